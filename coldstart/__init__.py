@@ -1,0 +1,1 @@
+"""Groups for new readers, and trials for new articles."""

@@ -1,0 +1,1 @@
+"""What a reader was served, saw and read."""

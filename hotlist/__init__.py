@@ -1,0 +1,1 @@
+"""Hot values and trends."""

@@ -1,0 +1,1 @@
+"""The Django project: stores, actions, jobs, API and pages around the engine."""

@@ -1,0 +1,1 @@
+"""The few types that the stages share."""

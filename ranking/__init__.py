@@ -1,0 +1,1 @@
+"""Filters, features, scores and rerankers."""
