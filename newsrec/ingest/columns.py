@@ -1,0 +1,130 @@
+"""The columns of each kind of file, and the limits that files and the API share."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal[
+    "id", "text", "integer", "number", "time", "list", "json", "url", "email", "timezone", "choice"
+]
+
+ID_LENGTH = 256
+LABEL_LENGTH = 256
+URL_LENGTH = 4096
+LIST_ITEM_LENGTH = 256
+
+EVENT_TYPES = ("impression", "read", "like", "unlike", "collect", "uncollect", "share", "dislike")
+
+_GENDER_SPELLINGS = {
+    "female": "f w woman women girl femme mujer femenino feminino weiblich 女 女性 女生 女士",
+    "male": "m man men boy homme hombre masculino männlich 男 男性 男生 男士",
+}
+_GENDERS = {word: gender for gender, words in _GENDER_SPELLINGS.items() for word in words.split()}
+
+
+def normal_gender(text: str) -> str:
+    """Lower-case the text, and spell female and male one way."""
+    lowered = text.strip().lower()
+    return _GENDERS.get(lowered, lowered)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    required: bool = False
+    # Characters of text, items of a list, or bytes of compact JSON.
+    max_length: int | None = None
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] = ()
+    # Spaces around a value are dropped, unless they are part of its layout.
+    trim: bool = True
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+
+    def __getitem__(self, name: str) -> Column:
+        return {column.name: column for column in self.columns}[name]
+
+    @property
+    def required(self) -> list[str]:
+        return [column.name for column in self.columns if column.required]
+
+
+def _id(name: str, *, required: bool = False) -> Column:
+    return Column(name, "id", required, ID_LENGTH)
+
+
+def _label(name: str) -> Column:
+    return Column(name, "text", max_length=LABEL_LENGTH)
+
+
+GENDER = _label("gender")
+
+ARTICLES = Table(
+    "articles",
+    (
+        _id("id", required=True),
+        Column("title", "text", required=True, max_length=1_000),
+        Column("body", "text", max_length=1_000_000, trim=False),
+        Column("summary", "text", max_length=10_000),
+        Column("url", "url", max_length=URL_LENGTH),
+        Column("image_url", "url", max_length=URL_LENGTH),
+        _label("category"),
+        _label("publisher"),
+        Column("author", "text", max_length=1_000),
+        Column("keywords", "list", max_length=200),
+        Column("tags", "list", max_length=200),
+        Column("language", "text", max_length=35),
+        Column("score", "number"),
+        Column("published_at", "time"),
+        Column("expires_at", "time"),
+        Column("withdrawn_at", "time"),
+        Column("extra", "json", max_length=4096),
+    ),
+)
+
+EVENTS = Table(
+    "events",
+    (
+        _id("reader_id", required=True),
+        _id("article_id", required=True),
+        Column("type", "choice", required=True, choices=EVENT_TYPES),
+        Column("time", "time"),
+        _id("id"),
+        Column("dwell_seconds", "number", low=0, high=1_000_000),
+        _id("request_id"),
+        # Counts from 1, but many trackers count from 0.
+        Column("position", "integer", low=0, high=1_000_000),
+        _label("device"),
+        _label("region"),
+    ),
+)
+
+READERS = Table(
+    "readers",
+    (
+        _id("id", required=True),
+        Column("age", "integer", low=0, high=130),
+        GENDER,
+        _label("region"),
+        Column("email", "email", max_length=254),
+        _label("segment"),
+        Column("timezone", "timezone", max_length=64),
+    ),
+)
+
+QUERIES = Table(
+    "queries",
+    (
+        _id("query_id", required=True),
+        _id("reader_id", required=True),
+        Column("time", "time", required=True),
+        _label("device"),
+        _label("region"),
+        Column("candidates", "list", max_length=10_000),
+    ),
+)

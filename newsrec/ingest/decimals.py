@@ -1,0 +1,37 @@
+"""One number, with a decimal point or a decimal comma."""
+
+import math
+import re
+from typing import Literal
+
+Mark = Literal[".", ","]
+
+PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+# 1,234 is a little over one in Paris, and over a thousand in London.
+AMBIGUOUS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+WITH_POINT = r"^[+-]?([0-9]*\.[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?)$"
+WITH_COMMA = r"^[+-]?([0-9]*,[0-9]+([eE][+-]?[0-9]+)?|[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?)$"
+
+_GROUPING = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}(?![0-9]))")
+
+
+def parse_number(text: str, mark: Mark | None = None) -> float:
+    """Read a number; `mark` is the decimal mark of its neighbours, if they show one."""
+    text = _GROUPING.sub("", text).replace("−", "-")
+    if re.match(AMBIGUOUS, text):
+        text = _settle(text, mark)
+    elif re.match(WITH_POINT, text):
+        text = text.replace(",", "")
+    elif re.match(WITH_COMMA, text):
+        text = text.replace(".", "").replace(",", ".")
+    if not re.match(PLAIN, text) or not math.isfinite(number := float(text)):
+        raise ValueError("is not a number")
+    return number
+
+
+def _settle(text: str, mark: Mark | None) -> str:
+    if "," in text and mark is not None:
+        return text.replace(",", "." if mark == "," else "")
+    if "." in text and mark != ",":
+        return text
+    raise ValueError("could be a fraction or thousands; write it like 1234 or 1.2340")

@@ -1,0 +1,51 @@
+"""Which of a file's headings is which column, and which of its rows holds them."""
+
+import re
+from collections.abc import Sequence
+
+from newsrec.errors import UserError
+from newsrec.ingest.columns import Table
+
+# How far down a header is looked for.
+SEARCH_ROWS = 100
+_SHOWN_LENGTH = 200
+
+
+def column_name(heading: str, table: Table) -> str | None:
+    letters = _letters(heading)
+    return next((c.name for c in table.columns if c.name.replace("_", "") == letters), None)
+
+
+def column_places(headings: Sequence[str], table: Table) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for place, heading in enumerate(headings):
+        name = column_name(heading, table)
+        if name in places:
+            raise UserError(f"two columns are named {name}. Remove or rename one.")
+        if name is not None:
+            places[name] = place
+    return places
+
+
+def header_fit(headings: Sequence[str], table: Table) -> tuple[int, int, bool]:
+    """Greatest for the row that is most likely to be the header."""
+    names = {column_name(heading, table) for heading in headings} - {None}
+    return len(names.intersection(table.required)), len(names), any(headings)
+
+
+def missing_columns(headings: Sequence[str], table: Table) -> list[str]:
+    names = {column_name(heading, table) for heading in headings}
+    return [name for name in table.required if name not in names]
+
+
+def check_required(headings: Sequence[str], table: Table) -> None:
+    if missing := missing_columns(headings, table):
+        found = ", ".join(repr(heading) for heading in headings if heading) or "no header"
+        raise UserError(
+            f"no column is named {' or '.join(missing)}. A file of {table.name} needs "
+            f"{', '.join(table.required)}; this one has {found[:_SHOWN_LENGTH]}."
+        )
+
+
+def _letters(heading: str) -> str:
+    return re.sub(r"[\s_\-\ufeff\u200b]", "", heading).casefold()

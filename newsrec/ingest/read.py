@@ -1,0 +1,115 @@
+"""A user's file as batches of typed rows, with every bad row named."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import polars as pl
+
+from newsrec.errors import UserError
+from newsrec.ingest.columns import Table
+from newsrec.ingest.formats import Format, format_of
+from newsrec.ingest.formats.chunk import Chunk
+from newsrec.ingest.formats.header import check_required, column_name
+from newsrec.ingest.frames import convert
+from newsrec.ingest.spelling import Spelling, Survey
+from newsrec.ingest.times import zone_name
+
+
+@dataclass(frozen=True)
+class Rejection:
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    # `line`, then those of the table's columns that the file has.
+    rows: pl.DataFrame
+    rejected: list[Rejection]
+    # The share of the file that is done once this batch is.
+    progress: float
+    # The file's other columns, which may be misspellings.
+    ignored: tuple[str, ...] = ()
+
+
+def read_table(
+    path: Path, table: Table, *, timezone: str = "UTC", encoding: str = "utf-8"
+) -> Iterator[Batch]:
+    """Raises UserError, before the first batch, if the file as a whole can't be read."""
+    try:
+        zone = zone_name(timezone)
+    except ValueError as error:
+        raise UserError(f"--timezone {timezone} {error}.") from None
+    file_format = format_of(path)
+
+    # The last line may hold a wrong byte, a new key or the date that settles all others. So the
+    # file is parsed to its end first, and waits on disk so that memory stays bounded.
+    with TemporaryFile() as spool:
+        survey = Survey(table)
+        headings: dict[str, None] = {}
+        sizes = []
+        try:
+            for chunk in _chunks(path, file_format, table, encoding):
+                survey.see(chunk.cells)
+                headings |= dict.fromkeys(chunk.headings)
+                sizes.append(chunk.cells.height + len(chunk.malformed))
+                pickle.dump(chunk, spool)
+            if headings:
+                check_required(list(headings), table)
+            spelling = survey.conclude()
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+
+        present = {column_name(heading, table) for heading in headings} | set(table.required)
+        found = Table(table.name, tuple(c for c in table.columns if c.name in present))
+        ignored = tuple(h for h in headings if h and column_name(h, table) is None)
+        spool.seek(0)
+        done, total = 0, sum(sizes)
+        for size in sizes:
+            rows, causes = _typed(pickle.load(spool), found, spelling, zone)
+            rejected = [Rejection(str(path), line, causes[line]) for line in sorted(causes)]
+            done += size
+            if size:
+                yield Batch(rows, rejected, done / total, ignored)
+
+
+def _chunks(path: Path, file_format: Format, table: Table, encoding: str) -> Iterator[Chunk]:
+    try:
+        if path.stat().st_size > file_format.max_bytes:
+            raise UserError(
+                f"the limit for {path.suffix} files is {file_format.max_bytes // 10**6:,} MB. "
+                "Split this one."
+            )
+        yield from file_format.read(path, table, encoding)
+    except OSError as error:
+        raise UserError(f"{error.strerror or error}.") from error
+    except UnicodeError as error:
+        raise UserError(
+            f"this is not {encoding} text. Pass its encoding with --encoding, "
+            "such as cp1252, gb18030 or utf-16."
+        ) from error
+
+
+def _typed(
+    chunk: Chunk, table: Table, spelling: Spelling, zone: str
+) -> tuple[pl.DataFrame, dict[int, str]]:
+    """The good rows, and the cause of each bad one by its line."""
+    lines = chunk.cells["line"]
+    absent = pl.Series(dtype=pl.String).clear(len(lines))
+    columns = [lines]
+    causes = dict(chunk.malformed)
+    for column in table.columns:
+        cells = chunk.cells.get_column(column.name, default=absent)
+        values, failures = convert(cells, column, spelling, zone)
+        columns.append(values)
+        for place, cause in failures.items():
+            line = lines[place]
+            causes[line] = f"{causes[line]}; {cause}" if line in causes else cause
+    return pl.DataFrame(columns).filter(~pl.col("line").is_in(list(causes))), causes

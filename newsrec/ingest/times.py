@@ -1,0 +1,144 @@
+"""One time, as people and programs spell it, to milliseconds since 1970 and back."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
+
+from newsrec_core.time import DAY, SECOND
+
+# The years 1000 to 9999: earlier ones are placeholders, and later ones have no ISO 8601 form.
+EARLIEST = -30_610_224_000_000
+LATEST = 253_402_300_799_999
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
+
+_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_COMPACT = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?")
+_NUMERIC_DATE = re.compile(r"\b(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
+_REWRITES = (
+    (re.compile(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]"), r"\1-\2-\3 "),
+    # dateutil would take the sign of GMT+8 the POSIX way round.
+    (re.compile(r"(GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE), " "),
+    # JavaScript and Java add the zone's name after the offset.
+    (re.compile(r"(?<=\d) ?(\(.+\)|\[.+\])$"), ""),
+)
+# CST, IST and BST are left out: each names several zones.
+_ZONE_HOURS = {
+    "UT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9,
+    "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
+
+
+def parse_time(value: str | int | float, zone: str = "UTC") -> int:
+    """Read a time; `zone` applies where it names none. Raises ValueError with the cause."""
+    text = str(value).strip()
+    ms = _from_number(text, zone) if _NUMBER.fullmatch(text) else _from_words(text, zone)
+    if not EARLIEST <= ms <= LATEST:
+        raise ValueError("is outside the years 1000 to 9999")
+    return ms
+
+
+def format_time(ms: int) -> str:
+    moment = _EPOCH + ms * _MILLISECOND
+    precision = "milliseconds" if ms % SECOND else "seconds"
+    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def zone_name(text: str) -> str:
+    """The IANA spelling of a time zone given in any letter case."""
+    try:
+        return _zone_names()[text.lower()]
+    except KeyError:
+        raise ValueError("is not a time zone such as Europe/Paris") from None
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
+
+
+def _from_number(text: str, zone: str) -> int:
+    """Tell units apart by size: no two of them overlap for times after 1973."""
+    if _COMPACT.fullmatch(text):
+        return _from_words(f"{text[:8]}T{text[8:] or '00'}", zone)
+    number = float(text.replace(",", "."))
+    if 20_000 <= number < 80_000:
+        # A spreadsheet's count of days, whose fraction is seldom saved finer than a second.
+        seconds = round(number * DAY / SECOND)
+        return _from_local(_SPREADSHEET_EPOCH + timedelta(seconds=seconds), zone)
+    if 1e8 <= abs(number) < 1e11:
+        return round(number * SECOND)
+    for per_millisecond in (1, 1_000, 1_000_000):
+        if 1e11 <= abs(number) / per_millisecond < 1e14:
+            return int(number) // per_millisecond
+    raise ValueError("is too small or too large for Unix seconds or milliseconds")
+
+
+def _from_words(text: str, zone: str) -> int:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = _parse_loosely(text)
+    if moment.tzinfo is None:
+        return _from_local(moment, zone)
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+def _from_local(moment: datetime, zone: str) -> int:
+    first = moment.replace(tzinfo=ZoneInfo(zone))
+    # A bare date means the start of its day, even where the clocks change at midnight.
+    is_midnight = moment.time() == datetime.min.time()
+    if not is_midnight and first.utcoffset() != first.replace(fold=1).utcoffset():
+        raise ValueError(f"is skipped or repeated as the clocks change in {zone}; add its offset")
+    return (first - _EPOCH) // _MILLISECOND
+
+
+def _parse_loosely(text: str) -> datetime:
+    text = " ".join(text.split())
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = _NUMERIC_DATE.sub(_year_first, text)
+    try:
+        # dateutil fills gaps from a default, so a gap shows as a difference between two.
+        one, other = (parser.parse(text, default, tzinfos=_zone) for default in _UNLIKE_DEFAULTS)
+    except _UnknownZoneError as error:
+        raise ValueError(f"has the unclear zone {error}; write an offset such as +01:00") from None
+    except (ValueError, ArithmeticError):
+        raise ValueError("is not a time such as 2024-03-30T18:05:00Z") from None
+    if one != other:
+        raise ValueError("lacks a year, a month or a day")
+    return one
+
+
+def _year_first(date: re.Match[str]) -> str:
+    first, mark, second, year = int(date[1]), date[2], int(date[3]), date[4]
+    if len(year) == 2:
+        if mark == "-":
+            raise ValueError("has no clear year; write all four digits")
+        year = ("20" if year < "69" else "19") + year
+    # Those who write dates with dots put the day first.
+    if mark == "." or first > 12 or first == second:
+        return f"{year}-{second:02}-{first:02}"
+    if second > 12:
+        return f"{year}-{first:02}-{second:02}"
+    raise ValueError("could have the day or the month first; write it as year-month-day")
+
+
+class _UnknownZoneError(Exception):
+    pass
+
+
+def _zone(name: str | None, seconds: int | None) -> tzinfo | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    if name is None:
+        return None
+    if name not in _ZONE_HOURS:
+        raise _UnknownZoneError(name)
+    return timezone(timedelta(hours=_ZONE_HOURS[name]))

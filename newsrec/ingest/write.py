@@ -1,0 +1,57 @@
+"""Typed frames as a file that `read_table` reads back."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from newsrec.errors import UserError
+from newsrec.ingest.columns import Table
+from newsrec.ingest.formats import format_of
+from newsrec.ingest.frames import dtype
+
+
+def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int:
+    """Write the table's columns that the first frame has, and return the number of rows.
+
+    `path` is replaced only once the new file is whole.
+    """
+    file_format = format_of(path)
+    written = 0
+
+    def shaped(frame: pl.DataFrame, columns: Table) -> pl.DataFrame:
+        nonlocal written
+        written += frame.height
+        return _with_types(frame, columns)
+
+    try:
+        # Beside the target, because a rename is atomic only within one file system.
+        with TemporaryDirectory(dir=path.parent, prefix=".newsrec-") as folder:
+            rest = iter(frames)
+            first = next((frame for frame in rest if frame.width), _no_rows(table))
+            found = Table(table.name, tuple(c for c in table.columns if c.name in first))
+            draft = Path(folder, path.name)
+            every = chain([first], (frame for frame in rest if frame.height))
+            file_format.write(draft, found, (shaped(frame, found) for frame in every))
+            draft.replace(path)
+    except OSError as error:
+        raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
+    return written
+
+
+def _no_rows(table: Table) -> pl.DataFrame:
+    return pl.DataFrame(schema={column.name: dtype(column) for column in table.columns})
+
+
+def _with_types(frame: pl.DataFrame, table: Table) -> pl.DataFrame:
+    """Give times their own type, and a type to columns of nothing but nulls."""
+    columns = []
+    for column in table.columns:
+        values = frame[column.name]
+        # A list of scores stays a list of numbers.
+        if values.dtype != pl.List(pl.Float64) and values.dtype != pl.List(pl.Float32):
+            values = values.cast(dtype(column))
+        columns.append(values.cast(pl.Datetime("ms", "UTC")) if column.kind == "time" else values)
+    return pl.DataFrame(columns)
