@@ -1,0 +1,1 @@
+"""The demo: an invented newsroom, and simulated readers to read it."""

@@ -1,0 +1,47 @@
+"""The news of Varnmouth, an invented city, dated so that it is always today's."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+HOUR_MS = 3_600_000
+
+
+def articles(now: int) -> list[dict[str, Any]]:
+    """Every article as a row to import, oldest first. Times are in epoch milliseconds.
+
+    The pieces of a running story share one tag, and other articles have none.
+    """
+    sections = [
+        tomllib.loads(file.read_text(encoding="utf-8"))
+        for file in (files("newsrec.demo") / "articles").iterdir()
+        if file.name.endswith(".toml")
+    ]
+    rows = [
+        _row(article, section["category"], now)
+        for section in sections
+        for article in section["articles"]
+    ]
+    return sorted(rows, key=lambda row: (row["published_at"], row["id"]))
+
+
+def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
+    return {
+        "id": article["id"],
+        "title": article["title"],
+        "summary": article["summary"],
+        "body": _unwrap(article["body"]),
+        "category": category,
+        "publisher": article["publisher"],
+        "author": f"{category} desk",
+        "keywords": article["keywords"],
+        "tags": [article["story"]] if "story" in article else [],
+        "language": "en",
+        "published_at": now - round(article["age_hours"] * HOUR_MS),
+        "extra": {"fictional": True, "written_by": "a language model"},
+    }
+
+
+def _unwrap(text: str) -> str:
+    """The files wrap their lines for whoever edits them; only blank lines are meant."""
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
