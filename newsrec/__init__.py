@@ -1,1 +1,3 @@
 """The Django project: stores, actions, jobs, API and pages around the engine."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,5 @@
+"""The same as the `newsrec` command."""
+
+from newsrec.cli import main
+
+main()

@@ -1,0 +1,57 @@
+"""The Celery app and its schedule.
+
+Each queue has a worker of its own, so that nothing on `batch` can hold up `live`.
+"""
+
+import os
+from datetime import timedelta
+from typing import Any
+
+from celery import Celery
+from celery.schedules import crontab
+
+from newsrec.config import config
+from newsrec.runtime.addresses import broker_url
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+
+LIVE = "live"
+BATCH = "batch"
+
+
+def _every_night() -> dict[str, Any]:
+    at = config().nightly_at
+    return {"schedule": crontab(hour=at.hour, minute=at.minute), "options": {"queue": BATCH}}
+
+
+def _every_minute() -> dict[str, Any]:
+    """A run that is still waiting when the next is due expires, so that none pile up."""
+    seconds = config().minute_seconds
+    return {
+        "schedule": timedelta(seconds=seconds),
+        "options": {"queue": LIVE, "expire_seconds": seconds},
+    }
+
+
+SCHEDULE = {
+    "newsrec.tasks.nightly": _every_night(),
+    "newsrec.tasks.refresh_hot": _every_minute(),
+}
+
+app = Celery("newsrec")
+app.conf.update(
+    beat_schedule={task: {"task": task, **when} for task, when in SCHEDULE.items()},
+    beat_scheduler="django_celery_beat.schedulers:DatabaseScheduler",
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options={"global_keyprefix": f"{config().redis_prefix}:celery:"},
+    broker_url=broker_url(config()),
+    task_default_queue=BATCH,
+    task_ignore_result=True,
+    task_routes={task: {"queue": when["options"]["queue"]} for task, when in SCHEDULE.items()},
+    timezone=config().time_zone,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+)
+app.autodiscover_tasks(["newsrec"])

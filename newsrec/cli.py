@@ -1,0 +1,61 @@
+"""The `newsrec` command: Django's command runner, with the product's help and version."""
+
+import os
+import sys
+
+import django
+from django.core import management
+
+from newsrec import __version__
+from newsrec.config import config, enter_demo, policy
+from newsrec.errors import UserError
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+    try:
+        _run(sys.argv[1:])
+    except UserError as error:
+        sys.exit(f"newsrec: {error}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments in (["--version"], ["version"]):
+        print(f"newsrec {__version__}")
+        return
+    if arguments[:1] == ["demo"]:
+        enter_demo()
+    # A bad setting is reported now, rather than by whichever process first needs it.
+    config()
+    policy()
+    if arguments in ([], ["--help"], ["-h"], ["help"]):
+        print(_overview())
+    else:
+        management.execute_from_command_line(["newsrec", *arguments])
+
+
+def _overview() -> str:
+    django.setup()
+    names = sorted(name for name, app in management.get_commands().items() if app == "newsrec")
+    width = max(map(len, names))
+    return "\n".join(
+        [
+            "usage: newsrec COMMAND [OPTIONS]",
+            "",
+            "A news recommender that a publisher runs itself.",
+            "",
+            "commands:",
+            *(f"  {name:{width}}  {_summary(name)}" for name in names),
+            "",
+            "`newsrec COMMAND --help` describes one. `newsrec help --commands` adds Django's own.",
+            f"Data is kept in {config().home}; set NEWSREC_HOME to use another folder.",
+        ]
+    )
+
+
+def _summary(name: str) -> str:
+    return management.load_command_class("newsrec", name).help.partition("\n")[0]

@@ -1,0 +1,194 @@
+"""The settings of one installation, and where they come from.
+
+Each is read from `NEWSREC_<NAME>` in the environment, else from `newsrec.env` in the home.
+"""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from datetime import time
+from difflib import get_close_matches
+from functools import cache
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+
+from newsrec.errors import UserError
+from newsrec.runtime.variables import invalid, read_settings, variable
+from newsrec_core.policy import Policy
+from newsrec_core.setting import Setting
+
+SETTINGS_FILE = "newsrec.env"
+
+_URL_SCHEMES = {
+    "redis_url": ("redis", "rediss", "unix"),
+    "broker_url": ("redis", "rediss", "unix"),
+    "mongo_url": ("mongodb", "mongodb+srv"),
+    "database_url": ("postgresql", "postgres", "sqlite"),
+    "public_url": ("https", "http"),
+}
+# With one of these as the prefix, nothing would tell whether a proxy had stripped it.
+_OWN_PATHS = ("/api", "/api/v1", "/desk", "/static")
+
+
+@dataclass(frozen=True)
+class Config:
+    """Where an installation keeps its data, how it is reached and when its jobs run."""
+
+    home: Annotated[Path, Setting("The folder with all of one installation's data.")] = field(
+        default_factory=lambda: user_data_path("newsrec")
+    )
+    redis_url: Annotated[str, Setting("A Redis or Valkey to use instead of the embedded one.")] = ""
+    broker_url: Annotated[str, Setting("Another Redis for Celery's queues alone.")] = ""
+    mongo_url: Annotated[
+        str, Setting("A MongoDB to use instead of the embedded one. Its path names the database.")
+    ] = ""
+    database_url: Annotated[
+        str, Setting("A PostgreSQL database, or a SQLite file, instead of the home's files.")
+    ] = ""
+    redis_prefix: Annotated[
+        str, Setting("Starts every Redis key. Sites that share a Redis each need their own.")
+    ] = "newsrec"
+    secret_key: Annotated[
+        str, Setting("Signs cookies. If empty, a random one is made and kept in the home.")
+    ] = ""
+    host: Annotated[str, Setting("The address that the web server listens on.")] = "127.0.0.1"
+    port: Annotated[int, Setting("The web server's port.", low=1, high=65535)] = 8000
+    workers: Annotated[int, Setting("How many web processes to run.", low=1, high=256)] = 1
+    public_url: Annotated[
+        str, Setting("The address that people use, such as `https://example.com/recs`.")
+    ] = ""
+    path_prefix: Annotated[
+        str, Setting("The path that the site is served under. If empty, the public URL's path.")
+    ] = ""
+    trusted_proxies: Annotated[
+        tuple[str, ...], Setting("Addresses or networks whose X-Forwarded headers are believed.")
+    ] = ()
+    time_zone: Annotated[str, Setting("The site's time zone, such as `Europe/Paris`.")] = "UTC"
+    nightly_at: Annotated[time, Setting("When the nightly jobs start, in that zone.")] = time(3)
+    minute_seconds: Annotated[
+        int, Setting("The seconds between two runs of the minute's jobs.", low=1, high=3600)
+    ] = 60
+    demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
+
+    def __post_init__(self) -> None:
+        for name, schemes in _URL_SCHEMES.items():
+            _check_url(name, getattr(self, name), schemes)
+        _check_time_zone(self.time_zone)
+        _check_networks(self.trusted_proxies)
+        if not re.fullmatch(r"[\w.:-]+", self.redis_prefix):
+            raise invalid("redis_prefix", "letters, digits and any of _ . : -", self.redis_prefix)
+        if not re.fullmatch(r"(/[\w.~-]+)*", self.mount, re.ASCII) or self.mount in _OWN_PATHS:
+            expected = f"a plain path such as /recs, other than {', '.join(_OWN_PATHS)}"
+            raise invalid("path_prefix", expected, self.mount)
+
+    @property
+    def mount(self) -> str:
+        """The path that the site is under: empty, or with a slash before it and none after."""
+        path = (self.path_prefix or urlsplit(self.public_url).path).strip("/")
+        return f"/{path}" if path else ""
+
+    @property
+    def listens_everywhere(self) -> bool:
+        return self.host in ("0.0.0.0", "::")
+
+    @property
+    def local_origin(self) -> str:
+        """Where this machine reaches the web server, with no proxy between."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def origin(self) -> str:
+        """The scheme, host and port that people use."""
+        url = urlsplit(self.public_url or self.local_origin)
+        return f"{url.scheme}://{url.netloc}"
+
+    @property
+    def address(self) -> str:
+        """The address of the front page."""
+        return f"{self.origin}{self.mount}/"
+
+
+@cache
+def config() -> Config:
+    return read_settings(Config, _variables())
+
+
+@cache
+def policy() -> Policy:
+    return read_settings(Policy, _variables())
+
+
+def override(values: Mapping[str, str]) -> None:
+    """Change settings for this process and, through the environment, for those that it starts."""
+    os.environ.update({variable(name): value for name, value in values.items()})
+    config.cache_clear()
+    policy.cache_clear()
+
+
+def enter_demo() -> None:
+    """Move to the demo's own home and stores. Call it before Django reads its settings."""
+    for name in ("redis_url", "broker_url", "mongo_url", "database_url", "secret_key"):
+        os.environ.pop(variable(name), None)
+    override({"home": str(_home() / "demo"), "demo": "true"})
+
+
+def _home() -> Path:
+    return Path(os.environ.get(variable("home")) or Config().home).expanduser().resolve()
+
+
+def _variables() -> dict[str, str]:
+    home = _home()
+    return {**_read_file(home / SETTINGS_FILE), **os.environ, variable("home"): str(home)}
+
+
+def _read_file(path: Path) -> dict[str, str]:
+    try:
+        values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(f"Can't read the settings in {path}: {error}") from error
+    known = [variable(setting.name) for setting in (*fields(Config), *fields(Policy))]
+    for name in values:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
+            advice = f"Did you mean {close[0]}?" if close else "Remove it."
+            raise UserError(f"{path} sets {name}, which is no setting. {advice}")
+    return {name: value or "" for name, value in values.items()}
+
+
+def _check_url(name: str, url: str, schemes: tuple[str, ...]) -> None:
+    if not url:
+        return
+    try:
+        parts = urlsplit(url)
+        # A MongoDB URL may list several hosts, which only its own driver can take apart.
+        well_formed = name == "mongo_url" or parts.port != 0
+    except ValueError:
+        well_formed = False
+    starts = [f"{scheme}://" for scheme in schemes]
+    if not well_formed or not url.startswith(tuple(starts)) or url in starts:
+        # The value isn't quoted, since it may hold a password.
+        raise UserError(f"{variable(name)} must be a URL that starts with {' or '.join(starts)}.")
+
+
+def _check_time_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise invalid("time_zone", "a zone's name such as Europe/Paris", name) from None
+
+
+def _check_networks(networks: tuple[str, ...]) -> None:
+    for network in networks:
+        try:
+            ip_network(network, strict=False)
+        except ValueError:
+            expected = "addresses or networks such as 127.0.0.1,10.0.0.0/8"
+            raise invalid("trusted_proxies", expected, network) from None

@@ -1,0 +1,52 @@
+"""What the product's commands are built on."""
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from newsrec.config import config
+from newsrec.errors import UserError
+from newsrec.runtime import installation
+from newsrec.runtime.reachability import store_failure
+
+
+class Command(BaseCommand):
+    """A command that needs no home. `newsrec.cli` shows its `UserError` as one message."""
+
+    # The tests run Django's checks, which would import every view at each start.
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+
+    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+        """What is set up before `handle` and taken down after it."""
+        return nullcontext()
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            with self.surroundings(options):
+                return super().execute(*args, **options)
+        except UserError:
+            raise
+        except Exception as error:
+            if not options.get("traceback") and (failure := store_failure(error)):
+                raise failure from error
+            raise
+
+
+class HomeCommand(Command):
+    """A command that finds the home made, the stores running and their tables up to date."""
+
+    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+        return installation.opened(config())

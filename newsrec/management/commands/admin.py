@@ -1,0 +1,20 @@
+"""`newsrec admin reset-password`."""
+
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from newsrec.management.base import HomeCommand
+from newsrec.runtime import admin_account
+
+
+class Command(HomeCommand):
+    help = "Give the admin a new random password, with `admin reset-password`."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("action", choices=["reset-password"])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        password = admin_account.reset_password()
+        self.stderr.write(f"The new password of {admin_account.USERNAME}:", style_func=str)
+        self.stdout.write(password)

@@ -1,0 +1,82 @@
+"""Where each store is: at its configured URL, or else in the home."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
+
+from environ import Env
+
+from newsrec.config import Config
+from newsrec.runtime.home import Home
+
+_SQLITE_WAIT_SECONDS = 30
+_CONNECT_SECONDS = 5
+
+
+def redis_socket(config: Config) -> Path:
+    return Home(config.home).sockets / "redis.sock"
+
+
+def mongo_socket(config: Config) -> Path:
+    return Home(config.home).sockets / "mongodb.sock"
+
+
+def redis_url(config: Config) -> str:
+    return config.redis_url or f"unix://{redis_socket(config)}"
+
+
+def broker_url(config: Config) -> str:
+    """The same in Celery's spelling, which differs from redis-py's for sockets and TLS."""
+    url = config.broker_url or redis_url(config)
+    parts = urlsplit(url)
+    query = {name: values[-1] for name, values in parse_qs(parts.query).items()}
+    if parts.scheme == "unix":
+        database = urlencode({"virtual_host": query.get("db", "0")})
+        return f"redis+socket://{parts.netloc}{parts.path}?{database}"
+    if parts.scheme == "rediss":
+        # Unless told to, Celery doesn't check the server's certificate.
+        return parts._replace(query=urlencode({"ssl_cert_reqs": "required", **query})).geturl()
+    return url
+
+
+def mongo_url(config: Config) -> str:
+    return config.mongo_url or f"mongodb://{quote(str(mongo_socket(config)), safe='')}"
+
+
+def mongo_database(config: Config) -> str:
+    return unquote(urlsplit(config.mongo_url).path.strip("/")) or "newsrec"
+
+
+def django_database(config: Config) -> dict[str, Any]:
+    if file := _sqlite_file(config):
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": file,
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL",
+                # A deferred transaction fails at once, without waiting, if another writes first.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": _SQLITE_WAIT_SECONDS,
+            },
+        }
+    database: dict[str, Any] = Env.db_url_config(config.database_url)
+    database["OPTIONS"] = {"connect_timeout": _CONNECT_SECONDS, **database.get("OPTIONS", {})}
+    return database
+
+
+def log_database_url(config: Config) -> str:
+    """For SQLAlchemy. A SQLite file has one writer at a time, so the log gets one of its own."""
+    file = _sqlite_file(config)
+    if file is None:
+        return "postgresql+psycopg://" + config.database_url.partition("://")[2]
+    if config.database_url:
+        return f"sqlite:///{quote(str(file.with_stem(f'{file.stem}-log')))}"
+    return f"sqlite:///{quote(str(Home(config.home).log_database))}"
+
+
+def _sqlite_file(config: Config) -> Path | None:
+    if not config.database_url:
+        return Home(config.home).django_database
+    url = urlsplit(config.database_url)
+    # Three slashes start a relative path, taken from the home, and four an absolute one.
+    return config.home / unquote(url.path[1:]) if url.scheme == "sqlite" else None

@@ -1,0 +1,76 @@
+"""A child process that takes its own children with it, and can't outlive its parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+# Its input ends when the parent does, even by `kill -9`. It then stops the process group $1,
+# by force after $2 seconds. Linux could send a signal instead, but macOS can't.
+_LIFELINE = """
+read -r _
+kill -s TERM -- "-$1"
+for _ in $(seq "$2"); do sleep 1; kill -s 0 -- "-$1" || exit; done
+kill -s KILL -- "-$1"
+"""
+
+
+class Child:
+    """`patience` is how many seconds it gets to stop, once asked, before it is killed."""
+
+    def __init__(self, command: Sequence[str], *, patience: int) -> None:
+        self._patience = patience
+        # In a session of its own, a terminal's Ctrl-C reaches it only through its parent.
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, env=environment(), start_new_session=True
+        )
+        self._lifeline = subprocess.Popen(
+            ["/bin/sh", "-c", _LIFELINE, "lifeline", str(self._process.pid), str(patience)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.defpath},
+            start_new_session=True,
+        )
+
+    @property
+    def status(self) -> int | None:
+        """None while it runs; then its exit status, or minus the signal that killed it."""
+        return self._process.poll()
+
+    def _finish(self, asked_at: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(asked_at + self._patience - time.monotonic())
+        # macOS refuses to signal a group of which only zombies are left.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._lifeline.kill()
+        self._lifeline.communicate()
+
+    @staticmethod
+    def stop(children: Collection["Child"]) -> None:
+        """Stop them side by side, and whatever they started."""
+        asked_at = time.monotonic()
+        for child in children:
+            child._process.terminate()
+        for child in children:
+            child._finish(asked_at)
+
+
+def python(module: str, *arguments: str) -> tuple[str, ...]:
+    """The command that runs a module. With -P, no folder in the user's own can shadow ours."""
+    return (sys.executable, "-P", "-m", module, *arguments)
+
+
+def environment() -> dict[str, str]:
+    """This process's environment, in which a checkout is importable without being installed."""
+    root = Path(__file__).parents[2]
+    if not (root / "manage.py").exists():
+        return dict(os.environ)
+    paths = dict.fromkeys([str(root), *os.environ.get("PYTHONPATH", "").split(os.pathsep)])
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}

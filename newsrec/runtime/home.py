@@ -1,0 +1,78 @@
+"""The layout of the folder that holds one installation's data."""
+
+import hashlib
+import os
+import re
+import secrets
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from newsrec.errors import UserError
+from newsrec.runtime.locks import locked
+
+# A socket's path must be under 104 bytes on macOS and 108 on Linux, its own name included.
+_LONGEST_SOCKET_FOLDER = 88
+
+
+@dataclass(frozen=True)
+class Home:
+    """Its paths can be asked for freely: only `create` and `secret_key` touch the disk."""
+
+    path: Path
+
+    @property
+    def django_database(self) -> Path:
+        return self.path / "django.sqlite3"
+
+    @property
+    def log_database(self) -> Path:
+        return self.path / "log.sqlite3"
+
+    @property
+    def sockets(self) -> Path:
+        """In the home, unless that path is too long for a socket or would need escaping."""
+        inside = self.path / "run"
+        if re.fullmatch(rf"[\w./-]{{1,{_LONGEST_SOCKET_FOLDER}}}", str(inside), re.ASCII):
+            return inside
+        # Not TMPDIR, which may be long too, and differs between a shell and a cron job.
+        digest = hashlib.sha256(bytes(self.path)).hexdigest()[:16]
+        return Path(f"/tmp/newsrec-{os.getuid()}-{digest}")
+
+    def lock(self, name: str) -> Path:
+        return self.path / "run" / f"{name}.lock"
+
+    def create(self) -> None:
+        try:
+            for folder in (self.path, self.path / "run"):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # A home that the user made may be open to others, so each part is private itself.
+            for database in (self.django_database, self.log_database):
+                if not database.exists():
+                    database.touch(mode=0o600)
+            self.lock("secret").touch()
+        except OSError as error:
+            raise UserError(
+                f"Can't use {self.path} as the home: {error.strerror}. "
+                "Set NEWSREC_HOME to a folder that you can write to."
+            ) from error
+
+    def create_socket_folder(self) -> None:
+        """The embedded servers take no password: this folder is what keeps others out."""
+        self.sockets.mkdir(mode=0o700, exist_ok=True)
+        found = self.sockets.lstat()
+        if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
+            raise UserError(
+                f"{self.sockets} is not a folder of yours. Run this as its owner, or remove it."
+            )
+        self.sockets.chmod(0o700)
+
+    def secret_key(self) -> str:
+        """The installation's own secret, made at first use."""
+        self.create()
+        file = self.path / "secret_key"
+        with locked(self.lock("secret")):
+            if not file.exists() or not file.read_text():
+                file.touch(mode=0o600)
+                file.write_text(secrets.token_urlsafe(48))
+            return file.read_text().strip()

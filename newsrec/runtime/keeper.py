@@ -1,0 +1,40 @@
+"""Keeps one embedded server running for as long as any command uses it.
+
+Run as `python -m newsrec.runtime.keeper USERS_LOCK RUNNING_FD COMMAND...`. Each user holds the
+first lock shared, so the keeper gets it only when the last has gone, in whatever way. The
+second lock is inherited, and tells commands that there is a keeper.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from newsrec.runtime.child import Child
+from newsrec.runtime.locks import try_lock
+
+_PATIENCE_SECONDS = 60
+_POLL_SECONDS = 0.05
+_RESTART_SECONDS = 1
+
+
+def keep(users_lock: Path, running_fd: int, command: Sequence[str]) -> None:
+    with users_lock.open("ab") as users:
+        server = Child(command, patience=_PATIENCE_SECONDS)
+        while not try_lock(users):
+            if server.status is not None:
+                # A server that gave up by itself would do so again: its user reports why.
+                if server.status > 0:
+                    break
+                Child.stop([server])
+                time.sleep(_RESTART_SECONDS)
+                server = Child(command, patience=_PATIENCE_SECONDS)
+            time.sleep(_POLL_SECONDS)
+        Child.stop([server])
+        # Freed first, so that a command which waits to join finds no keeper and starts one.
+        os.close(running_fd)
+
+
+if __name__ == "__main__":
+    keep(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

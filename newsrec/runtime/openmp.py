@@ -1,0 +1,22 @@
+"""LightGBM's wheel needs an OpenMP library that it doesn't ship and a bare machine lacks."""
+
+import ctypes
+import importlib
+import sys
+
+from newsrec.runtime import conda
+
+
+def load() -> None:
+    """Make `import lightgbm` work, with conda-forge's library if the system has none."""
+    try:
+        importlib.import_module("lightgbm")
+    except OSError:
+        package, library = (
+            ("llvm-openmp", "libomp.dylib")
+            if sys.platform == "darwin"
+            else ("libgomp", "libgomp.so.1")
+        )
+        prefix = conda.installed(package, "*", otherwise=f"install your system's {library}")
+        # The loader takes a library that is already loaded under the name that it looks for.
+        ctypes.CDLL(str(prefix / "lib" / library), mode=ctypes.RTLD_GLOBAL)

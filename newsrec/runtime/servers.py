@@ -1,0 +1,61 @@
+"""How the embedded Redis and MongoDB are run, and how to tell that they answer."""
+
+import socket
+from dataclasses import dataclass
+from pathlib import Path
+
+from newsrec.config import Config
+from newsrec.runtime.addresses import mongo_socket, redis_socket
+from newsrec.runtime.programs import MONGODB, REDIS, Program
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    program: Program
+    folder: Path
+    socket: Path
+    options: tuple[str, ...]
+    # For a server that accepts connections before it can serve: what to send, and to expect.
+    handshake: tuple[bytes, bytes] | None = None
+
+    def answers(self) -> bool:
+        try:
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(1)
+                connection.connect(str(self.socket))
+                if self.handshake is None:
+                    return True
+                question, answer = self.handshake
+                connection.sendall(question)
+                return connection.recv(len(answer)) == answer
+        except OSError:
+            return False
+
+
+def embedded_servers(config: Config) -> list[Server]:
+    """Those that no URL replaces."""
+    wanted = [(config.mongo_url, _mongodb(config)), (config.redis_url, _redis(config))]
+    return [server for url, server in wanted if not url]
+
+
+def _redis(config: Config) -> Server:
+    folder, path = config.home / "redis", redis_socket(config)
+    options = (
+        *("--dir", str(folder)),
+        *("--port", "0", "--unixsocket", str(path), "--unixsocketperm", "700"),
+        *("--appendonly", "yes", "--appendfsync", "everysec", "--save", ""),
+    )
+    return Server("redis", REDIS, folder, path, options, handshake=(b"PING\r\n", b"+PONG"))
+
+
+def _mongodb(config: Config) -> Server:
+    folder, path = config.home / "mongodb", mongo_socket(config)
+    options = (
+        *("--dbpath", str(folder)),
+        # The second option only turns off the default socket, which is in /tmp.
+        *("--bind_ip", str(path), "--nounixsocket"),
+        *("--wiredTigerCacheSizeGB", "0.25", "--quiet"),
+        *("--setParameter", "diagnosticDataCollectionEnabled=false"),
+    )
+    return Server("mongodb", MONGODB, folder, path, options)

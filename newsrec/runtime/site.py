@@ -1,0 +1,60 @@
+"""Sends each request to Django: pages through the middleware, and the API straight to its view."""
+
+from collections.abc import Iterable
+from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.core.handlers.exception import convert_exception_to_response
+from django.core.handlers.wsgi import WSGIHandler
+
+from newsrec.config import Config
+from newsrec.runtime.proxies import Proxies
+
+_API = "/api/v1/"
+_API_DOCS = "/api/v1/docs"
+_PROBES = ("/healthz", "/readyz")
+
+
+class Site:
+    """A WSGI application. API routes see their path still percent-encoded.
+
+    WSGI's own path is decoded, which makes the id `a/related` look like a route of the id `a`.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self._mount = config.mount
+        self._proxies = Proxies(config.trusted_proxies)
+        self._pages = WSGIHandler()
+        self._bare = _BareHandler()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        self._proxies.apply(environ)
+        encoded = self._unmounted(_encoded_path(environ))
+        environ["SCRIPT_NAME"] = self._mount
+        if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
+            environ["PATH_INFO"] = encoded
+            return self._bare(environ, start_response)
+        environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
+        return self._pages(environ, start_response)
+
+    def _unmounted(self, path: str) -> str:
+        """Some proxies strip the prefix and some pass it on."""
+        if f"{path}/".startswith(f"{self._mount}/"):
+            return path.removeprefix(self._mount) or "/"
+        return path
+
+
+class _BareHandler(WSGIHandler):
+    def load_middleware(self, is_async: bool = False) -> None:
+        self._view_middleware: list[object] = []
+        self._template_response_middleware: list[object] = []
+        self._exception_middleware: list[object] = []
+        self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+
+
+def _encoded_path(environ: WSGIEnvironment) -> str:
+    # Not in the WSGI standard: gunicorn has the first name, uWSGI and waitress the second.
+    target: str = environ.get("RAW_URI") or environ.get("REQUEST_URI") or ""
+    if target.startswith("/"):
+        return target.partition("?")[0]
+    return quote(environ["PATH_INFO"], encoding="latin-1")

@@ -1,0 +1,132 @@
+"""Django's settings, all derived from `newsrec.config`. Importing them writes nothing."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.utils.functional import SimpleLazyObject
+
+from newsrec import __version__
+from newsrec.config import config
+from newsrec.runtime import addresses
+from newsrec.runtime.home import Home
+
+_config = config()
+_web = Path(__file__).parent / "web"
+
+REDIS_URL = addresses.redis_url(_config)
+REDIS_PREFIX = _config.redis_prefix
+MONGO_URL = addresses.mongo_url(_config)
+MONGO_DATABASE = addresses.mongo_database(_config)
+LOG_DATABASE_URL = addresses.log_database_url(_config)
+DATABASES = {
+    "default": {
+        **addresses.django_database(_config),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Lazy, so that a command which needs no home makes none.
+SECRET_KEY = _config.secret_key or SimpleLazyObject(Home(_config.home).secret_key)
+
+INSTALLED_APPS = [
+    "newsrec",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+
+# For pages only: `newsrec.wsgi` takes the API and the probes round all of it.
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "newsrec.urls"
+WSGI_APPLICATION = "newsrec.wsgi.application"
+FORCE_SCRIPT_NAME = _config.mount or None
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+for _origin in (_config.local_origin, _config.origin):
+    _host = urlsplit(_origin).hostname or ""
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+if _config.listens_everywhere and not _config.public_url:
+    # Nothing says which of the machine's names people will use.
+    ALLOWED_HOSTS = ["*"]
+
+CSRF_TRUSTED_ORIGINS = [_config.origin]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _config.origin.startswith("https:")
+CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
+# Browsers share cookies between ports, so two sites on one machine would sign each other out.
+SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
+LOGIN_URL = "admin:login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_web / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = f"{_config.mount}/static/"
+STATICFILES_DIRS = [_web / "static"]
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+TIME_ZONE = _config.time_zone
+USE_I18N = False
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "newsrec",
+    "VERSION": __version__,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVERS": [{"url": _config.mount or "/"}],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "REDOC_DIST": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "newsrec": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # A 4xx answer is the client's news, and would let any client fill the log.
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,87 @@
+"""A home of the test run's own, and the real servers and browser that tests may ask for."""
+
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import django
+import pytest
+from django.conf import settings
+from django.db import connections
+
+from newsrec.config import config as site_config
+from newsrec.config import override
+from newsrec.runtime import embedded
+from newsrec.runtime.home import Home
+from tests import postgres
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    home = Path(tempfile.mkdtemp(prefix="newsrec-test-"))
+    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    for name in [name for name in os.environ if name.startswith("NEWSREC_")]:
+        del os.environ[name]
+    override({"home": str(home)})
+    os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+    # A file, where Django would use memory, so that threads see one database.
+    settings.DATABASES["default"]["TEST"] = {"NAME": str(home / "test.sqlite3")}
+    django.setup()
+    # Only now, so that these fixtures can import models.
+    config.pluginmanager.import_plugin("tests.fixtures")
+
+
+@pytest.fixture(scope="session")
+def stores() -> Iterator[None]:
+    """The home's Redis and MongoDB, running and empty at first."""
+    Home(site_config().home).create()
+    with embedded.running(site_config()):
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgres_server() -> Iterator[postgres.Server]:
+    programs = postgres.find_programs()
+    if programs is None:
+        _missing("PostgreSQL's server (initdb)")
+    with postgres.running(programs) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres_server: postgres.Server) -> str:
+    """A new, empty database."""
+    return postgres_server.new_database()
+
+
+@pytest.fixture
+def browser() -> Iterator["Browser"]:
+    """Not kept between tests, so that Playwright's event loop doesn't run in the others."""
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        _missing("Chromium")
+    # Under an event loop Django refuses to query, and loses sight of the test's connection.
+    by_thread = threading.local()
+    by_thread.default = connections["default"]
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        patch.setattr(connections, "_connections", by_thread)
+        chromium = playwright.chromium.launch(executable_path=program)
+        yield chromium
+        chromium.close()
+
+
+def _missing(what: str) -> NoReturn:
+    message = f"{what} isn't installed"
+    if os.environ.get("CI") == "true":
+        pytest.fail(message)
+    pytest.skip(message)
