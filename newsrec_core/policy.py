@@ -11,6 +11,41 @@ class Policy:
     """A frozen value, so that trying other settings is only passing another policy."""
 
     hot_like_weight: Annotated[float, Setting("A like's part in the hot value.", low=0)] = 0.6
+    hot_collection_weight: Annotated[
+        float, Setting("A collection's part in the hot value.", low=0)
+    ] = 0.3
+    hot_read_weight: Annotated[float, Setting("A read's part in the hot value.", low=0)] = 0.1
+    hot_window_hours: Annotated[
+        float,
+        Setting("The age at which a hot value has halved, and then ends.", low=0.1, high=8760),
+    ] = 72
+
     group_age_boundaries: Annotated[
         tuple[int, ...], Setting("The ages at which a new group starts.", low=1, high=150)
     ] = (23,)
+    group_share: Annotated[
+        float,
+        Setting("The share of a newcomer's page for their group's favourites.", low=0, high=1),
+    ] = 0.7
+    newcomer_reads: Annotated[
+        int, Setting("The reads and likes after which that share has shrunk to nothing.", low=1)
+    ] = 8
+
+    longest_run: Annotated[
+        int, Setting("The most articles in a row of one category or publisher; 0 for any.", low=0)
+    ] = 2
+    fresh_share: Annotated[
+        float, Setting("The share of slots that give a new article a trial.", low=0, high=0.5)
+    ] = 0.1
+    fresh_hours: Annotated[float, Setting("How long an article counts as new.", low=0)] = 6
+    disabled_sources: Annotated[tuple[str, ...], Setting("Recall sources to leave out.")] = ()
+
+    remembered_servings: Annotated[
+        int, Setting("How many of a reader's served articles don't come again.", low=1, high=20000)
+    ] = 1000
+    remembered_reads: Annotated[
+        int, Setting("How many of a reader's reads, and dislikes, are left out.", low=1, high=20000)
+    ] = 1000
+    remembered_days: Annotated[
+        int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
+    ] = 30

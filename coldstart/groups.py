@@ -1,0 +1,53 @@
+"""Groups of readers by gender and age, and the favourites that each shows its newcomers."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+
+from newsrec_core.arrays import Floats, Numbers, numbers
+from newsrec_core.context import Context
+from newsrec_core.policy import Policy
+from newsrec_core.reader import Profile
+from newsrec_core.snapshot import Chart
+
+GENDERS = ("female", "male")
+FAVOURITES = 100
+FEWEST_MEMBERS = 2  # one reader's history is no group's taste, and nobody else's business
+
+
+def groups_of(profile: Profile, policy: Policy) -> list[str]:
+    """The groups that a reader belongs to, narrowest first. With none, the hot list is theirs."""
+    gender = profile.gender if profile.gender in GENDERS else None
+    band = None if profile.age is None else _age_band(profile.age, policy)
+    both = f"{gender}, {band}" if gender and band else None
+    return [name for name in (both, band, gender) if name]
+
+
+def favourites_for(profile: Profile, groups: Mapping[str, Numbers], policy: Policy) -> Numbers:
+    names = groups_of(profile, policy)
+    return groups.get(names[0], numbers()) if names else numbers()
+
+
+def favourites(interest: Floats, members: Floats) -> Numbers:
+    """From a group's summed interest in each article, and how many members showed any."""
+    articles = np.flatnonzero(members >= FEWEST_MEMBERS).astype(np.int32)
+    return Chart.of(articles, interest[articles]).articles[:FAVOURITES]
+
+
+def favourite_seats(context: Context) -> int:
+    """How much of a page goes to the group. It shrinks as the reader shows a taste of their own."""
+    policy = context.policy
+    unknown = max(0.0, 1 - np.count_nonzero(context.act_types) / policy.newcomer_reads)
+    return ceil(round(context.query.limit * policy.group_share * unknown, 6))
+
+
+def _age_band(age: int, policy: Policy) -> str:
+    boundaries = sorted(policy.group_age_boundaries)
+    above = bisect_right(boundaries, age)
+    if above == len(boundaries):
+        return f"{boundaries[-1] if boundaries else 0} or over"
+    if above == 0:
+        return f"under {boundaries[0]}"
+    return f"{boundaries[above - 1]} to {boundaries[above] - 1}"

@@ -1,0 +1,48 @@
+"""Keeps each reader's acts in order, once each, and within bounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsrec_core.arrays import Integers, Records
+from newsrec_core.event import ACT, EventType
+
+KEPT_IMPRESSIONS = 40  # they far outnumber reads, and only the latest say anything
+
+
+@dataclass(frozen=True)
+class Histories:
+    """Many readers' acts in one array: by reader, then time, then place in the log."""
+
+    acts: Records
+    reader: Integers  # whose act each one is, counting from 0
+
+    @classmethod
+    def of(cls, acts: Records, reader: Integers) -> "Histories":
+        """Sorts the acts. One that is given twice is kept once."""
+        order = np.lexsort((acts["sequence"], acts["time"], reader))
+        acts, reader = acts[order], reader[order]
+        distinct = np.diff(acts["sequence"], prepend=-1) != 0
+        return cls(acts[distinct], reader[distinct])
+
+    @classmethod
+    def joined(cls, known: Sequence[Records], acts: Records, reader: Integers) -> "Histories":
+        """Each reader's `known` acts, together with new ones."""
+        earlier = np.frombuffer(b"".join([history.tobytes() for history in known]), ACT)
+        owners = np.repeat(np.arange(len(known)), [len(history) for history in known])
+        return cls.of(np.concatenate((earlier, acts)), np.concatenate((owners, reader)))
+
+    def latest(self, count: int) -> "Histories":
+        """At most `count` acts of each type for each reader, so that no type crowds out another."""
+        kind = self.reader << 8 | self.acts["type"]
+        order = kind.argsort(kind="stable")
+        later = np.empty(len(kind), np.int64)
+        later[order] = kind[order].searchsorted(kind[order], "right") - np.arange(len(kind)) - 1
+        impression = self.acts["type"] == EventType.IMPRESSION.value
+        kept = later < np.where(impression, KEPT_IMPRESSIONS, count)
+        return Histories(self.acts[kept], self.reader[kept])
+
+    def split(self, readers: int) -> list[Records]:
+        bounds = self.reader.searchsorted(np.arange(readers + 1)).tolist()
+        return [self.acts[bounds[index] : bounds[index + 1]] for index in range(readers)]

@@ -1,0 +1,77 @@
+"""Turns events into signals, by looking at what each reader did before."""
+
+import numpy as np
+
+from exposure.history import Histories
+from newsrec_core.arrays import Integers, Records
+from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
+from newsrec_core.reader import VISIT_GAP, Stage
+from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
+
+
+def event_signals(events: Events, histories: Histories) -> Records:
+    """A signal for each event. `histories` must hold the events themselves too."""
+    acts = histories.acts
+    by_sequence = acts["sequence"].argsort()
+    places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
+
+    signals = np.zeros(len(places), SIGNAL)
+    for name in ("time", "article", "dwell"):
+        signals[name] = events.acts[name]
+    signals["device"], signals["region"] = events.device, events.region
+    signals["family"] = FAMILY[events.acts["type"]]
+    signals["change"] = _changes(histories)[places]
+    signals["position"] = _positions(histories)[places]
+    earlier, stage = _earlier_reads(histories)
+    signals["earlier"], signals["stage"] = earlier[places], stage[places]
+    return signals
+
+
+def serving_signals(articles: Integers, positions: Integers) -> Records:
+    signals = np.zeros(len(articles), SIGNAL)
+    signals["article"], signals["position"], signals["family"] = articles, positions, SERVED
+    return signals
+
+
+def _changes(histories: Histories) -> Integers:
+    """Whether each act is its reader's first of the kind (1), a repeat (0), or an undoing (-1)."""
+    acts = histories.acts
+    subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]]
+    order = np.lexsort((acts["sequence"], subject, histories.reader))
+    standing = AFFIRMS[acts["type"][order]]
+    continues = _same_as_before(histories.reader[order]) & _same_as_before(subject[order])
+    changes = np.empty(len(acts), np.int64)
+    changes[order] = standing - np.roll(standing, 1) * continues
+    return changes
+
+
+def _positions(histories: Histories) -> Integers:
+    """An act that names no position takes that of the latest one on the same article."""
+    acts = histories.acts
+    order = np.lexsort((acts["article"], histories.reader))
+    given = acts["position"][order]
+    continues = _same_as_before(histories.reader[order]) & _same_as_before(acts["article"][order])
+    donors = np.maximum.accumulate(np.where((given > 0) | ~continues, np.arange(len(acts)), 0))
+    positions = np.empty(len(acts), np.int64)
+    positions[order] = given[donors]
+    return positions
+
+
+def _earlier_reads(histories: Histories) -> tuple[Integers, Integers]:
+    """For each read: the reads before it, and the stage that its reader was at."""
+    places = np.flatnonzero(histories.acts["type"] == EventType.READ.value)
+    reads, reader = histories.acts[places], histories.reader[places]
+    earlier = np.zeros((len(histories.acts), EARLIER_READS), np.int32)
+    for back in range(1, EARLIER_READS + 1):
+        same = reader[back:] == reader[:-back]
+        earlier[places[back:], back - 1] = reads["article"][:-back] * same
+    paused = np.diff(reads["time"], prepend=0) > VISIT_GAP
+    stage = np.zeros(len(histories.acts), np.uint8)
+    stage[places] = np.select(
+        [~_same_as_before(reader), paused], [Stage.NEW, Stage.BACK], Stage.READING
+    )
+    return earlier, stage
+
+
+def _same_as_before(values: Integers) -> np.ndarray:
+    return np.diff(values, prepend=-1) == 0

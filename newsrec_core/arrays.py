@@ -1,0 +1,48 @@
+"""The arrays that stages pass to one another."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Numbers: TypeAlias = NDArray[np.int32]  # permanent article numbers; 0 stands for no article
+Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Records: TypeAlias = NDArray[np.void]
+
+Cell = TypeVar("Cell", bound=np.generic)
+
+
+def numbers(values: Iterable[int] = ()) -> Numbers:
+    return np.fromiter(values, np.int32)
+
+
+def interleaved(lists: Sequence[Numbers]) -> Numbers:
+    """Each list's first, then each one's second, and so on."""
+    if not lists:
+        return numbers()
+    table = np.zeros((max(map(len, lists)), len(lists)), np.int32)
+    for column, articles in enumerate(lists):
+        table[: len(articles), column] = articles
+    return table[table > 0]
+
+
+def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:
+    """A copy with `rows` rows, of which the new ones hold `fill`."""
+    grown = np.full((rows, *array.shape[1:]), fill, array.dtype)
+    grown[: len(array)] = array
+    return grown
+
+
+@njit(cache=True)
+def among(values: Numbers, ascending: Numbers) -> Mask:
+    """`np.isin` for a sorted second array, without its cost on small inputs."""
+    found = np.zeros(len(values), np.bool_)
+    if len(ascending):
+        for index, value in enumerate(values):
+            place = np.searchsorted(ascending, value)
+            found[index] = place < len(ascending) and ascending[place] == value
+    return found

@@ -1,0 +1,34 @@
+"""An article as the engine knows it: the facts that decide where it may be shown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from newsrec_core.time import NEVER
+
+Facet: TypeAlias = Literal["category", "publisher", "language", "tag"]
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    number: int
+    id: str
+    published_at: int
+    expires_at: int = NEVER
+    withdrawn: bool = False
+    category: str = ""
+    publisher: str = ""
+    language: str = ""
+    tags: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    copy_of: int = 0  # the number that this article shares with its copies, if it has any
+
+    def labels(self) -> Iterator[tuple[Facet, str]]:
+        """What a page can be filtered by. Labels match in any letter case."""
+        given: list[tuple[Facet, str]] = [
+            ("category", self.category),
+            ("publisher", self.publisher),
+            ("language", self.language),
+        ]
+        given += [("tag", tag) for tag in self.tags]
+        return ((facet, value.casefold()) for facet, value in given if value)

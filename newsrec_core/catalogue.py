@@ -1,0 +1,115 @@
+"""Every article, as arrays that are indexed by article number."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from newsrec_core.arrays import Integers, Mask, Numbers, numbers, padded
+from newsrec_core.article import Article, Facet
+from newsrec_core.time import NEVER
+
+Label: TypeAlias = tuple[Facet, str]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Articles that haven't been withdrawn, newest first, with ties in order of number."""
+
+    articles: Numbers = field(default_factory=numbers)
+    negated_times: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    def as_of(self, time: int) -> Numbers:
+        """Those that were published by `time`."""
+        return self.articles[self.negated_times.searchsorted(-time) :]
+
+    def restocked(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
+        kept = self.articles[~np.isin(self.articles, removed)]
+        articles = np.concatenate((kept, numbers(added)))
+        articles = articles[np.lexsort((articles, -published[articles]))]
+        return Shelf(articles, -published[articles])
+
+
+@dataclass(frozen=True)
+class Coding:
+    """One facet's values as small integers. Code 0 means that an article has none."""
+
+    of: Numbers = field(default_factory=lambda: numbers([0]))  # by article number
+    values: tuple[str, ...] = ("",)  # by code
+
+    def extended(self, size: int, changed: Numbers, values: list[str]) -> "Coding":
+        codes = {value: code for code, value in enumerate(self.values)}
+        of = padded(self.of, size)
+        of[changed] = [codes.setdefault(value.casefold(), len(codes)) for value in values]
+        return Coding(of, tuple(codes))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Immutable: a page in progress keeps the catalogue that it started with.
+
+    Events may name an article before it arrives, so a number may have no article, or lie past
+    the arrays' end. `known` turns the latter into 0, whose row is never published.
+    """
+
+    articles: dict[int, Article] = field(default_factory=dict)
+    number_of: dict[str, int] = field(default_factory=dict)
+    published: Integers = field(default_factory=lambda: np.full(1, NEVER))
+    expires: Integers = field(default_factory=lambda: np.full(1, NEVER))
+    withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    copy_set: Numbers = field(default_factory=lambda: numbers([0]))
+    category: Coding = field(default_factory=Coding)
+    publisher: Coding = field(default_factory=Coding)
+    everything: Shelf = field(default_factory=Shelf)
+    shelves: dict[Label, Shelf] = field(default_factory=dict)
+
+    def known(self, articles: Numbers) -> Numbers:
+        return articles * (articles < len(self.published))
+
+    def shelf(self, facet: Facet, value: str) -> Shelf:
+        return self.shelves.get((facet, value)) or Shelf()
+
+    def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
+        """The catalogue after these articles were added or changed."""
+        if not articles:
+            return self
+        changed = numbers(article.number for article in articles)
+        size = max(len(self.published), int(changed.max()) + 1)
+        published, expires = padded(self.published, size, NEVER), padded(self.expires, size, NEVER)
+        withdrawn, copy_set = padded(self.withdrawn, size), padded(self.copy_set, size)
+        published[changed] = [article.published_at for article in articles]
+        expires[changed] = [article.expires_at for article in articles]
+        withdrawn[changed] = [article.withdrawn for article in articles]
+        copy_set[changed] = [article.copy_of or article.number for article in articles]
+        standing = [article.number for article in articles if not article.withdrawn]
+        return Catalogue(
+            articles=self.articles | {article.number: article for article in articles},
+            number_of=self.number_of | {article.id: article.number for article in articles},
+            published=published,
+            expires=expires,
+            withdrawn=withdrawn,
+            copy_set=copy_set,
+            category=self.category.extended(size, changed, [a.category for a in articles]),
+            publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
+            everything=self.everything.restocked(changed, standing, published),
+            shelves=self.shelves | self._touched_shelves(articles, published),
+        )
+
+    def _touched_shelves(
+        self, articles: Sequence[Article], published: Integers
+    ) -> dict[Label, Shelf]:
+        removed: dict[Label, list[int]] = defaultdict(list)
+        added: dict[Label, list[int]] = defaultdict(list)
+        for article in articles:
+            if earlier := self.articles.get(article.number):
+                for label in earlier.labels():
+                    removed[label].append(article.number)
+            if not article.withdrawn:
+                for label in set(article.labels()):
+                    added[label].append(article.number)
+        return {
+            label: self.shelf(*label).restocked(numbers(removed[label]), added[label], published)
+            for label in removed.keys() | added.keys()
+        }

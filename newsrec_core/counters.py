@@ -1,0 +1,54 @@
+"""The live counters. Web workers, jobs and replay all move them through `add`."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsrec_core.arrays import Records
+from newsrec_core.event import EventType
+from newsrec_core.meters import Meters
+from newsrec_core.trails import Trail, Trails
+
+_AT_ONCE = 100_000  # bounds the memory that a large import takes
+
+
+@dataclass
+class Counters:
+    """The result doesn't depend on how signals were split into batches.
+
+    One thread adds while others read: arrays only grow, and are swapped in whole.
+    """
+
+    meters: Meters = field(default_factory=Meters.empty)
+    trails: Trails = field(default_factory=Trails)
+
+    def cover(self, size: int) -> None:
+        """Make room for every article number below `size`."""
+        self.meters = self.meters.covering(size)
+
+    def add(self, signals: Records) -> None:
+        for start in range(0, len(signals), _AT_ONCE):
+            part = signals[start : start + _AT_ONCE].copy()
+            self.cover(int(part["article"].max()) + 1)
+            self.meters.add(part)
+            reads = part[(part["family"] == EventType.READ) & (part["change"] > 0)]
+            if len(reads):
+                self.trails.add(reads)
+
+    def to_arrays(self) -> dict[str, NDArray[np.generic]]:
+        entries = [trail.entries for trail in self.trails.by_key.values()]
+        return self.meters._asdict() | {
+            "trail_keys": np.fromiter(self.trails.by_key, np.int64),
+            "trail_ends": np.cumsum([len(trail) for trail in entries], dtype=np.int64),
+            "trail_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: np.lib.npyio.NpzFile) -> "Counters":
+        entries = np.split(arrays["trail_entries"], arrays["trail_ends"])
+        trails = zip(arrays["trail_keys"].tolist(), entries, strict=False)
+        return cls(
+            Meters(*(arrays[name] for name in Meters._fields)),
+            Trails({key: Trail(trail.copy()) for key, trail in trails}),
+        )

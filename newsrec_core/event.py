@@ -1,0 +1,58 @@
+"""What readers do, in the form that the engine takes it."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from newsrec_core.arrays import Integers, Records
+
+
+class EventType(IntEnum):
+    """The log stores these numbers, so they never change."""
+
+    IMPRESSION = 0
+    READ = 1
+    LIKE = 2
+    UNLIKE = 3
+    COLLECT = 4
+    UNCOLLECT = 5
+    SHARE = 6
+    DISLIKE = 7
+
+
+# By event type: the type whose standing it sets, and whether it sets or clears it.
+FAMILY = np.array([0, 1, 2, 2, 4, 4, 6, 7], np.uint8)
+AFFIRMS = np.array([1, 1, 1, 0, 1, 0, 1, 1], np.int8)
+
+SOMEWHERE = 255  # in place of a position: on a page, but nobody said where
+
+# An act is an event without its reader and context: a row of that reader's history.
+ACT = np.dtype(
+    [
+        ("sequence", "<i8"),  # its place in the log
+        ("time", "<i8"),
+        ("article", "<i4"),
+        ("dwell", "<u2"),  # seconds; 0 when unknown
+        ("type", "u1"),
+        ("position", "u1"),  # on a page, from 1; 0 when it isn't known to be from one
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Events:
+    """A batch of events, as columns."""
+
+    readers: Sequence[str]  # each reader once
+    reader: Integers  # for each event, an index into `readers`
+    acts: Records
+    device: Integers  # see `context_code`
+    region: Integers
+
+
+def context_code(text: str | None) -> int:
+    """A device or a region as a number that every process agrees on. 0 means unknown."""
+    return zlib.crc32(text.casefold().encode()) if text else 0

@@ -1,0 +1,34 @@
+"""How much each thing that a reader did says about what they care for."""
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Records
+from newsrec_core.event import AFFIRMS, FAMILY
+from newsrec_core.time import DAY, HOUR
+
+# By event type. A like takes more intent than a read, and a dislike counts against.
+WORTH = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0])
+RECENT, LONG_TERM = 0, 1
+_RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
+
+
+@njit(cache=True)
+def interest_weights(acts: Records, time: int) -> Floats:
+    """Each act's weight at `time`, as [RECENT or LONG_TERM, act].
+
+    Of a reader's acts of one family on one article only the latest counts, so a repeat adds
+    nothing and an `unlike` takes the like back.
+    """
+    weights = np.zeros((len(_RATES), len(acts)))
+    settled = {-1}
+    for index in range(len(acts) - 1, -1, -1):
+        act = acts[index]
+        key = np.int64(act["article"]) << 8 | FAMILY[act["type"]]
+        if key not in settled and AFFIRMS[act["type"]]:
+            for row, rate in enumerate(_RATES):
+                weights[row, index] = WORTH[act["type"]] * np.exp2(
+                    min(0, act["time"] - time) * rate
+                )
+        settled.add(key)
+    return weights

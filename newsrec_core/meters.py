@@ -1,0 +1,122 @@
+"""Meters: what has happened to each article, as arrays indexed by its number.
+
+Row 0 belongs to no article, and holds the whole site's sums.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
+from newsrec_core.event import SOMEWHERE, EventType
+from newsrec_core.signal import SERVED
+from newsrec_core.time import HOUR, MINUTE
+
+HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
+_RATES = 1 / np.array(list(HALF_LIVES.values()))
+HOURS = 48
+
+# Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
+BAND = np.digitize(np.arange(256), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 26])
+BAND[SOMEWHERE] = 0
+BANDS = int(BAND.max()) + 1
+# An average article's chance of a click in each band, until a site's own clicks say otherwise.
+ASSUMED_CLICK_RATES = 0.1 / np.sqrt([5, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 20, 40])
+
+
+class Meters(NamedTuple):
+    recent: Floats  # [article, half-life]: reads, decayed up to `last_read`
+    first_read: Integers  # 0 until there is one
+    last_read: Integers
+    hourly: Floats  # [article, hour % HOURS]: reads in the hours up to `last_read`
+    readers: Integers  # [article, event type]: how many readers did that, each counted once
+    dwell: Floats  # [article, 2]: reads with a dwell time, and the sum of its logarithm
+    served: Floats  # [article, band]
+    seen: Floats  # [article, band]: impressions
+    clicked: Floats  # [article, band]: reads that came from a page
+
+    @classmethod
+    def empty(cls) -> "Meters":
+        def floats(columns: int) -> Floats:
+            return np.zeros((1, columns), np.float32)
+
+        return cls(
+            recent=np.zeros((1, len(HALF_LIVES))),
+            first_read=np.zeros(1, np.int64),
+            last_read=np.zeros(1, np.int64),
+            hourly=floats(HOURS),
+            readers=np.zeros((1, len(EventType)), np.int64),
+            dwell=np.zeros((1, 2)),
+            served=np.zeros((1, BANDS)),
+            seen=np.zeros((1, BANDS)),
+            clicked=np.zeros((1, BANDS)),
+        )
+
+    def covering(self, size: int) -> "Meters":
+        """These meters, or a copy with room for `size` articles and some to spare."""
+        if size <= len(self.recent):
+            return self
+        return Meters(*(padded(array, size + size // 8 + 64) for array in self))
+
+    def add(self, signals: Records) -> None:
+        _add(self, signals)
+
+    def reads(self, articles: Numbers, time: int) -> Floats:
+        """Recent reads at `time`, as [half-life, article]."""
+        return _decayed(self.recent, self.last_read, articles, time)
+
+    def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
+        """Clicks from pages, and the clicks that an average article would have had in its place."""
+        return self.clicked[articles].sum(axis=1), self.shown()[articles] @ click_rates
+
+    def shown(self) -> Floats:
+        """Impressions where the site reports them, since a page's end is often never seen."""
+        reports = self.seen[0].sum() > 0.1 * self.served[0].sum()
+        return self.seen if reports else self.served
+
+
+@njit(cache=True)
+def _add(meters: Meters, signals: Records) -> None:
+    for signal in signals:
+        band = BAND[signal["position"]]
+        for row in (np.int32(0), signal["article"]):
+            if signal["family"] == SERVED:
+                meters.served[row, band] += 1
+                continue
+            meters.readers[row, signal["family"]] += signal["change"]
+            if signal["family"] == EventType.IMPRESSION.value:
+                meters.seen[row, band] += signal["change"]
+            elif signal["family"] == EventType.READ.value:
+                if signal["dwell"]:
+                    meters.dwell[row, 0] += 1
+                    meters.dwell[row, 1] += np.log1p(np.float64(signal["dwell"]))
+                if signal["change"]:
+                    meters.clicked[row, band] += signal["position"] > 0
+                    _add_read(meters, row, signal["time"])
+
+
+@njit(cache=True)
+def _add_read(meters: Meters, row: int, time: int) -> None:
+    last = meters.last_read[row]
+    newest = max(last, time)
+    for column, rate in enumerate(_RATES):
+        earlier = meters.recent[row, column] * np.exp2((last - newest) * rate)
+        meters.recent[row, column] = earlier + np.exp2((time - newest) * rate)
+    for hour in range(max(last // HOUR, newest // HOUR - HOURS), newest // HOUR):
+        meters.hourly[row, (hour + 1) % HOURS] = 0
+    if newest // HOUR - time // HOUR < HOURS:
+        meters.hourly[row, time // HOUR % HOURS] += 1
+    meters.last_read[row] = newest
+    meters.first_read[row] = min(meters.first_read[row] or time, time)
+
+
+@njit(cache=True)
+def _decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
+    reads = np.zeros((len(_RATES), len(articles)))
+    for column, article in enumerate(articles):
+        idle = max(0, time - last_read[article])
+        for row, rate in enumerate(_RATES):
+            if idle * rate < 40:
+                reads[row, column] = recent[article, row] * np.exp2(-idle * rate)
+    return reads

@@ -1,0 +1,25 @@
+"""A request for one page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from newsrec_core.arrays import Numbers
+from newsrec_core.article import Facet
+from newsrec_core.reader import Reader
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """It carries the time and the seed, so that no stage needs a clock or chance of its own."""
+
+    reader: Reader
+    time: int
+    seed: int = 0
+    limit: int = 10
+    device: str | None = None
+    region: str | None = None
+    # For each facet named, an article must have one of these values, given in lower case.
+    labels: Mapping[Facet, frozenset[str]] = field(default_factory=dict)
+    max_age: int | None = None
+    exclude: frozenset[str] = frozenset()  # article ids
+    candidates: Numbers | None = None  # order exactly these, in place of recalling any

@@ -1,0 +1,36 @@
+"""What the engine knows of one reader."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from newsrec_core.arrays import Records
+from newsrec_core.event import ACT
+from newsrec_core.time import MINUTE
+
+SERVING = np.dtype([("time", "<i8"), ("article", "<i4"), ("position", "u1")])
+VISIT_GAP = 30 * MINUTE  # a longer pause between two reads ends a visit
+
+
+class Stage(IntEnum):
+    """Where a reader stands. Each stage reads differently, so each has counters of its own."""
+
+    NEW = 0  # has read nothing
+    BACK = 1  # starts another visit
+    READING = 2  # in the middle of a visit
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    age: int | None = None
+    gender: str | None = None
+    region: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    id: str
+    profile: Profile = field(default_factory=Profile)
+    acts: Records = field(default_factory=lambda: np.zeros(0, ACT))  # oldest first
+    served: Records = field(default_factory=lambda: np.zeros(0, SERVING))  # oldest first

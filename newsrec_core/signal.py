@@ -1,0 +1,24 @@
+"""A signal is an event together with what its reader's history says about it.
+
+Counters need nothing else, so a process that has never seen the reader can count it.
+"""
+
+import numpy as np
+
+EARLIER_READS = 5
+SERVED = 255  # in place of an event type: the article was on a page that we served
+
+SIGNAL = np.dtype(
+    [
+        ("time", "<i8"),
+        ("article", "<i4"),
+        ("earlier", "<i4", EARLIER_READS),  # the reads before this one, latest first
+        ("device", "<u4"),
+        ("region", "<u4"),
+        ("dwell", "<u2"),
+        ("family", "u1"),  # see `event.FAMILY`
+        ("change", "i1"),  # in the number of readers who did this: 1, 0 for a repeat, or -1
+        ("stage", "u1"),
+        ("position", "u1"),
+    ]
+)

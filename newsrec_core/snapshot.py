@@ -1,0 +1,48 @@
+"""Everything about the site that a page is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from newsrec_core.arrays import Floats, Numbers, numbers
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.counters import Counters
+from newsrec_core.meters import ASSUMED_CLICK_RATES
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Articles with a value each, highest first."""
+
+    articles: Numbers = field(default_factory=numbers)
+    values: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @classmethod
+    def of(cls, articles: Numbers, values: Floats) -> "Chart":
+        """The articles whose value is above zero, with ties in order of number."""
+        order = np.lexsort((articles, -values))[: np.count_nonzero(values > 0)]
+        return cls(articles[order], values[order])
+
+    def shares(self, articles: Numbers) -> Floats:
+        """Each article's part of the chart's whole value."""
+        return self._shares.take(articles, mode="clip")
+
+    @cached_property
+    def _shares(self) -> Floats:
+        shares = np.zeros(self.articles.max(initial=0) + 2)  # the last stands for all beyond
+        shares[self.articles] = self.values / self.values.sum()
+        return shares
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    counters: Counters = field(default_factory=Counters)
+    hot: Chart = field(default_factory=Chart)
+    groups: Mapping[str, Numbers] = field(default_factory=dict)  # each one's favourites
+    click_rates: Floats = field(default_factory=ASSUMED_CLICK_RATES.copy)  # by position band
+
+    def __post_init__(self) -> None:
+        self.counters.cover(len(self.catalogue.published))

@@ -1,0 +1,190 @@
+"""Trails: the latest reads under a key, such as "in this region" or "after that article".
+
+A trail has a fixed length, so it spans minutes on a busy site and days on a quiet one. That is
+what lets one set of settings suit both.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Integers, Numbers, Records
+from newsrec_core.reader import Stage
+from newsrec_core.time import DAY, HOUR, SECOND
+
+
+class Kind(IntEnum):
+    SITE = 0
+    STAGE = 1
+    DEVICE = 2
+    REGION = 3
+    NEXT = 4  # read straight after an article, in the same visit
+    TOGETHER = 5  # read within a few reads of an article
+
+
+LENGTH = {
+    Kind.SITE: 4096,
+    Kind.STAGE: 2048,
+    Kind.DEVICE: 2048,
+    Kind.REGION: 1024,
+    Kind.NEXT: 1024,
+    Kind.TOGETHER: 1024,
+}
+LIFETIME = 14 * DAY  # a trail that nobody has added to for this long is gone
+
+# A tally weighs each read in six ways: two halve every so many later reads, four with time.
+SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
+_BY_READS = 0.5 ** (np.arange(max(LENGTH.values()))[:, None] / np.array([64, 512]))
+_LONGEST_HALF_LIFE = 8 * HOUR / SECOND
+_RATES = np.array([0, 0, 1, 4, 16, 64]) / _LONGEST_HALF_LIFE / SECOND  # halvings a millisecond
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """A trail summed by article, as of its newest read."""
+
+    articles: Numbers  # ascending
+    weights: Floats  # [article, scale]
+    totals: Floats  # [scale]
+    leaders: Numbers  # the articles again, most read first
+    newest: int
+
+    def counts(self, articles: Numbers, time: int) -> tuple[Floats, Floats]:
+        """The weights of some articles at `time`, as [scale, article], and each scale's total."""
+        idle = max(0, time - self.newest)
+        return _look_up(self.articles, self.weights, self.totals, articles, idle)
+
+
+class Trail:
+    """Immutable, so that its tally is computed once for all pages until the next read."""
+
+    __slots__ = ("_tally", "entries")
+
+    def __init__(self, entries: Integers) -> None:
+        self.entries = entries  # seconds << 32 | article, oldest first
+        self._tally: Tally | None = None
+
+    @property
+    def newest(self) -> int:
+        return (int(self.entries[-1]) >> 32) * SECOND if len(self.entries) else 0
+
+    def tally(self) -> Tally:
+        if self._tally is None:
+            self._tally = Tally(*_sum_by_article(self.entries), self.newest)
+        return self._tally
+
+
+EMPTY = Trail(np.zeros(0, np.int64))
+
+
+class Trails:
+    def __init__(self, trails: dict[int, Trail] | None = None) -> None:
+        self.by_key = trails or {}
+
+    def tally(self, kind: Kind, value: int, time: int) -> Tally:
+        trail = self.by_key.get(kind << 32 | value, EMPTY)
+        return (trail if trail.newest > time - LIFETIME else EMPTY).tally()
+
+    def add(self, reads: Records) -> None:
+        keys, entries = _entries(
+            *(np.ascontiguousarray(reads[name], np.int64) for name in _ENTRY_FIELDS)
+        )
+        order = keys.argsort(kind="stable")
+        keys, entries = keys[order], entries[order]
+        starts = np.flatnonzero(np.diff(keys, prepend=-1)).tolist()
+        ends = [*starts[1:], len(keys)]
+        for key, start, end in zip(keys[starts].tolist(), starts, ends, strict=False):
+            known = self.by_key.get(key, EMPTY).entries
+            self.by_key[key] = Trail(_merge(known, entries[start:end], LENGTH[key >> 32]))
+
+    def forget_stale(self, time: int) -> None:
+        oldest = time - LIFETIME
+        self.by_key = {key: trail for key, trail in self.by_key.items() if trail.newest > oldest}
+
+
+_ENTRY_FIELDS = ("time", "article", "stage", "device", "region", "earlier")
+
+
+@njit(cache=True)
+def _entries(
+    time: Integers,
+    article: Integers,
+    stage: Integers,
+    device: Integers,
+    region: Integers,
+    earlier: Integers,
+) -> tuple[Integers, Integers]:
+    """Which trails each read goes on: their keys, and the entry for each."""
+    found = []
+    for read in range(len(time)):
+        stamp = min(max(time[read] // SECOND, 0), 2**31 - 1) << 32
+        entry = stamp | article[read]
+        found.append((Kind.SITE.value << 32, entry))
+        found.append((Kind.STAGE.value << 32 | stage[read], entry))
+        if device[read]:
+            found.append((Kind.DEVICE.value << 32 | device[read], entry))
+        if region[read]:
+            found.append((Kind.REGION.value << 32 | region[read], entry))
+        if stage[read] == Stage.READING.value:
+            found.append((Kind.NEXT.value << 32 | earlier[read, 0], entry))
+        for other in earlier[read]:
+            if other:
+                found.append((Kind.TOGETHER.value << 32 | other, entry))
+                found.append((Kind.TOGETHER.value << 32 | article[read], stamp | other))
+    return np.array([key for key, _ in found]), np.array([entry for _, entry in found])
+
+
+@njit(cache=True)
+def _merge(known: Integers, new: Integers, length: int) -> Integers:
+    """Order by time, not arrival, so that importing an old file doesn't flush today's reads."""
+    entries = np.concatenate((known, new))
+    for index in range(max(1, len(known)), len(entries)):
+        if entries[index] >> 32 < entries[index - 1] >> 32:
+            entries = entries[np.argsort(entries >> 32, kind="mergesort")]
+            break
+    return entries[-length:].copy()
+
+
+@njit(cache=True)
+def _sum_by_article(entries: Integers) -> tuple[Numbers, Floats, Floats, Numbers]:
+    table = np.full(2 * len(entries) + 1, -1, np.int32)  # open addressing: article -> row
+    articles = np.zeros(len(entries), np.int32)
+    weights = np.zeros((len(entries), len(SCALES)), np.float32)
+    rows = 0
+    for back in range(len(entries)):
+        entry = entries[-1 - back]
+        article = entry & 0xFFFFFFFF
+        cell = article * 2654435761 % len(table)
+        while table[cell] >= 0 and articles[table[cell]] != article:
+            cell = (cell + 1) % len(table)
+        if table[cell] < 0:
+            table[cell], articles[rows] = rows, article
+            rows += 1
+        row = table[cell]
+        weights[row, 0] += _BY_READS[back, 0]
+        weights[row, 1] += _BY_READS[back, 1]
+        weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) / _LONGEST_HALF_LIFE)
+        for scale in range(2, len(SCALES)):
+            weights[row, scale] += weight
+            weight = weight**4 if weight > 1e-6 else 0.0  # a quarter of the half-life
+    order = np.argsort(articles[:rows])
+    articles, weights = articles[order], weights[order]
+    totals = weights.sum(axis=0)
+    strength = (weights / np.maximum(totals, 1)).sum(axis=1)
+    return articles, weights, totals, articles[np.argsort(-strength, kind="mergesort")]
+
+
+@njit(cache=True)
+def _look_up(
+    known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
+) -> tuple[Floats, Floats]:
+    decay = np.exp2(-idle * _RATES)
+    counts = np.zeros((len(SCALES), len(articles)))
+    for column, article in enumerate(articles):
+        row = np.searchsorted(known, article)
+        if row < len(known) and known[row] == article:
+            for scale in range(len(SCALES)):
+                counts[scale, column] = weights[row, scale] * decay[scale]
+    return counts, totals * decay

@@ -1,0 +1,13 @@
+"""The articles that were published last."""
+
+from newsrec_core.arrays import Numbers
+from newsrec_core.context import Context
+from newsrec_core.slate import Reason
+from newsrec_core.source import Source
+
+
+def recall(context: Context) -> Numbers:
+    return context.catalogue.everything.as_of(context.query.time)[:100]
+
+
+NEWEST = Source(Reason("newest", "Among the latest"), quota=15, recall=recall)

@@ -1,0 +1,19 @@
+"""What the readers of this reader's last few articles also read."""
+
+from newsrec_core.arrays import Numbers, interleaved
+from newsrec_core.context import Context
+from newsrec_core.slate import Reason
+from newsrec_core.source import Source
+from newsrec_core.trails import Kind
+
+LAST_READS = 3
+
+
+def recall(context: Context) -> Numbers:
+    last = context.reads[:LAST_READS].tolist()
+    return interleaved([context.tally(Kind.TOGETHER, read).leaders[:60] for read in last])
+
+
+READ_TOGETHER = Source(
+    Reason("read_together", "Read by people who read what you do"), quota=30, recall=recall
+)
