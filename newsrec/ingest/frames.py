@@ -30,6 +30,12 @@ def convert(
     cells: pl.Series, column: Column, spelling: Spelling, zone: str
 ) -> tuple[pl.Series, dict[int, str]]:
     """The typed values, and the cause of each failure by its place in `cells`."""
+    if cells.dtype == pl.Datetime:
+        times = cells.dt.epoch("ms")
+        if times.is_between(EARLIEST, LATEST).all(ignore_nulls=False):
+            return times, {}
+        cells = cells.dt.to_string("iso:strict")
+
     spelled = spelling.year_first(cells) if column.kind == "time" else cells
     values = _convert_plain(spelled, column, zone)
     left = values.is_null() if column.required else values.is_null() & cells.is_not_null()
@@ -52,7 +58,10 @@ def convert(
         if text in failed
     }
     rest = pl.Series([cleaned.get(text) for text in texts], dtype=dtype(column))
-    return values.scatter(places, rest), causes
+    # Polars can't scatter into a column of lists, but it can gather from one.
+    order = pl.int_range(len(values), eager=True)
+    order.scatter(places, pl.int_range(len(values), len(values) + len(rest), eager=True))
+    return pl.concat([values, rest]).gather(order), causes
 
 
 def _shown(text: str | None) -> str:
@@ -103,7 +112,8 @@ def _plain_numbers(cells: pl.Series, column: Column) -> pl.Series:
 
 
 def _plain_times(cells: pl.Series, zone: str) -> pl.Series:
-    cells = cells.str.replace(" ", "T", literal=True)
+    if cells.str.contains(" ", literal=True).any():
+        cells = cells.str.replace(" ", "T", literal=True)
     times = _plain_with_offset(cells)
     if times.null_count() > cells.null_count():
         times = times.fill_null(_plain_unix(cells)).fill_null(_plain_local(cells, zone))
@@ -112,9 +122,7 @@ def _plain_times(cells: pl.Series, zone: str) -> pl.Series:
 
 def _plain_with_offset(cells: pl.Series) -> pl.Series:
     plain = _where(cells.str.contains(_DATE_AND_CLOCK + "(Z|[+-][0-9]{2}(:?[0-9]{2})?)$"), cells)
-    return plain.str.to_datetime(
-        "%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="ms", strict=False, cache=False
-    ).dt.epoch("ms")
+    return plain.str.to_datetime("%+", time_unit="ms", strict=False, cache=False).dt.epoch("ms")
 
 
 def _plain_local(cells: pl.Series, zone: str) -> pl.Series:

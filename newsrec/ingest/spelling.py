@@ -36,7 +36,7 @@ class Survey:
 
     def see(self, cells: pl.DataFrame) -> None:
         for column in self._table.columns:
-            if column.name not in cells:
+            if cells.schema.get(column.name) != pl.String:
                 continue
             if column.kind == "time":
                 self._see_times(cells[column.name], cells["line"])

@@ -106,7 +106,7 @@ def _parse_loosely(text: str) -> datetime:
     text = _NUMERIC_DATE.sub(_year_first, text)
     try:
         # dateutil fills gaps from a default, so a gap shows as a difference between two.
-        one, other = (parser.parse(text, default, tzinfos=_zone) for default in _UNLIKE_DEFAULTS)
+        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _UNLIKE_DEFAULTS)
     except _UnknownZoneError as error:
         raise ValueError(f"has the unclear zone {error}; write an offset such as +01:00") from None
     except (ValueError, ArithmeticError):

@@ -17,6 +17,7 @@ class Chunk:
     # As the file spells them, known to the table or not.
     headings: Sequence[str]
     # `line`, and a String column for each heading that the table knows, under the table's name.
+    # Times that are already exact may stay a Datetime in UTC.
     cells: pl.DataFrame
     # Why each line that made no row didn't.
     malformed: dict[int, str]

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from newsrec.errors import UserError
-from newsrec.ingest.columns import Table
+from newsrec.ingest.columns import Column, Table
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_series
 from newsrec.ingest.formats.header import check_required, column_places
 
@@ -40,15 +40,14 @@ def _chunks(scan: pl.LazyFrame, table: Table) -> Iterator[Chunk]:
     is_long = any((table[name].max_length or 0) > _LONG_TEXT for name in places)
     numbered = known.with_row_index("line", offset=1)
     for frame in numbered.collect_batches(chunk_size=_LONG_TEXT_ROWS if is_long else MAX_ROWS):
-        texts = [_as_text(frame[name]).alias(name) for name in places]
-        yield Chunk(headings, pl.DataFrame([frame["line"].cast(pl.Int64), *texts]), {})
+        cells = [_as_cells(frame[name], table[name]).alias(name) for name in places]
+        yield Chunk(headings, pl.DataFrame([frame["line"].cast(pl.Int64), *cells]), {})
 
 
-def _as_text(values: pl.Series) -> pl.Series:
+def _as_cells(values: pl.Series, column: Column) -> pl.Series:
     dtype = values.dtype
-    if isinstance(dtype, pl.Datetime) and dtype.time_zone:
-        # A zone's own offset may have seconds, which the text would lose.
-        return values.dt.convert_time_zone("UTC").dt.to_string("iso:strict")
+    if column.kind == "time" and isinstance(dtype, pl.Datetime) and dtype.time_zone:
+        return values.dt.convert_time_zone("UTC")
     if dtype.is_float() or dtype.is_nested():
         return text_series(values.to_list())
     if dtype.is_decimal():

@@ -1,7 +1,7 @@
 """JSON and JSON Lines: an object a row."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,26 +13,70 @@ from newsrec.ingest.columns import Table
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.ingest.formats.flat import with_iso_times
 from newsrec.ingest.formats.header import column_name, missing_columns
-from newsrec.ingest.formats.text import text_lines
+from newsrec.ingest.formats.text import BLOCK_LINES, text_lines
 
-_NOT_AN_OBJECT = "this is not a JSON object"
+
+class _Records:
+    """The rows of one chunk, turned into columns as they are gathered."""
+
+    def __init__(self, table: Table) -> None:
+        self.lines: list[int] = []
+        self.malformed: dict[int, str] = {}
+        self._table = table
+        self._names: dict[str, str | None] = {}
+        self._columns: dict[str, list[Any]] = {}
+
+    def add_lines(self, block: list[str], start: int) -> None:
+        items = {}
+        for line, text in enumerate(block, start):
+            try:
+                items[line] = orjson.loads(text)
+            except orjson.JSONDecodeError as error:
+                if text.strip():
+                    self.malformed[line] = f"this is not valid JSON: {error.msg}"
+        self.add(items)
+
+    def add(self, items: dict[int, Any]) -> None:
+        for line in [line for line, item in items.items() if type(item) is not dict]:
+            self.malformed[line] = "this is not a JSON object"
+            del items[line]
+        records = list(items.values())
+        columns = self._as_columns(records)
+        for name in columns.keys() - self._columns.keys():
+            self._columns[name] = [None] * len(self.lines)
+        for name, values in self._columns.items():
+            values += columns.get(name) or [None] * len(records)
+        self.lines += items
+
+    def chunk(self) -> Chunk:
+        return Chunk(list(self._names), text_cells(self.lines, self._columns), self.malformed)
+
+    def _as_columns(self, records: list[dict[str, Any]]) -> dict[str, list[Any]]:
+        columns: dict[str, list[Any]] = {}
+        for key in sorted(set().union(*records)):
+            if key not in self._names:
+                self._names[key] = column_name(key, self._table)
+            name = self._names[key]
+            if name in columns:
+                # Rows from different sources may each spell the key their own way.
+                pairs = zip(records, columns[name], strict=True)
+                columns[name] = [row.get(key) if seen is None else seen for row, seen in pairs]
+            elif name is not None:
+                columns[name] = [record.get(key) for record in records]
+        return columns
 
 
 def read_lines(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    records: dict[int, Any] = {}
-    malformed: dict[int, str] = {}
-    size = 0
-    for number, line in enumerate(text_lines(path, encoding), start=1):
-        try:
-            records[number] = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
-            if line.strip():
-                malformed[number] = f"this is not valid JSON: {error.msg}"
-        size += len(line)
-        if size >= MAX_CHARACTERS or number % MAX_ROWS == 0:
-            yield _chunk(records, malformed, table)
-            records, malformed, size = {}, {}, 0
-    yield _chunk(records, malformed, table)
+    lines = text_lines(path, encoding)
+    records, start, size = _Records(table), 1, 0
+    while block := list(islice(lines, BLOCK_LINES)):
+        records.add_lines(block, start)
+        start += len(block)
+        size += sum(map(len, block))
+        if size >= MAX_CHARACTERS or len(records.lines) + len(records.malformed) >= MAX_ROWS:
+            yield records.chunk()
+            records, size = _Records(table), 0
+    yield records.chunk()
 
 
 def read_list(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
@@ -46,7 +90,9 @@ def read_list(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
         ) from error
     step = max(1, min(MAX_ROWS, len(items) * MAX_CHARACTERS // len(text)))
     for start in range(0, len(items), step):
-        yield _chunk(dict(enumerate(items[start : start + step], start + 1)), {}, table)
+        records = _Records(table)
+        records.add(dict(enumerate(items[start : start + step], start + 1)))
+        yield records.chunk()
 
 
 def write_lines(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
@@ -72,24 +118,6 @@ def _items(document: object, table: Table) -> list[Any]:
     # An API's answer wraps its list in an object; anything else is a single row.
     lists = [value for value in document.values() if isinstance(value, list)]
     return lists[0] if len(lists) == 1 and missing_columns(list(document), table) else [document]
-
-
-def _chunk(items: dict[int, Any], malformed: dict[int, str], table: Table) -> Chunk:
-    malformed |= {line: _NOT_AN_OBJECT for line, item in items.items() if type(item) is not dict}
-    if malformed:
-        items = {line: item for line, item in items.items() if line not in malformed}
-    records = list(items.values())
-    keys = list(dict.fromkeys(chain.from_iterable(records)))
-    columns: dict[str, list[Any]] = {}
-    for key in keys:
-        name = column_name(key, table)
-        if name in columns:
-            # Rows from different sources may each spell the key their own way.
-            pairs = zip(records, columns[name], strict=True)
-            columns[name] = [record.get(key) if seen is None else seen for record, seen in pairs]
-        elif name is not None:
-            columns[name] = [record.get(key) for record in records]
-    return Chunk(keys, text_cells(list(items), columns), malformed)
 
 
 def _encoded(table: Table, frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from newsrec.errors import UserError
 
+# Lines to parse at once: few enough that their objects stay in the processor's cache.
+BLOCK_LINES = 200
+
 
 def text_lines(path: Path, encoding: str) -> Iterator[str]:
     """The lines with their own endings, which a quoted cell may need."""
