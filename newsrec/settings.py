@@ -59,6 +59,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "newsrec.urls"
 WSGI_APPLICATION = "newsrec.wsgi.application"
 FORCE_SCRIPT_NAME = _config.mount or None
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 for _origin in (_config.local_origin, _config.origin):

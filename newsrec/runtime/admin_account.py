@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 
 USERNAME = "admin"
@@ -14,8 +15,8 @@ def exists() -> bool:
 def reset_password() -> str:
     """Make the account if need be, and return its new password."""
     password = secrets.token_hex(12)
-    admin = User.objects.filter(username=USERNAME).first() or User(username=USERNAME)
-    admin.is_active = admin.is_staff = admin.is_superuser = True
-    admin.set_password(password)
-    admin.save()
+    rights = {"is_active": True, "is_staff": True, "is_superuser": True}
+    User.objects.update_or_create(
+        username=USERNAME, defaults={"password": make_password(password), **rights}
+    )
     return password

@@ -56,6 +56,8 @@ def _mongodb(config: Config) -> Server:
         # The second option only turns off the default socket, which is in /tmp.
         *("--bind_ip", str(path), "--nounixsocket"),
         *("--wiredTigerCacheSizeGB", "0.25", "--quiet"),
+        # Left alone, an empty database has two journal files of 100 MB.
+        *("--wiredTigerEngineConfigString", "log=(file_max=16MB)"),
         *("--setParameter", "diagnosticDataCollectionEnabled=false"),
     )
     return Server("mongodb", MONGODB, folder, path, options)

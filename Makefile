@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make requirements"
+
+.PHONY: demo test lint format docs requirements
+
+demo: $(VENV)/.installed
+	@exec $(BIN)/newsrec demo $(ARGS)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.installed-dev
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+docs: $(VENV)/.installed
+	$(BIN)/python -m newsrec.runtime.reference > docs/settings.md
+
+# Keeps the versions that are pinned already; `make requirements ARGS=--upgrade` moves them on.
+requirements: $(VENV)/.installed-dev
+	$(PIN) $(ARGS) pyproject.toml -o requirements.txt
+	$(PIN) $(ARGS) pyproject.toml --group dev --extra fulltext -c requirements.txt \
+		-o requirements-dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("newsrec needs \
+	Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing newsrec and its libraries into $(VENV)"
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: requirements-dev.txt $(VENV)/.installed
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	@touch $@

@@ -1,0 +1,8 @@
+"""The site as `up` serves it."""
+
+from django.conf import settings
+
+from newsrec import wsgi
+from newsrec.runtime.bridge import Bridge
+
+application = Bridge(wsgi.application, threads=4, body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)

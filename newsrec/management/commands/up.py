@@ -1,0 +1,109 @@
+"""`newsrec up`."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from django.core.management.base import CommandParser
+
+from newsrec.config import Config, config, override
+from newsrec.errors import UserError
+from newsrec.management.base import HomeCommand
+from newsrec.runtime import admin_account, embedded
+from newsrec.runtime.home import Home
+from newsrec.runtime.listening import check_port_is_free, is_ready
+from newsrec.runtime.locks import try_lock
+from newsrec.runtime.services import site_services
+from newsrec.runtime.supervisor import Service, Supervisor
+from newsrec.runtime.variables import variables_of
+
+# The settings that are also options, each with its placeholder in the help.
+_OPTIONS = {
+    "port": "N",
+    "workers": "N",
+    "host": "ADDRESS",
+    "public_url": "URL",
+    "path_prefix": "PATH",
+    "trusted_proxies": "A,B",
+}
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_TRIES_TO_START = 3
+
+
+class Command(HomeCommand):
+    help = "Run the site: its stores, web server, workers and scheduler."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        docs = {each.name: each.setting.doc for each in variables_of(Config)}
+        for name, placeholder in _OPTIONS.items():
+            parser.add_argument(f"--{name.replace('_', '-')}", metavar=placeholder, help=docs[name])
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        """For a subclass: runs once the stores are up to date, before any service starts."""
+
+    def services(self, options: dict[str, Any]) -> list[Service]:
+        return site_services(config())
+
+    @contextmanager
+    def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
+        override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
+        for number in _STOP_SIGNALS:
+            signal.signal(number, _stop)
+        check_port_is_free(config())
+        with _alone_in(Home(config().home)), super().surroundings(options):
+            yield
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.prepare(options)
+        if not admin_account.exists():
+            password = admin_account.reset_password()
+            self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
+            self._say("It is shown only now. `newsrec admin reset-password` makes another.")
+        with Supervisor(self.services(options)) as supervisor:
+            _wait_until_ready(supervisor)
+            self._say(f"newsrec is ready at {config().address}")
+            _tend_forever(supervisor)
+
+    def _say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()
+
+
+def _stop(number: int, frame: object) -> NoReturn:
+    # A second Ctrl-C would break off the stopping, which takes a few seconds at most.
+    for each in _STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(0)
+
+
+@contextmanager
+def _alone_in(home: Home) -> Iterator[None]:
+    """A second scheduler would run every job twice."""
+    home.create()
+    with home.lock("up").open("ab") as lock:
+        if not try_lock(lock):
+            raise UserError(
+                f"The site in {home.path} is already running. "
+                "Stop it first, or set NEWSREC_HOME to run another."
+            )
+        yield
+
+
+def _wait_until_ready(supervisor: Supervisor) -> None:
+    while True:
+        supervisor.tend()
+        if failing := supervisor.failing(deaths=_TRIES_TO_START):
+            raise UserError(f"The {failing[0]} didn't start. Its messages above say why.")
+        if is_ready(config()):
+            return
+        time.sleep(0.1)
+
+
+def _tend_forever(supervisor: Supervisor) -> NoReturn:
+    while True:
+        time.sleep(0.5)
+        embedded.revive(config())
+        supervisor.tend()

@@ -1,0 +1,66 @@
+"""Prints docs/settings.md, from the settings' own declarations."""
+
+from datetime import time
+from pathlib import Path
+
+from newsrec.config import Config
+from newsrec.runtime.variables import variable, variables_of
+from newsrec_core.policy import Policy
+
+_PAGE = """\
+# Settings
+
+<!-- `make docs` writes this page from newsrec/config.py and newsrec_core/policy.py. -->
+
+A setting comes from the environment, else from `newsrec.env` in the home, else from its default.
+An option of `up` beats all three, and `NEWSREC_HOME` can't come from the file. A change counts from
+the next start.
+
+```sh
+# newsrec.env
+NEWSREC_TIME_ZONE=Europe/Paris
+NEWSREC_TRUSTED_PROXIES=127.0.0.1,10.0.0.0/8
+```
+
+## The installation
+
+{installation}
+
+## What is on a page
+
+{policy}
+"""
+
+
+def page() -> str:
+    return _PAGE.format(installation=_table(Config()), policy=_table(Policy()))
+
+
+def _table(defaults: object) -> str:
+    rows = ["| Setting | Default | Takes | Meaning |", "|---|---|---|---|"]
+    for each in variables_of(type(defaults)):
+        default = _shown(getattr(defaults, each.name))
+        rows.append(
+            f"| `{variable(each.name)}` | {default} | {each.expected} | {each.setting.doc} |"
+        )
+    return "\n".join(rows)
+
+
+def _shown(value: object) -> str:
+    match value:
+        case "" | ():
+            return "empty"
+        case Path():
+            return "`newsrec` in your data folder"
+        case bool():
+            return f"`{str(value).lower()}`"
+        case time():
+            return f"`{value:%H:%M}`"
+        case tuple():
+            return f"`{','.join(map(str, value))}`"
+        case _:
+            return f"`{value}`"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

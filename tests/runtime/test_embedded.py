@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import pytest
+import redis
+
+from newsrec.config import Config
+from newsrec.errors import UserError
+from newsrec.runtime import embedded
+from newsrec.runtime.addresses import redis_url
+from newsrec.runtime.home import Home
+from newsrec.runtime.programs import REDIS
+from newsrec.runtime.servers import embedded_servers
+from tests.processes import Installation, eventually
+
+
+@pytest.fixture
+def site(tmp_path: Path) -> Config:
+    """With Redis alone embedded, since it starts at once."""
+    Home(tmp_path).create()
+    return Config(home=tmp_path, mongo_url="mongodb://unused.example")
+
+
+def client(site: Config) -> redis.Redis:
+    return redis.Redis.from_url(redis_url(site), decode_responses=True)
+
+
+def server_id(site: Config) -> str | None:
+    (server,) = embedded_servers(site)
+    return client(site).info()["run_id"] if server.answers() else None
+
+
+def program_on_path(folder: Path, version: str, monkeypatch: pytest.MonkeyPatch) -> Path:
+    program = folder / "redis-server"
+    program.write_text(f"#!/bin/sh\necho Redis server v={version}; exit 1\n")
+    program.chmod(0o700)
+    monkeypatch.setenv("PATH", str(folder))
+    return program
+
+
+def test_a_server_outlives_its_starter_and_stops_with_its_last_user(site: Config) -> None:
+    first, second = embedded.running(site), embedded.running(site)
+    first.__enter__()
+    started = server_id(site)
+    with second:
+        first.__exit__(None, None, None)
+        assert server_id(site) == started is not None
+    assert server_id(site) is None
+    assert Installation(site.home).processes() == []
+
+
+def test_data_survives_a_stop(site: Config) -> None:
+    with embedded.running(site):
+        client(site).set("kept", "yes")
+    with embedded.running(site):
+        assert client(site).get("kept") == "yes"
+
+
+def test_a_killed_server_comes_back(site: Config) -> None:
+    with embedded.running(site):
+        killed = server_id(site)
+        (server,) = Installation(site.home).processes()
+        server.kill()
+        eventually(lambda: not server.is_running())
+        assert eventually(lambda: server_id(site)) != killed
+
+
+def test_a_server_that_cannot_start_points_to_its_log(
+    site: Config, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    program_on_path(site.home, "7.2.0", monkeypatch)
+    with pytest.raises(UserError, match=r"redis/server\.log says why"), embedded.running(site):
+        pass
+    assert (site.home / "redis" / "server.log").read_text() == "Redis server v=7.2.0\n"
+
+
+def test_a_program_on_path_is_used_only_if_new_enough(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    assert program_on_path(tmp_path, "7.10.1", monkeypatch) == REDIS.locate()
+    assert program_on_path(tmp_path, "7.0.15", monkeypatch) != REDIS.locate()

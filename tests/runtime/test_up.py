@@ -1,0 +1,104 @@
+import json
+import re
+import signal
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+
+import httpx
+import psutil
+import pytest
+import redis
+from django.contrib.auth.hashers import check_password
+
+from newsrec.config import Config
+from newsrec.runtime.addresses import redis_url
+from newsrec.runtime.listening import is_ready
+from tests.processes import Installation, Running, eventually, free_port
+
+
+def child(running: Running, word: str) -> psutil.Process | None:
+    children = psutil.Process(running.process.pid).children()
+    return next((each for each in children if word in each.cmdline()), None)
+
+
+def rows(site: Installation, query: str) -> list[tuple[str, ...]]:
+    with closing(sqlite3.connect(site.home / "django.sqlite3")) as database:
+        return database.execute(query).fetchall()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory: pytest.TempPathFactory) -> Installation:
+    home = tmp_path_factory.mktemp("home")
+    return Installation(home, minute_seconds=1, time_zone="Asia/Tokyo", nightly_at="04:30")
+
+
+class TestARunningSite:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def running(site: Installation) -> Iterator[Running]:
+        with site.up("--public-url", "https://news.example/recs") as running:
+            yield running
+
+    def test_prints_its_address_and_the_admins_password(
+        self, site: Installation, running: Running
+    ) -> None:
+        (password,) = re.findall(r"with the password (\S+)", running.output)
+        ((stored,),) = rows(site, "SELECT password FROM auth_user")
+        assert check_password(password, stored)
+        assert "newsrec is ready at https://news.example/recs/\n" in running.output
+
+    @pytest.mark.parametrize("prefix", ["", "/recs"])
+    def test_serves_static_files(self, running: Running, prefix: str) -> None:
+        answer = httpx.get(f"{running.url}{prefix}/static/admin/css/base.css")
+        assert answer.status_code == 200
+        assert answer.headers["Content-Type"].startswith("text/css")
+
+    def test_refuses_a_second_in_its_home(self, site: Installation, running: Running) -> None:
+        assert "already running" in site.run("up", "--port", free_port(), check=False).stderr
+
+    def test_schedules_the_night_in_its_time_zone(
+        self, site: Installation, running: Running
+    ) -> None:
+        query = """
+            SELECT hour, minute, timezone, queue FROM django_celery_beat_periodictask
+            JOIN django_celery_beat_crontabschedule AS crontab ON crontab.id = crontab_id
+            WHERE task = 'newsrec.tasks.nightly'
+        """
+        assert eventually(lambda: rows(site, query)) == [("4", "30", "Asia/Tokyo", "batch")]
+
+    def test_queues_an_expiring_task_each_minute_for_a_worker_of_its_own(
+        self, site: Installation, running: Running
+    ) -> None:
+        queues = redis.Redis.from_url(redis_url(Config(site.home)))
+        worker = eventually(lambda: child(running, "--queues=live"))
+        worker.suspend()
+        try:
+            waiting = eventually(lambda: queues.lindex("newsrec:celery:live", 0))
+        finally:
+            worker.resume()
+        assert json.loads(waiting)["headers"]["expires"] is not None
+        eventually(lambda: queues.llen("newsrec:celery:live") == 0)
+
+    def test_restarts_a_web_server_that_was_killed(self, running: Running) -> None:
+        server = eventually(lambda: child(running, "granian"))
+        (worker,) = server.children()
+        server.kill()
+        eventually(lambda: "The web server ended" in running.output)
+        eventually(lambda: is_ready(Config(port=httpx.URL(running.url).port or 0)))
+        assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+
+
+def test_nothing_outlives_a_killed_up(site: Installation) -> None:
+    with site.up() as running:
+        running.process.kill()
+        eventually(lambda: not site.processes())
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_leaves_no_process(site: Installation, stop: signal.Signals) -> None:
+    with site.up() as running:
+        assert {"mongod", "redis-server"} <= {each.name() for each in site.processes()}
+        running.process.send_signal(stop)
+        assert running.process.wait(20) == 0
+        assert site.processes() == []
