@@ -103,7 +103,7 @@ WHITENOISE_USE_FINDERS = True
 TIME_ZONE = _config.time_zone
 USE_I18N = False
 
-REST_FRAMEWORK = {
+REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "UNAUTHENTICATED_USER": None,
