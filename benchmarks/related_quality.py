@@ -1,0 +1,86 @@
+"""How often related articles share a label, beside tf-idf; and the suggested categories.
+
+python benchmarks/related_quality.py FOLDER
+
+The folder has articles.parquet, and groups.parquet (id, topic, story) unless categories will do.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from newsrec.related.lists import RelatedLists
+from newsrec.text.analysis import analyse
+from newsrec.text.copies import assign_copy_sets
+from newsrec.text.document import Document
+from newsrec.text.sketch import sketch
+from newsrec.text.terms import count_terms
+from newsrec.text.words import words
+
+TOP, HELD_OUT = 5, 5
+
+
+def load(folder: Path) -> pl.DataFrame:
+    """One article of each copy set, since copies would flatter the baseline."""
+    articles = pl.read_parquet(folder / "articles.parquet")
+    if (groups := folder / "groups.parquet").exists():
+        articles = articles.join(pl.read_parquet(groups), on="id", maintain_order="left")
+    else:
+        articles = articles.with_columns(topic="category", story=pl.lit(""))
+    texts = articles.select("title", "body").rows()
+    copy_sets = assign_copy_sets({row: sketch(*text) for row, text in enumerate(texts)})
+    print(f"{len(texts) - len(set(copy_sets.values()))} of {len(texts)} articles are copies")
+    return articles[sorted(set(copy_sets.values()))]
+
+
+def nearest(cosines: np.ndarray) -> np.ndarray:
+    np.fill_diagonal(cosines, -1)
+    return np.argsort(-cosines)[:, :TOP]
+
+
+def report(articles: pl.DataFrame, methods: dict[str, np.ndarray]) -> None:
+    topic, story = articles["topic"].to_numpy(), articles["story"].to_numpy()
+    size, baseline = Counter(story), 0.0
+    for name, rows in methods.items():
+        on_topic = (topic[rows] == topic[:, None])[topic != ""].mean()
+        baseline = baseline or on_topic
+        found = [
+            (story[r] == s).sum() / (size[s] - 1) for r, s in zip(rows, story, strict=True) if s
+        ]
+        stories = f"  story@5 {np.mean(found):.3f}" if found else ""
+        print(f"{name:14} topic@5 {on_topic:.4f} ({on_topic / baseline:.3f}x){stories}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    articles = load(parser.parse_args().folder)
+    texts = dict(enumerate(articles.select("title", "body").rows(), 1))
+    topics = dict(enumerate(articles["topic"], 1))
+    lists = RelatedLists(TOP)
+    lists.put(
+        Document(n, count_terms(*text), 0, n, topics[n] if n % HELD_OUT else "")
+        for n, text in texts.items()
+    )
+    related = lists.refresh(np.ones(len(texts) + 1, np.bool_))
+    analyses = {n: analyse(lists.collection, n, *text) for n, text in texts.items()}
+    dense = np.array([analysis.vector for analysis in analyses.values()], np.float32)
+    vectorizer = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2)
+    tfidf = vectorizer.fit_transform(" ".join(words(" ".join(text))) for text in texts.values())
+    methods = {
+        "tf-idf": nearest((tfidf @ tfidf.T).toarray()),
+        "related lists": np.array(list(related.values())) - 1,
+        "dense vectors": nearest(dense @ dense.T),
+    }
+    report(articles, methods)
+    held_out = [(analyses[n].suggested_category, topics[n]) for n in texts if not n % HELD_OUT]
+    right = [guess == topic for guess, topic in held_out if guess]
+    print(f"category suggested for {len(right) / len(held_out):.0%}, right in {np.mean(right):.0%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Related articles, by text and by readers."""

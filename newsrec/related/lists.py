@@ -1,0 +1,103 @@
+"""Every article's related articles, refreshed only where their inputs changed."""
+
+from collections.abc import Iterable
+
+from newsrec.related.blend import blend
+from newsrec.related.covisitation import Covisitation
+from newsrec.related.showable import Showable, find_showable
+from newsrec.text.arrays import Ints, Longs, Mask
+from newsrec.text.collection import Collection
+from newsrec.text.document import Document
+
+_MIN_CO_READ = 40
+
+
+class RelatedLists:
+    """Tell it what happened, in any order, then call `refresh`."""
+
+    def __init__(self, top: int = 20) -> None:
+        self.collection = Collection()
+        self._covisitation = Covisitation()
+        self._top = top
+        self._showable = Showable()
+        self._lists: dict[int, tuple[int, ...]] = {}
+        self._stale: set[int] = set()
+        self._filled: set[int] = set()
+
+    def put(self, documents: Iterable[Document]) -> None:
+        """Add articles, or replace those with the same numbers."""
+        self._stale |= self.collection.put(documents)
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        leaving = set(numbers)
+        self._stale |= self.collection.remove(leaving)
+        self._filled -= leaving
+        for number in leaving:
+            self._lists.pop(number, None)
+
+    def add_reads(self, readers: Ints, articles: Ints, times: Longs) -> None:
+        """A read may come before its article, and giving one twice changes nothing."""
+        self._stale.update(self._covisitation.add(readers, articles, times).tolist())
+
+    def forget_reader(self, reader: int) -> None:
+        self._stale.update(self._covisitation.forget(reader).tolist())
+
+    def expire_articles(self, before: int) -> list[int]:
+        """Remove the articles published earlier, and say which they were."""
+        documents = self.collection.documents.values()
+        old = [document.number for document in documents if document.published_at < before]
+        self.remove(old)
+        return old
+
+    def expire_reads(self, before: int) -> None:
+        """This passes over every read, so once an hour is often enough."""
+        self._stale.update(self._covisitation.expire(before).tolist())
+
+    def refresh(self, allowed: Mask) -> dict[int, tuple[int, ...]]:
+        """The lists that are new or different, by article.
+
+        `allowed` says by number which articles a list may hold. The others still get a list.
+        """
+        documents = self.collection.documents
+        before, self._showable = self._showable, find_showable(documents, allowed, self._top)
+        stale = (self._stale | self._affected_since(before)) & documents.keys()
+        lists = {number: self._list(documents[number]) for number in sorted(stale)}
+        changed = {number: new for number, new in lists.items() if new != self._lists.get(number)}
+        self._lists |= changed
+        self._stale = set()
+        return changed
+
+    def _affected_since(self, before: Showable) -> set[int]:
+        """The lists that a change in what may be shown can reach."""
+        if not self._lists:
+            return set()
+        now, collection = self._showable, self.collection
+        gone = {number for _, number in before.shown.items() - now.shown.items()}
+        come = {copy_set for copy_set, _ in now.shown.items() - before.shown.items()}
+        co_read = self._covisitation.sharing_readers_with(list(collection.members_of(come)))
+        return {
+            *(number for number, held in self._lists.items() if not gone.isdisjoint(held)),
+            *collection.members_of(collection.index.with_neighbour(come)),
+            *co_read.tolist(),
+            *(self._filled if before.newest != now.newest else ()),
+        }
+
+    def _list(self, document: Document) -> tuple[int, ...]:
+        chosen = self._ranked_copy_sets(document)
+        if len(chosen) < self._top:
+            self._filled.add(document.number)
+            chosen = list(dict.fromkeys(chosen + self._showable.filling(document.category)))
+        else:
+            self._filled.discard(document.number)
+        shown = self._showable.shown
+        return tuple(shown[each] for each in chosen if each != document.copy_set)[: self._top]
+
+    def _ranked_copy_sets(self, document: Document) -> list[int]:
+        """Other than the article's own, and only those with a member to show."""
+        documents, showable = self.collection.documents, self._showable
+        count = max(_MIN_CO_READ, 2 * self._top)
+        co_read = self._covisitation.co_read(document.number, count, showable.wanted)
+        scores = blend(self.collection.neighbours(document.number), co_read)
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+        copy_sets = dict.fromkeys(documents[number].copy_set for number in ranked)
+        return [each for each in copy_sets if each in showable.shown and each != document.copy_set]

@@ -1,0 +1,72 @@
+"""The recent articles, with each set of copies indexed once."""
+
+from collections.abc import Iterable, Mapping
+
+from newsrec.text.document import Document
+from newsrec.text.index import TextIndex
+from newsrec.text.stories import find_story
+
+
+class Collection:
+    """The index is keyed by copy set, so a wire story in a thousand copies is one neighbour."""
+
+    def __init__(self) -> None:
+        self.index = TextIndex()
+        self.documents: dict[int, Document] = {}
+        self.members: dict[int, set[int]] = {}
+        # By copy set: the member with the lowest number, whose text stands for them all.
+        self.originals: dict[int, Document] = {}
+        self._stories: dict[int, int] = {}
+
+    def put(self, documents: Iterable[Document]) -> set[int]:
+        """Add or replace articles. Returns those whose neighbours or copies changed."""
+        arriving = {document.number: document for document in documents}
+        touched = self._take_out(arriving)
+        for number, document in arriving.items():
+            self.documents[number] = document
+            self.members.setdefault(document.copy_set, set()).add(number)
+            touched.add(document.copy_set)
+            if document.story is not None:
+                self._stories[document.copy_set] = document.story
+        return self._reindex(touched)
+
+    def remove(self, numbers: Iterable[int]) -> set[int]:
+        """Drop those that are here. Returns the articles whose neighbours or copies changed."""
+        return self._reindex(self._take_out(numbers))
+
+    def neighbours(self, number: int) -> Mapping[int, float]:
+        """The nearest articles, one of each other copy set, best first, scored from 0 to 1."""
+        nearest = self.index.neighbours(self.documents[number].copy_set)
+        return {self.originals[copy_set].number: score for copy_set, score in nearest.items()}
+
+    def story(self, number: int) -> int:
+        """Settled when first asked for, so ask in order of publication."""
+        copy_set = self.documents[number].copy_set
+        if copy_set not in self._stories:
+            found = find_story(self.originals[copy_set], self.index, self.originals, self._stories)
+            self._stories[copy_set] = copy_set if found is None else found
+        return self._stories[copy_set]
+
+    def members_of(self, copy_sets: Iterable[int]) -> set[int]:
+        return {number for copy_set in copy_sets for number in self.members.get(copy_set, ())}
+
+    def _take_out(self, numbers: Iterable[int]) -> set[int]:
+        touched = set()
+        for number in numbers:
+            if document := self.documents.pop(number, None):
+                self.members[document.copy_set].remove(number)
+                touched.add(document.copy_set)
+        return touched
+
+    def _reindex(self, copy_sets: set[int]) -> set[int]:
+        emptied = {copy_set for copy_set in copy_sets if not self.members[copy_set]}
+        for copy_set in emptied:
+            del self.members[copy_set], self.originals[copy_set]
+            self._stories.pop(copy_set, None)
+        new_texts = {}
+        for copy_set in copy_sets - emptied:
+            before, now = self.originals.get(copy_set), self.documents[min(self.members[copy_set])]
+            self.originals[copy_set] = now
+            if before is None or before.terms.to_bytes() != now.terms.to_bytes():
+                new_texts[copy_set] = now.terms
+        return self.members_of(copy_sets | self.index.remove(emptied) | self.index.add(new_texts))

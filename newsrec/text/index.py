@@ -1,0 +1,149 @@
+"""The text index: which articles are about the same thing."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from newsrec.text.arrays import Floats, Ints, Longs, Mask, grown
+from newsrec.text.frequencies import Frequencies, buckets, emphasis
+from newsrec.text.graph import Graph
+from newsrec.text.postings import Postings
+from newsrec.text.terms import Terms
+from newsrec.text.vectors import Vectors
+
+_CANDIDATES = 80
+_MIN_COSINE = 0.01
+_CONTEXT_ARTICLES = 30
+_OWN_SHARE = 0.15
+# A neighbour or two that are barely alike shouldn't speak for the article.
+_MIN_CONTEXT_COSINES = 2.0
+_WORDING_SHARE = 0.45
+_MIN_REVISITS = 100
+
+
+class TextIndex:
+    """Articles by number, each with two vectors.
+
+    Its *wording* is its own weighted words. Its *context* is that mixed with its nearest articles'
+    wordings, which brings out the subject and drowns the incidental. Neighbours are scored on
+    both: context finds the topic, and wording keeps the same event on top.
+    """
+
+    def __init__(self) -> None:
+        self.frequencies = Frequencies()
+        self._terms: dict[int, Terms] = {}
+        self._row_of: dict[int, int] = {}
+        self._free_rows: list[int] = []
+        self._numbers: Ints = np.zeros(0, np.int32)  # by row; 0 in a free one
+        self._arrivals = 0
+        self._stale_at: Longs = np.zeros(0, np.int64)  # by row, in arrivals
+        self._wordings, self._contexts, self._graph = Vectors(), Vectors(), Graph()
+        self._postings = Postings(self._wordings)
+
+    def __contains__(self, number: int) -> bool:
+        return number in self._row_of
+
+    def add(self, articles: Mapping[int, Terms]) -> set[int]:
+        """Add or replace articles. Returns the articles whose neighbours changed."""
+        if not articles:
+            return set()
+        changed = self.remove(articles)
+        self._arrivals += len(articles)
+        stale = self._stale_rows(limit=max(_MIN_REVISITS, 2 * len(articles)))
+        self._reserve(len(self._row_of) + len(articles))
+        for number in sorted(articles):
+            self._admit(number, articles[number])
+        return changed | self._analyse(np.union1d(self._rows(articles), stale))
+
+    def remove(self, numbers: Iterable[int]) -> set[int]:
+        """Drop those of the articles that are here. Returns the articles that lost a neighbour."""
+        leaving = sorted({number for number in numbers if number in self})
+        if not leaving:
+            return set()
+        rows, changed = self._rows(leaving), self.with_neighbour(leaving)
+        self._graph.remove(rows)
+        self._wordings.weights[rows] = self._numbers[rows] = 0
+        for number in leaving:
+            self.frequencies.remove(self._terms.pop(number))
+            self._free_rows.append(self._row_of.pop(number))
+        return changed.difference(leaving)
+
+    def neighbours(self, number: int) -> dict[int, float]:
+        """The nearest articles, best first, with scores from 0 to 1."""
+        rows, scores = self._graph.get(self._row_of[number])
+        return dict(zip(self._numbers[rows].tolist(), scores.tolist(), strict=True))
+
+    def with_neighbour(self, numbers: Iterable[int]) -> set[int]:
+        """The articles that have any of these as a neighbour."""
+        return set(self._numbers[self._graph.linking_to(self._rows(numbers))].tolist())
+
+    def cosines(self, number: int, others: Iterable[int]) -> Floats:
+        """How alike the wordings alone are."""
+        return self._wordings.cosines(self._row_of[number], self._rows(others))
+
+    def wording(self, number: int) -> tuple[Ints, Floats]:
+        return self._wordings.get(self._row_of[number])
+
+    def context(self, number: int) -> tuple[Ints, Floats]:
+        return self._contexts.get(self._row_of[number])
+
+    def _rows(self, numbers: Iterable[int]) -> Ints:
+        return np.array([self._row_of[number] for number in numbers], np.int32)
+
+    def _reserve(self, rows: int) -> None:
+        self._numbers, self._stale_at = grown(self._numbers, rows), grown(self._stale_at, rows)
+        for table in (self._wordings, self._contexts, self._graph):
+            table.reserve(rows)
+
+    def _admit(self, number: int, terms: Terms) -> None:
+        row = self._free_rows.pop() if self._free_rows else len(self._row_of)
+        self._row_of[number], self._numbers[row], self._terms[number] = row, number, terms
+        self.frequencies.add(terms)
+
+    def _stale_rows(self, limit: int) -> Ints:
+        """Rows weighed against a collection that has since changed much, the stalest first.
+
+        Revisiting a few with each arrival keeps weights current without ever a full rebuild.
+        """
+        stale = np.flatnonzero((self._numbers > 0) & (self._stale_at <= self._arrivals))
+        return stale[np.argsort(self._stale_at[stale], kind="stable")[:limit]].astype(np.int32)
+
+    def _analyse(self, rows: Ints) -> set[int]:
+        """Each step needs the one before it done for every row."""
+        for row in rows.tolist():
+            self._weigh(row)
+        self._postings.add(rows)
+        nearest = {row: self._nearest(row) for row in rows.tolist()}
+        for row, (others, cosines) in nearest.items():
+            self._mix_context(row, others[:_CONTEXT_ARTICLES], cosines[:_CONTEXT_ARTICLES])
+        settled = np.ones(len(self._numbers), np.bool_)
+        settled[rows] = False
+        changed = ~settled
+        for row, (others, cosines) in nearest.items():
+            changed[self._link(row, others, cosines, settled)] = True
+        self._stale_at[rows] = self._arrivals + len(self._row_of) // 2
+        return set(self._numbers[changed].tolist())
+
+    def _weigh(self, row: int) -> None:
+        terms = self._terms[int(self._numbers[row])]
+        weights = emphasis(terms.counts) * self.frequencies.worth(terms.words)
+        self._wordings.put(row, buckets(terms.words), weights)
+
+    def _nearest(self, row: int) -> tuple[Ints, Floats]:
+        others = self._postings.candidates(row, _CANDIDATES)
+        cosines = self._wordings.cosines(row, others)
+        order = np.lexsort((others, -cosines))[: np.count_nonzero(cosines >= _MIN_COSINE)]
+        return others[order], cosines[order]
+
+    def _mix_context(self, row: int, others: Ints, cosines: Floats) -> None:
+        shares = np.append(cosines / max(cosines.sum(), _MIN_CONTEXT_COSINES), _OWN_SHARE)
+        rows = np.append(others, row).astype(np.int32)
+        self._contexts.put(row, *self._wordings.mix(rows, shares.astype(np.float32)))
+
+    def _link(self, row: int, others: Ints, cosines: Floats, settled: Mask) -> Ints:
+        """Returns the settled rows that took this one as a neighbour."""
+        contexts = self._contexts.cosines(row, others)
+        scores = (contexts + _WORDING_SHARE * (cosines - contexts)).clip(max=1)
+        self._graph.put(row, others, scores)
+        offered = settled[others]
+        return self._graph.offer(row, others[offered], scores[offered])

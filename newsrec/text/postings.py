@@ -1,0 +1,84 @@
+"""An inverted index that proposes the rows likely to be near a vector."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from newsrec.text.arrays import Floats, Ints, grown
+from newsrec.text.vectors import Vectors
+
+# These three bound a search's work, whatever the size of the collection.
+_INDEXED_TERMS = 96
+_SEARCHED_TERMS = 64
+_ROWS_PER_TERM = 400
+_MAX_RECENT_SHARE = 1 / 8
+
+
+class _Segment(NamedTuple):
+    """Entries in order of term, and within a term the heaviest first."""
+
+    terms: Ints
+    rows: Ints
+    weights: Floats
+
+
+class Postings:
+    """A large settled segment and a small recent one, so that adding rows sorts only a few.
+
+    Entries of a row that was since replaced or removed linger until the next settling. They can
+    only propose a poor candidate, which the caller's exact cosine then drops.
+    """
+
+    def __init__(self, vectors: Vectors) -> None:
+        self._vectors = vectors
+        self._recent_rows: Ints = np.zeros(0, np.int32)
+        self._settled = self._recent = _segment(vectors, self._recent_rows)
+        self._totals: Floats = np.zeros(0, np.float32)
+
+    def add(self, rows: Ints) -> None:
+        size = len(self._vectors.terms)
+        self._totals = grown(self._totals, size)
+        self._recent_rows = np.union1d(self._recent_rows, rows)
+        if len(self._recent_rows) > size * _MAX_RECENT_SHARE:
+            self._settled = _segment(self._vectors, np.arange(size, dtype=np.int32))
+            self._recent_rows = self._recent_rows[:0]
+        self._recent = _segment(self._vectors, self._recent_rows)
+
+    def candidates(self, row: int, count: int) -> Ints:
+        """Other rows, those with the largest dot product over the heavy terms."""
+        terms, weights = self._vectors.get(row)
+        segments = (self._settled, self._recent)
+        rows, totals = _search(segments, terms, weights, row, self._totals)
+        return rows[np.argpartition(-totals, count)[:count]] if len(rows) > count else rows
+
+
+def _segment(vectors: Vectors, rows: Ints) -> _Segment:
+    weights = vectors.weights[rows, :_INDEXED_TERMS]
+    used = weights > 0
+    terms, weights = vectors.terms[rows, :_INDEXED_TERMS][used], weights[used]
+    order = np.argsort(terms - weights.astype(np.float64) / 2, kind="stable")
+    return _Segment(terms[order], np.repeat(rows, used.sum(axis=1))[order], weights[order])
+
+
+@njit(cache=True)
+def _search(
+    segments: tuple[_Segment, _Segment], terms: Ints, weights: Floats, own: int, totals: Floats
+) -> tuple[Ints, Floats]:
+    found = np.empty(len(segments) * _SEARCHED_TERMS * _ROWS_PER_TERM, np.int32)
+    size = 0
+    for segment in segments:
+        for place, term in enumerate(terms[:_SEARCHED_TERMS]):
+            first = int(np.searchsorted(segment.terms, term))
+            for entry in range(first, min(first + _ROWS_PER_TERM, len(segment.terms))):
+                if segment.terms[entry] != term:
+                    break
+                row = segment.rows[entry]
+                if row != own:
+                    found[size] = row
+                    size += totals[row] == 0
+                    totals[row] += weights[place] * segment.weights[entry]
+    found = found[:size]
+    sums = totals[found]
+    totals[found] = 0
+    return found, sums

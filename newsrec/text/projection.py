@@ -1,0 +1,22 @@
+"""Shrink a sparse vector to a small dense one that keeps its cosines, roughly."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsrec.text.arrays import Floats, Ints
+from newsrec.text.hashing import scramble
+
+DIMENSIONS = 128
+_SEEDS = scramble(np.arange(1, DIMENSIONS // 64 + 1, dtype=np.uint64))
+
+
+def project(terms: Ints, weights: Floats) -> NDArray[np.float16]:
+    """A unit vector, or zeros for no terms.
+
+    A term's direction is the bits of its hash. Nothing is fitted, so vectors made on different
+    days, or by different processes, can be compared.
+    """
+    hashes = scramble(terms.astype(np.uint64)[:, None] ^ _SEEDS).astype("<u8")
+    signs = np.unpackbits(hashes.view(np.uint8), axis=1).astype(np.float32) * 2 - 1
+    vector = weights @ signs
+    return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float16)

@@ -1,0 +1,91 @@
+"""A small summary of one article's wording, by which its copies are found.
+
+Sketches and keys are stored, so a change to how they are made means making them all again.
+"""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsrec.text.hashing import hash_words, scramble
+from newsrec.text.words import words
+
+_SHINGLE_WORDS = 3
+_DIGEST_BYTES = 8
+_SAMPLE_SIZE = 128
+# Below this, a few changed words may be all of the news, so only identical texts are copies.
+_MIN_SHINGLES = 30
+# Two texts that share 70% of their shingles have a band in common 99.9% of the time.
+_BANDS, _BAND_ROWS = 16, 3
+_BAND_SEEDS = scramble(np.arange(1, _BANDS * _BAND_ROWS + 1, dtype=np.uint64))[:, None] | 1
+
+_MIN_RESEMBLANCE = 0.5
+# A passage cut or added leaves the shorter text whole, while a template filled in anew changes
+# both. So the fewer shingles the shorter has, the more of them must be in the longer.
+_LENGTHS, _MIN_CONTAINMENTS = (_MIN_SHINGLES, 60, 150), (1.0, 0.93, 0.78)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """`data` is what `is_copy` compares; `keys` are signed 64-bit numbers to look copies up by."""
+
+    data: bytes = b""
+    keys: tuple[int, ...] = ()
+
+
+def sketch(title: str, body: str) -> Sketch:
+    """Empty without a body: a headline alone can't tell a copy from a recurring column."""
+    if not body.strip():
+        return Sketch()
+    shingles = _shingles(words(body))
+    if len(shingles) < _MIN_SHINGLES:
+        text = " ".join([*title.casefold().split(), "\n", *body.casefold().split()])
+        digest = blake2b(text.encode(errors="replace"), digest_size=_DIGEST_BYTES).digest()
+        return Sketch(digest, (int.from_bytes(digest, "little", signed=True),))
+    sample = np.concatenate([[len(shingles)], shingles[:_SAMPLE_SIZE]]).astype("<u4")
+    return Sketch(sample.tobytes(), _band_keys(shingles))
+
+
+def is_copy(one: Sketch, other: Sketch) -> bool:
+    """Whether nearly all of the shorter body is in the longer, and is most of it."""
+    if one.data == other.data:
+        return bool(one.data)
+    if min(len(one.data), len(other.data)) <= _DIGEST_BYTES:
+        return False
+    first, second = np.frombuffer(one.data, "<u4"), np.frombuffer(other.data, "<u4")
+    resemblance, containment = _overlap(first[1:], second[1:])
+    needed = float(np.interp(min(first[0], second[0]), _LENGTHS, _MIN_CONTAINMENTS))
+    return resemblance >= _MIN_RESEMBLANCE and containment >= needed
+
+
+def _overlap(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> tuple[float, float]:
+    """The shared shingles' part of both texts, and of the shorter one."""
+    # Up to the lower of the full samples' last hashes, each sample has all that its text has.
+    full = [sample[-1] for sample in (first, second) if len(sample) == _SAMPLE_SIZE]
+    if full:
+        first, second = first[first <= min(full)], second[second <= min(full)]
+    shared = len(np.intersect1d(first, second, assume_unique=True))
+    either, shorter = len(first) + len(second) - shared, min(len(first), len(second))
+    return shared / either, shared / max(1, shorter)
+
+
+def _shingles(text: list[str]) -> NDArray[np.uint32]:
+    """The distinct hashes of each run of three words, in rising order."""
+    hashes = hash_words(text).astype(np.uint64)
+    count = max(0, len(text) - _SHINGLE_WORDS + 1)
+    runs = np.zeros(count, np.uint64)
+    for offset in range(_SHINGLE_WORDS):
+        runs = scramble(runs ^ hashes[offset : offset + count])
+    ordered = np.sort(runs.astype(np.uint32))
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def _band_keys(shingles: NDArray[np.uint32]) -> tuple[int, ...]:
+    """MinHash: each band folds the least hashes under three permutations into one key."""
+    least = (_BAND_SEEDS * scramble(shingles.astype(np.uint64))).min(axis=1)
+    keys = np.zeros(_BANDS, np.uint64)
+    for row in least.reshape(_BAND_ROWS, _BANDS):
+        keys = scramble(keys ^ row)
+    return tuple(keys.view(np.int64).tolist())

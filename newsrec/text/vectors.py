@@ -1,0 +1,87 @@
+"""A table of sparse unit vectors, one a row, and the arithmetic on them."""
+
+import numpy as np
+from numba import njit
+
+from newsrec.text.arrays import Floats, Ints, grown
+
+WIDTH = 256
+# The kernels add terms up in a hash table that fits the processor's cache. A power of two.
+_SLOTS = 1 << 14
+_FREE = -1
+
+
+class Vectors:
+    """Each row has its heaviest terms first, and ends at its first weight of zero."""
+
+    def __init__(self) -> None:
+        self.terms: Ints = np.zeros((0, WIDTH), np.int32)
+        self.weights: Floats = np.zeros((0, WIDTH), np.float32)
+
+    def reserve(self, rows: int) -> None:
+        self.terms, self.weights = grown(self.terms, rows), grown(self.weights, rows)
+
+    def put(self, row: int, terms: Ints, weights: Floats) -> None:
+        """Store the heaviest of these terms, scaled to length one."""
+        kept = np.argpartition(-weights, WIDTH)[:WIDTH] if len(terms) > WIDTH else slice(None)
+        terms, weights = terms[kept], weights[kept]
+        order = np.argsort(-weights)
+        self.terms[row, : len(order)] = terms[order]
+        self.weights[row, : len(order)] = weights[order] / (np.linalg.norm(weights) or 1)
+        self.weights[row, len(order) :] = 0
+
+    def get(self, row: int) -> tuple[Ints, Floats]:
+        size = np.count_nonzero(self.weights[row])
+        return self.terms[row, :size], self.weights[row, :size]
+
+    def cosines(self, row: int, others: Ints) -> Floats:
+        return _cosines(self.terms, self.weights, row, others)
+
+    def mix(self, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
+        """The terms and weights of a weighted sum of a few dozen rows."""
+        if len(rows) * WIDTH >= _SLOTS:
+            raise ValueError(f"{len(rows)} rows are too many to mix.")
+        return _mix(self.terms, self.weights, rows, shares)
+
+
+@njit(cache=True, inline="always")
+def _slot(keys: Ints, term: int) -> int:
+    """Where the term is, or would go."""
+    slot = term & (_SLOTS - 1)
+    # Only a collision makes this loop; with `and`, every match would be a branch to mispredict.
+    while (keys[slot] ^ term) * np.int64(keys[slot] - _FREE):
+        slot = (slot + 1) & (_SLOTS - 1)
+    return slot
+
+
+@njit(cache=True)
+def _cosines(terms: Ints, weights: Floats, row: int, others: Ints) -> Floats:
+    keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
+    for place in range(WIDTH):
+        slot = _slot(keys, terms[row, place])
+        keys[slot] = terms[row, place]
+        values[slot] += weights[row, place]
+    cosines = np.zeros(len(others), np.float32)
+    for index, other in enumerate(others):
+        total = np.float32(0)
+        for place in range(WIDTH):
+            if weights[other, place] == 0:
+                break
+            total += weights[other, place] * values[_slot(keys, terms[other, place])]
+        cosines[index] = total
+    return cosines
+
+
+@njit(cache=True)
+def _mix(terms: Ints, weights: Floats, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
+    keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
+    used, size = np.empty(_SLOTS, np.int32), 0
+    for index, row in enumerate(rows):
+        for place in range(WIDTH):
+            if weights[row, place] == 0:
+                break
+            used[size] = slot = _slot(keys, terms[row, place])
+            size += keys[slot] == _FREE
+            keys[slot] = terms[row, place]
+            values[slot] += shares[index] * weights[row, place]
+    return keys[used[:size]], values[used[:size]]

@@ -1,0 +1,48 @@
+import json
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+
+from newsrec.errors import UserError
+
+
+def related(folder: Path, **files: str) -> dict[str, list[str]]:
+    for name, text in files.items():
+        (folder / f"{name}.csv").write_text(text)
+    options = [f"--{name}={folder / name}.csv" for name in files]
+    call_command("related", *options, f"--out={folder / 'out.jsonl'}")
+    rows = map(json.loads, (folder / "out.jsonl").read_text().splitlines())
+    return {row["id"]: row["article_ids"] for row in rows}
+
+
+def test_every_article_gets_a_list_but_an_expired_one_is_in_none(tmp_path: Path) -> None:
+    articles = (
+        "id,title,body,published_at,expires_at\n"
+        "007,Old,,1999-01-01,\nundated,,No headline,,\nexpired,Gone,,2020-01-02,2020-01-01\n"
+    )
+    assert related(tmp_path, articles=articles) == {
+        "007": ["undated"],
+        "undated": ["007"],
+        "expired": ["undated", "007"],
+    }
+
+
+def test_readers_relate_placeholders(tmp_path: Path) -> None:
+    articles = "id,title\n" + "".join(f"{n},Article {n}\n" for n in range(9))
+    reads = "".join(f"r{r},{article},read\n" for r in range(30) for article in (r % 3, 6 + r % 3))
+    lists = related(tmp_path, articles=articles, events="reader_id,article_id,type\n" + reads)
+    assert [lists[article][0] for article in "012"] == ["6", "7", "8"]
+
+
+def test_a_file_without_rows_gives_no_lists(tmp_path: Path) -> None:
+    assert related(tmp_path, articles="id,title\n") == {}
+
+
+def test_a_bad_row_is_named_and_the_rest_are_related(
+    tmp_path: Path, capsys: pytest.CaptureFixture[str]
+) -> None:
+    with pytest.raises(UserError, match="without the rows"):
+        related(tmp_path, articles="id,title\na,One\n,Two\nc,Three\n")
+    assert "line 3" in capsys.readouterr().err
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 2

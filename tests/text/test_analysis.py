@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from newsrec.text.analysis import Analysis, analyse
+from newsrec.text.collection import Collection
+from newsrec.text.document import Document
+from newsrec.text.terms import count_terms
+from newsrec_core.time import DAY, HOUR
+from tests.text.prose import document, headline, newsroom, prose
+
+
+def collected(documents: list[Document]) -> Collection:
+    collection = Collection()
+    collection.put(documents)
+    return collection
+
+
+def analysed(collection: Collection, number: int) -> Analysis:
+    return analyse(collection, number, "", "")
+
+
+def keywords_of_first(texts: list[str]) -> list[str]:
+    texts = texts + [f"The talk of the {prose(seed)}" for seed in range(20)]
+    documents = [Document(n, count_terms("", text), 0, n) for n, text in enumerate(texts, 1)]
+    return list(analyse(collected(documents), 1, "", texts[0]).keywords)
+
+
+def test_keywords_keep_phrases_whole_and_leave_out_common_words() -> None:
+    texts = ["The tariffs of the United States. The tariffs of 2020.", "In the United States."]
+    assert set(keywords_of_first(texts)) == {"tariffs", "United States"}
+
+
+def test_chinese_keywords_are_words() -> None:
+    assert keywords_of_first(["疫苗的研发。疫苗很重要。", "他的疫苗"])[0] == "疫苗"
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Bank raises interest rates", "Striker scores twice", "Interest rates hit savers"),
+        ("央行宣布上调利率", "前锋梅开二度", "利率上调影响储户"),
+        ("日銀が金利を引き上げる", "選手がゴールを決めた", "金利の上昇と日銀の判断"),
+        ("ธนาคารขึ้นดอกเบี้ย", "กองหน้ายิงสองประตู", "ดอกเบี้ยกระทบผู้ฝากเงิน"),
+    ],
+    ids=["English", "Chinese", "Japanese", "Thai"],
+)
+def test_three_headlines_are_enough(titles: tuple[str, ...]) -> None:
+    collection = collected([headline(n, title) for n, title in enumerate(titles, 1)])
+    analysis = analyse(collection, 1, titles[0], "")
+    assert next(iter(analysis.neighbours)) == 3
+    assert analysis.keywords
+
+
+def test_a_category_is_suggested_only_when_missing_and_clear() -> None:
+    collection = collected([*newsroom(), document(61, "money"), headline(62, "Unheard of")])
+    suggested = [analysed(collection, number).suggested_category for number in (61, 62, 1)]
+    assert suggested == ["money", None, None]
+
+
+def test_no_category_is_suggested_when_neighbours_disagree() -> None:
+    split = [document(n, "money", category="ab"[n % 2]) for n in range(1, 21)]
+    collection = collected([*split, document(21, "money")])
+    assert analysed(collection, 21).suggested_category is None
+
+
+def test_a_story_is_one_event_at_one_time() -> None:
+    times = {61: 0, 62: HOUR, 63: 9 * DAY}
+    pieces = [document(n, "arts", event="prize", time=time) for n, time in times.items()]
+    collection = collected([*newsroom(), *pieces, document(64, "arts", event="theft")])
+    assert [collection.story(number) for number in (61, 62, 63, 64)] == [61, 61, 63, 64]
+
+
+def test_a_rebuilt_collection_carries_a_story_on() -> None:
+    stored = replace(document(61, event="prize"), story=900)
+    assert collected([*newsroom(), stored, document(62, event="prize")]).story(62) == 900
+
+
+def test_placeholders_are_each_their_own_story() -> None:
+    placeholders = [headline(number, f"Article {number}") for number in range(61, 66)]
+    collection = collected(newsroom() + placeholders)
+    assert [collection.story(number) for number in range(61, 66)] == list(range(61, 66))
+
+
+def test_vectors_from_different_collections_can_be_compared() -> None:
+    earlier, later = collected(newsroom(120)[:60]), collected(newsroom(120)[60:])
+    vector = analysed(earlier, 1).vector.astype(np.float32)
+    same_topic, other_topic = (vector @ analysed(later, number).vector for number in (61, 62))
+    assert np.linalg.norm(vector) == pytest.approx(1, abs=0.01)
+    assert same_topic > other_topic + 0.3

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from newsrec.text.hashing import hash_words
+from newsrec.text.index import TextIndex
+from newsrec.text.terms import count_terms
+from tests.text.prose import document, newsroom
+
+
+def indexed(size: int, batch: int) -> TextIndex:
+    index, articles = TextIndex(), newsroom(size)
+    for start in range(0, size, batch):
+        index.add({each.number: each.terms for each in articles[start : start + batch]})
+    return index
+
+
+@pytest.mark.parametrize("batch", [1, 7, 60])
+def test_the_nearest_share_the_topic_however_articles_arrive(batch: int) -> None:
+    index = indexed(60, batch)
+    for number in range(1, 61):
+        assert {other % 3 for other in list(index.neighbours(number))[:5]} == {number % 3}
+
+
+def test_cosines_match_brute_force() -> None:
+    index = indexed(30, 30)
+    vectors = [dict(zip(*index.wording(number), strict=True)) for number in range(1, 31)]
+    expected = [sum(w * other.get(term, 0) for term, w in vectors[0].items()) for other in vectors]
+    np.testing.assert_allclose(index.cosines(1, range(1, 31)), expected, atol=1e-5)
+
+
+def test_an_arrival_reports_every_list_that_it_changes_and_no_more_than_it_reaches() -> None:
+    index = indexed(240, 240)
+    before = {number: index.neighbours(number) for number in range(1, 241)}
+    reported = index.add({241: document(241, "sport").terms})
+    changed = {number for number in before if index.neighbours(number) != before[number]}
+    assert changed
+    assert reported == changed | {241}
+
+
+def test_a_removed_article_is_nobodys_neighbour_even_once_its_place_is_reused() -> None:
+    index = indexed(30, 30)
+    holders = index.with_neighbour([3])
+    assert index.remove([3, 999]) == holders
+    index.add({31: count_terms("Wholly unlike", "")})
+    assert not any({3, 31} & index.neighbours(number).keys() for number in holders)
+
+
+def test_removing_an_article_restores_what_words_are_worth() -> None:
+    index, hashes = indexed(30, 30), hash_words(["sport1", "common1"])
+    before = index.frequencies.worth(hashes).tolist()
+    index.add({31: count_terms("sport1", "common1 common1")})
+    index.remove([31])
+    assert index.frequencies.worth(hashes).tolist() == before
+
+
+def test_an_article_without_words_has_no_neighbours() -> None:
+    index = indexed(3, 3)
+    index.add({4: count_terms("?!", "")})
+    assert index.neighbours(4) == {}
