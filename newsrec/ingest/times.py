@@ -19,10 +19,14 @@ _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+# fromisoformat alone is too lax: it reads 18.05 as a twentieth of a second past 18:00.
+_ISO = re.compile(r"\d{4}-?\d\d-?\d\d([T ]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)?(Z|[+-][\d:]+)?)?")
 _COMPACT = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?")
 _NUMERIC_DATE = re.compile(r"\b(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _REWRITES = (
     (re.compile(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]"), r"\1-\2-\3 "),
+    (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)\.(\d\d)$"), r"\1:\2:\3"),
+    (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)$"), r"\1:\2"),
     # dateutil would take the sign of GMT+8 the POSIX way round.
     (re.compile(r"(GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE), " "),
     # JavaScript and Java add the zone's name after the offset.
@@ -82,9 +86,10 @@ def _from_number(text: str, zone: str) -> int:
 
 def _from_words(text: str, zone: str) -> int:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(text) if _ISO.fullmatch(text) else None
     except ValueError:
-        moment = _parse_loosely(text)
+        raise ValueError("is not a real date and time") from None
+    moment = moment or _parse_loosely(text)
     if moment.tzinfo is None:
         return _from_local(moment, zone)
     return (moment - _EPOCH) // _MILLISECOND

@@ -48,6 +48,8 @@ def _as_cells(values: pl.Series, column: Column) -> pl.Series:
     dtype = values.dtype
     if column.kind == "time" and isinstance(dtype, pl.Datetime) and dtype.time_zone:
         return values.dt.convert_time_zone("UTC")
+    if isinstance(dtype, pl.Duration):
+        return text_series(values.dt.total_seconds(fractional=True).to_list())
     if dtype.is_float() or dtype.is_nested():
         return text_series(values.to_list())
     if dtype.is_decimal():

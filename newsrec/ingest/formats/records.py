@@ -84,9 +84,10 @@ def read_list(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
     try:
         items = _items(orjson.loads(text), table)
     except orjson.JSONDecodeError as error:
+        several = text.startswith("{") and "}\n{" in text.replace("\r", "")
+        hint = " A file with an object on each line must be named .jsonl." if several else ""
         raise UserError(
-            f"line {error.lineno} is not valid JSON: {error.msg}. "
-            "A file with an object on each line must be named .jsonl."
+            f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.{hint}"
         ) from error
     step = max(1, min(MAX_ROWS, len(items) * MAX_CHARACTERS // len(text)))
     for start in range(0, len(items), step):
