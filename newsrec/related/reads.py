@@ -57,7 +57,7 @@ def read_by(articles_of: Packed, readers: Ints, articles: int) -> Mask:
     visited = np.zeros(len(articles_of.length), np.bool_)
     visited[readers] = True
     for reader in np.flatnonzero(visited):
-        for article in row_values(articles_of, reader):
+        for article in row_values(articles_of, int(reader)):
             found[article] = True
     return found
 

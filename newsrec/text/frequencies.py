@@ -19,7 +19,7 @@ def buckets(hashes: NDArray[np.uint32]) -> Ints:
 
 
 def emphasis(counts: NDArray[np.integer]) -> Floats:
-    return 1 + np.log(counts, dtype=np.float32)
+    return np.asarray(1 + np.log(counts, dtype=np.float32))
 
 
 class Frequencies:

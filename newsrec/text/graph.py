@@ -34,7 +34,8 @@ class Graph:
         held = self._scores[others]
         held[(self._links[others] == row) & (held > 0)] = -1
         takes = scores > held.min(axis=1)
-        takers, places = others[takes], held[takes].argmin(axis=1)
+        takers: Ints = others[takes]
+        places = held[takes].argmin(axis=1)
         self._links[takers, places], self._scores[takers, places] = row, scores[takes]
         return takers
 

@@ -79,7 +79,7 @@ def _shingles(text: list[str]) -> NDArray[np.uint32]:
     for offset in range(_SHINGLE_WORDS):
         runs = scramble(runs ^ hashes[offset : offset + count])
     ordered = np.sort(runs.astype(np.uint32))
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    return ordered[np.flatnonzero(np.diff(ordered, prepend=-1))]
 
 
 def _band_keys(shingles: NDArray[np.uint32]) -> tuple[int, ...]:
