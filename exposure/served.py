@@ -15,6 +15,12 @@ def with_page(served: Records, articles: Sequence[int], time: int, policy: Polic
     return np.frombuffer(served.tobytes() + page.tobytes(), SERVING)[-policy.remembered_servings :]
 
 
+def combined(one: Records, other: Records, policy: Policy) -> Records:
+    """Both lists of servings in order, with those that are in both kept once."""
+    servings = np.unique(np.concatenate((one, other)))
+    return np.sort(servings, order=("time", "position"))[-policy.remembered_servings :]
+
+
 def remembered(served: Records, time: int, policy: Policy) -> Numbers:
     """The articles that mustn't come again yet, oldest serving first."""
     return served["article"][served["time"] > time - policy.remembered_days * DAY]

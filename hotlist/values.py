@@ -2,20 +2,12 @@
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.arrays import Floats, Integers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.snapshot import Chart
 from newsrec_core.time import HOUR
-
-
-def in_window(catalogue: Catalogue, time: int, policy: Policy) -> Numbers:
-    """The articles that are young enough to be hot, newest first."""
-    shelf = catalogue.everything
-    too_old = len(shelf.as_of(time - round(policy.hot_window_hours * HOUR) - 1))
-    published = shelf.as_of(time)
-    return published[: len(published) - too_old]
 
 
 def hot_values(readers: Integers, ages: Integers, policy: Policy) -> Floats:
@@ -28,7 +20,8 @@ def hot_values(readers: Integers, ages: Integers, policy: Policy) -> Floats:
     return np.asarray(attention * 10 / (1 + ages / HOUR / policy.hot_window_hours))
 
 
-def hot_chart(
-    catalogue: Catalogue, articles: Numbers, readers: Integers, time: int, policy: Policy
-) -> Chart:
-    return Chart.of(articles, hot_values(readers, time - catalogue.published[articles], policy))
+def hot_chart(catalogue: Catalogue, readers: Integers, time: int, policy: Policy) -> Chart:
+    """`readers` has a row for every article number."""
+    young = catalogue.everything.as_of(time, round(policy.hot_window_hours * HOUR))
+    young = young[catalogue.expires[young] > time]
+    return Chart.of(young, hot_values(readers[young], time - catalogue.published[young], policy))

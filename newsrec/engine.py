@@ -5,7 +5,8 @@ that was measured offline describes what readers get.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
+from newsrec_core.time import HOUR
 from ranking import filters
 from ranking.filters import Filter
 from ranking.pool import pool
@@ -72,13 +74,22 @@ def hot_page(query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[
     page = _lineup(context, ordered, query.limit)
     if not page:
         return _start_over(context)
-    hot = snapshot.hot.shares(numbers(page)) > 0
+    hot = snapshot.hot.values_of(numbers(page)) > 0
     return Slate(
         tuple(
             Pick(article, STORED if article in stored else HOT.reason if is_hot else NEWEST.reason)
             for article, is_hot in zip(page, hot, strict=True)
         )
     )
+
+
+def hot_list(query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
+    """The public hot list, scored by hot value. Articles that have none yet follow, newest first."""
+    window = round(policy.hot_window_hours * HOUR)
+    young = replace(query, max_age=window if query.max_age is None else min(window, query.max_age))
+    articles = hot_page(young, snapshot, policy).articles
+    values = snapshot.hot.values_of(numbers(articles)).tolist()
+    return Slate(tuple(map(Pick, articles, repeat(HOT.reason), values)))
 
 
 def _context(query: Query, snapshot: Snapshot, policy: Policy) -> Context:
@@ -108,7 +119,7 @@ def _recall(context: Context) -> Trace:
 
 def _lineup(context: Context, best: Iterable[int], length: int) -> list[int]:
     """The best articles and, when they run out, any that match, newest first."""
-    newest = context.catalogue.everything.as_of(context.query.time)
+    newest = context.catalogue.everything.as_of(context.query.time, context.query.max_age)
     articles = chain(best, filters.matching(context, newest, _page_filters(context)))
     return list(islice(one_of_each(articles, context.catalogue), length))
 

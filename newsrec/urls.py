@@ -1,11 +1,14 @@
 """Every route of the site."""
 
-from django.http import HttpRequest, HttpResponse
-from django.urls import path
+from django.contrib import admin
+from django.urls import include, path
 
+from newsrec.api import probes
 
-def alive(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok", content_type="text/plain")
-
-
-urlpatterns = [path("healthz", alive), path("readyz", alive)]
+urlpatterns = [
+    path("api/v1/", include("newsrec.api.urls")),
+    path("healthz", probes.alive),
+    path("readyz", probes.ready),
+    path("desk/", admin.site.urls),
+    path("", include("newsrec.web.urls")),
+]

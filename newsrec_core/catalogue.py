@@ -21,9 +21,10 @@ class Shelf:
     articles: Numbers = field(default_factory=numbers)
     negated_times: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
 
-    def as_of(self, time: int) -> Numbers:
-        """Those that were published by `time`."""
-        return self.articles[self.negated_times.searchsorted(-time) :]
+    def as_of(self, time: int, max_age: int | None = None) -> Numbers:
+        """Those that were published by `time`, and no longer than `max_age` before."""
+        end = None if max_age is None else self.negated_times.searchsorted(max_age - time, "right")
+        return self.articles[self.negated_times.searchsorted(-time) : end]
 
     def restocked(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
         kept = self.articles[~np.isin(self.articles, removed)]

@@ -1,6 +1,8 @@
 """The settings that decide what is on a page."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
 from typing import Annotated
 
 from newsrec_core.setting import Setting
@@ -49,3 +51,8 @@ class Policy:
     remembered_days: Annotated[
         int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
     ] = 30
+
+    @cached_property
+    def version(self) -> str:
+        """The same for the same settings. Each exposure records it."""
+        return blake2b(repr(self).encode(), digest_size=6).hexdigest()

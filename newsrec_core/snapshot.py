@@ -25,15 +25,19 @@ class Chart:
         order = np.lexsort((articles, -values))[: np.count_nonzero(values > 0)]
         return cls(articles[order], values[order])
 
-    def shares(self, articles: Numbers) -> Floats:
-        """Each article's part of the chart's whole value."""
-        return self._shares.take(articles, mode="clip")
+    def values_of(self, articles: Numbers) -> Floats:
+        """0 for an article that isn't on the chart."""
+        return self._by_number.take(articles, mode="clip")
 
     @cached_property
-    def _shares(self) -> Floats:
-        shares = np.zeros(self.articles.max(initial=0) + 2)  # the last stands for all beyond
-        shares[self.articles] = self.values / self.values.sum()
-        return shares
+    def total(self) -> float:
+        return float(self.values.sum())
+
+    @cached_property
+    def _by_number(self) -> Floats:
+        values = np.zeros(self.articles.max(initial=0) + 2)  # the last stands for all beyond
+        values[self.articles] = self.values
+        return values
 
 
 @dataclass(frozen=True)

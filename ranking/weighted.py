@@ -19,7 +19,8 @@ TRUSTED_READS = 10
 def weighted_scores(context: Context, articles: Numbers) -> Floats:
     catalogue, time = context.catalogue, context.query.time
     hours = np.maximum(time - catalogue.published[articles], 0) / HOUR
-    chance = FRESH / (1 + hours / 12) + HOT * context.snapshot.hot.shares(articles)
+    hot = context.snapshot.hot
+    chance = FRESH / (1 + hours / 12) + HOT * hot.values_of(articles) / (hot.total or 1)
     trails = [(SITE, Kind.SITE, 0), (STAGE, Kind.STAGE, int(context.stage))]
     if len(context.reads):
         last = int(context.reads[0])

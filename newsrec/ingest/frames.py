@@ -6,7 +6,7 @@ far sooner, and each distinct cell that is left goes through the rule itself.
 
 import polars as pl
 
-from newsrec.ingest.columns import GENDER, Column, Kind
+from newsrec.ingest.columns import GENDER, Column, Kind, Table
 from newsrec.ingest.spelling import Spelling
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.ingest.values import CONTROL, ROUNDED, Value, clean
@@ -24,6 +24,10 @@ _SHOWN_LENGTH = 40
 
 def dtype(column: Column) -> pl.DataType:
     return _DTYPES.get(column.kind, pl.String())
+
+
+def schema_of(table: Table) -> pl.Schema:
+    return pl.Schema({column.name: dtype(column) for column in table.columns})
 
 
 def convert(

@@ -10,7 +10,7 @@ import polars as pl
 from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats import format_of
-from newsrec.ingest.frames import dtype
+from newsrec.ingest.frames import dtype, schema_of
 
 
 def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int:
@@ -30,7 +30,7 @@ def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int
         # Beside the target, because a rename is atomic only within one file system.
         with TemporaryDirectory(dir=path.parent, prefix=".newsrec-") as folder:
             rest = iter(frames)
-            first = next((frame for frame in rest if frame.width), _no_rows(table))
+            first = next((frame for frame in rest if frame.width), schema_of(table).to_frame())
             found = Table(table.name, tuple(c for c in table.columns if c.name in first))
             draft = Path(folder, path.name)
             every = chain([first], (frame for frame in rest if frame.height))
@@ -39,10 +39,6 @@ def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int
     except OSError as error:
         raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
     return written
-
-
-def _no_rows(table: Table) -> pl.DataFrame:
-    return pl.DataFrame(schema={column.name: dtype(column) for column in table.columns})
 
 
 def _with_types(frame: pl.DataFrame, table: Table) -> pl.DataFrame:

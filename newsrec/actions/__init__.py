@@ -1,0 +1,1 @@
+"""Every write. Views, tasks and commands validate, then call one of these."""

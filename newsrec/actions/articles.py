@@ -1,0 +1,65 @@
+"""Publishes, updates and withdraws articles."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from newsrec import clock
+from newsrec.actions.outcome import Outcome
+from newsrec.ingest.columns import ARTICLES
+from newsrec.storage import articles
+from newsrec.storage.log import numbers
+from newsrec.storage.log.database import writing
+from newsrec.storage.mongo import Document
+
+_TIMES = [column.name for column in ARTICLES.columns if column.kind == "time"]
+
+
+def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outcome:
+    """Set the fields that each row has, and leave its article's others. `None` clears a field.
+
+    With a `shift`, the rows' times move by it. Of two rows for one article, the later wins.
+    """
+    latest = {row["id"]: row for row in rows}
+    stored = articles.by_id(latest)
+    now = clock.now()
+    changes = {}
+    for article_id, row in latest.items():
+        document = stored.get(article_id, {})
+        fields = _fields(row, document, shift, now)
+        if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
+            changes[article_id] = changed
+    if new := changes.keys() - stored.keys():
+        with writing() as connection:
+            for article_id, number in numbers.assign(connection, new).items():
+                changes[article_id]["number"] = number
+    articles.change(changes)
+    return Outcome(len(new), len(changes) - len(new), len(rows) - len(changes))
+
+
+def withdraw(article_id: str) -> bool:
+    """False if there is no such article."""
+    document = articles.get(article_id)
+    if document and "withdrawn_at" not in document:
+        articles.change({article_id: {"withdrawn_at": clock.now()}})
+    return document is not None
+
+
+def _fields(row: Mapping[str, Any], document: Document, shift: int | None, now: int) -> Document:
+    fields = {name: None if value == [] else value for name, value in row.items() if name != "id"}
+    if times := [name for name in _TIMES if fields.get(name) is not None]:
+        fields["moved_by"] = shift = _kept_shift(fields, document, times, shift)
+        fields |= {name: fields[name] + (shift or 0) for name in times}
+    if fields.get("published_at") is None:
+        fields["published_at"] = document.get("published_at", now)
+    return fields
+
+
+def _kept_shift(
+    fields: Document, document: Document, times: list[str], shift: int | None
+) -> int | None:
+    """A file that is imported again, as of the same time, mustn't move its articles again."""
+    earlier = document.get("moved_by")
+    if shift is None or earlier is None:
+        return shift
+    same = all(document.get(name) == fields[name] + earlier for name in times)
+    return earlier if same else shift

@@ -1,0 +1,56 @@
+"""Imports a file, and brings what it held to the pages."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from newsrec.actions import articles, events, readers
+from newsrec.actions.outcome import Outcome
+from newsrec.ingest.columns import ARTICLES, EVENTS, READERS
+from newsrec.ingest.read import read_table
+from newsrec.jobs.hot import HOT
+from newsrec.live import fold
+from newsrec.storage import roll_call
+
+TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS)}
+AT_ONCE = 2000
+
+
+def load_file(
+    kind: str,
+    path: Path,
+    timezone: str,
+    encoding: str,
+    shift: int | None,
+    report: Callable[[float], None],
+    remark: Callable[[str], None],
+) -> Outcome:
+    outcome, ignored = Outcome(), ()
+    for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
+        for rejection in batch.rejected:
+            remark(str(rejection))
+        outcome += _load(kind, batch.rows.drop("line"), shift) + Outcome(
+            rejected=len(batch.rejected)
+        )
+        ignored = batch.ignored
+        report(batch.progress)
+    if ignored:
+        remark(f"{path}: {kind} have no such columns, so they were left out: {', '.join(ignored)}")
+    return outcome
+
+
+def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
+    """Return once every page reflects all that has been imported."""
+    fold.settle(report)
+    HOT.run()
+    roll_call.call_and_wait()
+
+
+def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
+    if kind == "events":
+        return events.load(rows, shift)
+    parts = (part.to_dicts() for part in rows.iter_slices(AT_ONCE))
+    if kind == "articles":
+        return sum((articles.publish(part, shift) for part in parts), Outcome())
+    return sum(map(readers.load_profiles, parts), Outcome())

@@ -1,0 +1,142 @@
+"""Serves a reader's next page, and claims its articles so that they don't come again."""
+
+import logging
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import orjson
+from django.db import DatabaseError
+from pymongo.errors import PyMongoError
+from redis import RedisError
+from sqlalchemy.exc import SQLAlchemyError
+
+from exposure.record import Exposure
+from exposure.served import with_page
+from newsrec import clock, engine
+from newsrec.config import policy
+from newsrec.live import readers
+from newsrec.live.mirror import Mirror
+from newsrec.storage import reader_states, results
+from newsrec.storage.reader_states import State
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.slate import Pick, Reason, Slate
+from newsrec_core.snapshot import Snapshot
+
+ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
+
+logger = logging.getLogger(__name__)
+
+
+class Crowded(Exception):
+    """So many requests for one reader overlap that this one never had its turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    reader_id: str
+    page: Literal["recommended", "hot"] = "recommended"
+    # Makes the query from its reader, time and seed: `partial(Query, limit=5)`.
+    query: Callable[[Reader, int, int], Query] = Query
+    surface: str | None = None
+    peek: bool = False
+    idempotency_key: str | None = None
+
+
+class Page(NamedTuple):
+    request_id: str
+    slate: Slate
+    degraded: bool = False
+
+
+def next_page(request: PageRequest, mirror: Mirror) -> Page:
+    request_id = f"{clock.now():011x}{os.urandom(10).hex()}"
+    try:
+        return _claimed(request, request_id, mirror)
+    except RedisError:
+        query = _query(request, Reader(request.reader_id), request_id)
+        return Page(request_id, _slate(request, query, mirror.snapshot), degraded=True)
+
+
+def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
+    key = None
+    if request.idempotency_key and not request.peek:
+        key = f"{request.page}:{request.idempotency_key}"
+    for _ in range(ATTEMPTS):
+        state, earlier = reader_states.load_for_page(request.reader_id, key)
+        if earlier:
+            return _repeated(earlier, mirror.snapshot)
+        state = _as_whole_as_can_be(state)
+        query = _query(request, state.reader, request_id)
+        page = Page(request_id, _slate(request, query, mirror.snapshot), not state.whole)
+        if request.peek:
+            return page
+        served = with_page(state.reader.served, page.slate.articles, query.time, policy())
+        state = state._replace(reader=replace(state.reader, served=served))
+        exposure = _exposure(request, query, page, mirror)
+        if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
+            return page
+    raise Crowded
+
+
+def _as_whole_as_can_be(state: State) -> State:
+    try:
+        return state if state.whole else readers.made_whole([state])[0]
+    except (DatabaseError, SQLAlchemyError):
+        return state
+
+
+def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
+    return request.query(reader, clock.now(), int(request_id[-8:], 16))
+
+
+def _slate(request: PageRequest, query: Query, snapshot: Snapshot) -> Slate:
+    if request.page == "hot":
+        return engine.hot_page(query, snapshot, policy())
+    try:
+        return engine.recommend(query, snapshot, policy())[0]
+    except Exception:
+        logger.exception("Ranking failed, so the stored list and the hot list serve")
+    try:
+        stored = results.stored_list(request.reader_id)
+    except PyMongoError:
+        stored = []
+    return engine.hot_page(query, snapshot, policy(), stored)
+
+
+def _exposure(request: PageRequest, query: Query, page: Page, mirror: Mirror) -> Exposure:
+    return Exposure(
+        request_id=page.request_id,
+        reader_id=request.reader_id,
+        time=query.time,
+        page=request.page,
+        surface=request.surface,
+        device=query.device,
+        region=query.region,
+        restarted=page.slate.restarted,
+        policy=policy().version,
+        arms={},
+        items=[
+            (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)
+            for pick in page.slate.picks
+        ],
+    )
+
+
+def _kept(page: Page) -> bytes:
+    picks = [(pick.article, *pick.reason) for pick in page.slate.picks]
+    return orjson.dumps([page.request_id, page.slate.restarted, picks])
+
+
+def _repeated(kept: bytes, snapshot: Snapshot) -> Page:
+    """The same page again, less anything that has been withdrawn since."""
+    request_id, restarted, picks = orjson.loads(kept)
+    articles = snapshot.catalogue.articles
+    standing = tuple(
+        Pick(article, Reason(*reason))
+        for article, *reason in picks
+        if article in articles and not articles[article].withdrawn
+    )
+    return Page(request_id, Slate(standing, restarted))

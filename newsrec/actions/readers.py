@@ -1,0 +1,75 @@
+"""Sets, merges and erases readers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+from django.forms import model_to_dict
+
+from newsrec import clock
+from newsrec.actions.outcome import Outcome
+from newsrec.ingest.columns import READERS
+from newsrec.live import readers
+from newsrec.models import ReaderProfile
+from newsrec.storage import exposure_queue, reader_states, results
+from newsrec.storage.log import erasures, events
+from newsrec.storage.reader_states import State
+
+FIELDS = [column.name for column in READERS.columns if column.name != "id"]
+
+
+def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
+    """Set the fields that each row has, and leave its reader's others. It counts at once."""
+    latest = {row["id"]: row for row in rows}
+    with transaction.atomic():
+        stored = {p.id: model_to_dict(p) for p in ReaderProfile.objects.filter(id__in=latest)}
+        wanted = {id: {**stored.get(id, {}), **row} for id, row in latest.items()}
+        changed = [ReaderProfile(**row) for id, row in wanted.items() if row != stored.get(id)]
+        ReaderProfile.objects.bulk_create(
+            changed, update_conflicts=True, update_fields=FIELDS, unique_fields=["id"]
+        )
+
+    # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
+    def with_profile(state: State) -> State:
+        profile = ReaderProfile(**wanted[state.reader.id]).for_engine()
+        return state._replace(reader=replace(state.reader, profile=profile))
+
+    readers.amend(list(wanted), with_profile)
+    added = len(latest) - len(stored)
+    return Outcome(added, len(changed) - added, len(rows) - len(changed))
+
+
+def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
+    """As `set_profiles`, but a file doesn't bring back a reader who was erased."""
+    erased = set(erasures.erased_since({row["id"] for row in rows}, 0))
+    erased -= readers.profiles_of(list(erased)).keys()
+    kept = [row for row in rows if row["id"] not in erased]
+    return set_profiles(kept) + Outcome(unchanged=len(rows) - len(kept))
+
+
+def merge(source: str, target: str) -> None:
+    """Move all of one reader's history to another, whose own profile wins where it has a value."""
+    exposure_queue.drain()
+    events.move(source, target)
+    profiles = ReaderProfile.objects.in_bulk([source, target])
+    if source in profiles:
+        fields = [model_to_dict(profiles[id]) for id in (source, target) if id in profiles]
+        known = {
+            name: value for each in fields for name, value in each.items() if value is not None
+        }
+        set_profiles([known | {"id": target}])
+    readers.amend([target], lambda state: state._replace(whole=False))
+    _forget(source)
+
+
+def erase(reader_id: str) -> None:
+    erasures.erase(reader_id, clock.now())
+    exposure_queue.drain()  # which now drops this reader's exposures
+    _forget(reader_id)
+
+
+def _forget(reader_id: str) -> None:
+    ReaderProfile.objects.filter(id=reader_id).delete()
+    results.forget_readers([reader_id])
+    reader_states.delete(reader_id)

@@ -1,0 +1,40 @@
+"""Who is asking: a bearer key, and its role."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from newsrec.live import worker
+from newsrec.models import Role
+
+
+class BearerKey(BaseAuthentication):
+    """Sets `request.auth` to the key's role."""
+
+    def authenticate(self, request: Request) -> tuple[None, str]:
+        scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() != "bearer" or not key.strip():
+            raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
+        if (role := worker.key_ring.role_of(key.strip())) is None:
+            raise AuthenticationFailed("This key is unknown, or has been revoked.")
+        return None, role
+
+
+class IsEditor(BasePermission):
+    message = "This needs an editor's key."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return bool(request.auth == Role.EDITOR)
+
+
+class BearerKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerKey
+    name = "key"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "From `newsrec key create`."}

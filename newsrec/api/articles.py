@@ -1,0 +1,71 @@
+"""/articles/{id}"""
+
+import orjson
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from newsrec import clock
+from newsrec.actions import articles as actions
+from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.rows import ArticleFields
+from newsrec.api.shapes import ARTICLE, answers
+from newsrec.ingest.columns import ARTICLES, Column
+from newsrec.ingest.times import format_time
+from newsrec.portraits import article_portraits
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+
+_BLANK = dict.fromkeys(column.name for column in ARTICLES.columns)
+_SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
+
+
+class Article(Route):
+    @extend_schema(responses=answers({200: ARTICLE}))
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Read an article, with its portrait."""
+        return json(_described(id))
+
+    @extend_schema(request=ArticleFields, responses=answers({200: ARTICLE, 201: ARTICLE}))
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Publish or replace an article. Without `published_at`, it keeps the one that it has."""
+        fields = valid(ArticleFields(data=body_of(request)))
+        outcome = actions.publish([{**_BLANK, **fields, "id": id}])
+        return json(_described(id), status=201 if outcome.added else 200)
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Withdraw an article from every page. Another PUT brings it back."""
+        if not actions.withdraw(id):
+            raise NotFound("There is no such article.")
+        return no_content()
+
+
+def _described(article_id: str) -> Document:
+    document = articles.get(article_id)
+    if document is None:
+        raise NotFound("There is no such article.")
+    if "withdrawn_at" in document:
+        raise NotFound("This article has been withdrawn.")
+    [portrait] = article_portraits([articles.facts(document)], clock.now())
+    return {
+        "id": article_id,
+        **{column.name: _shown(column, document) for column in _SHOWN},
+        "version": document["version"],
+        "portrait": {
+            name: portrait[name] for name in ("reads", "likes", "collections", "hot_value")
+        },
+    }
+
+
+def _shown(column: Column, document: Document) -> object:
+    value = document.get(column.name)
+    match column.kind:
+        case "time" if value is not None:
+            return format_time(value)
+        case "json":
+            return orjson.Fragment(value or "{}")
+        case "list":
+            return value or []
+    return value

@@ -1,0 +1,91 @@
+"""What every route is built on: JSON in and out, a key, and problem documents."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import unquote
+
+import orjson
+from django.http import HttpResponse
+from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.parsers import JSONParser
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer
+from rest_framework.views import APIView
+
+from newsrec.api.access import BearerKey
+from newsrec.api.problems import NotReady, TooLarge, problem_for
+from newsrec.ingest.columns import READERS
+from newsrec.ingest.values import clean
+from newsrec.live import worker
+from newsrec.live.mirror import Mirror
+
+BODY_BYTES = 8 * 2**20
+
+
+class _AlwaysJson(BaseContentNegotiation):
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        return next(iter(renderers)), "application/json"
+
+
+class Route(APIView):
+    """Handlers get the ids in their path decoded, and return bytes that are ready to send."""
+
+    authentication_classes = (BearerKey,)
+    permission_classes = ()
+    content_negotiation_class = _AlwaysJson
+    parser_classes = (JSONParser,)
+    renderer_classes = (JSONRenderer,)
+    http_method_names = ["get", "put", "post", "delete"]
+
+    def dispatch(self, request: Any, *args: Any, **ids: str) -> Any:
+        decoded = {name: unquote(id, errors="surrogateescape") for name, id in ids.items()}
+        return super().dispatch(request, *args, **decoded)
+
+    def initial(self, request: Request, *args: Any, **ids: str) -> None:
+        super().initial(request, *args, **ids)
+        for name, id in ids.items():
+            try:
+                if clean(READERS["id"], id) != id:
+                    raise ValueError("starts or ends with a space")
+            except ValueError as error:
+                raise ValidationError({name: [str(error)]}) from None
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return problem_for(exc)
+
+
+def body_of(request: Request) -> Any:
+    """Whatever its Content-Type says, since JSON is all that the API speaks."""
+    declared = request.META.get("CONTENT_LENGTH") or "0"
+    too_large = declared.isdecimal() and int(declared) > BODY_BYTES
+    body = b"" if too_large or request.stream is None else request.stream.read(BODY_BYTES + 1)
+    if too_large or len(body) > BODY_BYTES:
+        raise TooLarge(f"A request's body may have up to {BODY_BYTES:,} bytes.")
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError as error:
+        raise ParseError(f"The body isn't valid JSON: {error}.") from None
+
+
+def valid(serializer: BaseSerializer[Any]) -> Any:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def json(value: object, status: int = 200) -> HttpResponse:
+    headers = {"Content-Type": "application/json", "Cache-Control": "no-store"}
+    return HttpResponse(orjson.dumps(value), status=status, headers=headers)
+
+
+def no_content() -> HttpResponse:
+    return HttpResponse(status=204)
+
+
+def ready_mirror() -> Mirror:
+    if not worker.ready.is_set():
+        raise NotReady
+    return worker.mirror

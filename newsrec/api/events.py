@@ -1,0 +1,30 @@
+"""/events"""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError
+from rest_framework.request import Request
+
+from newsrec.actions import events as actions
+from newsrec.api.base import Route, body_of, json, valid
+from newsrec.api.problems import TooLarge
+from newsrec.api.rows import EventFields
+from newsrec.api.shapes import RECORDED, answers
+
+MOST = 1000
+
+
+class Events(Route):
+    @extend_schema(request=EventFields(many=True), responses=answers({200: RECORDED}))
+    def post(self, request: Request) -> HttpResponse:
+        """Record up to 1,000 events: all of them or, if one is bad, none.
+
+        To retry safely, give each an `id` or a `time`.
+        """
+        events = body_of(request)
+        if not isinstance(events, list):
+            raise ParseError("The body must be a list of events.")
+        if len(events) > MOST:
+            raise TooLarge(f"The list has {len(events):,} events; the limit is {MOST:,}.")
+        outcome = actions.record(valid(EventFields(data=events, many=True)))
+        return json({"added": outcome.added, "unchanged": outcome.unchanged})

@@ -1,0 +1,92 @@
+"""The query string of a list. It is read by hand, as a serializer would cost a fifth of a page."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.http import QueryDict
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from rest_framework.exceptions import ValidationError
+
+from newsrec.ingest.columns import EVENTS
+from newsrec.ingest.values import clean
+from newsrec_core.article import Facet
+from newsrec_core.time import HOUR
+
+PAGE_LIMIT = 100
+HOT_LIMIT = 1000
+FACETS: tuple[Facet, ...] = ("category", "publisher", "tag", "language")
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+_SEVERAL = "Repeat it, or use commas, for several."
+
+FILTERS = [
+    *(
+        Parameter(facet, description=f"Only articles of this {facet}. {_SEVERAL}")
+        for facet in FACETS
+    ),
+    Parameter("max_age_hours", float, description="Only articles up to this old."),
+    Parameter("exclude", description=f"An article's id, to leave out. {_SEVERAL}"),
+]
+CONTEXT = [
+    Parameter("device", description="As in events."),
+    Parameter("region", description="As in events. By default, that of the reader's profile."),
+    Parameter("surface", description="Where the page is shown. It is recorded with the exposure."),
+    Parameter("peek", bool, description="Look without recording anything."),
+    Parameter("Idempotency-Key", location="header", description="A repeat gets the same page."),
+]
+
+Value = TypeVar("Value")
+
+
+def limit_parameter(most: int) -> Parameter:
+    return Parameter("limit", {"type": "integer", "minimum": 1, "maximum": most}, default=10)
+
+
+def selection(given: QueryDict, most: int) -> dict[str, Any]:
+    """The limit and the filters, as a `Query` takes them."""
+    if not given:
+        return {}
+    limit = _read(given, "limit", int, lambda n: 1 <= n <= most, f"a whole number from 1 to {most}")
+    hours = _read(given, "max_age_hours", float, lambda h: 0 <= h < math.inf, "a number of hours")
+    labels = {facet: frozenset(v.casefold() for v in _several(given, facet)) for facet in FACETS}
+    return {
+        "limit": limit or 10,
+        "max_age": None if hours is None else round(min(hours, 1e9) * HOUR),
+        "labels": {facet: values for facet, values in labels.items() if values},
+        "exclude": frozenset(_several(given, "exclude")),
+    }
+
+
+def label(given: QueryDict, name: str) -> str | None:
+    try:
+        return str(clean(EVENTS["device"], given[name]) or "") or None if name in given else None
+    except ValueError as error:
+        raise ValidationError({name: [str(error)]}) from None
+
+
+def flag(given: QueryDict, name: str) -> bool:
+    text = _read(given, name, str.lower, _FLAGS.__contains__, "true or false")
+    return _FLAGS[text or "false"]
+
+
+def _read(
+    given: QueryDict,
+    name: str,
+    parse: Callable[[str], Value],
+    allowed: Callable[[Value], bool],
+    expected: str,
+) -> Value | None:
+    if not (text := given.get(name)):
+        return None
+    try:
+        if allowed(value := parse(text)):
+            return value
+    except ValueError:
+        pass
+    raise ValidationError({name: [f"must be {expected}"]})
+
+
+def _several(given: QueryDict, name: str) -> set[str]:
+    """A value with a comma stands for itself as well as for its parts."""
+    values = given.getlist(name)
+    return {part.strip() for value in values for part in (value, *value.split(","))} - {""}

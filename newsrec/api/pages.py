@@ -1,0 +1,90 @@
+"""/readers/{id}/recommended, /readers/{id}/hot and /hot"""
+
+from functools import partial
+from typing import Literal
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from newsrec import clock, engine
+from newsrec.actions.pages import PageRequest, next_page
+from newsrec.api import options
+from newsrec.api.base import Route, json, ready_mirror
+from newsrec.api.shapes import HOT_LIST, PAGE, answers
+from newsrec.config import policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+_described_as_a_page = extend_schema(
+    parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
+    responses=answers({200: PAGE}),
+    tags=["pages"],
+)
+
+
+class Recommended(Route):
+    @_described_as_a_page
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """The reader's next personal page."""
+        return _next_page(request, id, "recommended")
+
+
+class Hot(Route):
+    @_described_as_a_page
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """The reader's next page of the hot list."""
+        return _next_page(request, id, "hot")
+
+
+class PublicHot(Route):
+    @extend_schema(
+        parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS],
+        responses=answers({200: HOT_LIST}),
+        tags=["pages"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """The hot list, which is the same for everyone."""
+        mirror = ready_mirror()
+        selection = options.selection(request.query_params, options.HOT_LIMIT)
+        slate = engine.hot_list(
+            Query(Reader(""), clock.now(), **selection), mirror.snapshot, policy()
+        )
+        cards = [mirror.cards[pick.article].json({"hot_value": pick.score}) for pick in slate.picks]
+        return json({"items": cards})
+
+
+def _next_page(
+    request: Request, reader_id: str, name: Literal["recommended", "hot"]
+) -> HttpResponse:
+    mirror, given = ready_mirror(), request.query_params
+    query = partial(
+        Query,
+        device=options.label(given, "device"),
+        region=options.label(given, "region"),
+        **options.selection(given, options.PAGE_LIMIT),
+    )
+    asked = PageRequest(
+        reader_id,
+        name,
+        query,
+        surface=options.label(given, "surface"),
+        peek=options.flag(given, "peek"),
+        idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+    )
+    page = next_page(asked, mirror)
+    articles = mirror.snapshot.catalogue.articles
+    items = [
+        mirror.cards[article].json(
+            {"reason": reason.about(articles[article]), "source": reason.source}
+        )
+        for article, reason, _, _ in page.slate.picks
+    ]
+    return json(
+        {
+            "request_id": page.request_id,
+            "restarted": page.slate.restarted,
+            "degraded": page.degraded,
+            "items": items,
+        }
+    )

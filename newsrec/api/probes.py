@@ -1,0 +1,16 @@
+"""/healthz and /readyz, for a load balancer."""
+
+from django.http import HttpRequest, HttpResponse
+
+from newsrec.api.base import json
+from newsrec.api.problems import NotReady, problem_for
+from newsrec.live import worker
+
+
+def alive(request: HttpRequest) -> HttpResponse:
+    return json({"status": "alive"})
+
+
+def ready(request: HttpRequest) -> HttpResponse:
+    """Exposure needs no loading: a reader whom Redis lacks is rebuilt from the log when asked."""
+    return json({"status": "ready"}) if worker.ready.is_set() else problem_for(NotReady())

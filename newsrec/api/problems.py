@@ -1,0 +1,74 @@
+"""Every error as an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from django.core.exceptions import SuspiciousOperation
+from django.http import HttpResponse
+from rest_framework.exceptions import APIException, ValidationError
+
+from newsrec.actions.pages import Crowded
+from newsrec.runtime.reachability import store_failure
+
+logger = logging.getLogger(__name__)
+
+
+class TooLarge(APIException):
+    status_code = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+
+
+class NotReady(APIException):
+    status_code = HTTPStatus.SERVICE_UNAVAILABLE
+    default_detail = "This server is still starting."
+
+
+def problem(status: int, detail: str, **more: object) -> HttpResponse:
+    document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": int(status)}
+    body = orjson.dumps({**document, "detail": detail.encode(errors="replace").decode(), **more})
+    response = HttpResponse(body, status=status, content_type="application/problem+json")
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        response["Retry-After"] = "1"
+    return response
+
+
+def problem_for(error: Exception) -> HttpResponse:
+    match error:
+        case ValidationError():
+            faults = list(_faults(error.detail, {}))
+            return problem(error.status_code, _in_words(faults[0]), errors=faults[:100])
+        case APIException():
+            return problem(error.status_code, str(error.detail))
+        case SuspiciousOperation():
+            return problem(HTTPStatus.BAD_REQUEST, "The request is too large or malformed.")
+        case Crowded():
+            return problem(
+                HTTPStatus.TOO_MANY_REQUESTS, "Too many requests for this reader overlap."
+            )
+    if failure := store_failure(error):
+        logger.error("%s", failure)
+        return problem(HTTPStatus.SERVICE_UNAVAILABLE, "A store is out of reach. Try again.")
+    logger.error("A request failed", exc_info=error)
+    return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "The server's log says what went wrong.")
+
+
+def _faults(detail: Any, place: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """DRF's nested errors as a flat list, each with its field and its position in a list."""
+    if isinstance(detail, str):
+        yield {**place, "detail": detail}
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if isinstance(inner, dict):
+            yield from _faults(inner, {**place, "position": key})
+        else:
+            named = isinstance(key, str) and key != "non_field_errors"
+            yield from _faults(inner, {**place, "field": key} if named else place)
+
+
+def _in_words(fault: dict[str, Any]) -> str:
+    where = f"At position {fault['position']}, counting from 0: " if "position" in fault else ""
+    return where + " ".join(filter(None, (fault.get("field"), fault["detail"])))

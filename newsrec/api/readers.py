@@ -1,0 +1,60 @@
+"""/readers/{id} and /readers/{id}/merge"""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec import clock
+from newsrec.actions import readers as actions
+from newsrec.api.base import Route, body_of, json, no_content, ready_mirror, valid
+from newsrec.api.rows import MergeFields, ProfileFields
+from newsrec.api.shapes import READER, answers
+from newsrec.live.readers import current
+from newsrec.models import ReaderProfile
+from newsrec.portraits import reader_interests, whole_histories
+from newsrec.storage.mongo import Document
+
+_BLANK = dict.fromkeys(actions.FIELDS)
+
+
+class Reader(Route):
+    @extend_schema(responses=answers({200: READER}))
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Read a reader's profile, with their portrait as of now."""
+        [reader] = current([id])
+        known = len(reader.acts) or len(reader.served)
+        if not known and not ReaderProfile.objects.filter(id=id).exists():
+            raise NotFound("Nothing is known of this reader.")
+        return json(_described(id))
+
+    @extend_schema(request=ProfileFields, responses=answers({200: READER, 201: READER}))
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Set a reader's whole profile. It counts on their next page."""
+        fields = valid(ProfileFields(data=body_of(request)))
+        outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
+        return json(_described(id), status=201 if outcome.added else 200)
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Erase all about a reader, for good."""
+        actions.erase(id)
+        return no_content()
+
+
+class Merge(Route):
+    @extend_schema(request=MergeFields, responses=answers({200: READER}))
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """Move an anonymous reader's history to this one, on signing in."""
+        source = valid(MergeFields(data=body_of(request)))["from"]
+        if source == id:
+            raise ValidationError({"from": ["is this same reader"]})
+        actions.merge(source, id)
+        return json(_described(id))
+
+
+def _described(reader_id: str) -> Document:
+    profile = ReaderProfile.objects.filter(id=reader_id).values(*actions.FIELDS).first()
+    [(_, acts)] = whole_histories([reader_id])
+    portrait = reader_interests(acts, ready_mirror().snapshot.catalogue, clock.now())
+    return {"id": reader_id, **(profile or _BLANK), "portrait": portrait}

@@ -1,0 +1,75 @@
+"""What the routes answer, for the OpenAPI document. Responses don't pass through these."""
+
+from typing import Any
+
+from drf_spectacular.utils import inline_serializer as shape
+from rest_framework import serializers as s
+
+from newsrec.api.rows import ArticleFields, ProfileFields
+from newsrec.cards import TEXT_FIELDS
+
+
+def _card(name: str, **more: Any) -> Any:
+    texts = {field: s.CharField(allow_null=field != "title") for field in TEXT_FIELDS}
+    rest = {"published_at": s.DateTimeField(), "extra": s.JSONField()}
+    return shape(name, {"id": s.CharField(), **texts, **rest, **more}, many=True)
+
+
+def _interests() -> Any:
+    def shares() -> Any:
+        return s.ListField(child=s.DictField(help_text="`value`, and its `share` from 0 to 1"))
+
+    return {"categories": shares(), "publishers": shares(), "keywords": shares()}
+
+
+PAGE = shape(
+    "Page",
+    {
+        "request_id": s.CharField(
+            help_text="Send it back with the events that this page leads to."
+        ),
+        "restarted": s.BooleanField(help_text="Nothing new was left, so these were served before."),
+        "degraded": s.BooleanField(help_text="A store is down, so articles may repeat."),
+        "items": _card("Pick", reason=s.CharField(), source=s.CharField()),
+    },
+)
+HOT_LIST = shape("HotList", {"items": _card("HotCard", hot_value=s.FloatField())})
+ARTICLE = shape(
+    "Article",
+    {
+        "id": s.CharField(),
+        **ArticleFields().get_fields(),
+        "version": s.IntegerField(),
+        "portrait": shape(
+            "ArticlePortrait",
+            {name: s.IntegerField() for name in ("reads", "likes", "collections")}
+            | {"hot_value": s.FloatField()},
+        ),
+    },
+)
+READER = shape(
+    "Reader",
+    {
+        "id": s.CharField(),
+        **ProfileFields().get_fields(),
+        "portrait": shape(
+            "ReaderPortrait",
+            {"recent": shape("Recent", _interests()), "long_term": shape("LongTerm", _interests())},
+        ),
+    },
+)
+RECORDED = shape("Recorded", {"added": s.IntegerField(), "unchanged": s.IntegerField()})
+PROBLEM = shape(
+    "Problem",
+    {
+        "type": s.CharField(),
+        "title": s.CharField(),
+        "status": s.IntegerField(),
+        "detail": s.CharField(),
+        "errors": s.ListField(child=s.DictField(), required=False),
+    },
+)
+
+
+def answers(by_status: dict[int, Any]) -> dict[Any, Any]:
+    return {**by_status, ("default", "application/problem+json"): PROBLEM}

@@ -1,0 +1,27 @@
+"""The API's routes. Their paths are still percent-encoded, so an id holds no bare slash."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from newsrec.api import articles, events, pages, readers
+from newsrec.api.problems import problem
+
+
+def unknown(request: HttpRequest) -> HttpResponse:
+    return problem(404, "There is no such route. Paths end without a slash; encode one in an id.")
+
+
+urlpatterns = [
+    path("readers/<id>/recommended", pages.Recommended.as_view()),
+    path("readers/<id>/hot", pages.Hot.as_view()),
+    path("events", events.Events.as_view()),
+    path("hot", pages.PublicHot.as_view()),
+    path("articles/<id>", articles.Article.as_view()),
+    path("readers/<id>", readers.Reader.as_view()),
+    path("readers/<id>/merge", readers.Merge.as_view()),
+    # These two describe the product, not a site's data, so anyone may read them.
+    path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
+    re_path("", unknown),
+]

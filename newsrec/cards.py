@@ -1,0 +1,30 @@
+"""An article as lists show it. Each card is encoded once, when its article changes."""
+
+from dataclasses import dataclass
+
+import orjson
+
+from newsrec.ingest.times import format_time
+from newsrec.storage.mongo import Document
+
+TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    version: int
+    open_json: bytes  # a JSON object without its closing brace
+
+    @classmethod
+    def of(cls, document: Document) -> "Card":
+        fields = {
+            "id": document["_id"],
+            **{name: document.get(name) for name in TEXT_FIELDS},
+            "published_at": format_time(document["published_at"]),
+            "extra": orjson.Fragment(document.get("extra", "{}")),
+        }
+        return cls(document["version"], orjson.dumps(fields)[:-1])
+
+    def json(self, more: dict[str, object]) -> orjson.Fragment:
+        """The card with at least one more field."""
+        return orjson.Fragment(b"%b,%b" % (self.open_json, orjson.dumps(more)[1:]))

@@ -1,0 +1,8 @@
+"""The one place that reads the time."""
+
+import time
+
+
+def now() -> int:
+    """Milliseconds since 1970, UTC."""
+    return time.time_ns() // 1_000_000

@@ -1,0 +1,50 @@
+"""Fills the demo's home with today's news, and keeps its simulated readers reading."""
+
+import time
+from typing import Any, NoReturn
+
+import polars as pl
+
+from newsrec import clock
+from newsrec.actions import articles, events, readers
+from newsrec.demo import audience, newsroom
+from newsrec.event_rows import GIVEN
+from newsrec.ingest.columns import ARTICLES
+from newsrec.ingest.values import clean
+from newsrec.jobs.nightly import NIGHTLY
+from newsrec.storage.log import events as log
+from newsrec_core.time import HOUR
+
+HISTORY = 60 * HOUR
+LIVE_VISITS_AN_HOUR = 600
+REDATED_AFTER = HOUR
+
+
+def seed() -> None:
+    """At each start, readers catch up on the time that the demo was away."""
+    now = clock.now()
+    rows = _publish(now)
+    readers.set_profiles(audience.readers())
+    latest = log.after(log.last_sequence() - 1, 1)["time"].to_list()
+    visits = audience.events(rows, max([now - HISTORY, *latest]), now)
+    events.load(pl.DataFrame(visits, GIVEN))
+    for job in NIGHTLY:
+        job.run()
+
+
+def keep_reading() -> NoReturn:
+    dated = since = clock.now()
+    rows = newsroom.articles(dated)
+    while True:
+        time.sleep(2)
+        now = clock.now()
+        if now - dated > REDATED_AFTER:
+            rows, dated = _publish(now), now
+        events.record(audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR))
+        since = now
+
+
+def _publish(now: int) -> list[dict[str, Any]]:
+    rows = newsroom.articles(now)
+    articles.publish([{name: clean(ARTICLES[name], row[name]) for name in row} for row in rows])
+    return rows

@@ -1,0 +1,24 @@
+"""Hot values, into the hot list and the articles' portraits. It runs each minute."""
+
+import numpy as np
+
+from newsrec.config import policy
+from newsrec.jobs.runs import Job
+from newsrec.portraits import article_portraits
+from newsrec.storage import articles, hot_list, results
+from newsrec_core.arrays import numbers
+from newsrec_core.snapshot import Chart
+from newsrec_core.time import HOUR
+
+
+def refresh(time: int) -> str:
+    young = articles.catalogue(published_since=time - round(policy().hot_window_hours * HOUR))
+    portraits = article_portraits(list(young.articles.values()), time)
+    values = np.array([portrait["hot_value"] for portrait in portraits], float)
+    chart = Chart.of(numbers(young.articles), values)
+    hot_list.swap_in(chart)
+    results.update_hot_portraits(portraits)
+    return f"{len(chart.articles):,} articles have a hot value"
+
+
+HOT = Job("hot", refresh)

@@ -1,0 +1,128 @@
+"""Tails the log, and folds it into readers' states and the counters."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+from django.db import close_old_connections
+
+from exposure.record import Exposure
+from exposure.served import position_of
+from exposure.signals import event_signals, serving_signals
+from newsrec import clock
+from newsrec.event_rows import as_events
+from newsrec.live import readers
+from newsrec.live.follower import Follower
+from newsrec.storage import exposure_queue, signal_feed
+from newsrec.storage.lease import Lease
+from newsrec.storage.log import events, exposures
+from newsrec.storage.signal_feed import Delta, Mark
+from newsrec_core.arrays import Records
+from newsrec_core.event import EventType
+from newsrec_core.signal import SIGNAL
+from newsrec_core.time import DAY
+
+PAUSE_SECONDS = 0.1
+EVENTS_AT_ONCE = 400_000
+PAGES_AT_ONCE = 20_000
+SIGNALS_A_CHECKPOINT = 200_000
+DELTA_OVERHEAD = 20  # what replaying one more delta costs a process that starts, in signals
+
+logger = logging.getLogger(__name__)
+
+
+class Fold:
+    def __init__(self) -> None:
+        self._follower = Follower()
+        self._since_checkpoint = SIGNALS_A_CHECKPOINT  # unknown, so the first step writes one
+
+    def step(self) -> bool:
+        """Fold the next stretch of the log. False if there was none."""
+        self._follower.catch_up()
+        after = self._follower.mark
+        rows = events.after(after.events, EVENTS_AT_ONCE)
+        pages = exposures.after(after.exposures, PAGES_AT_ONCE)
+        if not len(rows) and not pages:
+            return False
+        mark = Mark(
+            rows["sequence"][-1] if len(rows) else after.events,
+            pages[-1][0] if pages else after.exposures,
+        )
+        signals = [_of_pages([page for _, page in pages]), _of_events(rows)]
+        self._publish(Delta(after, mark, np.concatenate(signals)))
+        return True
+
+    def _publish(self, delta: Delta) -> None:
+        self._follower.apply(delta)
+        self._since_checkpoint += len(delta.signals) + DELTA_OVERHEAD
+        checkpoint = None
+        if self._since_checkpoint >= SIGNALS_A_CHECKPOINT:
+            checkpoint, self._since_checkpoint = self._follower.counters, 0
+            checkpoint.trails.forget_stale(clock.now() - DAY)
+        small = len(delta.signals) < SIGNALS_A_CHECKPOINT
+        if not signal_feed.publish(delta, checkpoint, with_signals=small):
+            self._follower = Follower()
+
+
+def run(stop: threading.Event) -> None:
+    """Drain exposures and fold until told to stop. Of several processes, one at a time does."""
+    while not stop.wait(PAUSE_SECONDS):
+        try:
+            lease = Lease("fold")
+            with lease.taken(wait=False) as mine:
+                fold = Fold()
+                while mine and lease.is_mine() and not stop.wait(PAUSE_SECONDS):
+                    exposure_queue.drain()
+                    fold.step()
+        except Exception:
+            logger.exception("The fold failed, and starts again")
+            close_old_connections()
+            stop.wait(1)
+    exposure_queue.drain()
+
+
+def settle(report: Callable[[float], None] = lambda share: None) -> None:
+    """Return once all that is in the log has been folded: by this process, if no other does."""
+    exposure_queue.drain()
+    start, goal = signal_feed.head(), _end_of_log()
+
+    def behind() -> bool:
+        head = signal_feed.head()
+        report(min(1, (head.events - start.events) / max(1, goal.events - start.events)))
+        return not head.covers(goal) and not head.covers(_end_of_log())  # erasure may shorten it
+
+    while behind():
+        with Lease("fold").taken(wait=False) as mine:
+            fold = Fold()
+            while mine and behind():
+                fold.step()
+        time.sleep(0 if mine else PAUSE_SECONDS)
+
+
+def _end_of_log() -> Mark:
+    return Mark(events.last_sequence(), exposures.last_sequence())
+
+
+def _of_pages(pages: list[Exposure]) -> Records:
+    served = [(item[0], place) for page in pages for place, item in enumerate(page.items, 1)]
+    return serving_signals(*np.array(served, np.int64).reshape(-1, 2).T)
+
+
+def _of_events(rows: pl.DataFrame) -> Records:
+    if not len(rows):
+        return np.zeros(0, SIGNAL)
+    batch = as_events(rows)
+    owners, histories = readers.take_in(rows, batch.readers)
+    signals = event_signals(batch, histories)
+    # A read or an impression that doesn't say where it stood is placed by our own record.
+    was_served = np.array([len(owner.served) > 0 for owner in owners])[batch.reader]
+    unplaced = (signals["family"] <= EventType.READ) & rows["position"].is_null().to_numpy()
+    for row in np.flatnonzero(was_served & unplaced):
+        signal, served = signals[row], owners[batch.reader[row]].served
+        signal["position"] = (
+            position_of(served, signal["article"], signal["time"]) or signal["position"]
+        )
+    return signals

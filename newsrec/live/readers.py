@@ -1,0 +1,90 @@
+"""Keeps readers' states in Redis in step with the log, and rebuilds any that Redis lacks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from exposure.history import Histories
+from exposure.served import combined
+from newsrec import clock
+from newsrec.config import policy
+from newsrec.event_rows import as_acts, owners
+from newsrec.models import ReaderProfile
+from newsrec.storage import reader_states
+from newsrec.storage.log import erasures, events, exposures
+from newsrec.storage.log.database import in_parts
+from newsrec.storage.reader_states import State
+from newsrec_core.reader import Profile, Reader
+from newsrec_core.time import DAY, MINUTE
+
+
+def current(reader_ids: Sequence[str]) -> list[Reader]:
+    return [state.reader for state in made_whole(reader_states.load(reader_ids))]
+
+
+def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
+    """The states, with what SQL knows added to those that lack it. Nothing is saved."""
+    lacking = [state.reader for state in states if not state.whole]
+    restored = iter(_restored(lacking, but) if lacking else ())
+    return [state if state.whole else State(next(restored), state.stamp, True) for state in states]
+
+
+def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
+    """Add a stretch of the log to its readers' states. Doing so twice changes nothing.
+
+    Returns the readers, and their histories before these were cut to length.
+    """
+    started, sequences = clock.now(), rows["sequence"].to_numpy()
+    stored = reader_states.load(reader_ids)
+    states = made_whole(stored, but=range(sequences.min(), sequences.max() + 1))
+    readers = [state.reader for state in states]
+    histories = _with_rows(readers, rows)
+    kept = histories.latest(policy().remembered_reads).split(len(readers))
+    lost = reader_states.save(
+        [
+            State(Reader(reader.id, reader.profile, acts, reader.served), before.stamp, True)
+            for before, reader, acts in zip(stored, readers, kept, strict=True)
+            if not before.whole or acts.tobytes() != reader.acts.tobytes()
+        ]
+    )
+    if lost:
+        take_in(rows.filter(pl.col("reader_id").is_in(lost)), lost)
+    # The rows may have been read just before their reader was erased.
+    for reader_id in erasures.erased_since(reader_ids, started - MINUTE):
+        reader_states.delete(reader_id)
+    return readers, histories
+
+
+def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
+    while reader_ids:
+        reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
+
+
+def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
+    return {
+        profile.id: profile.for_engine()
+        for part in in_parts(reader_ids)
+        for profile in ReaderProfile.objects.filter(id__in=part)
+    }
+
+
+def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
+    ids = [reader.id for reader in readers]
+    histories = _with_rows(readers, events.of_readers(ids, but))
+    kept = histories.latest(policy().remembered_reads).split(len(ids))
+    served = exposures.served_to(ids, clock.now() - policy().remembered_days * DAY)
+    profiles = profiles_of(ids)
+    restored = []
+    for reader, acts in zip(readers, kept, strict=True):
+        if reader.id in served:
+            reader = replace(reader, served=combined(reader.served, served[reader.id], policy()))
+        restored.append(
+            Reader(reader.id, profiles.get(reader.id, reader.profile), acts, reader.served)
+        )
+    return restored
+
+
+def _with_rows(readers: Sequence[Reader], rows: pl.DataFrame) -> Histories:
+    known = [reader.acts for reader in readers]
+    return Histories.joined(known, as_acts(rows), owners(rows, [reader.id for reader in readers]))

@@ -1,0 +1,26 @@
+"""Serves a tiny made-up site once, so that no reader waits while Numba compiles or loads."""
+
+import numpy as np
+
+from exposure.history import Histories
+from exposure.signals import event_signals
+from newsrec.engine import recommend
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.event import ACT, Events, EventType
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.snapshot import Snapshot
+
+
+def rehearse() -> None:
+    articles = [Article(number, str(number), 0, category="news") for number in range(1, 30)]
+    snapshot = Snapshot(Catalogue().with_articles(articles))
+    acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
+    nobody = np.zeros(len(acts), np.int64)
+    events = Events(["reader"], nobody, acts, nobody, nobody)
+    snapshot.counters.add(event_signals(events, Histories.of(acts, nobody)))
+    # Acts that come from Redis are read-only, which to Numba is another type.
+    for history in (acts[:2], np.frombuffer(acts[:2].tobytes(), ACT)):
+        recommend(Query(Reader("reader", acts=history), time=100), snapshot, Policy())

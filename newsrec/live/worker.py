@@ -1,0 +1,75 @@
+"""What a web process holds in memory, and the threads that refresh it off the request's path."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import close_old_connections
+from redis import RedisError
+
+from newsrec.live.key_ring import KeyRing
+from newsrec.live.mirror import Mirror
+from newsrec.live.rehearsal import rehearse
+from newsrec.storage import roll_call
+from newsrec.storage.lease import Lease
+
+mirror = Mirror()
+key_ring = KeyRing()
+ready = threading.Event()
+
+logger = logging.getLogger(__name__)
+
+
+class _Refresher(threading.Thread):
+    def __init__(self, store: str, refresh: Callable[[], None], pause: float) -> None:
+        super().__init__(name=store, daemon=True)
+        self._refresh, self._pause = refresh, pause
+        self.rounds = 0
+
+    def run(self) -> None:
+        failing = False
+        while True:
+            try:
+                self._refresh()
+                self.rounds += 1
+                failing = False
+            except Exception:
+                if not failing:
+                    logger.exception("Can't refresh from %s; serving what is in memory", self.name)
+                failing = True
+                close_old_connections()
+            time.sleep(self._pause)
+
+
+def start() -> None:
+    threading.Thread(target=_run, daemon=True).start()
+
+
+def _run() -> None:
+    rehearse()
+    refreshers = [
+        _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25),
+        _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),
+        _Refresher("SQL", key_ring.refresh, pause=0.5),
+    ]
+    for refresher in refreshers:
+        refresher.start()
+    name = f"web:{secrets.token_hex(6)}"
+    while True:
+        with suppress(RedisError), Lease(name).taken(wait=True):
+            _answer_roll_calls(name, refreshers)
+        time.sleep(1)
+
+
+def _answer_roll_calls(name: str, refreshers: list[_Refresher]) -> None:
+    while True:
+        call = roll_call.latest()
+        # The round in progress may have begun before the call, so the next must finish too.
+        goals = [refresher.rounds + 2 for refresher in refreshers[:2]]
+        while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=False)):
+            time.sleep(0.05)
+        roll_call.answer(name, call)
+        ready.set()

@@ -1,0 +1,63 @@
+"""What the commands that work on files have in common."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orjson
+from django.core.management.base import CommandParser
+
+from newsrec.errors import UserError
+from newsrec.management.progress import progress_bar, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from newsrec.ingest.columns import Table
+
+
+def add_reading_arguments(parser: CommandParser) -> None:
+    parser.add_argument("--timezone", default="UTC", help="Of times that name none (UTC).")
+    parser.add_argument("--encoding", default="utf-8", help="Of a text file (utf-8).")
+
+
+@dataclass
+class FileReader:
+    """Reads whole files into memory, naming the rows that it rejects."""
+
+    timezone: str
+    encoding: str
+
+    def read(self, path: Path, table: "Table") -> "pl.DataFrame":
+        """The good rows, with every column of the table."""
+        import polars as pl
+
+        from newsrec.ingest.frames import schema_of
+        from newsrec.ingest.read import read_table
+
+        parts = [pl.DataFrame(schema=schema_of(table))]
+        with progress_bar(path.name) as report:
+            for batch in read_table(path, table, timezone=self.timezone, encoding=self.encoding):
+                parts.append(batch.rows.drop("line"))
+                for rejection in batch.rejected:
+                    say(str(rejection))
+                report(batch.progress)
+        return pl.concat(parts, how="diagonal")
+
+
+@contextmanager
+def json_lines(path: Path) -> Iterator[Callable[[object], object]]:
+    """Gives a function that writes a line. The file appears only once it is whole."""
+    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+        raise UserError(f"{path} will be JSON Lines, so its name must end in .jsonl.")
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield lambda row: file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        partial.replace(path)
+    except OSError as error:
+        raise UserError(f"Can't write {path}: {error.strerror}.") from error
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,34 @@
+"""Progress and remarks, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share of the work that is done."""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(*columns, console=_console, redirect_stdout=False) as progress:
+        task = progress.add_task(label, total=None)
+        try:
+            yield lambda share: progress.update(task, total=1, completed=share)
+        except BaseException:
+            progress.remove_task(task)
+            raise
+        progress.update(task, total=1, completed=1)
+
+
+def say(remark: str) -> None:
+    """Print above any bar, exactly as given."""
+    _console.out(remark, highlight=False)
+
+
+_console = Console(stderr=True)

@@ -1,0 +1,86 @@
+"""Portraits: what is known of an article, and of a reader."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from exposure.history import Histories
+from hotlist.values import hot_values
+from newsrec.config import policy
+from newsrec.event_rows import as_acts, owners
+from newsrec.storage.log import events, tallies
+from newsrec.storage.log.database import in_parts
+from newsrec.storage.mongo import Document
+from newsrec_core.arrays import Records, numbers
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.event import EventType
+from newsrec_core.interest import interest_weights
+from newsrec_core.time import HOUR
+
+INTERESTS_KEPT = 20
+_FACETS: dict[str, Callable[[Article], Sequence[str]]] = {
+    "categories": lambda article: (article.category,),
+    "publishers": lambda article: (article.publisher,),
+    "keywords": lambda article: article.keywords,
+}
+
+
+def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
+    readers = tallies.readers_by_type(numbers(article.number for article in articles))
+    ages = time - np.array([article.published_at for article in articles], np.int64)
+    values = hot_values(readers, np.maximum(ages, 0), policy())
+    return [
+        {
+            "_id": article.id,
+            "number": article.number,
+            "category": article.category or None,
+            "publisher": article.publisher or None,
+            "keywords": article.keywords,
+            "published_at": article.published_at,
+            "reads": counts[EventType.READ],
+            "likes": counts[EventType.LIKE],
+            "collections": counts[EventType.COLLECT],
+            "hot_value": value if _may_be_hot(article, time) else 0.0,
+        }
+        for article, counts, value in zip(articles, readers.tolist(), values.tolist(), strict=True)
+    ]
+
+
+def whole_histories(reader_ids: Sequence[str]) -> Iterator[tuple[str, Records]]:
+    """Each reader's acts from the log, however far back they go."""
+    for part in in_parts(reader_ids):
+        rows = events.of_readers(part)
+        histories = Histories.of(as_acts(rows), owners(rows, part))
+        yield from zip(part, histories.split(len(part)), strict=True)
+
+
+def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document:
+    """Recent and long-term interest in categories, publishers and keywords, as shares."""
+    articles = [catalogue.articles.get(number) for number in acts["article"].tolist()]
+    recent, long_term = interest_weights(acts, time).tolist()
+    return {"recent": _by_facet(articles, recent), "long_term": _by_facet(articles, long_term)}
+
+
+def _may_be_hot(article: Article, time: int) -> bool:
+    young = 0 <= time - article.published_at <= policy().hot_window_hours * HOUR
+    return young and not article.withdrawn and time < article.expires_at
+
+
+def _by_facet(articles: list[Article | None], weights: list[float]) -> Document:
+    # Below a hundredth of a read, an interest has faded.
+    counted = [(a, w) for a, w in zip(articles, weights, strict=True) if a and abs(w) >= 0.01]
+    interests = {}
+    for facet, values_of in _FACETS.items():
+        sums: dict[str, float] = defaultdict(float)
+        for article, weight in counted:
+            for value in values_of(article):
+                sums[value] += weight
+        liked = sorted((-sum_, value) for value, sum_ in sums.items() if value and sum_ > 0)
+        total = sum(sum_ for sum_, _ in liked)
+        interests[facet] = [
+            {"value": value, "share": round(sum_ / total, 4)}
+            for sum_, value in liked[:INTERESTS_KEPT]
+        ]
+    return interests

@@ -1,0 +1,1 @@
+"""Runs the engine over a log, as things stood at each moment."""

@@ -1,0 +1,68 @@
+"""A site's past, held in memory: its articles, and its events in order of time."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from exposure.history import Histories
+from exposure.signals import event_signals
+from newsrec.event_rows import TYPE_NUMBERS, as_events, identified
+from newsrec.storage.articles import facts
+from newsrec_core.arrays import Integers, Records
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.event import Events
+
+UNDATED = 0  # when an article with no time was published, so that it is there for every query
+
+
+@dataclass(frozen=True)
+class Past:
+    catalogue: Catalogue
+    events: Events
+    signals: Records  # one for each event
+    acts: list[Records]  # by reader, as `events` numbers them
+    reader_numbers: dict[str, int]
+    times: Integers  # of the events, ascending
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Past":
+        """From events as the log holds them. Each is taken to have arrived as it happened."""
+        rows = rows.sort("time", maintain_order=True)
+        events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
+        histories = Histories.of(events.acts, events.reader)
+        return cls(
+            catalogue=catalogue,
+            events=events,
+            signals=event_signals(events, histories),
+            acts=histories.split(len(events.readers)),
+            reader_numbers={reader_id: number for number, reader_id in enumerate(events.readers)},
+            times=events.acts["time"].copy(),
+        )
+
+
+def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:
+    """From the rows of two files. An event with no time is happening now, so it isn't past."""
+    articles = articles.unique("id", keep="last").sort("id")
+    events = identified(events.drop_nulls("time")).sort("time", maintain_order=True)
+    events = events.unique("id", keep="first", maintain_order=True)
+    # An id that only events know is numbered at first mention, so later ones change no number.
+    ids = pl.concat([articles["id"], events["article_id"]]).unique(maintain_order=True)
+    numbered = events.with_columns(
+        article=pl.col("article_id").cast(pl.Enum(ids)).to_physical().cast(pl.Int32) + 1,
+        type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
+    )
+    return Past.of(_catalogue(articles), numbered)
+
+
+def _catalogue(articles: pl.DataFrame) -> Catalogue:
+    """An article that was withdrawn later on could be shown until then."""
+    documents = articles.with_columns(
+        _id="id",
+        number=pl.int_range(1, pl.len() + 1),
+        published_at=pl.col("published_at").fill_null(UNDATED),
+        expires_at=pl.min_horizontal("expires_at", "withdrawn_at"),
+    ).drop("withdrawn_at")
+    given = (
+        {k: v for k, v in row.items() if v is not None} for row in documents.iter_rows(named=True)
+    )
+    return Catalogue().with_articles([facts(document) for document in given])

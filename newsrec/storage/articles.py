@@ -1,0 +1,102 @@
+"""Articles in MongoDB.
+
+A document has the article's id as `_id`, the columns that have a value, and:
+
+- `number`, which is permanent, and `version`, which goes up with each change;
+- `changed_at`, by the server's clock, which is how web workers find what has changed;
+- `moved_by`, if an import moved its times.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+
+from pymongo import UpdateOne
+from pymongo.collection import Collection
+
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.time import NEVER
+
+_FACTS = [
+    "number",
+    "published_at",
+    "expires_at",
+    "withdrawn_at",
+    "category",
+    "publisher",
+    "language",
+    "tags",
+    "keywords",
+    "copy_of",
+]
+
+
+def collection() -> Collection[Document]:
+    return mongo.database()["articles"]
+
+
+def get(article_id: str) -> Document | None:
+    return collection().find_one({"_id": article_id})
+
+
+def by_id(ids: Iterable[str]) -> dict[str, Document]:
+    return {found["_id"]: found for found in collection().find({"_id": {"$in": list(ids)}})}
+
+
+def by_number(numbers: Iterable[int]) -> Iterator[Document]:
+    """Without their bodies."""
+    return collection().find({"number": {"$in": list(numbers)}}, {"body": False})
+
+
+def change(changes: Mapping[str, Document]) -> None:
+    """Set some fields of each article, making it if need be. `None` takes a field away."""
+    writes = [
+        UpdateOne(
+            {"_id": article_id},
+            {
+                "$set": {name: value for name, value in fields.items() if value is not None},
+                "$unset": {name: "" for name, value in fields.items() if value is None},
+                "$inc": {"version": 1},
+                "$currentDate": {"changed_at": True},
+            },
+            upsert=True,
+        )
+        for article_id, fields in changes.items()
+    ]
+    if writes:
+        collection().bulk_write(writes, ordered=False)
+
+
+def server_time() -> datetime:
+    time: datetime = mongo.database().command("hello")["localTime"]
+    return time
+
+
+def versions_changed_since(time: datetime | None) -> dict[int, int]:
+    changed = collection().find(
+        {"changed_at": {"$gte": time}} if time else {}, {"_id": 0, "number": 1, "version": 1}
+    )
+    return {found["number"]: found["version"] for found in changed}
+
+
+def catalogue(published_since: int | None = None) -> Catalogue:
+    wanted = {} if published_since is None else {"published_at": {"$gte": published_since}}
+    return Catalogue().with_articles([facts(found) for found in collection().find(wanted, _FACTS)])
+
+
+def facts(document: Document) -> Article:
+    return Article(
+        number=document["number"],
+        id=document["_id"],
+        published_at=document["published_at"],
+        expires_at=document.get("expires_at", NEVER),
+        withdrawn="withdrawn_at" in document,
+        category=document.get("category", ""),
+        publisher=document.get("publisher", ""),
+        language=document.get("language", ""),
+        tags=tuple(document.get("tags", ())),
+        keywords=tuple(document.get("keywords", ())),
+        copy_of=document.get("copy_of", 0),
+    )

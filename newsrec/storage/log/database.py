@@ -1,0 +1,110 @@
+"""Connections to the log's database, SQLite or PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+from django.conf import settings
+from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, text
+
+from newsrec.errors import UserError
+
+VERSION_TABLE = "log_version"
+_MIGRATIONS = Path(__file__).parent / "migrations"
+_WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
+
+Item = TypeVar("Item")
+
+
+@cache
+def engine() -> Engine:
+    url = settings.LOG_DATABASE_URL
+    embedded = url.startswith("sqlite")
+    made = create_engine(
+        url,
+        connect_args={"timeout": 20} if embedded else {"connect_timeout": 3},
+        hide_parameters=True,
+        json_deserializer=orjson.loads,
+        json_serializer=lambda value: orjson.dumps(value).decode(),
+        pool_pre_ping=not embedded,
+        pool_use_lifo=True,
+    )
+    if embedded:
+        event.listen(made, "connect", _prepare_sqlite)
+    return made
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # `writing` begins transactions itself
+    connection.executescript("""
+        PRAGMA journal_mode = WAL;
+        PRAGMA synchronous = FULL;
+        PRAGMA cache_size = -65536;
+        PRAGMA wal_autocheckpoint = 25000;
+        PRAGMA journal_size_limit = 134217728;
+    """)
+
+
+def reading() -> Connection:
+    return engine().connect()
+
+
+@contextmanager
+def writing() -> Iterator[Connection]:
+    """A transaction that no other writer overlaps.
+
+    So rows commit in the order of their sequence, on PostgreSQL too, and a tail skips none.
+    """
+    with engine().begin() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+        yield connection
+
+
+def insert_new(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> int:
+    """Insert the rows that aren't there yet, and count them.
+
+    Tuples go straight to the driver, which is several times quicker than binding by name.
+    """
+    if not rows:
+        return 0
+    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
+    names = ", ".join(columns)
+    statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+    return connection.exec_driver_sql(statement, rows).rowcount
+
+
+def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
+    """Few enough at a time for one `IN (...)`."""
+    remaining = iter(items)
+    while part := list(islice(remaining, size)):
+        yield part
+
+
+def migrate() -> None:
+    revisions = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("0*.py"))
+    with reading() as connection:
+        current = None
+        if inspect(connection).has_table(VERSION_TABLE):
+            current = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if current == revisions[-1]:
+        return
+    if current and current not in revisions:
+        raise UserError("The log was written by a later version of newsrec. Upgrade newsrec.")
+
+    from alembic import command, config  # slow to import, and seldom needed
+
+    alembic = config.Config()
+    alembic.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    with writing() as connection:
+        alembic.attributes["connection"] = connection
+        command.upgrade(alembic, "head")

@@ -1,0 +1,122 @@
+"""Appends events to the log, and reads them back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
+
+from newsrec.event_rows import GIVEN, TYPE_NUMBERS
+from newsrec.storage.log import erasures, numbers
+from newsrec.storage.log.database import in_parts, insert_new, reading, writing
+from newsrec.storage.log.tables import article_numbers, events, exposures
+
+# What the engine needs of an event. None counts as having happened after it arrived.
+_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+_FOR_ENGINE = select(
+    events.c.sequence,
+    events.c.article,
+    events.c.type,
+    _TIME.label("time"),
+    *events.c["reader_id", "dwell_seconds", "request_id", "position", "device", "region"],
+)
+_TYPES = {**GIVEN, "sequence": pl.Int64, "article": pl.Int32, "type": pl.Int16}
+
+
+def append(rows: pl.DataFrame, now: int, shift: int = 0) -> range:
+    """Store the events that are new, and say which sequences they took, possibly with gaps.
+
+    `rows` are `identified`. Their times move by `shift`, and a missing one is `now`.
+    """
+    with writing() as connection:
+        rows = _not_erased(connection, rows)
+        number_of = numbers.assign(connection, rows["article_id"].unique())
+        stored = rows.with_columns(
+            article=pl.col("article_id").replace_strict(number_of, return_dtype=pl.Int32),
+            type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
+            time=(pl.col("time") + shift).fill_null(now),
+            received_at=pl.lit(now),
+        ).drop("article_id")
+        before = _last_sequence(connection)
+        insert_new(connection, events, stored.columns, stored.rows())
+        return range(before + 1, _last_sequence(connection) + 1)
+
+
+def count(sequences: range) -> int:
+    with reading() as connection:
+        return connection.scalar(select(func.count()).where(_within(sequences))) or 0
+
+
+def at(sequences: range) -> pl.DataFrame:
+    return _frame(_FOR_ENGINE.where(_within(sequences)))
+
+
+def last_sequence() -> int:
+    with reading() as connection:
+        return _last_sequence(connection)
+
+
+def after(sequence: int, limit: int) -> pl.DataFrame:
+    query = _FOR_ENGINE.where(events.c.sequence > sequence).order_by(events.c.sequence)
+    return _frame(query.limit(limit))
+
+
+def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame:
+    """Their events, except for sequences that the caller has already."""
+    query = _FOR_ENGINE.where(~_within(but)) if but else _FOR_ENGINE
+    parts = in_parts(reader_ids) if reader_ids else [[]]
+    return pl.concat(_frame(query.where(events.c.reader_id.in_(part))) for part in parts)
+
+
+def readers_since(time: int) -> list[str]:
+    """Who has done anything or been served a page since then."""
+    acted = select(events.c.reader_id).where(events.c.time >= time)
+    served = select(exposures.c.reader_id).where(exposures.c.time >= time)
+    with reading() as connection:
+        return sorted(connection.scalars(acted.union(served)))
+
+
+def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
+    """The whole log, in the columns of a file."""
+    columns = [events.c[name] for name in GIVEN if name != "article_id"]
+    query = select(events.c.sequence, article_numbers.c.id.label("article_id"), *columns)
+    query = query.join_from(events, article_numbers, events.c.article == article_numbers.c.number)
+    query = query.order_by(events.c.sequence).limit(at_once)
+    names = {number: name for name, number in TYPE_NUMBERS.items()}
+    sequence = 0
+    while len(rows := _frame(query.where(events.c.sequence > sequence))):
+        sequence = rows["sequence"][-1]
+        yield rows.drop("sequence").with_columns(pl.col("type").replace_strict(names))
+
+
+def move(source: str, target: str) -> None:
+    """Give one reader's events and exposures to another."""
+    with writing() as connection:
+        for table in (events, exposures):
+            theirs = table.c.reader_id == source
+            connection.execute(update(table).where(theirs).values(reader_id=target))
+
+
+def _not_erased(connection: Connection, rows: pl.DataFrame) -> pl.DataFrame:
+    """An event with no time may be from before its reader was erased, so it goes too."""
+    erased = erasures.erased_at(connection, rows["reader_id"].unique())
+    if not erased:
+        return rows
+    erased_at = pl.col("reader_id").replace_strict(erased, default=None)
+    return rows.filter(erased_at.is_null() | (pl.col("time") > erased_at))
+
+
+def _within(sequences: range) -> ColumnElement[bool]:
+    return events.c.sequence.between(sequences.start, sequences.stop - 1)
+
+
+def _last_sequence(connection: Connection) -> int:
+    return connection.scalar(select(func.max(events.c.sequence))) or 0
+
+
+def _frame(query: Select[Any]) -> pl.DataFrame:
+    names = query.selected_columns.keys()
+    with reading() as connection:
+        # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
+        rows = connection.execute(query).cursor.fetchall()
+    return pl.DataFrame(rows, {name: _TYPES[name] for name in names}, orient="row")

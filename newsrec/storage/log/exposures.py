@@ -1,0 +1,56 @@
+"""The log's record of the pages that were served."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+from sqlalchemy import func, select
+
+from exposure.record import Exposure
+from newsrec.storage.log import erasures
+from newsrec.storage.log.database import in_parts, insert_new, reading, writing
+from newsrec.storage.log.tables import exposures
+from newsrec_core.arrays import Records
+from newsrec_core.reader import SERVING
+
+
+def append(pages: Sequence[Exposure]) -> None:
+    """Each request id is stored once, however often it is given."""
+    with writing() as connection:
+        erased = erasures.erased_at(connection, {page.reader_id for page in pages})
+        rows = [
+            tuple(
+                orjson.dumps(value).decode() if isinstance(value, list | dict) else value
+                for value in page
+            )
+            for page in pages
+            if page.time > erased.get(page.reader_id, 0)
+        ]
+        insert_new(connection, exposures, Exposure._fields, rows)
+
+
+def last_sequence() -> int:
+    with reading() as connection:
+        return connection.scalar(select(func.max(exposures.c.sequence))) or 0
+
+
+def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
+    query = select(*exposures.c["sequence", *Exposure._fields])
+    query = query.where(exposures.c.sequence > sequence).order_by(exposures.c.sequence)
+    with reading() as connection:
+        return [(row[0], Exposure(*row[1:])) for row in connection.execute(query.limit(limit))]
+
+
+def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
+    """Each reader's servings, oldest first, for those who have any."""
+    query = select(*exposures.c["reader_id", "time", "items"]).where(exposures.c.time > since)
+    query = query.order_by(*exposures.c["reader_id", "time", "sequence"])
+    servings: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    with reading() as connection:
+        for part in in_parts(reader_ids):
+            theirs = query.where(exposures.c.reader_id.in_(part))
+            for reader_id, time, items in connection.execute(theirs):
+                servings[reader_id] += [(time, item[0], at) for at, item in enumerate(items, 1)]
+    return {reader_id: np.array(rows, SERVING) for reader_id, rows in servings.items()}

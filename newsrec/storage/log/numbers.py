@@ -1,0 +1,32 @@
+"""Gives each article id its permanent number, at first mention: an event may come first."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, func, select
+
+from newsrec.storage.log.database import in_parts, insert_new, reading
+from newsrec.storage.log.tables import article_numbers as table
+
+
+def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
+    """Each id's number. The connection must be `writing`."""
+    wanted = set(ids)
+    numbers: dict[str, int] = {}
+    for part in in_parts(wanted):
+        rows = connection.execute(select(table.c.id, table.c.number).where(table.c.id.in_(part)))
+        numbers.update((id, number) for id, number in rows)
+    if new := sorted(wanted - numbers.keys()):
+        last = _highest(connection)
+        given = [(id, number) for number, id in enumerate(new, last + 1)]
+        insert_new(connection, table, ("id", "number"), given)
+        numbers.update(given)
+    return numbers
+
+
+def highest() -> int:
+    with reading() as connection:
+        return _highest(connection)
+
+
+def _highest(connection: Connection) -> int:
+    return connection.scalar(select(func.max(table.c.number))) or 0

@@ -1,0 +1,74 @@
+"""The log's tables. Times are milliseconds since 1970. A change here needs a migration."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+_Sequence = BigInteger().with_variant(Integer, "sqlite")
+
+article_numbers = Table(
+    "log_article_numbers",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False, unique=True),
+)
+
+events = Table(
+    "log_events",
+    metadata,
+    Column("sequence", _Sequence, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("reader_id", Text, nullable=False),
+    Column("article", Integer, nullable=False),
+    Column("type", SmallInteger, nullable=False),
+    Column("time", BigInteger, nullable=False),
+    Column("received_at", BigInteger, nullable=False),
+    Column("dwell_seconds", Double),
+    Column("request_id", Text),
+    Column("position", Integer),
+    Column("device", Text),
+    Column("region", Text),
+    Index("log_events_by_reader", "reader_id"),
+    Index("log_events_by_article", "article", "type", "reader_id"),
+    sqlite_autoincrement=True,  # an erased row's sequence is never given again
+)
+
+exposures = Table(
+    "log_exposures",
+    metadata,
+    Column("sequence", _Sequence, primary_key=True),
+    Column("request_id", Text, nullable=False, unique=True),
+    Column("reader_id", Text, nullable=False),
+    Column("time", BigInteger, nullable=False),
+    Column("page", Text, nullable=False),
+    Column("surface", Text),
+    Column("device", Text),
+    Column("region", Text),
+    Column("restarted", Boolean, nullable=False),
+    Column("policy", Text, nullable=False),
+    Column("arms", JSON, nullable=False),
+    Column("items", JSON, nullable=False),  # by position: [article, source, version, chance]
+    Index("log_exposures_by_reader", "reader_id", "time"),
+    sqlite_autoincrement=True,
+)
+
+erasures = Table(
+    "log_erasures",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("time", BigInteger, nullable=False),
+    Index("log_erasures_by_time", "time"),
+)
+
+salt = Table("log_salt", metadata, Column("value", Text, primary_key=True))

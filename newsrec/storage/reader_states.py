@@ -1,0 +1,140 @@
+"""Each reader's state in Redis: one value with their profile, acts and servings.
+
+Every write is a compare-and-set on the value's stamp. Whoever loses reads again and retries, so
+overlapping pages behave exactly as if they had come one after another.
+"""
+
+import os
+import struct
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from exposure.record import Exposure
+from newsrec.config import policy
+from newsrec.storage import exposure_queue, redis
+from newsrec_core.event import ACT
+from newsrec_core.reader import SERVING, Profile, Reader
+from newsrec_core.time import DAY, HOUR
+
+REPEATABLE_FOR = HOUR  # how long an Idempotency-Key gets the same page
+_HEADER = struct.Struct("<8s?II")  # stamp, whole, then the bytes of profile and of acts
+_AT_ONCE = 500
+
+_SAVE = """
+local lost = {}
+for index, key in ipairs(KEYS) do
+    if redis.call('GETRANGE', key, 0, 7) == ARGV[2 * index] then
+        redis.call('SET', key, ARGV[2 * index + 1], 'PX', ARGV[1])
+    else
+        lost[#lost + 1] = index
+    end
+end
+return lost
+"""
+_CLAIM = f"""
+if redis.call('GETRANGE', KEYS[1], 0, 7) ~= ARGV[2] then return 0 end
+redis.call('XADD', KEYS[2], 'MAXLEN', '~', {exposure_queue.CAP}, '*', 'page', ARGV[4])
+redis.call('SET', KEYS[1], ARGV[3], 'PX', ARGV[1])
+if KEYS[3] then redis.call('SET', KEYS[3], ARGV[5], 'PX', {REPEATABLE_FOR}) end
+return 1
+"""
+
+
+class State(NamedTuple):
+    reader: Reader
+    stamp: bytes = b""  # of the value that this was read from; empty if there was none
+    whole: bool = False  # whether it holds all that the log and the profile have to say
+
+
+def load(reader_ids: Sequence[str]) -> list[State]:
+    values: list[bytes | None] = [None] * len(reader_ids)
+    for places in _by_shard(reader_ids):
+        found = redis.client().mget([_key(reader_ids[place]) for place in places])
+        for place, value in zip(places, found, strict=True):
+            values[place] = value
+    return [_decode(*pair) for pair in zip(reader_ids, values, strict=True)]
+
+
+def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes | None]:
+    """The state, and the page that this request got before, if it is a repeat."""
+    if request_key is None:
+        return _decode(reader_id, redis.client().get(_key(reader_id))), None
+    value, page = redis.client().mget(_key(reader_id), _page_key(reader_id, request_key))
+    return _decode(reader_id, value), page
+
+
+def save(states: Sequence[State]) -> list[str]:
+    """Returns the readers whose state had changed meanwhile, and so wasn't saved."""
+    lost = []
+    for places in _by_shard([state.reader.id for state in states]):
+        part = [states[place] for place in places]
+        values = [value for state in part for value in (state.stamp, _encode(state))]
+        keys = [_key(state.reader.id) for state in part]
+        lost += [part[n - 1].reader.id for n in redis.script(_SAVE)(keys, [_lifetime(), *values])]
+    return lost
+
+
+def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes) -> bool:
+    """Save the state and queue the exposure, both or neither."""
+    reader_id = state.reader.id
+    keys = [_key(reader_id), exposure_queue.key(redis.shard_of(reader_id))]
+    values = [_lifetime(), state.stamp, _encode(state), exposure_queue.encode(exposure)]
+    if request_key is not None:
+        keys.append(_page_key(reader_id, request_key))
+        values.append(page)
+    return bool(redis.script(_CLAIM)(keys, values))
+
+
+def delete(reader_id: str) -> None:
+    redis.client().delete(_key(reader_id))
+
+
+def _key(reader_id: str) -> str:
+    return redis.key(redis.shard_of(reader_id), f"reader:{reader_id}")
+
+
+def _page_key(reader_id: str, request_key: str) -> str:
+    digest = blake2b(orjson.dumps([reader_id, request_key]), digest_size=16).hexdigest()
+    return redis.key(redis.shard_of(reader_id), f"page:{digest}")
+
+
+def _lifetime() -> int:
+    return policy().remembered_days * DAY
+
+
+def _by_shard(reader_ids: Sequence[str]) -> Iterator[list[int]]:
+    """Places in the list, grouped so that one command can take each group."""
+    shards = defaultdict(list)
+    for place, reader_id in enumerate(reader_ids):
+        shards[redis.shard_of(reader_id)].append(place)
+    for places in shards.values():
+        for start in range(0, len(places), _AT_ONCE):
+            yield places[start : start + _AT_ONCE]
+
+
+def _encode(state: State) -> bytes:
+    reader = state.reader
+    profile = b"" if reader.profile == _NO_PROFILE else orjson.dumps(reader.profile)
+    header = _HEADER.pack(os.urandom(8), state.whole, len(profile), reader.acts.nbytes)
+    return b"".join((header, profile, reader.acts.tobytes(), reader.served.tobytes()))
+
+
+def _decode(reader_id: str, value: bytes | None) -> State:
+    if value is None:
+        return State(Reader(reader_id))
+    stamp, whole, profile_size, acts_size = _HEADER.unpack_from(value)
+    acts_at = _HEADER.size + profile_size
+    profile = (
+        Profile(**orjson.loads(value[_HEADER.size : acts_at])) if profile_size else _NO_PROFILE
+    )
+    acts = np.frombuffer(value, ACT, acts_size // ACT.itemsize, acts_at)
+    served = np.frombuffer(value, SERVING, offset=acts_at + acts_size)
+    return State(Reader(reader_id, profile, acts, served), stamp, whole)
+
+
+_NO_PROFILE = Profile()

@@ -1,0 +1,44 @@
+"""What the jobs leave in MongoDB: portraits, groups' favourites and readers' stored lists."""
+
+from collections.abc import Mapping
+
+from pymongo import ReplaceOne
+
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+from newsrec_core.arrays import Numbers, numbers
+
+ARTICLE_PORTRAITS = "article_portraits"
+READER_PORTRAITS = "reader_portraits"
+STORED_LISTS = "stored_lists"
+GROUPS = "groups"
+ABOUT_READERS = (READER_PORTRAITS, STORED_LISTS)
+
+
+def update_hot_portraits(portraits: list[Document]) -> None:
+    """Save the portraits of the articles that may be hot. All others have no hot value."""
+    collection = mongo.database()[ARTICLE_PORTRAITS]
+    if portraits:
+        writes = [ReplaceOne({"_id": each["_id"]}, each, upsert=True) for each in portraits]
+        collection.bulk_write(writes, ordered=False)
+    cooled = {"hot_value": {"$gt": 0}, "_id": {"$nin": [each["_id"] for each in portraits]}}
+    collection.update_many(cooled, {"$set": {"hot_value": 0.0}})
+
+
+def swap_in_groups(groups: Mapping[str, Numbers]) -> None:
+    documents = ({"_id": name, "favourites": best.tolist()} for name, best in groups.items())
+    mongo.swap_in(GROUPS, documents)
+
+
+def groups() -> dict[str, Numbers]:
+    return {each["_id"]: numbers(each["favourites"]) for each in mongo.database()[GROUPS].find()}
+
+
+def stored_list(reader_id: str) -> list[int]:
+    found = mongo.database()[STORED_LISTS].find_one({"_id": reader_id})
+    return found["articles"] if found else []
+
+
+def forget_readers(reader_ids: list[str]) -> None:
+    for name in ABOUT_READERS:
+        mongo.database()[name].delete_many({"_id": {"$in": reader_ids}})

@@ -1,0 +1,33 @@
+"""Lets a command wait until every web process has seen what it wrote."""
+
+import time
+
+from newsrec.storage import redis
+from newsrec.storage.lease import Lease
+
+PATIENCE_SECONDS = 120
+
+
+def latest() -> int:
+    return int(redis.client().get(redis.key("roll", "call")) or 0)
+
+
+def answer(name: str, call: int) -> None:
+    """Say that a refresh which began after that call has finished. `name` must be a held lease."""
+    redis.client().hset(redis.key("roll", "answers"), name, call)
+
+
+def call_and_wait() -> None:
+    call = redis.client().incr(redis.key("roll", "call"))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while _awaited(call) and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def _awaited(call: int) -> bool:
+    answers = redis.client().hgetall(redis.key("roll", "answers"))
+    late = [name for name, answered in answers.items() if int(answered) < call]
+    gone = [name for name in late if not Lease(name.decode()).is_held()]
+    if gone:
+        redis.client().hdel(redis.key("roll", "answers"), *gone)
+    return len(late) > len(gone)

@@ -1,0 +1,18 @@
+"""Celery's tasks. `newsrec.celery` says when each runs, and on which queue."""
+
+from newsrec.celery import app
+from newsrec.jobs.hot import HOT
+from newsrec.jobs.nightly import NIGHTLY
+from newsrec.storage.lease import Lease
+
+
+@app.task
+def nightly() -> None:
+    with Lease("nightly").taken(wait=False) as mine:
+        for job in NIGHTLY if mine else ():
+            job.run()
+
+
+@app.task
+def refresh_hot() -> None:
+    HOT.run_unless_running()
