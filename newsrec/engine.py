@@ -4,9 +4,9 @@ Its functions are pure. The web view, the night's lists and replay all call them
 that was measured offline describes what readers get.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 
 import numpy as np
 
@@ -40,7 +40,6 @@ FILTERS = (filters.unavailable, filters.known_to_reader, filters.unrequested)
 
 STORED = Reason("stored", "Picked for you overnight")
 AGAIN = Reason("again", "You haven't opened this yet")
-GIVEN = Reason("given", "One of the candidates that you gave")
 SURGE_PLACE = 3  # the lowest that a surging article stands
 LINEUP = 60  # the fewest articles that reranking chooses among, when so many match
 
@@ -48,16 +47,17 @@ LINEUP = 60  # the fewest articles that reranking chooses among, when so many ma
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
     """The reader's next personal page."""
     context = _context(query, snapshot, policy)
-    trace = _recall(context)
+    allowed = _page_filters(context)
+    trace = _recall(context, allowed)
     candidates = trace.candidates
-    scores = weighted_scores(context, candidates.articles)
-    trace.scores = scores
-    ranked = candidates.articles[np.lexsort((candidates.articles, -scores))].tolist()
+    trace.scores = scores = weighted_scores(context, candidates.articles)
+    ranked = candidates.articles[np.lexsort((candidates.articles, -scores))]
     if query.candidates is not None:
-        return Slate(tuple(Pick(article, GIVEN) for article in ranked)), trace
+        return Slate(_picks(ranked, {}, candidates, scores)), trace
 
-    lineup = _lineup(context, ranked, max(query.limit, LINEUP, len(ranked)))
-    if not lineup:
+    best = chain([ranked], _newest(context, allowed))
+    lineup = _lineup(context, best, max(query.limit, LINEUP))
+    if not len(lineup):
         return _start_over(context), trace
     page, seats = _rerank(context, lineup, candidates.articles)
     return Slate(_picks(page, seats, candidates, scores)), trace
@@ -67,29 +67,27 @@ def hot_page(query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[
     """The reader's next page of the hot list. When ranking fails, their stored list leads it."""
     context = _context(query, snapshot, policy)
     allowed = _page_filters(context)
-    ordered = chain(
+    best = chain(
         filters.matching(context, numbers(stored), allowed),
         filters.matching(context, snapshot.hot.articles, allowed),
+        _newest(context, allowed),
     )
-    page = _lineup(context, ordered, query.limit)
-    if not page:
+    page = _lineup(context, best, query.limit)[: query.limit]
+    if not len(page):
         return _start_over(context)
-    hot = snapshot.hot.values_of(numbers(page)) > 0
-    return Slate(
-        tuple(
-            Pick(article, STORED if article in stored else HOT.reason if is_hot else NEWEST.reason)
-            for article, is_hot in zip(page, hot, strict=True)
-        )
+    values = snapshot.hot.values_of(page).tolist()
+    picks = (
+        Pick(article, STORED if article in stored else (HOT if value else NEWEST).reason, value)
+        for article, value in zip(page.tolist(), values, strict=True)
     )
+    return Slate(tuple(picks))
 
 
 def hot_list(query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
-    """The public hot list, scored by hot value. Articles that have none yet follow, newest first."""
+    """The public hot list, scored by hot value. Young articles that have none yet come last."""
     window = round(policy.hot_window_hours * HOUR)
-    young = replace(query, max_age=window if query.max_age is None else min(window, query.max_age))
-    articles = hot_page(young, snapshot, policy).articles
-    values = snapshot.hot.values_of(numbers(articles)).tolist()
-    return Slate(tuple(map(Pick, articles, repeat(HOT.reason), values)))
+    max_age = window if query.max_age is None else min(window, query.max_age)
+    return hot_page(replace(query, max_age=max_age), snapshot, policy)
 
 
 def _context(query: Query, snapshot: Snapshot, policy: Policy) -> Context:
@@ -105,11 +103,11 @@ def _page_filters(context: Context) -> tuple[Filter, ...]:
     return (*FILTERS, filters.served(_served(context)))
 
 
-def _recall(context: Context) -> Trace:
+def _recall(context: Context, allowed: Sequence[Filter]) -> Trace:
     query, disabled = context.query, context.policy.disabled_sources
     lists = [numbers() if s.reason.source in disabled else s.recall(context) for s in SOURCES]
     recalled = context.catalogue.known(np.concatenate(lists))
-    kept, removals = filters.sift(context, recalled, _page_filters(context))
+    kept, removals = filters.sift(context, recalled, allowed)
     quotas = [source.quota * (1 + query.limit // 25) for source in SOURCES]
     candidates = pool(recalled, kept, [len(articles) for articles in lists], quotas)
     if query.candidates is not None:
@@ -117,32 +115,39 @@ def _recall(context: Context) -> Trace:
     return Trace(recalled, removals, candidates)
 
 
-def _lineup(context: Context, best: Iterable[int], length: int) -> list[int]:
-    """The best articles and, when they run out, any that match, newest first."""
+def _newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:
+    """What a page is filled with when its candidates run out."""
     newest = context.catalogue.everything.as_of(context.query.time, context.query.max_age)
-    articles = chain(best, filters.matching(context, newest, _page_filters(context)))
-    return list(islice(one_of_each(articles, context.catalogue), length))
+    return filters.matching(context, newest, allowed)
+
+
+def _lineup(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:
+    """The parts end to end and without copies, for as many parts as it takes to have enough."""
+    lineup = numbers()
+    for part in parts:
+        lineup = one_of_each(np.concatenate((lineup, part)), context.catalogue)
+        if len(lineup) >= enough:
+            break
+    return lineup
 
 
 def _start_over(context: Context) -> Slate:
     again = filters.matching(context, longest_ago_first(_served(context)), FILTERS)
-    page = islice(one_of_each(again, context.catalogue), context.query.limit)
-    picks = tuple(Pick(article, AGAIN) for article in page)
-    return Slate(picks, restarted=bool(picks))
+    page = _lineup(context, again, context.query.limit)[: context.query.limit]
+    return Slate(tuple(Pick(article, AGAIN) for article in page.tolist()), restarted=len(page) > 0)
 
 
 def _rerank(
-    context: Context, lineup: list[int], candidates: Numbers
-) -> tuple[list[int], dict[int, Pick]]:
+    context: Context, lineup: Numbers, candidates: Numbers
+) -> tuple[Numbers, dict[int, Pick]]:
     """The page, and the picks that have a seat on it whatever they scored."""
-    limit, present = context.query.limit, set(lineup)
+    limit, present = context.query.limit, set(lineup.tolist())
     lineup = spread(context, lineup)
     seats: dict[int, Pick] = {}
 
     def seat(picks: Iterable[Pick]) -> None:
         nonlocal lineup
-        guests = [pick for pick in picks if pick.article in present and pick.article not in seats]
-        guests = guests[: limit - len(seats)]
+        guests = [pick for pick in picks if pick.article not in seats][: limit - len(seats)]
         seats.update((pick.article, pick) for pick in guests)
         lineup = seated(lineup, [pick.article for pick in guests], limit)
 
@@ -151,20 +156,21 @@ def _rerank(
     seat(Pick(article, CATEGORIES.reason) for article in endorsed_guests(context, lineup))
     group = (Pick(a, GROUP.reason) for a in context.group_favourites.tolist() if a in present)
     seat(islice(group, favourite_seats(context)))
-    seat(trial_picks(context, numbers(lineup[:limit]), numbers(lineup[limit:])))
+    seat(trial_picks(context, lineup[:limit], lineup[limit:]))
     return seated(spread(context, lineup, seats)[:limit], surge, SURGE_PLACE), seats
 
 
 def _picks(
-    page: list[int], seats: dict[int, Pick], candidates: Candidates, scores: Floats
+    page: Numbers, seats: dict[int, Pick], candidates: Candidates, scores: Floats
 ) -> tuple[Pick, ...]:
-    column_of = {article: column for column, article in enumerate(candidates.articles.tolist())}
-    best_source = candidates.best_source().tolist()
+    """An article that only fills the page has the lowest score, and is there for being new."""
+    columns = candidates.columns_of(page)
+    sources = candidates.best_sources(columns)
+    scored = np.append(scores, scores.min(initial=0))[columns].tolist()
     picks = []
-    for article in page:
-        if (column := column_of.get(article)) is None:
-            picks.append(seats.get(article) or Pick(article, NEWEST.reason, scores.min(initial=0)))
-        else:
-            pick = seats.get(article) or Pick(article, SOURCES[best_source[column]].reason)
-            picks.append(pick._replace(score=scores.item(column)))
+    for article, source, score in zip(page.tolist(), sources, scored, strict=True):
+        pick = seats.get(article) or Pick(
+            article, (NEWEST if source is None else SOURCES[source]).reason
+        )
+        picks.append(Pick(article, pick.reason, score, pick.chance))
     return tuple(picks)

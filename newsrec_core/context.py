@@ -13,8 +13,9 @@ from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import VISIT_GAP, Stage
 from newsrec_core.snapshot import Snapshot
+from newsrec_core.tally import Tally
 from newsrec_core.taste import Taste, endorsements
-from newsrec_core.trails import Kind, Tally
+from newsrec_core.trails import Kind
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
 """What the engine answers: the articles for a page, and how it came to them."""
 
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Integers, Mask, Numbers
+from newsrec_core.arrays import Floats, Mask, Numbers
 from newsrec_core.article import Article
 
 
@@ -48,15 +49,26 @@ class Candidates:
     articles: Numbers
     ranks: Numbers  # [source, candidate]: its place in that source's list from 1, or 0
 
-    def best_source(self) -> Integers:
-        """For each candidate, the source that ranked it highest."""
-        return np.asarray(np.where(self.ranks, self.ranks, 2**30).argmin(axis=0))
+    def columns_of(self, articles: Numbers) -> list[int]:
+        """-1 for an article that isn't a candidate."""
+        column_of = dict(zip(self.articles.tolist(), count(), strict=False))
+        return [column_of.get(article, -1) for article in articles.tolist()]
+
+    def best_sources(self, columns: list[int]) -> list[int | None]:
+        """The source that ranked each of these highest, if any recalled it."""
+        ranks = self._ranks_at(columns)
+        best = np.where(ranks, ranks, 2**30).argmin(axis=0).tolist()
+        return [
+            source if column >= 0 else None for source, column in zip(best, columns, strict=True)
+        ]
 
     def only(self, articles: Numbers) -> "Candidates":
         """Exactly these articles, whether or not a source recalled them."""
-        column_of = {article: column for column, article in enumerate(self.articles.tolist())}
-        columns = [column_of.get(article, -1) for article in articles.tolist()]
-        return Candidates(articles, np.pad(self.ranks, ((0, 0), (0, 1)))[:, columns])
+        return Candidates(articles, self._ranks_at(self.columns_of(articles)))
+
+    def _ranks_at(self, columns: list[int]) -> Numbers:
+        unranked = np.zeros((len(self.ranks), 1), np.int32)
+        return np.concatenate((self.ranks, unranked), axis=1).take(columns, axis=1)
 
 
 @dataclass(slots=True)

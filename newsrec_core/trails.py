@@ -4,15 +4,15 @@ A trail has a fixed length, so it spans minutes on a busy site and days on a qui
 what lets one set of settings suit both.
 """
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numba import njit
 
-from newsrec_core.arrays import Floats, Integers, Numbers, Records
+from newsrec_core.arrays import Integers, Records
 from newsrec_core.reader import Stage
-from newsrec_core.time import DAY, HOUR, SECOND
+from newsrec_core.tally import LONGEST, Tally
+from newsrec_core.time import DAY, SECOND
 
 
 class Kind(IntEnum):
@@ -25,7 +25,7 @@ class Kind(IntEnum):
 
 
 LENGTH = {
-    Kind.SITE: 4096,
+    Kind.SITE: LONGEST,
     Kind.STAGE: 2048,
     Kind.DEVICE: 2048,
     Kind.REGION: 1024,
@@ -33,28 +33,6 @@ LENGTH = {
     Kind.TOGETHER: 1024,
 }
 LIFETIME = 14 * DAY  # a trail that nobody has added to for this long is gone
-
-# A tally weighs each read in six ways: two halve every so many later reads, four with time.
-SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
-_BY_READS = 0.5 ** (np.arange(max(LENGTH.values()))[:, None] / np.array([64, 512]))
-_LONGEST_HALF_LIFE = 8 * HOUR / SECOND
-_RATES = np.array([0, 0, 1, 4, 16, 64]) / _LONGEST_HALF_LIFE / SECOND  # halvings a millisecond
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """A trail summed by article, as of its newest read."""
-
-    articles: Numbers  # ascending
-    weights: Floats  # [article, scale]
-    totals: Floats  # [scale]
-    leaders: Numbers  # the articles again, most read first
-    newest: int
-
-    def counts(self, articles: Numbers, time: int) -> tuple[Floats, Floats]:
-        """The weights of some articles at `time`, as [scale, article], and each scale's total."""
-        idle = max(0, time - self.newest)
-        return _look_up(self.articles, self.weights, self.totals, articles, idle)
 
 
 class Trail:
@@ -68,11 +46,11 @@ class Trail:
 
     @property
     def newest(self) -> int:
-        return (int(self.entries[-1]) >> 32) * SECOND if len(self.entries) else 0
+        return (self.entries.item(-1) >> 32) * SECOND if len(self.entries) else 0
 
     def tally(self) -> Tally:
         if self._tally is None:
-            self._tally = Tally(*_sum_by_article(self.entries), self.newest)
+            self._tally = Tally(self.entries, self.newest)
         return self._tally
 
 
@@ -145,46 +123,3 @@ def _merge(known: Integers, new: Integers, length: int) -> Integers:
             entries = entries[np.argsort(entries >> 32, kind="mergesort")]
             break
     return entries[-length:].copy()
-
-
-@njit(cache=True)
-def _sum_by_article(entries: Integers) -> tuple[Numbers, Floats, Floats, Numbers]:
-    table = np.full(2 * len(entries) + 1, -1, np.int32)  # open addressing: article -> row
-    articles = np.zeros(len(entries), np.int32)
-    weights = np.zeros((len(entries), len(SCALES)), np.float32)
-    rows = 0
-    for back in range(len(entries)):
-        entry = entries[-1 - back]
-        article = entry & 0xFFFFFFFF
-        cell = article * 2654435761 % len(table)
-        while table[cell] >= 0 and articles[table[cell]] != article:
-            cell = (cell + 1) % len(table)
-        if table[cell] < 0:
-            table[cell], articles[rows] = rows, article
-            rows += 1
-        row = table[cell]
-        weights[row, 0] += _BY_READS[back, 0]
-        weights[row, 1] += _BY_READS[back, 1]
-        weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) / _LONGEST_HALF_LIFE)
-        for scale in range(2, len(SCALES)):
-            weights[row, scale] += weight
-            weight = weight**4 if weight > 1e-6 else 0.0  # a quarter of the half-life
-    order = np.argsort(articles[:rows])
-    articles, weights = articles[order], weights[order]
-    totals = weights.sum(axis=0)
-    strength = (weights / np.maximum(totals, 1)).sum(axis=1)
-    return articles, weights, totals, articles[np.argsort(-strength, kind="mergesort")]
-
-
-@njit(cache=True)
-def _look_up(
-    known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
-) -> tuple[Floats, Floats]:
-    decay = np.exp2(-idle * _RATES)
-    counts = np.zeros((len(SCALES), len(articles)))
-    for column, article in enumerate(articles):
-        row = np.searchsorted(known, article)
-        if row < len(known) and known[row] == article:
-            for scale in range(len(SCALES)):
-                counts[scale, column] = weights[row, scale] * decay[scale]
-    return counts, totals * decay

@@ -54,18 +54,18 @@ def sift(
 ) -> tuple[Mask, list[Removal]]:
     """Which articles are kept, and what was removed."""
     removals = [removal for remove in filters for removal in remove(context, articles)]
-    kept = np.ones(len(articles), bool)
+    removed = np.zeros(len(articles), bool)
     for removal in removals:
-        kept &= ~removal.removed
-    return kept, removals
+        removed |= removal.removed
+    return ~removed, removals
 
 
-def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[int]:
-    """The articles that pass, in order. It looks only as far along as the caller reads."""
+def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[Numbers]:
+    """The articles that pass, in order and in ever larger parts, so that a caller can stop early."""
     start, step = 0, 128
     while start < len(articles):
         part = context.catalogue.known(articles[start : start + step])
-        yield from part[sift(context, part, filters)[0]].tolist()
+        yield part[sift(context, part, filters)[0]]
         start, step = start + step, step * 4
 
 

@@ -1,65 +1,95 @@
 """Rerankers: each takes articles in order, and returns them in a better one."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 
 
-def one_of_each(articles: Iterable[int], catalogue: Catalogue) -> Iterator[int]:
+def one_of_each(lineup: Numbers, catalogue: Catalogue) -> Numbers:
     """Only the first of each set of copies."""
-    taken = set()
-    for article in articles:
-        if (copy_set := catalogue.copy_set.item(article)) not in taken:
-            taken.add(copy_set)
-            yield article
+    return _first_of_each(lineup, catalogue.copy_set)
 
 
-def seated(lineup: list[int], guests: Sequence[int], limit: int) -> list[int]:
+def seated(lineup: Numbers, guests: Sequence[int], limit: int) -> Numbers:
     """Moves the guests up onto the page, evenly spaced. One that stands higher stays there."""
-    lineup = list(lineup)
+    if not guests:
+        return lineup
+    order = lineup.tolist()
     for count, guest in enumerate(guests, 1):
-        seat, place = count * limit // len(guests) - 1, lineup.index(guest)
+        seat, place = count * limit // len(guests) - 1, order.index(guest)
         if place > seat:
-            lineup.insert(seat, lineup.pop(place))
-    return lineup
+            order.insert(seat, order.pop(place))
+    return np.array(order, np.int32)
 
 
-def endorsed_guests(context: Context, lineup: list[int]) -> list[int]:
+def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
     """What the page has of the categories that the reader just liked, and then some more."""
     limit, category = context.query.limit, context.catalogue.category.of
+    page, others = lineup[:limit], lineup[limit:]
     more = max(1, round(limit * ENDORSED_SHARE))
     guests: list[int] = []
     for code, likes in context.endorsed.items():
-        added = [article for article in lineup[limit:] if category[article] == code]
-        added = added[: min(more, round(likes))]
-        guests += [article for article in lineup[:limit] if category[article] == code] + added
-        more -= len(added)
-        if not more:
+        added = others[category[others] == code][: min(more, round(likes))]
+        guests += [*page[category[page] == code].tolist(), *added.tolist()]
+        if not (more := more - len(added)):
             break
     return guests
 
 
-def spread(context: Context, lineup: list[int], held: Collection[int] = ()) -> list[int]:
+def spread(context: Context, lineup: Numbers, held: Collection[int] = ()) -> Numbers:
     """Breaks up runs of one category or publisher on the page, where anything else is to be had.
 
     Every `held` article ends up on the page.
     """
-    limit, run = context.query.limit, context.policy.longest_run
-    codings = (context.catalogue.category.of, context.catalogue.publisher.of)
-    waiting, owed = list(lineup), set(held)
-    page: list[int] = []
-    while waiting and len(page) < limit:
-        choices = waiting
-        if len(owed) >= limit - len(page):
-            choices = [article for article in waiting if article in owed]
-        for codes in codings if 0 < run <= len(page) else ():
-            last = codes.item(page[-1])
-            if last and all(codes.item(article) == last for article in page[-run:]):
-                choices = [article for article in choices if codes.item(article) != last] or choices
-        page.append(chosen := choices[0])
-        waiting.remove(chosen)
-        owed.discard(chosen)
-    return page + waiting
+    facets = (context.catalogue.category.of, context.catalogue.publisher.of)
+    return _spread(lineup, facets, numbers(held), context.query.limit, context.policy.longest_run)
+
+
+@njit(cache=True)
+def _first_of_each(lineup: Numbers, kinds: Numbers) -> Numbers:
+    kept, taken = np.empty_like(lineup), {np.int32(-1)}
+    for article in lineup:
+        if kinds[article] not in taken:
+            kept[len(taken) - 1] = article
+            taken.add(kinds[article])
+    return kept[: len(taken) - 1]
+
+
+@njit(cache=True)
+def _spread(
+    lineup: Numbers, facets: tuple[Numbers, ...], held: Numbers, limit: int, run: int
+) -> Numbers:
+    order, owed = lineup.copy(), len(held)
+    for slot in range(min(limit, len(order))):
+        chosen, least = slot, 1 << len(facets)
+        for place in range(slot, len(order)):
+            if owed >= limit - slot and order[place] not in held:
+                continue
+            clashes = _clashes(order, slot, order[place], facets, run)
+            if clashes < least:
+                chosen, least = place, clashes
+            if not least:
+                break
+        owed -= order[chosen] in held
+        for place in range(chosen, slot, -1):
+            order[place], order[place - 1] = order[place - 1], order[place]
+    return order
+
+
+@njit(cache=True)
+def _clashes(order: Numbers, slot: int, article: int, facets: tuple[Numbers, ...], run: int) -> int:
+    """A bit for each facet whose run this article would make too long; the first counts most."""
+    clashes = 0
+    for codes in facets:
+        alike = 0
+        while alike < min(run, slot) and codes[order[slot - 1 - alike]] == codes[article]:
+            alike += 1
+        clashes = 2 * clashes + (run > 0 and alike == run and codes[article] != 0)
+    return clashes

@@ -36,5 +36,5 @@ def weighted_scores(context: Context, articles: Numbers) -> Floats:
     return np.asarray(scores)
 
 
-# By `trails.SCALES`: mostly the last half hour, and the latest reads when a site is quiet.
+# By `tally.SCALES`: mostly the last half hour, and the latest reads when a site is quiet.
 _SCALES = np.array([0.15, 0.05, 0.0, 0.1, 0.3, 0.4])
