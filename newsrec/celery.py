@@ -4,16 +4,20 @@ Each queue has a worker of its own, so that nothing on `batch` can hold up `live
 """
 
 import os
+import warnings
 from datetime import timedelta
 from typing import Any
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from celery.schedules import crontab
 
 from newsrec.config import config
 from newsrec.runtime.addresses import broker_url
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+# Run as root, as in a container, each worker would advise an option that `up` doesn't have.
+warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
 
 LIVE = "live"
 BATCH = "batch"
@@ -50,6 +54,7 @@ app.conf.update(
     task_ignore_result=True,
     task_routes={task: {"queue": when["options"]["queue"]} for task, when in SCHEDULE.items()},
     timezone=config().time_zone,
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,

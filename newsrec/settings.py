@@ -122,12 +122,21 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {
+        # While the site starts, `up` asks ten times a second and "not yet" is no error.
+        "not_readyz": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: (
+                record.exc_info or not record.getMessage().endswith("/readyz")
+            ),
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "newsrec": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         # A 4xx answer is the client's news, and would let any client fill the log.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["not_readyz"]},
     },
 }

@@ -15,8 +15,8 @@ def load() -> None:
         package, library = (
             ("llvm-openmp", "libomp.dylib")
             if sys.platform == "darwin"
-            else ("libgomp", "libgomp.so.1")
+            else ("libgomp", "libgomp.so")
         )
-        prefix = conda.installed(package, "*", otherwise=f"install your system's {library}")
-        # The loader takes a library that is already loaded under the name that it looks for.
+        prefix = conda.installed(package, "*", otherwise="install your system's OpenMP library")
+        # The loader takes a library that is already loaded, if its soname is the one wanted.
         ctypes.CDLL(str(prefix / "lib" / library), mode=ctypes.RTLD_GLOBAL)

@@ -1,5 +1,6 @@
 """`newsrec up`."""
 
+import logging
 import signal
 import sys
 import time
@@ -31,6 +32,9 @@ _OPTIONS = {
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _TRIES_TO_START = 3
+_REMINDER_SECONDS = 30
+
+logger = logging.getLogger(__name__)
 
 
 class Command(HomeCommand):
@@ -93,12 +97,17 @@ def _alone_in(home: Home) -> Iterator[None]:
 
 
 def _wait_until_ready(supervisor: Supervisor) -> None:
+    remind_at = time.monotonic() + _REMINDER_SECONDS
     while True:
+        embedded.revive(config())
         supervisor.tend()
         if failing := supervisor.failing(deaths=_TRIES_TO_START):
             raise UserError(f"The {failing[0]} didn't start. Its messages above say why.")
         if is_ready(config()):
             return
+        if time.monotonic() > remind_at:
+            logger.info("Still starting: waiting for %s/readyz.", config().local_origin)
+            remind_at += _REMINDER_SECONDS
         time.sleep(0.1)
 
 
