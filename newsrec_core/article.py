@@ -8,6 +8,10 @@ from newsrec_core.time import NEVER
 
 Facet: TypeAlias = Literal["category", "publisher", "language", "tag"]
 
+DIMENSIONS = 128
+VECTOR_SCALE = 127  # the length of a text vector, so that each of its values fits a byte
+NEIGHBOURS = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Article:
@@ -22,6 +26,10 @@ class Article:
     tags: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     copy_of: int = 0  # the number that this article shares with its copies, if it has any
+    story: int = 0  # the number that it shares with other pieces on its event; 0 if unknown
+    # Packed, since a web process holds every article. Empty if the text says too little.
+    vector: bytes = b""  # DIMENSIONS signed bytes
+    neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
 
     def labels(self) -> Iterator[tuple[Facet, str]]:
         """What a page can be filtered by. Labels match in any letter case."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from newsrec_core.arrays import Integers, Mask, Numbers, numbers, padded
-from newsrec_core.article import Article, Facet
+from newsrec_core.arrays import Cell, Integers, Mask, Numbers, numbers, padded
+from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet
 from newsrec_core.time import NEVER
 
 Label: TypeAlias = tuple[Facet, str]
@@ -61,6 +62,11 @@ class Catalogue:
     expires: Integers = field(default_factory=lambda: np.full(1, NEVER))
     withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
     copy_set: Numbers = field(default_factory=lambda: numbers([0]))
+    story: Numbers = field(default_factory=lambda: numbers([0]))
+    # [number, dimension]. A dot product over VECTOR_SCALE² is a cosine; zeros where unknown.
+    vectors: NDArray[np.int8] = field(default_factory=lambda: np.zeros((1, DIMENSIONS), np.int8))
+    # [number, place]: the nearest by text when the article was analysed, then zeros.
+    neighbours: Numbers = field(default_factory=lambda: np.zeros((1, NEIGHBOURS), np.int32))
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
     everything: Shelf = field(default_factory=Shelf)
@@ -84,6 +90,8 @@ class Catalogue:
         expires[changed] = [article.expires_at for article in articles]
         withdrawn[changed] = [article.withdrawn for article in articles]
         copy_set[changed] = [article.copy_of or article.number for article in articles]
+        story = padded(self.story, size)
+        story[changed] = [article.story for article in articles]
         standing = [article.number for article in articles if not article.withdrawn]
         return Catalogue(
             articles=self.articles | {article.number: article for article in articles},
@@ -92,6 +100,9 @@ class Catalogue:
             expires=expires,
             withdrawn=withdrawn,
             copy_set=copy_set,
+            story=story,
+            vectors=_with_rows(self.vectors, size, changed, [a.vector for a in articles]),
+            neighbours=_with_rows(self.neighbours, size, changed, [a.neighbours for a in articles]),
             category=self.category.extended(size, changed, [a.category for a in articles]),
             publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
             everything=self.everything.restocked(changed, standing, published),
@@ -114,3 +125,16 @@ class Catalogue:
             label: self.shelf(*label).restocked(numbers(removed[label]), added[label], published)
             for label in removed.keys() | added.keys()
         }
+
+
+def _with_rows(
+    table: NDArray[Cell], size: int, changed: Numbers, packed: list[bytes]
+) -> NDArray[Cell]:
+    """These tables are wide and most edits leave them alone, so they are shared where possible."""
+    data = b"".join(row.ljust(table[0].nbytes, b"\0") for row in packed)
+    rows = np.frombuffer(data, table.dtype).reshape(len(packed), -1)
+    if size == len(table) and np.array_equal(table[changed], rows):
+        return table
+    table = padded(table, size)
+    table[changed] = rows
+    return table

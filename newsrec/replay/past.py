@@ -8,6 +8,7 @@ from exposure.history import Histories
 from exposure.signals import event_signals
 from newsrec.event_rows import TYPE_NUMBERS, as_events, identified
 from newsrec.storage.articles import facts
+from newsrec.text.arrivals import analysed_on_arrival
 from newsrec_core.arrays import Integers, Records
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import Events
@@ -65,4 +66,4 @@ def _catalogue(articles: pl.DataFrame) -> Catalogue:
     given = (
         {k: v for k, v in row.items() if v is not None} for row in documents.iter_rows(named=True)
     )
-    return Catalogue().with_articles([facts(document) for document in given])
+    return Catalogue().with_articles([facts(each) for each in analysed_on_arrival(given)])

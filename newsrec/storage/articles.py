@@ -30,6 +30,7 @@ _FACTS = [
     "tags",
     "keywords",
     "copy_of",
+    "analysis",
 ]
 
 
@@ -87,16 +88,26 @@ def catalogue(published_since: int | None = None) -> Catalogue:
 
 
 def facts(document: Document) -> Article:
+    analysis = document.get("analysis", {})
     return Article(
         number=document["number"],
         id=document["_id"],
         published_at=document["published_at"],
         expires_at=document.get("expires_at", NEVER),
         withdrawn="withdrawn_at" in document,
-        category=document.get("category", ""),
+        category=category_of(document) or "",
         publisher=document.get("publisher", ""),
         language=document.get("language", ""),
         tags=tuple(document.get("tags", ())),
-        keywords=tuple(document.get("keywords", ())),
+        keywords=tuple(document.get("keywords") or analysis.get("keywords", ())),
         copy_of=document.get("copy_of", 0),
+        story=analysis.get("story", 0),
+        vector=analysis.get("vector", b""),
+        neighbours=analysis.get("neighbours", b""),
     )
+
+
+def category_of(document: Document) -> str | None:
+    """The given one, else the suggested one."""
+    category: str | None = document.get("category") or document.get("analysis", {}).get("category")
+    return category

@@ -1,36 +1,37 @@
-"""All that the collection can say about one of its articles."""
+"""What the collection can say about one of its articles, in the form that the engine takes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypedDict
 
 from newsrec.text.categories import suggest_category
 from newsrec.text.collection import Collection
-from newsrec.text.keywords import keywords
 from newsrec.text.projection import project
+from newsrec_core.arrays import numbers
+from newsrec_core.article import NEIGHBOURS
+
+# Below this, two articles have only incidental words in common.
+_MIN_SCORE = 0.1
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
-    keywords: Mapping[str, float]
+class Analysis(TypedDict):
     # None if the article has a category, or its neighbours don't agree on one.
-    suggested_category: str | None
+    category: str | None
     story: int
-    vector: NDArray[np.float16]
-    neighbours: Mapping[int, float]
+    vector: bytes
+    neighbours: bytes
 
 
-def analyse(collection: Collection, number: int, title: str, body: str) -> Analysis:
+def analyse(collection: Collection, number: int) -> Analysis:
     """Put a batch of articles in the collection, then analyse them in order of publication."""
-    document, neighbours = collection.documents[number], collection.neighbours(number)
+    document = collection.documents[number]
+    if not document.terms:
+        return Analysis(category=None, story=0, vector=b"", neighbours=b"")
+    neighbours = collection.neighbours(number)
     votes = ((collection.documents[other].category, score) for other, score in neighbours.items())
     of_original = collection.originals[document.copy_set].category
+    near = numbers(other for other, score in neighbours.items() if score >= _MIN_SCORE)
     return Analysis(
-        keywords=keywords(title, body, collection.index.frequencies),
-        suggested_category=None if document.category else of_original or suggest_category(votes),
+        category=None if document.category else of_original or suggest_category(votes),
         story=collection.story(number),
-        vector=project(*collection.index.context(document.copy_set)),
-        neighbours=neighbours,
+        vector=project(*collection.index.context(document.copy_set)).tobytes(),
+        neighbours=near[:NEIGHBOURS].tobytes(),
     )

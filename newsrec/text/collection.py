@@ -67,6 +67,8 @@ class Collection:
         for copy_set in copy_sets - emptied:
             before, now = self.originals.get(copy_set), self.documents[min(self.members[copy_set])]
             self.originals[copy_set] = now
-            if before is None or before.terms.to_bytes() != now.terms.to_bytes():
+            if before is None or not before.terms.same_as(now.terms):
                 new_texts[copy_set] = now.terms
+                if now.story is None:
+                    self._stories.pop(copy_set, None)
         return self.members_of(copy_sets | self.index.remove(emptied) | self.index.add(new_texts))

@@ -2,64 +2,90 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsrec.text.sketch import Sketch, is_copy
 
 # Bounds on an article's work when thousands are written from one template.
 _ARTICLES_PER_KEY = 32
 _COMPARISONS = 16
+# A body that stands under so many headlines, and bears out none, is a paywall notice or the like.
+_BOILERPLATE_HEADLINES = 4
 
 
 @dataclass(frozen=True)
 class Sketched:
-    """An article that is already in a copy set, which is named by the number of its first."""
+    """An article that is in a copy set, which is named by the number of its first."""
 
     number: int
     sketch: Sketch
     copy_set: int
+    boilerplate: bool = False
 
 
-def assign_copy_sets(batch: Mapping[int, Sketch], known: Iterable[Sketched] = ()) -> dict[int, int]:
-    """The copy set of each article number in the batch: its own number if it copies none.
+class CopySets:
+    """A text that resembles two sets joins the likelier one, so sets never merge.
 
-    `known` is the stored articles that share a key with the batch. Their sets never change, so a
-    write touches no other article; a text that resembles two sets joins the likelier one. An
-    article that is written again passes its new sketch in `batch`, and its old one is ignored. If
-    a set is named after it, put that set's other articles in `batch` too, so that they can part.
+    A set parts only when its body turns out to be boilerplate.
     """
-    seen = _Seen()
-    for article in sorted(known, key=lambda article: article.number):
-        if article.number not in batch:
-            seen.add(article)
-    copy_sets = {}
-    for number, sketch in sorted(batch.items()):
-        original = seen.original_of(sketch)
-        copy_sets[number] = original.copy_set if original else number
-        seen.add(Sketched(number, sketch, copy_sets[number]))
-    return copy_sets
 
+    def __init__(self, known: Iterable[Sketched] = ()) -> None:
+        self.articles: dict[int, Sketched] = {}
+        self._by_digest: dict[bytes, int] = {}
+        self._by_data: dict[bytes, int] = {}
+        self._by_key: defaultdict[int, list[int]] = defaultdict(list)
+        self._members: defaultdict[int, list[int]] = defaultdict(list)
+        for article in sorted(known, key=lambda article: article.number):
+            self._keep(article)
 
-class _Seen:
-    """One article for each distinct sketch, found by that sketch or by its keys."""
+    def add(self, number: int, sketch: Sketch) -> int:
+        """The copy set that the article is in as it arrives: its own number if it copies none."""
+        original = self._original_of(sketch)
+        if original and original.boilerplate:
+            sketch = sketch.verbatim()
+            original = self.articles.get(self._by_digest.get(sketch.digest, 0))
+        self._keep(Sketched(number, sketch, original.copy_set if original else number))
+        if original and self._is_boilerplate(original.copy_set):
+            self._part(original.copy_set)
+        return self.articles[number].copy_set
 
-    def __init__(self) -> None:
-        self._by_data: dict[bytes, Sketched] = {}
-        self._by_key: defaultdict[int, list[bytes]] = defaultdict(list)
-
-    def add(self, article: Sketched) -> None:
-        data = article.sketch.data
-        if not data or data in self._by_data:
+    def _keep(self, article: Sketched) -> None:
+        number, sketch = article.number, article.sketch
+        self.articles[number] = article
+        if not sketch.data:
             return
-        self._by_data[data] = article
-        for key in article.sketch.keys:
-            self._by_key[key].append(data)
+        if self._by_digest.setdefault(sketch.digest, number) == number:
+            self._members[article.copy_set].append(number)
+        if self._by_data.setdefault(sketch.data, number) == number:
+            for key in sketch.keys:
+                self._by_key[key].append(number)
 
-    def original_of(self, sketch: Sketch) -> Sketched | None:
+    def _original_of(self, sketch: Sketch) -> Sketched | None:
         if identical := self._by_data.get(sketch.data):
-            return identical
+            return self.articles[identical]
         shared_keys = Counter(
-            data for key in sketch.keys for data in self._by_key.get(key, [])[-_ARTICLES_PER_KEY:]
+            number for key in sketch.keys for number in self._by_key[key][-_ARTICLES_PER_KEY:]
         )
-        likely = (self._by_data[data] for data, _ in shared_keys.most_common(_COMPARISONS))
+        likely = (self.articles[number] for number, _ in shared_keys.most_common(_COMPARISONS))
         return next((article for article in likely if is_copy(sketch, article.sketch)), None)
+
+    def _is_boilerplate(self, copy_set: int) -> bool:
+        sketches = [self.articles[n].sketch for n in self._members[copy_set][:_ARTICLES_PER_KEY]]
+        if any(sketch.bears_out_headline for sketch in sketches):
+            return False
+        return len({sketch.headline for sketch in sketches}) >= _BOILERPLATE_HEADLINES
+
+    def _part(self, copy_set: int) -> None:
+        """Its articles keep their sketches, by which the boilerplate is known when it next comes."""
+        del self._members[copy_set]
+        for article in [each for each in self.articles.values() if each.copy_set == copy_set]:
+            first = self._by_digest[article.sketch.digest]
+            self.articles[article.number] = replace(article, copy_set=first, boilerplate=True)
+
+
+def assign_copy_sets(batch: Mapping[int, Sketch]) -> dict[int, int]:
+    """The copy set of each article number, once all have arrived in order of number."""
+    copy_sets = CopySets()
+    for number, sketch in sorted(batch.items()):
+        copy_sets.add(number, sketch)
+    return {number: article.copy_set for number, article in copy_sets.articles.items()}

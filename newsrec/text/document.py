@@ -1,8 +1,10 @@
 """What the indexes are told about an article."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from newsrec.text.terms import Terms
+from newsrec.text.terms import Terms, count_terms
 
 
 @dataclass(frozen=True)
@@ -15,3 +17,19 @@ class Document:
     category: str = ""
     # As an earlier analysis found it, so that a rebuilt index carries the story on.
     story: int | None = None
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], story: int | None = None) -> "Document":
+        return cls(
+            number=fields["number"],
+            terms=count_terms(*text_of(fields)),
+            published_at=fields["published_at"],
+            copy_set=fields.get("copy_of") or fields["number"],
+            category=fields.get("category") or "",
+            story=story,
+        )
+
+
+def text_of(fields: Mapping[str, Any]) -> tuple[str, str]:
+    """An article's headline and body. A summary stands in for a missing body."""
+    return fields.get("title") or "", fields.get("body") or fields.get("summary") or ""

@@ -43,7 +43,9 @@ class Postings:
         if len(self._recent_rows) > size * _MAX_RECENT_SHARE:
             self._settled = _segment(self._vectors, np.arange(size, dtype=np.int32))
             self._recent_rows = self._recent_rows[:0]
-        self._recent = _segment(self._vectors, self._recent_rows)
+            self._recent = _segment(self._vectors, self._recent_rows)
+        else:
+            self._recent = _Segment(*_merged(self._recent, _segment(self._vectors, rows)))
 
     def candidates(self, row: int, count: int) -> Ints:
         """Other rows, those with the largest dot product over the heavy terms."""
@@ -59,6 +61,25 @@ def _segment(vectors: Vectors, rows: Ints) -> _Segment:
     terms, weights = vectors.terms[rows, :_INDEXED_TERMS][used], weights[used]
     order = np.argsort(terms - weights.astype(np.float64) / 2, kind="stable")
     return _Segment(terms[order], np.repeat(rows, used.sum(axis=1))[order], weights[order])
+
+
+@njit(cache=True)
+def _merged(old: _Segment, new: _Segment) -> tuple[Ints, Ints, Floats]:
+    size = len(old.terms) + len(new.terms)
+    terms, rows = np.empty(size, np.int32), np.empty(size, np.int32)
+    weights = np.empty(size, np.float32)
+    a = b = 0
+    for entry in range(size):
+        if b == len(new.terms) or (
+            a < len(old.terms)
+            and (old.terms[a], -old.weights[a]) <= (new.terms[b], -new.weights[b])
+        ):
+            terms[entry], rows[entry], weights[entry] = old.terms[a], old.rows[a], old.weights[a]
+            a += 1
+        else:
+            terms[entry], rows[entry], weights[entry] = new.terms[b], new.rows[b], new.weights[b]
+            b += 1
+    return terms, rows, weights
 
 
 @njit(cache=True)

@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from newsrec.text.arrays import Floats, Ints
 from newsrec.text.hashing import scramble
+from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 
-DIMENSIONS = 128
 _SEEDS = scramble(np.arange(1, DIMENSIONS // 64 + 1, dtype=np.uint64))
 
 
-def project(terms: Ints, weights: Floats) -> NDArray[np.float16]:
-    """A unit vector, or zeros for no terms.
+def project(terms: Ints, weights: Floats) -> NDArray[np.int8]:
+    """A vector of length VECTOR_SCALE, or zeros for no terms.
 
     A term's direction is the bits of its hash. Nothing is fitted, so vectors made on different
     days, or by different processes, can be compared.
@@ -19,4 +19,4 @@ def project(terms: Ints, weights: Floats) -> NDArray[np.float16]:
     hashes = scramble(terms.astype(np.uint64)[:, None] ^ _SEEDS).astype("<u8")
     signs = np.unpackbits(hashes.view(np.uint8), axis=1).astype(np.float32) * 2 - 1
     vector = weights @ signs
-    return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float16)
+    return np.asarray(np.rint(VECTOR_SCALE * vector / (np.linalg.norm(vector) or 1)), np.int8)

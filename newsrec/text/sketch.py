@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsrec.text.hashing import hash_words, scramble
-from newsrec.text.words import words
+from newsrec.text.words import is_unspaced, words
 
 _SHINGLE_WORDS = 3
 _DIGEST_BYTES = 8
@@ -33,19 +33,34 @@ class Sketch:
 
     data: bytes = b""
     keys: tuple[int, ...] = ()
+    digest: bytes = b""  # of headline and body together
+    headline: int = 0  # a hash
+    bears_out_headline: bool = False
+
+    def verbatim(self) -> "Sketch":
+        """One that matches only the same headline over the same body."""
+        return _verbatim(self.digest)
 
 
 def sketch(title: str, body: str) -> Sketch:
     """Empty without a body: a headline alone can't tell a copy from a recurring column."""
     if not body.strip():
         return Sketch()
-    shingles = _shingles(words(body))
+    text = " ".join([*title.casefold().split(), "\n", *body.casefold().split()])
+    digest = blake2b(text.encode(errors="replace"), digest_size=_DIGEST_BYTES).digest()
+    wording = words(body)
+    shingles = _shingles(wording)
     if len(shingles) < _MIN_SHINGLES:
-        text = " ".join([*title.casefold().split(), "\n", *body.casefold().split()])
-        digest = blake2b(text.encode(errors="replace"), digest_size=_DIGEST_BYTES).digest()
-        return Sketch(digest, (int.from_bytes(digest, "little", signed=True),))
+        return _verbatim(digest)
     sample = np.concatenate([[len(shingles)], shingles[:_SAMPLE_SIZE]]).astype("<u4")
-    return Sketch(sample.tobytes(), _band_keys(shingles))
+    headline = words(title)
+    return Sketch(
+        data=sample.tobytes(),
+        keys=_band_keys(shingles),
+        digest=digest,
+        headline=int(hash_words([" ".join(headline)])[0]),
+        bears_out_headline=_bears_out(set(headline), set(wording)),
+    )
 
 
 def is_copy(one: Sketch, other: Sketch) -> bool:
@@ -58,6 +73,17 @@ def is_copy(one: Sketch, other: Sketch) -> bool:
     resemblance, containment = _overlap(first[1:], second[1:])
     needed = float(np.interp(min(first[0], second[0]), _LENGTHS, _MIN_CONTAINMENTS))
     return resemblance >= _MIN_RESEMBLANCE and containment >= needed
+
+
+def _verbatim(digest: bytes) -> Sketch:
+    return Sketch(digest, (int.from_bytes(digest, "little", signed=True),), digest)
+
+
+def _bears_out(headline: set[str], body: set[str]) -> bool:
+    """Whether the body has most of the headline's longer words, and all of its numbers."""
+    longer = {word for word in headline if len(word) >= (2 if is_unspaced(word) else 4)}
+    numbers = {word for word in headline if word.isdigit()}
+    return numbers <= body and len(longer & body) >= max(2, len(longer) / 2)
 
 
 def _overlap(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> tuple[float, float]:

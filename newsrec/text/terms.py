@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from newsrec.text.words import clauses, words
 TITLE_COUNT = 10
 _MAX_COUNT = 255
 _MAX_PAIRS = 128
+_MIN_WORDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,24 +25,26 @@ class Terms:
     counts: NDArray[np.uint8]
     pairs: NDArray[np.uint32]
 
-    def to_bytes(self) -> bytes:
-        hashes = np.concatenate([[len(self.words)], self.words, self.pairs])
-        return hashes.astype("<u4").tobytes() + self.counts.tobytes()
+    def __len__(self) -> int:
+        return len(self.words)
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        size = int.from_bytes(data[:4], "little")
-        hashes = np.frombuffer(data[4 : len(data) - size], "<u4")
-        return cls(hashes[:size], np.frombuffer(data[len(data) - size :], np.uint8), hashes[size:])
+    def same_as(self, other: "Terms") -> bool:
+        return np.array_equal(self.words, other.words) and np.array_equal(self.counts, other.counts)
+
+
+_NO_TERMS = Terms(np.zeros(0, np.uint32), np.zeros(0, np.uint8), np.zeros(0, np.uint32))
 
 
 def count_terms(title: str, body: str) -> Terms:
-    counts = count_words(title, body)
+    """No terms for a placeholder such as "Article 74043", which names no subject."""
+    counts = _count_words(title, body)
+    if sum(not word.isdigit() for word in counts) < _MIN_WORDS:
+        return _NO_TERMS
     capped = np.fromiter(counts.values(), np.int64).clip(max=_MAX_COUNT).astype(np.uint8)
     return Terms(hash_words(counts), capped, hash_words(map(" ".join, _likely_pairs(title, body))))
 
 
-def count_words(title: str, body: str) -> Counter[str]:
+def _count_words(title: str, body: str) -> Counter[str]:
     counts = Counter(words(body))
     for word in words(title):
         counts[word] += TITLE_COUNT

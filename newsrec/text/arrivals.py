@@ -1,0 +1,29 @@
+"""Analyse a site's past articles as if each had just arrived."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from newsrec.text.analysis import analyse
+from newsrec.text.collection import Collection
+from newsrec.text.copies import CopySets
+from newsrec.text.document import Document, text_of
+from newsrec.text.sketch import sketch
+
+
+def analysed_on_arrival(articles: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Each article with its `copy_of` and `analysis`, neither of which depends on a later one."""
+    collection, copy_sets = Collection(), CopySets()
+    in_order = sorted(articles, key=itemgetter("published_at", "number"))
+    for _, together in groupby(in_order, itemgetter("published_at")):
+        arriving = [
+            {**fields, "copy_of": copy_sets.add(fields["number"], sketch(*text_of(fields)))}
+            for fields in together
+        ]
+        if documents := [each for each in map(Document.of, arriving) if each.terms]:
+            collection.put(documents)
+        for fields in arriving:
+            if fields["number"] in collection.documents:
+                fields["analysis"] = analyse(collection, fields["number"])
+            yield fields
