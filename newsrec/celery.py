@@ -28,18 +28,20 @@ def _every_night() -> dict[str, Any]:
     return {"schedule": crontab(hour=at.hour, minute=at.minute), "options": {"queue": BATCH}}
 
 
-def _every_minute() -> dict[str, Any]:
+def _every_minute(queue: str = LIVE) -> dict[str, Any]:
     """A run that is still waiting when the next is due expires, so that none pile up."""
     seconds = config().minute_seconds
     return {
         "schedule": timedelta(seconds=seconds),
-        "options": {"queue": LIVE, "expire_seconds": seconds},
+        "options": {"queue": queue, "expire_seconds": seconds},
     }
 
 
 SCHEDULE = {
     "newsrec.tasks.nightly": _every_night(),
     "newsrec.tasks.refresh_hot": _every_minute(),
+    # It waits on other people's servers, which nothing on `live` may do.
+    "newsrec.tasks.poll_feeds": _every_minute(BATCH),
 }
 
 app = Celery("newsrec")

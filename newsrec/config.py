@@ -75,13 +75,23 @@ class Config:
     minute_seconds: Annotated[
         int, Setting("The seconds between two runs of the minute's jobs.", low=1, high=3600)
     ] = 60
+    fetch_seconds: Annotated[
+        int, Setting("The longest that one fetch, as of a feed, may take.", low=1, high=600)
+    ] = 20
+    fetch_megabytes: Annotated[
+        int, Setting("The most that one fetch may read, also once decompressed.", low=1, high=1000)
+    ] = 20
+    fetch_private_networks: Annotated[
+        tuple[str, ...], Setting("Private or loopback addresses or networks that may be fetched.")
+    ] = ()
     demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
 
     def __post_init__(self) -> None:
         for name, schemes in _URL_SCHEMES.items():
             _check_url(name, getattr(self, name), schemes)
         _check_time_zone(self.time_zone)
-        _check_networks(self.trusted_proxies)
+        for name in ("trusted_proxies", "fetch_private_networks"):
+            _check_networks(name, getattr(self, name))
         if not re.fullmatch(r"[\w.:-]+", self.redis_prefix):
             raise invalid("redis_prefix", "letters, digits and any of _ . : -", self.redis_prefix)
         if not re.fullmatch(r"(/[\w.~-]+)*", self.mount, re.ASCII) or self.mount in _OWN_PATHS:
@@ -185,10 +195,10 @@ def _check_time_zone(name: str) -> None:
         raise invalid("time_zone", "a zone's name such as Europe/Paris", name) from None
 
 
-def _check_networks(networks: tuple[str, ...]) -> None:
+def _check_networks(name: str, networks: tuple[str, ...]) -> None:
     for network in networks:
         try:
             ip_network(network, strict=False)
         except ValueError:
             expected = "addresses or networks such as 127.0.0.1,10.0.0.0/8"
-            raise invalid("trusted_proxies", expected, network) from None
+            raise invalid(name, expected, network) from None

@@ -1,6 +1,7 @@
 """Celery's tasks. `newsrec.celery` says when each runs, and on which queue."""
 
 from newsrec.celery import app
+from newsrec.feeds.rounds import FEEDS
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.nightly import NIGHTLY
 from newsrec.storage.lease import Lease
@@ -16,3 +17,8 @@ def nightly() -> None:
 @app.task
 def refresh_hot() -> None:
     HOT.run_unless_running()
+
+
+@app.task
+def poll_feeds() -> None:
+    FEEDS.run_unless_running()

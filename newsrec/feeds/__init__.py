@@ -1,0 +1,1 @@
+"""Brings articles in from feeds and news sitemaps, once or by polling."""

@@ -1,0 +1,30 @@
+"""Decompression that stops at a limit, so that a small answer can't fill the memory."""
+
+import zlib
+
+from newsrec.feeds.errors import FetchError
+
+_GZIP_START = b"\x1f\x8b"
+_GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+
+
+def decompress(data: bytes, limit: int) -> bytes:
+    stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+    try:
+        plain = stream.decompress(data, limit + 1)
+    except zlib.error:
+        raise FetchError("holds damaged compressed data") from None
+    check_size(len(plain), limit)
+    if not stream.eof:
+        raise FetchError("holds compressed data that is cut short")
+    return plain
+
+
+def unpacked(document: bytes, limit: int) -> bytes:
+    """Sitemaps are often `.gz` files, whatever their names and headers say."""
+    return decompress(document, limit) if document.startswith(_GZIP_START) else document
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise FetchError(f"is larger than {limit:,} bytes (NEWSREC_FETCH_MEGABYTES)")

@@ -1,0 +1,32 @@
+"""What every format of feed is read into. Text is plain; links and times are as written."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entry:
+    guid: str = ""
+    link: str = ""
+    title: str = ""
+    summary: str = ""
+    body: str = ""
+    image: str = ""
+    author: str = ""
+    publisher: str = ""
+    language: str = ""
+    categories: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    # Spellings of one time, the most exact first.
+    published: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Feed:
+    entries: tuple[Entry, ...] = ()
+    title: str = ""
+    home: str = ""
+    own_url: str = ""
+    language: str = ""
+    # Of a sitemap index: what it lists, the likeliest to hold news first.
+    sitemaps: tuple[str, ...] = ()

@@ -1,0 +1,26 @@
+"""Why a source gave no articles. Each message reads on from the source's address."""
+
+from newsrec.errors import UserError
+
+
+class FeedError(UserError):
+    pass
+
+
+class FetchError(FeedError):
+    """No whole answer came within the limits."""
+
+
+class StatusError(FeedError):
+    def __init__(self, status: int, retry_after: str | None) -> None:
+        super().__init__(f"answered with status {status}")
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def may_pass(self) -> bool:
+        return self.status in (408, 429) or self.status >= 500
+
+
+class NotNewsError(FeedError):
+    """An ordinary sitemap. An index may list these beside its news sitemaps."""

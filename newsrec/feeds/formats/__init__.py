@@ -1,0 +1,42 @@
+"""Reads a feed's bytes. Nothing here opens a file or a connection."""
+
+from dataclasses import replace
+
+from newsrec.feeds.entry import Feed
+from newsrec.feeds.errors import FeedError
+from newsrec.feeds.formats import json_feed, sitemap, syndication
+from newsrec.feeds.formats.decoding import decode
+from newsrec.feeds.formats.markup import root_element
+from newsrec.feeds.links import absolute
+
+
+def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:
+    """`url` is where the bytes came from, if not from a file. Links come back absolute."""
+    return _with_absolute_links(_read(decode(data, encoding)), url)
+
+
+def _read(text: str) -> Feed:
+    if text.lstrip().startswith("{"):
+        return json_feed.read(text)
+    match root_element(text):
+        case ("rss" | "rdf" | "feed", xml):
+            return syndication.read(xml)
+        case ("urlset", xml):
+            return sitemap.read(xml)
+        case ("sitemapindex", xml):
+            return sitemap.read_index(xml)
+        case ("opml", _):
+            raise FeedError("is a list of feeds; give it to `newsrec feed add` as a file")
+    raise FeedError("is not RSS, Atom, JSON Feed or a news sitemap")
+
+
+def _with_absolute_links(feed: Feed, url: str) -> Feed:
+    own_url = absolute(feed.own_url, url)
+    home = absolute(feed.home, url or own_url)
+    base = url or own_url or home
+    entries = []
+    for entry in feed.entries:
+        link = absolute(entry.link, base)
+        entries.append(replace(entry, link=link, image=absolute(entry.image, link or base)))
+    sitemaps = tuple(filter(None, (absolute(each, base) for each in feed.sitemaps)))
+    return replace(feed, entries=tuple(entries), home=home, own_url=own_url, sitemaps=sitemaps)

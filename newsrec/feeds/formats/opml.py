@@ -1,0 +1,22 @@
+"""OPML, the list of feeds that feed readers export."""
+
+from newsrec.feeds import plain_text
+from newsrec.feeds.errors import FeedError
+from newsrec.feeds.formats.decoding import decode
+from newsrec.feeds.formats.markup import root_element, tree
+
+
+def read(data: bytes, encoding: str | None = None) -> dict[str, str]:
+    """Each feed's title by its address, out of all folders."""
+    name, xml = root_element(decode(data, encoding)) or ("", "")
+    if name != "opml":
+        raise FeedError("is not OPML; to read a feed's file once, use `newsrec import feed`")
+    titles: dict[str, str] = {}
+    for outline in tree(xml).iterfind(".//{*}outline"):
+        said = {key.lower(): value.strip() for key, value in outline.items()}
+        if url := said.get("xmlurl"):
+            title = plain_text.from_either(said.get("title") or said.get("text", ""))
+            titles.setdefault(url, title)
+    if not titles:
+        raise FeedError("lists no feeds: no <outline> has an xmlUrl")
+    return titles

@@ -1,0 +1,121 @@
+"""RSS 0.9x, 1.0 and 2.0, and Atom."""
+
+import io
+import re
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import feedparser
+
+from newsrec.feeds import plain_text
+from newsrec.feeds.entry import Entry, Feed
+from newsrec.feeds.errors import FeedError
+from newsrec.feeds.formats.pictures import first_picture
+
+Parsed = Mapping[str, Any]
+
+_EMAIL_AND_NAME = re.compile(r"[^\s@]+@\S+\s*(?:\((.*)\))?")
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif")
+
+
+def read(xml: str) -> Feed:
+    # Given anything but a stream, feedparser would try it as a URL and as a file's name.
+    stream = io.BytesIO(xml.encode())
+    try:
+        parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # its handlers assume that elements nest as they should
+        raise FeedError(f"can't be read as RSS or Atom: {error!r}") from error
+    head, is_atom = parsed.feed, parsed.get("version", "").startswith("atom")
+    return Feed(
+        entries=tuple(_entry(item, is_atom) for item in parsed.entries),
+        title=_text(head.get("title_detail"), is_atom),
+        home=_link(head, "alternate"),
+        own_url=_link(head, "self"),
+        language=head.get("language") or "",
+    )
+
+
+def _entry(item: Parsed, is_atom: bool) -> Entry:
+    contents = [part for part in item.get("content", ()) if _is_text(part)]
+    terms = (tag.get("label") or tag.get("term") or "" for tag in item.get("tags", ()))
+    return Entry(
+        guid=item.get("id") or "",
+        link=item.get("feedburner_origlink") or _link(item, "alternate") or _permalink(item),
+        title=_text(item.get("title_detail"), is_atom),
+        summary=_text(item.get("summary_detail"), is_atom),
+        body=max((_text(part, is_atom) for part in contents), key=len, default=""),
+        image=next(filter(None, _pictures(item)), ""),
+        author=", ".join(dict.fromkeys(_authors(item))),
+        language=item.get("language") or item.get("title_detail", {}).get("language") or "",
+        categories=tuple(map(plain_text.from_either, terms)),
+        published=_time(item, "published"),
+        updated=_time(item, "updated"),
+    )
+
+
+def _is_text(content: Parsed) -> bool:
+    return bool(content["type"].startswith("text/") or "html" in content["type"])
+
+
+def _text(detail: Parsed | None, is_atom: bool) -> str:
+    if detail is None:
+        return ""
+    if "html" in detail["type"]:
+        return plain_text.from_html(detail["value"])
+    # Only Atom says for certain that a text is plain.
+    return (plain_text.from_text if is_atom else plain_text.from_either)(detail["value"])
+
+
+def _link(item: Parsed, relation: str) -> str:
+    links = [link for link in item.get("links", ()) if link.get("rel") == relation]
+    links.sort(key=lambda link: "html" not in link.get("type", ""))
+    return next((link["href"] for link in links if link.get("href")), "")
+
+
+def _permalink(item: Parsed) -> str:
+    """A guid is the entry's address unless it says otherwise, but many that don't are numbers."""
+    link: str = item.get("link") or ""
+    return link if link.startswith(("http://", "https://", "/")) else ""
+
+
+def _authors(item: Parsed) -> Iterator[str]:
+    names = [author.get("name") or "" for author in item.get("authors", ())]
+    # feedparser takes the end of a long top-level domain for the start of the name.
+    if len(names) == 1 and (signed := _EMAIL_AND_NAME.fullmatch(item.get("author", ""))):
+        names = [signed[1] or ""]
+    return filter(None, map(plain_text.from_either, names))
+
+
+def _pictures(item: Parsed) -> Iterator[str]:
+    """The best first."""
+    for media in (item.get("media_content", ()), item.get("enclosures", ())):
+        yield from map(_address, sorted(filter(_is_picture, media), key=_width, reverse=True))
+    yield from map(_address, sorted(item.get("media_thumbnail", ()), key=_width, reverse=True))
+    if isinstance(image := item.get("image"), Mapping):
+        yield _address(image)
+    for part in (*item.get("content", ()), item.get("summary_detail", {})):
+        yield first_picture(part.get("value", ""))
+
+
+def _is_picture(media: Parsed) -> bool:
+    if kind := media.get("medium") or media.get("type"):
+        return bool(kind.startswith("image"))
+    return _address(media).partition("?")[0].lower().endswith(_PICTURE_SUFFIXES)
+
+
+def _address(media: Parsed) -> str:
+    return media.get("url") or media.get("href") or ""
+
+
+def _width(media: Parsed) -> float:
+    width = media.get("width", "")
+    return float(width) if width.isdecimal() else 0
+
+
+def _time(item: Parsed, name: str) -> tuple[str, ...]:
+    """feedparser reads more spellings than files may use, but takes one with no zone as UTC."""
+    if name not in item:
+        return ()
+    parsed = item[f"{name}_parsed"]
+    return (item[name], time.strftime("%Y-%m-%dT%H:%M:%SZ", parsed) if parsed else "")

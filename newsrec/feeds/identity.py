@@ -1,0 +1,58 @@
+"""Says which article an entry is.
+
+Neither a guid nor a link is enough. A guid outlasts a corrected link, but means something only
+within its feed. A link is the same in all of a site's feeds, but several entries may share it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+
+import orjson
+
+from newsrec.feeds.entry import Entry, Feed
+from newsrec.feeds.links import absolute, canonical, site_of, without_tracking
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`key` names the entry in its feed. `article_id` is for when that key is first seen."""
+
+    key: str
+    article_id: str
+
+
+def identities(feed: Feed, origin: str) -> list[Identity]:
+    """One for each entry. `origin` tells this feed from all others."""
+    guids = [_guid(entry) for entry in feed.entries]
+    links = [entry.link and canonical(entry.link) for entry in feed.entries]
+    titles = [entry.title or entry.summary or entry.body for entry in feed.entries]
+    vague_guids = _shared(guids, zip(links, titles, strict=True))
+    vague_links = _shared(links, titles) | {feed.home and canonical(feed.home)}
+    found = []
+    for entry, guid, link, title in zip(feed.entries, guids, links, titles, strict=True):
+        own_guid = "" if guid in vague_guids else guid
+        own_link = "" if link in vague_links else link
+        key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
+        # With the feed's own site in it, an aggregator's entry doesn't replace the original.
+        page = own_link and digest(site_of(feed.home or entry.link), own_link)
+        found.append(Identity(key, f"feed-{page or key}"))
+    return found
+
+
+def digest(*parts: object) -> str:
+    return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
+
+
+def _guid(entry: Entry) -> str:
+    url = absolute(entry.guid)
+    return without_tracking(url).partition("://")[2] if url else entry.guid
+
+
+def _shared(names: Iterable[str], meanings: Iterable[object]) -> set[str]:
+    """The names that stand for more than one thing."""
+    seen = defaultdict(set)
+    for name, meaning in zip(names, meanings, strict=True):
+        seen[name].add(meaning)
+    return {name for name, things in seen.items() if len(things) > 1}

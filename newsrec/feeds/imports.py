@@ -1,0 +1,63 @@
+"""Imports a feed once, from a file or a URL."""
+
+import codecs
+from collections.abc import Callable
+from pathlib import Path
+
+from asgiref.sync import async_to_sync
+
+from newsrec.actions.outcome import Outcome
+from newsrec.errors import UserError
+from newsrec.feeds.compression import unpacked
+from newsrec.feeds.crawler import Crawler
+from newsrec.feeds.download import Download, Downloader
+from newsrec.feeds.errors import FeedError
+from newsrec.feeds.fetch import Limits
+from newsrec.feeds.formats import parse
+from newsrec.feeds.intake import Intake, Reading, take_in
+from newsrec.feeds.places import is_url, read_file, web_address
+from newsrec.ingest.times import zone_name
+
+
+def load_feed(
+    place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
+) -> Outcome:
+    """A sitemap of an index that can't be read counts as one rejected row."""
+    reading, said = Reading(_zone(timezone), shift), _unless_default(encoding)
+    try:
+        origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
+    except FeedError as error:
+        raise UserError(f"{place} {error}.") from error
+    intake = sum((take_in(feed, origin, reading) for feed in download.feeds), Intake())
+    for problem in (*download.failures, *intake.rejections):
+        remark(f"{place}: {problem}")
+    return intake.outcome + Outcome(rejected=len(download.failures))
+
+
+def _from_url(place: str, encoding: str | None) -> tuple[str, Download]:
+    url = web_address(place)
+    downloader = Downloader(Crawler(Limits.configured()), encoding=encoding)
+    return url, async_to_sync(downloader.download)(url)
+
+
+def _from_file(place: str, encoding: str | None) -> tuple[str, Download]:
+    feed = parse(unpacked(read_file(place), Limits.configured().size), encoding=encoding)
+    if feed.sitemaps:
+        raise FeedError("is a sitemap index, and a file never causes a fetch; give its URL")
+    # Tomorrow's copy of the feed may have another file name.
+    origin = feed.own_url or f"{feed.home} {feed.title}".strip() or str(Path(place).resolve())
+    return origin, Download([feed])
+
+
+def _zone(timezone: str) -> str:
+    try:
+        return zone_name(timezone)
+    except ValueError as error:
+        raise UserError(f"--timezone {timezone} {error}.") from None
+
+
+def _unless_default(encoding: str) -> str | None:
+    try:
+        return None if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise UserError(f"--encoding {encoding} is not an encoding such as cp1252.") from None

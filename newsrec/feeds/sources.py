@@ -1,0 +1,69 @@
+"""Adds and removes the sources that are polled."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from newsrec.errors import UserError
+from newsrec.feeds import full_text
+from newsrec.feeds.errors import FeedError
+from newsrec.feeds.formats import opml
+from newsrec.feeds.places import is_url, read_file, web_address
+from newsrec.feeds.plain_text import one_line, shortened
+from newsrec.ingest.columns import LABEL_LENGTH
+from newsrec.models import FeedSource
+
+
+def listed_in(place: str) -> dict[str, str]:
+    """Titles by address: of one URL, or of all in an OPML file."""
+    try:
+        return {place: ""} if is_url(place) else opml.read(read_file(place))
+    except FeedError as error:
+        raise UserError(f"{place} {error}.") from None
+
+
+def add(url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
+    """Also says whether it is new. Of a source that exists, only the choices given change."""
+    if choices.get("full_text"):
+        full_text.check_installed()
+    address = _address(url)
+    source = FeedSource.objects.filter(url=address).first() or FeedSource(url=address)
+    is_new = source.pk is None
+    source.title = source.title or short_title(title)
+    for name, value in choices.items():
+        setattr(source, name, value)
+    if choices:
+        # The choices apply to the entries that the feed holds now, so it must be read again.
+        source.conditions = {}
+    _check(source)
+    source.save()
+    return source, is_new
+
+
+def find(name: str) -> FeedSource:
+    """By its number or its address."""
+    is_number = name.isdecimal() and len(name) < 10
+    wanted = {"pk": name} if is_number else {"url": _address(name)}
+    if source := FeedSource.objects.filter(**wanted).first():
+        return source
+    raise UserError(f"There is no source {name}. `newsrec feed list` shows them all.")
+
+
+def short_title(title: str) -> str:
+    return shortened(one_line(title), LABEL_LENGTH)
+
+
+def _address(url: str) -> str:
+    try:
+        return web_address(url)
+    except FeedError as error:
+        raise UserError(f"{url} {error}.") from None
+
+
+def _check(source: FeedSource) -> None:
+    try:
+        source.clean_fields()
+    except ValidationError as error:
+        faults = (f"{name}: {' '.join(said)}" for name, said in error.message_dict.items())
+        raise UserError(f"{source.url} wasn't saved. {' '.join(faults)}") from None

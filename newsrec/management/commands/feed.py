@@ -1,0 +1,110 @@
+from argparse import BooleanOptionalAction
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+from django.core.management.base import CommandParser
+from django.utils import timezone
+
+from newsrec.errors import UserError
+from newsrec.management.base import HomeCommand
+from newsrec.management.progress import progress_bar, say
+from newsrec.models import FeedSource
+
+_CHOICES = ("interval_minutes", "full_text", "category", "publisher")
+_STATE = ("health", "failures", "last_error", "articles_added")
+_TIMES = ("polled_at", "succeeded_at", "last_error_at", "due_at")
+_LISTED = ("id", "url", "title", *_CHOICES, *_STATE, *_TIMES)
+
+
+class Command(HomeCommand):
+    help = "Add, list, remove or poll the feeds that articles come from."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        add = actions.add_parser("add", help="Add sources, or change their options.").add_argument
+        add("names", nargs="+", metavar="URL_OR_OPML")
+        add("--every", dest="interval_minutes", type=int, metavar="MINUTES", help="Default: 15.")
+        add("--full-text", action=BooleanOptionalAction, help="Read each article's own page.")
+        add("--category", help="For all of the source's articles.")
+        add("--publisher", help="For all of the source's articles.")
+        listing = actions.add_parser("list", help="List the sources, with their health.")
+        listing.add_argument("--json", action="store_true", help="Print them as JSON.")
+        remove = actions.add_parser("remove", help="Stop polling sources. Their articles stay.")
+        remove.add_argument("names", nargs="+", metavar="NUMBER_OR_URL")
+        poll = actions.add_parser("poll", help="Poll some sources, or all, now.")
+        poll.add_argument("names", nargs="*", metavar="NUMBER_OR_URL")
+        poll.add_argument("--json", action="store_true", help="Print the counts as JSON.")
+
+    def handle(self, *, action: str, **options: Any) -> None:
+        match action:
+            case "add":
+                choices = {name: options[name] for name in _CHOICES if options[name] is not None}
+                self._add(options["names"], choices)
+            case "list":
+                self._list(options["json"])
+            case "remove":
+                self._remove(options["names"])
+            case "poll":
+                self._poll(options["names"], options["json"])
+
+    def _add(self, places: list[str], choices: dict[str, Any]) -> None:
+        from newsrec.feeds import sources
+
+        listed = {url: title for each in places for url, title in sources.listed_in(each).items()}
+        failures = []
+        for url, title in listed.items():
+            try:
+                source, is_new = sources.add(url, title, choices)
+                self.stdout.write(f"{source.pk}\t{'added' if is_new else 'known'}\t{source.url}")
+            except UserError as error:
+                failures.append(str(error))
+        if failures:
+            raise UserError("\n".join(dict.fromkeys(failures)))
+
+    def _list(self, as_json: bool) -> None:
+        sources = FeedSource.objects.order_by("pk")
+        if as_json:
+            items = [{name: getattr(source, name) for name in _LISTED} for source in sources]
+            self.stdout.write(orjson.dumps({"items": items}, option=orjson.OPT_UTC_Z).decode())
+            return
+        for source in sources:
+            error = "" if source.health == FeedSource.Health.HEALTHY else source.last_error
+            cells = (str(source.pk), source.health, source.url, source.title, error)
+            self.stdout.write("\t".join(cells).rstrip())
+
+    def _remove(self, names: list[str]) -> None:
+        for source in _named(names):
+            source.delete()
+            self.stdout.write(f"Removed {source.url}. Its articles stay.")
+
+    def _poll(self, names: list[str], as_json: bool) -> None:
+        from newsrec.actions.imports import bring_to_pages
+        from newsrec.actions.outcome import Outcome
+        from newsrec.feeds.rounds import FEEDS, poll_all
+        from newsrec.storage.lease import Lease
+
+        with progress_bar("polling"), Lease(f"job:{FEEDS.name}").taken(wait=True):
+            chosen = _named(names) if names else list(FeedSource.objects.all())
+            results = poll_all([source for source in chosen if _may_ask(source)])
+        with progress_bar("updating pages") as report:
+            bring_to_pages(report)
+        counts = asdict(sum(filter(None, results.values()), Outcome()))
+        words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+        self.stdout.write(orjson.dumps(counts).decode() if as_json else words)
+        if unwell := [each for each in results if each.health != FeedSource.Health.HEALTHY]:
+            raise UserError("\n".join(f"{each.url}: {each.last_error}" for each in unwell))
+
+
+def _named(names: list[str]) -> list[FeedSource]:
+    from newsrec.feeds import sources
+
+    return list(dict.fromkeys(map(sources.find, names)))
+
+
+def _may_ask(source: FeedSource) -> bool:
+    """A user may cut the back-off short, but not the server's own wish."""
+    if source.retry_at and source.retry_at > timezone.now():
+        say(f"{source.url} asked for no request before {source.retry_at:%Y-%m-%d %H:%M:%S} UTC.")
+        return False
+    return True
