@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import orjson
 
 from newsrec.ingest.times import format_time
+from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
 
 TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
@@ -13,6 +14,7 @@ TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
 @dataclass(frozen=True, slots=True)
 class Card:
     version: int
+    revision: int
     open_json: bytes  # a JSON object without its closing brace
 
     @classmethod
@@ -20,10 +22,11 @@ class Card:
         fields = {
             "id": document["_id"],
             **{name: document.get(name) for name in TEXT_FIELDS},
+            "category": category_of(document),
             "published_at": format_time(document["published_at"]),
             "extra": orjson.Fragment(document.get("extra", "{}")),
         }
-        return cls(document["version"], orjson.dumps(fields)[:-1])
+        return cls(document["version"], document.get("revision", 0), orjson.dumps(fields)[:-1])
 
     def json(self, more: dict[str, object]) -> orjson.Fragment:
         """The card with at least one more field."""

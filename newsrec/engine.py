@@ -32,10 +32,21 @@ from recall.interests import CATEGORIES, PUBLISHERS
 from recall.newest import NEWEST
 from recall.read_next import READ_NEXT
 from recall.read_together import READ_TOGETHER
+from recall.similar_text import SIMILAR_TEXT
 from recall.trending import TRENDING
 
 # An article's reason is the source that ranked it highest; of two alike, the earlier here.
-SOURCES = (READ_NEXT, CATEGORIES, READ_TOGETHER, PUBLISHERS, TRENDING, HOT, GROUP, NEWEST)
+SOURCES = (
+    READ_NEXT,
+    CATEGORIES,
+    READ_TOGETHER,
+    SIMILAR_TEXT,
+    PUBLISHERS,
+    TRENDING,
+    HOT,
+    GROUP,
+    NEWEST,
+)
 FILTERS = (filters.unavailable, filters.known_to_reader, filters.unrequested)
 
 STORED = Reason("stored", "Picked for you overnight")

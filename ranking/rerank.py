@@ -10,6 +10,7 @@ from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
+STORY_GAP = 4  # other articles between two pieces of one story
 
 
 def one_of_each(lineup: Numbers, catalogue: Catalogue) -> Numbers:
@@ -44,12 +45,13 @@ def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
 
 
 def spread(context: Context, lineup: Numbers, held: Collection[int] = ()) -> Numbers:
-    """Breaks up runs of one category or publisher on the page, where anything else is to be had.
+    """Parts a story's pieces, and breaks up runs of one category or publisher on the page.
 
-    Every `held` article ends up on the page.
+    It does so where anything else is to be had. Every `held` article ends up on the page.
     """
-    facets = (context.catalogue.category.of, context.catalogue.publisher.of)
-    return _spread(lineup, facets, numbers(held), context.query.limit, context.policy.longest_run)
+    catalogue, limit, run = context.catalogue, context.query.limit, context.policy.longest_run
+    facets = (catalogue.category.of, catalogue.publisher.of)
+    return _spread(lineup, catalogue.story, facets, numbers(held), limit, run)
 
 
 @njit(cache=True)
@@ -64,15 +66,21 @@ def _first_of_each(lineup: Numbers, kinds: Numbers) -> Numbers:
 
 @njit(cache=True)
 def _spread(
-    lineup: Numbers, facets: tuple[Numbers, ...], held: Numbers, limit: int, run: int
+    lineup: Numbers,
+    story: Numbers,
+    facets: tuple[Numbers, ...],
+    held: Numbers,
+    limit: int,
+    run: int,
 ) -> Numbers:
     order, owed = lineup.copy(), len(held)
     for slot in range(min(limit, len(order))):
-        chosen, least = slot, 1 << len(facets)
+        chosen, least = slot, 2 << len(facets)
         for place in range(slot, len(order)):
             if owed >= limit - slot and order[place] not in held:
                 continue
             clashes = _clashes(order, slot, order[place], facets, run)
+            clashes += _retells(order, slot, order[place], story) << len(facets)
             if clashes < least:
                 chosen, least = place, clashes
             if not least:
@@ -81,6 +89,15 @@ def _spread(
         for place in range(chosen, slot, -1):
             order[place], order[place - 1] = order[place - 1], order[place]
     return order
+
+
+@njit(cache=True)
+def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
+    """1 if another piece of the article's story stands too close above this slot."""
+    for place in range(max(0, slot - STORY_GAP), slot):
+        if story[order[place]] == story[article] != 0:
+            return 1
+    return 0
 
 
 @njit(cache=True)

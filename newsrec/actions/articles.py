@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from newsrec import clock
+from newsrec.actions import copies
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import ARTICLES
+from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage import articles
 from newsrec.storage.log import numbers
 from newsrec.storage.log.database import writing
 from newsrec.storage.mongo import Document
+from newsrec.text.document import text_of
+from newsrec.text.sketch import sketch
 
 _TIMES = [column.name for column in ARTICLES.columns if column.kind == "time"]
 
@@ -32,6 +36,7 @@ def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outc
         with writing() as connection:
             for article_id, number in numbers.assign(connection, new).items():
                 changes[article_id]["number"] = number
+    _mark_copies(changes, stored)
     articles.change(changes)
     return Outcome(len(new), len(changes) - len(new), len(rows) - len(changes))
 
@@ -44,14 +49,32 @@ def withdraw(article_id: str) -> bool:
     return document is not None
 
 
+def _mark_copies(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> None:
+    """Adds `copy_of` to the changes of each article whose text they change."""
+    rewritten, ids = {}, {}
+    for article_id, changed in changes.items():
+        before = stored.get(article_id, {})
+        after = before | changed
+        (old_title, old_body), (title, body) = text_of(before), text_of(after)
+        if body != old_body or (body and title != old_title):
+            rewritten[after["number"]], ids[after["number"]] = sketch(title, body), article_id
+    for number, copy_of in copies.regroup(rewritten).items():
+        changes[ids[number]]["copy_of"] = copy_of
+
+
 def _fields(row: Mapping[str, Any], document: Document, shift: int | None, now: int) -> Document:
     fields = {name: None if value == [] else value for name, value in row.items() if name != "id"}
     if times := [name for name in _TIMES if fields.get(name) is not None]:
         fields["moved_by"] = shift = _kept_shift(fields, document, times, shift)
-        fields |= {name: fields[name] + (shift or 0) for name in times}
+        fields |= {name: _moved(fields[name], shift or 0) for name in times}
     if fields.get("published_at") is None:
         fields["published_at"] = document.get("published_at", now)
     return fields
+
+
+def _moved(time: int, shift: int) -> int:
+    """The year 9999 often stands for never, and no later one can be written."""
+    return min(max(time + shift, EARLIEST), LATEST)
 
 
 def _kept_shift(
@@ -61,5 +84,5 @@ def _kept_shift(
     earlier = document.get("moved_by")
     if shift is None or earlier is None:
         return shift
-    same = all(document.get(name) == fields[name] + earlier for name in times)
+    same = all(document.get(name) == _moved(fields[name], earlier) for name in times)
     return earlier if same else shift

@@ -1,7 +1,7 @@
 """A process's copy of the site, so that a page needs neither SQL nor MongoDB."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from exposure.position import click_rates
@@ -11,12 +11,9 @@ from newsrec.storage import articles, hot_list, results
 from newsrec.storage.log.database import in_parts
 from newsrec_core.snapshot import Snapshot
 
-# A write may become visible a little after the time that it is stamped with.
-COMMIT_LAG = timedelta(seconds=3)
-
 
 class Mirror:
-    """Each `refresh_` method reads one store, so that one store's trouble delays no other's news."""
+    """Each `refresh_` method reads one store, so that its trouble delays no other's news."""
 
     def __init__(self) -> None:
         self._follower = Follower()
@@ -32,9 +29,9 @@ class Mirror:
 
     def refresh_from_mongodb(self) -> None:
         started = articles.server_time()
-        versions = articles.versions_changed_since(self._articles_since)
+        revisions = articles.revisions_since(self._articles_since)
         stale = [
-            n for n, v in versions.items() if n not in self.cards or self.cards[n].version != v
+            n for n, r in revisions.items() if n not in self.cards or self.cards[n].revision != r
         ]
         facts, cards = [], {}
         for part in in_parts(stale):
@@ -44,14 +41,15 @@ class Mirror:
         groups = results.groups()
         self.cards.update(cards)  # first, so that no snapshot has an article without a card
         self._swap(catalogue=self.snapshot.catalogue.with_articles(facts), groups=groups)
-        self._articles_since = started - COMMIT_LAG
+        self._articles_since = started
 
     def refresh_from_redis(self) -> None:
         self._follower.catch_up()
         counters = self._follower.counters
         if counters is not self.snapshot.counters:
             self._swap(counters=counters)
-        if (version := hot_list.version()) != self._hot_version:
+        # An emptied Redis has no version, and the last list serves until the next is made.
+        if (version := hot_list.version()) not in (None, self._hot_version):
             self._swap(hot=hot_list.load(), click_rates=click_rates(counters.meters))
             self._hot_version = version
 

@@ -3,12 +3,14 @@
 A document has the article's id as `_id`, the columns that have a value, and:
 
 - `number`, which is permanent, and `version`, which goes up with each change;
-- `changed_at`, by the server's clock, which is how web workers find what has changed;
+- `copy_of` and `analysis`, which are derived from the text, and leave the version alone;
+- `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
+  and are how web workers find what has changed;
 - `moved_by`, if an import moved its times.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pymongo import UpdateOne
 from pymongo.collection import Collection
@@ -19,6 +21,8 @@ from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import NEVER
 
+# A write may become visible a little after the time that it is stamped with.
+_COMMIT_LAG = timedelta(seconds=3)
 _FACTS = [
     "number",
     "published_at",
@@ -51,22 +55,39 @@ def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     return collection().find({"number": {"$in": list(numbers)}}, {"body": False})
 
 
+def with_text(numbers: Iterable[int]) -> list[Document]:
+    """Whole, in order of publication."""
+    found = collection().find({"number": {"$in": list(numbers)}})
+    return sorted(found, key=lambda document: (document["published_at"], document["number"]))
+
+
 def change(changes: Mapping[str, Document]) -> None:
     """Set some fields of each article, making it if need be. `None` takes a field away."""
-    writes = [
-        UpdateOne(
-            {"_id": article_id},
-            {
-                "$set": {name: value for name, value in fields.items() if value is not None},
-                "$unset": {name: "" for name, value in fields.items() if value is None},
-                "$inc": {"version": 1},
-                "$currentDate": {"changed_at": True},
-            },
-            upsert=True,
-        )
+    _write(
+        UpdateOne({"_id": article_id}, _update(fields, "version", "revision"), upsert=True)
         for article_id, fields in changes.items()
-    ]
-    if writes:
+    )
+
+
+def derive(changes: Mapping[int, Document]) -> None:
+    """As `change`, but by number, and for fields that no editor wrote."""
+    _write(
+        UpdateOne({"number": number}, _update(fields, "revision"))
+        for number, fields in changes.items()
+    )
+
+
+def _update(fields: Document, *counters: str) -> Document:
+    return {
+        "$set": {name: value for name, value in fields.items() if value is not None},
+        "$unset": {name: "" for name, value in fields.items() if value is None},
+        "$inc": dict.fromkeys(counters, 1),
+        "$currentDate": {"changed_at": True},
+    }
+
+
+def _write(updates: Iterable[UpdateOne]) -> None:
+    if writes := list(updates):
         collection().bulk_write(writes, ordered=False)
 
 
@@ -75,11 +96,15 @@ def server_time() -> datetime:
     return time
 
 
-def versions_changed_since(time: datetime | None) -> dict[int, int]:
-    changed = collection().find(
-        {"changed_at": {"$gte": time}} if time else {}, {"_id": 0, "number": 1, "version": 1}
-    )
-    return {found["number"]: found["version"] for found in changed}
+def changed_since(time: datetime | None, fields: Iterable[str]) -> Iterator[Document]:
+    """Only these fields of the articles written since then, or of all."""
+    wanted = {"changed_at": {"$gte": time - _COMMIT_LAG}} if time else {}
+    return collection().find(wanted, {"_id": False} | dict.fromkeys(fields, True))
+
+
+def revisions_since(time: datetime | None) -> dict[int, int]:
+    changed = changed_since(time, ("number", "revision"))
+    return {found["number"]: found.get("revision") or 0 for found in changed}
 
 
 def catalogue(published_since: int | None = None) -> Catalogue:

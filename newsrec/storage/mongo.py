@@ -18,8 +18,9 @@ _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
-        [("changed_at", 1), ("number", 1), ("version", 1)],
+        [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
+    "sketches": [[("keys", 1)], [("copy_set", 1)]],
 }
 
 

@@ -40,9 +40,9 @@ class Collection:
         return {self.originals[copy_set].number: score for copy_set, score in nearest.items()}
 
     def story(self, number: int) -> int:
-        """Settled when first asked for, so ask in order of publication."""
+        """Settled once it has joined another's, so ask in order of publication."""
         copy_set = self.documents[number].copy_set
-        if copy_set not in self._stories:
+        if self._stories.get(copy_set, copy_set) == copy_set:
             found = find_story(self.originals[copy_set], self.index, self.originals, self._stories)
             self._stories[copy_set] = copy_set if found is None else found
         return self._stories[copy_set]

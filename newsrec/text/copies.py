@@ -76,7 +76,7 @@ class CopySets:
         return len({sketch.headline for sketch in sketches}) >= _BOILERPLATE_HEADLINES
 
     def _part(self, copy_set: int) -> None:
-        """Its articles keep their sketches, by which the boilerplate is known when it next comes."""
+        """Its articles keep their sketches, so that the boilerplate is known next time."""
         del self._members[copy_set]
         for article in [each for each in self.articles.values() if each.copy_set == copy_set]:
             first = self._by_digest[article.sketch.digest]

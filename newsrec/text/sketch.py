@@ -39,7 +39,7 @@ class Sketch:
 
     def verbatim(self) -> "Sketch":
         """One that matches only the same headline over the same body."""
-        return _verbatim(self.digest)
+        return _verbatim(self.digest) if self.digest else self
 
 
 def sketch(title: str, body: str) -> Sketch:
