@@ -1,0 +1,143 @@
+import gzip
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from newsrec import clock
+from newsrec.actions.articles import publish, withdraw
+from newsrec.errors import UserError
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.time import HOUR, MINUTE
+from tests.feeds.web import Reply, Server, item, news_sitemap, rss, sitemap_index
+from tests.fixtures import Site
+
+Run = Callable[..., str]
+Load = Callable[..., dict[str, int]]
+
+
+@pytest.fixture
+def load(newsrec: Run, tmp_path: Path) -> Load:
+    """Imports a feed from a file, and gives the counts that aren't zero."""
+
+    def run(feed: str, *options: str) -> dict[str, int]:
+        (path := tmp_path / "feed.xml").write_text(feed)
+        counts = json.loads(newsrec("import", "feed", path, "--json", *options))
+        return {name: count for name, count in counts.items() if count}
+
+    return run
+
+
+def stored() -> dict[str, Document]:
+    return {document["title"]: document for document in articles.collection().find()}
+
+
+def test_entries_reach_the_pages_and_a_second_import_changes_nothing(
+    load: Load, site: Site
+) -> None:
+    feed = rss(item(title="a", guid="1"), item(title="b", link="/b"), item(title="c"))
+    assert load(feed) == {"added": 3}
+    before = stored()
+    assert load(feed) == {"unchanged": 3}
+    assert stored() == before
+    site.settle()
+    assert {card["title"] for card in site.page("ana")["items"]} == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ({"link": "/a?utm_source=x"}, {"link": "/a?utm_source=y&amp;fbclid=1"}),
+        ({"guid": "https://bugle.example/a?utm_id=1"}, {"guid": "https://bugle.example/a"}),
+        ({"guid": "1", "link": "/tpyo"}, {"guid": "1", "link": "/typo"}),
+        ({"guid": "1", "link": "/a"}, {"guid": "2", "link": "/a"}),
+    ],
+    ids=["tracked link", "tracked guid", "new link", "new guid"],
+)
+def test_an_entry_seen_again_updates_its_article(
+    load: Load, first: dict[str, str], then: dict[str, str]
+) -> None:
+    load(rss(item(title="old", **first)))
+    assert load(rss(item(title="new", **then))) == {"updated": 1}
+    assert list(stored()) == ["new"]
+
+
+def test_two_feeds_may_use_one_guid(load: Load) -> None:
+    load(rss(item(title="a", guid="1")))
+    assert load(rss(item(title="b", guid="1"), title="Bugle Sport")) == {"added": 1}
+
+
+@pytest.mark.parametrize("shared", ["link", "guid"])
+def test_entries_that_share_a_link_or_a_guid_stay_apart(load: Load, shared: str) -> None:
+    assert load(rss(*(item(title=title, **{shared: "/all"}) for title in "ab"))) == {"added": 2}
+
+
+def test_two_feeds_of_a_site_share_an_article_and_stop_rewriting_it(load: Load) -> None:
+    front = rss(item(title="a", guid="1", link="/a"))
+    sport = rss(item(title="a", guid="9", link="/a"), title="Bugle Sport")
+    counts = [load(feed) for feed in (front, sport, front, sport)]
+    assert counts == [{"added": 1}, {"updated": 1}, {"unchanged": 1}, {"unchanged": 1}]
+
+
+def test_an_aggregator_does_not_replace_the_original(load: Load) -> None:
+    load(rss(item(title="original", link="https://bugle.example/a")))
+    load(rss(item(title="take", link="https://bugle.example/a"), home="https://links.example/"))
+    assert stored().keys() == {"original", "take"}
+
+
+def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load) -> None:
+    load(rss(item(title="old", guid="1")))
+    before = stored()["old"]
+    publish([{"id": before["_id"], "category": "City"}])
+    withdraw(before["_id"])
+    load(rss(item(title="new", guid="1")))
+    after = stored()["new"]
+    assert (after["category"], after["published_at"]) == ("City", before["published_at"])
+    assert "withdrawn_at" in after
+
+
+def test_a_date_to_come_means_now(load: Load) -> None:
+    load(rss(item(title="a", pubDate="Tue, 01 Jan 2999 00:00:00 GMT")))
+    assert stored()["a"]["published_at"] == pytest.approx(clock.now(), abs=MINUTE)
+
+
+def test_as_of_moves_the_times_once(load: Load) -> None:
+    feed = rss(item(title="a", pubDate="Fri, 01 Mar 2024 11:00:00 GMT"))
+    load(feed, "--as-of", "2024-03-01T13:00Z")
+    assert load(feed, "--as-of", "2024-03-01T13:00Z") == {"unchanged": 1}
+    assert stored()["a"]["published_at"] == pytest.approx(clock.now() - 2 * HOUR, abs=MINUTE)
+
+
+def test_an_empty_entry_is_named_and_the_others_are_kept(
+    load: Load, capsys: pytest.CaptureFixture[str]
+) -> None:
+    with pytest.raises(UserError, match="Rows rejected: 1"):
+        load(rss(item(title="a"), item(guid="2")))
+    assert "feed.xml: entry 2 has no title, text or link" in capsys.readouterr().err
+    assert list(stored()) == ["a"]
+
+
+def test_a_url_gives_the_base_and_the_encoding(newsrec: Run, web: Server) -> None:
+    feed = rss(item(title="Новости", link="a")).encode("koi8-r")
+    reply = Reply(feed, headers={"Content-Type": "text/xml; charset=koi8-r"})
+    newsrec("import", "feed", web.serve("/news/feed", reply))
+    assert stored()["Новости"]["url"] == f"{web.url}/news/a"
+
+
+def test_an_index_gives_the_news_of_its_sitemaps(newsrec: Run, web: Server) -> None:
+    index = sitemap_index(
+        web.serve("/pages.xml", "<urlset><url><loc>/about</loc></url></urlset>"),
+        f"{web.url}/gone.xml",
+        web.serve("/today.xml.gz", gzip.compress(news_sitemap("a", "/a").encode())),
+    )
+    with pytest.raises(UserError, match="Rows rejected: 1"):
+        newsrec("import", "feed", web.serve("/index.xml", index))
+    assert list(stored()) == ["a"]
+
+
+def test_an_index_in_a_file_fetches_nothing(load: Load, web: Server) -> None:
+    with pytest.raises(UserError, match="give its URL"):
+        load(sitemap_index(web.serve("/news.xml", news_sitemap("a", "/a"))))
+    assert web.visits == []
