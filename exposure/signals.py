@@ -3,7 +3,7 @@
 import numpy as np
 
 from exposure.history import Histories
-from newsrec_core.arrays import Integers, Records
+from newsrec_core.arrays import Integers, Mask, Records
 from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
 from newsrec_core.reader import VISIT_GAP, Stage
 from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
@@ -16,8 +16,10 @@ def event_signals(events: Events, histories: Histories) -> Records:
     places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
 
     signals = np.zeros(len(places), SIGNAL)
-    for name in ("time", "article", "dwell"):
-        signals[name] = events.acts[name]
+    signals["time"], signals["article"] = events.acts["time"], events.acts["article"]
+    if events.acts["dwell"].any():  # a reader's first dwell time on an article is the one to count
+        first = _changes(histories, apart=acts["dwell"] > 0)[places] > 0
+        signals["dwell"] = events.acts["dwell"] * first
     signals["device"], signals["region"] = events.device, events.region
     signals["family"] = FAMILY[events.acts["type"]]
     signals["change"] = _changes(histories)[places]
@@ -33,10 +35,13 @@ def serving_signals(articles: Integers, positions: Integers) -> Records:
     return signals
 
 
-def _changes(histories: Histories) -> Integers:
-    """Whether each act is its reader's first of the kind (1), a repeat (0), or an undoing (-1)."""
+def _changes(histories: Histories, apart: Mask | bool = False) -> Integers:
+    """Whether each act is its reader's first of the kind (1), a repeat (0), or an undoing (-1).
+
+    The acts that are set `apart` are a kind of their own.
+    """
     acts = histories.acts
-    subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]]
+    subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]] * 2 | apart
     order = np.lexsort((acts["sequence"], subject, histories.reader))
     standing = AFFIRMS[acts["type"][order]]
     continues = _same_as_before(histories.reader[order]) & _same_as_before(subject[order])
@@ -73,5 +78,5 @@ def _earlier_reads(histories: Histories) -> tuple[Integers, Integers]:
     return earlier, stage
 
 
-def _same_as_before(values: Integers) -> np.ndarray:
-    return np.diff(values, prepend=-1) == 0
+def _same_as_before(values: Integers) -> Mask:
+    return np.asarray(np.diff(values, prepend=-1) == 0)

@@ -22,6 +22,7 @@ from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
 from ranking import filters
+from ranking.features import NAMES, feature_table
 from ranking.filters import Filter
 from ranking.pool import pool
 from ranking.rerank import endorsed_guests, one_of_each, seated, spread
@@ -48,6 +49,7 @@ SOURCES = (
     NEWEST,
 )
 FILTERS = (filters.unavailable, filters.known_to_reader, filters.unrequested)
+FEATURES = (*NAMES, "weighted", *(f"rank_{source.reason.source}" for source in SOURCES))
 
 STORED = Reason("stored", "Picked for you overnight")
 AGAIN = Reason("again", "You haven't opened this yet")
@@ -59,9 +61,8 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
     """The reader's next personal page."""
     context = _context(query, snapshot, policy)
     allowed = _page_filters(context)
-    trace = _recall(context, allowed)
-    candidates = trace.candidates
-    trace.scores = scores = weighted_scores(context, candidates.articles)
+    trace = _scored(context, allowed)
+    candidates, scores = trace.candidates, trace.scores
     ranked = candidates.articles[np.lexsort((candidates.articles, -scores))]
     if query.candidates is not None:
         return Slate(_picks(ranked, {}, candidates, scores)), trace
@@ -72,6 +73,12 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
         return _start_over(context), trace
     page, seats = _rerank(context, lineup, candidates.articles)
     return Slate(_picks(page, seats, candidates, scores)), trace
+
+
+def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
+    """`recommend` as far as the candidates' scores, which is all that training needs."""
+    context = _context(query, snapshot, policy)
+    return _scored(context, _page_filters(context))
 
 
 def hot_page(query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[int] = ()) -> Slate:
@@ -114,7 +121,7 @@ def _page_filters(context: Context) -> tuple[Filter, ...]:
     return (*FILTERS, filters.served(_served(context)))
 
 
-def _recall(context: Context, allowed: Sequence[Filter]) -> Trace:
+def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
     query, disabled = context.query, context.policy.disabled_sources
     lists = [numbers() if s.reason.source in disabled else s.recall(context) for s in SOURCES]
     recalled = context.catalogue.known(np.concatenate(lists))
@@ -123,7 +130,12 @@ def _recall(context: Context, allowed: Sequence[Filter]) -> Trace:
     candidates = pool(recalled, kept, [len(articles) for articles in lists], quotas)
     if query.candidates is not None:
         candidates = candidates.only(query.candidates)
-    return Trace(recalled, removals, candidates)
+    features = feature_table(context, candidates.articles)
+    scores = weighted_scores(context, features)
+    features = np.concatenate((features, scores[None], candidates.ranks), dtype=np.float32)
+    if model := context.snapshot.model:
+        scores = scores + model.predict(features)
+    return Trace(recalled, removals, candidates, features, scores)
 
 
 def _newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:

@@ -12,6 +12,7 @@ from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
 from newsrec_core.event import SOMEWHERE, EventType
 from newsrec_core.signal import SERVED
 from newsrec_core.time import HOUR, MINUTE
+from newsrec_core.worth import BOUNCE_SECONDS, LONG_SECONDS
 
 HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
 _RATES = 1 / np.array(list(HALF_LIVES.values()))
@@ -31,7 +32,7 @@ class Meters(NamedTuple):
     last_read: Integers
     hourly: Floats  # [article, hour % HOURS]: reads in the hours up to `last_read`
     readers: Integers  # [article, event type]: how many readers did that, each counted once
-    dwell: Floats  # [article, 2]: reads with a dwell time, and the sum of its logarithm
+    dwell: Floats  # [article, 2]: readers who left at once, and readers who stayed long
     served: Floats  # [article, band]
     seen: Floats  # [article, band]: impressions
     clicked: Floats  # [article, band]: reads that came from a page
@@ -88,9 +89,8 @@ def _add(meters: Meters, signals: Records) -> None:
             if signal["family"] == EventType.IMPRESSION.value:
                 meters.seen[row, band] += signal["change"]
             elif signal["family"] == EventType.READ.value:
-                if signal["dwell"]:
-                    meters.dwell[row, 0] += 1
-                    meters.dwell[row, 1] += np.log1p(np.float64(signal["dwell"]))
+                meters.dwell[row, 0] += 0 < signal["dwell"] < BOUNCE_SECONDS
+                meters.dwell[row, 1] += signal["dwell"] >= LONG_SECONDS
                 if signal["change"]:
                     meters.clicked[row, band] += signal["position"] > 0
                     _add_read(meters, row, signal["time"])

@@ -71,12 +71,12 @@ class Candidates:
         return np.concatenate((self.ranks, unranked), axis=1).take(columns, axis=1)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Trace:
     """Each stage's result. Explanations and training rows both come from here."""
 
     recalled: Numbers  # every source's list, end to end
     removals: list[Removal]
     candidates: Candidates
-    features: Floats | None = None  # [feature, candidate]
-    scores: Floats | None = None
+    features: Floats  # [feature, candidate]
+    scores: Floats

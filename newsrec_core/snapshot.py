@@ -9,6 +9,7 @@ import numpy as np
 from newsrec_core.arrays import Floats, Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.counters import Counters
+from newsrec_core.forest import Forest
 from newsrec_core.meters import ASSUMED_CLICK_RATES
 
 
@@ -47,6 +48,7 @@ class Snapshot:
     hot: Chart = field(default_factory=Chart)
     groups: Mapping[str, Numbers] = field(default_factory=dict)  # each one's favourites
     click_rates: Floats = field(default_factory=ASSUMED_CLICK_RATES.copy)  # by position band
+    model: Forest | None = None  # without one, the weighted score ranks
 
     def __post_init__(self) -> None:
         self.counters.cover(len(self.catalogue.published))

@@ -13,6 +13,7 @@ from newsrec_core.time import HOUR, SECOND
 SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
 LONGEST = 4096  # entries in a trail
 LEADERS = 256
+TRUSTED_READS = 10  # the weight at which a trail's shares add up to a half
 
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
 _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
@@ -37,8 +38,11 @@ class Tally:
             ]
         return self._leaders
 
-    def counts(self, articles: Numbers, time: int) -> tuple[Floats, Floats]:
-        """The weights of some articles at `time`, as [scale, article], and each scale's total."""
+    def shares(self, articles: Numbers, time: int) -> tuple[Floats, Floats]:
+        """Some articles' shares at `time`, as [scale, article], and each scale's total weight.
+
+        The shares of a thin or cold trail add up to less than 1.
+        """
         idle = max(0, time - self._newest)
         return _look_up(self._table, self.articles, self.weights, self.totals, articles, idle)
 
@@ -101,10 +105,12 @@ def _look_up(
     table: Numbers, known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
 ) -> tuple[Floats, Floats]:
     decay = np.exp2(-np.minimum(idle * _RATES, 60))
-    counts = np.zeros((len(SCALES), len(articles)))
+    totals = totals * decay
+    to_share = decay / (totals + TRUSTED_READS)
+    shares = np.zeros((len(SCALES), len(articles)), np.float32)
     for column, article in enumerate(articles):
         row = table[_cell(table, known, article)]
         if row >= 0:
             for scale in range(len(SCALES)):
-                counts[scale, column] = weights[row, scale] * decay[scale]
-    return counts, totals * decay
+                shares[scale, column] = weights[row, scale] * to_share[scale]
+    return shares, totals

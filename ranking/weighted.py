@@ -1,40 +1,72 @@
-"""A plain weighted score, which needs no training."""
+"""A plain weighted score. It needs no training, and a model only learns how to correct it."""
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.arrays import Floats
 from newsrec_core.context import Context
 from newsrec_core.reader import Stage
-from newsrec_core.time import HOUR
-from newsrec_core.trails import Kind
+from ranking.features import NAMES, ROW
 
-# Each part is an article's share of some reading, so their weighted sum is much like a chance.
-SITE, STAGE, READ_NEXT, READ_TOGETHER, HOT, FRESH = 1.0, 1.0, 3.0, 0.5, 0.05, 0.002
-# Interest in a category or publisher then multiplies that chance by e to the power of this.
-CATEGORY, PUBLISHER = 1.0, 0.5
-# A trail counts for half of its weight once it holds this many reads.
-TRUSTED_READS = 10
+# Mostly the last half hour, and the latest reads for when a site is quiet.
+_SCALES = {"64_reads": 0.15, "512_reads": 0.05, "2h": 0.1, "30m": 0.3, "8m": 0.4}
 
 
-def weighted_scores(context: Context, articles: Numbers) -> Floats:
-    catalogue, time = context.catalogue, context.query.time
-    hours = np.maximum(time - catalogue.published[articles], 0) / HOUR
-    hot = context.snapshot.hot
-    chance = FRESH / (1 + hours / 12) + HOT * hot.values_of(articles) / (hot.total or 1)
-    trails = [(SITE, Kind.SITE, 0), (STAGE, Kind.STAGE, int(context.stage))]
-    if len(context.reads):
-        last = int(context.reads[0])
-        trails.append((READ_TOGETHER, Kind.TOGETHER, last))
-        if context.stage == Stage.READING:
-            trails.append((READ_NEXT, Kind.NEXT, last))
-    for weight, kind, value in trails:
-        counts, totals = context.tally(kind, value).counts(articles, time)
-        chance += weight * (_SCALES / (totals + TRUSTED_READS)) @ counts
-    scores = np.log(chance)
-    scores += CATEGORY * context.categories.shares[:, catalogue.category.of[articles]].sum(axis=0)
-    scores += PUBLISHER * context.publishers.shares[:, catalogue.publisher.of[articles]].sum(axis=0)
-    return np.asarray(scores)
+def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
+    weights = np.zeros(len(NAMES))
+    for crowd, weight in crowds.items():
+        others |= {f"{crowd}_{scale}": weight * part for scale, part in _SCALES.items()}
+    weights[[ROW[name] for name in others]] = list(others.values())
+    return weights
 
 
-# By `tally.SCALES`: mostly the last half hour, and the latest reads when a site is quiet.
-_SCALES = np.array([0.15, 0.05, 0.0, 0.1, 0.3, 0.4])
+# These features are shares of some reading, so their weighted sum is much like a chance.
+_GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.05)
+_ARRIVING = _row_weights({"with_1": 0.5})
+_READING = _row_weights({"with_1": 0.5, "next": 3})
+FRESH = 0.002  # the chance of an article that has just been published, and that nobody has read
+
+# These are added to that chance's logarithm.
+_TASTE = _row_weights(
+    {},
+    category_recent=1,
+    category_long_term=1,
+    publisher_recent=0.5,
+    publisher_long_term=0.5,
+    text_like_history=3,
+    times_seen=-0.2,
+)
+# Where reads come from pages, popularity mostly says what stood high. Appeal then takes this much
+# of its place.
+APPEAL = 0.85
+_AGE, _WORTH, _APPEAL, _PAGES = (ROW[n] for n in ("hours_old", "worth", "appeal", "page_traffic"))
+
+
+def weighted_scores(context: Context, features: Floats) -> Floats:
+    personal = _READING if context.stage == Stage.READING else _ARRIVING
+    return _scores(features, _GENERAL, personal, _TASTE, (_AGE, _WORTH, _APPEAL, _PAGES))
+
+
+@njit(cache=True)
+def _scores(
+    features: Floats, general: Floats, personal: Floats, taste: Floats, rows: tuple[int, ...]
+) -> Floats:
+    age, worth, appeal, pages = rows[0], rows[1], rows[2], rows[3]
+    scores = _weighted_sum(features, taste)
+    popular, own = _weighted_sum(features, general), _weighted_sum(features, personal)
+    for column in range(len(scores)):
+        chance = popular[column] + FRESH / (1 + max(features[age, column], 0) / 12)
+        from_pages = features[pages, column]
+        scores[column] += np.log((chance + own[column]) * features[worth, column])
+        scores[column] += from_pages * (np.log(features[appeal, column]) - APPEAL * np.log(chance))
+    return scores
+
+
+@njit(cache=True)
+def _weighted_sum(features: Floats, weights: Floats) -> Floats:
+    sums = np.zeros(features.shape[1])
+    for row, weight in enumerate(weights):
+        if weight:
+            for column in range(len(sums)):
+                sums[column] += weight * features[row, column]
+    return sums

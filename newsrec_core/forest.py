@@ -1,0 +1,42 @@
+"""A trained model, as arrays. Serving it needs no machine-learning library."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Numbers
+
+DEPTH = 6
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Complete binary trees in heap order, so that walking one takes no branch."""
+
+    splits: Numbers  # [tree, inner node]: a row of the feature table
+    thresholds: Floats  # [tree, inner node]: a larger value goes right
+    leaves: Floats  # [tree, leaf]
+    version: int = 0
+
+    def predict(self, features: Floats) -> Floats:
+        """From features as [feature, article]."""
+        return _predict(self.splits, self.thresholds, self.leaves, features)
+
+
+@njit(cache=True)
+def _predict(splits: Numbers, thresholds: Floats, leaves: Floats, features: Floats) -> Floats:
+    articles = features.shape[1]
+    scores = np.zeros(articles)
+    nodes = np.empty(articles, np.uint32)  # unsigned, which spares a test for negative indexes
+    for tree in range(len(splits)):
+        split, threshold, leaf = splits[tree], thresholds[tree], leaves[tree]
+        nodes[:] = 0
+        for _ in range(DEPTH):
+            for article in range(articles):
+                node = nodes[article]
+                right = features[np.uint32(split[node]), article] > threshold[node]
+                nodes[article] = 2 * node + 1 + right
+        for article in range(articles):
+            scores[article] += leaf[np.uint32(nodes[article] - len(split))]
+    return scores
