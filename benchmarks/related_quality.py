@@ -67,17 +67,17 @@ def main() -> None:
         for n, text in texts.items()
     )
     related = lists.refresh(np.ones(len(texts) + 1, np.bool_))
-    analyses = {n: analyse(lists.collection, n, *text) for n, text in texts.items()}
-    dense = np.array([analysis.vector for analysis in analyses.values()], np.float32)
+    analyses = {n: analyse(lists.collection, n) for n in texts}
+    dense = np.array([np.frombuffer(a["vector"], np.int8) for a in analyses.values()], np.float32)
     vectorizer = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2)
     tfidf = vectorizer.fit_transform(" ".join(words(" ".join(text))) for text in texts.values())
     methods = {
         "tf-idf": nearest((tfidf @ tfidf.T).toarray()),
-        "related lists": np.array(list(related.values())) - 1,
+        "related lists": np.array([related[n] for n in texts]) - 1,
         "dense vectors": nearest(dense @ dense.T),
     }
     report(articles, methods)
-    held_out = [(analyses[n].suggested_category, topics[n]) for n in texts if not n % HELD_OUT]
+    held_out = [(analyses[n]["category"], topics[n]) for n in texts if not n % HELD_OUT]
     right = [guess == topic for guess, topic in held_out if guess]
     print(f"category suggested for {len(right) / len(held_out):.0%}, right in {np.mean(right):.0%}")
 

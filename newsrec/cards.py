@@ -29,5 +29,6 @@ class Card:
         return cls(document["version"], document.get("revision", 0), orjson.dumps(fields)[:-1])
 
     def json(self, more: dict[str, object]) -> orjson.Fragment:
-        """The card with at least one more field."""
-        return orjson.Fragment(b"%b,%b" % (self.open_json, orjson.dumps(more)[1:]))
+        """The card with these fields too."""
+        rest = b"," + orjson.dumps(more)[1:] if more else b"}"
+        return orjson.Fragment(self.open_json + rest)

@@ -21,6 +21,8 @@ warnings.filterwarnings("ignore", "You're running the worker with superuser", Se
 
 LIVE = "live"
 BATCH = "batch"
+# Several times a minute, so that a new article has its list well within one.
+RELATED_SECONDS = max(1, config().minute_seconds // 6)
 
 
 def _every_night() -> dict[str, Any]:
@@ -28,9 +30,9 @@ def _every_night() -> dict[str, Any]:
     return {"schedule": crontab(hour=at.hour, minute=at.minute), "options": {"queue": BATCH}}
 
 
-def _every_minute(queue: str = LIVE) -> dict[str, Any]:
+def _every_minute(queue: str = LIVE, seconds: int = 0) -> dict[str, Any]:
     """A run that is still waiting when the next is due expires, so that none pile up."""
-    seconds = config().minute_seconds
+    seconds = seconds or config().minute_seconds
     return {
         "schedule": timedelta(seconds=seconds),
         "options": {"queue": queue, "expire_seconds": seconds},
@@ -40,6 +42,7 @@ def _every_minute(queue: str = LIVE) -> dict[str, Any]:
 SCHEDULE = {
     "newsrec.tasks.nightly": _every_night(),
     "newsrec.tasks.refresh_hot": _every_minute(),
+    "newsrec.tasks.refresh_related": _every_minute(seconds=RELATED_SECONDS),
     # It waits on other people's servers, which nothing on `live` may do.
     "newsrec.tasks.poll_feeds": _every_minute(BATCH),
 }

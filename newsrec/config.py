@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, fields
 from datetime import time
 from difflib import get_close_matches
 from functools import cache
+from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated
@@ -84,12 +85,21 @@ class Config:
     fetch_private_networks: Annotated[
         tuple[str, ...], Setting("Private or loopback addresses or networks that may be fetched.")
     ] = ()
+    related_days: Annotated[
+        int, Setting("How long articles and reads count for related lists.", low=1, high=3650)
+    ] = 30
+    embedding_model: Annotated[
+        str, Setting("A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`.")
+    ] = ""
     demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
 
     def __post_init__(self) -> None:
         for name, schemes in _URL_SCHEMES.items():
             _check_url(name, getattr(self, name), schemes)
         _check_time_zone(self.time_zone)
+        if self.embedding_model and not find_spec("fastembed"):
+            advice = "Run pip install '.[embeddings]' in newsrec's folder, or unset it."
+            raise UserError(f"{variable('embedding_model')} needs fastembed. {advice}")
         for name in ("trusted_proxies", "fetch_private_networks"):
             _check_networks(name, getattr(self, name))
         if not re.fullmatch(r"[\w.:-]+", self.redis_prefix):

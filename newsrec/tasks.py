@@ -2,6 +2,7 @@
 
 from newsrec.celery import app
 from newsrec.feeds.rounds import FEEDS
+from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.nightly import NIGHTLY
 from newsrec.storage.lease import Lease
@@ -17,6 +18,11 @@ def nightly() -> None:
 @app.task
 def refresh_hot() -> None:
     HOT.run_unless_running()
+
+
+@app.task
+def refresh_related() -> None:
+    related.take_turn_as_worker()
 
 
 @app.task

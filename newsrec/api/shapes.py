@@ -34,6 +34,13 @@ PAGE = shape(
     },
 )
 HOT_LIST = shape("HotList", {"items": _card("HotCard", hot_value=s.FloatField())})
+RELATED = shape(
+    "Related",
+    {
+        "degraded": s.BooleanField(help_text="Redis is down, so read articles aren't left out."),
+        "items": _card("Card"),
+    },
+)
 ARTICLE = shape(
     "Article",
     {

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from newsrec.api import articles, events, pages, readers
+from newsrec.api import articles, events, pages, readers, related
 from newsrec.api.problems import problem
 
 
@@ -17,6 +17,7 @@ urlpatterns = [
     path("readers/<id>/hot", pages.Hot.as_view()),
     path("events", events.Events.as_view()),
     path("hot", pages.PublicHot.as_view()),
+    path("articles/<id>/related", related.Related.as_view()),
     path("articles/<id>", articles.Article.as_view()),
     path("readers/<id>", readers.Reader.as_view()),
     path("readers/<id>/merge", readers.Merge.as_view()),

@@ -4,5 +4,6 @@ from newsrec.jobs.groups import GROUPS
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.lists import LISTS
 from newsrec.jobs.portraits import PORTRAITS
+from newsrec.jobs.related import RELATED
 
-NIGHTLY = (PORTRAITS, HOT, GROUPS, LISTS)
+NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, LISTS)

@@ -66,6 +66,16 @@ class Covisitation:
             self._readers -= 1
         return articles
 
+    def merge(self, source: int, target: int) -> Ints:
+        """Give one reader's reads to another. Returns the articles that this affects."""
+        times = self._articles_of.minutes(source).astype(np.int64) * MINUTE
+        articles = self.forget(source)
+        return np.union1d(articles, self.add(np.full_like(articles, target), articles, times))
+
+    def readers(self) -> Ints:
+        """Those who have any reads."""
+        return np.flatnonzero(self._articles_of.packed.length).astype(np.int32)
+
     def sharing_readers_with(self, articles: list[int]) -> Ints:
         readers = [self._readers_of.values(article) for article in articles]
         return self._read_by(np.concatenate([np.zeros(0, np.int32), *readers]))

@@ -1,6 +1,8 @@
 """Every article's related articles, refreshed only where their inputs changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TypeAlias
 
 from newsrec.related.blend import blend
 from newsrec.related.covisitation import Covisitation
@@ -8,6 +10,8 @@ from newsrec.related.showable import Showable, find_showable
 from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
+
+Lists: TypeAlias = dict[int, tuple[int, ...]]
 
 _MIN_CO_READ = 40
 
@@ -20,8 +24,9 @@ class RelatedLists:
         self._covisitation = Covisitation()
         self._top = top
         self._showable = Showable()
-        self._lists: dict[int, tuple[int, ...]] = {}
+        self._lists: Lists = {}
         self._stale: set[int] = set()
+        self._due: dict[int, None] = {}  # the stale lists, in the order that they are made
         self._filled: set[int] = set()
 
     def put(self, documents: Iterable[Document]) -> None:
@@ -39,33 +44,47 @@ class RelatedLists:
         """A read may come before its article, and giving one twice changes nothing."""
         self._stale.update(self._covisitation.add(readers, articles, times).tolist())
 
-    def forget_reader(self, reader: int) -> None:
-        self._stale.update(self._covisitation.forget(reader).tolist())
+    def forget_reader(self, reader: int, merged_into: int | None = None) -> None:
+        if merged_into is None:
+            self._stale.update(self._covisitation.forget(reader).tolist())
+        else:
+            self._stale.update(self._covisitation.merge(reader, merged_into).tolist())
 
-    def expire_articles(self, before: int) -> list[int]:
-        """Remove the articles published earlier, and say which they were."""
-        documents = self.collection.documents.values()
-        old = [document.number for document in documents if document.published_at < before]
-        self.remove(old)
-        return old
-
-    def expire_reads(self, before: int) -> None:
-        """This passes over every read, so once an hour is often enough."""
+    def expire_reads(self, before: int) -> Ints:
+        """Returns the readers who are left. It passes over every read, so hourly is enough."""
         self._stale.update(self._covisitation.expire(before).tolist())
+        return self._covisitation.readers()
 
-    def refresh(self, allowed: Mask) -> dict[int, tuple[int, ...]]:
-        """The lists that are new or different, by article.
+    def forget_lists(self) -> None:
+        """Have every list made and given out again."""
+        self._stale.update(self._lists)
+        self._lists = {}
 
-        `allowed` says by number which articles a list may hold. The others still get a list.
-        """
+    def refresh(self, allowed: Mask) -> Lists:
+        """The lists that are new or different, by article, all at once."""
+        changed: Lists = {}
+        self.allow(allowed)
+        self.refresh_some(len(self._due), changed.update)
+        return changed
+
+    def allow(self, allowed: Mask) -> None:
+        """Say by number which articles a list may hold. The others still get a list."""
         documents = self.collection.documents
         before, self._showable = self._showable, find_showable(documents, allowed, self._top)
-        stale = (self._stale | self._affected_since(before)) & documents.keys()
-        lists = {number: self._list(documents[number]) for number in sorted(stale)}
-        changed = {number: new for number, new in lists.items() if new != self._lists.get(number)}
-        self._lists |= changed
+        stale = [*self._due, *sorted(self._stale | self._affected_since(before))]
+        unlisted_first = sorted(stale, key=self._lists.__contains__)
+        self._due = dict.fromkeys(number for number in unlisted_first if number in documents)
         self._stale = set()
-        return changed
+
+    def refresh_some(self, count: int, write: Callable[[Lists], None]) -> bool:
+        """Write those of the next lists that differ. Call `allow` first. True if more are due."""
+        documents = self.collection.documents
+        lists = {number: self._list(documents[number]) for number in islice(self._due, count)}
+        write({number: new for number, new in lists.items() if new != self._lists.get(number)})
+        self._lists |= lists
+        for number in lists:
+            del self._due[number]
+        return bool(self._due)
 
     def _affected_since(self, before: Showable) -> set[int]:
         """The lists that a change in what may be shown can reach."""
@@ -77,7 +96,7 @@ class RelatedLists:
         co_read = self._covisitation.sharing_readers_with(list(collection.members_of(come)))
         return {
             *(number for number, held in self._lists.items() if not gone.isdisjoint(held)),
-            *collection.members_of(collection.index.with_neighbour(come)),
+            *collection.with_neighbour(come),
             *co_read.tolist(),
             *(self._filled if before.newest != now.newest else ()),
         }

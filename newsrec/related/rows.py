@@ -57,6 +57,9 @@ class Rows:
     def values(self, row: int) -> Ints:
         return self._row(row)[:, 0].copy()
 
+    def minutes(self, row: int) -> Ints:
+        return self._row(row)[:, 1].copy()
+
     def discard(self, row: int, values: Ints) -> None:
         cells = self._row(row)
         kept = cells[~np.isin(cells[:, 0], values)]

@@ -26,12 +26,12 @@ def analyse(collection: Collection, number: int) -> Analysis:
     if not document.terms:
         return Analysis(category=None, story=0, vector=b"", neighbours=b"")
     neighbours = collection.neighbours(number)
-    votes = ((collection.documents[other].category, score) for other, score in neighbours.items())
+    votes = [(collection.documents[other].category, score) for other, score in neighbours.items()]
     of_original = collection.originals[document.copy_set].category
     near = numbers(other for other, score in neighbours.items() if score >= _MIN_SCORE)
     return Analysis(
         category=None if document.category else of_original or suggest_category(votes),
         story=collection.story(number),
-        vector=project(*collection.index.context(document.copy_set)).tobytes(),
+        vector=project(*collection.index.subject(document.copy_set)).tobytes(),
         neighbours=near[:NEIGHBOURS].tobytes(),
     )

@@ -1,20 +1,26 @@
 """Suggest a category from those of an article's neighbours."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Sequence
+from statistics import median
 
-_VOTERS = 15
+_VOTERS, _NEAREST = 15, 9
 _MIN_VOTES = 2
 _MIN_SHARE = 0.65
 # An abstention, so that a few faint neighbours are not confident merely by agreeing.
 _DOUBT = 0.1
+# Of the nearest articles' usual score. Where few have a category, the first that do may be far off.
+_MIN_NEARNESS = 0.6
 
 
-def suggest_category(neighbours: Iterable[tuple[str, float]]) -> str | None:
+def suggest_category(neighbours: Sequence[tuple[str, float]]) -> str | None:
     """From the neighbours' categories and scores, best first. None unless they mostly agree."""
+    if not neighbours:
+        return None
+    floor = _MIN_NEARNESS * median(score for _, score in neighbours[:_NEAREST])
+    voters = [(category, score) for category, score in neighbours if category and score >= floor]
     votes: defaultdict[str, list[float]] = defaultdict(list)
-    for category, score in islice((pair for pair in neighbours if pair[0]), _VOTERS):
+    for category, score in voters[:_VOTERS]:
         votes[category].append(score**2)
     needed = _MIN_SHARE * (sum(map(sum, votes.values())) + _DOUBT)
     winners = (

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from newsrec.text.document import Document
 from newsrec.text.index import TextIndex
+from newsrec.text.meanings import Meanings
 from newsrec.text.stories import find_story
 
 
@@ -12,6 +13,7 @@ class Collection:
 
     def __init__(self) -> None:
         self.index = TextIndex()
+        self._meanings = Meanings()
         self.documents: dict[int, Document] = {}
         self.members: dict[int, set[int]] = {}
         # By copy set: the member with the lowest number, whose text stands for them all.
@@ -36,8 +38,14 @@ class Collection:
 
     def neighbours(self, number: int) -> Mapping[int, float]:
         """The nearest articles, one of each other copy set, best first, scored from 0 to 1."""
-        nearest = self.index.neighbours(self.documents[number].copy_set)
+        own = self.documents[number].copy_set
+        nearest = self._meanings.mixed(own, self.index.neighbours(own))
         return {self.originals[copy_set].number: score for copy_set, score in nearest.items()}
+
+    def with_neighbour(self, copy_sets: set[int]) -> set[int]:
+        """The articles that have one of these sets as a neighbour."""
+        near = self.index.with_neighbour(copy_sets) | self._meanings.with_neighbour(copy_sets)
+        return self.members_of(near)
 
     def story(self, number: int) -> int:
         """Settled once it has joined another's, so ask in order of publication."""
@@ -71,4 +79,10 @@ class Collection:
                 new_texts[copy_set] = now.terms
                 if now.story is None:
                     self._stories.pop(copy_set, None)
-        return self.members_of(copy_sets | self.index.remove(emptied) | self.index.add(new_texts))
+        changed = self.index.remove(emptied) | self.index.add(new_texts)
+        return self.members_of(copy_sets | changed | self._replace_meanings(emptied, new_texts))
+
+    def _replace_meanings(self, emptied: set[int], rewritten: Iterable[int]) -> set[int]:
+        given = {copy_set: self.originals[copy_set].embedding for copy_set in rewritten}
+        lost = self._meanings.remove(emptied | given.keys())
+        return lost | self._meanings.add({n: each for n, each in given.items() if each is not None})

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from newsrec.text.arrays import Floats
 from newsrec.text.terms import Terms, count_terms
 
 
@@ -17,6 +18,7 @@ class Document:
     category: str = ""
     # As an earlier analysis found it, so that a rebuilt index carries the story on.
     story: int | None = None
+    embedding: Floats | None = None  # of length one
 
     @classmethod
     def of(cls, fields: Mapping[str, Any], story: int | None = None) -> "Document":

@@ -81,11 +81,14 @@ class TextIndex:
         """How alike the wordings alone are."""
         return self._wordings.cosines(self._row_of[number], self._rows(others))
 
-    def wording(self, number: int) -> tuple[Ints, Floats]:
-        return self._wordings.get(self._row_of[number])
+    def subject(self, number: int) -> tuple[Ints, Floats]:
+        """Terms and weights: the context, and half as much of the wording. A term may repeat.
 
-    def context(self, number: int) -> tuple[Ints, Floats]:
-        return self._contexts.get(self._row_of[number])
+        By its context alone, the first article on a subject would pass for its faint neighbours.
+        """
+        row = self._row_of[number]
+        (terms, weights), (own, own_weights) = self._contexts.get(row), self._wordings.get(row)
+        return np.append(terms, own), np.append(weights, own_weights / 2)
 
     def _rows(self, numbers: Iterable[int]) -> Ints:
         return np.array([self._row_of[number] for number in numbers], np.int32)

@@ -78,10 +78,10 @@ def test_a_published_article_enters_the_lists_that_it_belongs_in() -> None:
     assert late.refresh(all_but(2)) | late.refresh(all_but()) == punctual.refresh(all_but())
 
 
-def test_old_articles_expire_from_every_list() -> None:
+def test_a_removed_article_leaves_every_list() -> None:
     lists = site([document(1), document(2, time=DAY), document(3, time=DAY)])
     lists.refresh(all_but())
-    assert lists.expire_articles(DAY) == [1]
+    lists.remove([1])
     assert lists.refresh(all_but()) == {2: (3,), 3: (2,)}
 
 

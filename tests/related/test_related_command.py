@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from newsrec.errors import UserError
-
 
 def related(folder: Path, **files: str) -> dict[str, list[str]]:
     for name, text in files.items():
@@ -42,7 +40,6 @@ def test_a_file_without_rows_gives_no_lists(tmp_path: Path) -> None:
 def test_a_bad_row_is_named_and_the_rest_are_related(
     tmp_path: Path, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    with pytest.raises(UserError, match="without the rows"):
-        related(tmp_path, articles="id,title\na,One\n,Two\nc,Three\n")
+    lists = related(tmp_path, articles="id,title\na,One\n,Two\nc,Three\n")
     assert "line 3" in capsys.readouterr().err
-    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 2
+    assert lists == {"a": ["c"], "c": ["a"]}

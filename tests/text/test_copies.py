@@ -1,7 +1,7 @@
 import pytest
 
 from newsrec.text import copies
-from newsrec.text.copies import Sketched, assign_copy_sets
+from newsrec.text.copies import CopySets, Sketched, assign_copy_sets
 from newsrec.text.sketch import Sketch, is_copy, sketch
 from tests.text.prose import prose
 
@@ -50,12 +50,19 @@ def test_the_same_headline_and_short_body_is_a_copy() -> None:
 
 def test_a_copy_joins_the_set_of_a_stored_article() -> None:
     stored = Sketched(7, sketch("", BODY), copy_set=3)
-    assert assign_copy_sets({9: sketch("", BODY + " Ends.")}, [stored]) == {9: 3}
+    assert CopySets([stored]).add(9, sketch("", BODY + " Ends.")) == 3
 
 
-def test_a_rewritten_article_is_no_copy_of_its_old_self() -> None:
-    old = Sketched(7, sketch("", BODY), copy_set=3)
-    assert assign_copy_sets({7: old.sketch}, [old]) == {7: 7}
+def test_boilerplate_under_many_headlines_makes_copies_only_of_the_same_headline() -> None:
+    titles = ["Floods", "Elections", "Floods", "Cup final", "Budget", "Strikes", "Strikes"]
+    batch = {number: sketch(title, BODY) for number, title in enumerate(titles, 1)}
+    assert list(assign_copy_sets(batch).values()) == [1, 2, 1, 4, 5, 6, 6]
+
+
+def test_a_wire_story_is_one_under_any_number_of_headlines() -> None:
+    titles = [" ".join(WORDS[:5]), *(f"Outlet {name} says" for name in "abcdefgh")]
+    batch = {number: sketch(title, BODY) for number, title in enumerate(titles, 1)}
+    assert set(assign_copy_sets(batch).values()) == {1}
 
 
 def test_many_copies_take_one_comparison_each(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from newsrec.text.frequencies import emphasis
 from newsrec.text.hashing import hash_words
 from newsrec.text.index import TextIndex
 from newsrec.text.terms import count_terms
@@ -23,7 +24,10 @@ def test_the_nearest_share_the_topic_however_articles_arrive(batch: int) -> None
 
 def test_cosines_match_brute_force() -> None:
     index = indexed(30, 30)
-    vectors = [dict(zip(*index.wording(number), strict=True)) for number in range(1, 31)]
+    vectors = []
+    for terms in (each.terms for each in newsroom(30)):
+        weights = emphasis(terms.counts) * index.frequencies.worth(terms.words)
+        vectors.append(dict(zip(terms.words, weights / np.linalg.norm(weights), strict=True)))
     expected = [sum(w * other.get(term, 0) for term, w in vectors[0].items()) for other in vectors]
     np.testing.assert_allclose(index.cosines(1, range(1, 31)), expected, atol=1e-5)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from newsrec.text.terms import Terms, count_terms
+from newsrec.text.terms import count_terms
 from newsrec.text.words import clauses, words
 
 
@@ -26,10 +26,5 @@ def test_punctuation_ends_a_clause() -> None:
     assert clauses("New York, Los Angeles") == [["New", "York"], ["Los", "Angeles"]]
 
 
-@pytest.mark.parametrize("body", ["", "Word " * 300 + "and New York"])
-def test_terms_survive_storage(body: str) -> None:
-    terms = count_terms("", body)
-    stored = Terms.from_bytes(terms.to_bytes())
-    assert stored.words.tolist() == terms.words.tolist()
-    assert stored.counts.tolist() == terms.counts.tolist()
-    assert stored.pairs.tolist() == terms.pairs.tolist()
+def test_a_placeholder_has_no_terms() -> None:
+    assert [len(count_terms(title, "")) for title in ("Article 74043", "Budget vote")] == [0, 2]

@@ -1,17 +1,15 @@
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import orjson
-import polars as pl
 from django.core.management.base import CommandParser
 
+from newsrec.config import config
 from newsrec.errors import UserError
-from newsrec.ingest.columns import ARTICLES, EVENTS, Table
-from newsrec.ingest.read import read_table
+from newsrec.ingest.columns import ARTICLES, EVENTS
 from newsrec.management import base
-from newsrec.related.batch import ARTICLE_COLUMNS, EVENT_COLUMNS, relate
+from newsrec.management.files import FileReader, add_reading_arguments, json_lines
+from newsrec.management.progress import progress_bar
 
 # Nothing is displayed here, so an article without a headline can go by its body.
 _ARTICLES = replace(
@@ -25,44 +23,23 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("--articles", type=Path, required=True, metavar="FILE")
-        add("--events", type=Path, metavar="FILE", help="reads, to relate by readers too")
-        add("--top", type=int, default=10, metavar="N", help="the length of a list (10)")
+        add("--events", type=Path, metavar="FILE", help="Reads, to relate by readers too.")
+        add("--top", type=int, default=10, metavar="N", help="The length of a list (10).")
         add("--out", type=Path, required=True, metavar="FILE.jsonl")
-        add("--timezone", default="UTC", help="of times that name none (UTC)")
-        add("--encoding", default="utf-8", help="of text files (utf-8)")
+        add_reading_arguments(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        out: Path = options["out"]
-        if options["top"] < 1:
+    def handle(self, *, articles: Path, events: Path | None, top: int, **options: Any) -> None:
+        from newsrec.ingest.frames import schema_of
+        from newsrec.related.batch import relate
+
+        if top < 1:
             raise UserError("--top must be at least 1.")
-        if out.suffix.lower() != ".jsonl" or not out.parent.is_dir():
-            raise UserError(f"--out must name a .jsonl file in a folder that exists, not {out}.")
-        articles, bad_articles = self._read(_ARTICLES, ARTICLE_COLUMNS, options)
-        events, bad_events = self._read(EVENTS, EVENT_COLUMNS, options)
-        self.stderr.write(f"Relating {len(articles):,} articles, with {len(events):,} events.", str)
-        _write(out, relate(articles, events, options["top"]))
-        if rejected := bad_articles + bad_events:
-            raise UserError(f"{out} is written without the rows named above ({rejected:,}).")
-
-    def _read(
-        self, table: Table, columns: pl.Schema, options: Mapping[str, Any]
-    ) -> tuple[pl.DataFrame, int]:
-        """The good rows in just these columns, and how many were bad."""
-        frames, rejected = [columns.to_frame()], 0
-        if path := options[table.name]:
-            zone, encoding = options["timezone"], options["encoding"]
-            for batch in read_table(path, table, timezone=zone, encoding=encoding):
-                frames.append(batch.rows.select(name for name in columns if name in batch.rows))
-                rejected += len(batch.rejected)
-                for rejection in batch.rejected:
-                    self.stderr.write(str(rejection))
-        return pl.concat(frames, how="diagonal"), rejected
-
-
-def _write(path: Path, related: Mapping[str, list[str]]) -> None:
-    rows = ({"id": article, "article_ids": others} for article, others in related.items())
-    try:
-        with path.open("wb") as file:
-            file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-    except OSError as error:
-        raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
+        files = FileReader(options["timezone"], options["encoding"])
+        with json_lines(options["out"]) as write:
+            rows = files.read(articles, _ARTICLES)
+            reads = files.read(events, EVENTS) if events else schema_of(EVENTS).to_frame()
+            with progress_bar("related"):
+                related = relate(rows, reads, top, config())
+            for article_id, others in related.items():
+                write({"id": article_id, "article_ids": others})
+        self.stdout.write(f"{len(related):,} articles have a list in {options['out']}")

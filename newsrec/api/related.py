@@ -1,0 +1,71 @@
+"""/articles/{id}/related"""
+
+from django.http import HttpResponse, QueryDict
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema
+from redis import RedisError
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec import clock
+from newsrec.api import options
+from newsrec.api.base import Route, json, ready_mirror
+from newsrec.api.shapes import RELATED, answers
+from newsrec.config import policy
+from newsrec.ingest.columns import READERS
+from newsrec.ingest.values import clean
+from newsrec.live import readers
+from newsrec.related.shown import related_to
+from newsrec.storage import articles, related_lists
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.context import Context
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+_READER = [
+    Parameter("reader_id", description="Leaves out what this reader has read or disliked."),
+    Parameter("reader", description="Another name for `reader_id`."),
+]
+
+
+class Related(Route):
+    @extend_schema(
+        parameters=[options.limit_parameter(options.PAGE_LIMIT), *_READER, *options.FILTERS],
+        responses=answers({200: RELATED}),
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Articles on the same subject, or with the same readers. Nothing is recorded."""
+        mirror, given = ready_mirror(), request.query_params
+        selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
+        snapshot = mirror.snapshot
+        article = _article(id, snapshot.catalogue)
+        try:
+            stored, degraded = related_lists.load(article.number), False
+            reader = readers.current([reader_id])[0] if reader_id else Reader("")
+        except RedisError:
+            stored, degraded, reader = numbers(), True, Reader("")
+        context = Context.of(Query(reader, clock.now(), **selection), snapshot, policy(), numbers())
+        shown = related_to(article, stored, context).tolist()
+        return json({"degraded": degraded, "items": [mirror.cards[n].json({}) for n in shown]})
+
+
+def _reader_id(given: QueryDict) -> str | None:
+    text = given.get("reader_id") or given.get("reader")
+    try:
+        return str(clean(READERS["id"], text)) if text else None
+    except ValueError as error:
+        raise ValidationError({"reader_id": [str(error)]}) from None
+
+
+def _article(article_id: str, catalogue: Catalogue) -> Article:
+    article = catalogue.articles.get(catalogue.number_of.get(article_id, 0))
+    # It may have been published a moment ago, and not have reached this process.
+    if (article is None or article.withdrawn) and (document := articles.get(article_id)):
+        article = articles.facts(document)
+    if article is None:
+        raise NotFound("There is no such article.")
+    if article.withdrawn:
+        raise NotFound("This article has been withdrawn.")
+    return article

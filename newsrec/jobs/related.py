@@ -1,0 +1,71 @@
+"""Analyses new articles and refreshes related lists, in short turns several times a minute."""
+
+from contextlib import ExitStack, suppress
+from functools import lru_cache
+from time import monotonic, sleep
+
+from newsrec import clock
+from newsrec.celery import RELATED_SECONDS, app
+from newsrec.errors import UserError
+from newsrec.jobs.runs import Job
+from newsrec.models import JobRun
+from newsrec.related.keeper import Keeper
+from newsrec.storage import related_lists
+from newsrec.storage.lease import Lease
+from newsrec.storage.log import events
+
+TURN_SECONDS = 6  # about the longest that the `live` queue waits for one
+IMPORT_SECONDS = 30
+NIGHT_SECONDS = 300
+LARGE_IMPORT_EVENTS = 100_000
+
+_WORKER_LEASE = "related:worker"
+_until_exit = ExitStack()
+
+
+def take_turn_as_worker() -> None:
+    """From now on, other processes leave the work to this one, which has the indexes at hand."""
+    if not (lease := Lease(_WORKER_LEASE)).is_held():
+        _until_exit.enter_context(lease.taken(wait=False))
+    TURN.run_unless_running()
+
+
+def settle(seconds: float) -> bool:
+    """Wait until the lists reflect all that is stored. False if that takes longer than given."""
+    began, deadline, worker = clock.now(), monotonic() + seconds, Lease(_WORKER_LEASE)
+    if worker.is_held():
+        app.send_task("newsrec.tasks.refresh_related", expires=RELATED_SECONDS)
+    while related_lists.progress().began_at < began:
+        if monotonic() >= deadline:
+            return False
+        if worker.is_held():
+            sleep(0.1)
+        elif (run := TURN.run()).status == JobRun.Status.FAILED:
+            raise UserError(run.outcome)
+    return True
+
+
+def settle_after_import() -> None:
+    """Counting millions of reads would hold an import up, so that is left to the worker."""
+    if events.last_sequence() - related_lists.progress().sequence < LARGE_IMPORT_EVENTS:
+        with suppress(UserError):  # the rows are in, and the failure is logged and recorded
+            settle(IMPORT_SECONDS)
+
+
+def _turn(time: int) -> str:
+    return _keeper(related_lists.era()).run(time, TURN_SECONDS)
+
+
+def _catch_up(time: int) -> str:
+    state = "are up to date" if settle(NIGHT_SECONDS) else "are still catching up"
+    return f"Related lists {state}"
+
+
+@lru_cache(maxsize=1)
+def _keeper(era: bytes) -> Keeper:
+    """A new one when Redis has been emptied, since word of erased readers went with it."""
+    return Keeper()
+
+
+TURN = Job("related_turn", _turn)
+RELATED = Job("related", _catch_up)

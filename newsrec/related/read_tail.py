@@ -1,0 +1,47 @@
+"""Keeps the co-visitation index up with the log."""
+
+from newsrec.related.lists import RelatedLists
+from newsrec.related.reader_numbers import ReaderNumbers
+from newsrec.storage import departures
+from newsrec.storage.log import events, reads
+from newsrec_core.time import HOUR
+
+EVENTS_AT_ONCE = 100_000
+# So many events between two runs are an import, which shouldn't have to share its cores.
+IMPORT_EVENTS = 100_000
+
+
+class ReadTail:
+    def __init__(self, lists: RelatedLists) -> None:
+        self._lists = lists
+        self._readers = ReaderNumbers()
+        self._departed = departures.end()  # earlier ones are in the log already
+        self._end = events.last_sequence()
+        self._goal = self.sequence = 0
+        self._since = self._expired = 0
+
+    def look(self, since: int) -> None:
+        """Forget what has gone, and see how far the log reaches."""
+        self._since = since
+        for place, hashes in departures.after(self._departed):
+            self._lists.forget_reader(*self._readers.of(hashes).tolist())
+            self._departed = place
+        if since - self._expired >= HOUR:
+            self._readers.keep_only(self._lists.expire_reads(since))
+            self._expired = since
+        before, self._end = self._end, events.last_sequence()
+        self._goal = self._end if self._end - before < IMPORT_EVENTS else self.sequence
+
+    @property
+    def is_current(self) -> bool:
+        return self.sequence >= self._end
+
+    def step(self) -> bool:
+        """Count the next stretch of the log. True if there is more."""
+        if self.sequence < self._goal:
+            end = min(self._goal, self.sequence + EVENTS_AT_ONCE)
+            if len(rows := reads.within(range(self.sequence + 1, end + 1), self._since)):
+                readers = self._readers.of(departures.hashed(rows["reader_id"]))
+                self._lists.add_reads(readers, rows["article"].to_numpy(), rows["time"].to_numpy())
+            self.sequence = end
+        return self.sequence < self._goal

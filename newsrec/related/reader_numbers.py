@@ -1,0 +1,41 @@
+"""Small, dense numbers for readers, who are known here only by a hash of their id."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsrec.text.arrays import Ints
+
+Hashes: TypeAlias = NDArray[np.uint64]
+
+
+class ReaderNumbers:
+    """Two sorted arrays, since a dictionary of millions of readers would take gigabytes."""
+
+    def __init__(self) -> None:
+        self._hashes: Hashes = np.zeros(0, np.uint64)
+        self._numbers: Ints = np.zeros(0, np.int32)
+        self._free: Ints = np.zeros(0, np.int32)
+
+    def of(self, hashes: Hashes) -> Ints:
+        """A reader who has no number is given one."""
+        new = np.unique(hashes)
+        places = self._hashes.searchsorted(new)
+        unknown = places == self._hashes.searchsorted(new, "right")
+        if unknown.any():
+            given = self._unused(int(unknown.sum()))
+            self._hashes = np.insert(self._hashes, places[unknown], new[unknown])
+            self._numbers = np.insert(self._numbers, places[unknown], given)
+        return self._numbers[self._hashes.searchsorted(hashes)]
+
+    def keep_only(self, numbers: Ints) -> None:
+        """The other numbers are given out again."""
+        kept = np.isin(self._numbers, numbers)
+        self._free = np.concatenate((self._free, self._numbers[~kept]))
+        self._hashes, self._numbers = self._hashes[kept], self._numbers[kept]
+
+    def _unused(self, count: int) -> Ints:
+        end = len(self._numbers) + len(self._free)
+        reused, self._free = self._free[:count], self._free[count:]
+        return np.concatenate((reused, np.arange(end, end + count - len(reused), dtype=np.int32)))
