@@ -7,6 +7,9 @@ from django.http import HttpRequest
 
 from newsrec.models import ApiKey, JobRun
 
+admin.site.site_header = admin.site.site_title = "newsrec"
+admin.site.index_title = "Desk"
+
 
 class _ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -64,8 +64,8 @@ def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document
 
 
 def _may_be_hot(article: Article, time: int) -> bool:
-    young = 0 <= time - article.published_at <= policy().hot_window_hours * HOUR
-    return young and not article.withdrawn and time < article.expires_at
+    young = time - article.published_at <= policy().hot_window_hours * HOUR
+    return young and article.stands_at(time)
 
 
 def _by_facet(articles: list[Article | None], weights: list[float]) -> Document:

@@ -31,6 +31,10 @@ class Article:
     vector: bytes = b""  # DIMENSIONS signed bytes
     neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
 
+    def stands_at(self, time: int) -> bool:
+        """Whether it is published, and has neither expired nor been withdrawn."""
+        return self.published_at <= time < self.expires_at and not self.withdrawn
+
     def labels(self) -> Iterator[tuple[Facet, str]]:
         """What a page can be filtered by. Labels match in any letter case."""
         given: list[tuple[Facet, str]] = [

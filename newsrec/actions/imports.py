@@ -9,6 +9,7 @@ from newsrec.actions import articles, events, readers
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import ARTICLES, EVENTS, READERS
 from newsrec.ingest.read import read_table
+from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
 from newsrec.live import fold
 from newsrec.storage import roll_call
@@ -43,6 +44,7 @@ def load_file(
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
     """Return once every page reflects all that has been imported."""
     fold.settle(report)
+    related.settle_after_import()
     HOT.run()
     roll_call.call_and_wait()
 
@@ -50,7 +52,9 @@ def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None
 def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
     if kind == "events":
         return events.load(rows, shift)
-    parts = (part.to_dicts() for part in rows.iter_slices(AT_ONCE))
+    latest = rows.unique("id", keep="last", maintain_order=True)
+    superseded = Outcome(unchanged=len(rows) - len(latest))
+    parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
     if kind == "articles":
-        return sum((articles.publish(part, shift) for part in parts), Outcome())
-    return sum(map(readers.load_profiles, parts), Outcome())
+        return sum((articles.publish(part, shift) for part in parts), superseded)
+    return sum(map(readers.load_profiles, parts), superseded)

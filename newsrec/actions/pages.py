@@ -131,12 +131,12 @@ def _kept(page: Page) -> bytes:
 
 
 def _repeated(kept: bytes, snapshot: Snapshot) -> Page:
-    """The same page again, less anything that has been withdrawn since."""
+    """The same page again, less anything that may no longer be shown."""
     request_id, restarted, picks = orjson.loads(kept)
-    articles = snapshot.catalogue.articles
+    articles, now = snapshot.catalogue.articles, clock.now()
     standing = tuple(
         Pick(article, Reason(*reason))
         for article, *reason in picks
-        if article in articles and not articles[article].withdrawn
+        if article in articles and articles[article].stands_at(now)
     )
     return Page(request_id, Slate(standing, restarted))

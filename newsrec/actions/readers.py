@@ -12,8 +12,8 @@ from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
 from newsrec.models import ReaderProfile
-from newsrec.storage import exposure_queue, reader_states, results
-from newsrec.storage.log import erasures, events
+from newsrec.storage import departures, exposure_queue, reader_states, results
+from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
@@ -41,17 +41,18 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
 
 
 def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
-    """As `set_profiles`, but a file doesn't bring back a reader who was erased."""
-    erased = set(erasures.erased_since({row["id"] for row in rows}, 0))
-    erased -= readers.profiles_of(list(erased)).keys()
-    kept = [row for row in rows if row["id"] not in erased]
+    """As `set_profiles`, but a file doesn't bring back a reader who was erased or merged."""
+    gone = set(erasures.gone_since({row["id"] for row in rows}, 0))
+    gone -= readers.profiles_of(list(gone)).keys()
+    kept = [row for row in rows if row["id"] not in gone]
     return set_profiles(kept) + Outcome(unchanged=len(rows) - len(kept))
 
 
 def merge(source: str, target: str) -> None:
     """Move all of one reader's history to another, whose own profile wins where it has a value."""
     exposure_queue.drain()
-    events.move(source, target)
+    erasures.merge(source, target, clock.now())
+    departures.announce(source, merged_into=target)
     profiles = ReaderProfile.objects.in_bulk([source, target])
     if source in profiles:
         fields = [model_to_dict(profiles[id]) for id in (source, target) if id in profiles]
@@ -65,8 +66,9 @@ def merge(source: str, target: str) -> None:
 
 def erase(reader_id: str) -> None:
     erasures.erase(reader_id, clock.now())
-    exposure_queue.drain()  # which now drops this reader's exposures
     _forget(reader_id)
+    departures.announce(reader_id)
+    exposure_queue.drain()  # which now drops this reader's exposures
 
 
 def _forget(reader_id: str) -> None:

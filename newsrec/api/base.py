@@ -1,6 +1,7 @@
 """What every route is built on: JSON in and out, a key, and problem documents."""
 
 from collections.abc import Iterable
+from time import perf_counter
 from typing import Any
 from urllib.parse import unquote
 
@@ -42,8 +43,11 @@ class Route(APIView):
     http_method_names = ["get", "put", "post", "delete"]
 
     def dispatch(self, request: Any, *args: Any, **ids: str) -> Any:
+        started = perf_counter()
         decoded = {name: unquote(id, errors="surrogateescape") for name, id in ids.items()}
-        return super().dispatch(request, *args, **decoded)
+        response = super().dispatch(request, *args, **decoded)
+        response["Server-Timing"] = f"app;dur={(perf_counter() - started) * 1000:.3f}"
+        return response
 
     def initial(self, request: Request, *args: Any, **ids: str) -> None:
         super().initial(request, *args, **ids)

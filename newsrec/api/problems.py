@@ -39,7 +39,7 @@ def problem(status: int, detail: str, **more: object) -> HttpResponse:
 def problem_for(error: Exception) -> HttpResponse:
     match error:
         case ValidationError():
-            faults = list(_faults(error.detail, {}))
+            faults = list(_faults(error.detail))
             return problem(error.status_code, _in_words(faults[0]), errors=faults[:100])
         case APIException():
             return problem(error.status_code, str(error.detail))
@@ -56,17 +56,18 @@ def problem_for(error: Exception) -> HttpResponse:
     return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "The server's log says what went wrong.")
 
 
-def _faults(detail: Any, place: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _faults(detail: Any) -> Iterator[dict[str, Any]]:
     """DRF's nested errors as a flat list, each with its field and its position in a list."""
     if isinstance(detail, str):
-        yield {**place, "detail": detail}
+        yield {"detail": detail}
         return
     for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
-        if isinstance(inner, dict):
-            yield from _faults(inner, {**place, "position": key})
-        else:
-            named = isinstance(key, str) and key != "non_field_errors"
-            yield from _faults(inner, {**place, "field": key} if named else place)
+        place: dict[str, Any] = {}
+        if isinstance(key, int) and not isinstance(inner, str):
+            place = {"position": key}
+        elif isinstance(key, str) and key != "non_field_errors":
+            place = {"field": key}
+        yield from (place | fault for fault in _faults(inner))
 
 
 def _in_words(fault: dict[str, Any]) -> str:

@@ -13,14 +13,14 @@ def unknown(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("readers/<id>/recommended", pages.Recommended.as_view()),
-    path("readers/<id>/hot", pages.Hot.as_view()),
+    path("readers/<str:id>/recommended", pages.Recommended.as_view()),
+    path("readers/<str:id>/hot", pages.Hot.as_view()),
     path("events", events.Events.as_view()),
     path("hot", pages.PublicHot.as_view()),
-    path("articles/<id>/related", related.Related.as_view()),
-    path("articles/<id>", articles.Article.as_view()),
-    path("readers/<id>", readers.Reader.as_view()),
-    path("readers/<id>/merge", readers.Merge.as_view()),
+    path("articles/<str:id>/related", related.Related.as_view()),
+    path("articles/<str:id>", articles.Article.as_view()),
+    path("readers/<str:id>", readers.Reader.as_view()),
+    path("readers/<str:id>/merge", readers.Merge.as_view()),
     # These two describe the product, not a site's data, so anyone may read them.
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),

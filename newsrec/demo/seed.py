@@ -34,7 +34,7 @@ def seed() -> None:
 
 def keep_reading() -> NoReturn:
     dated = since = clock.now()
-    rows = newsroom.articles(dated)
+    rows = _publish(dated)
     while True:
         time.sleep(2)
         now = clock.now()

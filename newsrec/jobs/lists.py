@@ -22,7 +22,7 @@ def build(time: int) -> str:
     fold.settle()
     reader_ids = events.readers_since(time - DAY)
     count = mongo.swap_in(results.STORED_LISTS, _lists(reader_ids, time))
-    results.forget_readers(erasures.erased_since(reader_ids, time))
+    results.forget_readers(erasures.gone_since(reader_ids, time))
     return f"{count:,} readers have a stored list"
 
 

@@ -23,7 +23,7 @@ def build(time: int) -> str:
     mongo.swap_in(results.ARTICLE_PORTRAITS, (portrait for part in drawn for portrait in part))
     reader_ids = events.readers_since(time - policy().remembered_days * DAY)
     mongo.swap_in(results.READER_PORTRAITS, _reader_portraits(reader_ids, catalogue, time))
-    results.forget_readers(erasures.erased_since(reader_ids, time))
+    results.forget_readers(erasures.gone_since(reader_ids, time))
     return f"{len(catalogue.articles):,} articles and {len(reader_ids):,} readers"
 
 

@@ -1,6 +1,7 @@
 """Tails the log, and folds it into readers' states and the counters."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -14,9 +15,10 @@ from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec import clock
 from newsrec.event_rows import as_events
+from newsrec.jobs.hot import HOT
 from newsrec.live import readers
 from newsrec.live.follower import Follower
-from newsrec.storage import exposure_queue, signal_feed
+from newsrec.storage import exposure_queue, hot_list, signal_feed
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.signal_feed import Delta, Mark
@@ -26,6 +28,7 @@ from newsrec_core.signal import SIGNAL
 from newsrec_core.time import DAY
 
 PAUSE_SECONDS = 0.1
+QUIET_SECONDS = 60  # between two reports of failure
 EVENTS_AT_ONCE = 400_000
 PAGES_AT_ONCE = 20_000
 SIGNALS_A_CHECKPOINT = 200_000
@@ -69,18 +72,18 @@ class Fold:
 
 def run(stop: threading.Event) -> None:
     """Drain exposures and fold until told to stop. Of several processes, one at a time does."""
-    while not stop.wait(PAUSE_SECONDS):
+    pause = PAUSE_SECONDS
+    reported = -math.inf
+    while not stop.wait(pause):
         try:
-            lease = Lease("fold")
-            with lease.taken(wait=False) as mine:
-                fold = Fold()
-                while mine and lease.is_mine() and not stop.wait(PAUSE_SECONDS):
-                    exposure_queue.drain()
-                    fold.step()
+            _fold_while_leased(stop)
+            pause = PAUSE_SECONDS
         except Exception:
-            logger.exception("The fold failed, and starts again")
+            if time.monotonic() > reported + QUIET_SECONDS:
+                logger.exception("The fold failed, and tries again each second")
+                reported = time.monotonic()
             close_old_connections()
-            stop.wait(1)
+            pause = 1
     exposure_queue.drain()
 
 
@@ -100,6 +103,17 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
             while mine and behind():
                 fold.step()
         time.sleep(0 if mine else PAUSE_SECONDS)
+
+
+def _fold_while_leased(stop: threading.Event) -> None:
+    lease = Lease("fold")
+    with lease.taken(wait=False) as mine:
+        if mine and hot_list.version() is None:  # Redis is new, or has been emptied
+            HOT.run_unless_running()
+        fold = Fold()
+        while mine and lease.is_mine() and not stop.wait(PAUSE_SECONDS):
+            exposure_queue.drain()
+            fold.step()
 
 
 def _end_of_log() -> Mark:

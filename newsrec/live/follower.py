@@ -14,18 +14,28 @@ class Follower:
         self.lock = threading.RLock()  # held by whoever adds to the counters or makes room in them
 
     def catch_up(self) -> None:
-        if signal_feed.head() == self.mark:
+        head = signal_feed.head()
+        if head == self.mark:
             return
-        deltas = signal_feed.deltas_after(self.mark)
-        if not deltas or deltas[0].after != self.mark:
+        deltas = _unbroken_deltas_after(self.mark)
+        if not deltas or not deltas[-1].mark.covers(head):
             self.mark, self.counters = signal_feed.checkpoint()
-            deltas = signal_feed.deltas_after(self.mark)
+            deltas = _unbroken_deltas_after(self.mark)
         for delta in deltas:
-            if delta.after != self.mark:
-                break  # a large batch went straight into a checkpoint, which the next call loads
             self.apply(delta)
 
     def apply(self, delta: Delta) -> None:
         with self.lock:
             self.counters.add(delta.signals)
             self.mark = delta.mark
+
+
+def _unbroken_deltas_after(mark: Mark) -> list[Delta]:
+    """Old deltas are trimmed away, and a large batch goes straight into a checkpoint."""
+    deltas = []
+    for delta in signal_feed.deltas_after(mark):
+        if delta.after != mark:
+            break
+        deltas.append(delta)
+        mark = delta.mark
+    return deltas

@@ -11,7 +11,7 @@ from newsrec import clock
 from newsrec.config import policy
 from newsrec.event_rows import as_acts, owners
 from newsrec.models import ReaderProfile
-from newsrec.storage import reader_states
+from newsrec.storage import exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.reader_states import State
@@ -50,8 +50,9 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
     )
     if lost:
         take_in(rows.filter(pl.col("reader_id").is_in(lost)), lost)
-    # The rows may have been read just before their reader was erased.
-    for reader_id in erasures.erased_since(reader_ids, started - MINUTE):
+    # The rows may have been read just before their reader was erased or merged.
+    for reader_id in erasures.gone_since(reader_ids, started - MINUTE):
+        exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
         reader_states.delete(reader_id)
     return readers, histories
 

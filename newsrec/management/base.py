@@ -1,5 +1,7 @@
 """What the product's commands are built on."""
 
+import io
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -28,6 +30,11 @@ class Command(BaseCommand):
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+            sys.stdout.reconfigure(errors="backslashreplace")
+        super().run_from_argv(argv)
 
     def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         """What is set up before `handle` and taken down after it."""

@@ -65,7 +65,7 @@ def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes
     if request_key is None:
         return _decode(reader_id, redis.client().get(_key(reader_id))), None
     value, page = redis.client().mget(_key(reader_id), _page_key(reader_id, request_key))
-    return _decode(reader_id, value), page
+    return _decode(reader_id, value), page if value else None  # an erased reader has no pages
 
 
 def save(states: Sequence[State]) -> list[str]:

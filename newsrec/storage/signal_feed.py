@@ -17,10 +17,10 @@ from newsrec_core.signal import SIGNAL
 _PUBLISH = """
 if (redis.call('GET', KEYS[1]) or '0-0') ~= ARGV[1] then return 0 end
 redis.call('SET', KEYS[1], ARGV[2])
-if ARGV[3] ~= '' then redis.call('XADD', KEYS[2], ARGV[2], 'after', ARGV[1], 'signals', ARGV[3]) end
-if ARGV[4] ~= '' then
+if ARGV[4] then redis.call('XADD', KEYS[2], ARGV[2], 'after', ARGV[1], 'signals', ARGV[4]) end
+if ARGV[3] ~= '' then
     redis.call('XTRIM', KEYS[2], 'MINID', redis.call('HGET', KEYS[3], 'mark') or '0-0')
-    redis.call('HSET', KEYS[3], 'mark', ARGV[2], 'counters', ARGV[4])
+    redis.call('HSET', KEYS[3], 'mark', ARGV[2], 'counters', ARGV[3])
 end
 return 1
 """
@@ -58,8 +58,9 @@ def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) ->
     counters = io.BytesIO()
     if checkpoint:
         np.savez(counters, allow_pickle=False, **checkpoint.to_arrays())
-    signals = delta.signals.tobytes() if with_signals else b""
-    values = [str(delta.after), str(delta.mark), signals, counters.getbuffer()]
+    signals = [delta.signals.tobytes()] if with_signals else []
+    values: list[str | bytes | memoryview] = [str(delta.after), str(delta.mark)]
+    values += [counters.getbuffer(), *signals]
     return bool(redis.script(_PUBLISH)(_keys(), values))
 
 

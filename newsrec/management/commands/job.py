@@ -12,7 +12,7 @@ class Command(HomeCommand):
     help = "Run the night's jobs, or one of them, now, and wait for them."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", help="nightly, or one of portraits, hot, groups and lists")
+        parser.add_argument("name", help="nightly, or the name of one of its jobs, such as hot")
 
     def handle(self, *, name: str, **options: Any) -> None:
         from newsrec.jobs.nightly import NIGHTLY

@@ -13,6 +13,7 @@ from django.conf import settings
 from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, text
 
 from newsrec.errors import UserError
+from newsrec.runtime.locks import locked
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -44,6 +45,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("""
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
+        PRAGMA secure_delete = ON;
         PRAGMA cache_size = -65536;
         PRAGMA wal_autocheckpoint = 25000;
         PRAGMA journal_size_limit = 134217728;
@@ -60,12 +62,15 @@ def writing() -> Iterator[Connection]:
 
     So rows commit in the order of their sequence, on PostgreSQL too, and a tail skips none.
     """
-    with engine().begin() as connection:
-        if connection.dialect.name == "sqlite":
+    if engine().dialect.name == "sqlite":
+        # SQLite's own waiters poll, and would seldom find the gap between an import's batches.
+        with locked(Path(f"{engine().url.database}-writer")), engine().begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
+            yield connection
+    else:
+        with engine().begin() as connection:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
-        yield connection
+            yield connection
 
 
 def insert_new(

@@ -1,26 +1,65 @@
-"""Erasure leaves a salted hash and a time, so that nothing brings a reader's old rows back."""
+"""Erases and merges readers in the log.
 
-from collections.abc import Callable, Iterable
+Both leave a salted hash and a time, so that nothing brings an erased reader's old rows back,
+under any id that they have had.
+"""
+
+from collections.abc import Callable, Collection
 from hashlib import blake2b
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Table, delete, func, insert, select, union_all, update
 
 from newsrec.storage.log.database import in_parts, reading, writing
-from newsrec.storage.log.tables import erasures, events, exposures, salt
+from newsrec.storage.log.tables import erasures, events, exposures, merges, salt
 
 
 def erase(reader_id: str, time: int) -> None:
     with writing() as connection:
         digest = _digester(connection)(reader_id)
-        connection.execute(delete(erasures).where(erasures.c.digest == digest))
-        connection.execute(insert(erasures).values(digest=digest, time=time))
+        for erased, until in {**_earlier_ids(connection, digest), digest: time}.items():
+            connection.execute(delete(erasures).where(erasures.c.digest == erased))
+            connection.execute(insert(erasures).values(digest=erased, time=until))
+        connection.execute(delete(merges).where(merges.c.heir == digest))
         for table in (events, exposures):
             connection.execute(delete(table).where(table.c.reader_id == reader_id))
 
 
-def erased_at(connection: Connection, reader_ids: Iterable[str], since: int = 0) -> dict[str, int]:
+def merge(source: str, target: str, time: int) -> None:
+    """Give one reader's events and exposures to another."""
+    with writing() as connection:
+        digest, heir = map(_digester(connection), (source, target))
+        connection.execute(update(merges).where(merges.c.heir == digest).values(heir=heir))
+        connection.execute(insert(merges).values(digest=digest, heir=heir, time=time))
+        for table in (events, exposures):
+            theirs = table.c.reader_id == source
+            connection.execute(update(table).where(theirs).values(reader_id=target))
+
+
+def erased_at(connection: Connection, reader_ids: Collection[str]) -> dict[str, int]:
     """When each of these readers was erased, for those who were."""
-    recent = select(erasures).where(erasures.c.time >= since)
+    return _times_in(connection, erasures, reader_ids, 0)
+
+
+def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
+    """Those of these readers who have been erased since then, or merged into another."""
+    with reading() as connection:
+        erased = _times_in(connection, erasures, reader_ids, time)
+        return list(erased | _times_in(connection, merges, reader_ids, time))
+
+
+def _earlier_ids(connection: Connection, heir: str) -> dict[str, int]:
+    """The digests that were merged into this one, each with the time until which it is erased."""
+    merged = select(merges.c.digest, merges.c.time).where(merges.c.heir == heir)
+    also_erased = erasures.c.digest.in_(merged.with_only_columns(merges.c.digest))
+    times = union_all(merged, select(erasures).where(also_erased)).subquery()
+    latest = select(times.c.digest, func.max(times.c.time)).group_by(times.c.digest)
+    return dict(connection.execute(latest).all())
+
+
+def _times_in(
+    connection: Connection, table: Table, reader_ids: Collection[str], since: int
+) -> dict[str, int]:
+    recent = select(table.c.digest, table.c.time).where(table.c.time >= since)
     if not connection.execute(recent.limit(1)).first():
         return {}
     digest = _digester(connection)
@@ -28,13 +67,8 @@ def erased_at(connection: Connection, reader_ids: Iterable[str], since: int = 0)
     return {
         ids[row.digest]: row.time
         for part in in_parts(ids)
-        for row in connection.execute(recent.where(erasures.c.digest.in_(part)))
+        for row in connection.execute(recent.where(table.c.digest.in_(part)))
     }
-
-
-def erased_since(reader_ids: Iterable[str], time: int) -> list[str]:
-    with reading() as connection:
-        return list(erased_at(connection, reader_ids, time))
 
 
 def _digester(connection: Connection) -> Callable[[str], str]:

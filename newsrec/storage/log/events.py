@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
 from newsrec.event_rows import GIVEN, TYPE_NUMBERS
+from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
 from newsrec.storage.log.database import in_parts, insert_new, reading, writing
 from newsrec.storage.log.tables import article_numbers, events, exposures
@@ -34,7 +35,7 @@ def append(rows: pl.DataFrame, now: int, shift: int = 0) -> range:
         stored = rows.with_columns(
             article=pl.col("article_id").replace_strict(number_of, return_dtype=pl.Int32),
             type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
-            time=(pl.col("time") + shift).fill_null(now),
+            time=(pl.col("time") + shift).clip(EARLIEST, LATEST).fill_null(now),
             received_at=pl.lit(now),
         ).drop("article_id")
         before = _last_sequence(connection)
@@ -89,17 +90,9 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
         yield rows.drop("sequence").with_columns(pl.col("type").replace_strict(names))
 
 
-def move(source: str, target: str) -> None:
-    """Give one reader's events and exposures to another."""
-    with writing() as connection:
-        for table in (events, exposures):
-            theirs = table.c.reader_id == source
-            connection.execute(update(table).where(theirs).values(reader_id=target))
-
-
 def _not_erased(connection: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     """An event with no time may be from before its reader was erased, so it goes too."""
-    erased = erasures.erased_at(connection, rows["reader_id"].unique())
+    erased = erasures.erased_at(connection, rows["reader_id"].unique().to_list())
     if not erased:
         return rows
     erased_at = pl.col("reader_id").replace_strict(erased, default=None)

@@ -71,4 +71,15 @@ erasures = Table(
     Index("log_erasures_by_time", "time"),
 )
 
+merges = Table(
+    "log_merges",
+    metadata,
+    Column("digest", Text, nullable=False),
+    Column("heir", Text, nullable=False),  # the digest of the reader who has its history now
+    Column("time", BigInteger, nullable=False),
+    Index("log_merges_by_digest", "digest"),
+    Index("log_merges_by_heir", "heir"),
+    Index("log_merges_by_time", "time"),
+)
+
 salt = Table("log_salt", metadata, Column("value", Text, primary_key=True))
