@@ -1,24 +1,32 @@
 """A site with empty real stores, served from the test's own process."""
 
+import io
 import threading
+from contextlib import contextmanager, nullcontext
+from unittest import mock
 from urllib.parse import quote
 
 import httpx
 import pytest
+from django.core.management import call_command
 from django.db import connections
+from redis import Redis
 from sqlalchemy import delete
 
-from newsrec import storage
-from newsrec.actions import keys
+from newsrec import clock, storage
+from newsrec.actions import articles, keys
 from newsrec.config import config, override, policy
 from newsrec.jobs.hot import HOT
 from newsrec.live import fold, worker
 from newsrec.live.key_ring import KeyRing
 from newsrec.live.mirror import Mirror
+from newsrec.models import ReaderProfile
+from newsrec.runtime import installation
 from newsrec.runtime.site import Site as Application
 from newsrec.runtime.variables import variable
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
+from newsrec_core.time import HOUR
 
 
 class Site:
@@ -42,6 +50,29 @@ class Site:
             f"/articles/{quote(id, safe='')}", json={"title": id, **fields}
         ).raise_for_status()
 
+    def stock(self, count, prefix="a", hours_old=0, **fields):
+        """Publish many articles at once, settle, and return their ids: a000, a001 and so on."""
+        ids = [f"{prefix}{number:03}" for number in range(count)]
+        published_at = clock.now() - round(hours_old * HOUR)
+        articles.publish(
+            [{"id": id, "title": id, "published_at": published_at} | fields for id in ids]
+        )
+        self.settle()
+        return ids
+
+    def get(self, path, **options):
+        return self.http.get(path, params=options).raise_for_status().json()
+
+    def profile(self, reader, **fields):
+        self.http.put(f"/readers/{quote(reader, safe='')}", json=fields).raise_for_status()
+
+    def run(self, *arguments):
+        """Run a command in this process, and return its standard output."""
+        output = io.StringIO()
+        with mock.patch.object(installation, "opened", nullcontext):  # it is open already
+            call_command(*map(str, arguments), stdout=output)
+        return output.getvalue()
+
     def send(self, *events):
         """Each event is a dict, or a tuple of reader, article and type."""
         names = ("reader_id", "article_id", "type")
@@ -49,8 +80,7 @@ class Site:
         return self.http.post("/events", json=rows).raise_for_status().json()
 
     def page(self, reader, name="recommended", **options):
-        path = f"/readers/{quote(reader, safe='')}/{name}"
-        return self.http.get(path, params=options).raise_for_status().json()
+        return self.get(f"/readers/{quote(reader, safe='')}/{name}", **options)
 
     def ids(self, reader, name="recommended", **options):
         return [item["id"] for item in self.page(reader, name, **options)["items"]]
@@ -75,19 +105,58 @@ def migrated_stores(stores):
 
 
 @pytest.fixture
-def site(migrated_stores, transactional_db, monkeypatch):
-    redis.client().flushall()
-    for name in set(mongo.database().list_collection_names()) - {"meta"}:
-        mongo.database()[name].delete_many({})
-    with database.writing() as connection:
-        for table in set(tables.metadata.sorted_tables) - {tables.salt}:
-            connection.execute(delete(table))
+def empty_stores(migrated_stores, transactional_db):
+    """A function that takes away all of a site's data but its keys."""
+
+    def empty():
+        redis.client().flushall()
+        for name in set(mongo.database().list_collection_names()) - {"meta"}:
+            mongo.database()[name].delete_many({})
+        with database.writing() as connection:
+            for table in set(tables.metadata.sorted_tables) - {tables.salt}:
+                connection.execute(delete(table))
+        ReaderProfile.objects.all().delete()
+
+    return empty
+
+
+@pytest.fixture
+def site(empty_stores, monkeypatch):
+    empty_stores()
     monkeypatch.setattr(worker, "mirror", Mirror())
     monkeypatch.setattr(worker, "key_ring", KeyRing())
     monkeypatch.setattr(worker, "ready", threading.Event())
     worker.ready.set()
     yield Site()
     connections.close_all()
+
+
+@pytest.fixture
+def redis_down(tmp_path):
+    """Inside `with redis_down():`, nothing answers at Redis's address."""
+
+    @contextmanager
+    def down():
+        nowhere = Redis(unix_socket_path=str(tmp_path / "gone"), retry=None)
+        with mock.patch.object(redis, "client", lambda: nowhere):
+            redis.script.cache_clear()
+            try:
+                yield
+            finally:
+                redis.script.cache_clear()
+
+    return down
+
+
+@pytest.fixture
+def pass_time(monkeypatch):
+    """`pass_time(HOUR)` moves the product's clock on."""
+
+    def move(milliseconds):
+        now = clock.now
+        monkeypatch.setattr(clock, "now", lambda: now() + milliseconds)
+
+    return move
 
 
 @pytest.fixture

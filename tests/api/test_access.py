@@ -1,0 +1,64 @@
+"""Keys and roles, on every route that the OpenAPI document lists."""
+
+import re
+
+import pytest
+from rest_framework.test import APIRequestFactory
+
+from newsrec.actions import keys
+from newsrec.api.access import IsEditor
+from newsrec.api.base import Route, no_content
+from newsrec.live import worker
+from newsrec.models import ApiKey
+
+
+def statuses(site, authorization):
+    paths = site.get("/schema")["paths"]
+    assert len(paths) >= 7
+    return {
+        site.http.request(
+            method,
+            "http://127.0.0.1" + re.sub(r"\{\w+}", "x", path),
+            headers={"Authorization": authorization},
+        ).status_code
+        for path, methods in paths.items()
+        for method in methods
+    }
+
+
+@pytest.mark.parametrize("authorization", ["", "Bearer", "Bearer nr_wrong", "Basic YTpi"])
+def test_no_route_answers_without_a_right_key(site, authorization):
+    assert statuses(site, authorization) == {401}
+
+
+@pytest.mark.parametrize("role", ["server", "editor"])
+def test_a_new_key_works_at_once_on_every_route(site, role):
+    worker.key_ring.refresh()
+    assert statuses(site, f"Bearer {keys.create('new', role)}") == {200, 204, 400, 404}
+
+
+def test_an_editors_route_refuses_a_servers_key(site):
+    class ForEditors(Route):
+        permission_classes = (IsEditor,)
+
+        def get(self, request):
+            return no_content()
+
+    def status(role):
+        headers = {"Authorization": f"Bearer {keys.create(role, role)}"}
+        return ForEditors.as_view()(APIRequestFactory().get("/", headers=headers)).status_code
+
+    assert (status("editor"), status("server")) == (204, 403)
+
+
+def test_a_revoked_key_stops_at_the_next_refresh(site):
+    worker.key_ring.refresh()
+    keys.revoke("tests")
+    worker.key_ring.refresh()
+    answer = site.http.get("/hot")
+    assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
+
+
+def test_a_key_itself_is_not_stored(site):
+    key = keys.create("secret", "server")
+    assert key not in str(list(ApiKey.objects.values()))

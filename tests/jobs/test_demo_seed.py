@@ -1,0 +1,22 @@
+"""The demo is always today's news."""
+
+from newsrec import clock
+from newsrec.demo.seed import seed
+from newsrec.ingest.times import parse_time
+from newsrec.models import JobRun
+from newsrec_core.time import DAY, HOUR
+
+
+def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site, pass_time):
+    for days in (0, 9):
+        pass_time(days * DAY)
+        seed()
+        site.settle()
+        hot = site.get("/hot", limit=100)["items"]
+        newest = max(parse_time(item["published_at"], "UTC") for item in hot)
+        assert 0 <= clock.now() - newest < 3 * HOUR
+        assert len(hot) == 100
+        assert hot[-1]["hot_value"] > 0
+        site.profile(f"new{days}", age=20, gender="female")
+        assert "group" in {item["source"] for item in site.page(f"new{days}")["items"]}
+    assert not JobRun.objects.filter(status="failed")
