@@ -15,7 +15,9 @@ _CELL = re.compile(r"</?t[dh]>")
 _TAG = re.compile(r"</?\w+>")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _SIGN_OF_HTML = re.compile(r"</[a-z]\w*>|<br ?/?>|<img\s|&#?\w+;", re.IGNORECASE)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]"
+)
 
 
 def from_html(markup: str) -> str:

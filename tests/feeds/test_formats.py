@@ -112,6 +112,11 @@ def test_long_fields_are_cut_and_bad_ones_left_out() -> None:
     assert row.keys() == {"title", "summary", "body", "publisher"}
 
 
+def test_a_publishers_own_elements_do_no_harm() -> None:
+    [row] = rows(rss(item(title="a", authors="Ana", links="none")))
+    assert row == {"title": "a", "publisher": "The Bugle"}
+
+
 def test_a_guid_is_a_link_only_if_it_looks_like_one() -> None:
     feed = rss(item(title="a", guid="17"), item(title="b", guid="https://bugle.example/b"))
     assert [row.get("url") for row in rows(feed)] == [None, "https://bugle.example/b"]
@@ -168,7 +173,7 @@ def test_a_file_that_names_a_feed_is_not_that_feed(web: Server, tmp_path: Path) 
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
-        ("", "is not RSS"),
+        ("", "is empty"),
         ("<html><body>Sign in</body></html>", "is not RSS"),
         (rss(item(title="Ferry returns"))[:-35], "is cut short"),
         ('{"items": [', "not valid JSON"),

@@ -16,6 +16,8 @@ def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:
 
 
 def _read(text: str) -> Feed:
+    if not text.strip():
+        raise FeedError("is empty")
     if text.lstrip().startswith("{"):
         return json_feed.read(text)
     match root_element(text):

@@ -32,26 +32,37 @@ def read(xml: str) -> Feed:
         title=_text(head.get("title_detail"), is_atom),
         home=_link(head, "alternate"),
         own_url=_link(head, "self"),
-        language=head.get("language") or "",
+        language=_string(head, "language"),
     )
 
 
 def _entry(item: Parsed, is_atom: bool) -> Entry:
-    contents = [part for part in item.get("content", ()) if _is_text(part)]
-    terms = (tag.get("label") or tag.get("term") or "" for tag in item.get("tags", ()))
+    contents = [part for part in _parts(item, "content") if _is_text(part)]
+    terms = (tag.get("label") or tag.get("term") or "" for tag in _parts(item, "tags"))
     return Entry(
-        guid=item.get("id") or "",
-        link=item.get("feedburner_origlink") or _link(item, "alternate") or _permalink(item),
+        guid=_string(item, "id"),
+        link=_string(item, "feedburner_origlink") or _link(item, "alternate") or _permalink(item),
         title=_text(item.get("title_detail"), is_atom),
         summary=_text(item.get("summary_detail"), is_atom),
         body=max((_text(part, is_atom) for part in contents), key=len, default=""),
         image=next(filter(None, _pictures(item)), ""),
         author=", ".join(dict.fromkeys(_authors(item))),
-        language=item.get("language") or item.get("title_detail", {}).get("language") or "",
+        language=_string(item, "language") or item.get("title_detail", {}).get("language") or "",
         categories=tuple(map(plain_text.from_either, terms)),
         published=_time(item, "published"),
         updated=_time(item, "updated"),
     )
+
+
+def _parts(item: Parsed, name: str) -> list[Parsed]:
+    """An element of a publisher's own, such as <authors>, puts text where a list should be."""
+    parts = item.get(name)
+    return parts if isinstance(parts, list) else []
+
+
+def _string(item: Parsed, name: str) -> str:
+    value = item.get(name)
+    return value if isinstance(value, str) else ""
 
 
 def _is_text(content: Parsed) -> bool:
@@ -61,26 +72,26 @@ def _is_text(content: Parsed) -> bool:
 def _text(detail: Parsed | None, is_atom: bool) -> str:
     if detail is None:
         return ""
-    if "html" in detail["type"]:
+    if "html" in detail.get("type", ""):
         return plain_text.from_html(detail["value"])
     # Only Atom says for certain that a text is plain.
     return (plain_text.from_text if is_atom else plain_text.from_either)(detail["value"])
 
 
 def _link(item: Parsed, relation: str) -> str:
-    links = [link for link in item.get("links", ()) if link.get("rel") == relation]
+    links = [link for link in _parts(item, "links") if link.get("rel") == relation]
     links.sort(key=lambda link: "html" not in link.get("type", ""))
     return next((link["href"] for link in links if link.get("href")), "")
 
 
 def _permalink(item: Parsed) -> str:
     """A guid is the entry's address unless it says otherwise, but many that don't are numbers."""
-    link: str = item.get("link") or ""
+    link = _string(item, "link")
     return link if link.startswith(("http://", "https://", "/")) else ""
 
 
 def _authors(item: Parsed) -> Iterator[str]:
-    names = [author.get("name") or "" for author in item.get("authors", ())]
+    names = [author.get("name") or "" for author in _parts(item, "authors")]
     # feedparser takes the end of a long top-level domain for the start of the name.
     if len(names) == 1 and (signed := _EMAIL_AND_NAME.fullmatch(item.get("author", ""))):
         names = [signed[1] or ""]
@@ -89,12 +100,13 @@ def _authors(item: Parsed) -> Iterator[str]:
 
 def _pictures(item: Parsed) -> Iterator[str]:
     """The best first."""
-    for media in (item.get("media_content", ()), item.get("enclosures", ())):
+    enclosures = [link for link in _parts(item, "links") if link.get("rel") == "enclosure"]
+    for media in (_parts(item, "media_content"), enclosures):
         yield from map(_address, sorted(filter(_is_picture, media), key=_width, reverse=True))
-    yield from map(_address, sorted(item.get("media_thumbnail", ()), key=_width, reverse=True))
+    yield from map(_address, sorted(_parts(item, "media_thumbnail"), key=_width, reverse=True))
     if isinstance(image := item.get("image"), Mapping):
         yield _address(image)
-    for part in (*item.get("content", ()), item.get("summary_detail", {})):
+    for part in (*_parts(item, "content"), item.get("summary_detail", {})):
         yield first_picture(part.get("value", ""))
 
 
