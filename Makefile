@@ -28,7 +28,7 @@ docs: $(VENV)/.installed
 # Keeps the versions that are pinned already; `make requirements ARGS=--upgrade` moves them on.
 requirements: $(VENV)/.installed-dev
 	$(PIN) $(ARGS) pyproject.toml -o requirements.txt
-	$(PIN) $(ARGS) pyproject.toml --group dev --extra fulltext -c requirements.txt \
+	$(PIN) $(ARGS) pyproject.toml --group dev --all-extras -c requirements.txt \
 		-o requirements-dev.txt
 
 $(BIN)/pip:
