@@ -66,7 +66,7 @@ def _fields(row: Mapping[str, Any], document: Document, shift: int | None, now: 
     fields = {name: None if value == [] else value for name, value in row.items() if name != "id"}
     if times := [name for name in _TIMES if fields.get(name) is not None]:
         fields["moved_by"] = shift = _kept_shift(fields, document, times, shift)
-        fields |= {name: _moved(fields[name], shift or 0) for name in times}
+        fields |= {name: _moved(row[name], shift or 0) for name in times}
     if fields.get("published_at") is None:
         fields["published_at"] = document.get("published_at", now)
     return fields

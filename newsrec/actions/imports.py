@@ -27,13 +27,13 @@ def load_file(
     report: Callable[[float], None],
     remark: Callable[[str], None],
 ) -> Outcome:
-    outcome, ignored = Outcome(), ()
+    outcome = Outcome()
+    ignored: tuple[str, ...] = ()
     for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
         for rejection in batch.rejected:
             remark(str(rejection))
-        outcome += _load(kind, batch.rows.drop("line"), shift) + Outcome(
-            rejected=len(batch.rejected)
-        )
+        outcome += Outcome(rejected=len(batch.rejected))
+        outcome += _load(kind, batch.rows.drop("line"), shift)
         ignored = batch.ignored
         report(batch.progress)
     if ignored:

@@ -11,8 +11,8 @@ from newsrec.cards import TEXT_FIELDS
 
 def _card(name: str, **more: Any) -> Any:
     texts = {field: s.CharField(allow_null=field != "title") for field in TEXT_FIELDS}
-    rest = {"published_at": s.DateTimeField(), "extra": s.JSONField()}
-    return shape(name, {"id": s.CharField(), **texts, **rest, **more}, many=True)
+    more = {"published_at": s.DateTimeField(), "extra": s.JSONField(), **more}
+    return shape(name, {"id": s.CharField(), **texts, **more}, many=True)
 
 
 def _interests() -> Any:

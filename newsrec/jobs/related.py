@@ -1,11 +1,12 @@
 """Analyses new articles and refreshes related lists, in short turns several times a minute."""
 
+import atexit
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from time import monotonic, sleep
 
 from newsrec import clock
-from newsrec.celery import RELATED_SECONDS, app
+from newsrec.celery import app
 from newsrec.errors import UserError
 from newsrec.jobs.runs import Job
 from newsrec.models import JobRun
@@ -19,8 +20,10 @@ IMPORT_SECONDS = 30
 NIGHT_SECONDS = 300
 LARGE_IMPORT_EVENTS = 100_000
 
+_ASK_SECONDS = 0.5
 _WORKER_LEASE = "related:worker"
 _until_exit = ExitStack()
+atexit.register(_until_exit.close)
 
 
 def take_turn_as_worker() -> None:
@@ -33,13 +36,13 @@ def take_turn_as_worker() -> None:
 def settle(seconds: float) -> bool:
     """Wait until the lists reflect all that is stored. False if that takes longer than given."""
     began, deadline, worker = clock.now(), monotonic() + seconds, Lease(_WORKER_LEASE)
-    if worker.is_held():
-        app.send_task("newsrec.tasks.refresh_related", expires=RELATED_SECONDS)
     while related_lists.progress().began_at < began:
         if monotonic() >= deadline:
             return False
         if worker.is_held():
-            sleep(0.1)
+            # So that it doesn't idle between turns. Those that it can't take at once lapse.
+            app.send_task("newsrec.tasks.refresh_related", expires=2 * _ASK_SECONDS)
+            sleep(_ASK_SECONDS)
         elif (run := TURN.run()).status == JobRun.Status.FAILED:
             raise UserError(run.outcome)
     return True

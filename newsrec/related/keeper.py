@@ -17,7 +17,7 @@ from newsrec.text.keywords import keywords
 from newsrec_core.time import DAY
 
 LENGTH = 30  # longer than a list is shown, since a reader will have read some
-ARTICLES_AT_ONCE = 200
+ARTICLES_AT_ONCE = 100
 LISTS_AT_ONCE = 2000
 
 

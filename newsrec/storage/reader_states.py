@@ -83,11 +83,11 @@ def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes
     """Save the state and queue the exposure, both or neither."""
     reader_id = state.reader.id
     keys = [_key(reader_id), exposure_queue.key(redis.shard_of(reader_id))]
-    values = [_lifetime(), state.stamp, _encode(state), exposure_queue.encode(exposure)]
+    values = [state.stamp, _encode(state), exposure_queue.encode(exposure)]
     if request_key is not None:
         keys.append(_page_key(reader_id, request_key))
         values.append(page)
-    return bool(redis.script(_CLAIM)(keys, values))
+    return bool(redis.script(_CLAIM)(keys, [_lifetime(), *values]))
 
 
 def delete(reader_id: str) -> None:

@@ -74,3 +74,10 @@ def test_the_latest_by_time_stands_in_any_order_of_arrival(site):
     for id, order in zip(site.stock(len(orders)), orders, strict=True):
         site.send(*(event(kind, article=id, time=start + n * MINUTE) for n, kind in order))
         assert counts(site, id) == (0, 0, 1)
+
+
+def test_a_body_is_json_whatever_type_it_is_sent_as(site):
+    as_curl_does = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert (
+        site.http.post("/events", json=[event("read")], headers=as_curl_does).json()["added"] == 1
+    )

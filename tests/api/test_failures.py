@@ -1,10 +1,12 @@
 """What is served when something is broken."""
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from newsrec import clock, engine
 from newsrec.jobs.lists import LISTS
 from newsrec.live import worker
+from newsrec.storage.log import database
 from newsrec_core.time import HOUR
 
 
@@ -69,3 +71,19 @@ def test_a_server_that_is_still_starting_lives_but_is_not_ready(site):
     assert statuses() == [200, 200, 200]
     worker.ready.clear()
     assert statuses() == [200, 503, 503]
+
+
+def test_without_the_log_only_a_reader_whom_redis_lacks_is_degraded(site, monkeypatch):
+    site.stock(20)
+    first = site.ids("ann")
+
+    def refuse():
+        raise OperationalError(None, None, OSError("connection refused"))
+
+    monkeypatch.setattr(database, "engine", refuse)
+    known, unknown = site.page("ann"), site.page("bob")
+    assert (known["degraded"], unknown["degraded"]) == (False, True)
+    assert len({*first, *(item["id"] for item in known["items"])}) == 20
+    assert len(unknown["items"]) == 10
+    event = {"reader_id": "ann", "article_id": "a000", "type": "read"}
+    assert site.http.post("/events", json=[event]).status_code == 503

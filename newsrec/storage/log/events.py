@@ -21,7 +21,7 @@ _FOR_ENGINE = select(
     _TIME.label("time"),
     *events.c["reader_id", "dwell_seconds", "request_id", "position", "device", "region"],
 )
-_TYPES = {**GIVEN, "sequence": pl.Int64, "article": pl.Int32, "type": pl.Int16}
+_TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}
 
 
 def append(rows: pl.DataFrame, now: int, shift: int = 0) -> range:

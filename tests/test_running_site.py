@@ -1,0 +1,159 @@
+"""The whole product as its users run it: real processes, on SQLite and on PostgreSQL."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx
+import psycopg
+import pytest
+
+from newsrec import clock
+from newsrec_core.time import HOUR
+from tests.processes import Installation, eventually
+
+BACKDATE_THE_SCHEDULE = (
+    "UPDATE django_celery_beat_periodictask SET last_run_at = now() - interval '25 hours'"
+)
+RUNS_OF = "SELECT job, outcome FROM newsrec_jobrun WHERE job LIKE %s AND status = %s"
+
+
+@contextmanager
+def serving(installation, *arguments):
+    with installation.up(*arguments) as running:
+        key = installation.run("key", "create", "tests").stdout.splitlines()[-1]
+        headers = {"Authorization": f"Bearer {key}"}
+        with httpx.Client(base_url=f"{running.url}/api/v1", headers=headers, timeout=30) as http:
+            yield http
+        assert "Traceback" not in running.output
+
+
+def ids(http, path, **options):
+    answer = http.get(path, params=options).raise_for_status().json()
+    return [item["id"] for item in answer["items"]]
+
+
+def send(http, readers, article, kind):
+    events = [{"reader_id": id, "article_id": article, "type": kind} for id in readers]
+    http.post("/events", json=events).raise_for_status()
+
+
+def load(installation, kind, rows):
+    path = installation.home / f"{kind}.json"
+    path.write_text(json.dumps(rows))
+    return json.loads(installation.run("import", kind, path, "--json").stdout)
+
+
+def stock(installation, count, prefix="a", hours_old=0):
+    published_at = clock.now() - hours_old * HOUR
+    names = [f"{prefix}{number:03}" for number in range(count)]
+    rows = [
+        {"id": id, "title": id, "category": prefix, "published_at": published_at} for id in names
+    ]
+    assert load(installation, "articles", rows)["added"] == count
+    return names
+
+
+class TestOnSqlite:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def installation(tmp_path_factory):
+        return Installation(tmp_path_factory.mktemp("home"), minute_seconds=1)
+
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def http(installation):
+        with serving(installation, "--workers", 2) as http:
+            yield http
+
+    def test_an_import_shows_at_once_and_two_workers_repeat_nothing(self, installation, http):
+        imported = stock(installation, 120, "imported")
+        paths = ["/readers/ann/recommended", "/readers/ann/hot"] * 6
+        with ThreadPoolExecutor(12) as pool:
+            pages = pool.map(lambda path: ids(http, path, category="imported"), paths)
+        assert sorted(id for page in pages for id in page) == imported
+
+    def test_beat_refreshes_the_hot_values(self, http):
+        article = {"title": "Liked", "tags": ["beat"], "published_at": clock.now() - 36 * HOUR}
+        http.put("/articles/liked", json=article).raise_for_status()
+        send(http, ["ann", "bob"], "liked", "like")
+        send(http, ["ann"], "liked", "collect")
+        send(http, ["ann", "bob", "cat"], "liked", "read")
+        wanted = pytest.approx([(0.6 * 2 + 0.3 + 0.1 * 3) * 10 / 1.5], rel=1e-3)
+        eventually(
+            lambda: [i["hot_value"] for i in http.get("/hot?tag=beat").json()["items"]] == wanted
+        )
+
+    def test_a_surging_article_is_in_a_newcomers_top_three_within_two_seconds(
+        self, installation, http
+    ):
+        *popular, surging = stock(installation, 30, "old", hours_old=80)
+        for id in popular:
+            send(http, [f"fan{number}" for number in range(3)], id, "read")
+        send(http, [f"crowd{number}" for number in range(40)], surging, "read")
+        time.sleep(2)
+        assert surging in ids(http, "/readers/newcomer/recommended")[:3]
+
+    def test_a_write_shows_on_pages_within_two_seconds(self, http):
+        path, article = "/articles/https%3A%2F%2Fnews.example%2F%E6%96%B0", {"tags": ["brief"]}
+        http.put(path, json={"title": "Brief", **article}).raise_for_status()
+        time.sleep(2)
+        assert ids(http, "/readers/bob/hot", tag="brief") == ["https://news.example/新"]
+        http.delete(path).raise_for_status()
+        time.sleep(2)
+        assert ids(http, "/readers/cat/hot", tag="brief") == []
+
+
+def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_path, postgres_url):
+    installation = Installation(tmp_path, database_url=postgres_url)
+    with serving(installation) as http:
+        read, *others = stock(installation, 21)
+        events = [
+            {"reader_id": id, "article_id": read, "type": "read"} for id in ("cookie", "gone")
+        ]
+        assert load(installation, "events", events * 2)["added"] == 2
+        send(http, ["cookie"], read, "like")
+        first = ids(http, "/readers/cookie/recommended")
+        http.put("/readers/ann", json={"age": 30}).raise_for_status()
+        for source, target in (("cookie", "ann"), ("gone", "erased")):
+            http.post(f"/readers/{target}/merge", json={"from": source}).raise_for_status()
+        http.delete("/readers/erased").raise_for_status()
+        assert load(installation, "events", events)["added"] == 0
+        installation.run("export", "events", "--out", tmp_path / "out.json")
+    exported = json.loads((tmp_path / "out.json").read_text())
+    assert [(row["reader_id"], row["type"]) for row in exported] == [
+        ("ann", "read"),
+        ("ann", "like"),
+    ]
+
+    # Under another prefix Redis is empty, and a night that is overdue starts at once.
+    installation = Installation(tmp_path, database_url=postgres_url, redis_prefix="empty")
+    with psycopg.connect(postgres_url, autocommit=True) as database:
+        database.execute(BACKDATE_THE_SCHEDULE)
+        with serving(installation) as http:
+            assert sorted(first + ids(http, "/readers/ann/hot")) == others
+            eventually(lambda: database.execute(RUNS_OF, ["lists", "done"]).fetchall(), 120)
+            assert database.execute(RUNS_OF, ["%", "failed"]).fetchall() == []
+            hottest = http.get("/hot").json()["items"][0]
+            assert (hottest["id"], hottest["hot_value"]) == (read, pytest.approx(7, rel=1e-2))
+
+
+def test_in_the_demo_a_click_changes_the_next_page(tmp_path, browser):
+    with Installation(tmp_path).up(command="demo") as running:
+        page = browser.new_page()
+        page.goto(running.url)
+        assert "fictional and model-written" in page.locator("header").inner_text()
+        personal = page.get_by_role("region", name="For you")
+        assert page.locator("article").count() == 20
+        before = personal.locator(".category").all_inner_texts()
+        category = min(before, key=before.count)
+        for _ in range(3):
+            article = personal.locator(f"article:has(.category:text-is('{category}'))").first
+            title = article.get_by_role("heading").inner_text()
+            with page.expect_navigation():
+                article.get_by_role("button", name="Like", exact=True).click()
+            assert title not in page.get_by_role("heading").all_inner_texts()
+        after = personal.locator(".category").all_inner_texts()
+        assert after.count(category) > before.count(category)
+        assert "Traceback" not in running.output
