@@ -10,7 +10,13 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from newsrec.live import worker
-from newsrec.models import Role
+from newsrec.models import ApiKey, Role
+
+
+def working_key(key: str) -> ApiKey:
+    if (found := worker.key_ring.find(key)) is None:
+        raise AuthenticationFailed("This key is unknown, or has been revoked.")
+    return found
 
 
 class BearerKey(BaseAuthentication):
@@ -20,9 +26,14 @@ class BearerKey(BaseAuthentication):
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
-        if (role := worker.key_ring.role_of(key.strip())) is None:
-            raise AuthenticationFailed("This key is unknown, or has been revoked.")
-        return None, role
+        return None, working_key(key.strip()).role
+
+
+class IsServer(BasePermission):
+    message = "A public key opens only the widget's routes. This needs a server's key."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return request.auth in (Role.SERVER, Role.EDITOR)
 
 
 class IsEditor(BasePermission):

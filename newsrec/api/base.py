@@ -15,7 +15,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
-from newsrec.api.access import BearerKey
+from newsrec.api.access import BearerKey, IsServer
 from newsrec.api.problems import NotReady, TooLarge, problem_for
 from newsrec.ingest.columns import READERS
 from newsrec.ingest.values import clean
@@ -36,7 +36,7 @@ class Route(APIView):
     """Handlers get the ids in their path decoded, and return bytes that are ready to send."""
 
     authentication_classes = (BearerKey,)
-    permission_classes = ()
+    permission_classes = (IsServer,)
     content_negotiation_class = _AlwaysJson
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)

@@ -7,13 +7,12 @@ _VALID = ApiKey.objects.filter(revoked_at=None)
 
 class KeyRing:
     def __init__(self) -> None:
-        self._roles: dict[str, str] = {}
+        self._keys: dict[str, ApiKey] = {}
 
     def refresh(self) -> None:
-        self._roles = dict(_VALID.values_list("digest", "role"))
+        self._keys = {key.digest: key for key in _VALID.all()}
 
-    def role_of(self, key: str) -> str | None:
+    def find(self, key: str) -> ApiKey | None:
         """An unknown key is looked up, so that a new one works at once."""
         digest = ApiKey.digest_of(key)
-        known = self._roles.get(digest)
-        return known or _VALID.filter(digest=digest).values_list("role", flat=True).first()
+        return self._keys.get(digest) or _VALID.filter(digest=digest).first()

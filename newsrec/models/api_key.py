@@ -2,18 +2,29 @@ from hashlib import sha256
 
 from django.db import models
 
+RATE_LIMIT = 6000
+VISITOR_RATE_LIMIT = 120
+
 
 class Role(models.TextChoices):
     SERVER = "server"
     EDITOR = "editor"  # can do all that a server can
+    PUBLIC = "public"  # stands in a page's source, and opens only the widget's routes
 
 
 class ApiKey(models.Model):
-    """The key itself is shown once and never stored."""
+    """The key itself is shown once and never stored. Only a public key has origins and limits."""
 
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=20, choices=Role)
     digest = models.CharField(max_length=64, unique=True)
+    origins = models.JSONField(default=list, blank=True, help_text="As browsers send them.")
+    rate_limit = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Requests a minute, from all visitors together."
+    )
+    visitor_rate_limit = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Requests a minute, from one address."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 

@@ -37,6 +37,10 @@ def test_a_new_key_works_at_once_on_every_route(site, role):
     assert statuses(site, f"Bearer {keys.create('new', role)}") == {200, 204, 400, 404}
 
 
+def test_a_public_key_is_refused_on_every_route(site):
+    assert statuses(site, f"Bearer {keys.create('new', 'public')}") == {403}
+
+
 def test_an_editors_route_refuses_a_servers_key(site):
     class ForEditors(Route):
         permission_classes = (IsEditor,)
