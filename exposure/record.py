@@ -15,6 +15,6 @@ class Exposure(NamedTuple):
     device: str | None
     region: str | None
     restarted: bool
-    policy: str  # the policy's version
+    policy: str  # the settings' version, a slash, and the model's; 0 is the weighted score
     arms: dict[str, str]  # by experiment
     items: list[Item]  # in order of position

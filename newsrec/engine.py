@@ -22,6 +22,7 @@ from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
 from ranking import filters
+from ranking.choices import turned_down, turned_up
 from ranking.features import NAMES, feature_table
 from ranking.filters import Filter
 from ranking.pool import pool
@@ -48,7 +49,7 @@ SOURCES = (
     GROUP,
     NEWEST,
 )
-FILTERS = (filters.unavailable, filters.known_to_reader, filters.unrequested)
+FILTERS = (filters.unavailable, filters.known_to_reader, filters.turned_off, filters.unrequested)
 FEATURES = (*NAMES, "weighted", *(f"rank_{source.reason.source}" for source in SOURCES))
 
 STORED = Reason("stored", "Picked for you overnight")
@@ -164,8 +165,10 @@ def _rerank(
     context: Context, lineup: Numbers, candidates: Numbers
 ) -> tuple[Numbers, dict[int, Pick]]:
     """The page, and the picks that have a seat on it whatever they scored."""
-    limit, present = context.query.limit, set(lineup.tolist())
+    limit = context.query.limit
+    lineup, unwanted = turned_down(context, lineup)
     lineup = spread(context, lineup)
+    present = set(lineup.tolist())
     seats: dict[int, Pick] = {}
 
     def seat(picks: Iterable[Pick]) -> None:
@@ -176,11 +179,14 @@ def _rerank(
 
     surge = [article for article in surging(context, candidates).tolist() if article in present]
     seat(Pick(article, TRENDING.reason) for article in surge)
+    for facet, source in (("category", CATEGORIES), ("publisher", PUBLISHERS)):
+        seat(Pick(article, source.reason) for article in turned_up(context, lineup, facet))
     seat(Pick(article, CATEGORIES.reason) for article in endorsed_guests(context, lineup))
     group = (Pick(a, GROUP.reason) for a in context.group_favourites.tolist() if a in present)
     seat(islice(group, favourite_seats(context)))
     seat(trial_picks(context, lineup[:limit], lineup[limit:]))
-    return seated(spread(context, lineup, seats)[:limit], surge, SURGE_PLACE), seats
+    page = seated(spread(context, lineup, seats)[:limit], surge, SURGE_PLACE)
+    return np.concatenate((page, unwanted))[:limit], seats
 
 
 def _picks(

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,8 +42,12 @@ class Coding:
     of: Numbers = field(default_factory=lambda: numbers([0]))  # by article number
     values: tuple[str, ...] = ("",)  # by code
 
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
+
     def extended(self, size: int, changed: Numbers, values: list[str]) -> "Coding":
-        codes = {value: code for code, value in enumerate(self.values)}
+        codes = self.codes.copy()
         of = padded(self.of, size)
         of[changed] = [codes.setdefault(value.casefold(), len(codes)) for value in values]
         return Coding(of, tuple(codes))
@@ -77,6 +82,12 @@ class Catalogue:
 
     def shelf(self, facet: Facet, value: str) -> Shelf:
         return self.shelves.get((facet, value)) or Shelf()
+
+    def labelled(
+        self, articles: Numbers, facet: Literal["category", "publisher"], value: str
+    ) -> Mask:
+        coding = self.category if facet == "category" else self.publisher
+        return np.asarray(coding.of[articles] == coding.codes.get(value, -1))
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
         """The catalogue after these articles were added or changed."""

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType, context_code
 from newsrec_core.interest import interest_weights
 from newsrec_core.meters import Meters
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
-from newsrec_core.reader import VISIT_GAP, Stage
+from newsrec_core.reader import VISIT_GAP, Choice, Stage
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.tally import Tally
 from newsrec_core.taste import Taste, endorsements
@@ -74,6 +74,16 @@ class Context:
 
     def tally(self, kind: Kind, value: int = 0) -> Tally:
         return self.snapshot.counters.trails.tally(kind, value, self.query.time)
+
+    def choices(self, level: str) -> list[Choice]:
+        return [choice for choice in self.query.reader.profile.choices if choice.level == level]
+
+    def turned(self, level: str, articles: Numbers) -> Mask:
+        """Which articles have a category or a publisher that the reader set to this level."""
+        found = np.zeros(len(articles), bool)
+        for facet, value, _ in self.choices(level):
+            found |= self.catalogue.labelled(articles, facet, value)
+        return found
 
     def articles_with(self, act: EventType) -> Numbers:
         return self.acted_on[self.act_types == act.value]

@@ -17,6 +17,7 @@ class Forest:
     splits: Numbers  # [tree, inner node]: a row of the feature table
     thresholds: Floats  # [tree, inner node]: a larger value goes right
     leaves: Floats  # [tree, leaf]
+    seen_until: int = 0  # the time of the last click that it learned from
     version: int = 0
 
     def predict(self, features: Floats) -> Floats:

@@ -42,6 +42,12 @@ class Policy:
     fresh_hours: Annotated[float, Setting("How long an article counts as new.", low=0)] = 6
     disabled_sources: Annotated[tuple[str, ...], Setting("Recall sources to leave out.")] = ()
 
+    learn: Annotated[bool, Setting("Whether beat trains a ranker on the site's clicks.")] = True
+    retrain_hours: Annotated[float, Setting("How often it does.", low=1)] = 24
+    training_clicks: Annotated[
+        int, Setting("How many recent clicks it samples.", low=1000, high=1_000_000)
+    ] = 40_000
+
     remembered_servings: Annotated[
         int, Setting("How many of a reader's served articles don't come again.", low=1, high=20000)
     ] = 1000

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,11 +22,20 @@ class Stage(IntEnum):
     READING = 2  # in the middle of a visit
 
 
+class Choice(NamedTuple):
+    """A reader's own setting for a category or a publisher."""
+
+    facet: Literal["category", "publisher"]
+    value: str  # casefolded
+    level: Literal["up", "down", "off"]
+
+
 @dataclass(frozen=True, slots=True)
 class Profile:
     age: int | None = None
     gender: str | None = None
     region: str | None = None
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,11 @@ def known_to_reader(context: Context, articles: Numbers) -> Iterator[Removal]:
         yield Removal("disliked", _copy_of_any(context, articles, disliked))
 
 
+def turned_off(context: Context, articles: Numbers) -> Iterator[Removal]:
+    if context.choices("off"):
+        yield Removal("turned off", context.turned("off", articles))
+
+
 def unrequested(context: Context, articles: Numbers) -> Iterator[Removal]:
     query, catalogue = context.query, context.catalogue
     for facet, values in query.labels.items():
@@ -61,7 +66,7 @@ def sift(
 
 
 def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[Numbers]:
-    """The articles that pass, in order and in ever larger parts, so that a caller can stop early."""
+    """The articles that pass, in order and in ever larger parts, so a caller can stop early."""
     start, step = 0, 128
     while start < len(articles):
         part = context.catalogue.known(articles[start : start + step])

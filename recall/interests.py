@@ -1,4 +1,4 @@
-"""The best of the newest articles in the reader's favourite categories, and by their publishers."""
+"""The best of the newest articles from the reader's favourite categories and publishers."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
 FAVOURITES = 3
+CHOSEN = 12
 NEWEST = 60
 
 
@@ -19,16 +20,23 @@ def _best_on_shelf(context: Context, facet: Facet, value: str) -> Numbers:
     return newest[np.argsort(-reads[-2], kind="stable")]  # unread ones stay newest first
 
 
+def _best_on_shelves(context: Context, facet: Facet, favourites: list[str]) -> Numbers:
+    """Those that the reader turned up come first."""
+    chosen = [choice.value for choice in context.choices("up") if choice.facet == facet]
+    values = dict.fromkeys([*chosen[:CHOSEN], *favourites])
+    return interleaved([_best_on_shelf(context, facet, value) for value in values])
+
+
 def recall_categories(context: Context) -> Numbers:
     names = context.catalogue.category.values
     favourites = context.categories.favourites[:FAVOURITES].tolist()
     codes = list(dict.fromkeys([*context.endorsed, *favourites]))[: FAVOURITES + 1]
-    return interleaved([_best_on_shelf(context, "category", names[code]) for code in codes])
+    return _best_on_shelves(context, "category", [names[code] for code in codes])
 
 
 def recall_publishers(context: Context) -> Numbers:
     names, codes = context.catalogue.publisher.values, context.publishers.favourites[:FAVOURITES]
-    return interleaved([_best_on_shelf(context, "publisher", names[code]) for code in codes])
+    return _best_on_shelves(context, "publisher", [names[code] for code in codes])
 
 
 CATEGORIES = Source(

@@ -107,6 +107,7 @@ def _slate(request: PageRequest, query: Query, snapshot: Snapshot) -> Slate:
 
 
 def _exposure(request: PageRequest, query: Query, page: Page, mirror: Mirror) -> Exposure:
+    model = mirror.snapshot.model
     return Exposure(
         request_id=page.request_id,
         reader_id=request.reader_id,
@@ -116,7 +117,7 @@ def _exposure(request: PageRequest, query: Query, page: Page, mirror: Mirror) ->
         device=query.device,
         region=query.region,
         restarted=page.slate.restarted,
-        policy=policy().version,
+        policy=f"{policy().version}/{model.version if model else 0}",
         arms={},
         items=[
             (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)

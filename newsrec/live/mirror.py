@@ -6,9 +6,11 @@ from typing import Any
 
 from exposure.position import click_rates
 from newsrec.cards import Card
+from newsrec.engine import FEATURES
 from newsrec.live.follower import Follower
-from newsrec.storage import articles, hot_list, results
+from newsrec.storage import articles, hot_list, rankers, results
 from newsrec.storage.log.database import in_parts
+from newsrec_core.forest import Forest
 from newsrec_core.snapshot import Snapshot
 
 
@@ -21,6 +23,8 @@ class Mirror:
         self.cards: dict[int, Card] = {}
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
+        self._model_version: int | None = None
+        self._model: Forest | None = None
 
     def refreshed(self) -> "Mirror":
         self.refresh_from_mongodb()
@@ -38,9 +42,10 @@ class Mirror:
             for document in articles.by_number(part):
                 facts.append(articles.facts(document))
                 cards[document["number"]] = Card.of(document)
-        groups = results.groups()
+        groups, model = results.groups(), self._serving_model()
         self.cards.update(cards)  # first, so that no snapshot has an article without a card
-        self._swap(catalogue=self.snapshot.catalogue.with_articles(facts), groups=groups)
+        catalogue = self.snapshot.catalogue.with_articles(facts)
+        self._swap(catalogue=catalogue, groups=groups, model=model)
         self._articles_since = started
 
     def refresh_from_redis(self) -> None:
@@ -52,6 +57,11 @@ class Mirror:
         if (version := hot_list.version()) not in (None, self._hot_version):
             self._swap(hot=hot_list.load(), click_rates=click_rates(counters.meters))
             self._hot_version = version
+
+    def _serving_model(self) -> Forest | None:
+        if (version := rankers.serving_version()) != self._model_version:
+            self._model_version, self._model = version, rankers.load(version, FEATURES)
+        return self._model
 
     def _swap(self, **parts: Any) -> None:
         with self._follower.lock:

@@ -2,14 +2,17 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from newsrec.engine import recommend
+from newsrec.replay.learner import Learner
 from newsrec.replay.past import Past
 from newsrec.replay.timeline import Timeline
 from newsrec_core.arrays import numbers
+from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 
@@ -18,17 +21,19 @@ def answer_queries(
     queries: pl.DataFrame, past: Past, policy: Policy, report: Callable[[float], None]
 ) -> list[list[str]]:
     """Each query's article ids, in the order of the queries."""
-    timeline = Timeline(past, policy)
+    timeline, learner = Timeline(past, policy), Learner(past, policy)
     answers: list[list[str]] = [[] for _ in range(len(queries))]
     in_order = queries.with_row_index().sort("time", maintain_order=True)
     for done, row in enumerate(in_order.iter_rows(named=True), 1):
-        answers[row["index"]] = _answer(row, timeline, policy)
+        answers[row["index"]] = _answer(row, timeline, learner.model_at(row["time"]), policy)
         report(done / len(queries))
     return answers
 
 
-def _answer(row: dict[str, Any], timeline: Timeline, policy: Policy) -> list[str]:
-    snapshot = timeline.snapshot_at(row["time"])
+def _answer(
+    row: dict[str, Any], timeline: Timeline, model: Forest | None, policy: Policy
+) -> list[str]:
+    snapshot = replace(timeline.snapshot_at(row["time"]), model=model)
     number_of = snapshot.catalogue.number_of
     given = list(dict.fromkeys(row["candidates"] or ()))
     query = Query(

@@ -24,6 +24,7 @@ class Past:
     acts: list[Records]  # by reader, as `events` numbers them
     reader_numbers: dict[str, int]
     times: Integers  # of the events, ascending
+    places: pl.DataFrame  # each event's device and region
 
     @classmethod
     def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Past":
@@ -38,6 +39,7 @@ class Past:
             acts=histories.split(len(events.readers)),
             reader_numbers={reader_id: number for number, reader_id in enumerate(events.readers)},
             times=events.acts["time"].copy(),
+            places=rows.select(pl.col("device", "region").cast(pl.Categorical)),
         )
 
 

@@ -1,5 +1,6 @@
 """Moves forward through a past, and says how the site and its readers stood at each moment."""
 
+from bisect import bisect_left
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,12 @@ from exposure.position import click_rates
 from hotlist.values import hot_chart
 from newsrec.replay.past import Past
 from newsrec_core.policy import Policy
+from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 from newsrec_core.snapshot import Snapshot
-from newsrec_core.time import MINUTE
+from newsrec_core.time import HOUR, MINUTE
+
+MOST_ACTS = 20_000  # of one reader, so that a crawler costs no more than a heavy reader
 
 
 class Timeline:
@@ -21,15 +25,20 @@ class Timeline:
         self._past, self._policy = past, policy
         self._snapshot = Snapshot(past.catalogue)
         self._folded = 0
+        self._hour: int | None = None
         self._minute: int | None = None
 
     def snapshot_at(self, time: int) -> Snapshot:
         """Times must not go back."""
+        if (hour := time - time % HOUR) != self._hour:
+            self._fold_until(hour)
+            self._hour, rates = hour, click_rates(self._snapshot.counters.meters)
+            self._snapshot = replace(self._snapshot, click_rates=rates)
         if (minute := time - time % MINUTE) != self._minute:
             self._fold_until(minute)
-            self._minute, meters = minute, self._snapshot.counters.meters
-            hot = hot_chart(self._past.catalogue, meters.readers, minute, self._policy)
-            self._snapshot = replace(self._snapshot, hot=hot, click_rates=click_rates(meters))
+            self._minute, readers = minute, self._snapshot.counters.meters.readers
+            hot = hot_chart(self._past.catalogue, readers, minute, self._policy)
+            self._snapshot = replace(self._snapshot, hot=hot)
         self._fold_until(time)
         return self._snapshot
 
@@ -37,11 +46,18 @@ class Timeline:
         if (number := self._past.reader_numbers.get(reader_id)) is None:
             return Reader(reader_id)
         acts = self._past.acts[number]
-        acts = acts[: acts["time"].searchsorted(time)]
+        acts = acts[: bisect_left(acts["time"], time)][-MOST_ACTS:]
         if len(acts) > min(KEPT_IMPRESSIONS, self._policy.remembered_reads):
             whole = Histories(acts, np.zeros(len(acts), np.int64))
             acts = whole.latest(self._policy.remembered_reads).acts
         return Reader(reader_id, acts=acts)
+
+    def query_at(self, event: int, time: int) -> Query:
+        """What the reader of this event would have asked at `time`, from the same place."""
+        events = self._past.events
+        device, region = self._past.places.row(event)
+        reader = self.reader_at(events.readers[events.reader[event]], time)
+        return Query(reader, time, seed=event, device=device, region=region)
 
     def _fold_until(self, time: int) -> None:
         end = int(self._past.times.searchsorted(time))

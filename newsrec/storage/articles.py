@@ -112,6 +112,15 @@ def catalogue(published_since: int | None = None) -> Catalogue:
     return Catalogue().with_articles([facts(found) for found in collection().find(wanted, _FACTS)])
 
 
+def catalogue_as_it_was() -> Catalogue:
+    """For looking back: an article that was withdrawn later could be shown until then."""
+    articles = []
+    for found in collection().find({}, _FACTS):
+        end = min(found.pop("withdrawn_at", NEVER), found.get("expires_at", NEVER))
+        articles.append(facts(found | {"expires_at": end}))
+    return Catalogue().with_articles(articles)
+
+
 def facts(document: Document) -> Article:
     analysis = document.get("analysis", {})
     return Article(

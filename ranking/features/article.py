@@ -72,6 +72,10 @@ def _total_worth(meters: Meters, row: int) -> float:
     endorsed = readers[EventType.LIKE.value] + readers[EventType.COLLECT.value]
     endorsed += readers[EventType.SHARE.value]
     total: float = readers[EventType.READ.value]
-    total += (worth.BOUNCE - 1) * meters.dwell[row, 0] + (worth.LONG_READ - 1) * meters.dwell[row, 1]
-    total += (worth.ENDORSED - 1) * endorsed + (worth.DISLIKED - 1) * readers[EventType.DISLIKE.value]
+    total += (worth.BOUNCE - 1) * meters.dwell[row, 0] + (worth.LONG_READ - 1) * meters.dwell[
+        row, 1
+    ]
+    total += (worth.ENDORSED - 1) * endorsed + (worth.DISLIKED - 1) * readers[
+        EventType.DISLIKE.value
+    ]
     return total

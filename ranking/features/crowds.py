@@ -44,7 +44,9 @@ def rows(context: Context, articles: Numbers) -> Floats:
 
 
 @njit(cache=True)
-def _rows(shares: tuple[Floats, ...], totals: tuple[Floats, ...], category: Numbers, categories: int) -> Floats:
+def _rows(
+    shares: tuple[Floats, ...], totals: tuple[Floats, ...], category: Numbers, categories: int
+) -> Floats:
     n = len(category)
     table = np.zeros((len(NAMES), n), np.float32)
     C, S = len(CROWDS), len(SCALES)
@@ -58,11 +60,17 @@ def _rows(shares: tuple[Floats, ...], totals: tuple[Floats, ...], category: Numb
             for k, scale in enumerate((_LONG, _HALF_HOUR)):
                 total = totals[crowd][scale]
                 count = shares[crowd][scale, column] * (total + TRUSTED_READS)
-                table[C * S + k * C + crowd, column] = (count + 1) / (total * shares[0][scale, column] + 1)
+                table[C * S + k * C + crowd, column] = (count + 1) / (
+                    total * shares[0][scale, column] + 1
+                )
             total = totals[crowd][_LONG]
             code = category[column]
-            table[C * S + 2 * C + crowd, column] = (by_category[crowd, code] * (total + TRUSTED_READS) + 2) / (total * by_category[0, code] + 2)
-            table[C * S + 3 * C + crowd, column] = totals[crowd][_HALF_HOUR] / (totals[0][_HALF_HOUR] + 1)
+            table[C * S + 2 * C + crowd, column] = (
+                by_category[crowd, code] * (total + TRUSTED_READS) + 2
+            ) / (total * by_category[0, code] + 2)
+            table[C * S + 3 * C + crowd, column] = totals[crowd][_HALF_HOUR] / (
+                totals[0][_HALF_HOUR] + 1
+            )
     for column in range(n):
         table[-3, column] = by_category[0, category[column]]
         table[-2, column] = by_category[_NEXT, category[column]]

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.meters import HOURS, Meters
@@ -41,7 +41,18 @@ def rows(context: Context, articles: Numbers) -> Floats:
         table[:2] = context.categories.shares.take(catalogue.category.of[articles], axis=1)
         table[2:4] = context.publishers.shares.take(catalogue.publisher.of[articles], axis=1)
         seen = context.articles_with(EventType.IMPRESSION)
-        _fill(table, articles, context.reads, context.read_times, seen, catalogue.category.of, len(catalogue.category.values), catalogue.published, context.meters, context.query.time)
+        _fill(
+            table,
+            articles,
+            context.reads,
+            context.read_times,
+            seen,
+            catalogue.category.of,
+            len(catalogue.category.values),
+            catalogue.published,
+            context.meters,
+            context.query.time,
+        )
     return table
 
 
@@ -86,7 +97,9 @@ def _fill(table, articles, reads, times, seen, category, categories, published, 
         if visit < len(times):
             table[10, column] = ((meters.first_read[article] or time) - times[visit]) / HOUR
         table[11, column] = (published[article] - published[last]) / HOUR if last else 0
-        pop = meters.recent[article, 2] * np.exp2((meters.last_read[article] - time) / (20 * MINUTE))
+        pop = meters.recent[article, 2] * np.exp2(
+            (meters.last_read[article] - time) / (20 * MINUTE)
+        )
         table[12, column] = (pop + 1) / (last_pop + 1)
     table[13] = len(reads)
     table[14] = visit

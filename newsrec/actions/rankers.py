@@ -1,0 +1,13 @@
+"""Takes a model out of service."""
+
+from newsrec.errors import UserError
+from newsrec.storage import rankers
+
+
+def roll_back() -> int | None:
+    """Returns the version that serves now, or None for the weighted score."""
+    serving = rankers.serving_version()
+    if serving is None:
+        raise UserError("No model is serving, so there is none to roll back.")
+    rankers.set_status(serving, rankers.ROLLED_BACK)
+    return rankers.serving_version()

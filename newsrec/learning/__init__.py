@@ -1,0 +1,1 @@
+"""Trains the ranker on a site's own past."""

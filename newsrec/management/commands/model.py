@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from newsrec.management.base import HomeCommand
+
+
+class Command(HomeCommand):
+    help = "List the ranker's models, or go back to the one before. `job model` trains one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("action", choices=("list", "rollback"))
+
+    def handle(self, *, action: str, **options: Any) -> None:
+        from newsrec.actions.rankers import roll_back
+        from newsrec.storage import roll_call
+
+        if action == "list":
+            self._list()
+            return
+        version = roll_back()
+        roll_call.call_and_wait()
+        self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
+
+    def _list(self) -> None:
+        from newsrec.ingest.times import format_time
+        from newsrec.storage import rankers
+
+        serving = rankers.serving_version()
+        if serving is None:
+            self.stdout.write("The weighted score serves.")
+        for record in rankers.records():
+            status = "replaced" if record["status"] == rankers.LIVE else record["status"]
+            columns = (
+                str(record["_id"]),
+                "serving" if record["_id"] == serving else status,
+                format_time(record["trained_at"] // 1000 * 1000),
+                f"{record['examples']:,} clicks",
+                f"{record['score']:.3f} against {record['serving_score']:.3f}",
+            )
+            self.stdout.write("\t".join(columns))

@@ -1,0 +1,74 @@
+"""Trained models: their trees in GridFS, a record of each training, and which of them serves.
+
+The newest record whose status is `live` serves. So rolling one back brings back the one before.
+"""
+
+import io
+from collections.abc import Sequence
+
+import gridfs
+import numpy as np
+from pymongo.collection import Collection
+
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+from newsrec_core.forest import Forest
+
+LIVE, REJECTED, ROLLED_BACK = "live", "rejected", "rolled back"
+
+
+def records() -> list[Document]:
+    """Newest first."""
+    return list(_records().find().sort("_id", -1))
+
+
+def latest() -> Document | None:
+    return _records().find_one(sort=[("_id", -1)])
+
+
+def serving_version() -> int | None:
+    found = _records().find_one({"status": LIVE}, ["_id"], sort=[("_id", -1)])
+    return found["_id"] if found else None
+
+
+def save(model: Forest, features: Sequence[str], record: Document) -> int:
+    """Returns the new version. The record is written last, so it never lacks its trees."""
+    trees = io.BytesIO()
+    np.savez_compressed(
+        trees, splits=model.splits, thresholds=model.thresholds, leaves=model.leaves
+    )
+    version: int = (latest() or {"_id": 0})["_id"] + 1
+    file = _files().upload_from_stream(f"ranker-{version}.npz", trees.getvalue())
+    facts = {
+        "_id": version,
+        "file": file,
+        "features": list(features),
+        "seen_until": model.seen_until,
+    }
+    _records().insert_one(record | facts)
+    return version
+
+
+def load(version: int | None, features: Sequence[str]) -> Forest | None:
+    """None if it uses a feature that the engine doesn't have. Beat then trains another."""
+    if (record := _records().find_one({"_id": version})) is None:
+        return None
+    with np.load(io.BytesIO(_files().open_download_stream(record["file"]).read())) as trees:
+        rows = [features.index(name) if name in features else -1 for name in record["features"]]
+        splits = np.array(rows, np.int32)[trees["splits"]]
+        model = Forest(
+            splits, trees["thresholds"], trees["leaves"], record["seen_until"], record["_id"]
+        )
+    return model if splits.min() >= 0 else None
+
+
+def set_status(version: int, status: str) -> None:
+    _records().update_one({"_id": version}, {"$set": {"status": status}})
+
+
+def _records() -> Collection[Document]:
+    return mongo.database()["rankers"]
+
+
+def _files() -> gridfs.GridFSBucket:
+    return gridfs.GridFSBucket(mongo.database(), "ranker_files")
