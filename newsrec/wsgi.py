@@ -1,8 +1,10 @@
 """The site as a WSGI application. Each web process imports this once."""
 
 import os
+from importlib import import_module
 
 import django
+from django.conf import settings
 
 from newsrec.config import config
 from newsrec.runtime.site import Site
@@ -12,5 +14,7 @@ django.setup(set_prefix=False)
 
 from newsrec.live import worker  # noqa: E402 (it imports models, so Django must be set up)
 
-worker.start()
 application = Site(config())
+# Django would import the views during the first request.
+import_module(settings.ROOT_URLCONF)
+worker.start()

@@ -10,11 +10,16 @@ from contextlib import suppress
 from django.db import close_old_connections
 from redis import RedisError
 
+from newsrec.config import config
 from newsrec.live.key_ring import KeyRing
 from newsrec.live.mirror import Mirror
 from newsrec.live.rehearsal import rehearse
+from newsrec.runtime.home import Home
+from newsrec.runtime.locks import after_the_first
 from newsrec.storage import roll_call
 from newsrec.storage.lease import Lease
+
+PATIENCE_SECONDS = 30
 
 mirror = Mirror()
 key_ring = KeyRing()
@@ -45,11 +50,27 @@ class _Refresher(threading.Thread):
 
 
 def start() -> None:
+    """Return once this process can serve, so that until then requests go to the others.
+
+    If a store is down it returns all the same, and /readyz says that it isn't ready.
+    """
+    warm_up()
     threading.Thread(target=_run, daemon=True).start()
+    ready.wait(PATIENCE_SECONDS)
+
+
+def warm_up() -> None:
+    """One process compiles the engine's kernels, and the others load them from Numba's cache."""
+    home = Home(config().home)
+    home.create()
+    with after_the_first(home.lock("compile")):
+        try:
+            rehearse()
+        except Exception:
+            logger.exception("The rehearsal failed; pages whose ranking fails will fall back")
 
 
 def _run() -> None:
-    rehearse()
     refreshers = [
         _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25),
         _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),

@@ -15,6 +15,15 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def after_the_first(path: Path) -> Iterator[None]:
+    """The first to come goes alone. Those who came meanwhile then go together."""
+    with path.open("ab") as file:
+        if not try_lock(file):
+            fcntl.flock(file, fcntl.LOCK_SH)
+        yield
+
+
 def try_lock(file: IO[bytes], *, shared: bool = False) -> bool:
     """Take the lock if it is free. It is then held until every copy of the file is closed."""
     try:

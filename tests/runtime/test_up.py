@@ -3,7 +3,7 @@ import re
 import signal
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 import httpx
 import psutil
@@ -13,13 +13,18 @@ from django.contrib.auth.hashers import check_password
 
 from newsrec.config import Config
 from newsrec.runtime.addresses import redis_url
-from newsrec.runtime.listening import is_ready
 from tests.processes import Installation, Running, eventually, free_port
 
 
 def child(running: Running, word: str) -> psutil.Process | None:
     children = psutil.Process(running.process.pid).children()
     return next((each for each in children if word in each.cmdline()), None)
+
+
+def status_of(url: str) -> int | None:
+    with suppress(httpx.TransportError):
+        return httpx.get(url, verify=False).status_code
+    return None
 
 
 def rows(site: Installation, query: str) -> list[tuple[str, ...]]:
@@ -80,12 +85,14 @@ class TestARunningSite:
         assert json.loads(waiting)["headers"]["expires"] is not None
         eventually(lambda: queues.llen("newsrec:celery:live") == 0)
 
-    def test_restarts_a_web_server_that_was_killed(self, running: Running) -> None:
+    def test_restarts_a_killed_web_server_which_listens_only_once_ready(
+        self, running: Running
+    ) -> None:
         server = eventually(lambda: child(running, "granian"))
         (worker,) = server.children()
         server.kill()
         eventually(lambda: "The web server ended" in running.output)
-        eventually(lambda: is_ready(Config(port=httpx.URL(running.url).port or 0)))
+        assert eventually(lambda: status_of(f"{running.url}/readyz"), 120) == 200
         assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
 
 
@@ -95,10 +102,10 @@ def test_nothing_outlives_a_killed_up(site: Installation) -> None:
         eventually(lambda: not site.processes())
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_leaves_no_process(site: Installation, stop: signal.Signals) -> None:
+def test_ctrl_c_leaves_no_process(site: Installation) -> None:
+    """`tests/test_running_site.py` checks the same of SIGTERM, each time that it stops a site."""
     with site.up() as running:
         assert {"mongod", "redis-server"} <= {each.name() for each in site.processes()}
-        running.process.send_signal(stop)
+        running.process.send_signal(signal.SIGINT)
         assert running.process.wait(20) == 0
         assert site.processes() == []

@@ -32,7 +32,11 @@ _OPTIONS = {
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _TRIES_TO_START = 3
-_REMINDER_SECONDS = 30
+_REMINDER_SECONDS = 20
+_STILL_STARTING = (
+    "Still waiting for %s/readyz. "
+    "The first start after an install compiles the engine, which may take a minute."
+)
 
 logger = logging.getLogger(__name__)
 
@@ -106,7 +110,7 @@ def _wait_until_ready(supervisor: Supervisor) -> None:
         if is_ready(config()):
             return
         if time.monotonic() > remind_at:
-            logger.info("Still starting: waiting for %s/readyz.", config().local_origin)
+            logger.info(_STILL_STARTING, config().local_origin)
             remind_at += _REMINDER_SECONDS
         time.sleep(0.1)
 

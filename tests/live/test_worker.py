@@ -1,0 +1,25 @@
+import threading
+
+from newsrec.live import worker
+from newsrec.runtime.locks import after_the_first, is_free
+
+
+def test_a_failed_rehearsal_is_logged_and_does_not_stop_the_start(monkeypatch, caplog):
+    monkeypatch.setattr(worker, "rehearse", lambda: 1 / 0)
+    worker.warm_up()
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_the_first_to_warm_up_goes_alone_and_the_others_together(tmp_path):
+    lock, together = tmp_path / "lock", threading.Barrier(3, timeout=30)
+
+    def follow():
+        with after_the_first(lock):
+            together.wait()
+
+    with after_the_first(lock):
+        for _ in range(2):
+            threading.Thread(target=follow).start()
+        assert not is_free(lock, shared=True)
+        assert together.n_waiting == 0
+    together.wait()
