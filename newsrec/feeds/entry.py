@@ -27,6 +27,8 @@ class Feed:
     title: str = ""
     home: str = ""
     own_url: str = ""
+    # Where it was fetched from. For a file, its own word for that is taken.
+    served_from: str = ""
     language: str = ""
     # Of a sitemap index: what it lists, the likeliest to hold news first.
     sitemaps: tuple[str, ...] = ()

@@ -35,14 +35,23 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         own_guid = "" if guid in vague_guids else guid
         own_link = "" if link in vague_links else link
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
-        # With the feed's own site in it, an aggregator's entry doesn't replace the original.
-        page = own_link and digest(site_of(feed.home or entry.link), own_link)
+        page = own_link and digest(_speaker(feed, entry), own_link)
         found.append(Identity(key, f"feed-{page or key}"))
     return found
 
 
 def digest(*parts: object) -> str:
     return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
+
+
+def _speaker(feed: Feed, entry: Entry) -> str:
+    """Whose word the entry is, so that neither an aggregator nor an impostor replaces an original.
+
+    Any feed can name any site as its home. Only the site's own hosts are believed.
+    """
+    claimed = site_of(feed.home or entry.link)
+    host = site_of(feed.served_from) or claimed
+    return claimed if f".{host}".endswith(f".{claimed}") else f"{claimed} by {host}"
 
 
 def _guid(entry: Entry) -> str:

@@ -8,6 +8,8 @@ import pytest
 from newsrec import clock
 from newsrec.actions.articles import publish, withdraw
 from newsrec.errors import UserError
+from newsrec.feeds.formats import parse
+from newsrec.feeds.identity import identities
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.time import HOUR, MINUTE
@@ -85,6 +87,34 @@ def test_an_aggregator_does_not_replace_the_original(load: Load) -> None:
     load(rss(item(title="original", link="https://bugle.example/a")))
     load(rss(item(title="take", link="https://bugle.example/a"), home="https://links.example/"))
     assert stored().keys() == {"original", "take"}
+
+
+@pytest.mark.parametrize(
+    "write", [lambda title, link: rss(item(title=title, link=link)), news_sitemap]
+)
+def test_a_feed_that_claims_another_sites_home_does_not_replace_its_articles(
+    load: Load, newsrec: Run, web: Server, write: Callable[[str, str], str]
+) -> None:
+    load(write("original", "https://bugle.example/a"))
+    newsrec("import", "feed", web.serve("/feed", write("forged", "https://bugle.example/a")))
+    assert stored().keys() == {"original", "forged"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "shared"),
+    [
+        ("www.bugle.example/rss", "feeds.bugle.example/sport", True),
+        ("cdn.example/front", "cdn.example/sport", True),
+        ("bugle.example/rss", "notbugle.example/rss", False),
+        ("bugle.example/rss", "bugle.example.net/rss", False),
+    ],
+)
+def test_feeds_share_articles_within_a_sites_hosts_or_on_one_host(
+    one: str, other: str, shared: bool
+) -> None:
+    feed = rss(item(title="a", link="https://bugle.example/a")).encode()
+    found = [identities(parse(feed, url=f"https://{at}"), at)[0] for at in (one, other)]
+    assert (found[0].article_id == found[1].article_id) == shared
 
 
 def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load) -> None:

@@ -41,4 +41,5 @@ def _with_absolute_links(feed: Feed, url: str) -> Feed:
         link = absolute(entry.link, base)
         entries.append(replace(entry, link=link, image=absolute(entry.image, link or base)))
     sitemaps = tuple(filter(None, (absolute(each, base) for each in feed.sitemaps)))
-    return replace(feed, entries=tuple(entries), home=home, own_url=own_url, sitemaps=sitemaps)
+    feed = replace(feed, home=home, own_url=own_url, served_from=url or own_url)
+    return replace(feed, entries=tuple(entries), sitemaps=sitemaps)
