@@ -8,9 +8,14 @@ from contextlib import contextmanager
 import httpx
 import psycopg
 import pytest
+from redis import Redis
 
-from newsrec import clock
+from newsrec import celery, clock
+from newsrec.config import Config
+from newsrec.runtime.addresses import broker_url, redis_url
+from newsrec.storage.redis import key
 from newsrec_core.time import HOUR
+from tests.feeds import web
 from tests.processes import Installation, eventually
 
 BACKDATE_THE_SCHEDULE = (
@@ -22,11 +27,12 @@ RUNS_OF = "SELECT job, outcome FROM newsrec_jobrun WHERE job LIKE %s AND status 
 @contextmanager
 def serving(installation, *arguments):
     with installation.up(*arguments) as running:
-        key = installation.run("key", "create", "tests").stdout.splitlines()[-1]
-        headers = {"Authorization": f"Bearer {key}"}
+        secret = installation.run("key", "create", "tests").stdout.splitlines()[-1]
+        headers = {"Authorization": f"Bearer {secret}"}
         with httpx.Client(base_url=f"{running.url}/api/v1", headers=headers, timeout=30) as http:
             yield http
         assert "Traceback" not in running.output
+    assert (running.process.returncode, installation.processes()) == (0, [])
 
 
 def ids(http, path, **options):
@@ -45,6 +51,12 @@ def load(installation, kind, rows):
     return json.loads(installation.run("import", kind, path, "--json").stdout)
 
 
+def export(installation, kind):
+    path = installation.home / "out.json"
+    installation.run("export", kind, "--out", path)
+    return json.loads(path.read_text())
+
+
 def stock(installation, count, prefix="a", hours_old=0):
     published_at = clock.now() - hours_old * HOUR
     names = [f"{prefix}{number:03}" for number in range(count)]
@@ -59,7 +71,8 @@ class TestOnSqlite:
     @pytest.fixture(scope="class")
     @staticmethod
     def installation(tmp_path_factory):
-        return Installation(tmp_path_factory.mktemp("home"), minute_seconds=1)
+        home = tmp_path_factory.mktemp("home")
+        return Installation(home, minute_seconds=1, fetch_private_networks="127.0.0.1")
 
     @pytest.fixture(scope="class")
     @staticmethod
@@ -104,6 +117,31 @@ class TestOnSqlite:
         time.sleep(2)
         assert ids(http, "/readers/cat/hot", tag="brief") == []
 
+    def test_a_new_article_has_a_stored_list_within_a_minute(self, installation, http):
+        titles = {"ferry": "Harbour ferry strike ends", "fares": "Harbour ferry fares rise"}
+        for id, title in {**titles, "choir": "School choir wins prize"}.items():
+            http.put(f"/articles/{id}", json={"title": title}).raise_for_status()
+        count = len(export(installation, "articles"))
+        with Redis.from_url(redis_url(Config(installation.home))) as redis:
+            eventually(lambda: redis.hlen(key("related", "lists")) == count, 60)
+        eventually(lambda: ids(http, "/articles/ferry/related", limit=1) == ["fares"])
+        send(http, ["dan"], "fares", "read")
+        assert "fares" not in ids(http, "/articles/ferry/related", reader_id="dan")
+
+    def test_feeds_are_polled_while_the_night_runs(self, installation, http):
+        site = Config(installation.home)
+        with (
+            web.running(web.Server()) as server,
+            Redis.from_url(redis_url(site)) as redis,
+            celery.app.connection_for_write(broker_url(site)) as broker,
+            redis.lock(key("leases", "job:portraits")),  # which the night then waits for
+        ):
+            celery.app.send_task("newsrec.tasks.nightly", connection=broker)
+            eventually(lambda: redis.exists(key("leases", "nightly")))
+            feed = server.serve("/feed", web.rss(web.item(title="Polled")))
+            installation.run("feed", "add", feed, "--category", "polled")
+            eventually(lambda: ids(http, "/hot", category="polled"))
+
 
 def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_path, postgres_url):
     installation = Installation(tmp_path, database_url=postgres_url)
@@ -120,8 +158,7 @@ def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_p
             http.post(f"/readers/{target}/merge", json={"from": source}).raise_for_status()
         http.delete("/readers/erased").raise_for_status()
         assert load(installation, "events", events)["added"] == 0
-        installation.run("export", "events", "--out", tmp_path / "out.json")
-    exported = json.loads((tmp_path / "out.json").read_text())
+        exported = export(installation, "events")
     assert [(row["reader_id"], row["type"]) for row in exported] == [
         ("ann", "read"),
         ("ann", "like"),

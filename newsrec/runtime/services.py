@@ -34,7 +34,8 @@ def _web_server(config: Config) -> tuple[str, ...]:
 
 def _batch_worker() -> tuple[str, ...]:
     # A process for each task gives the night's memory back, and `nice` lets pages go first.
-    return ("nice", "-n", "5", *_worker(BATCH, "--concurrency=1", "--max-tasks-per-child=1"))
+    # Each job runs once at a time, so the night and training leave a place for feeds.
+    return ("nice", "-n", "5", *_worker(BATCH, "--concurrency=3", "--max-tasks-per-child=1"))
 
 
 def _worker(queue: str, *options: str) -> tuple[str, ...]:
