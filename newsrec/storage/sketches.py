@@ -39,5 +39,5 @@ def _encoded(article: Sketched) -> Document:
 
 def _decoded(document: Document) -> Sketched:
     number, copy_set, boilerplate = map(document.pop, ("_id", "copy_set", "boilerplate"))
-    sketch = Sketch(**document | {"keys": tuple(document["keys"])})
+    sketch = Sketch(keys=tuple(document.pop("keys")), **document)
     return Sketched(number, sketch, copy_set, boilerplate)

@@ -78,7 +78,7 @@ class Meanings:
     def _link(self, row: int, cosines: Floats, settled: Ints) -> Ints:
         """Returns the settled rows that took this one as a neighbour."""
         cosines[row] = 0
-        count = min(2 * NEIGHBOURS, np.count_nonzero(cosines > 0))
+        count = min(2 * NEIGHBOURS, int(np.count_nonzero(cosines > 0)))
         nearest = np.argpartition(-cosines, count)[:count].astype(np.int32)
         self._graph.put(row, nearest, cosines[nearest])
         offered = nearest[np.isin(nearest, settled)]
