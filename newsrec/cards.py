@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import orjson
 
+from newsrec.corrections import notices_of
+from newsrec.feeds.plain_text import one_line, shortened
 from newsrec.ingest.times import format_time
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
 
 TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
+EXCERPT_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,12 @@ class Card:
     version: int
     revision: int
     open_json: bytes  # a JSON object without its closing brace
+    # The rest is for the app alone.
+    excerpt: str
+    paywalled: bool
+    appeared_at: int  # when it was both here and published
+    corrected_at: int  # the time of its latest correction or retraction, or 0
+    retracted: bool
 
     @classmethod
     def of(cls, document: Document) -> "Card":
@@ -26,9 +35,34 @@ class Card:
             "published_at": format_time(document["published_at"]),
             "extra": orjson.Fragment(document.get("extra", "{}")),
         }
-        return cls(document["version"], document.get("revision", 0), orjson.dumps(fields)[:-1])
+        return cls(
+            version=document["version"],
+            revision=document.get("revision", 0),
+            open_json=orjson.dumps(fields)[:-1],
+            excerpt=document.get("excerpt", ""),
+            paywalled=is_paywalled(document),
+            appeared_at=max(document["published_at"], document.get("arrived_at", 0)),
+            corrected_at=max((notice.time for notice in notices_of(document)), default=0),
+            retracted="retraction" in document,
+        )
+
+    def fields(self) -> Document:
+        fields: Document = orjson.loads(self.open_json + b"}")
+        return fields
 
     def json(self, more: dict[str, object]) -> orjson.Fragment:
         """The card with these fields too."""
         rest = b"," + orjson.dumps(more)[1:] if more else b"}"
         return orjson.Fragment(self.open_json + rest)
+
+
+def is_paywalled(document: Document) -> bool:
+    return document.get("access") == "paywall"
+
+
+def excerpt_of(document: Document) -> str | None:
+    """The start of the body, for an article that has no summary and may be read here."""
+    if document.get("summary") or is_paywalled(document):
+        return None
+    start = (document.get("body") or "")[: 4 * EXCERPT_LENGTH]
+    return shortened(one_line(start), EXCERPT_LENGTH) or None

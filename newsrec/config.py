@@ -32,6 +32,7 @@ _URL_SCHEMES = {
     "broker_url": ("redis", "rediss", "unix"),
     "mongo_url": ("mongodb", "mongodb+srv"),
     "database_url": ("postgresql", "postgres", "sqlite"),
+    "mail_url": ("smtp", "smtp+tls", "smtp+ssl"),
     "public_url": ("https", "http"),
 }
 # With one of these as the prefix, nothing would tell whether a proxy had stripped it.
@@ -91,6 +92,15 @@ class Config:
     embedding_model: Annotated[
         str, Setting("A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`.")
     ] = ""
+    app: Annotated[bool, Setting("Whether to serve the readers' app, which anyone can open.")] = (
+        True
+    )
+    sign_up: Annotated[bool, Setting("Whether readers may make accounts in the app.")] = True
+    site_name: Annotated[str, Setting("The name at the top of the app's pages.")] = "newsrec"
+    mail_url: Annotated[
+        str, Setting("A mail server, such as `smtp+tls://user:secret@host:587`. If empty, files.")
+    ] = ""
+    mail_from: Annotated[str, Setting("The sender of the app's mail.")] = "newsrec@localhost"
     demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
 
     def __post_init__(self) -> None:
@@ -155,7 +165,7 @@ def override(values: Mapping[str, str]) -> None:
 
 def enter_demo() -> None:
     """Move to the demo's own home and stores. Call it before Django reads its settings."""
-    for name in ("redis_url", "broker_url", "mongo_url", "database_url", "secret_key"):
+    for name in ("redis_url", "broker_url", "mongo_url", "database_url", "mail_url", "secret_key"):
         os.environ.pop(variable(name), None)
     override({"home": str(_home() / "demo"), "demo": "true"})
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.utils.functional import SimpleLazyObject
+from environ import Env
 
 from newsrec import __version__
 from newsrec.config import config
@@ -75,6 +76,7 @@ CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
 LOGIN_URL = "admin:login"
+PASSWORD_RESET_TIMEOUT = 60 * 60
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -101,7 +103,23 @@ STATICFILES_DIRS = [_web / "static"]
 WHITENOISE_USE_FINDERS = True
 
 TIME_ZONE = _config.time_zone
-USE_I18N = False
+# Only the app's views activate a language, so the API and the desk stay in English.
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_NAME = "newsrec_language"
+LOCALE_PATHS = [_web / "locale"]
+
+_mail = Env.email_url_config(_config.mail_url or "filemail://")
+DEFAULT_FROM_EMAIL = _config.mail_from
+EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_FILE_PATH = _config.home / "mail"
+EMAIL_HOST = _mail["EMAIL_HOST"]
+EMAIL_PORT = _mail["EMAIL_PORT"] or 0  # which leaves it to smtplib: 25, or 465 with SSL
+EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"]
+EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 10
 
 REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],

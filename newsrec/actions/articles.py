@@ -1,13 +1,15 @@
-"""Publishes, updates and withdraws articles."""
+"""Publishes, updates, corrects and withdraws articles."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from newsrec import clock
+from newsrec import clock, corrections
 from newsrec.actions import copies
 from newsrec.actions.outcome import Outcome
+from newsrec.cards import excerpt_of
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.times import EARLIEST, LATEST
+from newsrec.search import index
 from newsrec.storage import articles
 from newsrec.storage.log import numbers
 from newsrec.storage.log.database import writing
@@ -22,6 +24,7 @@ def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outc
     """Set the fields that each row has, and leave its article's others. `None` clears a field.
 
     With a `shift`, the rows' times move by it. Of two rows for one article, the later wins.
+    A new `correction` or `retraction` is what tells readers; no other change does.
     """
     latest = {row["id"]: row for row in rows}
     stored = articles.by_id(latest)
@@ -35,8 +38,13 @@ def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outc
     if new := changes.keys() - stored.keys():
         with writing() as connection:
             for article_id, number in numbers.assign(connection, new).items():
-                changes[article_id]["number"] = number
+                changes[article_id] |= {"number": number, "arrived_at": now}
     _mark_copies(changes, stored)
+    _index(changes, stored)
+    # Only now, since whoever reads the article until it is written gets the earlier version.
+    written_at = clock.now()
+    for article_id, changed in changes.items():
+        changed |= corrections.new_notices(stored.get(article_id, {}), changed, written_at)
     articles.change(changes)
     return Outcome(len(new), len(changes) - len(new), len(rows) - len(changes))
 
@@ -62,6 +70,16 @@ def _mark_copies(changes: Mapping[str, Document], stored: Mapping[str, Document]
         changes[ids[number]]["copy_of"] = copy_of
 
 
+def _index(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> None:
+    """Makes changed text findable, and adds its `excerpt` to the changes."""
+    reworded = []
+    for article_id, changed in changes.items():
+        if changed.keys() & {*index.SEARCHED, "access"}:
+            reworded.append(stored.get(article_id, {}) | changed)
+            changed["excerpt"] = excerpt_of(reworded[-1])
+    index.put(reworded)
+
+
 def _fields(row: Mapping[str, Any], document: Document, shift: int | None, now: int) -> Document:
     fields = {name: None if value == [] else value for name, value in row.items() if name != "id"}
     if times := [name for name in _TIMES if fields.get(name) is not None]:
@@ -69,7 +87,7 @@ def _fields(row: Mapping[str, Any], document: Document, shift: int | None, now: 
         fields |= {name: _moved(row[name], shift or 0) for name in times}
     if fields.get("published_at") is None:
         fields["published_at"] = document.get("published_at", now)
-    return fields
+    return fields | corrections.expiry(document, fields, now)
 
 
 def _moved(time: int, shift: int) -> int:

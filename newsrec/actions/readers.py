@@ -11,12 +11,14 @@ from newsrec import clock
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
-from newsrec.models import ReaderProfile
+from newsrec.models import Account, ReaderChoice, ReaderProfile, ShownNotice, StoryFollow
 from newsrec.storage import departures, exposure_queue, reader_states, results
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
+# Rows with a `reader_id`, which go where their reader goes.
+BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow)
 
 
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
@@ -33,6 +35,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
     # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
     def with_profile(state: State) -> State:
         profile = ReaderProfile(**wanted[state.reader.id]).for_engine()
+        profile = replace(profile, choices=state.reader.profile.choices)
         return state._replace(reader=replace(state.reader, profile=profile))
 
     readers.amend(list(wanted), with_profile)
@@ -60,6 +63,7 @@ def merge(source: str, target: str) -> None:
             name: value for each in fields for name, value in each.items() if value is not None
         }
         set_profiles([known | {"id": target}])
+    _copy_belongings(source, target)
     readers.amend([target], lambda state: state._replace(whole=False))
     _forget(source)
 
@@ -69,9 +73,20 @@ def erase(reader_id: str) -> None:
     _forget(reader_id)
     departures.announce(reader_id)
     exposure_queue.drain()  # which now drops this reader's exposures
+    # Last, so that its owner is still signed in to try again if a store was out of reach.
+    Account.objects.filter(reader_id=reader_id).delete()
+
+
+def _copy_belongings(source: str, target: str) -> None:
+    for model in BELONGINGS:
+        rows = model.objects.filter(reader_id=source).values()
+        copies: list[Any] = [model(**{**row, "id": None, "reader_id": target}) for row in rows]
+        model.objects.bulk_create(copies, ignore_conflicts=True)
 
 
 def _forget(reader_id: str) -> None:
+    for model in BELONGINGS:
+        model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()
     results.forget_readers([reader_id])
     reader_states.delete(reader_id)

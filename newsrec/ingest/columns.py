@@ -84,6 +84,9 @@ ARTICLES = Table(
         Column("expires_at", "time"),
         Column("withdrawn_at", "time"),
         Column("extra", "json", max_length=4096),
+        Column("access", "choice", choices=("free", "paywall")),
+        Column("correction", "text", max_length=2_000),
+        Column("retraction", "text", max_length=2_000),
     ),
 )
 

@@ -1,5 +1,6 @@
 """Keeps readers' states in Redis in step with the log, and rebuilds any that Redis lacks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -10,12 +11,12 @@ from exposure.served import combined
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.event_rows import as_acts, owners
-from newsrec.models import ReaderProfile
+from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.storage import exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.reader_states import State
-from newsrec_core.reader import Profile, Reader
+from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.time import DAY, MINUTE
 
 
@@ -63,11 +64,23 @@ def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
 
 
 def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
-    return {
+    profiles = {
         profile.id: profile.for_engine()
         for part in in_parts(reader_ids)
         for profile in ReaderProfile.objects.filter(id__in=part)
     }
+    for reader_id, choices in choices_of(reader_ids).items():
+        profiles[reader_id] = replace(profiles.get(reader_id, Profile()), choices=choices)
+    return profiles
+
+
+def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:
+    choices = defaultdict(list)
+    for part in in_parts(reader_ids):
+        theirs = ReaderChoice.objects.filter(reader_id__in=part).order_by("id")
+        for reader_id, *fields in theirs.values_list("reader_id", *Choice._fields):
+            choices[reader_id].append(Choice(*fields))
+    return {reader_id: tuple(each) for reader_id, each in choices.items()}
 
 
 def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:

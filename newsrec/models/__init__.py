@@ -1,8 +1,23 @@
 """What is kept through Django's ORM."""
 
+from newsrec.models.account import Account
 from newsrec.models.api_key import ApiKey, Role
 from newsrec.models.feed_source import FeedEntry, FeedSource
 from newsrec.models.job_run import JobRun
+from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ReaderProfile
+from newsrec.models.shown_notice import ShownNotice
+from newsrec.models.story_follow import StoryFollow
 
-__all__ = ["ApiKey", "FeedEntry", "FeedSource", "JobRun", "ReaderProfile", "Role"]
+__all__ = [
+    "Account",
+    "ApiKey",
+    "FeedEntry",
+    "FeedSource",
+    "JobRun",
+    "ReaderChoice",
+    "ReaderProfile",
+    "Role",
+    "ShownNotice",
+    "StoryFollow",
+]

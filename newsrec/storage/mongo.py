@@ -13,7 +13,8 @@ from newsrec.errors import UserError
 
 Document: TypeAlias = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2
+BY_TERM = [("terms", 1), ("_id", -1)]
 _INDEXES = {
     "articles": [
         [("number", 1)],
@@ -21,6 +22,7 @@ _INDEXES = {
         [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],
+    "search": [BY_TERM],
 }
 
 
@@ -44,6 +46,11 @@ def migrate() -> None:
     for name, indexes in _INDEXES.items():
         for keys in indexes:
             database()[name].create_index(keys)
+    if stored and stored["version"] < FORMAT:
+        from newsrec.storage.upgrades import upgrade  # it is built on this module
+
+        upgrade(stored["version"])
+        database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 
 
 def swap_in(name: str, documents: Iterable[Document]) -> int:

@@ -18,7 +18,7 @@ from exposure.record import Exposure
 from newsrec.config import policy
 from newsrec.storage import exposure_queue, redis
 from newsrec_core.event import ACT
-from newsrec_core.reader import SERVING, Profile, Reader
+from newsrec_core.reader import SERVING, Choice, Profile, Reader
 from newsrec_core.time import DAY, HOUR
 
 REPEATABLE_FOR = HOUR  # how long an Idempotency-Key gets the same page
@@ -119,7 +119,7 @@ def _by_shard(reader_ids: Sequence[str]) -> Iterator[list[int]]:
 
 def _encode(state: State) -> bytes:
     reader = state.reader
-    profile = b"" if reader.profile == _NO_PROFILE else orjson.dumps(reader.profile)
+    profile = b"" if reader.profile == _NO_PROFILE else orjson.dumps(reader.profile, list)
     header = _HEADER.pack(os.urandom(8), state.whole, len(profile), reader.acts.nbytes)
     return b"".join((header, profile, reader.acts.tobytes(), reader.served.tobytes()))
 
@@ -129,12 +129,16 @@ def _decode(reader_id: str, value: bytes | None) -> State:
         return State(Reader(reader_id))
     stamp, whole, profile_size, acts_size = _HEADER.unpack_from(value)
     acts_at = _HEADER.size + profile_size
-    profile = (
-        Profile(**orjson.loads(value[_HEADER.size : acts_at])) if profile_size else _NO_PROFILE
-    )
+    profile = _profile(value[_HEADER.size : acts_at]) if profile_size else _NO_PROFILE
     acts = np.frombuffer(value, ACT, acts_size // ACT.itemsize, acts_at)
     served = np.frombuffer(value, SERVING, offset=acts_at + acts_size)
     return State(Reader(reader_id, profile, acts, served), stamp, whole)
+
+
+def _profile(encoded: bytes) -> Profile:
+    fields = orjson.loads(encoded)
+    choices = tuple(Choice(*choice) for choice in fields.pop("choices", ()))
+    return Profile(**fields, choices=choices)
 
 
 _NO_PROFILE = Profile()

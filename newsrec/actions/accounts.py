@@ -1,0 +1,53 @@
+"""Makes readers' accounts, and signs readers in to them."""
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from newsrec.actions import readers
+from newsrec.models import Account
+
+reset_tokens = PasswordResetTokenGenerator()
+reset_tokens.key_salt = "newsrec.accounts.reset"
+
+
+class AddressTaken(Exception):
+    pass
+
+
+def create(email: str, password: str, reader_id: str, profiling: bool | None) -> Account:
+    account = Account(email=email, reader_id=reader_id, profiling=profiling)
+    account.set_password(password)
+    try:
+        with transaction.atomic():
+            account.save()
+    except IntegrityError:
+        raise AddressTaken from None
+    return account
+
+
+def authenticate(email: str, password: str) -> Account | None:
+    account = Account.objects.filter(email=email).first()
+    if account is None:
+        make_password(password)  # so that the time taken doesn't say who has an account
+    return account if account and account.check_password(password) else None
+
+
+def sign_in(account: Account, anonymous_id: str | None) -> None:
+    """The account takes over what was read without it, and earlier reset links lapse."""
+    if anonymous_id:
+        readers.merge(anonymous_id, account.reader_id)
+    account.last_login = timezone.now()
+    account.save(update_fields=["last_login"])
+
+
+def set_password(account: Account, password: str) -> None:
+    """This signs every browser out."""
+    account.set_password(password)
+    account.save(update_fields=["password"])
+
+
+def set_profiling(account: Account, profiling: bool) -> None:
+    account.profiling = profiling
+    account.save(update_fields=["profiling"])

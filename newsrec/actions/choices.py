@@ -1,0 +1,39 @@
+"""Turns categories and publishers up, down or off for a reader."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from django.db import transaction
+
+from newsrec.live import readers
+from newsrec.models import ReaderChoice
+from newsrec.storage.reader_states import State
+
+MOST = 200
+
+
+class TooManyChoices(Exception):
+    """A reader's state is read for each of their pages, so it is bounded."""
+
+
+def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None:
+    """Set the level of each facet and value; `None` puts it back. It counts on the next page."""
+    theirs = ReaderChoice.objects.filter(reader_id=reader_id)
+    with transaction.atomic():
+        before = theirs.count()
+        for (facet, value), level in levels.items():
+            subject = {"reader_id": reader_id, "facet": facet, "value": value.casefold()}
+            if level:
+                ReaderChoice.objects.update_or_create({"level": level}, **subject)
+            else:
+                theirs.filter(**subject).delete()
+        if theirs.count() > max(before, MOST):  # a merge may have left more
+            raise TooManyChoices
+
+    def with_choices(state: State) -> State:
+        # Read after the state, so that of two writes that overlap, the last has both.
+        choices = readers.choices_of([reader_id]).get(reader_id, ())
+        profile = replace(state.reader.profile, choices=choices)
+        return state._replace(reader=replace(state.reader, profile=profile))
+
+    readers.amend([reader_id], with_choices)

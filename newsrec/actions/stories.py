@@ -1,0 +1,29 @@
+"""Follows and unfollows stories."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+
+from newsrec import clock
+from newsrec.models import StoryFollow
+
+MOST = 50
+
+
+class TooManyFollows(Exception):
+    """Each is looked at for the reader's front page, so they are bounded."""
+
+
+def follow(reader_id: str, article: int, pieces: Collection[int]) -> None:
+    """Follow an article's story, unless it is followed already by another of its pieces."""
+    theirs = StoryFollow.objects.filter(reader_id=reader_id)
+    with transaction.atomic():
+        if theirs.filter(article__in=pieces).exists():
+            return
+        if theirs.count() >= MOST:
+            raise TooManyFollows
+        theirs.get_or_create({"since": clock.now()}, reader_id=reader_id, article=article)
+
+
+def unfollow(reader_id: str, pieces: Collection[int]) -> None:
+    StoryFollow.objects.filter(reader_id=reader_id, article__in=pieces).delete()

@@ -1,0 +1,1 @@
+"""Finds articles by the words in them."""

@@ -1,0 +1,49 @@
+"""Each article's terms, in a collection of their own so that articles stay small."""
+
+from collections.abc import Iterable
+
+from pymongo import ReplaceOne
+from pymongo.collection import Collection
+
+from newsrec.search.terms import terms
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+from newsrec.text.words import is_unspaced
+
+SEARCHED = ("title", "summary", "author", "keywords", "tags", "body")
+TERMS_AN_ARTICLE = 600
+TERMS_A_QUESTION = 16
+MOST_FOUND = 300
+_MOST_MILLISECONDS = 2000
+
+
+def put(documents: Iterable[Document]) -> None:
+    writes = [ReplaceOne({"_id": each["number"]}, _entry(each), upsert=True) for each in documents]
+    if writes:
+        _collection().bulk_write(writes, ordered=False)
+
+
+def find(question: str) -> list[int]:
+    """The articles that last arrived with every term: those with more in the headline first."""
+    wanted = terms(question)[:TERMS_A_QUESTION]
+    if not wanted:
+        return []
+    matches = _collection().find({"terms": {"$all": wanted}}, ["headline"])
+    matches = matches.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
+    found = list(matches.max_time_ms(_MOST_MILLISECONDS))
+    found.sort(key=lambda entry: len(set(wanted) - set(entry["headline"])))
+    return [entry["_id"] for entry in found]
+
+
+def _entry(document: Document) -> Document:
+    title = document["title"]
+    # One character can be a whole word, so a headline's are terms too.
+    headline = [*terms(title), *filter(is_unspaced, title)]
+    values = (document.get(name) or "" for name in SEARCHED)
+    text = "\n".join(value if isinstance(value, str) else " ".join(value) for value in values)
+    everywhere = list(dict.fromkeys([*headline, *terms(text)]))
+    return {"headline": headline, "terms": everywhere[:TERMS_AN_ARTICLE]}
+
+
+def _collection() -> Collection[Document]:
+    return mongo.database()["search"]

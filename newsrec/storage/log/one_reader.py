@@ -1,0 +1,56 @@
+"""All that the log holds on one reader, in words that they can read."""
+
+from typing import Any
+
+from sqlalchemy import select
+
+from newsrec.ingest.times import format_time
+from newsrec.storage.log.database import in_parts, reading
+from newsrec.storage.log.tables import article_numbers, events, exposures
+from newsrec_core.event import EventType
+
+
+def events_of(reader_id: str) -> list[dict[str, Any]]:
+    """In the columns of an events file."""
+    columns = events.c["id", "type", "time", "dwell_seconds", "request_id", "position"]
+    query = (
+        select(article_numbers.c.id.label("article_id"), *columns, *events.c["device", "region"])
+        .join_from(events, article_numbers, events.c.article == article_numbers.c.number)
+        .where(events.c.reader_id == reader_id)
+        .order_by(events.c.time, events.c.sequence)
+    )
+    with reading() as connection:
+        return [
+            {**row, "type": EventType(row["type"]).name.lower(), "time": format_time(row["time"])}
+            for row in connection.execute(query).mappings()
+        ]
+
+
+def pages_of(reader_id: str) -> list[dict[str, Any]]:
+    columns = [column for column in exposures.c if column.name not in ("sequence", "reader_id")]
+    query = select(*columns).where(exposures.c.reader_id == reader_id)
+    with reading() as connection:
+        pages = connection.execute(query.order_by(exposures.c.sequence)).mappings().all()
+    ids = article_ids({item[0] for page in pages for item in page["items"]})
+    return [
+        {
+            **page,
+            "time": format_time(page["time"]),
+            "items": [
+                {"article_id": ids[number], "source": source, "version": version, "chance": chance}
+                for number, source, version, chance, *_ in page["items"]
+            ],
+        }
+        for page in pages
+    ]
+
+
+def article_ids(numbers: set[int]) -> dict[int, str]:
+    with reading() as connection:
+        return {
+            row.number: row.id
+            for part in in_parts(numbers)
+            for row in connection.execute(
+                select(article_numbers).where(article_numbers.c.number.in_(part))
+            )
+        }
