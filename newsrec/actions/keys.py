@@ -1,15 +1,17 @@
 """Makes and revokes API keys."""
 
 import secrets
+from typing import Any
 
 from django.utils import timezone
 
 from newsrec.models import ApiKey
 
 
-def create(name: str, role: str) -> str:
+def create(name: str, role: str, **public: Any) -> str:
+    """A public key also takes its `origins`, `rate_limit` and `visitor_rate_limit`."""
     key = f"nr_{secrets.token_urlsafe(32)}"
-    ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key))
+    ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **public)
     return key
 
 

@@ -1,15 +1,17 @@
 """What every route is built on: JSON in and out, a key, and problem documents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 from urllib.parse import unquote
 
 import orjson
 from django.http import HttpResponse
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import JSONParser
+from rest_framework.permissions import BasePermission
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
@@ -35,8 +37,8 @@ class _AlwaysJson(BaseContentNegotiation):
 class Route(APIView):
     """Handlers get the ids in their path decoded, and return bytes that are ready to send."""
 
-    authentication_classes = (BearerKey,)
-    permission_classes = (IsServer,)
+    authentication_classes: Sequence[type[BaseAuthentication]] = (BearerKey,)
+    permission_classes: Sequence[type[BasePermission]] = (IsServer,)
     content_negotiation_class = _AlwaysJson
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
@@ -62,13 +64,13 @@ class Route(APIView):
         return problem_for(exc)
 
 
-def body_of(request: Request) -> Any:
+def body_of(request: Request, most: int = BODY_BYTES) -> Any:
     """Whatever its Content-Type says, since JSON is all that the API speaks."""
     declared = request.META.get("CONTENT_LENGTH") or "0"
-    too_large = declared.isdecimal() and int(declared) > BODY_BYTES
-    body = b"" if too_large or request.stream is None else request.stream.read(BODY_BYTES + 1)
-    if too_large or len(body) > BODY_BYTES:
-        raise TooLarge(f"A request's body may have up to {BODY_BYTES:,} bytes.")
+    too_large = declared.isdecimal() and int(declared) > most
+    body = b"" if too_large or request.stream is None else request.stream.read(most + 1)
+    if too_large or len(body) > most:
+        raise TooLarge(f"A request's body may have up to {most:,} bytes.")
     try:
         return orjson.loads(body)
     except orjson.JSONDecodeError as error:

@@ -20,6 +20,14 @@ class TooLarge(APIException):
     status_code = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 
 
+class RateLimited(APIException):
+    status_code = HTTPStatus.TOO_MANY_REQUESTS
+
+    def __init__(self, detail: str, retry_seconds: int) -> None:
+        super().__init__(detail)
+        self.retry_seconds = retry_seconds
+
+
 class NotReady(APIException):
     status_code = HTTPStatus.SERVICE_UNAVAILABLE
     default_detail = "This server is still starting."
@@ -41,6 +49,10 @@ def problem_for(error: Exception) -> HttpResponse:
         case ValidationError():
             faults = list(_faults(error.detail))
             return problem(error.status_code, _in_words(faults[0]), errors=faults[:100])
+        case RateLimited():
+            response = problem(error.status_code, str(error.detail))
+            response["Retry-After"] = str(error.retry_seconds)
+            return response
         case APIException():
             return problem(error.status_code, str(error.detail))
         case SuspiciousOperation():

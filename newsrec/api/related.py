@@ -1,28 +1,23 @@
 """/articles/{id}/related"""
 
+from functools import partial
+
 from django.http import HttpResponse, QueryDict
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from drf_spectacular.utils import extend_schema
-from redis import RedisError
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
-from newsrec import clock
+from newsrec.actions import related_pages
 from newsrec.api import options
 from newsrec.api.base import Route, json, ready_mirror
 from newsrec.api.shapes import RELATED, answers
-from newsrec.config import policy
 from newsrec.ingest.columns import READERS
 from newsrec.ingest.values import clean
-from newsrec.live import readers
-from newsrec.related.shown import related_to
-from newsrec.storage import articles, related_lists
-from newsrec_core.arrays import numbers
+from newsrec.storage import articles
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.context import Context
 from newsrec_core.query import Query
-from newsrec_core.reader import Reader
 
 _READER = [
     Parameter("reader_id", description="Leaves out what this reader has read or disliked."),
@@ -39,16 +34,10 @@ class Related(Route):
         """Articles on the same subject, or with the same readers. Nothing is recorded."""
         mirror, given = ready_mirror(), request.query_params
         selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
-        snapshot = mirror.snapshot
-        article = _article(id, snapshot.catalogue)
-        try:
-            stored, degraded = related_lists.load(article.number), False
-            reader = readers.current([reader_id])[0] if reader_id else Reader("")
-        except RedisError:
-            stored, degraded, reader = numbers(), True, Reader("")
-        context = Context.of(Query(reader, clock.now(), **selection), snapshot, policy(), numbers())
-        shown = related_to(article, stored, context).tolist()
-        return json({"degraded": degraded, "items": [mirror.cards[n].json({}) for n in shown]})
+        article = _article(id, mirror.snapshot.catalogue)
+        page = related_pages.look(article, reader_id, partial(Query, **selection), mirror)
+        cards = [mirror.cards[number].json({}) for number in page.articles]
+        return json({"degraded": page.degraded, "items": cards})
 
 
 def _reader_id(given: QueryDict) -> str | None:

@@ -1,7 +1,7 @@
 """The API's routes. Their paths are still percent-encoded, so an id holds no bare slash."""
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from newsrec.api import articles, events, pages, readers, related
@@ -21,6 +21,7 @@ urlpatterns = [
     path("articles/<str:id>", articles.Article.as_view()),
     path("readers/<str:id>", readers.Reader.as_view()),
     path("readers/<str:id>/merge", readers.Merge.as_view()),
+    path("", include("newsrec.widget.urls")),
     # These two describe the product, not a site's data, so anyone may read them.
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),

@@ -1,4 +1,4 @@
-"""Keys and roles, on every route that the OpenAPI document lists."""
+"""Keys and roles, on every route that the OpenAPI document lists, but for the widget's."""
 
 import re
 
@@ -22,6 +22,7 @@ def statuses(site, authorization):
             headers={"Authorization": authorization},
         ).status_code
         for path, methods in paths.items()
+        if not path.startswith("/api/v1/widget/")
         for method in methods
     }
 

@@ -1,0 +1,61 @@
+"""Serves an article's related list."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from redis import RedisError
+
+from exposure.record import Exposure
+from newsrec import clock
+from newsrec.config import policy
+from newsrec.live import readers
+from newsrec.live.mirror import Mirror
+from newsrec.related.shown import related_to
+from newsrec.storage import exposure_queue, redis, related_lists
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.context import Context
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+
+class RelatedPage(NamedTuple):
+    query: Query
+    articles: list[int]
+    degraded: bool
+
+
+def look(
+    article: Article, reader_id: str | None, query: Callable[[Reader, int], Query], mirror: Mirror
+) -> RelatedPage:
+    """Less what the reader has read or disliked. Nothing is recorded."""
+    try:
+        stored, degraded = related_lists.load(article.number), False
+        reader = readers.current([reader_id])[0] if reader_id else Reader("")
+    except RedisError:
+        stored, degraded, reader = numbers(), True, Reader("")
+    context = Context.of(query(reader, clock.now()), mirror.snapshot, policy(), numbers())
+    return RelatedPage(context.query, related_to(article, stored, context).tolist(), degraded)
+
+
+def log_as_served(page: RelatedPage, surface: str, mirror: Mirror) -> str:
+    """Returns the request id. The articles aren't claimed, so they may come again."""
+    query = page.query
+    exposure = Exposure(
+        request_id=f"{query.time:011x}{os.urandom(10).hex()}",
+        reader_id=query.reader.id,
+        time=query.time,
+        page="related",
+        surface=surface,
+        device=query.device,
+        region=query.region,
+        restarted=False,
+        policy=f"{policy().version}/0",
+        arms={},
+        items=[(number, "related", mirror.cards[number].version, 1.0) for number in page.articles],
+    )
+    queue = exposure_queue.key(redis.shard_of(exposure.reader_id))
+    entry = {"page": exposure_queue.encode(exposure)}
+    redis.client().xadd(queue, entry, maxlen=exposure_queue.CAP)
+    return exposure.request_id

@@ -1,0 +1,19 @@
+"""Finds the page that led a reader to an article."""
+
+from sqlalchemy import select
+
+from newsrec.storage.log.database import reading
+from newsrec.storage.log.tables import events
+
+
+def latest(reader_id: str, article: int, since: int) -> tuple[str, int | None] | None:
+    """The request id and position of their latest event on the article that came from a page."""
+    query = select(events.c.request_id, events.c.position).where(
+        events.c.reader_id == reader_id,
+        events.c.article + 0 == article,  # so that the reader's few rows are searched, not its many
+        events.c.request_id.is_not(None),
+        events.c.time >= since,
+    )
+    with reading() as connection:
+        row = connection.execute(query.order_by(events.c.sequence.desc()).limit(1)).first()
+    return (row.request_id, row.position) if row else None

@@ -1,0 +1,15 @@
+"""A list's heading, in the language of the publisher's page."""
+
+import tomllib
+from importlib.resources import files
+
+from newsrec.widget.picks import ListName
+
+_HEADINGS: dict[str, dict[str, str]] = tomllib.loads(
+    (files(__package__) / "headings.toml").read_text("utf-8")
+)
+
+
+def heading(list_name: ListName, locale: str) -> str:
+    tags = (locale.lower(), locale.lower().partition("-")[0], "en")
+    return next(_HEADINGS[tag][list_name] for tag in tags if tag in _HEADINGS)

@@ -1,0 +1,40 @@
+"""Picks as the browser gets them. Anyone may ask, so they hold only what the widget shows."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from newsrec.config import config
+from newsrec.feeds.plain_text import shortened
+from newsrec.live.mirror import Mirror
+from newsrec.widget import passes
+from newsrec.widget.passes import Placement
+from newsrec.widget.picks import Picks
+
+SHOWN = ("id", "title", "summary", "url", "image_url", "category", "publisher", "published_at")
+SUMMARY_LENGTH = 300
+
+
+def items_of(picks: Picks, reader_id: str | None, mirror: Mirror) -> list[dict[str, Any]]:
+    items = [_item(article, mirror) for article in picks.articles]
+    if reader_id and picks.request_id:
+        for position, item in enumerate(items, 1):
+            placement = Placement(item["id"], picks.request_id, position)
+            item["ticket"] = passes.ticket_for(reader_id, placement)
+    return items
+
+
+def _item(article: int, mirror: Mirror) -> dict[str, Any]:
+    card = mirror.cards[article]
+    fields = card.fields()
+    return {
+        **{name: fields[name] for name in SHOWN},
+        "url": fields["url"] or _in_the_app(article),
+        "summary": shortened(fields["summary"] or card.excerpt, SUMMARY_LENGTH) or None,
+        "language": mirror.snapshot.catalogue.articles[article].language or None,
+        "ticket": None,
+    }
+
+
+def _in_the_app(article: int) -> str | None:
+    return config().origin + reverse("article", args=[article]) if config().app else None

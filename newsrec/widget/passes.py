@@ -1,0 +1,55 @@
+"""What the server signs, so that a browser can speak only for its own reader and its own picks.
+
+A pass names a reader. An id alone, as exports and the server API show it, opens nothing.
+A ticket names one pick on one page, and holds only for the reader who was served it.
+"""
+
+import secrets
+from typing import NamedTuple
+
+from django.core.signing import BadSignature, Signer
+from rest_framework.exceptions import PermissionDenied, ValidationError
+
+from newsrec.storage.log import erasures
+
+NAMESPACE = "widget:"
+
+
+class Placement(NamedTuple):
+    """Where an article was served."""
+
+    article_id: str
+    request_id: str | None = None
+    position: int | None = None
+
+
+def new_pass() -> str:
+    return _signer("pass").sign(NAMESPACE + secrets.token_hex(16))
+
+
+def reader_of(reader_pass: str) -> str:
+    try:
+        return _signer("pass").unsign(reader_pass)
+    except BadSignature:
+        raise PermissionDenied("This server didn't issue that pass. Ask for a new one.") from None
+
+
+def check_standing(reader_id: str) -> None:
+    """A pass ends with its reader, so that a tab left open can't bring an erased id back."""
+    if erasures.gone_since([reader_id], 0):
+        raise PermissionDenied("This reader was erased or merged. Ask for a new pass.")
+
+
+def ticket_for(reader_id: str, placement: Placement) -> str:
+    return _signer(f"ticket {reader_id}").sign_object(placement)
+
+
+def placement_of(reader_id: str, ticket: str) -> Placement:
+    try:
+        return Placement(*_signer(f"ticket {reader_id}").unsign_object(ticket))
+    except BadSignature:
+        raise ValidationError({"ticket": ["wasn't issued to this reader"]}) from None
+
+
+def _signer(purpose: str) -> Signer:
+    return Signer(salt=f"newsrec widget {purpose}")

@@ -1,0 +1,54 @@
+"""Chooses a widget's articles. Only a visitor who has consented has a reader, and is logged."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from newsrec import clock, engine
+from newsrec.actions import related_pages
+from newsrec.actions.pages import PageRequest, next_page
+from newsrec.config import policy
+from newsrec.live.mirror import Mirror
+from newsrec_core.article import Article
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+ListName = Literal["recommended", "hot", "related"]
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    list_name: ListName
+    reader_id: str | None
+    beside: Article | None  # the article whose page the widget is on
+    query: Callable[..., Query]  # from a reader and a time, as `partial(Query, limit=4)`
+    surface: str
+
+
+class Picks(NamedTuple):
+    list_name: ListName
+    articles: list[int]
+    request_id: str | None = None  # if they were logged as served
+
+
+def choose(wish: Wish, mirror: Mirror) -> Picks:
+    """On a page that is no article, the hot list stands in for the related one."""
+    if wish.list_name == "related" and wish.beside:
+        return _related(wish, wish.beside, mirror)
+    name: Literal["recommended", "hot"] = "recommended"
+    if wish.list_name != "recommended":
+        name = "hot"
+    if wish.reader_id:
+        page = next_page(PageRequest(wish.reader_id, name, wish.query, wish.surface), mirror)
+        return Picks(name, page.slate.articles, None if page.degraded else page.request_id)
+    query = wish.query(Reader(""), clock.now())
+    if name == "hot":
+        return Picks(name, engine.hot_page(query, mirror.snapshot, policy()).articles)
+    return Picks(name, engine.recommend(query, mirror.snapshot, policy())[0].articles)
+
+
+def _related(wish: Wish, article: Article, mirror: Mirror) -> Picks:
+    page = related_pages.look(article, wish.reader_id, wish.query, mirror)
+    if not wish.reader_id or page.degraded:
+        return Picks("related", page.articles)
+    return Picks("related", page.articles, related_pages.log_as_served(page, wish.surface, mirror))

@@ -1,0 +1,60 @@
+"""Turns what a browser reports into events."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+import orjson
+
+from newsrec import clock
+from newsrec.actions import events
+from newsrec.actions.outcome import Outcome
+from newsrec.storage.log import referrals
+from newsrec.widget import host_page, passes
+from newsrec.widget.passes import Placement
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.reader import VISIT_GAP
+from newsrec_core.time import DAY, SECOND
+
+Report = Mapping[str, Any]
+
+
+def record(reader_id: str, reports: Sequence[Report], device: str, catalogue: Catalogue) -> Outcome:
+    """A read of a page that is no article is passed over."""
+    now = clock.now()  # before the check, so that an erasure just after it covers these too
+    passes.check_standing(reader_id)
+    rows = [
+        {**_event(reader_id, report, placement, now), "device": device}
+        for report in reports
+        if (placement := _placement(reader_id, report, catalogue, now))
+    ]
+    return events.record(rows)
+
+
+def _placement(reader_id: str, report: Report, catalogue: Catalogue, now: int) -> Placement | None:
+    """Links carry nothing, so a read on an article's own page is tied to a pick here.
+
+    That is the pick of the article which the reader last saw or followed during the visit.
+    """
+    if "ticket" in report:
+        return passes.placement_of(reader_id, report["ticket"])
+    article = host_page.article_on(catalogue, report.get("article_id"), report.get("url"))
+    if article is None:
+        return None
+    opened_at = now - round(report.get("dwell_seconds", 0) * SECOND)
+    referral = referrals.latest(reader_id, article.number, opened_at - VISIT_GAP)
+    return Placement(article.id, *referral) if referral else Placement(article.id)
+
+
+def _event(reader_id: str, report: Report, placement: Placement, now: int) -> dict[str, Any]:
+    """Its id is made from what it says, so a click and the page that it opens are one read."""
+    occasion = placement.request_id or now // DAY
+    fact = (reader_id, placement.article_id, report["type"], occasion, "dwell_seconds" in report)
+    return {
+        "id": passes.NAMESPACE + blake2b(orjson.dumps(fact), digest_size=16).hexdigest(),
+        "reader_id": reader_id,
+        "type": report["type"],
+        "time": now,
+        "dwell_seconds": report.get("dwell_seconds"),
+        **placement._asdict(),
+    }

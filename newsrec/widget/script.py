@@ -1,0 +1,44 @@
+"""/widget.js: the script with its styles inside, so that it is one request."""
+
+import re
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+import orjson
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import etag, require_safe
+
+_COMMENT_LINE = re.compile(r"//.*|/\*.*\*/")
+_CSS_SPACING = re.compile(r"(?<=[{:;,]) | (?=[{}])")
+_HOUR, _WEEK = 3600, 7 * 24 * 3600
+
+
+@cache
+def source() -> bytes:
+    styles = _CSS_SPACING.sub("", _compact("widget.css"))
+    return _compact("widget.js").replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
+
+
+def _compact(name: str) -> str:
+    """As one line, without indentation or the lines that are only a comment."""
+    lines = map(str.strip, (files(__package__) / name).read_text("utf-8").splitlines())
+    return "".join(line for line in lines if not _COMMENT_LINE.fullmatch(line))
+
+
+@require_safe
+@gzip_page
+# With a stale copy to use, a browser needn't wait for a server that is slow or down.
+@cache_control(public=True, max_age=_HOUR, stale_while_revalidate=_WEEK, stale_if_error=_WEEK)
+@etag(lambda request: sha256(source()).hexdigest())
+def script(request: HttpRequest) -> HttpResponse:
+    """It is the same on every site and holds no data, so anyone may load it."""
+    headers = {
+        "Content-Type": "text/javascript; charset=utf-8",
+        "X-Content-Type-Options": "nosniff",
+        "Access-Control-Allow-Origin": "*",  # for a tag with an integrity hash
+        "Cross-Origin-Resource-Policy": "cross-origin",
+    }
+    return HttpResponse(source(), headers=headers)

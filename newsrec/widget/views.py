@@ -1,0 +1,101 @@
+"""/widget/pass, /widget/picks, /widget/events and /widget/erase"""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from pymongo.errors import PyMongoError
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from sqlalchemy.exc import SQLAlchemyError
+
+from newsrec.actions import readers
+from newsrec.api import options
+from newsrec.api.base import json, no_content, ready_mirror
+from newsrec.api.shapes import RECORDED, answers
+from newsrec.widget import host_page, passes, picks, reports, shapes
+from newsrec.widget.access import WidgetRoute, fields_of, from_crawler, may_record
+from newsrec.widget.headings import heading
+from newsrec.widget.items import items_of
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.query import Query
+
+
+class Pass(WidgetRoute):
+    @extend_schema(request=None, responses=answers({200: shapes.PassSerializer}))
+    def post(self, request: Request) -> HttpResponse:
+        """A new reader, for a visitor who has consented. Nothing is stored until it is used."""
+        if not may_record(request):
+            raise PermissionDenied("Global Privacy Control is on, or this is a crawler.")
+        return json({"reader": passes.new_pass()})
+
+
+class Picks(WidgetRoute):
+    open_without_redis = True
+
+    @extend_schema(
+        parameters=[options.limit_parameter(shapes.MOST_PICKS), *options.FILTERS],
+        request=shapes.WishSerializer,
+        responses=answers({200: shapes.PICKS}),
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Articles to show, other than the page's own. With a reader, they are logged as served."""
+        mirror, fields = ready_mirror(), fields_of(request, shapes.WishSerializer)
+        wish = _wish(request, fields, mirror.snapshot.catalogue)
+        chosen = picks.choose(wish, mirror)
+        return json(
+            {
+                "list": chosen.list_name,
+                "heading": heading(chosen.list_name, fields["locale"]),
+                "request_id": chosen.request_id,
+                "items": items_of(chosen, wish.reader_id, mirror),
+            }
+        )
+
+
+class Events(WidgetRoute):
+    @extend_schema(request=shapes.ReportsSerializer, responses=answers({200: RECORDED}))
+    def post(self, request: Request) -> HttpResponse:
+        """Record what a reader saw and read. Sending a report twice changes nothing."""
+        fields = fields_of(request, shapes.ReportsSerializer)
+        reader_id, catalogue = passes.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
+        reported = fields["events"] if may_record(request) else []
+        outcome = reports.record(reader_id, reported, _device(request), catalogue)
+        return json({"added": outcome.added, "unchanged": outcome.unchanged})
+
+
+class Erase(WidgetRoute):
+    @extend_schema(request=shapes.PassSerializer, responses=answers({204: None}))
+    def post(self, request: Request) -> HttpResponse:
+        """Erase all about a reader who has withdrawn consent."""
+        readers.erase(passes.reader_of(fields_of(request, shapes.PassSerializer)["reader"]))
+        return no_content()
+
+
+def _wish(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> picks.Wish:
+    selection = options.selection(request.query_params, shapes.MOST_PICKS)
+    reader_id = None
+    if "reader" in fields and may_record(request):
+        reader_id = passes.reader_of(fields["reader"])
+        with suppress(SQLAlchemyError):  # picks are served while the log is out of reach
+            passes.check_standing(reader_id)
+    try:
+        beside = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
+    except PyMongoError:
+        beside = None
+    if beside:
+        selection["exclude"] |= {beside.id}
+    public = from_crawler(request) and fields["list"] == "recommended"
+    return picks.Wish(
+        list_name="hot" if public else fields["list"],
+        reader_id=reader_id,
+        beside=beside,
+        query=partial(Query, device=_device(request), **selection),
+        surface=passes.NAMESPACE + fields["surface"] if "surface" in fields else "widget",
+    )
+
+
+def _device(request: Request) -> str:
+    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"

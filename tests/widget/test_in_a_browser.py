@@ -1,0 +1,242 @@
+"""The pasted line in Chromium, on a second origin that has a strict content security policy."""
+
+import threading
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from newsrec.config import config
+from newsrec.runtime.site import Site as Application
+from newsrec.storage import redis
+from tests.processes import eventually
+from tests.widget.hosting import WATCH, Paper, serving
+from tests.widget.visitors import logged_events, logged_pages
+
+MARKUP = '<img src=x onerror="alert(1)"> & <b>bold</b>'
+BELOW = "main > p"
+
+
+class Stage:
+    """newsrec under a path prefix, a paper that embeds it, and a visitor's tab."""
+
+    def __init__(self, browser):
+        self.tab = browser.new_page(viewport={"width": 900, "height": 700})
+        self.tab.add_init_script(WATCH)
+        self.picks = self.tab.get_by_role("listitem")
+        self.hold = lambda path: None  # called on the server's thread, before each answer
+        self.requests = []
+
+    def answer(self, environ, start_response):
+        self.requests.append(environ["PATH_INFO"].rpartition("/")[2])
+        self.hold(environ["PATH_INFO"])
+        return Application(config())(environ, start_response)
+
+    def tag(self, options=""):
+        return self.line.replace(" data-key", f" {options} data-key")
+
+    def open(self, content, path="/", wait_until="load", **page):
+        self.paper.add_page(path, content, **page)
+        self.tab.goto(self.origin + path, wait_until=wait_until)
+
+    def consent(self, given):
+        self.tab.evaluate("given => (window.newsrecConsent ||= []).push(given)", given)
+
+    def stored(self):
+        state = self.tab.context.storage_state(indexed_db=True)
+        kept = [item["value"] for origin in state["origins"] for item in origin["localStorage"]]
+        return kept + state["cookies"] + self.tab.evaluate("Object.values(sessionStorage)")
+
+    def paint(self):
+        self.tab.screenshot(clip={"x": 0, "y": 0, "width": 1, "height": 1})
+
+    def harm(self):
+        self.paint()
+        return self.tab.evaluate("harm")
+
+    def run_clock(self, milliseconds):
+        self.paint()  # so that the page knows what is in view
+        self.tab.clock.run_for(milliseconds)
+
+
+@pytest.fixture
+def stage(site, browser, configure):
+    stage = Stage(browser)
+    with serving(stage.answer) as stage.server:
+        stage.paper = Paper(stage.server.origin)
+        with serving(stage.paper) as paper:
+            stage.origin = paper.origin
+            configure(public_url=f"{stage.server.origin}/recs")
+            command = ("key", "create", "paper", "--role", "public", "--origin", paper.origin)
+            stage.line = site.run(*command).splitlines()[0]
+            yield stage
+            stage.tab.close()
+
+
+@pytest.fixture
+def newsroom(site, stage):
+    for name in ("tram", "ferry", "bridge", "tunnel", "harbour"):
+        fields = {"image_url": "/picture.svg", "summary": f"All about the {name}."}
+        site.publish(name, url=f"{stage.origin}/{name}", category="city", **fields)
+    site.settle()
+
+
+def stop_clock(tab):
+    tab.clock.install(time=0)
+    tab.clock.pause_at(3600)
+
+
+def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, stage):
+    site.publish("markup", title=MARKUP, summary=MARKUP, category=MARKUP, url='/a"b?c=1&d=2')
+    site.publish("tram", title="电车回来了", language="zh", url="/tram", image_url="/picture.svg")
+    site.publish("ferry", url="/ferry", image_url="/gone.png", published_at="2026-03-30T12:00Z")
+    site.settle()
+    dark = ":root { color-scheme: dark; background: #111; --newsrec-accent: rgb(255, 200, 0) }"
+    for lang, css, heading, day in [
+        ("en", "", "Recommended", "Mar 30, 2026"),
+        ("zh-CN", dark, "推荐阅读", "2026年3月30日"),
+    ]:
+        stage.open(stage.tag(), lang=lang, css=css)
+        expect(stage.tab.locator("h2")).to_have_text(heading)
+        expect(stage.picks.filter(has_text="ferry")).to_contain_text(day)
+        expect(stage.tab.get_by_text(MARKUP)).to_have_count(3)
+        assert stage.harm() == []
+        results = Axe().run(stage.tab)
+        assert results.violations_count == 0, results.generate_report()
+    expect(stage.tab.locator("h2")).to_have_css("color", "rgb(255, 200, 0)")
+    expect(stage.tab.get_by_text("电车回来了")).to_have_attribute("lang", "zh")
+    expect(stage.picks.filter(has_text=MARKUP).locator("a")).to_have_attribute(
+        "href", '/a"b?c=1&d=2'
+    )
+
+
+def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
+    stop_clock(stage.tab)
+    stage.open(stage.tag('data-consent="granted"'), css="h1 { margin-bottom: 2000px }")
+    expect(stage.picks).to_have_count(4)
+    [served] = logged_pages()
+    link = stage.picks.first.get_by_role("link")
+    name = stage.picks.first.locator("b").inner_text()
+    expect(link).to_have_attribute("href", f"{stage.origin}/{name}")
+
+    def show(share):
+        """Scroll until that much of the first row is in view."""
+        scroll = """(pick, share) => {
+            const { top, height } = pick.getBoundingClientRect();
+            scrollBy(0, top + share * height - innerHeight);
+        }"""
+        stage.picks.first.evaluate(scroll, share)
+
+    for share, milliseconds in [(0.4, 5000), (0.6, 900), (0.4, 5000)]:
+        show(share)
+        stage.run_clock(milliseconds)
+    with stage.tab.expect_response("**/events?*"):
+        show(0.6)
+        stage.run_clock(1100)
+    assert sorted(logged_events("type", "position")) == [("impression", 1), ("impression", 2)]
+
+    stage.paper.add_page(f"/{name}", stage.tag('data-list="none"'))
+    stage.tab.keyboard.press("Tab")
+    expect(link).to_be_focused()
+    expect(link).to_have_css("outline-style", "solid")
+    with stage.tab.expect_response(lambda answer: f"/{name}" in (answer.request.post_data or "")):
+        stage.tab.keyboard.press("Enter")
+    stage.tab.clock.run_for(42_000)
+    stage.open("The end.", "/end")
+    eventually(lambda: len(logged_events()) >= 4)
+    assert logged_events("type", "article_id", "request_id", "position", "dwell_seconds")[2:] == [
+        ("read", name, served.request_id, 1, None),
+        ("read", name, served.request_id, 1, 42),
+    ]
+
+
+def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsroom, redis_down):
+    stop_clock(stage.tab)
+    stage.open(stage.tag('data-list="related" data-layer') + stage.tag('data-list="hot"'), "/tram")
+    expect(stage.tab.locator("h2")).to_have_text(["Related articles", "Popular now"])
+    stage.run_clock(5000)
+    assert (stage.stored(), logged_pages()) == ([], [])
+    assert set(stage.requests) == {"widget.js", "picks"}
+    [pushed] = stage.tab.evaluate("dataLayer")
+    titles = stage.picks.locator("b").all_inner_texts()[:4]
+    assert pushed["event"] == "newsrec_picks"
+    assert pushed["newsrec"]["items"] == [
+        {"id": name, "title": name, "url": f"{stage.origin}/{name}", "position": position}
+        for position, name in enumerate(titles, 1)
+    ]
+
+    stage.consent(True)
+    eventually(lambda: len(logged_pages()) == 2 and logged_events())
+    [reader_pass] = stage.stored()
+    [reader_id] = {page.reader_id for page in logged_pages()}
+    assert logged_events("reader_id", "article_id", "type") == [(reader_id, "tram", "read")]
+
+    with redis_down(), stage.tab.expect_response("**/erase?*") as refusal:
+        stage.consent(False)
+    assert (refusal.value.status, stage.stored(), stage.harm()) == (503, [reader_pass], [])
+    stage.tab.reload()
+    expect(stage.picks).to_have_count(8)
+    assert (stage.stored(), logged_pages(), logged_events()) == ([], [], [])
+    assert not redis.client().keys(f"*{reader_id}*")
+
+
+def test_global_privacy_control_overrules_the_page(stage, newsroom):
+    stage.paper.add_file("/consent.js", "text/javascript", "newsrecConsent = [true];")
+    stage.open('<script src="/consent.js"></script>' + stage.tag())
+    expect(stage.picks).to_have_count(4)
+    assert len(stage.stored()) == len(logged_pages()) == 1
+    stage.tab.add_init_script("navigator.globalPrivacyControl = true")
+    stage.tab.reload()
+    expect(stage.picks).not_to_have_count(0)
+    assert (stage.stored(), logged_pages()) == ([], [])
+
+
+def test_a_slow_server_neither_holds_up_the_page_nor_shifts_it(stage, newsroom):
+    turns = threading.Semaphore(0)
+    stage.hold = lambda path: turns.acquire(timeout=30)
+    stage.tab.set_viewport_size({"width": 360, "height": 700})
+    stage.open(stage.tag(), wait_until="domcontentloaded")
+    place = stage.tab.locator(BELOW).bounding_box()
+    stage.paint()
+    turns.release()  # the script
+    stage.tab.wait_for_load_state("load")
+    expect(stage.picks).to_have_count(0)
+    turns.release()  # the picks
+    expect(stage.picks.locator("img").last).to_have_js_property("naturalWidth", 900)
+    assert (stage.tab.locator(BELOW).bounding_box(), stage.harm()) == (place, [])
+    last = stage.picks.last.bounding_box()
+    assert last["y"] + last["height"] <= place["y"]
+
+
+def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
+    """The page has its own copy of the script, so that the script runs either way."""
+    script = stage.tab.request.get(f"{stage.server.origin}/recs/api/v1/widget.js").text()
+    impatient = "const { timeout } = AbortSignal; AbortSignal.timeout = (ms) => timeout(ms / 20);"
+    stage.tab.add_init_script(impatient)
+    stage.paper.add_file("/widget.js", "text/javascript", script)
+    tag = stage.tag(f'src="/widget.js" data-server="{stage.server.origin}/recs"')
+    tag = tag.replace(f'async src="{stage.server.origin}/recs/api/v1/widget.js"', "async")
+    content = tag.replace("<svg", '<a href="/latest">Latest news</a><svg')
+
+    def assert_unharmed():
+        with stage.tab.expect_console_message(lambda said: said.text.startswith("newsrec:")):
+            stage.open(content)
+        expect(stage.tab.get_by_text("Latest news")).to_be_visible()
+        assert (stage.picks.count(), stage.harm()) == (0, [])
+
+    over = threading.Event()
+    stage.hold = lambda path: over.wait(30)
+    assert_unharmed()
+    assert stage.requests[-1] == "picks"
+    over.set()
+    stage.server.stop()
+    assert_unharmed()
+
+
+def test_a_bare_tag_makes_its_own_room_and_a_blocked_storage_stays_anonymous(stage, newsroom):
+    stage.tab.add_init_script("Object.defineProperty(window, 'localStorage', { get: () => x.y })")
+    tag = stage.tag('data-limit="2" data-consent="granted" data-pictures="false"')
+    stage.open(tag[tag.index("<script") : tag.index("</div>")])
+    expect(stage.picks).to_have_count(2)
+    expect(stage.picks.last).to_be_in_viewport(ratio=1)
+    assert (stage.picks.locator("img").count(), logged_pages()) == (0, [])
