@@ -167,7 +167,7 @@ def enter_demo() -> None:
     """Move to the demo's own home and stores. Call it before Django reads its settings."""
     for name in ("redis_url", "broker_url", "mongo_url", "database_url", "mail_url", "secret_key"):
         os.environ.pop(variable(name), None)
-    override({"home": str(_home() / "demo"), "demo": "true"})
+    override({"home": str(_home() / "demo"), "demo": "true", "site_name": "Varnmouth Today"})
 
 
 def _home() -> Path:

@@ -7,6 +7,7 @@ with the time, so a correction that a later write leaves out isn't unsaid, nor s
 from typing import Literal, NamedTuple, get_args
 
 from newsrec.storage.mongo import Document
+from newsrec_core.article import Article
 
 Kind = Literal["correction", "retraction"]
 
@@ -23,6 +24,13 @@ def notices_of(document: Document) -> list[Notice]:
     """Oldest first. A retraction that was lifted or reworded isn't among them."""
     notices = (Notice(**fields) for fields in document.get("notices", ()))
     return [n for n in notices if n.kind == "correction" or n.note == document.get("retraction")]
+
+
+def has_page(article: Article, retracted: bool, now: int) -> bool:
+    """A retracted article keeps its page in the app, to say so."""
+    if retracted:
+        return article.published_at <= now and not article.withdrawn
+    return article.stands_at(now)
 
 
 def new_notices(before: Document, changed: Document, now: int) -> Document:

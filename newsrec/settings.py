@@ -71,6 +71,7 @@ if _config.listens_everywhere and not _config.public_url:
     ALLOWED_HOSTS = ["*"]
 
 CSRF_TRUSTED_ORIGINS = [_config.origin]
+CSRF_FAILURE_VIEW = "newsrec.web.gate.forged"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _config.origin.startswith("https:")
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.

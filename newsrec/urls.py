@@ -12,3 +12,5 @@ urlpatterns = [
     path("desk/", admin.site.urls),
     path("", include("newsrec.web.urls")),
 ]
+
+handler404 = "newsrec.web.gate.not_found"

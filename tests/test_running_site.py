@@ -180,17 +180,20 @@ def test_in_the_demo_a_click_changes_the_next_page(tmp_path, browser):
     with Installation(tmp_path).up(command="demo") as running:
         page = browser.new_page()
         page.goto(running.url)
-        assert "fictional and model-written" in page.locator("header").inner_text()
-        personal = page.get_by_role("region", name="For you")
-        assert page.locator("article").count() == 20
-        before = personal.locator(".category").all_inner_texts()
-        category = min(before, key=before.count)
-        for _ in range(3):
-            article = personal.locator(f"article:has(.category:text-is('{category}'))").first
-            title = article.get_by_role("heading").inner_text()
-            with page.expect_navigation():
-                article.get_by_role("button", name="Like", exact=True).click()
-            assert title not in page.get_by_role("heading").all_inner_texts()
-        after = personal.locator(".category").all_inner_texts()
+        assert "fictional and model-written" in page.get_by_role("banner").inner_text()
+        before = page.locator(".card .category").all_text_contents()
+        sections = page.get_by_role("navigation", name="Sections").get_by_role("link")
+        category = min(sections.all_inner_texts()[:-1], key=before.count)
+        liked = set()
+        for place in range(3):
+            sections.get_by_text(category).click()
+            page.locator("#list .card a").nth(place).click()
+            page.get_by_role("button", name="Like").click()
+            page.get_by_role("button", name="Like", pressed=True).wait_for()
+            liked.add(page.locator("h1").inner_text())
+        page.goto(running.url)
+        after = page.locator(".card .category").all_text_contents()
+        assert (len(before), len(after), len(liked)) == (12, 12, 3)
         assert after.count(category) > before.count(category)
+        assert not liked & set(page.get_by_role("heading").all_inner_texts())
         assert "Traceback" not in running.output

@@ -1,5 +1,7 @@
 """Makes readers' accounts, and signs readers in to them."""
 
+from typing import Any
+
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import IntegrityError, transaction
@@ -8,7 +10,8 @@ from django.utils import timezone
 from newsrec.actions import readers
 from newsrec.models import Account
 
-reset_tokens = PasswordResetTokenGenerator()
+# It takes any AbstractBaseUser, though its type stubs name only the desk's user.
+reset_tokens: Any = PasswordResetTokenGenerator()
 reset_tokens.key_salt = "newsrec.accounts.reset"
 
 

@@ -23,10 +23,9 @@ def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None
         before = theirs.count()
         for (facet, value), level in levels.items():
             subject = {"reader_id": reader_id, "facet": facet, "value": value.casefold()}
+            theirs.filter(**subject).delete()
             if level:
-                ReaderChoice.objects.update_or_create({"level": level}, **subject)
-            else:
-                theirs.filter(**subject).delete()
+                theirs.get_or_create({"level": level}, **subject)
         if theirs.count() > max(before, MOST):  # a merge may have left more
             raise TooManyChoices
 

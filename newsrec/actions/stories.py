@@ -14,12 +14,10 @@ class TooManyFollows(Exception):
     """Each is looked at for the reader's front page, so they are bounded."""
 
 
-def follow(reader_id: str, article: int, pieces: Collection[int]) -> None:
-    """Follow an article's story, unless it is followed already by another of its pieces."""
+def follow(reader_id: str, article: int) -> None:
+    """Follow the story that this article is a piece of."""
     theirs = StoryFollow.objects.filter(reader_id=reader_id)
     with transaction.atomic():
-        if theirs.filter(article__in=pieces).exists():
-            return
         if theirs.count() >= MOST:
             raise TooManyFollows
         theirs.get_or_create({"since": clock.now()}, reader_id=reader_id, article=article)

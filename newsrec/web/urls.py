@@ -1,8 +1,55 @@
-from django.urls import path
+"""The app's routes."""
 
-from newsrec.web import front
+from django.urls import path, register_converter
+from django.urls.converters import IntConverter, StringConverter
+
+from newsrec.web.views import (
+    accounts,
+    article,
+    controls,
+    feeds,
+    language,
+    library,
+    reactions,
+    search,
+    sections,
+)
+
+
+class _Number(IntConverter):
+    regex = "[0-9]{1,9}"  # any more wouldn't fit the stores' integers
+
+
+class _Label(StringConverter):
+    regex = r"[\s\S]+"  # a category may hold a slash, or a line break
+
+
+register_converter(_Number, "number")
+register_converter(_Label, "label")
 
 urlpatterns = [
-    path("", front.front_page, name="front"),
-    path("act", front.act, name="act"),
+    path("", feeds.front, name="front"),
+    path("hot", feeds.hot, name="hot"),
+    path("sections", sections.sections, name="sections"),
+    path("sections/<label:value>", sections.section, name="section"),
+    path("search", search.search, name="search"),
+    path("saved", library.saved, name="saved"),
+    path("history", library.history, name="history"),
+    path("following", library.following, name="following"),
+    path("articles/<number:number>", article.article, name="article"),
+    path("articles/<number:number>/unfollow", reactions.unfollow, name="unfollow"),
+    path("react", reactions.react, name="react"),
+    path("seen", reactions.seen, name="seen"),
+    path("dwell", reactions.dwell, name="dwell"),
+    path("you", controls.you, name="you"),
+    path("you/choices", controls.choose, name="choose"),
+    path("you/profiling", controls.profiling, name="profiling"),
+    path("you/download", controls.download, name="download"),
+    path("you/erase", controls.erase, name="erase"),
+    path("sign-up", accounts.sign_up, name="sign-up"),
+    path("sign-in", accounts.sign_in, name="sign-in"),
+    path("sign-out", accounts.sign_out, name="sign-out"),
+    path("reset", accounts.reset, name="reset"),
+    path("reset/<number:number>/<slug:token>", accounts.new_password, name="new-password"),
+    path("language/<slug:code>", language.language, name="language"),
 ]

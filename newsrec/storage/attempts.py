@@ -1,0 +1,23 @@
+"""Counts attempts in Redis, such as at a password, each within a window that the first opens."""
+
+from newsrec.storage import redis
+
+_COUNT = """
+local count = redis.call('INCR', KEYS[1])
+redis.call('PEXPIRE', KEYS[1], ARGV[1], 'NX')
+return {count, redis.call('PTTL', KEYS[1])}
+"""
+
+
+def count(name: str, window: int) -> tuple[int, int]:
+    """Count one more. Returns how many there have been, and the milliseconds until they lapse."""
+    attempts, left = redis.script(_COUNT)([_key(name)], [window])
+    return attempts, left
+
+
+def forget(name: str) -> None:
+    redis.client().delete(_key(name))
+
+
+def _key(name: str) -> str:
+    return redis.key("attempts", name)

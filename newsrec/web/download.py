@@ -1,0 +1,34 @@
+"""All that the site holds on a reader, for them to take away."""
+
+from typing import Any
+
+from newsrec.actions.readers import FIELDS
+from newsrec.ingest.times import format_time
+from newsrec.models import ReaderProfile, ShownNotice, StoryFollow
+from newsrec.portraits import reader_interests
+from newsrec.storage import exposure_queue
+from newsrec.storage.log import one_reader
+from newsrec.web.visit import Visit
+
+FORMAT = 1
+
+
+def everything(visit: Visit) -> dict[str, Any]:
+    reader, account = visit.reader, visit.visitor.account
+    exposure_queue.drain()  # so that the last second's pages are in the log too
+    follows = StoryFollow.objects.filter(reader_id=reader.id).values_list("article", "since")
+    shown = ShownNotice.objects.filter(reader_id=reader.id).values_list("article", "corrected_at")
+    ids = one_reader.article_ids({article for article, _ in (*follows, *shown)})
+    return {
+        "format": FORMAT,
+        "reader_id": visit.visitor.reader_id,
+        "account": account and {"email": account.email, "last_sign_in": account.last_login},
+        "profiling": visit.visitor.profiling,
+        "profile": ReaderProfile.objects.filter(id=reader.id).values(*FIELDS).first(),
+        "choices": [choice._asdict() for choice in reader.profile.choices],
+        "portrait": reader_interests(visit.history.acts, visit.catalogue, visit.now),
+        "stories_followed": [{"article_id": ids[n], "since": format_time(at)} for n, at in follows],
+        "corrections_shown": [{"article_id": ids[n], "time": format_time(at)} for n, at in shown],
+        "events": one_reader.events_of(reader.id),
+        "pages_served": one_reader.pages_of(reader.id),
+    }

@@ -1,0 +1,109 @@
+"""What every view of the app stands behind: who may ask, in what language, under what policy.
+
+It is a decorator and not middleware, so that the desk and the API's pages are left as they are.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any, TypeAlias
+
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotFound
+from django.shortcuts import redirect
+from django.utils import translation
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from newsrec.actions.pages import Crowded
+from newsrec.config import config
+from newsrec.live import worker
+from newsrec.runtime.reachability import store_failure
+from newsrec.web.refusals import Refusal, refusal_page
+from newsrec.web.visit import Visit
+from newsrec.web.visitor import Visitor, cookie_name
+
+View: TypeAlias = Callable[..., HttpResponse]
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' https: http:; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+
+logger = logging.getLogger(__name__)
+
+
+def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[View], View]:
+    """Makes a Django view of a function that takes a `Visit`.
+
+    Crawlers get only `public` pages. A `kept` page stays in the browser for its Back button.
+    """
+    allowed = [*methods, "HEAD"] if "GET" in methods else methods
+
+    def decorate(view: View) -> View:
+        @csrf_protect
+        def admitted(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
+            visitor = Visitor.of(request)
+            if not (public or visitor.is_person):
+                return redirect("front")
+            response = view(Visit(request, visitor, worker.mirror), **arguments)
+            if visitor.needs_cookie and cookie_name() not in response.cookies:
+                visitor.remember(response)
+            return response
+
+        @csrf_exempt  # `admitted` checks, so that the headers which that adds can be changed here
+        @wraps(view)
+        def served(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
+            if request.method not in allowed and config().app:
+                return HttpResponseNotAllowed(allowed)
+            response = _answer(request, lambda: admitted(request, **arguments))
+            if kept and response.status_code == HTTPStatus.OK:
+                # Only Back may use the copy, and Vary would stop that once a cookie was set.
+                response["Cache-Control"] = "private, no-cache"
+                del response["Vary"]
+            return response
+
+        return served
+
+    return decorate
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _answer(request, lambda: refusal_page(request, Refusal(HTTPStatus.NOT_FOUND)))
+
+
+def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refusal_page(request, Refusal(HTTPStatus.FORBIDDEN))
+
+
+def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    if not config().app:
+        return HttpResponseNotFound("There is no such page.", content_type="text/plain")
+    with translation.override(translation.get_language_from_request(request), deactivate=True):
+        try:
+            _check_timing(request)
+            response = respond()
+        except Exception as error:
+            response = refusal_page(request, _refusal_for(error))
+    response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def _check_timing(request: HttpRequest) -> None:
+    if not worker.ready.is_set():
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1)
+    # A browser's guess would use a page up, or count as a read. Refused, it asks again for real.
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):
+        raise Refusal(HTTPStatus.FORBIDDEN)
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, Crowded):
+        return Refusal(HTTPStatus.TOO_MANY_REQUESTS, retry_after=1)
+    if not (failure := store_failure(error)):
+        raise error
+    logger.error("%s", failure)
+    return Refusal(HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1)

@@ -1,0 +1,31 @@
+"""The categories and publishers that the site has."""
+
+from collections.abc import Iterable
+from heapq import nlargest
+from typing import Literal, NamedTuple, TypeAlias
+
+from newsrec_core.catalogue import Catalogue
+
+Facet: TypeAlias = Literal["category", "publisher"]
+
+
+class Label(NamedTuple):
+    value: str  # casefolded
+    name: str  # as its newest article spells it
+
+
+def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Label]:
+    """Those with the most articles, in order of name, so that a menu stays where it was."""
+    values = getattr(catalogue, facet).values
+    chosen = nlargest(most, values, key=lambda value: len(catalogue.shelf(facet, value).articles))
+    return named(catalogue, facet, now, sorted(chosen))
+
+
+def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:
+    """Leaves out a value that no published article has."""
+    shelves = ((value, catalogue.shelf(facet, value).as_of(now)) for value in values)
+    return [
+        Label(value, getattr(catalogue.articles[shelf[0]], facet))
+        for value, shelf in shelves
+        if len(shelf)
+    ]

@@ -1,0 +1,34 @@
+"""What surrounds every page: the masthead, the menus, and any corrections that are due."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import salted_hmac
+
+from newsrec.config import config
+from newsrec.web import labels
+from newsrec.web.notices import claim_alerts
+from newsrec.web.visit import Visit, dispensable
+from newsrec.web.wording import as_datetime
+
+SECTIONS_IN_MENU = 10
+
+
+def render_page(
+    visit: Visit, template: str, context: Mapping[str, Any], status: int = 200
+) -> HttpResponse:
+    alerts = []
+    with dispensable():
+        alerts = claim_alerts(visit)
+    surroundings = {
+        "site": config(),
+        "visitor": visit.visitor,
+        "today": as_datetime(visit.now),
+        "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
+        "alerts": alerts,
+        # So that Back doesn't put one reader's list before the next to use this browser.
+        "owner": salted_hmac("newsrec.web.owner", visit.visitor.reader_id or "").hexdigest()[:8],
+    }
+    return render(visit.request, f"newsrec/{template}", {**surroundings, **context}, status=status)

@@ -1,0 +1,47 @@
+"""Tells a reader, once, that something they read has since been corrected or retracted."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from newsrec.actions import notices
+from newsrec.corrections import Notice, has_page, notices_of
+from newsrec.models import ShownNotice
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec.web.visit import Visit
+from newsrec.web.wording import language_of
+
+AT_ONCE = 5  # any others wait for the next page
+
+
+class Alert(NamedTuple):
+    article: int
+    title: str
+    language: str
+    has_page: bool
+    notices: list[Notice]
+
+
+def claim_alerts(visit: Visit) -> list[Alert]:
+    """Whatever this returns counts as shown."""
+    cards, first_reads = visit.mirror.cards, visit.history.first_reads
+    corrected = [n for n, at in first_reads.items() if n in cards and cards[n].corrected_at >= at]
+    if not corrected:
+        return []
+    shown = ShownNotice.objects.filter(reader_id=visit.reader.id).order_by("corrected_at")
+    told = dict(shown.values_list("article", "corrected_at"))
+    due = (number for number in corrected if cards[number].corrected_at > told.get(number, 0))
+    alerts = []
+    for document in list(articles.by_number(islice(due, AT_ONCE))):
+        number = document["number"]
+        since = max(first_reads[number], told.get(number, 0) + 1)
+        news = [notice for notice in notices_of(document) if notice.time >= since]
+        if news and notices.claim(visit.reader.id, number, news[-1].time):
+            alerts.append(_alert(document, news, visit.now))
+    return alerts
+
+
+def _alert(document: Document, news: list[Notice], now: int) -> Alert:
+    article, title = articles.facts(document), document["title"]
+    linked = has_page(article, "retraction" in document, now)
+    return Alert(article.number, title, language_of(article, title), linked, news)

@@ -1,0 +1,59 @@
+"""What a reader does in the app, as events. Being served, seeing and reading are three facts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from newsrec.actions import events
+from newsrec.storage.log.one_reader import article_ids
+from newsrec.web.tickets import Ticket
+from newsrec.web.visit import Visit
+from newsrec_core.event import EventType
+from newsrec_core.reader import VISIT_GAP
+
+LONGEST_DWELL_SECONDS = 3600
+
+
+def seen(visit: Visit, tickets: Sequence[Ticket]) -> None:
+    _record(visit, tickets, "impression", once="seen")
+
+
+def opened(visit: Visit, ticket: Ticket) -> None:
+    """Loading the page again, as its buttons do without JavaScript, is the same read."""
+    article, time = next(iter(visit.history.standing(EventType.READ).items()), (0, 0))
+    if article != ticket.article or ticket.time > time + VISIT_GAP:
+        _record(visit, [ticket], "read", once="read", time=ticket.time)
+
+
+def dwelt(visit: Visit, ticket: Ticket, seconds: int) -> None:
+    """The log is never rewritten, so this is the read again, with the seconds so far."""
+    seconds = min(seconds, (visit.now - ticket.time) // 1000 + 1, LONGEST_DWELL_SECONDS)
+    once = f"dwell-{seconds}"
+    _record(visit, [ticket], "read", once, time=ticket.time, dwell_seconds=seconds)
+
+
+def reacted(visit: Visit, ticket: Ticket, kind: str) -> None:
+    _record(visit, [ticket], kind)
+
+
+def _record(
+    visit: Visit, tickets: Sequence[Ticket], kind: str, once: str = "", **more: Any
+) -> None:
+    """With `once`, an event has an id, and so counts once for its ticket."""
+    reader_id = visit.profiled_id()
+    # From the log, since an article may be too new to have reached this process.
+    ids = article_ids({ticket.article for ticket in tickets})
+    events.record(
+        [
+            {
+                "id": f"t{ticket.time:011x}-{ticket.seal(reader_id)}-{once}" if once else None,
+                "reader_id": reader_id,
+                "article_id": ids[ticket.article],
+                "type": kind,
+                "request_id": ticket.request_id or None,
+                "position": ticket.position or None,
+                "device": visit.device,
+                **more,
+            }
+            for ticket in tickets
+        ]
+    )

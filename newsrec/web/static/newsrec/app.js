@@ -1,0 +1,17 @@
+// Every page works without this. It adds endless lists, quiet buttons, and reports of what was seen.
+
+import { extendList } from "./list.js";
+import { watchReading } from "./reading.js";
+import { watchCards } from "./seen.js";
+
+// A picture that fails to load leaves no hole.
+addEventListener("error", ({ target }) => target.matches?.("img") && target.remove(), true);
+for (const picture of document.querySelectorAll("img")) {
+  if (picture.complete && !picture.naturalWidth) picture.remove();
+}
+
+const list = document.getElementById("list");
+const reactions = document.getElementById("reactions");
+if (list) extendList(list);
+if (reactions) watchReading(reactions);
+watchCards(document);

@@ -1,0 +1,71 @@
+// An article's page: its buttons work without a reload, and the time spent on it is reported.
+
+import { report } from "./seen.js";
+
+export function watchReading(form) {
+  history.replaceState(null, "", location.pathname + location.hash); // an address fit to share
+  form.querySelector("[value=share]").hidden = false;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    press(form, event.submitter);
+  });
+  if (form.elements.ticket) timeReading(form);
+}
+
+function timeReading(form) {
+  let since = document.hidden ? null : performance.now();
+  let total = 0;
+  function pause() {
+    if (since === null) return;
+    total += performance.now() - since;
+    since = null;
+    const seconds = Math.max(1, Math.round(total / 1000));
+    report(form.dataset.dwell, [["ticket", form.elements.ticket.value], ["seconds", seconds]]);
+  }
+  addEventListener("pagehide", pause);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) pause();
+    else since = performance.now();
+  });
+}
+
+async function press(form, button) {
+  const status = form.querySelector(".status");
+  const { toggle } = button.dataset;
+  const kind = button.value;
+  status.textContent = "";
+  try {
+    if (kind === "share") status.textContent = await share(form.dataset);
+    if (form.elements.ticket) await send(form, kind);
+  } catch (error) {
+    if (error.name !== "AbortError") status.textContent = error.advice ?? form.dataset.failed;
+    return;
+  }
+  if (toggle) {
+    button.setAttribute("aria-pressed", kind === toggle);
+    button.value = kind === toggle ? `un${toggle}` : toggle;
+  } else if (kind === "dislike") {
+    button.setAttribute("aria-pressed", true);
+    status.textContent = form.dataset.disliked;
+  }
+}
+
+// Returns what to tell the reader: at worst the link itself, to copy by hand.
+async function share({ address, copied }) {
+  try {
+    if (navigator.share) return (await navigator.share({ title: document.title, url: address }), "");
+    await navigator.clipboard.writeText(address);
+    return copied;
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
+    return address;
+  }
+}
+
+async function send(form, kind) {
+  const body = new URLSearchParams([...new FormData(form), ["do", kind], ["quietly", ""]]);
+  const response = await fetch(form.action, { method: "POST", body, keepalive: true });
+  if (response.ok) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  throw Object.assign(new Error(), { advice: page.getElementById("advice")?.textContent });
+}

@@ -1,0 +1,127 @@
+"""An article's page."""
+
+import re
+from http import HTTPStatus
+from typing import Any
+
+import numpy as np
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from redis import RedisError
+
+from newsrec.cards import is_paywalled
+from newsrec.corrections import has_page, notices_of
+from newsrec.related.shown import related_to
+from newsrec.storage import articles, related_lists
+from newsrec.storage.mongo import Document
+from newsrec.web import reports, stories
+from newsrec.web.gate import page
+from newsrec.web.layout import render_page
+from newsrec.web.refusals import Refusal
+from newsrec.web.stories import Story
+from newsrec.web.teasers import Teaser, teaser
+from newsrec.web.tickets import Ticket
+from newsrec.web.visit import Visit, dispensable
+from newsrec.web.wording import as_datetime, language_of
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.event import EventType
+from newsrec_core.slate import Reason
+
+PIECES = 6
+RELATED = 6
+SAME_SUBJECT = Reason("related", "On a similar subject")
+SAME_CATEGORY = Reason("related", "More in {category}")
+ELSEWHERE = Reason("related", "From elsewhere on the site")
+
+
+@page("GET", public=True)
+def article(visit: Visit, number: int) -> HttpResponse:
+    document = _document(visit, number)
+    facts = articles.facts(document)
+    context = _text(visit, document, facts)
+    with dispensable():
+        context |= _further_reading(visit, facts)
+        if (reader_id := visit.visitor.profiled_id) and "retraction" not in document:
+            ticket = _ticket(visit, reader_id, number)
+            context |= _reactions(visit, facts) | {"ticket": ticket.text(reader_id)}
+            reports.opened(visit, ticket)
+    return render_page(visit, "article.html", context)
+
+
+def _document(visit: Visit, number: int) -> Document:
+    """From MongoDB and not from memory, so that a correction is on the page at once."""
+    found = articles.with_text([number])
+    if not found or found[0]["published_at"] > visit.now:
+        raise Refusal(HTTPStatus.NOT_FOUND)
+    if not has_page(articles.facts(found[0]), "retraction" in found[0], visit.now):
+        raise Refusal(HTTPStatus.GONE)
+    return found[0]
+
+
+def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
+    """For this reading. It keeps the place on the page that led here."""
+    via = Ticket.read(visit.request.GET.get("via", ""), reader_id)
+    if via and via.article == number:
+        return via._replace(time=visit.now)
+    return Ticket(number, visit.now)
+
+
+def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
+    body = "" if is_paywalled(document) else document.get("body", "")
+    own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
+    return {
+        "title": document["title"],
+        "article": facts,
+        "document": document,
+        "language": language_of(facts, document["title"]),
+        "published": as_datetime(facts.published_at),
+        "paragraphs": _paragraphs(body),
+        "paywalled": is_paywalled(document),
+        "notices": [(notice, as_datetime(notice.time)) for notice in notices_of(document)],
+        "own_address": own_address,
+        "category": facts.category.casefold(),
+    }
+
+
+def _paragraphs(body: str) -> list[str]:
+    """Parted by blank lines, or in a body that has none, by line breaks."""
+    parts = re.split(r"\n\s*\n", body.strip())
+    return [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
+
+
+def _reactions(visit: Visit, facts: Article) -> dict[str, bool]:
+    kinds = {"liked": EventType.LIKE, "saved": EventType.COLLECT, "disliked": EventType.DISLIKE}
+    done = {name: facts.number in visit.history.standing(kind) for name, kind in kinds.items()}
+    return done | {"following": bool(stories.followed_pieces(visit, facts))}
+
+
+def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
+    story = Story.of(visit, visit.context(), facts)
+    new = story.new[:PIECES]
+    others = [number for number in story.others if number not in new][:PIECES]
+    return {
+        "new": [teaser(visit, number, _("Appeared since you read this story")) for number in new],
+        "others": [teaser(visit, number, _("On the same story")) for number in others],
+        "related": _related(visit, facts, but=new + others),
+    }
+
+
+def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
+    try:
+        stored = related_lists.load(facts.number)
+    except RedisError:
+        stored = numbers()
+    known = visit.catalogue.articles
+    context = visit.context(limit=RELATED, exclude=frozenset(known[number].id for number in but))
+    shown = related_to(facts, stored, context).tolist()
+    return [teaser(visit, number, _relation(facts, known[number])) for number in shown]
+
+
+def _relation(facts: Article, other: Article) -> Reason:
+    """A related list is filled up with the newest, so only what can be checked is claimed."""
+    if other.number in np.frombuffer(facts.neighbours, np.int32):
+        return SAME_SUBJECT
+    same = facts.category and other.category.casefold() == facts.category.casefold()
+    return SAME_CATEGORY if same else ELSEWHERE

@@ -1,0 +1,111 @@
+"""The reader's portrait, and their say over it."""
+
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Any, cast, get_args
+
+import orjson
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from newsrec.actions import accounts, choices, readers
+from newsrec.portraits import reader_interests
+from newsrec.web import labels
+from newsrec.web.dials import LEVELS, Dial
+from newsrec.web.download import everything
+from newsrec.web.forms import ProfileForm
+from newsrec.web.gate import page
+from newsrec.web.labels import Facet, Label
+from newsrec.web.layout import render_page
+from newsrec.web.refusals import Refusal
+from newsrec.web.visit import Visit
+
+OFFERED = 24  # of the site's categories, and of its publishers
+
+
+@page("GET", "POST")
+def you(visit: Visit) -> HttpResponse:
+    profile = visit.reader.profile
+    form = ProfileForm(initial={"age": profile.age, "gender": profile.gender})
+    if visit.request.method == "POST":
+        reader_id, form = visit.profiled_id(), ProfileForm(visit.request.POST)
+        if form.is_valid():
+            readers.set_profiles([{"id": reader_id, **form.profile()}])
+            messages.info(visit.request, _("Your details are saved."))
+            return redirect("you")
+    portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
+    lasting = portrait["long_term"]
+    context = {
+        "title": _("Your feed"),
+        "form": form,
+        "portrait": lasting,
+        "lately": portrait["recent"]["categories"][:3],
+        "categories": _dials(visit, "category", lasting["categories"]),
+        "publishers": _dials(visit, "publisher", lasting["publishers"]),
+    }
+    return render_page(visit, "you.html", context, status=400 if form.errors else 200)
+
+
+@page("POST")
+def choose(visit: Visit) -> HttpResponse:
+    reader_id, given = visit.profiled_id(), visit.request.POST
+    level, facet, value = [*given.get("choice", "").split(":", 2), "", ""][:3]
+    if level not in LEVELS or facet not in get_args(Facet):
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    dial = Dial(cast(Facet, facet), Label(value, value), level)
+    chosen_before = Dial.of(visit, dial.facet, dial.label).level != "normal"
+    if not (chosen_before or labels.named(visit.catalogue, dial.facet, visit.now, [value])):
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    try:
+        choices.choose(reader_id, {(facet, value): None if level == "normal" else level})
+    except choices.TooManyChoices:
+        advice = _("You can make up to %d choices. Set one to Normal first.") % choices.MOST
+        raise Refusal(HTTPStatus.FORBIDDEN, advice) from None
+    if "from_section" in given and facet == "category":
+        return redirect("section", value)
+    return redirect(reverse("you", fragment=dial.anchor))
+
+
+@page("POST")
+def profiling(visit: Visit) -> HttpResponse:
+    given, visitor = visit.request.POST.get("profiling"), visit.visitor
+    if given not in ("on", "off"):
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    if visitor.account:
+        accounts.set_profiling(visitor.account, given == "on")
+    response = redirect("you")
+    replace(visitor, chosen_profiling=given == "on").remember(response)
+    return response
+
+
+@page("GET")
+def download(visit: Visit) -> HttpResponse:
+    body = orjson.dumps(everything(visit), option=orjson.OPT_INDENT_2)
+    headers = {"Content-Disposition": 'attachment; filename="my-data.json"'}
+    return HttpResponse(body, content_type="application/json", headers=headers)
+
+
+@page("GET", "POST")
+def erase(visit: Visit) -> HttpResponse:
+    if visit.request.method == "GET":
+        return render_page(visit, "erase.html", {"title": _("Erase your data")})
+    if reader_id := visit.visitor.reader_id:
+        readers.erase(reader_id)
+    messages.info(visit.request, _("Everything that we held about you is erased."))
+    response = redirect("you")
+    visit.visitor.forgotten().remember(response)
+    return response
+
+
+def _dials(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[Dial]:
+    """For the site's largest, for those in the portrait, and for any that were ever set."""
+    catalogue = visit.catalogue
+    chosen = [choice.value for choice in visit.reader.profile.choices if choice.facet == facet]
+    own = [*chosen, *(interest["value"].casefold() for interest in interests)]
+    names = {value: value for value in chosen}
+    names.update(labels.named(catalogue, facet, visit.now, own))
+    names.update(labels.largest(catalogue, facet, visit.now, OFFERED))
+    return [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]

@@ -1,0 +1,86 @@
+"""For you and Hot: the pages that the engine picks."""
+
+import secrets
+from functools import partial
+from itertools import chain
+from typing import Literal
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from newsrec import engine
+from newsrec.actions.pages import PageRequest, next_page
+from newsrec.config import policy
+from newsrec.web import stories
+from newsrec.web.gate import page
+from newsrec.web.listing import (
+    PAGE_SIZE,
+    Listing,
+    address,
+    page_number,
+    paged,
+    render_list,
+    wants_part,
+)
+from newsrec.web.teasers import Teaser, teaser
+from newsrec.web.visit import NOBODY, Visit, dispensable
+from newsrec_core.query import Query
+from newsrec_core.time import DAY
+
+UPDATES = 3
+UPDATES_FOR = 3 * DAY
+
+
+@page("GET", public=True, kept=True)
+def front(visit: Visit) -> HttpResponse:
+    updates = []
+    if visit.visitor.profiling:
+        with dispensable():
+            updates = _story_updates(visit)
+    listing = _listing(visit, "recommended", frozenset(each.article.id for each in updates))
+    title = _("For you") if visit.visitor.profiling else _("Top stories")
+    return render_list(visit, "feed.html", listing, title=title, updates=updates)
+
+
+@page("GET", public=True, kept=True)
+def hot(visit: Visit) -> HttpResponse:
+    return render_list(visit, "feed.html", _listing(visit, "hot"), title=_("Hot"))
+
+
+def _listing(
+    visit: Visit, name: Literal["recommended", "hot"], exclude: frozenset[str] = frozenset()
+) -> Listing:
+    if not (reader_id := visit.visitor.profiled_id):
+        return _public(visit)
+    # Each link to a further page has a key, so that following it twice gives the same page.
+    key = visit.request.GET.get("next")
+    query = partial(Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude)
+    asked = PageRequest(reader_id, name, query, surface="app", idempotency_key=key)
+    served = next_page(asked, visit.mirror)
+    picks = served.slate.picks
+    goes_on = len(picks) == PAGE_SIZE and not served.degraded
+    return Listing(
+        teasers=[
+            teaser(visit, pick.article, pick.reason, served.request_id, position)
+            for position, pick in enumerate(picks, 1)
+        ],
+        more=address(visit, next=secrets.token_hex(6)) if goes_on else None,
+        is_first=not wants_part(visit),
+        is_served=True,
+        restarted=served.slate.restarted,
+    )
+
+
+def _public(visit: Visit) -> Listing:
+    """The hot list and then the newest, alike for everyone. Nothing is recorded."""
+    query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1)
+    picks = engine.hot_page(query, visit.mirror.snapshot, policy()).picks
+    return paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
+
+
+def _story_updates(visit: Visit) -> list[Teaser]:
+    new = chain.from_iterable(story.new for story in stories.followed(visit))
+    appeared = {number: visit.mirror.cards[number].appeared_at for number in new}
+    recent = [number for number, time in appeared.items() if time > visit.now - UPDATES_FOR]
+    latest = sorted(recent, key=appeared.__getitem__, reverse=True)[:UPDATES]
+    return [teaser(visit, number, _("New in a story you follow")) for number in latest]

@@ -1,0 +1,61 @@
+"""Saved, History and Following: the reader's own lists."""
+
+from dataclasses import replace
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from newsrec.corrections import has_page
+from newsrec.web import stories
+from newsrec.web.gate import page
+from newsrec.web.layout import render_page
+from newsrec.web.listing import Listing, paged, render_list
+from newsrec.web.teasers import Teaser, teaser
+from newsrec.web.visit import Visit
+from newsrec.web.wording import Moment
+from newsrec_core.event import EventType
+
+NEW_A_STORY = 6
+
+
+@page("GET")
+def saved(visit: Visit) -> HttpResponse:
+    listing = _listing(visit, EventType.COLLECT, _("You saved this %s"))
+    empty = _("Nothing here yet. Press Save on an article to keep it for later.")
+    return render_list(visit, "library.html", listing, title=_("Saved"), empty=empty)
+
+
+@page("GET")
+def history(visit: Visit) -> HttpResponse:
+    listing = _listing(visit, EventType.READ, _("You read this %s"))
+    empty = _("Nothing here yet. The articles that you open are listed here.")
+    return render_list(visit, "library.html", listing, title=_("History"), empty=empty)
+
+
+@page("GET")
+def following(visit: Visit) -> HttpResponse:
+    followed = []
+    for story in stories.followed(visit):
+        number, reason = story.article.number, _("New in a story you follow")
+        first = teaser(visit, number, "") if _listed(visit, number) else None
+        followed.append(
+            (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_A_STORY]])
+        )
+    return render_page(visit, "following.html", {"title": _("Following"), "stories": followed})
+
+
+def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:
+    times = visit.history.standing(kind)
+
+    def shown(number: int) -> Teaser:
+        when = Moment.of(times[number], visit.now).words
+        return replace(teaser(visit, number, reason % when), ticket="")  # it is no suggestion
+
+    return paged(visit, (number for number in times if _listed(visit, number)), shown)
+
+
+def _listed(visit: Visit, number: int) -> bool:
+    article = visit.catalogue.articles.get(number)
+    return article is not None and has_page(
+        article, visit.mirror.cards[number].retracted, visit.now
+    )

@@ -1,0 +1,40 @@
+"""Search. No question is stored."""
+
+from http import HTTPStatus
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from pymongo.errors import ExecutionTimeout
+
+from newsrec.search import index
+from newsrec.web.gate import page
+from newsrec.web.listing import paged, render_list
+from newsrec.web.refusals import Refusal
+from newsrec.web.teasers import teaser
+from newsrec.web.visit import Visit
+
+QUESTION_LENGTH = 200
+
+
+@page("GET", public=True, kept=True)
+def search(visit: Visit) -> HttpResponse:
+    question, articles = visit.request.GET.get("q", "").strip(), visit.catalogue.articles
+    if len(question) > QUESTION_LENGTH:
+        advice = _("A search may have up to %d characters.") % QUESTION_LENGTH
+        raise Refusal(HTTPStatus.BAD_REQUEST, advice)
+    try:
+        matches = index.find(question)
+    except ExecutionTimeout:
+        advice = _("That search took too long. Try a rarer word.")
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
+    found = [n for n in matches if n in articles and articles[n].stands_at(visit.now)]
+    return render_list(
+        visit,
+        "search.html",
+        paged(visit, found, lambda number: teaser(visit, number, _("Matches your search"))),
+        title=_("Search"),
+        question=question,
+        longest=QUESTION_LENGTH,
+        count=len(found),
+        capped=len(matches) == index.MOST_FOUND,
+    )

@@ -1,0 +1,41 @@
+"""Each category's articles, newest first."""
+
+from http import HTTPStatus
+from itertools import chain
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from newsrec.web import labels
+from newsrec.web.dials import Dial
+from newsrec.web.gate import page
+from newsrec.web.layout import render_page
+from newsrec.web.listing import paged, render_list
+from newsrec.web.refusals import Refusal
+from newsrec.web.teasers import teaser
+from newsrec.web.visit import Visit
+from newsrec_core.slate import Reason
+from ranking import filters
+
+LISTED = 200
+LATEST = Reason("section", "Latest in {category}")
+
+
+@page("GET", public=True)
+def sections(visit: Visit) -> HttpResponse:
+    found = labels.largest(visit.catalogue, "category", visit.now, LISTED)
+    return render_page(visit, "sections.html", {"title": _("Sections"), "sections": found})
+
+
+@page("GET", public=True, kept=True)
+def section(visit: Visit, value: str) -> HttpResponse:
+    found = labels.named(visit.catalogue, "category", visit.now, [value.casefold()])
+    if not found:
+        raise Refusal(HTTPStatus.NOT_FOUND)
+    [label], context = found, visit.context()
+    shelf = context.catalogue.shelf("category", label.value).as_of(visit.now)
+    parts = filters.matching(context, shelf, (filters.unavailable, filters.turned_off))
+    articles = chain.from_iterable(part.tolist() for part in parts)
+    listing = paged(visit, articles, lambda number: teaser(visit, number, LATEST))
+    dial = Dial.of(visit, "category", label) if visit.visitor.profiling else None
+    return render_list(visit, "section.html", listing, title=label.name, section=label, dial=dial)

@@ -1,0 +1,45 @@
+"""Times, reasons and languages, as a page gives them."""
+
+import re
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from django.utils import formats, timezone
+from django.utils.timesince import timesince
+from django.utils.translation import gettext
+
+from newsrec_core.article import Article
+from newsrec_core.slate import Reason
+from newsrec_core.time import DAY, MINUTE
+
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
+_SCRIPTS = {"ja": "[\u3041-\u30ff]", "ko": "[\uac00-\ud7a3]", "zh": "[\u4e00-\u9fff]"}
+
+
+class Moment(NamedTuple):
+    at: datetime
+    words: str
+
+    @classmethod
+    def of(cls, time: int, now: int) -> "Moment":
+        at = as_datetime(time)
+        if now - time < MINUTE:
+            return cls(at, gettext("just now"))
+        if now - time < 7 * DAY:
+            return cls(at, gettext("%s ago") % timesince(at, as_datetime(now), depth=1))
+        return cls(at, formats.date_format(at))
+
+
+def as_datetime(time: int) -> datetime:
+    return timezone.localtime(datetime.fromtimestamp(time // 1000, UTC))
+
+
+def in_words(reason: Reason, article: Article) -> str:
+    return reason._replace(wording=gettext(reason.wording)).about(article)
+
+
+def language_of(article: Article, title: str) -> str:
+    """For `lang`, which picks fonts and voices. Empty if only a guess could say."""
+    if _LANGUAGE_TAG.fullmatch(given := article.language.replace("_", "-")):
+        return given
+    return next((tag for tag, letters in _SCRIPTS.items() if re.search(letters, title)), "")
