@@ -31,6 +31,8 @@ class Article(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Publish or replace an article. Without `published_at`, it keeps the one that it has."""
         fields = valid(ArticleFields(data=body_of(request)))
+        if fields.get("extra") == "{}":  # which is how GET spells none
+            fields["extra"] = None
         outcome = actions.publish([{**_BLANK, **fields, "id": id}])
         return json(_described(id), status=201 if outcome.added else 200)
 

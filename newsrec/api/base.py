@@ -88,7 +88,9 @@ def json(value: object, status: int = 200) -> HttpResponse:
 
 
 def no_content() -> HttpResponse:
-    return HttpResponse(status=204)
+    response = HttpResponse(status=204)
+    del response["Content-Type"]
+    return response
 
 
 def ready_mirror() -> Mirror:

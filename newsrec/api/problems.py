@@ -6,7 +6,8 @@ from http import HTTPStatus
 from typing import Any
 
 import orjson
-from django.core.exceptions import SuspiciousOperation
+from django.conf import settings
+from django.core.exceptions import SuspiciousOperation, TooManyFieldsSent
 from django.http import HttpResponse
 from rest_framework.exceptions import APIException, ValidationError
 
@@ -36,7 +37,8 @@ class NotReady(APIException):
 def problem(status: int, detail: str, **more: object) -> HttpResponse:
     document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": int(status)}
     body = orjson.dumps({**document, "detail": detail.encode(errors="replace").decode(), **more})
-    response = HttpResponse(body, status=status, content_type="application/problem+json")
+    headers = {"Content-Type": "application/problem+json", "Cache-Control": "no-store"}
+    response = HttpResponse(body, status=status, headers=headers)
     if status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
     if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
@@ -55,6 +57,10 @@ def problem_for(error: Exception) -> HttpResponse:
             return response
         case APIException():
             return problem(error.status_code, str(error.detail))
+        case TooManyFieldsSent():
+            most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+            advice = f"A query may have up to {most:,} options. Use commas for several values."
+            return problem(HTTPStatus.BAD_REQUEST, advice)
         case SuspiciousOperation():
             return problem(HTTPStatus.BAD_REQUEST, "The request is too large or malformed.")
         case Crowded():

@@ -2,9 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from newsrec.api import articles, events, pages, readers, related
+from newsrec.api import articles, description, events, pages, readers, related
 from newsrec.api.problems import problem
 
 
@@ -22,8 +21,7 @@ urlpatterns = [
     path("readers/<str:id>", readers.Reader.as_view()),
     path("readers/<str:id>/merge", readers.Merge.as_view()),
     path("", include("newsrec.widget.urls")),
-    # These two describe the product, not a site's data, so anyone may read them.
-    path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
+    path("schema", description.Schema.as_view(), name="schema"),
+    path("docs", description.Docs.as_view(), name="docs"),
     re_path("", unknown),
 ]

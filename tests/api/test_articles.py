@@ -60,3 +60,8 @@ def test_an_id_may_hold_any_printable_text(site, id):
     assert site.ids(id) == [id]
     site.send((id, id, "read"))
     assert site.ids(id) == []
+
+
+def test_putting_back_what_was_read_makes_no_new_version(site):
+    site.publish("tram")
+    assert site.http.put("/articles/tram", json=site.get("/articles/tram")).json()["version"] == 1

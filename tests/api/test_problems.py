@@ -11,6 +11,7 @@ def problem(answer, status):
     document = answer.json()
     assert answer.status_code == document["status"] == status, document
     assert answer.headers["Content-Type"] == "application/problem+json"
+    assert answer.headers["Cache-Control"] == "no-store"
     assert document["type"] and document["title"] and document["detail"]
     return document
 
@@ -29,6 +30,15 @@ def test_a_wrong_method_is_told_the_right_ones(site):
     answer = site.http.post("/articles/a")
     problem(answer, 405)
     assert answer.headers["Allow"] == "GET, PUT, DELETE"
+
+
+def test_the_description_of_the_api_has_problems_too(site):
+    problem(site.http.post("/schema"), 405)
+    problem(site.http.get("/docs", headers={"Accept": "text/csv"}), 406)
+
+
+def test_too_many_options_are_told_the_limit(site):
+    assert "1,000" in problem(site.http.get("/hot?" + "&tag=a" * 1001), 400)["detail"]
 
 
 def test_a_head_request_uses_up_no_page(site):
