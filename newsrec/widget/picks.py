@@ -1,5 +1,6 @@
 """Chooses a widget's articles. Only a visitor who has consented has a reader, and is logged."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -14,6 +15,8 @@ from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
 ListName = Literal["recommended", "hot", "related"]
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +38,17 @@ def choose(wish: Wish, mirror: Mirror) -> Picks:
     """On a page that is no article, the hot list stands in for the related one."""
     if wish.list_name == "related" and wish.beside:
         return _related(wish, wish.beside, mirror)
-    name: Literal["recommended", "hot"] = "recommended"
-    if wish.list_name != "recommended":
-        name = "hot"
+    name: Literal["recommended", "hot"] = "hot" if wish.list_name == "related" else wish.list_name
     if wish.reader_id:
         page = next_page(PageRequest(wish.reader_id, name, wish.query, wish.surface), mirror)
         return Picks(name, page.slate.articles, None if page.degraded else page.request_id)
     query = wish.query(Reader(""), clock.now())
-    if name == "hot":
-        return Picks(name, engine.hot_page(query, mirror.snapshot, policy()).articles)
-    return Picks(name, engine.recommend(query, mirror.snapshot, policy())[0].articles)
+    if name == "recommended":
+        try:
+            return Picks(name, engine.recommend(query, mirror.snapshot, policy())[0].articles)
+        except Exception:
+            logger.exception("Ranking failed, so the hot list serves")
+    return Picks("hot", engine.hot_page(query, mirror.snapshot, policy()).articles)
 
 
 def _related(wish: Wish, article: Article, mirror: Mirror) -> Picks:

@@ -42,6 +42,9 @@ class Stage:
     def consent(self, given):
         self.tab.evaluate("given => (window.newsrecConsent ||= []).push(given)", given)
 
+    def answer_to(self, words):
+        return self.tab.expect_response(lambda answer: words in (answer.request.post_data or ""))
+
     def stored(self):
         state = self.tab.context.storage_state(indexed_db=True)
         kept = [item["value"] for origin in state["origins"] for item in origin["localStorage"]]
@@ -53,6 +56,16 @@ class Stage:
     def harm(self):
         self.paint()
         return self.tab.evaluate("harm")
+
+    def hide_for(self, milliseconds):
+        """As when the visitor looks at another tab, which a headless browser can't do."""
+        switch = """(value) => {
+            Object.defineProperty(document, "visibilityState", { value, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+        self.tab.evaluate(switch, "hidden")
+        self.run_clock(milliseconds)
+        self.tab.evaluate(switch, "visible")
 
     def run_clock(self, milliseconds):
         self.paint()  # so that the page knows what is in view
@@ -127,11 +140,16 @@ def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
         }"""
         stage.picks.first.evaluate(scroll, share)
 
+    sent = []
+    stage.tab.on("request", lambda request: sent.append(request.post_data or ""))
     for share, milliseconds in [(0.4, 5000), (0.6, 900), (0.4, 5000)]:
         show(share)
         stage.run_clock(milliseconds)
-    with stage.tab.expect_response("**/events?*"):
-        show(0.6)
+    show(0.6)
+    stage.hide_for(5000)
+    stage.paint()
+    assert not any("impression" in body for body in sent)
+    with stage.answer_to("impression"):
         stage.run_clock(1100)
     assert sorted(logged_events("type", "position")) == [("impression", 1), ("impression", 2)]
 
@@ -139,9 +157,11 @@ def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
     stage.tab.keyboard.press("Tab")
     expect(link).to_be_focused()
     expect(link).to_have_css("outline-style", "solid")
-    with stage.tab.expect_response(lambda answer: f"/{name}" in (answer.request.post_data or "")):
+    with stage.answer_to(f"/{name}"):
         stage.tab.keyboard.press("Enter")
-    stage.tab.clock.run_for(42_000)
+    stage.run_clock(2000)
+    stage.hide_for(60_000)
+    stage.run_clock(40_000)
     stage.open("The end.", "/end")
     eventually(lambda: len(logged_events()) >= 4)
     assert logged_events("type", "article_id", "request_id", "position", "dwell_seconds")[2:] == [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from newsrec import clock
+from newsrec import clock, engine
 from newsrec.storage import redis
 from newsrec_core.time import HOUR
 from tests.widget.visitors import ORIGIN, Visitor, logged_events, logged_pages
@@ -92,6 +92,12 @@ def test_the_hot_list_stands_in_on_a_page_that_is_no_public_article(site, key):
     for page in ({}, {"url": f"{ORIGIN}/about"}, {"url": "http://["}, {"article_id": "embargoed"}):
         picks = Visitor(key).picks(list="related", **page)
         assert (picks["list"], picks["heading"], len(picks["items"])) == ("hot", "Popular now", 2)
+
+
+def test_the_hot_list_stands_in_when_ranking_fails(site, key, monkeypatch):
+    site.stock(2)
+    monkeypatch.setattr(engine, "recommend", lambda *arguments: 1 / 0)
+    assert (Visitor(key).picks()["list"], len(Visitor(key).ids())) == ("hot", 2)
 
 
 def test_a_pick_gives_away_neither_extra_fields_nor_a_paywalled_body(site, key):
