@@ -57,7 +57,7 @@ class ProfileForm(Form):
         required=False,
         empty_value=None,
         choices=[
-            ("", _("Prefer not to say")),
+            ("", _("Not given")),
             ("female", _("Female")),
             ("male", _("Male")),
             ("other", _("Other")),

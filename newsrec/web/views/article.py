@@ -4,7 +4,6 @@ import re
 from http import HTTPStatus
 from typing import Any
 
-import numpy as np
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -31,7 +30,6 @@ from newsrec_core.slate import Reason
 
 PIECES = 6
 RELATED = 6
-SAME_SUBJECT = Reason("related", "On a similar subject")
 SAME_CATEGORY = Reason("related", "More in {category}")
 ELSEWHERE = Reason("related", "From elsewhere on the site")
 
@@ -119,9 +117,10 @@ def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
     return [teaser(visit, number, _relation(facts, known[number])) for number in shown]
 
 
-def _relation(facts: Article, other: Article) -> Reason:
+def _relation(facts: Article, other: Article) -> Reason | str:
     """A related list is filled up with the newest, so only what can be checked is claimed."""
-    if other.number in np.frombuffer(facts.neighbours, np.int32):
-        return SAME_SUBJECT
+    own = {keyword.casefold() for keyword in facts.keywords}
+    if shared := [keyword for keyword in other.keywords if keyword.casefold() in own]:
+        return _("Also about %s") % shared[0]
     same = facts.category and other.category.casefold() == facts.category.casefold()
     return SAME_CATEGORY if same else ELSEWHERE

@@ -39,7 +39,7 @@ def you(visit: Visit) -> HttpResponse:
     portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
     lasting = portrait["long_term"]
     context = {
-        "title": _("Your feed"),
+        "title": _("Settings"),
         "form": form,
         "portrait": lasting,
         "lately": portrait["recent"]["categories"][:3],
