@@ -1,5 +1,7 @@
 """The `newsrec` command: Django's command runner, with the product's help and version."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -15,12 +17,19 @@ INTERRUPTED = 130
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+    _collect_garbage_less_often()
     try:
         _run(sys.argv[1:])
     except UserError as error:
         sys.exit(f"newsrec: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _collect_garbage_less_often() -> None:
+    """Else a short command spends much of its time walking the libraries' objects."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> None:

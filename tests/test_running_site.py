@@ -33,6 +33,7 @@ def serving(installation, *arguments):
             yield http
         assert "Traceback" not in running.output
     assert (running.process.returncode, installation.processes()) == (0, [])
+    assert list(installation.home.glob("*.sqlite3-wal")) == []
 
 
 def ids(http, path, **options):
@@ -57,12 +58,9 @@ def export(installation, kind):
     return json.loads(path.read_text())
 
 
-def stock(installation, count, prefix="a", hours_old=0):
-    published_at = clock.now() - hours_old * HOUR
+def stock(installation, count, prefix="a"):
     names = [f"{prefix}{number:03}" for number in range(count)]
-    rows = [
-        {"id": id, "title": id, "category": prefix, "published_at": published_at} for id in names
-    ]
+    rows = [{"id": id, "title": id, "category": prefix} for id in names]
     assert load(installation, "articles", rows)["added"] == count
     return names
 
@@ -98,10 +96,11 @@ class TestOnSqlite:
             lambda: [i["hot_value"] for i in http.get("/hot?tag=beat").json()["items"]] == wanted
         )
 
-    def test_a_surging_article_is_in_a_newcomers_top_three_within_two_seconds(
-        self, installation, http
-    ):
-        *popular, surging = stock(installation, 30, "old", hours_old=80)
+    def test_a_surging_article_is_in_a_newcomers_top_three_within_two_seconds(self, http):
+        *popular, surging = (f"old{number:03}" for number in range(30))
+        old = {"category": "old", "published_at": clock.now() - 80 * HOUR}
+        for id in (*popular, surging):
+            http.put(f"/articles/{id}", json={"title": id, **old}).raise_for_status()
         for id in popular:
             send(http, [f"fan{number}" for number in range(3)], id, "read")
         send(http, [f"crowd{number}" for number in range(40)], surging, "read")

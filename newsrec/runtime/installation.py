@@ -24,7 +24,10 @@ def opened(config: Config) -> Iterator[None]:
     with embedded.running(config):
         with locked(home.lock("migrate")):
             _migrate()
-        yield
+        try:
+            yield
+        finally:
+            _close_the_log()
 
 
 def _migrate() -> None:
@@ -35,3 +38,10 @@ def _migrate() -> None:
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     storage.migrate()
+
+
+def _close_the_log() -> None:
+    """The last connection to close leaves SQLite's file whole, with nothing in its WAL."""
+    from newsrec.storage.log import database
+
+    database.engine().dispose()
