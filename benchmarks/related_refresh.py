@@ -1,18 +1,26 @@
-"""The minute job's work on a simulated site, in seconds of one core.
+"""The minute job's work on a simulated site, into a real Redis, beside SciPy's sparse product.
 
 python benchmarks/related_refresh.py [--articles 100000]
 """
 
 import argparse
+import os
 import resource
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import process_time
+from time import perf_counter, process_time
 
 import numpy as np
+from scipy import sparse
 
+from newsrec.config import config, override
+from newsrec.related.keeper import LENGTH, LISTS_AT_ONCE
 from newsrec.related.lists import RelatedLists
-from newsrec.text.arrays import Ints, Longs
+from newsrec.runtime import embedded
+from newsrec.runtime.home import Home
+from newsrec.storage import related_lists
+from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.document import Document
 from newsrec.text.hashing import scramble
 from newsrec.text.terms import Terms
@@ -43,29 +51,60 @@ def reads(count: int, articles: int) -> tuple[Ints, Ints, Longs]:
 
 @contextmanager
 def timed(label: str) -> Iterator[None]:
-    start = process_time()
+    cpu, clock = process_time(), perf_counter()
     yield
-    print(f"{label:44}{process_time() - start:7.1f} s")
+    print(f"{label:44}{process_time() - cpu:7.1f} s of CPU{perf_counter() - clock:7.1f} s in all")
+
+
+@contextmanager
+def temporary_stores() -> Iterator[None]:
+    with tempfile.TemporaryDirectory(prefix="newsrec-benchmark-") as home:
+        override({"home": home, "redis_url": "", "mongo_url": ""})
+        os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+        Home(config().home).create()
+        with embedded.running(config()):
+            yield
+
+
+def refresh(lists: RelatedLists, allowed: Mask) -> None:
+    lists.allow(allowed)
+    while lists.refresh_some(LISTS_AT_ONCE, related_lists.save):
+        pass
+
+
+def measure_scipy(readers: Ints, articles: Ints) -> None:
+    by_reader = sparse.csr_array((np.ones(len(readers), np.float32), (readers, articles)))
+    by_article = by_reader.T.tocsr()
+    with timed("  baseline: SciPy, bare co-read counts alone"):
+        for start in range(0, by_article.shape[0], LISTS_AT_ONCE):
+            by_article[start : start + LISTS_AT_ONCE] @ by_reader
+
+
+def measure(size: int) -> None:
+    documents = [document(number) for number in range(1, size + NEW_ARTICLES + 1)]
+    lists, allowed = RelatedLists(LENGTH), np.ones(len(documents) + 1, np.bool_)
+    readers, articles, times = reads(size * READS_PER_ARTICLE, size)
+    with timed(f"index {size:,} articles from their terms"):
+        lists.put(documents[:size])
+    with timed(f"add {len(readers):,} reads"):
+        lists.add_reads(readers, articles, times)
+    with timed("refresh every list"):
+        refresh(lists, allowed)
+    print(f"  {len(related_lists.listed()):,} lists are in Redis")
+    measure_scipy(readers, articles)
+    with timed(f"a minute with {NEW_ARTICLES} articles and {NEW_READS:,} reads"):
+        lists.put(documents[size:])
+        lists.add_reads(*reads(NEW_READS, size))
+        refresh(lists, allowed)
+    print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--articles", type=int, default=100_000)
     size = parser.parse_args().articles
-    documents = [document(number) for number in range(1, size + NEW_ARTICLES + 1)]
-    lists, allowed = RelatedLists(), np.ones(len(documents) + 1, np.bool_)
-    with timed(f"index {size:,} articles from stored terms"):
-        lists.put(documents[:size])
-    with timed(f"add {size * READS_PER_ARTICLE:,} reads"):
-        lists.add_reads(*reads(size * READS_PER_ARTICLE, size))
-    with timed("refresh every list"):
-        lists.refresh(allowed)
-    with timed(f"a minute with {NEW_ARTICLES} articles and {NEW_READS:,} reads"):
-        lists.put(documents[size:])
-        lists.add_reads(*reads(NEW_READS, size))
-        changed = lists.refresh(allowed)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{len(changed):,} lists changed in that minute; peak memory {peak:.1f} GB")
+    with temporary_stores():
+        measure(size)
 
 
 if __name__ == "__main__":
