@@ -14,3 +14,4 @@ urlpatterns = [
 ]
 
 handler404 = "newsrec.web.gate.not_found"
+handler500 = "newsrec.web.gate.failed"

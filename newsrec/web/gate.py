@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpR
 from django.shortcuts import redirect
 from django.utils import translation
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.defaults import server_error
 
 from newsrec.actions.pages import Crowded
 from newsrec.config import config
@@ -70,6 +71,13 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _answer(request, lambda: refusal_page(request, Refusal(HTTPStatus.NOT_FOUND)))
+
+
+def failed(request: HttpRequest) -> HttpResponse:
+    if not config().app:
+        return server_error(request)
+    refusal = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR)
+    return _answer(request, lambda: refusal_page(request, refusal))
 
 
 def forged(request: HttpRequest, reason: str = "") -> HttpResponse:

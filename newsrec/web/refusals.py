@@ -15,6 +15,7 @@ _HEADINGS = {
     HTTPStatus.NOT_FOUND: _("There is no such page"),
     HTTPStatus.GONE: _("This article is no longer available"),
     HTTPStatus.TOO_MANY_REQUESTS: _("Too many attempts"),
+    HTTPStatus.INTERNAL_SERVER_ERROR: _("Something went wrong on our side"),
     HTTPStatus.SERVICE_UNAVAILABLE: _("We’ll be right back"),
 }
 _ADVICE = {
