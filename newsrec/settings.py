@@ -99,7 +99,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = f"{_config.mount}/static/"
-STATICFILES_DIRS = [_web / "static"]
+STATICFILES_DIRS: list[Path | tuple[str, Path]] = [_web / "static"]
+if _config.demo:
+    STATICFILES_DIRS.append(("demo", Path(__file__).parent / "demo" / "pictures"))
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 

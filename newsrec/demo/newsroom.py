@@ -4,6 +4,8 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from newsrec.config import config
+
 HOUR_MS = 3_600_000
 
 
@@ -31,6 +33,7 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
         "title": article["title"],
         "summary": article["summary"],
         "body": _unwrap(article["body"]),
+        "image_url": _picture(article["id"]),
         "category": category,
         "publisher": article["publisher"],
         "author": f"{category} desk",
@@ -38,8 +41,16 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
         "tags": [article["story"]] if "story" in article else [],
         "language": "en",
         "published_at": now - round(article["age_hours"] * HOUR_MS),
+        "correction": article.get("correction"),
         "extra": {"fictional": True, "written_by": "a language model"},
     }
+
+
+def _picture(article_id: str) -> str | None:
+    """A few articles have one, drawn by a language model, so that pages show both kinds of card."""
+    name = f"{article_id}.svg"
+    drawn = (files("newsrec.demo") / "pictures" / name).is_file()
+    return f"{config().mount}/static/demo/{name}" if drawn else None
 
 
 def _unwrap(text: str) -> str:

@@ -41,6 +41,11 @@ def test_every_article_and_file_says_that_it_is_invented() -> None:
         assert file.read_text("utf-8").startswith("# Fictional, and written by a language model.")
 
 
+def test_every_picture_belongs_to_an_article() -> None:
+    drawn = {f"/static/demo/{file.name}" for file in (files("newsrec.demo") / "pictures").iterdir()}
+    assert {article["image_url"] for article in ARTICLES} == {*drawn, None}
+
+
 def test_a_body_is_a_few_unbroken_paragraphs() -> None:
     for article in ARTICLES:
         paragraphs = article["body"].split("\n\n")
