@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
@@ -25,6 +26,7 @@ def render_page(
     surroundings = {
         "site": config(),
         "visitor": visit.visitor,
+        "languages": settings.LANGUAGES,  # each under its own name, so not translated
         "today": as_datetime(visit.now),
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from newsrec.cards import EXCERPT_LENGTH, Card
 from newsrec.feeds.plain_text import shortened
+from newsrec.web.prose import without_headline
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import Visit
 from newsrec.web.wording import Moment, in_words, language_of
@@ -27,6 +28,7 @@ class Teaser:
     reason: str
     url: str
     ticket: str  # empty if nothing is to be reported
+    new_pieces: int = 0  # of its story, since the reader came to it
 
 
 def teaser(
@@ -35,11 +37,12 @@ def teaser(
     article, card = visit.catalogue.articles[number], visit.mirror.cards[number]
     fields, reader_id = card.fields(), visit.visitor.profiled_id
     ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
+    summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
     return Teaser(
         article=article,
         card=card,
         title=shortened(fields["title"], TITLE_LENGTH),
-        summary=shortened(fields["summary"] or card.excerpt, EXCERPT_LENGTH),
+        summary=shortened(summary, EXCERPT_LENGTH),
         picture=fields["image_url"],
         language=language_of(article, fields["title"]),
         published=Moment.of(article.published_at, visit.now),

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from http import HTTPStatus
-from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext
@@ -67,9 +66,9 @@ class Visit:
             raise Refusal(HTTPStatus.FORBIDDEN, gettext("This needs the personal feed."))
         return self.visitor.profiled_id
 
-    def context(self, **selection: Any) -> Context:
+    def context(self) -> Context:
         """For the engine's filters. They know nothing of a visitor who isn't profiled."""
-        query = Query(self.reader if self.visitor.profiling else NOBODY, self.now, **selection)
+        query = Query(self.reader if self.visitor.profiling else NOBODY, self.now)
         return Context.of(query, self.mirror.snapshot, policy(), numbers())
 
 

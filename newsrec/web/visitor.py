@@ -1,17 +1,20 @@
 """Who is asking, and the signed cookie by which a browser says so."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
+from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec import clock
 from newsrec.config import config
 from newsrec.crawlers import is_crawler
 from newsrec.models import Account
+from newsrec.storage.log import erasures
 from newsrec_core.time import DAY
 
 # Only the server makes these ids, so no browser can name a reader of the publisher's.
@@ -95,8 +98,17 @@ def _from_cookie(request: HttpRequest) -> Visitor:
     account = Account.objects.filter(reader_id=reader_id).first() if seal else None
     if seal and not (account and constant_time_compare(seal, account.get_session_auth_hash())):
         return Visitor(chosen_profiling=profiling)  # it was erased, or has a new password
+    if reader_id and not account and _is_gone(reader_id):
+        return Visitor(chosen_profiling=profiling)
     if account and account.profiling is not None:
         profiling = account.profiling
     return Visitor(
         reader_id, account, profiling, needs_cookie=clock.now() > set_at + _RENEWED_AFTER
     )
+
+
+def _is_gone(reader_id: str) -> bool:
+    """A cookie ends with its reader, so that it can't bring an erased or merged id back."""
+    with suppress(SQLAlchemyError):  # pages are served while the log is out of reach
+        return bool(erasures.gone_since([reader_id], 0))
+    return False

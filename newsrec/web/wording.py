@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from django.utils import formats, timezone
-from django.utils.timesince import timesince
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
-from newsrec_core.time import DAY, MINUTE
+from newsrec_core.time import DAY, HOUR, MINUTE
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 _SCRIPTS = {"ja": "[\u3041-\u30ff]", "ko": "[\uac00-\ud7a3]", "zh": "[\u4e00-\u9fff]"}
@@ -23,11 +22,17 @@ class Moment(NamedTuple):
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
         at = as_datetime(time)
-        if now - time < MINUTE:
-            return cls(at, gettext("just now"))
-        if now - time < 7 * DAY:
-            return cls(at, gettext("%s ago") % timesince(at, as_datetime(now), depth=1))
-        return cls(at, formats.date_format(at))
+        return cls(at, _ago(now - time) if now - time < 7 * DAY else formats.date_format(at))
+
+
+def _ago(age: int) -> str:
+    if age < MINUTE:
+        return gettext("just now")
+    if age < HOUR:
+        return ngettext("%d minute ago", "%d minutes ago", age // MINUTE) % (age // MINUTE)
+    if age < DAY:
+        return ngettext("%d hour ago", "%d hours ago", age // HOUR) % (age // HOUR)
+    return ngettext("%d day ago", "%d days ago", age // DAY) % (age // DAY)
 
 
 def as_datetime(time: int) -> datetime:

@@ -1,20 +1,19 @@
 """An article's page."""
 
-import re
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from redis import RedisError
 
+from newsrec.actions import related_pages
 from newsrec.cards import is_paywalled
 from newsrec.corrections import has_page, notices_of
-from newsrec.related.shown import related_to
-from newsrec.storage import articles, related_lists
+from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web import reports, stories
+from newsrec.web import prose, reports, stories
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
 from newsrec.web.refusals import Refusal
@@ -23,9 +22,9 @@ from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import Visit, dispensable
 from newsrec.web.wording import as_datetime, language_of
-from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
+from newsrec_core.query import Query
 from newsrec_core.slate import Reason
 
 PIECES = 6
@@ -41,6 +40,7 @@ def article(visit: Visit, number: int) -> HttpResponse:
     context = _text(visit, document, facts)
     with dispensable():
         context |= _further_reading(visit, facts)
+    with dispensable():
         if (reader_id := visit.visitor.profiled_id) and "retraction" not in document:
             ticket = _ticket(visit, reader_id, number)
             context |= _reactions(visit, facts) | {"ticket": ticket.text(reader_id)}
@@ -75,18 +75,12 @@ def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
         "document": document,
         "language": language_of(facts, document["title"]),
         "published": as_datetime(facts.published_at),
-        "paragraphs": _paragraphs(body),
+        "paragraphs": prose.paragraphs(body, document["title"]),
         "paywalled": is_paywalled(document),
         "notices": [(notice, as_datetime(notice.time)) for notice in notices_of(document)],
         "own_address": own_address,
         "category": facts.category.casefold(),
     }
-
-
-def _paragraphs(body: str) -> list[str]:
-    """Parted by blank lines, or in a body that has none, by line breaks."""
-    parts = re.split(r"\n\s*\n", body.strip())
-    return [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
 
 
 def _reactions(visit: Visit, facts: Article) -> dict[str, bool]:
@@ -107,14 +101,17 @@ def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
 
 
 def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
-    try:
-        stored = related_lists.load(facts.number)
-    except RedisError:
-        stored = numbers()
+    reader_id, request_id = visit.visitor.profiled_id, ""
+    exclude = frozenset(visit.catalogue.articles[number].id for number in but)
+    query = partial(Query, limit=RELATED, device=visit.device, exclude=exclude)
+    found = related_pages.look(facts, reader_id, query, visit.mirror)
+    if reader_id and found.articles and not found.degraded:
+        request_id = related_pages.log_as_served(found, "app", visit.mirror)
     known = visit.catalogue.articles
-    context = visit.context(limit=RELATED, exclude=frozenset(known[number].id for number in but))
-    shown = related_to(facts, stored, context).tolist()
-    return [teaser(visit, number, _relation(facts, known[number])) for number in shown]
+    return [
+        teaser(visit, number, _relation(facts, known[number]), request_id, position)
+        for position, number in enumerate(found.articles, 1)
+    ]
 
 
 def _relation(facts: Article, other: Article) -> Reason | str:

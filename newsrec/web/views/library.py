@@ -20,14 +20,14 @@ NEW_A_STORY = 6
 
 @page("GET")
 def saved(visit: Visit) -> HttpResponse:
-    listing = _listing(visit, EventType.COLLECT, _("You saved this %s"))
+    listing = _listing(visit, EventType.COLLECT, _("Saved %s"))
     empty = _("Nothing here yet. Press Save on an article to keep it for later.")
     return render_list(visit, "library.html", listing, title=_("Saved"), empty=empty)
 
 
 @page("GET")
 def history(visit: Visit) -> HttpResponse:
-    listing = _listing(visit, EventType.READ, _("You read this %s"))
+    listing = _listing(visit, EventType.READ, _("Read %s"))
     empty = _("Nothing here yet. The articles that you open are listed here.")
     return render_list(visit, "library.html", listing, title=_("History"), empty=empty)
 
@@ -45,11 +45,13 @@ def following(visit: Visit) -> HttpResponse:
 
 
 def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:
-    times = visit.history.standing(kind)
+    times, context = visit.history.standing(kind), visit.context()
 
     def shown(number: int) -> Teaser:
         when = Moment.of(times[number], visit.now).words
-        return replace(teaser(visit, number, reason % when), ticket="")  # it is no suggestion
+        story = stories.Story.of(visit, context, visit.catalogue.articles[number])
+        # With no ticket, since it is no suggestion.
+        return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
 
     return paged(visit, (number for number in times if _listed(visit, number)), shown)
 

@@ -39,7 +39,8 @@ function onClick(event) {
   const link = event.target.closest("a");
   if (link?.closest(".more")) {
     event.preventDefault();
-    load({ focus: true });
+    link.focus(); // which Safari doesn't do for a click
+    load();
   } else if (link) {
     keep([...list.querySelectorAll(".card a")].indexOf(link));
   }
@@ -49,10 +50,10 @@ function onClick(event) {
 function onScroll() {
   const link = list.querySelector(".more a");
   const near = link && scrollY > 0 && link.getBoundingClientRect().top < innerHeight + NEAR_PX;
-  if (near && !failed && !list.querySelector("[data-restarted]")) load({});
+  if (near && !failed && !list.querySelector("[data-restarted]")) load();
 }
 
-async function load({ onTop, focus }) {
+async function load({ onTop } = {}) {
   const link = list.querySelector(".more a");
   if (!link) return location.assign(location.pathname);
   if (loading) return;
@@ -62,8 +63,7 @@ async function load({ onTop, focus }) {
   try {
     const response = await fetch(`${link.href}&part`);
     if (!response.ok) throw new Error(response.statusText);
-    const batch = add(await response.text(), onTop);
-    if (focus) batch?.querySelector("a")?.focus();
+    add(await response.text(), onTop);
     failed = false;
   } catch {
     failed = true;
@@ -80,13 +80,15 @@ function add(html, onTop) {
   for (const card of content.querySelectorAll(".batch:not([data-restarted]) .card")) {
     if (list.querySelector(`[data-article="${card.dataset.article}"]`)) card.remove();
   }
-  list.querySelector(".more").replaceWith(content.querySelector(".more"));
+  const more = list.querySelector(".more");
+  const hadFocus = more.contains(document.activeElement);
+  more.replaceWith(content.querySelector(".more"));
   if (batch) {
     (onTop ? list.firstElementChild : list.lastElementChild).before(batch);
     watchCards(batch);
   }
+  if (hadFocus) (batch?.querySelector("a") ?? list.querySelector(".more a"))?.focus();
   keep();
-  return batch;
 }
 
 function watchPull(hint) {
