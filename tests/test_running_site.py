@@ -1,6 +1,7 @@
 """The whole product as its users run it: real processes, on SQLite and on PostgreSQL."""
 
 import json
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -175,8 +176,19 @@ def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_p
             assert (hottest["id"], hottest["hot_value"]) == (read, pytest.approx(7, rel=1e-2))
 
 
-def test_in_the_demo_a_click_changes_the_next_page(tmp_path, browser):
-    with Installation(tmp_path).up(command="demo") as running:
+class TestTheDemo:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def installation(tmp_path_factory):
+        return Installation(tmp_path_factory.mktemp("demo"))
+
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def running(installation):
+        with installation.up(command="demo") as running:
+            yield running
+
+    def test_a_click_changes_the_next_page(self, running, browser):
         page = browser.new_page()
         page.goto(running.url)
         assert "fictional and model-written" in page.get_by_role("banner").inner_text()
@@ -196,3 +208,10 @@ def test_in_the_demo_a_click_changes_the_next_page(tmp_path, browser):
         assert after.count(category) > before.count(category)
         assert not liked & set(page.get_by_role("heading").all_inner_texts())
         assert "Traceback" not in running.output
+
+    def test_ctrl_c_leaves_no_process(self, installation, running):
+        """The last in its class, since it ends the site. `serving` checks the same of SIGTERM."""
+        assert {"mongod", "redis-server"} <= {each.name() for each in installation.processes()}
+        running.process.send_signal(signal.SIGINT)
+        assert running.process.wait(20) == 0
+        assert installation.processes() == []

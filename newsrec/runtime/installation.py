@@ -1,7 +1,7 @@
 """Gets an installation ready for a command: its home, its stores and their tables."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.core.management import call_command
 from django.db import connection
@@ -21,13 +21,13 @@ def opened(config: Config) -> Iterator[None]:
     if not config.secret_key:
         home.secret_key()
     check_configured_stores(config)
-    with embedded.running(config):
+    with ExitStack() as leaving:
+        # Last of all, so that any child which had to be killed has let go of the file.
+        leaving.callback(_close_the_log)
+        leaving.enter_context(embedded.running(config))
         with locked(home.lock("migrate")):
             _migrate()
-        try:
-            yield
-        finally:
-            _close_the_log()
+        yield
 
 
 def _migrate() -> None:

@@ -1,6 +1,5 @@
 import json
 import re
-import signal
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -95,17 +94,10 @@ class TestARunningSite:
         assert eventually(lambda: status_of(f"{running.url}/readyz"), 120) == 200
         assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
 
-
-def test_nothing_outlives_a_killed_up(site: Installation) -> None:
-    with site.up() as running:
+    def test_nothing_outlives_it_when_it_is_killed(
+        self, site: Installation, running: Running
+    ) -> None:
+        """The last in its class, since it ends the site that they share."""
+        assert {"mongod", "redis-server"} <= {each.name() for each in site.processes()}
         running.process.kill()
         eventually(lambda: not site.processes())
-
-
-def test_ctrl_c_leaves_no_process(site: Installation) -> None:
-    """`tests/test_running_site.py` checks the same of SIGTERM, each time that it stops a site."""
-    with site.up() as running:
-        assert {"mongod", "redis-server"} <= {each.name() for each in site.processes()}
-        running.process.send_signal(signal.SIGINT)
-        assert running.process.wait(20) == 0
-        assert site.processes() == []
