@@ -24,6 +24,12 @@ if TYPE_CHECKING:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    if settings.configured:
+        raise pytest.UsageError(
+            "Unset DJANGO_SETTINGS_MODULE, or the tests would empty the stores of a real site."
+        )
+    if config.getoption("numprocesses"):
+        return  # each worker comes here too, and makes its own home
     home = Path(tempfile.mkdtemp(prefix="newsrec-test-"))
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     for name in [name for name in os.environ if name.startswith("NEWSREC_")]:
