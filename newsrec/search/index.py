@@ -13,7 +13,7 @@ from newsrec.text.words import is_unspaced
 SEARCHED = ("title", "summary", "author", "keywords", "tags", "body")
 TERMS_AN_ARTICLE = 600
 TERMS_A_QUESTION = 16
-MOST_FOUND = 300
+MOST_FOUND = 2000
 _MOST_MILLISECONDS = 2000
 
 
@@ -23,16 +23,15 @@ def put(documents: Iterable[Document]) -> None:
         _collection().bulk_write(writes, ordered=False)
 
 
-def find(question: str) -> list[int]:
-    """The articles that last arrived with every term: those with more in the headline first."""
+def find(question: str) -> dict[int, int]:
+    """The last articles to arrive with every term, and how many of these each headline lacks."""
     wanted = terms(question)[:TERMS_A_QUESTION]
     if not wanted:
-        return []
-    matches = _collection().find({"terms": {"$all": wanted}}, ["headline"])
+        return {}
+    lacking = {"$size": {"$setDifference": [{"$literal": wanted}, "$headline"]}}
+    matches = _collection().find({"terms": {"$all": wanted}}, {"lacking": lacking})
     matches = matches.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
-    found = list(matches.max_time_ms(_MOST_MILLISECONDS))
-    found.sort(key=lambda entry: len(set(wanted) - set(entry["headline"])))
-    return [entry["_id"] for entry in found]
+    return {entry["_id"]: entry["lacking"] for entry in matches.max_time_ms(_MOST_MILLISECONDS)}
 
 
 def _entry(document: Document) -> Document:

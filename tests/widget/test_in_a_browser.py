@@ -3,7 +3,6 @@
 import threading
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from newsrec.config import config
@@ -11,6 +10,14 @@ from newsrec.runtime.site import Site as Application
 from newsrec.storage import redis
 from tests.processes import eventually
 from tests.widget.hosting import WATCH, Paper, serving
+from tests.widget.tabs import (
+    assert_accessible,
+    paint,
+    run_clock,
+    scroll_to_show,
+    set_hidden,
+    stop_clock,
+)
 from tests.widget.visitors import logged_events, logged_pages
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>bold</b>'
@@ -51,25 +58,19 @@ class Stage:
         return kept + state["cookies"] + self.tab.evaluate("Object.values(sessionStorage)")
 
     def paint(self):
-        self.tab.screenshot(clip={"x": 0, "y": 0, "width": 1, "height": 1})
+        paint(self.tab)
 
     def harm(self):
         self.paint()
         return self.tab.evaluate("harm")
 
     def hide_for(self, milliseconds):
-        """As when the visitor looks at another tab, which a headless browser can't do."""
-        switch = """(value) => {
-            Object.defineProperty(document, "visibilityState", { value, configurable: true });
-            document.dispatchEvent(new Event("visibilitychange"));
-        }"""
-        self.tab.evaluate(switch, "hidden")
+        set_hidden(self.tab, True)
         self.run_clock(milliseconds)
-        self.tab.evaluate(switch, "visible")
+        set_hidden(self.tab, False)
 
     def run_clock(self, milliseconds):
-        self.paint()  # so that the page knows what is in view
-        self.tab.clock.run_for(milliseconds)
+        run_clock(self.tab, milliseconds)
 
 
 @pytest.fixture
@@ -94,11 +95,6 @@ def newsroom(site, stage):
     site.settle()
 
 
-def stop_clock(tab):
-    tab.clock.install(time=0)
-    tab.clock.pause_at(3600)
-
-
 def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, stage):
     site.publish("markup", title=MARKUP, summary=MARKUP, category=MARKUP, url='/a"b?c=1&d=2')
     site.publish("tram", title="电车回来了", language="zh", url="/tram", image_url="/picture.svg")
@@ -114,8 +110,7 @@ def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, sta
         expect(stage.picks.filter(has_text="ferry")).to_contain_text(day)
         expect(stage.tab.get_by_text(MARKUP)).to_have_count(3)
         assert stage.harm() == []
-        results = Axe().run(stage.tab)
-        assert results.violations_count == 0, results.generate_report()
+        assert_accessible(stage.tab)
     expect(stage.tab.locator("h2")).to_have_css("color", "rgb(255, 200, 0)")
     expect(stage.tab.get_by_text("电车回来了")).to_have_attribute("lang", "zh")
     expect(stage.picks.filter(has_text=MARKUP).locator("a")).to_have_attribute(
@@ -134,11 +129,7 @@ def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
 
     def show(share):
         """Scroll until that much of the first row is in view."""
-        scroll = """(pick, share) => {
-            const { top, height } = pick.getBoundingClientRect();
-            scrollBy(0, top + share * height - innerHeight);
-        }"""
-        stage.picks.first.evaluate(scroll, share)
+        scroll_to_show(stage.picks.first, share)
 
     sent = []
     stage.tab.on("request", lambda request: sent.append(request.post_data or ""))

@@ -4,9 +4,8 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import Any, cast, get_args
 
-import orjson
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -83,9 +82,9 @@ def profiling(visit: Visit) -> HttpResponse:
 
 @page("GET")
 def download(visit: Visit) -> HttpResponse:
-    body = orjson.dumps(everything(visit), option=orjson.OPT_INDENT_2)
     headers = {"Content-Disposition": 'attachment; filename="my-data.json"'}
-    return HttpResponse(body, content_type="application/json", headers=headers)
+    legible = {"indent": 2, "ensure_ascii": False}
+    return JsonResponse(everything(visit), headers=headers, json_dumps_params=legible)
 
 
 @page("GET", "POST")

@@ -28,6 +28,7 @@ def search(visit: Visit) -> HttpResponse:
         advice = _("That search took too long. Try a rarer word.")
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
     found = [n for n in matches if n in articles and articles[n].stands_at(visit.now)]
+    found.sort(key=lambda number: (matches[number], -articles[number].published_at))
     return render_list(
         visit,
         "search.html",

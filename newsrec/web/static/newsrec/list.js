@@ -25,7 +25,7 @@ function keep(opened) {
 
 // This runs before the page has loaded, so the browser can still scroll to where it was.
 function restore() {
-  const { type } = performance.getEntriesByType("navigation")[0];
+  const { type } = performance.getEntriesByType("navigation")[0] ?? {};
   const { owner, html, opened } = history.state ?? {};
   if (type === "back_forward" && owner === document.body.dataset.owner) {
     list.innerHTML = html;
