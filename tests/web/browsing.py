@@ -26,7 +26,7 @@ class Tab:
         """By keyboard. A link may be given by its words."""
         if isinstance(link, str):
             link = self.page.get_by_role("link", name=link, exact=True).first
-        with self.page.expect_navigation():
+        with self.page.expect_event("load"):
             link.press("Enter")
 
     def button(self, words):
