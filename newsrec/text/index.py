@@ -13,7 +13,7 @@ from newsrec.text.vectors import Vectors
 
 _CANDIDATES = 80
 _MIN_COSINE = 0.01
-_CONTEXT_ARTICLES = 30
+_CONTEXT_ARTICLES = 60
 _OWN_SHARE = 0.15
 # A neighbour or two that are barely alike shouldn't speak for the article.
 _MIN_CONTEXT_COSINES = 2.0
