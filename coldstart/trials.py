@@ -6,7 +6,6 @@ the highest. So the untried get a chance, and keep it only if readers respond.
 """
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.context import Context
@@ -37,23 +36,13 @@ def _new(context: Context, articles: Numbers) -> Mask:
     return age < context.policy.fresh_hours * HOUR
 
 
-@njit(cache=True)
 def _draw(clicks: Floats, expected: Floats, seats: float, seed: int) -> tuple[Integers, Floats]:
     """Draws many times and uses one, so that the share of draws won is each one's exact chance.
 
     A fraction of a seat is given in that fraction of the draws.
     """
-    np.random.seed(seed % 2**32)
-    used = np.random.randint(DRAWS)
-    chances = np.zeros(len(clicks))
-    appeal = np.zeros(len(clicks))
-    winners = np.zeros(0, np.int64)
-    for draw in range(DRAWS):
-        for entrant in range(len(clicks)):
-            scale = 1 / (PRIOR_CLICKS + expected[entrant])
-            appeal[entrant] = np.random.gamma(PRIOR_CLICKS + clicks[entrant], scale)
-        best = np.argsort(-appeal)[: int(seats + np.random.random())]
-        chances[best] += 1 / DRAWS
-        if draw == used:
-            winners = best
-    return winners, chances
+    random = np.random.default_rng(seed)
+    appeal = random.standard_gamma(PRIOR_CLICKS + clicks, (DRAWS, len(clicks)))
+    order = (appeal / -(PRIOR_CLICKS + expected)).argsort()
+    seated = np.arange(1, len(clicks) + 1) <= seats + random.random((DRAWS, 1))
+    return order[0, seated[0]], np.bincount(order[seated], minlength=len(clicks)) / DRAWS

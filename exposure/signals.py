@@ -3,7 +3,7 @@
 import numpy as np
 
 from exposure.history import Histories
-from newsrec_core.arrays import Integers, Mask, Records
+from newsrec_core.arrays import Integers, Mask, Numbers, Records
 from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
 from newsrec_core.reader import VISIT_GAP, Stage
 from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
@@ -29,8 +29,9 @@ def event_signals(events: Events, histories: Histories) -> Records:
     return signals
 
 
-def serving_signals(articles: Integers, positions: Integers) -> Records:
+def serving_signals(articles: Integers, positions: Integers, times: Integers) -> Records:
     signals = np.zeros(len(articles), SIGNAL)
+    signals["time"] = times
     signals["article"], signals["position"], signals["family"] = articles, positions, SERVED
     return signals
 
@@ -62,7 +63,7 @@ def _positions(histories: Histories) -> Integers:
     return positions
 
 
-def _earlier_reads(histories: Histories) -> tuple[Integers, Integers]:
+def _earlier_reads(histories: Histories) -> tuple[Numbers, Integers]:
     """For each read: the reads before it, and the stage that its reader was at."""
     places = np.flatnonzero(histories.acts["type"] == EventType.READ.value)
     reads, reader = histories.acts[places], histories.reader[places]
@@ -71,7 +72,7 @@ def _earlier_reads(histories: Histories) -> tuple[Integers, Integers]:
         same = reader[back:] == reader[:-back]
         earlier[places[back:], back - 1] = reads["article"][:-back] * same
     paused = np.diff(reads["time"], prepend=0) > VISIT_GAP
-    stage = np.zeros(len(histories.acts), np.uint8)
+    stage = np.zeros(len(histories.acts), np.int64)
     stage[places] = np.select(
         [~_same_as_before(reader), paused], [Stage.NEW, Stage.BACK], Stage.READING
     )

@@ -1,5 +1,6 @@
 """Every article, as arrays that are indexed by article number."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet
 from newsrec_core.time import NEVER
 
 Label: TypeAlias = tuple[Facet, str]
+SUBJECTS = 6  # of an article's tags, and of its keywords, that ranking looks at
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,9 @@ class Catalogue:
     vectors: NDArray[np.int8] = field(default_factory=lambda: np.zeros((1, DIMENSIONS), np.int8))
     # [number, place]: the nearest by text when the article was analysed, then zeros.
     neighbours: Numbers = field(default_factory=lambda: np.zeros((1, NEIGHBOURS), np.int32))
+    # [number, place]: a code for each of the first few, then zeros.
+    tags: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
+    keywords: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
     everything: Shelf = field(default_factory=Shelf)
@@ -114,6 +119,10 @@ class Catalogue:
             story=story,
             vectors=_with_rows(self.vectors, size, changed, [a.vector for a in articles]),
             neighbours=_with_rows(self.neighbours, size, changed, [a.neighbours for a in articles]),
+            tags=_with_rows(self.tags, size, changed, [_coded(a.tags) for a in articles]),
+            keywords=_with_rows(
+                self.keywords, size, changed, [_coded(a.keywords) for a in articles]
+            ),
             category=self.category.extended(size, changed, [a.category for a in articles]),
             publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
             everything=self.everything.restocked(changed, standing, published),
@@ -136,6 +145,10 @@ class Catalogue:
             label: self.shelf(*label).restocked(numbers(removed[label]), added[label], published)
             for label in removed.keys() | added.keys()
         }
+
+
+def _coded(words: tuple[str, ...]) -> bytes:
+    return numbers(zlib.crc32(word.casefold().encode()) >> 1 for word in words[:SUBJECTS]).tobytes()
 
 
 def _with_rows(

@@ -86,4 +86,4 @@ class Context:
         return found
 
     def articles_with(self, act: EventType) -> Numbers:
-        return self.acted_on[self.act_types == act.value]
+        return self.acted_on.compress(self.act_types == act.value)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from newsrec_core.arrays import Records
 from newsrec_core.event import EventType
+from newsrec_core.factors import Factors
 from newsrec_core.meters import Meters
 from newsrec_core.trails import Trail, Trails
 
@@ -21,24 +22,30 @@ class Counters:
     """
 
     meters: Meters = field(default_factory=Meters.empty)
+    factors: Factors = field(default_factory=Factors.empty)
     trails: Trails = field(default_factory=Trails)
 
     def cover(self, size: int) -> None:
-        """Make room for every article number below `size`."""
-        self.meters = self.meters.covering(size)
+        """Make room for every article number below `size`, and some to spare."""
+        if size > len(self.meters.recent):
+            rows = size + size // 8 + 64
+            self.factors, self.meters = self.factors.with_rows(rows), self.meters.with_rows(rows)
 
     def add(self, signals: Records) -> None:
         for start in range(0, len(signals), _AT_ONCE):
             part = signals[start : start + _AT_ONCE].copy()
-            self.cover(int(part["article"].max()) + 1)
+            self.cover(int(max(part["article"].max(), part["earlier"].max())) + 1)
             self.meters.add(part)
             reads = part[(part["family"] == EventType.READ) & (part["change"] > 0)]
             if len(reads):
+                self.factors.add(reads)
                 self.trails.add(reads)
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
         entries = [trail.entries for trail in self.trails.by_key.values()]
-        return self.meters._asdict() | {
+        return {
+            **self.meters._asdict(),
+            **self.factors._asdict(),
             "trail_keys": np.fromiter(self.trails.by_key, np.int64),
             "trail_ends": np.cumsum([len(trail) for trail in entries], dtype=np.int64),
             "trail_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
@@ -50,5 +57,6 @@ class Counters:
         trails = zip(arrays["trail_keys"].tolist(), entries, strict=False)
         return cls(
             Meters(*(arrays[name] for name in Meters._fields)),
+            Factors(*(arrays[name] for name in Factors._fields)),
             Trails({key: Trail(trail.copy()) for key, trail in trails}),
         )

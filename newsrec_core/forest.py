@@ -20,6 +20,15 @@ class Forest:
     seen_until: int = 0  # the time of the last click that it learned from
     version: int = 0
 
+    @classmethod
+    def blank(cls, trees: int) -> "Forest":
+        inner = 2**DEPTH - 1
+        return cls(
+            splits=np.zeros((trees, inner), np.int32),
+            thresholds=np.zeros((trees, inner)),
+            leaves=np.zeros((trees, inner + 1)),
+        )
+
     def predict(self, features: Floats) -> Floats:
         """From features as [feature, article]."""
         return _predict(self.splits, self.thresholds, self.leaves, features)

@@ -3,7 +3,7 @@
 Row 0 belongs to no article, and holds the whole site's sums.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -17,6 +17,7 @@ from newsrec_core.worth import BOUNCE_SECONDS, LONG_SECONDS
 HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
 _RATES = 1 / np.array(list(HALF_LIVES.values()))
 HOURS = 48
+SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
 
 # Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
 BAND = np.digitize(np.arange(256), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 26])
@@ -36,6 +37,9 @@ class Meters(NamedTuple):
     served: Floats  # [article, band]
     seen: Floats  # [article, band]: impressions
     clicked: Floats  # [article, band]: reads that came from a page
+    # [article, served or seen, half-life]: weighed by position, and decayed up to `last_shown`
+    recently_shown: Floats
+    last_shown: Integers  # [article, served or seen]
 
     @classmethod
     def empty(cls) -> "Meters":
@@ -52,13 +56,13 @@ class Meters(NamedTuple):
             served=np.zeros((1, BANDS)),
             seen=np.zeros((1, BANDS)),
             clicked=np.zeros((1, BANDS)),
+            recently_shown=np.zeros((1, 2, len(HALF_LIVES))),
+            last_shown=np.zeros((1, 2), np.int64),
         )
 
-    def covering(self, size: int) -> "Meters":
-        """These meters, or a copy with room for `size` articles and some to spare."""
-        if size <= len(self.recent):
-            return self
-        return Meters(*(padded(array, size + size // 8 + 64) for array in self))
+    def with_rows(self, rows: int) -> "Meters":
+        arrays: list[Any] = [padded(array, rows) for array in self]
+        return Meters(*arrays)
 
     def add(self, signals: Records) -> None:
         _add(self, signals)
@@ -67,27 +71,50 @@ class Meters(NamedTuple):
         """Recent reads at `time`, as [half-life, article]."""
         return _decayed(self.recent, self.last_read, articles, time)
 
+    def reads_since(self, time: int) -> Floats:
+        """By article, from the start of that hour, as far back as `hourly` goes."""
+        last = self.last_read[:, None] // HOUR
+        hours = last - (last - np.arange(HOURS)) % HOURS
+        reads: Floats = (self.hourly * (hours >= time // HOUR)).sum(axis=1)
+        reads[0] = 0
+        return reads
+
+    def showings(self, articles: Numbers, time: int) -> Floats:
+        """Recent showings at `time`, as [half-life, article]."""
+        kind = int(self._reports_impressions())
+        return _decayed(self.recently_shown[:, kind], self.last_shown[:, kind], articles, time)
+
     def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
         """Clicks from pages, and the clicks that an average article would have had in its place."""
         return self.clicked[articles].sum(axis=1), self.shown()[articles] @ click_rates
 
     def shown(self) -> Floats:
         """Impressions where the site reports them, since a page's end is often never seen."""
-        reports = self.seen[0].sum() > 0.1 * self.served[0].sum()
-        return self.seen if reports else self.served
+        return self.seen if self._reports_impressions() else self.served
+
+    def _reports_impressions(self) -> bool:
+        return bool(_reports_impressions(self.seen, self.served))
+
+
+@njit(cache=True)
+def _reports_impressions(seen: Floats, served: Floats) -> bool:
+    return bool(seen[0].sum() > SEEN_OF_SERVED * served[0].sum())
 
 
 @njit(cache=True)
 def _add(meters: Meters, signals: Records) -> None:
     for signal in signals:
         band = BAND[signal["position"]]
-        for row in (np.int32(0), signal["article"]):
+        rows: Any = np.int32(0), signal["article"]
+        for row in rows:
             if signal["family"] == SERVED:
                 meters.served[row, band] += 1
+                _add_showing(meters, row, 0, signal["time"], band)
                 continue
             meters.readers[row, signal["family"]] += signal["change"]
             if signal["family"] == EventType.IMPRESSION.value:
                 meters.seen[row, band] += signal["change"]
+                _add_showing(meters, row, 1, signal["time"], band)
             elif signal["family"] == EventType.READ.value:
                 meters.dwell[row, 0] += 0 < signal["dwell"] < BOUNCE_SECONDS
                 meters.dwell[row, 1] += signal["dwell"] >= LONG_SECONDS
@@ -99,16 +126,29 @@ def _add(meters: Meters, signals: Records) -> None:
 @njit(cache=True)
 def _add_read(meters: Meters, row: int, time: int) -> None:
     last = meters.last_read[row]
-    newest = max(last, time)
-    for column, rate in enumerate(_RATES):
-        earlier = meters.recent[row, column] * np.exp2((last - newest) * rate)
-        meters.recent[row, column] = earlier + np.exp2((time - newest) * rate)
+    newest = _add_decaying(meters.recent[row], last, time, 1.0)
     for hour in range(max(last // HOUR, newest // HOUR - HOURS), newest // HOUR):
         meters.hourly[row, (hour + 1) % HOURS] = 0
     if newest // HOUR - time // HOUR < HOURS:
         meters.hourly[row, time // HOUR % HOURS] += 1
     meters.last_read[row] = newest
     meters.first_read[row] = min(meters.first_read[row] or time, time)
+
+
+@njit(cache=True)
+def _add_showing(meters: Meters, row: int, kind: int, time: int, band: int) -> None:
+    sums, last = meters.recently_shown[row, kind], meters.last_shown[row, kind]
+    meters.last_shown[row, kind] = _add_decaying(sums, last, time, ASSUMED_CLICK_RATES[band])
+
+
+@njit(cache=True)
+def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
+    """The sums were as of `last`. Returns the time that they are as of now."""
+    newest = max(last, time)
+    for column, rate in enumerate(_RATES):
+        earlier = sums[column] * np.exp2((last - newest) * rate)
+        sums[column] = earlier + amount * np.exp2((time - newest) * rate)
+    return newest
 
 
 @njit(cache=True)

@@ -5,7 +5,7 @@ Counters need nothing else, so a process that has never seen the reader can coun
 
 import numpy as np
 
-EARLIER_READS = 5
+EARLIER_READS = 20
 SERVED = 255  # in place of an event type: the article was on a page that we served
 
 SIGNAL = np.dtype(

@@ -4,8 +4,11 @@ Each read is weighed in six ways: two that halve every so many later reads, and 
 with time. The first kind suits any traffic, and the second knows when a trail has gone cold.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.time import HOUR, SECOND
@@ -18,6 +21,8 @@ TRUSTED_READS = 10  # the weight at which a trail's shares add up to a half
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
 _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
 _RATES = np.array([0, 0, 1, 4, 16, 64]) * _SLOWEST
+
+Cells: TypeAlias = NDArray[np.int16]  # a hash table of rows, with -1 where it is empty
 
 
 class Tally:
@@ -48,7 +53,7 @@ class Tally:
 
 
 @njit(cache=True)
-def _cell(table: Numbers, known: Numbers, article: int) -> int:
+def _cell(table: Cells, known: Numbers, article: int) -> int:
     """Open addressing: the cell that holds the article's row, or the empty one that would."""
     cell = (article * 2654435761 >> 13) & (len(table) - 1)
     while table[cell] >= 0 and known[table[cell]] != article:
@@ -57,7 +62,7 @@ def _cell(table: Numbers, known: Numbers, article: int) -> int:
 
 
 @njit(cache=True)
-def _sum_by_article(entries: Integers) -> tuple[Numbers, Numbers, Floats, Floats]:
+def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
     cells = 2
     while cells < 2 * len(entries):
         cells *= 2
@@ -102,7 +107,7 @@ def _standings(weights: Floats, totals: Floats) -> Integers:
 
 @njit(cache=True)
 def _look_up(
-    table: Numbers, known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
+    table: Cells, known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
 ) -> tuple[Floats, Floats]:
     decay = np.exp2(-np.minimum(idle * _RATES, 60))
     totals = totals * decay

@@ -8,7 +8,7 @@ from numba import njit
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.catalogue import Coding
 from newsrec_core.event import EventType
-from newsrec_core.interest import RECENT, WORTH
+from newsrec_core.interest import LONG_TERM, RECENT, WORTH
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,11 +16,14 @@ class Taste:
     """Interest in one facet's values, as [RECENT or LONG_TERM, code], from -1 to 1."""
 
     shares: Floats
-    favourites: Numbers  # the codes of interest to the reader, strongest first
+    favourites: Integers  # the codes of interest to the reader, strongest first
 
     @classmethod
     def of(cls, coding: Coding, articles: Numbers, weights: Floats) -> "Taste":
-        return cls(*_shares(coding.of[articles], weights, len(coding.values)))
+        shares = _shares(coding.of[articles], weights, len(coding.values))
+        strength = shares[RECENT] + shares[LONG_TERM]
+        liked = (strength > 0).nonzero()[0]
+        return cls(shares, liked[(-strength[liked]).argsort(kind="stable")])
 
 
 def endorsements(
@@ -38,14 +41,11 @@ def endorsements(
 
 
 @njit(cache=True)
-def _shares(codes: Numbers, weights: Floats, size: int) -> tuple[Floats, Numbers]:
+def _shares(codes: Numbers, weights: Floats, size: int) -> Floats:
     shares = np.zeros((len(weights), size))
     for row in range(len(weights)):
         total = 1 + np.abs(weights[row]).sum()  # the 1 keeps a single read from meaning all
         for index, code in enumerate(codes):
             if code:
                 shares[row, code] += weights[row, index] / total
-    known = np.unique(codes)
-    strength = shares[0][known] + shares[1][known]
-    order = np.argsort(-strength, kind="mergesort")
-    return shares, known[order[: (strength > 0).sum()]]
+    return shares

@@ -32,6 +32,7 @@ LENGTH = {
     Kind.NEXT: 1024,
     Kind.TOGETHER: 1024,
 }
+TOGETHER_READS = 5
 LIFETIME = 14 * DAY  # a trail that nobody has added to for this long is gone
 
 
@@ -107,19 +108,24 @@ def _entries(
             found.append((Kind.REGION.value << 32 | region[read], entry))
         if stage[read] == Stage.READING.value:
             found.append((Kind.NEXT.value << 32 | earlier[read, 0], entry))
-        for other in earlier[read]:
+        for other in earlier[read, :TOGETHER_READS]:
             if other:
                 found.append((Kind.TOGETHER.value << 32 | other, entry))
                 found.append((Kind.TOGETHER.value << 32 | article[read], stamp | other))
     return np.array([key for key, _ in found]), np.array([entry for _, entry in found])
 
 
-@njit(cache=True)
 def _merge(known: Integers, new: Integers, length: int) -> Integers:
     """Order by time, not arrival, so that importing an old file doesn't flush today's reads."""
     entries = np.concatenate((known, new))
-    for index in range(max(1, len(known)), len(entries)):
-        if entries[index] >> 32 < entries[index - 1] >> 32:
-            entries = entries[np.argsort(entries >> 32, kind="mergesort")]
-            break
+    if not _in_order(entries, len(known)):
+        entries = entries[(entries >> 32).argsort(kind="stable")]
     return entries[-length:].copy()
+
+
+@njit(cache=True)
+def _in_order(entries: Integers, start: int) -> bool:
+    for index in range(max(1, start), len(entries)):
+        if entries[index] >> 32 < entries[index - 1] >> 32:
+            return False
+    return True

@@ -29,6 +29,7 @@ FRESH = 0.002  # the chance of an article that has just been published, and that
 # These are added to that chance's logarithm.
 _TASTE = _row_weights(
     {},
+    affinity=0.5,
     category_recent=1,
     category_long_term=1,
     publisher_recent=0.5,

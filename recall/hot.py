@@ -10,4 +10,4 @@ def recall(context: Context) -> Numbers:
     return context.snapshot.hot.articles[:200]
 
 
-HOT = Source(Reason("hot", "On the hot list"), quota=20, recall=recall)
+HOT = Source(Reason("hot", "On the hot list"), quota=10, recall=recall)

@@ -15,5 +15,5 @@ def recall(context: Context) -> Numbers:
 
 
 READ_TOGETHER = Source(
-    Reason("read_together", "Read by people who read what you do"), quota=30, recall=recall
+    Reason("read_together", "Read by people who read what you do"), quota=20, recall=recall
 )

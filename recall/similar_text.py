@@ -19,24 +19,22 @@ LENGTH = 50
 
 
 def recall(context: Context) -> Numbers:
-    catalogue = context.catalogue
+    catalogue, reads = context.catalogue, context.reads[:LAST_READS]
     newest = catalogue.everything.as_of(context.query.time)[:NEWEST]
-    return _nearest(context.reads[:LAST_READS], newest, catalogue.vectors, catalogue.neighbours)
+    articles = catalogue.known(np.concatenate((newest, *catalogue.neighbours[reads])))
+    products = _best_products(reads, articles, catalogue.vectors)
+    near = (products >= MIN_PRODUCT).nonzero()[0]
+    return articles[near[(-products[near]).argsort(kind="stable")[:LENGTH]]]
 
 
 @njit(cache=True)
-def _nearest(
-    reads: Numbers, newest: Numbers, vectors: NDArray[np.int8], neighbours: Numbers
-) -> Numbers:
-    articles = np.concatenate((newest, neighbours[reads].ravel()))
-    articles = articles[articles < len(vectors)]
+def _best_products(reads: Numbers, articles: Numbers, vectors: NDArray[np.int8]) -> Numbers:
     products = np.zeros(len(articles), np.int32)
     for read in reads:
-        if vectors[read].any():
+        if _product(vectors, read, read):
             for index, article in enumerate(articles):
                 products[index] = max(products[index], _product(vectors, read, article))
-    near = np.flatnonzero(products >= MIN_PRODUCT)
-    return articles[near[np.argsort(-products[near], kind="mergesort")[:LENGTH]]]
+    return products
 
 
 @njit(cache=True, inline="always")

@@ -121,8 +121,10 @@ def _end_of_log() -> Mark:
 
 
 def _of_pages(pages: list[Exposure]) -> Records:
-    served = [(item[0], place) for page in pages for place, item in enumerate(page.items, 1)]
-    return serving_signals(*np.array(served, np.int64).reshape(-1, 2).T)
+    served = [
+        (item[0], place, page.time) for page in pages for place, item in enumerate(page.items, 1)
+    ]
+    return serving_signals(*np.array(served, np.int64).reshape(-1, 3).T)
 
 
 def _of_events(rows: pl.DataFrame) -> Records:

@@ -8,6 +8,7 @@ from newsrec.engine import recommend
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import ACT, Events, EventType
+from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
@@ -16,7 +17,7 @@ from newsrec_core.snapshot import Snapshot
 
 def rehearse() -> None:
     articles = [Article(number, str(number), 0, category="news") for number in range(1, 30)]
-    snapshot = Snapshot(Catalogue().with_articles(articles))
+    snapshot = Snapshot(Catalogue().with_articles(articles), model=Forest.blank(trees=1))
     acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)

@@ -1,19 +1,28 @@
 """What ranking knows of each candidate, one family of features a file.
 
-A family has `NAMES`, and a `rows` function that gives a row for each name.
+A family has a `SUBJECT` for reports, `NAMES`, and a `rows` function that gives a row for each name.
 """
 
 import numpy as np
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
-from ranking.features import article, crowds, history, popularity, text
+from ranking.features import (
+    affinity,
+    article,
+    crowds,
+    interests,
+    popularity,
+    response,
+    text,
+    visits,
+)
 
-_FAMILIES = (popularity, crowds, article, history, text)
-NAMES: tuple[str, ...] = tuple(name for family in _FAMILIES for name in family.NAMES)
+FAMILIES = (popularity, crowds, affinity, article, response, interests, visits, text)
+NAMES: tuple[str, ...] = tuple(name for family in FAMILIES for name in family.NAMES)
 ROW = {name: row for row, name in enumerate(NAMES)}
 
 
 def feature_table(context: Context, articles: Numbers) -> Floats:
     """As [feature, article]."""
-    return np.concatenate([family.rows(context, articles) for family in _FAMILIES])
+    return np.concatenate([family.rows(context, articles) for family in FAMILIES])

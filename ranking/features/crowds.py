@@ -8,22 +8,24 @@ from newsrec_core.context import Context
 from newsrec_core.tally import SCALES, TRUSTED_READS
 from newsrec_core.trails import Kind
 
-# Everyone; those at the same stage of a visit, on the same device, in the same region; those who
-# went on from the last article and the one before it; those who read any of the last three.
-CROWDS = ("site", "stage", "device", "region", "next", "next_2", "with_1", "with_2", "with_3")
-_SHORT, _LONG, _HALF_HOUR = map(SCALES.index, ("64_reads", "512_reads", "30m"))
-
-NAMES = (
-    *(f"{crowd}_{scale}" for crowd in CROWDS for scale in SCALES),
-    *(f"{crowd}_lift" for crowd in CROWDS),
-    *(f"{crowd}_lift_30m" for crowd in CROWDS),
-    *(f"{crowd}_category_lift" for crowd in CROWDS),
-    *(f"{crowd}_evidence" for crowd in CROWDS),
-    "site_category",
-    "next_category",
-    "with_lift",
+# Everyone; those at the same stage of a visit, in the same region, on the same device; those who
+# went on from the reader's last article, or the one before; those who read one of the last three.
+CROWDS = ("site", "stage", "region", "next", "with_1", "device", "next_2", "with_2", "with_3")
+_WITH_SHARES = 5  # of the later crowds, only the comparisons with the site were any help
+_COMPARISONS = (
+    "lift",  # the article's reads in the crowd, against what the whole site's would suggest
+    "lift_30m",
+    "category_lift",
+    "evidence",  # how large the crowd is
 )
-_NEXT, _WITH = CROWDS.index("next"), CROWDS.index("with_1")
+_LONG, _HALF_HOUR = map(SCALES.index, ("512_reads", "30m"))
+
+SUBJECT = "What similar readers open"
+NAMES = (
+    *(f"{crowd}_{scale}" for crowd in CROWDS[:_WITH_SHARES] for scale in SCALES),
+    *(f"{crowd}_{comparison}" for crowd in CROWDS[1:] for comparison in _COMPARISONS),
+    "site_category",
+)
 
 
 def rows(context: Context, articles: Numbers) -> Floats:
@@ -31,11 +33,13 @@ def rows(context: Context, articles: Numbers) -> Floats:
     keys = (
         (Kind.SITE, 0),
         (Kind.STAGE, context.stage.value),
-        (Kind.DEVICE, context.device),
         (Kind.REGION, context.region),
         (Kind.NEXT, last[0]),
+        (Kind.TOGETHER, last[0]),
+        (Kind.DEVICE, context.device),
         (Kind.NEXT, last[1]),
-        *((Kind.TOGETHER, read) for read in last[:3]),
+        (Kind.TOGETHER, last[1]),
+        (Kind.TOGETHER, last[2]),
     )
     time = context.query.time
     shares, totals = zip(*(context.tally(*key).shares(articles, time) for key in keys), strict=True)
@@ -47,33 +51,30 @@ def rows(context: Context, articles: Numbers) -> Floats:
 def _rows(
     shares: tuple[Floats, ...], totals: tuple[Floats, ...], category: Numbers, categories: int
 ) -> Floats:
-    n = len(category)
-    table = np.zeros((len(NAMES), n), np.float32)
-    C, S = len(CROWDS), len(SCALES)
-    by_category = np.zeros((C, categories))
-    for crowd in range(C):
-        for column in range(n):
-            by_category[crowd, category[column]] += shares[crowd][_LONG, column]
-    for crowd in range(C):
-        table[crowd * S : crowd * S + S] = shares[crowd]
-        for column in range(n):
-            for k, scale in enumerate((_LONG, _HALF_HOUR)):
-                total = totals[crowd][scale]
-                count = shares[crowd][scale, column] * (total + TRUSTED_READS)
-                table[C * S + k * C + crowd, column] = (count + 1) / (
-                    total * shares[0][scale, column] + 1
-                )
-            total = totals[crowd][_LONG]
-            code = category[column]
-            table[C * S + 2 * C + crowd, column] = (
-                by_category[crowd, code] * (total + TRUSTED_READS) + 2
-            ) / (total * by_category[0, code] + 2)
-            table[C * S + 3 * C + crowd, column] = totals[crowd][_HALF_HOUR] / (
-                totals[0][_HALF_HOUR] + 1
+    table = np.empty((len(NAMES), len(category)), np.float32)
+    by_category = np.zeros((len(CROWDS), categories), np.float32)
+    site = shares[0]
+    for crowd, share in enumerate(shares):
+        for column, code in enumerate(category):
+            by_category[crowd, code] += share[_LONG, column]
+            for scale in range(len(SCALES) if crowd < _WITH_SHARES else 0):
+                table[crowd * len(SCALES) + scale, column] = share[scale, column]
+    for crowd in range(1, len(CROWDS)):
+        share, long, short = shares[crowd], totals[crowd][_LONG], totals[crowd][_HALF_HOUR]
+        first = _WITH_SHARES * len(SCALES) + (crowd - 1) * len(_COMPARISONS)
+        for column, code in enumerate(category):
+            comparisons = (
+                _lift(share[_LONG, column], site[_LONG, column], long, 1.0),
+                _lift(share[_HALF_HOUR, column], site[_HALF_HOUR, column], short, 1.0),
+                _lift(by_category[crowd, code], by_category[0, code], long, 2.0),
+                short / (totals[0][_HALF_HOUR] + 1),
             )
-    for column in range(n):
-        table[-3, column] = by_category[0, category[column]]
-        table[-2, column] = by_category[_NEXT, category[column]]
-        for crowd in range(_WITH, C):
-            table[-1, column] += np.log(table[C * S + C + crowd, column])
+            for row, value in enumerate(comparisons, first):
+                table[row, column] = value
+            table[-1, column] = by_category[0, code]
     return table
+
+
+@njit(cache=True)
+def _lift(share: float, usual: float, total: float, prior: float) -> float:
+    return (share * (total + TRUSTED_READS) + prior) / (usual * total + prior)

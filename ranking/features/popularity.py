@@ -7,6 +7,7 @@ from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
 from newsrec_core.meters import HALF_LIVES
 
+SUBJECT = "What is popular now"
 NAMES = (
     *(f"popularity_{span}" for span in HALF_LIVES),
     "rise_1m_to_20m",

@@ -9,6 +9,7 @@ from newsrec_core.article import VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
 
+SUBJECT = "The text"
 NAMES = ("text_like_last", "text_like_history", "story_interest")
 LATEST_ACTS = 50
 

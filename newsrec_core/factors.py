@@ -1,0 +1,206 @@
+"""Latent factors that learn from every read as it arrives.
+
+Trails say what followed one article. Factors pool that evidence over a reader's whole history and
+over similar articles, and have placed a new article after a few dozen reads.
+
+A read is set against rivals drawn from the site's latest reads. So the product of a reader's
+vector and an article's estimates the logarithm of how much likelier this reader is to open it
+than readers are in general.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
+from newsrec_core.reader import Stage
+
+WIDTH = 32
+# An article has a vector for each role: as a choice, in a history, and as the visit's last read.
+CHOSEN, IN_HISTORY, LAST = range(3)
+PARTS = ("history", "last", "setting")  # of a reader's vector
+
+LATEST_READS = 512  # that rivals are drawn from
+RIVALS = 12
+FADING = 0.97  # of a read's weight in the history, with each later one
+STEP = 0.8
+SHRINKAGE = 0.01
+MOST_EFFORT = 1e4  # caps how far AdaGrad slows a vector, so that it can still follow the news
+_SETTINGS = 512  # vectors that devices share by their code; regions have as many
+
+
+class Factors(NamedTuple):
+    """A vector's last cell is its effort: the squared gradients so far, or 0 while it is unused."""
+
+    articles: Floats  # [article, role, WIDTH + 1]
+    settings: Floats  # [a stage, device or region; WIDTH + 1]
+    latest: Numbers  # a ring of the site's latest reads
+    learned: Integers  # one cell: how many reads there have been
+
+    @classmethod
+    def empty(cls) -> "Factors":
+        return cls(
+            articles=np.zeros((1, 3, WIDTH + 1), np.float32),
+            settings=np.zeros((len(Stage) + 2 * _SETTINGS, WIDTH + 1), np.float32),
+            latest=np.zeros(LATEST_READS, np.int32),
+            learned=np.zeros(1, np.int64),
+        )
+
+    def with_rows(self, rows: int) -> "Factors":
+        return self._replace(articles=padded(self.articles, rows))
+
+    def add(self, reads: Records) -> None:
+        _learn(self, reads)
+
+    def affinity(
+        self, articles: Numbers, reads: Numbers, stage: Stage, device: int, region: int
+    ) -> Floats:
+        """As [part, article], for a reader with these reads, latest first."""
+        return _affinity(self, articles, reads, stage.value, device, region)
+
+
+@njit(cache=True, fastmath=True)
+def _affinity(
+    factors: Factors, articles: Numbers, reads: Numbers, stage: int, device: int, region: int
+) -> Floats:
+    parts = _parts(factors, reads, stage, _setting_rows(stage, device, region))
+    table = np.empty((len(PARTS), len(articles)), np.float32)
+    for part in range(len(PARTS)):
+        for column, article in enumerate(articles):
+            table[part, column] = _product(parts[part], factors.articles[article, CHOSEN])
+    return table
+
+
+@njit(cache=True, fastmath=True)
+def _learn(factors: Factors, signals: Records) -> None:
+    for signal in signals:
+        article, stage = signal["article"] + 0, signal["stage"] + 0  # widened, as in a query
+        reads = _until_zero(signal["earlier"])
+        rows = _setting_rows(stage, signal["device"], signal["region"])
+        _start(factors.articles[article, CHOSEN], article)
+        for row in rows:
+            _start(factors.settings[row], -1 - row)
+
+        parts = _parts(factors, reads, stage, rows)
+        for part in range(1, len(PARTS)):
+            _add_to(parts[0], parts[part], 1.0)
+        pull = _contest(factors, _contestants(factors, article, reads), parts[0])
+        size = _product(pull, pull)
+        weight = _latest_weight(len(reads))
+        for read in reads:
+            _move(factors.articles[read, IN_HISTORY], pull, size, weight)
+            weight *= FADING
+        if stage == Stage.READING.value and len(reads):
+            _move(factors.articles[reads[0], LAST], pull, size, 1.0)
+        for row in rows:
+            _move(factors.settings[row], pull, size, 1.0)
+
+        factors.latest[factors.learned[0] % LATEST_READS] = article
+        factors.learned[0] += 1
+
+
+@njit(cache=True, fastmath=True)
+def _parts(factors: Factors, reads: Numbers, stage: int, rows: tuple[int, int, int]) -> Floats:
+    parts = np.zeros((len(PARTS), WIDTH), np.float32)
+    weight = _latest_weight(len(reads))
+    for read in reads:
+        _add_to(parts[0], factors.articles[read, IN_HISTORY], weight)
+        weight *= FADING
+    if stage == Stage.READING.value and len(reads):
+        _add_to(parts[1], factors.articles[reads[0], LAST], 1.0)
+    for row in rows:
+        _add_to(parts[2], factors.settings[row], 1.0)
+    return parts
+
+
+@njit(cache=True)
+def _contestants(factors: Factors, article: int, reads: Numbers) -> Numbers:
+    """The article, then rivals that the reader could have chosen."""
+    count = factors.learned[0]
+    contestants, found = np.zeros(1 + RIVALS, np.int32), 1
+    contestants[0] = article
+    for draw in range(min(count, RIVALS)):
+        rival = factors.latest[_scrambled(count * RIVALS + draw) % min(count, LATEST_READS)]
+        unread = rival != article
+        for read in reads:
+            unread &= read != rival
+        contestants[found] = rival
+        found += unread
+    return contestants[:found]
+
+
+@njit(cache=True, fastmath=True)
+def _contest(factors: Factors, contestants: Numbers, reader: Floats) -> Floats:
+    """One step of softmax in the first one's favour. Returns the way that the reader should go."""
+    odds, total, size = np.zeros(len(contestants)), 0.0, _product(reader, reader)
+    for place, article in enumerate(contestants):
+        odds[place] = np.exp(max(-50, min(_product(reader, factors.articles[article, CHOSEN]), 50)))
+        total += odds[place]
+    pull = np.zeros(WIDTH, np.float32)
+    for place, article in enumerate(contestants):
+        surprise = (place == 0) - odds[place] / total
+        _add_to(pull, factors.articles[article, CHOSEN], surprise)
+        _move(factors.articles[article, CHOSEN], reader, size, surprise)
+    return pull
+
+
+@njit(cache=True, fastmath=True)
+def _move(vector: Floats, way: Floats, size: float, amount: float) -> None:
+    """AdaGrad, with one effort for the whole vector. `size` is the way's squared length."""
+    vector[WIDTH] = min(max(vector[WIDTH], 1) + amount * amount * size, MOST_EFFORT)
+    step = STEP / np.sqrt(vector[WIDTH])
+    kept, gained = np.float32(1 - step * SHRINKAGE * abs(amount)), np.float32(step * amount)
+    for cell in range(WIDTH):
+        vector[cell] = kept * vector[cell] + gained * way[cell]
+
+
+@njit(cache=True)
+def _start(vector: Floats, seed: int) -> None:
+    """Learning can't leave zero, so a vector starts with a little noise, the same everywhere."""
+    if not vector[WIDTH]:
+        for cell in range(WIDTH):
+            vector[cell] = (_scrambled(seed * WIDTH + cell) / 2**31 - 1) * 0.09
+        vector[WIDTH] = 1
+
+
+@njit(cache=True)
+def _until_zero(articles: Numbers) -> Numbers:
+    count = 0
+    while count < len(articles) and articles[count]:
+        count += 1
+    return articles[:count]
+
+
+@njit(cache=True)
+def _setting_rows(stage: int, device: int, region: int) -> tuple[int, int, int]:
+    first = Stage.READING.value + 1
+    return stage, first + device % _SETTINGS, first + _SETTINGS + region % _SETTINGS
+
+
+@njit(cache=True)
+def _latest_weight(reads: int) -> float:
+    """So that the squares of a history's weights add up to 1, however long it is."""
+    return float(np.sqrt((1 - FADING**2) / (1 - FADING ** (2 * max(reads, 1)))))
+
+
+@njit(cache=True, fastmath=True)
+def _product(one: Floats, other: Floats) -> float:
+    total = np.float32(0)
+    for cell in range(WIDTH):
+        total += one[cell] * other[cell]
+    return float(total)
+
+
+@njit(cache=True, fastmath=True)
+def _add_to(total: Floats, vector: Floats, weight: float) -> None:
+    for cell in range(WIDTH):
+        total[cell] += np.float32(weight) * vector[cell]
+
+
+@njit(cache=True)
+def _scrambled(number: int) -> int:
+    """32 bits that look random."""
+    for _ in range(2):
+        number = ((number ^ number >> 16) * 0x45D9F3B) & 0xFFFFFFFF
+    return number ^ number >> 16

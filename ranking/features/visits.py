@@ -1,0 +1,119 @@
+"""The reader's habits, and what they have had the chance to open and didn't."""
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.context import Context
+from newsrec_core.event import EventType
+from newsrec_core.meters import HALF_LIVES, HOURS, Meters
+from newsrec_core.reader import VISIT_GAP
+from newsrec_core.time import HOUR, MINUTE
+
+_OF_ARTICLES = (
+    "passed_over",  # its share of the site's reads, summed over the hours of earlier visits
+    "passed_over_last_visit",
+    "new_since_last_visit",  # hours from the end of that visit to its first read by anyone
+    "age_against_last",
+    "popularity_against_last",
+)
+_OF_THE_READER = (
+    "reader_reads",
+    "reader_visit_reads",
+    "reader_idle",  # in doublings of two minutes: finer would learn a tracker's quirks
+    "reader_visit_gap",
+    "reader_mainstream",  # how popular their reads were at the time
+    "last_popularity",
+)
+SUBJECT = "The reader's visits"
+NAMES = ("times_seen", *_OF_ARTICLES, *_OF_THE_READER)
+LATEST_READS = 50
+_NO_EARLIER_VISIT = 1e6
+_LATELY, _HALF_LIFE = list(HALF_LIVES).index("20m"), HALF_LIVES["20m"]
+
+
+def rows(context: Context, articles: Numbers) -> Floats:
+    seen = context.articles_with(EventType.IMPRESSION)
+    reads, times, published = context.reads, context.read_times, context.catalogue.published
+    return _rows(articles, seen, reads, times, published, context.meters, context.query.time)
+
+
+@njit(cache=True)
+def _rows(
+    articles: Numbers,
+    seen: Numbers,
+    reads: Numbers,
+    times: Integers,
+    published: Integers,
+    meters: Meters,
+    time: int,
+) -> Floats:
+    table = np.zeros((len(NAMES), len(articles)), np.float32)
+    for column, article in enumerate(articles):
+        for other in seen:
+            table[0, column] += other == article
+    if not len(reads):
+        return table
+    visit, last = _reads_in_this_visit(times, time), reads[0]
+    earlier = times[visit:LATEST_READS]
+    last_popularity = _reads_lately(meters, last, time)
+    for column, article in enumerate(articles):
+        passed_over = 0.0
+        for then in earlier:
+            if then < time - HOURS * HOUR:
+                break
+            passed_over += _share_then(meters, article, then // HOUR)
+        of_article = (
+            passed_over,
+            _share_then(meters, article, earlier[0] // HOUR) if len(earlier) else 0.0,
+            ((meters.first_read[article] or time) - earlier[0]) / HOUR if len(earlier) else 0.0,
+            (published[article] - published[last]) / HOUR if published[last] <= time else 0.0,
+            (_reads_lately(meters, article, time) + 1) / (last_popularity + 1),
+        )
+        for row, value in enumerate(of_article, 1):
+            table[row, column] = value
+    of_reader = (
+        float(len(reads)),
+        float(visit),
+        np.floor(np.log2(1 + max(0, time - times[0]) // (2 * MINUTE))),
+        (time - earlier[0]) / HOUR if len(earlier) else _NO_EARLIER_VISIT,
+        _mainstream(meters, reads[:LATEST_READS], times),
+        last_popularity / (meters.recent[0, _LATELY] + 1),
+    )
+    for row, value in enumerate(of_reader, 1 + len(_OF_ARTICLES)):
+        for column in range(len(articles)):
+            table[row, column] = value
+    return table
+
+
+@njit(cache=True)
+def _reads_in_this_visit(times: Integers, time: int) -> int:
+    for count, earlier in enumerate(times):
+        if time - earlier > VISIT_GAP:
+            return count
+        time = earlier
+    return len(times)
+
+
+@njit(cache=True)
+def _mainstream(meters: Meters, reads: Numbers, times: Integers) -> float:
+    total, known = 0.0, 0
+    for back, article in enumerate(reads):
+        share = _share_then(meters, article, times[back] // HOUR)
+        if share:
+            total, known = total + np.log(share), known + 1
+    return total / max(known, 1)
+
+
+@njit(cache=True, inline="always")
+def _reads_lately(meters: Meters, article: int, time: int) -> float:
+    idle = max(0, time - meters.last_read[article])
+    return float(meters.recent[article, _LATELY] * np.exp2(-min(idle / _HALF_LIFE, 60)))
+
+
+@njit(cache=True, inline="always")
+def _share_then(meters: Meters, article: int, hour: int) -> float:
+    """Of the site's reads in that hour, as far back as the meters go."""
+    if hour > meters.last_read[article] // HOUR or hour <= meters.last_read[0] // HOUR - HOURS:
+        return 0.0
+    return float(meters.hourly[article, hour % HOURS] / (meters.hourly[0, hour % HOURS] + 1))
