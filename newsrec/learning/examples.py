@@ -7,13 +7,14 @@ import numpy as np
 from newsrec import engine
 from newsrec.learning.occasions import Occasion
 from newsrec.replay.timeline import Timeline
-from newsrec_core.arrays import Floats, Mask
+from newsrec_core.arrays import Floats, Mask, Records
 from newsrec_core.meters import BAND
 from newsrec_core.policy import Policy
+from newsrec_core.query import Query
 
-# Of a click's rivals, the strongest are all kept, and a share of the others.
+# Of a click's rivals, the strongest are all kept, and about so many of the others.
 STRONGEST = 10
-OTHERS_KEPT = 0.08
+OTHERS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,33 +29,36 @@ class Example:
     offsets: Floats
 
 
+def question_of(occasion: Occasion, timeline: Timeline) -> tuple[Query, Records | None]:
+    """The query that the reader would have made, and the impressions of its candidates, if any."""
+    query = timeline.query_at(occasion.event, occasion.time)
+    if occasion.page is None:
+        return query, None
+    catalogue = timeline.snapshot_at(occasion.time).catalogue
+    shown = catalogue.known(occasion.page["article"])
+    known = catalogue.published[shown] <= occasion.time
+    return replace(query, candidates=shown[known]), occasion.page[known]
+
+
 def example_of(occasion: Occasion, timeline: Timeline, policy: Policy) -> Example | None:
     """None if there is nothing to learn, as when recall didn't find the article."""
     snapshot = timeline.snapshot_at(occasion.time)
-    query = timeline.query_at(occasion.event, occasion.time)
-    if (page := occasion.page) is not None:
-        shown = snapshot.catalogue.known(page["article"])
-        published = snapshot.catalogue.published[shown] <= occasion.time
-        page, query = page[published], replace(query, candidates=shown[published])
+    query, page = question_of(occasion, timeline)
     trace = engine.score(query, snapshot, policy)
     articles = trace.candidates.articles.tolist()
     worths = np.array([occasion.outcomes.get(article, 0) for article in articles], np.float32)
     if not worths.any() or worths.min() == worths.max():
         return None
-    if page is None:
-        kept, offsets = _rivals(trace.scores, worths, seed=occasion.event)
-    else:
-        kept, offsets = (
-            np.ones(len(page), bool),
-            np.log(snapshot.click_rates[BAND[page["position"]]]),
-        )
-    return Example(
-        occasion.time, trace.features.T[kept], worths[kept], (trace.scores + offsets)[kept]
-    )
+    scores = trace.scores
+    if page is not None:
+        scores = scores + np.log(snapshot.click_rates[BAND[page["position"]]])
+    kept, stands_for = _rivals(scores, worths, seed=occasion.event)
+    offsets = scores + np.log(stands_for)
+    return Example(occasion.time, trace.features.T[kept], worths[kept], offsets[kept])
 
 
 def _rivals(scores: Floats, worths: Floats, seed: int) -> tuple[Mask, Floats]:
-    chances = np.full(len(scores), OTHERS_KEPT)
+    chances = np.full(len(scores), min(1, OTHERS / max(1, len(scores) - STRONGEST)))
     chances[np.argsort(-scores, kind="stable")[:STRONGEST]] = 1
     kept = np.random.default_rng(seed).random(len(scores)) < chances
-    return kept | (worths != 0), -np.log(chances)
+    return kept | (worths != 0), 1 / chances

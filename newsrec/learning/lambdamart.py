@@ -51,12 +51,8 @@ def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
 
 
 def as_forest(dump: dict[str, Any]) -> Forest:
-    trees, inner = len(dump["tree_info"]), 2**DEPTH - 1
-    forest = Forest(
-        splits=np.zeros((trees, inner), np.int32),
-        thresholds=np.zeros((trees, inner)),
-        leaves=np.zeros((trees, inner + 1)),
-    )
+    forest = Forest.blank(len(dump["tree_info"]))
+    inner = forest.splits.shape[1]
 
     def lay_out(node: dict[str, Any], tree: int, place: int) -> None:
         if place >= inner:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import orjson
 from django.core.management.base import CommandParser
@@ -16,11 +16,21 @@ if TYPE_CHECKING:
     import polars as pl
 
     from newsrec.ingest.columns import Table
+    from newsrec.replay.past import Past
 
 
 def add_reading_arguments(parser: CommandParser) -> None:
     parser.add_argument("--timezone", default="UTC", help="Of times that name none (UTC).")
     parser.add_argument("--encoding", default="utf-8", help="Of a text file (utf-8).")
+
+
+def time_option(name: str, text: str, timezone: str) -> int:
+    from newsrec.ingest.times import parse_time
+
+    try:
+        return parse_time(text, timezone)
+    except ValueError as error:
+        raise UserError(f"{name} {text} {error}.") from None
 
 
 @dataclass
@@ -46,16 +56,29 @@ class FileReader:
                 report(batch.progress)
         return pl.concat(parts, how="diagonal")
 
+    def past(self, articles: Path, events: Path) -> "Past":
+        from newsrec.ingest.columns import ARTICLES, EVENTS
+        from newsrec.replay.past import past_from_rows
+
+        return past_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))
+
 
 @contextmanager
 def json_lines(path: Path) -> Iterator[Callable[[object], object]]:
-    """Gives a function that writes a line. The file appears only once it is whole."""
+    """Gives a function that writes a line."""
     if path.suffix.lower() not in (".jsonl", ".ndjson"):
         raise UserError(f"{path} will be JSON Lines, so its name must end in .jsonl.")
+    with written_whole(path) as file:
+        yield lambda row: file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """The file appears only once it is whole."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         with partial.open("wb") as file:
-            yield lambda row: file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+            yield file
         partial.replace(path)
     except OSError as error:
         raise UserError(f"Can't write {path}: {error.strerror}.") from error

@@ -20,7 +20,7 @@ class Learner:
         if hour != self._hour and self._policy.learn:
             self._hour, clicks = hour, self._trainer.clicks_before(hour)
             if is_due(hour, clicks, self._last, self._policy):
-                training = self._trainer.train(hour, self.live and self.live.model)
+                training = self._trainer.train(hour, self.live.model if self.live else None)
                 if training:
                     self._last = hour, clicks
                     self.live = training if training.goes_live else self.live

@@ -3,9 +3,10 @@
 import polars as pl
 
 from newsrec.replay.past import Past
-from newsrec.storage import articles
+from newsrec.storage import articles, exposure_queue
 from newsrec.storage.log import events, exposures
 from newsrec_core.event import EventType
+from newsrec_core.meters import SEEN_OF_SERVED
 
 MOST_EVENTS = 3_000_000  # the latest so many, which bounds memory however long the log is
 MOST_PAGES = 100_000
@@ -13,10 +14,11 @@ _AT_ONCE = 200_000
 
 
 def past_from_log() -> Past:
+    exposure_queue.drain()
     rows = _latest_events()
     served = _latest_servings(rows.schema)
     # As in `Meters.shown`: where a site reports no impressions, what was served stands for them.
-    if (rows["type"] == EventType.IMPRESSION).sum() <= 0.1 * len(served):
+    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * len(served):
         rows = pl.concat([served, rows])
     return Past.of(articles.catalogue_as_it_was(), rows)
 

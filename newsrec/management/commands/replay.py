@@ -19,14 +19,13 @@ class Command(base.Command):
         add_reading_arguments(parser)
 
     def handle(self, *, articles: Path, events: Path, queries: Path, **options: Any) -> None:
-        from newsrec.ingest.columns import ARTICLES, EVENTS, QUERIES
+        from newsrec.ingest.columns import QUERIES
         from newsrec.replay.answers import answer_queries
-        from newsrec.replay.past import past_from_rows
 
         files = FileReader(options["timezone"], options["encoding"])
         with json_lines(options["out"]) as write:
             asked = files.read(queries, QUERIES)
-            past = past_from_rows(files.read(articles, ARTICLES), files.read(events, EVENTS))
+            past = files.past(articles, events)
             with progress_bar("replay") as report:
                 answers = answer_queries(asked, past, policy(), report)
             for query_id, article_ids in zip(asked["query_id"], answers, strict=True):

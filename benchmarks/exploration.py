@@ -1,0 +1,112 @@
+"""What trials of new articles gain and cost, when the engine's own pages make all the clicks.
+
+python -m benchmarks.exploration [--seeds 5] [--pages 12000] [--shares 0 0.05 0.1 0.2]
+
+A good article is one of the most appealing fifth. It has been found once it has 10 reads.
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.world import START, Row, World
+from exposure.history import Histories
+from exposure.position import click_rates
+from exposure.served import with_page
+from exposure.signals import event_signals
+from hotlist.values import hot_chart
+from newsrec.engine import recommend
+from newsrec.event_rows import TYPE_NUMBERS
+from newsrec_core.arrays import numbers
+from newsrec_core.event import ACT, Events
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.snapshot import Snapshot
+from newsrec_core.time import DAY, HOUR
+
+FOUND_READS = 10
+PAGES_A_FOLD = 10
+
+
+class Outcome(NamedTuple):
+    found_in_6_hours: float  # the share of good articles
+    found_in_a_day: float
+    clicks_a_page: float
+
+
+class ClosedLoop:
+    def __init__(self, world: World, policy: Policy) -> None:
+        self._world, self._policy = world, policy
+        self._snapshot = Snapshot(world.past(world.log(0)).catalogue)
+        self._readers: dict[int, Reader] = {}
+        self._sequence = 0
+        self.read_times: dict[int, list[int]] = defaultdict(list)
+
+    def run(self, pages: int) -> None:
+        visits = self._world.visits(pages)
+        while batch := list(islice(visits, PAGES_A_FOLD)):
+            self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
+
+    def _visit(self, who: int, time: int) -> list[Row]:
+        reader = self._readers.get(who) or Reader(str(who))
+        page = recommend(Query(reader, time, seed=time), self._snapshot, self._policy)[0].articles
+        served = with_page(reader.served, page, time, self._policy)
+        self._readers[who] = replace(reader, served=served)
+        return list(self._world.react(who, numbers(page), time))
+
+    def _fold(self, rows: list[tuple[int, Row]]) -> None:
+        acts = np.array([self._act(row) for _, row in rows], ACT)
+        actors, owner = np.unique([who for who, _ in rows], return_inverse=True)
+        readers = [self._readers[who] for who in actors]
+        histories = Histories.joined([reader.acts for reader in readers], acts, owner)
+        nowhere = np.zeros(len(acts), np.int64)
+        events = Events([reader.id for reader in readers], owner, acts, nowhere, nowhere)
+        self._snapshot.counters.add(event_signals(events, histories))
+        kept = histories.latest(self._policy.remembered_reads).split(len(actors))
+        for who, reader, history in zip(actors, readers, kept, strict=True):
+            self._readers[who] = replace(reader, acts=history)
+        meters, now = self._snapshot.counters.meters, int(acts["time"].max())
+        hot = hot_chart(self._snapshot.catalogue, meters.readers, now, self._policy)
+        self._snapshot = replace(self._snapshot, hot=hot, click_rates=click_rates(meters))
+
+    def _act(self, row: Row) -> tuple[int, ...]:
+        article, self._sequence = int(row["article_id"]), self._sequence + 1
+        if row["type"] == "read":
+            self.read_times[article].append(row["time"])
+        kind = TYPE_NUMBERS[row["type"]]
+        return self._sequence, row["time"], article, 0, kind, row.get("position", 0)
+
+
+def outcome(seed: int, share: float, pages: int, articles: int = 400) -> Outcome:
+    world = World.of(seed, articles, readers=pages // 2, taste=2)
+    loop = ClosedLoop(world, Policy(fresh_share=share))
+    loop.run(pages)
+    had_a_day = (world.published > START) & (world.published < START + (world.days - 1) * DAY)
+    good = np.flatnonzero(had_a_day & (world.appeal > np.quantile(world.appeal, 0.8)))
+    found_at = [[*loop.read_times[article][FOUND_READS - 1 :], np.inf][0] for article in good]
+    waits = found_at - world.published[good]
+    clicks = sum(map(len, loop.read_times.values()))
+    return Outcome(np.mean(waits < 6 * HOUR), np.mean(waits < DAY), clicks / pages)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--pages", type=int, default=12_000)
+    parser.add_argument("--shares", type=float, nargs="+", default=[0, 0.05, 0.1, 0.2])
+    options = parser.parse_args()
+    print("share  found in 6 hours  in a day  clicks a page")
+    for share in options.shares:
+        runs = np.array([outcome(seed, share, options.pages) for seed in range(options.seeds)])
+        soon, later, clicks = runs.mean(axis=0)
+        error = runs[:, -1].std() / np.sqrt(max(1, len(runs) - 1))
+        print(f"{share:<7}{soon:<18.0%}{later:<10.0%}{clicks:.3f} ± {error:.3f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""What each method's pages were like, whether or not they foresaw the click."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from exposure.concentration import Spread, spread_of
+from newsrec.evaluation.guesses import Guess
+from newsrec_core.arrays import Integers, Numbers
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.time import HOUR
+
+
+@dataclass(frozen=True)
+class Breadth:
+    spread: Spread
+    categories: float  # different ones on a page
+    median_hours: float | None  # the age of its articles, if any has a time
+
+
+def of_pages(guesses: Sequence[Guess], row: int, catalogue: Catalogue) -> Breadth:
+    return _breadth(guesses, np.array([guess.pages[row] for guess in guesses]), catalogue)
+
+
+def of_clicks(guesses: Sequence[Guess], catalogue: Catalogue) -> Breadth:
+    clicked = catalogue.known(np.array([[guess.clicked] for guess in guesses], np.int32))
+    return _breadth(guesses, clicked, catalogue)
+
+
+def _breadth(guesses: Sequence[Guess], pages: Numbers, catalogue: Catalogue) -> Breadth:
+    times: Integers = np.array([guess.time for guess in guesses])
+    published = catalogue.published[pages]
+    ages = (times[:, None] - published)[(published > 0) & (published <= times[:, None])]
+    new = catalogue.everything.as_of(int(times.max()), int(np.ptp(times)))
+    categories = [len(set(page) - {0}) for page in catalogue.category.of[pages].tolist()]
+    return Breadth(
+        spread_of(np.bincount(pages[pages > 0]), new),
+        float(np.mean(categories)),
+        float(np.median(ages)) / HOUR if len(ages) else None,
+    )

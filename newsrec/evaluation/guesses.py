@@ -1,0 +1,136 @@
+"""Goes through a past's latest clicks, and notes where each method had put the article."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from newsrec import engine
+from newsrec.errors import UserError
+from newsrec.evaluation import baselines
+from newsrec.learning.examples import question_of
+from newsrec.learning.occasions import Occasion, choices, occasions, sampled
+from newsrec.learning.trainer import Training
+from newsrec.replay.learner import Learner
+from newsrec.replay.past import Past
+from newsrec.replay.timeline import Timeline
+from newsrec_core.arrays import Integers, Mask, Numbers, numbers
+from newsrec_core.context import Context
+from newsrec_core.event import EventType
+from newsrec_core.forest import Forest
+from newsrec_core.meters import BAND
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Stage
+from newsrec_core.slate import Trace
+from newsrec_core.snapshot import Snapshot
+from ranking import filters
+
+OURS, UNTRAINED = "newsrec", "newsrec before training"
+ROWS = (OURS, UNTRAINED, *baselines.ROWS)
+TOP = 10
+TEST_SHARE = 0.2  # of the clicks, when no time is given
+FEWEST_CLICKS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """Each method's page for one reader, just before they clicked."""
+
+    reader: int
+    time: int
+    stage: Stage
+    clicked: int
+    pages: Numbers  # [row, place], with zeros after a short one
+    recalled_by: Mask  # by source: whether it had the clicked article
+    ranks_without: Integers  # by source: the article's rank if that one were left out, or 0
+    # If the log has the page that the reader saw: each method's order of it, and the inverse of
+    # the pull of the clicked position.
+    reordered: Numbers | None
+    weight: float
+
+
+@dataclass(frozen=True)
+class Guesses:
+    each: list[Guess]
+    training: Training | None  # of the model that served last
+
+
+def guess(
+    past: Past, policy: Policy, since: int | None, most: int, report: Callable[[float], None]
+) -> Guesses:
+    """For an even sample of at most `most` clicks, from `since` on."""
+    tested = _tested(past, since, most)
+    timeline, learner, each = Timeline(past, policy), Learner(past, policy), []
+    for done, occasion in enumerate(tested, 1):
+        each.append(_guess(occasion, past, timeline, learner.model_at(occasion.time), policy))
+        report(done / len(tested))
+    return Guesses(each, learner.live)
+
+
+def _tested(past: Past, since: int | None, most: int) -> list[Occasion]:
+    clicks = choices(past)
+    clicks = clicks[past.signals["family"][clicks] == EventType.READ]
+    start = round(len(clicks) * (1 - TEST_SHARE))
+    clicks = clicks[start if since is None else past.times[clicks].searchsorted(since) :]
+    if len(clicks) < FEWEST_CLICKS:
+        period = f"the latest {TEST_SHARE:.0%} of the log" if since is None else "that period"
+        raise UserError(
+            f"There are {len(clicks):,} reads to test on in {period}, "
+            f"and it takes {FEWEST_CLICKS} to say anything."
+        )
+    return occasions(past, sampled(clicks, most / len(clicks)), int(past.times[-1]) + 1)
+
+
+def _guess(
+    occasion: Occasion, past: Past, timeline: Timeline, model: Forest | None, policy: Policy
+) -> Guess:
+    query, page = question_of(occasion, timeline)
+    snapshot = replace(timeline.snapshot_at(occasion.time), model=model)
+    clicked = int(past.signals["article"][occasion.event])
+    context = Context.of(replace(query, candidates=None), snapshot, policy, numbers())
+    pool = baselines.recalled(context)
+    pages, trace = _pages(context, pool[filters.sift(context, pool, engine.FILTERS)[0]])
+    reordered, weight = None, 1.0
+    if page is not None and query.candidates is not None and clicked in query.candidates:
+        reordered, _ = _pages(replace(context, query=query), query.candidates)
+        position = page["position"][query.candidates == clicked][0]
+        weight = 1 / snapshot.click_rates[BAND[position]]
+    return Guess(
+        int(past.events.reader[occasion.event]),
+        occasion.time,
+        context.stage,
+        clicked,
+        pages,
+        *_sources(trace, clicked),
+        reordered,
+        weight,
+    )
+
+
+def _pages(context: Context, pool: Numbers) -> tuple[Numbers, Trace]:
+    """Ours, and the baselines' from this pool."""
+    ours, trace = _ours(context.query, context.snapshot, context.policy)
+    untrained, _ = _ours(context.query, replace(context.snapshot, model=None), context.policy)
+    pool = np.random.default_rng(context.query.seed).permutation(pool)  # so ties favour nobody
+    orders = np.argsort(-baselines.scores(context, pool), kind="stable")[:, :TOP]
+    pages = np.zeros((len(ROWS), TOP), np.int32)
+    for row, page in enumerate((ours, untrained, *pool[orders])):
+        pages[row, : len(page)] = page
+    return pages, trace
+
+
+def _ours(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[list[int], Trace]:
+    slate, trace = engine.recommend(query, snapshot, policy)
+    return slate.articles[:TOP], trace
+
+
+def _sources(trace: Trace, clicked: int) -> tuple[Mask, Integers]:
+    """The last of the ranks is with every source."""
+    recalled = trace.candidates.ranks > 0
+    [column] = trace.candidates.columns_of(numbers([clicked]))
+    if column < 0:
+        return np.zeros(len(recalled), bool), np.zeros(len(recalled) + 1, np.int64)
+    left = np.vstack((recalled.sum(axis=0) - recalled > 0, recalled.any(axis=0)))
+    ahead = left & (trace.scores >= trace.scores[column])
+    return recalled[:, column], ahead.sum(axis=1) * left[:, column]

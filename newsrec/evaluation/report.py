@@ -1,0 +1,156 @@
+"""Lays the findings out as one HTML page that needs nothing else."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from django.template import Context, Engine
+
+from newsrec.evaluation import accuracy, breadth
+from newsrec.evaluation.accuracy import Accuracy, Contest
+from newsrec.evaluation.charts import Chart, chart
+from newsrec.evaluation.guesses import FEWEST_CLICKS, Guess, Guesses
+from newsrec.evaluation.sources import contributions
+from newsrec.evaluation.verdict import Verdict, verdict
+from newsrec.ingest.times import format_time
+from newsrec.learning.reliance import by_family
+from newsrec.learning.trainer import Training
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.reader import Stage
+from newsrec_core.time import SECOND
+
+READERS = {
+    Stage.NEW: "New readers",
+    Stage.BACK: "Returning readers",
+    Stage.READING: "Readers in mid-visit",
+}
+CLICKED = "What readers clicked"
+STRONGEST_FEATURES = 12
+
+
+class Section(NamedTuple):
+    title: str
+    lead: str
+    charts: list[Chart]
+
+
+def report(guesses: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
+    """Where most clicks came from known pages, the verdict rests on that, the fairer test."""
+    each = guesses.each
+    on_pages = [guess for guess in each if guess.reordered is not None]
+    next_clicks = accuracy.of_next_clicks(each)
+    shown = accuracy.of_shown_pages(on_pages) if len(on_pages) >= FEWEST_CLICKS else None
+    deciding = shown if shown and len(on_pages) > len(each) / 2 else next_clicks
+    tests = [_next_click(next_clicks.overall), *([_shown(shown.overall)] if shown else [])]
+    sections = [
+        *(tests if deciding is next_clicks else tests[::-1]),
+        _by_stage(deciding),
+        _sources(each),
+        _breadth(each, next_clicks, catalogue),
+        _reliance(guesses.training),
+    ]
+    found = verdict(deciding.overall)
+    period = [format_time(guess.time // SECOND * SECOND) for guess in (each[0], each[-1])]
+    template = Engine(dirs=[str(Path(__file__).parent / "templates")]).get_template("report.html")
+    values = {"verdict": found, "sections": sections, "period": period}
+    return found, template.render(Context(values, use_l10n=False))
+
+
+def _next_click(contest: Contest) -> Section:
+    lead = (
+        "Each method chose ten articles for a reader just before a click. Readers mostly click "
+        "what the site showed them, so this favours methods that agree with the site."
+    )
+    return Section("Foreseeing the next click", lead, list(_marks(contest)))
+
+
+def _shown(contest: Contest) -> Section:
+    lead = (
+        f"For {contest.clicks:,} clicks the log has the page that the reader saw, and each method "
+        "put that page in order. A click far down counts for more, as fewer readers look there."
+    )
+    return Section("Ordering the pages that readers saw", lead, list(_marks(contest)))
+
+
+def _marks(contest: Contest) -> Iterator[Chart]:
+    marks = contest.marks.items()
+    note = "1 for the first place, ½ for the second, and so on down to the tenth"
+    yield chart("MRR", {name: each.mrr for name, each in marks}, ".3f", note)
+    note = "How often the clicked article was in the top ten"
+    yield chart("Hit rate", {name: each.hit_rate for name, each in marks}, ".0%", note)
+    note = "Like MRR, but kinder to the lower places"
+    yield chart("nDCG", {name: each.ndcg for name, each in marks}, ".3f", note)
+
+
+def _by_stage(deciding: Accuracy) -> Section:
+    charts = [
+        chart(
+            READERS[stage],
+            {name: marks.mrr for name, marks in contest.marks.items()},
+            ".3f",
+            f"MRR on {contest.clicks:,} clicks",
+        )
+        for stage, contest in deciding.by_stage.items()
+    ]
+    lead = "A new reader has read nothing yet. A pause of half an hour ends a visit."
+    return Section("By reader", lead, charts)
+
+
+def _sources(guesses: list[Guess]) -> Section:
+    found, parts = contributions(guesses)
+    lost = "The share of MRR that goes without its own candidates, before reranking"
+    charts = [
+        chart("Found", {p.source: p.found for p in parts}, ".1%", "Of the clicked articles"),
+        chart("Found by it alone", {p.source: p.alone for p in parts}, ".1%", "By no other source"),
+        chart("Lost without it", {p.source: p.mrr_lost for p in parts}, "z.1%", lost),
+    ]
+    lead = f"Together, the sources recalled {found:.0%} of the clicked articles."
+    return Section("Recall by source", lead, charts)
+
+
+def _breadth(guesses: list[Guess], next_clicks: Accuracy, catalogue: Catalogue) -> Section:
+    pages = {m: breadth.of_pages(guesses, row, catalogue) for m, row in next_clicks.rows.items()}
+    everything = pages | {CLICKED: breadth.of_clicks(guesses, catalogue)}
+    spreads = {name: each.spread for name, each in everything.items()}
+    ages = {name: e.median_hours for name, e in everything.items() if e.median_hours is not None}
+    charts = [
+        chart(
+            "Coverage",
+            {name: spread.coverage for name, spread in spreads.items()},
+            ".0%",
+            "Of the articles published in the period, those on any page",
+        ),
+        chart(
+            "Concentration",
+            {name: spread.leaders for name, spread in spreads.items()},
+            ".0%",
+            "The share of all slots that ten articles took",
+        ),
+        chart(
+            "Diversity",
+            {name: each.categories for name, each in pages.items()},
+            ".1f",
+            "Different categories on a page",
+        ),
+        chart("Article age", ages, ".1f", "The median, in hours"),
+    ]
+    lead = "A method can foresee clicks and still show everyone the same few articles."
+    shown = [each for each in charts if any(bar.widths.value for bar in each.bars)]
+    return Section("What the pages were like", lead, shown)
+
+
+def _reliance(training: Training | None) -> Section:
+    title = "What the model relies on"
+    if training is None:
+        lead = "No model served: there were too few clicks, or none beat the weighted score."
+        return Section(title, lead, [])
+    strongest = sorted(training.reliance.items(), key=lambda item: -item[1])[:STRONGEST_FEATURES]
+    charts = [
+        chart("By kind", by_family(training.reliance), ".0%"),
+        chart("The strongest features", dict(strongest), ".1%"),
+    ]
+    lead = (
+        f"The last model learned from {training.examples:,} clicks how to correct the weighted "
+        "score. These are the shares of what it gained."
+    )
+    return Section(title, lead, charts)

@@ -1,0 +1,119 @@
+import io
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+from django.core.management import call_command
+
+from benchmarks.world import World
+from newsrec.errors import UserError
+from newsrec.evaluation import accuracy
+from newsrec.evaluation.estimates import ratio
+from newsrec.evaluation.guesses import OURS, ROWS, TOP, Guess
+from newsrec.evaluation.verdict import verdict
+from newsrec_core.reader import Stage
+
+
+@pytest.fixture
+def evaluate(tmp_path):
+    def run(world, log, **options):
+        files = {"articles": tmp_path / "articles.parquet", "events": tmp_path / "events.parquet"}
+        world.articles().write_parquet(files["articles"])
+        log.write_parquet(files["events"])
+        output, out = io.StringIO(), tmp_path / "report.html"
+        call_command("evaluate", out=out, stdout=output, **files, **options)
+        return output.getvalue(), out.read_text()
+
+    return run
+
+
+def guesses(ours, theirs):
+    """From the clicked article's place on each page; 0 if it isn't there."""
+    each = []
+    for reader, places in enumerate(zip(ours, theirs, strict=True)):
+        places = np.array([places[row != OURS] for row in ROWS])
+        pages = (places[:, None] == np.arange(1, TOP + 1)).astype(np.int32)
+        each.append(Guess(reader, 0, Stage.NEW, 1, pages, None, None, None, 1))
+    return each
+
+
+def test_where_tastes_differ_the_report_says_that_personalising_is_worth_it(evaluate):
+    world = World.of(taste=20, readers=200, articles=300)
+    said, page = evaluate(world, world.log(5000).filter(type="read"), clicks=400)
+    assert said.startswith("Personalising is worth it on this site.")
+    assert "<h1>Personalising is worth it on this site.</h1>" in page
+    for words in ("nDCG", "Read next", "Returning readers", "Coverage", "Latent factors"):
+        assert words in page
+    assert not re.search(r"<script|src=|https?:|url\(", page)
+
+
+def test_where_all_read_alike_it_says_no_such_thing(evaluate):
+    world = World.of(taste=1, readers=2000)
+    said, page = evaluate(world, world.log(2500).filter(type="read"))
+    assert not said.startswith("Personalising is worth it")
+    assert "No model served" in page
+
+
+def test_a_log_with_impressions_is_judged_first_on_the_pages_that_readers_saw(evaluate):
+    world = World.of()
+    _, page = evaluate(world, world.log(2500))
+    assert re.findall("<h2>(.*)</h2>", page)[0] == "Ordering the pages that readers saw"
+
+
+def test_a_site_is_evaluated_on_its_own_log_as_on_its_files(site, evaluate, tmp_path):
+    world = World.of()
+    _, from_files = evaluate(world, world.log(2000).filter(type="read"))
+    for kind in ("articles", "events"):
+        site.run("import", kind, tmp_path / f"{kind}.parquet")
+    site.run("evaluate", "--out", tmp_path / "own.html")
+    assert (tmp_path / "own.html").read_text() == from_files
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "There are 0 reads to test on"),
+        (["--events", "events.csv"], "Give both"),
+        (["--since", "soon"], "--since soon"),
+        (["--clicks", "5"], "from 100 to"),
+        (["--out", "events.csv"], "must end in .html"),
+        (["--out", "nowhere/report.html"], "Can't write"),
+    ],
+)
+def test_a_mistake_is_named_and_writes_nothing(site, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=message):
+        site.run("evaluate", *arguments)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_marks_are_the_textbooks():
+    contest = accuracy.of_next_clicks(guesses(ours=[1, 3, 0], theirs=[2, 0, 0])).overall
+    marks = [estimate.value for estimate in vars(contest.marks[OURS]).values()]
+    assert marks == pytest.approx([(1 + 1 / 3) / 3, 2 / 3, (1 + 1 / 2) / 3])
+    assert contest.lift.value == pytest.approx((1 + 1 / 3) / (1 / 2))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "headline"),
+    [
+        ([1, 2] * 50, [2, 3] * 50, "Personalising is worth it"),
+        ([2, 3] * 50, [1, 2] * 50, "Personalising is not worth it"),
+        ([1, 2] * 50 + [1], [2, 1] * 50 + [2], "It is too early"),
+        ([1, 2], [0, 0], "It is too early"),
+    ],
+)
+def test_the_verdict_follows_the_interval(ours, theirs, headline):
+    contest = accuracy.of_next_clicks(guesses(ours, theirs)).overall
+    assert verdict(contest).headline.startswith(headline)
+
+
+def test_an_interval_covers_the_truth_though_each_readers_clicks_are_alike():
+    random, covered = np.random.default_rng(0), []
+    for _ in range(400):
+        readers = np.repeat(np.arange(100), random.geometric(0.2, 100))
+        hits = random.random(len(readers)) < random.random(100)[readers]
+        estimate = ratio(hits * 1.0, np.ones(len(hits)), readers)
+        covered.append(estimate.low < 0.5 < estimate.high)
+    assert pl.Series(covered).mean() == pytest.approx(0.95, abs=0.03)
