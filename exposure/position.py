@@ -22,7 +22,8 @@ def click_rates(meters: Meters) -> Floats:
     shown, clicked = showings[articles], meters.clicked[articles]
     by_article, by_band = clicked.sum(axis=1), clicked.sum(axis=0)
     level = (by_band.sum() + 1) / (shown.sum(axis=0) @ ASSUMED_CLICK_RATES + 1)
-    rates = assumed = ASSUMED_CLICK_RATES * level
+    assumed: Floats = ASSUMED_CLICK_RATES * level
+    rates = assumed
     for _ in range(ROUNDS):
         appeal = (by_article + 1) / (shown @ rates + 1)
         rates = (by_band + PRIOR_SHOWINGS * assumed) / (appeal @ shown + PRIOR_SHOWINGS)

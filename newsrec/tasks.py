@@ -4,6 +4,7 @@ from newsrec.celery import app
 from newsrec.feeds.rounds import FEEDS
 from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
+from newsrec.jobs.model import MODEL_IF_DUE
 from newsrec.jobs.nightly import NIGHTLY
 from newsrec.storage.lease import Lease
 
@@ -13,6 +14,11 @@ def nightly() -> None:
     with Lease("nightly").taken(wait=False) as mine:
         for job in NIGHTLY if mine else ():
             job.run()
+
+
+@app.task
+def train_model() -> None:
+    MODEL_IF_DUE.run_unless_running()
 
 
 @app.task

@@ -32,4 +32,9 @@ def due(time: int) -> bool:
     return policy().learn and is_due(time, events.last_sequence(), then, policy())
 
 
+def train_if_due(time: int) -> str:
+    return train(time) if due(time) else "No training is due"
+
+
 MODEL = Job("model", train)
+MODEL_IF_DUE = Job("model", train_if_due)

@@ -1,9 +1,11 @@
 """The night's jobs, in order. One that fails stops none of the others."""
 
+from newsrec.jobs.coverage import COVERAGE
 from newsrec.jobs.groups import GROUPS
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.lists import LISTS
+from newsrec.jobs.model import MODEL_IF_DUE
 from newsrec.jobs.portraits import PORTRAITS
 from newsrec.jobs.related import RELATED
 
-NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, LISTS)
+NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, MODEL_IF_DUE, LISTS, COVERAGE)

@@ -15,10 +15,13 @@ class Command(HomeCommand):
         parser.add_argument("name", help="nightly, or the name of one of its jobs, such as hot")
 
     def handle(self, *, name: str, **options: Any) -> None:
+        from newsrec.jobs.model import MODEL
         from newsrec.jobs.nightly import NIGHTLY
         from newsrec.storage import roll_call
 
         jobs = [job for job in NIGHTLY if name in ("nightly", job.name)]
+        if name == MODEL.name:  # asked for by name, it trains whether or not that is due
+            jobs = [MODEL]
         if not jobs:
             names = ", ".join(job.name for job in NIGHTLY)
             raise UserError(f"There is no job {name}. Choose nightly, or one of {names}.")

@@ -1,0 +1,37 @@
+from typing import Any
+
+from newsrec.management.base import HomeCommand
+
+DAYS = 60
+HEADINGS = (
+    "day",
+    "pages",
+    "articles served",
+    "of new articles",
+    "top ten's slots",
+    "effective served",
+    "effective read",
+)
+
+
+class Command(HomeCommand):
+    help = "Show, by day, how widely pages and reads were spread over the articles."
+
+    def handle(self, **options: Any) -> None:
+        from newsrec.ingest.times import format_time
+        from newsrec.storage import coverage
+        from newsrec_core.time import DAY
+
+        self.stdout.write("\t".join(HEADINGS))
+        for day in coverage.latest(DAYS):
+            served = day["served"]
+            columns = (
+                format_time(day["_id"] * DAY)[:10],
+                f"{day['pages']}",
+                f"{served['articles']}",
+                f"{served['coverage']:.0%}",
+                f"{served['leaders']:.0%}",
+                f"{served['effective']:.0f}",
+                f"{day['read']['effective']:.0f}",
+            )
+            self.stdout.write("\t".join(columns))

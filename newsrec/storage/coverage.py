@@ -1,0 +1,20 @@
+"""Each day's coverage and concentration. They can't be rebuilt once the log has been trimmed."""
+
+from pymongo.collection import Collection
+
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+
+
+def save(day: int, figures: Document) -> None:
+    """`day` counts from 1970, in UTC."""
+    _days().replace_one({"_id": day}, figures, upsert=True)
+
+
+def latest(days: int) -> list[Document]:
+    """Oldest first."""
+    return list(_days().find().sort("_id", -1).limit(days))[::-1]
+
+
+def _days() -> Collection[Document]:
+    return mongo.database()["coverage"]
