@@ -1,6 +1,6 @@
 """What trials of new articles gain and cost, when the engine's own pages make all the clicks.
 
-python -m benchmarks.exploration [--seeds 5] [--pages 12000] [--shares 0 0.05 0.1 0.2]
+python -m benchmarks.exploration [--seeds 5] [--pages 24000] [--shares 0 0.05 0.1 0.2]
 
 A good article is one of the most appealing fifth. It has been found once it has 10 reads.
 """
@@ -34,6 +34,7 @@ PAGES_A_FOLD = 10
 
 
 class Outcome(NamedTuple):
+    median_hours: float  # until a good article is found
     found_in_6_hours: float  # the share of good articles
     found_in_a_day: float
     clicks_a_page: float
@@ -82,7 +83,7 @@ class ClosedLoop:
         return self._sequence, row["time"], article, 0, kind, row.get("position", 0)
 
 
-def outcome(seed: int, share: float, pages: int, articles: int = 400) -> Outcome:
+def outcome(seed: int, share: float, pages: int, articles: int = 200) -> Outcome:
     world = World.of(seed, articles, readers=pages // 2, taste=2)
     loop = ClosedLoop(world, Policy(fresh_share=share))
     loop.run(pages)
@@ -91,21 +92,23 @@ def outcome(seed: int, share: float, pages: int, articles: int = 400) -> Outcome
     found_at = [[*loop.read_times[article][FOUND_READS - 1 :], np.inf][0] for article in good]
     waits = found_at - world.published[good]
     clicks = sum(map(len, loop.read_times.values()))
-    return Outcome(np.mean(waits < 6 * HOUR), np.mean(waits < DAY), clicks / pages)
+    hours = waits / HOUR
+    return Outcome(np.median(hours), np.mean(hours < 6), np.mean(hours < 24), clicks / pages)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--pages", type=int, default=12_000)
+    parser.add_argument("--pages", type=int, default=24_000)
     parser.add_argument("--shares", type=float, nargs="+", default=[0, 0.05, 0.1, 0.2])
     options = parser.parse_args()
-    print("share  found in 6 hours  in a day  clicks a page")
+    print("share  median hours  found in 6 hours  in a day  clicks a page")
     for share in options.shares:
         runs = np.array([outcome(seed, share, options.pages) for seed in range(options.seeds)])
-        soon, later, clicks = runs.mean(axis=0)
+        hours, soon, later, clicks = runs.mean(axis=0)
         error = runs[:, -1].std() / np.sqrt(max(1, len(runs) - 1))
-        print(f"{share:<7}{soon:<18.0%}{later:<10.0%}{clicks:.3f} ± {error:.3f}", flush=True)
+        found = f"{hours:<14.1f}{soon:<18.0%}{later:<10.0%}"
+        print(f"{share:<7}{found}{clicks:.3f} ± {error:.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from ranking.choices import turned_down, turned_up
 from ranking.features import NAMES, feature_table
 from ranking.filters import Filter
 from ranking.pool import pool
-from ranking.rerank import endorsed_guests, one_of_each, seated, spread
+from ranking.rerank import endorsed_guests, habitual_guests, one_of_each, seated, spread
 from ranking.weighted import weighted_scores
 from recall.group import GROUP
 from recall.hot import HOT
@@ -181,7 +181,8 @@ def _rerank(
     seat(Pick(article, TRENDING.reason) for article in surge)
     for facet, source in (("category", CATEGORIES), ("publisher", PUBLISHERS)):
         seat(Pick(article, source.reason) for article in turned_up(context, lineup, facet))
-    seat(Pick(article, CATEGORIES.reason) for article in endorsed_guests(context, lineup))
+    for guests in (endorsed_guests, habitual_guests):
+        seat(Pick(article, CATEGORIES.reason) for article in guests(context, lineup))
     group = (Pick(a, GROUP.reason) for a in context.group_favourites.tolist() if a in present)
     seat(islice(group, favourite_seats(context)))
     seat(trial_picks(context, lineup[:limit], lineup[limit:]))

@@ -8,8 +8,11 @@ from numba import njit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
+from newsrec_core.interest import RECENT
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
+HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
+HABIT_SHARE = 0.5  # of a page, at most, that a habit is sure of
 STORY_GAP = 4  # other articles between two pieces of one story
 
 
@@ -41,6 +44,19 @@ def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
         guests += [*page[category[page] == code].tolist(), *added.tolist()]
         if not (more := more - len(added)):
             break
+    return guests
+
+
+def habitual_guests(context: Context, lineup: Numbers) -> list[int]:
+    """The best of the category that the reader keeps to, even if nobody else reads it."""
+    taste = context.categories
+    if not len(taste.favourites):
+        return []
+    code = taste.favourites[0]
+    if (share := taste.shares[RECENT, code]) < HABIT:
+        return []
+    theirs = lineup[context.catalogue.category.of[lineup] == code]
+    guests: list[int] = theirs[: int(context.query.limit * share * HABIT_SHARE)].tolist()
     return guests
 
 

@@ -65,7 +65,6 @@ def test_a_newcomers_page_becomes_personal_as_they_read(planted):
     assert categories(planted, "ann").most_common(1)[0][0] == "wine"
 
 
-@pytest.mark.xfail(strict=True, reason="Popularity outweighs a taste shown by reads alone.")
 def test_a_page_becomes_personal_for_a_taste_that_nobody_shares(planted):
     assert categories(planted, "ann", **TASTES["chess"])["maths"] == 0
     planted.send(*(("ann", f"maths{number:03}", "read") for number in range(8)))
