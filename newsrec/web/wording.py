@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from django.utils import formats, timezone
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext
 
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
@@ -22,7 +22,7 @@ class Moment(NamedTuple):
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
         at = as_datetime(time)
-        return cls(at, _ago(now - time) if now - time < 7 * DAY else formats.date_format(at))
+        return cls(at, _ago(now - time) if now - time < 7 * DAY else _day(at))
 
 
 def _ago(age: int) -> str:
@@ -33,6 +33,10 @@ def _ago(age: int) -> str:
     if age < DAY:
         return ngettext("%d hour ago", "%d hours ago", age // HOUR) % (age // HOUR)
     return ngettext("%d day ago", "%d days ago", age // DAY) % (age // DAY)
+
+
+def _day(at: datetime) -> str:
+    return formats.date_format(at, pgettext("a day, in Django's format", "j F Y"))
 
 
 def as_datetime(time: int) -> datetime:

@@ -1,12 +1,14 @@
 """Picks as the browser gets them. Anyone may ask, so they hold only what the widget shows."""
 
 from typing import Any
+from urllib.parse import urljoin
 
 from django.urls import reverse
 
 from newsrec.config import config
 from newsrec.feeds.plain_text import shortened
 from newsrec.live.mirror import Mirror
+from newsrec.web.prose import without_headline
 from newsrec.widget import passes
 from newsrec.widget.passes import Placement
 from newsrec.widget.picks import Picks
@@ -27,10 +29,13 @@ def items_of(picks: Picks, reader_id: str | None, mirror: Mirror) -> list[dict[s
 def _item(article: int, mirror: Mirror) -> dict[str, Any]:
     card = mirror.cards[article]
     fields = card.fields()
+    summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
+    if config().demo and fields["image_url"]:  # its pictures are here, not on the host page's site
+        fields["image_url"] = urljoin(config().origin, fields["image_url"])
     return {
         **{name: fields[name] for name in SHOWN},
         "url": fields["url"] or _in_the_app(article),
-        "summary": shortened(fields["summary"] or card.excerpt, SUMMARY_LENGTH) or None,
+        "summary": shortened(summary, SUMMARY_LENGTH) or None,
         "language": mirror.snapshot.catalogue.articles[article].language or None,
         "ticket": None,
     }

@@ -122,3 +122,10 @@ def test_a_bad_request_is_told_what_is_wrong(key):
     assert "list" in visitor.post("picks", list="best").json()["detail"]
     assert "from 1 to 20" in visitor.post("picks", {"limit": 21}).json()["detail"]
     assert visitor.post("picks", url="x" * 40_000).status_code == 413
+
+
+def test_a_pictures_path_is_the_publishers_except_in_the_demo(site, key, configure):
+    site.stock(1, image_url="/whale.svg")
+    assert Visitor(key).picks()["items"][0]["image_url"] == "/whale.svg"
+    configure(demo=True, port=8123)
+    assert Visitor(key).picks()["items"][0]["image_url"] == "http://127.0.0.1:8123/whale.svg"

@@ -21,7 +21,7 @@ from newsrec.web.stories import Story
 from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import Visit, dispensable
-from newsrec.web.wording import as_datetime, language_of
+from newsrec.web.wording import Moment, as_datetime, language_of
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
 from newsrec_core.query import Query
@@ -77,7 +77,7 @@ def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
         "published": as_datetime(facts.published_at),
         "paragraphs": prose.paragraphs(body, document["title"]),
         "paywalled": is_paywalled(document),
-        "notices": [(notice, as_datetime(notice.time)) for notice in notices_of(document)],
+        "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
         "own_address": own_address,
         "category": facts.category.casefold(),
     }
