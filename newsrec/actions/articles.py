@@ -1,4 +1,4 @@
-"""Publishes, updates, corrects and withdraws articles."""
+"""Publishes and updates articles. `editing` does so in somebody's name."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -29,12 +29,7 @@ def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outc
     latest = {row["id"]: row for row in rows}
     stored = articles.by_id(latest)
     now = clock.now()
-    changes = {}
-    for article_id, row in latest.items():
-        document = stored.get(article_id, {})
-        fields = _fields(row, document, shift, now)
-        if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
-            changes[article_id] = changed
+    changes = changes_from(latest, stored, now, shift)
     if new := changes.keys() - stored.keys():
         with writing() as connection:
             for article_id, number in numbers.assign(connection, new).items():
@@ -49,12 +44,20 @@ def publish(rows: Sequence[Mapping[str, Any]], shift: int | None = None) -> Outc
     return Outcome(len(new), len(changes) - len(new), len(rows) - len(changes))
 
 
-def withdraw(article_id: str) -> bool:
-    """False if there is no such article."""
-    document = articles.get(article_id)
-    if document and "withdrawn_at" not in document:
-        articles.change({article_id: {"withdrawn_at": clock.now()}})
-    return document is not None
+def changes_from(
+    rows: Mapping[str, Mapping[str, Any]],
+    stored: Mapping[str, Document],
+    now: int,
+    shift: int | None = None,
+) -> dict[str, Document]:
+    """The fields that `publish` would change, for each article that has any. Nothing is written."""
+    changes = {}
+    for article_id, row in rows.items():
+        document = stored.get(article_id, {})
+        fields = _fields(row, document, shift, now)
+        if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
+            changes[article_id] = changed
+    return changes
 
 
 def _mark_copies(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> None:

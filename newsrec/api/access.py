@@ -9,8 +9,9 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from newsrec.actions.audit import Actor
 from newsrec.live import worker
-from newsrec.models import ApiKey, Role
+from newsrec.models import ApiKey, AuditEntry, Role
 
 
 def working_key(key: str) -> ApiKey:
@@ -20,13 +21,18 @@ def working_key(key: str) -> ApiKey:
 
 
 class BearerKey(BaseAuthentication):
-    """Sets `request.auth` to the key's role."""
+    """Sets `request.user` to the key, and `request.auth` to its role."""
 
-    def authenticate(self, request: Request) -> tuple[None, str]:
+    def authenticate(self, request: Request) -> tuple[ApiKey, str]:
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
-        return None, working_key(key.strip()).role
+        found = working_key(key.strip())
+        return found, found.role
+
+
+def actor_of(request: Request) -> Actor:
+    return Actor(str(request.user), AuditEntry.Via.API)
 
 
 class IsServer(BasePermission):

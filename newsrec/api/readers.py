@@ -7,11 +7,13 @@ from rest_framework.request import Request
 
 from newsrec import clock
 from newsrec.actions import readers as actions
+from newsrec.actions.audit import Kind
+from newsrec.api.access import actor_of
 from newsrec.api.base import Route, body_of, json, no_content, ready_mirror, valid
 from newsrec.api.rows import MergeFields, ProfileFields
 from newsrec.api.shapes import READER, answers
 from newsrec.live.readers import current
-from newsrec.models import ReaderProfile
+from newsrec.models import ReaderProfile, Role
 from newsrec.portraits import reader_interests, whole_histories
 from newsrec.storage.mongo import Document
 
@@ -33,12 +35,14 @@ class Reader(Route):
         """Set a reader's whole profile. It counts on their next page."""
         fields = valid(ProfileFields(data=body_of(request)))
         outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
+        _note(request, "set the profile of")
         return json(_described(id), status=201 if outcome.added else 200)
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Erase all about a reader, for good."""
         actions.erase(id)
+        _note(request, "erased")
         return no_content()
 
 
@@ -50,7 +54,14 @@ class Merge(Route):
         if source == id:
             raise ValidationError({"from": ["is this same reader"]})
         actions.merge(source, id)
+        _note(request, "merged")
         return json(_described(id))
+
+
+def _note(request: Request, verb: str) -> None:
+    """A server does these all day, on its readers' behalf. The trail never says which reader."""
+    if request.auth == Role.EDITOR:
+        actor_of(request).did(verb, Kind.READER)
 
 
 def _described(reader_id: str) -> Document:

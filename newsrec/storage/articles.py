@@ -4,6 +4,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 
 - `number`, which is permanent, and `version`, which goes up with each change;
 - `copy_of` and `analysis`, which are derived from the text, and leave the version alone;
+- `fixed_copy_of` and `fixed_story`, where an editor has corrected those;
 - `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
   and are how web workers find what has changed;
 - `moved_by`, if an import moved its times.
@@ -35,6 +36,8 @@ _FACTS = [
     "keywords",
     "copy_of",
     "analysis",
+    "fixed_copy_of",
+    "fixed_story",
 ]
 
 
@@ -70,7 +73,7 @@ def change(changes: Mapping[str, Document]) -> None:
 
 
 def derive(changes: Mapping[int, Document]) -> None:
-    """As `change`, but by number, and for fields that no editor wrote."""
+    """As `change`, but by number, and for fields that are no part of what was written."""
     _write(
         UpdateOne({"number": number}, _update(fields, "revision"))
         for number, fields in changes.items()
@@ -134,8 +137,8 @@ def facts(document: Document) -> Article:
         language=document.get("language", ""),
         tags=tuple(document.get("tags", ())),
         keywords=tuple(document.get("keywords") or analysis.get("keywords", ())),
-        copy_of=document.get("copy_of", 0),
-        story=analysis.get("story", 0),
+        copy_of=document.get("fixed_copy_of") or document.get("copy_of", 0),
+        story=document.get("fixed_story") or analysis.get("story", 0),
         vector=analysis.get("vector", b""),
         neighbours=analysis.get("neighbours", b""),
     )

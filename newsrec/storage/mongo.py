@@ -23,6 +23,7 @@ _INDEXES = {
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],
     "search": [BY_TERM],
+    "showings": [[("article", 1), ("page", 1), ("surface", 1)]],
 }
 
 

@@ -1,0 +1,55 @@
+"""Writes the audit trail: who changed what and when, with its values before and after."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from newsrec.models import AuditEntry
+
+LONGEST_TEXT = 20_000  # characters of one value that are kept
+
+Kind = AuditEntry.Kind
+
+
+class Actor(NamedTuple):
+    name: str
+    via: AuditEntry.Via
+
+    def entry(
+        self,
+        verb: str,
+        kind: Kind,
+        subject: object = "",
+        before: Mapping[str, Any] | None = None,
+        after: Mapping[str, Any] | None = None,
+    ) -> AuditEntry:
+        """Unsaved. It keeps only the values that differ."""
+        old, new = before or {}, after or {}
+        changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+        return AuditEntry(
+            who=self.name,
+            via=self.via,
+            verb=verb,
+            kind=kind,
+            subject=str(subject),
+            before={name: _kept(old.get(name)) for name in changed},
+            after={name: _kept(new.get(name)) for name in changed},
+        )
+
+    def did(
+        self,
+        verb: str,
+        kind: Kind,
+        subject: object = "",
+        before: Mapping[str, Any] | None = None,
+        after: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.entry(verb, kind, subject, before, after).save()
+
+
+COMMAND_LINE = Actor("the command line", AuditEntry.Via.COMMAND)
+
+
+def _kept(value: object) -> object:
+    if isinstance(value, str) and len(value) > LONGEST_TEXT:
+        return f"{value[:LONGEST_TEXT]}… ({len(value):,} characters in all)"
+    return value

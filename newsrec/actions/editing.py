@@ -1,0 +1,84 @@
+"""Changes to articles that somebody answers for, and which therefore go in the audit trail."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from redis import RedisError
+
+from newsrec import clock
+from newsrec.actions import articles as publishing
+from newsrec.actions.audit import Actor, Kind
+from newsrec.actions.outcome import Outcome
+from newsrec.ingest.columns import ARTICLES
+from newsrec.ingest.times import format_time
+from newsrec.models import AuditEntry
+from newsrec.storage import articles
+from newsrec.storage.lease import Lease
+from newsrec.storage.mongo import Document
+
+NEW = 0  # the version of an article that doesn't exist yet
+
+_VERBS = {"retraction": "retracted", "correction": "corrected"}
+
+
+class Overtaken(Exception):
+    """The article is no longer the version that the editor was looking at."""
+
+
+def write(actor: Actor, rows: Sequence[Mapping[str, Any]]) -> Outcome:
+    """As `articles.publish`."""
+    ids = [row["id"] for row in rows]
+    before = articles.by_id(ids)
+    outcome = publishing.publish(rows)
+    entries = []
+    for article_id, document in articles.by_id(ids).items():
+        old, new = written_fields(before.get(article_id, {})), written_fields(document)
+        if old != new:
+            entries.append(actor.entry(_verb(old, new), Kind.ARTICLE, article_id, old, new))
+    AuditEntry.objects.bulk_create(entries, 200)
+    return outcome
+
+
+def save(actor: Actor, row: Mapping[str, Any], version: int) -> Outcome:
+    """Write one article, provided that it is still at this version."""
+    with ExitStack() as stack:
+        with suppress(RedisError):  # a correction can't wait for Redis
+            stack.enter_context(Lease(f"article:{row['id']}").taken(wait=True))
+        if (articles.get(row["id"]) or {}).get("version", NEW) != version:
+            raise Overtaken
+        return write(actor, [row])
+
+
+def change_all(actor: Actor, ids: Sequence[str], fields: Mapping[str, Any]) -> Outcome:
+    """Set these fields, and no others, on those of the articles that exist."""
+    return write(actor, [{**fields, "id": article_id} for article_id in articles.by_id(ids)])
+
+
+def withdraw(actor: Actor, ids: Sequence[str]) -> Outcome:
+    """One that is withdrawn already keeps its time."""
+    now = clock.now()
+    rows = [
+        {"id": article_id, "withdrawn_at": document.get("withdrawn_at", now)}
+        for article_id, document in articles.by_id(ids).items()
+    ]
+    return write(actor, rows)
+
+
+def written_fields(document: Document) -> Document:
+    """The columns that have a value, as a file would spell them."""
+    document = {"id": document.get("_id"), **document}
+    return {
+        column.name: format_time(value) if column.kind == "time" else value
+        for column in ARTICLES.columns
+        if (value := document.get(column.name)) is not None
+    }
+
+
+def _verb(old: Document, new: Document) -> str:
+    if not old:
+        return "added"
+    if ("withdrawn_at" in old) != ("withdrawn_at" in new):
+        return "withdrew" if "withdrawn_at" in new else "restored"
+    noted = (verb for name, verb in _VERBS.items() if new.get(name) not in (None, old.get(name)))
+    return next(noted, "edited")

@@ -1,0 +1,111 @@
+"""Bounded stretches of the log, each found through an index, for roll-ups and for the desk."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Select, case, exists, func, select
+
+from newsrec.storage.log.database import in_parts, reading
+from newsrec.storage.log.tables import events, exposures
+from newsrec_core.event import EventType
+
+_ACTS = pl.Schema(
+    {
+        "sequence": pl.Int64(),
+        "reader_id": pl.String(),
+        "article": pl.Int64(),
+        "type": pl.Int64(),
+        "time": pl.Int64(),
+        "dwell_seconds": pl.Float64(),
+        "is_first": pl.Boolean(),
+    }
+)
+_PAGES = pl.Schema(
+    {
+        "sequence": pl.Int64(),
+        "reader_id": pl.String(),
+        "time": pl.Int64(),
+        "page": pl.String(),
+        "surface": pl.String(),
+        "device": pl.String(),
+        "region": pl.String(),
+        "article": pl.List(pl.Int64),
+        "source": pl.List(pl.String),
+    }
+)
+_PAGE_COLUMNS = select(*exposures.c[*_PAGES.names()[:-2], "items"])
+
+
+def acts_after(sequence: int, limit: int) -> pl.DataFrame:
+    """`is_first` says that the reader had done no such thing to that article before."""
+    earlier = events.alias()
+    alike = (earlier.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
+    is_first = ~exists().where(*alike, earlier.c.sequence < events.c.sequence)
+    time = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+    columns = (*events.c["sequence", "reader_id", "article", "type"], time, events.c.dwell_seconds)
+    query = select(*columns, is_first).where(events.c.sequence > sequence)
+    with reading() as connection:
+        rows = connection.execute(query.order_by(events.c.sequence).limit(limit)).cursor.fetchall()
+    return pl.DataFrame(rows, _ACTS, orient="row")
+
+
+def pages_after(sequence: int, limit: int) -> pl.DataFrame:
+    """A row a page, whose `article` and `source` are lists."""
+    query = _PAGE_COLUMNS.where(exposures.c.sequence > sequence)
+    return _pages([query.order_by(exposures.c.sequence).limit(limit)])
+
+
+def latest_pages(limit: int) -> pl.DataFrame:
+    return _pages([_PAGE_COLUMNS.order_by(exposures.c.sequence.desc()).limit(limit)])
+
+
+def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
+    query = _PAGE_COLUMNS.where(exposures.c.time >= since)
+    return _pages(query.where(exposures.c.reader_id.in_(part)) for part in in_parts(reader_ids))
+
+
+def servings_in(pages: pl.DataFrame) -> pl.DataFrame:
+    """A row for each article on each page."""
+    return pages.explode("article", "source").drop_nulls("article")
+
+
+def readers_who(kinds: Collection[EventType], article: int) -> int:
+    """How many readers did any of these to the article."""
+    query = select(func.count(events.c.reader_id.distinct())).where(
+        events.c.article == article, events.c.type.in_([kind.value for kind in kinds])
+    )
+    with reading() as connection:
+        return connection.scalar(query) or 0
+
+
+def first_met(reader_ids: Collection[str], articles: Collection[int]) -> dict[str, int]:
+    """The sequence of each reader's first event on any of the articles, for those with one."""
+    query = select(events.c.reader_id, func.min(events.c.sequence)).group_by(events.c.reader_id)
+    # The sum makes it search the readers' few rows, and not the articles' many.
+    query = query.where((events.c.article + 0).in_(articles))
+    with reading() as connection:
+        return {
+            reader_id: sequence
+            for part in in_parts(reader_ids)
+            for reader_id, sequence in connection.execute(query.where(events.c.reader_id.in_(part)))
+        }
+
+
+def arrival_after(sequence: int) -> int | None:
+    """When the first event past this sequence arrived, if there is one."""
+    query = select(events.c.received_at).where(events.c.sequence > sequence)
+    with reading() as connection:
+        time: int | None = connection.scalar(query.order_by(events.c.sequence).limit(1))
+    return time
+
+
+def _pages(queries: Iterable[Select[Any]]) -> pl.DataFrame:
+    with reading() as connection:
+        rows = [
+            (*row[:-1], [item[0] for item in row[-1]], [item[1] for item in row[-1]])
+            for query in queries
+            for row in connection.execute(query)
+        ]
+    columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
+    return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)

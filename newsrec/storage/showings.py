@@ -1,0 +1,35 @@
+"""When lists that have no reader, and so leave no exposure, last showed each article."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pymongo import UpdateOne
+from pymongo.collection import Collection
+
+from newsrec.storage import mongo
+from newsrec.storage.mongo import Document
+
+
+class Place(NamedTuple):
+    article: int
+    page: str
+    surface: str
+
+
+def save(times: Mapping[Place, int]) -> None:
+    """The latest time stands, so saving twice or out of order is harmless."""
+    writes = [
+        UpdateOne(place._asdict(), {"$max": {"time": time}}, upsert=True)
+        for place, time in times.items()
+    ]
+    if writes:
+        _collection().bulk_write(writes, ordered=False)
+
+
+def of_article(article: int) -> dict[Place, int]:
+    found = _collection().find({"article": article}).sort("time")
+    return {Place(article, each["page"], each["surface"]): each["time"] for each in found}
+
+
+def _collection() -> Collection[Document]:
+    return mongo.database()["showings"]
