@@ -26,7 +26,7 @@ from newsrec_core.slate import Trace
 from newsrec_core.snapshot import Snapshot
 from ranking import filters
 
-OURS, UNTRAINED = "newsrec", "newsrec before training"
+OURS, UNTRAINED = "newsrec", "newsrec, untrained"
 ROWS = (OURS, UNTRAINED, *baselines.ROWS)
 TOP = 10
 TEST_SHARE = 0.2  # of the clicks, when no time is given

@@ -74,7 +74,7 @@ def _shown(contest: Contest) -> Section:
 
 def _marks(contest: Contest) -> Iterator[Chart]:
     marks = contest.marks.items()
-    note = "1 for the first place, ½ for the second, and so on down to the tenth"
+    note = "1 for first place, ½ for second, down to the tenth"
     yield chart("MRR", {name: each.mrr for name, each in marks}, ".3f", note)
     note = "How often the clicked article was in the top ten"
     yield chart("Hit rate", {name: each.hit_rate for name, each in marks}, ".0%", note)
@@ -98,7 +98,7 @@ def _by_stage(deciding: Accuracy) -> Section:
 
 def _sources(guesses: list[Guess]) -> Section:
     found, parts = contributions(guesses)
-    lost = "The share of MRR that goes without its own candidates, before reranking"
+    lost = "Of MRR, before reranking"
     charts = [
         chart("Found", {p.source: p.found for p in parts}, ".1%", "Of the clicked articles"),
         chart("Found by it alone", {p.source: p.alone for p in parts}, ".1%", "By no other source"),
@@ -118,7 +118,7 @@ def _breadth(guesses: list[Guess], next_clicks: Accuracy, catalogue: Catalogue) 
             "Coverage",
             {name: spread.coverage for name, spread in spreads.items()},
             ".0%",
-            "Of the articles published in the period, those on any page",
+            "Of the period's new articles, those on any page",
         ),
         chart(
             "Concentration",
