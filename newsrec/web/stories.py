@@ -63,7 +63,7 @@ def _other_pieces(context: Context, article: Article) -> Numbers:
         return numbers()
     catalogue = context.catalogue
     near = catalogue.everything.as_of(article.published_at + REACH, 2 * REACH)
-    pieces = near[catalogue.story[near] == article.story]
+    pieces: Numbers = near[catalogue.story[near] == article.story]
     return pieces.compress(catalogue.copy_set[pieces] != (article.copy_of or article.number))
 
 
