@@ -10,7 +10,6 @@ from newsrec.runtime import openmp
 from newsrec_core.arrays import Floats
 from newsrec_core.forest import DEPTH, Forest
 
-TREES = 100
 _PARAMETERS = {
     "objective": "lambdarank",
     "lambdarank_norm": False,  # it would undo the weight that a like or a long read gives a click
@@ -18,8 +17,8 @@ _PARAMETERS = {
     "learning_rate": 0.1,
     "max_depth": DEPTH,
     "min_data_in_leaf": 100,
-    "lambda_l2": 10,
-    "feature_fraction": 0.5,
+    "lambda_l2": 50,
+    "feature_fraction": 0.3,
     "max_bin": 63,
     # One thread, so that every machine grows the same trees and pages keep the other cores.
     "num_threads": 1,
@@ -44,8 +43,8 @@ def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
         weight=np.repeat([np.abs(example.worths).max() for example in examples], sizes),
         init_score=np.concatenate([example.offsets for example in examples]),
     )
-    leaves = int(np.clip(len(examples) // 400, 8, 48))
-    booster = lightgbm.train({**_PARAMETERS, "num_leaves": leaves}, rows, TREES)
+    leaves, trees = np.clip(len(examples) // 400, (8, 100), (48, 150)).tolist()
+    booster = lightgbm.train({**_PARAMETERS, "num_leaves": leaves}, rows, trees)
     gains = booster.feature_importance("gain")
     return as_forest(booster.dump_model()), gains / (gains.sum() or 1)
 
