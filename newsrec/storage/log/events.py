@@ -38,6 +38,8 @@ def append(rows: pl.DataFrame, now: int, shift: int = 0) -> range:
             time=(pl.col("time") + shift).clip(EARLIEST, LATEST).fill_null(now),
             received_at=pl.lit(now),
         ).drop("article_id")
+        # A None takes longer to bind than a value, and most files leave several columns empty.
+        stored = stored.drop(each.name for each in stored if each.null_count() == len(each))
         before = _last_sequence(connection)
         insert_new(connection, events, stored.columns, stored.rows())
         return range(before + 1, _last_sequence(connection) + 1)
