@@ -13,8 +13,9 @@ _BY_PREFIX = ("FORCE_SCRIPT_NAME", "STATIC_URL", "CSRF_COOKIE_PATH", "SESSION_CO
 
 
 @pytest.fixture(autouse=True)
-def quick_passwords(settings):
+def quick_settings(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.WHITENOISE_AUTOREFRESH = True  # or each new client would list every static file
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_every_reason_and_every_templates_words_are_in_the_chinese_catalogue():
     [folder] = settings.LOCALE_PATHS
     chinese = gettext.translation("django", folder, ["zh_Hans"])
     marked = re.compile(
-        r"""(?:\b_\(|gettext\(|Reason\("\w+", |translate )(["'])((?:(?!\1).)+)\1(?! context)"""
+        r"""(?:\b_\(|\bgettext\(|Reason\("\w+", |translate )(["'])((?:(?!\1).)+)\1(?! context)"""
     )
     files = [file for kind in ("py", "html") for file in Path(folder).parent.rglob(f"*.{kind}")]
     words = {match[2] for file in files for match in marked.finditer(file.read_text("utf-8"))}

@@ -5,6 +5,11 @@ from newsrec_core.time import MINUTE
 from tests.widget.visitors import ORIGIN
 
 
+@pytest.fixture(autouse=True)
+def quick_settings(settings):
+    settings.WHITENOISE_AUTOREFRESH = True  # or each new visitor would list every static file
+
+
 @pytest.fixture
 def public_key(site):
     """`public_key("--rate-limit", 5)` makes one for the publisher's origin."""

@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 
 def assert_accessible(tab):
-    results = Axe().run(tab)
+    results = Axe().run(tab, options={"reporter": "no-passes"})
     assert results.violations_count == 0, f"{tab.url}\n{results.generate_report()}"
 
 
