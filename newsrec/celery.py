@@ -23,6 +23,7 @@ LIVE = "live"
 BATCH = "batch"
 # Several times a minute, so that a new article has its list well within one.
 RELATED_SECONDS = max(1, config().minute_seconds // 6)
+PACING_SECONDS = max(1, config().minute_seconds // 4)
 
 
 def _every_night() -> dict[str, Any]:
@@ -44,6 +45,8 @@ SCHEDULE = {
     "newsrec.tasks.train_model": _every_minute(BATCH, seconds=60 * config().minute_seconds),
     "newsrec.tasks.refresh_hot": _every_minute(),
     "newsrec.tasks.refresh_related": _every_minute(seconds=RELATED_SECONDS),
+    "newsrec.tasks.pace": _every_minute(seconds=PACING_SECONDS),
+    "newsrec.tasks.roll_up": _every_minute(BATCH),
     # It waits on other people's servers, which nothing on `live` may do.
     "newsrec.tasks.poll_feeds": _every_minute(BATCH),
 }

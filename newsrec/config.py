@@ -77,6 +77,9 @@ class Config:
     minute_seconds: Annotated[
         int, Setting("The seconds between two runs of the minute's jobs.", low=1, high=3600)
     ] = 60
+    silence_minutes: Annotated[
+        int, Setting("How long without an event before the desk sounds an alarm.", low=1)
+    ] = 30
     fetch_seconds: Annotated[
         int, Setting("The longest that one fetch, as of a feed, may take.", low=1, high=600)
     ] = 20

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from coldstart.groups import favourite_seats, favourites_for
+from coldstart.groups import favourite_seats, favourites_for, groups_of
 from coldstart.trials import trial_picks
 from exposure.served import longest_ago_first, remembered
 from hotlist.surge import surging
@@ -18,10 +18,11 @@ from newsrec_core.arrays import Floats, Numbers, numbers
 from newsrec_core.context import Context
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.rule import ListName, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
-from ranking import filters
+from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
 from ranking.features import NAMES, feature_table
 from ranking.filters import Filter
@@ -49,7 +50,13 @@ SOURCES = (
     GROUP,
     NEWEST,
 )
-FILTERS = (filters.unavailable, filters.known_to_reader, filters.turned_off, filters.unrequested)
+FILTERS = (
+    filters.unavailable,
+    filters.ruled_out,
+    filters.known_to_reader,
+    filters.turned_off,
+    filters.unrequested,
+)
 FEATURES = (*NAMES, "weighted", *(f"rank_{source.reason.source}" for source in SOURCES))
 
 STORED = Reason("stored", "Picked for you overnight")
@@ -60,46 +67,64 @@ LINEUP = 60  # the fewest articles that reranking chooses among, when so many ma
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
     """The reader's next personal page."""
-    context = _context(query, snapshot, policy)
-    allowed = _page_filters(context)
+    context = context_for(query, snapshot, policy)
+    allowed = page_filters(context)
     trace = _scored(context, allowed)
     candidates, scores = trace.candidates, trace.scores
     ranked = candidates.articles[np.lexsort((candidates.articles, -scores))]
     if query.candidates is not None:
         return Slate(_picks(ranked, {}, candidates, scores)), trace
 
-    best = chain([ranked], _newest(context, allowed))
+    best = chain([ranked], _newest(context, steering.unburied(context, allowed)))
     lineup = _lineup(context, best, max(query.limit, LINEUP))
-    if not len(lineup):
-        return _start_over(context), trace
-    page, seats = _rerank(context, lineup, candidates.articles)
-    return Slate(_picks(page, seats, candidates, scores)), trace
+    picks: tuple[Pick, ...] = ()
+    if len(lineup):
+        page, seats = _rerank(context, lineup, candidates.articles)
+        picks = _picks(page, seats, candidates, scores)
+        trace.seated.update(seats)
+    if context.rules:
+        scored = dict(zip(candidates.articles.tolist(), scores.tolist(), strict=True))
+        picks = steering.steered(context, picks, allowed, _everything(context), scored)
+        trace.seated.update(pick.article for pick in picks if pick.reason in steering.SEATED)
+    return Slate(picks) if picks else _start_over(context), trace
 
 
 def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
     """`recommend` as far as the candidates' scores, which is all that training needs."""
-    context = _context(query, snapshot, policy)
-    return _scored(context, _page_filters(context))
+    context = context_for(query, snapshot, policy)
+    return _scored(context, page_filters(context))
 
 
-def hot_page(query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[int] = ()) -> Slate:
-    """The reader's next page of the hot list. When ranking fails, their stored list leads it."""
-    context = _context(query, snapshot, policy)
-    allowed = _page_filters(context)
+def hot_page(
+    query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[int] | None = None
+) -> Slate:
+    """The reader's next page of the hot list.
+
+    When ranking fails this stands in for their personal page, and their `stored` list leads it.
+    """
+    context = context_for(query, snapshot, policy, "hot" if stored is None else "recommended")
+    allowed, leading = page_filters(context), numbers(stored or ())
+    wanted = steering.unburied(context, allowed)
     best = chain(
-        filters.matching(context, numbers(stored), allowed),
-        filters.matching(context, snapshot.hot.articles, allowed),
-        _newest(context, allowed),
+        filters.matching(context, steering.reweighed(context, leading), wanted),
+        filters.matching(context, steering.hottest(context, wanted), wanted),
+        _newest(context, wanted),
     )
     page = _lineup(context, best, query.limit)[: query.limit]
-    if not len(page):
-        return _start_over(context)
     values = snapshot.hot.values_of(page).tolist()
-    picks = (
-        Pick(article, STORED if article in stored else (HOT if value else NEWEST).reason, value)
+    picks = tuple(
+        Pick(
+            article,
+            STORED if article in (stored or ()) else (HOT if value else NEWEST).reason,
+            value,
+        )
         for article, value in zip(page.tolist(), values, strict=True)
     )
-    return Slate(tuple(picks))
+    if context.rules:
+        picks = steering.steered(context, picks, allowed, _everything(context))
+        values = snapshot.hot.values_of(numbers(pick.article for pick in picks)).tolist()
+        picks = tuple(pick._replace(score=v) for pick, v in zip(picks, values, strict=True))
+    return Slate(picks) if picks else _start_over(context)
 
 
 def hot_list(query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
@@ -109,40 +134,58 @@ def hot_list(query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
     return hot_page(replace(query, max_age=max_age), snapshot, policy)
 
 
-def _context(query: Query, snapshot: Snapshot, policy: Policy) -> Context:
+def context_for(
+    query: Query, snapshot: Snapshot, policy: Policy, list_name: ListName = "recommended"
+) -> Context:
     group = favourites_for(query.reader.profile, snapshot.groups, policy)
-    return Context.of(query, snapshot, policy, group)
+    rules = _in_force(query, policy, list_name) if policy.rules else ()
+    return Context.of(query, snapshot, policy, group, rules)
+
+
+def page_filters(context: Context) -> tuple[Filter, ...]:
+    return (*FILTERS, filters.served(_served(context)))
+
+
+def _in_force(query: Query, policy: Policy, list_name: ListName) -> tuple[Rule, ...]:
+    profile = query.reader.profile
+    page = groups_of(profile, policy), query.region or profile.region, list_name, query.surface
+    timely = (rule for rule in policy.rules if rule.starts_at <= query.time < rule.ends_at)
+    return tuple(rule for rule in timely if rule.scope.includes(*page))
 
 
 def _served(context: Context) -> Numbers:
     return remembered(context.query.reader.served, context.query.time, context.policy)
 
 
-def _page_filters(context: Context) -> tuple[Filter, ...]:
-    return (*FILTERS, filters.served(_served(context)))
-
-
 def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
     query, disabled = context.query, context.policy.disabled_sources
     lists = [numbers() if s.reason.source in disabled else s.recall(context) for s in SOURCES]
     recalled = context.catalogue.known(np.concatenate(lists))
-    kept, removals = filters.sift(context, recalled, allowed)
+    wanted = steering.unburied(context, allowed)
+    kept, removals = filters.sift(context, recalled, wanted)
     quotas = [source.quota * (1 + query.limit // 25) for source in SOURCES]
     candidates = pool(recalled, kept, [len(articles) for articles in lists], quotas)
     if query.candidates is not None:
         candidates = candidates.only(query.candidates)
+    elif context.rules:
+        candidates = steering.with_promoted(context, candidates, wanted)
     features = feature_table(context, candidates.articles)
     scores = weighted_scores(context, features)
     features = np.concatenate((features, scores[None], candidates.ranks), dtype=np.float32)
     if model := context.snapshot.model:
         scores = scores + model.predict(features)
-    return Trace(recalled, removals, candidates, features, scores)
+    if context.rules:
+        scores = steering.rescored(context, candidates.articles, scores)
+    return Trace(lists, removals, candidates, features, scores)
+
+
+def _everything(context: Context) -> Numbers:
+    return context.catalogue.everything.as_of(context.query.time, context.query.max_age)
 
 
 def _newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:
     """What a page is filled with when its candidates run out."""
-    newest = context.catalogue.everything.as_of(context.query.time, context.query.max_age)
-    return filters.matching(context, newest, allowed)
+    return filters.matching(context, _everything(context), allowed)
 
 
 def _lineup(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:

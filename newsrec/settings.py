@@ -33,7 +33,10 @@ SECRET_KEY = _config.secret_key or SimpleLazyObject(Home(_config.home).secret_ke
 
 INSTALLED_APPS = [
     "newsrec",
-    "django.contrib.admin",
+    # In this order, since the desk's templates build on unfold's, and those replace the admin's.
+    "newsrec.desk",
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -77,6 +80,7 @@ CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
 LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
 PASSWORD_RESET_TIMEOUT = 60 * 60
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -123,6 +127,25 @@ EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
+
+UNFOLD = {
+    "SITE_TITLE": "newsrec",
+    "SITE_HEADER": "newsrec desk",
+    "SITE_SYMBOL": "newspaper",
+    "SITE_URL": _config.address if _config.app else None,
+    "SHOW_HISTORY": False,
+    "SIDEBAR": {"navigation": "newsrec.desk.navigation.menu"},
+    "COLORS": {
+        "primary": {
+            str(weight): f"oklch({lightness}% {chroma} 255)"
+            for weight, lightness, chroma in (
+                (50, 97, 0.01), (100, 93, 0.03), (200, 88, 0.06), (300, 81, 0.1), (400, 73, 0.13),
+                (500, 63, 0.16), (600, 50, 0.16), (700, 45, 0.14), (800, 39, 0.12),
+                (900, 34, 0.1), (950, 26, 0.07),
+            )
+        }
+    },
+}  # fmt: skip
 
 REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],

@@ -4,9 +4,16 @@ from newsrec.celery import app
 from newsrec.feeds.rounds import FEEDS
 from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
-from newsrec.jobs.model import MODEL_IF_DUE
+from newsrec.jobs.model import MODEL, MODEL_IF_DUE
 from newsrec.jobs.nightly import NIGHTLY
+from newsrec.jobs.pacing import PACING
+from newsrec.jobs.rollups import ROLLUPS
 from newsrec.storage.lease import Lease
+
+# By the names on the roster. Asked for by hand, training doesn't wait until it is due, and
+# related lists are left to the worker that has their indexes.
+ON_DEMAND = {job.name: job for job in (*NIGHTLY, FEEDS, PACING, ROLLUPS, MODEL)}
+ON_DEMAND[related.TURN.name] = related.RELATED
 
 
 @app.task
@@ -34,3 +41,19 @@ def refresh_related() -> None:
 @app.task
 def poll_feeds() -> None:
     FEEDS.run_unless_running()
+
+
+@app.task
+def pace() -> None:
+    PACING.run_unless_running()
+
+
+@app.task
+def roll_up() -> None:
+    ROLLUPS.run_unless_running()
+
+
+@app.task
+def run_job(name: str) -> None:
+    """For the desk's button."""
+    ON_DEMAND[name].run_unless_running()

@@ -1,6 +1,5 @@
 """Every route of the site."""
 
-from django.contrib import admin
 from django.urls import include, path
 
 from newsrec.api import probes
@@ -9,7 +8,7 @@ urlpatterns = [
     path("api/v1/", include("newsrec.api.urls")),
     path("healthz", probes.alive),
     path("readyz", probes.ready),
-    path("desk/", admin.site.urls),
+    path("desk/", include("newsrec.desk.urls")),
     path("", include("newsrec.web.urls")),
 ]
 

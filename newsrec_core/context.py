@@ -12,6 +12,7 @@ from newsrec_core.meters import Meters
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import VISIT_GAP, Choice, Stage
+from newsrec_core.rule import Action, Rule
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.tally import Tally
 from newsrec_core.taste import Taste, endorsements
@@ -35,9 +36,17 @@ class Context:
     categories: Taste
     publishers: Taste
     endorsed: dict[int, float]  # by category: likes, collections and shares of late, most first
+    rules: tuple[Rule, ...]  # those of the policy's that act on this list
 
     @classmethod
-    def of(cls, query: Query, snapshot: Snapshot, policy: Policy, group: Numbers) -> "Context":
+    def of(
+        cls,
+        query: Query,
+        snapshot: Snapshot,
+        policy: Policy,
+        group: Numbers,
+        rules: tuple[Rule, ...] = (),
+    ) -> "Context":
         acts, catalogue = query.reader.acts, snapshot.catalogue
         acted_on, act_types = catalogue.known(acts["article"]), acts["type"]
         interest = interest_weights(acts, query.time)
@@ -62,6 +71,7 @@ class Context:
             categories=Taste.of(catalogue.category, acted_on, interest),
             publishers=Taste.of(catalogue.publisher, acted_on, interest),
             endorsed=endorsements(catalogue.category, acted_on, act_types, interest),
+            rules=rules,
         )
 
     @property
@@ -74,6 +84,9 @@ class Context:
 
     def tally(self, kind: Kind, value: int = 0) -> Tally:
         return self.snapshot.counters.trails.tally(kind, value, self.query.time)
+
+    def rules_to(self, *actions: Action) -> list[Rule]:
+        return [rule for rule in self.rules if rule.action in actions]
 
     def choices(self, level: str) -> list[Choice]:
         return [choice for choice in self.query.reader.profile.choices if choice.level == level]

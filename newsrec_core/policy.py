@@ -1,10 +1,11 @@
-"""The settings that decide what is on a page."""
+"""The settings and the editors' rules, which decide what is on a page."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from typing import Annotated
 
+from newsrec_core.rule import Rule
 from newsrec_core.setting import Setting
 
 
@@ -58,7 +59,9 @@ class Policy:
         int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
     ] = 30
 
+    rules: tuple[Rule, ...] = ()  # the latest saved first
+
     @cached_property
     def version(self) -> str:
-        """The same for the same settings. Each exposure records it."""
+        """The same for the same settings and rules. Each exposure records it."""
         return blake2b(repr(self).encode(), digest_size=6).hexdigest()

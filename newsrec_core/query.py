@@ -18,6 +18,7 @@ class Query:
     limit: int = 10
     device: str | None = None
     region: str | None = None
+    surface: str | None = None  # where the page is shown, which a rule may depend on
     # For each facet named, an article must have one of these values, given in lower case.
     labels: Mapping[Facet, frozenset[str]] = field(default_factory=dict)
     max_age: int | None = None

@@ -1,6 +1,6 @@
 """What the engine answers: the articles for a page, and how it came to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
@@ -75,8 +75,9 @@ class Candidates:
 class Trace:
     """Each stage's result. Explanations and training rows both come from here."""
 
-    recalled: Numbers  # every source's list, end to end
-    removals: list[Removal]
+    lists: list[Numbers]  # what each source recalled
+    removals: list[Removal]  # from those lists, end to end
     candidates: Candidates
     features: Floats  # [feature, candidate]
-    scores: Floats
+    scores: Floats  # with editors' boosts and burials
+    seated: set[int] = field(default_factory=set)  # on the page whatever they scored

@@ -20,6 +20,19 @@ def unavailable(context: Context, articles: Numbers) -> Iterator[Removal]:
     yield Removal("withdrawn", catalogue.withdrawn[articles])
 
 
+def ruled_out(context: Context, articles: Numbers) -> Iterator[Removal]:
+    for rule in context.rules:
+        if rule.action == "exclude":
+            yield Removal("ruled out", rule.covers(articles, context.catalogue))
+
+
+def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
+    """What is buried at the very end waits until nothing else is left; see `steering.steered`."""
+    for rule in context.rules_to("bury"):
+        if not rule.factor:
+            yield Removal("buried", rule.covers(articles, context.catalogue))
+
+
 def known_to_reader(context: Context, articles: Numbers) -> Iterator[Removal]:
     if len(context.reads):
         yield Removal("read", _copy_of_any(context, articles, context.reads))

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import orjson
@@ -15,15 +16,19 @@ from sqlalchemy.exc import SQLAlchemyError
 from exposure.record import Exposure
 from exposure.served import with_page
 from newsrec import clock, engine
-from newsrec.config import policy
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
+from newsrec.rules.book import for_a_stranger
 from newsrec.storage import reader_states, results
 from newsrec.storage.reader_states import State
+from newsrec_core.arrays import numbers
+from newsrec_core.context import Context
+from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 from newsrec_core.slate import Pick, Reason, Slate
 from newsrec_core.snapshot import Snapshot
+from ranking import filters
 
 ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
 
@@ -39,7 +44,7 @@ class PageRequest:
     reader_id: str
     page: Literal["recommended", "hot"] = "recommended"
     # Makes the query from its reader, time and seed: `partial(Query, limit=5)`.
-    query: Callable[[Reader, int, int], Query] = Query
+    query: Callable[..., Query] = Query
     surface: str | None = None
     peek: bool = False
     idempotency_key: str | None = None
@@ -57,7 +62,8 @@ def next_page(request: PageRequest, mirror: Mirror) -> Page:
         return _claimed(request, request_id, mirror)
     except RedisError:
         query = _query(request, Reader(request.reader_id), request_id)
-        return Page(request_id, _slate(request, query, mirror.snapshot), degraded=True)
+        cautious = for_a_stranger(mirror.policy, query.region)
+        return Page(request_id, _slate(request, query, mirror.snapshot, cautious), degraded=True)
 
 
 def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
@@ -66,16 +72,19 @@ def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
         key = f"{request.page}:{request.idempotency_key}"
     for _ in range(ATTEMPTS):
         state, earlier = reader_states.load_for_page(request.reader_id, key)
-        if earlier:
-            return _repeated(earlier, mirror.snapshot)
         state = _as_whole_as_can_be(state)
         query = _query(request, state.reader, request_id)
-        page = Page(request_id, _slate(request, query, mirror.snapshot), not state.whole)
+        policy = mirror.policy if state.whole else for_a_stranger(mirror.policy, query.region)
+        if earlier:
+            return _repeated(
+                earlier, engine.context_for(query, mirror.snapshot, policy, request.page)
+            )
+        page = Page(request_id, _slate(request, query, mirror.snapshot, policy), not state.whole)
         if request.peek:
             return page
-        served = with_page(state.reader.served, page.slate.articles, query.time, policy())
+        served = with_page(state.reader.served, page.slate.articles, query.time, policy)
         state = state._replace(reader=replace(state.reader, served=served))
-        exposure = _exposure(request, query, page, mirror)
+        exposure = _exposure(request, query, page, mirror, policy)
         if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
             return page
     raise Crowded
@@ -89,24 +98,26 @@ def _as_whole_as_can_be(state: State) -> State:
 
 
 def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
-    return request.query(reader, clock.now(), int(request_id[-8:], 16))
+    return request.query(reader, clock.now(), int(request_id[-8:], 16), surface=request.surface)
 
 
-def _slate(request: PageRequest, query: Query, snapshot: Snapshot) -> Slate:
+def _slate(request: PageRequest, query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
     if request.page == "hot":
-        return engine.hot_page(query, snapshot, policy())
+        return engine.hot_page(query, snapshot, policy)
     try:
-        return engine.recommend(query, snapshot, policy())[0]
+        return engine.recommend(query, snapshot, policy)[0]
     except Exception:
         logger.exception("Ranking failed, so the stored list and the hot list serve")
     try:
         stored = results.stored_list(request.reader_id)
     except PyMongoError:
         stored = []
-    return engine.hot_page(query, snapshot, policy(), stored)
+    return engine.hot_page(query, snapshot, policy, stored)
 
 
-def _exposure(request: PageRequest, query: Query, page: Page, mirror: Mirror) -> Exposure:
+def _exposure(
+    request: PageRequest, query: Query, page: Page, mirror: Mirror, policy: Policy
+) -> Exposure:
     model = mirror.snapshot.model
     return Exposure(
         request_id=page.request_id,
@@ -117,7 +128,7 @@ def _exposure(request: PageRequest, query: Query, page: Page, mirror: Mirror) ->
         device=query.device,
         region=query.region,
         restarted=page.slate.restarted,
-        policy=f"{policy().version}/{model.version if model else 0}",
+        policy=f"{policy.version}/{model.version if model else 0}",
         arms={},
         items=[
             (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)
@@ -131,13 +142,10 @@ def _kept(page: Page) -> bytes:
     return orjson.dumps([page.request_id, page.slate.restarted, picks])
 
 
-def _repeated(kept: bytes, snapshot: Snapshot) -> Page:
+def _repeated(kept: bytes, context: Context) -> Page:
     """The same page again, less anything that may no longer be shown."""
     request_id, restarted, picks = orjson.loads(kept)
-    articles, now = snapshot.catalogue.articles, clock.now()
-    standing = tuple(
-        Pick(article, Reason(*reason))
-        for article, *reason in picks
-        if article in articles and articles[article].stands_at(now)
-    )
-    return Page(request_id, Slate(standing, restarted))
+    articles = context.catalogue.known(numbers(article for article, *_ in picks))
+    standing, _ = filters.sift(context, articles, (filters.unavailable, filters.ruled_out))
+    again = (Pick(article, Reason(*reason)) for article, *reason in compress(picks, standing))
+    return Page(request_id, Slate(tuple(again), restarted))

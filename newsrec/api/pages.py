@@ -12,7 +12,6 @@ from newsrec.actions.pages import PageRequest, next_page
 from newsrec.api import options
 from newsrec.api.base import Route, json, ready_mirror
 from newsrec.api.shapes import HOT_LIST, PAGE, answers
-from newsrec.config import policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
@@ -48,7 +47,7 @@ class PublicHot(Route):
         mirror = ready_mirror()
         selection = options.selection(request.query_params, options.HOT_LIMIT)
         slate = engine.hot_list(
-            Query(Reader(""), clock.now(), **selection), mirror.snapshot, policy()
+            Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
         )
         cards = [mirror.cards[pick.article].json({"hot_value": pick.score}) for pick in slate.picks]
         return json({"items": cards})

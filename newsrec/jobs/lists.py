@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from newsrec.config import policy
 from newsrec.engine import recommend
 from newsrec.jobs.runs import Job
 from newsrec.live import fold, readers
 from newsrec.live.mirror import Mirror
+from newsrec.rules.book import exclusions_only
 from newsrec.storage import mongo, results
 from newsrec.storage.log import erasures, events
 from newsrec.storage.log.database import in_parts
@@ -27,11 +27,12 @@ def build(time: int) -> str:
 
 
 def _lists(reader_ids: list[str], time: int) -> Iterator[Document]:
-    snapshot = Mirror().refreshed().snapshot
-    without_trials = replace(policy(), fresh_share=0)  # a trial teaches nothing until it is served
+    mirror = Mirror().refreshed()
+    # A trial teaches nothing until it is served, and the other rules act when the list is.
+    policy = replace(exclusions_only(mirror.policy), fresh_share=0)
     for part in in_parts(reader_ids):
         for reader in readers.current(part):
-            slate, _ = recommend(Query(reader, time, limit=LENGTH), snapshot, without_trials)
+            slate, _ = recommend(Query(reader, time, limit=LENGTH), mirror.snapshot, policy)
             yield {"_id": reader.id, "articles": slate.articles}
 
 

@@ -8,9 +8,11 @@ from exposure.position import click_rates
 from newsrec.cards import Card
 from newsrec.engine import FEATURES
 from newsrec.live.follower import Follower
+from newsrec.rules.book import RuleBook
 from newsrec.storage import articles, hot_list, rankers, results
 from newsrec.storage.log.database import in_parts
 from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
 from newsrec_core.snapshot import Snapshot
 
 
@@ -21,15 +23,25 @@ class Mirror:
         self._follower = Follower()
         self.snapshot = Snapshot(counters=self._follower.counters)
         self.cards: dict[int, Card] = {}
+        self._rule_book = RuleBook()
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
         self._model_version: int | None = None
         self._model: Forest | None = None
 
+    @property
+    def policy(self) -> Policy:
+        """What pages are made by: the settings, with the editors' rules."""
+        return self._rule_book.policy
+
     def refreshed(self) -> "Mirror":
+        self.refresh_from_sql()
         self.refresh_from_mongodb()
         self.refresh_from_redis()
         return self
+
+    def refresh_from_sql(self) -> None:
+        self._rule_book.refresh()
 
     def refresh_from_mongodb(self) -> None:
         started = articles.server_time()

@@ -10,7 +10,9 @@ from newsrec.models.member import Member
 from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
+from newsrec.models.stored_rule import Pacing, StoredRule
 from newsrec.models.story_follow import StoryFollow
+from newsrec.models.tuning import Tuning
 from newsrec.models.upload import Upload
 
 __all__ = [
@@ -21,11 +23,14 @@ __all__ = [
     "FeedSource",
     "JobRun",
     "Member",
+    "Pacing",
     "ReaderChoice",
     "ReaderProfile",
     "Role",
     "ShownNotice",
+    "StoredRule",
     "StoryFollow",
+    "Tuning",
     "Upload",
     "rollups",
 ]

@@ -37,10 +37,7 @@ def step(until: Mark) -> bool:
     for model, frame in chain(sums.of_pages(pages), sums.of_acts(acts)):
         frames[model].append(frame)
     rows = {model: _added(model, parts) for model, parts in frames.items()}
-    reached = Mark(
-        acts["sequence"][-1] if len(acts) else after.events,
-        pages["sequence"][-1] if len(pages) else after.exposures,
-    )
+    reached = stretches.end_of(acts, pages, after)
     RollupMark.objects.get_or_create(pk=1)
     with transaction.atomic():
         # If the mark has moved, another process has added this stretch.

@@ -24,6 +24,7 @@ from newsrec_core.time import NEVER
 
 # A write may become visible a little after the time that it is stamped with.
 _COMMIT_LAG = timedelta(seconds=3)
+_SET_NAMES = ("number", "copy_of", "fixed_copy_of")
 _FACTS = [
     "number",
     "published_at",
@@ -62,6 +63,14 @@ def with_text(numbers: Iterable[int]) -> list[Document]:
     """Whole, in order of publication."""
     found = collection().find({"number": {"$in": list(numbers)}})
     return sorted(found, key=lambda document: (document["published_at"], document["number"]))
+
+
+def with_copies(ids: Iterable[str]) -> list[Article]:
+    """These articles, and any that is a copy of one."""
+    named = [facts(found) for found in collection().find({"_id": {"$in": list(ids)}}, _FACTS)]
+    sets = [article.copy_of or article.number for article in named]
+    near = collection().find({"$or": [{name: {"$in": sets}} for name in _SET_NAMES]}, _FACTS)
+    return [each for each in map(facts, near) if (each.copy_of or each.number) in sets]
 
 
 def change(changes: Mapping[str, Document]) -> None:

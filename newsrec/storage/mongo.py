@@ -19,6 +19,8 @@ _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
+        [("copy_of", 1)],
+        [("fixed_copy_of", 1)],
         [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],

@@ -8,6 +8,7 @@ from sqlalchemy import Select, case, exists, func, select
 
 from newsrec.storage.log.database import in_parts, reading
 from newsrec.storage.log.tables import events, exposures
+from newsrec.storage.signal_feed import Mark
 from newsrec_core.event import EventType
 
 _ACTS = pl.Schema(
@@ -56,6 +57,14 @@ def pages_after(sequence: int, limit: int) -> pl.DataFrame:
     return _pages([query.order_by(exposures.c.sequence).limit(limit)])
 
 
+def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
+    """Where a stretch that began after this mark ends."""
+    return Mark(
+        acts["sequence"][-1] if len(acts) else after.events,
+        pages["sequence"][-1] if len(pages) else after.exposures,
+    )
+
+
 def latest_pages(limit: int) -> pl.DataFrame:
     return _pages([_PAGE_COLUMNS.order_by(exposures.c.sequence.desc()).limit(limit)])
 
@@ -79,11 +88,11 @@ def readers_who(kinds: Collection[EventType], article: int) -> int:
         return connection.scalar(query) or 0
 
 
-def first_met(reader_ids: Collection[str], articles: Collection[int]) -> dict[str, int]:
+def first_met(reader_ids: Collection[str], articles: Collection[int], until: int) -> dict[str, int]:
     """The sequence of each reader's first event on any of the articles, for those with one."""
     query = select(events.c.reader_id, func.min(events.c.sequence)).group_by(events.c.reader_id)
     # The sum makes it search the readers' few rows, and not the articles' many.
-    query = query.where((events.c.article + 0).in_(articles))
+    query = query.where((events.c.article + 0).in_(articles), events.c.time < until)
     with reading() as connection:
         return {
             reader_id: sequence

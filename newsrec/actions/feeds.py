@@ -1,0 +1,49 @@
+"""Adds, changes and removes feed sources in somebody's name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from newsrec.actions import jobs
+from newsrec.actions.audit import Actor, Kind
+from newsrec.errors import UserError
+from newsrec.feeds import sources
+from newsrec.models import FeedSource
+
+CHOICES = ("interval_minutes", "full_text", "category", "publisher")
+
+
+@transaction.atomic
+def add(actor: Actor, url: str, choices: Mapping[str, Any]) -> FeedSource:
+    source, is_new = sources.add(url, "", choices)
+    if not is_new:
+        raise UserError(f"{source.url} is a source already.")
+    actor.did("added", Kind.FEED, source.url, after=model_to_dict(source, CHOICES))
+    return source
+
+
+@transaction.atomic
+def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> None:
+    before = model_to_dict(source, CHOICES)
+    if choices != before:
+        changed, _ = sources.add(source.url, "", choices)
+        actor.did("edited", Kind.FEED, source.url, before, model_to_dict(changed, CHOICES))
+
+
+@transaction.atomic
+def remove(actor: Actor, source: FeedSource) -> None:
+    actor.did("removed", Kind.FEED, source.url, before=model_to_dict(source, CHOICES))
+    source.delete()
+
+
+def poll_now(actor: Actor, source: FeedSource) -> None:
+    """An editor may cut the back-off short, but not the server's own wish."""
+    if source.retry_at and source.retry_at > timezone.now():
+        until = timezone.localtime(source.retry_at)
+        raise UserError(f"Its server asked for no request before {until:%Y-%m-%d %H:%M}.")
+    FeedSource.objects.filter(pk=source.pk).update(due_at=timezone.now())
+    jobs.queue("feeds")
+    actor.did("polled", Kind.FEED, source.url)

@@ -1,0 +1,46 @@
+"""Starts jobs out of turn, pauses their schedules, and takes back the model that one trained."""
+
+from django.db import transaction
+from django_celery_beat.models import PeriodicTask
+from kombu.exceptions import OperationalError
+
+from newsrec.actions import rankers
+from newsrec.actions.audit import Actor, Kind
+from newsrec.celery import BATCH, app
+from newsrec.errors import UserError
+from newsrec.jobs.roster import Duty
+from newsrec.storage.rankers import serving_version
+
+
+def queue(job: str) -> None:
+    try:
+        app.send_task("newsrec.tasks.run_job", [job], queue=BATCH, retry=False)
+    except OperationalError:
+        raise UserError("The job queue is out of reach. Check Redis, and try again.") from None
+
+
+def run_now(actor: Actor, job: str) -> None:
+    queue(job)
+    actor.did("started", Kind.JOB, job)
+
+
+@transaction.atomic
+def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
+    """It holds for every job on the same schedule, and lasts through a restart."""
+    entry = PeriodicTask.objects.filter(name=duty.task).first()
+    if entry is None:
+        raise UserError("The scheduler hasn't started yet, so there is no schedule to change.")
+    if entry.enabled == paused:
+        entry.enabled = not paused
+        entry.save()
+        states = {"paused": not paused}, {"paused": paused}
+        actor.did("paused" if paused else "resumed", Kind.JOB, duty.job, *states)
+
+
+def roll_back(actor: Actor, version: int) -> int | None:
+    """Naming the version means that a second click doesn't take back another."""
+    if serving_version() != version:
+        raise UserError(f"Model {version} isn't the one that serves, so nothing was changed.")
+    serving = rankers.roll_back()
+    actor.did("rolled back", Kind.MODEL, version, {"serving": version}, {"serving": serving})
+    return serving

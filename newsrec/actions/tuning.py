@@ -1,0 +1,21 @@
+"""Changes, without a restart, the settings that only the engine reads."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from newsrec.actions.audit import Actor, Kind
+from newsrec.models import Tuning
+
+
+@transaction.atomic
+def tune(actor: Actor, texts: Mapping[str, str]) -> None:
+    """The texts must parse. An empty one goes back to the installation's own value."""
+    before = dict(Tuning.objects.values_list("name", "text"))
+    for name, text in texts.items():
+        if text != before.get(name, ""):
+            Tuning.objects.filter(name=name).delete()
+            if text:
+                Tuning.objects.create(name=name, text=text)
+            values = {"value": before.get(name)}, {"value": text or None}
+            actor.did("changed", Kind.SETTING, name, *values)

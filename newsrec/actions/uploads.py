@@ -1,0 +1,113 @@
+"""Takes an editor's file of articles, says what it would do, and then does it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import blake2b
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import orjson
+from django.utils import timezone
+
+from newsrec import clock
+from newsrec.actions import editing
+from newsrec.actions.articles import changes_from
+from newsrec.actions.audit import Actor
+from newsrec.actions.outcome import Outcome
+from newsrec.errors import UserError
+from newsrec.ingest.columns import ARTICLES
+from newsrec.ingest.read import Rejection, read_table
+from newsrec.models import Upload
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+
+MOST_ROWS = 5000  # since a web process imports them, between readers' pages
+KEPT_FOR = timedelta(days=1)
+
+
+class Change(NamedTuple):
+    before: Document  # as `editing.written_fields` gives them; empty for a new article
+    after: Document
+
+
+@dataclass(frozen=True)
+class Plan:
+    rows: list[Document]
+    added: list[Change]
+    changed: list[Change]
+    rejected: list[Rejection]
+    ignored: tuple[str, ...]  # the file's columns that articles don't have
+    stamp: str  # changes when any of the file's articles does
+
+    @property
+    def unchanged(self) -> int:
+        return len(self.rows) - len(self.added) - len(self.changed)
+
+
+def keep(upload: Upload) -> None:
+    """Raises UserError if the file as a whole can't be read."""
+    _read(upload)
+    Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    upload.save()
+
+
+def plan_for(upload: Upload) -> Plan:
+    rows, rejected, ignored = _read(upload)
+    latest = {row["id"]: row for row in rows}
+    stored = articles.by_id(latest)
+    changes = []
+    for article_id, fields in changes_from(latest, stored, clock.now()).items():
+        document = stored.get(article_id, {})
+        after = editing.written_fields(document | fields | {"id": article_id})
+        changes.append(Change(editing.written_fields(document), after))
+    versions = sorted((article_id, each["version"]) for article_id, each in stored.items())
+    return Plan(
+        rows=rows,
+        added=[change for change in changes if not change.before],
+        changed=[change for change in changes if change.before],
+        rejected=rejected,
+        ignored=ignored,
+        stamp=blake2b(orjson.dumps(versions), digest_size=8).hexdigest(),
+    )
+
+
+def carry_out(actor: Actor, upload: Upload, stamp: str) -> Outcome:
+    """Raises Overtaken unless it would still do what the plan with this stamp said."""
+    plan = plan_for(upload)
+    if plan.stamp != stamp:
+        raise editing.Overtaken
+    outcome = editing.write(actor, plan.rows)
+    upload.delete()
+    return outcome + Outcome(rejected=len(plan.rejected))
+
+
+def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, ...]]:
+    rows: list[Document] = []
+    rejected: list[Rejection] = []
+    ignored: tuple[str, ...] = ()
+    with _on_disk(upload) as path:
+        for batch in read_table(path, ARTICLES, timezone=upload.timezone, encoding=upload.encoding):
+            rejected, ignored = rejected + batch.rejected, batch.ignored
+            if len(rows) + len(batch.rows) + len(rejected) > MOST_ROWS:
+                advice = "Split it, or use `newsrec import articles`."
+                raise UserError(f"The desk takes up to {MOST_ROWS:,} rows a file. {advice}")
+            rows += batch.rows.drop("line").to_dicts()
+    return rows, rejected, ignored
+
+
+@contextmanager
+def _on_disk(upload: Upload) -> Iterator[Path]:
+    """Under a name of our own, which no error mentions."""
+    with TemporaryDirectory(prefix="newsrec-upload-") as folder:
+        path = Path(folder, "upload" + Path(upload.name).suffix[:10])
+        path.write_bytes(upload.content)
+        try:
+            yield path
+        except UserError as error:
+            said = str(error).replace(str(path), upload.name)
+            raise UserError(
+                said.replace("Pass its encoding with --encoding", "Give its encoding")
+            ) from None

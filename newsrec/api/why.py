@@ -1,0 +1,51 @@
+"""/readers/{id}/why/{article}"""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from newsrec import clock
+from newsrec.api import options
+from newsrec.api.access import IsEditor
+from newsrec.api.base import Route, json, ready_mirror
+from newsrec.api.rule_shapes import WHY
+from newsrec.api.shapes import answers
+from newsrec.live import readers
+from newsrec.rules.why import explain
+from newsrec.storage import articles
+from newsrec_core.query import Query
+
+_CONTEXT = ("device", "region", "surface")
+
+
+class Why(Route):
+    permission_classes = (IsEditor,)
+
+    @extend_schema(
+        parameters=[
+            options.limit_parameter(options.PAGE_LIMIT),
+            *options.FILTERS,
+            *(each for each in options.CONTEXT if each.name in _CONTEXT),
+        ],
+        responses=answers({200: WHY}),
+    )
+    def get(self, request: Request, id: str, article: str) -> HttpResponse:
+        """Why an article is on the reader's next personal page, or isn't. Nothing is recorded."""
+        mirror, given = ready_mirror(), request.query_params
+        asked = options.selection(given, options.PAGE_LIMIT)
+        asked |= {name: options.label(given, name) for name in _CONTEXT}
+        if (document := articles.get(article)) is None:
+            raise NotFound("There is no such article.")
+        query, snapshot = Query(readers.current([id])[0], clock.now(), **asked), mirror.snapshot
+        found = explain(document["number"], query, snapshot, mirror.policy)
+        known, rival = snapshot.catalogue.articles, found.rival
+        return json(
+            {
+                **{name: getattr(found, name) for name in ("shown", "position", "stage", "reason")},
+                "sources": [each._asdict() for each in found.sources],
+                "rules": [rule.name for rule in found.rules],
+                "score": found.score,
+                "last_in": rival and {"id": known[rival.article].id, "score": rival.score},
+            }
+        )

@@ -1,0 +1,173 @@
+"""Finding articles, writing one, and naming one."""
+
+from typing import Any
+
+import orjson
+from django import forms
+from django.core.exceptions import ValidationError
+
+from newsrec.actions.editing import NEW
+from newsrec.desk.browsing import ORDERS, STATES
+from newsrec.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
+from newsrec.ingest.columns import ARTICLES, LABEL_LENGTH
+from newsrec.ingest.values import clean
+from newsrec.moments import as_moment, as_time
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.time import SECOND
+
+_AGES = {
+    "": "Any",
+    "1": "Up to an hour",
+    "6": "Up to 6 hours",
+    "24": "Up to a day",
+    "72": "Up to 3 days",
+    "168": "Up to a week",
+    "-168": "Over a week",
+    "-720": "Over 30 days",
+}
+_TIMES = ("published_at", "expires_at")
+
+
+def _suggesting(name: str) -> forms.Widget:
+    return forms.TextInput({"list": name, "autocomplete": "off"})
+
+
+class SelectionForm(DeskForm):
+    q = forms.CharField(label="Words or id", required=False, max_length=256)
+    section = forms.CharField(
+        required=False, max_length=LABEL_LENGTH, widget=_suggesting("sections")
+    )
+    publisher = forms.CharField(
+        required=False, max_length=LABEL_LENGTH, widget=_suggesting("publishers")
+    )
+    state = forms.ChoiceField(
+        required=False, choices={"": "Any"} | {state: state.capitalize() for state in STATES}
+    )
+    age = forms.TypedChoiceField(required=False, choices=_AGES, coerce=int, empty_value=None)
+    hot = forms.FloatField(label="Hot value from", required=False, min_value=0)
+    click_rate = forms.FloatField(
+        label="Click rate from, %", required=False, min_value=0, max_value=100
+    )
+    order = forms.ChoiceField(
+        required=False,
+        choices=[(sign + name, name) for name in ORDERS for sign in ("", "-")],
+        widget=forms.HiddenInput,
+    )
+
+
+class ArticleForm(DeskForm):
+    """It sends each field's first value back too, so that only what was changed is written."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    title = ColumnField(ARTICLES["title"], label="Headline")
+    summary = ColumnField(ARTICLES["summary"], rows=3)
+    body = ColumnField(ARTICLES["body"], rows=16, help_text="Leave a line between paragraphs.")
+    correction = ColumnField(
+        ARTICLES["correction"],
+        rows=2,
+        help_text="A new note is shown on the article, and once to each reader who read it before.",
+    )
+    retraction = ColumnField(
+        ARTICLES["retraction"],
+        rows=2,
+        help_text="A note here takes it off every list. Its own page stays, to say so.",
+    )
+    id = ColumnField(ARTICLES["id"], required=False, help_text="Left empty, one is made.")
+    published_at = MomentField(
+        label="Published", required=False, help_text="A time to come schedules it. Empty is now."
+    )
+    expires_at = MomentField(label="Expires", required=False)
+    category = ColumnField(ARTICLES["category"], label="Section", widget=_suggesting("sections"))
+    publisher = ColumnField(ARTICLES["publisher"], widget=_suggesting("publishers"))
+    author = ColumnField(ARTICLES["author"])
+    tags = LinesField(help_text="One a line.")
+    keywords = LinesField(help_text="One a line. Left empty, they are found in the text.")
+    url = ColumnField(ARTICLES["url"], label="Address")
+    image_url = ColumnField(ARTICLES["image_url"], label="Picture’s address")
+    language = ColumnField(ARTICLES["language"], help_text="Such as en or zh-Hans.")
+    access = forms.TypedChoiceField(
+        required=False,
+        choices={"": "Not said", "free": "Free", "paywall": "Behind a paywall"},
+        empty_value=None,
+    )
+    score = ColumnField(ARTICLES["score"], help_text="Your own measure of its weight, if any.")
+    extra = ColumnField(ARTICLES["extra"], rows=2, help_text="JSON that is passed on to cards.")
+
+    MAIN = ("title", "summary", "body", "correction", "retraction")
+
+    def __init__(self, data: Any, document: Document) -> None:
+        super().__init__(data, initial=_as_shown(document))
+        self.document = document
+        for name in ("id",) if document else ("correction", "retraction"):
+            del self.fields[name]
+        for name, field in self.fields.items():
+            field.show_hidden_initial = bool(document) and name != "version"
+
+    def clean_tags(self) -> Any:
+        return _as_list("tags", self.cleaned_data["tags"])
+
+    def clean_keywords(self) -> Any:
+        return _as_list("keywords", self.cleaned_data["keywords"])
+
+    def clean(self) -> None:
+        start, end = (self.cleaned_data.get(name) for name in _TIMES)
+        if start and end and end <= start and set(_TIMES) & set(self.changed_data):
+            self.add_error("expires_at", "This must be after it is published.")
+
+    def changes(self) -> Document:
+        changed = {name: self.cleaned_data[name] for name in self.changed_data if name != "version"}
+        return changed | {name: as_time(changed[name]) for name in _TIMES if changed.get(name)}
+
+    def differences(self) -> list[tuple[str, object, bool]]:
+        """For each field that is no longer as it was opened: its value, and if both changed it."""
+        found = []
+        for field in self.visible_fields():
+            opened = _text(self.data.get(field.html_initial_name))
+            stored = field.field.prepare_value(field.initial)
+            if field.field.has_changed(*self._comparable(field.name, stored, opened)):
+                found.append((str(field.label), stored, field.name in self.changed_data))
+        return found
+
+    def _comparable(self, name: str, stored: Any, opened: str) -> tuple[Any, str]:
+        return (self.initial.get(name) if name in _TIMES else _text(stored)), opened
+
+
+class ArticleField(ColumnField):
+    """An article's id, cleaned to its document."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(ARTICLES["id"], **options)
+
+    def clean(self, value: Any) -> Document | None:
+        if (article_id := super().clean(value)) is None:
+            return None
+        if (document := articles.get(article_id)) is None:
+            raise ValidationError("No article has this id. It is at the top of an article’s page.")
+        return document
+
+
+class KinshipForm(DeskForm):
+    bond = forms.ChoiceField(choices={"copy_of": "copies", "story": "story"})
+    other = ArticleField(required=False)
+
+
+def _as_shown(document: Document) -> Document:
+    shown = {column.name: document.get(column.name) for column in ARTICLES.columns}
+    if "retraction" in document:  # which has expired it, whatever the editor chose
+        shown["expires_at"] = document.get("would_expire_at")
+    for name in _TIMES:
+        if (time := shown[name]) is not None:
+            shown[name] = as_moment(time // SECOND * SECOND)
+    return shown | {"version": document.get("version", NEW)}
+
+
+def _as_list(name: str, lines: list[str]) -> Any:
+    try:
+        return clean(ARTICLES[name], orjson.dumps(lines).decode())
+    except ValueError as error:
+        raise ValidationError(f"This {error}.") from None
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value).replace("\r\n", "\n").strip()

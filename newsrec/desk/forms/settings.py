@@ -1,0 +1,46 @@
+"""The settings that can be changed on the desk."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from newsrec.config import policy
+from newsrec.desk.forms.fields import DeskForm
+from newsrec.engine import SOURCES
+from newsrec.errors import UserError
+from newsrec.models.tuning import TUNABLE
+from newsrec.runtime.variables import Variable, variables_of
+from newsrec_core.policy import Policy
+
+_SOURCES = [source.reason.source for source in SOURCES]
+
+
+class _SettingField(forms.CharField):
+    def __init__(self, variable: Variable) -> None:
+        own = getattr(policy(), variable.name)
+        known = f" Any of {', '.join(_SOURCES)}." if variable.name == "disabled_sources" else ""
+        super().__init__(
+            label=variable.name.replace("_", " ").capitalize(),
+            required=False,
+            max_length=500,
+            help_text=variable.setting.doc + known,
+            widget=forms.TextInput({"placeholder": ", ".join(own) if variable.many else own}),
+        )
+        self._variable = variable
+
+    def validate(self, value: Any) -> None:
+        try:
+            parsed = self._variable.parse(value) if value else ()
+        except UserError:
+            raise ValidationError(f"This must be {self._variable.expected}.") from None
+        if isinstance(parsed, tuple) and not set(parsed) <= set(_SOURCES):
+            raise ValidationError(f"The sources are {', '.join(_SOURCES)}.")
+
+
+def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
+    fields = {
+        each.name: _SettingField(each) for each in variables_of(Policy) if each.name in TUNABLE
+    }
+    form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
+    return form

@@ -1,0 +1,40 @@
+"""An article's hot value, taken apart by working it out for one kind of attention at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hotlist.values import hot_values
+from newsrec.storage.mongo import Document
+from newsrec_core.event import EventType
+from newsrec_core.policy import Policy
+from newsrec_core.time import HOUR
+
+_KINDS = {"reads": EventType.READ, "likes": EventType.LIKE, "collections": EventType.COLLECT}
+
+
+class Part(NamedTuple):
+    name: str
+    readers: int
+    each: float  # what one reader adds, before age
+    value: float
+
+
+class HotParts(NamedTuple):
+    parts: list[Part]
+    fresh: float  # what it would be worth if it were new
+    hours_old: float
+    left: float  # the share of that which its age leaves
+    value: float
+
+
+def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
+    one_of_each = np.eye(len(EventType), dtype=np.int64)[list(_KINDS.values())]
+    worths = hot_values(one_of_each, np.zeros(len(_KINDS), np.int64), policy).tolist()
+    parts = [
+        Part(name, portrait[name], each, portrait[name] * each)
+        for name, each in zip(_KINDS, worths, strict=True)
+    ]
+    fresh, value = sum(part.value for part in parts), portrait["hot_value"]
+    hours_old = max(0, now - portrait["published_at"]) / HOUR
+    return HotParts(parts, fresh, hours_old, value / fresh if fresh else 0, value)

@@ -1,0 +1,58 @@
+"""How each job stands: its last run, and whether the next is overdue."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import Min
+from django_celery_beat.models import PeriodicTask
+
+from newsrec.config import config
+from newsrec.jobs.roster import ROSTER, Duty
+from newsrec.models import JobRun
+
+GRACE = timedelta(minutes=5)
+NIGHT_GRACE = timedelta(hours=26)  # a day, and time for the jobs ahead of it
+_ROUND_INTERVALS = {1.0: "Every second", 60.0: "Every minute", 3600.0: "Every hour"}
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    duty: Duty
+    last: JobRun | None  # that has ended
+    running: JobRun | None
+    paused: bool
+    late_since: datetime | None  # when it last finished, if that is too long ago
+
+    @property
+    def failed(self) -> bool:
+        return self.last is not None and self.last.status == JobRun.Status.FAILED
+
+    @property
+    def seconds(self) -> float | None:
+        if self.last is None or self.last.finished_at is None:
+            return None
+        return (self.last.finished_at - self.last.started_at).total_seconds()
+
+    @property
+    def schedule(self) -> str:
+        if (interval := self.duty.interval) is None:
+            return f"Nightly at {config().nightly_at:%H:%M}"
+        seconds = interval.total_seconds()
+        return _ROUND_INTERVALS.get(seconds, f"Every {seconds:.0f} seconds")
+
+
+def job_statuses(now: datetime) -> list[JobStatus]:
+    paused = set(PeriodicTask.objects.filter(enabled=False).values_list("name", flat=True))
+    # A job that has never run has been due since the site's first start, which made its admin.
+    opened = User.objects.aggregate(first=Min("date_joined"))["first"] or now
+    return [_status(duty, duty.task in paused, opened, now) for duty in ROSTER.values()]
+
+
+def _status(duty: Duty, paused: bool, opened: datetime, now: datetime) -> JobStatus:
+    runs = list(JobRun.objects.filter(job=duty.job).order_by("-id")[:2])
+    running = runs.pop(0) if runs and runs[0].status == JobRun.Status.RUNNING else None
+    last = runs[0] if runs else None
+    since = (last.finished_at or last.started_at) if last else opened
+    late = now - since > (NIGHT_GRACE if duty.interval is None else 2 * duty.interval + GRACE)
+    return JobStatus(duty, last, running, paused, since if late else None)

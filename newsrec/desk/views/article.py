@@ -1,0 +1,154 @@
+"""One article: all that is known of it, its form, its kin and its receipt."""
+
+import secrets
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import slugify
+
+from newsrec import clock
+from newsrec.actions import editing, kinship, related_pages
+from newsrec.actions.audit import Kind
+from newsrec.config import policy
+from newsrec.corrections import notices_of
+from newsrec.desk.charts import chart
+from newsrec.desk.forms.articles import ArticleForm, KinshipForm
+from newsrec.desk.gate import await_pages, page, show
+from newsrec.desk.hot_parts import hot_parts
+from newsrec.desk.rights import Right, actor_of
+from newsrec.desk.rows import document_or_404, row_of, rows_for
+from newsrec.desk.suggestions import suggestions
+from newsrec.desk.templatetags.desk import number as spell_number
+from newsrec.errors import UserError
+from newsrec.live import worker
+from newsrec.models import AuditEntry
+from newsrec.portraits import article_portraits
+from newsrec.rollups import article as rollups
+from newsrec.rollups.receipt import receipt_for
+from newsrec.rules.book import unended
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.article import Article
+from newsrec_core.query import Query
+
+KIN_SHOWN = 20
+CHANGES_SHOWN = 5
+
+
+@page(get=Right.LOOK)
+def article(request: HttpRequest, number: int) -> HttpResponse:
+    mirror, now, document = worker.mirror, clock.now(), document_or_404(number)
+    row = row_of(document, mirror, now)
+    [portrait] = article_portraits([row.article], now)
+    period, steps = rollups.over_time(number, now)
+    funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
+    related = related_pages.look(row.article, None, Query, mirror).articles
+    return show(
+        request,
+        "article",
+        "Article",
+        row=row,
+        document=document,
+        portrait=portrait,
+        hot=hot_parts(portrait, now, policy()),
+        funnel=chart(period, funnel, spell_number),
+        totals={name: sum(counts) for name, counts in funnel.items()},
+        audience=rollups.audience(number),
+        copies=_kin(row.article, "copy_of", now),
+        story=_kin(row.article, "story", now),
+        related=rows_for(related, mirror, now),
+        rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
+        notices=notices_of(document),
+        history=_history(row.article.id)[:CHANGES_SHOWN],
+    )
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    document = {} if number is None else document_or_404(number)
+    form = ArticleForm(request.POST or None, document)
+    if not form.is_valid():
+        return _form_page(request, form)
+    changes = form.changes()
+    article_id = document.get("_id") or changes.get("id") or _new_id(changes["title"])
+    try:
+        editing.save(actor_of(request), changes | {"id": article_id}, form.cleaned_data["version"])
+    except editing.Overtaken:
+        if number is None:
+            form.add_error("id", "Another article has this id.")
+            return _form_page(request, form)
+        return _overtaken(request, document_or_404(number))
+    await_pages()
+    messages.success(request, "Saved.")
+    return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
+
+
+@page(post=Right.EDIT)
+def regroup(request: HttpRequest, number: int) -> HttpResponse:
+    facts, form = articles.facts(document_or_404(number)), KinshipForm(request.POST)
+    if not form.is_valid():
+        raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    bond, other = form.cleaned_data["bond"], form.cleaned_data["other"]
+    actor, catalogue = actor_of(request), worker.mirror.snapshot.catalogue
+    if other is None:
+        kinship.part(actor, facts, bond, catalogue)
+    elif other["number"] == number:
+        raise UserError("That is this article’s own id. Give the other article’s.")
+    else:
+        kinship.join(actor, facts, articles.facts(other), bond, catalogue)
+    await_pages()
+    messages.success(request, "Regrouped. No later analysis will undo it.")
+    return redirect("admin:article", number)
+
+
+@page(get=Right.LOOK)
+def receipt(request: HttpRequest, number: int) -> HttpResponse:
+    document = document_or_404(number)
+    if "withdrawn_at" not in document:
+        raise Http404
+    return show(
+        request,
+        "receipt",
+        "Withdrawal receipt",
+        row=row_of(document, worker.mirror, clock.now()),
+        withdrawn_at=document["withdrawn_at"],
+        withdrawal=_history(document["_id"]).filter(verb="withdrew").first(),
+        receipt=receipt_for(number),
+        now=clock.now(),
+    )
+
+
+def _overtaken(request: HttpRequest, document: Document) -> HttpResponse:
+    """The editor's own text again, beside what has changed. Saving it now is a choice."""
+    data = request.POST.copy()
+    data["version"] = document["version"]
+    form = ArticleForm(data, document)
+    latest = _history(document["_id"]).first()
+    conflict = {"differences": form.differences(), "latest": latest}
+    return _form_page(request, form, HTTPStatus.CONFLICT, conflict=conflict)
+
+
+def _form_page(
+    request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
+) -> HttpResponse:
+    title = "Edit an article" if form.document else "Write an article"
+    known = suggestions(worker.mirror.snapshot.catalogue, clock.now())
+    return show(request, "article_form", title, status, form=form, suggestions=known, **more)
+
+
+def _kin(facts: Article, bond: kinship.Bond, now: int) -> dict[str, Any]:
+    others = kinship.kin(facts, bond, worker.mirror.snapshot.catalogue)
+    rows = rows_for(reversed(others[-KIN_SHOWN:]), worker.mirror, now)
+    return {"bond": bond, "rows": rows, "more": len(others) - len(rows)}
+
+
+def _history(article_id: str) -> QuerySet[AuditEntry]:
+    return AuditEntry.objects.filter(kind=Kind.ARTICLE, subject=article_id).order_by("-id")
+
+
+def _new_id(title: str) -> str:
+    return f"{slugify(title)[:40]}-{secrets.token_hex(3)}".lstrip("-")

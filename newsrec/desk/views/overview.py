@@ -1,0 +1,117 @@
+"""The overview, and the lists that everyone shares."""
+
+import math
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+
+from newsrec import clock
+from newsrec.desk.charts import Chart, chart
+from newsrec.desk.gate import page, show
+from newsrec.desk.rights import Right
+from newsrec.desk.rows import Row, rows_for
+from newsrec.desk.templatetags.desk import duration, number, percent
+from newsrec.desk.wording import source_name
+from newsrec.live import worker
+from newsrec.live.mirror import Mirror
+from newsrec.rollups import site, tail
+from newsrec.rollups.periods import Period
+from newsrec.storage import coverage
+from newsrec.storage.log import stretches
+from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.meters import HALF_LIVES
+from newsrec_core.time import HOUR, MINUTE
+from newsrec_core.trails import Kind
+
+SHOWN = 8
+LONG_LIST = 30
+NIGHTS = 7
+BEHIND_AFTER = 3 * MINUTE
+PERIODS = {
+    "day": ("24 hours", partial(Period.hours, 24)),
+    "week": ("7 days", partial(Period.days, 7)),
+    "month": ("30 days", partial(Period.days, 30)),
+}
+_MEASURES: dict[str, tuple[str, str, Callable[[float | None], str]]] = {
+    "readers": ("Readers", "who got a page or did anything", number),
+    "pages": ("Pages", "served to readers", number),
+    "reads": ("Reads", "each reader counted once an article", number),
+    "click_rate": ("Click rate", "of the articles served", percent),
+    "dwell": ("Dwell", "on a read, on average", duration),
+    "coverage": ("Coverage", "of live articles were served", percent),
+}
+
+
+class Measure(NamedTuple):
+    name: str
+    meaning: str
+    total: str
+    chart: Chart
+
+
+@page(get=Right.LOOK)
+def overview(request: HttpRequest) -> HttpResponse:
+    mirror, now = worker.mirror, clock.now()
+    chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
+    period = PERIODS[chosen][1](now)
+    waiting_since = stretches.arrival_after(tail.mark().events)
+    return show(
+        request,
+        "overview",
+        "Overview",
+        periods={name: words for name, (words, _) in PERIODS.items()},
+        chosen=chosen,
+        measures=_measures(period, mirror, now),
+        earnings=[(source_name(each.source), each) for each in site.earnings(period)],
+        nights=[(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in coverage.latest(NIGHTS)][
+            ::-1
+        ],
+        trending=_trending(mirror, now),
+        hot=_standing(mirror.snapshot.hot.articles, SHOWN, mirror, now),
+        behind_since=waiting_since if now - (waiting_since or now) > BEHIND_AFTER else None,
+    )
+
+
+@page(get=Right.LOOK)
+def lists(request: HttpRequest) -> HttpResponse:
+    mirror, now = worker.mirror, clock.now()
+    groups = mirror.snapshot.groups
+    group = name if (name := request.GET.get("group", "")) in groups else ""
+    articles = groups[group] if group else mirror.snapshot.hot.articles
+    rows = _standing(articles, LONG_LIST, mirror, now)
+    return show(
+        request, "lists", "Hot list and groups", groups=sorted(groups), group=group, rows=rows
+    )
+
+
+def _measures(period: Period, mirror: Mirror, now: int) -> list[Measure]:
+    total, steps = site.figures(period, mirror.snapshot.catalogue, now)
+    return [
+        Measure(
+            name,
+            meaning,
+            spell(getattr(total, field)),
+            chart(period, {name: [getattr(step, field) for step in steps]}, spell),
+        )
+        for field, (name, meaning, spell) in _MEASURES.items()
+    ]
+
+
+def _trending(mirror: Mirror, now: int) -> list[tuple[Row, float]]:
+    """What the trending source recalls, each with about how many read it in an hour just now."""
+    counters = mirror.snapshot.counters
+    rows = _standing(counters.trails.tally(Kind.SITE, 0, now).leaders, SHOWN, mirror, now)
+    recent = counters.meters.reads(numbers(row.article.number for row in rows), now)
+    # A steady flow of reads piles up to its rate times the half-life, over ln 2.
+    hourly = recent[list(HALF_LIVES).index("20m")] * math.log(2) * HOUR / HALF_LIVES["20m"]
+    return list(zip(rows, hourly.tolist(), strict=True))
+
+
+def _standing(articles: Numbers, most: int, mirror: Mirror, now: int) -> list[Row]:
+    known = mirror.snapshot.catalogue.articles
+    standing = (n for n in articles.tolist() if n in known and known[n].stands_at(now))
+    return rows_for(islice(standing, most), mirror, now)

@@ -1,0 +1,41 @@
+"""Every setting and its value. Those that only the engine reads can be changed here."""
+
+from collections.abc import Iterator
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from newsrec.actions.tuning import tune
+from newsrec.config import config, policy
+from newsrec.desk.forms.settings import settings_form
+from newsrec.desk.gate import page, show
+from newsrec.desk.rights import Right, actor_of
+from newsrec.models import Tuning
+from newsrec.models.tuning import TUNABLE
+from newsrec.runtime.variables import variable, variables_of
+
+
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+def settings(request: HttpRequest) -> HttpResponse:
+    form = settings_form(request.POST or None, dict(Tuning.objects.values_list("name", "text")))
+    if form.is_valid():
+        tune(actor_of(request), form.cleaned_data)
+        messages.success(request, "Saved. Pages follow within two seconds.")
+        return redirect("admin:settings")
+    return show(
+        request, "settings", "Settings", form=form, fixed=[*_fixed(policy()), *_fixed(config())]
+    )
+
+
+def _fixed(values: object) -> Iterator[tuple[str, object, str]]:
+    for each in variables_of(type(values)):
+        value = getattr(values, each.name)
+        # A store's address may hold a password.
+        is_secret = each.name.endswith(("_url", "_key")) and each.name != "public_url"
+        if each.name not in TUNABLE:
+            yield (
+                variable(each.name),
+                "(hidden)" if value and is_secret else value,
+                each.setting.doc,
+            )

@@ -1,0 +1,40 @@
+"""Every job, with what it is for and the task that starts it.
+
+It names jobs and imports none, so that a web process doesn't load what only they need.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from newsrec.celery import SCHEDULE
+
+
+@dataclass(frozen=True)
+class Duty:
+    job: str
+    task: str
+    purpose: str
+
+    @property
+    def interval(self) -> timedelta | None:
+        """None for once a night."""
+        schedule = SCHEDULE[self.task]["schedule"]
+        return schedule if isinstance(schedule, timedelta) else None
+
+
+ROSTER = {
+    job: Duty(job, f"newsrec.tasks.{task}", purpose)
+    for job, task, purpose in (
+        ("hot", "refresh_hot", "Works out hot values"),
+        ("feeds", "poll_feeds", "Polls the feeds that are due"),
+        ("related_turn", "refresh_related", "Analyses new articles, and relates them"),
+        ("pacing", "pace", "Counts must-know stories’ reach, and paces them"),
+        ("rollups", "roll_up", "Sums up the log for the desk’s charts"),
+        ("model", "train_model", "Trains the ranker, once there are enough new clicks"),
+        ("related", "nightly", "Waits for related lists to catch up"),
+        ("portraits", "nightly", "Draws articles’ and readers’ portraits"),
+        ("groups", "nightly", "Finds each group’s favourites"),
+        ("lists", "nightly", "Stores lists, for when ranking fails"),
+        ("coverage", "nightly", "Measures how widely the day’s pages were spread"),
+    )
+}

@@ -1,0 +1,113 @@
+"""What an editor should know before saving a rule: where it meets others, or can't act."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from coldstart.groups import groups_of
+from newsrec.rules.book import unended
+from newsrec.rules.groups import typical_members
+from newsrec.storage import articles
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.policy import Policy
+from newsrec_core.rule import Rule, Scope, family_of
+
+IDS_NAMED = 5
+_SEATS = ("pin", "must_know")
+_DOES = {
+    "pin": "pins",
+    "must_know": "makes a must-know story of",
+    "boost": "boosts",
+    "bury": "buries",
+    "exclude": "excludes",
+}
+
+
+class Conflict(NamedTuple):
+    detail: str
+    rule: str | None = None  # the other one's name
+
+
+def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[Conflict]:
+    found = [Conflict(detail) for detail in _idle_parts(rule, catalogue, now)]
+    everything = catalogue.everything.articles
+    covered = everything[rule.covers(everything, catalogue)]
+    if len(covered) == len(everything) > 0 and rule.action == "exclude":
+        found.append(Conflict("It excludes every article, so the lists that it acts on are empty."))
+    for stored in unended(now).exclude(name=rule.name):
+        other = stored.for_engine()
+        at_once = max(rule.starts_at, other.starts_at, now) < min(rule.ends_at, other.ends_at)
+        if at_once and _can_meet(rule.scope, other.scope, policy):
+            shared = {
+                catalogue.articles[n].id for n in covered[other.covers(covered, catalogue)].tolist()
+            }
+            shared |= set(rule.articles) & set(other.articles)
+            found += (Conflict(detail, other.name) for detail in _clashes(rule, other, len(shared)))
+    return found
+
+
+def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
+    if rule.ends_at <= now:
+        yield "Its end has passed, so it does nothing."
+    stored = articles.by_id(rule.articles)
+    if unknown := [id for id in rule.articles if id not in stored]:
+        yield f"No article has the id {_some(unknown)}. The rule will act on one that arrives."
+    start = max(now, rule.starts_at)
+    gone = [id for id, document in stored.items() if not articles.facts(document).stands_at(start)]
+    if gone and rule.action in (*_SEATS, "boost"):
+        yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
+    for facet, value in rule.labels:
+        if not len(catalogue.shelf(facet, value).articles):
+            yield f"No article has the {facet.replace('category', 'section')} “{value}”."
+
+
+def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
+    """Whether any one page can be within both."""
+    members = [groups_of(profile, policy) for profile in typical_members(policy).values()]
+    return (
+        any(_overlap(one.groups, each) and _overlap(other.groups, each) for each in members)
+        and _overlap(one.regions, other.regions)
+        and _overlap(one.lists, other.lists)
+        and (
+            _overlap(one.surfaces, [*other.surfaces, *map(family_of, other.surfaces)])
+            or _overlap(other.surfaces, [family_of(surface) for surface in one.surfaces])
+        )
+    )
+
+
+def _overlap(one: Collection[str], other: Collection[str]) -> bool:
+    """None at all stands for any."""
+    return not one or not other or not set(one).isdisjoint(other)
+
+
+def _clashes(rule: Rule, other: Rule, shared: int) -> Iterator[str]:
+    if shared and (outcome := _outcome(rule, other)):
+        count = f"{shared:,} of its articles" if shared > 1 else "one of its articles"
+        yield f"“{other.name}” {_DOES[other.action]} {count}. {outcome}"
+    if rule.action in _SEATS and other.action in _SEATS and _positions(rule) & _positions(other):
+        first = "The pin" if rule.action != other.action else "The one that was saved last"
+        position = min(_positions(rule) & _positions(other))
+        yield f"“{other.name}” wants position {position} too. {first} gets it."
+
+
+def _outcome(rule: Rule, other: Rule) -> str | None:
+    """When both cover an article. None if they agree."""
+    actions = {rule.action, other.action}
+    if "exclude" in actions:
+        return None if actions <= {"exclude", "bury"} else "Exclusion wins."
+    if actions <= set(_SEATS):
+        return "It is shown once, in a pin’s seat if it has one."
+    if actions & set(_SEATS):
+        return "The seat wins over the burial." if "bury" in actions else None
+    if not rule.factor or not other.factor:
+        return "Burial at the very end wins." if "boost" in actions else None
+    return f"Together they multiply its chance by {rule.factor * other.factor:.3g}."
+
+
+def _positions(rule: Rule) -> set[int]:
+    seats = len(rule.articles) + bool(rule.labels) if rule.action == "pin" else 1
+    return set(range(rule.position, rule.position + seats))
+
+
+def _some(ids: list[str]) -> str:
+    more = f" and {len(ids) - IDS_NAMED} more" if len(ids) > IDS_NAMED else ""
+    return ", ".join(ids[:IDS_NAMED]) + more

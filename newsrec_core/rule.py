@@ -1,0 +1,79 @@
+"""An editor's rule, as the engine takes it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from newsrec_core.arrays import Mask, Numbers, among, numbers
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue, Label
+from newsrec_core.time import NEVER
+
+Action: TypeAlias = Literal["pin", "must_know", "boost", "bury", "exclude"]
+ListName: TypeAlias = Literal["recommended", "hot", "related", "section", "search"]
+
+ANY_PRICE = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """For whom and where. Each part that has values must have one that fits; all are lower case."""
+
+    groups: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()
+    lists: tuple[ListName, ...] = ()
+    surfaces: tuple[str, ...] = ()
+
+    def includes(
+        self, groups: Collection[str], region: str | None, list_name: str, surface: str | None
+    ) -> bool:
+        place = (surface or "").casefold()
+        return (
+            (not self.groups or any(group in self.groups for group in groups))
+            and (not self.regions or (region or "").casefold() in self.regions)
+            and (not self.lists or list_name in self.lists)
+            and (not self.surfaces or place in self.surfaces or family_of(place) in self.surfaces)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """It covers the articles that it names, and all that have one of its labels."""
+
+    name: str
+    action: Action
+    articles: tuple[str, ...] = ()  # ids
+    labels: tuple[Label, ...] = ()
+    scope: Scope = field(default_factory=Scope)
+    starts_at: int = -NEVER
+    ends_at: int = NEVER
+    position: int = 1  # where a pin stands; the lowest that a must-know story does
+    factor: float = 1  # what a boost or a burial multiplies by; 0 sends to the very end
+    # The share of a page's expected clicks that a must-know story may cost just now. Pacing moves
+    # it every few seconds, so it is no part of the policy's version.
+    price: float = field(default=ANY_PRICE, repr=False)
+
+    def named(self, catalogue: Catalogue) -> Numbers:
+        """Those of its articles that have arrived, in its order."""
+        return numbers(filter(None, map(catalogue.number_of.get, self.articles)))
+
+    def is_about(self, article: Article) -> bool:
+        return article.id in self.articles or not set(self.labels).isdisjoint(article.labels())
+
+    def covers(self, articles: Numbers, catalogue: Catalogue) -> Mask:
+        covered = among(articles, np.sort(self.named(catalogue)))
+        for facet, value in self.labels:
+            if facet == "category" or facet == "publisher":
+                covered |= catalogue.labelled(articles, facet, value)
+            else:
+                on_shelf = np.zeros(len(catalogue.published), bool)
+                on_shelf[catalogue.shelf(facet, value).articles] = True
+                covered |= on_shelf[articles]
+        return covered
+
+
+def family_of(surface: str) -> str:
+    """A rule for `widget` is for `widget:sidebar` too."""
+    return surface.partition(":")[0]

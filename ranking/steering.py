@@ -1,0 +1,197 @@
+"""What editors' rules do to a list, other than exclude from it, which is a filter's job."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from newsrec_core.arrays import Floats, Numbers, among, numbers
+from newsrec_core.context import Context
+from newsrec_core.meters import BAND
+from newsrec_core.rule import ANY_PRICE, Rule
+from newsrec_core.slate import Candidates, Pick, Reason
+from ranking.filters import Filter, buried, matching
+
+PIN = Reason("pin", "Editor's pick")
+MUST_KNOW = Reason("must_know", "Our editors think you should know this")
+SEATED = (PIN, MUST_KNOW)
+LEFT_OVER = Reason("newest", "Among the latest")
+BOOSTED_A_LABEL = 40  # of its newest articles, which are ranked even if no source recalls them
+
+
+class Seat(NamedTuple):
+    position: int
+    pick: Pick
+
+
+def rescored(context: Context, articles: Numbers, scores: Floats) -> Floats:
+    """After boosts and burials. Scores are logarithms, and `filters.buried` does the rest.
+
+    An article that a boost names starts from the page's last place at the least. Else one that
+    nobody has read yet would need a strength that no editor could guess.
+    """
+    rules, catalogue = context.rules_to("boost", "bury"), context.catalogue
+    if not rules or not len(articles):
+        return scores
+    named = [rule.named(catalogue) for rule in rules if rule.action == "boost"]
+    last_place = np.sort(scores)[-context.query.limit :][0]
+    lifted = among(articles, np.sort(np.concatenate([numbers(), *named])))
+    scores = np.where(lifted, np.maximum(scores, last_place), scores)
+    for rule in rules:
+        scores[rule.covers(articles, catalogue)] += np.log(rule.factor or 1)
+    return scores
+
+
+def unburied(context: Context, allowed: Sequence[Filter]) -> Sequence[Filter]:
+    return (*allowed, buried) if context.rules else allowed
+
+
+def reweighed(context: Context, articles: Numbers, weights: Floats | None = None) -> Numbers:
+    """In order of weight, after boosts and burials. By default, one over its place."""
+    if not context.rules:
+        return articles
+    if weights is None:
+        weights = 1 / np.arange(1, len(articles) + 1)
+    scores = rescored(context, context.catalogue.known(articles), np.log(weights))
+    return articles[np.argsort(-scores, kind="stable")]
+
+
+def hottest(context: Context, allowed: Sequence[Filter]) -> Numbers:
+    """The hot list. A boosted article that has no hot value starts from the lowest."""
+    hot = context.snapshot.hot
+    if not (rules := context.rules_to("boost", "bury")):
+        return hot.articles
+    boosts = [rule for rule in rules if rule.action == "boost"]
+    articles = np.concatenate((hot.articles, numbers(_promoted(context, boosts, allowed))))
+    return reweighed(
+        context, articles, np.maximum(hot.values_of(articles), hot.values.min(initial=1))
+    )
+
+
+def with_promoted(
+    context: Context, candidates: Candidates, allowed: Sequence[Filter]
+) -> Candidates:
+    """An article must be ranked for a boost to lift it, or for its seat to be priced."""
+    promoted = list(_promoted(context, context.rules_to("boost", "must_know"), allowed))
+    if not promoted:
+        return candidates
+    return candidates.only(numbers(dict.fromkeys(candidates.articles.tolist() + promoted)))
+
+
+def steered(
+    context: Context,
+    picks: Sequence[Pick],
+    allowed: Sequence[Filter],
+    spare: Numbers,
+    scores: Mapping[int, float] | None = None,
+) -> tuple[Pick, ...]:
+    """The page with its pins and must-know stories. If short, it gets the buried among `spare`.
+
+    Everything that this adds has passed `allowed`, so a rule breaks none of a page's promises.
+    """
+    page, limit = list(picks), context.query.limit
+    if len(page) < limit and context.rules_to("bury"):
+        last = (Pick(article, LEFT_OVER) for article in _passing(context, spare, allowed))
+        page = list(islice(_without_copies(context, chain(page, last)), limit))
+    seats = [*_pins(context, page, allowed), *_must_knows(context, page, allowed, scores)]
+    return _seated(context, page, seats) if seats else tuple(page)
+
+
+def cost(context: Context, page: Sequence[Pick], seat: Seat) -> float:
+    """The share of the page's expected clicks that the seat gives up. Scores are logarithms."""
+
+    def clicks(picks: Sequence[Pick]) -> float:
+        rates = context.snapshot.click_rates[BAND[1 : len(picks) + 1]]
+        return float(rates @ np.exp([pick.score - top for pick in picks]))
+
+    top = max(pick.score for pick in (*page, seat.pick))
+    return 1 - clicks(_seated(context, page, [seat])) / clicks(page) if page else 0
+
+
+def _promoted(context: Context, rules: Sequence[Rule], allowed: Sequence[Filter]) -> Iterator[int]:
+    """Filtered together, since a call of the filters costs more than its articles do."""
+    parts = [numbers()]
+    for rule in rules:
+        parts += (
+            rule.named(context.catalogue),
+            *(s[:BOOSTED_A_LABEL] for s in _shelves(context, rule)),
+        )
+    return _passing(context, np.concatenate(parts), allowed)
+
+
+def _pins(context: Context, page: Sequence[Pick], allowed: Sequence[Filter]) -> Iterator[Seat]:
+    """A label takes one seat: for the best of its articles on the page, or else its newest."""
+    catalogue, limit = context.catalogue, context.query.limit
+    score_of = {pick.article: pick.score for pick in page}
+    for rule in context.rules_to("pin"):
+        pinned = list(islice(_passing(context, rule.named(catalogue), allowed), limit))
+        if rule.labels:
+            shown = numbers(pick.article for pick in page)
+            shelves = (_passing(context, shelf, allowed) for shelf in _shelves(context, rule))
+            best = chain(shown[rule.covers(shown, catalogue)].tolist(), *shelves)
+            pinned += islice((article for article in best if article not in pinned), 1)
+        yield from (
+            Seat(rule.position, Pick(article, PIN, score_of.get(article, 0))) for article in pinned
+        )
+
+
+def _must_knows(
+    context: Context,
+    page: Sequence[Pick],
+    allowed: Sequence[Filter],
+    scores: Mapping[int, float] | None,
+) -> Iterator[Seat]:
+    """A list without scores can't tell what a seat costs, so it gives one only at any price."""
+    if not context.query.reader.id or not context.rules_to("must_know"):
+        return
+    copy_set, places = context.catalogue.copy_set, [pick.article for pick in page]
+    met = context.catalogue.known(
+        np.concatenate((context.query.reader.served["article"], context.acted_on))
+    )
+    lowest = min((pick.score for pick in page), default=0)
+    for rule in context.rules_to("must_know"):
+        pieces = rule.named(context.catalogue)
+        if np.isin(copy_set[pieces], copy_set[met]).any():
+            continue
+        possible = list(_passing(context, pieces, allowed))
+        if not possible:
+            continue
+        article = next((each for each in places if each in possible), possible[0])
+        place = places.index(article) + 1 if article in places else rule.position
+        pick = Pick(article, MUST_KNOW, (scores or {}).get(article, lowest))
+        seat = Seat(min(place, rule.position), pick)
+        # One that is on the page can't be served again, so this is its only chance to be seen.
+        sure = article in places or rule.price >= ANY_PRICE
+        if sure or (scores is not None and cost(context, page, seat) <= rule.price):
+            yield seat
+
+
+def _seated(context: Context, page: Sequence[Pick], seats: Sequence[Seat]) -> tuple[Pick, ...]:
+    """The earlier seat wins a position, and the other takes the next, or else the nearest above."""
+    limit, position_of = context.query.limit, {seat.pick: seat.position for seat in seats[::-1]}
+    slots: list[Pick | None] = [None] * limit
+    for pick in islice(_without_copies(context, chain((s.pick for s in seats), page)), limit):
+        wanted = min(position_of.get(pick, 1), limit) - 1
+        nearest = chain(range(wanted, limit), reversed(range(wanted)))
+        slots[next(slot for slot in nearest if slots[slot] is None)] = pick
+    return tuple(filter(None, slots))
+
+
+def _without_copies(context: Context, picks: Iterable[Pick]) -> Iterator[Pick]:
+    taken = set()
+    for pick in picks:
+        if (copy_set := context.catalogue.copy_set[pick.article]) not in taken:
+            taken.add(copy_set)
+            yield pick
+
+
+def _passing(context: Context, articles: Numbers, allowed: Sequence[Filter]) -> Iterator[int]:
+    return chain.from_iterable(part.tolist() for part in matching(context, articles, allowed))
+
+
+def _shelves(context: Context, rule: Rule) -> Iterator[Numbers]:
+    query = context.query
+    return (
+        context.catalogue.shelf(*label).as_of(query.time, query.max_age) for label in rule.labels
+    )
