@@ -85,7 +85,6 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
     if context.rules:
         scored = dict(zip(candidates.articles.tolist(), scores.tolist(), strict=True))
         picks = steering.steered(context, picks, allowed, _everything(context), scored)
-        trace.seated.update(pick.article for pick in picks if pick.reason in steering.SEATED)
     return Slate(picks) if picks else _start_over(context), trace
 
 

@@ -80,4 +80,4 @@ class Trace:
     candidates: Candidates
     features: Floats  # [feature, candidate]
     scores: Floats  # with editors' boosts and burials
-    seated: set[int] = field(default_factory=set)  # on the page whatever they scored
+    seated: set[int] = field(default_factory=set)  # by reranking, whatever they scored

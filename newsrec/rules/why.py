@@ -15,6 +15,7 @@ from newsrec_core.rule import Rule
 from newsrec_core.slate import Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from ranking.filters import sift
+from ranking.steering import SEATED
 
 Stage: TypeAlias = Literal["filter", "recall", "rank", "rerank"]
 
@@ -98,10 +99,12 @@ def _with_scores(found: Explanation, article: int, trace: Trace) -> Explanation:
     if own < 0:
         return found
     found = replace(found, score=float(trace.scores[own]))
-    unseated = [
-        each for each in found.slate.articles if each not in trace.seated and each != article
+    others = [
+        p.article for p in found.slate.picks if p.article != article and p.reason not in SEATED
     ]
-    columns = [column for column in trace.candidates.columns_of(numbers(unseated)) if column >= 0]
+    # A reader's likes may give every article a seat, and then the weakest of those is the rival.
+    rivals = [each for each in others if each not in trace.seated] or others
+    columns = [column for column in trace.candidates.columns_of(numbers(rivals)) if column >= 0]
     if not columns:
         return found
     last = min(columns, key=lambda column: trace.scores[column])
@@ -146,25 +149,20 @@ def _outranked(
         words = f"A copy of it is on the page instead: {catalogue.articles[copies[0]].id}."
         return "rerank", "copy", words
     if found.rival is None:
-        return "rerank", "no room", "Every place on the page went to a seat that no score can win."
+        return "rerank", "no room", "Editors' picks take every place on the page."
     if score <= found.rival.score:
-        against = f"It scored {score:.2f} against {found.rival.score:.2f}"
-        rival, odds = (
-            catalogue.articles[found.rival.article].id,
-            math.exp(min(found.rival.score - score, 20)),
-        )
-        margin = (
-            f"is ranked as {odds:,.1f} times as likely to be read"
-            if odds >= 1.05
-            else "is just ahead"
-        )
-        return "rank", "outscored", f"{against} for {rival}, the last to get in, which {margin}."
+        rival = catalogue.articles[found.rival.article].id
+        words = f"It scored {score:.2f}, and the last article that got in ({rival}) {found.rival.score:.2f}."
+        odds = math.exp(min(found.rival.score - score, 20))
+        gap = f" That one is taken to be {odds:,.1f} times as likely to be read."
+        return "rank", "outscored", words + (gap if odds >= 1.05 else "")
     if context.turned("down", numbers([article]))[0]:
         return "rerank", "turned down", "It scored enough, but the reader has turned its kind down."
     words = (
-        "It scored enough, but gave way so that no section, publisher or story runs on too long."
+        "It scored enough, but gave way: to a run of one section, publisher or story being broken "
+        "up, or to a seat for a pin, the reader's likes, their group or a new article."
     )
-    return "rerank", "variety", words
+    return "rerank", "gave way", words
 
 
 def _names(rules: list[Rule], action: str) -> str:

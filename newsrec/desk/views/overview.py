@@ -27,7 +27,7 @@ from newsrec_core.meters import HALF_LIVES
 from newsrec_core.time import HOUR, MINUTE
 from newsrec_core.trails import Kind
 
-SHOWN = 8
+SHOWN = 6
 LONG_LIST = 30
 NIGHTS = 7
 BEHIND_AFTER = 3 * MINUTE
@@ -108,7 +108,7 @@ def _trending(mirror: Mirror, now: int) -> list[tuple[Row, float]]:
     recent = counters.meters.reads(numbers(row.article.number for row in rows), now)
     # A steady flow of reads piles up to its rate times the half-life, over ln 2.
     hourly = recent[list(HALF_LIVES).index("20m")] * math.log(2) * HOUR / HALF_LIVES["20m"]
-    return list(zip(rows, hourly.tolist(), strict=True))
+    return sorted(zip(rows, hourly.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
 def _standing(articles: Numbers, most: int, mirror: Mirror, now: int) -> list[Row]:
