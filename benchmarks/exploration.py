@@ -1,17 +1,19 @@
 """What trials of new articles gain and cost, when the engine's own pages make all the clicks.
 
-python -m benchmarks.exploration [--seeds 5] [--pages 24000] [--shares 0 0.05 0.1 0.2]
+python -m benchmarks.exploration [--seeds 5] [--pages 16000] [--shares 0 0.05 0.1 0.2]
 
-A good article is one of the most appealing fifth. It has been found once it has 10 reads.
+The ranker is trained each day. A good article is one of the most appealing fifth. It has been found
+once it has 10 reads.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from benchmarks.world import START, Row, World
 from exposure.history import Histories
@@ -21,6 +23,9 @@ from exposure.signals import event_signals
 from hotlist.values import hot_chart
 from newsrec.engine import recommend
 from newsrec.event_rows import TYPE_NUMBERS
+from newsrec.ingest.columns import EVENTS
+from newsrec.ingest.frames import schema_of
+from newsrec.learning.trainer import Trainer
 from newsrec_core.arrays import numbers
 from newsrec_core.event import ACT, Events
 from newsrec_core.policy import Policy
@@ -46,12 +51,20 @@ class ClosedLoop:
         self._snapshot = Snapshot(world.past(world.log(0)).catalogue)
         self._readers: dict[int, Reader] = {}
         self._sequence = 0
+        self._log: list[Row] = []
         self.read_times: dict[int, list[int]] = defaultdict(list)
 
     def run(self, pages: int) -> None:
-        visits = self._world.visits(pages)
-        while batch := list(islice(visits, PAGES_A_FOLD)):
-            self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
+        for day, visits in groupby(self._world.visits(pages), lambda visit: visit[1] // DAY):
+            self._train(day * DAY)
+            while batch := list(islice(visits, PAGES_A_FOLD)):
+                self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
+
+    def _train(self, time: int) -> None:
+        past = self._world.past(pl.DataFrame(self._log, schema_of(EVENTS)))
+        training = Trainer(past, self._policy).train(time, self._snapshot.model)
+        if training and training.goes_live:
+            self._snapshot = replace(self._snapshot, model=training.model)
 
     def _visit(self, who: int, time: int) -> list[Row]:
         reader = self._readers.get(who) or Reader(str(who))
@@ -61,6 +74,7 @@ class ClosedLoop:
         return list(self._world.react(who, numbers(page), time))
 
     def _fold(self, rows: list[tuple[int, Row]]) -> None:
+        self._log += [row for _, row in rows]
         acts = np.array([self._act(row) for _, row in rows], ACT)
         actors, owner = np.unique([who for who, _ in rows], return_inverse=True)
         readers = [self._readers[who] for who in actors]
@@ -83,11 +97,11 @@ class ClosedLoop:
         return self._sequence, row["time"], article, 0, kind, row.get("position", 0)
 
 
-def outcome(seed: int, share: float, pages: int, articles: int = 200) -> Outcome:
-    world = World.of(seed, articles, readers=pages // 2, taste=2)
-    loop = ClosedLoop(world, Policy(fresh_share=share))
+def outcome(seed: int, share: float, pages: int, articles: int = 600) -> Outcome:
+    world = World.of(seed, articles, readers=pages // 2, days=4, taste=2)
+    loop = ClosedLoop(world, Policy(fresh_share=share, training_clicks=4000))
     loop.run(pages)
-    had_a_day = (world.published > START) & (world.published < START + (world.days - 1) * DAY)
+    had_a_day = (world.published > START + DAY) & (world.published < START + (world.days - 1) * DAY)
     good = np.flatnonzero(had_a_day & (world.appeal > np.quantile(world.appeal, 0.8)))
     found_at = [[*loop.read_times[article][FOUND_READS - 1 :], np.inf][0] for article in good]
     waits = found_at - world.published[good]
@@ -99,7 +113,7 @@ def outcome(seed: int, share: float, pages: int, articles: int = 200) -> Outcome
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--pages", type=int, default=24_000)
+    parser.add_argument("--pages", type=int, default=16_000)
     parser.add_argument("--shares", type=float, nargs="+", default=[0, 0.05, 0.1, 0.2])
     options = parser.parse_args()
     print("share  median hours  found in 6 hours  in a day  clicks a page")

@@ -43,6 +43,8 @@ def _every_minute(queue: str = LIVE, seconds: int = 0) -> dict[str, Any]:
 SCHEDULE = {
     "newsrec.tasks.nightly": _every_night(),
     "newsrec.tasks.train_model": _every_minute(BATCH, seconds=60 * config().minute_seconds),
+    "newsrec.tasks.run_sql_rule": _every_minute(BATCH, seconds=60 * config().minute_seconds),
+    "newsrec.tasks.send_highlights": _every_minute(BATCH, seconds=5 * config().minute_seconds),
     "newsrec.tasks.refresh_hot": _every_minute(),
     "newsrec.tasks.refresh_related": _every_minute(seconds=RELATED_SECONDS),
     "newsrec.tasks.pace": _every_minute(seconds=PACING_SECONDS),

@@ -6,7 +6,7 @@ Each is read from `NEWSREC_<NAME>` in the environment, else from `newsrec.env` i
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from datetime import time
 from difflib import get_close_matches
 from functools import cache
@@ -21,7 +21,8 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from newsrec.errors import UserError
-from newsrec.runtime.variables import invalid, read_settings, variable
+from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.variables import invalid, read_settings, variable, variables_of
 from newsrec_core.policy import Policy
 from newsrec_core.setting import Setting
 
@@ -105,6 +106,7 @@ class Config:
     ] = ""
     mail_from: Annotated[str, Setting("The sender of the app's mail.")] = "newsrec@localhost"
     demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
+    offline: OfflineSettings = field(default_factory=OfflineSettings)
 
     def __post_init__(self) -> None:
         for name, schemes in _URL_SCHEMES.items():
@@ -151,12 +153,16 @@ class Config:
 
 @cache
 def config() -> Config:
-    return read_settings(Config, _variables())
+    texts = _variables()
+    return replace(read_settings(Config, texts), offline=read_settings(OfflineSettings, texts))
 
 
 @cache
 def policy() -> Policy:
-    return read_settings(Policy, _variables())
+    read = read_settings(Policy, _variables())
+    if unknown := set(read.extra_sources) - {"sql_rule", "als"}:
+        raise invalid("extra_sources", "sql_rule, als or both", unknown.pop())
+    return read
 
 
 def override(values: Mapping[str, str]) -> None:
@@ -187,7 +193,8 @@ def _read_file(path: Path) -> dict[str, str]:
         values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise UserError(f"Can't read the settings in {path}: {error}") from error
-    known = [variable(setting.name) for setting in (*fields(Config), *fields(Policy))]
+    groups = (Config, Policy, OfflineSettings)
+    known = [variable(setting.name) for group in groups for setting in variables_of(group)]
     for name in values:
         if name not in known:
             close = get_close_matches(name, known, n=1)

@@ -36,6 +36,7 @@ from recall.newest import NEWEST
 from recall.read_next import READ_NEXT
 from recall.read_together import READ_TOGETHER
 from recall.similar_text import SIMILAR_TEXT
+from recall.suggested import ALS, SQL_RULE
 from recall.trending import TRENDING
 
 # An article's reason is the source that ranked it highest; of two alike, the earlier here.
@@ -45,6 +46,8 @@ SOURCES = (
     READ_TOGETHER,
     SIMILAR_TEXT,
     PUBLISHERS,
+    ALS,
+    SQL_RULE,
     TRENDING,
     HOT,
     GROUP,

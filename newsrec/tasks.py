@@ -2,17 +2,21 @@
 
 from newsrec.celery import app
 from newsrec.feeds.rounds import FEEDS
+from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.model import MODEL, MODEL_IF_DUE
 from newsrec.jobs.nightly import NIGHTLY
 from newsrec.jobs.pacing import PACING
 from newsrec.jobs.rollups import ROLLUPS
+from newsrec.jobs.sql_rule import SQL_RULE
 from newsrec.storage.lease import Lease
 
 # By the names on the roster. Asked for by hand, training doesn't wait until it is due, and
 # related lists are left to the worker that has their indexes.
-ON_DEMAND = {job.name: job for job in (*NIGHTLY, FEEDS, PACING, ROLLUPS, MODEL)}
+ON_DEMAND = {
+    job.name: job for job in (*NIGHTLY, FEEDS, PACING, ROLLUPS, MODEL, SQL_RULE, HIGHLIGHTS)
+}
 ON_DEMAND[related.TURN.name] = related.RELATED
 
 
@@ -26,6 +30,16 @@ def nightly() -> None:
 @app.task
 def train_model() -> None:
     MODEL_IF_DUE.run_unless_running()
+
+
+@app.task
+def run_sql_rule() -> None:
+    SQL_RULE.run_unless_running()
+
+
+@app.task
+def send_highlights() -> None:
+    HIGHLIGHTS.run_unless_running()
 
 
 @app.task

@@ -9,6 +9,7 @@ urlpatterns = [
     path("healthz", probes.alive),
     path("readyz", probes.ready),
     path("desk/", include("newsrec.desk.urls")),
+    path("highlights/", include("newsrec.highlights.links")),
     path("", include("newsrec.web.urls")),
 ]
 

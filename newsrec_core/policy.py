@@ -42,6 +42,9 @@ class Policy:
     ] = 0.1
     fresh_hours: Annotated[float, Setting("How long an article counts as new.", low=0)] = 6
     disabled_sources: Annotated[tuple[str, ...], Setting("Recall sources to leave out.")] = ()
+    extra_sources: Annotated[
+        tuple[str, ...], Setting("Optional recall sources to add: `sql_rule`, `als` or both.")
+    ] = ()
 
     learn: Annotated[bool, Setting("Whether beat trains a ranker on the site's clicks.")] = True
     retrain_hours: Annotated[float, Setting("How often it does.", low=1)] = 24

@@ -1,12 +1,13 @@
 """What the engine knows of one reader."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from newsrec_core.arrays import Records
+from newsrec_core.arrays import Numbers, Records
 from newsrec_core.event import ACT
 from newsrec_core.time import MINUTE
 
@@ -44,3 +45,4 @@ class Reader:
     profile: Profile = field(default_factory=Profile)
     acts: Records = field(default_factory=lambda: np.zeros(0, ACT))  # oldest first
     served: Records = field(default_factory=lambda: np.zeros(0, SERVING))  # oldest first
+    suggested: Mapping[str, Numbers] = field(default_factory=dict)  # by optional source

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import polars as pl
 
-from newsrec.actions import articles, events, readers
+from newsrec.actions import articles, events, readers, relevances
 from newsrec.actions.outcome import Outcome
-from newsrec.ingest.columns import ARTICLES, EVENTS, READERS
+from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, RELEVANCES
 from newsrec.ingest.read import read_table
 from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
 from newsrec.live import fold
 from newsrec.storage import roll_call
 
-TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS)}
+TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS, RELEVANCES)}
 AT_ONCE = 2000
 
 
@@ -52,6 +52,8 @@ def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None
 def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
     if kind == "events":
         return events.load(rows, shift)
+    if kind == "relevances":
+        return relevances.load(rows)
     latest = rows.unique("id", keep="last", maintain_order=True)
     superseded = Outcome(unchanged=len(rows) - len(latest))
     parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))

@@ -16,7 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from exposure.record import Exposure
 from exposure.served import with_page
 from newsrec import clock, engine
-from newsrec.live import readers
+from newsrec.live import readers, suggestions
 from newsrec.live.mirror import Mirror
 from newsrec.rules.book import for_a_stranger
 from newsrec.storage import reader_states, results
@@ -73,7 +73,7 @@ def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
     for _ in range(ATTEMPTS):
         state, earlier = reader_states.load_for_page(request.reader_id, key)
         state = _as_whole_as_can_be(state)
-        query = _query(request, state.reader, request_id)
+        query = _query(request, suggestions.attached([state.reader])[0], request_id)
         policy = mirror.policy if state.whole else for_a_stranger(mirror.policy, query.region)
         if earlier:
             return _repeated(

@@ -11,14 +11,23 @@ from newsrec import clock
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
-from newsrec.models import Account, ReaderChoice, ReaderProfile, ShownNotice, StoryFollow
-from newsrec.storage import departures, exposure_queue, reader_states, results
+from newsrec.models import (
+    Account,
+    Mailing,
+    OptOut,
+    ReaderChoice,
+    ReaderProfile,
+    ShownNotice,
+    StoryFollow,
+    Subscription,
+)
+from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
 # Rows with a `reader_id`, which go where their reader goes.
-BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow)
+BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow, OptOut, Subscription, Mailing)
 
 
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
@@ -49,6 +58,14 @@ def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
     gone -= readers.profiles_of(list(gone)).keys()
     kept = [row for row in rows if row["id"] not in gone]
     return set_profiles(kept) + Outcome(unchanged=len(rows) - len(kept))
+
+
+def set_profiling(reader_id: str, profiling: bool) -> None:
+    if profiling:
+        OptOut.objects.filter(reader_id=reader_id).delete()
+    else:
+        OptOut.objects.get_or_create(reader_id=reader_id)
+        _drop_lists(reader_id)
 
 
 def merge(source: str, target: str) -> None:
@@ -89,4 +106,10 @@ def _forget(reader_id: str) -> None:
         model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()
     results.forget_readers([reader_id])
+    _drop_lists(reader_id)
     reader_states.delete(reader_id)
+
+
+def _drop_lists(reader_id: str) -> None:
+    for lists in reader_lists.BY_NAME.values():
+        lists.forget([reader_id])

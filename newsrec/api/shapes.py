@@ -41,6 +41,26 @@ RELATED = shape(
         "items": _card("Card"),
     },
 )
+SUGGESTED = shape(
+    "Suggested",
+    {
+        "items": _card(
+            "Suggestion",
+            score=s.FloatField(),
+            parts=s.DictField(help_text="Of the SQL rule's score; empty for ALS."),
+        )
+    },
+)
+TOPICS = shape(
+    "Topics",
+    {
+        "items": shape(
+            "Topic",
+            {"kind": s.CharField(), "value": s.CharField(), "score": s.FloatField()},
+            many=True,
+        )
+    },
+)
 ARTICLE = shape(
     "Article",
     {

@@ -3,7 +3,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 
-from newsrec.api import articles, description, events, pages, readers, related
+from newsrec.api import (
+    articles,
+    consents,
+    description,
+    events,
+    pages,
+    readers,
+    related,
+    rules,
+    suggested,
+    why,
+)
 from newsrec.api.problems import problem
 
 
@@ -20,6 +31,13 @@ urlpatterns = [
     path("articles/<str:id>", articles.Article.as_view()),
     path("readers/<str:id>", readers.Reader.as_view()),
     path("readers/<str:id>/merge", readers.Merge.as_view()),
+    path("readers/<str:id>/suggested", suggested.Suggested.as_view()),
+    path("readers/<str:id>/topics", suggested.Topics.as_view()),
+    path("readers/<str:id>/highlights", consents.Highlights.as_view()),
+    path("readers/<str:id>/opt-out", consents.OptOut.as_view()),
+    path("readers/<str:id>/why/<str:article>", why.Why.as_view()),
+    path("rules", rules.Rules.as_view()),
+    path("rules/<str:name>", rules.Rule.as_view()),
     path("", include("newsrec.widget.urls")),
     path("schema", description.Schema.as_view(), name="schema"),
     path("docs", description.Docs.as_view(), name="docs"),

@@ -30,6 +30,8 @@ FEATURES = {
 _SOURCES = {
     "read_next": "Read next by others",
     "category": "The reader’s sections",
+    "als": "Dwell-time ALS",
+    "sql_rule": "The SQL rule",
     "read_together": "Read together",
     "similar_text": "Similar text",
     "publisher": "The reader’s publishers",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from newsrec.evaluation import baselines
 from newsrec.evaluation.estimates import Estimate, ratio
 from newsrec.evaluation.guesses import OURS, ROWS, UNTRAINED, Guess
 from newsrec_core.arrays import Floats, Integers, Numbers
@@ -37,22 +38,26 @@ class Accuracy:
 
 def of_next_clicks(guesses: Sequence[Guess]) -> Accuracy:
     """Where the method chose its page from all articles."""
-    return _accuracy(guesses, np.array([g.pages for g in guesses]), np.ones(len(guesses)))
+    return _accuracy(guesses, np.array([g.pages for g in guesses]), np.ones(len(guesses)), ROWS)
 
 
 def of_shown_pages(guesses: Sequence[Guess]) -> Accuracy:
     """Where it ordered the page that the reader saw. A click far down counts for more."""
     pages, weights = [g.reordered for g in guesses], [g.weight for g in guesses]
-    return _accuracy(guesses, np.array(pages), np.array(weights))
+    return _accuracy(
+        guesses, np.array(pages), np.array(weights), (OURS, UNTRAINED, *baselines.ROWS)
+    )
 
 
-def _accuracy(guesses: Sequence[Guess], pages: Numbers, weights: Floats) -> Accuracy:
+def _accuracy(
+    guesses: Sequence[Guess], pages: Numbers, weights: Floats, methods: Sequence[str]
+) -> Accuracy:
     found = pages == np.array([g.clicked for g in guesses])[:, None, None]
     ranks = np.where(found.any(axis=2), found.argmax(axis=2) + 1, np.inf).T
     totals = (weights / ranks).sum(axis=1)
     rows = {
         method: max((row for row, name in enumerate(ROWS) if name == method), key=totals.item)
-        for method in ROWS
+        for method in methods
     }
     readers, stages = np.array([(g.reader, g.stage) for g in guesses]).T
 
@@ -72,7 +77,6 @@ def _contest(ranks: dict[str, Floats], weights: Floats, readers: Integers) -> Co
         method: Marks(mean(1 / rank), mean(np.isfinite(rank) * 1.0), mean(1 / np.log2(1 + rank)))
         for method, rank in ranks.items()
     }
-    rivals = (method for method in marks if method not in (OURS, UNTRAINED))
-    rival = max(rivals, key=lambda method: marks[method].mrr.value)
+    rival = max(baselines.ROWS, key=lambda method: marks[method].mrr.value)
     lift = ratio(weights / ranks[OURS], weights / ranks[rival], readers)
     return Contest(len(weights), marks, rival, lift)

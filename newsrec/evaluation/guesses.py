@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsrec import engine
+from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.evaluation import baselines
+from newsrec.evaluation.offline import METHODS, Offline
 from newsrec.learning.examples import question_of
 from newsrec.learning.occasions import Occasion, choices, occasions, sampled
 from newsrec.learning.trainer import Training
 from newsrec.replay.learner import Learner
 from newsrec.replay.past import Past
 from newsrec.replay.timeline import Timeline
+from newsrec.sql_rule.workbench import workbench
 from newsrec_core.arrays import Integers, Mask, Numbers, numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
@@ -27,7 +30,7 @@ from newsrec_core.snapshot import Snapshot
 from ranking import filters
 
 OURS, UNTRAINED = "newsrec", "newsrec, untrained"
-ROWS = (OURS, UNTRAINED, *baselines.ROWS)
+ROWS = (OURS, UNTRAINED, *baselines.ROWS, *METHODS.values())
 TOP = 10
 TEST_SHARE = 0.2  # of the clicks, when no time is given
 FEWEST_CLICKS = 100
@@ -62,9 +65,12 @@ def guess(
     """For an even sample of at most `most` clicks, from `since` on."""
     tested = _tested(past, since, most)
     timeline, learner, each = Timeline(past, policy), Learner(past, policy), []
-    for done, occasion in enumerate(tested, 1):
-        each.append(_guess(occasion, past, timeline, learner.model_at(occasion.time), policy))
-        report(done / len(tested))
+    with workbench(config().offline) as bench:
+        offline = Offline(past, tested, timeline, bench)
+        for done, occasion in enumerate(tested, 1):
+            lists, model = offline.lists_for(occasion), learner.model_at(occasion.time)
+            each.append(_guess(occasion, past, timeline, model, lists, policy))
+            report(done / len(tested))
     return Guesses(each, learner.live)
 
 
@@ -83,14 +89,23 @@ def _tested(past: Past, since: int | None, most: int) -> list[Occasion]:
 
 
 def _guess(
-    occasion: Occasion, past: Past, timeline: Timeline, model: Forest | None, policy: Policy
+    occasion: Occasion,
+    past: Past,
+    timeline: Timeline,
+    model: Forest | None,
+    lists: dict[str, Numbers],
+    policy: Policy,
 ) -> Guess:
     query, page = question_of(occasion, timeline)
+    suggested = {name: lists[name] for name in policy.extra_sources}
+    query = replace(query, reader=replace(query.reader, suggested=suggested))
     snapshot = replace(timeline.snapshot_at(occasion.time), model=model)
     clicked = int(past.signals["article"][occasion.event])
     context = Context.of(replace(query, candidates=None), snapshot, policy, numbers())
-    pool = baselines.recalled(context)
-    pages, trace = _pages(context, pool[filters.sift(context, pool, engine.FILTERS)[0]])
+    pages, trace = _pages(context, _allowed(context, baselines.recalled(context)))
+    for name, method in METHODS.items():
+        stored = _allowed(context, lists[name])[:TOP]
+        pages[ROWS.index(method), : len(stored)] = stored
     reordered, weight = None, 1.0
     if page is not None and query.candidates is not None and clicked in query.candidates:
         reordered, _ = _pages(replace(context, query=query), query.candidates)
@@ -106,6 +121,10 @@ def _guess(
         reordered,
         weight,
     )
+
+
+def _allowed(context: Context, articles: Numbers) -> Numbers:
+    return articles.compress(filters.sift(context, articles, engine.FILTERS)[0])
 
 
 def _pages(context: Context, pool: Numbers) -> tuple[Numbers, Trace]:

@@ -120,6 +120,26 @@ READERS = Table(
     ),
 )
 
+RELEVANCES = Table(
+    "relevances",
+    (
+        _id("reader_id", required=True),
+        Column("kind", "choice", required=True, choices=("category", "publisher", "keyword")),
+        Column("value", "text", required=True, max_length=LABEL_LENGTH),
+        Column("relevance", "number", required=True, low=0, high=1),
+    ),
+)
+
+HITS = Table(
+    "hits",
+    (
+        _id("client_id", required=True),
+        _id("visit", required=True),
+        Column("time", "time", required=True),
+        Column("page", "text", required=True, max_length=URL_LENGTH),
+    ),
+)
+
 QUERIES = Table(
     "queries",
     (

@@ -42,14 +42,19 @@ class Batch:
 
 
 def read_table(
-    path: Path, table: Table, *, timezone: str = "UTC", encoding: str = "utf-8"
+    path: Path,
+    table: Table,
+    *,
+    timezone: str = "UTC",
+    encoding: str = "utf-8",
+    as_: Format | None = None,
 ) -> Iterator[Batch]:
     """Raises UserError, before the first batch, if the file as a whole can't be read."""
     try:
         zone = zone_name(timezone)
     except ValueError as error:
         raise UserError(f"--timezone {timezone} {error}.") from None
-    file_format = format_of(path)
+    file_format = as_ or format_of(path)
 
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the
     # file is parsed to its end first, and waits on disk so that memory stays bounded.

@@ -1,13 +1,11 @@
 """Stores a personal list for each reader of the last day. It serves when ranking fails."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from newsrec.engine import recommend
 from newsrec.jobs.runs import Job
-from newsrec.live import fold, readers
-from newsrec.live.mirror import Mirror
-from newsrec.rules.book import exclusions_only
+from newsrec.live import readers
+from newsrec.outbound.site import Site
 from newsrec.storage import mongo, results
 from newsrec.storage.log import erasures, events
 from newsrec.storage.log.database import in_parts
@@ -19,20 +17,17 @@ LENGTH = 20
 
 
 def build(time: int) -> str:
-    fold.settle()
+    site = Site.as_of(time)
     reader_ids = events.readers_since(time - DAY)
-    count = mongo.swap_in(results.STORED_LISTS, _lists(reader_ids, time))
+    count = mongo.swap_in(results.STORED_LISTS, _lists(reader_ids, site))
     results.forget_readers(erasures.gone_since(reader_ids, time))
     return f"{count:,} readers have a stored list"
 
 
-def _lists(reader_ids: list[str], time: int) -> Iterator[Document]:
-    mirror = Mirror().refreshed()
-    # A trial teaches nothing until it is served, and the other rules act when the list is.
-    policy = replace(exclusions_only(mirror.policy), fresh_share=0)
+def _lists(reader_ids: list[str], site: Site) -> Iterator[Document]:
     for part in in_parts(reader_ids):
         for reader in readers.current(part):
-            slate, _ = recommend(Query(reader, time, limit=LENGTH), mirror.snapshot, policy)
+            slate, _ = recommend(Query(reader, site.time, limit=LENGTH), site.snapshot, site.policy)
             yield {"_id": reader.id, "articles": slate.articles}
 
 

@@ -1,5 +1,6 @@
 """The night's jobs, in order. One that fails stops none of the others."""
 
+from newsrec.jobs.als import ALS
 from newsrec.jobs.coverage import COVERAGE
 from newsrec.jobs.groups import GROUPS
 from newsrec.jobs.hot import HOT
@@ -8,4 +9,4 @@ from newsrec.jobs.model import MODEL_IF_DUE
 from newsrec.jobs.portraits import PORTRAITS
 from newsrec.jobs.related import RELATED
 
-NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, MODEL_IF_DUE, LISTS, COVERAGE)
+NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, MODEL_IF_DUE, ALS, LISTS, COVERAGE)

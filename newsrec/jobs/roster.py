@@ -31,9 +31,12 @@ ROSTER = {
         ("pacing", "pace", "Counts must-know stories’ reach, and paces them"),
         ("rollups", "roll_up", "Sums up the log for the desk’s charts"),
         ("model", "train_model", "Trains the ranker, once there are enough new clicks"),
+        ("sql_rule", "run_sql_rule", "Runs the SQL rule, and stores its lists"),
+        ("highlights", "send_highlights", "Sends the e-mail highlights that are due"),
         ("related", "nightly", "Waits for related lists to catch up"),
         ("portraits", "nightly", "Draws articles’ and readers’ portraits"),
         ("groups", "nightly", "Finds each group’s favourites"),
+        ("als", "nightly", "Trains ALS on dwell times, and stores its lists"),
         ("lists", "nightly", "Stores lists, for when ranking fails"),
         ("coverage", "nightly", "Measures how widely the day’s pages were spread"),
     )

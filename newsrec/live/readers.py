@@ -11,6 +11,7 @@ from exposure.served import combined
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.event_rows import as_acts, owners
+from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.storage import exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
@@ -21,7 +22,8 @@ from newsrec_core.time import DAY, MINUTE
 
 
 def current(reader_ids: Sequence[str]) -> list[Reader]:
-    return [state.reader for state in made_whole(reader_states.load(reader_ids))]
+    states = made_whole(reader_states.load(reader_ids))
+    return [*suggestions.attached([state.reader for state in states])]
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:

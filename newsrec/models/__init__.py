@@ -5,8 +5,10 @@ from newsrec.models.account import Account
 from newsrec.models.api_key import ApiKey, Role
 from newsrec.models.audit_entry import AuditEntry
 from newsrec.models.feed_source import FeedEntry, FeedSource
+from newsrec.models.highlights import Mailing, Subscription
 from newsrec.models.job_run import JobRun
 from newsrec.models.member import Member
+from newsrec.models.opt_out import OptOut
 from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
@@ -22,7 +24,9 @@ __all__ = [
     "FeedEntry",
     "FeedSource",
     "JobRun",
+    "Mailing",
     "Member",
+    "OptOut",
     "Pacing",
     "ReaderChoice",
     "ReaderProfile",
@@ -30,6 +34,7 @@ __all__ = [
     "ShownNotice",
     "StoredRule",
     "StoryFollow",
+    "Subscription",
     "Tuning",
     "Upload",
     "rollups",

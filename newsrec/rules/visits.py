@@ -39,6 +39,6 @@ def recent_visits(
     visits = []
     for seed, reader in enumerate(readers.current(among(list(settings))[:most])):
         row = settings[reader.id]
-        where = {name: row.get(name) for name in ("device", "region", "surface")}
+        where: dict[str, Any] = {name: row.get(name) for name in ("device", "region", "surface")}
         visits.append(Visit(Query(reader, now, seed, **where), row.get("page", "recommended")))
     return visits

@@ -10,7 +10,7 @@ from newsrec_core.policy import Policy
 _PAGE = """\
 # Settings
 
-<!-- `make docs` writes this page from newsrec/config.py and newsrec_core/policy.py. -->
+<!-- `make docs` writes this page from the settings' declarations. -->
 
 A setting comes from the environment, else from `newsrec.env` in the home, else from its default.
 An option of `up` beats all three, and `NEWSREC_HOME` can't come from the file. A change counts from
@@ -29,11 +29,17 @@ NEWSREC_TRUSTED_PROXIES=127.0.0.1,10.0.0.0/8
 ## What is on a page
 
 {policy}
+
+## Away from the page
+
+{offline}
 """
 
 
 def page() -> str:
-    return _PAGE.format(installation=_table(Config()), policy=_table(Policy()))
+    return _PAGE.format(
+        installation=_table(Config()), policy=_table(Policy()), offline=_table(Config().offline)
+    )
 
 
 def _table(defaults: object) -> str:

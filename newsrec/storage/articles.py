@@ -12,6 +12,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from pymongo import UpdateOne
 from pymongo.collection import Collection
@@ -122,6 +123,12 @@ def revisions_since(time: datetime | None) -> dict[int, int]:
 def catalogue(published_since: int | None = None) -> Catalogue:
     wanted = {} if published_since is None else {"published_at": {"$gte": published_since}}
     return Catalogue().with_articles([facts(found) for found in collection().find(wanted, _FACTS)])
+
+
+def values_of(name: str) -> dict[int, Any]:
+    """One column, by number, for the articles that have it."""
+    found = collection().find({name: {"$exists": True}}, ["number", name])
+    return {document["number"]: document[name] for document in found}
 
 
 def catalogue_as_it_was() -> Catalogue:

@@ -4,10 +4,10 @@ from typing import Any
 
 from newsrec.actions.readers import FIELDS
 from newsrec.ingest.times import format_time
-from newsrec.models import ReaderProfile, ShownNotice, StoryFollow
+from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription
 from newsrec.portraits import reader_interests
 from newsrec.storage import exposure_queue
-from newsrec.storage.log import one_reader
+from newsrec.storage.log import one_reader, relevances
 from newsrec.web.visit import Visit
 
 FORMAT = 1
@@ -29,6 +29,10 @@ def everything(visit: Visit) -> dict[str, Any]:
         "portrait": reader_interests(visit.history.acts, visit.catalogue, visit.now),
         "stories_followed": [{"article_id": ids[n], "since": format_time(at)} for n, at in follows],
         "corrections_shown": [{"article_id": ids[n], "time": format_time(at)} for n, at in shown],
+        "highlights": Subscription.objects.filter(reader_id=reader.id)
+        .values("email", "hour", "language")
+        .first(),
+        "relevances": relevances.of_readers([reader.id]).drop("reader_id").to_dicts(),
         "events": one_reader.events_of(reader.id),
         "pages_served": one_reader.pages_of(reader.id),
     }

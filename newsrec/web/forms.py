@@ -1,7 +1,9 @@
 """The app's forms."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
@@ -66,6 +68,18 @@ class ProfileForm(Form):
 
     def profile(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("age", "gender")}
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones())]
+
+
+class HighlightsForm(EmailForm):
+    hour = forms.TypedChoiceField(
+        label=_("Hour"), coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
+    )
+    timezone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones)
 
 
 class SignUpForm(EmailForm, NewPasswordForm, ProfileForm):

@@ -1,12 +1,12 @@
-"""The one mail that the app sends."""
+"""The mail that resets a password."""
 
 import logging
 
-from django.conf import settings
 from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from newsrec import post
 from newsrec.actions.accounts import reset_tokens
 from newsrec.config import config
 from newsrec.models import Account
@@ -24,8 +24,7 @@ def send_reset_link(account: Account) -> None:
         "If you didn’t ask for it, there is nothing to do."
     )
     try:
-        if not config().mail_url:
-            settings.EMAIL_FILE_PATH.mkdir(mode=0o700, exist_ok=True)
-        send_mail(_("Your password for %(site)s") % words, body % words, None, [account.email])
+        subject = _("Your password for %(site)s") % words
+        send_mail(subject, body % words, None, [account.email], connection=post.connection())
     except OSError as error:
         logger.error("Can't send mail (%s). Check NEWSREC_MAIL_URL.", type(error).__name__)

@@ -40,6 +40,7 @@ SIGN_INS_TO_AN_ACCOUNT = Throttle("sign-in", 10, 15 * MINUTE)
 SIGN_INS_FROM_A_CLIENT = Throttle("sign-in client", 60, 15 * MINUTE)
 SIGN_UPS_FROM_A_CLIENT = Throttle("sign-up client", 30, HOUR)
 RESETS_OF_AN_ACCOUNT = Throttle("reset", 3, HOUR)
+SUBSCRIPTIONS_FROM_A_CLIENT = Throttle("highlights client", 20, HOUR)
 RESETS_FROM_A_CLIENT = Throttle("reset client", 20, HOUR)
 
 

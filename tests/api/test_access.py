@@ -11,8 +11,10 @@ from newsrec.api.base import Route, no_content
 from newsrec.live import worker
 from newsrec.models import ApiKey
 
+EDITORS = re.compile("/rules|/why/")
 
-def statuses(site, authorization):
+
+def statuses(site, authorization, chosen=bool):
     paths = site.get("/schema")["paths"]
     assert len(paths) >= 7
     return {
@@ -22,7 +24,7 @@ def statuses(site, authorization):
             headers={"Authorization": authorization},
         ).status_code
         for path, methods in paths.items()
-        if not path.startswith("/api/v1/widget/")
+        if chosen(path) and not path.startswith("/api/v1/widget/")
         for method in methods
     }
 
@@ -33,9 +35,12 @@ def test_no_route_answers_without_a_right_key(site, authorization):
 
 
 @pytest.mark.parametrize("role", ["server", "editor"])
-def test_a_new_key_works_at_once_on_every_route(site, role):
+def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
     worker.key_ring.refresh()
-    assert statuses(site, f"Bearer {keys.create('new', role)}") == {200, 204, 400, 404}
+    key = f"Bearer {keys.create('new', role)}"
+    assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
+    editors = statuses(site, key, EDITORS.search)
+    assert editors == ({200, 400, 404} if role == "editor" else {403})
 
 
 def test_a_public_key_is_refused_on_every_route(site):

@@ -43,6 +43,7 @@ ROUTES = {
     "why/?article=a000": (LOOK, NOBODY),
     "why/?article=a000&reader=reader-ann": (READERS, NOBODY),
     "readers/?reader=reader-ann": (READERS, NOBODY),
+    "offline/": (LOOK, NOBODY),
     "jobs/": (LOOK, NOBODY),
     "jobs/hot/run/": (NOBODY, EDIT),
     "jobs/hot/pause/": (NOBODY, ADMIN),
@@ -102,7 +103,7 @@ def test_the_table_has_every_route():
     assert walked == set(names_in(urlpatterns)) - {"login", "logout"}
 
 
-@pytest.mark.parametrize(("role", "rights"), ROLES.items(), ids=str)
+@pytest.mark.parametrize(("role", "rights"), ROLES.items(), ids=map(str, ROLES))
 def test_a_role_opens_what_it_should_and_nothing_else(site, role, rights):
     person = Person("pat", *role)
     named = things(site, person.user)

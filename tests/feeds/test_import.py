@@ -2,11 +2,12 @@ import gzip
 import json
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
 from newsrec import clock
-from newsrec.actions.articles import publish, withdraw
+from newsrec.actions.articles import publish
 from newsrec.errors import UserError
 from newsrec.feeds.formats import parse
 from newsrec.feeds.identity import identities
@@ -117,11 +118,11 @@ def test_feeds_share_articles_within_a_sites_hosts_or_on_one_host(
     assert (found[0].article_id == found[1].article_id) == shared
 
 
-def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load) -> None:
+def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load, site) -> None:
     load(rss(item(title="old", guid="1")))
     before = stored()["old"]
     publish([{"id": before["_id"], "category": "City"}])
-    withdraw(before["_id"])
+    site.http.delete(f"/articles/{quote(before['_id'], safe='')}").raise_for_status()
     load(rss(item(title="new", guid="1")))
     after = stored()["new"]
     assert (after["category"], after["published_at"]) == ("City", before["published_at"])

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from coldstart.groups import groups_of
 from newsrec import clock, engine
+from newsrec.actions.suggested import by_als, by_rule
 from newsrec.desk.forms.rules import ReaderForm
 from newsrec.desk.gate import page, show
 from newsrec.desk.rights import Right
@@ -45,4 +46,8 @@ def _about(reader_id: str, now: int) -> dict[str, Any]:
         "interests": reader_interests(found.acts, mirror.snapshot.catalogue, now)["long_term"],
         "reads": rows_for(list(dict.fromkeys(reads.tolist()))[:SHOWN], mirror, now),
         "lines": lines_of(slate, mirror),
+        "suggested": {
+            title: rows_for(recommender(query, mirror)["article"].tolist(), mirror, now)
+            for title, recommender in (("the SQL rule", by_rule), ("dwell-time ALS", by_als))
+        },
     }

@@ -1,24 +1,59 @@
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 
+MOST_PICKS = 10_000
+
 
 class Command(HomeCommand):
-    help = "Export articles, events or readers to a file that `import` reads back."
+    help = "Export articles, events or readers as `import` reads them, or recommendations."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kind", choices=("articles", "events", "readers"))
+        parser.add_argument("kind", choices=("articles", "events", "readers", "recommendations"))
         parser.add_argument(
             "--out", required=True, type=Path, metavar="FILE", help="Its suffix names the format."
         )
+        group = parser.add_argument_group("recommendations")
+        group.add_argument("--by", choices=("pipeline", "rules", "als"), default="pipeline")
+        group.add_argument("--top", type=int, default=5, metavar="N", help="For each reader (5).")
+        group.add_argument(
+            "--form", choices=("lists", "long", "analytics", "audiences"), default="lists"
+        )
+        group.add_argument("--segment", default="", help="Only the readers of this segment.")
+        group.add_argument("--stream-id", metavar="ID", help="Of the web stream, for analytics.")
 
     def handle(self, *, kind: str, out: Path, **options: Any) -> None:
         from newsrec.exports import export
 
+        write = _recommendations(**options) if kind == "recommendations" else partial(export, kind)
         with progress_bar(out.name) as report:
-            count = export(kind, out, report)
-        self.stdout.write(f"{count:,} {kind} written to {out}")
+            count = write(out, report)
+        rows = "rows" if kind == "recommendations" else kind
+        self.stdout.write(f"{count:,} {rows} written to {out}")
+
+
+def _recommendations(
+    by: str, top: int, form: str, segment: str, stream_id: str | None, **others: Any
+) -> Callable[..., int]:
+    from newsrec.outbound import forms
+    from newsrec.outbound.export import export
+
+    most = forms.MOST_PROPERTIES if form == "analytics" else MOST_PICKS
+    if not 1 <= top <= most:
+        raise UserError(f"--top must be from 1 to {most}.")
+    if form == "analytics" and not stream_id:
+        raise UserError("Analytics matches a client id within a web stream, so give --stream-id.")
+    shapes: dict[str, forms.Form] = {
+        "lists": forms.lists,
+        "long": forms.long,
+        "analytics": partial(forms.analytics, top=top, stream_id=stream_id or ""),
+        "audiences": forms.audiences,
+    }
+    return partial(export, by, top, shapes[form], segment)

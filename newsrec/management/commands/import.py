@@ -1,6 +1,7 @@
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 from django.core.management.base import CommandParser
@@ -9,14 +10,18 @@ from newsrec import clock
 from newsrec.actions.outcome import Outcome
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
-from newsrec.management.files import add_reading_arguments
+from newsrec.management.files import add_reading_arguments, time_option
 from newsrec.management.progress import progress_bar, say
 
-KINDS = ("articles", "events", "readers", "feed")
+if TYPE_CHECKING:
+    from newsrec.actions.hits import Hits
+
+KINDS = ("articles", "events", "readers", "relevances", "hits", "feed")
+UNMATCHED_LISTED = 100
 
 
 class Command(HomeCommand):
-    help = "Import articles, events or readers from files, or articles from feeds."
+    help = "Import articles, events, readers, relevances or hits from files, or feeds' articles."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=KINDS)
@@ -27,18 +32,25 @@ class Command(HomeCommand):
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
         from newsrec.actions import imports
+        from newsrec.actions.hits import Hits
 
-        shift = _shift(options["as_of"], options["timezone"])
-        outcome, failures = Outcome(), []
+        as_of, zone = options["as_of"], options["timezone"]
+        shift = None if as_of is None else clock.now() - time_option("--as-of", as_of, zone)
+        outcome, failures, hits = Outcome(), [], Hits()
         for place in files:
             try:
-                outcome += _load(kind, place, options["timezone"], options["encoding"], shift)
+                outcome += _load(kind, place, zone, options["encoding"], shift, hits)
             except UserError as error:
                 failures.append(str(error))
         if len(failures) < len(files):
+            unmatched = {}
+            if kind == "hits":
+                outcome += hits.store(shift)
+                unmatched = {"unmatched": hits.unmatched.total()}
+                _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:
                 imports.bring_to_pages(report)
-            counts = asdict(outcome)
+            counts = asdict(outcome) | unmatched
             words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
             self.stdout.write(orjson.dumps(counts).decode() if options["json"] else words)
         if outcome.rejected:
@@ -47,7 +59,9 @@ class Command(HomeCommand):
             raise UserError("\n".join(failures))
 
 
-def _load(kind: str, place: str, zone: str, encoding: str, shift: int | None) -> Outcome:
+def _load(
+    kind: str, place: str, zone: str, encoding: str, shift: int | None, hits: "Hits"
+) -> Outcome:
     from newsrec.actions.imports import load_file
 
     with progress_bar(Path(place).name) as report:
@@ -55,13 +69,13 @@ def _load(kind: str, place: str, zone: str, encoding: str, shift: int | None) ->
             from newsrec.feeds.imports import load_feed
 
             return load_feed(place, zone, encoding, shift, say)
+        if kind == "hits":
+            return hits.read(Path(place), zone, encoding, report, say)
         return load_file(kind, Path(place), zone, encoding, shift, report, say)
 
 
-def _shift(as_of: str | None, zone: str) -> int | None:
-    from newsrec.ingest.times import parse_time
-
-    try:
-        return None if as_of is None else clock.now() - parse_time(as_of, zone)
-    except ValueError as error:
-        raise UserError(f"--as-of {as_of} {error}.") from None
+def _list_unmatched(pages: Counter[str]) -> None:
+    if pages:
+        say(f"Hits on pages that are no article's URL: {pages.total():,}, on {len(pages):,} pages")
+    for page, count in pages.most_common(UNMATCHED_LISTED):
+        say(f"{count:>9,}  {page}")

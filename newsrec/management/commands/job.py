@@ -9,22 +9,21 @@ from newsrec.models import JobRun
 
 
 class Command(HomeCommand):
-    help = "Run the night's jobs, or one of them, now, and wait for them."
+    help = "Run the night's jobs, or any one job, now, and wait for them."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", help="nightly, or the name of one of its jobs, such as hot")
+        parser.add_argument("name", help="nightly, or the name of a job, such as hot")
 
     def handle(self, *, name: str, **options: Any) -> None:
-        from newsrec.jobs.model import MODEL
         from newsrec.jobs.nightly import NIGHTLY
         from newsrec.storage import roll_call
+        from newsrec.tasks import ON_DEMAND
 
-        jobs = [job for job in NIGHTLY if name in ("nightly", job.name)]
-        if name == MODEL.name:  # asked for by name, it trains whether or not that is due
-            jobs = [MODEL]
-        if not jobs:
-            names = ", ".join(job.name for job in NIGHTLY)
-            raise UserError(f"There is no job {name}. Choose nightly, or one of {names}.")
+        if name != "nightly" and name not in ON_DEMAND:
+            raise UserError(
+                f"There is no job {name}. Choose nightly, or one of {', '.join(ON_DEMAND)}."
+            )
+        jobs = NIGHTLY if name == "nightly" else (ON_DEMAND[name],)
         runs = []
         for job in jobs:
             with progress_bar(job.name):

@@ -1,7 +1,7 @@
 """Connections to the log's database, SQLite or PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
+import polars as pl
 from django.conf import settings
-from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, text
+from sqlalchemy import Connection, Engine, Select, Table, create_engine, event, inspect, text
 
 from newsrec.errors import UserError
 from newsrec.runtime.locks import locked
@@ -86,6 +87,13 @@ def insert_new(
     names = ", ".join(columns)
     statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
     return connection.exec_driver_sql(statement, rows).rowcount
+
+
+def frame_of(query: Select[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
+    with reading() as connection:
+        # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
+        rows = connection.execute(query).cursor.fetchall()
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:

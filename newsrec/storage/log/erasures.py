@@ -7,10 +7,10 @@ under any id that they have had.
 from collections.abc import Callable, Collection
 from hashlib import blake2b
 
-from sqlalchemy import Connection, Table, delete, func, insert, select, union_all, update
+from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
 
 from newsrec.storage.log.database import in_parts, reading, writing
-from newsrec.storage.log.tables import erasures, events, exposures, merges, salt
+from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
 
 
 def erase(reader_id: str, time: int) -> None:
@@ -20,17 +20,21 @@ def erase(reader_id: str, time: int) -> None:
             connection.execute(delete(erasures).where(erasures.c.digest == erased))
             connection.execute(insert(erasures).values(digest=erased, time=until))
         connection.execute(delete(merges).where(merges.c.heir == digest))
-        for table in (events, exposures):
+        for table in (events, exposures, relevances):
             connection.execute(delete(table).where(table.c.reader_id == reader_id))
 
 
 def merge(source: str, target: str, time: int) -> None:
-    """Give one reader's events and exposures to another."""
+    """Give one reader's events, exposures and relevances to another."""
     with writing() as connection:
         digest, heir = map(_digester(connection), (source, target))
         connection.execute(update(merges).where(merges.c.heir == digest).values(heir=heir))
         connection.execute(insert(merges).values(digest=digest, heir=heir, time=time))
-        for table in (events, exposures):
+        own = relevances.alias()
+        doubled = select(own.c.kind, own.c.value).where(own.c.reader_id == target)
+        beaten = tuple_(relevances.c.kind, relevances.c.value).in_(doubled)
+        connection.execute(delete(relevances).where(relevances.c.reader_id == source, beaten))
+        for table in (events, exposures, relevances):
             theirs = table.c.reader_id == source
             connection.execute(update(table).where(theirs).values(reader_id=target))
 

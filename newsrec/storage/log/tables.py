@@ -82,4 +82,13 @@ merges = Table(
     Index("log_merges_by_time", "time"),
 )
 
+relevances = Table(
+    "log_relevances",
+    metadata,
+    Column("reader_id", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("relevance", Double, nullable=False),
+)
+
 salt = Table("log_salt", metadata, Column("value", Text, primary_key=True))

@@ -75,6 +75,8 @@ def profiling(visit: Visit) -> HttpResponse:
         raise Refusal(HTTPStatus.BAD_REQUEST)
     if visitor.account:
         accounts.set_profiling(visitor.account, given == "on")
+    if visitor.reader_id:
+        readers.set_profiling(visitor.reader_id, given == "on")
     response = redirect("you")
     replace(visitor, chosen_profiling=given == "on").remember(response)
     return response

@@ -1,0 +1,67 @@
+"""Imports the hits of web analytics, as reads."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from newsrec.actions import events
+from newsrec.actions.outcome import Outcome
+from newsrec.config import config
+from newsrec.errors import UserError
+from newsrec.hits import analytics, dwell
+from newsrec.hits.directory import Directory, without_tracking
+from newsrec.ingest.columns import HITS
+from newsrec.ingest.frames import schema_of
+from newsrec.ingest.read import read_table
+from newsrec.storage import articles
+
+MOST_HITS = 20_000_000
+
+
+class Hits:
+    """A visit may be spread over an export's files, so all are read before any is stored."""
+
+    def __init__(self) -> None:
+        self._parts = [schema_of(HITS).to_frame()]
+        self._count = 0
+        self.unmatched: Counter[str] = Counter()  # hits, by page
+
+    def read(
+        self,
+        path: Path,
+        timezone: str,
+        encoding: str,
+        report: Callable[[float], None],
+        remark: Callable[[str], None],
+    ) -> Outcome:
+        file_format, parts, rejected = analytics.format_for(path, encoding), [], 0
+        for batch in read_table(path, HITS, timezone=timezone, encoding=encoding, as_=file_format):
+            for rejection in batch.rejected:
+                remark(str(rejection))
+            rejected += len(batch.rejected)
+            parts.append(batch.rows.drop("line"))
+            if self._count + sum(map(len, parts)) > MOST_HITS:
+                raise UserError(f"{path}: one import takes up to {MOST_HITS:,} hits.")
+            report(batch.progress)
+        self._parts += parts
+        self._count += sum(map(len, parts))
+        return Outcome(rejected=rejected)
+
+    def store(self, shift: int | None) -> Outcome:
+        hits = pl.concat(self._parts)
+        found = articles.collection().find({"url": {"$exists": True}}, ["url", "published_at"])
+        oldest_first = sorted(found, key=lambda article: article["published_at"])
+        directory = Directory((article["_id"], article["url"]) for article in oldest_first)
+        article_at = {}
+        for page, count in hits.group_by("page").len().iter_rows():
+            article_at[page] = directory.article_at(page)
+            if article_at[page] is None:
+                self.unmatched[without_tracking(page)] += count
+        if len(hits) == self.unmatched.total():
+            return Outcome()
+        ids = pl.col("page").replace_strict(article_at, return_dtype=pl.String)
+        reads = dwell.reads(hits.with_columns(article_id=ids), config().offline.last_hit_seconds)
+        repeats = Outcome(unchanged=len(hits) - self.unmatched.total() - len(reads))
+        return events.load(reads, shift) + repeats

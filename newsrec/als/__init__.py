@@ -1,0 +1,1 @@
+"""Matrix factorisation on how long visitors stayed."""

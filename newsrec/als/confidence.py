@@ -1,0 +1,44 @@
+"""Turns dwell times into the confidences that ALS learns from."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_matrix
+
+from newsrec_core.arrays import Numbers
+from newsrec_core.event import EventType
+
+OF_MEDIAN = 0.3  # the confidence of a median stay
+_LEAST = 1e-4  # in place of zero, which a sparse matrix would take for an unread page
+
+
+def stays(acts: Iterable[pl.DataFrame], default_seconds: float) -> pl.DataFrame:
+    """A row for each reader and article: `seconds` in all, and whether it was `disliked`."""
+    kind, dwell = pl.col("type"), pl.col("dwell_seconds")
+    chose = kind.is_in([EventType.READ.value, EventType.DISLIKE.value])
+    return (
+        pl.concat(part.lazy().filter(chose) for part in acts)
+        .group_by("reader_id", "article")
+        .agg(
+            seconds=pl.when(dwell.count() > 0).then(dwell.sum()).otherwise(default_seconds),
+            disliked=(kind == EventType.DISLIKE.value).any(),
+        )
+        .collect()
+    )
+
+
+def confidences(
+    stays: pl.DataFrame, articles: Numbers, median_seconds: float
+) -> tuple[list[str], csr_matrix]:
+    """The readers in order, and [reader, place in `articles`]. A dislike is -1.
+
+    `articles` must be ascending. Stays on others are left out, and so are readers with no more.
+    """
+    stays = stays.filter(pl.col("article").is_in(pl.Series(articles).implode()))
+    readers = stays["reader_id"].unique().sort()
+    rows = stays["reader_id"].cast(pl.Enum(readers)).to_physical().to_numpy()
+    values = (OF_MEDIAN * stays["seconds"].to_numpy() / median_seconds).clip(_LEAST, 1)
+    values = np.where(stays["disliked"].to_numpy(), -1, values).astype(np.float32)
+    places = (rows.astype(np.int32), articles.searchsorted(stays["article"].to_numpy()))
+    return readers.to_list(), csr_matrix((values, places), (len(readers), len(articles)))

@@ -1,0 +1,101 @@
+"""Fits ALS with `implicit`, and recommends from its article factors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_matrix
+from threadpoolctl import threadpool_limits
+
+from newsrec.als.confidence import confidences
+from newsrec.als.rank import noise, patterns
+from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime import openmp
+from newsrec.storage.reader_lists import ALS
+from newsrec_core.arrays import Floats, Numbers, Records
+
+NOISE_SHARE = 0.5  # the regularisation, against `noise`
+CELLS_AT_ONCE = 1_000_000  # readers × places in their lists
+
+
+@dataclass(frozen=True)
+class Visitors:
+    ids: list[str]
+    confidences: csr_matrix
+    vectors: Floats
+
+
+@dataclass(frozen=True)
+class Model:
+    """It holds nothing about any reader, whose vector follows from their stays."""
+
+    articles: Numbers  # ascending
+    factors: Floats
+    median_seconds: float
+    regularization: float
+
+    def fold_in(self, stays: pl.DataFrame) -> Visitors:
+        ids, matrix = confidences(stays, self.articles, self.median_seconds)
+        vectors = self.factors[:0]
+        if ids:
+            vectors = self._solver.recalculate_user(np.arange(len(ids)), matrix)
+        return Visitors(ids, matrix, vectors)
+
+    def lists(
+        self, visitors: Visitors, showable: Numbers, top: int
+    ) -> Iterator[list[tuple[str, Records]]]:
+        """Each visitor's best unread articles, in batches."""
+        top = min(top, len(self.articles))
+        barred = np.flatnonzero(~np.isin(self.articles, showable)).astype(np.int32)
+        ranker = _implicit(self.factors.shape[1], self.regularization)
+        ranker.item_factors, ranker.user_factors = self.factors, visitors.vectors
+        size = min(50_000, CELLS_AT_ONCE // top + 1)
+        for start in range(0, len(visitors.ids), size):
+            ids, theirs = (
+                visitors.ids[start : start + size],
+                visitors.confidences[start : start + size],
+            )
+            places, scores = ranker.recommend(
+                np.arange(start, start + len(ids)), theirs, top, filter_items=barred
+            )
+            entries = np.empty(places.shape, ALS.entry)
+            entries["article"], entries["score"] = self.articles[places], scores
+            lengths = (scores > -1e30).sum(axis=1).tolist()  # what is left out comes last
+            yield [(id, row[:n]) for id, row, n in zip(ids, entries, lengths, strict=True)]
+
+    @cached_property
+    def _solver(self) -> Any:
+        solver = _implicit(self.factors.shape[1], self.regularization)
+        solver.item_factors = self.factors
+        return solver
+
+
+def fit(
+    stays: pl.DataFrame, articles: Numbers, settings: OfflineSettings
+) -> tuple[Model, Visitors] | None:
+    """On these articles alone. None if nobody has read any."""
+    read = stays.filter(pl.col("article").is_in(pl.Series(articles).implode()), ~pl.col("disliked"))
+    if not len(read):
+        return None
+    articles = np.unique(read["article"].to_numpy())
+    median = max(1.0, float(np.median(read["seconds"].to_numpy())))
+    ids, matrix = confidences(stays, articles, median)
+    regularization = NOISE_SHARE * noise(matrix)
+    solver = _implicit(
+        patterns(matrix, settings.als_factors), regularization, iterations=settings.als_iterations
+    )
+    with threadpool_limits(1, "blas"):  # it has threads of its own
+        solver.fit(matrix, show_progress=False)
+    model = Model(articles, solver.item_factors, median, regularization)
+    return model, Visitors(ids, matrix, solver.user_factors)
+
+
+def _implicit(factors: int, regularization: float, **more: int) -> Any:
+    openmp.load()
+    from implicit.cpu.als import AlternatingLeastSquares
+
+    with threadpool_limits(1, "blas"):
+        return AlternatingLeastSquares(factors, regularization, random_state=0, **more)

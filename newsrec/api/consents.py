@@ -1,0 +1,75 @@
+"""/readers/{id}/highlights and /readers/{id}/opt-out"""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException, NotFound, Throttled
+from rest_framework.request import Request
+
+from newsrec.actions import highlights, readers
+from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.shapes import answers
+from newsrec.config import config
+from newsrec.ingest.columns import READERS
+from newsrec.models import Subscription
+
+
+class MailIsDown(APIException):
+    status_code = 503
+    default_detail = "The confirmation couldn't be sent. Check NEWSREC_MAIL_URL."
+
+
+class SubscriptionFields(serializers.Serializer[Any]):
+    email = serializers.EmailField(max_length=READERS["email"].max_length)
+    hour = serializers.IntegerField(min_value=0, max_value=23, required=False)
+    language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
+    confirmed = serializers.BooleanField(read_only=True)
+
+
+class Highlights(Route):
+    @extend_schema(responses=answers({200: SubscriptionFields}))
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Read a reader's subscription to e-mail highlights."""
+        if not (subscription := Subscription.objects.filter(reader_id=id).first()):
+            raise NotFound("This reader has no subscription.")
+        return _described(subscription)
+
+    @extend_schema(request=SubscriptionFields, responses=answers({200: SubscriptionFields}))
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Ask for highlights. A new address gets a mail, and nothing more until it confirms."""
+        fields: dict[str, Any] = {"hour": config().offline.mail_hour}
+        fields |= valid(SubscriptionFields(data=body_of(request)))
+        try:
+            return _described(highlights.subscribe(id, **fields))
+        except highlights.TooManyConfirmations:
+            raise Throttled(detail="This address has been asked too often today.") from None
+        except OSError:
+            raise MailIsDown from None
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Unsubscribe."""
+        highlights.unsubscribe(id)
+        return no_content()
+
+
+class OptOut(Route):
+    @extend_schema(request=None, responses=answers({204: None}))
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Leave a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
+        readers.set_profiling(id, False)
+        return no_content()
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Take them in again."""
+        readers.set_profiling(id, True)
+        return no_content()
+
+
+def _described(subscription: Subscription) -> HttpResponse:
+    fields = {name: getattr(subscription, name) for name in ("email", "hour", "language")}
+    return json(fields | {"confirmed": subscription.confirmed_at is not None})

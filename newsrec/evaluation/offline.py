@@ -1,0 +1,80 @@
+"""What the SQL rule and ALS would have had for a reader: the one hourly, the other nightly."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from newsrec.als.confidence import stays
+from newsrec.als.model import Model, fit
+from newsrec.config import config
+from newsrec.learning.occasions import Occasion
+from newsrec.replay.past import Past
+from newsrec.replay.timeline import Timeline
+from newsrec.sql_rule import inputs
+from newsrec.sql_rule.rule import Rule
+from newsrec.sql_rule.workbench import Workbench
+from newsrec.storage.log import acts, relevances
+from newsrec_core.arrays import Integers, Numbers, numbers
+from newsrec_core.time import DAY, HOUR
+
+METHODS = {"sql_rule": "The SQL rule", "als": "Dwell-time ALS"}
+LENGTH = 20  # so that ten are left after what was read since
+
+
+class Offline:
+    def __init__(
+        self, past: Past, tested: Sequence[Occasion], timeline: Timeline, bench: Workbench
+    ) -> None:
+        self._past, self._timeline, self._bench = past, timeline, bench
+        self._rule, self._labels = Rule.read(), inputs.labels_of(past.catalogue)
+        self._readers: dict[int, set[int]] = defaultdict(set)
+        for occasion in tested:
+            self._readers[occasion.time // HOUR].add(int(past.events.reader[occasion.event]))
+        self._by_reader = np.argsort(past.events.reader, kind="stable")
+        self._starts = np.cumsum([0, *map(len, past.acts)])
+        self._night: tuple[int, Model | None] | None = None
+        self._lists: dict[str, dict[str, Numbers]] = {}
+
+    def lists_for(self, occasion: Occasion) -> dict[str, Numbers]:
+        """By source. Ask in order of time, and before the timeline has passed the hour's start."""
+        if readers := self._readers.pop(occasion.time // HOUR, None):
+            self._make_lists(sorted(readers), occasion.time - occasion.time % HOUR)
+        reader = str(self._past.events.reader[occasion.event])
+        return {name: lists.get(reader, numbers()) for name, lists in self._lists.items()}
+
+    def _make_lists(self, readers: list[int], time: int) -> None:
+        catalogue, settings = self._past.catalogue, config().offline
+        events = np.concatenate([self._by_reader[slice(*self._starts[r : r + 2])] for r in readers])
+        theirs = self._acts(events[self._past.times[events] < time])
+        showable = catalogue.everything.as_of(time)
+        showable = showable[catalogue.expires[showable] > time]
+        hot = self._timeline.snapshot_at(time).hot
+        stock = inputs.stock(catalogue, self._labels, showable, {}, hot, time)
+        audience = inputs.audience(theirs, relevances.SCHEMA.to_frame(), self._labels)
+        picks = self._bench.run(self._rule, stock, audience, LENGTH)
+        by_rule = picks.group_by("reader_id").agg("article").iter_rows()
+        self._lists = {"sql_rule": {id: numbers(best) for id, best in by_rule}, "als": {}}
+        if model := self._model_at(time):
+            visitors = model.fold_in(stays([theirs], settings.last_hit_seconds))
+            for batch in model.lists(visitors, showable, LENGTH):
+                self._lists["als"] |= {id: entries["article"] for id, entries in batch}
+
+    def _model_at(self, time: int) -> Model | None:
+        if self._night is None or self._night[0] != time // DAY:
+            settings, end = config().offline, self._past.times.searchsorted(time - time % DAY)
+            earlier = stays([self._acts(np.arange(end))], settings.last_hit_seconds)
+            fitted = fit(earlier, numbers(self._past.catalogue.articles), settings)
+            self._night = time // DAY, fitted[0] if fitted else None
+        return self._night[1]
+
+    def _acts(self, events: Integers) -> pl.DataFrame:
+        """A reader's number stands for their id."""
+        rows = self._past.events.acts[events]
+        columns = (
+            self._past.events.reader[events],
+            *(rows[n] for n in ("article", "type", "dwell")),
+        )
+        frame = pl.DataFrame(dict(zip(acts.SCHEMA, columns, strict=True))).cast(acts.SCHEMA)
+        return frame.with_columns(pl.col("dwell_seconds").replace(0, None))

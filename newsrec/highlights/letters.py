@@ -1,0 +1,83 @@
+"""Writes the mails."""
+
+from collections.abc import Sequence
+from email.utils import formataddr, make_msgid, parseaddr
+from typing import Any
+
+from django.core.mail import EmailMessage, EmailMultiAlternatives
+from django.template.loader import render_to_string
+from django.urls import get_script_prefix, reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from newsrec.cards import EXCERPT_LENGTH
+from newsrec.config import config
+from newsrec.feeds.plain_text import one_line, shortened
+from newsrec.live.mirror import Mirror
+from newsrec.models import Mailing, Subscription
+from newsrec.web.wording import in_words
+from newsrec_core.slate import Pick
+
+SUBJECT_LENGTH = 120
+
+
+def confirmation(subscription: Subscription) -> EmailMessage:
+    with translation.override(subscription.language):
+        words = {
+            "site": config().site_name,
+            "link": _link("highlights-confirm", subscription.token),
+        }
+        body = _(
+            "To get highlights from %(site)s, at most once a day, confirm within a week:\n\n"
+            "%(link)s\n\nIf you didn’t ask for them, there is nothing to do."
+        )
+        subject = _("Confirm your highlights from %(site)s") % words
+    return _letter(subscription, subject, body % words, {})
+
+
+def highlights(
+    subscription: Subscription, mailing: Mailing, picks: Sequence[Pick], mirror: Mirror
+) -> EmailMessage:
+    leave = _link("highlights-leave", subscription.token)
+    with translation.override(subscription.language):
+        items = [_item(mailing, place, pick, mirror) for place, pick in enumerate(picks, 1)]
+        values = {"site": config(), "items": items, "leave": leave}
+        text, html = (
+            render_to_string(f"highlights/mail.{kind}", values) for kind in ("txt", "html")
+        )
+    one_click = {
+        "List-Unsubscribe": f"<{leave}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    letter = _letter(subscription, shortened(items[0]["title"], SUBJECT_LENGTH), text, one_click)
+    letter.attach_alternative(html, "text/html")
+    return letter
+
+
+def _item(mailing: Mailing, position: int, pick: Pick, mirror: Mirror) -> dict[str, Any]:
+    card = mirror.cards[pick.article]
+    fields = card.fields()
+    return fields | {
+        "title": one_line(fields["title"]),
+        "summary": shortened(one_line(fields["summary"] or card.excerpt), EXCERPT_LENGTH),
+        "reason": in_words(pick.reason, mirror.snapshot.catalogue.articles[pick.article]),
+        "link": _link("highlights-open", mailing.request_id, position),
+    }
+
+
+def _letter(
+    subscription: Subscription, subject: str, body: str, headers: dict[str, str]
+) -> EmailMultiAlternatives:
+    name, address = parseaddr(config().mail_from)
+    sender = formataddr((name or config().site_name, address))
+    # Django's own would look this machine's name up, and give it away.
+    headers["Message-ID"] = make_msgid(domain=address.rpartition("@")[2])
+    headers["Auto-Submitted"] = "auto-generated"
+    return EmailMultiAlternatives(
+        one_line(subject), body, sender, [subscription.email], headers=headers
+    )
+
+
+def _link(name: str, *arguments: object) -> str:
+    """Outside a request, as in a worker, Django may not know the site's path."""
+    return config().address + reverse(name, args=arguments).removeprefix(get_script_prefix())

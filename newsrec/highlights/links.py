@@ -1,0 +1,96 @@
+"""What the links in a mail lead to. Whoever has a link's secret may use it.
+
+They need no cookie, and work with the app switched off. Mail scanners open links, so only a POST
+confirms or ends a subscription.
+"""
+
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from newsrec.actions import highlights
+from newsrec.config import config
+from newsrec.crawlers import is_crawler
+from newsrec.models import Mailing, Subscription
+from newsrec.runtime.reachability import store_failure
+from newsrec.storage import articles
+from newsrec.web.gate import CONTENT_SECURITY_POLICY, View
+from newsrec.web.refusals import Refusal, refusal_page
+from newsrec.web.visit import dispensable
+
+
+def _link(view: View) -> View:
+    @csrf_exempt
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @wraps(view)
+    def served(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        with translation.override(translation.get_language_from_request(request), deactivate=True):
+            try:
+                response = view(request, **arguments)
+            except Exception as error:
+                if not store_failure(error):
+                    raise
+                response = refusal_page(request, Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "", 5))
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        response["Cache-Control"], response["Referrer-Policy"] = "no-store", "no-referrer"
+        return response
+
+    return served
+
+
+@_link
+def confirm(request: HttpRequest, token: str) -> HttpResponse:
+    if not (subscription := Subscription.objects.filter(token=token).first()):
+        return _page(request, _("This link has lapsed"), status=HTTPStatus.NOT_FOUND)
+    if request.method != "POST":
+        return _page(request, _("Get highlights by e-mail?"), subscription.email, _("Confirm"))
+    highlights.confirm(subscription)
+    return _page(request, _("You are subscribed"), subscription.email)
+
+
+@_link
+def leave(request: HttpRequest, token: str) -> HttpResponse:
+    """Its POST is also RFC 8058's one click."""
+    if subscription := Subscription.objects.filter(token=token).first():
+        if request.method != "POST":
+            return _page(request, _("Stop the highlights?"), subscription.email, _("Unsubscribe"))
+        highlights.unsubscribe(subscription.reader_id)
+    return _page(request, _("You are unsubscribed"))
+
+
+@_link
+def open_article(request: HttpRequest, request_id: str, position: int) -> HttpResponse:
+    mailing = Mailing.objects.filter(request_id=request_id).first()
+    found = list(articles.by_number(mailing.articles[position - 1 : position])) if mailing else []
+    if not (mailing and found):
+        return _page(request, _("This link has lapsed"), status=HTTPStatus.NOT_FOUND)
+    [article] = found
+    in_app = config().app and reverse("article", args=[article["number"]])
+    if "withdrawn_at" in article or not (url := article.get("url") or in_app):
+        return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
+    if request.method == "GET" and not is_crawler(request.headers.get("User-Agent", "")):
+        with dispensable():
+            highlights.record_click(mailing, position, article["_id"])
+    return HttpResponseRedirect(url)
+
+
+def _page(
+    request: HttpRequest, title: str, email: str = "", button: str = "", status: int = 200
+) -> HttpResponse:
+    context = {"site": config(), "title": title, "email": email, "button": button}
+    return render(request, "highlights/page.html", context, status=status)
+
+
+urlpatterns = [
+    path("<slug:token>/confirm", confirm, name="highlights-confirm"),
+    path("<slug:token>/leave", leave, name="highlights-leave"),
+    path("<slug:request_id>/<int:position>", open_article, name="highlights-open"),
+]

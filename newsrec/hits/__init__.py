@@ -1,0 +1,1 @@
+"""Turns the page views of web analytics into reads with dwell times."""

@@ -1,0 +1,19 @@
+"""Fetches the lists that the optional recall sources draw on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from newsrec.config import policy
+from newsrec.storage.reader_lists import BY_NAME
+from newsrec_core.reader import Reader
+
+
+def attached(readers: Sequence[Reader]) -> Sequence[Reader]:
+    """With no such source turned on, Redis isn't asked."""
+    if not (names := policy().extra_sources):
+        return readers
+    lists = {name: BY_NAME[name].load([reader.id for reader in readers]) for name in names}
+    return [
+        replace(reader, suggested={name: lists[name][place]["article"] for name in names})
+        for place, reader in enumerate(readers)
+    ]

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from newsrec import clock
+from newsrec.config import config
+from newsrec.management.base import HomeCommand
+from newsrec.management.progress import say
+
+SAMPLE = 5  # readers
+
+
+class Command(HomeCommand):
+    help = "Show the SQL rule, or check one and preview what it gives. Nothing is stored."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("action", choices=("show", "check"))
+        parser.add_argument("file", nargs="?", type=Path, help="By default, the rule in use.")
+        parser.add_argument(
+            "--reader", action="append", metavar="ID", help="Whose list to show; may be repeated."
+        )
+
+    def handle(self, *, action: str, file: Path | None, **options: Any) -> None:
+        from newsrec.outbound import audience
+        from newsrec.outbound.export import article_facts
+        from newsrec.outbound.site import Site
+        from newsrec.sql_rule import on_site
+        from newsrec.sql_rule.rule import Rule
+        from newsrec.storage.reader_lists import PARTS
+
+        rule = Rule.read(file)
+        if action == "show":
+            self.stdout.write(rule.sql)
+            return
+        site = Site.as_of(clock.now())
+        reader_ids = options["reader"] or audience.admitted(audience.everyone())[:SAMPLE]
+        picks = next(on_site.picks(rule, site, reader_ids, config().offline.rule_top))
+        picks = picks.join(article_facts(site), "article", maintain_order="left")
+        shown = picks.select("reader_id", "article_id", "score", *PARTS, "title")
+        self.stdout.write(shown.write_csv(separator="\t", float_precision=2))
+        say(f"{rule.path} works. Readers tried: {len(reader_ids)}.")

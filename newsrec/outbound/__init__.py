@@ -1,0 +1,1 @@
+"""Recommendations for other systems."""

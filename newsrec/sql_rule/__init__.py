@@ -1,0 +1,1 @@
+"""A recommender that is one SQL file, which a team can read and replace."""

@@ -1,0 +1,59 @@
+"""Runs a rule on what the site holds now, a batch of readers at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from newsrec.config import config
+from newsrec.live import readers
+from newsrec.outbound.site import Site
+from newsrec.sql_rule import inputs
+from newsrec.sql_rule.rule import Rule
+from newsrec.sql_rule.workbench import workbench
+from newsrec.storage import articles
+from newsrec.storage.log import acts, exposures, relevances
+from newsrec.storage.log.database import in_parts
+from newsrec_core.event import EventType
+
+READERS_AT_ONCE = 20_000
+PICKS_AT_ONCE = 500_000
+
+
+def picks(rule: Rule, site: Site, reader_ids: Sequence[str], top: int) -> Iterator[pl.DataFrame]:
+    """A frame for each of the `batches`."""
+    catalogue = site.snapshot.catalogue
+    labels = inputs.labels_of(catalogue)
+    scores = articles.values_of("score")
+    stock = inputs.stock(catalogue, labels, site.showable, scores, site.snapshot.hot, site.time)
+    with workbench(config().offline) as bench:
+        for batch in batches(reader_ids, top):
+            audience = inputs.audience(_acts(batch), relevances.of_readers(batch), labels)
+            audience = audience._replace(relevances=_as_chosen(audience.relevances, batch))
+            yield bench.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
+
+
+def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
+    """There is one even for no readers, so that the rule is always tried."""
+    return list(in_parts(reader_ids, min(READERS_AT_ONCE, PICKS_AT_ONCE // top))) or [[]]
+
+
+def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
+    """With what was served as impressions."""
+    served = [
+        (reader_id, article, EventType.IMPRESSION.value, None)
+        for reader_id, servings in exposures.served_to(reader_ids, since=0).items()
+        for article in servings["article"].tolist()
+    ]
+    return pl.concat([pl.DataFrame(served, acts.SCHEMA, orient="row"), acts.of_readers(reader_ids)])
+
+
+def _as_chosen(given: pl.DataFrame, reader_ids: Sequence[str]) -> pl.DataFrame:
+    """Without what a reader has turned off."""
+    off = [
+        (reader_id, choice.facet, choice.value)
+        for reader_id, choices in readers.choices_of(reader_ids).items()
+        for choice in choices
+        if choice.level == "off"
+    ]
+    keys = pl.DataFrame(off, dict.fromkeys(relevances.KEY, pl.String), orient="row")
+    return given.join(keys, relevances.KEY, "anti")

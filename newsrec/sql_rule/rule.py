@@ -1,0 +1,52 @@
+"""A rule's text, and the statement that runs it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import TextClause, text
+
+from newsrec.config import config
+from newsrec.errors import UserError
+
+SHIPPED = Path(__file__).with_name("rule.sql")
+MOST_BYTES = 100_000
+# A colon in a comment or a string is no parameter.
+_PARAMETER_OR_COLON = re.compile(r"(?<!:):(top|keyword_bonus)\b|(:)")
+
+_BEST_FEW = """
+WITH {tables}
+SELECT * FROM (
+  SELECT picks.*, ROW_NUMBER() OVER (PARTITION BY reader_id ORDER BY score DESC, article) AS nth
+  FROM ({rule}
+  ) picks
+  WHERE score IS NOT NULL
+) ranked
+WHERE nth <= :top
+"""
+
+
+@dataclass(frozen=True)
+class Rule:
+    path: Path
+    sql: str
+
+    @classmethod
+    def read(cls, path: Path | None = None) -> "Rule":
+        """By default, the one that the settings name."""
+        named = config().offline.rule_file
+        path = path or (config().home / named if named else SHIPPED)
+        try:
+            if path.stat().st_size > MOST_BYTES:
+                raise UserError(f"{path}: a rule may have up to {MOST_BYTES:,} bytes.")
+            return cls(path, path.read_text("utf-8-sig"))
+        except (OSError, UnicodeError) as error:
+            raise UserError(f"Can't read the rule in {path}: {error}.") from error
+
+    def statement(self, tables: Mapping[str, str]) -> TextClause:
+        """`tables` has the real name of each table that the rule knows. Ties fall by article."""
+        rule = re.sub(r";\s*(--[^\n]*\s*)*$", "", self.sql)
+        rule = _PARAMETER_OR_COLON.sub(lambda found: r"\:" if found[2] else found[0], rule)
+        named = ", ".join(f"{name} AS (SELECT * FROM {real})" for name, real in tables.items())
+        return text(_BEST_FEW.format(tables=named, rule=rule))
