@@ -10,8 +10,8 @@ from newsrec_core.arrays import Floats, Numbers, among, numbers
 from newsrec_core.context import Context
 from newsrec_core.meters import BAND
 from newsrec_core.rule import ANY_PRICE, Rule
-from newsrec_core.slate import Candidates, Pick, Reason
-from ranking.filters import Filter, buried, matching
+from newsrec_core.slate import Candidates, Pick, Reason, Removal
+from ranking.filters import Filter, buried, matching, sift
 
 PIN = Reason("pin", "Editor's pick")
 MUST_KNOW = Reason("must_know", "Our editors think you should know this")
@@ -96,6 +96,24 @@ def steered(
         page = list(islice(_without_copies(context, chain(page, last)), limit))
     seats = [*_pins(context, page, allowed), *_must_knows(context, page, allowed, scores)]
     return _seated(context, page, seats) if seats else tuple(page)
+
+
+def arranged(context: Context, articles: Numbers, reason: Reason) -> Iterator[Pick]:
+    """A list that rules may reorder but not add to, such as a section or what a search found."""
+    first: Sequence[Pick] = ()
+    if context.rules:
+        members, articles = np.sort(articles), reweighed(context, articles)
+        articles = articles[np.argsort(~sift(context, articles, [buried])[0], kind="stable")]
+
+        def strangers(context: Context, others: Numbers) -> Iterator[Removal]:
+            yield Removal("not on this list", ~among(others, members))
+
+        page = [Pick(article, reason) for article in articles[: context.query.limit].tolist()]
+        if seats := list(_pins(context, page, [strangers])):
+            first = _seated(context, page, seats)
+    yield from first
+    placed = {pick.article for pick in first}
+    yield from (Pick(article, reason) for article in map(int, articles) if article not in placed)
 
 
 def cost(context: Context, page: Sequence[Pick], seat: Seat) -> float:

@@ -108,6 +108,14 @@ class TestOnSqlite:
         time.sleep(2)
         assert surging in ids(http, "/readers/newcomer/recommended")[:3]
 
+    def test_a_rule_acts_within_two_seconds(self, installation, http):
+        editor = installation.run("key", "create", "desk", "--role", "editor").stdout.split()[-1]
+        rule = {"action": "pin", "articles": ["liked"], "surfaces": ["pinned"]}
+        headers = {"Authorization": f"Bearer {editor}"}
+        http.put("/rules/top", json=rule, headers=headers).raise_for_status()
+        time.sleep(2)
+        assert ids(http, "/readers/eve/recommended", surface="pinned")[0] == "liked"
+
     def test_a_write_shows_on_pages_within_two_seconds(self, http):
         path, article = "/articles/https%3A%2F%2Fnews.example%2F%E6%96%B0", {"tags": ["brief"]}
         http.put(path, json={"title": "Brief", **article}).raise_for_status()

@@ -7,22 +7,22 @@ from typing import NamedTuple
 from redis import RedisError
 
 from exposure.record import Exposure
-from newsrec import clock
-from newsrec.config import policy
+from newsrec import clock, engine
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.related.shown import related_to
+from newsrec.rules.book import for_a_stranger
 from newsrec.storage import exposure_queue, redis, related_lists
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
-from newsrec_core.context import Context
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
+from newsrec_core.slate import Slate
 
 
 class RelatedPage(NamedTuple):
     query: Query
-    articles: list[int]
+    slate: Slate
     degraded: bool
 
 
@@ -35,11 +35,13 @@ def look(
         reader = readers.current([reader_id])[0] if reader_id else Reader("")
     except RedisError:
         stored, degraded, reader = numbers(), True, Reader("")
-    context = Context.of(query(reader, clock.now()), mirror.snapshot, policy(), numbers())
-    return RelatedPage(context.query, related_to(article, stored, context).tolist(), degraded)
+    asked = query(reader, clock.now())
+    policy = for_a_stranger(mirror.policy, asked.region) if degraded else mirror.policy
+    context = engine.context_for(asked, mirror.snapshot, policy, "related")
+    return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded)
 
 
-def log_as_served(page: RelatedPage, surface: str, mirror: Mirror) -> str:
+def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
     """Returns the request id. The articles aren't claimed, so they may come again."""
     query = page.query
     exposure = Exposure(
@@ -47,13 +49,16 @@ def log_as_served(page: RelatedPage, surface: str, mirror: Mirror) -> str:
         reader_id=query.reader.id,
         time=query.time,
         page="related",
-        surface=surface,
+        surface=query.surface,
         device=query.device,
         region=query.region,
         restarted=False,
-        policy=f"{policy().version}/0",
+        policy=f"{mirror.policy.version}/0",
         arms={},
-        items=[(number, "related", mirror.cards[number].version, 1.0) for number in page.articles],
+        items=[
+            (p.article, p.reason.source, mirror.cards[p.article].version, p.chance)
+            for p in page.slate.picks
+        ],
     )
     queue = exposure_queue.key(redis.shard_of(exposure.reader_id))
     entry = {"page": exposure_queue.encode(exposure)}

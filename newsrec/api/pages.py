@@ -49,7 +49,10 @@ class PublicHot(Route):
         slate = engine.hot_list(
             Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
         )
-        cards = [mirror.cards[pick.article].json({"hot_value": pick.score}) for pick in slate.picks]
+        cards = [
+            mirror.cards[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
+            for pick in slate.picks
+        ]
         return json({"items": cards})
 
 

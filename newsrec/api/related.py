@@ -19,6 +19,7 @@ from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
 
+_PLACE = ("region", "surface")  # which rules may depend on
 _READER = [
     Parameter("reader_id", description="Leaves out what this reader has read or disliked."),
     Parameter("reader", description="Another name for `reader_id`."),
@@ -27,16 +28,24 @@ _READER = [
 
 class Related(Route):
     @extend_schema(
-        parameters=[options.limit_parameter(options.PAGE_LIMIT), *_READER, *options.FILTERS],
+        parameters=[
+            options.limit_parameter(options.PAGE_LIMIT),
+            *_READER,
+            *options.FILTERS,
+            *(each for each in options.CONTEXT if each.name in _PLACE),
+        ],
         responses=answers({200: RELATED}),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Articles on the same subject, or with the same readers. Nothing is recorded."""
         mirror, given = ready_mirror(), request.query_params
         selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
+        selection |= {name: options.label(given, name) for name in _PLACE}
         article = _article(id, mirror.snapshot.catalogue)
         page = related_pages.look(article, reader_id, partial(Query, **selection), mirror)
-        cards = [mirror.cards[number].json({}) for number in page.articles]
+        cards = [
+            mirror.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
+        ]
         return json({"degraded": page.degraded, "items": cards})
 
 

@@ -33,12 +33,21 @@ PAGE = shape(
         "items": _card("Pick", reason=s.CharField(), source=s.CharField()),
     },
 )
-HOT_LIST = shape("HotList", {"items": _card("HotCard", hot_value=s.FloatField())})
+HOT_LIST = shape(
+    "HotList",
+    {
+        "items": _card(
+            "HotCard",
+            hot_value=s.FloatField(),
+            source=s.CharField(help_text="`pin` for an editor's pick."),
+        )
+    },
+)
 RELATED = shape(
     "Related",
     {
         "degraded": s.BooleanField(help_text="Redis is down, so read articles aren't left out."),
-        "items": _card("Card"),
+        "items": _card("Card", source=s.CharField(help_text="`pin` for an editor's pick.")),
     },
 )
 SUGGESTED = shape(

@@ -74,7 +74,7 @@ def _run() -> None:
     refreshers = [
         _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25),
         _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),
-        _Refresher("SQL", key_ring.refresh, pause=0.5),
+        _Refresher("SQL", _refresh_from_sql, pause=0.25),
     ]
     for refresher in refreshers:
         refresher.start()
@@ -85,12 +85,17 @@ def _run() -> None:
         time.sleep(1)
 
 
+def _refresh_from_sql() -> None:
+    key_ring.refresh()
+    mirror.refresh_from_sql()
+
+
 def _answer_roll_calls(name: str, refreshers: list[_Refresher]) -> None:
     while True:
         call = roll_call.latest()
         # The round in progress may have begun before the call, so the next must finish too.
-        goals = [refresher.rounds + 2 for refresher in refreshers[:2]]
-        while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=False)):
+        goals = [refresher.rounds + 2 for refresher in refreshers]
+        while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=True)):
             time.sleep(0.05)
         roll_call.answer(name, call)
         ready.set()

@@ -1,5 +1,6 @@
 """What is shown of an article's stored list, at one moment and to one reader."""
 
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -8,26 +9,36 @@ from newsrec.engine import FILTERS
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
+from newsrec_core.slate import Pick, Reason, Removal
+from ranking import steering
 from ranking.filters import matching
 from ranking.rerank import one_of_each
 
+RELATED = Reason("related", "From elsewhere on the site")
 
-def related_to(article: Article, stored: Numbers, context: Context) -> Numbers:
+
+def related_to(article: Article, stored: Numbers, context: Context) -> tuple[Pick, ...]:
     """A list that is missing or short goes on with text neighbours, then with the newest.
 
     The stored list may be seconds old, so every promise is checked here, last.
     """
     catalogue, query = context.catalogue, context.query
+
+    def itself(context: Context, others: Numbers) -> Iterator[Removal]:
+        same = catalogue.copy_set[others] == (article.copy_of or article.number)
+        yield Removal("the article itself", same | (others == article.number))
+
+    allowed, everything = (*FILTERS, itself), catalogue.everything.as_of(query.time)
     sources = (
-        stored,
-        np.frombuffer(article.neighbours, np.int32),
+        steering.reweighed(context, stored),
+        steering.reweighed(context, np.frombuffer(article.neighbours, np.int32)),
         catalogue.shelf("category", article.category.casefold()).as_of(query.time),
-        catalogue.everything.as_of(query.time),
+        everything,
     )
-    own_set, shown = article.copy_of or article.number, numbers()
-    for part in chain.from_iterable(matching(context, each, FILTERS) for each in sources):
-        others = part[(catalogue.copy_set[part] != own_set) & (part != article.number)]
-        shown = one_of_each(np.concatenate((shown, others)), catalogue)
+    wanted, shown = steering.unburied(context, allowed), numbers()
+    for part in chain.from_iterable(matching(context, each, wanted) for each in sources):
+        shown = one_of_each(np.concatenate((shown, part)), catalogue)
         if len(shown) >= query.limit:
             break
-    return shown[: query.limit]
+    picks = tuple(Pick(other, RELATED) for other in shown[: query.limit].tolist())
+    return steering.steered(context, picks, allowed, everything) if context.rules else picks

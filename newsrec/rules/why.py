@@ -152,7 +152,8 @@ def _outranked(
         return "rerank", "no room", "Editors' picks take every place on the page."
     if score <= found.rival.score:
         rival = catalogue.articles[found.rival.article].id
-        words = f"It scored {score:.2f}, and the last article that got in ({rival}) {found.rival.score:.2f}."
+        theirs = found.rival.score
+        words = f"It scored {score:.2f}, and the last article that got in ({rival}) {theirs:.2f}."
         odds = math.exp(min(found.rival.score - score, 20))
         gap = f" That one is taken to be {odds:,.1f} times as likely to be read."
         return "rank", "outscored", words + (gap if odds >= 1.05 else "")

@@ -14,9 +14,8 @@ from django.utils.http import urlencode
 from newsrec.web.layout import render_page
 from newsrec.web.refusals import Refusal
 from newsrec.web.teasers import Teaser
-from newsrec.web.visit import Visit
+from newsrec.web.visit import PAGE_SIZE, Visit
 
-PAGE_SIZE = 12
 LAST_PAGE = 500
 
 Entry = TypeVar("Entry")

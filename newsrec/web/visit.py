@@ -11,8 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from redis import RedisError
 
-from newsrec import clock
-from newsrec.config import policy
+from newsrec import clock, engine
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.runtime.reachability import store_failure
@@ -20,13 +19,15 @@ from newsrec.storage.reader_states import State
 from newsrec.web.history import History
 from newsrec.web.refusals import Refusal
 from newsrec.web.visitor import Visitor
-from newsrec_core.arrays import numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
+from newsrec_core.rule import ListName
 
 NOBODY = Reader("")
+SURFACE = "app"
+PAGE_SIZE = 12
 
 logger = logging.getLogger(__name__)
 
@@ -66,10 +67,11 @@ class Visit:
             raise Refusal(HTTPStatus.FORBIDDEN, gettext("This needs the personal feed."))
         return self.visitor.profiled_id
 
-    def context(self) -> Context:
-        """For the engine's filters. They know nothing of a visitor who isn't profiled."""
-        query = Query(self.reader if self.visitor.profiling else NOBODY, self.now)
-        return Context.of(query, self.mirror.snapshot, policy(), numbers())
+    def context(self, list_name: ListName = "related") -> Context:
+        """For filters and rules. They know nothing of a visitor who isn't profiled."""
+        reader = self.reader if self.visitor.profiling else NOBODY
+        query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
+        return engine.context_for(query, self.mirror.snapshot, self.mirror.policy, list_name)
 
 
 @contextmanager

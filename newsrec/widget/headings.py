@@ -1,7 +1,8 @@
-"""A list's heading, in the language of the publisher's page."""
+"""A list's heading, and the label of an editor's pick, in the language of the publisher's page."""
 
 import tomllib
 from importlib.resources import files
+from typing import Literal
 
 from newsrec.widget.picks import ListName
 
@@ -10,6 +11,6 @@ _HEADINGS: dict[str, dict[str, str]] = tomllib.loads(
 )
 
 
-def heading(list_name: ListName, locale: str) -> str:
+def heading(of: ListName | Literal["pick"], locale: str) -> str:
     tags = (locale.lower(), locale.lower().partition("-")[0], "en")
-    return next(_HEADINGS[tag][list_name] for tag in tags if tag in _HEADINGS)
+    return next(_HEADINGS[tag][of] for tag in tags if tag in _HEADINGS)

@@ -10,15 +10,23 @@ from newsrec.feeds.plain_text import shortened
 from newsrec.live.mirror import Mirror
 from newsrec.web.prose import without_headline
 from newsrec.widget import passes
+from newsrec.widget.headings import heading
 from newsrec.widget.passes import Placement
 from newsrec.widget.picks import Picks
+from ranking.steering import SEATED
 
 SHOWN = ("id", "title", "summary", "url", "image_url", "category", "publisher", "published_at")
 SUMMARY_LENGTH = 300
 
 
-def items_of(picks: Picks, reader_id: str | None, mirror: Mirror) -> list[dict[str, Any]]:
-    items = [_item(article, mirror) for article in picks.articles]
+def items_of(
+    picks: Picks, reader_id: str | None, locale: str, mirror: Mirror
+) -> list[dict[str, Any]]:
+    items = [
+        _item(pick.article, mirror)
+        | {"label": heading("pick", locale) if pick.reason in SEATED else None}
+        for pick in picks.slate.picks
+    ]
     if reader_id and picks.request_id:
         for position, item in enumerate(items, 1):
             placement = Placement(item["id"], picks.request_id, position)

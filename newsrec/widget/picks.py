@@ -3,16 +3,17 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from newsrec import clock, engine
 from newsrec.actions import related_pages
 from newsrec.actions.pages import PageRequest, next_page
-from newsrec.config import policy
 from newsrec.live.mirror import Mirror
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
+from newsrec_core.slate import Slate
 
 ListName = Literal["recommended", "hot", "related"]
 
@@ -30,7 +31,7 @@ class Wish:
 
 class Picks(NamedTuple):
     list_name: ListName
-    articles: list[int]
+    slate: Slate
     request_id: str | None = None  # if they were logged as served
 
 
@@ -41,18 +42,20 @@ def choose(wish: Wish, mirror: Mirror) -> Picks:
     name: Literal["recommended", "hot"] = "hot" if wish.list_name == "related" else wish.list_name
     if wish.reader_id:
         page = next_page(PageRequest(wish.reader_id, name, wish.query, wish.surface), mirror)
-        return Picks(name, page.slate.articles, None if page.degraded else page.request_id)
-    query = wish.query(Reader(""), clock.now())
+        return Picks(name, page.slate, None if page.degraded else page.request_id)
+    query = wish.query(Reader(""), clock.now(), surface=wish.surface)
     if name == "recommended":
         try:
-            return Picks(name, engine.recommend(query, mirror.snapshot, policy())[0].articles)
+            return Picks(name, engine.recommend(query, mirror.snapshot, mirror.policy)[0])
         except Exception:
             logger.exception("Ranking failed, so the hot list serves")
-    return Picks("hot", engine.hot_page(query, mirror.snapshot, policy()).articles)
+    return Picks("hot", engine.hot_page(query, mirror.snapshot, mirror.policy))
 
 
 def _related(wish: Wish, article: Article, mirror: Mirror) -> Picks:
-    page = related_pages.look(article, wish.reader_id, wish.query, mirror)
+    page = related_pages.look(
+        article, wish.reader_id, partial(wish.query, surface=wish.surface), mirror
+    )
     if not wish.reader_id or page.degraded:
-        return Picks("related", page.articles)
-    return Picks("related", page.articles, related_pages.log_as_served(page, wish.surface, mirror))
+        return Picks("related", page.slate)
+    return Picks("related", page.slate, related_pages.log_as_served(page, mirror))

@@ -63,7 +63,7 @@ PICKS = shape(
             "WidgetPick",
             {
                 name: s.CharField(allow_null=name not in ("id", "title", "published_at"))
-                for name in (*SHOWN, "language", "ticket")
+                for name in (*SHOWN, "language", "label", "ticket")
             },
             many=True,
         ),

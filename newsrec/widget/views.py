@@ -50,7 +50,7 @@ class Picks(WidgetRoute):
                 "list": chosen.list_name,
                 "heading": heading(chosen.list_name, fields["locale"]),
                 "request_id": chosen.request_id,
-                "items": items_of(chosen, wish.reader_id, mirror),
+                "items": items_of(chosen, wish.reader_id, fields["locale"], mirror),
             }
         )
 

@@ -158,7 +158,7 @@
   function card(item, visitor, { pictures }, locale) {
     const lang = item.language ?? "";
     const day = new Date(item.published_at).toLocaleDateString(locale, { dateStyle: "medium" });
-    const details = [item.category, item.publisher, day].filter(Boolean).join(" · ");
+    const details = [item.label, item.category, item.publisher, day].filter(Boolean).join(" · ");
     const text = element(
       "div",
       {},

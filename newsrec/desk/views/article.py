@@ -46,7 +46,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
     [portrait] = article_portraits([row.article], now)
     period, steps = rollups.over_time(number, now)
     funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
-    related = related_pages.look(row.article, None, Query, mirror).articles
+    related = related_pages.look(row.article, None, Query, mirror).slate.articles
     return show(
         request,
         "article",

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from newsrec.actions import related_pages
 from newsrec.cards import is_paywalled
 from newsrec.corrections import has_page, notices_of
+from newsrec.related import shown
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web import prose, reports, stories
@@ -20,17 +21,17 @@ from newsrec.web.refusals import Refusal
 from newsrec.web.stories import Story
 from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.tickets import Ticket
-from newsrec.web.visit import Visit, dispensable
+from newsrec.web.visit import SURFACE, Visit, dispensable
 from newsrec.web.wording import Moment, as_datetime, language_of
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
 from newsrec_core.query import Query
 from newsrec_core.slate import Reason
+from ranking.steering import PIN
 
 PIECES = 6
 RELATED = 6
 SAME_CATEGORY = Reason("related", "More in {category}")
-ELSEWHERE = Reason("related", "From elsewhere on the site")
 
 
 @page("GET", public=True)
@@ -103,14 +104,20 @@ def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
 def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
     reader_id, request_id = visit.visitor.profiled_id, ""
     exclude = frozenset(visit.catalogue.articles[number].id for number in but)
-    query = partial(Query, limit=RELATED, device=visit.device, exclude=exclude)
+    query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
     found = related_pages.look(facts, reader_id, query, visit.mirror)
-    if reader_id and found.articles and not found.degraded:
-        request_id = related_pages.log_as_served(found, "app", visit.mirror)
+    if reader_id and found.slate.picks and not found.degraded:
+        request_id = related_pages.log_as_served(found, visit.mirror)
     known = visit.catalogue.articles
     return [
-        teaser(visit, number, _relation(facts, known[number]), request_id, position)
-        for position, number in enumerate(found.articles, 1)
+        teaser(
+            visit,
+            p.article,
+            p.reason if p.reason == PIN else _relation(facts, known[p.article]),
+            request_id,
+            position,
+        )
+        for position, p in enumerate(found.slate.picks, 1)
     ]
 
 
@@ -120,4 +127,4 @@ def _relation(facts: Article, other: Article) -> Reason | str:
     if shared := [keyword for keyword in other.keywords if keyword.casefold() in own]:
         return _("Also about %s") % shared[0]
     same = facts.category and other.category.casefold() == facts.category.casefold()
-    return SAME_CATEGORY if same else ELSEWHERE
+    return SAME_CATEGORY if same else shown.RELATED

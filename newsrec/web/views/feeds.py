@@ -10,11 +10,9 @@ from django.utils.translation import gettext as _
 
 from newsrec import engine
 from newsrec.actions.pages import PageRequest, next_page
-from newsrec.config import policy
 from newsrec.web import stories
 from newsrec.web.gate import page
 from newsrec.web.listing import (
-    PAGE_SIZE,
     Listing,
     address,
     page_number,
@@ -23,7 +21,7 @@ from newsrec.web.listing import (
     wants_part,
 )
 from newsrec.web.teasers import Teaser, teaser
-from newsrec.web.visit import NOBODY, Visit, dispensable
+from newsrec.web.visit import NOBODY, PAGE_SIZE, SURFACE, Visit, dispensable
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
@@ -55,7 +53,7 @@ def _listing(
     # Each link to a further page has a key, so that following it twice gives the same page.
     key = visit.request.GET.get("next")
     query = partial(Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude)
-    asked = PageRequest(reader_id, name, query, surface="app", idempotency_key=key)
+    asked = PageRequest(reader_id, name, query, surface=SURFACE, idempotency_key=key)
     served = next_page(asked, visit.mirror)
     picks = served.slate.picks
     goes_on = len(picks) == PAGE_SIZE and not served.degraded
@@ -73,8 +71,8 @@ def _listing(
 
 def _public(visit: Visit) -> Listing:
     """The hot list and then the newest, alike for everyone. Nothing is recorded."""
-    query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1)
-    picks = engine.hot_page(query, visit.mirror.snapshot, policy()).picks
+    query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1, surface=SURFACE)
+    picks = engine.hot_page(query, visit.mirror.snapshot, visit.mirror.policy).picks
     return paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
 
 

@@ -12,7 +12,11 @@ from newsrec.web.listing import paged, render_list
 from newsrec.web.refusals import Refusal
 from newsrec.web.teasers import teaser
 from newsrec.web.visit import Visit
+from newsrec_core.arrays import numbers
+from newsrec_core.slate import Reason
+from ranking import filters, steering
 
+MATCH = Reason("search", "Matches your search")
 QUESTION_LENGTH = 200
 
 
@@ -27,12 +31,14 @@ def search(visit: Visit) -> HttpResponse:
     except ExecutionTimeout:
         advice = _("That search took too long. Try a rarer word.")
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
-    found = [n for n in matches if n in articles and articles[n].stands_at(visit.now)]
-    found.sort(key=lambda number: (matches[number], -articles[number].published_at))
+    known, context = [number for number in matches if number in articles], visit.context("search")
+    found = numbers(sorted(known, key=lambda n: (matches[n], -articles[n].published_at)))
+    found = found[filters.sift(context, found, (filters.unavailable, filters.ruled_out))[0]]
+    picks = steering.arranged(context, found, MATCH)
     return render_list(
         visit,
         "search.html",
-        paged(visit, found, lambda number: teaser(visit, number, _("Matches your search"))),
+        paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason)),
         title=_("Search"),
         question=question,
         longest=QUESTION_LENGTH,

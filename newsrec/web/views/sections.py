@@ -1,7 +1,6 @@
 """Each category's articles, newest first."""
 
 from http import HTTPStatus
-from itertools import chain
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
@@ -15,9 +14,10 @@ from newsrec.web.refusals import Refusal
 from newsrec.web.teasers import teaser
 from newsrec.web.visit import Visit
 from newsrec_core.slate import Reason
-from ranking import filters
+from ranking import filters, steering
 
 LISTED = 200
+ALLOWED = (filters.unavailable, filters.ruled_out, filters.turned_off)
 LATEST = Reason("section", "Latest in {category}")
 
 
@@ -32,10 +32,10 @@ def section(visit: Visit, value: str) -> HttpResponse:
     found = labels.named(visit.catalogue, "category", visit.now, [value.casefold()])
     if not found:
         raise Refusal(HTTPStatus.NOT_FOUND)
-    [label], context = found, visit.context()
+    [label], context = found, visit.context("section")
     shelf = context.catalogue.shelf("category", label.value).as_of(visit.now)
-    parts = filters.matching(context, shelf, (filters.unavailable, filters.turned_off))
-    articles = chain.from_iterable(part.tolist() for part in parts)
-    listing = paged(visit, articles, lambda number: teaser(visit, number, LATEST))
+    kept, _removals = filters.sift(context, shelf, ALLOWED)
+    picks = steering.arranged(context, shelf[kept], LATEST)
+    listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
     dial = Dial.of(visit, "category", label) if visit.visitor.profiling else None
     return render_list(visit, "section.html", listing, title=label.name, section=label, dial=dial)
