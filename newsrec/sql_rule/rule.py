@@ -14,6 +14,7 @@ SHIPPED = Path(__file__).with_name("rule.sql")
 MOST_BYTES = 100_000
 # A colon in a comment or a string is no parameter.
 _PARAMETER_OR_COLON = re.compile(r"(?<!:):(top|keyword_bonus)\b|(:)")
+_COMMENT_OR_QUOTE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'|\"[^\"]*\"", re.DOTALL)
 
 _BEST_FEW = """
 WITH {tables}
@@ -46,7 +47,11 @@ class Rule:
 
     def statement(self, tables: Mapping[str, str]) -> TextClause:
         """`tables` has the real name of each table that the rule knows. Ties fall by article."""
-        rule = re.sub(r";\s*(--[^\n]*\s*)*$", "", self.sql)
+        bare = _COMMENT_OR_QUOTE.sub(lambda found: " " * len(found[0]), self.sql)
+        first, _, rest = bare.partition(";")
+        if rest.strip():
+            raise UserError(f"{self.path} must be one SELECT statement.")
+        rule = self.sql[: len(first)]
         rule = _PARAMETER_OR_COLON.sub(lambda found: r"\:" if found[2] else found[0], rule)
         named = ", ".join(f"{name} AS (SELECT * FROM {real})" for name, real in tables.items())
         return text(_BEST_FEW.format(tables=named, rule=rule))

@@ -1,0 +1,124 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+from newsrec.actions import articles, events
+from newsrec.als import confidence, store
+from newsrec.errors import UserError
+from newsrec.jobs.als import ALS
+from newsrec.storage import reader_lists
+from newsrec_core.arrays import numbers
+from newsrec_core.event import EventType
+from tests.web.stores import stores_with
+
+TOPICS = ("sport", "food", "science")
+PAGES = [f"{topic}-{number}" for topic in TOPICS for number in range(20)]
+
+
+def topic_of(name):
+    return name.partition("-")[0]
+
+
+def stays_of(reader, random):
+    """Every page is as likely to be opened. Only the stay shows the taste that is in the id."""
+    return [
+        {
+            "reader_id": reader,
+            "article_id": page,
+            "type": "read",
+            "dwell_seconds": random.lognormal(5 if topic_of(page) == topic_of(reader) else 2, 0.5),
+        }
+        for page in random.choice(PAGES, 18, replace=False).tolist()
+    ]
+
+
+@pytest.fixture
+def visitors(site):
+    urls = {page: f"https://paper.example/{page.replace('-', '/')}" for page in PAGES}
+    articles.publish(
+        [{"id": id, "title": id, "url": url, "category": topic_of(id)} for id, url in urls.items()]
+    )
+    random = np.random.default_rng(0)
+    ids = [f"{topic}-fan{number}" for topic in TOPICS for number in range(100)]
+    stays = pl.DataFrame([stay for id in ids for stay in stays_of(id, random)])
+    events.load(stays)
+    site.settle()
+    return dict(stays.group_by("reader_id").agg("article_id").iter_rows())
+
+
+@pytest.fixture
+def exported(site, tmp_path):
+    def run(top):
+        path = tmp_path / "out.json"
+        site.run("export", "recommendations", "--by", "als", "--top", top, "--out", path)
+        return {row["reader_id"]: row["article_ids"] for row in json.loads(path.read_text())}
+
+    return run
+
+
+def suggested(site, reader, limit=5):
+    return [item["id"] for item in site.get(f"/readers/{reader}/suggested", limit=limit)["items"]]
+
+
+def test_stays_are_summed_and_then_set_against_the_median():
+    read, like = EventType.READ.value, EventType.LIKE.value
+    rows = [("ann", 1, read, 4), ("ann", 1, read, 6), ("ann", 2, read, 900), ("ann", 3, like, None)]
+    names = ("reader_id", "article", "type", "dwell_seconds")
+    acts = pl.DataFrame([*rows, ("bob", 3, read, None)], names, orient="row")
+    readers, matrix = confidence.confidences(confidence.stays([acts], 30), numbers([1, 2, 3]), 20)
+    assert readers == ["ann", "bob"]
+    np.testing.assert_allclose(matrix.toarray(), [[0.15, 1, 0], [0, 0, 0.45]])
+
+
+def test_picks_follow_a_taste_that_only_dwell_shows(site, visitors, exported):
+    with pytest.raises(UserError, match="no model yet"):
+        exported(5)
+    assert ALS.run().outcome.startswith("300 visitors have a list")
+    lists = exported(5)
+    fitting = [topic_of(page) == topic_of(id) for id, pages in lists.items() for page in pages]
+    assert len(fitting) == 1500
+    assert np.mean(fitting) >= 0.8
+    assert {id: set(pages) for id, pages in exported(100).items()} == {
+        id: set(PAGES) - set(read) for id, read in visitors.items()
+    }
+
+    stored = suggested(site, "food-fan0")
+    assert {*map(topic_of, stored)} == {"food"}
+    site.send(("food-fan0", stored[0], "read"))
+    assert suggested(site, "food-fan0", limit=4) == stored[1:]
+
+
+def test_a_new_visitor_is_folded_in_and_has_topics(site, visitors):
+    ALS.run()
+    assert suggested(site, "science-newcomer") == []
+    site.send(*stays_of("science-newcomer", np.random.default_rng(1)))
+    assert {*map(topic_of, suggested(site, "science-newcomer"))} == {"science"}
+    [best] = site.get("/readers/science-newcomer/topics", limit=1)["items"]
+    assert (best["kind"], best["value"]) == ("category", "science")
+
+
+def test_settings_choose_the_pages_and_the_segment(site, visitors, configure, exported):
+    for page in ("sport/thank-you", "food/404.html", "food/front"):
+        site.publish(page, url=f"https://paper.example/{page}")
+        site.send(*((id, page, "read") for id in list(visitors)[: 300 if "front" in page else 30]))
+    leads = list(visitors)[::3]
+    for id in leads:
+        site.profile(id, segment="Leads")
+    configure(als_pages="/sport/*,/FOOD/*", als_skipped_popular=1, als_segment="leads")
+    ALS.run()
+    lists = exported(100)
+    assert sorted(lists) == sorted(leads)
+    assert {page for pages in lists.values() for page in pages} == set(PAGES[:40])
+    assert len(store.latest()[0].articles) == 40
+
+
+def test_opting_out_or_erasure_takes_a_list_away(site, visitors):
+    ALS.run()
+    site.http.put("/readers/food-fan1/opt-out").raise_for_status()
+    site.http.delete("/readers/food-fan99").raise_for_status()
+    assert reader_lists.ALS.count() == 298
+    assert suggested(site, "food-fan1") == []
+    assert stores_with("food-fan99") == set()
+    assert ALS.run().outcome.startswith("298 visitors")
