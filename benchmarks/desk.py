@@ -61,8 +61,8 @@ def signed_in(url: str, password: str) -> httpx.Client:
 
 
 def is_summed_up(desk: httpx.Client) -> bool:
-    latest = re.search(r"[\d,]+ pages summed up(, with more)?", desk.get("jobs/").text)
-    return bool(latest) and not latest[1] and not latest[0].startswith("0 ")
+    said = desk.get("").text + desk.get("jobs/").text
+    return not re.search("still being summed up|No page was served|summed up, with more", said)
 
 
 def number_of(desk: httpx.Client, article_id: str) -> str:
@@ -76,7 +76,7 @@ def paths(desk: httpx.Client, most_read: str, withdrawn: str, reader: str) -> li
         *(f"articles/?order={order}" for order in ("-click_rate", "-hot", "publisher&page=1000")),
         *("articles/?q=article", "articles/?state=live&age=72&order=-reads"),
         *(article, f"{article}edit/", f"articles/{number_of(desk, withdrawn)}/receipt/"),
-        *("upload/", "feeds/", "jobs/", "models/", "keys/", "people/", "settings/"),
+        *("upload/", "offline/", "feeds/", "jobs/", "models/", "keys/", "people/", "settings/"),
         *("newsrec/auditentry/", "newsrec/jobrun/", "rules/", "rules/new/"),
         f"readers/?reader={quote(reader)}",
         f"why/?article={quote(most_read)}",

@@ -13,7 +13,7 @@ from newsrec.models import JobRun
 
 GRACE = timedelta(minutes=5)
 NIGHT_GRACE = timedelta(hours=26)  # a day, and time for the jobs ahead of it
-_ROUND_INTERVALS = {1.0: "Every second", 60.0: "Every minute", 3600.0: "Every hour"}
+_UNITS = {"hour": 3600, "minute": 60, "second": 1}
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,10 @@ class JobStatus:
     def schedule(self) -> str:
         if (interval := self.duty.interval) is None:
             return f"Nightly at {config().nightly_at:%H:%M}"
-        seconds = interval.total_seconds()
-        return _ROUND_INTERVALS.get(seconds, f"Every {seconds:.0f} seconds")
+        seconds = max(1, round(interval.total_seconds()))
+        unit = next(unit for unit, length in _UNITS.items() if seconds % length == 0)
+        count = seconds // _UNITS[unit]
+        return f"Every {unit}" if count == 1 else f"Every {count} {unit}s"
 
 
 def job_statuses(now: datetime) -> list[JobStatus]:

@@ -1,14 +1,32 @@
 """The values that a field suggests as an editor types."""
 
+from typing import TypeAlias
+
+from django import forms
+
+from newsrec.live.mirror import Mirror
 from newsrec.web.labels import largest
 from newsrec_core.catalogue import Catalogue
 
 MOST = 300
 
+# By the id of the list that a field names: each value, with the words that also find it.
+Suggestions: TypeAlias = dict[str, list[tuple[str, str]]]
 
-def suggestions(catalogue: Catalogue, now: int) -> dict[str, list[str]]:
-    """By the id of the list that the field names."""
+
+def suggesting(name: str, **attributes: str) -> forms.Widget:
+    return forms.TextInput({"list": name, "autocomplete": "off", **attributes})
+
+
+def labels(catalogue: Catalogue, now: int) -> Suggestions:
     return {
-        "sections": [label.name for label in largest(catalogue, "category", now, MOST)],
-        "publishers": [label.name for label in largest(catalogue, "publisher", now, MOST)],
+        "sections": [(label.name, "") for label in largest(catalogue, "category", now, MOST)],
+        "publishers": [(label.name, "") for label in largest(catalogue, "publisher", now, MOST)],
     }
+
+
+def headlines(mirror: Mirror, now: int) -> Suggestions:
+    """The latest articles' ids, since editors know them by their headlines."""
+    latest = mirror.snapshot.catalogue.everything.as_of(now)[:MOST]
+    cards = (mirror.cards[number].fields() for number in latest.tolist())
+    return {"headlines": [(card["id"], card["title"]) for card in cards]}

@@ -11,9 +11,11 @@ from newsrec.models.rollups import Rollup, RollupMark
 from newsrec.rollups import distinct, sums
 from newsrec.storage.log import events, exposures, stretches
 from newsrec.storage.signal_feed import Mark
+from newsrec_core.time import MINUTE
 
 EVENTS_AT_ONCE = 50_000
 PAGES_AT_ONCE = 5000
+BEHIND_AFTER = 3 * MINUTE
 
 
 def mark() -> Mark:
@@ -22,6 +24,13 @@ def mark() -> Mark:
 
 def end_of_log() -> Mark:
     return Mark(events.last_sequence(), exposures.last_sequence())
+
+
+def is_behind(now: int) -> bool:
+    """Whether charts would mislead: events have waited long, or none has been summed up yet."""
+    summed = mark().events
+    waiting_since = stretches.arrival_after(summed)
+    return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
 
 def step(until: Mark) -> bool:

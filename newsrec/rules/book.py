@@ -1,5 +1,6 @@
 """A process's copy of the rules, and of the settings that were changed on the desk."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -38,8 +39,12 @@ class RuleBook:
         if (prices, texts) != self._stamps:
             price_of = {pk: price for pk, price, *_ in prices if price is not None}
             rules = tuple(rule.for_engine(price_of.get(rule.pk, ANY_PRICE)) for rule in stored)
-            tuned = {name: _VARIABLES[name].parse(text) for name, text in texts}
-            self._changes, self._stamps = {**tuned, "rules": rules}, (prices, texts)
+            self._changes, self._stamps = {**_parsed(texts), "rules": rules}, (prices, texts)
+
+
+def tuned_policy() -> Policy:
+    """The settings as the desk has changed them, without the rules."""
+    return replace(policy(), **_parsed(Tuning.objects.values_list("name", "text")))
 
 
 def unended(now: int) -> QuerySet[StoredRule]:
@@ -61,3 +66,7 @@ def for_a_stranger(steered: Policy, region: str | None) -> Policy:
 
     rules = (widened(rule) if rule.action == "exclude" else rule for rule in steered.rules)
     return replace(steered, rules=tuple(rules))
+
+
+def _parsed(texts: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    return {name: _VARIABLES[name].parse(text) for name, text in texts}

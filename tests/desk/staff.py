@@ -73,6 +73,8 @@ class _Fields(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
+        if tag == "input" and "name" not in given:
+            return
         if tag in ("textarea", "select"):
             self._open = tag, given["name"]
             self.fields[given["name"]] = ""

@@ -72,7 +72,8 @@ def test_a_story_from_writing_to_withdrawal(site, tab, roll_up):
 
     tab.go("Articles")
     tab.go("Write an article")
-    tab.fill(title="Bridge shut", body="One.\n\nTwo.", id="bridge", published_at="2024-03-30T18:05")
+    tab.fill(title="Bridge shut", body="One.\n\nTwo.", id="bridge")
+    tab.fill(category="Sport", published_at="2024-03-30T18:05")
     tab.go("Save")
     site.settle()
     tab.go("Why isn’t it showing?")
@@ -117,7 +118,7 @@ def test_a_file_is_uploaded_and_its_articles_changed_in_bulk(site, tab):
     tab.go("Upload")
     content = b"id,title,category\n1,Tram,City\n2,Cup,Sport\n3,Derby,Sport\n4,,Sport\n"
     file = {"name": "news.csv", "mimeType": "text/csv", "buffer": content}
-    tab.page.get_by_label("File").set_input_files(file)
+    tab.page.get_by_label("File*").set_input_files(file)
     tab.go("See what it would do")
     tab.shows("3 to add")
     tab.go("Import all but the rejected")
@@ -131,3 +132,11 @@ def test_a_file_is_uploaded_and_its_articles_changed_in_bulk(site, tab):
     tab.go("Expire 2 articles")
     site.settle()
     assert site.ids("ann") == ["1"]
+
+    tab.go("Rules")
+    tab.go("A new rule")
+    finder = tab.page.get_by_label("Add a recent article by its headline")
+    assert finder.evaluate("field => field.list.querySelector('[value=\"1\"]').text") == "Tram"
+    finder.fill("1")
+    finder.blur()
+    expect(tab.page.locator("[name=articles]")).to_have_value("1")

@@ -3,7 +3,9 @@
 import pytest
 
 from newsrec import clock
+from newsrec.live import worker
 from newsrec.rollups.receipt import receipt_for
+from newsrec.rollups.unlogged import SAVED_EVERY, Unlogged
 from newsrec_core.time import HOUR
 from tests.desk.staff import last_change, number_of, words_of
 from tests.text.prose import prose
@@ -86,3 +88,27 @@ def test_a_withdrawal_gives_a_receipt_that_is_current(site, eve, roll_up, pass_t
     assert "by eve" in words_of(answer)
     roll_up()
     assert receipt_for(number_of(a)) == receipt
+
+
+def test_unlogged_showings_are_saved_in_turn_but_at_once_on_withdrawal(site, pass_time):
+    kept, withdrawn = map(number_of, site.stock(2))
+    unlogged = Unlogged()
+    unlogged.note("hot", "widget:sidebar", [kept, withdrawn])
+    site.http.delete("/articles/a001")
+    site.settle()
+
+    def surfaces(article):
+        unlogged.save(worker.mirror.snapshot.catalogue)
+        return [each[:2] for each in receipt_for(article).surfaces]
+
+    assert (surfaces(kept), surfaces(withdrawn)) == ([], [("hot", "widget")])
+    pass_time(SAVED_EVERY)
+    assert surfaces(kept) == [("hot", "widget")]
+
+
+def test_it_says_so_until_its_events_are_summed_up(site, eve, roll_up):
+    [a] = site.stock(1)
+    site.send(("ann", a, "read"))
+    assert "still being summed up" in eve.reads(f"articles/{number_of(a)}/")
+    roll_up()
+    assert "still being summed up" not in eve.reads(f"articles/{number_of(a)}/")

@@ -1,4 +1,4 @@
-"""Rules, their preview, "why" and settings, as the desk has them."""
+"""Rules, their preview and "why", as the desk has them."""
 
 from newsrec import clock
 from newsrec.ingest.times import format_time
@@ -113,19 +113,3 @@ def test_why_is_answered_for_a_group(site, eve):
     assert outcomes == {"read": 1, "shown": 1}
     assert "For a newcomer in this group, it is shown" in words_of(answer)
     assert "No article has this id" in eve.reads("why/", article="nothing")
-
-
-def test_a_setting_acts_without_a_restart_and_secrets_stay_hidden(site, ada, configure):
-    site.stock(5)
-    site.send(("ann", "a001", "read"))
-    refused = ada.post("settings/", fresh_share="2", disabled_sources="nothing")
-    assert refused.context["form"].errors.keys() == {"fresh_share", "disabled_sources"}
-    ada.post("settings/", disabled_sources="trending, hot")
-    site.settle()
-    assert {item["source"] for item in site.page("bob")["items"]} == {"newest"}
-    assert last_change()[1:] == ({"value": None}, {"value": "trending, hot"})
-    ada.post("settings/", disabled_sources="")
-    site.settle()
-    assert "trending" in {item["source"] for item in site.page("cy")["items"]}
-    configure(mail_url="smtp://user:hunter2@example.com")
-    assert "hunter2" not in ada.get("settings/").text

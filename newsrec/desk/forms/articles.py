@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from newsrec.actions.editing import NEW
 from newsrec.desk.browsing import ORDERS, STATES
 from newsrec.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
+from newsrec.desk.suggestions import suggesting
 from newsrec.ingest.columns import ARTICLES, LABEL_LENGTH
 from newsrec.ingest.values import clean
 from newsrec.moments import as_moment, as_time
@@ -29,17 +30,13 @@ _AGES = {
 _TIMES = ("published_at", "expires_at")
 
 
-def _suggesting(name: str) -> forms.Widget:
-    return forms.TextInput({"list": name, "autocomplete": "off"})
-
-
 class SelectionForm(DeskForm):
     q = forms.CharField(label="Words or id", required=False, max_length=256)
     section = forms.CharField(
-        required=False, max_length=LABEL_LENGTH, widget=_suggesting("sections")
+        required=False, max_length=LABEL_LENGTH, widget=suggesting("sections")
     )
     publisher = forms.CharField(
-        required=False, max_length=LABEL_LENGTH, widget=_suggesting("publishers")
+        required=False, max_length=LABEL_LENGTH, widget=suggesting("publishers")
     )
     state = forms.ChoiceField(
         required=False, choices={"": "Any"} | {state: state.capitalize() for state in STATES}
@@ -78,8 +75,8 @@ class ArticleForm(DeskForm):
         label="Published", required=False, help_text="A time to come schedules it. Empty is now."
     )
     expires_at = MomentField(label="Expires", required=False)
-    category = ColumnField(ARTICLES["category"], label="Section", widget=_suggesting("sections"))
-    publisher = ColumnField(ARTICLES["publisher"], widget=_suggesting("publishers"))
+    category = ColumnField(ARTICLES["category"], label="Section", widget=suggesting("sections"))
+    publisher = ColumnField(ARTICLES["publisher"], widget=suggesting("publishers"))
     author = ColumnField(ARTICLES["author"])
     tags = LinesField(help_text="One a line.")
     keywords = LinesField(help_text="One a line. Left empty, they are found in the text.")
@@ -137,13 +134,15 @@ class ArticleField(ColumnField):
     """An article's id, cleaned to its document."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(ARTICLES["id"], **options)
+        widget = suggesting("headlines", placeholder="Its headline or id")
+        super().__init__(ARTICLES["id"], widget=widget, **options)
 
     def clean(self, value: Any) -> Document | None:
         if (article_id := super().clean(value)) is None:
             return None
         if (document := articles.get(article_id)) is None:
-            raise ValidationError("No article has this id. It is at the top of an article’s page.")
+            advice = "Choose a headline as you type, or copy the id from the article’s page."
+            raise ValidationError(f"No article has this id. {advice}")
         return document
 
 

@@ -15,6 +15,7 @@ _WIDGETS: dict[type, Callable[..., forms.Widget]] = {
     forms.Textarea: widgets.UnfoldAdminTextareaWidget,
     forms.NumberInput: widgets.UnfoldAdminIntegerFieldWidget,
     forms.CheckboxInput: widgets.UnfoldBooleanWidget,
+    forms.FileInput: widgets.UnfoldAdminFileFieldWidget,
     forms.Select: widgets.UnfoldAdminSelectWidget,
     forms.CheckboxSelectMultiple: widgets.UnfoldAdminCheckboxSelectMultipleWidget,
 }

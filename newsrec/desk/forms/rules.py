@@ -112,7 +112,7 @@ class ReaderForm(DeskForm):
 
 
 class WhyForm(DeskForm):
-    article = ArticleField(label="The article’s id")
+    article = ArticleField(label="Article")
     group = forms.ChoiceField(required=False, choices=lambda: [("", "Everyone"), *_groups()])
     reader = ColumnField(READERS["id"], label="Or one reader’s id", required=False)
     region = ColumnField(EVENTS["region"])

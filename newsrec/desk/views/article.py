@@ -21,13 +21,14 @@ from newsrec.desk.gate import await_pages, page, show
 from newsrec.desk.hot_parts import hot_parts
 from newsrec.desk.rights import Right, actor_of
 from newsrec.desk.rows import document_or_404, row_of, rows_for
-from newsrec.desk.suggestions import suggestions
+from newsrec.desk.suggestions import headlines, labels
 from newsrec.desk.templatetags.desk import number as spell_number
 from newsrec.errors import UserError
 from newsrec.live import worker
 from newsrec.models import AuditEntry
 from newsrec.portraits import article_portraits
 from newsrec.rollups import article as rollups
+from newsrec.rollups import tail
 from newsrec.rollups.receipt import receipt_for
 from newsrec.rules.book import unended
 from newsrec.storage import articles
@@ -64,6 +65,8 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
         notices=notices_of(document),
         history=_history(row.article.id)[:CHANGES_SHOWN],
+        suggestions=headlines(mirror, now),
+        behind=tail.is_behind(now),
     )
 
 
@@ -136,7 +139,7 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    known = suggestions(worker.mirror.snapshot.catalogue, clock.now())
+    known = labels(worker.mirror.snapshot.catalogue, clock.now())
     return show(request, "article_form", title, status, form=form, suggestions=known, **more)
 
 

@@ -18,7 +18,7 @@ from newsrec.desk.forms.changes import CHANGES, Change
 from newsrec.desk.gate import await_pages, page, show
 from newsrec.desk.rights import Right, actor_of
 from newsrec.desk.rows import numbers_in, rows_for
-from newsrec.desk.suggestions import suggestions
+from newsrec.desk.suggestions import labels
 from newsrec.errors import UserError
 from newsrec.ingest.columns import ARTICLES
 from newsrec.live import worker
@@ -58,7 +58,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         capped_at=MOST_FOUND if capped else None,
         changes={name: change.verb.removesuffix(" of") for name, change in CHANGES.items()},
         most_changed=MOST_CHANGED,
-        suggestions=suggestions(mirror.snapshot.catalogue, now),
+        suggestions=labels(mirror.snapshot.catalogue, now),
     )
 
 

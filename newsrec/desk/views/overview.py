@@ -21,16 +21,14 @@ from newsrec.live.mirror import Mirror
 from newsrec.rollups import site, tail
 from newsrec.rollups.periods import Period
 from newsrec.storage import coverage
-from newsrec.storage.log import stretches
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.meters import HALF_LIVES
-from newsrec_core.time import HOUR, MINUTE
+from newsrec_core.time import HOUR
 from newsrec_core.trails import Kind
 
 SHOWN = 6
 LONG_LIST = 30
 NIGHTS = 7
-BEHIND_AFTER = 3 * MINUTE
 PERIODS = {
     "day": ("24 hours", partial(Period.hours, 24)),
     "week": ("7 days", partial(Period.days, 7)),
@@ -58,7 +56,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     mirror, now = worker.mirror, clock.now()
     chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
     period = PERIODS[chosen][1](now)
-    waiting_since = stretches.arrival_after(tail.mark().events)
+    nights = reversed(coverage.latest(NIGHTS))
     return show(
         request,
         "overview",
@@ -67,12 +65,10 @@ def overview(request: HttpRequest) -> HttpResponse:
         chosen=chosen,
         measures=_measures(period, mirror, now),
         earnings=[(source_name(each.source), each) for each in site.earnings(period)],
-        nights=[(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in coverage.latest(NIGHTS)][
-            ::-1
-        ],
+        nights=[(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
         trending=_trending(mirror, now),
         hot=_standing(mirror.snapshot.hot.articles, SHOWN, mirror, now),
-        behind_since=waiting_since if now - (waiting_since or now) > BEHIND_AFTER else None,
+        behind=tail.is_behind(now),
     )
 
 

@@ -18,6 +18,7 @@ from newsrec.desk.gate import await_pages, page, show
 from newsrec.desk.rights import Right, actor_of
 from newsrec.desk.rows import numbers_in, rows_for
 from newsrec.desk.slates import lines_of
+from newsrec.desk.suggestions import headlines
 from newsrec.desk.wording import scope_of, subjects_of, what_it_does
 from newsrec.errors import UserError
 from newsrec.live import worker
@@ -156,4 +157,5 @@ def _form_page(
     request: HttpRequest, form: RuleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit a rule" if form.stored else "A new rule"
-    return show(request, "rule_form", title, status, form=form, **more)
+    known = headlines(worker.mirror, clock.now())
+    return show(request, "rule_form", title, status, form=form, suggestions=known, **more)

@@ -23,9 +23,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         tune(actor_of(request), form.cleaned_data)
         messages.success(request, "Saved. Pages follow within two seconds.")
         return redirect("admin:settings")
-    return show(
-        request, "settings", "Settings", form=form, fixed=[*_fixed(policy()), *_fixed(config())]
-    )
+    fixed = [*_fixed(policy()), *_fixed(config()), *_fixed(config().offline)]
+    return show(request, "settings", "Settings", form=form, fixed=fixed)
 
 
 def _fixed(values: object) -> Iterator[tuple[str, object, str]]:

@@ -13,6 +13,7 @@ from newsrec.desk.gate import page, require, show
 from newsrec.desk.rights import Right, rights_of
 from newsrec.desk.rows import row_of
 from newsrec.desk.slates import lines_of
+from newsrec.desk.suggestions import headlines
 from newsrec.desk.wording import FEATURES, source_name
 from newsrec.live import readers, worker
 from newsrec.live.mirror import Mirror
@@ -32,8 +33,10 @@ def why(request: HttpRequest) -> HttpResponse:
     form = WhyForm(request.GET or None)
     if Right.SEE_READERS not in rights_of(request):
         del form.fields["reader"]
-    answer = _answer(worker.mirror, clock.now(), **form.cleaned_data) if form.is_valid() else {}
-    return show(request, "why", "Why isn’t it showing?", form=form, **answer)
+    mirror, now = worker.mirror, clock.now()
+    answer = _answer(mirror, now, **form.cleaned_data) if form.is_valid() else {}
+    known = headlines(mirror, now)
+    return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
 
 
 def _answer(
