@@ -17,20 +17,29 @@ CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 
 
 @transaction.atomic
-def add(actor: Actor, url: str, choices: Mapping[str, Any]) -> FeedSource:
-    source, is_new = sources.add(url, "", choices)
-    if not is_new:
-        raise UserError(f"{source.url} is a source already.")
-    actor.did("added", Kind.FEED, source.url, after=model_to_dict(source, CHOICES))
-    return source
+def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
+    """Add a source, or change the choices that are given. Also says whether it is new."""
+    try:
+        before = model_to_dict(sources.find(url), CHOICES)
+    except UserError:
+        before = {}
+    source, is_new = sources.add(url, title, choices)
+    if (after := model_to_dict(source, CHOICES)) != before:
+        actor.did("added" if is_new else "edited", Kind.FEED, source.url, before, after)
+    return source, is_new
 
 
 @transaction.atomic
+def add(actor: Actor, url: str, choices: Mapping[str, Any]) -> FeedSource:
+    source, is_new = put(actor, url, "", choices)
+    if not is_new:
+        raise UserError(f"{source.url} is a source already.")
+    return source
+
+
 def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> None:
-    before = model_to_dict(source, CHOICES)
-    if choices != before:
-        changed, _ = sources.add(source.url, "", choices)
-        actor.did("edited", Kind.FEED, source.url, before, model_to_dict(changed, CHOICES))
+    if choices != model_to_dict(source, CHOICES):
+        put(actor, source.url, "", choices)
 
 
 @transaction.atomic

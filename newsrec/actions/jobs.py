@@ -37,10 +37,10 @@ def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
         actor.did("paused" if paused else "resumed", Kind.JOB, duty.job, *states)
 
 
-def roll_back(actor: Actor, version: int) -> int | None:
-    """Naming the version means that a second click doesn't take back another."""
-    if serving_version() != version:
-        raise UserError(f"Model {version} isn't the one that serves, so nothing was changed.")
+def roll_back(actor: Actor, expected: int | None = None) -> int | None:
+    """Naming the version that serves means that a second click doesn't take back another."""
+    if expected not in (None, version := serving_version()):
+        raise UserError(f"Model {expected} isn't the one that serves, so nothing was changed.")
     serving = rankers.roll_back()
     actor.did("rolled back", Kind.MODEL, version, {"serving": version}, {"serving": serving})
     return serving

@@ -45,6 +45,7 @@ class Rival(NamedTuple):
 
     article: int
     score: float
+    seated: bool  # only if every article on the page has a seat
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,10 @@ def _with_scores(found: Explanation, article: int, trace: Trace) -> Explanation:
         return found
     last = min(columns, key=lambda column: trace.scores[column])
     values = map(tuple, trace.features[:, [own, last]].tolist())
+    rival = int(trace.candidates.articles[last])
     return replace(
         found,
-        rival=Rival(int(trace.candidates.articles[last]), float(trace.scores[last])),
+        rival=Rival(rival, float(trace.scores[last]), rival in trace.seated),
         features=dict(zip(engine.FEATURES, values, strict=True)),
     )
 
@@ -159,11 +161,19 @@ def _outranked(
         return "rank", "outscored", words + (gap if odds >= 1.05 else "")
     if context.turned("down", numbers([article]))[0]:
         return "rerank", "turned down", "It scored enough, but the reader has turned its kind down."
-    words = (
-        "It scored enough, but gave way: to a run of one section, publisher or story being broken "
-        "up, or to a seat for a pin, the reader's likes, their group or a new article."
-    )
-    return "rerank", "gave way", words
+    return "rerank", "gave way", f"It scored enough, but {_in_its_way(article, found, context)}."
+
+
+def _in_its_way(article: int, found: Explanation, context: Context) -> str:
+    """A weaker article gets in first only by having a seat, or for the sake of variety."""
+    if found.rival and found.rival.seated:
+        return "every place is kept for picks, trends, the reader's likes or group, or new articles"
+    catalogue = context.catalogue
+    for other in found.slate.articles:
+        if catalogue.story[other] == catalogue.story[article] != 0:
+            return f"another piece on its story is on the page: {catalogue.articles[other].id}"
+    run = context.policy.longest_run
+    return f"gave way for variety: no more than {run} of a section or publisher stand in a row"
 
 
 def _names(rules: list[Rule], action: str) -> str:
