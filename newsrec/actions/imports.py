@@ -1,6 +1,7 @@
 """Imports a file, and brings what it held to the pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import polars as pl
@@ -12,10 +13,13 @@ from newsrec.ingest.read import read_table
 from newsrec.jobs import related
 from newsrec.jobs.hot import HOT
 from newsrec.live import fold
+from newsrec.runtime.child import alongside
 from newsrec.storage import roll_call
+from newsrec.storage.lease import Lease
 
 TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS, RELEVANCES)}
 AT_ONCE = 2000
+LARGE = 3_000_000  # bytes of events, for which a second process pays for its start
 
 
 def load_file(
@@ -39,6 +43,12 @@ def load_file(
     if ignored:
         remark(f"{path}: {kind} have no such columns, so they were left out: {', '.join(ignored)}")
     return outcome
+
+
+def folded_meanwhile(files: Iterable[Path]) -> AbstractContextManager[None]:
+    """Folding takes longer than storing, and needn't wait for it. Under `up`, it never does."""
+    size = sum(path.stat().st_size for path in files if path.is_file())
+    return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
 
 
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:

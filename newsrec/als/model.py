@@ -1,14 +1,15 @@
 """Fits ALS with `implicit`, and recommends from its article factors."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from newsrec.als.confidence import confidences
 from newsrec.als.rank import noise, patterns
@@ -54,13 +55,12 @@ class Model:
         ranker.item_factors, ranker.user_factors = self.factors, visitors.vectors
         size = min(50_000, CELLS_AT_ONCE // top + 1)
         for start in range(0, len(visitors.ids), size):
-            ids, theirs = (
-                visitors.ids[start : start + size],
-                visitors.confidences[start : start + size],
-            )
-            places, scores = ranker.recommend(
-                np.arange(start, start + len(ids)), theirs, top, filter_items=barred
-            )
+            ids = visitors.ids[start : start + size]
+            rows = np.arange(start, start + len(ids))
+            with _own_threads_only():
+                places, scores = ranker.recommend(
+                    rows, visitors.confidences[rows], top, filter_items=barred
+                )
             entries = np.empty(places.shape, ALS.entry)
             entries["article"], entries["score"] = self.articles[places], scores
             lengths = (scores > -1e30).sum(axis=1).tolist()  # what is left out comes last
@@ -87,7 +87,7 @@ def fit(
     solver = _implicit(
         patterns(matrix, settings.als_factors), regularization, iterations=settings.als_iterations
     )
-    with threadpool_limits(1, "blas"):  # it has threads of its own
+    with _own_threads_only():
         solver.fit(matrix, show_progress=False)
     model = Model(articles, solver.item_factors, median, regularization)
     return model, Visitors(ids, matrix, solver.user_factors)
@@ -97,5 +97,17 @@ def _implicit(factors: int, regularization: float, **more: int) -> Any:
     openmp.load()
     from implicit.cpu.als import AlternatingLeastSquares
 
-    with threadpool_limits(1, "blas"):
+    with _own_threads_only():
         return AlternatingLeastSquares(factors, regularization, random_state=0, **more)
+
+
+def _own_threads_only() -> AbstractContextManager[object]:
+    """Each of `implicit`'s threads calls BLAS, whose own threads would only be in their way."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them takes longer than a visitor's list does."""
+    return ThreadpoolController()

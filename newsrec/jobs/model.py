@@ -32,8 +32,15 @@ def due(time: int) -> bool:
     return policy().learn and is_due(time, events.last_sequence(), then, policy())
 
 
+def is_long(time: int) -> bool:
+    return events.last_sequence() > policy().training_clicks and due(time)
+
+
 def train_if_due(time: int) -> str:
-    return train(time) if due(time) else "No training is due"
+    if due(time):
+        return train(time)
+    serving = rankers.serving_version()
+    return "No training is due" + (f", and model {serving} is live" if serving else "")
 
 
 MODEL = Job("model", train)

@@ -9,4 +9,4 @@ from newsrec.jobs.model import MODEL_IF_DUE
 from newsrec.jobs.portraits import PORTRAITS
 from newsrec.jobs.related import RELATED
 
-NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, MODEL_IF_DUE, ALS, LISTS, COVERAGE)
+NIGHTLY = (RELATED, PORTRAITS, HOT, GROUPS, ALS, MODEL_IF_DUE, LISTS, COVERAGE)

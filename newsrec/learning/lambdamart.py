@@ -36,7 +36,7 @@ def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
 
     sizes = [len(example.worths) for example in examples]
     rows = lightgbm.Dataset(
-        np.concatenate([example.features for example in examples]),
+        [example.features for example in examples],  # joined, they would take twice the memory
         label=np.concatenate([_grades(example.worths) for example in examples]),
         group=sizes,
         # A choice counts for as much as what came of it.

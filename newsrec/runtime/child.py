@@ -5,8 +5,8 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # Its input ends when the parent does, even by `kill -9`. It then stops the process group $1,
@@ -22,11 +22,16 @@ kill -s KILL -- "-$1"
 class Child:
     """`patience` is how many seconds it gets to stop, once asked, before it is killed."""
 
-    def __init__(self, command: Sequence[str], *, patience: int) -> None:
-        self._patience = patience
+    def __init__(self, command: Sequence[str], *, patience: int, silent: bool = False) -> None:
+        self._patience, output = patience, subprocess.DEVNULL if silent else None
         # In a session of its own, a terminal's Ctrl-C reaches it only through its parent.
         self._process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, env=environment(), start_new_session=True
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=environment(),
+            start_new_session=True,
         )
         self._lifeline = subprocess.Popen(
             ["/bin/sh", "-c", _LIFELINE, "lifeline", str(self._process.pid), str(patience)],
@@ -60,6 +65,19 @@ class Child:
             child._process.terminate()
         for child in children:
             child._finish(asked_at)
+
+
+@contextmanager
+def alongside(*arguments: str) -> Iterator[None]:
+    """Gives one of our commands a head start on another core, and stops it after the block.
+
+    It is for work under a lease, which the caller then waits for, or does itself if that failed.
+    """
+    child = Child(python("newsrec", *arguments), patience=10, silent=True)
+    try:
+        yield
+    finally:
+        Child.stop([child])
 
 
 def python(module: str, *arguments: str) -> tuple[str, ...]:

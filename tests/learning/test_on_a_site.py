@@ -59,7 +59,10 @@ def test_beats_task_switches_to_a_model_once_there_is_enough_to_learn_from(site,
     tasks.train_model()
     assert serving_version(site) == 1
     tasks.train_model()
-    assert JobRun.objects.filter(job="model").latest("id").outcome == "No training is due"
+    assert (
+        JobRun.objects.filter(job="model").latest("id").outcome
+        == "No training is due, and model 1 is live"
+    )
 
 
 def test_a_worse_model_is_kept_on_record_and_never_serves(site, live_until, monkeypatch):

@@ -32,7 +32,7 @@ def test_the_pipeline_gives_each_readers_next_page_and_records_nothing(site, exp
     lists = export("--by", "pipeline", "--top", 7)
     assert lists.columns == ["reader_id", "article_ids", "scores"]
     assert lists["reader_id"].to_list() == ["007", "bob"]
-    assert lists["article_ids"][0].to_list() == site.ids("007", peek=True)
+    assert lists["article_ids"][0].to_list() == site.ids("007", peek=True, limit=7)
     assert lists["scores"].list.len().to_list() == [7, 7]
     exposure_queue.drain()
     assert exposures.after(0, 1) == []

@@ -32,6 +32,12 @@ class Command(HomeCommand):
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
         from newsrec.actions import imports
+
+        with imports.folded_meanwhile(map(Path, files if kind == "events" else ())):
+            self._import(kind, files, options)
+
+    def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:
+        from newsrec.actions import imports
         from newsrec.actions.hits import Hits
 
         as_of, zone = options["as_of"], options["timezone"]

@@ -1,11 +1,14 @@
+from contextlib import ExitStack
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec import clock
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 from newsrec.models import JobRun
+from newsrec.runtime.child import alongside
 
 
 class Command(HomeCommand):
@@ -15,6 +18,7 @@ class Command(HomeCommand):
         parser.add_argument("name", help="nightly, or the name of a job, such as hot")
 
     def handle(self, *, name: str, **options: Any) -> None:
+        from newsrec.jobs import model
         from newsrec.jobs.nightly import NIGHTLY
         from newsrec.storage import roll_call
         from newsrec.tasks import ON_DEMAND
@@ -25,10 +29,14 @@ class Command(HomeCommand):
             )
         jobs = NIGHTLY if name == "nightly" else (ON_DEMAND[name],)
         runs = []
-        for job in jobs:
-            with progress_bar(job.name):
-                runs.append(run := job.run())
-            self.stdout.write(f"{run}. {run.outcome}")
+        with ExitStack() as helpers:
+            for job in jobs:
+                with progress_bar(job.name):
+                    runs.append(run := job.run())
+                self.stdout.write(f"{run}. {run.outcome}")
+                # Training needs the articles analysed, and then takes as long as the rest together.
+                if name == "nightly" and job.name == "related" and model.is_long(clock.now()):
+                    helpers.enter_context(alongside("job", "model"))
         roll_call.call_and_wait()
         if failed := [run.job for run in runs if run.status == JobRun.Status.FAILED]:
             raise UserError(

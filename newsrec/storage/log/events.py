@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 from newsrec.event_rows import GIVEN, TYPE_NUMBERS
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
-from newsrec.storage.log.database import in_parts, insert_new, reading, writing
+from newsrec.storage.log.database import frame_of, in_parts, insert_new, reading, writing
 from newsrec.storage.log.tables import article_numbers, events, exposures
 
 # What the engine needs of an event. None counts as having happened after it arrived.
@@ -111,7 +111,4 @@ def _last_sequence(connection: Connection) -> int:
 
 def _frame(query: Select[Any]) -> pl.DataFrame:
     names = query.selected_columns.keys()
-    with reading() as connection:
-        # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
-        rows = connection.execute(query).cursor.fetchall()
-    return pl.DataFrame(rows, {name: _TYPES[name] for name in names}, orient="row")
+    return frame_of(query, {name: _TYPES[name] for name in names})

@@ -3,7 +3,7 @@
 import polars as pl
 from sqlalchemy import select
 
-from newsrec.storage.log.database import reading
+from newsrec.storage.log.database import frame_of
 from newsrec.storage.log.tables import events
 from newsrec_core.event import EventType
 
@@ -19,7 +19,5 @@ def within(sequences: range, since: int) -> pl.DataFrame:
         events.c.type == EventType.READ.value,
         events.c.time >= since,
     )
-    with reading() as connection:
-        rows = connection.execute(query.order_by(events.c.sequence)).cursor.fetchall()
-    reads = pl.DataFrame(rows, _COLUMNS, orient="row")
+    reads = frame_of(query.order_by(events.c.sequence), _COLUMNS)
     return reads.select("reader_id", "article", time=pl.min_horizontal("time", "received_at"))
