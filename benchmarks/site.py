@@ -30,7 +30,8 @@ WARM_UP_READERS = 50
 
 class Cost(NamedTuple):
     seconds: float
-    peak_gb: float  # of the command's own process, without the stores
+    peak_gb: float  # of the command's largest process, without the stores
+    output: str
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, peak {self.peak_gb:.2f} GB"
@@ -49,10 +50,10 @@ def cost_of(site: Installation, *arguments: str) -> Cost:
             python("newsrec", *arguments), env=site.environment, stdout=output, stderr=output
         )
         _, status, usage = os.wait4(process.pid, 0)
+        output.seek(0)
         if status:
-            output.seek(0)
             raise SystemExit(output.read())
-    return Cost(perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+        return Cost(perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, output.read())
 
 
 def seconds_for_plain_sqlite(events: pl.DataFrame, path: Path) -> float:
