@@ -16,6 +16,7 @@ class Line(NamedTuple):
     name: str
     path: str
     area: str
+    dots: str  # for values with a gap on both sides
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,11 @@ def _line(name: str, values: Sequence[float | None], top: float) -> Line:
             runs.append([])
         else:
             runs[-1].append(((step + 0.5) / len(values) * 100, 100 - value / top * 100))
-    paths, areas = [], []
+    paths, areas, dots = [], [], []
     for run in filter(None, runs):
         # The closing `h0` makes a dot of a run that has one point.
         paths.append("M" + "L".join(f"{x:.2f} {y:.2f}" for x, y in run) + "h0")
         areas.append(f"{paths[-1]}V100H{run[0][0]:.2f}Z")
-    return Line(name, "".join(paths), "".join(areas))
+        if len(run) == 1:
+            dots.append(paths[-1])
+    return Line(name, "".join(paths), "".join(areas), "".join(dots))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from newsrec.desk.templatetags.desk import plain
+from newsrec.desk.templatetags.desk import NOTHING, plain
 
 
 class Difference(NamedTuple):
@@ -18,8 +18,8 @@ def differences(
     """A long text is cut down to the place where it starts to differ."""
     found = []
     for name in {**before, **after}:
-        if before.get(name) != after.get(name):
-            texts = [plain(side.get(name)) for side in (before, after)]
+        texts = [plain(side.get(name)) for side in (before, after)]
+        if before.get(name) != after.get(name) and texts != [NOTHING, NOTHING]:
             if longest and max(map(len, texts)) > longest:
                 start = max(0, _shared_length(*texts) - longest // 4)
                 texts = [_excerpt(text, start, start + longest) for text in texts]

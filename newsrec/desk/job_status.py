@@ -30,9 +30,7 @@ class JobStatus:
 
     @property
     def seconds(self) -> float | None:
-        if self.last is None or self.last.finished_at is None:
-            return None
-        return (self.last.finished_at - self.last.started_at).total_seconds()
+        return seconds_of(self.last) if self.last else None
 
     @property
     def schedule(self) -> str:
@@ -49,6 +47,10 @@ def job_statuses(now: datetime) -> list[JobStatus]:
     # A job that has never run has been due since the site's first start, which made its admin.
     opened = User.objects.aggregate(first=Min("date_joined"))["first"] or now
     return [_status(duty, duty.task in paused, opened, now) for duty in ROSTER.values()]
+
+
+def seconds_of(run: JobRun) -> float | None:
+    return (run.finished_at - run.started_at).total_seconds() if run.finished_at else None
 
 
 def _status(duty: Duty, paused: bool, opened: datetime, now: datetime) -> JobStatus:

@@ -9,8 +9,10 @@ from django.urls import URLPattern
 from unfold.admin import ModelAdmin
 
 from newsrec.desk.differences import differences
+from newsrec.desk.job_status import seconds_of
 from newsrec.desk.rights import Right, rights_of
 from newsrec.desk.site import desk
+from newsrec.desk.templatetags.desk import duration, exactly
 from newsrec.models import AuditEntry, JobRun
 
 FIELDS_IN_LIST = 4
@@ -40,16 +42,28 @@ class _Record(ModelAdmin):  # type: ignore[misc]
 
 @admin.register(JobRun, site=desk)
 class JobRuns(_Record):
-    list_display = fields = ("started_at", "job", "status", "finished_at", "outcome")
+    list_display = fields = ("started", "job", "status", "took", "outcome")
     list_filter = ("job", "status")
+
+    @admin.display(description="started", ordering="started_at")
+    def started(self, run: JobRun) -> str:
+        return exactly(run.started_at)
+
+    @admin.display(description="took")
+    def took(self, run: JobRun) -> str:
+        return duration(seconds_of(run))
 
 
 @admin.register(AuditEntry, site=desk)
 class AuditTrail(_Record):
-    list_display = ("at", "who", "via", "what", "in_short")
-    fields = ("at", "who", "via", "what", "in_full")
+    list_display = ("when", "who", "via", "what", "in_short")
+    fields = ("when", "who", "via", "what", "in_full")
     list_filter = ("kind", "via", "at")
     search_fields = ("who", "subject", "verb")
+
+    @admin.display(description="when", ordering="at")
+    def when(self, entry: AuditEntry) -> str:
+        return exactly(entry.at)
 
     @admin.display(description="what")
     def what(self, entry: AuditEntry) -> str:

@@ -10,7 +10,7 @@ from newsrec_core.slate import Slate
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import NEVER
 
-READERS = 80
+READERS = 50  # each costs two runs of the engine
 
 
 class Comparison(NamedTuple):

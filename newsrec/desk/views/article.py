@@ -35,6 +35,7 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.article import Article
 from newsrec_core.query import Query
+from ranking.steering import PIN
 
 KIN_SHOWN = 20
 CHANGES_SHOWN = 5
@@ -47,7 +48,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
     [portrait] = article_portraits([row.article], now)
     period, steps = rollups.over_time(number, now)
     funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
-    related = related_pages.look(row.article, None, Query, mirror).slate.articles
+    related = related_pages.look(row.article, None, Query, mirror).slate
     return show(
         request,
         "article",
@@ -61,7 +62,8 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         audience=rollups.audience(number),
         copies=_kin(row.article, "copy_of", now),
         story=_kin(row.article, "story", now),
-        related=rows_for(related, mirror, now),
+        related=rows_for(related.articles, mirror, now),
+        pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
         notices=notices_of(document),
         history=_history(row.article.id)[:CHANGES_SHOWN],

@@ -23,7 +23,7 @@ from newsrec.rules.why import Explanation, explain
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
 
-READERS = 60
+READERS = 50
 
 
 @page(get=Right.LOOK)

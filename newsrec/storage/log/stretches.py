@@ -22,7 +22,7 @@ _ACTS = pl.Schema(
         "is_first": pl.Boolean(),
     }
 )
-_PAGES = pl.Schema(
+_HEADS = pl.Schema(
     {
         "sequence": pl.Int64(),
         "reader_id": pl.String(),
@@ -31,11 +31,10 @@ _PAGES = pl.Schema(
         "surface": pl.String(),
         "device": pl.String(),
         "region": pl.String(),
-        "article": pl.List(pl.Int64),
-        "source": pl.List(pl.String),
     }
 )
-_PAGE_COLUMNS = select(*exposures.c[*_PAGES.names()[:-2], "items"])
+_PAGES = pl.Schema({**_HEADS, "article": pl.List(pl.Int64), "source": pl.List(pl.String)})
+_PAGE_COLUMNS = select(*exposures.c[*_HEADS, "items"])
 
 
 def acts_after(sequence: int, limit: int) -> pl.DataFrame:
@@ -66,7 +65,10 @@ def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
 
 
 def latest_pages(limit: int) -> pl.DataFrame:
-    return _pages([_PAGE_COLUMNS.order_by(exposures.c.sequence.desc()).limit(limit)])
+    """Without their articles, which take far longer to read than the rest."""
+    query = select(*exposures.c[*_HEADS]).order_by(exposures.c.sequence.desc()).limit(limit)
+    with reading() as connection:
+        return pl.DataFrame(connection.execute(query).cursor.fetchall(), _HEADS, orient="row")
 
 
 def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
