@@ -1,19 +1,20 @@
 """What trials of new articles gain and cost, when the engine's own pages make all the clicks.
 
-python -m benchmarks.exploration [--seeds 5] [--pages 16000] [--shares 0 0.05 0.1 0.2]
+python -m benchmarks.exploration [--seeds 6] [--pages 8000] [--shares 0 0.1 0.2]
 
-The ranker is trained each day. A good article is one of the most appealing fifth. It has been found
-once it has 10 reads.
+It runs with the weighted score, and with a ranker that is trained each day. A good article is one of
+the most appealing fifth, and has been found once it has 10 reads. After ± is the standard error.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.stats import sem
 
 from benchmarks.world import START, Row, World
 from exposure.history import Histories
@@ -39,7 +40,6 @@ PAGES_A_FOLD = 10
 
 
 class Outcome(NamedTuple):
-    median_hours: float  # until a good article is found
     found_in_6_hours: float  # the share of good articles
     found_in_a_day: float
     clicks_a_page: float
@@ -56,7 +56,8 @@ class ClosedLoop:
 
     def run(self, pages: int) -> None:
         for day, visits in groupby(self._world.visits(pages), lambda visit: visit[1] // DAY):
-            self._train(day * DAY)
+            if self._policy.learn:
+                self._train(day * DAY)
             while batch := list(islice(visits, PAGES_A_FOLD)):
                 self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
 
@@ -97,9 +98,9 @@ class ClosedLoop:
         return self._sequence, row["time"], article, 0, kind, row.get("position", 0)
 
 
-def outcome(seed: int, share: float, pages: int, articles: int = 600) -> Outcome:
+def outcome(seed: int, share: float, learn: bool, pages: int, articles: int = 400) -> Outcome:
     world = World.of(seed, articles, readers=pages // 2, days=4, taste=2)
-    loop = ClosedLoop(world, Policy(fresh_share=share, training_clicks=4000))
+    loop = ClosedLoop(world, Policy(fresh_share=share, learn=learn, training_clicks=4000))
     loop.run(pages)
     had_a_day = (world.published > START + DAY) & (world.published < START + (world.days - 1) * DAY)
     good = np.flatnonzero(had_a_day & (world.appeal > np.quantile(world.appeal, 0.8)))
@@ -107,22 +108,23 @@ def outcome(seed: int, share: float, pages: int, articles: int = 600) -> Outcome
     waits = found_at - world.published[good]
     clicks = sum(map(len, loop.read_times.values()))
     hours = waits / HOUR
-    return Outcome(np.median(hours), np.mean(hours < 6), np.mean(hours < 24), clicks / pages)
+    return Outcome(np.mean(hours < 6), np.mean(hours < 24), clicks / pages)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--pages", type=int, default=16_000)
-    parser.add_argument("--shares", type=float, nargs="+", default=[0, 0.05, 0.1, 0.2])
+    parser.add_argument("--seeds", type=int, default=6)
+    parser.add_argument("--pages", type=int, default=8000)
+    parser.add_argument("--shares", type=float, nargs="+", default=[0, 0.1, 0.2])
     options = parser.parse_args()
-    print("share  median hours  found in 6 hours  in a day  clicks a page")
-    for share in options.shares:
-        runs = np.array([outcome(seed, share, options.pages) for seed in range(options.seeds)])
-        hours, soon, later, clicks = runs.mean(axis=0)
-        error = runs[:, -1].std() / np.sqrt(max(1, len(runs) - 1))
-        found = f"{hours:<14.1f}{soon:<18.0%}{later:<10.0%}"
-        print(f"{share:<7}{found}{clicks:.3f} ± {error:.3f}", flush=True)
+    print("ranker    share  found in 6 hours  in a day      clicks a page")
+    for learn, share in product((False, True), options.shares):
+        runs = [outcome(seed, share, learn, options.pages) for seed in range(options.seeds)]
+        soon, later, clicks = (
+            f"{np.mean(each):.2f} ± {sem(each):.2f}" for each in zip(*runs, strict=True)
+        )
+        ranker = "trained" if learn else "weighted"
+        print(f"{ranker:10}{share:<7}{soon:18}{later:14}{clicks}", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,20 +7,19 @@ the log's last event taken as now.
 """
 
 import argparse
-import os
 import sqlite3
-import subprocess
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 from urllib.parse import quote
 
 import httpx
 import numpy as np
 import polars as pl
+import psutil
 
 from newsrec.runtime.child import python
 from tests.processes import Installation
@@ -30,7 +29,7 @@ WARM_UP_READERS = 50
 
 class Cost(NamedTuple):
     seconds: float
-    peak_gb: float  # of the command's largest process, without the stores
+    peak_gb: float  # of the command with its helpers, without the stores
     output: str
 
     def __str__(self) -> str:
@@ -43,17 +42,26 @@ class Answer(NamedTuple):
     articles: tuple[str, ...]
 
 
+def resident_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return sum(each.memory_info().rss for each in (process, *process.children()))
+    return 0
+
+
 def cost_of(site: Installation, *arguments: str) -> Cost:
     with tempfile.TemporaryFile("w+") as output:
         start = perf_counter()
-        process = subprocess.Popen(
+        process = psutil.Popen(
             python("newsrec", *arguments), env=site.environment, stdout=output, stderr=output
         )
-        _, status, usage = os.wait4(process.pid, 0)
+        peak = 0
+        while process.poll() is None:
+            peak = max(peak, resident_bytes(process))
+            sleep(0.1)
         output.seek(0)
-        if status:
+        if process.returncode:
             raise SystemExit(output.read())
-        return Cost(perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, output.read())
+        return Cost(perf_counter() - start, peak / 1e9, output.read())
 
 
 def seconds_for_plain_sqlite(events: pl.DataFrame, path: Path) -> float:
