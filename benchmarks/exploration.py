@@ -2,7 +2,7 @@
 
 python -m benchmarks.exploration [--seeds 6] [--pages 8000] [--shares 0 0.1 0.2]
 
-It runs with the weighted score, and with a ranker that is trained each day. A good article is one of
+It runs with the weighted score, and with a ranker that is trained daily. A good article is one of
 the most appealing fifth, and has been found once it has 10 reads. After ± is the standard error.
 """
 
