@@ -26,6 +26,10 @@ RELATED_SECONDS = max(1, config().minute_seconds // 6)
 PACING_SECONDS = max(1, config().minute_seconds // 4)
 
 
+def push_queue(partition: int, wide: bool) -> str:
+    return f"{'wide' if wide else 'quick'}.{partition}"
+
+
 def _every_night() -> dict[str, Any]:
     at = config().nightly_at
     return {"schedule": crontab(hour=at.hour, minute=at.minute), "options": {"queue": BATCH}}
@@ -45,6 +49,8 @@ SCHEDULE = {
     "newsrec.tasks.train_model": _every_minute(BATCH, seconds=60 * config().minute_seconds),
     "newsrec.tasks.run_sql_rule": _every_minute(BATCH, seconds=60 * config().minute_seconds),
     "newsrec.tasks.send_highlights": _every_minute(BATCH, seconds=5 * config().minute_seconds),
+    "newsrec.tasks.merge_follows": _every_minute(BATCH, seconds=10 * config().minute_seconds),
+    "newsrec.tasks.refresh_trends": _every_minute(),
     "newsrec.tasks.refresh_hot": _every_minute(),
     "newsrec.tasks.refresh_related": _every_minute(seconds=RELATED_SECONDS),
     "newsrec.tasks.pace": _every_minute(seconds=PACING_SECONDS),

@@ -105,6 +105,9 @@ class Config:
         str, Setting("A mail server, such as `smtp+tls://user:secret@host:587`. If empty, files.")
     ] = ""
     mail_from: Annotated[str, Setting("The sender of the app's mail.")] = "newsrec@localhost"
+    push_partitions: Annotated[
+        int, Setting("How many pairs of workers share the fan-out of push.", low=1, high=64)
+    ] = 1
     demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
     offline: OfflineSettings = field(default_factory=OfflineSettings)
 

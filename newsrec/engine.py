@@ -29,6 +29,8 @@ from ranking.filters import Filter
 from ranking.pool import pool
 from ranking.rerank import endorsed_guests, habitual_guests, one_of_each, seated, spread
 from ranking.weighted import weighted_scores
+from recall.followed import FOLLOWED
+from recall.friends import FRIENDS
 from recall.group import GROUP
 from recall.hot import HOT
 from recall.interests import CATEGORIES, PUBLISHERS
@@ -40,7 +42,10 @@ from recall.suggested import ALS, SQL_RULE
 from recall.trending import TRENDING
 
 # An article's reason is the source that ranked it highest; of two alike, the earlier here.
+# That friends liked it says more than any other, so that comes before them all.
 SOURCES = (
+    FRIENDS,
+    FOLLOWED,
     READ_NEXT,
     CATEGORIES,
     READ_TOGETHER,
@@ -66,6 +71,7 @@ STORED = Reason("stored", "Picked for you overnight")
 AGAIN = Reason("again", "You haven't opened this yet")
 SURGE_PLACE = 3  # the lowest that a surging article stands
 LINEUP = 60  # the fewest articles that reranking chooses among, when so many match
+_FRIENDS_ROW = SOURCES.index(FRIENDS)
 
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
@@ -140,7 +146,7 @@ def context_for(
     query: Query, snapshot: Snapshot, policy: Policy, list_name: ListName = "recommended"
 ) -> Context:
     group = favourites_for(query.reader.profile, snapshot.groups, policy)
-    rules = _in_force(query, policy, list_name) if policy.rules else ()
+    rules = in_force(query, policy, list_name) if policy.rules else ()
     return Context.of(query, snapshot, policy, group, rules)
 
 
@@ -148,7 +154,7 @@ def page_filters(context: Context) -> tuple[Filter, ...]:
     return (*FILTERS, filters.served(_served(context)))
 
 
-def _in_force(query: Query, policy: Policy, list_name: ListName) -> tuple[Rule, ...]:
+def in_force(query: Query, policy: Policy, list_name: ListName) -> tuple[Rule, ...]:
     profile = query.reader.profile
     page = groups_of(profile, policy), query.region or profile.region, list_name, query.surface
     timely = (rule for rule in policy.rules if rule.starts_at <= query.time < rule.ends_at)
@@ -242,10 +248,13 @@ def _picks(
     columns = candidates.columns_of(page)
     sources = candidates.best_sources(columns)
     scored = np.append(scores, scores.min(initial=0))[columns].tolist()
+    liked = candidates.ranks[_FRIENDS_ROW].tolist()
     picks = []
-    for article, source, score in zip(page.tolist(), sources, scored, strict=True):
+    for article, column, source, score in zip(page.tolist(), columns, sources, scored, strict=True):
         pick = seats.get(article) or Pick(
             article, (NEWEST if source is None else SOURCES[source]).reason
         )
-        picks.append(Pick(article, pick.reason, score, pick.chance))
+        by_friends = column >= 0 and liked[column] and pick.chance == 1  # a trial stays a trial
+        reason = FRIENDS.reason if by_friends else pick.reason
+        picks.append(Pick(article, reason, score, pick.chance))
     return tuple(picks)

@@ -6,10 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, Table
+from newsrec.ingest.columns import ARTICLES, EVENTS, FOLLOWS, READERS, Table
 from newsrec.ingest.frames import schema_of
 from newsrec.ingest.write import write_table
 from newsrec.models import ReaderProfile
+from newsrec.social import files as follows
 from newsrec.storage import articles
 from newsrec.storage.log import events
 from newsrec.storage.log.database import in_parts
@@ -18,6 +19,8 @@ from newsrec.storage.log.database import in_parts
 def export(kind: str, path: Path, report: Callable[[float], None]) -> int:
     if kind == "events":
         table, total, frames = EVENTS, events.last_sequence(), events.as_given()
+    elif kind == "follows":
+        table, total, frames = FOLLOWS, follows.count(), follows.frames()
     elif kind == "articles":
         documents = articles.collection().find().sort("number")
         table, total = ARTICLES, articles.collection().estimated_document_count()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
 Facet: TypeAlias = Literal["category", "publisher", "language", "tag"]
@@ -30,6 +31,12 @@ class Article:
     # Packed, since a web process holds every article. Empty if the text says too little.
     vector: bytes = b""  # DIMENSIONS signed bytes
     neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
+    authors: tuple[str, ...] = ()
+
+    @property
+    def bylines(self) -> list[Byline]:
+        publisher = [Byline("publisher", self.publisher)] if self.publisher else []
+        return [*publisher, *(Byline("author", name) for name in self.authors)]
 
     def stands_at(self, time: int) -> bool:
         """Whether it is published, and has neither expired nor been withdrawn."""

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -10,12 +10,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec_core.arrays import Cell, Integers, Mask, Numbers, numbers, padded
+from newsrec_core.arrays import Cell, Integers, Mask, Numbers, among, numbers, padded
 from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet
+from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
 Label: TypeAlias = tuple[Facet, str]
-SUBJECTS = 6  # of an article's tags, and of its keywords, that ranking looks at
+SUBJECTS = 6  # of an article's tags, of its keywords and of its bylines, that ranking looks at
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Catalogue:
     # [number, place]: a code for each of the first few, then zeros.
     tags: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
     keywords: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
+    bylines: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
     everything: Shelf = field(default_factory=Shelf)
@@ -89,10 +91,17 @@ class Catalogue:
         return self.shelves.get((facet, value)) or Shelf()
 
     def labelled(
-        self, articles: Numbers, facet: Literal["category", "publisher"], value: str
+        self, articles: Numbers, facet: Literal["category", "publisher", "author"], value: str
     ) -> Mask:
+        if facet == "author":
+            return self.bearing(articles, numbers(codes_of([Byline(facet, value).id])))
         coding = self.category if facet == "category" else self.publisher
         return np.asarray(coding.of[articles] == coding.codes.get(value, -1))
+
+    def bearing(self, articles: Numbers, bylines: Numbers) -> Mask:
+        """Which have any of these bylines, given as ascending codes."""
+        found = among(self.bylines[articles].ravel(), bylines)
+        return np.asarray(found.reshape(-1, SUBJECTS).any(axis=1))
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
         """The catalogue after these articles were added or changed."""
@@ -109,6 +118,7 @@ class Catalogue:
         story = padded(self.story, size)
         story[changed] = [article.story for article in articles]
         standing = [article.number for article in articles if not article.withdrawn]
+        bylines = [_coded([byline.id for byline in article.bylines]) for article in articles]
         return Catalogue(
             articles=self.articles | {article.number: article for article in articles},
             number_of=self.number_of | {article.id: article.number for article in articles},
@@ -123,6 +133,7 @@ class Catalogue:
             keywords=_with_rows(
                 self.keywords, size, changed, [_coded(a.keywords) for a in articles]
             ),
+            bylines=_with_rows(self.bylines, size, changed, bylines),
             category=self.category.extended(size, changed, [a.category for a in articles]),
             publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
             everything=self.everything.restocked(changed, standing, published),
@@ -147,8 +158,12 @@ class Catalogue:
         }
 
 
-def _coded(words: tuple[str, ...]) -> bytes:
-    return numbers(zlib.crc32(word.casefold().encode()) >> 1 for word in words[:SUBJECTS]).tobytes()
+def codes_of(words: Iterable[str]) -> Iterator[int]:
+    return (zlib.crc32(word.casefold().encode()) >> 1 for word in words)
+
+
+def _coded(words: Sequence[str]) -> bytes:
+    return numbers(codes_of(words[:SUBJECTS])).tobytes()
 
 
 def _with_rows(

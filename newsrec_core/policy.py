@@ -62,6 +62,43 @@ class Policy:
         int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
     ] = 30
 
+    friends_hours: Annotated[
+        float, Setting("How long a friend's like or share counts on pages.", low=0, high=720)
+    ] = 72
+    friends_weight: Annotated[
+        float, Setting("The weight of friends' likes, where the whole site's reads have 1.", low=0)
+    ] = 1
+    suggestion_showings: Annotated[
+        int, Setting("The visits on which an account is suggested in vain before it rests.", low=1)
+    ] = 5
+    suggestion_rest_days: Annotated[
+        float, Setting("How long those visits, or a dismissal, count against it.", low=0, high=90)
+    ] = 14
+
+    push_budget: Annotated[
+        int, Setting("The most notifications that a reader gets in a day.", low=0, high=100)
+    ] = 3
+    push_friends: Annotated[
+        int, Setting("How many followed readers must agree, to be worth one.", low=1, high=100)
+    ] = 2
+    push_window_hours: Annotated[
+        float, Setting("Within how long they must, and how long news is fresh.", low=0, high=168)
+    ] = 6
+    push_bar: Annotated[
+        float, Setting("What the bar would rise to with the whole budget spent.", low=0, high=1)
+    ] = 0.9
+    quiet_from_hour: Annotated[
+        int, Setting("The local hour at which notifications stop.", low=0, high=23)
+    ] = 22
+    quiet_until_hour: Annotated[
+        int, Setting("The hour at which they resume; the same for no quiet hours.", low=0, high=23)
+    ] = 7
+
+    trend_hours: Annotated[
+        float, Setting("The span that is compared with the days before it.", low=0.1, high=24)
+    ] = 3
+    trend_readers: Annotated[int, Setting("The fewest readers who make a trend.", low=2)] = 5
+
     rules: tuple[Rule, ...] = ()  # the latest saved first
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from newsrec_core.arrays import Numbers, Records
+from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.event import ACT
 from newsrec_core.time import MINUTE
 
@@ -24,9 +25,9 @@ class Stage(IntEnum):
 
 
 class Choice(NamedTuple):
-    """A reader's own setting for a category or a publisher."""
+    """A reader's own setting for a category, a publisher or an author."""
 
-    facet: Literal["category", "publisher"]
+    facet: Literal["category", "publisher", "author"]
     value: str  # casefolded
     level: Literal["up", "down", "off"]
 
@@ -37,6 +38,7 @@ class Profile:
     gender: str | None = None
     region: str | None = None
     choices: tuple[Choice, ...] = ()
+    follows: bool = False  # anyone at all, so that there is a circle to look up
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +48,4 @@ class Reader:
     acts: Records = field(default_factory=lambda: np.zeros(0, ACT))  # oldest first
     served: Records = field(default_factory=lambda: np.zeros(0, SERVING))  # oldest first
     suggested: Mapping[str, Numbers] = field(default_factory=dict)  # by optional source
+    circle: Circle = NO_CIRCLE

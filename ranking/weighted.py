@@ -24,6 +24,7 @@ def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
 _GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.05)
 _ARRIVING = _row_weights({"with_1": 0.5})
 _READING = _row_weights({"with_1": 0.5, "next": 3})
+_FRIENDS = _row_weights({}, friends_share=1)
 FRESH = 0.002  # the chance of an article that has just been published, and that nobody has read
 
 # These are added to that chance's logarithm.
@@ -36,6 +37,7 @@ _TASTE = _row_weights(
     publisher_long_term=0.5,
     text_like_history=3,
     times_seen=-0.2,
+    followed_byline=1,
 )
 # Where reads come from pages, popularity mostly says what stood high. Appeal then takes this much
 # of its place.
@@ -45,6 +47,8 @@ _AGE, _WORTH, _APPEAL, _PAGES = (ROW[n] for n in ("hours_old", "worth", "appeal"
 
 def weighted_scores(context: Context, features: Floats) -> Floats:
     personal = _READING if context.stage == Stage.READING else _ARRIVING
+    if context.query.reader.circle.friends:
+        personal = personal + context.policy.friends_weight * _FRIENDS
     return _scores(features, _GENERAL, personal, _TASTE, (_AGE, _WORTH, _APPEAL, _PAGES))
 
 

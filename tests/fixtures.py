@@ -24,6 +24,7 @@ from newsrec.models import ReaderProfile
 from newsrec.runtime import installation
 from newsrec.runtime.site import Site as Application
 from newsrec.runtime.variables import variable
+from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
 from newsrec_core.time import HOUR
@@ -42,6 +43,7 @@ class Site:
 
     def settle(self):
         fold.settle()
+        endorsements.catch_up()
         HOT.run()
         worker.mirror.refreshed()
 

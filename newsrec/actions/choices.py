@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from django.db import transaction
-
 from newsrec.live import readers
 from newsrec.models import ReaderChoice
+from newsrec.social import changes, sql
+from newsrec.social.changes import Change
 from newsrec.storage.reader_states import State
+from newsrec_core.byline import Byline
 
 MOST = 200
+_BARS = ("block", "mute")
 
 
 class TooManyChoices(Exception):
@@ -19,13 +21,16 @@ class TooManyChoices(Exception):
 def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None:
     """Set the level of each facet and value; `None` puts it back. It counts on the next page."""
     theirs = ReaderChoice.objects.filter(reader_id=reader_id)
-    with transaction.atomic():
+    with sql.writing():
         before = theirs.count()
         for (facet, value), level in levels.items():
             subject = {"reader_id": reader_id, "facet": facet, "value": value.casefold()}
             theirs.filter(**subject).delete()
             if level:
                 theirs.get_or_create({"level": level}, **subject)
+            if facet == "publisher" and level != "off":  # a mute or a block shows as off
+                publisher = Byline("publisher", value).id
+                changes.apply([Change(reader_id, publisher, bar, False) for bar in _BARS])
         if theirs.count() > max(before, MOST):  # a merge may have left more
             raise TooManyChoices
 

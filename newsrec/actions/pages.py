@@ -19,9 +19,11 @@ from newsrec import clock, engine
 from newsrec.live import readers, suggestions
 from newsrec.live.mirror import Mirror
 from newsrec.rules.book import for_a_stranger
+from newsrec.social import circles
 from newsrec.storage import reader_states, results
 from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers
+from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
@@ -29,6 +31,7 @@ from newsrec_core.reader import Reader
 from newsrec_core.slate import Pick, Reason, Slate
 from newsrec_core.snapshot import Snapshot
 from ranking import filters
+from recall.friends import FRIENDS
 
 ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
 
@@ -54,6 +57,7 @@ class Page(NamedTuple):
     request_id: str
     slate: Slate
     degraded: bool = False
+    circle: Circle = NO_CIRCLE
 
 
 def next_page(request: PageRequest, mirror: Mirror) -> Page:
@@ -73,13 +77,15 @@ def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
     for _ in range(ATTEMPTS):
         state, earlier = reader_states.load_for_page(request.reader_id, key)
         state = _as_whole_as_can_be(state)
-        query = _query(request, suggestions.attached([state.reader])[0], request_id)
+        reader = circles.attached(suggestions.attached([state.reader])[0], mirror.policy)
+        query = _query(request, reader, request_id)
         policy = mirror.policy if state.whole else for_a_stranger(mirror.policy, query.region)
         if earlier:
             return _repeated(
                 earlier, engine.context_for(query, mirror.snapshot, policy, request.page)
             )
-        page = Page(request_id, _slate(request, query, mirror.snapshot, policy), not state.whole)
+        slate = _slate(request, query, mirror.snapshot, policy)
+        page = Page(request_id, slate, not state.whole, reader.circle)
         if request.peek:
             return page
         served = with_page(state.reader.served, page.slate.articles, query.time, policy)
@@ -146,6 +152,9 @@ def _repeated(kept: bytes, context: Context) -> Page:
     """The same page again, less anything that may no longer be shown."""
     request_id, restarted, picks = orjson.loads(kept)
     articles = context.catalogue.known(numbers(article for article, *_ in picks))
-    standing, _ = filters.sift(context, articles, (filters.unavailable, filters.ruled_out))
+    allowed = (filters.unavailable, filters.ruled_out, filters.turned_off)
+    standing, _ = filters.sift(context, articles, allowed)
     again = (Pick(article, Reason(*reason)) for article, *reason in compress(picks, standing))
-    return Page(request_id, Slate(tuple(again), restarted))
+    circle = context.query.reader.circle
+    true = (p for p in again if p.reason != FRIENDS.reason or p.article in circle.friends)
+    return Page(request_id, Slate(tuple(true), restarted), circle=circle)

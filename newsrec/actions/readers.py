@@ -13,6 +13,7 @@ from newsrec.ingest.columns import READERS
 from newsrec.live import readers
 from newsrec.models import (
     Account,
+    Endorsement,
     Mailing,
     OptOut,
     ReaderChoice,
@@ -21,13 +22,14 @@ from newsrec.models import (
     StoryFollow,
     Subscription,
 )
+from newsrec.social import belongings as social
 from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
 # Rows with a `reader_id`, which go where their reader goes.
-BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow, OptOut, Subscription, Mailing)
+BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow, OptOut, Subscription, Mailing, Endorsement)
 
 
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
@@ -44,7 +46,8 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
     # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
     def with_profile(state: State) -> State:
         profile = ReaderProfile(**wanted[state.reader.id]).for_engine()
-        profile = replace(profile, choices=state.reader.profile.choices)
+        before = state.reader.profile
+        profile = replace(profile, choices=before.choices, follows=before.follows)
         return state._replace(reader=replace(state.reader, profile=profile))
 
     readers.amend(list(wanted), with_profile)
@@ -81,6 +84,7 @@ def merge(source: str, target: str) -> None:
         }
         set_profiles([known | {"id": target}])
     _copy_belongings(source, target)
+    social.merge(source, target)
     readers.amend([target], lambda state: state._replace(whole=False))
     _forget(source)
 
@@ -102,6 +106,7 @@ def _copy_belongings(source: str, target: str) -> None:
 
 
 def _forget(reader_id: str) -> None:
+    social.erase(reader_id)
     for model in BELONGINGS:
         model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()

@@ -27,34 +27,43 @@ FILTERS = [
     Parameter("max_age_hours", float, description="Only articles up to this old."),
     Parameter("exclude", description=f"An article's id, to leave out. {_SEVERAL}"),
 ]
+PEEK = Parameter("peek", bool, description="Look without recording anything.")
 CONTEXT = [
     Parameter("device", description="As in events."),
     Parameter("region", description="As in events. By default, that of the reader's profile."),
     Parameter("surface", description="Where the page is shown. It is recorded with the exposure."),
-    Parameter("peek", bool, description="Look without recording anything."),
+    PEEK,
     Parameter("Idempotency-Key", location="header", description="A repeat gets the same page."),
 ]
 
 Value = TypeVar("Value")
 
 
-def limit_parameter(most: int) -> Parameter:
-    return Parameter("limit", {"type": "integer", "minimum": 1, "maximum": most}, default=10)
+def limit_parameter(most: int, default: int = 10) -> Parameter:
+    return Parameter("limit", {"type": "integer", "minimum": 1, "maximum": most}, default=default)
 
 
 def selection(given: QueryDict, most: int) -> dict[str, Any]:
     """The limit and the filters, as a `Query` takes them."""
     if not given:
         return {}
-    limit = _read(given, "limit", int, lambda n: 1 <= n <= most, f"a whole number from 1 to {most}")
     hours = _read(given, "max_age_hours", float, lambda h: 0 <= h < math.inf, "a number of hours")
     labels = {facet: frozenset(v.casefold() for v in _several(given, facet)) for facet in FACETS}
     return {
-        "limit": limit or 10,
+        "limit": limit(given, most),
         "max_age": None if hours is None else round(min(hours, 1e9) * HOUR),
         "labels": {facet: values for facet, values in labels.items() if values},
         "exclude": frozenset(_several(given, "exclude")),
     }
+
+
+def limit(given: QueryDict, most: int, default: int = 10) -> int:
+    expected = f"a whole number from 1 to {most}"
+    return _read(given, "limit", int, lambda n: 1 <= n <= most, expected) or default
+
+
+def cursor(given: QueryDict, name: str) -> int:
+    return _read(given, name, int, lambda n: 0 <= n < 2**62, "a number from an earlier page") or 0
 
 
 def label(given: QueryDict, name: str) -> str | None:

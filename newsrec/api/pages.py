@@ -15,6 +15,8 @@ from newsrec.api.shapes import HOT_LIST, PAGE, answers
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
+NAMED = 10  # of the friends who liked an article
+
 _described_as_a_page = extend_schema(
     parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
     responses=answers({200: PAGE}),
@@ -75,10 +77,14 @@ def _next_page(
         idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
     )
     page = next_page(asked, mirror)
-    articles = mirror.snapshot.catalogue.articles
+    articles, friends = mirror.snapshot.catalogue.articles, page.circle.friends
     items = [
         mirror.cards[article].json(
-            {"reason": reason.about(articles[article]), "source": reason.source}
+            {
+                "reason": reason.about(articles[article]),
+                "source": reason.source,
+                "context": friends.get(article, ())[:NAMED],
+            }
         )
         for article, reason, _, _ in page.slate.picks
     ]

@@ -9,7 +9,7 @@ from newsrec.api.rows import ArticleFields, ProfileFields
 from newsrec.cards import TEXT_FIELDS
 
 
-def _card(name: str, **more: Any) -> Any:
+def card(name: str, **more: Any) -> Any:
     texts = {field: s.CharField(allow_null=field != "title") for field in TEXT_FIELDS}
     more = {"published_at": s.DateTimeField(), "extra": s.JSONField(), **more}
     return shape(name, {"id": s.CharField(), **texts, **more}, many=True)
@@ -30,13 +30,18 @@ PAGE = shape(
         ),
         "restarted": s.BooleanField(help_text="Nothing new was left, so these were served before."),
         "degraded": s.BooleanField(help_text="A store is down, so articles may repeat."),
-        "items": _card("Pick", reason=s.CharField(), source=s.CharField()),
+        "items": card(
+            "Pick",
+            reason=s.CharField(),
+            source=s.CharField(),
+            context=s.ListField(child=s.CharField(), help_text="Followed readers who liked it."),
+        ),
     },
 )
 HOT_LIST = shape(
     "HotList",
     {
-        "items": _card(
+        "items": card(
             "HotCard",
             hot_value=s.FloatField(),
             source=s.CharField(help_text="`pin` for an editor's pick."),
@@ -47,13 +52,13 @@ RELATED = shape(
     "Related",
     {
         "degraded": s.BooleanField(help_text="Redis is down, so read articles aren't left out."),
-        "items": _card("Card", source=s.CharField(help_text="`pin` for an editor's pick.")),
+        "items": card("Card", source=s.CharField(help_text="`pin` for an editor's pick.")),
     },
 )
 SUGGESTED = shape(
     "Suggested",
     {
-        "items": _card(
+        "items": card(
             "Suggestion",
             score=s.FloatField(),
             parts=s.DictField(help_text="Of the SQL rule's score; empty for ALS."),

@@ -9,13 +9,18 @@ from newsrec.api import (
     description,
     events,
     pages,
+    push,
     readers,
     related,
     rules,
+    social,
     suggested,
+    trends,
     why,
 )
 from newsrec.api.problems import problem
+from newsrec.social import lists
+from newsrec.social.changes import RELATIONS
 
 
 def unknown(request: HttpRequest) -> HttpResponse:
@@ -36,6 +41,27 @@ urlpatterns = [
     path("readers/<str:id>/highlights", consents.Highlights.as_view()),
     path("readers/<str:id>/opt-out", consents.OptOut.as_view()),
     path("readers/<str:id>/why/<str:article>", why.Why.as_view()),
+    *(
+        path(f"readers/<str:id>/{name}s/<str:other>", social.Relation.as_view(relation=name))
+        for name in RELATIONS
+    ),
+    *(
+        path(f"readers/<str:id>/{name}", social.Related.as_view(list_name=name))
+        for name in lists.NAMES
+    ),
+    path("readers/<str:id>/social", social.Settings.as_view()),
+    path("readers/<str:id>/who-to-follow", social.WhoToFollow.as_view()),
+    path("readers/<str:id>/who-to-follow/<str:other>", social.Dismissal.as_view()),
+    path("readers/<str:id>/social-context", social.SocialContext.as_view()),
+    path("readers/<str:id>/notifications", push.Notifications.as_view()),
+    path("readers/<str:id>/push-subscriptions", push.Subscriptions.as_view()),
+    path("readers/<str:id>/live", push.Live.as_view()),
+    path("readers/<str:id>/stories/<str:article>", push.Story.as_view()),
+    path("push-key", push.PushKey.as_view()),
+    path("breaking", push.Breaking.as_view()),
+    path("webhooks", push.Webhooks.as_view()),
+    path("webhooks/<str:name>", push.OneWebhook.as_view()),
+    path("trends", trends.Trends.as_view()),
     path("rules", rules.Rules.as_view()),
     path("rules/<str:name>", rules.Rule.as_view()),
     path("", include("newsrec.widget.urls")),

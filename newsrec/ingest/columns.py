@@ -13,6 +13,9 @@ URL_LENGTH = 4096
 LIST_ITEM_LENGTH = 256
 
 EVENT_TYPES = ("impression", "read", "like", "unlike", "collect", "uncollect", "share", "dislike")
+FOLLOW_ACTIONS = tuple(
+    f"{undo}{action}" for action in ("follow", "block", "mute", "contact") for undo in ("", "un")
+)
 
 _GENDER_SPELLINGS = {
     "female": "f w woman women girl femme mujer femenino feminino weiblich 女 女性 女生 女士",
@@ -117,6 +120,16 @@ READERS = Table(
         Column("email", "email", max_length=254),
         _label("segment"),
         Column("timezone", "timezone", max_length=64),
+    ),
+)
+
+FOLLOWS = Table(
+    "follows",
+    (
+        _id("reader_id", required=True),
+        _id("followed_id", required=True),
+        Column("action", "choice", choices=FOLLOW_ACTIONS),
+        Column("time", "time"),
     ),
 )
 

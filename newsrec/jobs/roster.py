@@ -33,11 +33,16 @@ ROSTER = {
         ("model", "train_model", "Trains the ranker, once there are enough new clicks"),
         ("sql_rule", "run_sql_rule", "Runs the SQL rule, and stores its lists"),
         ("highlights", "send_highlights", "Sends the e-mail highlights that are due"),
+        ("trends", "refresh_trends", "Finds trending topics and stories"),
+        ("graph_changes", "merge_follows", "Merges the day’s follows into the triangles"),
         ("related", "nightly", "Waits for related lists to catch up"),
         ("portraits", "nightly", "Draws articles’ and readers’ portraits"),
         ("groups", "nightly", "Finds each group’s favourites"),
         ("als", "nightly", "Trains ALS on dwell times, and stores its lists"),
         ("lists", "nightly", "Stores lists, for when ranking fails"),
+        ("graph", "nightly", "Computes who to follow, for every reader"),
+        ("follow_model", "nightly", "Trains the ranker of who to follow"),
+        ("social_tidying", "nightly", "Deletes old notifications and suggestions"),
         ("coverage", "nightly", "Measures how widely the day’s pages were spread"),
     )
 }

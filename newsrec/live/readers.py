@@ -13,6 +13,7 @@ from newsrec.config import policy
 from newsrec.event_rows import as_acts, owners
 from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
+from newsrec.social import circles
 from newsrec.storage import exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
@@ -23,7 +24,8 @@ from newsrec_core.time import DAY, MINUTE
 
 def current(reader_ids: Sequence[str]) -> list[Reader]:
     states = made_whole(reader_states.load(reader_ids))
-    return [*suggestions.attached([state.reader for state in states])]
+    suggested = suggestions.attached([state.reader for state in states])
+    return [circles.attached(reader, policy()) for reader in suggested]
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
@@ -73,16 +75,22 @@ def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
     }
     for reader_id, choices in choices_of(reader_ids).items():
         profiles[reader_id] = replace(profiles.get(reader_id, Profile()), choices=choices)
+    for part in in_parts(reader_ids):
+        for reader_id in circles.who_follow_anyone(part):
+            profiles[reader_id] = replace(profiles.get(reader_id, Profile()), follows=True)
     return profiles
 
 
 def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:
-    choices = defaultdict(list)
+    """With the authors and publishers that they have muted or blocked, as turned off."""
+    choices: dict[str, dict[tuple[str, str], Choice]] = defaultdict(dict)
     for part in in_parts(reader_ids):
         theirs = ReaderChoice.objects.filter(reader_id__in=part).order_by("id")
-        for reader_id, *fields in theirs.values_list("reader_id", *Choice._fields):
-            choices[reader_id].append(Choice(*fields))
-    return {reader_id: tuple(each) for reader_id, each in choices.items()}
+        rows = theirs.values_list("reader_id", *Choice._fields)
+        own = [(reader_id, Choice(*fields)) for reader_id, *fields in rows]
+        for reader_id, choice in (*own, *circles.bylines_hidden(part)):
+            choices[reader_id][choice.facet, choice.value] = choice
+    return {reader_id: tuple(each.values()) for reader_id, each in choices.items()}
 
 
 def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
@@ -95,9 +103,7 @@ def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
     for reader, acts in zip(readers, kept, strict=True):
         if reader.id in served:
             reader = replace(reader, served=combined(reader.served, served[reader.id], policy()))
-        restored.append(
-            Reader(reader.id, profiles.get(reader.id, reader.profile), acts, reader.served)
-        )
+        restored.append(Reader(reader.id, profiles.get(reader.id, Profile()), acts, reader.served))
     return restored
 
 

@@ -9,9 +9,22 @@ from newsrec.models.highlights import Mailing, Subscription
 from newsrec.models.job_run import JobRun
 from newsrec.models.member import Member
 from newsrec.models.opt_out import OptOut
+from newsrec.models.push import Cause, Cue, Delivery, Held, Notification, PushSubscription, Webhook
 from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
+from newsrec.models.social import (
+    Block,
+    Bookmark,
+    Contact,
+    Endorsement,
+    Follow,
+    Mute,
+    Relation,
+    SocialAccount,
+    Suggestion,
+    Unfollow,
+)
 from newsrec.models.stored_rule import Pacing, StoredRule
 from newsrec.models.story_follow import StoryFollow
 from newsrec.models.tuning import Tuning
@@ -21,21 +34,38 @@ __all__ = [
     "Account",
     "ApiKey",
     "AuditEntry",
+    "Block",
+    "Bookmark",
+    "Cause",
+    "Contact",
+    "Cue",
+    "Delivery",
+    "Endorsement",
     "FeedEntry",
     "FeedSource",
+    "Follow",
+    "Held",
     "JobRun",
     "Mailing",
     "Member",
+    "Mute",
+    "Notification",
     "OptOut",
     "Pacing",
+    "PushSubscription",
     "ReaderChoice",
     "ReaderProfile",
+    "Relation",
     "Role",
     "ShownNotice",
+    "SocialAccount",
     "StoredRule",
     "StoryFollow",
     "Subscription",
+    "Suggestion",
     "Tuning",
+    "Unfollow",
     "Upload",
+    "Webhook",
     "rollups",
 ]

@@ -1,12 +1,14 @@
 """A site's past, held in memory: its articles, and its events in order of time."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from exposure.history import Histories
 from exposure.signals import event_signals
 from newsrec.event_rows import TYPE_NUMBERS, as_events, identified
+from newsrec.replay.friendships import Friendships, Span
 from newsrec.storage.articles import facts
 from newsrec.text.arrivals import analysed_on_arrival
 from newsrec_core.arrays import Integers, Records
@@ -25,6 +27,7 @@ class Past:
     reader_numbers: dict[str, int]
     times: Integers  # of the events, ascending
     places: pl.DataFrame  # each event's device and region
+    friendships: Friendships = field(default_factory=Friendships)
 
     @classmethod
     def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Past":
@@ -41,6 +44,10 @@ class Past:
             times=events.acts["time"].copy(),
             places=rows.select(pl.col("device", "region").cast(pl.Categorical)),
         )
+
+    def with_follows(self, spans: Iterable[Span]) -> "Past":
+        acts = {reader_id: self.acts[number] for reader_id, number in self.reader_numbers.items()}
+        return replace(self, friendships=Friendships(spans, acts))
 
 
 def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:

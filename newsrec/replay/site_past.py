@@ -1,12 +1,19 @@
 """The past of the site itself, from its log."""
 
+from collections.abc import Iterator, Sequence
+
 import polars as pl
 
+from newsrec.models import SocialAccount
+from newsrec.replay.friendships import Span
 from newsrec.replay.past import Past
+from newsrec.social import accounts, sql, ties
 from newsrec.storage import articles, exposure_queue
 from newsrec.storage.log import events, exposures
+from newsrec.storage.log.database import in_parts
 from newsrec_core.event import EventType
 from newsrec_core.meters import SEEN_OF_SERVED
+from newsrec_core.time import NEVER
 
 MOST_EVENTS = 3_000_000  # the latest so many, which bounds memory however long the log is
 MOST_PAGES = 100_000
@@ -20,7 +27,20 @@ def past_from_log() -> Past:
     # As in `Meters.shown`: where a site reports no impressions, what was served stands for them.
     if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * len(served):
         rows = pl.concat([served, rows])
-    return Past.of(articles.catalogue_as_it_was(), rows)
+    past = Past.of(articles.catalogue_as_it_was(), rows)
+    return past.with_follows(_follows(past.events.readers)) if SocialAccount.objects.exists() else past
+
+
+def _follows(reader_ids: Sequence[str]) -> Iterator[Span]:
+    """Those that have ended too. What is private or hidden now is left out altogether."""
+    for part in in_parts(accounts.numbers_of(reader_ids).values()):
+        for table, until in (("follow", str(NEVER)), ("unfollow", "f.until")):
+            statement = f"""
+                SELECT me.id, friend.id, f.since, {until} FROM newsrec_{table} f
+                CROSS JOIN newsrec_socialaccount me CROSS JOIN newsrec_socialaccount friend
+                WHERE f.reader_id IN {sql.listed(part)} AND me.number = f.reader_id
+                    AND friend.number = f.other_id AND friend.shares_activity AND {ties.COUNTS}"""
+            yield from map(Span._make, sql.rows(statement))
 
 
 def _latest_events() -> pl.DataFrame:

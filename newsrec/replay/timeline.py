@@ -43,14 +43,15 @@ class Timeline:
         return self._snapshot
 
     def reader_at(self, reader_id: str, time: int) -> Reader:
+        circle = self._past.friendships.circle_at(reader_id, time, self._policy)
         if (number := self._past.reader_numbers.get(reader_id)) is None:
-            return Reader(reader_id)
+            return Reader(reader_id, circle=circle)
         acts = self._past.acts[number]
         acts = acts[: bisect_left(acts["time"], time)][-MOST_ACTS:]
         if len(acts) > min(KEPT_IMPRESSIONS, self._policy.remembered_reads):
             whole = Histories(acts, np.zeros(len(acts), np.int64))
             acts = whole.latest(self._policy.remembered_reads).acts
-        return Reader(reader_id, acts=acts)
+        return Reader(reader_id, acts=acts, circle=circle)
 
     def query_at(self, event: int, time: int) -> Query:
         """What the reader of this event would have asked at `time`, from the same place."""

@@ -1,6 +1,6 @@
 """The processes that make up a running site."""
 
-from newsrec.celery import BATCH, LIVE
+from newsrec.celery import BATCH, LIVE, push_queue
 from newsrec.config import Config
 from newsrec.runtime.child import python
 from newsrec.runtime.listening import listening_address
@@ -14,6 +14,17 @@ def site_services(config: Config) -> list[Service]:
         Service("live worker", _worker(LIVE, "--pool=solo")),
         Service("batch worker", _batch_worker()),
         Service("scheduler", _celery("beat")),
+        Service("push", python("newsrec", "push")),
+        *(each for partition in range(config.push_partitions) for each in _push_workers(partition)),
+    ]
+
+
+def _push_workers(partition: int) -> list[Service]:
+    """One worker a queue keeps each reader's occasions in order."""
+    quick, wide = push_queue(partition, wide=False), push_queue(partition, wide=True)
+    return [
+        Service(f"{quick} worker", _worker(quick, "--pool=solo")),
+        Service(f"{wide} worker", ("nice", "-n", "5", *_worker(wide, "--pool=solo"))),
     ]
 
 

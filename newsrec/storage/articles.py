@@ -20,6 +20,7 @@ from pymongo.collection import Collection
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec_core.article import Article
+from newsrec_core.byline import authors_in
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import NEVER
 
@@ -33,6 +34,7 @@ _FACTS = [
     "withdrawn_at",
     "category",
     "publisher",
+    "author",
     "language",
     "tags",
     "keywords",
@@ -120,6 +122,25 @@ def revisions_since(time: datetime | None) -> dict[int, int]:
     return {found["number"]: found.get("revision") or 0 for found in changed}
 
 
+def fresh(published: range, looked: tuple[datetime, int] | None, most: int) -> Iterator[Document]:
+    """The newest of those published in that span, but for any that the last look would have had.
+
+    `looked` is when that was, by the server's clock and by the product's.
+    """
+    wanted: Document = {"published_at": {"$gte": published.start, "$lt": published.stop}}
+    if looked:
+        changed = {"changed_at": {"$gte": looked[0] - _COMMIT_LAG}}
+        wanted["$or"] = [changed, {"published_at": {"$gt": looked[1]}}]
+    newest = [("published_at", -1), ("number", -1)]
+    return collection().find(wanted, [*_FACTS, "arrived_at"], sort=newest, limit=most)
+
+
+def of_story(story: int, published_since: int) -> list[Article]:
+    either = [{"analysis.story": story}, {"fixed_story": story}]
+    found = collection().find({"published_at": {"$gte": published_since}, "$or": either}, _FACTS)
+    return [article for article in map(facts, found) if article.story == story]
+
+
 def catalogue(published_since: int | None = None) -> Catalogue:
     wanted = {} if published_since is None else {"published_at": {"$gte": published_since}}
     return Catalogue().with_articles([facts(found) for found in collection().find(wanted, _FACTS)])
@@ -157,6 +178,7 @@ def facts(document: Document) -> Article:
         story=document.get("fixed_story") or analysis.get("story", 0),
         vector=analysis.get("vector", b""),
         neighbours=analysis.get("neighbours", b""),
+        authors=authors_in(document.get("author", "")),
     )
 
 

@@ -6,6 +6,7 @@ from newsrec.actions.readers import FIELDS
 from newsrec.ingest.times import format_time
 from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription
 from newsrec.portraits import reader_interests
+from newsrec.social import belongings
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import one_reader, relevances
 from newsrec.web.visit import Visit
@@ -32,6 +33,7 @@ def everything(visit: Visit) -> dict[str, Any]:
         "highlights": Subscription.objects.filter(reader_id=reader.id)
         .values("email", "hour", "language")
         .first(),
+        "social": belongings.download(reader.id),
         "relevances": relevances.of_readers([reader.id]).drop("reader_id").to_dicts(),
         "events": one_reader.events_of(reader.id),
         "pages_served": one_reader.pages_of(reader.id),

@@ -14,11 +14,12 @@ from ranking.features import (
     interests,
     popularity,
     response,
+    social,
     text,
     visits,
 )
 
-FAMILIES = (popularity, crowds, affinity, article, response, interests, visits, text)
+FAMILIES = (popularity, crowds, affinity, article, response, interests, visits, text, social)
 NAMES: tuple[str, ...] = tuple(name for family in FAMILIES for name in family.NAMES)
 ROW = {name: row for row, name in enumerate(NAMES)}
 

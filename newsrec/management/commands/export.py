@@ -9,14 +9,15 @@ from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 
+KINDS = ("articles", "events", "readers", "follows", "recommendations")
 MOST_PICKS = 10_000
 
 
 class Command(HomeCommand):
-    help = "Export articles, events or readers as `import` reads them, or recommendations."
+    help = "Export articles, events, readers or follows for `import`, or recommendations."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kind", choices=("articles", "events", "readers", "recommendations"))
+        parser.add_argument("kind", choices=KINDS)
         parser.add_argument(
             "--out", required=True, type=Path, metavar="FILE", help="Its suffix names the format."
         )

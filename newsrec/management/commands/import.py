@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,12 +17,12 @@ from newsrec.management.progress import progress_bar, say
 if TYPE_CHECKING:
     from newsrec.actions.hits import Hits
 
-KINDS = ("articles", "events", "readers", "relevances", "hits", "feed")
+KINDS = ("articles", "events", "readers", "follows", "relevances", "hits", "feed")
 UNMATCHED_LISTED = 100
 
 
 class Command(HomeCommand):
-    help = "Import articles, events, readers, relevances or hits from files, or feeds' articles."
+    help = "Import articles, events, readers, follows, relevances, hits or feeds' articles."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=KINDS)
@@ -37,7 +38,6 @@ class Command(HomeCommand):
             self._import(kind, files, options)
 
     def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:
-        from newsrec.actions import imports
         from newsrec.actions.hits import Hits
 
         as_of, zone = options["as_of"], options["timezone"]
@@ -55,7 +55,7 @@ class Command(HomeCommand):
                 unmatched = {"unmatched": hits.unmatched.total()}
                 _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:
-                imports.bring_to_pages(report)
+                _bring_to_pages(kind, report)
             counts = asdict(outcome) | unmatched
             words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
             self.stdout.write(orjson.dumps(counts).decode() if options["json"] else words)
@@ -75,9 +75,29 @@ def _load(
             from newsrec.feeds.imports import load_feed
 
             return load_feed(place, zone, encoding, shift, say)
+        if kind == "follows":
+            from newsrec.social.files import load
+
+            return load(Path(place), zone, encoding, shift, report, say)
         if kind == "hits":
             return hits.read(Path(place), zone, encoding, report, say)
         return load_file(kind, Path(place), zone, encoding, shift, report, say)
+
+
+def _bring_to_pages(kind: str, report: Callable[[float], None]) -> None:
+    from newsrec.actions import imports
+    from newsrec.jobs import graph
+    from newsrec.jobs.trends import TRENDS
+    from newsrec.social import endorsements
+
+    if kind == "follows":
+        graph.settle_after_import()
+    else:
+        imports.bring_to_pages(report)
+    if kind == "events":
+        endorsements.catch_up()
+    if kind in ("events", "hits"):
+        TRENDS.run()
 
 
 def _list_unmatched(pages: Counter[str]) -> None:

@@ -1,0 +1,49 @@
+"""/trends"""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from newsrec import clock, engine
+from newsrec.api import options
+from newsrec.api.base import Route, json, ready_mirror
+from newsrec.api.shapes import answers
+from newsrec.api.social_shapes import TRENDS
+from newsrec.live import readers
+from newsrec.trends import board
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+
+class Trends(Route):
+    @extend_schema(
+        parameters=[
+            options.limit_parameter(options.PAGE_LIMIT),
+            Parameter("region", description="By default, that of the reader's profile."),
+            Parameter("reader_id", description="Leave out what they have turned off or muted."),
+        ],
+        responses=answers({200: TRENDS}),
+        tags=["pages"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Topics and stories with far more readers than their own baseline, most unusual first."""
+        mirror, given = ready_mirror(), request.query_params
+        reader_id, limit = (
+            options.label(given, "reader_id"),
+            options.limit(given, options.PAGE_LIMIT),
+        )
+        reader = readers.current([reader_id])[0] if reader_id else Reader("")
+        query = Query(reader, clock.now(), region=options.label(given, "region"))
+        context = engine.context_for(query, mirror.snapshot, mirror.policy, "hot")
+        region, trends = board.for_reader(context)
+        items = [
+            {
+                **trend._asdict(),
+                "name": trend.name or mirror.cards[trend.articles[0]].fields()["title"],
+                "expected": round(trend.expected, 2),
+                "articles": [mirror.cards[number].json({}) for number in trend.articles],
+            }
+            for trend in trends[:limit]
+        ]
+        return json({"region": region, "items": items})

@@ -1,0 +1,37 @@
+"""Computes who to follow: in full each night, and for the day's changes every few minutes."""
+
+from newsrec.jobs.runs import Job
+from newsrec.social.graph import reading, runs, store
+from newsrec.social.graph.store import Mark
+from newsrec.social.suggestions import learning
+from newsrec.storage.lease import Lease
+
+LARGE_IMPORT = 1_000_000  # follows; requests merge in fewer by themselves
+
+
+def compute(time: int) -> str:
+    if (reached := reading.end()) == Mark():
+        return "Nobody follows anyone"
+    with Lease("graph").taken(wait=True):
+        triangles = runs.in_full(reached)
+    return f"Follows: {len(triangles.counts):,}. Triangles: {triangles.total:,}."
+
+
+def merge(time: int) -> str:
+    if (night := store.mark("night")) is None:
+        return compute(time)
+    with Lease("graph").taken(wait=True):
+        if (reached := reading.end()) == store.mark("merge"):
+            return "No follows have changed"
+        triangles = runs.merged(store.mark("night") or night, reached)
+    return f"Triangles, with the day's changes: {triangles.total:,}"
+
+
+def settle_after_import() -> None:
+    if reading.end().follows - (store.mark("night") or Mark()).follows >= LARGE_IMPORT:
+        GRAPH.run()
+
+
+GRAPH = Job("graph", compute)
+GRAPH_CHANGES = Job("graph_changes", merge)
+FOLLOW_MODEL = Job("follow_model", learning.train)

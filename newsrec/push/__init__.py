@@ -1,0 +1,1 @@
+"""Notifications: cues become offers, a budget lets the best through, a courier delivers."""

@@ -1,0 +1,68 @@
+"""What the workers do. Each step is safe to run twice, since a reader hears of a subject once."""
+
+from collections.abc import Sequence
+
+from newsrec import clock
+from newsrec.config import policy
+from newsrec.models import Held, ReaderProfile
+from newsrec.push import budget, causes, lanes, recipients, screen
+from newsrec.push.offers import Occasion, Offer
+from newsrec.social import accounts, sql
+from newsrec.storage.log import erasures, events
+from newsrec.storage.log.database import in_parts
+from newsrec.widget.passes import NAMESPACE as WIDGET
+from newsrec_core.byline import Byline
+from newsrec_core.time import DAY
+
+
+def notify(occasion: Occasion, readers: Sequence[int], wide: bool) -> None:
+    now, theirs = clock.now(), recipients.load(readers)
+    offers = list(causes.offers_of(occasion, theirs, now))
+    budget.admit(screen.sendable(offers, theirs, now), theirs, now, wide)
+
+
+def sweep(occasion: Occasion, account: int | None, partition: int, count: int, after: int) -> None:
+    """One chunk, and then the rest goes to the back of the queue, so that sweeps take turns.
+
+    Chunks are cut from the whole audience, so a reader's turn doesn't depend on the partitions.
+    """
+    if account is None:
+        source = f"number AS reader FROM newsrec_socialaccount WHERE NOT {accounts.is_byline('id')}"
+    else:
+        source = f"reader_id AS reader FROM newsrec_follow WHERE other_id = {account:d}"
+    statement = f"""
+        SELECT reader FROM (SELECT {source}) audience
+        WHERE reader > %s ORDER BY reader LIMIT {lanes.CHUNK}"""
+    readers = [reader for (reader,) in sql.rows(statement, after)]
+    notify(occasion, [reader for reader in readers if reader % count == partition], wide=True)
+    if len(readers) == lanes.CHUNK:
+        lanes.send("sweep", partition, True, occasion, account, partition, count, readers[-1])
+
+
+def reach_others(occasion: Occasion) -> None:
+    """Breaking news is also for readers who have no part in the graph. A widget's have no inbox."""
+    started = clock.now()
+    active = events.readers_since(started - policy().remembered_days * DAY)
+    ids = {*active, *ReaderProfile.objects.values_list("id", flat=True)}
+    for part in in_parts(sorted(id for id in ids if not (id.startswith(WIDGET) or Byline.of(id)))):
+        if new := set(part) - accounts.numbers_of(part).keys():
+            with sql.writing():
+                numbers = accounts.enrol(new.difference(erasures.gone_since(new, started)))
+            lanes.to_readers(occasion, numbers.values(), wide=True)
+
+
+def release(partition: int, count: int) -> None:
+    """Judges what was held through quiet hours, each reader's best first."""
+    now = clock.now()
+    statement = f"""
+        SELECT reader_id FROM newsrec_held WHERE time <= %s AND reader_id %% %s = %s
+        LIMIT {lanes.CHUNK}"""
+    due = sql.rows(statement, now, count, partition)
+    theirs = recipients.load(reader for (reader,) in due)
+    held = list(Held.objects.filter(reader__in=theirs))
+    offers = screen.sendable([Offer.of(row) for row in held], theirs, now)
+    with sql.transacting():
+        Held.objects.filter(pk__in=[row.pk for row in held]).delete()
+        budget.admit(offers, theirs, now, wide=True)
+    if len(due) == lanes.CHUNK:
+        lanes.send("release", partition, True, partition, count)

@@ -1,0 +1,36 @@
+"""Sends fan-out to Celery, partitioned by the reader that it is for.
+
+Each partition has two queues, with a worker each. What is for a few readers goes on `quick`, and so
+never waits for what is for very many, which goes on `wide`, a chunk at a time.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from newsrec.celery import app, push_queue
+from newsrec.config import config
+from newsrec.push.offers import Occasion
+from newsrec.storage.log.database import in_parts
+
+CHUNK = 1000  # readers in a task
+QUICK_READERS = 2000  # the most that one occasion may put on `quick`
+
+
+def to_readers(occasion: Occasion, readers: Collection[int], wide: bool = False) -> None:
+    wide, by_partition = wide or len(readers) > QUICK_READERS, defaultdict(list)
+    for reader in sorted(readers):
+        by_partition[reader % config().push_partitions].append(reader)
+    for partition, theirs in by_partition.items():
+        for part in in_parts(theirs, CHUNK):
+            send("notify", partition, wide, occasion, part, wide)
+
+
+def to_followers(occasion: Occasion, account: int | None) -> None:
+    """Of an account with many. With None, to every reader in the graph."""
+    count = config().push_partitions
+    for partition in range(count):
+        send("sweep", partition, True, occasion, account, partition, count, 0)
+
+
+def send(task: str, partition: int, wide: bool, *arguments: object) -> None:
+    app.send_task(f"newsrec.tasks.{task}", arguments, queue=push_queue(partition, wide))

@@ -1,0 +1,59 @@
+"""A notification as a request to a browser's push service, or to a webhook."""
+
+import hmac
+import secrets
+from base64 import b64decode, b64encode
+
+import orjson
+from django.utils import translation
+
+from newsrec.config import config
+from newsrec.feeds.fetch import Request
+from newsrec.models import Cause, PushSubscription, Webhook
+from newsrec.push import web_push
+from newsrec.push.inbox import Letter
+from newsrec.web.visitor import PREFIX as APP_READER
+from newsrec_core.time import SECOND
+
+_SECRET_PREFIX = "whsec_"
+
+
+def for_browser(letter: Letter, to: PushSubscription, now: int) -> Request:
+    with translation.override(to.language):
+        message = {
+            "title": letter.title or config().site_name,
+            "body": letter.text,
+            "tag": str(letter.notification.pk),  # so that a retry replaces what it repeats
+            "url": _link(letter),
+        }
+    if len(orjson.dumps(message)) > web_push.MOST_BYTES:
+        message["url"] = config().address
+    return web_push.request(to, message, letter.notification.kind == Cause.BREAKING, now)
+
+
+def for_webhook(letter: Letter, to: Webhook, now: int) -> Request:
+    """Signed as the Standard Webhooks specification has it. A retry has the same id."""
+    fields = letter.fields()
+    data = {"to": letter.recipient.id, **fields}
+    body = orjson.dumps({"type": "notification.created", "timestamp": fields["time"], "data": data})
+    id, seconds = f"msg_{letter.notification.pk}", now // SECOND
+    key = b64decode(to.secret.removeprefix(_SECRET_PREFIX))
+    signature = hmac.digest(key, f"{id}.{seconds}.".encode() + body, "sha256")
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": id,
+        "webhook-timestamp": str(seconds),
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }
+    return Request(to.url, headers, body)
+
+
+def new_secret() -> str:
+    return _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
+
+
+def _link(letter: Letter) -> str:
+    site, article = config().address, letter.article
+    if letter.recipient.id.startswith(APP_READER):
+        return f"{site}notifications/{letter.notification.pk}"
+    return (article.get("url") or f"{site}articles/{article['number']}") if article else site

@@ -1,0 +1,55 @@
+"""An occasion is something that happened. An offer is what one reader might be told of it."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
+
+from newsrec.models import Cause, Held, Notification
+from newsrec_core.policy import Policy
+
+BY_FRIENDS = (Cause.LIKED, Cause.FOLLOWED)
+NAMED = 20  # of the friends who agree
+
+# With the default budget and bar, a day's three notifications must be worth 0, 0.3 and 0.6.
+FROM_A_PUBLISHER = 0.2
+FROM_AN_AUTHOR = 0.4
+WORTHS = {Cause.LIVE: 0.5, Cause.STORY: 0.55, Cause.BREAKING: 1.0}
+_A_TIE = {Cause.LIKED: 0.25, Cause.FOLLOWED: 0.2}  # for each unit of its strength
+_A_TIE_AT_MOST = 0.6
+
+
+class Occasion(NamedTuple):
+    kind: str
+    time: int
+    article: int | None = None
+    account: int | None = None
+
+
+class Offer(NamedTuple):
+    reader: int
+    kind: str
+    subject: str  # a reader hears of each once
+    article: int | None
+    account: int | None
+    context: tuple[int, ...]
+    worth: float
+
+    @classmethod
+    def of(cls, row: Notification | Held) -> "Offer":
+        context = tuple(row.context)
+        return cls(
+            row.reader_id, row.kind, row.subject, row.article, row.account, context, row.worth
+        )
+
+
+def worth_of_friends(kind: str, strengths: Iterable[float]) -> float:
+    """Each friend counts as an independent chance that the reader will care."""
+    return 1 - prod(1 - min(_A_TIE_AT_MOST, _A_TIE[Cause(kind)] * each) for each in strengths)
+
+
+def clears(offer: Offer, today: list[str], policy: Policy) -> bool:
+    """`today` has the kinds that the reader has been sent since their midnight."""
+    if len(today) >= policy.push_budget:
+        return False
+    first_by_friends = offer.kind in BY_FRIENDS and offer.kind not in today
+    return first_by_friends or offer.worth >= policy.push_bar * len(today) / policy.push_budget

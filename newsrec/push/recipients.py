@@ -1,0 +1,61 @@
+"""The readers whom offers are for: where they are, what they have chosen, and their local time."""
+
+from collections.abc import Iterable
+from datetime import datetime, time
+from functools import lru_cache
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from newsrec.config import config
+from newsrec.highlights.timing import next_at
+from newsrec.rules.book import RuleBook
+from newsrec.social import sql
+from newsrec_core.policy import Policy
+from newsrec_core.time import SECOND
+
+_rule_book = RuleBook()
+
+
+class Recipient(NamedTuple):
+    id: str
+    zone: str | None
+    willing: bool  # they have turned off neither notifications nor profiling
+    policy: Policy
+
+    def midnight(self, now: int) -> int:
+        """When their day began; the site's, if their zone isn't known."""
+        return _midnight(self.zone or config().time_zone, now)
+
+    def quiet_until(self, now: int) -> int | None:
+        """None outside their quiet hours, and always if their zone isn't known."""
+        hours = self.policy.quiet_from_hour, self.policy.quiet_until_hour
+        return _quiet_until(self.zone, now, *hours) if self.zone else None
+
+
+def site_policy() -> Policy:
+    """With the editors' rules as they are now."""
+    _rule_book.refresh()
+    return _rule_book.policy
+
+
+def load(numbers: Iterable[int]) -> dict[int, Recipient]:
+    policy = site_policy()
+    found = sql.rows(f"""
+        SELECT a.number, a.id, p.timezone, a.push_off_at IS NULL AND o.reader_id IS NULL
+        FROM newsrec_socialaccount a
+        LEFT JOIN newsrec_readerprofile p ON p.id = a.id
+        LEFT JOIN newsrec_optout o ON o.reader_id = a.id
+        WHERE a.number IN {sql.listed(set(numbers))}""")
+    return {number: Recipient(id, zone, bool(on), policy) for number, id, zone, on in found}
+
+
+@lru_cache(1024)
+def _midnight(zone: str, now: int) -> int:
+    local = datetime.fromtimestamp(now / SECOND, ZoneInfo(zone))
+    return round(datetime.combine(local.date(), time(), local.tzinfo).timestamp()) * SECOND
+
+
+@lru_cache(1024)
+def _quiet_until(zone: str, now: int, start: int, end: int) -> int | None:
+    hour = datetime.fromtimestamp(now / SECOND, ZoneInfo(zone)).hour
+    return next_at(end, ZoneInfo(zone), now) if (hour - start) % 24 < (end - start) % 24 else None

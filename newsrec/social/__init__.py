@@ -1,0 +1,1 @@
+"""The social graph: who follows whom, whom to follow, and what friends liked."""

@@ -1,0 +1,107 @@
+"""A reader's part in the graph and in push, when they are merged, erased or take it away."""
+
+from collections import Counter
+from typing import Any
+
+from django.db.models import Q
+
+from newsrec.ingest.times import format_time
+from newsrec.models import (
+    Follow,
+    Held,
+    Notification,
+    PushSubscription,
+    SocialAccount,
+    Suggestion,
+    Unfollow,
+)
+from newsrec.social import accounts, changes, sql
+from newsrec.social.changes import RELATIONS, Change
+from newsrec.storage.log import one_reader
+from newsrec.storage.log.database import in_parts
+from newsrec_core.byline import Byline
+
+
+def merge(source_id: str, target_id: str) -> None:
+    """The target keeps its own name, and the more private of the two's settings."""
+    with sql.writing():
+        source, target = (_account_of(id) for id in (source_id, target_id))
+        if source is None or Byline.of(target_id):
+            return
+        if target is None:
+            SocialAccount.objects.filter(pk=source.pk).update(id=target_id)
+            return
+        target.name = target.name or source.name
+        target.shares_activity &= source.shares_activity
+        target.push_off_at = target.push_off_at or source.push_off_at
+        target.save(update_fields=["name", "shares_activity", "push_off_at"])
+        for part in in_parts(_relations_moved(source, target), changes.AT_ONCE):
+            changes.apply(part)
+        for model in (Notification, Held):
+            known = model.objects.filter(reader=target).values("subject")
+            model.objects.filter(reader=source).exclude(subject__in=known).update(reader=target)
+        for own in (PushSubscription, Suggestion, Unfollow):
+            own.objects.filter(reader=source).update(reader=target)
+
+
+def erase(reader_id: str) -> None:
+    with sql.writing():
+        if account := _account_of(reader_id):
+            followed = Follow.objects.filter(reader=account).values_list("other", flat=True)
+            changes.count_followers(Counter(dict.fromkeys(followed, -1)))
+            account.delete()
+
+
+def download(reader_id: str) -> dict[str, Any] | None:
+    """Who has blocked, muted or listed the reader is those others' data."""
+    if (account := _account_of(reader_id)) is None:
+        return None
+    notifications = [
+        (model is Held, each)
+        for model in (Notification, Held)
+        for each in model.objects.filter(reader=account).order_by("time").values()
+    ]
+    ids = one_reader.article_ids({each["article"] for _, each in notifications} - {None})
+    return {
+        "name": account.name,
+        "shares_activity": account.shares_activity,
+        "notifications_off_since": account.push_off_at and format_time(account.push_off_at),
+        **{f"{name}s": _others(model, account, "since") for name, model in RELATIONS.items()},
+        "unfollows": _others(Unfollow, account, "since", "until"),
+        "followers": account.followers,
+        "suggestions": _others(Suggestion, account, "time", "followed_at", "dismissed_at"),
+        "notifications": [
+            {"kind": each["kind"], "article_id": ids.get(each["article"]), "held": held}
+            | _times(each, "time", "seen_at", "opened_at")
+            for held, each in notifications
+        ],
+        "push_subscriptions": [
+            {"endpoint": each["endpoint"], **_times(each, "since")}
+            for each in PushSubscription.objects.filter(reader=account).values()
+        ],
+    }
+
+
+def _account_of(reader_id: str) -> SocialAccount | None:
+    """An author or a publisher is no reader, and can't be erased as one."""
+    account = accounts.find(reader_id)
+    return None if account is None or account.byline else account
+
+
+def _relations_moved(source: SocialAccount, target: SocialAccount) -> list[Change]:
+    moved = []
+    for relation, model in RELATIONS.items():
+        rows = model._default_manager.filter(Q(reader=source) | Q(other=source))
+        for *ids, since in rows.values_list("reader__id", "other__id", "since"):
+            reader_id, other_id = (target.id if id == source.id else id for id in ids)
+            moved.append(Change(reader_id, other_id, relation, time=since))
+    return [change for change in moved if not change.fault]
+
+
+def _others(model: Any, reader: SocialAccount, *times: str) -> list[dict[str, Any]]:
+    rows = model.objects.filter(reader=reader).select_related("other").order_by("pk")
+    return [{"account": accounts.name_of(row.other), **_times(vars(row), *times)} for row in rows]
+
+
+def _times(row: dict[str, Any], *names: str) -> dict[str, str | None]:
+    return {name: format_time(row[name]) if row.get(name) else None for name in names}

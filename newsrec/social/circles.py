@@ -1,0 +1,70 @@
+"""What the accounts that a reader follows have liked, for pages and for the context route."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from django.db import DatabaseError
+
+from newsrec import clock
+from newsrec.social import accounts, sql, ties
+from newsrec_core.byline import Byline
+from newsrec_core.circle import MOST_LIKES, Circle, Like
+from newsrec_core.policy import Policy
+from newsrec_core.reader import Choice, Reader
+from newsrec_core.time import HOUR
+
+_FRIENDS = """
+    newsrec_socialaccount me CROSS JOIN newsrec_follow f CROSS JOIN newsrec_socialaccount friend"""
+_FOLLOWED = "me.id = %s AND f.reader_id = me.number AND friend.number = f.other_id"
+_IS_BYLINE = accounts.is_byline("friend.id")
+
+
+def attached(reader: Reader, policy: Policy) -> Reader:
+    """No store is asked about a reader who follows nobody, and a page can do without SQL."""
+    if not reader.profile.follows:
+        return reader
+    now = clock.now()
+    try:
+        likes = likes_for(reader.id, since=now - round(policy.friends_hours * HOUR))
+        return replace(reader, circle=Circle.of(likes, bylines_followed(reader.id), now))
+    except DatabaseError:
+        return reader
+
+
+def likes_for(reader_id: str, since: int, articles: Collection[int] | None = None) -> list[Like]:
+    """The latest that this reader may know of."""
+    among = "" if articles is None else f"AND +e.article IN {sql.listed(articles)}"
+    statement = f"""
+        SELECT e.time, e.article, friend.id FROM {_FRIENDS} CROSS JOIN newsrec_endorsement e
+        WHERE {_FOLLOWED} AND friend.shares_activity AND e.reader_id = friend.id
+            AND e.time >= %s {among} AND {ties.COUNTS}
+        ORDER BY e.time DESC, e.article DESC LIMIT {MOST_LIKES}"""
+    return [Like(*row) for row in sql.rows(statement, reader_id, since)]
+
+
+def bylines_followed(reader_id: str) -> list[str]:
+    statement = f"""
+        SELECT friend.id FROM {_FRIENDS} WHERE {_FOLLOWED} AND {_IS_BYLINE} AND {ties.COUNTS}"""
+    return [id for (id,) in sql.rows(statement, reader_id)]
+
+
+def who_follow_anyone(reader_ids: Sequence[str]) -> list[str]:
+    statement = f"""
+        SELECT me.id FROM newsrec_socialaccount me WHERE me.id IN {sql.marks(reader_ids)}
+            AND EXISTS (SELECT 1 FROM newsrec_follow f WHERE f.reader_id = me.number)"""
+    return [id for (id,) in sql.rows(statement, *reader_ids)]
+
+
+def bylines_hidden(reader_ids: Sequence[str]) -> list[tuple[str, Choice]]:
+    """Muting or blocking an author or a publisher turns their articles off."""
+    statement = " UNION ".join(
+        f"""SELECT me.id, friend.id FROM {_FRIENDS.replace("newsrec_follow", table)}
+            WHERE me.id IN {sql.marks(reader_ids)} AND f.reader_id = me.number
+                AND friend.number = f.other_id AND {_IS_BYLINE}"""
+        for table in ("newsrec_block", "newsrec_mute")
+    )
+    return [
+        (reader_id, Choice(*byline, "off"))
+        for reader_id, other_id in sorted(sql.rows(statement, *reader_ids, *reader_ids))
+        if (byline := Byline.of(other_id))
+    ]

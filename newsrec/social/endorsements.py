@@ -1,0 +1,59 @@
+"""Copies likes and shares from the log to where follows can be joined to them."""
+
+from collections.abc import Mapping
+
+from newsrec import clock
+from newsrec.config import policy
+from newsrec.models import Bookmark, Cause, Cue, Endorsement, SocialAccount
+from newsrec.social import sql
+from newsrec.storage.log import erasures, events, likes
+from newsrec.storage.log.database import in_parts
+from newsrec.storage.log.likes import Pair
+from newsrec_core.time import DAY, HOUR, MINUTE
+
+KEPT = 30 * DAY
+EVENTS_AT_ONCE = 50_000
+_REREAD = 2000  # events; going over so few again costs less than a write to say that they were seen
+_BOOKMARK = Bookmark.objects.filter(name="likes")
+
+
+def catch_up() -> None:
+    """Any number of processes may do this at once."""
+    end = events.last_sequence()
+    while (start := _place()) < end:
+        now, stop = clock.now(), min(end, start + EVENTS_AT_ONCE)
+        pairs = likes.touched(range(start + 1, stop + 1), now - KEPT)
+        if not pairs and end - start < _REREAD:
+            return
+        standing = likes.standing(pairs)
+        with sql.writing():
+            if _place() == start:
+                _replace(pairs, standing)
+                _cue(standing, since=now - round(policy().push_window_hours * HOUR))
+                Bookmark.objects.update_or_create(name="likes", defaults={"place": stop})
+        # The events may have been read just before their reader was erased or merged.
+        for reader_id in erasures.gone_since({id for id, _ in standing}, now - MINUTE):
+            theirs = {pair for pair in standing if pair[0] == reader_id}
+            _replace(theirs, likes.standing(theirs))
+
+
+def _place() -> int:
+    return _BOOKMARK.values_list("place", flat=True).first() or 0
+
+
+def _replace(pairs: set[Pair], standing: Mapping[Pair, int]) -> None:
+    sql.run_each("DELETE FROM newsrec_endorsement WHERE reader_id = %s AND article = %s", [*pairs])
+    rows = [(*pair, time) for pair, time in standing.items()]
+    sql.insert_new(Endorsement, ("reader_id", "article", "time"), rows)
+
+
+def _cue(standing: Mapping[Pair, int], since: int) -> None:
+    fresh = sorted((time, *pair) for pair, time in standing.items() if time >= since)
+    heard = SocialAccount.objects.filter(followers__gt=0, shares_activity=True)
+    for part in in_parts(fresh):
+        numbers = dict(heard.filter(id__in={id for _, id, _ in part}).values_list("id", "number"))
+        Cue.objects.bulk_create(
+            Cue(kind=Cause.LIKED, article=article, actor_id=numbers[reader_id], time=time)
+            for time, reader_id, article in part
+            if reader_id in numbers
+        )

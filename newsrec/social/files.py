@@ -1,0 +1,93 @@
+"""The graph as a file of follows: `import follows` and `export follows`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from newsrec.actions import follows
+from newsrec.actions.outcome import Outcome
+from newsrec.ingest.columns import FOLLOWS
+from newsrec.ingest.frames import schema_of
+from newsrec.ingest.read import Rejection, read_table
+from newsrec.social import accounts, changes
+from newsrec.social.changes import RELATIONS, Change
+from newsrec.storage.log import erasures
+from newsrec.storage.log.database import in_parts
+from newsrec_core.byline import canonical
+
+
+def load(
+    path: Path,
+    timezone: str,
+    encoding: str,
+    shift: int | None,
+    report: Callable[[float], None],
+    remark: Callable[[str], None],
+) -> Outcome:
+    """What a file holds is history, so it notifies nobody."""
+    outcome = Outcome()
+    ignored: tuple[str, ...] = ()
+    for batch in read_table(path, FOLLOWS, timezone=timezone, encoding=encoding):
+        stored, faults = _store(_changes(batch.rows, shift or 0))
+        rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
+        for rejection in sorted(rejected, key=lambda each: each.line):
+            remark(str(rejection))
+        outcome += stored + Outcome(rejected=len(rejected))
+        ignored = batch.ignored
+        report(batch.progress)
+    if ignored:
+        remark(f"{path}: follows have no such columns, so they were left out: {', '.join(ignored)}")
+    return outcome
+
+
+def count() -> int:
+    return sum(model._default_manager.count() for model in RELATIONS.values())
+
+
+def frames() -> Iterator[pl.DataFrame]:
+    for relation, model in RELATIONS.items():
+        rows = model._default_manager.order_by("pk").values_list("reader__id", "other__id", "since")
+        for part in in_parts(rows.iterator(), 50_000):
+            given = [(reader, other, relation, since) for reader, other, since in part]
+            yield pl.DataFrame(given, schema_of(FOLLOWS), orient="row")
+
+
+def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
+    """By line."""
+    rows = pl.concat([schema_of(FOLLOWS).to_frame(), rows], how="diagonal")
+    action = pl.col("action").fill_null("follow")
+    columns = rows.select(
+        "line",
+        "reader_id",
+        "followed_id",
+        relation=action.str.strip_prefix("un"),
+        stands=~action.str.starts_with("un"),
+        time=pl.col("time") + shift,
+    )
+    return {line: Change(*fields) for line, *fields in columns.iter_rows()}
+
+
+def _store(given: dict[int, Change]) -> tuple[Outcome, list[tuple[int, str]]]:
+    """Of two rows on one relation between the same accounts, the later wins."""
+    faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
+    gone = _gone({id for change in given.values() for id in change[:2]})
+    latest = {
+        (change.reader_id, canonical(change.other_id), change.relation): (change, line)
+        for line, change in given.items()
+        if not change.fault and gone.isdisjoint(change[:2])
+    }
+    line_of, made = dict(latest.values()), []
+    for part in in_parts(line_of, changes.AT_ONCE):
+        applied = changes.apply(part)
+        made += applied.made
+        faults += [(line_of[each], str(follows.TooMany(each.relation))) for each in applied.refused]
+    follows.bring_to_pages(list({change.reader_id for change in line_of}))
+    added = sum(change.stands for change in made)
+    return Outcome(added, len(made) - added, len(given) - len(made) - len(faults)), faults
+
+
+def _gone(account_ids: set[str]) -> set[str]:
+    """A file doesn't bring back a reader who was erased or merged."""
+    gone = set(erasures.gone_since(account_ids, 0))
+    return gone - accounts.numbers_of(gone).keys()

@@ -1,0 +1,80 @@
+"""The night's run over the whole graph, and the day's merges into what it left."""
+
+import numpy as np
+
+from newsrec.social import sql, ties
+from newsrec.social.graph import reading, shortlists, store
+from newsrec.social.graph.rows import ITEM, Rows, keys_of
+from newsrec.social.graph.store import Mark
+from newsrec.social.graph.triangles import Triangles
+from newsrec.storage.log.database import in_parts
+from newsrec_core.arrays import Floats, Integers
+
+POPULAR = 100  # accounts kept for each region and interest
+_ARRAYS = ("following_starts", "following", "followers_starts", "followers", "counts")
+
+
+def in_full(reached: Mark) -> Triangles:
+    triangles = all_triangles(reached)
+    following = triangles.following
+    strengths = _strengths(triangles)
+    store.TWO_HOPS.put(shortlists.two_hops(following, strengths, store.TWO_HOPS.width))
+    store.SIMILAR.put(shortlists.similar(following, triangles.followers, store.SIMILAR.width))
+    store.swap_in_popular(_popular(following))
+    keep(triangles, reached)
+    return triangles
+
+
+def all_triangles(reached: Mark) -> Triangles:
+    triangles = Triangles.of(reading.follows(0, reached.follows), reading.size())
+    store.CLOSERS.put(shortlists.closers(triangles, store.CLOSERS.width))
+    return triangles
+
+
+def keep(triangles: Triangles, reached: Mark) -> None:
+    rows = (*triangles.following, *triangles.followers, triangles.counts)
+    store.save_arrays(dict(zip(_ARRAYS, rows, strict=True)), reached)
+    store.set_mark("merge", reached)
+
+
+def merged(night: Mark, reached: Mark) -> Triangles:
+    """All the day's changes go onto the night's graph, so a merge has no graph to write."""
+    *rows, counts = map(store.load_arrays().__getitem__, _ARRAYS)
+    triangles = Triangles(Rows(*rows[:2]), Rows(*rows[2:]), counts).changed(
+        reading.follows(night.follows, reached.follows),
+        reading.unfollows(night.unfollows, reached.unfollows),
+    )
+    store.CLOSERS.put(shortlists.closers(triangles, store.CLOSERS.width))
+    store.set_mark("merge", reached)
+    return triangles
+
+
+def _strengths(triangles: Triangles) -> Floats:
+    """Of each follow, as `ties.STRENGTH` has it once the likes in common are stored."""
+    follows, likes = triangles.following.keys(), Rows.of(reading.likes(), triangles.following.size)
+    common = shortlists.shared(likes, follows)
+    common = common.clip(max=ties.LIKES_COUNTED)
+    _store_common_likes(follows, common)
+    mutual = triangles.followers.has(follows)
+    strengths = 1 + ties.LIKE_STRENGTH * common + ties.MUTUAL_STRENGTH * mutual
+    return np.asarray(strengths, np.float32)
+
+
+def _store_common_likes(follows: Integers, common: Integers) -> None:
+    """Only where the count has changed."""
+    stored = reading.common_likes()
+    counts = dict(zip(follows[common > 0].tolist(), common[common > 0].tolist(), strict=True))
+    changed = (key for key in stored.keys() | counts.keys() if stored.get(key) != counts.get(key))
+    statement = "UPDATE newsrec_follow SET common_likes = %s WHERE reader_id = %s AND other_id = %s"
+    for part in in_parts(sorted(changed)):
+        with sql.writing():
+            sql.run_each(statement, [(counts.get(key, 0), key >> 32, key & ITEM) for key in part])
+
+
+def _popular(following: Rows) -> dict[str, list[int]]:
+    groups = reading.groups()
+    places = np.repeat(np.arange(len(groups)), [len(each) for each in groups.values()])
+    members = np.fromiter((number for each in groups.values() for number in each), np.int64)
+    known = np.unique(keys_of(places, members)[members < following.size])
+    table = shortlists.most_followed(Rows.of(known, len(groups)), following, POPULAR)
+    return {group: best[best > 0].tolist() for group, best in zip(groups, table, strict=True)}

@@ -1,0 +1,85 @@
+"""Closed triangles, A → B → C → A: all of them, and what a change does to them.
+
+Each follow C → A keeps a count of the Bs that close it. An account with very many followers costs
+no more than their number, since only the lists of whom an account follows are ever multiplied.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from newsrec.social.graph.rows import ITEM, Rows, mirrored, place, row
+from newsrec_core.arrays import Integers
+
+Counts = NDArray[np.uint16]  # no more than the follows that a reader may have
+
+
+@dataclass(frozen=True)
+class Triangles:
+    following: Rows
+    followers: Rows
+    counts: Counts  # for each item of `followers`
+
+    @classmethod
+    def of(cls, follows: Integers, size: int) -> "Triangles":
+        """From the keys of readers and whom they follow, all numbered below `size`."""
+        following, followers = Rows.of(follows, size), Rows.of(mirrored(follows), size)
+        return cls(following, followers, _count_all(following, followers))
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum(dtype=np.int64)) // 3
+
+    def changed(self, begun: Integers, ended: Integers) -> "Triangles":
+        """It looks only at triangles through these follows. One that is in both stands."""
+        named = np.concatenate((begun, ended))
+        size = 1 + int(np.maximum(named >> 32, named & ITEM).max(initial=0))
+        following, followers = self.following.grown(size), self.followers.grown(size)
+        added, removed = np.unique(begun), np.setdiff1d(ended, begun)
+        added, removed = added[~following.has(added)], removed[following.has(removed)]
+
+        counts = self.counts.copy()
+        _count_through(following, followers, removed, counts, -1)
+        gained, lost = np.sort(mirrored(added)), np.sort(mirrored(removed))
+        counts = followers.along(counts, gained, lost, np.zeros(len(added), np.uint16))
+        following, followers = following.changed(added, removed), followers.changed(gained, lost)
+        _count_through(following, followers, added, counts, 1)
+        return Triangles(following, followers, counts)
+
+
+@njit(cache=True)
+def _count_all(following: Rows, followers: Rows) -> Counts:
+    counts = np.zeros(len(followers.items), np.uint16)
+    closing = np.zeros(len(following.starts), np.int32)  # by C: the place of C → A, plus one
+    for a in range(len(following.starts) - 1):
+        for at in range(followers.starts[a], followers.starts[a + 1]):
+            closing[followers.items[at]] = at + 1
+        for b in row(following, a):
+            for c in row(following, b):
+                if closing[c]:
+                    counts[closing[c] - 1] += 1
+        for c in row(followers, a):
+            closing[c] = 0
+    return counts
+
+
+@njit(cache=True)
+def _count_through(
+    following: Rows, followers: Rows, follows: Integers, counts: Counts, step: int
+) -> None:
+    """Adds `step` for each triangle with any of these follows, at the first of them that it has."""
+    done = np.zeros(len(counts), np.bool_)
+    for key in follows:
+        a, b = key >> 32, key & ITEM
+        ab, _ = place(followers, b, a)
+        for c in row(following, b):
+            ca, closes = place(followers, a, c)
+            if closes:
+                bc, _ = place(followers, c, b)
+                if not (done[bc] or done[ca]):
+                    counts[ab] += step
+                    counts[bc] += step
+                    counts[ca] += step
+        done[ab] = True

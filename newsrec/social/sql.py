@@ -1,0 +1,69 @@
+"""Plain SQL on Django's database, for joins and inserts that are too large or too hot for the ORM.
+
+Statements here keep to what SQLite and PostgreSQL share. CROSS JOIN fixes the order of a join on
+SQLite, which has no statistics to choose one by.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from newsrec.runtime.locks import locked
+
+_GRAPH_LOCK = 0x736F6369  # any number that other programs in the same database don't use
+
+
+def rows(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall())
+
+
+def run(statement: str, *values: Any) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+
+
+def run_each(statement: str, each: Sequence[Sequence[Any]]) -> None:
+    if each:
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, each)
+
+
+def insert_new(model: type[Model], columns: Sequence[str], each: Sequence[Sequence[Any]]) -> None:
+    table, names = model._meta.db_table, ", ".join(columns)
+    run_each(f"INSERT INTO {table} ({names}) VALUES {marks(columns)} ON CONFLICT DO NOTHING", each)
+
+
+def marks(values: Sized) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """For `IN`. They are written out, since binding thousands takes longer than most queries."""
+    return f"({', '.join(f'{number:d}' for number in numbers) or 'NULL'})"
+
+
+@contextmanager
+def transacting() -> Iterator[None]:
+    """A transaction that gets its turn even while another process commits batch after batch."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+    else:
+        # SQLite's own waiters poll, and would seldom find the gap between two batches.
+        with locked(Path(f"{connection.settings_dict['NAME']}-writer")), transaction.atomic():
+            yield
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that no other write to the graph overlaps, on PostgreSQL too."""
+    with transacting():
+        if connection.vendor == "postgresql":
+            run(f"SELECT pg_advisory_xact_lock({_GRAPH_LOCK})")
+        yield

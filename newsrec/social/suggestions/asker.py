@@ -1,0 +1,44 @@
+"""The reader who asks, summed up once for every source."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from newsrec.models import Follow, Unfollow
+from newsrec.social import ties
+from newsrec.social.graph import store
+from newsrec_core.policy import Policy
+
+FRIENDS = 1000  # the strongest ties, which speak for all
+PROPOSED = 300  # by one source, at most
+
+
+@dataclass(frozen=True)
+class Asker:
+    number: int  # 0 for a reader who isn't in the graph
+    time: int
+    policy: Policy
+    groups: tuple[str, ...] = ()  # their interests, the strongest first, and their region
+    without_night: bool = False  # nothing that it stored is read
+    walks_all: bool = False  # of their two hops, and not just those that are new
+
+    @cached_property
+    def friends(self) -> dict[int, float]:
+        """With the strength of each tie, the strongest first."""
+        return ties.strongest(self.number, FRIENDS)
+
+    @cached_property
+    def night(self) -> store.Mark | None:
+        return None if self.without_night else store.mark("night")
+
+    @cached_property
+    def shortlisted_until(self) -> int:
+        """The last follow that their two hops are known up to; 0 if their own have changed."""
+        if self.night is None or self.walks_all:
+            return 0
+        begun = Follow.objects.filter(reader=self.number, id__gt=self.night.follows)
+        ended = Unfollow.objects.filter(reader=self.number, id__gt=self.night.unfollows)
+        return 0 if begun.exists() or ended.exists() else self.night.follows
+
+    @cached_property
+    def shortlist(self) -> list[int]:
+        return next(store.TWO_HOPS.of([self.number])) if self.shortlisted_until else []

@@ -1,0 +1,61 @@
+"""Wires the sources, the check, the last filter and the ranker."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from pymongo.errors import PyMongoError
+
+from newsrec.social.graph import store
+from newsrec.social.suggestions import learning, ranking
+from newsrec.social.suggestions.asker import Asker
+from newsrec.social.suggestions.candidates import Candidate, checked
+from newsrec.social.suggestions.screen import screened
+from newsrec.social.suggestions.sources import contacts, popular, similar, triangles, two_hops
+from newsrec_core.forest import Forest
+
+Sources = Mapping[str, Callable[[Asker], list[int]]]
+
+SOURCES: Sources = {
+    "two_hops": two_hops.propose,
+    "triangles": triangles.propose,
+    "similar": similar.propose,
+    "contacts": contacts.propose,
+}
+FOR_NEWCOMERS: Sources = {**SOURCES, "popular": popular.propose}
+
+
+class Ranked(NamedTuple):
+    candidate: Candidate
+    features: dict[str, float]
+    score: float
+
+
+def suggest(asker: Asker, limit: int) -> list[Ranked]:
+    try:
+        return _ranked(asker, _candidates(asker, limit), learning.serving())[:limit]
+    except PyMongoError:  # SQL alone can answer, if more slowly
+        asker = replace(asker, without_night=True)
+        return _ranked(asker, _candidates(asker, limit), None)[:limit]
+
+
+def _candidates(asker: Asker, wanted: int) -> list[Candidate]:
+    found = _found(asker, SOURCES)
+    listed = set(asker.shortlist)
+    left = sum(bool(each.context) and each.account.number in listed for each in found)
+    if len(listed) == store.TWO_HOPS.width and left < wanted:
+        # The night cut the list short, and unfollows, blocks and rests have used it up.
+        found = _found(replace(asker, walks_all=True), SOURCES)
+    return found if found and asker.friends else _found(asker, FOR_NEWCOMERS)
+
+
+def _found(asker: Asker, sources: Sources) -> list[Candidate]:
+    proposals = {name: propose(asker) for name, propose in sources.items()}
+    return screened(asker, checked(asker, proposals))
+
+
+def _ranked(asker: Asker, candidates: list[Candidate], model: Forest | None) -> list[Ranked]:
+    features = [ranking.features_of(candidate, asker) for candidate in candidates]
+    scores = ranking.scores_of(ranking.table_of(features), model).tolist()
+    ranked = map(Ranked, candidates, features, scores)
+    return sorted(ranked, key=lambda each: (-each.score, each.candidate.account.id))

@@ -1,0 +1,33 @@
+"""The last filter. All that is suggested passes through here, whichever source found it."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count, Q
+
+from newsrec.models import Suggestion
+from newsrec.social import ties
+from newsrec.social.suggestions.asker import Asker
+from newsrec.social.suggestions.candidates import Candidate
+from newsrec_core.reader import VISIT_GAP
+from newsrec_core.time import DAY
+
+
+def screened(asker: Asker, candidates: Sequence[Candidate]) -> list[Candidate]:
+    numbers = [candidate.account.number for candidate in candidates]
+    barred = _resting(asker) | {other for _, other in ties.hidden([asker.number], numbers)}
+    return [candidate for candidate in candidates if candidate.account.number not in barred]
+
+
+def _resting(asker: Asker) -> set[int]:
+    """A showing isn't ignored until its visit is over."""
+    since = asker.time - round(asker.policy.suggestion_rest_days * DAY)
+    counts = (
+        Suggestion.objects.filter(reader=asker.number, time__gt=since, followed_at=None)
+        .values("other")
+        .annotate(
+            ignored=Count("pk", filter=Q(time__lte=asker.time - VISIT_GAP)),
+            dismissed=Count("dismissed_at"),
+        )
+    )
+    tired = Q(ignored__gte=asker.policy.suggestion_showings) | Q(dismissed__gt=0)
+    return set(counts.filter(tired).values_list("other", flat=True))

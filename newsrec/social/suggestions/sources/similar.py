@@ -1,0 +1,13 @@
+"""Accounts with much the same followers as those that the reader is closest to."""
+
+from itertools import islice, zip_longest
+
+from newsrec.social.graph import store
+from newsrec.social.suggestions.asker import Asker
+
+SEEDS = 10
+
+
+def propose(asker: Asker) -> list[int]:
+    lists = store.SIMILAR.of(list(islice(asker.friends, SEEDS))) if asker.night else ()
+    return [number for place in zip_longest(*lists) for number in place if number]

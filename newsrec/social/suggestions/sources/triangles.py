@@ -1,0 +1,15 @@
+"""A → B → C → A: following C would make a mutual follow."""
+
+from newsrec.social.graph import store
+from newsrec.social.suggestions.asker import Asker
+from newsrec.social.suggestions.sources import two_hops
+
+
+def propose(asker: Asker) -> list[int]:
+    if not asker.friends:
+        return []
+    closes = f"""EXISTS (
+        SELECT 1 FROM newsrec_follow back
+        WHERE back.reader_id = f.other_id AND back.other_id = {asker.number:d})"""
+    stored = next(store.CLOSERS.of([asker.number])) if asker.night else []
+    return [*stored, *two_hops.walk(asker, closes)]

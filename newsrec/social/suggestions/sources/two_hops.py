@@ -1,0 +1,24 @@
+"""A → B → C: the night's shortlist, with the follows that those Bs have made since."""
+
+from newsrec.social import sql, ties
+from newsrec.social.suggestions.asker import PROPOSED, Asker
+
+
+def propose(asker: Asker) -> list[int]:
+    return [*asker.shortlist, *walk(asker)] if asker.friends else []
+
+
+def walk(asker: Asker, condition: str = "1 = 1") -> list[int]:
+    """Along the follows `f` that the night hasn't seen."""
+    friends = ", ".join(f"({number:d}, {strength:f})" for number, strength in asker.friends.items())
+    me = f"{asker.number:d}"
+    statement = f"""
+        SELECT f.other_id FROM (VALUES {friends}) friend CROSS JOIN newsrec_follow f
+        WHERE f.reader_id = friend.column1 AND f.id > %s AND f.other_id != {me} AND {condition}
+        GROUP BY f.other_id
+        HAVING {ties.unhidden(me, "f.other_id")} AND NOT EXISTS (
+            SELECT 1 FROM newsrec_follow own
+            WHERE own.reader_id = {me} AND own.other_id = f.other_id
+        )
+        ORDER BY SUM(friend.column2) DESC, f.other_id LIMIT {PROPOSED}"""
+    return [number for (number,) in sql.rows(statement, asker.shortlisted_until)]

@@ -1,0 +1,59 @@
+"""The log's likes and shares: the only acts that a reader's followers may learn of."""
+
+from collections.abc import Collection
+
+from sqlalchemy import case, select
+
+from newsrec.storage.log.database import in_parts, reading
+from newsrec.storage.log.tables import events
+from newsrec_core.event import EventType
+
+Pair = tuple[str, int]  # a reader and an article
+
+_TYPES = (EventType.LIKE.value, EventType.UNLIKE.value, EventType.SHARE.value)
+_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+
+
+def touched(sequences: range, since: int) -> set[Pair]:
+    query = select(events.c.reader_id, events.c.article).where(
+        events.c.sequence.between(sequences.start, sequences.stop - 1),
+        events.c.type.in_(_TYPES),
+        events.c.time >= since,
+    )
+    with reading() as connection:
+        return {(reader_id, article) for reader_id, article in connection.execute(query)}
+
+
+def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
+    """For each that has a share, or a like that wasn't taken back, the time of the latest."""
+    liked: dict[Pair, int] = {}
+    shared: dict[Pair, int] = {}
+    query = select(events.c.reader_id, events.c.article, events.c.type, _TIME)
+    query = query.where(events.c.type.in_(_TYPES)).order_by(_TIME, events.c.sequence)
+    with reading() as connection:
+        for part in in_parts({reader_id for reader_id, _ in pairs}):
+            theirs = query.where(events.c.reader_id.in_(part))
+            for reader_id, article, kind, time in connection.execute(theirs):
+                if kind == EventType.UNLIKE:
+                    liked.pop((reader_id, article), None)
+                else:
+                    (liked if kind == EventType.LIKE else shared)[reader_id, article] = time
+    return {
+        pair: max(liked.get(pair, 0), shared.get(pair, 0))
+        for pair in pairs
+        if pair in liked or pair in shared
+    }
+
+
+def who_know(articles: Collection[int], reader_ids: Collection[str]) -> set[str]:
+    """Those of these readers who have read any of the articles, or reacted to one."""
+    acts = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
+    query = select(events.c.reader_id).where(
+        events.c.article.in_(articles), events.c.type.in_(acts)
+    )
+    with reading() as connection:
+        return {
+            reader_id
+            for part in in_parts(reader_ids)
+            for reader_id in connection.scalars(query.where(events.c.reader_id.in_(part)))
+        }

@@ -1,0 +1,104 @@
+"""Counts each subject's readers, now and before, on the whole site and in each region.
+
+A reader counts once for a subject in a span, however much of it they read.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from hotlist.trends import expected_readers, surprise
+from newsrec_core.article import Article
+from newsrec_core.catalogue import SUBJECTS
+
+EVERYWHERE = ""
+KEPT = 20  # topics, and stories, for each region
+ARTICLES = 10  # of each
+_KEY = ("region", "subject")
+_SUBJECTS = {"article": pl.Int32, "subject": pl.Categorical, "name": pl.String}
+
+
+class Baseline(NamedTuple):
+    subjects: pl.DataFrame  # region, subject, before, all_before
+    regions: pl.DataFrame  # region, all_ever
+
+
+def subjects_of(articles: Iterable[Article]) -> pl.DataFrame:
+    rows = [(article.number, *subject) for article in articles for subject in _subjects(article)]
+    table = pl.DataFrame(rows, _SUBJECTS, orient="row")
+    return table.unique(["article", "subject"], keep="first", maintain_order=True)
+
+
+def baseline_of(reads: pl.DataFrame, subjects: pl.DataFrame, end: int, span: int) -> Baseline:
+    """From reads before `end`. A subject's baseline starts with the first span that it had any."""
+    visits = _everywhere_too(reads).with_columns(slot=(end - 1 - pl.col("time")) // span)
+    visits = visits.select("region", "slot", "article", visit=pl.struct("reader", "slot").hash())
+    by_slot = visits.group_by("region", "slot").agg(all=pl.col("visit").n_unique()).sort("slot")
+    since = by_slot.select("region", "slot", all_before=pl.col("all").cum_sum().over("region"))
+    counts = (
+        visits.lazy()
+        .join(subjects.lazy().drop("name"), "article")
+        .group_by(_KEY)
+        .agg(before=pl.col("visit").n_unique(), slot=pl.col("slot").max())
+        .collect()
+    )
+    regions = by_slot.group_by("region").agg(all_ever=pl.col("all").sum())
+    return Baseline(counts.join(since, ["region", "slot"]).drop("slot"), regions)
+
+
+def trending(
+    reads: pl.DataFrame, subjects: pl.DataFrame, baseline: Baseline, fewest: int
+) -> pl.DataFrame:
+    """A row for each region and trend, the most surprising first."""
+    reads = _everywhere_too(reads)
+    readers = pl.col("reader").n_unique()
+    about = reads.join(subjects, "article")
+    counts = (
+        about.group_by(_KEY)
+        .agg(pl.col("name").min(), readers=readers)
+        .filter(pl.col("readers") >= fewest)
+        .join(reads.group_by("region").agg(all_now=readers), "region")
+        .join(baseline.regions, "region")
+        .join(baseline.subjects, _KEY, "left")
+        .with_columns(
+            pl.col("before").fill_null(0), pl.col("all_before").fill_null(pl.col("all_ever"))
+        )
+    )
+    now, *others = (
+        counts[name].cast(float).to_numpy()
+        for name in ("readers", "before", "all_before", "all_now")
+    )
+    expected = expected_readers(*others)
+    scored = counts.with_columns(expected=expected, surprise=surprise(now, expected, fewest))
+    best = (
+        scored.filter(pl.col("surprise") > 0)
+        .with_columns(kind=pl.col("subject").cast(pl.String).str.slice(0, 5))
+        .sort(-pl.col("surprise"), "name", pl.col("subject").cast(pl.String))
+        .filter(pl.int_range(pl.len()).over("region", "kind") < KEPT)
+    )
+    most_read = (
+        about.join(best, _KEY, "semi")
+        .group_by(*_KEY, "article")
+        .agg(readers=readers)
+        .group_by(_KEY)
+        .agg(
+            articles=pl.col("article")
+            .sort_by(-pl.col("readers").cast(int), "article")
+            .head(ARTICLES)
+        )
+    )
+    return best.join(most_read, _KEY, maintain_order="left")
+
+
+def _subjects(article: Article) -> Iterator[tuple[str, str]]:
+    """Each with its name. A story has none, since its most read piece speaks for it."""
+    yield f"story:{article.story or article.copy_of or article.number}", ""
+    for topic in (article.category, *article.tags[:SUBJECTS], *article.keywords[:SUBJECTS]):
+        if topic:
+            yield f"topic:{topic.casefold()}", topic
+
+
+def _everywhere_too(reads: pl.DataFrame) -> pl.DataFrame:
+    everywhere = reads.with_columns(region=pl.lit(EVERYWHERE, pl.Categorical))
+    return pl.concat([everywhere, reads.drop_nulls("region")])

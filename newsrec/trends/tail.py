@@ -1,0 +1,60 @@
+"""The last days' reads, held in memory and kept up with the log. Readers are only hashes here."""
+
+import polars as pl
+from sqlalchemy import select
+
+from newsrec.models import ReaderProfile
+from newsrec.storage.log import events
+from newsrec.storage.log.database import frame_of, in_parts
+from newsrec.storage.log.tables import events as table
+from newsrec_core.event import EventType
+
+MOST_EVENTS = 1_000_000  # the latest so many, which bounds memory however long the log is
+_AT_ONCE = 250_000
+_TYPES = (EventType.READ, EventType.LIKE, EventType.COLLECT, EventType.SHARE)
+_GIVEN = {
+    "reader_id": pl.String,
+    "article": pl.Int32,
+    "region": pl.String,
+    "time": pl.Int64,
+    "received_at": pl.Int64,
+}
+
+
+class Tail:
+    def __init__(self) -> None:
+        self.reads = _held(pl.DataFrame(schema=_GIVEN))
+        self._sequence = 0
+
+    def catch_up(self, since: int) -> pl.DataFrame:
+        """Returns the reads that are new."""
+        end = events.last_sequence()
+        starts = range(max(self._sequence, end - MOST_EVENTS), end, _AT_ONCE)
+        parts = (_within(start, min(end, start + _AT_ONCE), since) for start in starts)
+        new = pl.concat([self.reads.clear(), *map(_held, parts)])
+        kept = self.reads.filter(pl.col("time") >= since)
+        self.reads, self._sequence = pl.concat([kept, new]).tail(MOST_EVENTS), end
+        return new
+
+
+def _within(after: int, until: int, since: int) -> pl.DataFrame:
+    query = select(*(table.c[name] for name in _GIVEN)).where(
+        table.c.sequence.between(after + 1, until),
+        table.c.type.in_([kind.value for kind in _TYPES]),
+        table.c.time >= since,
+    )
+    return frame_of(query, _GIVEN)
+
+
+def _held(rows: pl.DataFrame) -> pl.DataFrame:
+    """An event that names no region has its reader's."""
+    regions: dict[str, str | None] = {}
+    for part in in_parts(rows.filter(pl.col("region").is_null())["reader_id"].unique()):
+        regions.update(ReaderProfile.objects.filter(id__in=part).values_list("id", "region"))
+    own = pl.col("reader_id").replace_strict(regions, default=None, return_dtype=pl.String)
+    return rows.select(
+        "article",
+        reader=pl.col("reader_id").hash(),
+        region=pl.col("region").fill_null(own).str.to_lowercase().cast(pl.Categorical),
+        time=pl.min_horizontal("time", "received_at"),
+    )

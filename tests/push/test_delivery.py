@@ -1,0 +1,153 @@
+"""Web Push and webhooks, against receivers on loopback."""
+
+import threading
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from standardwebhooks import Webhook as Verifier
+
+from newsrec import clock
+from newsrec.models import Delivery, PushSubscription
+from newsrec.push import courier, web_push
+from newsrec_core.time import DAY, HOUR, MINUTE
+from tests.feeds.web import Reply, Server, redirect, running
+from tests.push.receivers import CURVE, Browser, decoded, encoded, verified_claims
+from tests.push.workers import deliver, like
+from tests.social.people import follow, relate, set_up
+
+
+@pytest.fixture
+def receiver(site, configure):
+    configure(fetch_private_networks="127.0.0.1")
+    follow(site, "a>b1", "a>b2")
+    site.publish("tram", title="电车回来了", url="https://news.example/tram")
+    with running(Server()) as server:
+        yield server
+
+
+def subscribe(site, endpoint, **more):
+    browser = Browser(endpoint)
+    answer = site.http.post("/readers/a/push-subscriptions", json=browser.subscription | more)
+    answer.raise_for_status()
+    return browser
+
+
+def add_webhook(site, url, name="cms"):
+    return site.http.put(f"/webhooks/{name}", json={"url": url}).raise_for_status().json()["secret"]
+
+
+def notify(site):
+    like(site, "tram", "b1", "b2")
+    deliver()
+
+
+def test_the_encryption_gives_the_example_of_rfc_8291():
+    sender = int.from_bytes(decoded("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw"))
+    body = web_push.encrypted(
+        b"When I grow up, I want to be a watermelon",
+        "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4",
+        "BTBZMqHH6r4Tts7J_aSIgg",
+        ec.derive_private_key(sender, CURVE),
+        decoded("DGv6ra1nlYgDCS1FRnbzlw"),
+    )
+    assert encoded(body) == (
+        "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmY"
+        "WAmS6TlzAC8wEqKK6PBru3jl7A_yl95bQpu6cVPTpK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexS"
+        "gSxsj_Qulcy4a-fN"
+    )
+
+
+def test_a_subscribed_browser_gets_a_signed_message_that_only_it_can_read(site, receiver):
+    browser = subscribe(site, receiver.serve("/push/1", Reply(status=201)))
+    notify(site)
+    [visit] = receiver.visits
+    message = browser.read(visit.body)
+    assert (message["title"], message["url"]) == ("电车回来了", "https://news.example/tram")
+    assert (visit.headers["Content-Encoding"], visit.headers["TTL"]) == ("aes128gcm", "21600")
+    claims = verified_claims(visit.headers["Authorization"], site.get("/push-key")["key"])
+    assert (claims["aud"], claims["sub"]) == (receiver.url, "mailto:newsrec@localhost")
+    assert 0 < claims["exp"] * 1000 - clock.now() < DAY
+    assert not Delivery.objects.exists()
+
+
+def test_a_webhook_is_signed_and_retried_under_one_id_until_it_answers(site, receiver, pass_time):
+    secret = add_webhook(site, receiver.serve("/hook", Reply(status=500)))
+    assert add_webhook(site, receiver.url + "/hook") == secret
+    notify(site)
+    assert site.get("/webhooks")["items"][0]["failure"] == "answered with status 500"
+    receiver.serve("/hook", Reply(status=429, headers={"Retry-After": "100"}))
+    for wait, visits in ((0, 1), (6000, 2), (MINUTE, 2), (MINUTE, 3), (HOUR, 3)):
+        pass_time(wait)
+        deliver()
+        assert len(receiver.visits) == visits
+        if visits == 2:
+            receiver.serve("/hook", Reply(status=204))
+    events = [Verifier(secret).verify(visit.body, dict(visit.headers)) for visit in receiver.visits]
+    assert len({visit.headers["webhook-id"] for visit in receiver.visits}) == 1
+    data = events[-1]["data"]
+    assert (data["to"], data["article_id"], data["context"]) == ("a", "tram", ["b1", "b2"])
+    assert site.get("/webhooks")["items"][0]["failure"] is None
+
+
+def test_retries_end_and_a_subscription_that_is_gone_is_dropped(site, receiver, pass_time):
+    subscribe(site, receiver.serve("/gone", Reply(status=410)))
+    subscribe(site, receiver.serve("/down", Reply(status=503)))
+    notify(site)
+    for wait in courier.RETRIES:
+        pass_time(wait)
+        deliver()
+    assert (receiver.paths.count("/gone"), receiver.paths.count("/down")) == (1, 7)
+    assert (PushSubscription.objects.get().endpoint[-5:], Delivery.objects.count()) == ("/down", 0)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda site: site.send(("a", "tram", "read")),
+        lambda site: site.http.delete("/articles/tram"),
+        lambda site: relate(site, "blocks", "b1>a"),
+        lambda site: set_up(site, "a", notifications=False),
+        lambda site: site.http.delete("/readers/a/push-subscriptions"),
+        lambda site: site.http.delete("/readers/a"),
+    ],
+)
+def test_what_changes_before_a_delivery_stops_it(site, receiver, change):
+    subscribe(site, receiver.serve("/push", Reply(status=201)))
+    like(site, "tram", "b1", "b2")
+    assert Delivery.objects.count() == 1
+    change(site)
+    deliver()
+    assert (receiver.visits, Delivery.objects.count()) == ([], 0)
+
+
+def test_the_fetchers_guards_hold(site, receiver, configure, pass_time):
+    add_webhook(site, receiver.serve("/hook", redirect(receiver.serve("/elsewhere", "ok"))))
+    notify(site)
+    configure(fetch_private_networks="")
+    pass_time(MINUTE)
+    deliver()
+    assert receiver.paths == ["/hook"]
+    assert "private address 127.0.0.1" in site.get("/webhooks")["items"][0]["failure"]
+
+
+def test_a_receiver_that_hangs_holds_up_no_other(site, receiver):
+    answered = threading.Event()
+    with running(Server()) as slow:
+        add_webhook(site, slow.serve("/", lambda _: Reply(status=204 if answered.wait(5) else 500)))
+        add_webhook(site, receiver.serve("/", lambda _: answered.set() or Reply()), "quick")
+        notify(site)
+    assert [item["failure"] for item in site.get("/webhooks")["items"]] == [None, None]
+
+
+def test_what_could_not_be_sent_to_is_refused(site):
+    good = Browser("https://push.example/1").subscription
+    bad = [
+        good | {"endpoint": "http://push.example/1"},
+        good | {"endpoint": "https://user:secret@push.example/1"},
+        good | {"keys": good["keys"] | {"p256dh": encoded(b"\4" + b"\1" * 64)}},
+        good | {"keys": good["keys"] | {"auth": "短"}},
+        {"endpoint": good["endpoint"]},
+    ]
+    answers = [site.http.post("/readers/a/push-subscriptions", json=each) for each in (*bad, good)]
+    assert [answer.status_code for answer in answers] == [400] * 5 + [204]
+    assert site.http.put("/webhooks/x", json={"url": "ftp://news.example"}).status_code == 400
