@@ -1,6 +1,7 @@
 """A reader's part in the graph and in push, when they are merged, erased or take it away."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
@@ -56,7 +57,7 @@ def download(reader_id: str) -> dict[str, Any] | None:
     """Who has blocked, muted or listed the reader is those others' data."""
     if (account := _account_of(reader_id)) is None:
         return None
-    notifications = [
+    notifications: list[tuple[bool, Any]] = [
         (model is Held, each)
         for model in (Notification, Held)
         for each in model.objects.filter(reader=account).order_by("time").values()
@@ -103,5 +104,5 @@ def _others(model: Any, reader: SocialAccount, *times: str) -> list[dict[str, An
     return [{"account": accounts.name_of(row.other), **_times(vars(row), *times)} for row in rows]
 
 
-def _times(row: dict[str, Any], *names: str) -> dict[str, str | None]:
+def _times(row: Mapping[str, Any], *names: str) -> dict[str, str | None]:
     return {name: format_time(row[name]) if row.get(name) else None for name in names}

@@ -14,7 +14,7 @@ def of(reader: SocialAccount | None, name: str, after: int = 0) -> QuerySet[Soci
     """In order of number. A block hides a follow either way, and a mute hides a follower."""
     if reader is None:
         return SocialAccount.objects.none()
-    related: QuerySet[Any, Any]
+    related: Any
     if name == "followers":
         related = Follow.objects.filter(other=reader, reader__gt=after).values("reader")
     else:

@@ -62,7 +62,7 @@ def test_an_item_is_a_card_with_a_reason(site):
     site.settle()
     [item] = site.page("ann")["items"]
     assert item.pop("reason")
-    assert item == {"id": "tide", "source": "newest", **card}
+    assert item == {"id": "tide", "source": "newest", "context": [], **card}
 
 
 def test_a_page_is_never_cached_and_says_how_long_it_took(site):
