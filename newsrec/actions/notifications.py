@@ -69,6 +69,10 @@ def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: s
     return subscription.pk
 
 
+def is_subscribed(reader_id: str, subscription: int) -> bool:
+    return PushSubscription.objects.filter(reader__id=reader_id, pk=subscription).exists()
+
+
 def unsubscribe(reader_id: str, **only: object) -> None:
     PushSubscription.objects.filter(reader__id=reader_id, **only).delete()
 

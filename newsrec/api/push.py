@@ -26,7 +26,6 @@ from newsrec.models import Webhook
 from newsrec.push import inbox, web_push
 from newsrec.storage import articles
 
-ENDPOINT_LENGTH = 2000
 _DONE = answers({204: None})
 
 
@@ -36,7 +35,7 @@ class KeysFields(serializers.Serializer[Any]):
 
 
 class BrowserFields(serializers.Serializer[Any]):
-    endpoint = serializers.CharField(max_length=ENDPOINT_LENGTH)
+    endpoint = serializers.CharField(max_length=web_push.ENDPOINT_LENGTH)
     keys = KeysFields()
     language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
 

@@ -17,6 +17,7 @@ _MENU = {
     ],
     "Pages": [
         ("Rules", "push_pin", "rules", Right.LOOK),
+        ("Breaking news", "campaign", "breaking", Right.LOOK),
         ("Why isn’t it showing?", "troubleshoot", "why", Right.LOOK),
         ("Hot list and groups", "local_fire_department", "lists", Right.LOOK),
         ("Away from the page", "outgoing_mail", "offline", Right.LOOK),

@@ -28,6 +28,8 @@ FEATURES = {
 }
 
 _SOURCES = {
+    "friends": "Liked by friends",
+    "followed": "Followed authors and publishers",
     "read_next": "Read next by others",
     "category": "The reader’s sections",
     "als": "Dwell-time ALS",

@@ -19,6 +19,7 @@ from newsrec.feeds.fetch import Request, checked_url
 from newsrec.models import PushSubscription
 from newsrec_core.time import HOUR, SECOND
 
+ENDPOINT_LENGTH = 2000
 MOST_BYTES = 3993  # of a message, so that its body is within the 4,096 that every service takes
 KEPT_SECONDS = 6 * 3600  # by the service, for a browser that is offline
 _TOKEN_HOURS = 12  # a service may refuse more than 24

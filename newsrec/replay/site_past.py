@@ -28,7 +28,9 @@ def past_from_log() -> Past:
     if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * len(served):
         rows = pl.concat([served, rows])
     past = Past.of(articles.catalogue_as_it_was(), rows)
-    return past.with_follows(_follows(past.events.readers)) if SocialAccount.objects.exists() else past
+    return (
+        past.with_follows(_follows(past.events.readers)) if SocialAccount.objects.exists() else past
+    )
 
 
 def _follows(reader_ids: Sequence[str]) -> Iterator[Span]:

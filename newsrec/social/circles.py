@@ -31,13 +31,16 @@ def attached(reader: Reader, policy: Policy) -> Reader:
         return reader
 
 
-def likes_for(reader_id: str, since: int, articles: Collection[int] | None = None) -> list[Like]:
+def likes_for(
+    reader_id: str, since: int, articles: Collection[int] | None = None, friend: int | None = None
+) -> list[Like]:
     """The latest that this reader may know of."""
     among = "" if articles is None else f"AND +e.article IN {sql.listed(articles)}"
+    theirs = "" if friend is None else f"AND f.other_id = {friend:d}"
     statement = f"""
         SELECT e.time, e.article, friend.id FROM {_FRIENDS} CROSS JOIN newsrec_endorsement e
         WHERE {_FOLLOWED} AND friend.shares_activity AND e.reader_id = friend.id
-            AND e.time >= %s {among} AND {ties.COUNTS}
+            AND e.time >= %s {among} {theirs} AND {ties.COUNTS}
         ORDER BY e.time DESC, e.article DESC LIMIT {MOST_LIKES}"""
     return [Like(*row) for row in sql.rows(statement, reader_id, since)]
 

@@ -9,7 +9,9 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from newsrec.actions.follows import NAME_LENGTH
 from newsrec.ingest.columns import READERS
+from newsrec.push.web_push import ENDPOINT_LENGTH
 from newsrec.web.labels import Label
 
 PASSWORD_LENGTH = 256
@@ -80,6 +82,37 @@ class HighlightsForm(EmailForm):
         label=_("Hour"), coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
     )
     timezone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones)
+
+
+class SocialForm(Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        help_text=_("Anyone can find you by it. Without one, you are only a number."),
+        required=False,
+        max_length=NAME_LENGTH,
+    )
+    shares_activity = forms.BooleanField(
+        label=_("Show my followers what I like and share"), required=False
+    )
+
+
+class NotificationsForm(Form):
+    notifications = forms.BooleanField(label=_("Send me notifications"), required=False)
+    timezone = forms.ChoiceField(
+        label=_("Time zone"), required=False, choices=lambda: [("", _("Not given")), *_time_zones()]
+    )
+
+
+class SubscriptionForm(Form):
+    endpoint = forms.CharField(max_length=ENDPOINT_LENGTH)
+    p256dh = forms.CharField(max_length=100)
+    auth = forms.CharField(max_length=100)
+    timezone = forms.CharField(required=False)
+
+    def clean_timezone(self) -> str:
+        """The browser's guess, which may be a zone that we don't know."""
+        zone = str(self.cleaned_data["timezone"])
+        return zone if (zone, zone) in _time_zones() else ""
 
 
 class SignUpForm(EmailForm, NewPasswordForm, ProfileForm):

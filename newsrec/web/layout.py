@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
 from newsrec.config import config
+from newsrec.push import inbox
 from newsrec.web import labels
 from newsrec.web.notices import claim_alerts
 from newsrec.web.visit import Visit, dispensable
@@ -20,9 +21,11 @@ SECTIONS_IN_MENU = 10
 def render_page(
     visit: Visit, template: str, context: Mapping[str, Any], status: int = 200
 ) -> HttpResponse:
-    alerts = []
+    alerts, unread = [], 0
     with dispensable():
         alerts = claim_alerts(visit)
+        if reader_id := visit.visitor.profiled_id:
+            unread = len(inbox.of(reader_id, seen_at=None))
     surroundings = {
         "site": config(),
         "visitor": visit.visitor,
@@ -30,6 +33,7 @@ def render_page(
         "today": as_datetime(visit.now),
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,
+        "unread": unread,
         # So that Back doesn't put one reader's list before the next to use this browser.
         "owner": salted_hmac("newsrec.web.owner", visit.visitor.reader_id or "").hexdigest()[:8],
     }

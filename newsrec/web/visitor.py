@@ -77,6 +77,10 @@ def cookie_name() -> str:
     return f"newsrec_reader_{config().port}"
 
 
+def push_cookie_name() -> str:
+    return f"newsrec_push_{config().port}"
+
+
 def set_cookie(response: HttpResponse, name: str, value: str) -> None:
     response.set_cookie(
         name,

@@ -22,7 +22,7 @@ SUMMARY_LENGTH = 300
 def items_of(
     picks: Picks, reader_id: str | None, locale: str, mirror: Mirror
 ) -> list[dict[str, Any]]:
-    items = [
+    items: list[dict[str, Any]] = [
         _item(pick.article, mirror)
         | {"label": heading("pick", locale) if pick.reason in SEATED else None}
         for pick in picks.slate.picks

@@ -43,6 +43,7 @@ ROUTES = {
     "why/?article=a000": (LOOK, NOBODY),
     "why/?article=a000&reader=reader-ann": (READERS, NOBODY),
     "readers/?reader=reader-ann": (READERS, NOBODY),
+    "breaking/": (LOOK, EDIT),
     "offline/": (LOOK, NOBODY),
     "jobs/": (LOOK, NOBODY),
     "jobs/hot/run/": (NOBODY, EDIT),

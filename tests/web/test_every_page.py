@@ -13,6 +13,7 @@ from tests.web.readers import Page, Reader
 PATHS = (
     *("/", "/hot", "/sections", "/sections/city", "/search?q=a000", "/articles/1", "/saved"),
     *("/history", "/following", "/you", "/you/erase", "/sign-up", "/sign-in", "/reset", "/nowhere"),
+    *("/explore", "/people", "/people/follows", "/notifications"),
 )
 
 

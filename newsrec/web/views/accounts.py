@@ -19,6 +19,7 @@ from newsrec.web.layout import render_page
 from newsrec.web.mail import send_reset_link
 from newsrec.web.refusals import Refusal
 from newsrec.web.throttles import client_of
+from newsrec.web.views.notifications import stop_pushing
 from newsrec.web.visit import Visit
 from newsrec.web.visitor import new_reader_id
 
@@ -59,6 +60,7 @@ def sign_in(visit: Visit) -> HttpResponse:
 def sign_out(visit: Visit) -> HttpResponse:
     response = redirect("front")
     if visit.visitor.account:
+        stop_pushing(visit)
         messages.info(visit.request, _("You are signed out."))
         visit.visitor.forgotten().remember(response)
     return response

@@ -12,9 +12,11 @@ from newsrec.actions import related_pages
 from newsrec.cards import is_paywalled
 from newsrec.corrections import has_page, notices_of
 from newsrec.related import shown
+from newsrec.social.context import engaged
+from newsrec.social.wording import names
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web import prose, reports, stories
+from newsrec.web import people, prose, reports, stories
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
 from newsrec.web.refusals import Refusal
@@ -23,6 +25,7 @@ from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import SURFACE, Visit, dispensable
 from newsrec.web.wording import Moment, as_datetime, language_of
+from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
 from newsrec_core.query import Query
@@ -41,6 +44,7 @@ def article(visit: Visit, number: int) -> HttpResponse:
     context = _text(visit, document, facts)
     with dispensable():
         context |= _further_reading(visit, facts)
+        context["friends"] = _friends(visit, number)
     with dispensable():
         if (reader_id := visit.visitor.profiled_id) and "retraction" not in document:
             ticket = _ticket(visit, reader_id, number)
@@ -74,6 +78,7 @@ def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
         "title": document["title"],
         "article": facts,
         "document": document,
+        "bylines": [people.of_byline(byline) for byline in facts.bylines],
         "language": language_of(facts, document["title"]),
         "published": as_datetime(facts.published_at),
         "paragraphs": prose.paragraphs(body, document["title"]),
@@ -88,6 +93,11 @@ def _reactions(visit: Visit, facts: Article) -> dict[str, bool]:
     kinds = {"liked": EventType.LIKE, "saved": EventType.COLLECT, "disliked": EventType.DISLIKE}
     done = {name: facts.number in visit.history.standing(kind) for name, kind in kinds.items()}
     return done | {"following": bool(stories.followed_pieces(visit, facts))}
+
+
+def _friends(visit: Visit, number: int) -> str:
+    found = engaged(visit.context(), visit.catalogue.known(numbers([number])))
+    return _("Liked or shared by %s") % names([each.account for each in found]) if found else ""
 
 
 def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:

@@ -11,14 +11,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.actions import accounts, choices, readers
+from newsrec.models import SocialAccount
 from newsrec.portraits import reader_interests
+from newsrec.social.accounts import find as find_account
 from newsrec.web import labels
 from newsrec.web.dials import LEVELS, Dial
 from newsrec.web.download import everything
-from newsrec.web.forms import ProfileForm
+from newsrec.web.forms import ProfileForm, SocialForm
 from newsrec.web.gate import page
 from newsrec.web.labels import Facet, Label
 from newsrec.web.layout import render_page
+from newsrec.web.people import Person
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
 
@@ -36,10 +39,12 @@ def you(visit: Visit) -> HttpResponse:
             messages.info(visit.request, _("Your details are saved."))
             return redirect("you")
     portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
-    lasting = portrait["long_term"]
+    lasting, me = portrait["long_term"], find_account(visit.reader.id)
     context = {
         "title": _("Settings"),
         "form": form,
+        "social": SocialForm(initial=vars(me or SocialAccount())),
+        "me": me and Person.of(me),
         "portrait": lasting,
         "lately": portrait["recent"]["categories"][:3],
         "categories": _dials(visit, "category", lasting["categories"]),

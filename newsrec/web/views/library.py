@@ -1,11 +1,15 @@
 """Saved, History and Following: the reader's own lists."""
 
 from dataclasses import replace
+from itertools import chain, islice
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec.corrections import has_page
+from newsrec.engine import FILTERS
+from newsrec.social import accounts
+from newsrec.social.wording import names
 from newsrec.web import stories
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
@@ -13,9 +17,13 @@ from newsrec.web.listing import Listing, paged, render_list
 from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.visit import Visit
 from newsrec.web.wording import Moment
+from newsrec_core.arrays import Numbers
 from newsrec_core.event import EventType
+from ranking import filters
+from recall.followed import FOLLOWED
 
 NEW_A_STORY = 6
+FROM_ACCOUNTS = 8
 
 
 @page("GET")
@@ -41,7 +49,28 @@ def following(visit: Visit) -> HttpResponse:
         followed.append(
             (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_A_STORY]])
         )
-    return render_page(visit, "following.html", {"title": _("Following"), "stories": followed})
+    context = {"title": _("Following"), "stories": followed, **_from_accounts(visit)}
+    return render_page(visit, "following.html", context)
+
+
+def _from_accounts(visit: Visit) -> dict[str, list[Teaser]]:
+    """What is unread, of friends' likes and of followed bylines."""
+    context = visit.context("section")
+    circle = context.query.reader.circle
+
+    def unread(articles: Numbers) -> list[int]:
+        parts = (part.tolist() for part in filters.matching(context, articles, FILTERS))
+        return list(islice(chain.from_iterable(parts), FROM_ACCOUNTS))
+
+    def liked_by(number: int) -> str:
+        friends = circle.friends[number]
+        named = [account for id in friends[:2] if (account := accounts.find(id))]
+        return _("Liked or shared by %s") % names(named, len(friends))
+
+    return {
+        "liked": [teaser(visit, n, liked_by(n)) for n in unread(circle.liked)],
+        "written": [teaser(visit, n, FOLLOWED.reason) for n in unread(FOLLOWED.recall(context))],
+    }
 
 
 def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:

@@ -7,12 +7,15 @@ from django.utils.translation import gettext as _
 from pymongo.errors import ExecutionTimeout
 
 from newsrec.search import index
+from newsrec.social import circles
 from newsrec.web.gate import page
 from newsrec.web.listing import paged, render_list
 from newsrec.web.refusals import Refusal
 from newsrec.web.teasers import teaser
 from newsrec.web.visit import Visit
-from newsrec_core.arrays import numbers
+from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.catalogue import codes_of
+from newsrec_core.reader import Reader
 from newsrec_core.slate import Reason
 from ranking import filters, steering
 
@@ -34,6 +37,7 @@ def search(visit: Visit) -> HttpResponse:
     known, context = [number for number in matches if number in articles], visit.context("search")
     found = numbers(sorted(known, key=lambda n: (matches[n], -articles[n].published_at)))
     found = found[filters.sift(context, found, (filters.unavailable, filters.ruled_out))[0]]
+    found = found[~visit.catalogue.bearing(found, _hidden_bylines(context.query.reader))]
     picks = steering.arranged(context, found, MATCH)
     return render_list(
         visit,
@@ -45,3 +49,10 @@ def search(visit: Visit) -> HttpResponse:
         count=len(found),
         capped=len(matches) == index.MOST_FOUND,
     )
+
+
+def _hidden_bylines(reader: Reader) -> Numbers:
+    """A search finds what the reader has turned off, but not what they have muted or blocked."""
+    any_off = any(choice.level == "off" for choice in reader.profile.choices)
+    hidden = circles.bylines_hidden([reader.id]) if any_off else ()
+    return numbers(sorted(codes_of(f"{choice.facet}:{choice.value}" for _, choice in hidden)))

@@ -1,6 +1,7 @@
 // Every page works without this. It adds endless lists, quiet buttons, and reports of what was seen.
 
 import { extendList } from "./list.js";
+import { offerPush } from "./push.js";
 import { watchReading } from "./reading.js";
 import { watchCards } from "./seen.js";
 
@@ -12,6 +13,8 @@ for (const picture of document.querySelectorAll("img")) {
 
 const list = document.getElementById("list");
 const reactions = document.getElementById("reactions");
+const push = document.getElementById("push");
 if (list) extendList(list);
 if (reactions) watchReading(reactions);
+if (push) offerPush(push);
 watchCards(document);

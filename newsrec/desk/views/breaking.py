@@ -1,0 +1,50 @@
+"""Breaking news: an article sent to every reader, after a look at what will go."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from newsrec import clock
+from newsrec.actions import notifications
+from newsrec.desk.gate import page, show
+from newsrec.desk.rights import Right, actor_of
+from newsrec.live import worker
+from newsrec.models import Cause, Cue
+from newsrec.storage import articles
+
+LISTED = 20
+
+
+@page(get=Right.LOOK, post=Right.EDIT)
+def breaking(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        if notifications.send_breaking(actor_of(request), _given(request.POST.get("article", ""))):
+            messages.success(request, "It is on its way.")
+        else:
+            messages.info(request, "That has been sent before, and doesn’t go twice.")
+        return redirect("admin:breaking")
+    now, asked = clock.now(), _given(request.GET.get("article", ""))
+    cues = Cue.objects.filter(kind=Cause.BREAKING).order_by("-time")
+    times = dict(cues.values_list("article", "time")[:LISTED])
+    newest = worker.mirror.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
+    documents = {
+        each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
+    }
+    offered = [articles.get(asked)] if asked else [documents.get(number) for number in newest]
+    return show(
+        request,
+        "breaking",
+        "Breaking news",
+        asked=asked,
+        policy=worker.mirror.policy,
+        offered=[
+            (each["_id"], each)
+            for each in offered
+            if each and articles.facts(each).stands_at(now) and each["number"] not in times
+        ],
+        sent=[(documents[number], time) for number, time in times.items() if number in documents],
+    )
+
+
+def _given(text: str) -> str:
+    return text.replace("\0", "").strip()
