@@ -28,7 +28,7 @@ RUNS_OF = "SELECT job, outcome FROM newsrec_jobrun WHERE job LIKE %s AND status 
 @contextmanager
 def serving(installation, *arguments):
     with installation.up(*arguments) as running:
-        secret = installation.run("key", "create", "tests").stdout.splitlines()[-1]
+        secret = installation.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
         headers = {"Authorization": f"Bearer {secret}"}
         with httpx.Client(base_url=f"{running.url}/api/v1", headers=headers, timeout=30) as http:
             yield http
@@ -57,6 +57,24 @@ def export(installation, kind):
     path = installation.home / "out.json"
     installation.run("export", kind, "--out", path)
     return json.loads(path.read_text())
+
+
+def check_friends(installation, http, article):
+    """From a file of follows to suggestions, a page's reason, the inbox and a webhook."""
+    pairs = [("fan", "pal1"), ("fan", "pal2"), ("pal1", "star"), ("pal2", "star")]
+    rows = [{"reader_id": reader, "followed_id": other} for reader, other in pairs]
+    assert load(installation, "follows", rows)["added"] == 4
+    [suggested] = http.get("/readers/fan/who-to-follow").json()["items"]
+    assert (suggested["id"], suggested["context"]) == ("star", ["pal1", "pal2"])
+    with web.running(web.Server()) as receiver:
+        http.put("/webhooks/cms", json={"url": receiver.serve("/", "")}).raise_for_status()
+        send(http, ["pal1", "pal2"], article, "share")
+        [told] = eventually(lambda: http.get("/readers/fan/notifications").json()["items"])
+        assert (told["article_id"], told["context"]) == (article, ["pal1", "pal2"])
+        assert json.loads(eventually(lambda: receiver.visits)[0].body)["data"]["to"] == "fan"
+    http.delete("/webhooks/cms").raise_for_status()
+    page = http.get("/readers/fan/recommended?limit=100&peek=true").json()["items"]
+    assert [item["id"] for item in page if item["source"] == "friends"] == [article]
 
 
 def stock(installation, count, prefix="a"):
@@ -136,6 +154,9 @@ class TestOnSqlite:
         send(http, ["dan"], "fares", "read")
         assert "fares" not in ids(http, "/articles/ferry/related", reader_id="dan")
 
+    def test_friends_shares_reach_a_page_an_inbox_and_a_webhook(self, installation, http):
+        check_friends(installation, http, "choir")
+
     def test_feeds_are_polled_while_the_night_runs(self, installation, http):
         site = Config(installation.home)
         with (
@@ -173,7 +194,8 @@ def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_p
     ]
 
     # Under another prefix Redis is empty, and a night that is overdue starts at once.
-    installation = Installation(tmp_path, database_url=postgres_url, redis_prefix="empty")
+    settings = {"redis_prefix": "empty", "fetch_private_networks": "127.0.0.1"}
+    installation = Installation(tmp_path, database_url=postgres_url, **settings)
     with psycopg.connect(postgres_url, autocommit=True) as database:
         database.execute(BACKDATE_THE_SCHEDULE)
         with serving(installation) as http:
@@ -182,6 +204,7 @@ def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_p
             assert database.execute(RUNS_OF, ["%", "failed"]).fetchall() == []
             hottest = http.get("/hot").json()["items"][0]
             assert (hottest["id"], hottest["hot_value"]) == (read, pytest.approx(7, rel=1e-2))
+            check_friends(installation, http, others[0])
 
 
 class TestTheDemo:

@@ -7,7 +7,7 @@ import polars as pl
 
 from newsrec import clock
 from newsrec.actions import articles, events, readers
-from newsrec.demo import audience, newsroom
+from newsrec.demo import audience, circles, newsroom
 from newsrec.event_rows import GIVEN
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.values import clean
@@ -30,6 +30,8 @@ def seed() -> None:
     events.load(pl.DataFrame(visits, GIVEN))
     for job in NIGHTLY:
         job.run()
+    # After the night, so that the first start doesn't wait for the graph's kernels to compile.
+    circles.connect(audience.readers())
 
 
 def keep_reading() -> NoReturn:

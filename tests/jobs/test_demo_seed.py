@@ -19,4 +19,6 @@ def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site
         assert hot[-1]["hot_value"] > 0
         site.profile(f"new{days}", age=20, gender="female")
         assert "group" in {item["source"] for item in site.page(f"new{days}")["items"]}
+        [first, *_] = site.page(f"new{days}", "who-to-follow")["items"]
+        assert first["name"].startswith("Simulated reader")
     assert not JobRun.objects.filter(status="failed")

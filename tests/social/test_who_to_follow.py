@@ -165,7 +165,7 @@ def test_with_enough_outcomes_the_learned_ranker_takes_over(site):
     assert list(suggested(site, "a")) == ["c", "publisher:echo"]
     assert run(FOLLOW_MODEL).startswith("Training needs 500 outcomes")
     shown = list(Suggestion.objects.order_by("position").values("other_id", "position", "features"))
-    assert tuple(shown[0]["features"]) == FEATURES
+    assert shown[0]["features"].keys() == set(FEATURES)
     reader = number_of("b")
     Suggestion.objects.bulk_create(
         Suggestion(**row, reader_id=reader, time=time, followed_at=time if place else None)

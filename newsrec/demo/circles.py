@@ -1,0 +1,27 @@
+"""Whom the simulated readers follow: a few of their neighbours each."""
+
+from random import Random
+
+from newsrec.actions import follows
+from newsrec.demo.audience import Row
+from newsrec.models import SocialAccount
+from newsrec.social import changes
+from newsrec.social.changes import Change
+from newsrec.storage.log.database import in_parts
+
+FOLLOWS_EACH = 6
+
+
+def connect(readers: list[Row]) -> None:
+    random, wanted = Random(0), []
+    for reader in readers:
+        near = [r["id"] for r in readers if r["region"] == reader["region"] and r is not reader]
+        wanted += [Change(reader["id"], id) for id in random.sample(near, FOLLOWS_EACH)]
+    for part in in_parts(wanted, changes.AT_ONCE):
+        changes.apply(part)
+    ids = [reader["id"] for reader in readers]
+    follows.bring_to_pages(ids)
+    unnamed = list(SocialAccount.objects.filter(id__in=ids, name=""))
+    for account in unnamed:
+        account.name = account.id.replace("simulated-", "Simulated reader ")
+    SocialAccount.objects.bulk_update(unnamed, ["name"])
