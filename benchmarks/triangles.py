@@ -81,9 +81,7 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
         timed(
             "writing the change", lambda: [*map(changes.apply, in_parts(wanted, changes.AT_ONCE))]
         )
-        day, merge = timed(
-            "from SQL to MongoDB: the change", lambda: runs.merged(night, reading.end())
-        )
+        day, merge = timed("from SQL to MongoDB: the change", lambda: runs.merged(reading.end()))
         show("  the change's share", f"{merge / full:.1%}")
 
         times = []

@@ -15,6 +15,7 @@ from newsrec.api.shapes import READER, answers
 from newsrec.live.readers import current
 from newsrec.models import ReaderProfile, Role
 from newsrec.portraits import reader_interests, whole_histories
+from newsrec.social import accounts
 from newsrec.storage.mongo import Document
 
 _BLANK = dict.fromkeys(actions.FIELDS)
@@ -25,7 +26,7 @@ class Reader(Route):
     def get(self, request: Request, id: str) -> HttpResponse:
         """Read a reader's profile, with their portrait as of now."""
         [reader] = current([id])
-        known = len(reader.acts) or len(reader.served)
+        known = len(reader.acts) or len(reader.served) or accounts.find(id)
         if not known and not ReaderProfile.objects.filter(id=id).exists():
             raise NotFound("Nothing is known of this reader.")
         return json(_described(id))

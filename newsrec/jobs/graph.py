@@ -18,12 +18,10 @@ def compute(time: int) -> str:
 
 
 def merge(time: int) -> str:
-    if (night := store.mark("night")) is None:
-        return compute(time)
     with Lease("graph").taken(wait=True):
-        if (reached := reading.end()) == store.mark("merge"):
+        if (reached := reading.end()) == (store.mark("merge") or Mark()):
             return "No follows have changed"
-        triangles = runs.merged(store.mark("night") or night, reached)
+        triangles = runs.merged(reached)
     return f"Triangles, with the day's changes: {triangles.total:,}"
 
 

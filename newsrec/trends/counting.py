@@ -6,9 +6,11 @@ A reader counts once for a subject in a span, however much of it they read.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from hotlist.trends import expected_readers, surprise
+from newsrec_core.arrays import Floats
 from newsrec_core.article import Article
 from newsrec_core.catalogue import SUBJECTS
 
@@ -16,6 +18,8 @@ EVERYWHERE = ""
 KEPT = 20  # topics, and stories, for each region
 ARTICLES = 10  # of each
 _KEY = ("region", "subject")
+_READERS = pl.col("reader").n_unique()
+_SUBJECT = pl.col("subject").cast(pl.String)
 _SUBJECTS = {"article": pl.Int32, "subject": pl.Categorical, "name": pl.String}
 
 
@@ -52,43 +56,43 @@ def trending(
 ) -> pl.DataFrame:
     """A row for each region and trend, the most surprising first."""
     reads = _everywhere_too(reads)
-    readers = pl.col("reader").n_unique()
     about = reads.join(subjects, "article")
-    counts = (
+    counts = _with_expected(
         about.group_by(_KEY)
-        .agg(pl.col("name").min(), readers=readers)
-        .filter(pl.col("readers") >= fewest)
-        .join(reads.group_by("region").agg(all_now=readers), "region")
-        .join(baseline.regions, "region")
-        .join(baseline.subjects, _KEY, "left")
-        .with_columns(
-            pl.col("before").fill_null(0), pl.col("all_before").fill_null(pl.col("all_ever"))
-        )
+        .agg(pl.col("name").min(), readers=_READERS)
+        .with_columns(kind=_SUBJECT.str.split(":").list.first())
+        .join(reads.group_by("region").agg(all_now=_READERS), "region"),
+        baseline,
     )
-    now, *others = (
-        counts[name].cast(float).to_numpy()
-        for name in ("readers", "before", "all_before", "all_now")
-    )
-    expected = expected_readers(*others)
-    scored = counts.with_columns(expected=expected, surprise=surprise(now, expected, fewest))
+    scores = surprise(_floats(counts, "readers"), _floats(counts, "expected"), fewest)
     best = (
-        scored.filter(pl.col("surprise") > 0)
-        .with_columns(kind=pl.col("subject").cast(pl.String).str.slice(0, 5))
-        .sort(-pl.col("surprise"), "name", pl.col("subject").cast(pl.String))
+        counts.with_columns(surprise=scores)
+        .filter(pl.col("surprise") > 0)
+        .sort(-pl.col("surprise"), _SUBJECT)
         .filter(pl.int_range(pl.len()).over("region", "kind") < KEPT)
     )
-    most_read = (
-        about.join(best, _KEY, "semi")
-        .group_by(*_KEY, "article")
-        .agg(readers=readers)
-        .group_by(_KEY)
-        .agg(
-            articles=pl.col("article")
-            .sort_by(-pl.col("readers").cast(int), "article")
-            .head(ARTICLES)
-        )
+    most_read = pl.col("article").sort_by("readers", "article", descending=True).head(ARTICLES)
+    by_article = about.join(best, _KEY, "semi").group_by(*_KEY, "article").agg(readers=_READERS)
+    return best.join(by_article.group_by(_KEY).agg(articles=most_read), _KEY, maintain_order="left")
+
+
+def _with_expected(counts: pl.DataFrame, baseline: Baseline) -> pl.DataFrame:
+    """What has no baseline of its own is expected to do as well as the other new stories."""
+    counts = counts.join(baseline.regions, "region").join(baseline.subjects, _KEY, "left")
+    is_new, readers = pl.col("before").is_null(), pl.col("readers").cast(float)
+    new_story = is_new & (pl.col("kind") == "story")
+    others = ((readers * new_story).sum() - readers) / new_story.sum().clip(1)
+    counts = counts.with_columns(
+        pl.col("before").fill_null(0),
+        pl.col("all_before").fill_null(pl.col("all_ever")),
+        least=pl.when(is_new).then(others.over("region")).otherwise(0),
     )
-    return best.join(most_read, _KEY, maintain_order="left")
+    own = expected_readers(*(_floats(counts, name) for name in ("before", "all_before", "all_now")))
+    return counts.with_columns(expected=np.maximum(own, _floats(counts, "least")))
+
+
+def _floats(table: pl.DataFrame, name: str) -> Floats:
+    return table[name].cast(float).to_numpy()
 
 
 def _subjects(article: Article) -> Iterator[tuple[str, str]]:

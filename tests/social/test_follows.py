@@ -28,6 +28,7 @@ def test_following_twice_counts_once_and_an_unfollow_keeps_its_times(site):
         {"id": "author:ann lee", "name": "Ann LEE"},
     ]
     assert (followers(site, "b"), site.ids("b", "followers")) == (1, ["a/1"])
+    assert site.get("/readers/b")["id"] == "b"
     since = Follow.objects.get(other__id="b").since
     unfollow(site, "a/1>b", "a/1>b", "a/1>unknown")
     assert (followers(site, "b"), Unfollow.objects.get().since) == (0, since)

@@ -49,6 +49,12 @@ def test_a_busy_day_for_everything_is_no_trend(site):
     assert trends(site) == (None, set())
 
 
+def test_a_new_story_trends_only_if_it_outdoes_the_other_new_ones(site):
+    for id, readers in zip(site.stock(4), (10, 10, 10, 40), strict=True):
+        read(site, id, readers)
+    assert trends(site) == (None, {("story", "a003")})
+
+
 def test_one_reader_cannot_make_a_trend(site):
     ids = site.stock(20, category="Farming")
     site.send(*(("keen", id, kind) for id in ids for kind in ("read", "like", "share") * 5))

@@ -1,11 +1,13 @@
 """Who to follow, before a night, after one, and with a day's changes merged in."""
 
 import random
+import shutil
 from itertools import permutations
 
 import pytest
 
 from newsrec import clock
+from newsrec.config import config
 from newsrec.jobs.graph import FOLLOW_MODEL, GRAPH, GRAPH_CHANGES
 from newsrec.jobs.portraits import PORTRAITS
 from newsrec.models import SocialAccount, Suggestion
@@ -146,6 +148,14 @@ def test_a_merge_finds_a_triangle_that_the_nights_shortlist_had_no_room_for(site
     assert run(GRAPH_CHANGES) == "No follows have changed"
 
 
+def test_a_merge_that_lacks_the_nights_graph_runs_in_full(site):
+    follow(site, "a>b", "b>c")
+    run(GRAPH)
+    shutil.rmtree(config().home / "graph")
+    follow(site, "c>a")
+    assert run(GRAPH_CHANGES) == "Triangles, with the day's changes: 1"
+
+
 def test_a_shortlist_that_is_used_up_is_filled_again(site):
     load([("a", "b"), *(("b", f"c{number:02}") for number in range(60))])
     run(GRAPH)
@@ -158,6 +168,14 @@ def test_an_unfollowed_account_may_be_suggested_again(site, night):
     night()
     unfollow(site, "a>c")
     assert suggested(site, "a") == {"c": ["b"]}
+
+
+def test_a_night_after_the_last_follow_has_ended_leaves_nothing_to_suggest(site):
+    follow(site, "a>b")
+    unfollow(site, "a>b")
+    assert (run(GRAPH), suggested(site, "a")) == ("Follows: 0. Triangles: 0.", {})
+    follow(site, "a>b", "b>c", "c>a")
+    assert run(GRAPH_CHANGES) == "Triangles, with the day's changes: 1"
 
 
 def test_with_enough_outcomes_the_learned_ranker_takes_over(site):

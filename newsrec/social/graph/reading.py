@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from django.db.models import Max
 
-from newsrec.models import Follow, SocialAccount, Unfollow
+from newsrec.models import Follow, Unfollow
 from newsrec.social import accounts, sql
 from newsrec.social.graph.store import Mark
 from newsrec.storage import mongo, results
@@ -19,10 +19,6 @@ _AT_ONCE = 500_000
 def end() -> Mark:
     """In this order, a follow that is made again after a later unfollow is later too."""
     return Mark(*(model.objects.aggregate(n=Max("pk"))["n"] or 0 for model in (Follow, Unfollow)))
-
-
-def size() -> int:
-    return 1 + int(SocialAccount.objects.aggregate(n=Max("pk"))["n"] or 0)
 
 
 def follows(after: int, until: int) -> Integers:

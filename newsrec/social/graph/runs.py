@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsrec.social import sql, ties
-from newsrec.social.graph import reading, shortlists, store
+from newsrec.social.graph import kept, reading, shortlists, store
 from newsrec.social.graph.rows import ITEM, Rows, keys_of
 from newsrec.social.graph.store import Mark
 from newsrec.social.graph.triangles import Triangles
@@ -11,7 +11,6 @@ from newsrec.storage.log.database import in_parts
 from newsrec_core.arrays import Floats, Integers
 
 POPULAR = 100  # accounts kept for each region and interest
-_ARRAYS = ("following_starts", "following", "followers_starts", "followers", "counts")
 
 
 def in_full(reached: Mark) -> Triangles:
@@ -21,26 +20,23 @@ def in_full(reached: Mark) -> Triangles:
     store.TWO_HOPS.put(shortlists.two_hops(following, strengths, store.TWO_HOPS.width))
     store.SIMILAR.put(shortlists.similar(following, triangles.followers, store.SIMILAR.width))
     store.swap_in_popular(_popular(following))
-    keep(triangles, reached)
+    store.set_mark("night", reached)  # last, since it says that all of these are there
+    store.set_mark("merge", reached)
     return triangles
 
 
 def all_triangles(reached: Mark) -> Triangles:
-    triangles = Triangles.of(reading.follows(0, reached.follows), reading.size())
+    triangles = Triangles.of(reading.follows(0, reached.follows))
     store.CLOSERS.put(shortlists.closers(triangles, store.CLOSERS.width))
+    kept.save(triangles, reached)
     return triangles
 
 
-def keep(triangles: Triangles, reached: Mark) -> None:
-    rows = (*triangles.following, *triangles.followers, triangles.counts)
-    store.save_arrays(dict(zip(_ARRAYS, rows, strict=True)), reached)
-    store.set_mark("merge", reached)
-
-
-def merged(night: Mark, reached: Mark) -> Triangles:
+def merged(reached: Mark) -> Triangles:
     """All the day's changes go onto the night's graph, so a merge has no graph to write."""
-    *rows, counts = map(store.load_arrays().__getitem__, _ARRAYS)
-    triangles = Triangles(Rows(*rows[:2]), Rows(*rows[2:]), counts).changed(
+    if (night := store.mark("night")) is None or (graph := kept.load(night)) is None:
+        return in_full(reached)
+    triangles = graph.changed(
         reading.follows(night.follows, reached.follows),
         reading.unfollows(night.unfollows, reached.unfollows),
     )

@@ -1,4 +1,4 @@
-"""What the night leaves in MongoDB: shortlists, and the graph that the day's changes apply to.
+"""What the night leaves in MongoDB: shortlists, and how far it had read the graph.
 
 It is all account numbers, and whoever reads it checks them against SQL.
 """
@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import gridfs
 import numpy as np
 from pymongo import ReplaceOne
 from pymongo.collection import Collection
@@ -19,7 +18,6 @@ from newsrec_core.arrays import Numbers
 
 FORMAT = 1  # anything of another is passed over, and the next run makes it again
 BLOCK = 256  # accounts in a document
-_CHUNK_BYTES = 4 * 2**20
 
 
 class Mark(NamedTuple):
@@ -74,29 +72,6 @@ def set_mark(name: str, reached: Mark) -> None:
     _runs().update_one({"_id": name}, {"$set": {"format": FORMAT, "mark": reached}}, upsert=True)
 
 
-def save_arrays(arrays: Mapping[str, np.ndarray], reached: Mark) -> None:
-    """The record is written last, so it never lacks its files."""
-    files = {
-        name: (_files().upload_from_stream(name, array.tobytes()), array.dtype.str)
-        for name, array in arrays.items()
-    }
-    record = {"format": FORMAT, "mark": reached, "files": files}
-    _runs().replace_one({"_id": "night"}, record, upsert=True)
-    for old in list(_files().find({"_id": {"$nin": [id for id, _ in files.values()]}})):
-        _files().delete(old._id)
-
-
-def load_arrays() -> dict[str, np.ndarray]:
-    arrays = {}
-    for name, (id, kind) in (_runs().find_one({"_id": "night"}) or {"files": {}})["files"].items():
-        file = _files().open_download_stream(id)
-        whole = np.empty(file.length, np.uint8)
-        for start in range(0, file.length, _CHUNK_BYTES):
-            whole[start : start + _CHUNK_BYTES] = np.frombuffer(file.readchunk(), np.uint8)
-        arrays[name] = whole.view(kind)
-    return arrays
-
-
 def swap_in_popular(by_group: Mapping[str, list[int]]) -> None:
     documents = ({"_id": group, "accounts": best} for group, best in by_group.items())
     mongo.swap_in(f"popular_accounts_{FORMAT}", documents)
@@ -109,7 +84,3 @@ def popular(groups: Sequence[str]) -> dict[str, list[int]]:
 
 def _runs() -> Collection[Document]:
     return mongo.database()["graph_runs"]
-
-
-def _files() -> gridfs.GridFSBucket:
-    return gridfs.GridFSBucket(mongo.database(), "graph_files", chunk_size_bytes=_CHUNK_BYTES)

@@ -23,8 +23,9 @@ class Triangles:
     counts: Counts  # for each item of `followers`
 
     @classmethod
-    def of(cls, follows: Integers, size: int) -> "Triangles":
-        """From the keys of readers and whom they follow, all numbered below `size`."""
+    def of(cls, follows: Integers, size: int = 0) -> "Triangles":
+        """From the keys of readers and whom they follow, with at least `size` rows."""
+        size = max(size, _rows_needed(follows))
         following, followers = Rows.of(follows, size), Rows.of(mirrored(follows), size)
         return cls(following, followers, _count_all(following, followers))
 
@@ -34,10 +35,10 @@ class Triangles:
 
     def changed(self, begun: Integers, ended: Integers) -> "Triangles":
         """It looks only at triangles through these follows. One that is in both stands."""
-        named = np.concatenate((begun, ended))
-        size = 1 + int(np.maximum(named >> 32, named & ITEM).max(initial=0))
+        size = _rows_needed(np.concatenate((begun, ended)))
         following, followers = self.following.grown(size), self.followers.grown(size)
-        added, removed = np.unique(begun), np.setdiff1d(ended, begun)
+        added, removed = _distinct(begun), _distinct(ended)
+        removed = np.setdiff1d(removed, added, assume_unique=True)
         added, removed = added[~following.has(added)], removed[following.has(removed)]
 
         counts = self.counts.copy()
@@ -47,6 +48,16 @@ class Triangles:
         following, followers = following.changed(added, removed), followers.changed(gained, lost)
         _count_through(following, followers, added, counts, 1)
         return Triangles(following, followers, counts)
+
+
+def _distinct(keys: Integers) -> Integers:
+    """`np.unique`, without the hashing that it does before it sorts."""
+    keys = np.sort(keys)
+    return keys.compress(np.diff(keys, prepend=-1) > 0)
+
+
+def _rows_needed(follows: Integers) -> int:
+    return 1 + int(max(follows.max(initial=0) >> 32, follows.astype(np.int32).max(initial=0)))
 
 
 @njit(cache=True)

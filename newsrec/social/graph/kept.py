@@ -1,0 +1,39 @@
+"""The night's graph, as files in the home. A merge maps them, so it reads only what it touches."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from newsrec.config import config
+from newsrec.social.graph.rows import Rows
+from newsrec.social.graph.store import FORMAT, Mark
+from newsrec.social.graph.triangles import Triangles
+
+_ARRAYS = ("following_starts", "following", "followers_starts", "followers", "counts")
+
+
+def save(triangles: Triangles, night: Mark) -> None:
+    """The folder gets its name once it is whole."""
+    draft = _folder(night).with_name("draft")
+    shutil.rmtree(draft.parent, ignore_errors=True)
+    draft.parent.mkdir(mode=0o700)
+    draft.mkdir()
+    arrays = (*triangles.following, *triangles.followers, triangles.counts)
+    for name, array in zip(_ARRAYS, arrays, strict=True):
+        np.save(draft / name, array)
+    draft.rename(_folder(night))
+
+
+def load(night: Mark) -> Triangles | None:
+    """None if this home hasn't got that night's."""
+    try:
+        # Copy-on-write, since to Numba a read-only array is another type to compile for.
+        *rows, counts = (np.asarray(np.load(_folder(night) / f"{n}.npy", "c")) for n in _ARRAYS)
+    except (OSError, ValueError, EOFError):
+        return None
+    return Triangles(Rows(*rows[:2]), Rows(*rows[2:]), counts)
+
+
+def _folder(night: Mark) -> Path:
+    return config().home / "graph" / f"{FORMAT}-{night.follows}-{night.unfollows}"
