@@ -53,7 +53,7 @@ def beside_a_self_join(accounts: int, count: int) -> None:
 
 def in_memory(accounts: int, follows: Integers, begun: Integers, ended: Integers) -> int:
     night, full = timed("in memory: all triangles", lambda: Triangles.of(follows, accounts + 1))
-    day, merge = timed("in memory: the change", lambda: night.changed(begun, ended))
+    (day, _), merge = timed("in memory: the change", lambda: night.changed(begun, ended))
     show("  triangles; the change's share", f"{night.total:,}; {merge / full:.1%}")
     assert np.array_equal(day.counts, Triangles.of(day.following.keys(), accounts + 1).counts)
     return day.total
@@ -71,7 +71,6 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
         timed("filling SQLite", lambda: store(home, accounts, follows))
         night = reading.end()
         timed("the whole night's job", lambda: runs.in_full(night))
-        runs.store.CLOSERS.put(np.zeros((0, 1), np.int32))  # so that both runs write every block
         _, full = timed("from SQL to MongoDB: all triangles", lambda: runs.all_triangles(night))
         wanted = (
             changes.Change(f"r{key >> 32}", f"r{key % 2**32}", stands=stands)

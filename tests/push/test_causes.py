@@ -4,10 +4,11 @@ import pytest
 
 from newsrec import clock
 from newsrec.models import Notification
-from newsrec.storage import articles
 from newsrec_core.time import HOUR
 from tests.push.workers import inbox, like, settle
+from tests.related.newsroom import publish_topics, take_turn
 from tests.social.people import follow, relate, set_up
+from tests.text.prose import prose
 
 
 @pytest.fixture
@@ -75,14 +76,15 @@ def test_a_followed_account_publishes_now_or_on_schedule_or_goes_live(site, pass
     assert inbox(site, "c")[1:] == [("jo", ["jo"])]
 
 
-def test_a_followed_story_moves(site):
-    site.publish("first")
+def test_a_followed_story_moves_once_its_new_piece_is_analysed(site):
+    publish_topics(published_at=0)
+    site.publish("first", body=prose(50, "arts", event="prize"))
+    take_turn(site)
     site.http.put("/readers/a/stories/first").raise_for_status()
-    site.publish("second")
-    site.publish("other")
+    site.publish("second", body=prose(51, "arts", event="prize"))
+    site.publish("other", body=prose(52, "arts"))
     assert inbox(site) == []
-    first, second = (articles.get(id)["number"] for id in ("first", "second"))
-    articles.derive({number: {"fixed_story": first} for number in (first, second)})
+    take_turn(site)
     assert inbox(site) == [("second", [])]
 
 

@@ -47,6 +47,11 @@ def listed(table, number):
     return [each for each in table[number].tolist() if each]
 
 
+def closers_of(triangles, width=SIZE):
+    table = shortlists.closers(triangles, np.arange(triangles.following.size), width)
+    return {number: listed(table, number) for number in range(len(table))}
+
+
 @seeded
 @given(graphs(SIZE))
 def test_all_triangles_are_found(follows):
@@ -60,7 +65,10 @@ def test_all_triangles_are_found(follows):
 def test_merged_changes_give_what_a_full_run_would(follows, days):
     triangles = Triangles.of(keys(follows), SIZE)
     for begun, ended in days:
-        triangles, follows = triangles.changed(keys(begun), keys(ended)), follows - ended | begun
+        before = closers_of(triangles)
+        triangles, touched = triangles.changed(keys(begun), keys(ended))
+        follows, after = follows - ended | begun, closers_of(triangles)
+        assert {a for a in after if after[a] != before.get(a, [])} <= set(touched.tolist())
         assert pairs(triangles.following) == sorted(follows)
         assert pairs(triangles.followers) == sorted((other, reader) for reader, other in follows)
         assert counted(triangles) == closing(follows)
@@ -73,14 +81,14 @@ def test_shortlists_hold_the_best_two_hops_and_closers(follows, width):
     strength = {(a, b): 1 + (a * b) % 3 for a, b in sorted(follows)}
     weights = np.array(list(strength.values()), np.float32)
     two_hops = shortlists.two_hops(triangles.following, weights, width)
-    closers, closed = shortlists.closers(triangles, width), closing(follows)
+    closers, closed = closers_of(triangles, width), closing(follows)
     for a in range(SIZE):
         sums = Counter()
         for b, c in follows:
             if (a, b) in follows and c != a and (a, c) not in follows:
                 sums[c] += strength[a, b]
         assert listed(two_hops, a) == best(sums, width)
-        assert listed(closers, a) == best({c: closed[a, c] for c in sums if closed[a, c]}, width)
+        assert closers[a] == best({c: closed[a, c] for c in sums if closed[a, c]}, width)
 
 
 @seeded

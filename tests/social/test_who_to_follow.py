@@ -133,9 +133,9 @@ def test_the_night_and_a_days_changes_agree_with_brute_force(site, seed):
         check()
     run(GRAPH_CHANGES)
     numbers = list(SocialAccount.objects.values_list("pk", flat=True))
-    merged = list(store.CLOSERS.of(numbers))
+    merged = store.closers_of(numbers)
     run(GRAPH)
-    assert merged == list(store.CLOSERS.of(numbers)) and any(merged)
+    assert merged == store.closers_of(numbers) and any(merged.values())
 
 
 def test_a_merge_finds_a_triangle_that_the_nights_shortlist_had_no_room_for(site):

@@ -27,7 +27,11 @@ def in_full(reached: Mark) -> Triangles:
 
 def all_triangles(reached: Mark) -> Triangles:
     triangles = Triangles.of(reading.follows(0, reached.follows))
-    store.CLOSERS.put(shortlists.closers(triangles, store.CLOSERS.width))
+    closers = shortlists.closers(
+        triangles, np.arange(triangles.following.size), store.CLOSERS.width
+    )
+    store.CLOSERS.put(closers)
+    store.CLOSERS_TODAY.put(closers[:0])
     kept.save(triangles, reached)
     return triangles
 
@@ -36,11 +40,11 @@ def merged(reached: Mark) -> Triangles:
     """All the day's changes go onto the night's graph, so a merge has no graph to write."""
     if (night := store.mark("night")) is None or (graph := kept.load(night)) is None:
         return in_full(reached)
-    triangles = graph.changed(
+    triangles, touched = graph.changed(
         reading.follows(night.follows, reached.follows),
         reading.unfollows(night.unfollows, reached.unfollows),
     )
-    store.CLOSERS.put(shortlists.closers(triangles, store.CLOSERS.width))
+    store.CLOSERS_TODAY.put(shortlists.closers(triangles, touched, store.CLOSERS.width), touched)
     store.set_mark("merge", reached)
     return triangles
 

@@ -17,9 +17,9 @@ def two_hops(following: Rows, strengths: Floats, width: int) -> Numbers:
     return _reached(following, strengths, following, even, following, True, 0, width)
 
 
-def closers(triangles: Triangles, width: int) -> Numbers:
-    """The followers whom a reader doesn't follow back, by the triangles that they close."""
-    return _closers(triangles.following, triangles.followers, triangles.counts, width)
+def closers(triangles: Triangles, readers: Integers, width: int) -> Numbers:
+    """For each of these, the followers that they don't follow back, by the triangles closed."""
+    return _closers(triangles.following, triangles.followers, triangles.counts, readers, width)
 
 
 def similar(following: Rows, followers: Rows, width: int) -> Numbers:
@@ -90,11 +90,13 @@ def _reached(
 
 
 @njit(cache=True)
-def _closers(following: Rows, followers: Rows, counts: Counts, width: int) -> Numbers:
-    table = np.zeros((len(followers.starts) - 1, width), np.int32)
+def _closers(
+    following: Rows, followers: Rows, counts: Counts, readers: Integers, width: int
+) -> Numbers:
+    table = np.zeros((len(readers), width), np.int32)
     scores = np.empty(width, np.float32)
-    for a in range(len(table)):
-        best, own, end = table[a], following.starts[a], following.starts[a + 1]
+    for index, a in enumerate(readers):
+        best, own, end = table[index], following.starts[a], following.starts[a + 1]
         scores[:] = 0
         for at in range(followers.starts[a], followers.starts[a + 1]):
             if counts[at] > scores[-1]:

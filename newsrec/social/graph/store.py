@@ -3,8 +3,7 @@
 It is all account numbers, and whoever reads it checks them against SQL.
 """
 
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,10 +13,9 @@ from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec_core.arrays import Numbers
+from newsrec_core.arrays import Integers, Numbers
 
-FORMAT = 1  # anything of another is passed over, and the next run makes it again
-BLOCK = 256  # accounts in a document
+FORMAT = 2  # anything of another is passed over, and the next run makes it again
 
 
 class Mark(NamedTuple):
@@ -31,27 +29,29 @@ class Mark(NamedTuple):
 class Shortlists:
     name: str
     width: int
+    block: int = 256  # account numbers to a document
 
-    def put(self, table: Numbers) -> None:
-        """Only the blocks that differ are written."""
-        stored = {each["_id"]: each["sum"] for each in self._blocks().find({}, ["sum"])}
-        blocks = [table[start : start + BLOCK] for start in range(0, len(table), BLOCK)]
+    def put(self, table: Numbers, numbers: Integers | None = None) -> None:
+        """A row for each of these ascending numbers, or for all. The others have none after it."""
+        numbers = np.arange(len(table)) if numbers is None else numbers
+        blocks, starts = np.unique(numbers // self.block, return_index=True)
+        rows = np.column_stack((numbers.astype(np.int32), table))
         writes = [
-            ReplaceOne({"_id": place}, {"sum": checksum, "rows": block.tobytes()}, upsert=True)
-            for place, block in enumerate(blocks)
-            if (checksum := zlib.crc32(block.data)) != stored.get(place)
+            ReplaceOne({"_id": block}, {"rows": part.tobytes()}, upsert=True)
+            for block, part in zip(blocks.tolist(), np.split(rows, starts)[1:], strict=True)
         ]
         if writes:
             self._blocks().bulk_write(writes, ordered=False)
-        self._blocks().delete_many({"_id": {"$gte": len(blocks)}})
+        self._blocks().delete_many({"_id": {"$nin": blocks.tolist()}})
 
-    def of(self, numbers: Sequence[int]) -> Iterator[list[int]]:
-        """Each account's, best first."""
-        found = self._blocks().find({"_id": {"$in": [number // BLOCK for number in numbers]}})
-        blocks = {each["_id"]: np.frombuffer(each["rows"], "<i4") for each in found}
-        for number in numbers:
-            start, block = number % BLOCK * self.width, blocks.get(number // BLOCK, np.zeros(0))
-            yield [*filter(None, block[start : start + self.width].tolist())]
+    def of(self, numbers: Sequence[int]) -> dict[int, list[int]]:
+        """For those that have a row, its accounts, best first."""
+        lists = {}
+        for found in self._blocks().find({"_id": {"$in": [n // self.block for n in numbers]}}):
+            rows = np.frombuffer(found["rows"], np.int32).reshape(-1, 1 + self.width)
+            for number, *best in rows[np.isin(rows[:, 0], numbers)].tolist():
+                lists[number] = [*filter(None, best)]
+        return lists
 
     def _blocks(self) -> Collection[Document]:
         return mongo.database()[f"shortlists_{self.name}_{FORMAT}"]
@@ -59,7 +59,12 @@ class Shortlists:
 
 TWO_HOPS = Shortlists("two_hops", 50)
 CLOSERS = Shortlists("closers", 10)
+CLOSERS_TODAY = Shortlists("closers_today", 10, block=4096)  # of those whom the day has touched
 SIMILAR = Shortlists("similar", 10)
+
+
+def closers_of(numbers: Sequence[int]) -> dict[int, list[int]]:
+    return CLOSERS.of(numbers) | CLOSERS_TODAY.of(numbers)
 
 
 def mark(name: str) -> Mark | None:

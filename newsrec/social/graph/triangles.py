@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from newsrec.social.graph.rows import ITEM, Rows, mirrored, place, row
-from newsrec_core.arrays import Integers
+from newsrec_core.arrays import Integers, Mask
 
 Counts = NDArray[np.uint16]  # no more than the follows that a reader may have
 
@@ -33,21 +33,24 @@ class Triangles:
     def total(self) -> int:
         return int(self.counts.sum(dtype=np.int64)) // 3
 
-    def changed(self, begun: Integers, ended: Integers) -> "Triangles":
-        """It looks only at triangles through these follows. One that is in both stands."""
+    def changed(self, begun: Integers, ended: Integers) -> tuple["Triangles", Integers]:
+        """It looks only at triangles through these follows. One that is in both stands.
+
+        Also returns the readers whose own follows or triangles it touched, ascending.
+        """
         size = _rows_needed(np.concatenate((begun, ended)))
         following, followers = self.following.grown(size), self.followers.grown(size)
         added, removed = _distinct(begun), _distinct(ended)
         removed = np.setdiff1d(removed, added, assume_unique=True)
         added, removed = added[~following.has(added)], removed[following.has(removed)]
 
-        counts = self.counts.copy()
-        _count_through(following, followers, removed, counts, -1)
+        counts, touched = self.counts.copy(), np.zeros(following.size, np.bool_)
+        _count_through(following, followers, removed, counts, -1, touched)
         gained, lost = np.sort(mirrored(added)), np.sort(mirrored(removed))
         counts = followers.along(counts, gained, lost, np.zeros(len(added), np.uint16))
         following, followers = following.changed(added, removed), followers.changed(gained, lost)
-        _count_through(following, followers, added, counts, 1)
-        return Triangles(following, followers, counts)
+        _count_through(following, followers, added, counts, 1, touched)
+        return Triangles(following, followers, counts), np.flatnonzero(touched)
 
 
 def _distinct(keys: Integers) -> Integers:
@@ -78,7 +81,7 @@ def _count_all(following: Rows, followers: Rows) -> Counts:
 
 @njit(cache=True)
 def _count_through(
-    following: Rows, followers: Rows, follows: Integers, counts: Counts, step: int
+    following: Rows, followers: Rows, follows: Integers, counts: Counts, step: int, touched: Mask
 ) -> None:
     """Adds `step` for each triangle with any of these follows, at the first of them that it has."""
     done = np.zeros(len(counts), np.bool_)
@@ -93,4 +96,5 @@ def _count_through(
                     counts[ab] += step
                     counts[bc] += step
                     counts[ca] += step
-        done[ab] = True
+                    touched[b] = touched[c] = True
+        done[ab] = touched[a] = True

@@ -41,4 +41,5 @@ class Asker:
 
     @cached_property
     def shortlist(self) -> list[int]:
-        return next(store.TWO_HOPS.of([self.number])) if self.shortlisted_until else []
+        stored = store.TWO_HOPS.of([self.number]) if self.shortlisted_until else {}
+        return stored.get(self.number, [])

@@ -9,5 +9,7 @@ SEEDS = 10
 
 
 def propose(asker: Asker) -> list[int]:
-    lists = store.SIMILAR.of(list(islice(asker.friends, SEEDS))) if asker.night else ()
+    closest = list(islice(asker.friends, SEEDS))
+    stored = store.SIMILAR.of(closest) if asker.night else {}
+    lists = (stored.get(friend, ()) for friend in closest)
     return [number for place in zip_longest(*lists) for number in place if number]

@@ -11,5 +11,5 @@ def propose(asker: Asker) -> list[int]:
     closes = f"""EXISTS (
         SELECT 1 FROM newsrec_follow back
         WHERE back.reader_id = f.other_id AND back.other_id = {asker.number:d})"""
-    stored = next(store.CLOSERS.of([asker.number])) if asker.night else []
-    return [*stored, *two_hops.walk(asker, closes)]
+    stored = store.closers_of([asker.number]) if asker.night else {}
+    return [*stored.get(asker.number, ()), *two_hops.walk(asker, closes)]
