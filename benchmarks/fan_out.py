@@ -1,6 +1,6 @@
 """Friends' notifications and pages under `up`: idle, and while one event reaches very many readers.
 
-python -m benchmarks.fan_out [--followers 500000] [--partitions 1]
+python -m benchmarks.fan_out [--followers 500000] [--partitions 1] [--webhook]
 """
 
 import argparse
@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.made_up_graph import STAR, store, temporary_home
 from benchmarks.site import ask, show
+from tests.feeds import web
 from tests.processes import Installation, eventually
 
 ARTICLES = 2000
@@ -93,20 +94,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--followers", type=int, default=500_000)
     parser.add_argument("--partitions", type=int, default=1)
+    parser.add_argument("--webhook", action="store_true", help="deliver to one on loopback too")
     options = parser.parse_args()
     with temporary_home() as home:
         from newsrec.models import Notification
 
         store(home, options.followers + 1, np.arange(2, options.followers + 2) << 32 | STAR)
         stock()
-        site, probes = Installation(home, push_partitions=options.partitions), count()
-        key = site.run("key", "create", "benchmark").stdout.splitlines()[-1]
+        settings = {"push_partitions": options.partitions, "fetch_private_networks": "127.0.0.1"}
+        site, probes = Installation(home, **settings), count()
+        key = site.run("key", "create", "benchmark", "--role", "editor").stdout.split()[-1]
         last = range(options.followers + 2 - options.partitions, options.followers + 2)
         headers = {"Authorization": f"Bearer {key}"}
         with (
+            web.running(web.Server()) as receiver,
             site.up() as running,
             httpx.Client(base_url=f"{running.url}/api/v1", headers=headers) as http,
         ):
+            if options.webhook:
+                receiver.socket.listen(128)
+                http.put("/webhooks/all", json={"url": receiver.serve("/", "")}).raise_for_status()
             show("the first after the start", f"{notification_seconds(http, next(probes)):.2f} s")
             until = time.monotonic() + IDLE_SECONDS
             measure("baseline, idle", http, probes, lambda: time.monotonic() > until)
@@ -118,6 +125,7 @@ def main() -> None:
             measure("during the fan-out", http, probes, lambda: reached.count() == len(last))
             took = f"{time.perf_counter() - start:.0f} s, {cpu_seconds(site) - cpu:.0f} s of CPU"
             show(f"{Notification.objects.filter(kind='published').count():,} inboxes reached", took)
+            show("  webhook deliveries by then", f"{len(receiver.visits):,}")
             print("\nWhat the site printed:")
 
 

@@ -1,7 +1,9 @@
 """What the product's commands are built on."""
 
 import io
+import signal
 import sys
+import threading
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -57,3 +59,11 @@ class HomeCommand(Command):
 
     def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         return installation.opened(config())
+
+
+def stop_signal() -> threading.Event:
+    """For a command that runs until SIGINT or SIGTERM sets this."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop

@@ -1,12 +1,7 @@
 """Watches the log, the articles and the clock for what calls for a notification."""
 
-import logging
-import threading
-from collections.abc import Callable
 from math import inf
 from time import monotonic
-
-from django.db import close_old_connections
 
 from newsrec import clock
 from newsrec.config import config
@@ -14,13 +9,8 @@ from newsrec.models import Held
 from newsrec.push import cues, lanes
 from newsrec.push.news import News
 from newsrec.social import endorsements
-from newsrec.storage.lease import Lease
 
-PAUSE_SECONDS = 0.1
 NEWS_SECONDS = 0.5
-QUIET_SECONDS = 60  # between two reports of failure
-
-logger = logging.getLogger(__name__)
 
 
 class Watcher:
@@ -38,22 +28,6 @@ class Watcher:
             self._release_due = monotonic() + config().minute_seconds
             _release_what_is_due()
         return cues.dispatch()
-
-
-def keep_going(name: str, step: Callable[[], bool], stop: threading.Event) -> None:
-    """Takes steps until told to stop. Of several processes, one at a time does."""
-    reported = -inf
-    while not stop.is_set():
-        try:
-            with (lease := Lease(f"push:{name}")).taken(wait=False) as mine:
-                while mine and lease.is_mine() and not stop.wait(0 if step() else PAUSE_SECONDS):
-                    pass
-        except Exception:
-            if monotonic() > reported + QUIET_SECONDS:
-                logger.exception("The %s failed, and tries again each second", name)
-                reported = monotonic()
-            close_old_connections()
-        stop.wait(1)
 
 
 def _release_what_is_due() -> None:

@@ -14,7 +14,7 @@ def site_services(config: Config) -> list[Service]:
         Service("live worker", _worker(LIVE, "--pool=solo")),
         Service("batch worker", _batch_worker()),
         Service("scheduler", _celery("beat")),
-        Service("push", python("newsrec", "push")),
+        Service("courier", python("newsrec", "courier")),
         *(each for partition in range(config.push_partitions) for each in _push_workers(partition)),
     ]
 

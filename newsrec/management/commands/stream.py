@@ -1,17 +1,19 @@
-import signal
-import threading
+from threading import Thread
 from typing import Any
 
-from newsrec.management.base import HomeCommand
+from newsrec.management.base import HomeCommand, stop_signal
 
 
 class Command(HomeCommand):
-    help = "Fold events into the live counters as they arrive. `up` runs this."
+    help = "Fold events into the live counters, and cue notifications. `up` runs this."
 
     def handle(self, **options: Any) -> None:
         from newsrec.live import fold
+        from newsrec.push.steps import keep_going
+        from newsrec.push.watcher import Watcher
 
-        stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
+        stop = stop_signal()
+        watcher = Thread(target=keep_going, args=("watcher", Watcher().step, stop), daemon=True)
+        watcher.start()
         fold.run(stop)
+        watcher.join()

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def save(triangles: Triangles, night: Mark) -> None:
     shutil.rmtree(draft.parent, ignore_errors=True)
     draft.parent.mkdir(mode=0o700)
     draft.mkdir()
-    arrays = (*triangles.following, *triangles.followers, triangles.counts)
+    arrays: tuple[Any, ...] = (*triangles.following, *triangles.followers, triangles.counts)
     for name, array in zip(_ARRAYS, arrays, strict=True):
         np.save(draft / name, array)
     draft.rename(_folder(night))
