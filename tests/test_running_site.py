@@ -155,7 +155,8 @@ class TestOnSqlite:
         assert "fares" not in ids(http, "/articles/ferry/related", reader_id="dan")
 
     def test_friends_shares_reach_a_page_an_inbox_and_a_webhook(self, installation, http):
-        check_friends(installation, http, "choir")
+        http.put("/articles/shared", json={"title": "Shared"}).raise_for_status()
+        check_friends(installation, http, "shared")
 
     def test_feeds_are_polled_while_the_night_runs(self, installation, http):
         site = Config(installation.home)
