@@ -67,7 +67,10 @@ def next_page(request: PageRequest, mirror: Mirror) -> Page:
     except RedisError:
         query = _query(request, Reader(request.reader_id), request_id)
         cautious = for_a_stranger(mirror.policy, query.region)
-        return Page(request_id, _slate(request, query, mirror.snapshot, cautious), degraded=True)
+        slate = _slate(request, query, mirror.snapshot, cautious)
+        if not request.peek:
+            mirror.unlogged.note(request.page, request.surface, slate.articles)
+        return Page(request_id, slate, degraded=True)
 
 
 def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:

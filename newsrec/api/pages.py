@@ -51,6 +51,7 @@ class PublicHot(Route):
         slate = engine.hot_list(
             Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
         )
+        mirror.unlogged.note("hot", None, slate.articles)
         cards = [
             mirror.cards[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
             for pick in slate.picks

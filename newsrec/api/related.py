@@ -43,6 +43,7 @@ class Related(Route):
         selection |= {name: options.label(given, name) for name in _PLACE}
         article = _article(id, mirror.snapshot.catalogue)
         page = related_pages.look(article, reader_id, partial(Query, **selection), mirror)
+        mirror.unlogged.note("related", page.query.surface, page.slate.articles)
         cards = [
             mirror.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
         ]

@@ -31,6 +31,7 @@ class Suggested(Route):
             raise ValidationError({"by": [f"must be {' or '.join(_RECOMMENDERS)}"]})
         selection = options.selection(given, options.PAGE_LIMIT)
         entries = recommender(Query(readers.current([id])[0], clock.now(), **selection), mirror)
+        mirror.unlogged.note("suggested", None, entries["article"].tolist())
         cards = []
         for article, *numbers in entries.tolist():
             score, *parts = (None if isnan(n) else float(f"{n:.6g}") for n in numbers)

@@ -7,11 +7,14 @@ import polars as pl
 
 from newsrec import clock
 from newsrec.actions import articles, events, readers
+from newsrec.actions.pages import PageRequest, next_page
 from newsrec.demo import audience, circles, newsroom
 from newsrec.event_rows import GIVEN
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.values import clean
 from newsrec.jobs.nightly import NIGHTLY
+from newsrec.jobs.rollups import ROLLUPS
+from newsrec.live.mirror import Mirror
 from newsrec.storage.log import events as log
 from newsrec_core.time import HOUR
 
@@ -28,7 +31,7 @@ def seed() -> None:
     latest = log.after(log.last_sequence() - 1, 1)["time"].to_list()
     visits = audience.events(rows, max([now - HISTORY, *latest]), now)
     events.load(pl.DataFrame(visits, GIVEN))
-    for job in NIGHTLY:
+    for job in (*NIGHTLY, ROLLUPS):
         job.run()
     # After the night, so that the first start doesn't wait for the graph's kernels to compile.
     circles.connect(audience.readers())
@@ -36,13 +39,17 @@ def seed() -> None:
 
 def keep_reading() -> NoReturn:
     dated = since = clock.now()
-    rows = _publish(dated)
+    rows, mirror = _publish(dated), Mirror()
     while True:
         time.sleep(2)
         now = clock.now()
         if now - dated > REDATED_AFTER:
             rows, dated = _publish(now), now
-        events.record(audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR))
+        acts = audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR)
+        # Readers get a page before they read, so that the desk has pages and clicks to show.
+        for reader_id in {act["reader_id"] for act in acts if act["type"] == "read"}:
+            next_page(PageRequest(reader_id, surface="simulated"), mirror.refreshed())
+        events.record(acts)
         since = now
 
 

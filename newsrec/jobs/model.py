@@ -5,6 +5,7 @@ from newsrec.engine import FEATURES
 from newsrec.jobs.runs import Job
 from newsrec.learning.trainer import Trainer, is_due
 from newsrec.replay.site_past import past_from_log
+from newsrec.rules.book import tuned_policy
 from newsrec.storage import rankers
 from newsrec.storage.log import events
 
@@ -12,7 +13,7 @@ from newsrec.storage.log import events
 def train(time: int) -> str:
     size = events.last_sequence()
     serving = rankers.load(rankers.serving_version(), FEATURES)
-    training = Trainer(past_from_log(), policy()).train(time, serving)
+    training = Trainer(past_from_log(), tuned_policy()).train(time, serving)
     if training is None:
         return "Too few new clicks to train on and test with, so nothing changes"
     status = rankers.LIVE if training.goes_live else rankers.REJECTED

@@ -8,6 +8,7 @@ from exposure.position import click_rates
 from newsrec.cards import Card
 from newsrec.engine import FEATURES
 from newsrec.live.follower import Follower
+from newsrec.rollups.unlogged import Unlogged
 from newsrec.rules.book import RuleBook
 from newsrec.storage import articles, hot_list, rankers, results
 from newsrec.storage.log.database import in_parts
@@ -23,6 +24,7 @@ class Mirror:
         self._follower = Follower()
         self.snapshot = Snapshot(counters=self._follower.counters)
         self.cards: dict[int, Card] = {}
+        self.unlogged = Unlogged()
         self._rule_book = RuleBook()
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
@@ -59,6 +61,7 @@ class Mirror:
         catalogue = self.snapshot.catalogue.with_articles(facts)
         self._swap(catalogue=catalogue, groups=groups, model=model)
         self._articles_since = started
+        self.unlogged.save(catalogue)
 
     def refresh_from_redis(self) -> None:
         self._follower.catch_up()

@@ -13,8 +13,10 @@ from django.utils.http import urlencode
 
 from newsrec.web.layout import render_page
 from newsrec.web.refusals import Refusal
-from newsrec.web.teasers import Teaser
-from newsrec.web.visit import PAGE_SIZE, Visit
+from newsrec.web.teasers import Teaser, teaser
+from newsrec.web.visit import PAGE_SIZE, SURFACE, Visit
+from newsrec_core.rule import ListName
+from newsrec_core.slate import Pick
 
 LAST_PAGE = 500
 
@@ -43,6 +45,14 @@ def paged(visit: Visit, entries: Iterable[Entry], shown: Callable[[Entry], Tease
     found = list(islice(entries, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1))
     more = address(visit, page=page + 1) if len(found) > PAGE_SIZE and page < LAST_PAGE else None
     return Listing([shown(entry) for entry in found[:PAGE_SIZE]], more, is_first=page == 1)
+
+
+def picked(visit: Visit, list_name: ListName, picks: Iterable[Pick]) -> Listing:
+    """`paged`, for a list that the site chose and that leaves no exposure."""
+    listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
+    shown = (each.article.number for each in listing.teasers)
+    visit.mirror.unlogged.note(list_name, SURFACE, shown)
+    return listing
 
 
 def address(visit: Visit, **options: str | int) -> str:

@@ -29,7 +29,7 @@ def items_of(
     ]
     if reader_id and picks.request_id:
         for position, item in enumerate(items, 1):
-            placement = Placement(item["id"], picks.request_id, position)
+            placement = Placement(str(item["id"]), picks.request_id, position)
             item["ticket"] = passes.ticket_for(reader_id, placement)
     return items
 

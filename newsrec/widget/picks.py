@@ -36,6 +36,13 @@ class Picks(NamedTuple):
 
 
 def choose(wish: Wish, mirror: Mirror) -> Picks:
+    picks = _chosen(wish, mirror)
+    if picks.request_id is None:
+        mirror.unlogged.note(picks.list_name, wish.surface, picks.slate.articles)
+    return picks
+
+
+def _chosen(wish: Wish, mirror: Mirror) -> Picks:
     """On a page that is no article, the hot list stands in for the related one."""
     if wish.list_name == "related" and wish.beside:
         return _related(wish, wish.beside, mirror)

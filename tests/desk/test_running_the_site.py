@@ -173,3 +173,15 @@ def test_passwords_cannot_be_guessed_at_length(site):
     for _ in range(10):
         sign_in("owner", "wrong")
     assert "Too many attempts" in sign_in("owner", "right")[1].text
+
+
+def test_commands_write_to_the_audit_trail(site, tmp_path):
+    url = "https://example.com/feed"
+    for options in ((), (), ("--every", 30)):
+        site.run("feed", "add", url, *options)
+    site.run("feed", "remove", url)
+    verbs = ("added", "edited", "removed")
+    assert trail("feed") == [f"the command line {verb} feed {url}" for verb in verbs]
+    (file := tmp_path / "news.csv").write_text("id,title\n1,Tram\n")
+    site.run("import", "articles", file)
+    assert trail("article") == ["the command line imported article data (articles)"]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from newsrec.rollups.receipt import receipt_for
+from newsrec.storage import articles, exposure_queue
 from tests.web.readers import Reader
 from tests.widget.visitors import ORIGIN, Visitor
 
@@ -96,3 +98,16 @@ def test_why_names_the_stage_that_dropped_an_article(site, surfaces):
     assert (new["shown"], mid["shown"], old["shown"]) == (True, False, False)
     assert (mid["stage"], mid["rules"], old["stage"]) == ("filter", ["legal"], "filter")
     assert "read" in old["reason"]
+
+
+def test_a_receipt_names_every_surface_whether_or_not_it_has_a_reader(site, surfaces):
+    surfaces()
+    site.http.delete("/articles/mid000")
+    site.settle()
+    exposure_queue.drain()
+    receipt = receipt_for(articles.get("mid000")["number"])
+    assert {each[:2] for each in receipt.surfaces} == {
+        *((page, "") for page in ("hot", "related")),
+        *((page, "widget") for page in ("recommended", "hot", "related")),
+        *((page, "app") for page in ("recommended", "hot", "related", "section", "search")),
+    }

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec.actions.audit import COMMAND_LINE, Kind
 from newsrec.management.base import HomeCommand
 from newsrec.runtime import admin_account
 
@@ -16,5 +17,6 @@ class Command(HomeCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         password = admin_account.reset_password()
+        COMMAND_LINE.did("reset the password of", Kind.PERSON, admin_account.USERNAME)
         self.stderr.write(f"The new password of {admin_account.USERNAME}:", style_func=str)
         self.stdout.write(password)

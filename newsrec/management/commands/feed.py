@@ -6,6 +6,7 @@ import orjson
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
+from newsrec.actions.audit import COMMAND_LINE
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar, say
@@ -49,13 +50,14 @@ class Command(HomeCommand):
                 self._poll(options["names"], options["json"])
 
     def _add(self, places: list[str], choices: dict[str, Any]) -> None:
+        from newsrec.actions import feeds
         from newsrec.feeds import sources
 
         listed = {url: title for each in places for url, title in sources.listed_in(each).items()}
         failures = []
         for url, title in listed.items():
             try:
-                source, is_new = sources.add(url, title, choices)
+                source, is_new = feeds.put(COMMAND_LINE, url, title, choices)
                 self.stdout.write(f"{source.pk}\t{'added' if is_new else 'known'}\t{source.url}")
             except UserError as error:
                 failures.append(str(error))
@@ -74,8 +76,10 @@ class Command(HomeCommand):
             self.stdout.write("\t".join(cells).rstrip())
 
     def _remove(self, names: list[str]) -> None:
+        from newsrec.actions import feeds
+
         for source in _named(names):
-            source.delete()
+            feeds.remove(COMMAND_LINE, source)
             self.stdout.write(f"Removed {source.url}. Its articles stay.")
 
     def _poll(self, names: list[str], as_json: bool) -> None:

@@ -8,6 +8,7 @@ import orjson
 from django.core.management.base import CommandParser
 
 from newsrec import clock
+from newsrec.actions.audit import COMMAND_LINE, Kind
 from newsrec.actions.outcome import Outcome
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
@@ -57,6 +58,9 @@ class Command(HomeCommand):
             with progress_bar("updating pages") as report:
                 _bring_to_pages(kind, report)
             counts = asdict(outcome) | unmatched
+            if outcome.added or outcome.updated:
+                audited = Kind.ARTICLE if kind in ("articles", "feed") else Kind.READER
+                COMMAND_LINE.did("imported", audited, f"data ({kind})", after=counts)
             words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
             self.stdout.write(orjson.dumps(counts).decode() if options["json"] else words)
         if outcome.rejected:

@@ -12,13 +12,14 @@ class Command(HomeCommand):
         parser.add_argument("action", choices=("list", "rollback"))
 
     def handle(self, *, action: str, **options: Any) -> None:
-        from newsrec.actions.rankers import roll_back
+        from newsrec.actions.audit import COMMAND_LINE
+        from newsrec.actions.jobs import roll_back
         from newsrec.storage import roll_call
 
         if action == "list":
             self._list()
             return
-        version = roll_back()
+        version = roll_back(COMMAND_LINE)
         roll_call.call_and_wait()
         self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
 

@@ -104,6 +104,7 @@ def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
     story = Story.of(visit, visit.context(), facts)
     new = story.new[:PIECES]
     others = [number for number in story.others if number not in new][:PIECES]
+    visit.mirror.unlogged.note("story", SURFACE, new + others)
     return {
         "new": [teaser(visit, number, _("Appeared since you read this story")) for number in new],
         "others": [teaser(visit, number, _("On the same story")) for number in others],
@@ -118,6 +119,8 @@ def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
     found = related_pages.look(facts, reader_id, query, visit.mirror)
     if reader_id and found.slate.picks and not found.degraded:
         request_id = related_pages.log_as_served(found, visit.mirror)
+    else:
+        visit.mirror.unlogged.note("related", SURFACE, found.slate.articles)
     known = visit.catalogue.articles
     return [
         teaser(

@@ -16,7 +16,7 @@ from newsrec.web.listing import (
     Listing,
     address,
     page_number,
-    paged,
+    picked,
     render_list,
     wants_part,
 )
@@ -73,7 +73,7 @@ def _public(visit: Visit) -> Listing:
     """The hot list and then the newest, alike for everyone. Nothing is recorded."""
     query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1, surface=SURFACE)
     picks = engine.hot_page(query, visit.mirror.snapshot, visit.mirror.policy).picks
-    return paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
+    return picked(visit, "hot", picks)
 
 
 def _story_updates(visit: Visit) -> list[Teaser]:

@@ -9,9 +9,8 @@ from pymongo.errors import ExecutionTimeout
 from newsrec.search import index
 from newsrec.social import circles
 from newsrec.web.gate import page
-from newsrec.web.listing import paged, render_list
+from newsrec.web.listing import picked, render_list
 from newsrec.web.refusals import Refusal
-from newsrec.web.teasers import teaser
 from newsrec.web.visit import Visit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import codes_of
@@ -42,7 +41,7 @@ def search(visit: Visit) -> HttpResponse:
     return render_list(
         visit,
         "search.html",
-        paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason)),
+        picked(visit, "search", picks),
         title=_("Search"),
         question=question,
         longest=QUESTION_LENGTH,

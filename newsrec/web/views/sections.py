@@ -9,9 +9,8 @@ from newsrec.web import labels
 from newsrec.web.dials import Dial
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
-from newsrec.web.listing import paged, render_list
+from newsrec.web.listing import picked, render_list
 from newsrec.web.refusals import Refusal
-from newsrec.web.teasers import teaser
 from newsrec.web.visit import Visit
 from newsrec_core.slate import Reason
 from ranking import filters, steering
@@ -36,6 +35,6 @@ def section(visit: Visit, value: str) -> HttpResponse:
     shelf = context.catalogue.shelf("category", label.value).as_of(visit.now)
     kept, _removals = filters.sift(context, shelf, ALLOWED)
     picks = steering.arranged(context, shelf[kept], LATEST)
-    listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
+    listing = picked(visit, "section", picks)
     dial = Dial.of(visit, "category", label) if visit.visitor.profiling else None
     return render_list(visit, "section.html", listing, title=label.name, section=label, dial=dial)
