@@ -23,7 +23,7 @@ LIVE = "live"
 BATCH = "batch"
 # Several times a minute, so that a new article has its list well within one.
 RELATED_SECONDS = max(1, config().minute_seconds // 6)
-PACING_SECONDS = max(1, config().minute_seconds // 4)
+PACING_SECONDS = COUNTING_SECONDS = max(1, config().minute_seconds // 4)
 
 
 def push_queue(partition: int, wide: bool) -> str:
@@ -54,6 +54,7 @@ SCHEDULE = {
     "newsrec.tasks.refresh_hot": _every_minute(),
     "newsrec.tasks.refresh_related": _every_minute(seconds=RELATED_SECONDS),
     "newsrec.tasks.pace": _every_minute(seconds=PACING_SECONDS),
+    "newsrec.tasks.count_experiments": _every_minute(seconds=COUNTING_SECONDS),
     "newsrec.tasks.roll_up": _every_minute(BATCH),
     # It waits on other people's servers, which nothing on `live` may do.
     "newsrec.tasks.poll_feeds": _every_minute(BATCH),

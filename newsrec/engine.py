@@ -61,6 +61,7 @@ SOURCES = (
 FILTERS = (
     filters.unavailable,
     filters.ruled_out,
+    filters.held_back,
     filters.known_to_reader,
     filters.turned_off,
     filters.unrequested,

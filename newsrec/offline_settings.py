@@ -50,4 +50,3 @@ class OfflineSettings:
     mail_hour: Annotated[
         int, Setting("The local hour of e-mail highlights, unless chosen.", low=0, high=23)
     ] = 7
-    mail_articles: Annotated[int, Setting("The most articles in a mail.", low=1, high=30)] = 5

@@ -7,8 +7,8 @@ import numpy as np
 
 from exposure.history import Histories
 from hotlist.values import hot_values
-from newsrec.config import policy
 from newsrec.event_rows import as_acts, owners
+from newsrec.rules.book import tuned_policy
 from newsrec.storage.log import events, tallies
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.mongo import Document
@@ -17,6 +17,7 @@ from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType
 from newsrec_core.interest import interest_weights
+from newsrec_core.policy import Policy
 from newsrec_core.time import HOUR
 
 INTERESTS_KEPT = 20
@@ -30,7 +31,8 @@ _FACETS: dict[str, Callable[[Article], Sequence[str]]] = {
 def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
     readers = tallies.readers_by_type(numbers(article.number for article in articles))
     ages = time - np.array([article.published_at for article in articles], np.int64)
-    values = hot_values(readers, np.maximum(ages, 0), policy())
+    policy = tuned_policy()
+    values = hot_values(readers, np.maximum(ages, 0), policy)
     return [
         {
             "_id": article.id,
@@ -42,7 +44,7 @@ def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
             "reads": counts[EventType.READ],
             "likes": counts[EventType.LIKE],
             "collections": counts[EventType.COLLECT],
-            "hot_value": value if _may_be_hot(article, time) else 0.0,
+            "hot_value": value if _may_be_hot(article, time, policy) else 0.0,
         }
         for article, counts, value in zip(articles, readers.tolist(), values.tolist(), strict=True)
     ]
@@ -63,8 +65,8 @@ def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document
     return {"recent": _by_facet(articles, recent), "long_term": _by_facet(articles, long_term)}
 
 
-def _may_be_hot(article: Article, time: int) -> bool:
-    young = time - article.published_at <= policy().hot_window_hours * HOUR
+def _may_be_hot(article: Article, time: int, policy: Policy) -> bool:
+    young = time - article.published_at <= policy.hot_window_hours * HOUR
     return young and article.stands_at(time)
 
 

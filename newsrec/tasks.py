@@ -6,6 +6,7 @@ from newsrec.celery import app
 from newsrec.feeds.rounds import FEEDS
 from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.jobs import related
+from newsrec.jobs.experiments import EXPERIMENTS
 from newsrec.jobs.graph import GRAPH_CHANGES
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.model import MODEL, MODEL_IF_DUE
@@ -23,7 +24,7 @@ from newsrec.storage.lease import Lease
 ON_DEMAND = {
     job.name: job for job in (*NIGHTLY, FEEDS, PACING, ROLLUPS, MODEL, SQL_RULE, HIGHLIGHTS)
 }
-ON_DEMAND |= {job.name: job for job in (GRAPH_CHANGES, TRENDS)}
+ON_DEMAND |= {job.name: job for job in (GRAPH_CHANGES, TRENDS, EXPERIMENTS)}
 ON_DEMAND[related.TURN.name] = related.RELATED
 
 # Fan-out is safe to run twice, so it is acknowledged once done, and tried again if a store fails.
@@ -72,6 +73,11 @@ def poll_feeds() -> None:
 @app.task
 def pace() -> None:
     PACING.run_unless_running()
+
+
+@app.task
+def count_experiments() -> None:
+    EXPERIMENTS.run_unless_running()
 
 
 @app.task

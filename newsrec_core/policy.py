@@ -62,6 +62,10 @@ class Policy:
         int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
     ] = 30
 
+    mail_articles: Annotated[
+        int, Setting("The most articles in e-mail highlights; 0 for no mail.", low=0, high=30)
+    ] = 5
+
     friends_hours: Annotated[
         float, Setting("How long a friend's like or share counts on pages.", low=0, high=720)
     ] = 72

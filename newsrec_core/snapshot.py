@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Numbers, numbers
+from newsrec_core.arrays import Floats, Mask, Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.counters import Counters
 from newsrec_core.forest import Forest
@@ -49,6 +49,7 @@ class Snapshot:
     groups: Mapping[str, Numbers] = field(default_factory=dict)  # each one's favourites
     click_rates: Floats = field(default_factory=ASSUMED_CLICK_RATES.copy)  # by position band
     model: Forest | None = None  # without one, the weighted score ranks
+    held_back: Mask | None = None  # by article number, if an experiment keeps some from everyone
 
     def __post_init__(self) -> None:
         self.counters.cover(len(self.catalogue.published))

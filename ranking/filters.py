@@ -26,6 +26,11 @@ def ruled_out(context: Context, articles: Numbers) -> Iterator[Removal]:
             yield Removal("ruled out", rule.covers(articles, context.catalogue))
 
 
+def held_back(context: Context, articles: Numbers) -> Iterator[Removal]:
+    if (held := context.snapshot.held_back) is not None:
+        yield Removal("held back", held[articles])
+
+
 def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
     """What is buried at the very end waits until nothing else is left; see `steering.steered`."""
     for rule in context.rules_to("bury"):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from newsrec import clock
 from newsrec.errors import UserError
 from newsrec.live import readers
-from newsrec.models import Cause, Cue, SocialAccount, Suggestion
+from newsrec.models import Cause, Cue, SocialAccount, Suggestion, Unsubscription
 from newsrec.social import accounts, changes, sql
 from newsrec.social.changes import Change
 from newsrec_core.time import DAY
@@ -51,6 +51,8 @@ def set_up(
             account.name = " ".join(name.split())
         if shares_activity is not None:
             account.shares_activity = shares_activity
+        if notifications is False and not account.push_off_at:
+            Unsubscription.note(reader_id, Unsubscription.PUSH)
         if notifications is not None:
             account.push_off_at = None if notifications else account.push_off_at or clock.now()
         account.save(update_fields=["name", "shares_activity", "push_off_at"])

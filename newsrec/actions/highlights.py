@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from newsrec import clock, post
 from newsrec.actions import events
 from newsrec.highlights import letters, timing
-from newsrec.models import Mailing, Subscription
+from newsrec.models import Mailing, Subscription, Unsubscription
 from newsrec.outbound import audience
 from newsrec.storage import attempts
 from newsrec_core.time import DAY
@@ -47,7 +47,8 @@ def confirm(subscription: Subscription) -> None:
 
 
 def unsubscribe(reader_id: str) -> None:
-    Subscription.objects.filter(reader_id=reader_id).delete()
+    if Subscription.objects.filter(reader_id=reader_id).delete()[0]:
+        Unsubscription.note(reader_id, Unsubscription.MAIL)
 
 
 def record_click(mailing: Mailing, position: int, article_id: str) -> None:

@@ -8,7 +8,7 @@ from newsrec import clock
 from newsrec.actions.audit import Actor, Kind
 from newsrec.errors import UserError
 from newsrec.feeds.fetch import checked_url
-from newsrec.models import Cause, Cue, Notification, PushSubscription, Webhook
+from newsrec.models import Cause, Cue, Notification, PushSubscription, Unsubscription, Webhook
 from newsrec.push import messages, web_push
 from newsrec.social import accounts, sql
 from newsrec.storage import articles
@@ -74,7 +74,8 @@ def is_subscribed(reader_id: str, subscription: int) -> bool:
 
 
 def unsubscribe(reader_id: str, **only: object) -> None:
-    PushSubscription.objects.filter(reader__id=reader_id, **only).delete()
+    if PushSubscription.objects.filter(reader__id=reader_id, **only).delete()[0]:
+        Unsubscription.note(reader_id, Unsubscription.PUSH)
 
 
 def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:

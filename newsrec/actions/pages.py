@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Literal, NamedTuple
@@ -16,6 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from exposure.record import Exposure
 from exposure.served import with_page
 from newsrec import clock, engine
+from newsrec.experiments.variants import Treatment
 from newsrec.live import readers, suggestions
 from newsrec.live.mirror import Mirror
 from newsrec.rules.book import for_a_stranger
@@ -25,11 +26,9 @@ from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers
 from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context
-from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 from newsrec_core.slate import Pick, Reason, Slate
-from newsrec_core.snapshot import Snapshot
 from ranking import filters
 from recall.friends import FRIENDS
 
@@ -51,6 +50,7 @@ class PageRequest:
     surface: str | None = None
     peek: bool = False
     idempotency_key: str | None = None
+    has_own_list: bool = False  # which the caller can show, in an experiment's external arm
 
 
 class Page(NamedTuple):
@@ -58,42 +58,47 @@ class Page(NamedTuple):
     slate: Slate
     degraded: bool = False
     circle: Circle = NO_CIRCLE
+    arms: Mapping[str, str] = {}  # by experiment
+    external: bool = False  # it is empty, and the caller is to show its own list
 
 
 def next_page(request: PageRequest, mirror: Mirror) -> Page:
     request_id = f"{clock.now():011x}{os.urandom(10).hex()}"
+    given = mirror.treatment(request.reader_id, request.has_own_list)
     try:
-        return _claimed(request, request_id, mirror)
+        page = _claimed(request, request_id, given, mirror)
     except RedisError:
         query = _query(request, Reader(request.reader_id), request_id)
-        cautious = for_a_stranger(mirror.policy, query.region)
-        slate = _slate(request, query, mirror.snapshot, cautious)
+        slate = _slate(
+            request, query, given._replace(policy=for_a_stranger(given.policy, query.region))
+        )
         if not request.peek:
             mirror.unlogged.note(request.page, request.surface, slate.articles)
-        return Page(request_id, slate, degraded=True)
+        page = Page(request_id, slate, degraded=True)
+    return page._replace(arms=given.arms, external=given.external) if given.arms else page
 
 
-def _claimed(request: PageRequest, request_id: str, mirror: Mirror) -> Page:
+def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mirror) -> Page:
     key = None
     if request.idempotency_key and not request.peek:
         key = f"{request.page}:{request.idempotency_key}"
     for _ in range(ATTEMPTS):
         state, earlier = reader_states.load_for_page(request.reader_id, key)
         state = _as_whole_as_can_be(state)
-        reader = circles.attached(suggestions.attached([state.reader])[0], mirror.policy)
-        query = _query(request, reader, request_id)
-        policy = mirror.policy if state.whole else for_a_stranger(mirror.policy, query.region)
+        [reader] = suggestions.attached([state.reader], given.policy)
+        query = _query(request, circles.attached(reader, given.policy), request_id)
+        policy = given.policy if state.whole else for_a_stranger(given.policy, query.region)
         if earlier:
             return _repeated(
-                earlier, engine.context_for(query, mirror.snapshot, policy, request.page)
+                earlier, engine.context_for(query, given.snapshot, policy, request.page)
             )
-        slate = _slate(request, query, mirror.snapshot, policy)
-        page = Page(request_id, slate, not state.whole, reader.circle)
+        used = given if state.whole else given._replace(policy=policy)
+        page = Page(request_id, _slate(request, query, used), not state.whole, query.reader.circle)
         if request.peek:
             return page
         served = with_page(state.reader.served, page.slate.articles, query.time, policy)
         state = state._replace(reader=replace(state.reader, served=served))
-        exposure = _exposure(request, query, page, mirror, policy)
+        exposure = _exposure(request, query, page, used, mirror)
         if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
             return page
     raise Crowded
@@ -110,7 +115,10 @@ def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
     return request.query(reader, clock.now(), int(request_id[-8:], 16), surface=request.surface)
 
 
-def _slate(request: PageRequest, query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
+def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
+    _, policy, snapshot, external = given
+    if external:
+        return Slate(())
     if request.page == "hot":
         return engine.hot_page(query, snapshot, policy)
     try:
@@ -125,9 +133,8 @@ def _slate(request: PageRequest, query: Query, snapshot: Snapshot, policy: Polic
 
 
 def _exposure(
-    request: PageRequest, query: Query, page: Page, mirror: Mirror, policy: Policy
+    request: PageRequest, query: Query, page: Page, given: Treatment, mirror: Mirror
 ) -> Exposure:
-    model = mirror.snapshot.model
     return Exposure(
         request_id=page.request_id,
         reader_id=request.reader_id,
@@ -137,8 +144,8 @@ def _exposure(
         device=query.device,
         region=query.region,
         restarted=page.slate.restarted,
-        policy=f"{policy.version}/{model.version if model else 0}",
-        arms={},
+        policy=given.version,
+        arms=given.arms,
         items=[
             (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)
             for pick in page.slate.picks

@@ -9,6 +9,7 @@ from django.forms import model_to_dict
 
 from newsrec import clock
 from newsrec.actions.outcome import Outcome
+from newsrec.experiments import ledger
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
 from newsrec.models import (
@@ -21,6 +22,7 @@ from newsrec.models import (
     ShownNotice,
     StoryFollow,
     Subscription,
+    Unsubscription,
 )
 from newsrec.social import belongings as social
 from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results
@@ -29,7 +31,16 @@ from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
 # Rows with a `reader_id`, which go where their reader goes.
-BELONGINGS = (ReaderChoice, ShownNotice, StoryFollow, OptOut, Subscription, Mailing, Endorsement)
+BELONGINGS = (
+    ReaderChoice,
+    ShownNotice,
+    StoryFollow,
+    OptOut,
+    Subscription,
+    Mailing,
+    Endorsement,
+    Unsubscription,
+)
 
 
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
@@ -107,6 +118,7 @@ def _copy_belongings(source: str, target: str) -> None:
 
 def _forget(reader_id: str) -> None:
     social.erase(reader_id)
+    ledger.forget(reader_id)
     for model in BELONGINGS:
         model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()

@@ -8,6 +8,7 @@ from redis import RedisError
 
 from exposure.record import Exposure
 from newsrec import clock, engine
+from newsrec.experiments.variants import Treatment
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.related.shown import related_to
@@ -24,6 +25,7 @@ class RelatedPage(NamedTuple):
     query: Query
     slate: Slate
     degraded: bool
+    given: Treatment
 
 
 def look(
@@ -36,9 +38,10 @@ def look(
     except RedisError:
         stored, degraded, reader = numbers(), True, Reader("")
     asked = query(reader, clock.now())
-    policy = for_a_stranger(mirror.policy, asked.region) if degraded else mirror.policy
-    context = engine.context_for(asked, mirror.snapshot, policy, "related")
-    return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded)
+    given = mirror.treatment(reader_id or "")
+    policy = for_a_stranger(given.policy, asked.region) if degraded else given.policy
+    context = engine.context_for(asked, given.snapshot, policy, "related")
+    return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded, given)
 
 
 def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
@@ -53,8 +56,8 @@ def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
         device=query.device,
         region=query.region,
         restarted=False,
-        policy=f"{mirror.policy.version}/0",
-        arms={},
+        policy=f"{page.given.policy.version}/0",
+        arms=page.given.arms,
         items=[
             (p.article, p.reason.source, mirror.cards[p.article].version, p.chance)
             for p in page.slate.picks

@@ -56,7 +56,8 @@ def topics(reader_id: str) -> list[tuple[str, str, float]]:
 
 
 def _context(query: Query, mirror: Mirror) -> Context:
-    return engine.context_for(query, mirror.snapshot, mirror.policy)
+    given = mirror.treatment(query.reader.id)
+    return engine.context_for(query, given.snapshot, given.policy)
 
 
 def _showable(context: Context, entries: Records) -> Records:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from newsrec import clock
+from newsrec.live.mirror import Mirror
 from newsrec.models import SocialAccount, Suggestion
 from newsrec.portraits import reader_interests
 from newsrec.social import accounts, sql
@@ -11,7 +12,6 @@ from newsrec.social.graph.reading import INTERESTS, group_of
 from newsrec.social.suggestions.asker import Asker
 from newsrec.social.suggestions.pipeline import Ranked, suggest
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.policy import Policy
 from newsrec_core.reader import VISIT_GAP, Reader
 
 NAMED = 20  # of the friends who follow an account
@@ -24,12 +24,12 @@ class Suggested(NamedTuple):
     friends: int  # how many there are in all
 
 
-def for_reader(
-    reader: Reader, limit: int, catalogue: Catalogue, policy: Policy, peek: bool = False
-) -> list[Suggested]:
+def for_reader(reader: Reader, limit: int, mirror: Mirror, peek: bool = False) -> list[Suggested]:
     now, account = clock.now(), accounts.find(reader.id)
-    groups = tuple(_groups(reader, catalogue, now))
-    ranked = suggest(Asker(account.number if account else 0, now, policy, groups), limit)
+    _, policy, snapshot, _ = mirror.treatment(reader.id)
+    groups = tuple(_groups(reader, snapshot.catalogue, now))
+    asker = Asker(account.number if account else 0, now, policy, groups, lab=mirror.lab)
+    ranked = suggest(asker, limit)
     if ranked and not peek:
         _note(reader.id, ranked, now)
     candidates = [each.candidate for each in ranked]

@@ -76,6 +76,7 @@ def _next_page(
         surface=options.label(given, "surface"),
         peek=options.flag(given, "peek"),
         idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+        has_own_list=True,
     )
     page = next_page(asked, mirror)
     articles, friends = mirror.snapshot.catalogue.articles, page.circle.friends
@@ -94,6 +95,8 @@ def _next_page(
             "request_id": page.request_id,
             "restarted": page.slate.restarted,
             "degraded": page.degraded,
+            "experiments": page.arms,
+            "external": page.external,
             "items": items,
         }
     )

@@ -30,6 +30,8 @@ PAGE = shape(
         ),
         "restarted": s.BooleanField(help_text="Nothing new was left, so these were served before."),
         "degraded": s.BooleanField(help_text="A store is down, so articles may repeat."),
+        "experiments": s.DictField(child=s.CharField(), help_text="The reader's arm in each."),
+        "external": s.BooleanField(help_text="Show your own list, and report it by `request_id`."),
         "items": card(
             "Pick",
             reason=s.CharField(),

@@ -93,9 +93,7 @@ class WhoToFollow(Route):
         mirror, given = ready_mirror(), request.query_params
         limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
         [reader] = readers.current([id])
-        found = who_to_follow.for_reader(
-            reader, limit, mirror.snapshot.catalogue, mirror.policy, peek
-        )
+        found = who_to_follow.for_reader(reader, limit, mirror, peek)
         items = [
             _named(account)
             | {"context": [friend.id for friend in friends], "source": source}

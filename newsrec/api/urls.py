@@ -3,11 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 
+from newsrec.actions.experiments import STEPS
 from newsrec.api import (
     articles,
     consents,
     description,
     events,
+    experiments,
     pages,
     push,
     readers,
@@ -64,6 +66,15 @@ urlpatterns = [
     path("trends", trends.Trends.as_view()),
     path("rules", rules.Rules.as_view()),
     path("rules/<str:name>", rules.Rule.as_view()),
+    path("experiments", experiments.Experiments.as_view()),
+    path("experiments/<str:name>", experiments.Experiment.as_view()),
+    *(
+        path(f"experiments/<str:name>/{step}", experiments.Step.as_view(step=step))
+        for step in STEPS
+    ),
+    path("experiments/<str:name>/ship", experiments.Ship.as_view()),
+    path("experiments/<str:name>/report", experiments.Report.as_view()),
+    path("experiments/<str:name>/report.csv", experiments.ReportAsCsv.as_view()),
     path("", include("newsrec.widget.urls")),
     path("schema", description.Schema.as_view(), name="schema"),
     path("docs", description.Docs.as_view(), name="docs"),

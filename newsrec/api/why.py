@@ -37,8 +37,9 @@ class Why(Route):
         asked |= {name: options.label(given, name) for name in _CONTEXT}
         if (document := articles.get(article)) is None:
             raise NotFound("There is no such article.")
-        query, snapshot = Query(readers.current([id])[0], clock.now(), **asked), mirror.snapshot
-        found = explain(document["number"], query, snapshot, mirror.policy)
+        _, policy, snapshot, _ = mirror.treatment(id)
+        query = Query(readers.current([id], policy)[0], clock.now(), **asked)
+        found = explain(document["number"], query, snapshot, policy)
         known, rival = snapshot.catalogue.articles, found.rival
         return json(
             {

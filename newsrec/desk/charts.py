@@ -35,7 +35,7 @@ def chart(
 ) -> Chart:
     """None is a gap."""
     values = [value for each in series.values() for value in each if value]
-    top = _round_up(max(values, default=1))
+    top = round_up(max(values, default=1))
     if all(isinstance(value, int) for value in values):
         top += top % 2  # so that the middle of the scale is a whole number too
     pattern = "%a %H:%M" if period.step == HOUR else "%-d %b"
@@ -52,7 +52,7 @@ def chart(
     )
 
 
-def _round_up(value: float) -> float:
+def round_up(value: float) -> float:
     unit = 10.0 ** math.floor(math.log10(value))
     return next(top * unit for top in _ROUND_TOPS if top * unit >= value or top == _ROUND_TOPS[-1])
 

@@ -19,6 +19,7 @@ _MENU = {
         ("Rules", "push_pin", "rules", Right.LOOK),
         ("Breaking news", "campaign", "breaking", Right.LOOK),
         ("Why isn’t it showing?", "troubleshoot", "why", Right.LOOK),
+        ("Experiments", "science", "experiments", Right.LOOK),
         ("Hot list and groups", "local_fire_department", "lists", Right.LOOK),
         ("Away from the page", "outgoing_mail", "offline", Right.LOOK),
         ("Readers", "person_search", "reader", Right.SEE_READERS),

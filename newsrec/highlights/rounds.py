@@ -13,6 +13,7 @@ from django.db import transaction
 
 from exposure.record import Exposure
 from newsrec import clock, post
+from newsrec.experiments.variants import Treatment
 from newsrec.highlights import letters, selection, timing
 from newsrec.jobs.runs import Job
 from newsrec.live import fold
@@ -44,13 +45,13 @@ def send_due(time: int) -> str:
 
 def _serve(subscription: Subscription, mirror: Mirror, connection: BaseEmailBackend) -> str:
     reader_id, now = subscription.reader_id, clock.now()
-    zone = timing.zone_of(reader_id)
+    zone, given = timing.zone_of(reader_id), mirror.treatment(reader_id)
     last = Mailing.objects.filter(reader_id=reader_id).order_by("-time").first()
     picks: list[Pick] = []
     had_one = last and timing.same_day(last.time, now, zone)
     if timing.is_the_hour(subscription.hour, zone, now) and not had_one:
         picks = (
-            selection.highlights(reader_id, mirror, now) if audience.admitted([reader_id]) else []
+            selection.highlights(reader_id, given, now) if audience.admitted([reader_id]) else []
         )
     numbers = [pick.article for pick in picks]
     mailing = Mailing(
@@ -70,7 +71,7 @@ def _serve(subscription: Subscription, mirror: Mirror, connection: BaseEmailBack
         connection.close()  # the server may have hung up
         connection.open()
         return "put off by the server" if for_now else "refused"
-    exposures.append([_exposure(mailing, picks, mirror)])
+    exposures.append([_exposure(mailing, picks, given, mirror)])
     return "sent"
 
 
@@ -80,8 +81,7 @@ def _code(refusal: SMTPRecipientsRefused | SMTPResponseException) -> int:
     return refusal.smtp_code
 
 
-def _exposure(mailing: Mailing, picks: list[Pick], mirror: Mirror) -> Exposure:
-    model = mirror.snapshot.model
+def _exposure(mailing: Mailing, picks: list[Pick], given: Treatment, mirror: Mirror) -> Exposure:
     return Exposure(
         request_id=mailing.request_id,
         reader_id=mailing.reader_id,
@@ -91,8 +91,8 @@ def _exposure(mailing: Mailing, picks: list[Pick], mirror: Mirror) -> Exposure:
         device=None,
         region=None,
         restarted=False,
-        policy=f"{mirror.policy.version}/{model.version if model else 0}",
-        arms={},
+        policy=given.version,
+        arms=given.arms,
         items=[
             (p.article, p.reason.source, mirror.cards[p.article].version, p.chance) for p in picks
         ],

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from newsrec.config import config
 from newsrec.engine import SOURCES, recommend
+from newsrec.experiments.variants import Treatment
 from newsrec.live import readers
-from newsrec.live.mirror import Mirror
 from newsrec.models import Mailing
 from newsrec_core.query import Query
 from newsrec_core.reader import SERVING
@@ -20,20 +19,20 @@ MAX_AGE = 3 * DAY
 REMEMBERED = 60  # mails
 
 
-def highlights(reader_id: str, mirror: Mirror, time: int) -> list[Pick]:
+def highlights(reader_id: str, given: Treatment, time: int) -> list[Pick]:
     """An article that is only new, with nothing to say that this reader wants it, isn't good."""
-    policy = replace(mirror.policy, fresh_share=0)
+    policy = replace(given.policy, fresh_share=0)
+    if not policy.mail_articles:
+        return []
     earlier = Mailing.objects.filter(reader_id=reader_id).order_by("-time")[:REMEMBERED]
     sent = [(time, number, 0) for mailing in earlier for number in mailing.articles]
     # What pages have shown may still be worth a mail; what mails have shown is not.
-    reader = replace(readers.current([reader_id])[0], served=np.array(sent[::-1], SERVING))
-    query = Query(
-        reader, time, limit=2 * config().offline.mail_articles, max_age=MAX_AGE, surface=SURFACE
-    )
-    slate, trace = recommend(query, mirror.snapshot, policy)
+    reader = replace(readers.current([reader_id], policy)[0], served=np.array(sent[::-1], SERVING))
+    query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=SURFACE)
+    slate, trace = recommend(query, given.snapshot, policy)
     if slate.restarted:
         return []
     others = [source != NEWEST for source in SOURCES]
     vouched_for = trace.candidates.articles[trace.candidates.ranks[others].any(axis=0)]
     good = [p for p in slate.picks if p.reason != NEWEST.reason or p.article in vouched_for]
-    return good[: config().offline.mail_articles]
+    return good[: policy.mail_articles]

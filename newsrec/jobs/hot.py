@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from newsrec.config import policy
 from newsrec.jobs.runs import Job
 from newsrec.portraits import article_portraits
+from newsrec.rules.book import tuned_policy
 from newsrec.storage import articles, hot_list, results
 from newsrec_core.arrays import numbers
 from newsrec_core.snapshot import Chart
@@ -12,7 +12,8 @@ from newsrec_core.time import HOUR
 
 
 def refresh(time: int) -> str:
-    young = articles.catalogue(published_since=time - round(policy().hot_window_hours * HOUR))
+    window = round(tuned_policy().hot_window_hours * HOUR)
+    young = articles.catalogue(published_since=time - window)
     portraits = article_portraits(list(young.articles.values()), time)
     values = np.array([portrait["hot_value"] for portrait in portraits], float)
     chart = Chart.of(numbers(young.articles), values)

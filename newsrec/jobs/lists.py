@@ -26,7 +26,7 @@ def build(time: int) -> str:
 
 def _lists(reader_ids: list[str], site: Site) -> Iterator[Document]:
     for part in in_parts(reader_ids):
-        for reader in readers.current(part):
+        for reader in readers.current(part, site.policy):
             slate, _ = recommend(Query(reader, site.time, limit=LENGTH), site.snapshot, site.policy)
             yield {"_id": reader.id, "articles": slate.articles}
 

@@ -29,6 +29,7 @@ ROSTER = {
         ("feeds", "poll_feeds", "Polls the feeds that are due"),
         ("related_turn", "refresh_related", "Analyses new articles, and relates them"),
         ("pacing", "pace", "Counts must-know stories’ reach, and paces them"),
+        ("experiments", "count_experiments", "Counts experiments, and minds their guards"),
         ("rollups", "roll_up", "Sums up the log for the desk’s charts"),
         ("model", "train_model", "Trains the ranker, once there are enough new clicks"),
         ("sql_rule", "run_sql_rule", "Runs the SQL rule, and stores its lists"),

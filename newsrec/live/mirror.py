@@ -7,6 +7,8 @@ from typing import Any
 from exposure.position import click_rates
 from newsrec.cards import Card
 from newsrec.engine import FEATURES
+from newsrec.experiments.lab import Lab
+from newsrec.experiments.variants import Treatment, Variants
 from newsrec.live.follower import Follower
 from newsrec.rollups.unlogged import Unlogged
 from newsrec.rules.book import RuleBook
@@ -25,6 +27,8 @@ class Mirror:
         self.snapshot = Snapshot(counters=self._follower.counters)
         self.cards: dict[int, Card] = {}
         self.unlogged = Unlogged()
+        self.lab = Lab()
+        self._variants = Variants()
         self._rule_book = RuleBook()
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
@@ -36,6 +40,11 @@ class Mirror:
         """What pages are made by: the settings, with the editors' rules."""
         return self._rule_book.policy
 
+    def treatment(self, reader_id: str, has_own_list: bool = False) -> Treatment:
+        """The policy and the snapshot for this reader, after their arms of any experiments."""
+        placement = self.lab.place(reader_id, self.policy, has_own_list)
+        return self._variants.treatment(placement, self.snapshot)
+
     def refreshed(self) -> "Mirror":
         self.refresh_from_sql()
         self.refresh_from_mongodb()
@@ -44,6 +53,9 @@ class Mirror:
 
     def refresh_from_sql(self) -> None:
         self._rule_book.refresh()
+        if (lab := self.lab.refreshed()) is not self.lab:
+            self.lab = lab
+            self._swap()
 
     def refresh_from_mongodb(self) -> None:
         started = articles.server_time()
@@ -61,6 +73,7 @@ class Mirror:
         catalogue = self.snapshot.catalogue.with_articles(facts)
         self._swap(catalogue=catalogue, groups=groups, model=model)
         self._articles_since = started
+        self._variants.load_models(self.lab)
         self.unlogged.save(catalogue)
 
     def refresh_from_redis(self) -> None:
@@ -80,4 +93,6 @@ class Mirror:
 
     def _swap(self, **parts: Any) -> None:
         with self._follower.lock:
-            self.snapshot = replace(self.snapshot, **parts)
+            catalogue = parts.get("catalogue", self.snapshot.catalogue)
+            held_back = self._variants.held_back(self.lab, catalogue)
+            self.snapshot = replace(self.snapshot, held_back=held_back, **parts)

@@ -18,14 +18,17 @@ from newsrec.storage import exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.reader_states import State
+from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.time import DAY, MINUTE
 
 
-def current(reader_ids: Sequence[str]) -> list[Reader]:
+def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Reader]:
+    """With all that recall needs `under` this policy; by default, the installation's."""
+    under = under or policy()
     states = made_whole(reader_states.load(reader_ids))
-    suggested = suggestions.attached([state.reader for state in states])
-    return [circles.attached(reader, policy()) for reader in suggested]
+    suggested = suggestions.attached([state.reader for state in states], under)
+    return [circles.attached(reader, under) for reader in suggested]
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:

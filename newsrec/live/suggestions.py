@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from newsrec.config import policy
 from newsrec.storage.reader_lists import BY_NAME
+from newsrec_core.policy import Policy
 from newsrec_core.reader import Reader
 
 
-def attached(readers: Sequence[Reader]) -> Sequence[Reader]:
+def attached(readers: Sequence[Reader], policy: Policy) -> Sequence[Reader]:
     """With no such source turned on, Redis isn't asked."""
-    if not (names := policy().extra_sources):
+    if not (names := policy.extra_sources):
         return readers
     lists = {name: BY_NAME[name].load([reader.id for reader in readers]) for name in names}
     return [

@@ -4,6 +4,7 @@ from newsrec.models import rollups
 from newsrec.models.account import Account
 from newsrec.models.api_key import ApiKey, Role
 from newsrec.models.audit_entry import AuditEntry
+from newsrec.models.experiment import Experiment, ExperimentCount, ExperimentUnit, Unsubscription
 from newsrec.models.feed_source import FeedEntry, FeedSource
 from newsrec.models.highlights import Mailing, Subscription
 from newsrec.models.job_run import JobRun
@@ -41,6 +42,9 @@ __all__ = [
     "Cue",
     "Delivery",
     "Endorsement",
+    "Experiment",
+    "ExperimentCount",
+    "ExperimentUnit",
     "FeedEntry",
     "FeedSource",
     "Follow",
@@ -65,6 +69,7 @@ __all__ = [
     "Suggestion",
     "Tuning",
     "Unfollow",
+    "Unsubscription",
     "Upload",
     "Webhook",
     "rollups",

@@ -8,6 +8,7 @@ class AuditEntry(models.Model):
         DESK = "desk"
         API = "api", "API"
         COMMAND = "command"
+        JOB = "job"
 
     class Kind(models.TextChoices):
         ARTICLE = "article"
@@ -19,6 +20,7 @@ class AuditEntry(models.Model):
         SETTING = "setting"
         PERSON = "person"
         READER = "reader"
+        EXPERIMENT = "experiment"
 
     at = models.DateTimeField("when", auto_now_add=True)
     who = models.TextField(help_text="The name of a person or a key, which outlives them here.")

@@ -1,13 +1,29 @@
 from django.db import models
 
-# The settings that only the engine reads, so that a change needs no restart.
+# The settings that are read for each reader afresh. So a change needs no restart, and they can
+# differ between an experiment's arms.
 TUNABLE = (
+    "hot_like_weight",
+    "hot_collection_weight",
+    "hot_read_weight",
+    "hot_window_hours",
     "group_share",
     "newcomer_reads",
     "longest_run",
     "fresh_share",
     "fresh_hours",
     "disabled_sources",
+    "extra_sources",
+    "mail_articles",
+    "friends_hours",
+    "friends_weight",
+    "suggestion_showings",
+    "suggestion_rest_days",
+    "push_budget",
+    "push_friends",
+    "push_bar",
+    "quiet_from_hour",
+    "quiet_until_hour",
 )
 
 

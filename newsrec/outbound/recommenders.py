@@ -31,7 +31,7 @@ class Batch(NamedTuple):
 def by_pipeline(site: Site, reader_ids: Sequence[str], top: int) -> Iterator[Batch]:
     for part in _parts(reader_ids, top):
         rows = []
-        for reader in readers.current(part):
+        for reader in readers.current(part, site.policy):
             slate, _ = recommend(Query(reader, site.time, limit=top), site.snapshot, site.policy)
             rows += [(reader.id, pick.article, pick.score) for pick in slate.picks]
         yield Batch(part, pl.DataFrame(rows, PICKS, orient="row"), len(part))

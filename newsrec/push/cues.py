@@ -8,6 +8,7 @@ from newsrec.config import policy
 from newsrec.models import Cause, Cue, Endorsement, Follow, SocialAccount, StoryFollow
 from newsrec.push import lanes
 from newsrec.push.offers import BY_FRIENDS, Occasion
+from newsrec.push.recipients import every_policy
 from newsrec.social import accounts, sql
 from newsrec.storage import articles
 from newsrec.storage.log.database import in_parts
@@ -66,7 +67,8 @@ def _fewest_to_ask(doers: dict[int, int], actors: Collection[int | None]) -> dic
     outside any K - 1, so a celebrity's like needn't fan out to learn that it has no second.
     """
     by_size = sorted(doers.items(), key=lambda item: (-item[1], item[0]))
-    choices = [dict(by_size[policy().push_friends - 1 :])]
+    fewest = min(each.push_friends for each in every_policy())
+    choices = [dict(by_size[fewest - 1 :])]
     if None not in actors:
         choices.append({number: count for number, count in by_size if number in actors})
     return min(choices, key=lambda each: sum(each.values()))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from newsrec.config import config
+from newsrec.experiments.lab import Lab
 from newsrec.highlights.timing import next_at
 from newsrec.rules.book import RuleBook
 from newsrec.social import sql
@@ -14,6 +15,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.time import SECOND
 
 _rule_book = RuleBook()
+_latest_lab = Lab()
 
 
 class Recipient(NamedTuple):
@@ -38,15 +40,29 @@ def site_policy() -> Policy:
     return _rule_book.policy
 
 
+def every_policy() -> list[Policy]:
+    """The site's and each arm's, for what must be decided before the readers are known."""
+    return _lab().policies(site_policy())
+
+
 def load(numbers: Iterable[int]) -> dict[int, Recipient]:
-    policy = site_policy()
+    policy, lab = site_policy(), _lab()
     found = sql.rows(f"""
         SELECT a.number, a.id, p.timezone, a.push_off_at IS NULL AND o.reader_id IS NULL
         FROM newsrec_socialaccount a
         LEFT JOIN newsrec_readerprofile p ON p.id = a.id
         LEFT JOIN newsrec_optout o ON o.reader_id = a.id
         WHERE a.number IN {sql.listed(set(numbers))}""")
-    return {number: Recipient(id, zone, bool(on), policy) for number, id, zone, on in found}
+    return {
+        number: Recipient(id, zone, bool(on), lab.place(id, policy).policy)
+        for number, id, zone, on in found
+    }
+
+
+def _lab() -> Lab:
+    global _latest_lab
+    _latest_lab = _latest_lab.refreshed()
+    return _latest_lab
 
 
 @lru_cache(1024)

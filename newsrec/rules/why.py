@@ -25,6 +25,7 @@ _REMOVALS = {
     "unpublished": "It isn't published yet.",
     "expired": "It has expired.",
     "ruled out": "An editor's rule excludes it: {exclude}.",
+    "held back": "An experiment holds it, or its author, back from everyone.",
     "disliked": "The reader has disliked it, or a copy of it.",
     "read": "The reader has already read it, or a copy of it.",
     "turned off": "The reader has turned its section or its publisher off.",

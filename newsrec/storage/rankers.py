@@ -62,6 +62,13 @@ def load(version: int | None, features: Sequence[str]) -> Forest | None:
     return model if splits.min() >= 0 else None
 
 
+def serve(version: int) -> None:
+    """Make it the one that serves; 0 for the weighted score."""
+    set_status(version, LIVE)
+    later = {"_id": {"$gt": version}, "status": LIVE}
+    _records().update_many(later, {"$set": {"status": ROLLED_BACK}})
+
+
 def set_status(version: int, status: str) -> None:
     _records().update_one({"_id": version}, {"$set": {"status": status}})
 

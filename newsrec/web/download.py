@@ -4,7 +4,7 @@ from typing import Any
 
 from newsrec.actions.readers import FIELDS
 from newsrec.ingest.times import format_time
-from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription
+from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription, Unsubscription
 from newsrec.portraits import reader_interests
 from newsrec.social import belongings
 from newsrec.storage import exposure_queue
@@ -19,6 +19,7 @@ def everything(visit: Visit) -> dict[str, Any]:
     exposure_queue.drain()  # so that the last second's pages are in the log too
     follows = StoryFollow.objects.filter(reader_id=reader.id).values_list("article", "since")
     shown = ShownNotice.objects.filter(reader_id=reader.id).values_list("article", "corrected_at")
+    left = Unsubscription.objects.filter(reader_id=reader.id).values_list("channel", "time")
     ids = one_reader.article_ids({article for article, _ in (*follows, *shown)})
     return {
         "format": FORMAT,
@@ -33,6 +34,7 @@ def everything(visit: Visit) -> dict[str, Any]:
         "highlights": Subscription.objects.filter(reader_id=reader.id)
         .values("email", "hour", "language")
         .first(),
+        "unsubscribed": [{"from": channel, "time": format_time(at)} for channel, at in left],
         "social": belongings.download(reader.id),
         "relevances": relevances.of_readers([reader.id]).drop("reader_id").to_dicts(),
         "events": one_reader.events_of(reader.id),

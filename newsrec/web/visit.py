@@ -71,7 +71,8 @@ class Visit:
         """For filters and rules. They know nothing of a visitor who isn't profiled."""
         reader = self.reader if self.visitor.profiling else NOBODY
         query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
-        return engine.context_for(query, self.mirror.snapshot, self.mirror.policy, list_name)
+        given = self.mirror.treatment(reader.id)
+        return engine.context_for(query, given.snapshot, given.policy, list_name)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from newsrec.api.base import Route, no_content
 from newsrec.live import worker
 from newsrec.models import ApiKey
 
-EDITORS = re.compile("/rules|/why/|/breaking|/webhooks")
+EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks")
 
 
 def statuses(site, authorization, chosen=bool):

@@ -11,7 +11,7 @@ from django.utils.html import escape
 from newsrec.actions import rules
 from newsrec.actions.audit import COMMAND_LINE
 from newsrec.desk.urls import urlpatterns
-from newsrec.models import ApiKey, AuditEntry, FeedSource, JobRun, StoredRule, Upload
+from newsrec.models import ApiKey, AuditEntry, Experiment, FeedSource, JobRun, StoredRule, Upload
 from newsrec.storage import articles
 from tests.desk.staff import Person
 
@@ -45,6 +45,11 @@ ROUTES = {
     "readers/?reader=reader-ann": (READERS, NOBODY),
     "breaking/": (LOOK, EDIT),
     "offline/": (LOOK, NOBODY),
+    "experiments/": (LOOK, NOBODY),
+    "experiments/new/": (EDIT, EDIT),
+    "experiments/{experiment}/": (LOOK, NOBODY),
+    "experiments/{experiment}/edit/": (EDIT, EDIT),
+    "experiments/{experiment}/step/": (NOBODY, EDIT),
     "jobs/": (LOOK, NOBODY),
     "jobs/hot/run/": (NOBODY, EDIT),
     "jobs/hot/pause/": (NOBODY, ADMIN),
@@ -80,12 +85,14 @@ def things(site, user):
     site.send(("reader-ann", "a001", "read"))
     site.http.delete("/articles/a000")
     rules.save(COMMAND_LINE, rule := StoredRule(name="top", action="pin", articles=["a001"]))
+    site.http.put("/experiments/new", json={"arms": [{"name": n, "share": 0.5} for n in "ab"]})
     file = {"name": "a.csv", "content": b"id,title\n", "timezone": "UTC", "encoding": "utf-8"}
     return {
         "article": articles.get("a000")["number"],
         "upload": Upload.objects.create(user=user, **file).pk,
         "feed": FeedSource.objects.create(url="https://example.com/feed").pk,
         "rule": rule.pk,
+        "experiment": Experiment.objects.get().pk,
         "key": ApiKey.objects.get().pk,
         "other": User.objects.create(username="other").pk,
         "entry": AuditEntry.objects.latest("pk").pk,

@@ -7,19 +7,17 @@ from django.core.exceptions import ValidationError
 
 from newsrec.config import policy
 from newsrec.desk.forms.fields import DeskForm
-from newsrec.engine import SOURCES
-from newsrec.errors import UserError
+from newsrec.experiments import overrides
 from newsrec.models.tuning import TUNABLE
 from newsrec.runtime.variables import Variable, variables_of
 from newsrec_core.policy import Policy
-
-_SOURCES = [source.reason.source for source in SOURCES]
 
 
 class _SettingField(forms.CharField):
     def __init__(self, variable: Variable) -> None:
         own = getattr(policy(), variable.name)
-        known = f" Any of {', '.join(_SOURCES)}." if variable.name == "disabled_sources" else ""
+        sources = overrides.CHOICES["disabled_sources"]
+        known = f" Any of {', '.join(sources)}." if variable.name == "disabled_sources" else ""
         super().__init__(
             label=variable.name.replace("_", " ").capitalize(),
             required=False,
@@ -31,11 +29,9 @@ class _SettingField(forms.CharField):
 
     def validate(self, value: Any) -> None:
         try:
-            parsed = self._variable.parse(value) if value else ()
-        except UserError:
-            raise ValidationError(f"This must be {self._variable.expected}.") from None
-        if isinstance(parsed, tuple) and not set(parsed) <= set(_SOURCES):
-            raise ValidationError(f"The sources are {', '.join(_SOURCES)}.")
+            overrides.parsed({self._variable.name: value} if value else {})
+        except ValueError as error:
+            raise ValidationError(f"This {str(error).partition(' ')[2]}") from None
 
 
 def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:

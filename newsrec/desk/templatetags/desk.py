@@ -32,6 +32,11 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def lift(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:+,.1%}".replace("-", "−")
+
+
+@register.filter
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return NOTHING

@@ -13,7 +13,6 @@ from django.utils.text import slugify
 from newsrec import clock
 from newsrec.actions import editing, kinship, related_pages
 from newsrec.actions.audit import Kind
-from newsrec.config import policy
 from newsrec.corrections import notices_of
 from newsrec.desk.charts import chart
 from newsrec.desk.forms.articles import ArticleForm, KinshipForm
@@ -56,7 +55,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         row=row,
         document=document,
         portrait=portrait,
-        hot=hot_parts(portrait, now, policy()),
+        hot=hot_parts(portrait, now, mirror.policy),
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
         audience=rollups.audience(number),

@@ -5,11 +5,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from newsrec import clock
-from newsrec.config import policy
 from newsrec.desk.gate import page, show
 from newsrec.desk.job_status import job_statuses
 from newsrec.desk.rights import Right
 from newsrec.errors import UserError
+from newsrec.live import worker
 from newsrec.models import Mailing, Subscription
 from newsrec.moments import as_moment
 from newsrec.sql_rule.rule import Rule
@@ -22,7 +22,11 @@ def offline(request: HttpRequest) -> HttpResponse:
     now = clock.now()
     runs = {status.duty.job: status for status in job_statuses(as_moment(now))}
     recommenders: dict[str, Any] = {
-        name: {"status": runs[name], "lists": lists.count(), "on": name in policy().extra_sources}
+        name: {
+            "status": runs[name],
+            "lists": lists.count(),
+            "on": name in worker.mirror.policy.extra_sources,
+        }
         for name, lists in reader_lists.BY_NAME.items()
     }
     mail = {

@@ -33,11 +33,13 @@ def reader(request: HttpRequest) -> HttpResponse:
 
 
 def _about(reader_id: str, now: int) -> dict[str, Any]:
-    mirror, [found] = worker.mirror, readers.current([reader_id])
+    mirror = worker.mirror
+    given = mirror.treatment(reader_id)
+    [found] = readers.current([reader_id], given.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()
     query = Query(found, now)
-    slate, _ = engine.recommend(query, mirror.snapshot, mirror.policy)
-    reads = engine.context_for(query, mirror.snapshot, mirror.policy).reads
+    slate, _ = engine.recommend(query, given.snapshot, given.policy)
+    reads = engine.context_for(query, given.snapshot, given.policy).reads
     return {
         "reader": found,
         "is_known": bool(profile or len(found.acts) or len(found.served)),

@@ -42,14 +42,14 @@ def why(request: HttpRequest) -> HttpResponse:
 def _answer(
     mirror: Mirror, now: int, article: Any, group: str, reader: str | None = None, **where: Any
 ) -> dict[str, Any]:
-    number, policy = article["number"], mirror.policy
+    number, (_, policy, snapshot, _) = article["number"], mirror.treatment(reader or "")
     where = {name: value for name, value in where.items() if value}
 
     def explained(query: Query) -> Explanation:
-        return explain(number, replace(query, **where), mirror.snapshot, policy)
+        return explain(number, replace(query, **where), snapshot, policy)
 
     if reader:
-        one, others = readers.current([reader])[0], []
+        one, others = readers.current([reader], policy)[0], []
     else:
         one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
         others = recent_visits(READERS, now, lambda ids: _members(ids, group, mirror))

@@ -1,8 +1,9 @@
 """The reader who asks, summed up once for every source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from newsrec.experiments.lab import Lab
 from newsrec.models import Follow, Unfollow
 from newsrec.social import ties
 from newsrec.social.graph import store
@@ -20,6 +21,7 @@ class Asker:
     groups: tuple[str, ...] = ()  # their interests, the strongest first, and their region
     without_night: bool = False  # nothing that it stored is read
     walks_all: bool = False  # of their two hops, and not just those that are new
+    lab: Lab = field(default_factory=Lab)
 
     @cached_property
     def friends(self) -> dict[int, float]:

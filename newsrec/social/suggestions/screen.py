@@ -15,7 +15,13 @@ from newsrec_core.time import DAY
 def screened(asker: Asker, candidates: Sequence[Candidate]) -> list[Candidate]:
     numbers = [candidate.account.number for candidate in candidates]
     barred = _resting(asker) | {other for _, other in ties.hidden([asker.number], numbers)}
-    return [candidate for candidate in candidates if candidate.account.number not in barred]
+    allowed = (each for each in candidates if each.account.number not in barred)
+    return [each for each in allowed if not _is_held_back(each.account.id, asker)]
+
+
+def _is_held_back(account_id: str, asker: Asker) -> bool:
+    by_author = account_id.startswith("author:") and asker.lab.holds_back("author", account_id)
+    return by_author or asker.lab.holds_back("account", account_id)
 
 
 def _resting(asker: Asker) -> set[int]:

@@ -116,7 +116,7 @@ def set_up(visit: Visit) -> HttpResponse:
 def suggestions(visit: Visit, count: int) -> list[Person]:
     if not visit.visitor.profiled_id:
         return []
-    found = who_to_follow.for_reader(visit.reader, count, visit.catalogue, visit.mirror.policy)
+    found = who_to_follow.for_reader(visit.reader, count, visit.mirror)
     return [Person.of(each.account, why_suggested(*each[1:])) for each in found]
 
 

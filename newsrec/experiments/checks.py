@@ -1,0 +1,97 @@
+"""Refuses a design that can't run, by the name of what is wrong."""
+
+import math
+from collections.abc import Iterable
+
+from newsrec.engine import FEATURES
+from newsrec.errors import UserError
+from newsrec.experiments import overrides
+from newsrec.experiments.design import MOST_ARMS, Arm, Design
+from newsrec.experiments.metrics import metrics_of
+from newsrec.models import Experiment, StoredRule
+from newsrec.storage import rankers
+
+LEAST_SHARE = 0.001
+MOST_UNENDED = 20
+
+
+def check(design: Design, others: Iterable[Experiment]) -> None:
+    """`others` are those that it would run beside."""
+    _check_shares(design)
+    for arm in design.arms:
+        _check_arm(arm)
+    _check_kind(design)
+    metrics = metrics_of(design.unit)
+    if design.goal not in metrics:
+        raise UserError(f"The goal must be one of {', '.join(metrics)}.")
+    negative = [name for name, metric in metrics.items() if metric.is_negative]
+    if unknown := design.guards.keys() - set(negative):
+        raise UserError(f"{min(unknown)} can have no guard. These can: {', '.join(negative)}.")
+    _check_overlap(design, list(others))
+
+
+def _check_shares(design: Design) -> None:
+    names = [arm.name for arm in design.arms]
+    if not 2 <= len(names) <= MOST_ARMS:
+        raise UserError(f"An experiment needs from 2 to {MOST_ARMS} arms.")
+    for arm in design.arms:
+        if names.count(arm.name) > 1:
+            raise UserError(f"Two arms have the name {arm.name}.")
+        if not LEAST_SHARE <= arm.share < 1:
+            raise UserError(f"The share of {arm.name} must be from {LEAST_SHARE} to under 1.")
+    if not math.isclose(total := sum(arm.share for arm in design.arms), 1, abs_tol=1e-6):
+        shares = " + ".join(f"{arm.name} {arm.share:g}" for arm in design.arms)
+        raise UserError(f"The shares must sum to 1, and {shares} is {total:g}.")
+    if not LEAST_SHARE <= design.traffic <= 1:
+        raise UserError(f"The traffic must be from {LEAST_SHARE} to 1.")
+
+
+def _check_arm(arm: Arm) -> None:
+    try:
+        overrides.parsed(arm.settings)
+    except ValueError as error:
+        raise UserError(f"In the settings of {arm.name}, {error}") from None
+    if arm.model and rankers.load(arm.model, FEATURES) is None:
+        raise UserError(f"{arm.name} names model {arm.model}, and there is none that can serve.")
+    rules = {*arm.with_rules, *arm.without_rules}
+    known = StoredRule.objects.filter(name__in=rules).values_list("name", flat=True)
+    if unknown := rules - set(known):
+        raise UserError(f"{arm.name} names the rule {min(unknown)}, and there is no such rule.")
+
+
+def _check_kind(design: Design) -> None:
+    held = [arm.held_back for arm in design.arms]
+    if design.unit != "reader":
+        if held != [True, False] or design.changes or design.holdback:
+            raise UserError(
+                f"An experiment on {design.unit}s has two arms and no settings. "
+                "The first, its control, is held_back."
+            )
+    elif any(held):
+        raise UserError("Only articles, authors or accounts can be held_back. Set the unit.")
+    elif design.holdback and (
+        len(held) != 2 or design.arms[1].changes or design.layer or design.traffic < 1
+    ):
+        raise UserError(
+            "A holdback has all the traffic, no layer and two arms: those who are held back, "
+            "then everyone else, with no settings."
+        )
+    elif design.holdback and design.has_external:
+        raise UserError("A holdback is on every surface, so it can't be external.")
+
+
+def _check_overlap(design: Design, others: list[Experiment]) -> None:
+    if len(others) >= MOST_UNENDED:
+        raise UserError(f"Up to {MOST_UNENDED} experiments can be running or paused. Stop one.")
+    for other in others:
+        theirs = other.plan
+        if design.holdback and theirs.holdback:
+            raise UserError(f"There is a holdback already: {other.name}.")
+        if design.layer and design.layer == theirs.layer:
+            if design.unit != theirs.unit:
+                raise UserError(f"The layer {design.layer} is for {theirs.unit}s.")
+        elif (both := design.changes & theirs.changes) and not (design.holdback or theirs.holdback):
+            raise UserError(
+                f"{other.name} changes {min(both)} too, so no reader can be in both. "
+                "Give them one layer, and each a part of its traffic."
+            )

@@ -1,0 +1,43 @@
+"""A salted hash puts each unit in one of many slots, and slots are dealt to arms and experiments.
+
+Dealing again moves as few as it can, so whoever's share grows keeps every slot that they had.
+"""
+
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from itertools import accumulate, groupby, islice, pairwise
+from typing import TypeAlias
+
+SLOTS = 10_000
+
+Runs: TypeAlias = list[list[int]]  # each with a first slot, and the one after its last
+
+
+def slot_of(unit_id: str, salt: bytes) -> int:
+    return int.from_bytes(blake2b(unit_id.encode(), digest_size=8, salt=salt).digest()) % SLOTS
+
+
+def spelt_out(runs: Runs) -> list[int]:
+    return [slot for start, end in runs for slot in range(start, end)]
+
+
+def dealt(
+    shares: Mapping[str, float], before: Mapping[str, Runs], taken: Iterable[int] = ()
+) -> dict[str, Runs]:
+    """Raises ValueError if the slots that others haven't `taken` are too few."""
+    ends = [round(share * SLOTS) for share in accumulate(shares.values(), initial=0.0)]
+    counts = dict(zip(shares, (end - start for start, end in pairwise(ends)), strict=True))
+    kept = {name: spelt_out(before.get(name, []))[:count] for name, count in counts.items()}
+    used = {*taken, *(slot for slots in kept.values() for slot in slots)}
+    free = (slot for slot in range(SLOTS) if slot not in used)
+    for name, slots in kept.items():
+        slots += islice(free, counts[name] - len(slots))
+        if len(slots) < counts[name]:
+            raise ValueError(len(slots) / SLOTS)
+    return {name: _runs(slots) for name, slots in kept.items()}
+
+
+def _runs(slots: list[int]) -> Runs:
+    """In the order in which they were gained, which is the reverse of how they are given up."""
+    groups = (list(run) for _, run in groupby(enumerate(slots), lambda pair: pair[1] - pair[0]))
+    return [[run[0][1], run[-1][1] + 1] for run in groups]

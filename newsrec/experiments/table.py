@@ -1,0 +1,38 @@
+"""A report as CSV: a row for each arm and metric."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+from django.http import HttpResponse
+
+from newsrec.experiments.report import Report
+from newsrec.experiments.statistics import Comparison
+from newsrec.ingest.columns import Column, Table
+from newsrec.ingest.frames import schema_of
+from newsrec.ingest.write import write_table
+
+_TABLE = Table(
+    "report",
+    (
+        *(Column(name, "text") for name in ("arm", "metric", "kind")),
+        Column("units", "integer"),
+        *(Column(name, "number") for name in Comparison._fields),
+    ),
+)
+
+
+def as_download(report: Report) -> HttpResponse:
+    rows = [
+        (each.arm.name, name, metric.kind, each.units, *each.metrics[name])
+        for each in report.arms
+        for name, metric in report.metrics.items()
+    ]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "report.csv")
+        write_table(path, _TABLE, [pl.DataFrame(rows, schema_of(_TABLE), orient="row")])
+        headers = {
+            "Content-Disposition": 'attachment; filename="report.csv"',
+            "Cache-Control": "no-store",
+        }
+        return HttpResponse(path.read_bytes(), "text/csv; charset=utf-8", headers=headers)

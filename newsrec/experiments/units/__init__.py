@@ -1,0 +1,1 @@
+"""What is measured of each kind of unit. Each file gives rows in `metrics.COLUMNS`."""

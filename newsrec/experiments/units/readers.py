@@ -1,0 +1,108 @@
+"""Readers. Each is worked out afresh from the log, so the order of arrival doesn't matter."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from newsrec.experiments.lots import Lots
+from newsrec.experiments.units import ties
+from newsrec.experiments.units.window import LONGEST_DWELL_SECONDS, Window, as_rows
+from newsrec.highlights.selection import SURFACE as EMAIL
+from newsrec.models import Unsubscription
+from newsrec.storage.log import by_unit
+from newsrec_core.event import EventType
+from newsrec_core.worth import LONG_SECONDS
+
+_TIME, _TYPE = pl.col("time"), pl.col("type")
+_ON_A_PAGE = ("id", "request_id", "article")
+_ENDORSING = [EventType.LIKE.value, EventType.COLLECT.value, EventType.SHARE.value]
+
+
+def measured(ids: Sequence[str], window: Window, lots: Lots | None) -> pl.DataFrame:
+    """Those who have had a page in their arm; with no `lots`, any page."""
+    acts = by_unit.acts_of(ids, window.earliest)
+    pages = by_unit.pages_of(ids, window.earliest, lots.name if lots else "")
+    pages = pages.filter(pl.col("surface").ne_missing(EMAIL))
+    theirs = pages.filter(_TIME.is_between(window.since, window.until))
+    if lots:
+        # A merge may have brought pages from another arm.
+        arms = {id: lots.arm_of(id).name for id in ids}
+        theirs = theirs.filter(pl.col("arm") == pl.col("id").replace_strict(arms, default=None))
+    units = theirs.group_by("id").agg(entered=_TIME.min())
+    external = [arm.name for arm in lots.design.arms if arm.external] if lots else []
+    before = pl.col("time") < window.started
+    earlier = _clicks(pages.filter(before), acts.filter(before), [])
+    parts = (
+        _clicks(theirs, acts, external),
+        earlier.select("id", earlier_served="served", earlier_clicks="clicks"),
+        activity(units, acts, pages, window),
+        ties.made_by(units, window),
+        _unsubscriptions(units, window),
+    )
+    return as_rows(units.with_columns(entry_day=window.day("entered")), parts)
+
+
+def activity(
+    units: pl.DataFrame, acts: pl.DataFrame, pages: pl.DataFrame, window: Window
+) -> pl.DataFrame:
+    """What each did after it `entered`, and before the experiment."""
+    moments = pl.concat([acts, pages.select("id", "time")], how="diagonal").join(units, "id")
+    after, before = _TIME.is_between("entered", window.until), _TIME.lt(window.started)
+    dwell = pl.col("dwell_seconds").clip(0, LONGEST_DWELL_SECONDS) * (
+        _TYPE.eq(EventType.READ.value)
+    )
+
+    def articles(kind: EventType, when: pl.Expr) -> pl.Expr:
+        return pl.col("article").filter(when, _TYPE.eq(kind.value)).n_unique()
+
+    days = moments.with_columns(day=window.day("time"), entry=window.day("entered"))
+    return days.group_by("id").agg(
+        reads=articles(EventType.READ, after),
+        likes=articles(EventType.LIKE, after),
+        dislikes=articles(EventType.DISLIKE, after),
+        seconds=(dwell * after).sum(),
+        active_days=pl.col("day").filter(after).n_unique(),
+        returned=(after & (pl.col("day") > pl.col("entry"))).any(),
+        earlier_reads=articles(EventType.READ, before),
+        earlier_likes=articles(EventType.LIKE, before),
+        earlier_seconds=(dwell * before).sum(),
+        earlier_days=pl.col("day").filter(before).n_unique(),
+    )
+
+
+def _clicks(pages: pl.DataFrame, acts: pl.DataFrame, external: list[str]) -> pl.DataFrame:
+    """A click is a read that names its page. An external list is known only by its events."""
+    tied = acts.filter(_TYPE.is_in([EventType.IMPRESSION.value, EventType.READ.value]))
+    reported = tied.join(pages.filter(pl.col("arm").is_in(external)), ["id", "request_id"], "semi")
+    ours = pages.select(_ON_A_PAGE).explode("article").drop_nulls("article")
+    served = pl.concat([ours, reported.select(_ON_A_PAGE)]).unique()
+    reads = acts.filter(_TYPE.eq(EventType.READ.value)).select(_ON_A_PAGE).unique()
+    keen = acts.filter(_TYPE.is_in(_ENDORSING) | (pl.col("dwell_seconds") >= LONG_SECONDS))
+    return (
+        served.join(reads.with_columns(click=True), _ON_A_PAGE, "left")
+        .join(keen.select("id", "article", keen=True).unique(), ["id", "article"], "left")
+        .group_by("id")
+        .agg(
+            served=pl.len(),
+            clicks=pl.sum("click"),
+            engaged=(pl.col("click") & pl.col("keen")).sum(),
+        )
+    )
+
+
+def _unsubscriptions(units: pl.DataFrame, window: Window) -> pl.DataFrame:
+    found = Unsubscription.objects.filter(reader_id__in=units["id"].to_list())
+    schema = {"id": pl.String, "channel": pl.String, "time": pl.Int64}
+    rows = pl.DataFrame(
+        list(found.values_list("reader_id", "channel", "time")), schema, orient="row"
+    )
+    channel = pl.col("channel")
+    return (
+        rows.join(units, "id")
+        .filter(_TIME.is_between("entered", window.until))
+        .group_by("id")
+        .agg(
+            unsubscribes=(channel == Unsubscription.MAIL).any(),
+            push_opt_outs=(channel == Unsubscription.PUSH).any(),
+        )
+    )

@@ -1,0 +1,69 @@
+"""Articles, authors and accounts, and what they received.
+
+All of them count, recommended or not, since being recommended is the very thing that differs.
+"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from newsrec.experiments.design import Unit
+from newsrec.experiments.units import readers, ties
+from newsrec.experiments.units.window import LONGEST_DWELL_SECONDS, Window, as_rows
+from newsrec.experiments.variants import author_ids
+from newsrec.models import SocialAccount
+from newsrec.storage import articles
+from newsrec.storage.log import by_unit
+from newsrec_core.byline import authors_in
+from newsrec_core.event import EventType
+
+
+def works_of(unit: Unit, window: Window, now: int) -> pl.DataFrame:
+    """Each article's or author's `id`, with the number of each `article` of theirs."""
+    published = {"published_at": {"$lte": min(now, window.until)}}
+    rows = [
+        (id, each["number"])
+        for each in articles.collection().find(published, ["number", "author"])
+        for id in (
+            [each["_id"]] if unit == "article" else author_ids(authors_in(each.get("author") or ""))
+        )
+    ]
+    return pl.DataFrame(rows, {"id": pl.String, "article": pl.Int32}, orient="row")
+
+
+def measured_works(ids: Sequence[str], works: pl.DataFrame, window: Window) -> pl.DataFrame:
+    theirs, units = works.filter(pl.col("id").is_in(ids)), _from_the_start(ids, window)
+    numbers = theirs["article"].unique().to_list()
+
+    def received(start: int, end: int, prefix: str) -> pl.DataFrame:
+        sums = by_unit.received_by(numbers, start, end, LONGEST_DWELL_SECONDS)
+        kinds = {"reads": EventType.READ, "likes": EventType.LIKE, "dislikes": EventType.DISLIKE}
+        counts = {
+            prefix + name: pl.col("readers").filter(type=kind.value).sum()
+            for name, kind in kinds.items()
+        }
+        counts[f"{prefix}seconds"] = pl.col("seconds").filter(type=EventType.READ.value).sum()
+        return theirs.join(sums, "article").group_by("id").agg(**counts)
+
+    earlier = received(window.earliest, window.started - 1, "earlier_")
+    parts = received(window.since, window.until, ""), earlier, ties.gained_by(units, window)
+    return as_rows(units, parts)
+
+
+def accounts() -> list[str]:
+    """Those that can be suggested: someone follows them."""
+    return list(SocialAccount.objects.filter(followers__gt=0).values_list("id", flat=True))
+
+
+def measured_accounts(ids: Sequence[str], window: Window) -> pl.DataFrame:
+    """The follows that they gained, and how active that left them."""
+    units = _from_the_start(ids, window)
+    acts, pages = by_unit.acts_of(ids, window.earliest), by_unit.pages_of(ids, window.earliest, "")
+    return as_rows(
+        units, (ties.gained_by(units, window), readers.activity(units, acts, pages, window))
+    )
+
+
+def _from_the_start(ids: Sequence[str], window: Window) -> pl.DataFrame:
+    units = pl.Series("id", ids, pl.String).to_frame()
+    return units.with_columns(entered=pl.lit(window.since, pl.Int64))

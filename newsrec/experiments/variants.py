@@ -1,0 +1,91 @@
+"""The site as an arm sees it: with another model or other hot values, or less what is held back."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hotlist.values import hot_chart
+from newsrec import clock
+from newsrec.engine import FEATURES
+from newsrec.experiments.lab import Lab, Placement
+from newsrec.storage import rankers
+from newsrec_core.arrays import Mask, padded
+from newsrec_core.article import Article
+from newsrec_core.byline import Byline
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
+from newsrec_core.snapshot import Chart, Snapshot
+
+
+class Treatment(NamedTuple):
+    """All that a reader's page is made from."""
+
+    arms: dict[str, str]  # by experiment
+    policy: Policy
+    snapshot: Snapshot
+    external: bool
+
+    @property
+    def version(self) -> str:
+        model = self.snapshot.model
+        return f"{self.policy.version}/{model.version if model else 0}"
+
+
+class Variants:
+    def __init__(self) -> None:
+        self._model = lru_cache(64)(_model)
+        self._hot: tuple[Chart | None, dict[str, Chart]] = None, {}
+        self._held: tuple[Lab | None, Catalogue, Mask] = None, Catalogue(), np.zeros(0, bool)
+
+    def treatment(self, placement: Placement, snapshot: Snapshot) -> Treatment:
+        if placement.model is not None:
+            snapshot = replace(snapshot, model=self._model(placement.model))
+        if placement.has_own_hot:
+            snapshot = replace(snapshot, hot=self._hot_for(placement.policy, snapshot))
+        return Treatment(placement.arms, placement.policy, snapshot, placement.external)
+
+    def load_models(self, lab: Lab) -> None:
+        """Ahead of time, so that no page waits for MongoDB."""
+        for lots in lab.on_readers:
+            for arm in lots.design.arms:
+                self._model(arm.model or 0)
+
+    def held_back(self, lab: Lab, catalogue: Catalogue) -> Mask | None:
+        """By article number. Lots are drawn only for articles that have changed."""
+        if not lab.on_receivers:
+            return None
+        last_lab, known, held = self._held
+        if lab is not last_lab:
+            known, held = Catalogue(), held[:0]
+        if catalogue is not known:
+            held = padded(held, len(catalogue.published))
+            for number, article in catalogue.articles.items():
+                if known.articles.get(number) is not article:
+                    held[number] = _is_held_back(article, lab)
+            self._held = lab, catalogue, held
+        return held
+
+    def _hot_for(self, policy: Policy, snapshot: Snapshot) -> Chart:
+        """It is renewed whenever the site's own is, so that no arm's is fresher."""
+        if self._hot[0] is not snapshot.hot:
+            self._hot = snapshot.hot, {}
+        charts, readers = self._hot[1], snapshot.counters.meters.readers
+        if policy.version not in charts:
+            charts[policy.version] = hot_chart(snapshot.catalogue, readers, clock.now(), policy)
+        return charts[policy.version]
+
+
+def author_ids(authors: tuple[str, ...]) -> list[str]:
+    return [Byline("author", name).id for name in authors]
+
+
+def _is_held_back(article: Article, lab: Lab) -> bool:
+    by_author = (lab.holds_back("author", id) for id in author_ids(article.authors))
+    return lab.holds_back("article", article.id) or any(by_author)
+
+
+def _model(version: int) -> Forest | None:
+    return rankers.load(version, FEATURES) if version else None

@@ -1,0 +1,79 @@
+"""What experiments read of the log: all about some readers or articles, and who is new in it."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from sqlalchemy import case, func, select
+
+from newsrec.storage.log.database import frame_of, in_parts, reading
+from newsrec.storage.log.tables import events, exposures
+
+_ACTS = {
+    "id": pl.String,
+    "article": pl.Int32,
+    "type": pl.Int16,
+    "time": pl.Int64,
+    "dwell_seconds": pl.Float64,
+    "request_id": pl.String,
+}
+_PAGES = pl.Schema(
+    {
+        "id": pl.String(),
+        "request_id": pl.String(),
+        "time": pl.Int64(),
+        "surface": pl.String(),
+        "arm": pl.String(),
+        "article": pl.List(pl.Int32),
+    }
+)
+_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+
+
+def acts_of(reader_ids: Sequence[str], since: int) -> pl.DataFrame:
+    columns = (
+        *events.c["reader_id", "article", "type"],
+        _TIME,
+        *events.c["dwell_seconds", "request_id"],
+    )
+    theirs = events.c.reader_id.in_(reader_ids), events.c.time >= since
+    return frame_of(select(*columns).where(*theirs), _ACTS)
+
+
+def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataFrame:
+    """With each page's `arm` in the experiment, if it had one."""
+    query = select(*exposures.c["reader_id", "request_id", "time", "surface", "arms", "items"])
+    query = query.where(exposures.c.reader_id.in_(reader_ids), exposures.c.time >= since)
+    with reading() as connection:
+        rows = [
+            (*head, arms.get(experiment), [item[0] for item in items])
+            for *head, arms, items in connection.execute(query)
+        ]
+    columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
+    return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)
+
+
+def received_by(articles: Sequence[int], start: int, end: int, longest: float) -> pl.DataFrame:
+    """By article and type of event: the `readers`, and their `seconds`, each up to `longest`."""
+    dwell = case((events.c.dwell_seconds > longest, longest), else_=events.c.dwell_seconds)
+    key = events.c["article", "type"]
+    query = select(*key, func.count(events.c.reader_id.distinct()), func.sum(dwell)).group_by(*key)
+    query = query.where(events.c.time.between(start, end), events.c.type > 0)
+    schema = {"article": pl.Int32, "type": pl.Int16, "readers": pl.Int64, "seconds": pl.Float64}
+    parts = in_parts(articles) if articles else [[]]
+    return pl.concat(frame_of(query.where(events.c.article.in_(part)), schema) for part in parts)
+
+
+def actors(after: int, until: int) -> list[tuple[str, int]]:
+    """The reader and the article of each event in this stretch."""
+    within = events.c.sequence.between(after + 1, until)
+    with reading() as connection:
+        rows = connection.execute(select(*events.c["reader_id", "article"]).where(within))
+        return [(reader_id, article) for reader_id, article in rows]
+
+
+def visitors(after: int, until: int) -> list[tuple[str, dict[str, str]]]:
+    """The reader and the arms of each page in this stretch."""
+    within = exposures.c.sequence.between(after + 1, until)
+    with reading() as connection:
+        rows = connection.execute(select(*exposures.c["reader_id", "arms"]).where(within))
+        return [(reader_id, arms) for reader_id, arms in rows]

@@ -1,0 +1,57 @@
+import re
+
+from newsrec.models import Experiment
+from newsrec_core.time import HOUR
+from tests.desk.staff import fields_of, trail, words_of
+from tests.experiments.running import event, placed, report
+
+
+def form(eve, path="experiments/new/", **fields):
+    return eve.post(path, **fields_of(eve.get(path)) | {"kind": "reader"} | fields)
+
+
+def test_an_editor_estimates_starts_ramps_up_and_ships(site, eve, pass_time):
+    for category in "ab":
+        site.stock(12, category, category=category, hours_old=10 + ord(category))
+    pages = {f"early{number}": site.page(f"early{number}") for number in range(40)}
+    site.send(*(event(id, page) for id, page in list(pages.items())[::2]))
+    site.settle()
+    pass_time(HOUR)
+    design = {"name": "<i>runs", "arm1_settings": "longest_run = 0", "traffic": 50}
+
+    def days(lift):
+        said = words_of(form(eve, **design, lift=lift, estimate=""))
+        assert "100% of readers in new would get another next page" in said
+        return int(re.search(r"(\d+) days? at the least", said)[1])
+
+    assert days(5) > 10 * days(20)
+    assert not Experiment.objects.exists()
+    assert "longest_ru is no setting" in words_of(
+        form(eve, **design | {"arm1_settings": "longest_ru"})
+    )
+    assert "too early to say" in words_of(started := form(eve, **design))
+    assert "<i>" not in started.text
+
+    first = Experiment.objects.get()
+    path = f"experiments/{first.pk}/"
+    form(eve, f"{path}edit/", traffic=100)
+    assert Experiment.objects.get().since == first.since
+    site.settle()
+    for batch in (0, 1):
+        for ids in placed(300, first.name).values():
+            site.send(*(event(id, site.page(id, "hot")) for id in sorted(ids)[batch:70:2]))
+        pass_time(HOUR)
+        report(site, first.name)
+    assert "The lift in click rate as it stood at each time" in eve.reads(path)
+    assert "too early to say" in eve.reads("experiments/")
+    assert eve.get(path, csv="").text.count("click_rate") == 2
+
+    assert "shipped: new" in words_of(eve.post(f"{path}step/", ship="new"))
+    assert trail("setting") == ["eve changed setting longest_run"]
+    assert [line.split()[1] for line in trail("experiment")] == ["started", "changed", "shipped"]
+
+
+def test_an_editor_starts_a_holdback_and_a_receiver_side_test(site, eve):
+    said = form(eve, name="year", kind="holdback", arm0_share=5, arm1_share=95)
+    assert "Fixed as they were at the start" in words_of(said)
+    assert "Recommended to nobody" in words_of(form(eve, name="writers", kind="author"))
