@@ -51,7 +51,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
     _deal(experiment, design, others)
     _save(actor, experiment, "changed" if stored else "started", before, after)
     if before.get("arms") != after["arms"]:
-        _count_afresh(experiment)
+        _count_afresh(experiment, clock.now() if stored else experiment.started_at)
     return stored is None
 
 
@@ -66,7 +66,7 @@ def start(actor: Actor, name: str) -> None:
     experiment = _unended(name)
     if experiment.paused_arms and experiment.state == State.RUNNING:
         _save(actor, experiment, "resumed the arms of", {"paused": [*experiment.paused_arms]}, {})
-        _count_afresh(experiment)
+        _count_afresh(experiment, clock.now())
     _move(actor, experiment, State.RUNNING, "resumed")
 
 
@@ -162,9 +162,9 @@ def _fixed(design: Design, stored: Experiment | None) -> Design:
     return replace(design, arms=(held, rest))
 
 
-def _count_afresh(experiment: Experiment) -> None:
+def _count_afresh(experiment: Experiment, since: int) -> None:
     """Readers from before and after a change of shares would differ between the arms."""
-    experiment.since, experiment.paused_arms = clock.now(), {}
+    experiment.since, experiment.paused_arms = since, {}
     experiment.save()
     ExperimentCount.objects.filter(experiment=experiment).update(experiment=None)
     of_people = experiment.plan.unit in ("reader", "account")

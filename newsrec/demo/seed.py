@@ -47,9 +47,11 @@ def keep_reading() -> NoReturn:
             rows, dated = _publish(now), now
         acts = audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR)
         # Readers get a page before they read, so that the desk has pages and clicks to show.
-        for reader_id in {act["reader_id"] for act in acts if act["type"] == "read"}:
-            next_page(PageRequest(reader_id, surface="simulated"), mirror.refreshed())
-        events.record(acts)
+        pages = {
+            id: next_page(PageRequest(id, surface="simulated"), mirror.refreshed()).request_id
+            for id in {act["reader_id"] for act in acts if act["type"] == "read"}
+        }
+        events.record([{**act, "request_id": pages.get(act["reader_id"])} for act in acts])
         since = now
 
 

@@ -1,6 +1,6 @@
 """Lays lifts and their intervals out on scales of 100, for the experiment's page to draw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from newsrec.desk.charts import round_up
@@ -25,10 +25,10 @@ class Band(NamedTuple):
     times: list[str]
 
 
-def reach_of(comparisons: Iterable[Comparison]) -> float:
-    """Half the scale: the least that shows them all."""
-    bounds = [abs(bound) for each in comparisons for bound in each[1:4] if bound]
-    return min(WIDEST, round_up(max(bounds, default=WIDEST)))
+def reach_for(goal: Comparison) -> float:
+    """Half a scale on which the goal's interval has room to spare."""
+    bounds = [abs(bound) for bound in (goal.lift, goal.low, goal.high) if bound]
+    return min(WIDEST, round_up(2 * max(bounds, default=WIDEST)))
 
 
 def bar(found: Comparison, reach: float) -> Bar | None:
@@ -46,7 +46,7 @@ def band(history: Sequence[Any], arm: str) -> Band | None:
         return None
     first, last = points[0][0], points[-1][0]
     across = [(time - first) / (last - first) * 100 for time, _ in points]
-    reach = min(WIDEST, round_up(2 * reach_of([points[-1][1]])))
+    reach = reach_for(points[-1][1])
 
     def line(part: str) -> list[str]:
         heights = (100 - _place(getattr(each, part), reach) for _, each in points)

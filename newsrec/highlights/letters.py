@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from email.utils import formataddr, make_msgid, parseaddr
 from typing import Any
+from urllib.parse import urljoin
 
 from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.template.loader import render_to_string
@@ -60,6 +61,7 @@ def _item(mailing: Mailing, position: int, pick: Pick, mirror: Mirror) -> dict[s
     return fields | {
         "title": one_line(fields["title"]),
         "summary": shortened(one_line(fields["summary"] or card.excerpt), EXCERPT_LENGTH),
+        "image_url": fields["image_url"] and urljoin(config().origin, fields["image_url"]),
         "reason": in_words(pick.reason, mirror.snapshot.catalogue.articles[pick.article]),
         "link": _link("highlights-open", mailing.request_id, position),
     }

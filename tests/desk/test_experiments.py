@@ -21,7 +21,7 @@ def test_an_editor_estimates_starts_ramps_up_and_ships(site, eve, pass_time):
 
     def days(lift):
         said = words_of(form(eve, **design, lift=lift, estimate=""))
-        assert "100% of readers in new would get another next page" in said
+        assert "100% of readers in new would get a next page that differs" in said
         return int(re.search(r"(\d+) days? at the least", said)[1])
 
     assert days(5) > 10 * days(20)

@@ -121,7 +121,7 @@ def _estimate(design: Design, lift: float) -> dict[str, Any]:
 def _compared(report: Report, place: int, history: list[Any]) -> dict[str, Any]:
     control, results = report.arms[0], report.arms[place]
     groups: dict[str, list[Line]] = {}
-    reach = intervals.reach_of([results.metrics[report.design.goal]]) * 2
+    reach = intervals.reach_for(results.metrics[report.design.goal])
     for name, metric in report.metrics.items():
         found, base = results.metrics[name], control.metrics[name].value
         rose, fell = (found.low or 0) > 0, (found.high or 0) < 0
