@@ -16,7 +16,7 @@ from time import perf_counter
 import django
 import polars as pl
 
-from newsrec.config import override
+from newsrec.config import config, override
 
 MORE = 1500
 PAGES = 3000
@@ -94,7 +94,7 @@ def main() -> None:
         django.setup()
         from newsrec.runtime import installation
 
-        with installation.opened():
+        with installation.opened(config()):
             measure(readers)
 
 
