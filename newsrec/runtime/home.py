@@ -17,7 +17,7 @@ _LONGEST_SOCKET_FOLDER = 88
 
 @dataclass(frozen=True)
 class Home:
-    """Its paths can be asked for freely: only `create` and `secret_key` touch the disk."""
+    """Its paths can be asked for freely: they don't touch the disk."""
 
     path: Path
 
@@ -28,6 +28,11 @@ class Home:
     @property
     def log_database(self) -> Path:
         return self.path / "log.sqlite3"
+
+    @property
+    def restoring(self) -> Path:
+        """It exists while the stores hold only part of a backup."""
+        return self.path / "restoring"
 
     @property
     def sockets(self) -> Path:
@@ -73,6 +78,10 @@ class Home:
         file = self.path / "secret_key"
         with locked(self.lock("secret")):
             if not file.exists() or not file.read_text():
-                file.touch(mode=0o600)
-                file.write_text(secrets.token_urlsafe(48))
+                self.keep_secret_key(secrets.token_urlsafe(48))
             return file.read_text().strip()
+
+    def keep_secret_key(self, secret: str) -> None:
+        file = self.path / "secret_key"
+        file.touch(mode=0o600)
+        file.write_text(secret)

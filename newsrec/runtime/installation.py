@@ -8,16 +8,20 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from newsrec.config import Config
+from newsrec.errors import UserError
 from newsrec.runtime import embedded
 from newsrec.runtime.home import Home
-from newsrec.runtime.locks import locked
+from newsrec.runtime.locks import locked, try_lock
 from newsrec.runtime.reachability import check_configured_stores
 
 
 @contextmanager
-def opened(config: Config) -> Iterator[None]:
+def opened(config: Config, *, to_restore: bool = False) -> Iterator[None]:
     home = Home(config.home)
     home.create()
+    half_restored = home.restoring.exists()
+    if half_restored and not to_restore:
+        raise UserError(f"A restore into {home.path} hasn't finished. Wait, or run it again.")
     if not config.secret_key:
         home.secret_key()
     check_configured_stores(config)
@@ -25,12 +29,27 @@ def opened(config: Config) -> Iterator[None]:
         # Last of all, so that any child which had to be killed has let go of the file.
         leaving.callback(_close_the_log)
         leaving.enter_context(embedded.running(config))
-        with locked(home.lock("migrate")):
-            _migrate()
+        if not half_restored:
+            with locked(home.lock("migrate")):
+                migrate()
         yield
 
 
-def _migrate() -> None:
+@contextmanager
+def alone_in(config: Config) -> Iterator[None]:
+    """For `up`, whose second scheduler would run every job twice, and for a restore."""
+    home = Home(config.home)
+    home.create()
+    with home.lock("up").open("ab") as lock:
+        if not try_lock(lock):
+            raise UserError(
+                f"The site in {home.path} is already running. "
+                "Stop it first, or set NEWSREC_HOME to run another."
+            )
+        yield
+
+
+def migrate() -> None:
     # Imported here, so that commands with no home don't load the stores' drivers.
     from newsrec import storage
 

@@ -36,5 +36,11 @@ def key(slot: str | int, name: str) -> str:
     return f"{settings.REDIS_PREFIX}:{FORMAT}:{{{slot}}}:{name}"
 
 
+def forget_all() -> None:
+    """Of this site's keys. Others may share the server."""
+    for found in client().scan_iter(f"{settings.REDIS_PREFIX}:{FORMAT}:{{*", count=1000):
+        client().unlink(found)
+
+
 def shard_of(reader_id: str) -> int:
     return zlib.crc32(reader_id.encode()) % SHARDS

@@ -14,9 +14,8 @@ from newsrec.config import Config, config, override
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.runtime import admin_account, embedded
-from newsrec.runtime.home import Home
+from newsrec.runtime.installation import alone_in
 from newsrec.runtime.listening import check_port_is_free, is_ready
-from newsrec.runtime.locks import try_lock
 from newsrec.runtime.services import site_services
 from newsrec.runtime.supervisor import Service, Supervisor
 from newsrec.runtime.variables import variables_of
@@ -61,7 +60,7 @@ class Command(HomeCommand):
         for number in _STOP_SIGNALS:
             signal.signal(number, _stop)
         check_port_is_free(config())
-        with _alone_in(Home(config().home)), super().surroundings(options):
+        with alone_in(config()), super().surroundings(options):
             yield
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -85,19 +84,6 @@ def _stop(number: int, frame: object) -> NoReturn:
     for each in _STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)
     sys.exit(0)
-
-
-@contextmanager
-def _alone_in(home: Home) -> Iterator[None]:
-    """A second scheduler would run every job twice."""
-    home.create()
-    with home.lock("up").open("ab") as lock:
-        if not try_lock(lock):
-            raise UserError(
-                f"The site in {home.path} is already running. "
-                "Stop it first, or set NEWSREC_HOME to run another."
-            )
-        yield
 
 
 def _wait_until_ready(supervisor: Supervisor) -> None:

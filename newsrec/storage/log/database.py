@@ -103,21 +103,26 @@ def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
         yield part
 
 
+def revisions() -> list[str]:
+    return sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("0*.py"))
+
+
 def migrate() -> None:
-    revisions = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("0*.py"))
     with reading() as connection:
         current = None
         if inspect(connection).has_table(VERSION_TABLE):
             current = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
-    if current == revisions[-1]:
-        return
-    if current and current not in revisions:
+    if current and current not in revisions():
         raise UserError("The log was written by a later version of newsrec. Upgrade newsrec.")
+    if current != revisions()[-1]:
+        upgrade("head")
 
+
+def upgrade(revision: str) -> None:
     from alembic import command, config  # slow to import, and seldom needed
 
     alembic = config.Config()
     alembic.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     with writing() as connection:
         alembic.attributes["connection"] = connection
-        command.upgrade(alembic, "head")
+        command.upgrade(alembic, revision)

@@ -1,0 +1,53 @@
+"""Backs a site up, also while it runs, and restores one into an empty home."""
+
+from pathlib import Path
+
+from newsrec import __version__, clock
+from newsrec.backup import archive as archives
+from newsrec.backup import django_tables, documents, log_tables
+from newsrec.backup.archive import Archive
+from newsrec.config import config
+from newsrec.errors import UserError
+from newsrec.ingest.times import format_time
+from newsrec.models import ReaderProfile, SocialAccount
+from newsrec.runtime import installation
+from newsrec.runtime.home import Home
+from newsrec.storage import exposure_queue, redis
+from newsrec.storage.log import numbers
+
+# Each is saved as of one moment. The log is last, since the others name its article numbers.
+_PARTS = (django_tables, documents, log_tables)
+
+
+def back_up(path: Path) -> None:
+    exposure_queue.drain()
+    with archives.writing(path) as archive:
+        archive.manifest |= {"version": __version__, "time": format_time(clock.now())}
+        if not config().secret_key:
+            archive.manifest["secret_key"] = Home(config().home).secret_key()
+        for part in _PARTS:
+            part.save(archive)
+
+
+def restore(archive: Archive) -> None:
+    """One that was cut short can be run again."""
+    home = Home(config().home)
+    for part in _PARTS:
+        part.check(archive)
+    if not home.restoring.exists() and not _is_empty():
+        raise UserError(f"{home.path} already has data. Set NEWSREC_HOME to an empty home.")
+    home.restoring.touch()
+    for part in _PARTS:
+        part.load(archive)
+    installation.migrate()
+    if secret := archive.manifest.get("secret_key"):
+        home.keep_secret_key(secret)
+    redis.forget_all()
+    home.restoring.unlink()
+
+
+def _is_empty() -> bool:
+    """Every article and every event gives an article a number."""
+    return not (
+        numbers.highest() or ReaderProfile.objects.exists() or SocialAccount.objects.exists()
+    )

@@ -1,0 +1,95 @@
+"""The file: a ZIP whose members are runs of BSON documents, and a manifest that describes them."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import bson
+import orjson
+
+from newsrec.errors import UserError
+from newsrec.storage.log.database import in_parts
+from newsrec.storage.mongo import Document
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+ROWS_AT_ONCE = 5000
+
+_WITH_ZONES: bson.CodecOptions[Document] = bson.CodecOptions(tz_aware=True)
+
+
+class Archive:
+    def __init__(self, file: ZipFile, manifest: dict[str, Any]) -> None:
+        self._file, self.manifest = file, manifest
+
+    def put(self, name: str, documents: Iterable[Document]) -> None:
+        with self._file.open(name, "w", force_zip64=True) as member:
+            for document in documents:
+                member.write(bson.encode(document))
+
+    def put_rows(self, name: str, columns: list[str], rows: Iterable[Iterable[Any]]) -> None:
+        parts = in_parts(map(list, rows), ROWS_AT_ONCE)
+        self.put(name, ({"columns": columns, "rows": part} for part in parts))
+
+    def documents(self, name: str) -> Iterator[Document]:
+        with self._file.open(name) as member:
+            yield from bson.decode_file_iter(member, _WITH_ZONES)
+
+    def names_in(self, folder: str) -> list[str]:
+        paths = (name.partition("/") for name in self._file.namelist())
+        return [name for within, _, name in paths if within == folder]
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Archive]:
+    """`path` is replaced only once the new file is whole, and only its owner can read it."""
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".newsrec-") as folder:
+            (draft := Path(folder, "backup")).touch(mode=0o600)
+            with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as file:
+                yield (archive := Archive(file, {"format": FORMAT}))
+                file.writestr(
+                    MANIFEST, orjson.dumps(archive.manifest | {"members": file.namelist()})
+                )
+            draft.replace(path)
+    except OSError as error:
+        raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Archive]:
+    """Every member's checksum is tested first."""
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise UserError(f"Can't read {path}: {error.strerror}.") from error
+    try:
+        file = ZipFile(path)
+        manifest = orjson.loads(file.read(MANIFEST))
+        if manifest["format"] > FORMAT:
+            raise from_a_later_version()
+        if file.testzip() or file.namelist() != [*manifest["members"], MANIFEST]:
+            raise BadZipFile
+    except (
+        BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+    ):
+        raise UserError(
+            f"{path} is damaged, or no backup of newsrec. Nothing was changed."
+        ) from None
+    with file:
+        yield Archive(file, manifest)
+
+
+def from_a_later_version() -> UserError:
+    return UserError("This backup was made by a later version of newsrec. Upgrade newsrec.")
