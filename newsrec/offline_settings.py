@@ -27,6 +27,9 @@ class OfflineSettings:
     ] = 30
     als_factors: Annotated[int, Setting("The size of ALS's vectors.", low=1, high=512)] = 64
     als_iterations: Annotated[int, Setting("How long it trains.", low=1, high=200)] = 15
+    als_contrast: Annotated[
+        float, Setting("The power that it raises confidences to; 1 leaves them.", low=1, high=8)
+    ] = 3
     als_top: Annotated[
         int, Setting("How many articles the night stores for each visitor.", low=1, high=1000)
     ] = 10

@@ -9,7 +9,7 @@ from django.forms import model_to_dict
 
 from newsrec import clock
 from newsrec.actions.outcome import Outcome
-from newsrec.experiments import ledger
+from newsrec.experiments import counting, ledger
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
 from newsrec.models import (
@@ -98,6 +98,7 @@ def merge(source: str, target: str) -> None:
     social.merge(source, target)
     readers.amend([target], lambda state: state._replace(whole=False))
     _forget(source)
+    counting.measure_again(target, clock.now())
 
 
 def erase(reader_id: str) -> None:

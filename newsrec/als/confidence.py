@@ -29,16 +29,18 @@ def stays(acts: Iterable[pl.DataFrame], default_seconds: float) -> pl.DataFrame:
 
 
 def confidences(
-    stays: pl.DataFrame, articles: Numbers, median_seconds: float
+    stays: pl.DataFrame, articles: Numbers, median_seconds: float, contrast: float = 1
 ) -> tuple[list[str], csr_matrix]:
     """The readers in order, and [reader, place in `articles`]. A dislike is -1.
 
     `articles` must be ascending. Stays on others are left out, and so are readers with no more.
+    Where most stays are glances, they drown the long ones unless `contrast` is above 1.
     """
     stays = stays.filter(pl.col("article").is_in(pl.Series(articles).implode()))
     readers = stays["reader_id"].unique().sort()
     rows = stays["reader_id"].cast(pl.Enum(readers)).to_physical().to_numpy()
-    values = (OF_MEDIAN * stays["seconds"].to_numpy() / median_seconds).clip(_LEAST, 1)
+    values = (OF_MEDIAN * stays["seconds"].to_numpy() / median_seconds).clip(0, 1)
+    values = np.maximum(values**contrast, _LEAST)
     values = np.where(stays["disliked"].to_numpy(), -1, values).astype(np.float32)
     places = (rows.astype(np.int32), articles.searchsorted(stays["article"].to_numpy()))
     return readers.to_list(), csr_matrix((values, places), (len(readers), len(articles)))

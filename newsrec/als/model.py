@@ -36,10 +36,11 @@ class Model:
     articles: Numbers  # ascending
     factors: Floats
     median_seconds: float
+    contrast: float
     regularization: float
 
     def fold_in(self, stays: pl.DataFrame) -> Visitors:
-        ids, matrix = confidences(stays, self.articles, self.median_seconds)
+        ids, matrix = confidences(stays, self.articles, self.median_seconds, self.contrast)
         vectors = self.factors[:0]
         if ids:
             vectors = self._solver.recalculate_user(np.arange(len(ids)), matrix)
@@ -82,14 +83,14 @@ def fit(
         return None
     articles = np.unique(read["article"].to_numpy())
     median = max(1.0, float(np.median(read["seconds"].to_numpy())))
-    ids, matrix = confidences(stays, articles, median)
+    ids, matrix = confidences(stays, articles, median, settings.als_contrast)
     regularization = NOISE_SHARE * noise(matrix)
     solver = _implicit(
         patterns(matrix, settings.als_factors), regularization, iterations=settings.als_iterations
     )
     with _own_threads_only():
         solver.fit(matrix, show_progress=False)
-    model = Model(articles, solver.item_factors, median, regularization)
+    model = Model(articles, solver.item_factors, median, settings.als_contrast, regularization)
     return model, Visitors(ids, matrix, solver.user_factors)
 
 

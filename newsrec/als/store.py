@@ -39,9 +39,9 @@ def latest() -> tuple[Model, Topics] | None:
 @lru_cache(1)
 def _loaded(version: ObjectId) -> tuple[Model, Topics]:
     with np.load(io.BytesIO(_files().open_download_stream(version).read())) as arrays:
-        median, regularization = float(arrays["median_seconds"]), float(arrays["regularization"])
+        scalars = (float(arrays[name]) for name in ("median_seconds", "contrast", "regularization"))
         names = [(kind, value) for kind, value in arrays["topics"].tolist()]
-        model = Model(arrays["articles"], arrays["factors"], median, regularization)
+        model = Model(arrays["articles"], arrays["factors"], *scalars)
         return model, Topics(names, arrays["topic_vectors"])
 
 

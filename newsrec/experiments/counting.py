@@ -35,6 +35,11 @@ class Counting:
             yield
         self._save(as_of=self._now)
 
+    def measure(self, reader_id: str) -> None:
+        """At once, for a change that leaves no news."""
+        if self._unit == "reader" or ledger.enrolled(self._count, [reader_id]):
+            self._measure([reader_id])
+
     @cached_property
     def _works(self) -> pl.DataFrame:
         return receivers.works_of(self._unit, self._window, self._now)
@@ -71,3 +76,11 @@ class Counting:
     def _save(self, **fields: object) -> None:
         vars(self._count).update(fields)
         ExperimentCount.objects.filter(pk=self._count.pk).update(**fields)
+
+
+def measure_again(reader_id: str, now: int) -> None:
+    """In every open count, as after a merge has given the reader another's history."""
+    counts = ExperimentCount.objects.filter(closed=False, of_people=True)
+    for count in counts.select_related("experiment"):
+        if count.experiment:
+            Counting(count.experiment, count, now).measure(reader_id)

@@ -28,9 +28,15 @@ class Report:
     as_of: int | None
     mismatched: bool
     untied: bool  # readers read, and no read names its page
+    unreported: bool  # an external arm's reads came with no impressions
 
     def past_guards(self) -> list[tuple[Results, str]]:
-        """The arms that are surely past a guard and not yet paused, each with the metric."""
+        """The arms that are surely past a guard and not yet paused, each with the metric.
+
+        Where the control is held back, the other arm is the site itself: a pause spares nobody.
+        """
+        if self.design.holdback or self.design.unit != "reader":
+            return []
         guards = {name: GUARD for name, each in self.metrics.items() if each.is_negative}
         return [
             (each, name)
@@ -66,4 +72,5 @@ def report_of(experiment: Experiment) -> Report:
     mismatched = statistics.is_mismatched([a.units for a in live], [a.arm.share for a in live])
     reads, clicks = (sum(each[0, AT[name]] for each in moments) for name in ("reads", "clicks"))
     untied = bool(design.unit == "reader" and reads and not clicks)
-    return Report(experiment, design, metrics, arms, count.as_of, mismatched, untied)
+    unreported = any(each.arm.external and each.metrics["click_rate"].value == 1 for each in arms)
+    return Report(experiment, design, metrics, arms, count.as_of, mismatched, untied, unreported)

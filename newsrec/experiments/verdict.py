@@ -9,7 +9,7 @@ def winner(report: Report) -> Results | None:
     """The arm that is surely better than the control, or the control if it surely beats all."""
     control, *others = report.arms
     gains = [(_gain(report, each), each) for each in others if not each.paused_for]
-    if report.mismatched or not gains:
+    if report.mismatched or report.unreported or not gains:
         return None
     (low, _), best = max(gains, key=lambda pair: pair[0][0])
     return best if low > 0 else control if all(high < 0 for (_, high), _ in gains) else None
@@ -22,6 +22,8 @@ def verdict(report: Report) -> str:
     live = [each for each in others if not each.paused_for]
     if report.mismatched:
         return f"These figures can’t be trusted, as the arms’ {unit}s don’t match their shares."
+    if report.unreported:
+        return "These figures can’t be trusted, as the external list’s impressions are missing."
     if not live:
         harm = report.metrics[others[0].paused_for or ""].words
         return f"Keep {control.arm.name}: {others[0].arm.name} was paused for raising {harm}."
@@ -46,6 +48,10 @@ def warnings(report: Report) -> list[str]:
     if report.mismatched:
         sizes = ", ".join(f"{a.arm.name} {a.units:,} for {a.arm.share:.1%}" for a in report.arms)
         found.append(f"Sample-ratio mismatch: {sizes}. Look for lost pages, or changing ids.")
+    if report.unreported:
+        found.append(
+            "Send an impression for each article of the external list, and not only reads."
+        )
     if report.untied:
         found.append("No read names its page’s request_id, so none counts as a click.")
     return found

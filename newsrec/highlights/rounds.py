@@ -47,21 +47,23 @@ def _serve(subscription: Subscription, mirror: Mirror, connection: BaseEmailBack
     reader_id, now = subscription.reader_id, clock.now()
     zone, given = timing.zone_of(reader_id), mirror.treatment(reader_id)
     last = Mailing.objects.filter(reader_id=reader_id).order_by("-time").first()
-    picks: list[Pick] = []
     had_one = last and timing.same_day(last.time, now, zone)
-    if timing.is_the_hour(subscription.hour, zone, now) and not had_one:
-        picks = (
-            selection.highlights(reader_id, given, now) if audience.admitted([reader_id]) else []
-        )
+    is_time = timing.is_the_hour(subscription.hour, zone, now) and not had_one
+    is_due = is_time and bool(audience.admitted([reader_id]))
+    picks = selection.highlights(reader_id, given, now) if is_due else []
     numbers = [pick.article for pick in picks]
     mailing = Mailing(
         reader_id=reader_id, request_id=secrets.token_hex(16), time=now, articles=numbers
     )
     with transaction.atomic():
         still = Subscription.objects.filter(pk=subscription.pk, next_at=subscription.next_at)
-        if not still.update(next_at=timing.next_at(subscription.hour, zone, now)) or not picks:
-            return "passed over"
-        mailing.save()
+        is_mine = still.update(next_at=timing.next_at(subscription.hour, zone, now))
+        if is_mine and picks:
+            mailing.save()
+    if not (is_mine and picks):
+        if is_mine and is_due and given.arms:  # an arm that sends less must count as many readers
+            exposures.append([_exposure(mailing, picks, given, mirror)])
+        return "passed over"
     try:
         connection.send_messages([letters.highlights(subscription, mailing, picks, mirror)])
     except (SMTPRecipientsRefused, SMTPResponseException) as refusal:

@@ -12,8 +12,7 @@ from newsrec.errors import UserError
 
 SHIPPED = Path(__file__).with_name("rule.sql")
 MOST_BYTES = 100_000
-# A colon in a comment or a string is no parameter.
-_PARAMETER_OR_COLON = re.compile(r"(?<!:):(top|keyword_bonus)\b|(:)")
+_PARAMETER = re.compile(r"(?<!:):(top|keyword_bonus)\b")
 _COMMENT_OR_QUOTE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'|\"[^\"]*\"", re.DOTALL)
 
 _BEST_FEW = """
@@ -51,7 +50,9 @@ class Rule:
         first, _, rest = bare.partition(";")
         if rest.strip():
             raise UserError(f"{self.path} must be one SELECT statement.")
-        rule = self.sql[: len(first)]
-        rule = _PARAMETER_OR_COLON.sub(lambda found: r"\:" if found[2] else found[0], rule)
+        parameters = {found.start() for found in _PARAMETER.finditer(first)}
+        rule = re.sub(
+            ":", lambda at: ":" if at.start() in parameters else r"\:", self.sql[: len(first)]
+        )
         named = ", ".join(f"{name} AS (SELECT * FROM {real})" for name, real in tables.items())
         return text(_BEST_FEW.format(tables=named, rule=rule))

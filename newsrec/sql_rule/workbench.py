@@ -47,6 +47,9 @@ class Workbench:
             for name, rows in (stock._asdict() | audience._asdict()).items():
                 self._put(name, rows)
             picks = self._picks(rule, top)
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise UserError(f"Can't make the rule's tables: {cause}. Check {_SETTING}.") from error
         finally:
             self._drop_all()
         # A team's own rule may name an article that can't be shown, or a reader of no batch.
@@ -91,7 +94,7 @@ def workbench(settings: OfflineSettings) -> Iterator[Workbench]:
         url = make_url(settings.rule_database_url or "duckdb:///:memory:")
         dialect = DIALECTS[url.get_backend_name()]
         engine = create_engine(url, connect_args=dialect.connect_args, poolclass=NullPool)
-    except (ArgumentError, KeyError, ValueError) as error:
+    except (ArgumentError, ImportError, KeyError, ValueError) as error:
         raise UserError(
             f"{_SETTING} must be a URL for one of {', '.join(DIALECTS)}. "
             "BigQuery needs pip install '.[bigquery]'."

@@ -6,8 +6,10 @@ import pytest
 
 from newsrec.actions import articles, events
 from newsrec.als import confidence, store
+from newsrec.als.model import fit
 from newsrec.errors import UserError
 from newsrec.jobs.als import ALS
+from newsrec.offline_settings import OfflineSettings
 from newsrec.storage import reader_lists
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
@@ -122,3 +124,16 @@ def test_opting_out_or_erasure_takes_a_list_away(site, visitors):
     assert suggested(site, "food-fan1") == []
     assert stores_with("food-fan99") == set()
     assert ALS.run().outcome.startswith("298 visitors")
+
+
+def test_glances_do_not_drown_the_long_stays_among_many_tastes():
+    random, tastes, pages = np.random.default_rng(0), 6, numbers(range(120))
+    rows = [
+        (str(visitor), page, 120 if page % tastes == visitor % tastes else 5, False)
+        for visitor in range(400)
+        for page in random.choice(pages, 20, replace=False).tolist()
+    ]
+    stays = pl.DataFrame(rows, ("reader_id", "article", "seconds", "disliked"), orient="row")
+    model, visitors = fit(stays, pages, OfflineSettings())
+    [lists] = model.lists(visitors, pages, 5)
+    assert np.mean([picks["article"] % tastes == int(id) % tastes for id, picks in lists]) >= 0.8

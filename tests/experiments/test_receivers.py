@@ -54,3 +54,11 @@ def test_an_account_that_is_held_back_is_suggested_to_nobody(site):
     control, new = by_arm(site).values()
     assert (control["follows"]["value"], control["readers"] + new["readers"]) == (0, 31)
     assert new["follows"]["value"] == new["reads"]["value"] == 1 / new["readers"]
+
+
+def test_dislikes_of_what_is_shown_pause_nothing(site):
+    site.stock(200)
+    start(site, unit="article", arms=HELD)
+    site.send(*(("ann", id, "dislike") for id in site.ids("ann", limit=80)))
+    shown = by_arm(site)["new"]
+    assert (shown["dislikes"]["low"] > 0.25, shown["paused_for"]) == (True, None)

@@ -139,18 +139,18 @@ def test_an_external_arm_is_known_by_its_callers_events(site):
     assert (page["external"], page["items"]) == (True, [])
     assert worker.mirror.treatment(reader).arms == {}  # as in the app, which has no other list
     tie = {"reader_id": reader, "request_id": page["request_id"]}
-    site.send(*(tie | {"article_id": f"theirs{n}", "type": "impression"} for n in range(4)))
     site.send(tie | {"article_id": "theirs2", "type": "read"})
+    assert "impressions are missing" in report(site)["verdict"]
+    site.send(*(tie | {"article_id": f"theirs{n}", "type": "impression"} for n in range(4)))
     assert by_arm(site)["external"]["click_rate"]["value"] == 1 / 4
 
 
-def test_an_erased_or_merged_reader_leaves_the_count(site, ann):
+def test_a_merged_reader_counts_once_and_an_erased_one_not_at_all(site, ann):
     ann, anna, *_ = sorted(placed(3000)["new"], key=len, reverse=True)
-    for id in (ann, anna):
-        site.send(event(id, site.page(id)))
-    assert by_arm(site)["new"]["readers"] == 2
-    site.http.post(f"/readers/{anna}/merge", json={"from": ann}).raise_for_status()
+    site.send(event(ann, site.page(ann)))
     assert by_arm(site)["new"]["readers"] == 1
+    site.http.post(f"/readers/{anna}/merge", json={"from": ann}).raise_for_status()
+    assert (by_arm(site)["new"]["readers"], values(site, "click_rate")) == (1, [0.1])
     site.http.delete(f"/readers/{anna}").raise_for_status()
     assert by_arm(site)["new"]["readers"] == 0
     assert stores_with(f"'{anna}'") == set()

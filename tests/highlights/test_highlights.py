@@ -17,6 +17,7 @@ from newsrec.highlights import rounds, timing
 from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.storage.log import events, exposures
 from newsrec_core.time import DAY, HOUR, MINUTE
+from tests.experiments.running import arms, report, start
 from tests.web.readers import Reader
 from tests.web.stores import stores_with
 
@@ -182,3 +183,14 @@ def test_an_hour_that_the_clocks_skip_or_repeat_comes_once():
             time = timing.next_at(2, paris, time)
             days.append(datetime.fromtimestamp(time / 1000, paris).toordinal())
         assert days == [days[0], days[0] + 1, days[0] + 2]
+
+
+@pytest.mark.parametrize("most", [0, 2])
+def test_a_mail_that_is_due_enters_its_reader_in_an_experiment(site, inbox, morning, most):
+    same = {"settings": {"mail_articles": most}}
+    start(site, arms=arms(same, same))
+    morning()
+    assert len(inbox.titles() if inbox else ()) == most
+    site.http.delete("/readers/ann/highlights").raise_for_status()
+    [hers] = [arm for arm in report(site)["arms"] if arm["readers"]]
+    assert (hers["unsubscribes"]["value"], hers["daily_active"]["value"]) == (1, 0)

@@ -92,7 +92,7 @@ def test_the_database_itself_refuses_a_rules_write(settings_of_each):
 
 
 def test_a_teams_rule_may_have_colons_percents_and_a_last_semicolon(settings_of_each):
-    sql = """-- At 09:00, take 100% of :these; it's simple.
+    sql = """-- At 09:00, take 100% of :keyword_bonus; it's simple.
         SELECT '0' AS reader_id, article, -article AS SCORE FROM articles
         WHERE id NOT LIKE '%1' AND id <> 'a:b;c';  -- the end
     """

@@ -22,7 +22,6 @@ def measured(ids: Sequence[str], window: Window, lots: Lots | None) -> pl.DataFr
     """Those who have had a page in their arm; with no `lots`, any page."""
     acts = by_unit.acts_of(ids, window.earliest)
     pages = by_unit.pages_of(ids, window.earliest, lots.name if lots else "")
-    pages = pages.filter(pl.col("surface").ne_missing(EMAIL))
     theirs = pages.filter(_TIME.is_between(window.since, window.until))
     if lots:
         # A merge may have brought pages from another arm.
@@ -46,7 +45,8 @@ def activity(
     units: pl.DataFrame, acts: pl.DataFrame, pages: pl.DataFrame, window: Window
 ) -> pl.DataFrame:
     """What each did after it `entered`, and before the experiment."""
-    moments = pl.concat([acts, pages.select("id", "time")], how="diagonal").join(units, "id")
+    visits = pages.filter(pl.col("surface").ne_missing(EMAIL)).select("id", "time")
+    moments = pl.concat([acts, visits], how="diagonal").join(units, "id")
     after, before = _TIME.is_between("entered", window.until), _TIME.lt(window.started)
     dwell = pl.col("dwell_seconds").clip(0, LONGEST_DWELL_SECONDS) * (
         _TYPE.eq(EventType.READ.value)
