@@ -50,7 +50,7 @@ class Policy:
     retrain_hours: Annotated[float, Setting("How often it does.", low=1)] = 24
     training_clicks: Annotated[
         int, Setting("How many recent clicks it samples.", low=1000, high=1_000_000)
-    ] = 60_000
+    ] = 40_000
 
     remembered_servings: Annotated[
         int, Setting("How many of a reader's served articles don't come again.", low=1, high=20000)

@@ -10,6 +10,7 @@ from newsrec.runtime import openmp
 from newsrec_core.arrays import Floats
 from newsrec_core.forest import DEPTH, Forest
 
+TREES = 100
 _PARAMETERS = {
     "objective": "lambdarank",
     "lambdarank_norm": False,  # it would undo the weight that a like or a long read gives a click
@@ -43,8 +44,8 @@ def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
         weight=np.repeat([np.abs(example.worths).max() for example in examples], sizes),
         init_score=np.concatenate([example.offsets for example in examples]),
     )
-    leaves, trees = np.clip(len(examples) // 400, (8, 100), (48, 150)).tolist()
-    booster = lightgbm.train({**_PARAMETERS, "num_leaves": leaves}, rows, trees)
+    leaves = int(np.clip(len(examples) // 400, 8, 48))
+    booster = lightgbm.train({**_PARAMETERS, "num_leaves": leaves}, rows, TREES)
     gains = booster.feature_importance("gain")
     return as_forest(booster.dump_model()), gains / (gains.sum() or 1)
 
