@@ -75,6 +75,7 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_proc_alive_timeout=60,  # a busy machine may be slow to start a task's process
     worker_prefetch_multiplier=1,
 )
 app.autodiscover_tasks(["newsrec"])

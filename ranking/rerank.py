@@ -11,6 +11,9 @@ from newsrec_core.context import Context
 from newsrec_core.interest import RECENT
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
+# Of a page, at most, that they bring it to: what still lets runs be broken up. A category that
+# leads the lineup may have that much for a stranger too, so it goes a little further.
+ENDORSED_CEILING, LEADING_CEILING = 0.7, 0.8
 HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
 HABIT_SHARE = 0.5  # of a page, at most, that a habit is sure of
 STORY_GAP = 4  # other articles between two pieces of one story
@@ -40,8 +43,11 @@ def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
     more = max(1, round(limit * ENDORSED_SHARE))
     guests: list[int] = []
     for code, likes in context.endorsed.items():
-        added = others[category[others] == code][: min(more, round(likes))]
-        guests += [*page[category[page] == code].tolist(), *added.tolist()]
+        present, waiting = page[category[page] == code], others[category[others] == code]
+        leads = 2 * (len(present) + len(waiting)) > len(lineup)
+        room = round(limit * (LEADING_CEILING if leads else ENDORSED_CEILING)) - len(present)
+        added = waiting[: max(0, min(more, round(likes), room))]
+        guests += [*present.tolist(), *added.tolist()]
         if not (more := more - len(added)):
             break
     return guests

@@ -21,6 +21,7 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 _BLANK = dict.fromkeys(column.name for column in ARTICLES.columns)
+_PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
 _SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
 
 
@@ -77,9 +78,7 @@ def _described(article_id: str) -> Document:
         "id": article_id,
         **{column.name: _shown(column, document) for column in _SHOWN},
         "version": document["version"],
-        "portrait": {
-            name: portrait[name] for name in ("reads", "likes", "collections", "hot_value")
-        },
+        "portrait": {name: portrait[name] for name in _PORTRAYED},
     }
 
 

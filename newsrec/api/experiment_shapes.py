@@ -78,7 +78,7 @@ class Figures(s.Serializer[Any]):
 EXPERIMENT = _experiment("Experiment")
 EXPERIMENTS = shape("Experiments", {"items": _experiment("ListedExperiment", many=True)})
 REPORT = shape(
-    "Report",
+    "ExperimentReport",
     {
         **{name: s.CharField() for name in ("name", "state", "unit", "goal", "verdict")},
         "winner": s.CharField(allow_null=True),

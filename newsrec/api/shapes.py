@@ -86,7 +86,11 @@ ARTICLE = shape(
         "portrait": shape(
             "ArticlePortrait",
             {name: s.IntegerField() for name in ("reads", "likes", "collections")}
-            | {"hot_value": s.FloatField()},
+            | {
+                "hot_value": s.FloatField(),
+                "category": s.CharField(allow_null=True, help_text="As given, or else suggested."),
+                "keywords": s.ListField(child=s.CharField(), help_text="As given, or else found."),
+            },
         ),
     },
 )
