@@ -28,7 +28,7 @@ _REMOVALS = {
     "held back": "An experiment holds it, or its author, back from everyone.",
     "disliked": "The reader has disliked it, or a copy of it.",
     "read": "The reader has already read it, or a copy of it.",
-    "turned off": "The reader has turned its section or its publisher off.",
+    "turned off": "The reader has turned off its section, its publisher or its author.",
     "served": "The reader has already been served it, or a copy of it.",
     "too old": "It is older than the page asked for.",
     "excluded": "The page asked to leave it out.",

@@ -8,6 +8,7 @@ from newsrec.config import config
 from newsrec.live import readers
 from newsrec.outbound.site import Site
 from newsrec.sql_rule import inputs
+from newsrec.sql_rule.inputs import Audience
 from newsrec.sql_rule.rule import Rule
 from newsrec.sql_rule.workbench import workbench
 from newsrec.storage import articles
@@ -28,7 +29,7 @@ def picks(rule: Rule, site: Site, reader_ids: Sequence[str], top: int) -> Iterat
     with workbench(config().offline) as bench:
         for batch in batches(reader_ids, top):
             audience = inputs.audience(_acts(batch), relevances.of_readers(batch), labels)
-            audience = audience._replace(relevances=_as_chosen(audience.relevances, batch))
+            audience = _as_chosen(audience, batch, site)
             yield bench.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
 
 
@@ -47,8 +48,8 @@ def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(served, acts.SCHEMA, orient="row"), acts.of_readers(reader_ids)])
 
 
-def _as_chosen(given: pl.DataFrame, reader_ids: Sequence[str]) -> pl.DataFrame:
-    """Without what a reader has turned off."""
+def _as_chosen(given: Audience, reader_ids: Sequence[str], site: Site) -> Audience:
+    """Without what a reader has turned off. An author has no relevance, so theirs count as seen."""
     off = [
         (reader_id, choice.facet, choice.value)
         for reader_id, choices in readers.choices_of(reader_ids).items()
@@ -56,4 +57,11 @@ def _as_chosen(given: pl.DataFrame, reader_ids: Sequence[str]) -> pl.DataFrame:
         if choice.level == "off"
     ]
     keys = pl.DataFrame(off, dict.fromkeys(relevances.KEY, pl.String), orient="row")
-    return given.join(keys, relevances.KEY, "anti")
+    showable, labelled = site.showable, site.snapshot.catalogue.labelled
+    muted = [
+        (reader_id, article)
+        for reader_id, _, author in keys.filter(kind="author").iter_rows()
+        for article in showable[labelled(showable, "author", author)].tolist()
+    ]
+    seen = pl.concat([given.seen, pl.DataFrame(muted, given.seen.schema, orient="row")])
+    return Audience(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())

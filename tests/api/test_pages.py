@@ -122,8 +122,8 @@ def test_the_hot_list_has_the_last_three_days_by_hot_value_and_is_the_same_each_
 
 
 def test_likes_do_not_give_a_whole_page_to_one_category(site):
-    liked = [site.stock(15, name, category=name) for name in "abcdef"][0][:3]
-    site.send(*(("ann", id, kind) for id in liked for kind in ("read", "like")))
+    ids, *_ = [site.stock(15, name, category=name) for name in "abcdef"]
+    site.send(*(("ann", id, kind) for id in ids[:3] for kind in ("read", "like")))
     site.settle()
     page = "".join(item["category"] for item in site.page("ann")["items"])
     assert page.count("a") == 7

@@ -1,4 +1,4 @@
-"""`format-1.backup` is of the demo's kind of site, made on SQLite. It must never be made again."""
+"""`format-1.backup` is a tiny made-up site on SQLite. Never make it again: it stands for users'."""
 
 import zipfile
 from pathlib import Path

@@ -64,6 +64,12 @@ def test_what_was_read_seen_served_or_withdrawn_is_dropped(site, exported):
     assert exported()["ann"] == {}
 
 
+def test_a_muted_authors_articles_are_dropped(site, exported):
+    site.publish("top", category="City", publisher="Post", score=80, author="Kim Lee")
+    site.http.put("/readers/bob/mutes/author:Kim Lee").raise_for_status()
+    assert [id for id, picks in exported().items() if "top" in picks] == ["ann"]
+
+
 def test_without_scores_or_relevances_hot_values_and_acts_stand_in(site, exported):
     for name in ("seen", "liked", "read"):
         site.publish(name, category="Food", publisher="Cook")
