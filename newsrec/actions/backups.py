@@ -9,7 +9,7 @@ from newsrec.backup.archive import Archive
 from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.ingest.times import format_time
-from newsrec.models import ReaderProfile, SocialAccount
+from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
 from newsrec.runtime import installation
 from newsrec.runtime.home import Home
 from newsrec.storage import exposure_queue, redis
@@ -47,7 +47,6 @@ def restore(archive: Archive) -> None:
 
 
 def _is_empty() -> bool:
-    """Every article and every event gives an article a number."""
-    return not (
-        numbers.highest() or ReaderProfile.objects.exists() or SocialAccount.objects.exists()
-    )
+    """Every article and every event gives an article a number. `up` makes only its admin."""
+    made = (ApiKey, AuditEntry, Account, ReaderProfile, SocialAccount)
+    return not numbers.highest() and not any(model._default_manager.exists() for model in made)

@@ -11,10 +11,9 @@ from newsrec.social import accounts, sql
 from newsrec.social.graph.reading import INTERESTS, group_of
 from newsrec.social.suggestions.asker import Asker
 from newsrec.social.suggestions.pipeline import Ranked, suggest
+from newsrec.storage.log import erasures
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP, Reader
-
-NAMED = 20  # of the friends who follow an account
 
 
 class Suggested(NamedTuple):
@@ -30,15 +29,16 @@ def for_reader(reader: Reader, limit: int, mirror: Mirror, peek: bool = False) -
     groups = tuple(_groups(reader, snapshot.catalogue, now))
     asker = Asker(account.number if account else 0, now, policy, groups, lab=mirror.lab)
     ranked = suggest(asker, limit)
-    if ranked and not peek:
+    # Merely asking mustn't bring back a reader who was erased.
+    if ranked and not peek and (account or not erasures.gone_since([reader.id], 0)):
         _note(reader.id, ranked, now)
     candidates = [each.candidate for each in ranked]
-    friends = accounts.by_number(number for each in candidates for number in each.context[:NAMED])
+    friends = accounts.by_number(number for each in candidates for number in each.context)
     return [
         Suggested(
             each.account,
             each.source or "",
-            [friends[number] for number in each.context[:NAMED] if number in friends],
+            [friends[number] for number in each.context if number in friends],
             len(each.context),
         )
         for each in candidates

@@ -1,5 +1,6 @@
 """The file: a ZIP whose members are runs of BSON documents, and a manifest that describes them."""
 
+import os
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -55,6 +56,8 @@ def writing(path: Path) -> Iterator[Archive]:
                 file.writestr(
                     MANIFEST, orjson.dumps(archive.manifest | {"members": file.namelist()})
                 )
+            with draft.open("rb") as whole:
+                os.fsync(whole)
             draft.replace(path)
     except OSError as error:
         raise UserError(f"Can't write {path}: {error.strerror or error}.") from error

@@ -15,11 +15,12 @@ from newsrec_core.time import DAY, HOUR
 DEEDS = {
     Cause.LIKED: """
         SELECT time FROM newsrec_endorsement WHERE reader_id = friend.id AND article = %s""",
-    Cause.FOLLOWED: """
+    Cause.FOLLOWED: f"""
         SELECT MAX(cue.time) FROM newsrec_follow theirs CROSS JOIN newsrec_cue cue
         WHERE theirs.reader_id = friend.number AND theirs.other_id = %s
             AND cue.actor_id = friend.number AND +cue.account_id = theirs.other_id
-            AND cue.kind = 'followed'""",
+            AND cue.kind = 'followed'
+            AND {ties.unblocked("theirs.reader_id", "theirs.other_id")}""",
 }
 
 

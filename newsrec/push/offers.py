@@ -51,5 +51,13 @@ def clears(offer: Offer, today: list[str], policy: Policy) -> bool:
     """`today` has the kinds that the reader has been sent since their midnight."""
     if len(today) >= policy.push_budget:
         return False
+    is_the_last = len(today) == policy.push_budget - 1
+    if (
+        is_the_last
+        and offer.kind == Cause.FOLLOWED
+        and offer.kind in today
+        and Cause.LIKED not in today
+    ):
+        return False  # a spree of follows leaves room for the first thing that friends like
     first_by_friends = offer.kind in BY_FRIENDS and offer.kind not in today
     return first_by_friends or offer.worth >= policy.push_bar * len(today) / policy.push_budget

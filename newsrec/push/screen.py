@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from newsrec import engine
 from newsrec.live import readers
-from newsrec.models import Cause, Follow
+from newsrec.models import Cause, Endorsement, Follow
 from newsrec.push.offers import BY_FRIENDS, NAMED, Offer
 from newsrec.push.recipients import Recipient, site_policy
 from newsrec.social import accounts, ties
@@ -36,7 +36,7 @@ def showable(offers: Sequence[Offer], recipients: Recipients, now: int) -> list[
 def sendable(offers: Sequence[Offer], recipients: Recipients, now: int) -> list[Offer]:
     """Of those, what is still news to a reader who wants to be told."""
     willing = [o for o in offers if o.reader in recipients and recipients[o.reader].willing]
-    shown = showable(willing, recipients, now)
+    shown = list(_with_standing_deeds(showable(willing, recipients, now)))
     known = {*_already_read(shown, recipients), *_already_followed(shown)}
     return [
         offer
@@ -96,6 +96,38 @@ def _with_known_accounts(offers: Sequence[Offer]) -> Iterator[Offer]:
             yield offer._replace(context=context)
 
 
+def _with_standing_deeds(offers: Sequence[Offer]) -> Iterator[Offer]:
+    """While an offer waited, a friend may have taken their like back, or ceased to be one."""
+    theirs = [offer for offer in offers if offer.kind in BY_FRIENDS]
+    friends = {number for offer in theirs for number in offer.context}
+    ids = {number: account.id for number, account in accounts.by_number(friends).items()}
+    liked = Endorsement.objects.filter(
+        reader_id__in=ids.values(), article__in={offer.article for offer in theirs} - {None}
+    )
+    likes = set(liked.values_list("reader_id", "article"))
+    follows = {
+        *_follows({offer.reader for offer in theirs}, friends),
+        *_follows(friends, {offer.account for offer in theirs if offer.account}),
+    }
+    for offer in offers:
+        if offer.kind in BY_FRIENDS:
+            context = (
+                friend
+                for friend in offer.context
+                if (offer.reader, friend) in follows
+                and (
+                    (friend, offer.account) in follows or (ids.get(friend), offer.article) in likes
+                )
+            )
+            offer = offer._replace(context=tuple(context))
+        yield offer
+
+
+def _follows(readers: set[int], others: set[int]) -> set[tuple[int, int | None]]:
+    made = Follow.objects.filter(reader__in=readers, other__in=others)
+    return set(made.values_list("reader", "other"))
+
+
 def _already_read(offers: Sequence[Offer], recipients: Recipients) -> Iterator[Offer]:
     """The article or a copy of it."""
     read: set[tuple[str, int | None]] = set()
@@ -109,8 +141,5 @@ def _already_read(offers: Sequence[Offer], recipients: Recipients) -> Iterator[O
 def _already_followed(offers: Sequence[Offer]) -> Iterator[Offer]:
     """Or the reader themselves."""
     about = [offer for offer in offers if offer.kind == Cause.FOLLOWED]
-    theirs = Follow.objects.filter(
-        reader__in={offer.reader for offer in about}, other__in={offer.account for offer in about}
-    )
-    followed = set(theirs.values_list("reader", "other"))
+    followed = _follows({offer.reader for offer in about}, {offer.account or 0 for offer in about})
     return (o for o in about if o.reader == o.account or (o.reader, o.account) in followed)

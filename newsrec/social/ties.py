@@ -12,9 +12,17 @@ LIKE_STRENGTH = 0.25
 MUTUAL_STRENGTH = 1
 
 
+def unblocked(one: str, other: str) -> str:
+    """A SQL condition on two columns: no block either way."""
+    return _none_of(("block", one, other), ("block", other, one))
+
+
 def unhidden(reader: str, other: str) -> str:
-    """A SQL condition on two columns: no block either way, and no mute by the first."""
-    bars = (("block", reader, other), ("block", other, reader), ("mute", reader, other))
+    """That, and no mute by the first."""
+    return f"{unblocked(reader, other)} AND {_none_of(('mute', reader, other))}"
+
+
+def _none_of(*bars: tuple[str, str, str]) -> str:
     return " AND ".join(
         f"NOT EXISTS (SELECT 1 FROM newsrec_{table} h WHERE h.reader_id = {a} AND h.other_id = {b})"
         for table, a, b in bars

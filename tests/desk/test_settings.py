@@ -17,6 +17,12 @@ TUNED = {
     "fresh_share": 0.5,
     "fresh_hours": 1.5,
     "disabled_sources": ("hot",),
+    "extra_sources": ("als",),
+    **dict.fromkeys(("hot_like_weight", "hot_collection_weight", "hot_read_weight"), 2),
+    **dict.fromkeys(("hot_window_hours", "friends_hours", "friends_weight", "mail_articles"), 9),
+    **dict.fromkeys(("suggestion_showings", "suggestion_rest_days"), 4),
+    **dict.fromkeys(("push_budget", "push_friends", "quiet_from_hour", "quiet_until_hour"), 5),
+    "push_bar": 0.5,
 }
 
 

@@ -16,7 +16,7 @@ from newsrec.social.changes import Change
 from newsrec.storage import articles
 from newsrec_core.time import DAY, HOUR
 from tests.push.workers import inbox, like, settle, watch, work
-from tests.social.people import follow, number_of
+from tests.social.people import follow, number_of, unfollow
 
 FRIENDS = ("b1", "b2", "b3", "b4")
 
@@ -66,6 +66,28 @@ def test_the_budget_holds_when_workers_meet_on_one_reader(site):
     with ThreadPoolExecutor(len(numbers)) as pool:
         list(pool.map(notify, numbers))
     assert len(set(about(site))) == Notification.objects.count() == 3
+
+
+def test_what_friends_took_back_in_the_night_is_not_told(site, pass_time):
+    one, two, three = FRIENDS[:3]
+    follow(site, *(f"a>{friend}" for friend in FRIENDS))
+    site.profile("a", timezone="Pacific/Noumea")  # 23:00
+    unliked, unfollowed, kept = site.stock(3)
+    for id, friends in ((unliked, (one, two)), (unfollowed, (one, three)), (kept, (one, two))):
+        like(site, id, *friends)
+    site.send((two, unliked, "unlike"))
+    unfollow(site, f"a>{three}")
+    pass_time(8 * HOUR)
+    assert about(site) == [kept]
+
+
+def test_a_spree_of_follows_leaves_room_for_a_like(site):
+    follow(site, *(f"a>{friend}" for friend in FRIENDS), *(f"{friend}>a" for friend in FRIENDS))
+    for other in "xyz":
+        follow(site, *(f"{friend}>{other}" for friend in FRIENDS))
+        about(site)
+    like(site, site.stock(1)[0], *FRIENDS[:2])
+    assert about(site) == ["x", "y", "a000"]
 
 
 def test_quiet_hours_are_the_readers_own_and_the_best_comes_when_they_end(site, pass_time):

@@ -195,3 +195,18 @@ def test_with_enough_outcomes_the_learned_ranker_takes_over(site):
     before = clock.now()
     follow(site, "a>c")
     assert Suggestion.objects.get(other=number_of("c"), followed_at__gte=before).position == 1
+
+
+def test_the_context_has_every_friend_but_those_whom_the_account_has_blocked(site):
+    friends = [f"b{number}" for number in range(25)]
+    follow(site, *(f"a>{id}" for id in friends), *(f"{id}>c" for id in friends), "u>v")
+    relate(site, "blocks", "c>b0")
+    assert set(suggested(site, "a")["c"]) == set(friends[1:])
+    assert suggested(site, "u") == {}  # who is no newcomer
+
+
+def test_asking_does_not_bring_an_erased_reader_back(site):
+    follow(site, "a>b", "b>c")
+    site.http.delete("/readers/a").raise_for_status()
+    assert suggested(site, "a")
+    assert site.http.get("/readers/a").status_code == 404

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from newsrec.models import SocialAccount
-from newsrec.social import accounts, sql
+from newsrec.social import accounts, sql, ties
 from newsrec.social.suggestions.asker import Asker
 
 
@@ -54,5 +54,6 @@ def _follows(readers: list[int], others: list[int]) -> list[tuple[int, int]]:
     # With many of both, walking the readers' follows beats trying every pair. The plus asks for it.
     walk = "+" if len(readers) > 1 and len(others) > 100 else ""
     return sql.rows(f"""
-        SELECT reader_id, other_id FROM newsrec_follow
-        WHERE reader_id IN {sql.listed(readers)} AND {walk}other_id IN {sql.listed(others)}""")
+        SELECT reader_id, other_id FROM newsrec_follow f
+        WHERE reader_id IN {sql.listed(readers)} AND {walk}other_id IN {sql.listed(others)}
+            AND {ties.unblocked("f.reader_id", "f.other_id")}""")

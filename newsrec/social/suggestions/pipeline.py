@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pymongo.errors import PyMongoError
 
+from newsrec.models import Follow
 from newsrec.social.graph import store
 from newsrec.social.suggestions import learning, ranking
 from newsrec.social.suggestions.asker import Asker
@@ -40,13 +41,15 @@ def suggest(asker: Asker, limit: int) -> list[Ranked]:
 
 
 def _candidates(asker: Asker, wanted: int) -> list[Candidate]:
+    if not Follow.objects.filter(reader=asker.number).exists():
+        return _found(asker, FOR_NEWCOMERS)
     found = _found(asker, SOURCES)
     listed = set(asker.shortlist)
     left = sum(bool(each.context) and each.account.number in listed for each in found)
     if len(listed) == store.TWO_HOPS.width and left < wanted:
         # The night cut the list short, and unfollows, blocks and rests have used it up.
         found = _found(replace(asker, walks_all=True), SOURCES)
-    return found if found and asker.friends else _found(asker, FOR_NEWCOMERS)
+    return found
 
 
 def _found(asker: Asker, sources: Sources) -> list[Candidate]:
