@@ -6,6 +6,7 @@ the highest. So the untried get a chance, and keep it only if readers respond.
 """
 
 import numpy as np
+from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.context import Context
@@ -27,7 +28,7 @@ def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
     if seats <= 0 or not len(entrants):
         return []
     clicks, expected = context.meters.response(entrants, context.snapshot.click_rates)
-    winners, chances = _draw(clicks, expected, float(seats), query.seed)
+    winners, chances = _draw(clicks, expected, float(seats), query.seed % 2**32)
     return [Pick(int(entrants[w]), TRIAL, chance=float(chances[w])) for w in winners]
 
 
@@ -36,13 +37,22 @@ def _new(context: Context, articles: Numbers) -> Mask:
     return age < context.policy.fresh_hours * HOUR
 
 
+@njit(cache=True)
 def _draw(clicks: Floats, expected: Floats, seats: float, seed: int) -> tuple[Integers, Floats]:
-    """Draws many times and uses one, so that the share of draws won is each one's exact chance.
+    """Draws many times and uses the last, so the share of draws won is each one's exact chance.
 
     A fraction of a seat is given in that fraction of the draws.
     """
-    random = np.random.default_rng(seed)
-    appeal = random.standard_gamma(PRIOR_CLICKS + clicks, (DRAWS, len(clicks)))
-    order = (appeal / -(PRIOR_CLICKS + expected)).argsort()
-    seated = np.arange(1, len(clicks) + 1) <= seats + random.random((DRAWS, 1))
-    return order[0, seated[0]], np.bincount(order[seated], minlength=len(clicks)) / DRAWS
+    np.random.seed(seed)  # in a kernel this is Numba's generator, and each thread has its own
+    wins, winners = np.zeros(len(clicks)), np.zeros(len(clicks), np.int64)
+    appeal, count = np.empty(len(clicks)), 0
+    for _ in range(DRAWS):
+        for entrant in range(len(clicks)):
+            scale = 1 / (PRIOR_CLICKS + expected[entrant])
+            appeal[entrant] = np.random.gamma(PRIOR_CLICKS + max(clicks[entrant], 0), scale)
+        count = min(int(seats + np.random.random()), len(clicks))
+        for seat in range(count):
+            winners[seat] = best = appeal.argmax()
+            wins[best] += 1 / DRAWS
+            appeal[best] = -1
+    return winners[:count], wins

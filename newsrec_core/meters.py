@@ -86,7 +86,7 @@ class Meters(NamedTuple):
 
     def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
         """Clicks from pages, and the clicks that an average article would have had in its place."""
-        return self.clicked[articles].sum(axis=1), self.shown()[articles] @ click_rates
+        return _response(self.clicked, self.shown(), articles, click_rates)
 
     def shown(self) -> Floats:
         """Impressions where the site reports them, since a page's end is often never seen."""
@@ -94,6 +94,18 @@ class Meters(NamedTuple):
 
     def _reports_impressions(self) -> bool:
         return bool(_reports_impressions(self.seen, self.served))
+
+
+@njit(cache=True)
+def _response(
+    clicked: Floats, shown: Floats, articles: Numbers, rates: Floats
+) -> tuple[Floats, Floats]:
+    clicks, expected = np.zeros(len(articles)), np.zeros(len(articles))
+    for place, article in enumerate(articles):
+        for band, rate in enumerate(rates):
+            clicks[place] += clicked[article, band]
+            expected[place] += shown[article, band] * rate
+    return clicks, expected
 
 
 @njit(cache=True)

@@ -21,9 +21,7 @@ class Taste:
     @classmethod
     def of(cls, coding: Coding, articles: Numbers, weights: Floats) -> "Taste":
         shares = _shares(coding.of[articles], weights, len(coding.values))
-        strength = shares[RECENT] + shares[LONG_TERM]
-        liked = (strength > 0).nonzero()[0]
-        return cls(shares, liked[(-strength[liked]).argsort(kind="stable")])
+        return cls(shares, _favourites(shares))
 
 
 def endorsements(
@@ -49,3 +47,17 @@ def _shares(codes: Numbers, weights: Floats, size: int) -> Floats:
             if code:
                 shares[row, code] += weights[row, index] / total
     return shares
+
+
+@njit(cache=True)
+def _favourites(shares: Floats) -> Integers:
+    """By insertion, since a reader has few."""
+    order, count = np.empty(shares.shape[1], np.int64), 0
+    strength = shares[RECENT] + shares[LONG_TERM]
+    for code in range(len(order)):
+        if strength[code] > 0:
+            place, count = count, count + 1
+            while place and strength[order[place - 1]] < strength[code]:
+                order[place], place = order[place - 1], place - 1
+            order[place] = code
+    return order[:count]

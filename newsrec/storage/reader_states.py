@@ -63,7 +63,7 @@ def load(reader_ids: Sequence[str]) -> list[State]:
 def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes | None]:
     """The state, and the page that this request got before, if it is a repeat."""
     if request_key is None:
-        return _decode(reader_id, redis.client().get(_key(reader_id))), None
+        return _decode(reader_id, redis.call("GET", _key(reader_id))), None
     value, page = redis.client().mget(_key(reader_id), _page_key(reader_id, request_key))
     return _decode(reader_id, value), page if value else None  # an erased reader has no pages
 
@@ -87,7 +87,7 @@ def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes
     if request_key is not None:
         keys.append(_page_key(reader_id, request_key))
         values.append(page)
-    return bool(redis.script(_CLAIM)(keys, [_lifetime(), *values]))
+    return bool(redis.run(_CLAIM, keys, [_lifetime(), *values]))
 
 
 def delete(reader_id: str) -> None:

@@ -8,6 +8,7 @@ from django.conf import settings
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.commands.core import Script
+from redis.exceptions import NoScriptError
 from redis.retry import Retry
 
 FORMAT = 1  # part of every key; all of Redis is rebuilt, so a new format needs no migration
@@ -29,6 +30,25 @@ def client() -> Any:
 @cache
 def script(source: str) -> Script:
     return Script(client(), source)
+
+
+def call(*command: bytes | str | int) -> Any:
+    """For a page's two commands. The client's own way round takes as long as Redis does."""
+    pool = client().connection_pool
+    connection = pool.get_connection()
+    try:
+        connection.send_command(*command, check_health=False)
+        return connection.read_response()
+    finally:
+        pool.release(connection)
+
+
+def run(source: str, keys: list[str], values: list[Any]) -> Any:
+    """A script, by `call`."""
+    try:
+        return call("EVALSHA", script(source).sha, len(keys), *keys, *values)
+    except NoScriptError:
+        return script(source)(keys, values)
 
 
 def key(slot: str | int, name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from newsrec.experiments.lab import Lab
-from newsrec.models import Follow, Unfollow
+from newsrec.models import Follow, Suggestion, Unfollow
 from newsrec.social import ties
 from newsrec.social.graph import store
 from newsrec_core.policy import Policy
@@ -27,6 +27,12 @@ class Asker:
     def friends(self) -> dict[int, float]:
         """With the strength of each tie, the strongest first."""
         return ties.strongest(self.number, FRIENDS)
+
+    @property
+    def is_newcomer(self) -> bool:
+        """They follow nobody, or so far only accounts that were suggested for being popular."""
+        offered = Suggestion.objects.filter(reader=self.number, source="popular").values("other")
+        return not Follow.objects.filter(reader=self.number).exclude(other__in=offered).exists()
 
     @cached_property
     def night(self) -> store.Mark | None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pymongo.errors import PyMongoError
 
-from newsrec.models import Follow
 from newsrec.social.graph import store
 from newsrec.social.suggestions import learning, ranking
 from newsrec.social.suggestions.asker import Asker
@@ -41,7 +40,7 @@ def suggest(asker: Asker, limit: int) -> list[Ranked]:
 
 
 def _candidates(asker: Asker, wanted: int) -> list[Candidate]:
-    if not Follow.objects.filter(reader=asker.number).exists():
+    if asker.is_newcomer:
         return _found(asker, FOR_NEWCOMERS)
     found = _found(asker, SOURCES)
     listed = set(asker.shortlist)
