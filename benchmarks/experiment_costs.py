@@ -19,7 +19,7 @@ import polars as pl
 from newsrec.config import config, override
 
 MORE = 1500
-PAGES = 3000
+PAGES = 1000
 ARTICLES = 500
 
 
@@ -47,6 +47,8 @@ def measure(readers: int) -> None:
     arms = Arm("control", 0.5), Arm("new", 0.5, {"fresh_share": 0.2})
     experiments.put(COMMAND_LINE, "test", Design(arms))
     mirror, ids = Mirror().refreshed(), [f"visitor-{n}" for n in range(PAGES)]
+    for id in ids:  # so that they are in Redis, as most readers are
+        next_page(PageRequest(id), mirror)
     pairs = [
         (seconds(mirror.treatment, id), seconds(next_page, PageRequest(id), mirror)) for id in ids
     ]
