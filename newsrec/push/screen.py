@@ -102,7 +102,7 @@ def _with_standing_deeds(offers: Sequence[Offer]) -> Iterator[Offer]:
     friends = {number for offer in theirs for number in offer.context}
     ids = {number: account.id for number, account in accounts.by_number(friends).items()}
     liked = Endorsement.objects.filter(
-        reader_id__in=ids.values(), article__in={offer.article for offer in theirs} - {None}
+        reader_id__in=ids.values(), article__in={offer.article or 0 for offer in theirs}
     )
     likes = set(liked.values_list("reader_id", "article"))
     follows = {
