@@ -6,9 +6,10 @@ import polars as pl
 
 from newsrec.experiments.lots import Lots
 from newsrec.experiments.units import ties
-from newsrec.experiments.units.window import LONGEST_DWELL_SECONDS, Window, as_rows
+from newsrec.experiments.units.window import Window, as_rows
 from newsrec.highlights.selection import SURFACE as EMAIL
 from newsrec.models import Unsubscription
+from newsrec.rollups.sums import LONGEST_DWELL_SECONDS
 from newsrec.storage.log import by_unit
 from newsrec_core.event import EventType
 from newsrec_core.worth import LONG_SECONDS

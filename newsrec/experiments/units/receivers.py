@@ -9,9 +9,10 @@ import polars as pl
 
 from newsrec.experiments.design import Unit
 from newsrec.experiments.units import readers, ties
-from newsrec.experiments.units.window import LONGEST_DWELL_SECONDS, Window, as_rows
+from newsrec.experiments.units.window import Window, as_rows
 from newsrec.experiments.variants import author_ids
 from newsrec.models import SocialAccount
+from newsrec.rollups.sums import LONGEST_DWELL_SECONDS
 from newsrec.storage import articles
 from newsrec.storage.log import by_unit
 from newsrec_core.byline import authors_in

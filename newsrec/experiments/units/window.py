@@ -12,7 +12,6 @@ from newsrec.moments import as_moment
 from newsrec_core.time import DAY, NEVER
 
 LOOK_BACK = 14 * DAY
-LONGEST_DWELL_SECONDS = 1800  # a longer one is a tab that was left open
 
 
 class Window(NamedTuple):

@@ -6,7 +6,7 @@ import polars as pl
 from sqlalchemy import case, func, select
 
 from newsrec.storage.log.database import frame_of, in_parts, reading
-from newsrec.storage.log.tables import events, exposures
+from newsrec.storage.log.tables import event_time, events, exposures
 
 _ACTS = {
     "id": pl.String,
@@ -26,13 +26,12 @@ _PAGES = pl.Schema(
         "article": pl.List(pl.Int32),
     }
 )
-_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
 
 
 def acts_of(reader_ids: Sequence[str], since: int) -> pl.DataFrame:
     columns = (
         *events.c["reader_id", "article", "type"],
-        _TIME,
+        event_time,
         *events.c["dwell_seconds", "request_id"],
     )
     theirs = events.c.reader_id.in_(reader_ids), events.c.time >= since

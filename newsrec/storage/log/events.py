@@ -4,21 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from newsrec.event_rows import GIVEN, TYPE_NUMBERS
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
 from newsrec.storage.log.database import frame_of, in_parts, insert_new, reading, writing
-from newsrec.storage.log.tables import article_numbers, events, exposures
+from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 
-# What the engine needs of an event. None counts as having happened after it arrived.
-_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+# What the engine needs of an event.
 _FOR_ENGINE = select(
     events.c.sequence,
     events.c.article,
     events.c.type,
-    _TIME.label("time"),
+    event_time.label("time"),
     *events.c["reader_id", "dwell_seconds", "request_id", "position", "device", "region"],
 )
 _TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import case, select
+from sqlalchemy import select
 
 from newsrec.storage.log.database import in_parts, reading
-from newsrec.storage.log.tables import events
+from newsrec.storage.log.tables import event_time, events
 from newsrec_core.event import EventType
 
 Pair = tuple[str, int]  # a reader and an article
 
 _TYPES = (EventType.LIKE.value, EventType.UNLIKE.value, EventType.SHARE.value)
-_TIME = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
 
 
 def touched(sequences: range, since: int) -> set[Pair]:
@@ -28,8 +27,8 @@ def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
     """For each that has a share, or a like that wasn't taken back, the time of the latest."""
     liked: dict[Pair, int] = {}
     shared: dict[Pair, int] = {}
-    query = select(events.c.reader_id, events.c.article, events.c.type, _TIME)
-    query = query.where(events.c.type.in_(_TYPES)).order_by(_TIME, events.c.sequence)
+    query = select(events.c.reader_id, events.c.article, events.c.type, event_time)
+    query = query.where(events.c.type.in_(_TYPES)).order_by(event_time, events.c.sequence)
     with reading() as connection:
         for part in in_parts({reader_id for reader_id, _ in pairs}):
             theirs = query.where(events.c.reader_id.in_(part))

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Select, case, exists, func, select
+from sqlalchemy import Select, exists, func, select
 
-from newsrec.storage.log.database import in_parts, reading
-from newsrec.storage.log.tables import events, exposures
+from newsrec.storage.log.database import frame_of, in_parts, reading
+from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec.storage.signal_feed import Mark
 from newsrec_core.event import EventType
 
@@ -42,12 +42,13 @@ def acts_after(sequence: int, limit: int) -> pl.DataFrame:
     earlier = events.alias()
     alike = (earlier.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
     is_first = ~exists().where(*alike, earlier.c.sequence < events.c.sequence)
-    time = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
-    columns = (*events.c["sequence", "reader_id", "article", "type"], time, events.c.dwell_seconds)
+    columns = (
+        *events.c["sequence", "reader_id", "article", "type"],
+        event_time,
+        events.c.dwell_seconds,
+    )
     query = select(*columns, is_first).where(events.c.sequence > sequence)
-    with reading() as connection:
-        rows = connection.execute(query.order_by(events.c.sequence).limit(limit)).cursor.fetchall()
-    return pl.DataFrame(rows, _ACTS, orient="row")
+    return frame_of(query.order_by(events.c.sequence).limit(limit), _ACTS)
 
 
 def pages_after(sequence: int, limit: int) -> pl.DataFrame:
@@ -67,8 +68,7 @@ def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
 def latest_pages(limit: int) -> pl.DataFrame:
     """Without their articles, which take far longer to read than the rest."""
     query = select(*exposures.c[*_HEADS]).order_by(exposures.c.sequence.desc()).limit(limit)
-    with reading() as connection:
-        return pl.DataFrame(connection.execute(query).cursor.fetchall(), _HEADS, orient="row")
+    return frame_of(query, _HEADS)
 
 
 def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:

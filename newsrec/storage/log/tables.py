@@ -12,6 +12,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    case,
 )
 
 metadata = MetaData()
@@ -43,6 +44,8 @@ events = Table(
     Index("log_events_by_article", "article", "type", "reader_id"),
     sqlite_autoincrement=True,  # an erased row's sequence is never given again
 )
+# No event counts as having happened after it arrived.
+event_time = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
 
 exposures = Table(
     "log_exposures",
