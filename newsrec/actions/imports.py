@@ -8,16 +8,19 @@ import polars as pl
 
 from newsrec.actions import articles, events, readers, relevances
 from newsrec.actions.outcome import Outcome
-from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, RELEVANCES
-from newsrec.ingest.read import read_table
-from newsrec.jobs import related
+from newsrec.ingest.columns import ARTICLES, EVENTS, FOLLOWS, READERS, RELEVANCES
+from newsrec.ingest.read import Rejection, read_table
+from newsrec.jobs import graph, related
 from newsrec.jobs.hot import HOT
+from newsrec.jobs.trends import TRENDS
 from newsrec.live import fold
 from newsrec.runtime.child import alongside
+from newsrec.social import endorsements
+from newsrec.social import files as follows
 from newsrec.storage import roll_call
 from newsrec.storage.lease import Lease
 
-TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS, RELEVANCES)}
+TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS, FOLLOWS, RELEVANCES)}
 AT_ONCE = 2000
 LARGE = 3_000_000  # bytes of events, for which a second process pays for its start
 
@@ -34,10 +37,14 @@ def load_file(
     outcome = Outcome()
     ignored: tuple[str, ...] = ()
     for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
-        for rejection in batch.rejected:
+        if kind == "follows":
+            stored, faults = follows.load(batch.rows, shift)
+        else:
+            stored, faults = _load(kind, batch.rows.drop("line"), shift), []
+        rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
+        for rejection in sorted(rejected, key=lambda each: each.line):
             remark(str(rejection))
-        outcome += Outcome(rejected=len(batch.rejected))
-        outcome += _load(kind, batch.rows.drop("line"), shift)
+        outcome += stored + Outcome(rejected=len(rejected))
         ignored = batch.ignored
         report(batch.progress)
     if ignored:
@@ -49,6 +56,18 @@ def folded_meanwhile(files: Iterable[Path]) -> AbstractContextManager[None]:
     """Folding takes longer than storing, and needn't wait for it. Under `up`, it never does."""
     size = sum(path.stat().st_size for path in files if path.is_file())
     return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
+
+
+def settle(kind: str, report: Callable[[float], None]) -> None:
+    """Return once pages, trends and suggestions reflect an import of this kind."""
+    if kind == "follows":
+        graph.settle_after_import()
+    else:
+        bring_to_pages(report)
+    if kind == "events":
+        endorsements.catch_up()
+    if kind in ("events", "hits"):
+        TRENDS.run()
 
 
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:

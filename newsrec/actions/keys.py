@@ -1,4 +1,4 @@
-"""Makes and revokes API keys."""
+"""Makes, limits and revokes API keys."""
 
 import secrets
 from typing import Any
@@ -8,16 +8,46 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from newsrec.actions.audit import COMMAND_LINE, Actor, Kind
-from newsrec.models import ApiKey
+from newsrec.errors import UserError
+from newsrec.models import ApiKey, Role
+from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_LIMIT
 
 
 @transaction.atomic
-def create(name: str, role: str, actor: Actor = COMMAND_LINE, **public: Any) -> str:
-    """A public key also takes its `origins`, `rate_limit` and `visitor_rate_limit`."""
+def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
+    """`fields` are what `limits` gives, and a public key's `origins`."""
     key = f"nr_{secrets.token_urlsafe(32)}"
-    ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **public)
-    actor.did("created", Kind.KEY, name, after={"role": role, **public})
+    ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
+    actor.did("created", Kind.KEY, name, after={"role": role, **fields})
     return key
+
+
+def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:
+    """A key's requests a minute. None is no limit, or for a public key the default."""
+    least = 2 if role == Role.PUBLIC else 1
+    if in_all is not None and not least <= in_all <= HIGHEST_RATE_LIMIT:
+        raise UserError(f"The --rate-limit must be from {least} to {HIGHEST_RATE_LIMIT:,}.")
+    if role == Role.PUBLIC:
+        in_all = in_all or RATE_LIMIT
+        if for_one is None:
+            for_one = min(max(in_all // 10, 1), VISITOR_RATE_LIMIT)
+        if not 1 <= for_one < in_all:
+            raise UserError(
+                f"The --visitor-rate-limit must be at least 1, and lower than {in_all}."
+            )
+    elif for_one is not None:
+        raise UserError("Only a key with --role public has visitors to limit.")
+    return {"rate_limit": in_all, "visitor_rate_limit": for_one}
+
+
+@transaction.atomic
+def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int | None) -> None:
+    """Both limits are set as for a new key, so one that is None goes back to its default."""
+    for key in keys:
+        after = limits(key.role, in_all, for_one)
+        before = {name: getattr(key, name) for name in after}
+        ApiKey.objects.filter(pk=key.pk).update(**after)
+        actor.did("changed", Kind.KEY, key.name, before, after)
 
 
 def revoke(name: str) -> int:

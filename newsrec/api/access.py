@@ -1,8 +1,10 @@
-"""Who is asking: a bearer key, and its role."""
+"""Who is asking: a bearer key, within its rate limit, and its role."""
 
+from contextlib import suppress
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from redis import RedisError
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
@@ -10,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from newsrec.actions.audit import Actor
+from newsrec.api import rate_limit
 from newsrec.live import worker
 from newsrec.models import ApiKey, AuditEntry, Role
 
@@ -28,6 +31,9 @@ class BearerKey(BaseAuthentication):
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
         found = working_key(key.strip())
+        if found.rate_limit:
+            with suppress(RedisError):  # a limit is no reason to refuse what could be served
+                rate_limit.count(found, request.META.get("REMOTE_ADDR", ""))
         return found, found.role
 
 

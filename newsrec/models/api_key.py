@@ -2,8 +2,9 @@ from hashlib import sha256
 
 from django.db import models
 
-RATE_LIMIT = 6000
+RATE_LIMIT = 6000  # of a public key; others have none unless given one
 VISITOR_RATE_LIMIT = 120
+HIGHEST_RATE_LIMIT = 10**9
 
 
 class Role(models.TextChoices):
@@ -13,7 +14,7 @@ class Role(models.TextChoices):
 
 
 class ApiKey(models.Model):
-    """The key itself is shown once and never stored. Only a public key has origins and limits."""
+    """The key itself is shown once and never stored. Only a public key has origins and visitors."""
 
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=20, choices=Role)

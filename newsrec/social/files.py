@@ -1,7 +1,6 @@
 """The graph as a file of follows: `import follows` and `export follows`."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -9,7 +8,6 @@ from newsrec.actions import follows
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import FOLLOWS
 from newsrec.ingest.frames import schema_of
-from newsrec.ingest.read import Rejection, read_table
 from newsrec.social import accounts, changes
 from newsrec.social.changes import RELATIONS, Change
 from newsrec.storage.log import erasures
@@ -17,28 +15,9 @@ from newsrec.storage.log.database import in_parts
 from newsrec_core.byline import canonical
 
 
-def load(
-    path: Path,
-    timezone: str,
-    encoding: str,
-    shift: int | None,
-    report: Callable[[float], None],
-    remark: Callable[[str], None],
-) -> Outcome:
-    """What a file holds is history, so it notifies nobody."""
-    outcome = Outcome()
-    ignored: tuple[str, ...] = ()
-    for batch in read_table(path, FOLLOWS, timezone=timezone, encoding=encoding):
-        stored, faults = _store(_changes(batch.rows, shift or 0))
-        rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
-        for rejection in sorted(rejected, key=lambda each: each.line):
-            remark(str(rejection))
-        outcome += stored + Outcome(rejected=len(rejected))
-        ignored = batch.ignored
-        report(batch.progress)
-    if ignored:
-        remark(f"{path}: follows have no such columns, so they were left out: {', '.join(ignored)}")
-    return outcome
+def load(rows: pl.DataFrame, shift: int | None) -> tuple[Outcome, list[tuple[int, str]]]:
+    """Also gives each refused row's line and cause. A file is history, so it notifies nobody."""
+    return _store(_changes(rows, shift or 0))
 
 
 def count() -> int:

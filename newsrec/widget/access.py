@@ -9,11 +9,11 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 
+from newsrec.api import rate_limit
 from newsrec.api.access import working_key
 from newsrec.api.base import Route, body_of, valid
 from newsrec.crawlers import is_crawler
 from newsrec.models import ApiKey, Role
-from newsrec.widget import rate_limit
 
 BODY_BYTES = 32 * 1024
 
@@ -47,7 +47,7 @@ class WidgetRoute(Route):
     authentication_classes = (PublicKey,)
     permission_classes = ()
     http_method_names = ["post"]
-    # Requests are counted in Redis, so while that is down a route is either shut or unlimited.
+    # Anyone may have the key, so a route that writes is shut while Redis can't count requests.
     open_without_redis = False
 
     def check_throttles(self, request: Request) -> None:

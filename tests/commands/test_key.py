@@ -42,6 +42,8 @@ def test_options_that_do_not_fit_make_no_key(site):
         "--role public --origin https://example.com:port": "isn't an origin",
         "--role public --origin https://example.com --rate-limit 0": "--rate-limit",
         "--role public --origin https://example.com --visitor-rate-limit 6000": "lower",
+        "--role server --rate-limit 0": "from 1 to",
+        "--role server --visitor-rate-limit 5": "Only a key with --role public",
         "--role server --origin https://example.com": "Only a key with --role public",
     }
     for options, complaint in complaints.items():

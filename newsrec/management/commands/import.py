@@ -1,5 +1,4 @@
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,6 +38,7 @@ class Command(HomeCommand):
             self._import(kind, files, options)
 
     def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:
+        from newsrec.actions import imports
         from newsrec.actions.hits import Hits
 
         as_of, zone = options["as_of"], options["timezone"]
@@ -56,7 +56,7 @@ class Command(HomeCommand):
                 unmatched = {"unmatched": hits.unmatched.total()}
                 _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:
-                _bring_to_pages(kind, report)
+                imports.settle(kind, report)
             counts = asdict(outcome) | unmatched
             if outcome.added or outcome.updated:
                 audited = Kind.ARTICLE if kind in ("articles", "feed") else Kind.READER
@@ -79,29 +79,9 @@ def _load(
             from newsrec.feeds.imports import load_feed
 
             return load_feed(place, zone, encoding, shift, say)
-        if kind == "follows":
-            from newsrec.social.files import load
-
-            return load(Path(place), zone, encoding, shift, report, say)
         if kind == "hits":
             return hits.read(Path(place), zone, encoding, report, say)
         return load_file(kind, Path(place), zone, encoding, shift, report, say)
-
-
-def _bring_to_pages(kind: str, report: Callable[[float], None]) -> None:
-    from newsrec.actions import imports
-    from newsrec.jobs import graph
-    from newsrec.jobs.trends import TRENDS
-    from newsrec.social import endorsements
-
-    if kind == "follows":
-        graph.settle_after_import()
-    else:
-        imports.bring_to_pages(report)
-    if kind == "events":
-        endorsements.catch_up()
-    if kind in ("events", "hits"):
-        TRENDS.run()
 
 
 def _list_unmatched(pages: Counter[str]) -> None:

@@ -1,4 +1,4 @@
-"""Holds a public key, and each of its visitors, to so many requests a minute."""
+"""Holds a key, and each visitor of a public one, to so many requests a minute."""
 
 import math
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -15,13 +15,16 @@ _HOUSEHOLD_BITS = 56  # a home's IPv6 devices choose the rest of their addresses
 
 
 def count(key: ApiKey, address: str) -> None:
-    """Raises RateLimited if this request is one too many."""
+    """Raises RateLimited if this request is one too many, and RedisError if that is unknown."""
+    if not (in_all := key.rate_limit):
+        return
     minute, elapsed = divmod(clock.now(), MINUTE)
-    bucket = _bucket(address, minute)
-    in_all, in_bucket = key.rate_limit or 0, key.visitor_rate_limit or 0
-    if not request_counts.admit(key.pk, minute, bucket, in_all=in_all, in_bucket=in_bucket):
+    for_one = key.visitor_rate_limit
+    bucket = _bucket(address, minute) if for_one else "anyone"
+    if not request_counts.admit(key.pk, minute, bucket, in_all=in_all, in_bucket=for_one or in_all):
+        each = f", and {for_one:,} from one address" if for_one else ""
         raise RateLimited(
-            f"This key takes {in_all:,} requests a minute, and {in_bucket:,} from one address.",
+            f"This key takes {in_all:,} requests a minute{each}.",
             retry_seconds=math.ceil((MINUTE - elapsed) / SECOND),
         )
 
