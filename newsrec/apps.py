@@ -1,8 +1,16 @@
 """The project's one Django app."""
 
 from django.apps import AppConfig
+from django.core import checks
+
+from newsrec.monitoring import logs
+from newsrec.runtime.tls import check_exposure
 
 
 class NewsrecConfig(AppConfig):
     name = "newsrec"
     verbose_name = "Newsroom"
+
+    def ready(self) -> None:
+        logs.take_over()
+        checks.register(check_exposure, checks.Tags.security, deploy=True)

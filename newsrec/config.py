@@ -73,6 +73,13 @@ class Config:
     trusted_proxies: Annotated[
         tuple[str, ...], Setting("Addresses or networks whose X-Forwarded headers are believed.")
     ] = ()
+    hsts_days: Annotated[
+        int, Setting("How long browsers insist on HTTPS, if the public URL has it.", low=0)
+    ] = 30
+    log_format: Annotated[
+        str, Setting("`json`, `text`, or `auto`: text at a terminal, and JSON lines elsewhere.")
+    ] = "auto"
+    access_log: Annotated[bool, Setting("Whether to log each request.")] = False
     time_zone: Annotated[str, Setting("The site's time zone, such as `Europe/Paris`.")] = "UTC"
     nightly_at: Annotated[time, Setting("When the nightly jobs start, in that zone.")] = time(3)
     minute_seconds: Annotated[
@@ -115,6 +122,8 @@ class Config:
         for name, schemes in _URL_SCHEMES.items():
             _check_url(name, getattr(self, name), schemes)
         _check_time_zone(self.time_zone)
+        if self.log_format not in ("auto", "json", "text"):
+            raise invalid("log_format", "auto, json or text", self.log_format)
         if self.embedding_model and not find_spec("fastembed"):
             advice = "Run pip install '.[embeddings]' in newsrec's folder, or unset it."
             raise UserError(f"{variable('embedding_model')} needs fastembed. {advice}")

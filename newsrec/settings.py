@@ -8,7 +8,7 @@ from environ import Env
 
 from newsrec import __version__
 from newsrec.config import config
-from newsrec.runtime import addresses
+from newsrec.runtime import addresses, tls
 from newsrec.runtime.home import Home
 
 _config = config()
@@ -73,9 +73,18 @@ if _config.listens_everywhere and not _config.public_url:
     # Nothing says which of the machine's names people will use.
     ALLOWED_HOSTS = ["*"]
 
-CSRF_TRUSTED_ORIGINS = [_config.origin]
+SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = tls.has_tls(_config)
+SECURE_SSL_HOST = urlsplit(_config.origin).netloc
+SECURE_HSTS_SECONDS = _config.hsts_days * 24 * 60 * 60 if tls.has_tls(_config) else 0
+# HSTS for subdomains and for browsers' preload lists binds a publisher's other sites for good.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+if not tls.has_tls(_config) and not tls.is_exposed(_config):
+    # HSTS, the redirect and secure cookies guard a network, and no request crosses one.
+    SILENCED_SYSTEM_CHECKS += ["security.W004", "security.W008", "security.W012", "security.W016"]
+
+# The local ones are for a browser on this machine, or at the end of an SSH tunnel to it.
+CSRF_TRUSTED_ORIGINS = [_config.origin, _config.local_origin, f"http://localhost:{_config.port}"]
 CSRF_FAILURE_VIEW = "newsrec.web.gate.forged"
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _config.origin.startswith("https:")
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
@@ -165,7 +174,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"records": {"()": "newsrec.monitoring.logs.Formatter"}},
     "filters": {
         # While the site starts, `up` asks ten times a second and "not yet" is no error.
         "not_readyz": {
@@ -175,7 +184,7 @@ LOGGING = {
             ),
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "records"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "newsrec": {"level": "INFO"},

@@ -1,12 +1,13 @@
 """The site as a WSGI application. Each web process imports this once."""
 
 import os
-from importlib import import_module
 
 import django
-from django.conf import settings
 
 from newsrec.config import config
+from newsrec.monitoring.requests import observed
+from newsrec.monitoring.tally import tally
+from newsrec.runtime import tls
 from newsrec.runtime.site import Site
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
@@ -14,7 +15,7 @@ django.setup(set_prefix=False)
 
 from newsrec.live import worker  # noqa: E402 (it imports models, so Django must be set up)
 
-application = Site(config())
-# Django would import the views during the first request.
-import_module(settings.ROOT_URLCONF)
+_site = Site(config())
+application = observed(tls.behind_tls(_site) if tls.has_tls(config()) else _site, config())
 worker.start()
+tally.share(config().home / "run" / "metrics")

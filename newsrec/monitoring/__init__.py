@@ -1,0 +1,1 @@
+"""What a site tells those who run it: its logs and its metrics."""
