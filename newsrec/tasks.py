@@ -1,31 +1,14 @@
-"""Celery's tasks. `newsrec.celery` says when each runs, and on which queue."""
+"""Celery's tasks. `newsrec.celery` says when each runs, and on which queue.
 
+Each imports its own work, so that a process loads only what its queue needs, and beat none of it.
+"""
+
+import gc
 from typing import Any
 
-from newsrec.celery import app
-from newsrec.feeds.rounds import FEEDS
-from newsrec.highlights.rounds import HIGHLIGHTS
-from newsrec.jobs import related
-from newsrec.jobs.experiments import EXPERIMENTS
-from newsrec.jobs.graph import GRAPH_CHANGES
-from newsrec.jobs.hot import HOT
-from newsrec.jobs.model import MODEL, MODEL_IF_DUE
-from newsrec.jobs.nightly import NIGHTLY
-from newsrec.jobs.pacing import PACING
-from newsrec.jobs.rollups import ROLLUPS
-from newsrec.jobs.sql_rule import SQL_RULE
-from newsrec.jobs.trends import TRENDS
-from newsrec.push import fan_out
-from newsrec.push.offers import Occasion
-from newsrec.storage.lease import Lease
+from celery.signals import worker_before_create_process
 
-# By the names on the roster. Asked for by hand, training doesn't wait until it is due, and
-# related lists are left to the worker that has their indexes.
-ON_DEMAND = {
-    job.name: job for job in (*NIGHTLY, FEEDS, PACING, ROLLUPS, MODEL, SQL_RULE, HIGHLIGHTS)
-}
-ON_DEMAND |= {job.name: job for job in (GRAPH_CHANGES, TRENDS, EXPERIMENTS)}
-ON_DEMAND[related.TURN.name] = related.RELATED
+from newsrec.celery import app
 
 # Fan-out is safe to run twice, so it is acknowledged once done, and tried again if a store fails.
 _fan_out_task = app.task(
@@ -33,8 +16,17 @@ _fan_out_task = app.task(
 )
 
 
+@worker_before_create_process.connect
+def _share_memory(**_: object) -> None:
+    """A collection in the child would write to every page that it shares with its parent."""
+    gc.freeze()
+
+
 @app.task
 def nightly() -> None:
+    from newsrec.jobs.nightly import NIGHTLY
+    from newsrec.storage.lease import Lease
+
     with Lease("nightly").taken(wait=False) as mine:
         for job in NIGHTLY if mine else ():
             job.run()
@@ -42,80 +34,115 @@ def nightly() -> None:
 
 @app.task
 def train_model() -> None:
+    from newsrec.jobs.model import MODEL_IF_DUE
+
     MODEL_IF_DUE.run_unless_running()
 
 
 @app.task
 def run_sql_rule() -> None:
+    from newsrec.jobs.sql_rule import SQL_RULE
+
     SQL_RULE.run_unless_running()
 
 
 @app.task
 def send_highlights() -> None:
+    from newsrec.highlights.rounds import HIGHLIGHTS
+
     HIGHLIGHTS.run_unless_running()
 
 
 @app.task
 def refresh_hot() -> None:
+    from newsrec.jobs.hot import HOT
+
     HOT.run_unless_running()
 
 
 @app.task
 def refresh_related() -> None:
+    from newsrec.jobs import related
+
     related.take_turn_as_worker()
 
 
 @app.task
 def poll_feeds() -> None:
+    from newsrec.feeds.rounds import FEEDS
+
     FEEDS.run_unless_running()
 
 
 @app.task
 def pace() -> None:
+    from newsrec.jobs.pacing import PACING
+
     PACING.run_unless_running()
 
 
 @app.task
 def count_experiments() -> None:
+    from newsrec.jobs.experiments import EXPERIMENTS
+
     EXPERIMENTS.run_unless_running()
 
 
 @app.task
 def roll_up() -> None:
+    from newsrec.jobs.rollups import ROLLUPS
+
     ROLLUPS.run_unless_running()
 
 
 @app.task
 def merge_follows() -> None:
+    from newsrec.jobs.graph import GRAPH_CHANGES
+
     GRAPH_CHANGES.run_unless_running()
 
 
 @app.task
 def refresh_trends() -> None:
+    from newsrec.jobs.trends import TRENDS
+
     TRENDS.run_unless_running()
 
 
 @_fan_out_task
 def notify(occasion: list[Any], readers: list[int], wide: bool) -> None:
+    from newsrec.push import fan_out
+    from newsrec.push.offers import Occasion
+
     fan_out.notify(Occasion(*occasion), readers, wide)
 
 
 @_fan_out_task
 def sweep(occasion: list[Any], account: int | None, partition: int, count: int, after: int) -> None:
+    from newsrec.push import fan_out
+    from newsrec.push.offers import Occasion
+
     fan_out.sweep(Occasion(*occasion), account, partition, count, after)
 
 
 @_fan_out_task
 def reach_others(occasion: list[Any]) -> None:
+    from newsrec.push import fan_out
+    from newsrec.push.offers import Occasion
+
     fan_out.reach_others(Occasion(*occasion))
 
 
 @_fan_out_task
 def release(partition: int, count: int) -> None:
+    from newsrec.push import fan_out
+
     fan_out.release(partition, count)
 
 
 @app.task
 def run_job(name: str) -> None:
     """For the desk's button."""
+    from newsrec.jobs.on_demand import ON_DEMAND
+
     ON_DEMAND[name].run_unless_running()

@@ -1,5 +1,6 @@
 """Runs the product as its users do: as commands, in a home of the test's own."""
 
+import re
 import socket
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from newsrec.runtime.child import environment, python
 from newsrec.runtime.variables import variable
 
 Result = TypeVar("Result")
+_UP = re.compile("newsrec is (ready at|running:)")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Installation:
         self.environment = environment() | {
             variable(name): str(value) for name, value in {"home": home, **settings}.items()
         }
+        # With it, each of a site's processes would compile the project's sources again.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
         command = python("newsrec", *map(str, arguments))
@@ -61,7 +65,7 @@ class Installation:
             )
             site = Running(f"http://127.0.0.1:{port}", process, Path(log.name))
             try:
-                eventually(lambda: "is ready at" in site.output or process.poll() is not None, 180)
+                eventually(lambda: _UP.search(site.output) or process.poll() is not None, 180)
                 assert process.poll() is None
                 yield site
             finally:

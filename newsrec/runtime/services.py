@@ -1,22 +1,29 @@
 """The processes that make up a running site."""
 
+from collections.abc import Collection
+
 from newsrec.celery import BATCH, LIVE, push_queue
 from newsrec.config import Config
 from newsrec.runtime.child import python
 from newsrec.runtime.listening import listening_address
 from newsrec.runtime.supervisor import Service
 
+PARTS = ("web", "stream", "live", "batch", "scheduler", "courier", "push")
+_BATCH_KILOBYTES = 400_000
 
-def site_services(config: Config) -> list[Service]:
-    return [
-        Service("web server", _web_server(config)),
-        Service("stream", python("newsrec", "stream")),
-        Service("live worker", _worker(LIVE, "--pool=solo")),
-        Service("batch worker", _batch_worker()),
-        Service("scheduler", _celery("beat")),
-        Service("courier", python("newsrec", "courier")),
-        *(each for partition in range(config.push_partitions) for each in _push_workers(partition)),
-    ]
+
+def site_services(config: Config, parts: Collection[str] = PARTS) -> list[Service]:
+    partitions = range(config.push_partitions)
+    by_part = {
+        "web": [Service("web server", _web_server(config))],
+        "stream": [Service("stream", python("newsrec", "stream"))],
+        "live": [Service("live worker", _worker(LIVE, "--pool=solo"))],
+        "batch": [Service("batch worker", _batch_worker())],
+        "scheduler": [Service("scheduler", _celery("beat"))],
+        "courier": [Service("courier", python("newsrec", "courier"))],
+        "push": [each for partition in partitions for each in _push_workers(partition)],
+    }
+    return [service for part in PARTS if part in parts for service in by_part[part]]
 
 
 def _push_workers(partition: int) -> list[Service]:
@@ -44,9 +51,14 @@ def _web_server(config: Config) -> tuple[str, ...]:
 
 
 def _batch_worker() -> tuple[str, ...]:
-    # A process for each task gives the night's memory back, and `nice` lets pages go first.
-    # Each job runs once at a time, so the night and training leave a place for feeds.
-    return ("nice", "-n", "5", *_worker(BATCH, "--concurrency=3", "--max-tasks-per-child=1"))
+    options = (
+        # Each job runs once at a time, so the night and training leave a place for feeds.
+        "--concurrency=3",
+        # A process that has grown is replaced after its task, which gives the night's memory back.
+        f"--max-memory-per-child={_BATCH_KILOBYTES}",
+        "--include=newsrec.jobs.on_demand",  # once, for all of those processes
+    )
+    return ("nice", "-n", "5", *_worker(BATCH, *options))
 
 
 def _worker(queue: str, *options: str) -> tuple[str, ...]:

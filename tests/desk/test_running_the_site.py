@@ -10,6 +10,7 @@ from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from newsrec import tasks
 from newsrec.celery import BATCH, SCHEDULE, app
 from newsrec.engine import FEATURES
+from newsrec.jobs.on_demand import ON_DEMAND
 from newsrec.jobs.roster import ROSTER
 from newsrec.jobs.runs import Job
 from newsrec.models import ApiKey, FeedSource, JobRun
@@ -78,7 +79,7 @@ def test_the_desk_works_and_says_so_while_redis_is_down(site, eve, redis_down):
 
 def test_every_scheduled_task_is_on_the_roster():
     assert {duty.task for duty in ROSTER.values()} == SCHEDULE.keys()
-    assert ROSTER.keys() == tasks.ON_DEMAND.keys()
+    assert ROSTER.keys() == ON_DEMAND.keys()
 
 
 def test_a_job_is_run_now(site, eve):

@@ -20,8 +20,8 @@ class Command(HomeCommand):
     def handle(self, *, name: str, **options: Any) -> None:
         from newsrec.jobs import model
         from newsrec.jobs.nightly import NIGHTLY
+        from newsrec.jobs.on_demand import ON_DEMAND
         from newsrec.storage import roll_call
-        from newsrec.tasks import ON_DEMAND
 
         if name != "nightly" and name not in ON_DEMAND:
             raise UserError(

@@ -4,6 +4,7 @@ import logging
 import signal
 import sys
 import time
+from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
@@ -16,7 +17,7 @@ from newsrec.management.base import HomeCommand
 from newsrec.runtime import admin_account, embedded
 from newsrec.runtime.installation import alone_in
 from newsrec.runtime.listening import check_port_is_free, is_ready
-from newsrec.runtime.services import site_services
+from newsrec.runtime.services import PARTS, site_services
 from newsrec.runtime.supervisor import Service, Supervisor
 from newsrec.runtime.variables import variables_of
 
@@ -47,19 +48,27 @@ class Command(HomeCommand):
         docs = {each.name: each.setting.doc for each in variables_of(Config)}
         for name, placeholder in _OPTIONS.items():
             parser.add_argument(f"--{name.replace('_', '-')}", metavar=placeholder, help=docs[name])
+        parser.add_argument(
+            "--only",
+            metavar="A,B",
+            type=_parts,
+            default=PARTS,
+            help=f"Run only these parts, of: {', '.join(PARTS)}.",
+        )
 
     def prepare(self, options: dict[str, Any]) -> None:
         """For a subclass: runs once the stores are up to date, before any service starts."""
 
     def services(self, options: dict[str, Any]) -> list[Service]:
-        return site_services(config())
+        return site_services(config(), options["only"])
 
     @contextmanager
     def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
         override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
         for number in _STOP_SIGNALS:
             signal.signal(number, _stop)
-        check_port_is_free(config())
+        if "web" in options["only"]:
+            check_port_is_free(config())
         with alone_in(config()), super().surroundings(options):
             yield
 
@@ -70,13 +79,24 @@ class Command(HomeCommand):
             self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
             self._say("It is shown only now. `newsrec admin reset-password` makes another.")
         with Supervisor(self.services(options)) as supervisor:
-            _wait_until_ready(supervisor)
-            self._say(f"newsrec is ready at {config().address}")
+            if "web" in options["only"]:
+                _wait_until_ready(supervisor)
+                self._say(f"newsrec is ready at {config().address}")
+            else:
+                supervisor.tend()
+                self._say(f"newsrec is running: {', '.join(options['only'])}")
             _tend_forever(supervisor)
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
         self.stdout.flush()
+
+
+def _parts(text: str) -> list[str]:
+    parts = [part.strip() for part in text.split(",")]
+    if unknown := [part for part in parts if part not in PARTS]:
+        raise ArgumentTypeError(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    return parts
 
 
 def _stop(number: int, frame: object) -> NoReturn:
