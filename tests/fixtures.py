@@ -10,7 +10,6 @@ import httpx
 import pytest
 from django.core.management import call_command
 from django.db import connections
-from redis import Redis
 from sqlalchemy import delete
 
 from newsrec import clock, storage
@@ -27,6 +26,7 @@ from newsrec.runtime.variables import variable
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
+from newsrec.storage.redis_servers import Servers
 from newsrec_core.time import HOUR
 
 
@@ -139,13 +139,8 @@ def redis_down(tmp_path):
 
     @contextmanager
     def down():
-        nowhere = Redis(unix_socket_path=str(tmp_path / "gone"), retry=None)
-        with mock.patch.object(redis, "client", lambda: nowhere):
-            redis.script.cache_clear()
-            try:
-                yield
-            finally:
-                redis.script.cache_clear()
+        with mock.patch.object(redis, "_servers", Servers(f"unix://{tmp_path}/gone")):
+            yield
 
     return down
 

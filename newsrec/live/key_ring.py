@@ -1,6 +1,7 @@
 """A process's copy of the API keys."""
 
 from newsrec.models import ApiKey
+from newsrec.storage import promptly
 
 _VALID = ApiKey.objects.filter(revoked_at=None)
 
@@ -15,4 +16,4 @@ class KeyRing:
     def find(self, key: str) -> ApiKey | None:
         """An unknown key is looked up, so that a new one works at once."""
         digest = ApiKey.digest_of(key)
-        return self._keys.get(digest) or _VALID.filter(digest=digest).first()
+        return self._keys.get(digest) or promptly.sql(_VALID.filter(digest=digest).first)

@@ -16,7 +16,7 @@ from newsrec.live.mirror import Mirror
 from newsrec.live.rehearsal import rehearse
 from newsrec.runtime.home import Home
 from newsrec.runtime.locks import after_the_first
-from newsrec.storage import roll_call
+from newsrec.storage import patience, roll_call
 from newsrec.storage.lease import Lease
 
 PATIENCE_SECONDS = 30
@@ -54,6 +54,7 @@ def start() -> None:
 
     If a store is down it returns all the same, and /readyz says that it isn't ready.
     """
+    patience.current = patience.OF_A_WEB_PROCESS
     warm_up()
     threading.Thread(target=_run, daemon=True).start()
     ready.wait(PATIENCE_SECONDS)

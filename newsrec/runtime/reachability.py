@@ -6,7 +6,7 @@ The drivers are imported only when needed, since each adds to every command's st
 import re
 
 from newsrec.config import Config
-from newsrec.errors import UserError
+from newsrec.errors import StoreDown, UserError
 from newsrec.runtime.programs import MONGODB, REDIS, Program, version_in
 
 _TIMEOUT_SECONDS = 3
@@ -31,6 +31,8 @@ def store_failure(error: Exception) -> UserError | None:
     import sqlalchemy.exc
 
     match error:
+        case StoreDown():
+            store = error.store
         case redis.ConnectionError() | redis.TimeoutError():
             store = "Redis"
         case pymongo.errors.ConnectionFailure():

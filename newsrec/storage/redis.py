@@ -1,54 +1,69 @@
-"""The connection to Redis, and how keys are named."""
+"""The way to Redis, and how keys are named."""
 
+import os
 import zlib
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from hashlib import sha1
 from typing import Any
 
 from django.conf import settings
-from redis import Redis
-from redis.backoff import NoBackoff
-from redis.commands.core import Script
 from redis.exceptions import NoScriptError
-from redis.retry import Retry
+
+from newsrec.storage.redis_servers import Servers
 
 FORMAT = 1  # part of every key; all of Redis is rebuilt, so a new format needs no migration
 SHARDS = 16
 
+_servers = Servers()
 
-@cache
+
+def reconnect() -> None:
+    """Start afresh, with no connections and no breaker open."""
+    global _servers
+    _servers = Servers()
+
+
+os.register_at_fork(after_in_child=reconnect)
+
+
 def client() -> Any:
-    """It never retries: a script that timed out may have run, and a page has no time to wait."""
-    return Redis.from_url(
-        settings.REDIS_URL,
-        protocol=2,
-        socket_timeout=10,
-        socket_connect_timeout=1,
-        retry=Retry(NoBackoff(), 0),
-    )
-
-
-@cache
-def script(source: str) -> Script:
-    return Script(client(), source)
+    """redis-py's, for a server or a cluster. A command or a transaction keeps to one slot."""
+    return _servers.client()
 
 
 def call(*command: bytes | str | int) -> Any:
-    """For a page's two commands. The client's own way round takes as long as Redis does."""
-    pool = client().connection_pool
-    connection = pool.get_connection()
-    try:
-        connection.send_command(*command, check_health=False)
-        return connection.read_response()
-    finally:
-        pool.release(connection)
+    """A page's command, whose first argument is a key. The reply is raw, and soon given up on.
+
+    It must do no harm if it runs twice, or after it was given up on.
+    """
+    line = _servers.lines.only
+    return line.ask(command) if line else _servers.route(command)
 
 
-def run(source: str, keys: list[str], values: list[Any]) -> Any:
-    """A script, by `call`."""
+def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
+    """A page's script."""
     try:
-        return call("EVALSHA", script(source).sha, len(keys), *keys, *values)
+        return call("EVALSHA", _digest(source), len(keys), *keys, *values)
     except NoScriptError:
-        return script(source)(keys, values)
+        return call("EVAL", source, len(keys), *keys, *values)
+
+
+def script(source: str) -> Callable[[Sequence[str], Sequence[Any]], Any]:
+    """Any other script, to be called with its keys and values."""
+    return partial(_evaluate, source)
+
+
+def _evaluate(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
+    try:
+        return client().evalsha(_digest(source), len(keys), *keys, *values)
+    except NoScriptError:  # SCRIPT LOAD would need every server of a cluster to be up
+        return client().eval(source, len(keys), *keys, *values)
+
+
+@cache
+def _digest(source: str) -> str:
+    return sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
 def key(slot: str | int, name: str) -> str:

@@ -19,7 +19,7 @@ class Progress(NamedTuple):
 
 def load(number: int) -> Numbers:
     """Empty if the article has no stored list."""
-    return np.frombuffer(redis.client().hget(_key("lists"), number) or b"", np.int32)
+    return np.frombuffer(redis.call("HGET", _key("lists"), int(number)) or b"", np.int32)
 
 
 def save(lists: Mapping[int, Sequence[int]]) -> None:

@@ -18,4 +18,4 @@ return 1
 def admit(key_number: int, minute: int, bucket: str, *, in_all: int, in_bucket: int) -> bool:
     """Count one more request, unless that would pass a limit."""
     counts = redis.key(f"key-{key_number}", f"requests:{minute}")
-    return bool(redis.script(_ADMIT)([counts], [bucket, in_all, in_bucket]))
+    return bool(redis.run(_ADMIT, [counts], [bucket, in_all, in_bucket]))

@@ -1,0 +1,47 @@
+"""A circuit breaker: once a server has failed to answer, nobody waits for it but one thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_PAUSE_SECONDS = 0.25
+_LONGEST_SECONDS = 60  # so that a server which is gone for good, and never asked for, costs nothing
+
+logger = logging.getLogger(__name__)
+
+
+class Breaker:
+    """It closes as soon as `probe` returns, so a stall costs no more than its own length."""
+
+    def __init__(self, name: str, probe: Callable[[], object]) -> None:
+        self.is_open = False
+        self._name, self._probe = name, probe
+        self._silent_since = 0.0
+        self._changes = threading.Condition()
+
+    def trip(self, waited: float = 0) -> None:
+        """The server hasn't answered for `waited` seconds."""
+        with self._changes:
+            if not self.is_open:
+                self.is_open, self._silent_since = True, time.monotonic() - waited
+                threading.Thread(target=self._watch, name="breaker", daemon=True).start()
+
+    def closes_within(self, seconds: float) -> bool:
+        """Waits, until that long after the server fell silent."""
+        with self._changes:
+            left = self._silent_since + seconds - time.monotonic()
+            return self._changes.wait_for(lambda: not self.is_open, left)
+
+    def _watch(self) -> None:
+        logger.warning("%s doesn't answer", self._name)
+        while time.monotonic() < self._silent_since + _LONGEST_SECONDS:
+            with suppress(Exception):
+                self._probe()
+                logger.info("%s is no longer waited for", self._name)
+                break
+            time.sleep(_PAUSE_SECONDS)
+        with self._changes:
+            self.is_open = False
+            self._changes.notify_all()
