@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from newsrec.ingest.times import format_time
 from newsrec.models import (
+    Cue,
     Follow,
     Held,
     Notification,
@@ -36,6 +37,7 @@ def merge(source_id: str, target_id: str) -> None:
         target.shares_activity &= source.shares_activity
         target.push_off_at = target.push_off_at or source.push_off_at
         target.save(update_fields=["name", "shares_activity", "push_off_at"])
+        _rename_in_notifications(source, target)
         for part in in_parts(_relations_moved(source, target), changes.AT_ONCE):
             changes.apply(part)
         for model in (Notification, Held):
@@ -97,6 +99,32 @@ def _relations_moved(source: SocialAccount, target: SocialAccount) -> list[Chang
             reader_id, other_id = (target.id if id == source.id else id for id in ids)
             moved.append(Change(reader_id, other_id, relation, time=since))
     return [change for change in moved if not change.fault]
+
+
+def _rename_in_notifications(source: SocialAccount, target: SocialAccount) -> None:
+    """Only those who have followed the source, or one of its followers, have been told of it."""
+
+    def having_followed(others: Any) -> Q:
+        now, once = (
+            Q(reader__in=model.objects.filter(other__in=others).values("reader"))
+            for model in (Follow, Unfollow)
+        )
+        return now | once
+
+    followers = Follow.objects.filter(other=source).values("reader")
+    for model in (Notification, Held):
+        about = model.objects.filter(account=source.number).exclude(reader=target)
+        about.filter(having_followed([source.pk]) | having_followed(followers)).update(
+            account=target.number
+        )
+        theirs = model.objects.filter(having_followed([source.pk])).exclude(reader=target)
+        likely = theirs.filter(context__icontains=str(source.number))  # as text, so 12 finds 123
+        for pk, context in list(likely.values_list("pk", "context")):
+            if source.number in context:
+                renamed = (target.number if each == source.number else each for each in context)
+                model.objects.filter(pk=pk).update(context=list(dict.fromkeys(renamed)))
+    Cue.objects.filter(actor=source).update(actor=target)
+    Cue.objects.filter(account=source).update(account=target)
 
 
 def _others(model: Any, reader: SocialAccount, *times: str) -> list[dict[str, Any]]:

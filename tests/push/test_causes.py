@@ -53,6 +53,18 @@ def test_friends_who_follow_an_account_are_news_unless_the_reader_does_too(site,
     assert inbox(site) == []
 
 
+def test_a_merged_friend_stays_in_the_notifications_that_name_them(site, friends):
+    follow(site, "b1>c", "b2>c")
+    like(site, "a000", "b1", "b2")
+    assert inbox(site) == [("c", ["b1", "b2"]), ("a000", ["b1", "b2"])]
+    for source, target in (("b1", "bea"), ("c", "cat")):
+        set_up(site, target, name=target)
+        site.http.post(f"/readers/{target}/merge", json={"from": source}).raise_for_status()
+    assert inbox(site) == [("cat", ["bea", "b2"]), ("a000", ["bea", "b2"])]
+    site.http.post("/readers/bea/merge", json={"from": "b2"}).raise_for_status()
+    assert inbox(site) == [("cat", ["bea"]), ("a000", ["bea"])]
+
+
 def test_likes_that_come_before_their_article_count_when_it_does(site, friends, pass_time):
     like(site, "late", "b1", "b2")
     pass_time(1000)
