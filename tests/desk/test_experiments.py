@@ -55,3 +55,11 @@ def test_an_editor_starts_a_holdback_and_a_receiver_side_test(site, eve):
     said = form(eve, name="year", kind="holdback", arm0_share=5, arm1_share=95)
     assert "Fixed as they were at the start" in words_of(said)
     assert "Recommended to nobody" in words_of(form(eve, name="writers", kind="author"))
+
+
+def test_arms_whose_names_are_swapped_keep_the_shares_and_settings_beside_them(site, eve):
+    form(eve, name="runs", arm0_share=80, arm1_share=20, arm1_settings="longest_run = 1")
+    path = f"experiments/{Experiment.objects.get().pk}/edit/"
+    form(eve, path, arm0_name="new", arm1_name="control")
+    arms = [(arm.name, arm.share, arm.settings) for arm in Experiment.objects.get().plan.arms]
+    assert arms == [("new", 0.8, {}), ("control", 0.2, {"longest_run": "1"})]

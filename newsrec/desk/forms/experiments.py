@@ -133,7 +133,7 @@ class ExperimentForm(DeskForm):
         }
 
     def _arms_given(self, unit: str) -> Iterator[dict[str, Any]]:
-        known = {arm.name: arm for arm in self.stored.plan.arms} if self.stored else {}
+        stored = self.stored.plan.arms if self.stored else ()
         for place in range(len(self.arms())):
             arm = {name: self.cleaned_data[f"arm{place}_{name}"] for name in _arm_fields()}
             if not any(arm.values()):
@@ -145,7 +145,7 @@ class ExperimentForm(DeskForm):
             arm |= {"share": arm["share"] / 100, "settings": settings}
             arm["held_back"] = unit != "reader" and not place
             # What is untouched stays exactly as it was stored, or the count would start afresh.
-            same = asdict(known[arm["name"]]) if arm["name"] in known else {}
+            same = asdict(stored[place]) if place < len(stored) else {}
             untouched = (
                 n for n in ("share", "settings") if f"arm{place}_{n}" not in self.changed_data
             )
