@@ -6,15 +6,17 @@ from django.urls.converters import IntConverter
 from newsrec.desk import records  # noqa: F401 (it registers its lists with the site)
 from newsrec.desk.site import desk
 from newsrec.desk.views import (
-    access,
     article,
     articles,
     breaking,
     experiments,
     feeds,
     jobs,
+    keys,
+    models,
     offline,
     overview,
+    people,
     readers,
     rules,
     settings,
@@ -65,13 +67,13 @@ _ROUTES = [
     path("jobs/", jobs.listing, name="jobs"),
     path("jobs/<slug:name>/run/", jobs.run, name="run_job"),
     path("jobs/<slug:name>/pause/", jobs.pause, name="pause_job"),
-    path("models/", jobs.models, name="models"),
-    path("models/<serial:number>/roll-back/", jobs.roll_back, name="roll_back"),
-    path("keys/", access.key_list, name="keys"),
-    path("keys/<serial:number>/revoke/", access.revoke, name="revoke_key"),
-    path("people/", access.person_list, name="people"),
-    path("people/<serial:number>/", access.person, name="person"),
-    path("people/<serial:number>/password/", access.reset_password, name="reset_password"),
+    path("models/", models.listing, name="models"),
+    path("models/<serial:number>/roll-back/", models.roll_back, name="roll_back"),
+    path("keys/", keys.listing, name="keys"),
+    path("keys/<serial:number>/revoke/", keys.revoke, name="revoke_key"),
+    path("people/", people.listing, name="people"),
+    path("people/<serial:number>/", people.person, name="person"),
+    path("people/<serial:number>/password/", people.reset_password, name="reset_password"),
 ]
 # The admin's look-ups serve widgets that the desk doesn't use.
 _UNUSED = ("index", "search", "autocomplete", "view_on_site")

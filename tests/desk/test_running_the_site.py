@@ -140,6 +140,15 @@ def test_a_key_is_shown_once_works_and_is_revoked(site, ada):
     assert trail("key")[1:] == ["ada created key cms", "ada revoked key cms"]
 
 
+def test_a_key_has_a_rate_limit_only_if_it_is_given_one_or_is_public(site, ada):
+    ada.post("keys/", name="free", role="server")
+    ada.post("keys/", name="slow", role="server", rate_limit=90)
+    ada.post("keys/", name="public", role="public", origins="https://example.com")
+    limits = dict(ApiKey.objects.values_list("name", "rate_limit"))
+    assert (limits["free"], limits["slow"], limits["public"]) == (None, 90, 6000)
+    assert "slow 90 requests a minute" in ada.reads("keys/")
+
+
 def test_a_public_key_needs_its_sites(site, ada):
     for origins in ("", "https://example.com/path"):
         assert ada.post("keys/", name="w", role="public", origins=origins).context["form"].errors

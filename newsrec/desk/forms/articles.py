@@ -1,4 +1,4 @@
-"""Finding articles, writing one, and naming one."""
+"""Writing an article, and naming one."""
 
 from typing import Any
 
@@ -7,50 +7,16 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from newsrec.actions.editing import NEW
-from newsrec.desk.browsing import ORDERS, STATES
 from newsrec.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
 from newsrec.desk.suggestions import suggesting
-from newsrec.ingest.columns import ARTICLES, LABEL_LENGTH
+from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.values import clean
 from newsrec.moments import as_moment, as_time
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.time import SECOND
 
-_AGES = {
-    "": "Any",
-    "1": "Up to an hour",
-    "6": "Up to 6 hours",
-    "24": "Up to a day",
-    "72": "Up to 3 days",
-    "168": "Up to a week",
-    "-168": "Over a week",
-    "-720": "Over 30 days",
-}
 _TIMES = ("published_at", "expires_at")
-
-
-class SelectionForm(DeskForm):
-    q = forms.CharField(label="Words or id", required=False, max_length=256)
-    section = forms.CharField(
-        required=False, max_length=LABEL_LENGTH, widget=suggesting("sections")
-    )
-    publisher = forms.CharField(
-        required=False, max_length=LABEL_LENGTH, widget=suggesting("publishers")
-    )
-    state = forms.ChoiceField(
-        required=False, choices={"": "Any"} | {state: state.capitalize() for state in STATES}
-    )
-    age = forms.TypedChoiceField(required=False, choices=_AGES, coerce=int, empty_value=None)
-    hot = forms.FloatField(label="Hot value from", required=False, min_value=0)
-    click_rate = forms.FloatField(
-        label="Click rate from, %", required=False, min_value=0, max_value=100
-    )
-    order = forms.ChoiceField(
-        required=False,
-        choices=[(sign + name, name) for name in ORDERS for sign in ("", "-")],
-        widget=forms.HiddenInput,
-    )
 
 
 class ArticleForm(DeskForm):

@@ -1,4 +1,4 @@
-"""A rule, and the question of why an article isn't showing."""
+"""A rule."""
 
 from typing import Any
 
@@ -8,10 +8,9 @@ from django.core.exceptions import ValidationError
 from newsrec.actions import rules
 from newsrec.actions.editing import NEW
 from newsrec.config import policy
-from newsrec.desk.forms.articles import ArticleField
 from newsrec.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
 from newsrec.desk.wording import ACTIONS, LISTS
-from newsrec.ingest.columns import EVENTS, READERS
+from newsrec.ingest.columns import READERS
 from newsrec.models import StoredRule
 from newsrec.models.stored_rule import BOOST, MUST_KNOW_POSITION, OPTIONS
 from newsrec.moments import as_moment, as_time
@@ -20,7 +19,7 @@ from newsrec.rules.groups import typical_members
 _TIMES = ("starts_at", "ends_at")
 
 
-def _groups() -> list[tuple[str, str]]:
+def group_choices() -> list[tuple[str, str]]:
     return [(name, name.capitalize()) for name in typical_members(policy())]
 
 
@@ -52,7 +51,7 @@ class RuleForm(DeskForm):
     publishers = LinesField()
     tags = LinesField()
     groups = forms.MultipleChoiceField(
-        required=False, choices=_groups, widget=forms.CheckboxSelectMultiple
+        required=False, choices=group_choices, widget=forms.CheckboxSelectMultiple
     )
     lists = forms.MultipleChoiceField(
         required=False, choices=LISTS, widget=forms.CheckboxSelectMultiple
@@ -105,18 +104,6 @@ class RuleForm(DeskForm):
             rules.check(self.rule)
         except ValidationError as error:
             self.add_error(None, error)
-
-
-class ReaderForm(DeskForm):
-    reader = ColumnField(READERS["id"], label="A reader’s id")
-
-
-class WhyForm(DeskForm):
-    article = ArticleField(label="Article")
-    group = forms.ChoiceField(required=False, choices=lambda: [("", "Everyone"), *_groups()])
-    reader = ColumnField(READERS["id"], label="Or one reader’s id", required=False)
-    region = ColumnField(EVENTS["region"])
-    surface = ColumnField(EVENTS["device"])
 
 
 def _as_shown(rule: StoredRule) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from newsrec import clock
 from newsrec.actions import editing
 from newsrec.actions.outcome import Outcome
 from newsrec.desk.browsing import Selection, browse
-from newsrec.desk.forms.articles import SelectionForm
 from newsrec.desk.forms.changes import CHANGES, Change
+from newsrec.desk.forms.selection import SelectionForm
 from newsrec.desk.gate import await_pages, page, show
 from newsrec.desk.rights import Right, actor_of
 from newsrec.desk.rows import numbers_in, rows_for

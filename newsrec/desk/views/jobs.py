@@ -1,7 +1,4 @@
-"""Jobs and their schedules, and the models that one of them trains."""
-
-from heapq import nlargest
-from typing import Any
+"""Jobs and their schedules."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,11 +11,6 @@ from newsrec.desk.job_status import job_statuses
 from newsrec.desk.rights import Right, actor_of
 from newsrec.jobs.roster import ROSTER, Duty
 from newsrec.moments import as_moment
-from newsrec.storage import rankers
-from newsrec.storage.mongo import Document
-
-MODELS_SHOWN = 30
-FEATURES_SHOWN = 10
 
 
 @page(get=Right.LOOK)
@@ -41,36 +33,7 @@ def pause(request: HttpRequest, name: str) -> HttpResponse:
     return redirect("admin:jobs")
 
 
-@page(get=Right.LOOK)
-def models(request: HttpRequest) -> HttpResponse:
-    serving = rankers.serving_version()
-    records = rankers.records()
-    shown = [r for place, r in enumerate(records) if place < MODELS_SHOWN or r["_id"] == serving]
-    reports = [_report(record, serving) for record in shown]
-    return show(request, "models", "Models", reports=reports, serving=serving)
-
-
-@page(post=Right.ADMINISTER)
-def roll_back(request: HttpRequest, number: int) -> HttpResponse:
-    serving = jobs.roll_back(actor_of(request), number)
-    now = f"Model {serving}" if serving else "The weighted score"
-    messages.success(request, f"Model {number} was rolled back. {now} serves.")
-    return redirect("admin:models")
-
-
 def _duty(name: str) -> Duty:
     if name not in ROSTER:
         raise Http404
     return ROSTER[name]
-
-
-def _report(record: Document, serving: int | None) -> dict[str, Any]:
-    status = "replaced" if record["status"] == rankers.LIVE else record["status"]
-    reliance = record["reliance"]
-    return record | {
-        "version": record["_id"],
-        "status": "serving" if record["_id"] == serving else status,
-        "leans_on": [
-            (name, reliance[name]) for name in nlargest(FEATURES_SHOWN, reliance, reliance.get)
-        ],
-    }

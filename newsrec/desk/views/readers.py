@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from coldstart.groups import groups_of
 from newsrec import clock, engine
 from newsrec.actions.suggested import by_als, by_rule
-from newsrec.desk.forms.rules import ReaderForm
+from newsrec.desk.forms.questions import ReaderForm
 from newsrec.desk.gate import page, show
 from newsrec.desk.rights import Right
 from newsrec.desk.rows import rows_for

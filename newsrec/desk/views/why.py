@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from coldstart.groups import groups_of
 from newsrec import clock
-from newsrec.desk.forms.rules import WhyForm
+from newsrec.desk.forms.questions import WhyForm
 from newsrec.desk.gate import page, require, show
 from newsrec.desk.rights import Right, rights_of
 from newsrec.desk.rows import row_of

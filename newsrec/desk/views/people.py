@@ -1,44 +1,20 @@
-"""Keys and people. A secret is shown once, in the answer to the request that made it."""
+"""The people at the desk. A password is shown once, in the answer to the request that made it."""
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from newsrec.actions import keys, people
+from newsrec.actions import people
 from newsrec.actions.people import Access
-from newsrec.desk.forms.access import AccessForm, KeyForm, NewPersonForm
+from newsrec.desk.forms.people import AccessForm, NewPersonForm
 from newsrec.desk.gate import page, show
 from newsrec.desk.rights import Right, actor_of
 from newsrec.errors import UserError
-from newsrec.models import ApiKey
-from newsrec.widget.tag import line_to_paste
 
 
 @page(get=Right.ADMINISTER, post=Right.ADMINISTER)
-def key_list(request: HttpRequest) -> HttpResponse:
-    form = KeyForm(request.POST or None)
-    if form.is_valid():
-        key = keys.create(actor=actor_of(request), **form.key_fields())
-        secrets = {f"The key {form.cleaned_data['name']}": key}
-        if form.cleaned_data["origins"]:
-            secrets["The line to paste into your pages"] = line_to_paste(key)
-        return show(request, "secret", "A new key", secrets=secrets, back="admin:keys")
-    working_first = ApiKey.objects.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
-    return show(request, "keys", "Keys", keys=working_first, form=form)
-
-
-@page(post=Right.ADMINISTER)
-def revoke(request: HttpRequest, number: int) -> HttpResponse:
-    key = get_object_or_404(ApiKey, pk=number)
-    keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
-    messages.success(request, f"{key.name} stops working within two seconds.")
-    return redirect("admin:keys")
-
-
-@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
-def person_list(request: HttpRequest) -> HttpResponse:
+def listing(request: HttpRequest) -> HttpResponse:
     form = NewPersonForm(request.POST or None)
     if form.is_valid():
         username = form.cleaned_data.pop("username")

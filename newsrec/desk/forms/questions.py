@@ -1,0 +1,20 @@
+"""What an editor may ask: who a reader is, and why an article isn't showing."""
+
+from django import forms
+
+from newsrec.desk.forms.articles import ArticleField
+from newsrec.desk.forms.fields import ColumnField, DeskForm
+from newsrec.desk.forms.rules import group_choices
+from newsrec.ingest.columns import EVENTS, READERS
+
+
+class ReaderForm(DeskForm):
+    reader = ColumnField(READERS["id"], label="A reader’s id")
+
+
+class WhyForm(DeskForm):
+    article = ArticleField(label="Article")
+    group = forms.ChoiceField(required=False, choices=lambda: [("", "Everyone"), *group_choices()])
+    reader = ColumnField(READERS["id"], label="Or one reader’s id", required=False)
+    region = ColumnField(EVENTS["region"])
+    surface = ColumnField(EVENTS["device"])
