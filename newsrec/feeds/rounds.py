@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from asgiref.sync import async_to_sync
@@ -16,7 +15,7 @@ from newsrec.feeds.poll import poll
 from newsrec.feeds.robots import Robots
 from newsrec.jobs.runs import Job
 from newsrec.models import FeedSource
-from newsrec_core.time import SECOND
+from newsrec.moments import as_moment
 
 SOURCES_AT_ONCE = 32
 # With the default limit of a request, a round then ends within its minute.
@@ -33,7 +32,7 @@ def poll_all(sources: Sequence[FeedSource], seconds: float = math.inf) -> Result
 
 
 def poll_due(time: int) -> str:
-    due = list(FeedSource.objects.filter(due_at__lte=datetime.fromtimestamp(time / SECOND, UTC)))
+    due = list(FeedSource.objects.filter(due_at__lte=as_moment(time)))
     results = poll_all(due, ROUND_SECONDS) if due else {}
     outcomes = [outcome for outcome in results.values() if outcome is not None]
     total = sum(outcomes, Outcome())

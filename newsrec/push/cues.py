@@ -12,10 +12,10 @@ from newsrec.push.recipients import every_policy
 from newsrec.social import accounts, sql
 from newsrec.storage import articles
 from newsrec.storage.log.database import in_parts
-from newsrec_core.time import DAY, HOUR
+from newsrec.text.document import STORY_REACH
+from newsrec_core.time import HOUR
 
 AT_ONCE = 500
-STORY_REACH = 6 * DAY  # no piece of a story is further than this from another
 
 
 def dispatch() -> bool:

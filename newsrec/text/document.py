@@ -6,6 +6,10 @@ from typing import Any
 
 from newsrec.text.arrays import Floats
 from newsrec.text.terms import Terms, count_terms
+from newsrec_core.time import DAY
+
+STORY_RADIUS = 3 * DAY  # no piece of a story is further than this from its first
+STORY_REACH = 2 * STORY_RADIUS  # or than this from any other
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from newsrec.text.document import Document
+from newsrec.text.document import STORY_RADIUS, Document
 from newsrec.text.index import TextIndex
-from newsrec_core.time import DAY
 
 _MIN_COSINE = 0.3
 # Without a tie to the first piece, a chain of similar pairs would swallow a whole topic.
 _MIN_COSINE_TO_FIRST = 0.2
 # Two headlines can be close by cosine on the strength of one word.
 _MIN_SHARED_WORDS = 3
-_DURATION = 3 * DAY
 
 
 def find_story(
@@ -34,7 +32,7 @@ def find_story(
         story = stories[other.copy_set]
         first = documents[story] if story in index else other
         if (
-            abs(article.published_at - first.published_at) <= _DURATION
+            abs(article.published_at - first.published_at) <= STORY_RADIUS
             and index.cosines(article.copy_set, [first.copy_set])[0] >= _MIN_COSINE_TO_FIRST
             and len(np.intersect1d(article.terms.words, other.terms.words)) >= _MIN_SHARED_WORDS
         ):

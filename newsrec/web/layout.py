@@ -9,11 +9,11 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
 from newsrec.config import config
+from newsrec.moments import as_moment
 from newsrec.push import inbox
 from newsrec.web import labels
 from newsrec.web.notices import claim_alerts
 from newsrec.web.visit import Visit, dispensable
-from newsrec.web.wording import as_datetime
 
 SECTIONS_IN_MENU = 10
 
@@ -30,7 +30,7 @@ def render_page(
         "site": config(),
         "visitor": visit.visitor,
         "languages": settings.LANGUAGES,  # each under its own name, so not translated
-        "today": as_datetime(visit.now),
+        "today": as_moment(visit.now),
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,
         "unread": unread,

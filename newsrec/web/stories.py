@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 from newsrec.engine import FILTERS
 from newsrec.models import StoryFollow
+from newsrec.text.document import STORY_REACH
 from newsrec.web.visit import Visit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
-from newsrec_core.time import DAY, NEVER
+from newsrec_core.time import NEVER
 from ranking import filters
 from ranking.rerank import one_of_each
-
-# Each piece is within three days of the story's first, so none is further than this from another.
-REACH = 6 * DAY
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ def _other_pieces(context: Context, article: Article) -> Numbers:
     if not article.story:
         return numbers()
     catalogue = context.catalogue
-    near = catalogue.everything.as_of(article.published_at + REACH, 2 * REACH)
+    near = catalogue.everything.as_of(article.published_at + STORY_REACH, 2 * STORY_REACH)
     pieces: Numbers = near[catalogue.story[near] == article.story]
     return pieces.compress(catalogue.copy_set[pieces] != (article.copy_of or article.number))
 

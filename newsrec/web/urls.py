@@ -8,7 +8,7 @@ from newsrec.web.views import (
     article,
     controls,
     explore,
-    feeds,
+    front,
     highlights,
     language,
     library,
@@ -32,8 +32,8 @@ register_converter(_Number, "number")
 register_converter(_Label, "label")
 
 urlpatterns = [
-    path("", feeds.front, name="front"),
-    path("hot", feeds.hot, name="hot"),
+    path("", front.front, name="front"),
+    path("hot", front.hot, name="hot"),
     path("explore", explore.explore, name="explore"),
     path("people", people.discover, name="people"),
     path("people/<slug:name>", people.own_list, name="own-list"),

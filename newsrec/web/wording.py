@@ -1,15 +1,16 @@
 """Times, reasons and languages, as a page gives them."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
-from django.utils import formats, timezone
+from django.utils import formats
 from django.utils.translation import gettext, ngettext, pgettext
 
+from newsrec.moments import as_moment
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
-from newsrec_core.time import DAY, HOUR, MINUTE
+from newsrec_core.time import DAY, HOUR, MINUTE, SECOND
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 _SCRIPTS = {"ja": "[\u3041-\u30ff]", "ko": "[\uac00-\ud7a3]", "zh": "[\u4e00-\u9fff]"}
@@ -21,7 +22,7 @@ class Moment(NamedTuple):
 
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
-        at = as_datetime(time)
+        at = as_moment(time // SECOND * SECOND)
         return cls(at, _ago(now - time) if now - time < 7 * DAY else _day(at))
 
 
@@ -37,10 +38,6 @@ def _ago(age: int) -> str:
 
 def _day(at: datetime) -> str:
     return formats.date_format(at, pgettext("a day, in Django's format", "j F Y"))
-
-
-def as_datetime(time: int) -> datetime:
-    return timezone.localtime(datetime.fromtimestamp(time // 1000, UTC))
 
 
 def in_words(reason: Reason, article: Article) -> str:

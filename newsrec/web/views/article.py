@@ -24,7 +24,7 @@ from newsrec.web.stories import Story
 from newsrec.web.teasers import Teaser, teaser
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import SURFACE, Visit, dispensable
-from newsrec.web.wording import Moment, as_datetime, language_of
+from newsrec.web.wording import Moment, language_of
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
@@ -80,7 +80,7 @@ def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
         "document": document,
         "bylines": [people.of_byline(byline) for byline in facts.bylines],
         "language": language_of(facts, document["title"]),
-        "published": as_datetime(facts.published_at),
+        "published": Moment.of(facts.published_at, visit.now).at,
         "paragraphs": prose.paragraphs(body, document["title"]),
         "paywalled": is_paywalled(document),
         "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
