@@ -27,6 +27,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.setting import Setting
 
 SETTINGS_FILE = "newsrec.env"
+EXTRA_SOURCES = ("sql_rule", "als")
 
 _URL_SCHEMES = {
     "redis_url": ("redis", "rediss", "unix"),
@@ -172,8 +173,8 @@ def config() -> Config:
 @cache
 def policy() -> Policy:
     read = read_settings(Policy, _variables())
-    if unknown := set(read.extra_sources) - {"sql_rule", "als"}:
-        raise invalid("extra_sources", "sql_rule, als or both", unknown.pop())
+    if unknown := set(read.extra_sources) - set(EXTRA_SOURCES):
+        raise invalid("extra_sources", f"any of {', '.join(EXTRA_SOURCES)}", unknown.pop())
     return read
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from newsrec.config import EXTRA_SOURCES
 from newsrec.engine import SOURCES
 from newsrec.errors import UserError
 from newsrec.models.tuning import TUNABLE
@@ -13,7 +14,7 @@ from newsrec_core.policy import Policy
 _VARIABLES = {variable.name: variable for variable in variables_of(Policy)}
 CHOICES = {
     "disabled_sources": [source.reason.source for source in SOURCES],
-    "extra_sources": ["sql_rule", "als"],
+    "extra_sources": list(EXTRA_SOURCES),
 }
 
 
