@@ -3,6 +3,12 @@
 from django.conf import settings
 
 from newsrec import wsgi
+from newsrec.config import config
 from newsrec.runtime.bridge import Bridge
 
-application = Bridge(wsgi.application, threads=4, body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+application = Bridge(
+    wsgi.application,
+    threads=4,
+    body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    mount=config().mount,
+)

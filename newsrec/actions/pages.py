@@ -8,21 +8,18 @@ from itertools import compress
 from typing import Literal, NamedTuple
 
 import orjson
-from django.db import DatabaseError
-from pymongo.errors import PyMongoError
 from redis import RedisError
-from sqlalchemy.exc import SQLAlchemyError
 
 from exposure.record import Exposure
 from exposure.served import with_page
 from newsrec import clock, engine
+from newsrec.errors import StoreDown
 from newsrec.experiments.variants import Treatment
-from newsrec.live import readers, suggestions
+from newsrec.live import readers
 from newsrec.live.mirror import Mirror
+from newsrec.monitoring.tally import DEGRADED_PAGES, tally
 from newsrec.rules.book import for_a_stranger
-from newsrec.social import circles
-from newsrec.storage import reader_states, results
-from newsrec.storage.reader_states import State
+from newsrec.storage import promptly, reader_states, results
 from newsrec_core.arrays import numbers
 from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context
@@ -75,6 +72,8 @@ def next_page(request: PageRequest, mirror: Mirror) -> Page:
         if not request.peek:
             mirror.unlogged.note(request.page, request.surface, slate.articles)
         page = Page(request_id, slate, degraded=True)
+    if page.degraded:
+        tally.count(DEGRADED_PAGES)
     return page._replace(arms=given.arms, external=given.external) if given.arms else page
 
 
@@ -84,9 +83,8 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
         key = f"{request.page}:{request.idempotency_key}"
     for _ in range(ATTEMPTS):
         state, earlier = reader_states.load_for_page(request.reader_id, key)
-        state = _as_whole_as_can_be(state)
-        [reader] = suggestions.attached([state.reader], given.policy)
-        query = _query(request, circles.attached(reader, given.policy), request_id)
+        state = readers.as_whole_as_can_be(state)
+        query = _query(request, readers.with_sources(state.reader, given.policy), request_id)
         policy = given.policy if state.whole else for_a_stranger(given.policy, query.region)
         if earlier:
             return _repeated(
@@ -104,13 +102,6 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
     raise Crowded
 
 
-def _as_whole_as_can_be(state: State) -> State:
-    try:
-        return state if state.whole else readers.made_whole([state])[0]
-    except (DatabaseError, SQLAlchemyError):
-        return state
-
-
 def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
     return request.query(reader, clock.now(), int(request_id[-8:], 16), surface=request.surface)
 
@@ -126,8 +117,8 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     except Exception:
         logger.exception("Ranking failed, so the stored list and the hot list serve")
     try:
-        stored = results.stored_list(request.reader_id)
-    except PyMongoError:
+        stored = promptly.mongodb(results.stored_list, request.reader_id)
+    except StoreDown:
         stored = []
     return engine.hot_page(query, snapshot, policy, stored)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import polars as pl
@@ -10,11 +11,12 @@ from exposure.history import Histories
 from exposure.served import combined
 from newsrec import clock
 from newsrec.config import policy
+from newsrec.errors import StoreDown
 from newsrec.event_rows import as_acts, owners
 from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.social import circles
-from newsrec.storage import exposure_queue, reader_states
+from newsrec.storage import exposure_queue, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.reader_states import State
@@ -29,6 +31,28 @@ def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Read
     states = made_whole(reader_states.load(reader_ids))
     suggested = suggestions.attached([state.reader for state in states], under)
     return [circles.attached(reader, under) for reader in suggested]
+
+
+def for_page(reader_id: str, policy: Policy) -> Reader:
+    """As `current`, but it waits little for Redis, and does without SQL if it must."""
+    state, _ = reader_states.load_for_page(reader_id, None)
+    return with_sources(as_whole_as_can_be(state).reader, policy)
+
+
+def with_sources(reader: Reader, policy: Policy) -> Reader:
+    """With what recall draws on, beyond the reader's own state."""
+    [reader] = suggestions.attached([reader], policy)
+    if reader.profile.follows:
+        with suppress(StoreDown):
+            return promptly.sql(circles.attached, reader, policy)
+    return reader
+
+
+def as_whole_as_can_be(state: State) -> State:
+    try:
+        return state if state.whole else promptly.sql(made_whole, [state])[0]
+    except StoreDown:
+        return state
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:

@@ -1,8 +1,8 @@
-"""Serves a WSGI application over ASGI, from a few threads.
+"""Serves a WSGI application over ASGI: pages on the lane, and all else from a few threads.
 
 Granian's own WSGI drops the raw path, which alone tells a slash in an id from one in a route;
-its ASGI keeps it. Here a request crosses to a thread and back once, where general adapters
-cross for each part of the request and of the answer.
+its ASGI keeps it. Here a request crosses to a thread and back at most once, where general
+adapters cross for each part of the request and of the answer.
 """
 
 import asyncio
@@ -11,9 +11,14 @@ import json
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from newsrec.runtime.lane import Lane
+from newsrec.runtime.traffic import Kind, Traffic
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -25,16 +30,32 @@ _BUFFER_BYTES = 256 * 1024
 class Bridge:
     """A body is read before it takes a thread, so that slow clients can't use them all up."""
 
-    def __init__(self, application: WSGIApplication, *, threads: int, body_limit: int) -> None:
+    def __init__(
+        self, application: WSGIApplication, *, threads: int, body_limit: int, mount: str = ""
+    ) -> None:
+        """Each kind of request that isn't a page has that many `threads`."""
         self._application = application
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="request")
+        self._traffic, self._lane = Traffic(mount), Lane()
+        self._threads = {
+            kind: ThreadPoolExecutor(threads, kind.name.lower())
+            for kind in Kind
+            if kind is not Kind.PAGE
+        }
         self._body_limit = body_limit
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by reader
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        body = await self._read_body(receive)
-        if body is None:
+        raw_path = scope["raw_path"].decode("latin-1")
+        kind, reader = self._traffic.sort(scope["method"], raw_path)
+        if kind is Kind.PAGE:
+            start, body = await self._in_turn(reader, _environ(scope, raw_path, b""))
+            await send(start)
+            await send(body)
             return
-        if len(body) > self._body_limit:
+        content = await self._read_body(receive)
+        if content is None:
+            return
+        if len(content) > self._body_limit:
             await _send_all(send, _too_large(self._body_limit))
             return
         loop = asyncio.get_running_loop()
@@ -42,9 +63,16 @@ class Bridge:
         def send_from_thread(messages: list[Message]) -> None:
             asyncio.run_coroutine_threadsafe(_send_all(send, messages), loop).result()
 
-        environ = _environ(scope, body)
-        rest = await loop.run_in_executor(self._threads, self._answer, environ, send_from_thread)
-        await _send_all(send, rest)
+        answer = partial(self._answer, _environ(scope, raw_path, content), send_from_thread)
+        await _send_all(send, await loop.run_in_executor(self._threads[kind], answer))
+
+    async def _in_turn(self, reader: str | None, environ: WSGIEnvironment) -> list[Message]:
+        """One reader's pages go one by one. Together, all but one would have to rank again."""
+        answer = partial(self._answer, environ, None)
+        if reader is None:
+            return await self._lane.run(answer)
+        async with self._turns.setdefault(reader, asyncio.Lock()):
+            return await self._lane.run(answer)
 
     async def _read_body(self, receive: Receive) -> bytes | None:
         """Up to a little past the limit. None if the client left before it had sent it all."""
@@ -59,9 +87,9 @@ class Bridge:
         return bytes(body)
 
     def _answer(
-        self, environ: WSGIEnvironment, send: Callable[[list[Message]], None]
+        self, environ: WSGIEnvironment, send: Callable[[list[Message]], None] | None
     ) -> list[Message]:
-        """Run the application. A long answer is sent as it comes; what is left is returned."""
+        """Run the application. A long answer may be sent as it comes; the rest is returned."""
         unsent: list[Message] = []
         buffer = bytearray()
 
@@ -75,7 +103,7 @@ class Bridge:
         try:
             for chunk in chunks:
                 buffer += chunk
-                if len(buffer) >= _BUFFER_BYTES:
+                if send and len(buffer) >= _BUFFER_BYTES:
                     send([*unsent, _body(buffer, more=True)])
                     unsent.clear()
                     buffer.clear()
@@ -112,8 +140,7 @@ def _too_large(limit: int) -> list[Message]:
     ]
 
 
-def _environ(scope: Message, body: bytes) -> WSGIEnvironment:
-    raw_path = scope["raw_path"].decode("latin-1")
+def _environ(scope: Message, raw_path: str, body: bytes) -> WSGIEnvironment:
     return {
         **_headers(scope["headers"]),
         # Counted here, since a chunked request declares none and Django would read nothing.

@@ -5,14 +5,16 @@ from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.handlers.exception import convert_exception_to_response
-from django.core.handlers.wsgi import WSGIHandler
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.urls import get_resolver
 
 from newsrec.config import Config
+from newsrec.runtime import lane
 from newsrec.runtime.proxies import Proxies
 
 _API = "/api/v1/"
 _API_DOCS = "/api/v1/docs"
-_PROBES = ("/healthz", "/readyz")
+_PROBES = ("/healthz", "/readyz", "/metrics")
 
 
 class Site:
@@ -33,7 +35,7 @@ class Site:
         environ["SCRIPT_NAME"] = self._mount
         if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
             environ["PATH_INFO"] = encoded
-            return self._bare(environ, start_response)
+            return (_on_the_lane if lane.is_on() else self._bare)(environ, start_response)
         environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
         return self._pages(environ, start_response)
 
@@ -50,6 +52,15 @@ class _BareHandler(WSGIHandler):
         self._template_response_middleware: list[object] = []
         self._exception_middleware: list[object] = []
         self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+
+
+def _on_the_lane(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Without Django's signals too, which look after SQL connections that the lane never has."""
+    request = WSGIRequest(environ)
+    view, _, ids = get_resolver().resolve(request.path_info)
+    response = view(request, **ids)
+    start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
+    return [response.content]
 
 
 def _encoded_path(environ: WSGIEnvironment) -> str:

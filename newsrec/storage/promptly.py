@@ -6,7 +6,7 @@ While one of its reads is overdue, the store isn't asked again.
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, TypeVarTuple
 
 from django import db
@@ -15,6 +15,7 @@ from pymongo.errors import PyMongoError
 from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.errors import StoreDown
+from newsrec.runtime import lane
 from newsrec.storage import patience
 
 Result = TypeVar("Result")
@@ -44,13 +45,14 @@ class _Readers:
         except self._failures as error:
             raise StoreDown(self._store, str(error)) from error
 
-    def aside(self, read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        seconds = patience.current.page_on_database
-        if seconds is None or _thread.is_reader:
+    def aside(
+        self, seconds: float | None, read: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        if _thread.is_reader or (seconds is None and not lane.is_on()):
             return self.here(read, *arguments)
         if not self._overdue:
             reading = self._threads.submit(lambda: self.here(_reconnecting, read, *arguments))
-            if wait([reading], seconds).done:
+            if lane.finishes_within(reading, seconds):
                 return reading.result()
             reading.cancel()
             self._overdue.add(reading)
@@ -73,10 +75,9 @@ _MONGODB = _Readers("MongoDB", PyMongoError)
 
 def sql(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
     """What `read` returns. Raises StoreDown if either SQL database fails or is late."""
-    if settings.LOG_DATABASE_URL.startswith("sqlite"):  # in WAL mode, no lock holds up a reader
-        return _SQL.here(read, *arguments)
-    return _SQL.aside(read, *arguments)
+    embedded = settings.LOG_DATABASE_URL.startswith("sqlite")  # no lock holds up a reader of a WAL
+    return _SQL.aside(None if embedded else patience.current.page_on_database, read, *arguments)
 
 
 def mongodb(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    return _MONGODB.aside(read, *arguments)
+    return _MONGODB.aside(patience.current.page_on_database, read, *arguments)

@@ -64,7 +64,7 @@ def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes
     """The state, and the page that this request got before, if it is a repeat."""
     if request_key is None:
         return _decode(reader_id, redis.call("GET", _key(reader_id))), None
-    value, page = redis.client().mget(_key(reader_id), _page_key(reader_id, request_key))
+    value, page = redis.call("MGET", _key(reader_id), _page_key(reader_id, request_key))
     return _decode(reader_id, value), page if value else None  # an erased reader has no pages
 
 

@@ -10,12 +10,15 @@ from typing import Any
 from django.conf import settings
 from redis.exceptions import NoScriptError
 
+from newsrec.runtime import lane
+from newsrec.storage.redis_nodes import Command
 from newsrec.storage.redis_servers import Servers
 
 FORMAT = 1  # part of every key; all of Redis is rebuilt, so a new format needs no migration
 SHARDS = 16
 
 _servers = Servers()
+_batch = lane.Batch[Command](lambda commands: _servers.ask(commands))
 
 
 def reconnect() -> None:
@@ -37,8 +40,10 @@ def call(*command: bytes | str | int) -> Any:
 
     It must do no harm if it runs twice, or after it was given up on.
     """
-    line = _servers.lines.only
-    return line.ask(command) if line else _servers.route(command)
+    reply = _batch.ask(command) if lane.is_on() else _servers.ask([command])[0]
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
 
 
 def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:

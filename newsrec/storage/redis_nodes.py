@@ -3,7 +3,7 @@
 import socket
 import ssl
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import hiredis
@@ -16,6 +16,7 @@ from newsrec.storage.breaker import Breaker
 Command = tuple[bytes | str | int, ...]
 
 _READ_BYTES = 64 * 1024
+_pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 class Node:
@@ -53,19 +54,15 @@ class Line:
         self.node, self._breaker = node, node.breaker
         self._connection: Any = None
 
-    def ask(self, command: Command) -> Any:
+    def ask(self, commands: Sequence[Command]) -> list[Any]:
+        """In one round trip. A reply may be an error."""
         if self._breaker.is_open:
             raise TimeoutError(f"{self.node.name} doesn't answer")
         if fresh := self._connection is None:
             self._open()
         try:
-            self._socket.sendall(hiredis.pack_command(command))
-            while received := self._socket.recv(_READ_BYTES):
-                self._reader.feed(received)
-                if (reply := self._reader.gets()) is not False:
-                    break
-            else:
-                raise ConnectionResetError("it closed the connection")
+            self._socket.sendall(b"".join(map(_pack, commands)))
+            return [self._reply() for _ in commands]
         except BaseException as error:
             self._connection.disconnect()
             self._connection = None
@@ -75,9 +72,13 @@ class Line:
                 raise
             if fresh:
                 raise ConnectionError(f"{self.node.name}: {error}") from None
-            return self.ask(command)  # it was closed while idle, as by a restart
-        if isinstance(reply, RedisError):
-            raise reply
+            return self.ask(commands)  # it was closed while idle, as by a restart
+
+    def _reply(self) -> Any:
+        while (reply := self._reader.gets()) is False:
+            if not (received := self._socket.recv(_READ_BYTES)):
+                raise ConnectionResetError("it closed the connection")
+            self._reader.feed(received)
         return reply
 
     def _open(self) -> None:

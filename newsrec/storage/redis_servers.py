@@ -1,7 +1,8 @@
 """The Redis that a URL names: one server, or the cluster that it belongs to."""
 
 import threading
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,7 @@ from django.conf import settings
 from redis import Connection, ConnectionError, ConnectionPool, Redis, RedisCluster, TimeoutError
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
-from redis.exceptions import AskError, RedisClusterException, TryAgainError
+from redis.exceptions import AskError, RedisClusterException, RedisError, TryAgainError
 from redis.retry import Retry
 
 from newsrec.storage import patience
@@ -32,7 +33,7 @@ class Servers:
         self._url = url
         self._nodes: dict[Address, Node] = {}
         self._client: Any = None
-        self.lines = _Lines()
+        self._lines = _Lines()
 
     @cached_property
     def _options(self) -> dict[str, Any]:
@@ -50,25 +51,45 @@ class Servers:
             self._client = self._connect()
         return self._client
 
-    def route(self, command: Command) -> Any:
-        """Send a page's command down this thread's line to the server that has its key."""
-        if self._client is None and (named := self._node(self._named)).breaker.is_open:
-            raise TimeoutError(f"{named.name} doesn't answer")
-        client = self.client()
-        if isinstance(client, Redis):
-            self.lines.only = Line(self._node(self._named))
-            return self.lines.only.ask(command)
-        primary = client.get_node_from_key(command[3 if command[0] in _SCRIPTS else 1])
-        address = (primary.host, primary.port)
-        if (line := self.lines.by_address.get(address)) is None:
-            line = self.lines.by_address[address] = Line(self._node(address))
+    def ask(self, commands: Sequence[Command]) -> list[Any]:
+        """Send pages' commands down this thread's lines. A reply may be an error."""
+        if self._lines.only is None:
+            if self._client is None and (named := self._node(self._named)).breaker.is_open:
+                raise TimeoutError(f"{named.name} doesn't answer")
+            if not isinstance(self.client(), Redis):
+                return self._ask_cluster(commands)
+            self._lines.only = Line(self._node(self._named))
+        return self._lines.only.ask(commands)
+
+    def _ask_cluster(self, commands: Sequence[Command]) -> list[Any]:
+        places: dict[Address, list[int]] = defaultdict(list)
+        for place, command in enumerate(commands):
+            primary = self._client.get_node_from_key(command[3 if command[0] in _SCRIPTS else 1])
+            places[primary.host, primary.port].append(place)
+        replies: dict[int, Any] = {}
+        for address, its in places.items():
+            answers = self._ask_node(address, [commands[place] for place in its])
+            replies.update(zip(its, answers, strict=True))
+        return [self._followed(command, replies[place]) for place, command in enumerate(commands)]
+
+    def _ask_node(self, address: Address, commands: Sequence[Command]) -> list[Any]:
+        """Its failure is the reply to its own commands alone."""
+        if (line := self._lines.by_address.get(address)) is None:
+            line = self._lines.by_address[address] = Line(self._node(address))
         try:
-            return line.ask(command)
-        except (AskError, TryAgainError):  # the slot has moved, or is moving
-            return client.execute_command(*command)
-        except ConnectionError:
-            line.node.breaker.trip(patience.current.redis)  # its probe finds who takes over
-            raise
+            return line.ask(commands)
+        except RedisError as error:
+            if isinstance(error, ConnectionError):
+                line.node.breaker.trip(patience.current.redis)  # its probe finds who takes over
+            return [error] * len(commands)
+
+    def _followed(self, command: Command, reply: Any) -> Any:
+        if not isinstance(reply, AskError | TryAgainError):  # the slot has moved, or is moving
+            return reply
+        try:
+            return self._client.execute_command(*command)
+        except RedisError as error:
+            return error
 
     def _connect(self) -> Any:
         options: dict[str, Any] = self._options | {

@@ -1,0 +1,34 @@
+"""Sorts requests by what they may wait for, so that one store's trouble holds up no other kind."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+_ON_THE_LANE = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
+_LISTS = r"api/v1/(?:articles/[^/]+/related|widget/picks|widget\.js)|metrics"
+
+
+class Kind(Enum):
+    PAGE = auto()  # needs only memory and Redis, or asks `promptly`
+    LIST = auto()  # may ask other stores, but soon gives up on them
+    READ = auto()
+    WRITE = auto()
+
+
+class Sorted(NamedTuple):
+    kind: Kind
+    reader: str | None = None  # whose page it is, as the path spells them
+
+
+class Traffic:
+    def __init__(self, mount: str = "") -> None:
+        prefix = f"(?:{re.escape(mount)})?/"
+        self._page = re.compile(f"{prefix}(?:{_ON_THE_LANE})").fullmatch
+        self._list = re.compile(f"{prefix}(?:{_LISTS})").fullmatch
+
+    def sort(self, method: str, raw_path: str) -> Sorted:
+        if method == "GET" and (page := self._page(raw_path)):
+            return Sorted(Kind.PAGE, page["reader"])
+        if self._list(raw_path):
+            return Sorted(Kind.LIST)
+        return Sorted(Kind.READ if method in ("GET", "HEAD", "OPTIONS") else Kind.WRITE)
