@@ -9,7 +9,8 @@ import django
 from django.core import management
 
 from newsrec import __version__
-from newsrec.config import config, enter_demo, policy
+from newsrec.config import SETTINGS_FILE, config, enter_demo, policy
+from newsrec.doctor.findings import fault, report
 from newsrec.errors import UserError
 
 INTERRUPTED = 130
@@ -38,13 +39,23 @@ def _run(arguments: list[str]) -> None:
         return
     if arguments[:1] == ["demo"]:
         enter_demo()
-    # A bad setting is reported now, rather than by whichever process first needs it.
-    config()
-    policy()
+    _check_settings(arguments)
     if arguments in ([], ["--help"], ["-h"], ["help"]):
         print(_overview())
     else:
         management.execute_from_command_line(["newsrec", *arguments])
+
+
+def _check_settings(arguments: list[str]) -> None:
+    """A bad one is reported now, rather than by whichever process first needs it."""
+    try:
+        config()
+        policy()
+    except UserError as error:
+        if arguments[:1] == ["doctor"]:  # Django, and so the command, can't start
+            fix = f"Correct it, in the environment or in the home's {SETTINGS_FILE}."
+            report([fault("settings", str(error), fix)], as_json="--json" in arguments)
+        raise
 
 
 def _overview() -> str:

@@ -192,6 +192,11 @@ def enter_demo() -> None:
     override({"home": str(_home() / "demo"), "demo": "true", "site_name": "Varnmouth Today"})
 
 
+def known_variables() -> list[str]:
+    groups = (Config, Policy, OfflineSettings)
+    return [variable(setting.name) for group in groups for setting in variables_of(group)]
+
+
 def _home() -> Path:
     return Path(os.environ.get(variable("home")) or Config().home).expanduser().resolve()
 
@@ -206,8 +211,7 @@ def _read_file(path: Path) -> dict[str, str]:
         values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise UserError(f"Can't read the settings in {path}: {error}") from error
-    groups = (Config, Policy, OfflineSettings)
-    known = [variable(setting.name) for group in groups for setting in variables_of(group)]
+    known = known_variables()
     for name in values:
         if name not in known:
             close = get_close_matches(name, known, n=1)

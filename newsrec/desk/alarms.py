@@ -1,7 +1,7 @@
-"""What is wrong with the site just now. Every page of the desk starts with it."""
+"""What is wrong with the site just now. The desk starts each page with it; `doctor` adds fixes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from django.urls import reverse
 from django.utils.text import Truncator
@@ -11,8 +11,8 @@ from newsrec.config import config
 from newsrec.desk.job_status import job_statuses
 from newsrec.models import FeedSource
 from newsrec.moments import as_moment
+from newsrec.monitoring.backlogs import fold_lag
 from newsrec.runtime.reachability import store_failure
-from newsrec.storage import signal_feed
 from newsrec.storage.log import events, stretches
 from newsrec_core.time import MINUTE
 
@@ -20,7 +20,11 @@ FOLD_PATIENCE = 5 * MINUTE
 FEEDS_NAMED = 3
 
 
+Kind: TypeAlias = Literal["store", "silence", "fold", "failed", "paused", "late", "feeds"]
+
+
 class Alarm(NamedTuple):
+    kind: Kind
     heading: str
     detail: str
     link: str = ""
@@ -34,7 +38,7 @@ def alarms(now: int) -> list[Alarm]:
         except Exception as error:
             if not (failure := store_failure(error)):
                 raise
-            found.append(Alarm("A store is out of reach.", str(failure)))
+            found.append(Alarm("store", "A store is out of reach.", str(failure)))
     return list(dict.fromkeys(found))
 
 
@@ -42,14 +46,15 @@ def _events(now: int) -> Iterator[Alarm]:
     latest = stretches.arrival_after(events.last_sequence() - 1)
     if latest is None:
         advice = "Pages can’t learn until your site sends events, or a file of them is imported."
-        yield Alarm("No event has arrived yet.", advice)
+        yield Alarm("silence", "No event has arrived yet.", advice)
     elif now - latest > config().silence_minutes * MINUTE:
         advice = "Pages are ranked by old reading. Check whatever sends your events."
-        yield Alarm(f"No event has arrived for {_since(latest, now)}.", advice)
-    waiting = stretches.arrival_after(signal_feed.head().events)
-    if waiting is not None and now - waiting > FOLD_PATIENCE:
+        yield Alarm("silence", f"No event has arrived for {_since(latest, now)}.", advice)
+    if (lag := fold_lag(now)) > FOLD_PATIENCE:
         advice = "They are safe in the log. Check that the stream process is running."
-        yield Alarm(f"Events have waited {_since(waiting, now)} to reach the pages.", advice)
+        yield Alarm(
+            "fold", f"Events have waited {_since(now - lag, now)} to reach the pages.", advice
+        )
 
 
 def _jobs(now: int) -> Iterator[Alarm]:
@@ -57,16 +62,18 @@ def _jobs(now: int) -> Iterator[Alarm]:
     for each in statuses:
         if each.last and each.failed:
             why = Truncator(each.last.outcome).chars(200)
-            yield Alarm(f"The job {each.duty.job} failed.", why, link)
+            yield Alarm("failed", f"The job {each.duty.job} failed.", why, link)
     if paused := [each.duty.job for each in statuses if each.paused]:
-        yield Alarm("Jobs are paused:", f"{', '.join(paused)}.", link)
+        yield Alarm("paused", "Jobs are paused:", f"{', '.join(paused)}.", link)
     late = [
         f"{each.duty.job} (none for {timesince(each.late_since, as_moment(now), depth=1)})"
         for each in statuses
         if each.late_since and not each.paused
     ]
     if late:
-        yield Alarm("A job is late:" if len(late) == 1 else "Jobs are late:", ", ".join(late), link)
+        yield Alarm(
+            "late", "A job is late:" if len(late) == 1 else "Jobs are late:", ", ".join(late), link
+        )
 
 
 def _feeds(now: int) -> Iterator[Alarm]:
@@ -74,7 +81,9 @@ def _feeds(now: int) -> Iterator[Alarm]:
     if count := failing.count():
         names = ", ".join(Truncator(str(source)).chars(60) for source in failing[:FEEDS_NAMED])
         heading = "A feed is failing:" if count == 1 else f"{count} feeds are failing:"
-        yield Alarm(heading, names + ("…" if count > FEEDS_NAMED else ""), reverse("admin:feeds"))
+        yield Alarm(
+            "feeds", heading, names + ("…" if count > FEEDS_NAMED else ""), reverse("admin:feeds")
+        )
 
 
 def _since(time: int, now: int) -> str:

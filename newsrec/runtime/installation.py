@@ -11,7 +11,7 @@ from newsrec.config import Config
 from newsrec.errors import UserError
 from newsrec.runtime import embedded
 from newsrec.runtime.home import Home
-from newsrec.runtime.locks import locked, try_lock
+from newsrec.runtime.locks import is_free, locked, try_lock
 from newsrec.runtime.reachability import check_configured_stores
 
 
@@ -46,7 +46,14 @@ def alone_in(config: Config) -> Iterator[None]:
                 f"The site in {home.path} is already running. "
                 "Stop it first, or set NEWSREC_HOME to run another."
             )
+        home.lock("up").touch()
         yield
+
+
+def running_since(config: Config) -> float | None:
+    """When the `up` that runs in this home started, in Unix seconds."""
+    lock = Home(config.home).lock("up")
+    return lock.stat().st_mtime if lock.exists() and not is_free(lock) else None
 
 
 def migrate() -> None:

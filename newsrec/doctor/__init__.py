@@ -1,0 +1,1 @@
+"""`newsrec doctor`: finds what is wrong with an installation, and mends nothing."""

@@ -1,0 +1,47 @@
+"""Checks of what a site holds and of how its jobs went: the desk's alarms, and a few more."""
+
+from collections.abc import Iterator
+
+from newsrec import clock
+from newsrec.desk.alarms import Kind, alarms
+from newsrec.doctor.findings import Finding, Level, ok, warning
+from newsrec.models import ApiKey
+from newsrec.storage import articles
+from newsrec_core.time import HOUR
+
+RECENT_HOURS = 72  # the reach of the public hot list
+
+# Each alarm's check, level and fix.
+_MEANINGS: dict[Kind, tuple[str, Level, str]] = {
+    "silence": ("events", "warning", "Send them to POST /api/v1/events, or `newsrec import` them."),
+    "fold": ("stream", "fault", "Look for the fold's errors in the site's log."),
+    "failed": ("jobs", "fault", "Mend the cause, and run it again with `newsrec job NAME`."),
+    "paused": ("jobs", "warning", "Resume them on the desk's page of jobs."),
+    "late": ("jobs", "fault", "Check the scheduler and workers. `newsrec job NAME` runs one now."),
+    "feeds": ("feeds", "warning", "`newsrec feed list` says why. Correct or remove them."),
+    "store": ("stores", "fault", "Run `newsrec doctor` again."),
+}
+
+
+def examine(*, at_work: bool) -> Iterator[Finding]:
+    """Nothing is late on a site that is stopped, or has only just started."""
+    now = clock.now()
+    yield _articles(now)
+    if not ApiKey.objects.filter(revoked_at=None).exists():
+        fix = "newsrec key create NAME --role server"
+        yield warning("keys", "There is no key, so nothing can use the API.", fix)
+    for alarm in alarms(now):
+        check, level, fix = _MEANINGS[alarm.kind]
+        if at_work or alarm.kind not in ("fold", "late"):
+            yield Finding(check, level, f"{alarm.heading} {alarm.detail}", fix)
+
+
+def _articles(now: int) -> Finding:
+    count = articles.collection().estimated_document_count()
+    fix = "`newsrec import articles FILE`, `newsrec feed add URL`, or PUT /api/v1/articles/ID."
+    if not count:
+        return warning("articles", "There are none, so every page is empty.", fix)
+    if not next(articles.fresh(range(now - RECENT_HOURS * HOUR, now + 1), None, 1), None):
+        message = f"None is from the last {RECENT_HOURS} hours, so the hot list is empty."
+        return warning("articles", message, fix)
+    return ok("articles", f"There are {count:,}, and some are recent.")

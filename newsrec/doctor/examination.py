@@ -1,0 +1,117 @@
+"""Runs the checks in turn, each as far as the ones before allow, and none for long."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import wait
+from contextlib import ExitStack
+from datetime import timedelta
+from functools import partial
+
+from newsrec.config import Config
+from newsrec.doctor import content, processes, setup, stores
+from newsrec.doctor.findings import Finding, fault, faults_in, ok
+from newsrec.errors import UserError
+from newsrec.monitoring.errands import Errand
+from newsrec.monitoring.redaction import Redactor
+from newsrec.runtime import embedded
+from newsrec.runtime.home import Home
+from newsrec.runtime.installation import running_since
+from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.variables import variable
+from newsrec.storage import roll_call
+
+PATIENCE_SECONDS = 6  # a little more than a driver takes to say that it can't connect
+
+Check = Callable[[], Iterator[Finding]]
+
+_STORES = {
+    "redis": ("redis_url", stores.of_redis),
+    "broker": ("broker_url", stores.of_the_broker),
+    "mongodb": ("mongo_url", stores.of_mongodb),
+    "sql": ("database_url", stores.of_sql),
+}
+
+
+def examine(config: Config) -> list[Finding]:
+    found = [*setup.settings(config), *setup.disk(config), *(home := list(setup.home(config)))]
+    if not faults_in(home):
+        found += _from_the_stores_on(config)
+    redacted = Redactor(config)
+    return [each._replace(message=redacted(each.message)) for each in dict.fromkeys(found)]
+
+
+def _from_the_stores_on(config: Config) -> list[Finding]:
+    is_used = Home(config.home).django_database.exists()
+    since = running_since(config)
+    with ExitStack() as leaving:
+        try:
+            # `up` minds its own servers, and waiting for one that hangs would hide the fault.
+            if is_used and since is None:
+                leaving.enter_context(embedded.running(config))
+        except UserError as error:
+            return [_fault_of("stores", error)]
+        found = _of_the_stores(config, is_used)
+        if faults_in(found) or any(each.message == stores.EMPTY for each in found):
+            return found if since else [*found, *setup.port(config)]
+        return found + _answers(config, {"site": partial(_of_the_site, config, since)})
+
+
+def _of_the_stores(config: Config, is_used: bool) -> list[Finding]:
+    checks: dict[str, Check] = {}
+    unstarted = []
+    for name, (setting, check) in _STORES.items():
+        if getattr(config, setting) or (is_used and name != "broker"):
+            checks[name] = partial(check, config)
+        elif name != "broker":
+            unstarted.append(ok(name, stores.EMPTY))
+    return [*_answers(config, checks), *unstarted]
+
+
+def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
+    if since is None and not roll_call.present():
+        yield ok("site", "It isn't running. `newsrec up` starts it.")
+        yield from setup.port(config)
+        yield from content.examine(at_work=False)
+        return
+    uptime = timedelta(seconds=time.time() - since) if since else timedelta.max
+    yield from processes.examine(config, uptime)
+    yield from content.examine(at_work=uptime > processes.patience(config))
+
+
+def _answers(config: Config, checks: Mapping[str, Check]) -> list[Finding]:
+    answers = {name: Errand(partial(_all_of, check)).start() for name, check in checks.items()}
+    done, _ = wait(answers.values(), PATIENCE_SECONDS)
+    found = []
+    for name, answer in answers.items():
+        if answer not in done:
+            message = f"There was no answer within {PATIENCE_SECONDS} seconds."
+            found.append(fault(name, message, _advice(config, name)))
+        elif isinstance(error := answer.exception(), UserError):
+            found.append(_fault_of(name, error))
+        elif isinstance(error, Exception):
+            failure = store_failure(error)
+            cause = _fault_of(name, failure).message if failure else f"{error!r}"
+            found.append(fault(name, cause, _advice(config, name)))
+        else:
+            found += answer.result()
+    return found
+
+
+def _all_of(check: Check) -> list[Finding]:
+    return list(check())
+
+
+def _fault_of(check: str, error: UserError) -> Finding:
+    """Such an error's last sentence says what to do."""
+    message, stop, fix = str(error).rpartition(". ")
+    return fault(check, f"{message}." if stop else fix, fix)
+
+
+def _advice(config: Config, name: str) -> str:
+    if name not in _STORES:
+        return "A store may be overloaded. Look at the site's log, and try again."
+    if getattr(config, setting := _STORES[name][0]):
+        return f"Check the server that {variable(setting)} names, and the network to it."
+    if name == "sql":
+        return "If the home's .sqlite3 files are damaged, `newsrec restore` a backup in a new home."
+    return f"Restart `newsrec up`. {config.home / name / 'server.log'} may say what happened."
