@@ -11,12 +11,13 @@ import polars as pl
 from scipy.sparse import csr_matrix
 from threadpoolctl import ThreadpoolController
 
+from newsrec.als import search
 from newsrec.als.confidence import confidences
 from newsrec.als.rank import noise, patterns
 from newsrec.offline_settings import OfflineSettings
 from newsrec.runtime import openmp
 from newsrec.storage.reader_lists import ALS
-from newsrec_core.arrays import Floats, Numbers, Records
+from newsrec_core.arrays import Floats, Integers, Numbers, Records
 
 NOISE_SHARE = 0.5  # the regularisation, against `noise`
 CELLS_AT_ONCE = 1_000_000  # readers × places in their lists
@@ -50,22 +51,22 @@ class Model:
         self, visitors: Visitors, showable: Numbers, top: int
     ) -> Iterator[list[tuple[str, Records]]]:
         """Each visitor's best unread articles, in batches."""
-        top = min(top, len(self.articles))
-        barred = np.flatnonzero(~np.isin(self.articles, showable)).astype(np.int32)
+        allowed = self._longest_first[np.isin(self.articles[self._longest_first], showable)]
         ranker = _implicit(self.factors.shape[1], self.regularization)
-        ranker.item_factors, ranker.user_factors = self.factors, visitors.vectors
         size = min(50_000, CELLS_AT_ONCE // top + 1)
         for start in range(0, len(visitors.ids), size):
-            ids = visitors.ids[start : start + size]
-            rows = np.arange(start, start + len(ids))
+            rows = slice(start, start + size)
+            ids, theirs = visitors.ids[rows], (visitors.vectors[rows], visitors.confidences[rows])
             with _own_threads_only():
-                places, scores = ranker.recommend(
-                    rows, visitors.confidences[rows], top, filter_items=barred
-                )
+                places, scores = search.best(ranker, self.factors, allowed, *theirs, top)
             entries = np.empty(places.shape, ALS.entry)
             entries["article"], entries["score"] = self.articles[places], scores
             lengths = (scores > -1e30).sum(axis=1).tolist()  # what is left out comes last
             yield [(id, row[:n]) for id, row, n in zip(ids, entries, lengths, strict=True)]
+
+    @cached_property
+    def _longest_first(self) -> Integers:
+        return np.argsort(-np.linalg.norm(self.factors, axis=1), kind="stable")
 
     @cached_property
     def _solver(self) -> Any:

@@ -9,18 +9,19 @@ from newsrec.als.model import Model, Visitors
 from newsrec.config import config
 from newsrec.outbound import audience
 from newsrec.storage.log import acts
+from newsrec.storage.log.database import in_parts
 
 
-def all_stays() -> pl.DataFrame:
-    settings, reader = config().offline, pl.col("reader_id")
-    found = stays(acts.reads_and_dislikes(), settings.last_hit_seconds)
-    if settings.als_segment:
-        found = found.filter(reader.is_in(list(audience.in_segment(settings.als_segment))))
-    return found.filter(~reader.is_in(list(audience.unprofiled())))
+def everyone() -> list[str]:
+    return audience.admitted(acts.readers(), config().offline.als_segment)
+
+
+def stays_of(reader_ids: Sequence[str]) -> pl.DataFrame:
+    seconds = config().offline.last_hit_seconds
+    parts = in_parts(reader_ids) if reader_ids else [[]]
+    return pl.concat(stays([acts.reads_and_dislikes(part)], seconds) for part in parts)
 
 
 def folded_in(model: Model, reader_ids: Sequence[str]) -> Visitors:
     """Those of these readers who have read a page that the model knows."""
-    settings = config().offline
-    known = audience.admitted(reader_ids, settings.als_segment)
-    return model.fold_in(stays([acts.of_readers(known)], settings.last_hit_seconds))
+    return model.fold_in(stays_of(audience.admitted(reader_ids, config().offline.als_segment)))

@@ -1,5 +1,8 @@
 """Trains ALS, and stores each visitor's best unread pages."""
 
+from itertools import chain
+from random import Random
+
 from newsrec.als import on_site, pages, store
 from newsrec.als.model import fit
 from newsrec.als.topics import topics_of
@@ -7,10 +10,17 @@ from newsrec.config import config
 from newsrec.jobs.runs import Job
 from newsrec.outbound.site import Site
 from newsrec.storage import articles, reader_lists
+from newsrec.storage.log.database import in_parts
+
+# That it learns from, which bounds its memory. The others are folded in, a part at a time.
+MOST_VISITORS = 1_000_000
+FOLDED_AT_ONCE = 50_000
 
 
 def train(time: int) -> str:
-    site, settings, stays = Site.as_of(time), config().offline, on_site.all_stays()
+    site, settings = Site.as_of(time), config().offline
+    sample, others = _sampled(on_site.everyone())
+    stays = on_site.stays_of(sample)
     catalogue = site.snapshot.catalogue
     urls = articles.values_of("url")
     known = {number: urls.get(number, "") for number in catalogue.articles}
@@ -20,10 +30,20 @@ def train(time: int) -> str:
         site.swap_in(reader_lists.ALS, [])
         return "Nobody has read a page that ALS may use"
     model, visitors = fitted
-    count = site.swap_in(reader_lists.ALS, model.lists(visitors, site.showable, settings.als_top))
+    folded = (model.fold_in(on_site.stays_of(part)) for part in in_parts(others, FOLDED_AT_ONCE))
+    lists = (
+        model.lists(each, site.showable, settings.als_top) for each in chain([visitors], folded)
+    )
+    count = site.swap_in(reader_lists.ALS, chain.from_iterable(lists))
     store.save(model, topics_of(model, catalogue))
     pages_known, factors = model.factors.shape
     return f"{count:,} visitors have a list, from {pages_known:,} pages and {factors} factors"
+
+
+def _sampled(reader_ids: list[str]) -> tuple[list[str], list[str]]:
+    """A random sample of at most `MOST_VISITORS`, and the others."""
+    shuffled = Random(0).sample(reader_ids, len(reader_ids))
+    return sorted(shuffled[:MOST_VISITORS]), sorted(shuffled[MOST_VISITORS:])
 
 
 ALS = Job("als", train)

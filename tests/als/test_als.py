@@ -3,13 +3,15 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import csr_matrix
 
 from newsrec.actions import articles, events
 from newsrec.als import confidence, store
-from newsrec.als.model import fit
+from newsrec.als.model import Model, Visitors, fit
 from newsrec.errors import UserError
 from newsrec.jobs.als import ALS
 from newsrec.offline_settings import OfflineSettings
+from newsrec.storage import articles as stored_articles
 from newsrec.storage import reader_lists
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
@@ -137,3 +139,29 @@ def test_glances_do_not_drown_the_long_stays_among_many_tastes():
     model, visitors = fit(stays, pages, OfflineSettings())
     [lists] = model.lists(visitors, pages, 5)
     assert np.mean([picks["article"] % tastes == int(id) % tastes for id, picks in lists]) >= 0.8
+
+
+@pytest.mark.parametrize("top", [1, 10, 2000])
+def test_the_search_finds_what_scoring_every_page_would(top):
+    random, pages = np.random.default_rng(0), numbers(range(1500))
+    factors = (random.normal(size=(1500, 8)) * random.lognormal(size=(1500, 1)) ** 0.3).astype("f4")
+    vectors = random.normal(size=(200, 8)).astype("f4")
+    read, showable = random.random((200, 1500)) < 0.2, random.random(1500) < 0.9
+    visitors = Visitors([*map(str, range(200))], csr_matrix(read, dtype="f4"), vectors)
+    [lists] = Model(pages, factors, 30, 1, 1).lists(visitors, pages[showable], top)
+    for (_, picks), vector, own in zip(lists, vectors, read, strict=True):
+        scores, allowed = factors @ vector, showable & ~own
+        assert allowed[picks["article"]].all()
+        expected = np.sort(scores[allowed])[::-1][:top]
+        np.testing.assert_allclose(scores[picks["article"]], expected, atol=1e-5)
+
+
+def test_visitors_past_the_sample_are_folded_in(site, visitors, monkeypatch):
+    monkeypatch.setattr("newsrec.jobs.als.MOST_VISITORS", 200)
+    monkeypatch.setattr("newsrec.jobs.als.FOLDED_AT_ONCE", 40)
+    assert ALS.run().outcome.startswith("300 visitors have a list")
+    topics = {n: topic_of(a.id) for n, a in stored_articles.catalogue().articles.items()}
+    lists = zip(visitors, reader_lists.ALS.load(list(visitors)), strict=True)
+    fitting = [topics[n] == topic_of(id) for id, own in lists for n in own["article"][:5].tolist()]
+    assert len(fitting) == 1500
+    assert np.mean(fitting) >= 0.8

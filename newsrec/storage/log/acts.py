@@ -1,12 +1,11 @@
 """Who did what to which article, in the few columns that the SQL rule and ALS need."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 from sqlalchemy import select
 
-from newsrec.storage.log.database import frame_of, in_parts
-from newsrec.storage.log.events import last_sequence
+from newsrec.storage.log.database import frame_of, in_parts, reading
 from newsrec.storage.log.tables import events
 from newsrec_core.event import EventType
 
@@ -14,7 +13,6 @@ SCHEMA = pl.Schema(
     {"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16, "dwell_seconds": pl.Float32}
 )
 _ACTS = select(*(events.c[name] for name in SCHEMA))
-_AT_ONCE = 500_000
 
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
@@ -24,9 +22,14 @@ def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
     return pl.concat([SCHEMA.to_frame(), *(frame_of(query, SCHEMA) for query in parts)])
 
 
-def reads_and_dislikes() -> Iterator[pl.DataFrame]:
-    """Of the whole log."""
-    query = _ACTS.where(events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value)))
-    for start in range(0, last_sequence() + 1, _AT_ONCE):
-        part = query.where(events.c.sequence.between(start, start + _AT_ONCE - 1))
-        yield frame_of(part, SCHEMA)
+def reads_and_dislikes(reader_ids: Sequence[str]) -> pl.DataFrame:
+    """Of few enough readers for one `IN (...)`, in no order."""
+    chose = events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value))
+    return frame_of(_ACTS.where(chose, events.c.reader_id.in_(reader_ids)), SCHEMA)
+
+
+def readers() -> list[str]:
+    """Everyone with an event in the log, in order."""
+    query = select(events.c.reader_id).distinct().order_by(events.c.reader_id)
+    with reading() as connection:
+        return list(connection.scalars(query))
