@@ -15,10 +15,9 @@ from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec import clock
 from newsrec.event_rows import as_events
-from newsrec.jobs.hot import HOT
-from newsrec.live import readers
+from newsrec.live import mending, readers
 from newsrec.live.follower import Follower
-from newsrec.storage import exposure_queue, hot_list, signal_feed
+from newsrec.storage import exposure_queue, shard_marks, signal_feed
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.signal_feed import Delta, Mark
@@ -29,6 +28,8 @@ from newsrec_core.time import DAY
 
 PAUSE_SECONDS = 0.1
 QUIET_SECONDS = 60  # between two reports of failure
+MENDING_SECONDS = 10  # between two looks for lists that Redis has lost
+MARKING_SECONDS = 1
 EVENTS_AT_ONCE = 400_000
 PAGES_AT_ONCE = 20_000
 SIGNALS_A_CHECKPOINT = 200_000
@@ -41,11 +42,16 @@ class Fold:
     def __init__(self) -> None:
         self._follower = Follower()
         self._since_checkpoint = SIGNALS_A_CHECKPOINT  # unknown, so the first step writes one
+        self._marked_at = -math.inf
+        self._refused: Mark | None = None
 
     def step(self) -> bool:
         """Fold the next stretch of the log. False if there was none."""
         self._follower.catch_up()
         after = self._follower.mark
+        if time.monotonic() > self._marked_at + MARKING_SECONDS:
+            shard_marks.save(after)
+            self._marked_at = time.monotonic()
         rows = events.after(after.events, EVENTS_AT_ONCE)
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
         if not len(rows) and not pages:
@@ -67,7 +73,11 @@ class Fold:
             checkpoint.trails.forget_stale(clock.now() - DAY)
         small = len(delta.signals) < SIGNALS_A_CHECKPOINT
         if not signal_feed.publish(delta, checkpoint, with_signals=small):
-            self._follower = Follower()
+            # Had another fold come first, the feed would have moved on. Redis has evicted part.
+            if delta.after == self._refused:
+                signal_feed.clear()
+            self._follower, self._refused = Follower(), delta.after
+            self._since_checkpoint = SIGNALS_A_CHECKPOINT
 
 
 def run(stop: threading.Event) -> None:
@@ -108,10 +118,14 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
 def _fold_while_leased(stop: threading.Event) -> None:
     lease = Lease("fold")
     with lease.taken(wait=False) as mine:
-        if mine and hot_list.version() is None:  # Redis is new, or has been emptied
-            HOT.run_unless_running()
-        fold = Fold()
-        while mine and lease.is_mine() and not stop.wait(PAUSE_SECONDS):
+        if not mine:
+            return
+        mending.doubt_latest_readers()  # the last fold may have ended with a failover
+        fold, looked_at = Fold(), -math.inf
+        while lease.is_mine() and not stop.wait(PAUSE_SECONDS):
+            if time.monotonic() > looked_at + MENDING_SECONDS:
+                mending.remake_lists()
+                looked_at = time.monotonic()
             exposure_queue.drain()
             fold.step()
 

@@ -52,7 +52,7 @@ class _Refresher(threading.Thread):
 def start() -> None:
     """Return once this process can serve, so that until then requests go to the others.
 
-    If a store is down it returns all the same, and /readyz says that it isn't ready.
+    If SQL or MongoDB is down it returns all the same, and /readyz says that it isn't ready.
     """
     patience.current = patience.OF_A_WEB_PROCESS
     warm_up()
@@ -72,17 +72,17 @@ def warm_up() -> None:
 
 
 def _run() -> None:
-    refreshers = [
-        _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25),
-        _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),
-        _Refresher("SQL", _refresh_from_sql, pause=0.25),
-    ]
+    mongodb = _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25)
+    sql = _Refresher("SQL", _refresh_from_sql, pause=0.25)
+    refreshers = [mongodb, sql, _Refresher("Redis", mirror.refresh_from_redis, pause=0.2)]
     for refresher in refreshers:
         refresher.start()
     name = f"web:{secrets.token_hex(6)}"
     while True:
         with suppress(RedisError), Lease(name).taken(wait=True):
             _answer_roll_calls(name, refreshers)
+        if mongodb.rounds and sql.rounds:  # pages can do without Redis
+            ready.set()
         time.sleep(1)
 
 

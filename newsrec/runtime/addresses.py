@@ -9,9 +9,6 @@ from environ import Env
 from newsrec.config import Config
 from newsrec.runtime.home import Home
 
-_SQLITE_WAIT_SECONDS = 30
-_CONNECT_SECONDS = 5
-
 
 def redis_socket(config: Config) -> Path:
     return Home(config.home).sockets / "redis.sock"
@@ -50,18 +47,18 @@ def mongo_database(config: Config) -> str:
 def django_database(config: Config) -> dict[str, Any]:
     if file := _sqlite_file(config):
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "newsrec.storage.backends.sqlite",
             "NAME": file,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL",
                 # A deferred transaction fails at once, without waiting, if another writes first.
                 "transaction_mode": "IMMEDIATE",
-                "timeout": _SQLITE_WAIT_SECONDS,
             },
         }
-    database: dict[str, Any] = Env.db_url_config(config.database_url)
-    database["OPTIONS"] = {"connect_timeout": _CONNECT_SECONDS, **database.get("OPTIONS", {})}
-    return database
+    return {
+        **Env.db_url_config(config.database_url),
+        "ENGINE": "newsrec.storage.backends.postgresql",
+    }
 
 
 def log_database_url(config: Config) -> str:

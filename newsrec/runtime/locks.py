@@ -1,18 +1,34 @@
 """File locks between processes. The kernel frees them when a holder dies, however it dies."""
 
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 from typing import IO
 
 
 @contextmanager
-def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
-    """Hold the lock, waiting for it if need be."""
+def locked(path: Path, *, shared: bool = False, seconds: float | None = None) -> Iterator[None]:
+    """Hold the lock, waiting for it if need be. After `seconds`, raises TimeoutError."""
+    kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
     with path.open("ab") as file:
-        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+        if seconds is None:
+            fcntl.flock(file, kind)
+        elif not try_lock(file, shared=shared):
+            # flock has no time-out. If it is given up on, closing the copy frees the lock.
+            waiter = Thread(target=_lock_copy, args=(os.dup(file.fileno()), kind), daemon=True)
+            waiter.start()
+            waiter.join(seconds)
+            if waiter.is_alive():
+                raise TimeoutError(f"{path} is locked")
         yield
+
+
+def _lock_copy(descriptor: int, kind: int) -> None:
+    fcntl.flock(descriptor, kind)
+    os.close(descriptor)
 
 
 @contextmanager

@@ -4,19 +4,26 @@ The drivers are imported only when needed, since each adds to every command's st
 """
 
 import re
+import sqlite3
 
 from newsrec.config import Config
 from newsrec.errors import StoreDown, UserError
 from newsrec.runtime.programs import MONGODB, REDIS, Program, version_in
 
 _TIMEOUT_SECONDS = 3
+# Replies of a server that is up but can't serve: it is full, or no longer the primary.
+_REDIS_REFUSALS = {"OOM", "MISCONF", "READONLY", "NOREPLICAS", "BUSY", "TRYAGAIN", "EXECABORT"}
+# CursorNotFound, QueryPlanKilled, ExceededTimeLimit, Interrupted and OutOfDiskSpace
+_MONGODB_REFUSALS = {43, 175, 262, 11601, 14031}
+# read_only_sql_transaction and idle_in_transaction_session_timeout
+_POSTGRESQL_REFUSALS = {"25006", "25P03"}
 
 
 def check_configured_stores(config: Config) -> None:
     if config.redis_url:
-        _check_redis("NEWSREC_REDIS_URL", config.redis_url)
+        _check_redis("NEWSREC_REDIS_URL", config.redis_url, for_queues=not config.broker_url)
     if config.broker_url:
-        _check_redis("NEWSREC_BROKER_URL", config.broker_url)
+        _check_redis("NEWSREC_BROKER_URL", config.broker_url, for_queues=True)
     if config.mongo_url:
         _check_mongodb(config.mongo_url)
     if config.database_url:
@@ -24,27 +31,45 @@ def check_configured_stores(config: Config) -> None:
 
 
 def store_failure(error: Exception) -> UserError | None:
-    """The message for an error that means a store is out of reach, or None for any other."""
-    import django.db
-    import pymongo.errors
-    import redis
-    import sqlalchemy.exc
-
-    match error:
-        case StoreDown():
-            store = error.store
-        case redis.ConnectionError() | redis.TimeoutError():
-            store = "Redis"
-        case pymongo.errors.ConnectionFailure():
-            store = "MongoDB"
-        case django.db.OperationalError() | sqlalchemy.exc.OperationalError():
-            store = "The SQL database"
-        case _:
-            return None
+    """The message for an error that means a store is out of order, or None for any other."""
+    if not (store := _failed_store(error)):
+        return None
     return UserError(f"{store} failed: {_cause(error)}. Check that it is in order, and try again.")
 
 
-def _check_redis(variable: str, url: str) -> None:
+def _failed_store(error: Exception) -> str | None:
+    import kombu.exceptions
+    import pymongo.errors as mongodb
+    import redis.exceptions
+    from django import db
+    from sqlalchemy import exc as log
+
+    match error:
+        case StoreDown():
+            return error.store
+        case redis.ConnectionError() | redis.TimeoutError() | redis.exceptions.ClusterError():
+            return "Redis"
+        case redis.ResponseError() if error.status_code in _REDIS_REFUSALS:
+            return "Redis"
+        case kombu.exceptions.OperationalError():
+            return "The Redis with Celery's queues"
+        case mongodb.ConnectionFailure() | mongodb.WriteConcernError():
+            return "MongoDB"
+        case mongodb.BulkWriteError():
+            codes = {each["code"] for each in error.details["writeErrors"]}
+            return "MongoDB" if codes <= _MONGODB_REFUSALS else None
+        case mongodb.OperationFailure() if error.code in _MONGODB_REFUSALS:
+            return "MongoDB"
+        case db.OperationalError() | log.OperationalError() | sqlite3.OperationalError():
+            return "The SQL database"
+        case db.InterfaceError() | log.InterfaceError() | log.TimeoutError():
+            return "The SQL database"
+        case _ if getattr(error.__cause__, "sqlstate", None) in _POSTGRESQL_REFUSALS:
+            return "The SQL database"
+    return None
+
+
+def _check_redis(variable: str, url: str, *, for_queues: bool) -> None:
     import redis
 
     try:
@@ -52,9 +77,15 @@ def _check_redis(variable: str, url: str) -> None:
             url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS
         ) as client:
             version = str(client.info("server")["redis_version"])
+            is_cluster = client.info("cluster").get("cluster_enabled")
     except (redis.RedisError, ValueError, TypeError) as error:
         raise _unreachable("Redis", variable, url, error) from error
     _check_version(REDIS, variable, version)
+    if is_cluster and for_queues:
+        raise UserError(
+            f"{variable} names a Redis Cluster, which can't hold Celery's queues. "
+            "Set NEWSREC_BROKER_URL to a Redis that is no cluster."
+        )
 
 
 def _check_mongodb(url: str) -> None:

@@ -54,26 +54,31 @@ def get(article_id: str) -> Document | None:
 
 
 def by_id(ids: Iterable[str]) -> dict[str, Document]:
-    return {found["_id"]: found for found in collection().find({"_id": {"$in": list(ids)}})}
+    return {found["_id"]: found for found in _with("_id", ids)}
 
 
 def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     """Without their bodies."""
-    return collection().find({"number": {"$in": list(numbers)}}, {"body": False})
+    return _with("number", numbers, {"body": False})
 
 
 def with_text(numbers: Iterable[int]) -> list[Document]:
     """Whole, in order of publication."""
-    found = collection().find({"number": {"$in": list(numbers)}})
+    found = _with("number", numbers)
     return sorted(found, key=lambda document: (document["published_at"], document["number"]))
 
 
 def with_copies(ids: Iterable[str]) -> list[Article]:
     """These articles, and any that is a copy of one."""
-    named = [facts(found) for found in collection().find({"_id": {"$in": list(ids)}}, _FACTS)]
+    named = [facts(found) for found in _with("_id", ids, _FACTS)]
     sets = [article.copy_of or article.number for article in named]
     near = collection().find({"$or": [{name: {"$in": sets}} for name in _SET_NAMES]}, _FACTS)
     return [each for each in map(facts, near) if (each.copy_of or each.number) in sets]
+
+
+def _with(name: str, values: Iterable[object], fields: Any = None) -> Iterator[Document]:
+    for among in mongo.each_in(dict.fromkeys(values)):
+        yield from collection().find({name: among}, fields)
 
 
 def change(changes: Mapping[str, Document]) -> None:

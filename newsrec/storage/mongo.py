@@ -1,15 +1,19 @@
 """The connection to MongoDB, its collections' indexes, and the version of their format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
 from typing import Any, TypeAlias
+from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
 from pymongo import MongoClient, ReturnDocument
 from pymongo.database import Database
+from pymongo.errors import ServerSelectionTimeoutError
 
 from newsrec.errors import UserError
+from newsrec.storage import patience
+from newsrec.storage.breaker import Breaker
+from newsrec.storage.log.database import in_parts
 
 Document: TypeAlias = dict[str, Any]
 
@@ -19,6 +23,7 @@ _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
+        [("url", 1)],
         [("copy_of", 1)],
         [("fixed_copy_of", 1)],
         [("changed_at", 1), ("number", 1), ("revision", 1)],
@@ -29,12 +34,44 @@ _INDEXES = {
 }
 
 
-@cache
+class _Server:
+    def __init__(self) -> None:
+        wait = round(patience.current.server * 1000)
+        usual: dict[str, Any] = {
+            "serverSelectionTimeoutMS": wait,
+            # A heartbeat that is late by this much ends every operation on that server.
+            "connectTimeoutMS": max(2000, wait),
+            "heartbeatFrequencyMS": wait // 2,
+            "w": "majority",  # or a failover could undo a write that was acknowledged
+            "wTimeoutMS": 3 * wait,
+        }
+        given = {name.lower() for name in parse_qs(urlsplit(settings.MONGO_URL).query)}
+        self._client: MongoClient[Document] = MongoClient(
+            settings.MONGO_URL,
+            journal=True,
+            readPreference="primary",  # changes are found by the clock of the one that made them
+            **{name: value for name, value in usual.items() if name.lower() not in given},
+        )
+        self._database = self._client[settings.MONGO_DATABASE]
+        self._was_up = False
+        self._breaker = Breaker("MongoDB", lambda: self._database.command("ping"))
+
+    def database(self) -> Database[Document]:
+        """While there is no primary, the driver would make each operation wait for one anew."""
+        if any(each.is_writable for each in self._client.topology_description.known_servers):
+            self._was_up = True
+        elif self._was_up:
+            self._breaker.trip()
+            if not self._breaker.closes_within(patience.current.server):
+                raise ServerSelectionTimeoutError("it has no server that takes writes")
+        return self._database
+
+
+_server = cache(_Server)
+
+
 def database() -> Database[Document]:
-    client: MongoClient[Document] = MongoClient(
-        settings.MONGO_URL, serverSelectionTimeoutMS=3000, connectTimeoutMS=3000, journal=True
-    )
-    return client[settings.MONGO_DATABASE]
+    return _server().database()
 
 
 def migrate() -> None:
@@ -56,12 +93,17 @@ def migrate() -> None:
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 
 
+def each_in(values: Iterable[Any]) -> Iterator[Document]:
+    """`$in` conditions that cover the values. A command may have 16 MB, as a document may."""
+    return ({"$in": part} for part in in_parts(values))
+
+
 def swap_in(name: str, documents: Iterable[Document]) -> int:
     """Replace a collection all at once. Until then, and on any failure, the old one stands."""
     database().drop_collection(f"{name}_next")
     building = database().create_collection(f"{name}_next")
-    count, remaining = 0, iter(documents)
-    while batch := list(islice(remaining, 2000)):
+    count = 0
+    for batch in in_parts(documents, 2000):
         building.insert_many(batch)
         count += len(batch)
     building.rename(name, dropTarget=True)

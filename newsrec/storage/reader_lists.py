@@ -12,6 +12,14 @@ from newsrec_core.arrays import Records
 
 PARTS = ("base", "category_relevance", "publisher_relevance", "keyword_bonus")
 _SCORED = [("article", "<i4"), ("score", "<f4")]
+_CLAIM_SECONDS = 3600  # after which lost lists are asked for again
+
+# One shard at a time, since a cluster's transactions keep to one slot.
+_SWAP = """
+redis.call('UNLINK', KEYS[2])
+if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('RENAME', KEYS[1], KEYS[2]) end
+redis.call('SET', KEYS[3], 1)
+"""
 
 
 @dataclass(frozen=True)
@@ -31,20 +39,29 @@ class ReaderLists:
                 reader_ids.append(reader_id)
             for shard, lists in by_shard.items():
                 client.hset(self._key(shard, "next"), mapping=lists)
-        swap = client.pipeline()
         for shard in shards:
-            swap.unlink(self._key(shard))
-            if client.exists(self._key(shard, "next")):
-                swap.rename(self._key(shard, "next"), self._key(shard))
-        swap.execute()
+            keys = [self._key(shard, stage) for stage in ("next", "live", "made")]
+            redis.script(_SWAP)(keys, [])
         return reader_ids
 
     def load(self, reader_ids: Sequence[str]) -> list[Records]:
         """Empty for a reader who has none."""
+        fields = [(self._key(redis.shard_of(reader_id)), reader_id) for reader_id in reader_ids]
+        if len(fields) == 1:  # as for a page
+            found = [redis.call("HGET", *fields[0])]
+        else:
+            pipeline = redis.client().pipeline(transaction=False)
+            for field in fields:
+                pipeline.hget(*field)
+            found = pipeline.execute()
+        return [np.frombuffer(packed or b"", self.entry) for packed in found]
+
+    def claim_if_lost(self) -> bool:
+        """True if Redis has lost a shard's lists, and nobody has yet seen to it."""
         pipeline = redis.client().pipeline(transaction=False)
-        for reader_id in reader_ids:
-            pipeline.hget(self._key(redis.shard_of(reader_id)), reader_id)
-        return [np.frombuffer(packed or b"", self.entry) for packed in pipeline.execute()]
+        for shard in range(redis.SHARDS):
+            pipeline.set(self._key(shard, "made"), 0, nx=True, ex=_CLAIM_SECONDS)
+        return any(pipeline.execute())
 
     def count(self) -> int:
         return sum(redis.client().hlen(self._key(shard)) for shard in range(redis.SHARDS))

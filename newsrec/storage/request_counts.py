@@ -1,4 +1,4 @@
-"""Counts a public key's requests in each minute: in all, and by bucket of visitors."""
+"""Counts a key's requests in each minute: in all, and by bucket of visitors."""
 
 from newsrec.storage import redis
 

@@ -1,6 +1,7 @@
 """What the jobs leave in MongoDB: portraits, groups' favourites and readers' stored lists."""
 
 from collections.abc import Mapping
+from itertools import product
 
 from pymongo import ReplaceOne
 
@@ -21,8 +22,9 @@ def update_hot_portraits(portraits: list[Document]) -> None:
     if portraits:
         writes = [ReplaceOne({"_id": each["_id"]}, each, upsert=True) for each in portraits]
         collection.bulk_write(writes, ordered=False)
-    cooled = {"hot_value": {"$gt": 0}, "_id": {"$nin": [each["_id"] for each in portraits]}}
-    collection.update_many(cooled, {"$set": {"hot_value": 0.0}})
+    warm = {each["_id"] for each in collection.find({"hot_value": {"$gt": 0}}, ["_id"])}
+    for cooled in mongo.each_in(warm - {each["_id"] for each in portraits}):
+        collection.update_many({"_id": cooled}, {"$set": {"hot_value": 0.0}})
 
 
 def swap_in_groups(groups: Mapping[str, Numbers]) -> None:
@@ -40,5 +42,5 @@ def stored_list(reader_id: str) -> list[int]:
 
 
 def forget_readers(reader_ids: list[str]) -> None:
-    for name in ABOUT_READERS:
-        mongo.database()[name].delete_many({"_id": {"$in": reader_ids}})
+    for name, among in product(ABOUT_READERS, mongo.each_in(reader_ids)):
+        mongo.database()[name].delete_many({"_id": among})

@@ -17,6 +17,12 @@ def answer(name: str, call: int) -> None:
     redis.client().hset(redis.key("roll", "answers"), name, call)
 
 
+def present() -> int:
+    """How many web processes are serving, on all machines."""
+    names = redis.client().hkeys(redis.key("roll", "answers"))
+    return sum(Lease(name.decode()).is_held() for name in names)
+
+
 def call_and_wait() -> None:
     call = redis.client().incr(redis.key("roll", "call"))
     deadline = time.monotonic() + PATIENCE_SECONDS

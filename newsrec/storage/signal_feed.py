@@ -4,6 +4,7 @@ Redis holds a checkpoint of the counters, and the signals that have been folded 
 """
 
 import io
+import secrets
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,22 @@ from newsrec_core.arrays import Records
 from newsrec_core.counters import Counters
 from newsrec_core.signal import SIGNAL
 
+# A value may have 512 MB, and pages would wait while Redis copied a large one.
+PART_BYTES = 2**20
+_DRAFT_SECONDS = 60
+
 # The compare-and-set on the mark means that two folds at once still count nothing twice.
 _PUBLISH = """
 if (redis.call('GET', KEYS[1]) or '0-0') ~= ARGV[1] then return 0 end
+if KEYS[4] and redis.call('HLEN', KEYS[4]) ~= tonumber(ARGV[3]) then return 0 end
 redis.call('SET', KEYS[1], ARGV[2])
 if ARGV[4] then redis.call('XADD', KEYS[2], ARGV[2], 'after', ARGV[1], 'signals', ARGV[4]) end
-if ARGV[3] ~= '' then
+if KEYS[4] then
     redis.call('XTRIM', KEYS[2], 'MINID', redis.call('HGET', KEYS[3], 'mark') or '0-0')
-    redis.call('HSET', KEYS[3], 'mark', ARGV[2], 'counters', ARGV[3])
+    redis.call('HSET', KEYS[4], 'mark', ARGV[2], 'parts', ARGV[3], 'draft', KEYS[4])
+    redis.call('PERSIST', KEYS[4])
+    redis.call('UNLINK', KEYS[3])
+    redis.call('RENAME', KEYS[4], KEYS[3])
 end
 return 1
 """
@@ -55,13 +64,30 @@ def head() -> Mark:
 
 def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) -> bool:
     """False if another process has folded this part of the log already."""
-    counters = io.BytesIO()
+    keys, parts = _keys(), 0
     if checkpoint:
-        np.savez(counters, allow_pickle=False, **checkpoint.to_arrays())
+        keys.append(redis.key("signals", f"draft:{secrets.token_hex(8)}"))
+        parts = _draft(keys[-1], checkpoint)
     signals = [delta.signals.tobytes()] if with_signals else []
-    values: list[str | bytes | memoryview] = [str(delta.after), str(delta.mark)]
-    values += [counters.getbuffer(), *signals]
-    return bool(redis.script(_PUBLISH)(_keys(), values))
+    return bool(redis.script(_PUBLISH)(keys, [str(delta.after), str(delta.mark), parts, *signals]))
+
+
+def _draft(key: str, counters: Counters) -> int:
+    """Returns in how many parts."""
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **counters.to_arrays())
+    file.seek(0)
+    count = 0
+    while part := file.read(PART_BYTES):
+        with redis.client().pipeline(transaction=False) as pipeline:
+            pipeline.hset(key, _field(count), part).expire(key, _DRAFT_SECONDS).execute()
+        count += 1
+    return count
+
+
+def clear() -> None:
+    """The log is then folded again from its start."""
+    redis.client().unlink(*_keys())
 
 
 def deltas_after(mark: Mark) -> list[Delta]:
@@ -74,11 +100,23 @@ def deltas_after(mark: Mark) -> list[Delta]:
 
 
 def checkpoint() -> tuple[Mark, Counters]:
-    mark, counters = redis.client().hmget(_keys()[2], "mark", "counters")
-    if mark is None:
-        return Mark(), Counters()
-    with np.load(io.BytesIO(counters)) as arrays:
-        return Mark.parse(mark), Counters.from_arrays(arrays)
+    key = _keys()[2]
+    while True:
+        mark, parts, draft = redis.client().hmget(key, "mark", "parts", "draft")
+        if mark is None:
+            return Mark(), Counters()
+        file = io.BytesIO()
+        for part in range(int(parts or 1)):
+            file.write(redis.client().hget(key, _field(part)) or b"")
+        if redis.client().hmget(key, "mark", "draft") == [mark, draft]:  # else it was replaced
+            file.seek(0)
+            with np.load(file) as arrays:
+                return Mark.parse(mark), Counters.from_arrays(arrays)
+
+
+def _field(part: int) -> str:
+    """An earlier version's checkpoint has only the first."""
+    return f"counters:{part}" if part else "counters"
 
 
 def _keys() -> list[str]:

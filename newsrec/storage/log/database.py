@@ -14,11 +14,15 @@ from django.conf import settings
 from sqlalchemy import Connection, Engine, Select, Table, create_engine, event, inspect, text
 
 from newsrec.errors import UserError
-from newsrec.runtime.locks import locked
+from newsrec.storage import patience, sqlite
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
+# A writer whose process is frozen, or whose machine has gone, would hold up all others.
+_TAKE_TURN = f"""
+    SELECT pg_advisory_xact_lock({_WRITE_LOCK}),
+        set_config('idle_in_transaction_session_timeout', '60s', true)"""
 
 Item = TypeVar("Item")
 
@@ -29,15 +33,20 @@ def engine() -> Engine:
     embedded = url.startswith("sqlite")
     made = create_engine(
         url,
-        connect_args={"timeout": 20} if embedded else {"connect_timeout": 3},
+        connect_args={"timeout": patience.current.lock} if embedded else {},
         hide_parameters=True,
         json_deserializer=orjson.loads,
         json_serializer=lambda value: orjson.dumps(value).decode(),
         pool_pre_ping=not embedded,
+        pool_timeout=patience.current.lock,
         pool_use_lifo=True,
     )
     if embedded:
         event.listen(made, "connect", _prepare_sqlite)
+    else:
+        from newsrec.storage.postgresql import connect  # psycopg is slow to import
+
+        event.listen(made, "do_connect", lambda _, __, args, options: connect(*args, **options))
     return made
 
 
@@ -64,13 +73,12 @@ def writing() -> Iterator[Connection]:
     So rows commit in the order of their sequence, on PostgreSQL too, and a tail skips none.
     """
     if engine().dialect.name == "sqlite":
-        # SQLite's own waiters poll, and would seldom find the gap between an import's batches.
-        with locked(Path(f"{engine().url.database}-writer")), engine().begin() as connection:
+        with sqlite.turn(str(engine().url.database)), engine().begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
     else:
         with engine().begin() as connection:
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+            connection.exec_driver_sql(_TAKE_TURN)
             yield connection
 
 

@@ -1,0 +1,40 @@
+"""Puts back what Redis has lost: all of it when emptied, and its last moments after a failover."""
+
+import logging
+
+from newsrec.actions import jobs
+from newsrec.jobs.hot import HOT
+from newsrec.models import JobRun
+from newsrec.storage import hot_list, reader_lists, reader_states, shard_marks, signal_feed
+from newsrec.storage.log import events, exposures
+
+MOST_EVENTS = 200_000
+MOST_PAGES = 50_000
+
+logger = logging.getLogger(__name__)
+
+
+def doubt_latest_readers() -> None:
+    """Whoever acted or was served since the shards' marks is read from the log when next needed."""
+    if (since := shard_marks.earliest()) is None:
+        return
+    folded = signal_feed.head().events  # the fold will take in later events anyway
+    start = max(since.events, folded - MOST_EVENTS)
+    acted = events.after(start, folded - start)["reader_id"] if start < folded else ()
+    start = max(since.exposures, exposures.last_sequence() - MOST_PAGES)
+    served = (page.reader_id for _, page in exposures.after(start, MOST_PAGES))
+    doubted = list({*acted, *served})
+    while doubted:
+        states = reader_states.load(doubted)
+        doubted = reader_states.save([each._replace(whole=False) for each in states if each.whole])
+
+
+def remake_lists() -> None:
+    """Those that would otherwise be missing for longer than a minute, or are needed at once."""
+    if hot_list.version() is None:
+        HOT.run_unless_running()
+    for lists in reader_lists.BY_NAME.values():
+        made = JobRun.objects.filter(job=lists.name, status=JobRun.Status.DONE)
+        if made.exists() and lists.claim_if_lost():
+            logger.info("Redis has lost the lists of the job %s, so it runs again", lists.name)
+            jobs.queue(lists.name)

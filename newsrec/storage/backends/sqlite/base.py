@@ -1,0 +1,23 @@
+"""Django's backend, whose writes wait for a locked file no longer than the process can."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.backends.sqlite3 import base
+
+from newsrec.storage import patience, sqlite
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.execute_wrappers.append(self._execute)
+
+    def get_connection_params(self) -> dict[str, Any]:
+        return super().get_connection_params() | {"timeout": patience.current.lock}
+
+    def _execute(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
+        if not statement.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE")):
+            return execute(statement, *rest)
+        with sqlite.attempt_to_write(str(self.settings_dict["NAME"])):
+            return execute(statement, *rest)

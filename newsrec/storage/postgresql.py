@@ -1,0 +1,103 @@
+"""Connections to PostgreSQL that tell a slow statement from a hung server.
+
+libpq waits for an answer for ever, and a hung server enforces no time-out of its own. So when
+one is slow to come, a new connection finds out whether the server still answers at all.
+"""
+
+import time
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg.abc import PQGen
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.errors import ConnectionTimeout
+
+from newsrec.storage import patience
+from newsrec.storage.breaker import Breaker
+
+Result = TypeVar("Result")
+
+_LEAST_SECONDS = 2  # libpq's least `connect_timeout`
+# A machine that has gone from the network is noticed in 20 seconds, and not in hours.
+_TCP = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 20_000}
+_PSYCOPGS_OWN = ("autocommit", "context", "cursor_factory", "prepare_threshold", "row_factory")
+
+
+def connect(conninfo: str = "", **options: Any) -> psycopg.Connection[Any]:
+    """As psycopg's."""
+    own = {name: options.pop(name) for name in _PSYCOPGS_OWN if name in options}
+    seconds = max(_LEAST_SECONDS, round(patience.current.server))
+    usual: dict[str, Any] = {"connect_timeout": seconds, **_TCP}
+    address = make_conninfo(**usual | conninfo_to_dict(conninfo, **options))
+    breaker = _breaker(address)
+    if breaker.is_open:
+        raise _hung()
+    try:
+        connection = _Watched.connect(address, **own | {"autocommit": True})
+    except ConnectionTimeout:
+        breaker.trip()
+        raise
+    connection.address = address
+    connection.execute(f"SET lock_timeout = {round(patience.current.lock * 1000)}")
+    connection.autocommit = own.get("autocommit", False)
+    return connection
+
+
+class _Watched(psycopg.Connection[Any]):
+    address: str
+
+    def wait(self, gen: PQGen[Result], *args: Any, **options: Any) -> Result:
+        return super().wait(self._watching(gen), *args, **options)
+
+    def _watching(self, steps: PQGen[Result]) -> PQGen[Result]:
+        """psycopg resumes this with nothing ready, ten times a second."""
+        heard = checked = time.monotonic()
+        try:
+            wanted = next(steps)
+            while True:
+                ready = yield wanted
+                if ready:
+                    heard = checked = time.monotonic()
+                elif time.monotonic() > heard + patience.current.statement:
+                    self._give_up()
+                elif time.monotonic() > checked + patience.current.server:
+                    self._check()
+                    checked = time.monotonic()
+                elif _breaker(self.address).is_open:
+                    self._give_up()
+                wanted = steps.send(ready)
+        except StopIteration as done:
+            result: Result = done.value
+            return result
+
+    def _check(self) -> None:
+        if not _breaker(self.address).is_open:
+            with suppress(ConnectionTimeout):
+                return _knock(self.address)
+            _breaker(self.address).trip()
+        self._give_up()
+
+    def _give_up(self) -> None:
+        self.pgconn.finish()
+        raise _hung()
+
+
+@cache
+def _breaker(address: str) -> Breaker:
+    return Breaker("PostgreSQL", lambda: _knock(address))
+
+
+def _knock(address: str) -> None:
+    """Raises ConnectionTimeout if the server is hung. A refusal shows that it isn't."""
+    try:
+        psycopg.connect(address).close()
+    except ConnectionTimeout:
+        raise
+    except psycopg.OperationalError:
+        pass
+
+
+def _hung() -> psycopg.OperationalError:
+    return psycopg.OperationalError("the server doesn't answer")
