@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from redis import RedisError
@@ -13,7 +14,7 @@ from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.related.shown import related_to
 from newsrec.rules.book import for_a_stranger
-from newsrec.storage import exposure_queue, redis, related_lists
+from newsrec.storage import exposure_queue, reader_states, redis, related_lists
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.query import Query
@@ -33,8 +34,8 @@ def look(
 ) -> RelatedPage:
     """Less what the reader has read or disliked. Nothing is recorded."""
     try:
-        stored, degraded = related_lists.load(article.number), False
-        reader = readers.current([reader_id])[0] if reader_id else Reader("")
+        stored = related_lists.load(article.number)
+        reader, degraded = _reader(reader_id) if reader_id else (Reader(""), False)
     except RedisError:
         stored, degraded, reader = numbers(), True, Reader("")
     asked = query(reader, clock.now())
@@ -42,6 +43,12 @@ def look(
     policy = for_a_stranger(given.policy, asked.region) if degraded else given.policy
     context = engine.context_for(asked, given.snapshot, policy, "related")
     return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded, given)
+
+
+def _reader(reader_id: str) -> tuple[Reader, bool]:
+    """And whether something of theirs may be missing."""
+    state = readers.as_whole_as_can_be(reader_states.load_for_page(reader_id, None)[0])
+    return state.reader, not state.whole
 
 
 def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
@@ -64,6 +71,7 @@ def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
         ],
     )
     queue = exposure_queue.key(redis.shard_of(exposure.reader_id))
-    entry = {"page": exposure_queue.encode(exposure)}
-    redis.client().xadd(queue, entry, maxlen=exposure_queue.CAP)
+    entry = exposure_queue.encode(exposure)
+    with suppress(RedisError):  # the list is worth more than its record
+        redis.call("XADD", queue, "MAXLEN", "~", exposure_queue.CAP, "*", "page", entry)
     return exposure.request_id

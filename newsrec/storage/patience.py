@@ -20,7 +20,7 @@ OF_A_JOB = Patience(
     page_on_redis=20, page_on_database=None, redis=20, server=15, lock=120, statement=inf
 )
 OF_A_WEB_PROCESS = Patience(
-    page_on_redis=0.2, page_on_database=0.3, redis=1, server=1, lock=3, statement=60
+    page_on_redis=0.2, page_on_database=0.25, redis=1, server=1, lock=3, statement=60
 )
 
 current = OF_A_JOB

@@ -5,7 +5,6 @@ one is slow to come, a new connection finds out whether the server still answers
 """
 
 import time
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -60,24 +59,25 @@ class _Watched(psycopg.Connection[Any]):
                 ready = yield wanted
                 if ready:
                     heard = checked = time.monotonic()
-                elif time.monotonic() > heard + patience.current.statement:
+                elif (
+                    _breaker(self.address).is_open
+                    or time.monotonic() > heard + patience.current.statement
+                ):
                     self._give_up()
                 elif time.monotonic() > checked + patience.current.server:
                     self._check()
                     checked = time.monotonic()
-                elif _breaker(self.address).is_open:
-                    self._give_up()
                 wanted = steps.send(ready)
         except StopIteration as done:
             result: Result = done.value
             return result
 
     def _check(self) -> None:
-        if not _breaker(self.address).is_open:
-            with suppress(ConnectionTimeout):
-                return _knock(self.address)
+        try:
+            _knock(self.address)
+        except ConnectionTimeout:
             _breaker(self.address).trip()
-        self._give_up()
+            self._give_up()
 
     def _give_up(self) -> None:
         self.pgconn.finish()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import hiredis
-from redis import ConnectionError, InvalidResponse, RedisError, TimeoutError
+from redis import ConnectionError, InvalidResponse, ReadOnlyError, RedisError, TimeoutError
 from redis.connection import DefaultParser
 
 from newsrec.storage import patience
@@ -62,7 +62,7 @@ class Line:
             self._open()
         try:
             self._socket.sendall(b"".join(map(_pack, commands)))
-            return [self._reply() for _ in commands]
+            replies = [self._reply() for _ in commands]
         except BaseException as error:
             self._connection.disconnect()
             self._connection = None
@@ -73,6 +73,10 @@ class Line:
             if fresh:
                 raise ConnectionError(f"{self.node.name}: {error}") from None
             return self.ask(commands)  # it was closed while idle, as by a restart
+        if ReadOnlyError in map(type, replies):  # by now the name may lead to the new primary
+            self._connection.disconnect()
+            self._connection = None
+        return replies
 
     def _reply(self) -> Any:
         while (reply := self._reader.gets()) is False:
@@ -126,6 +130,9 @@ def guarded(kind: Any, node_of: Callable[[Any], Node]) -> Any:
                 return step(*args, **options)
             except TimeoutError:
                 node.breaker.trip(seconds)
+                raise
+            except ReadOnlyError:
+                self.mark_for_reconnect()
                 raise
 
     return Guarded

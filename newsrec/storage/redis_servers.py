@@ -11,7 +11,7 @@ from django.conf import settings
 from redis import Connection, ConnectionError, ConnectionPool, Redis, RedisCluster, TimeoutError
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
-from redis.exceptions import AskError, RedisClusterException, RedisError, TryAgainError
+from redis.exceptions import AskError, MovedError, RedisClusterException, RedisError
 from redis.retry import Retry
 
 from newsrec.storage import patience
@@ -84,12 +84,12 @@ class Servers:
             return [error] * len(commands)
 
     def _followed(self, command: Command, reply: Any) -> Any:
-        if not isinstance(reply, AskError | TryAgainError):  # the slot has moved, or is moving
-            return reply
-        try:
-            return self._client.execute_command(*command)
-        except RedisError as error:
-            return error
+        if isinstance(reply, MovedError):
+            self._client.nodes_manager.move_slot(reply)
+            return self._ask_node(reply.node_addr, [command])[0]
+        if isinstance(reply, AskError):  # the slot is on its way
+            return self._ask_node(reply.node_addr, [("ASKING",), command])[1]
+        return reply
 
     def _connect(self) -> Any:
         options: dict[str, Any] = self._options | {
