@@ -6,8 +6,9 @@ from math import ceil
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Floats, Numbers
 from newsrec_core.context import Context
+from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Profile
 from newsrec_core.snapshot import Chart
@@ -27,7 +28,7 @@ def groups_of(profile: Profile, policy: Policy) -> list[str]:
 
 def favourites_for(profile: Profile, groups: Mapping[str, Numbers], policy: Policy) -> Numbers:
     names = groups_of(profile, policy)
-    return groups.get(names[0], numbers()) if names else numbers()
+    return groups.get(names[0], NO_NUMBERS) if names else NO_NUMBERS
 
 
 def favourites(interest: Floats, members: Floats) -> Numbers:
@@ -39,7 +40,7 @@ def favourites(interest: Floats, members: Floats) -> Numbers:
 def favourite_seats(context: Context) -> int:
     """How much of a page goes to the group. It shrinks as the reader shows a taste of their own."""
     policy = context.policy
-    unknown = max(0.0, 1 - np.count_nonzero(context.act_types) / policy.newcomer_reads)
+    unknown = max(0.0, 1 - sum(context.act_counts[EventType.READ :]) / policy.newcomer_reads)
     return ceil(round(context.query.limit * policy.group_share * unknown, 6))
 
 

@@ -8,7 +8,7 @@ the highest. So the untried get a chance, and keep it only if readers respond.
 import numpy as np
 from numba import njit
 
-from newsrec_core.arrays import Floats, Integers, Mask, Numbers
+from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.slate import Pick, Reason
@@ -21,20 +21,29 @@ PRIOR_CLICKS = 1.0  # an untried article is as good as the average, on the evide
 
 def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
     """The articles among `others` to try on this page, each with the chance that it had."""
-    query = context.query
-    unread = context.meters.readers[page, EventType.READ] == 0
-    seats = query.limit * context.policy.fresh_share - (_new(context, page) & unread).sum()
-    entrants = others[_new(context, others)]
+    query, policy, meters = context.query, context.policy, context.meters
+    new_since = float(query.time - policy.fresh_hours * HOUR)
+    trying, entrants = _new(page, others, context.catalogue.published, meters.readers, new_since)
+    seats = query.limit * policy.fresh_share - trying
     if seats <= 0 or not len(entrants):
         return []
-    clicks, expected = context.meters.response(entrants, context.snapshot.click_rates)
+    clicks, expected = meters.response(entrants, context.snapshot.click_rates)
     winners, chances = _draw(clicks, expected, float(seats), query.seed % 2**32)
-    return [Pick(int(entrants[w]), TRIAL, chance=float(chances[w])) for w in winners]
+    return [Pick(entrants.item(w), TRIAL, chance=chances.item(w)) for w in winners.tolist()]
 
 
-def _new(context: Context, articles: Numbers) -> Mask:
-    age = context.query.time - context.catalogue.published[articles]
-    return age < context.policy.fresh_hours * HOUR
+@njit(cache=True)
+def _new(
+    page: Numbers, others: Numbers, published: Integers, readers: Integers, since: float
+) -> tuple[int, Numbers]:
+    """How many new and unread articles the page has already, and the others that are new."""
+    trying, entrants, count = 0, np.empty_like(others), 0
+    for article in page:
+        trying += published[article] > since and not readers[article, EventType.READ.value]
+    for article in others:
+        entrants[count] = article
+        count += published[article] > since
+    return trying, entrants[:count]
 
 
 @njit(cache=True)

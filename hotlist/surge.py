@@ -1,21 +1,30 @@
 """Finds the article that is being read far more than any other just now."""
 
-import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES
+from newsrec_core.meters import HALF_LIVES, decayed_one
 
 LEAD = 2.0  # times the runner-up's reads
 FEWEST_READERS = 3.0
 _JUST_NOW = list(HALF_LIVES).index("1m")
 
 
-def surging(context: Context, articles: Numbers) -> Numbers:
+def surging(context: Context, articles: Numbers) -> list[int]:
     """The one such article among these, or none."""
-    reads = context.meters.reads(articles, context.query.time)[_JUST_NOW]
-    if len(reads) < 2:
-        return numbers()
-    second, first = np.argpartition(reads, -2)[-2:]
-    far_ahead = reads[first] >= max(FEWEST_READERS, LEAD * reads[second])
-    return articles[[first]] if far_ahead else numbers()
+    meters = context.meters
+    leader = _far_ahead(articles, meters.recent, meters.last_read, context.query.time)
+    return [leader] if leader else []
+
+
+@njit(cache=True)
+def _far_ahead(articles: Numbers, recent: Floats, last_read: Integers, time: int) -> int:
+    leader, first, second = 0, 0.0, 0.0
+    for article in articles:
+        reads = decayed_one(recent, last_read, article, _JUST_NOW, time)
+        if reads > first:
+            leader, first, second = article, reads, first
+        else:
+            second = max(second, reads)
+    return leader if len(articles) > 1 and first >= max(FEWEST_READERS, LEAD * second) else 0

@@ -6,7 +6,7 @@ that was measured offline describes what readers get.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -14,17 +14,18 @@ from coldstart.groups import favourite_seats, favourites_for, groups_of
 from coldstart.trials import trial_picks
 from exposure.served import longest_ago_first, remembered
 from hotlist.surge import surging
-from newsrec_core.arrays import Floats, Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Floats, Numbers, numbers
 from newsrec_core.context import Context
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.rule import ListName, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
+from newsrec_core.source import Source
 from newsrec_core.time import HOUR
 from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
-from ranking.features import NAMES, feature_table
+from ranking.features import NAMES, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
 from ranking.rerank import endorsed_guests, habitual_guests, one_of_each, seated, spread
@@ -73,6 +74,7 @@ AGAIN = Reason("again", "You haven't opened this yet")
 SURGE_PLACE = 3  # the lowest that a surging article stands
 LINEUP = 60  # the fewest articles that reranking chooses among, when so many match
 _FRIENDS_ROW = SOURCES.index(FRIENDS)
+_QUOTAS = np.array([source.quota for source in SOURCES])
 
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
@@ -81,7 +83,7 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
     allowed = page_filters(context)
     trace = _scored(context, allowed)
     candidates, scores = trace.candidates, trace.scores
-    ranked = candidates.articles[np.lexsort((candidates.articles, -scores))]
+    ranked = candidates.articles.take(np.lexsort((candidates.articles, -scores)))
     if query.candidates is not None:
         return Slate(_picks(ranked, {}, candidates, scores)), trace
 
@@ -168,19 +170,20 @@ def _served(context: Context) -> Numbers:
 
 def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
     query, disabled = context.query, context.policy.disabled_sources
-    lists = [numbers() if s.reason.source in disabled else s.recall(context) for s in SOURCES]
+    lists = [NO_NUMBERS if s.reason.source in disabled else s.recall(context) for s in SOURCES]
     recalled = context.catalogue.known(np.concatenate(lists))
     wanted = steering.unburied(context, allowed)
     kept, removals = filters.sift(context, recalled, wanted)
-    quotas = [source.quota * (1 + query.limit // 25) for source in SOURCES]
+    quotas = _QUOTAS * (1 + query.limit // 25)
     candidates = pool(recalled, kept, [len(articles) for articles in lists], quotas)
     if query.candidates is not None:
         candidates = candidates.only(query.candidates)
     elif context.rules:
         candidates = steering.with_promoted(context, candidates, wanted)
-    features = feature_table(context, candidates.articles)
-    scores = weighted_scores(context, features)
-    features = np.concatenate((features, scores[None], candidates.ranks), dtype=np.float32)
+    features = np.zeros((len(FEATURES), len(candidates.articles)), np.float32)
+    fill_features(context, candidates.articles, features)
+    features[len(NAMES)] = scores = weighted_scores(context, features)
+    features[len(NAMES) + 1 :] = candidates.ranks
     if model := context.snapshot.model:
         scores = scores + model.predict(features)
     if context.rules:
@@ -220,42 +223,46 @@ def _rerank(
     limit = context.query.limit
     lineup, unwanted = turned_down(context, lineup)
     lineup = spread(context, lineup)
-    present = set(lineup.tolist())
     seats: dict[int, Pick] = {}
 
-    def seat(picks: Iterable[Pick]) -> None:
+    def seat(picks: list[Pick]) -> None:
         nonlocal lineup
         guests = [pick for pick in picks if pick.article not in seats][: limit - len(seats)]
         seats.update((pick.article, pick) for pick in guests)
         lineup = seated(lineup, [pick.article for pick in guests], limit)
 
-    surge = [article for article in surging(context, candidates).tolist() if article in present]
-    seat(Pick(article, TRENDING.reason) for article in surge)
-    for facet, source in (("category", CATEGORIES), ("publisher", PUBLISHERS)):
-        seat(Pick(article, source.reason) for article in turned_up(context, lineup, facet))
-    for guests in (endorsed_guests, habitual_guests):
-        seat(Pick(article, CATEGORIES.reason) for article in guests(context, lineup))
-    group = (Pick(a, GROUP.reason) for a in context.group_favourites.tolist() if a in present)
-    seat(islice(group, favourite_seats(context)))
+    def invite(articles: list[int], source: Source) -> None:
+        if articles:
+            seat([Pick(article, source.reason) for article in articles])
+
+    invite(surge := _on(lineup, surging(context, candidates)), TRENDING)
+    invite(turned_up(context, lineup, "category"), CATEGORIES)
+    invite(turned_up(context, lineup, "publisher"), PUBLISHERS)
+    invite(endorsed_guests(context, lineup), CATEGORIES)
+    invite(habitual_guests(context, lineup), CATEGORIES)
+    if favourites := _on(lineup, context.group_favourites.tolist()):
+        invite(favourites[: favourite_seats(context)], GROUP)
     seat(trial_picks(context, lineup[:limit], lineup[limit:]))
     page = seated(spread(context, lineup, seats)[:limit], surge, SURGE_PLACE)
     return np.concatenate((page, unwanted))[:limit], seats
+
+
+def _on(lineup: Numbers, articles: list[int]) -> list[int]:
+    present = set(lineup.tolist() if articles else ())
+    return [article for article in articles if article in present]
 
 
 def _picks(
     page: Numbers, seats: dict[int, Pick], candidates: Candidates, scores: Floats
 ) -> tuple[Pick, ...]:
     """An article that only fills the page has the lowest score, and is there for being new."""
-    columns = candidates.columns_of(page)
-    sources = candidates.best_sources(columns)
-    scored = np.append(scores, scores.min(initial=0))[columns].tolist()
-    liked = candidates.ranks[_FRIENDS_ROW].tolist()
-    picks = []
-    for article, column, source, score in zip(page.tolist(), columns, sources, scored, strict=True):
-        pick = seats.get(article) or Pick(
-            article, (NEWEST if source is None else SOURCES[source]).reason
-        )
-        by_friends = column >= 0 and liked[column] and pick.chance == 1  # a trial stays a trial
-        reason = FRIENDS.reason if by_friends else pick.reason
-        picks.append(Pick(article, reason, score, pick.chance))
+    picks, liked = [], candidates.ranks[_FRIENDS_ROW]
+    origins = candidates.origins(page, scores)
+    for article, (column, source, score) in zip(page.tolist(), origins, strict=True):
+        reason, chance = (NEWEST if source < 0 else SOURCES[source]).reason, 1.0
+        if article in seats:
+            _, reason, _, chance = seats[article]
+        if column >= 0 and chance == 1 and liked.item(column):  # a trial stays a trial
+            reason = FRIENDS.reason
+        picks.append(Pick(article, reason, score, chance))
     return tuple(picks)

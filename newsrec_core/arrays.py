@@ -20,14 +20,26 @@ def numbers(values: Iterable[int] = ()) -> Numbers:
     return np.fromiter(values, np.int32)
 
 
+NO_NUMBERS = numbers()
+
+
 def interleaved(lists: Sequence[Numbers]) -> Numbers:
     """Each list's first, then each one's second, and so on."""
-    if not lists:
-        return numbers()
-    table = np.zeros((max(map(len, lists)), len(lists)), np.int32)
-    for column, articles in enumerate(lists):
-        table[: len(articles), column] = articles
-    return table[table > 0]
+    if len(lists) < 2:
+        return lists[0] if lists else NO_NUMBERS
+    return _interleaved(np.concatenate(lists), np.array([len(each) for each in lists]))
+
+
+@njit(cache=True)
+def _interleaved(joined: Numbers, lengths: Integers) -> Numbers:
+    woven, count = np.empty_like(joined), 0
+    for place in range(lengths.max()):
+        start = 0
+        for length in lengths:
+            if place < length:
+                woven[count], count = joined[start + place], count + 1
+            start += length
+    return woven
 
 
 def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Floats, Integers, Mask, Numbers
+from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Mask, Numbers, Records
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.event import EventType, context_code
+from newsrec_core.event import FAMILY, EventType, context_code
 from newsrec_core.interest import interest_weights
 from newsrec_core.meters import Meters
 from newsrec_core.policy import Policy
@@ -17,6 +18,8 @@ from newsrec_core.snapshot import Snapshot
 from newsrec_core.tally import Tally
 from newsrec_core.taste import Taste, endorsements
 from newsrec_core.trails import Kind
+
+_READ = EventType.READ.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,7 @@ class Context:
     group_favourites: Numbers
     acted_on: Numbers  # the article of each of the reader's acts
     act_types: Integers
+    act_counts: list[int]  # by event type
     interest: Floats  # each act's weight; see `interest_weights`
     reads: Numbers  # latest first
     read_times: Integers
@@ -48,13 +52,14 @@ class Context:
         rules: tuple[Rule, ...] = (),
     ) -> "Context":
         acts, catalogue = query.reader.acts, snapshot.catalogue
-        acted_on, act_types = catalogue.known(acts["article"]), acts["type"]
-        interest = interest_weights(acts, query.time)
-        reads = np.flatnonzero(act_types == EventType.READ.value)[::-1]
-        read_times = acts["time"][reads]
+        acted_on, act_types, counts, reads, read_times = _columns(acts, len(catalogue.published))
+        act_counts, interest = counts.tolist(), interest_weights(acts, query.time)
         stage = Stage.NEW
         if len(reads):
-            stage = Stage.BACK if query.time - read_times[0] > VISIT_GAP else Stage.READING
+            stage = Stage.BACK if query.time - read_times.item(0) > VISIT_GAP else Stage.READING
+        endorsed = {}
+        if any(act_counts[EventType.LIKE :]):
+            endorsed = endorsements(catalogue.category, acted_on, act_types, interest)
         return cls(
             query=query,
             snapshot=snapshot,
@@ -64,13 +69,14 @@ class Context:
             group_favourites=group,
             acted_on=acted_on,
             act_types=act_types,
+            act_counts=act_counts,
             interest=interest,
-            reads=acted_on[reads],
+            reads=reads,
             read_times=read_times,
             stage=stage,
             categories=Taste.of(catalogue.category, acted_on, interest),
             publishers=Taste.of(catalogue.publisher, acted_on, interest),
-            endorsed=endorsements(catalogue.category, acted_on, act_types, interest),
+            endorsed=endorsed,
             rules=rules,
         )
 
@@ -89,7 +95,8 @@ class Context:
         return [rule for rule in self.rules if rule.action in actions]
 
     def choices(self, level: str) -> list[Choice]:
-        return [choice for choice in self.query.reader.profile.choices if choice.level == level]
+        choices = self.query.reader.profile.choices
+        return [choice for choice in choices if choice.level == level] if choices else []
 
     def turned(self, level: str, articles: Numbers) -> Mask:
         """Which articles have a category or a publisher that the reader set to this level."""
@@ -99,4 +106,21 @@ class Context:
         return found
 
     def articles_with(self, act: EventType) -> Numbers:
+        if not self.act_counts[act]:
+            return NO_NUMBERS
         return self.acted_on.compress(self.act_types == act.value)
+
+
+@njit(cache=True)
+def _columns(acts: Records, size: int) -> tuple[Numbers, Integers, Integers, Numbers, Integers]:
+    """Each act's article and type; the count of each type; the reads' articles and times."""
+    acted_on, types = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)
+    counts = np.zeros(len(FAMILY), np.int64)
+    reads, times = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)
+    for index in range(len(acts) - 1, -1, -1):
+        act = acts[index]
+        acted_on[index], types[index] = act["article"] * (act["article"] < size), act["type"]
+        if act["type"] == _READ:
+            reads[counts[_READ]], times[counts[_READ]] = acted_on[index], act["time"]
+        counts[act["type"]] += 1
+    return acted_on, types, counts, reads[: counts[_READ]], times[: counts[_READ]]

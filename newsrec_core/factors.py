@@ -53,23 +53,26 @@ class Factors(NamedTuple):
     def add(self, reads: Records) -> None:
         _learn(self, reads)
 
-    def affinity(
-        self, articles: Numbers, reads: Numbers, stage: Stage, device: int, region: int
-    ) -> Floats:
-        """As [part, article], for a reader with these reads, latest first."""
-        return _affinity(self, articles, reads, stage.value, device, region)
-
 
 @njit(cache=True, fastmath=True)
-def _affinity(
-    factors: Factors, articles: Numbers, reads: Numbers, stage: int, device: int, region: int
-) -> Floats:
+def affinities(
+    factors: Factors,
+    articles: Numbers,
+    reads: Numbers,
+    stage: int,
+    device: int,
+    region: int,
+    table: Floats,
+) -> None:
+    """Fills in [part, article], for a reader with these reads, latest first."""
     parts = _parts(factors, reads, stage, _setting_rows(stage, device, region))
-    table = np.empty((len(PARTS), len(articles)), np.float32)
-    for part in range(len(PARTS)):
-        for column, article in enumerate(articles):
-            table[part, column] = _product(parts[part], factors.articles[article, CHOSEN])
-    return table
+    vectors = factors.articles
+    for column, article in enumerate(articles):
+        for part in range(len(PARTS)):
+            total = np.float32(0)
+            for cell in range(WIDTH):
+                total += parts[part, cell] * vectors[article, CHOSEN, cell]
+            table[part, column] = total
 
 
 @njit(cache=True, fastmath=True)

@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Records
+from newsrec_core.cells import cell_of, cells_for
 from newsrec_core.event import AFFIRMS, FAMILY
 from newsrec_core.time import DAY, HOUR
 
@@ -21,14 +22,15 @@ def interest_weights(acts: Records, time: int) -> Floats:
     nothing and an `unlike` takes the like back.
     """
     weights = np.zeros((len(_RATES), len(acts)))
-    settled = {-1}
+    cells = cells_for(len(acts))
+    settled = np.zeros(len(cells), np.uint8)  # by cell: a bit for each family
     for index in range(len(acts) - 1, -1, -1):
         act = acts[index]
-        key = np.int64(act["article"]) << 8 | FAMILY[act["type"]]
-        if key not in settled and AFFIRMS[act["type"]]:
+        cell, family = cell_of(cells, act["article"]), 1 << FAMILY[act["type"]]
+        if not settled[cell] & family and AFFIRMS[act["type"]]:
             for row, rate in enumerate(_RATES):
                 weights[row, index] = WORTH[act["type"]] * np.exp2(
                     min(0, act["time"] - time) * rate
                 )
-        settled.add(key)
+        cells[cell], settled[cell] = act["article"], settled[cell] | family
     return weights

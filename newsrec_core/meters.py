@@ -69,7 +69,7 @@ class Meters(NamedTuple):
 
     def reads(self, articles: Numbers, time: int) -> Floats:
         """Recent reads at `time`, as [half-life, article]."""
-        return _decayed(self.recent, self.last_read, articles, time)
+        return decayed(self.recent, self.last_read, articles, time)
 
     def reads_since(self, time: int) -> Floats:
         """By article, from the start of that hour, as far back as `hourly` goes."""
@@ -79,25 +79,17 @@ class Meters(NamedTuple):
         reads[0] = 0
         return reads
 
-    def showings(self, articles: Numbers, time: int) -> Floats:
-        """Recent showings at `time`, as [half-life, article]."""
-        kind = int(self._reports_impressions())
-        return _decayed(self.recently_shown[:, kind], self.last_shown[:, kind], articles, time)
-
     def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
         """Clicks from pages, and the clicks that an average article would have had in its place."""
-        return _response(self.clicked, self.shown(), articles, click_rates)
+        return responses(self.clicked, self.shown(), articles, click_rates)
 
     def shown(self) -> Floats:
         """Impressions where the site reports them, since a page's end is often never seen."""
-        return self.seen if self._reports_impressions() else self.served
-
-    def _reports_impressions(self) -> bool:
-        return bool(_reports_impressions(self.seen, self.served))
+        return self.seen if reports_impressions(self.seen, self.served) else self.served
 
 
 @njit(cache=True)
-def _response(
+def responses(
     clicked: Floats, shown: Floats, articles: Numbers, rates: Floats
 ) -> tuple[Floats, Floats]:
     clicks, expected = np.zeros(len(articles)), np.zeros(len(articles))
@@ -109,7 +101,7 @@ def _response(
 
 
 @njit(cache=True)
-def _reports_impressions(seen: Floats, served: Floats) -> bool:
+def reports_impressions(seen: Floats, served: Floats) -> bool:
     return bool(seen[0].sum() > SEEN_OF_SERVED * served[0].sum())
 
 
@@ -164,11 +156,16 @@ def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
 
 
 @njit(cache=True)
-def _decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
-    reads = np.zeros((len(_RATES), len(articles)))
+def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
+    """`recent` at `time`, as [half-life, article]."""
+    reads = np.empty((len(_RATES), len(articles)))
     for column, article in enumerate(articles):
-        idle = max(0, time - last_read[article])
-        for row, rate in enumerate(_RATES):
-            if idle * rate < 40:
-                reads[row, column] = recent[article, row] * np.exp2(-idle * rate)
+        for span in range(len(_RATES)):
+            reads[span, column] = decayed_one(recent, last_read, article, span, time)
     return reads
+
+
+@njit(cache=True, inline="always")
+def decayed_one(recent: Floats, last_read: Integers, article: int, span: int, time: int) -> float:
+    halvings = max(0, time - last_read[article]) * _RATES[span]
+    return float(recent[article, span] * np.exp2(-halvings)) if halvings < 40 else 0.0

@@ -5,9 +5,11 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Floats, Mask, Numbers
+from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.article import Article
+from newsrec_core.cells import cell_of, cells_for
 
 
 class Reason(NamedTuple):
@@ -54,21 +56,39 @@ class Candidates:
         column_of = dict(zip(self.articles.tolist(), count(), strict=False))
         return [column_of.get(article, -1) for article in articles.tolist()]
 
-    def best_sources(self, columns: list[int]) -> list[int | None]:
-        """The source that ranked each of these highest, if any recalled it."""
-        ranks = self._ranks_at(columns)
-        best = np.where(ranks, ranks, 2**30).argmin(axis=0).tolist()
-        return [
-            source if column >= 0 else None for source, column in zip(best, columns, strict=True)
-        ]
+    def origins(self, articles: Numbers, scores: Floats) -> list[tuple[int, int, float]]:
+        """Each one's column, the source that ranked it highest, and its score.
+
+        One that isn't a candidate has -1 for the first two, and the lowest score.
+        """
+        columns, sources, scored = _origins(self.articles, self.ranks, scores, articles)
+        return list(zip(columns.tolist(), sources.tolist(), scored.tolist(), strict=True))
 
     def only(self, articles: Numbers) -> "Candidates":
         """Exactly these articles, whether or not a source recalled them."""
-        return Candidates(articles, self._ranks_at(self.columns_of(articles)))
+        ranks = np.concatenate((self.ranks, np.zeros((len(self.ranks), 1), np.int32)), axis=1)
+        return Candidates(articles, ranks.take(self.columns_of(articles), axis=1))
 
-    def _ranks_at(self, columns: list[int]) -> Numbers:
-        unranked = np.zeros((len(self.ranks), 1), np.int32)
-        return np.concatenate((self.ranks, unranked), axis=1).take(columns, axis=1)
+
+@njit(cache=True)
+def _origins(
+    candidates: Numbers, ranks: Numbers, scores: Floats, articles: Numbers
+) -> tuple[Integers, Integers, Floats]:
+    cells = cells_for(len(candidates))
+    column_at, lowest = np.full(len(cells), -1), 0.0
+    for column, candidate in enumerate(candidates):
+        cell = cell_of(cells, candidate)
+        cells[cell], column_at[cell], lowest = candidate, column, min(lowest, scores[column])
+    columns, sources = np.empty(len(articles), np.int64), np.full(len(articles), -1)
+    scored = np.full(len(articles), lowest)
+    for index, article in enumerate(articles):
+        columns[index] = column = column_at[cell_of(cells, article)]
+        if column >= 0:
+            scored[index], sources[index], best = scores[column], 0, 2**30
+            for source in range(len(ranks)):
+                if 0 < ranks[source, column] < best:
+                    sources[index], best = source, ranks[source, column]
+    return columns, sources, scored
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,36 +23,33 @@ _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
 _RATES = np.array([0, 0, 1, 4, 16, 64]) * _SLOWEST
 
 Cells: TypeAlias = NDArray[np.int16]  # a hash table of rows, with -1 where it is empty
+# The table; each row's article; its weights by scale; their totals; the newest read's time.
+Sums: TypeAlias = tuple[Cells, Numbers, Floats, Floats, int]
 
 
 class Tally:
-    __slots__ = ("_leaders", "_newest", "_table", "articles", "totals", "weights")
+    __slots__ = ("_leaders", "sums")
 
     def __init__(self, entries: Integers, newest: int) -> None:
-        # `weights` is [article, scale], as of the newest read.
-        self._table, self.articles, self.weights, self.totals = _sum_by_article(entries)
-        self._newest = newest
+        self.sums: Sums = (*_sum_by_article(entries), newest)
         self._leaders: Numbers | None = None
 
     @property
     def leaders(self) -> Numbers:
         """The most read articles, best first."""
         if self._leaders is None:
-            self._leaders = self.articles[
-                np.sort(_standings(self.weights, self.totals))[:LEADERS] & 0xFFFF
-            ]
+            _, articles, weights, totals, _ = self.sums
+            self._leaders = articles[np.sort(_standings(weights, totals))[:LEADERS] & 0xFFFF]
         return self._leaders
 
-    def shares(self, articles: Numbers, time: int) -> tuple[Floats, Floats]:
-        """Some articles' shares at `time`, as [scale, article], and each scale's total weight.
-
-        The shares of a thin or cold trail add up to less than 1.
-        """
-        idle = max(0, time - self._newest)
-        return _look_up(self._table, self.articles, self.weights, self.totals, articles, idle)
+    def shares(self, articles: Numbers, time: int) -> Floats:
+        """Some articles' shares at `time`, as [scale, article]."""
+        shares = np.zeros((len(SCALES), len(articles)), np.float32)
+        look_up(self.sums, articles, time, shares, np.empty(len(SCALES)))
+        return shares
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _cell(table: Cells, known: Numbers, article: int) -> int:
     """Open addressing: the cell that holds the article's row, or the empty one that would."""
     cell = (article * 2654435761 >> 13) & (len(table) - 1)
@@ -106,16 +103,19 @@ def _standings(weights: Floats, totals: Floats) -> Integers:
 
 
 @njit(cache=True)
-def _look_up(
-    table: Cells, known: Numbers, weights: Floats, totals: Floats, articles: Numbers, idle: int
-) -> tuple[Floats, Floats]:
-    decay = np.exp2(-np.minimum(idle * _RATES, 60))
-    totals = totals * decay
-    to_share = decay / (totals + TRUSTED_READS)
-    shares = np.zeros((len(SCALES), len(articles)), np.float32)
-    for column, article in enumerate(articles):
+def look_up(sums: Sums, articles: Numbers, time: int, shares: Floats, totals: Floats) -> None:
+    """Fills in `shares`, which are zeros, and each scale's total weight at `time`.
+
+    The shares of a thin or cold trail add up to less than 1.
+    """
+    table, known, weights, summed, newest = sums
+    to_share = np.empty(len(SCALES))
+    for scale, rate in enumerate(_RATES):
+        decay = np.exp2(-min(max(0, time - newest) * rate, 60))
+        totals[scale] = summed[scale] * decay
+        to_share[scale] = decay / (totals[scale] + TRUSTED_READS)
+    for column, article in enumerate(articles if len(known) else articles[:0]):
         row = table[_cell(table, known, article)]
         if row >= 0:
             for scale in range(len(SCALES)):
                 shares[scale, column] = weights[row, scale] * to_share[scale]
-    return shares, totals

@@ -1,6 +1,6 @@
 """A reader's interest in each category and publisher, in the form that ranking needs."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -11,8 +11,7 @@ from newsrec_core.event import EventType
 from newsrec_core.interest import LONG_TERM, RECENT, WORTH
 
 
-@dataclass(frozen=True, slots=True)
-class Taste:
+class Taste(NamedTuple):
     """Interest in one facet's values, as [RECENT or LONG_TERM, code], from -1 to 1."""
 
     shares: Floats
@@ -20,8 +19,7 @@ class Taste:
 
     @classmethod
     def of(cls, coding: Coding, articles: Numbers, weights: Floats) -> "Taste":
-        shares = _shares(coding.of[articles], weights, len(coding.values))
-        return cls(shares, _favourites(shares))
+        return cls(*_taste(coding.of, len(coding.values), articles, weights))
 
 
 def endorsements(
@@ -29,8 +27,6 @@ def endorsements(
 ) -> dict[int, float]:
     """How many recent likes and the like each value has, less dislikes. Most endorsed first."""
     explicit = types > EventType.READ.value
-    if not explicit.any():
-        return {}
     likes = weights[RECENT, explicit] / WORTH[EventType.LIKE]
     net = np.bincount(coding.of[articles[explicit]], likes)
     return {
@@ -39,14 +35,16 @@ def endorsements(
 
 
 @njit(cache=True)
-def _shares(codes: Numbers, weights: Floats, size: int) -> Floats:
+def _taste(
+    code_of: Numbers, size: int, articles: Numbers, weights: Floats
+) -> tuple[Floats, Integers]:
     shares = np.zeros((len(weights), size))
     for row in range(len(weights)):
         total = 1 + np.abs(weights[row]).sum()  # the 1 keeps a single read from meaning all
-        for index, code in enumerate(codes):
-            if code:
-                shares[row, code] += weights[row, index] / total
-    return shares
+        for index, article in enumerate(articles):
+            if code_of[article]:
+                shares[row, code_of[article]] += weights[row, index] / total
+    return shares, _favourites(shares)
 
 
 @njit(cache=True)

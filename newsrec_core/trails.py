@@ -5,6 +5,7 @@ what lets one set of settings suit both.
 """
 
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 from numba import njit
@@ -34,20 +35,39 @@ LENGTH = {
 }
 TOGETHER_READS = 5
 LIFETIME = 14 * DAY  # a trail that nobody has added to for this long is gone
+_MOST_WAITING = 64 * 8  # bytes of entries
 
 
 class Trail:
-    """Immutable, so that its tally is computed once for all pages until the next read."""
+    """Immutable, so that its tally is computed once for all pages until the next read.
 
-    __slots__ = ("_tally", "entries")
+    Most trails get many reads between two looks, so new entries wait unsorted until one comes.
+    """
+
+    __slots__ = ("_length", "_parts", "_tally", "newest")
 
     def __init__(self, entries: Integers) -> None:
-        self.entries = entries  # seconds << 32 | article, oldest first
+        self._parts, self._length = (entries, b""), len(entries)
+        self.newest: int = (entries.item(-1) >> 32) * SECOND if len(entries) else 0
         self._tally: Tally | None = None
 
     @property
-    def newest(self) -> int:
-        return (self.entries.item(-1) >> 32) * SECOND if len(self.entries) else 0
+    def entries(self) -> Integers:
+        """As seconds << 32 | article, oldest first."""
+        entries, waiting = self._parts
+        if waiting:
+            entries = _merge(entries, np.frombuffer(waiting, np.int64), self._length)
+            self._parts = entries, b""
+        return entries
+
+    def extended(self, packed: bytes, newest: int, length: int) -> "Trail":
+        entries, waiting = self._parts
+        longer = Trail.__new__(Trail)
+        longer._parts, longer._length = (entries, waiting + packed), length
+        longer.newest, longer._tally = max(self.newest, newest), None
+        if len(waiting) + len(packed) > _MOST_WAITING:
+            longer._parts = longer.entries, b""
+        return longer
 
     def tally(self) -> Tally:
         if self._tally is None:
@@ -72,11 +92,14 @@ class Trails:
         )
         order = keys.argsort(kind="stable")
         keys, entries = keys[order], entries[order]
-        starts = np.flatnonzero(np.diff(keys, prepend=-1)).tolist()
-        ends = [*starts[1:], len(keys)]
-        for key, start, end in zip(keys[starts].tolist(), starts, ends, strict=False):
-            known = self.by_key.get(key, EMPTY).entries
-            self.by_key[key] = Trail(_merge(known, entries[start:end], LENGTH[key >> 32]))
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        newest = (np.maximum.reduceat(entries, starts) >> 32) * SECOND
+        packed, bounds = entries.tobytes(), [*(starts * entries.itemsize).tolist(), entries.nbytes]
+        for key, time, (start, end) in zip(
+            keys[starts].tolist(), newest.tolist(), pairwise(bounds), strict=True
+        ):
+            known = self.by_key.get(key, EMPTY)
+            self.by_key[key] = known.extended(packed[start:end], time, LENGTH[key >> 32])
 
     def forget_stale(self, time: int) -> None:
         oldest = time - LIFETIME

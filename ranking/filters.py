@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Mask, Numbers, among, numbers
+from newsrec_core.arrays import Integers, Mask, Numbers, among, numbers
+from newsrec_core.cells import VACANT, cell_of, cells_for, is_new
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.slate import Removal
@@ -14,10 +16,12 @@ Filter: TypeAlias = Callable[[Context, Numbers], Iterator[Removal]]
 
 
 def unavailable(context: Context, articles: Numbers) -> Iterator[Removal]:
-    catalogue, time = context.catalogue, context.query.time
-    yield Removal("unpublished", catalogue.published[articles] > time)
-    yield Removal("expired", catalogue.expires[articles] <= time)
-    yield Removal("withdrawn", catalogue.withdrawn[articles])
+    catalogue = context.catalogue
+    states = catalogue.published, catalogue.expires, catalogue.withdrawn
+    removed = _unavailable(articles, *states, context.query.time)
+    yield Removal("unpublished", removed[0])
+    yield Removal("expired", removed[1])
+    yield Removal("withdrawn", removed[2])
 
 
 def ruled_out(context: Context, articles: Numbers) -> Iterator[Removal]:
@@ -40,9 +44,9 @@ def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
 
 def known_to_reader(context: Context, articles: Numbers) -> Iterator[Removal]:
     if len(context.reads):
-        yield Removal("read", _copy_of_any(context, articles, context.reads))
+        yield Removal("read", _copy_of_any(context.catalogue.copy_set, articles, context.reads))
     if len(disliked := context.articles_with(EventType.DISLIKE)):
-        yield Removal("disliked", _copy_of_any(context, articles, disliked))
+        yield Removal("disliked", _copy_of_any(context.catalogue.copy_set, articles, disliked))
 
 
 def turned_off(context: Context, articles: Numbers) -> Iterator[Removal]:
@@ -64,10 +68,14 @@ def unrequested(context: Context, articles: Numbers) -> Iterator[Removal]:
         yield Removal("excluded", among(articles, excluded))
 
 
+# What no list may show, not even one that the reader asked for by name.
+BARRED: tuple[Filter, ...] = (unavailable, ruled_out, turned_off)
+
+
 def served(already: Numbers) -> Filter:
     def remove(context: Context, articles: Numbers) -> Iterator[Removal]:
         if len(already):
-            yield Removal("served", _copy_of_any(context, articles, already))
+            yield Removal("served", _copy_of_any(context.catalogue.copy_set, articles, already))
 
     return remove
 
@@ -76,6 +84,7 @@ def sift(
     context: Context, articles: Numbers, filters: Sequence[Filter]
 ) -> tuple[Mask, list[Removal]]:
     """Which articles are kept, and what was removed."""
+    articles = np.array(articles, np.int32)  # any other layout would be compiled for anew
     removals = [removal for remove in filters for removal in remove(context, articles)]
     removed = np.zeros(len(articles), bool)
     for removal in removals:
@@ -88,10 +97,26 @@ def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> 
     start, step = 0, 128
     while start < len(articles):
         part = context.catalogue.known(articles[start : start + step])
-        yield part[sift(context, part, filters)[0]]
+        yield part.compress(sift(context, part, filters)[0])
         start, step = start + step, step * 4
 
 
-def _copy_of_any(context: Context, articles: Numbers, others: Numbers) -> Mask:
-    copy_set = context.catalogue.copy_set
-    return among(copy_set[articles], np.sort(copy_set[context.catalogue.known(others)]))
+@njit(cache=True)
+def _unavailable(
+    articles: Numbers, published: Integers, expires: Integers, withdrawn: Mask, time: int
+) -> Mask:
+    removed = np.empty((3, len(articles)), np.bool_)
+    for index, article in enumerate(articles):
+        removed[0, index], removed[1, index] = published[article] > time, expires[article] <= time
+        removed[2, index] = withdrawn[article]
+    return removed
+
+
+@njit(cache=True)
+def _copy_of_any(copy_set: Numbers, articles: Numbers, others: Numbers) -> Mask:
+    cells, found = cells_for(len(others) + 64), np.empty(len(articles), np.bool_)
+    for other in others:
+        is_new(cells, copy_set[other] if other < len(copy_set) else 0)
+    for index, article in enumerate(articles):
+        found[index] = cells[cell_of(cells, copy_set[article])] != VACANT
+    return found

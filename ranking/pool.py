@@ -4,12 +4,13 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Integers, Mask, Numbers
+from newsrec_core.cells import VACANT, cell_of, cells_for
 from newsrec_core.slate import Candidates
 
 
-def pool(recalled: Numbers, kept: Mask, lengths: list[int], quotas: list[int]) -> Candidates:
+def pool(recalled: Numbers, kept: Mask, lengths: list[int], quotas: Integers) -> Candidates:
     """Takes each source's first `quota` kept articles. `recalled` is their lists end to end."""
-    return Candidates(*_pool(recalled, kept, np.array(lengths), np.array(quotas)))
+    return Candidates(*_pool(recalled, kept, np.array(lengths), quotas))
 
 
 @njit(cache=True)
@@ -18,18 +19,20 @@ def _pool(
 ) -> tuple[Numbers, Numbers]:
     articles = np.zeros(quotas.sum(), np.int32)
     ranks = np.zeros((len(quotas), len(articles)), np.int32)
-    column_of = {np.int32(0): -1}
-    start = 0
+    cells = cells_for(len(articles))
+    columns, start, found = np.empty_like(cells), 0, 0
     for source, length in enumerate(lengths):
         rank = 0
         for index in range(start, start + length):
             if rank == quotas[source]:
                 break
             if kept[index]:
-                column = column_of.setdefault(recalled[index], len(column_of) - 1)
+                cell = cell_of(cells, recalled[index])
+                if cells[cell] == VACANT:
+                    cells[cell], columns[cell], found = recalled[index], found, found + 1
+                column = columns[cell]
                 if not ranks[source, column]:
                     rank += 1
                     articles[column], ranks[source, column] = recalled[index], rank
         start += length
-    found = len(column_of) - 1
     return articles[:found], ranks[:, :found].copy()

@@ -7,6 +7,7 @@ from numba import njit
 
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import Catalogue
+from newsrec_core.cells import cells_for, is_new
 from newsrec_core.context import Context
 from newsrec_core.interest import RECENT
 
@@ -26,18 +27,13 @@ def one_of_each(lineup: Numbers, catalogue: Catalogue) -> Numbers:
 
 def seated(lineup: Numbers, guests: Sequence[int], limit: int) -> Numbers:
     """Moves the guests up onto the page, evenly spaced. One that stands higher stays there."""
-    if not guests:
-        return lineup
-    order = lineup.tolist()
-    for count, guest in enumerate(guests, 1):
-        seat, place = count * limit // len(guests) - 1, order.index(guest)
-        if place > seat:
-            order.insert(seat, order.pop(place))
-    return np.array(order, np.int32)
+    return _seated(lineup, numbers(guests), limit) if guests else lineup
 
 
 def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
     """What the page has of the categories that the reader just liked, and then some more."""
+    if not context.endorsed:
+        return []
     limit, category = context.query.limit, context.catalogue.category.of
     page, others = lineup[:limit], lineup[limit:]
     more = max(1, round(limit * ENDORSED_SHARE))
@@ -77,13 +73,23 @@ def spread(context: Context, lineup: Numbers, held: Collection[int] = ()) -> Num
 
 
 @njit(cache=True)
+def _seated(lineup: Numbers, guests: Numbers, limit: int) -> Numbers:
+    order = lineup.copy()
+    for count, guest in enumerate(guests, 1):
+        seat = max(0, count * limit // len(guests) - 1)
+        for place in range(len(order) - 1, seat, -1):
+            if order[place] == guest:
+                order[place], order[place - 1] = order[place - 1], guest
+    return order
+
+
+@njit(cache=True)
 def _first_of_each(lineup: Numbers, kinds: Numbers) -> Numbers:
-    kept, taken = np.empty_like(lineup), {np.int32(-1)}
+    kept, count, taken = np.empty_like(lineup), 0, cells_for(len(lineup))
     for article in lineup:
-        if kinds[article] not in taken:
-            kept[len(taken) - 1] = article
-            taken.add(kinds[article])
-    return kept[: len(taken) - 1]
+        if is_new(taken, kinds[article]):
+            kept[count], count = article, count + 1
+    return kept[:count]
 
 
 @njit(cache=True)

@@ -1,23 +1,41 @@
 """The best of the newest articles from the reader's favourite categories and publishers."""
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Numbers, interleaved
+from newsrec_core.arrays import Floats, Integers, Numbers, interleaved
 from newsrec_core.article import Facet
 from newsrec_core.context import Context
+from newsrec_core.meters import HALF_LIVES, decayed_one
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
 FAVOURITES = 3
 CHOSEN = 12
 NEWEST = 60
+_LATELY = list(HALF_LIVES).index("2h")
 
 
 def _best_on_shelf(context: Context, facet: Facet, value: str) -> Numbers:
-    time = context.query.time
-    newest = context.catalogue.shelf(facet, value).as_of(time)[:NEWEST]
-    reads = context.meters.reads(newest, time)
-    return newest[np.argsort(-reads[-2], kind="stable")]  # unread ones stay newest first
+    shelf, meters = context.catalogue.shelf(facet, value), context.meters
+    return _most_read(
+        shelf.articles, shelf.negated_times, meters.recent, meters.last_read, context.query.time
+    )
+
+
+@njit(cache=True)
+def _most_read(
+    articles: Numbers, negated_times: Integers, recent: Floats, last_read: Integers, time: int
+) -> Numbers:
+    """Of a shelf's newest. Unread ones stay newest first."""
+    newest = articles[np.searchsorted(negated_times, -time) :][:NEWEST]
+    order, reads = np.empty_like(newest), np.empty(len(newest))
+    for place, article in enumerate(newest):
+        count = decayed_one(recent, last_read, article, _LATELY, time)
+        while place and reads[place - 1] < count:
+            order[place], reads[place], place = order[place - 1], reads[place - 1], place - 1
+        order[place], reads[place] = article, count
+    return order
 
 
 def _best_on_shelves(context: Context, facet: Facet, favourites: list[str]) -> Numbers:

@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Numbers
-from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
+from newsrec_core.article import DIMENSIONS, NEIGHBOURS, VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
@@ -21,20 +21,27 @@ LENGTH = 50
 def recall(context: Context) -> Numbers:
     catalogue, reads = context.catalogue, context.reads[:LAST_READS]
     newest = catalogue.everything.as_of(context.query.time)[:NEWEST]
-    articles = catalogue.known(np.concatenate((newest, *catalogue.neighbours[reads])))
-    products = _best_products(reads, articles, catalogue.vectors)
-    near = (products >= MIN_PRODUCT).nonzero()[0]
-    return articles[near[(-products[near]).argsort(kind="stable")[:LENGTH]]]
+    return _nearest(reads, newest, catalogue.neighbours, catalogue.vectors)
 
 
 @njit(cache=True)
-def _best_products(reads: Numbers, articles: Numbers, vectors: NDArray[np.int8]) -> Numbers:
-    products = np.zeros(len(articles), np.int32)
-    for read in reads:
-        if _product(vectors, read, read):
-            for index, article in enumerate(articles):
-                products[index] = max(products[index], _product(vectors, read, article))
-    return products
+def _nearest(
+    reads: Numbers, newest: Numbers, neighbours: Numbers, vectors: NDArray[np.int8]
+) -> Numbers:
+    """The best first, by insertion."""
+    nearest, best, count = np.empty(LENGTH + 1, np.int32), np.empty(LENGTH + 1, np.int32), 0
+    for index in range(len(newest) + len(reads) * NEIGHBOURS if len(reads) else 0):
+        row, column = divmod(index - len(newest), NEIGHBOURS)
+        article = newest[index] if row < 0 else neighbours[reads[row], column]
+        product = np.int32(0)
+        for read in reads:
+            product = max(product, _product(vectors, read, article * (article < len(vectors))))
+        if product >= MIN_PRODUCT:
+            place, count = count, min(count + 1, LENGTH)
+            while place and best[place - 1] < product:
+                nearest[place], best[place], place = nearest[place - 1], best[place - 1], place - 1
+            nearest[place], best[place] = article, product
+    return nearest[:count]
 
 
 @njit(cache=True, inline="always")

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.context import Context
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
 
 def recall(name: str, context: Context) -> Numbers:
-    return context.query.reader.suggested.get(name, numbers())
+    return context.query.reader.suggested.get(name, NO_NUMBERS)
 
 
 SQL_RULE = Source(

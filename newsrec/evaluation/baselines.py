@@ -30,7 +30,7 @@ def scores(context: Context, articles: Numbers) -> Floats:
     """As [row, article]."""
     time = context.query.time
     popular = context.meters.reads(articles, time)
-    followed, _ = context.tally(Kind.NEXT, _last_read(context)).shares(articles, time)
+    followed = context.tally(Kind.NEXT, _last_read(context)).shares(articles, time)
     ties = 1e-3 * popular[_TIES] / (popular[_TIES].sum() + 1)
     return np.vstack((context.snapshot.hot.values_of(articles), popular, followed + ties))
 

@@ -16,12 +16,14 @@ from newsrec_core.snapshot import Snapshot
 
 
 def rehearse() -> None:
-    articles = [Article(number, str(number), 0, category="news") for number in range(1, 30)]
+    articles = [Article(n, str(n), 0, category=f"section {n % 2}") for n in range(1, 40)]
     snapshot = Snapshot(Catalogue().with_articles(articles), model=Forest.blank(trees=1))
     acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)
-    snapshot.counters.add(event_signals(events, Histories.of(acts, nobody)))
+    for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):
+        snapshot.counters.add(part)
     # Acts that come from Redis are read-only, which to Numba is another type.
     for history in (acts[:2], np.frombuffer(acts[:2].tobytes(), ACT)):
-        recommend(Query(Reader("reader", acts=history), time=100), snapshot, Policy())
+        query = Query(Reader("reader", acts=history), time=100, exclude=frozenset({"9"}))
+        recommend(query, snapshot, Policy(fresh_share=0.5))

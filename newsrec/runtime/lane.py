@@ -27,7 +27,7 @@ class _Done(NamedTuple):
 class _Rider(greenlet):
     """It takes one task after another, as a new greenlet has to map memory for its stack."""
 
-    def run(self, task: Callable[[], object]) -> None:  # type: ignore[override]
+    def run(self, task: Callable[[], object]) -> None:
         while True:
             task = _to_the_loop(_Done(task()))
 

@@ -1,9 +1,10 @@
 """What ranking knows of each candidate, one family of features a file.
 
-A family has a `SUBJECT` for reports, `NAMES`, and a `rows` function that gives a row for each name.
+A family has a `SUBJECT` for reports, `NAMES`, and a `fill` function that writes a row for each
+name over zeros.
 """
 
-import numpy as np
+from itertools import accumulate
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
@@ -22,8 +23,11 @@ from ranking.features import (
 FAMILIES = (popularity, crowds, affinity, article, response, interests, visits, text, social)
 NAMES: tuple[str, ...] = tuple(name for family in FAMILIES for name in family.NAMES)
 ROW = {name: row for row, name in enumerate(NAMES)}
+_ENDS = accumulate(len(family.NAMES) for family in FAMILIES)
+_FILLS = [(f.fill, slice(end - len(f.NAMES), end)) for f, end in zip(FAMILIES, _ENDS, strict=True)]
 
 
-def feature_table(context: Context, articles: Numbers) -> Floats:
-    """As [feature, article]."""
-    return np.concatenate([family.rows(context, articles) for family in FAMILIES])
+def fill_features(context: Context, articles: Numbers, table: Floats) -> None:
+    """The first rows of a table of zeros, as [feature, article]."""
+    for fill, rows in _FILLS:
+        fill(context, articles, table[rows])

@@ -1,17 +1,32 @@
 """What the latent factors make of this reader and each article."""
 
-import numpy as np
+from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
-from newsrec_core.factors import PARTS
+from newsrec_core.factors import PARTS, Factors, affinities
 
 SUBJECT = "Latent factors"
 NAMES = (*(f"affinity_{part}" for part in PARTS), "affinity")
 LATEST_READS = 40
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
     factors, reads = context.snapshot.counters.factors, context.reads[:LATEST_READS]
-    parts = factors.affinity(articles, reads, context.stage, context.device, context.region)
-    return np.concatenate((parts, parts.sum(axis=0, keepdims=True)))
+    _fill(factors, articles, reads, int(context.stage), context.device, context.region, table)
+
+
+@njit(cache=True)
+def _fill(
+    factors: Factors,
+    articles: Numbers,
+    reads: Numbers,
+    stage: int,
+    device: int,
+    region: int,
+    table: Floats,
+) -> None:
+    affinities(factors, articles, reads, stage, device, region, table)
+    for part in range(len(PARTS)):
+        for column in range(len(articles)):
+            table[-1, column] += table[part, column]

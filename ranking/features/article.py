@@ -1,6 +1,5 @@
 """An article's age, and how its readers took it."""
 
-import numpy as np
 from numba import njit
 
 from newsrec_core import worth
@@ -23,20 +22,24 @@ PRIOR_READS = 10
 _NEVER_READ = 1e6
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
-    hot = context.snapshot.hot
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
+    hot, published = context.snapshot.hot, context.catalogue.published
     shares = hot.values_of(articles) / (hot.total or 1)
-    return _rows(context.meters, articles, context.catalogue.published, shares, context.query.time)
+    _fill(context.meters, articles, published, shares, context.query.time, table)
 
 
 @njit(cache=True)
-def _rows(meters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int) -> Floats:
-    table = np.empty((len(NAMES), len(articles)), np.float32)
-    site_reads = meters.readers[0, EventType.READ.value]
-    usual = max((_total_worth(meters, 0) + 1) / (site_reads + 1), worth.BOUNCE)
+def _fill(
+    meters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int, table: Floats
+) -> None:
+    counts, dwell = meters.readers, meters.dwell
+    site_reads = counts[0, EventType.READ.value]
+    usual = max((_total_worth(counts, dwell, 0) + 1) / (site_reads + 1), worth.BOUNCE)
     for column, article in enumerate(articles):
-        reads = meters.readers[article, EventType.READ.value]
-        relative = (_total_worth(meters, article) / usual + PRIOR_READS) / (reads + PRIOR_READS)
+        reads = counts[article, EventType.READ.value]
+        relative = (_total_worth(counts, dwell, article) / usual + PRIOR_READS) / (
+            reads + PRIOR_READS
+        )
         values = (
             (time - published[article]) / HOUR,
             (time - meters.first_read[article]) / HOUR if reads else _NEVER_READ,
@@ -47,18 +50,16 @@ def _rows(meters: Meters, articles: Numbers, published: Integers, hot: Floats, t
         )
         for row, value in enumerate(values):
             table[row, column] = value
-    return table
 
 
 @njit(cache=True, inline="always")
-def _total_worth(meters: Meters, row: int) -> float:
-    readers, bounced, stayed = meters.readers[row], meters.dwell[row, 0], meters.dwell[row, 1]
-    endorsed = readers[EventType.LIKE.value] + readers[EventType.COLLECT.value]
-    endorsed += readers[EventType.SHARE.value]
+def _total_worth(counts: Integers, dwell: Floats, row: int) -> float:
+    endorsed = counts[row, EventType.LIKE.value] + counts[row, EventType.COLLECT.value]
+    endorsed += counts[row, EventType.SHARE.value]
     return float(
-        readers[EventType.READ.value]
-        + (worth.BOUNCE - 1) * bounced
-        + (worth.LONG_READ - 1) * stayed
+        counts[row, EventType.READ.value]
+        + (worth.BOUNCE - 1) * dwell[row, 0]
+        + (worth.LONG_READ - 1) * dwell[row, 1]
         + (worth.ENDORSED - 1) * endorsed
-        + (worth.DISLIKED - 1) * readers[EventType.DISLIKE.value]
+        + (worth.DISLIKED - 1) * counts[row, EventType.DISLIKE.value]
     )

@@ -5,7 +5,7 @@ from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
-from newsrec_core.tally import SCALES, TRUSTED_READS
+from newsrec_core.tally import SCALES, TRUSTED_READS, Sums, look_up
 from newsrec_core.trails import Kind
 
 # Everyone; those at the same stage of a visit, in the same region, on the same device; those who
@@ -28,53 +28,59 @@ NAMES = (
 )
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
-    last = [*context.reads[:3].tolist(), 0, 0, 0]
-    keys = (
-        (Kind.SITE, 0),
-        (Kind.STAGE, context.stage.value),
-        (Kind.REGION, context.region),
-        (Kind.NEXT, last[0]),
-        (Kind.TOGETHER, last[0]),
-        (Kind.DEVICE, context.device),
-        (Kind.NEXT, last[1]),
-        (Kind.TOGETHER, last[1]),
-        (Kind.TOGETHER, last[2]),
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
+    last, tally = [*context.reads[:3].tolist(), 0, 0, 0], context.tally
+    crowds = (
+        tally(Kind.SITE).sums,
+        tally(Kind.STAGE, context.stage).sums,
+        tally(Kind.REGION, context.region).sums,
+        tally(Kind.NEXT, last[0]).sums,
+        tally(Kind.TOGETHER, last[0]).sums,
+        tally(Kind.DEVICE, context.device).sums,
+        tally(Kind.NEXT, last[1]).sums,
+        tally(Kind.TOGETHER, last[1]).sums,
+        tally(Kind.TOGETHER, last[2]).sums,
     )
-    time = context.query.time
-    shares, totals = zip(*(context.tally(*key).shares(articles, time) for key in keys), strict=True)
     coding = context.catalogue.category
-    return _rows(shares, totals, coding.of[articles], len(coding.values))
+    _fill(crowds, articles, coding.of, len(coding.values), context.query.time, table)
 
 
-@njit(cache=True)
-def _rows(
-    shares: tuple[Floats, ...], totals: tuple[Floats, ...], category: Numbers, categories: int
-) -> Floats:
-    table = np.empty((len(NAMES), len(category)), np.float32)
+@njit(cache=True, error_model="numpy")
+def _fill(
+    crowds: tuple[Sums, ...],
+    articles: Numbers,
+    category_of: Numbers,
+    categories: int,
+    time: int,
+    table: Floats,
+) -> None:
+    category = np.empty_like(articles)
+    for column, article in enumerate(articles):
+        category[column] = category_of[article]
+    shares = np.zeros((len(CROWDS), len(SCALES), len(articles)), np.float32)
+    totals = np.empty((len(CROWDS), len(SCALES)))
     by_category = np.zeros((len(CROWDS), categories), np.float32)
-    site = shares[0]
-    for crowd, share in enumerate(shares):
+    for crowd in range(len(CROWDS)):
+        look_up(crowds[crowd], articles, time, shares[crowd], totals[crowd])
         for column, code in enumerate(category):
-            by_category[crowd, code] += share[_LONG, column]
-            for scale in range(len(SCALES) if crowd < _WITH_SHARES else 0):
-                table[crowd * len(SCALES) + scale, column] = share[scale, column]
+            by_category[crowd, code] += shares[crowd, _LONG, column]
+        for scale in range(len(SCALES) if crowd < _WITH_SHARES else 0):
+            for column in range(len(articles)):
+                table[crowd * len(SCALES) + scale, column] = shares[crowd, scale, column]
     for crowd in range(1, len(CROWDS)):
-        share, long, short = shares[crowd], totals[crowd][_LONG], totals[crowd][_HALF_HOUR]
+        long, short = totals[crowd, _LONG], totals[crowd, _HALF_HOUR]
         first = _WITH_SHARES * len(SCALES) + (crowd - 1) * len(_COMPARISONS)
+        for row, scale, total in ((first, _LONG, long), (first + 1, _HALF_HOUR, short)):
+            for column in range(len(articles)):
+                share, usual = shares[crowd, scale, column], shares[0, scale, column]
+                table[row, column] = _lift(share, usual, total, 1.0)
         for column, code in enumerate(category):
-            comparisons = (
-                _lift(share[_LONG, column], site[_LONG, column], long, 1.0),
-                _lift(share[_HALF_HOUR, column], site[_HALF_HOUR, column], short, 1.0),
-                _lift(by_category[crowd, code], by_category[0, code], long, 2.0),
-                short / (totals[0][_HALF_HOUR] + 1),
-            )
-            for row, value in enumerate(comparisons, first):
-                table[row, column] = value
-            table[-1, column] = by_category[0, code]
-    return table
+            share, usual = by_category[crowd, code], by_category[0, code]
+            table[first + 2, column] = _lift(share, usual, long, 2.0)
+            table[first + 3, column] = short / (totals[0, _HALF_HOUR] + 1)
+            table[-1, column] = usual
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _lift(share: float, usual: float, total: float, prior: float) -> float:
     return (share * (total + TRUSTED_READS) + prior) / (usual * total + prior)

@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.catalogue import SUBJECTS
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
 
@@ -26,27 +27,30 @@ _NEVER = 1000  # in place of a number of reads since
 _CELLS = 8192  # that tags share by their code
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
     if not len(context.acted_on):
-        return np.zeros((len(NAMES), len(articles)), np.float32)
-    catalogue = context.catalogue
-    category, publisher = catalogue.category.of, catalogue.publisher.of
-    categories = len(catalogue.category.values)
+        return
+    catalogue, category = context.catalogue, context.catalogue.category
+    _shares(articles, category.of, context.categories.shares, table[:2])
+    _shares(articles, catalogue.publisher.of, context.publishers.shares, table[2:4])
+    recent = context.meters.recent
+    _categories(articles, context.reads, category.of, len(category.values), recent, table[4:7])
     acted_on, weights = context.acted_on[-LATEST_ACTS:], context.interest[LONG_TERM, -LATEST_ACTS:]
-    parts = (
-        context.categories.shares.take(category[articles], axis=1),
-        context.publishers.shares.take(publisher[articles], axis=1),
-        _categories(articles, context.reads, category, categories, context.meters.recent),
-        _subjects(articles, acted_on, weights, catalogue.tags),
-        _subjects(articles, acted_on, weights, catalogue.keywords),
-    )
-    return np.concatenate(parts, dtype=np.float32)
+    _subjects(articles, acted_on, weights, catalogue.tags, table[7:9])
+    _subjects(articles, acted_on, weights, catalogue.keywords, table[9:])
+
+
+@njit(cache=True)
+def _shares(articles: Numbers, code_of: Numbers, shares: Floats, table: Floats) -> None:
+    for column, article in enumerate(articles):
+        for row in range(len(shares)):
+            table[row, column] = shares[row, code_of[article]]
 
 
 @njit(cache=True)
 def _categories(
-    articles: Numbers, reads: Numbers, category: Numbers, size: int, recent: Floats
-) -> Floats:
+    articles: Numbers, reads: Numbers, category: Numbers, size: int, recent: Floats, table: Floats
+) -> None:
     sums = np.zeros((3, size))
     count, nearness, usual = sums[0], sums[1], sums[2]
     for back, read in enumerate(reads):
@@ -54,26 +58,27 @@ def _categories(
         nearness[category[read]] = max(nearness[category[read]], _NEVER - back)
     for article in articles:
         usual[category[article]] += len(reads) * recent[article, -1] / (recent[0, -1] + 1)
-    table = np.zeros((3, len(articles)))
     for column, article in enumerate(articles):
         code = category[article]
         table[0, column], table[1, column] = count[code], _NEVER - nearness[code]
         table[2, column] = (count[code] + 1) / (usual[code] + 1)
-    return table
 
 
 @njit(cache=True)
-def _subjects(articles: Numbers, acted_on: Numbers, weights: Floats, codes: Numbers) -> Floats:
+def _subjects(
+    articles: Numbers, acted_on: Numbers, weights: Floats, codes: Numbers, table: Floats
+) -> None:
     interest, total = np.zeros(_CELLS, np.float32), np.abs(weights).sum() + 1
     for index, article in enumerate(acted_on):
-        for code in codes[article]:
-            interest[code % _CELLS] += (code != 0) * weights[index] / total
-    table = np.zeros((2, len(articles)))
+        for place in range(SUBJECTS):
+            code = codes[article, place]
+            if code:
+                interest[code % _CELLS] += weights[index] / total
     for column, article in enumerate(articles):
         best, summed, count = 0.0, 0.0, 0
-        for code in codes[article]:
+        for place in range(SUBJECTS):
+            code = codes[article, place]
             if code:
                 best = max(best, interest[code % _CELLS])
                 summed, count = summed + interest[code % _CELLS], count + 1
         table[0, column], table[1, column] = best, summed / max(count, 1)
-    return table

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
-from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES
+from newsrec_core.meters import HALF_LIVES, decayed
 
 SUBJECT = "What is popular now"
 NAMES = (
@@ -15,21 +15,19 @@ NAMES = (
     "rise_20m_to_1d",
 )
 _SPANS = len(HALF_LIVES)
-_SITE = np.zeros(1, np.int32)
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
-    meters, time = context.meters, context.query.time
-    return _rows(meters.reads(articles, time), meters.reads(_SITE, time))
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
+    _fill(context.meters.recent, context.meters.last_read, articles, context.query.time, table)
 
 
 @njit(cache=True)
-def _rows(reads: Floats, site: Floats) -> Floats:
-    table = np.empty((len(NAMES), reads.shape[1]), np.float32)
+def _fill(recent: Floats, last: Integers, articles: Numbers, time: int, table: Floats) -> None:
+    reads = decayed(recent, last, articles, time)
+    site = decayed(recent, last, np.zeros(1, np.int32), time)
     for column in range(reads.shape[1]):
         for span in range(_SPANS):
             table[span, column] = reads[span, column] / (site[span, 0] + 1)
         for span in range(_SPANS - 2):
             expected = table[span + 2, column] * site[span, 0]
             table[_SPANS + span, column] = (reads[span, column] + 1) / (expected + 1)
-    return table

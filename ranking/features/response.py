@@ -6,7 +6,7 @@ from numba import njit
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.meters import HALF_LIVES
+from newsrec_core.meters import HALF_LIVES, Meters, decayed, reports_impressions, responses
 
 SUBJECT = "Click rate on pages"
 NAMES = (
@@ -19,27 +19,24 @@ NAMES = (
 PRIOR_CLICKS = 3
 PRIOR_SITE_READS = 200
 _SPANS = len(HALF_LIVES)
-_SITE = np.zeros(1, np.int32)
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
-    meters, time = context.meters, context.query.time
-    with_site = np.concatenate((articles, _SITE))
-    site_reads = meters.readers.item(0, EventType.READ.value)
-    return _rows(
-        *meters.response(articles, context.snapshot.click_rates),
-        meters.clicked[0].sum() / (site_reads + PRIOR_SITE_READS),
-        meters.reads(with_site, time),
-        meters.showings(with_site, time),
-    )
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
+    _fill(context.meters, articles, context.snapshot.click_rates, context.query.time, table)
 
 
 @njit(cache=True)
-def _rows(
-    clicks: Floats, expected: Floats, page_traffic: float, reads: Floats, showings: Floats
-) -> Floats:
-    """The last column of `reads` and of `showings` is the whole site's."""
-    table = np.empty((len(NAMES), len(clicks)), np.float32)
+def _fill(meters: Meters, articles: Numbers, rates: Floats, time: int, table: Floats) -> None:
+    kind = int(reports_impressions(meters.seen, meters.served))
+    shown = meters.seen if kind else meters.served
+    clicks, expected = responses(meters.clicked, shown, articles, rates)
+    site_reads = meters.readers[0, EventType.READ.value]
+    page_traffic = meters.clicked[0].sum() / (site_reads + PRIOR_SITE_READS)
+    with_site = np.zeros(len(articles) + 1, np.int32)
+    for column, article in enumerate(articles):
+        with_site[column] = article
+    reads = decayed(meters.recent, meters.last_read, with_site, time)
+    showings = decayed(meters.recently_shown[:, kind], meters.last_shown[:, kind], with_site, time)
     for column in range(len(clicks)):
         table[0, column] = (clicks[column] + PRIOR_CLICKS) / (expected[column] + PRIOR_CLICKS)
         table[1, column], table[2, column] = expected[column], page_traffic
@@ -48,4 +45,3 @@ def _rows(
             lately = (reads[span, column] + PRIOR_CLICKS) / (share * reads[span, -1] + PRIOR_CLICKS)
             table[3 + span, column] = lately if showings[span, -1] else 1
             table[3 + _SPANS + span, column] = share
-    return table

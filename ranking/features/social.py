@@ -1,7 +1,5 @@
 """What the accounts that the reader follows make of each article."""
 
-import numpy as np
-
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.circle import NO_CIRCLE
 from newsrec_core.context import Context
@@ -11,11 +9,9 @@ NAMES = ("friends", "friends_share", "followed_byline")
 _DOUBT = 2  # likes added to the total, so that a lone one isn't taken for all of friends' interest
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
-    table, circle = np.zeros((len(NAMES), len(articles)), np.float32), context.query.reader.circle
-    if circle is not NO_CIRCLE:
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
+    if (circle := context.query.reader.circle) is not NO_CIRCLE:
         total, listed = sum(circle.warmth.values()) + _DOUBT, articles.tolist()
         table[0] = [len(circle.friends.get(article, ())) for article in listed]
         table[1] = [circle.warmth.get(article, 0) / total for article in listed]
         table[2] = context.catalogue.bearing(articles, circle.bylines)
-    return table

@@ -32,14 +32,14 @@ _NO_EARLIER_VISIT = 1e6
 _LATELY, _HALF_LIFE = list(HALF_LIVES).index("20m"), HALF_LIVES["20m"]
 
 
-def rows(context: Context, articles: Numbers) -> Floats:
+def fill(context: Context, articles: Numbers, table: Floats) -> None:
     seen = context.articles_with(EventType.IMPRESSION)
     reads, times, published = context.reads, context.read_times, context.catalogue.published
-    return _rows(articles, seen, reads, times, published, context.meters, context.query.time)
+    _fill(articles, seen, reads, times, published, context.meters, context.query.time, table)
 
 
 @njit(cache=True)
-def _rows(
+def _fill(
     articles: Numbers,
     seen: Numbers,
     reads: Numbers,
@@ -47,28 +47,29 @@ def _rows(
     published: Integers,
     meters: Meters,
     time: int,
-) -> Floats:
-    table = np.zeros((len(NAMES), len(articles)), np.float32)
+    table: Floats,
+) -> None:
     for column, article in enumerate(articles):
         for other in seen:
             table[0, column] += other == article
     if not len(reads):
-        return table
+        return
+    hourly, recent, last_read = meters.hourly, meters.recent, meters.last_read
     visit, last = _reads_in_this_visit(times, time), reads[0]
     earlier = times[visit:LATEST_READS]
-    last_popularity = _reads_lately(meters, last, time)
+    last_popularity = _reads_lately(recent, last_read, last, time)
     for column, article in enumerate(articles):
         passed_over = 0.0
         for then in earlier:
             if then < time - HOURS * HOUR:
                 break
-            passed_over += _share_then(meters, article, then // HOUR)
+            passed_over += _share_then(hourly, last_read, article, then // HOUR)
         of_article = (
             passed_over,
-            _share_then(meters, article, earlier[0] // HOUR) if len(earlier) else 0.0,
+            _share_then(hourly, last_read, article, earlier[0] // HOUR) if len(earlier) else 0.0,
             ((meters.first_read[article] or time) - earlier[0]) / HOUR if len(earlier) else 0.0,
             (published[article] - published[last]) / HOUR if published[last] <= time else 0.0,
-            (_reads_lately(meters, article, time) + 1) / (last_popularity + 1),
+            (_reads_lately(recent, last_read, article, time) + 1) / (last_popularity + 1),
         )
         for row, value in enumerate(of_article, 1):
             table[row, column] = value
@@ -77,13 +78,12 @@ def _rows(
         float(visit),
         np.floor(np.log2(1 + max(0, time - times[0]) // (2 * MINUTE))),
         (time - earlier[0]) / HOUR if len(earlier) else _NO_EARLIER_VISIT,
-        _mainstream(meters, reads[:LATEST_READS], times),
-        last_popularity / (meters.recent[0, _LATELY] + 1),
+        _mainstream(hourly, last_read, reads[:LATEST_READS], times),
+        last_popularity / (recent[0, _LATELY] + 1),
     )
     for row, value in enumerate(of_reader, 1 + len(_OF_ARTICLES)):
         for column in range(len(articles)):
             table[row, column] = value
-    return table
 
 
 @njit(cache=True)
@@ -96,24 +96,24 @@ def _reads_in_this_visit(times: Integers, time: int) -> int:
 
 
 @njit(cache=True)
-def _mainstream(meters: Meters, reads: Numbers, times: Integers) -> float:
+def _mainstream(hourly: Floats, last_read: Integers, reads: Numbers, times: Integers) -> float:
     total, known = 0.0, 0
     for back, article in enumerate(reads):
-        share = _share_then(meters, article, times[back] // HOUR)
+        share = _share_then(hourly, last_read, article, times[back] // HOUR)
         if share:
             total, known = total + np.log(share), known + 1
     return total / max(known, 1)
 
 
 @njit(cache=True, inline="always")
-def _reads_lately(meters: Meters, article: int, time: int) -> float:
-    idle = max(0, time - meters.last_read[article])
-    return float(meters.recent[article, _LATELY] * np.exp2(-min(idle / _HALF_LIFE, 60)))
+def _reads_lately(recent: Floats, last_read: Integers, article: int, time: int) -> float:
+    idle = max(0, time - last_read[article])
+    return float(recent[article, _LATELY] * np.exp2(-min(idle / _HALF_LIFE, 60)))
 
 
 @njit(cache=True, inline="always")
-def _share_then(meters: Meters, article: int, hour: int) -> float:
+def _share_then(hourly: Floats, last_read: Integers, article: int, hour: int) -> float:
     """Of the site's reads in that hour, as far back as the meters go."""
-    if hour > meters.last_read[article] // HOUR or hour <= meters.last_read[0] // HOUR - HOURS:
+    if hour > last_read[article] // HOUR or hour <= last_read[0] // HOUR - HOURS:
         return 0.0
-    return float(meters.hourly[article, hour % HOURS] / (meters.hourly[0, hour % HOURS] + 1))
+    return float(hourly[article, hour % HOURS] / (hourly[0, hour % HOURS] + 1))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from newsrec_core.arrays import numbers
 from newsrec_core.counters import Counters
+from newsrec_core.factors import PARTS, affinities
 from newsrec_core.reader import Stage
 from tests.ranking.scenes import signals
 
@@ -33,7 +34,9 @@ def assert_same(one, other):
 
 
 def affinity(counters, reads, articles):
-    return counters.factors.affinity(numbers(articles), numbers(reads), Stage.BACK, 0, 0).sum(0)
+    table = np.zeros((len(PARTS), len(articles)), np.float32)
+    affinities(counters.factors, numbers(articles), numbers(reads), Stage.BACK.value, 0, 0, table)
+    return table.sum(0)
 
 
 def test_a_reader_is_drawn_to_what_their_own_camp_reads():

@@ -1,0 +1,52 @@
+"""A kernel that compiled during a request would hold up every page of its process."""
+# ruff: noqa: E501
+
+import subprocess
+import sys
+
+PROGRAM = """
+import gc
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+from exposure.served import with_page
+from newsrec import engine
+from newsrec.live.rehearsal import rehearse
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.circle import Circle, Like
+from newsrec_core.event import ACT, EventType
+from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Choice, Profile, Reader
+from newsrec_core.snapshot import Chart, Snapshot
+
+def compiled():
+    kernels = (each for each in gc.get_objects() if issubclass(type(each), Dispatcher))
+    return {f"{k.__module__}.{k.__name__}{types}" for k in kernels for types in k.signatures}
+
+rehearse()
+before = compiled()
+articles = [Article(n, str(n), n, category="abc"[n % 3], publisher="xy"[n % 2]) for n in range(1, 60)]
+hot = Chart.of(np.arange(1, 9, dtype=np.int32), np.arange(8.0))
+snapshot = Snapshot(Catalogue().with_articles(articles), hot=hot, model=Forest.blank(2))
+acts = np.array([(n, n, n + 1, 5, kind, 1) for n, kind in enumerate(EventType)], ACT)
+profile = Profile(30, "female", "north", (Choice("category", "a", "up"), Choice("publisher", "x", "down")))
+for reader in (
+    Reader("new"),
+    Reader("known", profile, np.frombuffer(acts.tobytes(), ACT)),
+    Reader("sociable", circle=Circle.of([Like(5, 7, "bob")], ["publisher:x"], 100)),
+):
+    for turn in range(8):
+        query = Query(reader, 100, 2**31 * turn, device="tv", max_age=1000 if turn else None)
+        page = engine.recommend(query, snapshot, Policy())[0].articles
+        engine.hot_page(query, snapshot, Policy())
+        served = with_page(reader.served, page, 100, Policy())
+        reader = Reader(reader.id, reader.profile, reader.acts, served, circle=reader.circle)
+print(len(before) > 20, sorted(compiled() - before))
+"""
+
+
+def test_after_the_rehearsal_no_page_compiles_anything():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
+    assert done.stdout.strip() == "True []", done.stderr
