@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -17,10 +18,19 @@ from newsrec.config import config as site_config
 from newsrec.config import override
 from newsrec.runtime import embedded
 from newsrec.runtime.home import Home
-from tests import postgres
+from tests import clusters, postgres
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--stores",
+        choices=("embedded", "cluster"),
+        default="embedded",
+        help="cluster: PostgreSQL, a Redis Cluster and a MongoDB replica set",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -36,11 +46,23 @@ def pytest_configure(config: pytest.Config) -> None:
         del os.environ[name]
     override({"home": str(home)})
     os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
-    # A file, where Django would use memory, so that threads see one database.
-    settings.DATABASES["default"]["TEST"] = {"NAME": str(home / "test.sqlite3")}
+    if config.getoption("stores") == "cluster":
+        override(_start_cluster(config).settings)
+        config.option.reuse_db = True  # its server goes anyway
+    else:
+        # A file, where Django would use memory, so that threads see one database.
+        settings.DATABASES["default"]["TEST"] = {"NAME": str(home / "test.sqlite3")}
     django.setup()
     # Only now, so that these fixtures can import models.
     config.pluginmanager.import_plugin("tests.fixtures")
+
+
+def _start_cluster(config: pytest.Config) -> clusters.Cluster:
+    if (programs := postgres.find_programs()) is None:
+        raise pytest.UsageError("--stores=cluster needs PostgreSQL's server (initdb).")
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    return stack.enter_context(clusters.running(stack.enter_context(postgres.running(programs))))
 
 
 @pytest.fixture(scope="session")

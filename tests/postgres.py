@@ -3,23 +3,48 @@
 import os
 import secrets
 import shutil
+import signal
 import subprocess
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.processes import free_port
+import psycopg
+
+from tests import servers
 
 
-@dataclass(frozen=True)
-class Server:
-    url: str
+class Server(servers.Server):
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+
+    def __init__(self, programs: Path) -> None:
+        super().__init__()
+        self._programs, password = programs, secrets.token_hex(8)
+        self.url = f"postgresql://newsrec:{password}@127.0.0.1:{self.port}"
+        (self.folder / "password").write_text(password)
+        if self.user:
+            shutil.chown(self.folder, self.user)
+            shutil.chown(self.folder / "password", self.user)
+        login = ("--username=newsrec", "--pwfile=password", "--auth=scram-sha-256")
+        plain = ("--encoding=UTF8", "--no-locale", "--no-sync")
+        command = (str(programs / "initdb"), "--pgdata=data", *login, *plain)
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
+
+    def __exit__(self, *_: object) -> None:
+        self._process.send_signal(signal.SIGQUIT)  # killed, it would leave its shared memory
+        self._process.wait()
+        super().__exit__()
+
+    def command(self) -> Sequence[str]:
+        where = ("-h", "127.0.0.1", "-p", str(self.port), "-k", str(self.folder))
+        return (str(self._programs / "postgres"), "-D", "data", *where, "-c", "fsync=off")
+
+    def answers(self) -> bool:
+        with suppress(psycopg.OperationalError), psycopg.connect(f"{self.url}/postgres"):
+            return True
+        return False
 
     def new_database(self) -> str:
-        import psycopg
-
         name = f"test_{secrets.token_hex(4)}"
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
@@ -36,24 +61,5 @@ def find_programs() -> Path | None:
 
 @contextmanager
 def running(programs: Path) -> Iterator[Server]:
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    port, password = free_port(), secrets.token_hex(8)
-    with tempfile.TemporaryDirectory(prefix="newsrec-postgres-", dir="/tmp") as folder:
-
-        def run(program: str, *arguments: str) -> None:
-            command = [str(programs / program), "--pgdata=data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True, capture_output=True)
-
-        Path(folder, "password").write_text(password)
-        if user:
-            shutil.chown(folder, user)
-            shutil.chown(Path(folder, "password"), user)
-        login = ("--username=newsrec", "--pwfile=password", "--auth=scram-sha-256")
-        run("initdb", *login, "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--log=server.log", f"--options={options}")
-        try:
-            yield Server(f"postgresql://newsrec:{password}@127.0.0.1:{port}")
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+    with Server(programs) as server:
+        yield server.ready()
