@@ -46,6 +46,15 @@ def call(*command: bytes | str | int) -> Any:
     return reply
 
 
+def call_all(commands: Sequence[Command]) -> list[Any]:
+    """As `call`, in one round trip to each server. Not for the lane."""
+    replies = _servers.ask(commands)
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise reply
+    return replies
+
+
 def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
     """A page's script."""
     try:
