@@ -7,7 +7,7 @@ from kombu.exceptions import OperationalError
 from newsrec.actions import rankers
 from newsrec.actions.audit import Actor, Kind
 from newsrec.celery import BATCH, app
-from newsrec.errors import UserError
+from newsrec.errors import StoreDown, UserError
 from newsrec.jobs.roster import Duty
 from newsrec.storage.rankers import serving_version
 
@@ -15,8 +15,8 @@ from newsrec.storage.rankers import serving_version
 def queue(job: str) -> None:
     try:
         app.send_task("newsrec.tasks.run_job", [job], queue=BATCH, retry=False)
-    except OperationalError:
-        raise UserError("The job queue is out of reach. Check Redis, and try again.") from None
+    except OperationalError as error:
+        raise StoreDown("The job queue's Redis", str(error)) from error
 
 
 def run_now(actor: Actor, job: str) -> None:

@@ -17,6 +17,7 @@ from newsrec.desk.site import desk
 from newsrec.errors import UserError
 from newsrec.live import worker
 from newsrec.runtime.reachability import store_failure
+from newsrec.search.index import TooSlow
 from newsrec.storage import roll_call
 
 View: TypeAlias = Callable[..., HttpResponse]
@@ -81,6 +82,8 @@ def _explained(error: Exception) -> tuple[HTTPStatus, str]:
             return HTTPStatus.FORBIDDEN, str(error)
         case Http404():
             return HTTPStatus.NOT_FOUND, "There is no such thing, or not any more."
+        case TooSlow():
+            return HTTPStatus.SERVICE_UNAVAILABLE, str(error)
         case UserError():
             return HTTPStatus.BAD_REQUEST, str(error)
     if not (failure := store_failure(error)):
@@ -91,6 +94,8 @@ def _explained(error: Exception) -> tuple[HTTPStatus, str]:
 
 def _problem(request: HttpRequest, status: HTTPStatus, advice: str) -> HttpResponse:
     titles = {403: "Not allowed", 404: "Not found", 503: "Try again in a moment"}
-    return show(
-        request, "problem", titles.get(status, "Nothing was changed"), status, advice=advice
-    )
+    title = titles.get(status, "Nothing was changed")
+    response = show(request, "problem", title, status, advice=advice)
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response["Retry-After"] = 1
+    return response

@@ -11,7 +11,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import path, reverse
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -20,10 +19,8 @@ from newsrec.actions import highlights
 from newsrec.config import config
 from newsrec.crawlers import is_crawler
 from newsrec.models import Mailing, Subscription
-from newsrec.runtime.reachability import store_failure
 from newsrec.storage import articles
-from newsrec.web.gate import CONTENT_SECURITY_POLICY, View
-from newsrec.web.refusals import Refusal, refusal_page
+from newsrec.web.gate import View, answered
 from newsrec.web.visit import dispensable
 
 
@@ -32,15 +29,8 @@ def _link(view: View) -> View:
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def served(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        with translation.override(translation.get_language_from_request(request), deactivate=True):
-            try:
-                response = view(request, **arguments)
-            except Exception as error:
-                if not store_failure(error):
-                    raise
-                response = refusal_page(request, Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "", 5))
-        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
-        response["Cache-Control"], response["Referrer-Policy"] = "no-store", "no-referrer"
+        response = answered(request, lambda: view(request, **arguments))
+        response["Referrer-Policy"] = "no-referrer"
         return response
 
     return served

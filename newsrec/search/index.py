@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from pymongo import ReplaceOne
 from pymongo.collection import Collection
+from pymongo.errors import ExecutionTimeout
 
 from newsrec.search.terms import terms
 from newsrec.storage import mongo
@@ -15,6 +16,10 @@ TERMS_AN_ARTICLE = 600
 TERMS_A_QUESTION = 16
 MOST_FOUND = 2000
 _MOST_MILLISECONDS = 2000
+
+
+class TooSlow(Exception):
+    pass
 
 
 def put(documents: Iterable[Document]) -> None:
@@ -31,7 +36,10 @@ def find(question: str) -> dict[int, int]:
     lacking = {"$size": {"$setDifference": [{"$literal": wanted}, "$headline"]}}
     matches = _collection().find({"terms": {"$all": wanted}}, {"lacking": lacking})
     matches = matches.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
-    return {entry["_id"]: entry["lacking"] for entry in matches.max_time_ms(_MOST_MILLISECONDS)}
+    try:
+        return {entry["_id"]: entry["lacking"] for entry in matches.max_time_ms(_MOST_MILLISECONDS)}
+    except ExecutionTimeout:
+        raise TooSlow("That search took too long. Try a rarer word.") from None
 
 
 def _entry(document: Document) -> Document:

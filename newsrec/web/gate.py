@@ -4,6 +4,7 @@ It is a decorator and not middleware, so that the desk and the API's pages are l
 """
 
 import logging
+import sys
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
@@ -13,7 +14,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpR
 from django.shortcuts import redirect
 from django.utils import translation
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.defaults import server_error
 
 from newsrec.actions.pages import Crowded
 from newsrec.config import config
@@ -47,6 +47,8 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
             visitor = Visitor.of(request)
             if not (public or visitor.is_person):
                 return redirect("front")
+            if visitor.is_unchecked and not public:
+                raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
             response = view(Visit(request, visitor, worker.mirror), **arguments)
             if visitor.needs_cookie and cookie_name() not in response.cookies:
                 visitor.remember(response)
@@ -74,22 +76,21 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def failed(request: HttpRequest) -> HttpResponse:
-    if not config().app:
-        return server_error(request)
-    refusal = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR)
-    return _answer(request, lambda: refusal_page(request, refusal))
+    """For any page of the site. Without SQL the desk ends up here, as it can't tell who asks."""
+    error = sys.exception()
+    is_outage = isinstance(error, Exception) and store_failure(error)
+    status = HTTPStatus.SERVICE_UNAVAILABLE if is_outage else HTTPStatus.INTERNAL_SERVER_ERROR
+    return answered(request, lambda: refusal_page(request, Refusal(status)))
 
 
 def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refusal_page(request, Refusal(HTTPStatus.FORBIDDEN))
 
 
-def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
-    if not config().app:
-        return HttpResponseNotFound("There is no such page.", content_type="text/plain")
+def answered(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    """In the visitor's language and under the policy, with a page for a refusal or an outage."""
     with translation.override(translation.get_language_from_request(request), deactivate=True):
         try:
-            _check_timing(request)
             response = respond()
         except Exception as error:
             response = refusal_page(request, _refusal_for(error))
@@ -98,12 +99,19 @@ def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRe
     return response
 
 
-def _check_timing(request: HttpRequest) -> None:
-    if not worker.ready.is_set():
-        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1)
-    # A browser's guess would use a page up, or count as a read. Refused, it asks again for real.
-    if "prefetch" in request.headers.get("Sec-Purpose", ""):
-        raise Refusal(HTTPStatus.FORBIDDEN)
+def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    if not config().app:
+        return HttpResponseNotFound("There is no such page.", content_type="text/plain")
+
+    def if_timely() -> HttpResponse:
+        if not worker.ready.is_set():
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
+        # A browser's guess would use a page up, or count as a read. Refused, it asks for real.
+        if "prefetch" in request.headers.get("Sec-Purpose", ""):
+            raise Refusal(HTTPStatus.FORBIDDEN)
+        return respond()
+
+    return answered(request, if_timely)
 
 
 def _refusal_for(error: Exception) -> Refusal:
@@ -114,4 +122,4 @@ def _refusal_for(error: Exception) -> Refusal:
     if not (failure := store_failure(error)):
         raise error
     logger.error("%s", failure)
-    return Refusal(HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1)
+    return Refusal(HTTPStatus.SERVICE_UNAVAILABLE)

@@ -22,10 +22,11 @@ def render_page(
     visit: Visit, template: str, context: Mapping[str, Any], status: int = 200
 ) -> HttpResponse:
     alerts, unread = [], 0
-    with dispensable():
-        alerts = claim_alerts(visit)
-        if reader_id := visit.visitor.profiled_id:
-            unread = len(inbox.of(reader_id, seen_at=None))
+    if visit.visitor.reader_id and visit.has_sql:
+        with dispensable():
+            alerts = claim_alerts(visit)
+            if reader_id := visit.visitor.profiled_id:
+                unread = len(inbox.of(reader_id, seen_at=None))
     surroundings = {
         "site": config(),
         "visitor": visit.visitor,

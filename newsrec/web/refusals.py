@@ -39,6 +39,6 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         "advice": refusal.advice or _ADVICE.get(refusal.status),
     }
     response = render(request, "newsrec/refusal.html", context, status=refusal.status)
-    if refusal.retry_after:
-        response["Retry-After"] = refusal.retry_after
+    if refusal.retry_after or refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response["Retry-After"] = refusal.retry_after or 1
     return response

@@ -2,19 +2,25 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from http import HTTPStatus
 
+from django.db import connection
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from redis import RedisError
 
 from newsrec import clock, engine
+from newsrec.config import policy
+from newsrec.errors import StoreDown
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
+from newsrec.rules.book import for_a_stranger
 from newsrec.runtime.reachability import store_failure
+from newsrec.social import circles
+from newsrec.storage import promptly, reader_states
 from newsrec.storage.reader_states import State
 from newsrec.web.history import History
 from newsrec.web.refusals import Refusal
@@ -53,9 +59,12 @@ class Visit:
         if not (reader_id := self.visitor.reader_id):
             return NOBODY
         try:
-            return readers.current([reader_id])[0]
+            [state] = reader_states.load([reader_id])
         except RedisError:
-            return readers.made_whole([State(Reader(reader_id))])[0].reader
+            state = State(Reader(reader_id))
+        if not state.whole:
+            [state] = promptly.sql(readers.made_whole, [state])
+        return circles.attached(state.reader, policy())
 
     @cached_property
     def history(self) -> History:
@@ -69,10 +78,25 @@ class Visit:
 
     def context(self, list_name: ListName = "related") -> Context:
         """For filters and rules. They know nothing of a visitor who isn't profiled."""
-        reader = self.reader if self.visitor.profiling else NOBODY
+        reader, given = NOBODY, self.mirror.treatment(self.visitor.profiled_id or "")
+        try:
+            reader = self.reader if self.visitor.profiling else NOBODY
+        except StoreDown:
+            given = given._replace(policy=for_a_stranger(given.policy, None))
         query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
-        given = self.mirror.treatment(reader.id)
         return engine.context_for(query, given.snapshot, given.policy, list_name)
+
+    @cached_property
+    def has_sql(self) -> bool:
+        """Asked before the parts that a page can do without, since their queries would wait."""
+        with suppress(StoreDown):
+            return not self.visitor.is_unchecked and promptly.sql(_is_connected)
+        return False
+
+
+def _is_connected() -> bool:
+    connection.ensure_connection()
+    return connection.is_usable()
 
 
 @contextmanager

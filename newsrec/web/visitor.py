@@ -8,12 +8,13 @@ from django.conf import settings
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
-from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec import clock
 from newsrec.config import config
 from newsrec.crawlers import is_crawler
+from newsrec.errors import StoreDown
 from newsrec.models import Account
+from newsrec.storage import promptly
 from newsrec.storage.log import erasures
 from newsrec_core.time import DAY
 
@@ -32,6 +33,7 @@ class Visitor:
     privacy_signal: bool = False  # Global Privacy Control
     is_person: bool = True
     needs_cookie: bool = False
+    is_unchecked: bool = False  # they claim an account, and SQL is out of reach
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visitor":
@@ -99,7 +101,10 @@ def _from_cookie(request: HttpRequest) -> Visitor:
     except signing.BadSignature:
         return Visitor()
     reader_id, seal, profiling, set_at = fields
-    account = Account.objects.filter(reader_id=reader_id).first() if seal else None
+    try:
+        account = promptly.sql(Account.objects.filter(reader_id=reader_id).first) if seal else None
+    except StoreDown:
+        return Visitor(chosen_profiling=False, is_unchecked=True)
     if seal and not (account and constant_time_compare(seal, account.get_session_auth_hash())):
         return Visitor(chosen_profiling=profiling)  # it was erased, or has a new password
     if reader_id and not account and _is_gone(reader_id):
@@ -113,6 +118,6 @@ def _from_cookie(request: HttpRequest) -> Visitor:
 
 def _is_gone(reader_id: str) -> bool:
     """A cookie ends with its reader, so that it can't bring an erased or merged id back."""
-    with suppress(SQLAlchemyError):  # pages are served while the log is out of reach
-        return bool(erasures.gone_since([reader_id], 0))
+    with suppress(StoreDown):  # pages are served while the log is out of reach
+        return bool(promptly.sql(erasures.gone_since, [reader_id], 0))
     return False

@@ -14,6 +14,7 @@ from newsrec.desk.urls import urlpatterns
 from newsrec.models import ApiKey, AuditEntry, Experiment, FeedSource, JobRun, StoredRule, Upload
 from newsrec.storage import articles
 from tests.desk.staff import Person
+from tests.outages import mongodb_down, sql_down
 
 LOOK, EDIT, ADMIN, READERS, NOBODY = "look", "edit", "admin", "readers", None
 # What GET needs, and what POST does.
@@ -139,6 +140,26 @@ def test_anyone_else_is_sent_to_sign_in(site, who):
         for ask in (person.client.get, person.client.post):
             answer = ask("/desk/" + re.sub(r"\{\w+}", "1", pattern), headers=headers)
             assert answer.headers.get("Location", "").startswith("/desk/login/"), pattern
+
+
+@pytest.mark.parametrize("store", ["Redis", "MongoDB", "SQL"])
+def test_while_a_store_is_down_a_route_works_or_says_to_try_again(
+    site, redis_down, tmp_path, configure, store
+):
+    configure(app=False)
+    person = Person("pat", "admin", sees_readers=True)
+    person.client.raise_request_exception = False
+    named, refused = things(site, person.user), 0
+    outage = {"Redis": redis_down(), "MongoDB": mongodb_down(tmp_path), "SQL": sql_down(tmp_path)}
+    with outage[store]:
+        for pattern, (to_get, _) in ROUTES.items():
+            ask = person.client.get if to_get else person.client.post
+            answer = ask(f"/desk/{pattern.format(**named)}")
+            if answer.status_code >= 500:
+                assert (answer.status_code, answer["Retry-After"]) == (503, "1"), pattern
+                assert "Try again in a moment" in answer.text, pattern
+                refused += 1
+    assert refused
 
 
 def test_no_route_takes_a_form_from_another_site(site):

@@ -14,7 +14,7 @@ from newsrec.corrections import has_page, notices_of
 from newsrec.related import shown
 from newsrec.social.context import engaged
 from newsrec.social.wording import names
-from newsrec.storage import articles
+from newsrec.storage import articles, promptly
 from newsrec.storage.mongo import Document
 from newsrec.web import people, prose, reports, stories
 from newsrec.web.gate import page
@@ -44,18 +44,19 @@ def article(visit: Visit, number: int) -> HttpResponse:
     context = _text(visit, document, facts)
     with dispensable():
         context |= _further_reading(visit, facts)
-        context["friends"] = _friends(visit, number)
-    with dispensable():
-        if (reader_id := visit.visitor.profiled_id) and "retraction" not in document:
-            ticket = _ticket(visit, reader_id, number)
-            context |= _reactions(visit, facts) | {"ticket": ticket.text(reader_id)}
-            reports.opened(visit, ticket)
+    if (reader_id := visit.visitor.profiled_id) and visit.has_sql:
+        with dispensable():
+            context["friends"] = _friends(visit, number)
+            if "retraction" not in document:
+                ticket = _ticket(visit, reader_id, number)
+                context |= _reactions(visit, facts) | {"ticket": ticket.text(reader_id)}
+                reports.opened(visit, ticket)
     return render_page(visit, "article.html", context)
 
 
 def _document(visit: Visit, number: int) -> Document:
     """From MongoDB and not from memory, so that a correction is on the page at once."""
-    found = articles.with_text([number])
+    found = promptly.mongodb(articles.with_text, [number])
     if not found or found[0]["published_at"] > visit.now:
         raise Refusal(HTTPStatus.NOT_FOUND)
     if not has_page(articles.facts(found[0]), "retraction" in found[0], visit.now):

@@ -25,6 +25,7 @@ REGIONS = 30
 @page("GET", public=True)
 def explore(visit: Visit) -> HttpResponse:
     context, asked = visit.context("hot"), visit.request.GET.get("region")
+    own_query = context.query
     trends: list[Trend] = []
     region, regions, people = None, [], []
     with dispensable():
@@ -33,7 +34,7 @@ def explore(visit: Visit) -> HttpResponse:
             reader = replace(reader, profile=replace(reader.profile, region=None))
             context = replace(context, query=replace(context.query, reader=reader, region=asked))
         (region, trends), regions = board.for_reader(context), board.regions()[:REGIONS]
-        people = suggestions(visit, PEOPLE)
+        people = suggestions(visit, PEOPLE) if visit.has_sql else []
     stories = [
         teaser(visit, trend.articles[0], _how_unusual(trend))
         for trend in [each for each in trends if each.kind == "story"][:STORIES]
@@ -42,7 +43,7 @@ def explore(visit: Visit) -> HttpResponse:
         (trend.name, _how_unusual(trend), [teaser(visit, n, "") for n in trend.articles[:A_TOPIC]])
         for trend in [each for each in trends if each.kind == "topic"][:TOPICS]
     ]
-    query = replace(visit.context("hot").query, limit=STORIES)
+    query = replace(own_query, limit=STORIES)
     hot = () if stories else engine.hot_page(query, context.snapshot, context.policy).picks
     return render_page(
         visit,

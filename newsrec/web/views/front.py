@@ -32,7 +32,7 @@ UPDATES_FOR = 3 * DAY
 @page("GET", public=True, kept=True)
 def front(visit: Visit) -> HttpResponse:
     updates = []
-    if visit.visitor.profiling:
+    if visit.visitor.profiling and visit.has_sql:
         with dispensable():
             updates = _story_updates(visit)
     listing = _listing(visit, "recommended", frozenset(each.article.id for each in updates))

@@ -3,10 +3,9 @@
 from http import HTTPStatus
 
 from django.conf import settings
-from django.http import HttpResponse, HttpResponseRedirect
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.http import HttpResponse
 
+from newsrec.web.back import redirect_back
 from newsrec.web.gate import page
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
@@ -18,8 +17,6 @@ def language(visit: Visit, code: str) -> HttpResponse:
     """A link and not a form, whose token would put a cookie on every visitor's first page."""
     if code not in dict(settings.LANGUAGES):
         raise Refusal(HTTPStatus.NOT_FOUND)
-    back = visit.request.GET.get("back", "")
-    is_here = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    response = HttpResponseRedirect(back if is_here else reverse("front"))
+    response = redirect_back(visit.request.GET, "front")
     set_cookie(response, settings.LANGUAGE_COOKIE_NAME, code)
     return response

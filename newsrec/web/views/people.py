@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -17,6 +16,7 @@ from newsrec.social.changes import Change
 from newsrec.social.endorsements import KEPT
 from newsrec.social.wording import why_suggested
 from newsrec.web import people
+from newsrec.web.back import redirect_back
 from newsrec.web.forms import SocialForm
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
@@ -98,9 +98,7 @@ def relate(visit: Visit) -> HttpResponse:
         _change(change)
     if action == "follow":
         messages.info(visit.request, _("You now follow %s.") % Person.of(other).name)
-    back = given.get("back", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else "people")
+    return redirect_back(given, "people")
 
 
 @page("POST")

@@ -4,7 +4,6 @@ from http import HTTPStatus
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from pymongo.errors import ExecutionTimeout
 
 from newsrec.search import index
 from newsrec.social import circles
@@ -30,7 +29,7 @@ def search(visit: Visit) -> HttpResponse:
         raise Refusal(HTTPStatus.BAD_REQUEST, advice)
     try:
         matches = index.find(question)
-    except ExecutionTimeout:
+    except index.TooSlow:
         advice = _("That search took too long. Try a rarer word.")
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
     known, context = [number for number in matches if number in articles], visit.context("search")

@@ -36,5 +36,5 @@ def section(visit: Visit, value: str) -> HttpResponse:
     kept, _removals = filters.sift(context, shelf, ALLOWED)
     picks = steering.arranged(context, shelf[kept], LATEST)
     listing = picked(visit, "section", picks)
-    dial = Dial.of(visit, "category", label) if visit.visitor.profiling else None
+    dial = Dial.of(visit, "category", label) if context.query.reader.id else None
     return render_list(visit, "section.html", listing, title=label.name, section=label, dial=dial)
