@@ -34,23 +34,41 @@ wanted AS (
   LEFT JOIN seen_shelves g ON g.reader_id = c.reader_id AND g.shelf = s.shelf
   WHERE c.kind = 'category' AND c.relevance > 0 AND p.relevance > 0
 ),
-bonuses AS (
-  -- An article's most relevant keyword earns it a bonus, wherever it stands.
-  SELECT reader_id, article, :keyword_bonus * MAX(relevance) AS bonus
-  FROM relevances JOIN keywords ON kind = 'keyword' AND keyword = value
-  GROUP BY 1, 2
+keen AS (
+  SELECT reader_id, value AS keyword, :keyword_bonus * relevance AS bonus
+  FROM relevances WHERE kind = 'keyword' AND value <> ''
+),
+racks AS (
+  -- A rack is a whole shelf, or those of its articles that have a keyword.
+  SELECT shelf, '' AS keyword, article, base, place FROM shelved
+  UNION ALL
+  SELECT shelf, keyword, article, base,
+    ROW_NUMBER() OVER (PARTITION BY shelf, keyword ORDER BY place)
+  FROM shelved JOIN keywords USING (article) WHERE keyword IN (SELECT keyword FROM keen)
+),
+reaches AS (
+  -- How far into each rack a reader's winners may stand.
+  SELECT reader_id, shelf, category_relevance, publisher_relevance,
+    '' AS keyword, 0 AS bonus, :top + gone - beaten AS depth
+  FROM wanted WHERE beaten < :top
+  UNION ALL
+  SELECT reader_id, shelf, category_relevance, publisher_relevance, keyword, bonus, :top + gone
+  FROM wanted JOIN keen USING (reader_id)
+),
+fronts AS (
+  -- Readers join these by equality. Comparing places would take each of them past whole racks.
+  SELECT DISTINCT shelf, keyword, depth, article, base
+  FROM (SELECT DISTINCT shelf, keyword, depth FROM reaches) needed
+  JOIN racks USING (shelf, keyword) WHERE place <= depth
 ),
 contenders AS (
-  SELECT reader_id, article, base, category_relevance, publisher_relevance
-  FROM wanted w JOIN shelved s ON s.shelf = w.shelf AND s.place <= :top + gone - beaten
-  WHERE beaten < :top
-  UNION ALL
-  SELECT reader_id, article, base, category_relevance, publisher_relevance
-  FROM bonuses JOIN shelved USING (article) JOIN wanted USING (reader_id, shelf)
+  -- An article's most relevant keyword earns it a bonus.
+  SELECT reader_id, article, base, category_relevance, publisher_relevance,
+    MAX(bonus) AS keyword_bonus
+  FROM reaches JOIN fronts USING (shelf, keyword, depth)
+  GROUP BY 1, 2, 3, 4, 5
 )
-SELECT DISTINCT c.*, COALESCE(bonus, 0) AS keyword_bonus,
-  base * ((category_relevance + publisher_relevance) / 2) + COALESCE(bonus, 0) AS score
+SELECT c.*, base * ((category_relevance + publisher_relevance) / 2) + keyword_bonus AS score
 FROM contenders c
-LEFT JOIN bonuses b ON b.reader_id = c.reader_id AND b.article = c.article
 LEFT JOIN seen ON seen.reader_id = c.reader_id AND seen.article = c.article
 WHERE seen.article IS NULL

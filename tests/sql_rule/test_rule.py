@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 import sqlglot
 from polars.testing import assert_frame_equal
@@ -35,8 +36,9 @@ def settings_of_each(request, tmp_path):
 def world(seed):
     random = np.random.default_rng(seed)
     articles, labels, scores = random.integers((1, 1, 1), (60, 5, 8)).tolist()
-    draws = {"category": 3, "publisher": 3, "keyword": seed % 2, "seen": 1 + articles // 3}
-    stock = rule_world.stock(random, articles, labels, scores)
+    draws = {"category": 3, "publisher": 3, "keyword": seed % 3, "seen": 1 + articles // 3}
+    stock, other = (rule_world.stock(random, articles, labels, scores) for _ in range(2))
+    stock = stock._replace(keywords=pl.concat([stock.keywords, other.keywords]).unique())
     return stock, rule_world.audience(random, 30, articles, labels, **draws)
 
 
