@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from newsrec.feeds.compression import check_size
 from newsrec.feeds.errors import FeedError
-from newsrec.feeds.fetch import checked_url
+from newsrec.feeds.fetch import Limits, checked_url
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|feed:", re.IGNORECASE)
 # Browsers and feed readers write feed://host/path and feed:https://host/path.
@@ -21,9 +22,13 @@ def web_address(place: str) -> str:
 
 
 def read_file(place: str) -> bytes:
+    limit = Limits.configured().size
     try:
-        return Path(place).read_bytes()
+        with Path(place).open("rb") as file:
+            data = file.read(limit + 1)
     except FileNotFoundError:
         raise FeedError("is neither a file nor a URL that starts with http(s)://") from None
     except OSError as error:
         raise FeedError(f"can't be read: {error.strerror}") from None
+    check_size(len(data), limit)
+    return data

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from django.db import DatabaseError
-
 from newsrec import clock
 from newsrec.social import accounts, sql, ties
 from newsrec_core.byline import Byline
@@ -20,15 +18,12 @@ _IS_BYLINE = accounts.is_byline("friend.id")
 
 
 def attached(reader: Reader, policy: Policy) -> Reader:
-    """No store is asked about a reader who follows nobody, and a page can do without SQL."""
+    """No store is asked about a reader who follows nobody."""
     if not reader.profile.follows:
         return reader
     now = clock.now()
-    try:
-        likes = likes_for(reader.id, since=now - round(policy.friends_hours * HOUR))
-        return replace(reader, circle=Circle.of(likes, bylines_followed(reader.id), now))
-    except DatabaseError:
-        return reader
+    likes = likes_for(reader.id, since=now - round(policy.friends_hours * HOUR))
+    return replace(reader, circle=Circle.of(likes, bylines_followed(reader.id), now))
 
 
 def likes_for(

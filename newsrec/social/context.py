@@ -11,8 +11,6 @@ from newsrec_core.catalogue import Catalogue, codes_of
 from newsrec_core.context import Context
 from ranking import filters
 
-_ALLOWED = (filters.unavailable, filters.ruled_out, filters.turned_off)
-
 
 class Engaged(NamedTuple):
     account: SocialAccount
@@ -22,7 +20,8 @@ class Engaged(NamedTuple):
 
 def engaged(context: Context, articles: Numbers) -> list[Engaged]:
     """The latest first."""
-    reader, showable = context.query.reader, articles[filters.sift(context, articles, _ALLOWED)[0]]
+    reader = context.query.reader
+    showable = articles[filters.sift(context, articles, filters.BARRED)[0]]
     if not reader.profile.follows:
         return []
     likes = defaultdict(list)

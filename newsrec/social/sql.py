@@ -6,13 +6,12 @@ SQLite, which has no statistics to choose one by.
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Model
 
-from newsrec.runtime.locks import locked
+from newsrec.storage import sqlite
 
 _GRAPH_LOCK = 0x736F6369  # any number that other programs in the same database don't use
 
@@ -55,8 +54,7 @@ def transacting() -> Iterator[None]:
         with transaction.atomic():
             yield
     else:
-        # SQLite's own waiters poll, and would seldom find the gap between two batches.
-        with locked(Path(f"{connection.settings_dict['NAME']}-writer")), transaction.atomic():
+        with sqlite.turn(str(connection.settings_dict["NAME"])), transaction.atomic():
             yield
 
 

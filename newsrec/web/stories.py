@@ -26,9 +26,7 @@ class Story:
         pieces = _other_pieces(context, article)
         first_reads = visit.history.first_reads if visit.visitor.profiling else {}
         since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
-        standing = _kept(
-            context, pieces, (filters.unavailable, filters.ruled_out, filters.turned_off)
-        )
+        standing = _kept(context, pieces, filters.BARRED)
         unread, cards = _kept(context, pieces, FILTERS), visit.mirror.cards
         return cls(article, standing, [n for n in unread if cards[n].appeared_at > since])
 

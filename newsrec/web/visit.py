@@ -13,13 +13,11 @@ from django.utils.translation import gettext
 from redis import RedisError
 
 from newsrec import clock, engine
-from newsrec.config import policy
 from newsrec.errors import StoreDown
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.rules.book import for_a_stranger
 from newsrec.runtime.reachability import store_failure
-from newsrec.social import circles
 from newsrec.storage import promptly, reader_states
 from newsrec.storage.reader_states import State
 from newsrec.web.history import History
@@ -59,12 +57,12 @@ class Visit:
         if not (reader_id := self.visitor.reader_id):
             return NOBODY
         try:
-            [state] = reader_states.load([reader_id])
+            state, _ = reader_states.load_for_page(reader_id, None)
         except RedisError:
             state = State(Reader(reader_id))
-        if not state.whole:
+        if not state.whole:  # unlike a feed, a history or a download must not do with less
             [state] = promptly.sql(readers.made_whole, [state])
-        return circles.attached(state.reader, policy())
+        return readers.with_sources(state.reader, self.mirror.policy)
 
     @cached_property
     def history(self) -> History:

@@ -14,7 +14,7 @@ from newsrec.widget.origins import normal_origin
 
 _KEY_ROLES = {
     Role.SERVER: "Server: articles, events, pages, and any reader’s data",
-    Role.EDITOR: "Editor: all that, and rules, receipts and explanations",
+    Role.EDITOR: "Editor: all that, and rules, experiments and explanations",
     Role.PUBLIC: "Public: the widget only",
 }
 

@@ -38,7 +38,6 @@ LISTS = {
     "blocks": (gettext_lazy("Blocked"), "unblock"),
 }
 _ACTIONS = {f"{undo}{name}" for name in ("follow", "mute", "block") for undo in ("", "un")}
-_SHOWN = (filters.unavailable, filters.ruled_out, filters.turned_off)
 
 
 @page("GET")
@@ -134,7 +133,7 @@ def _articles(visit: Visit, account: SocialAccount) -> Listing:
         likes = circles.likes_for(visit.reader.id, visit.now - KEPT, friend=account.number)
         articles = visit.catalogue.known(numbers(like.article for like in likes))
         reason = _("Liked or shared by %s")
-    kept = articles[filters.sift(visit.context("section"), articles, _SHOWN)[0]]
+    kept = articles[filters.sift(visit.context("section"), articles, filters.BARRED)[0]]
     name = Person.of(account).name
     return paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
 

@@ -16,7 +16,6 @@ from newsrec_core.slate import Reason
 from ranking import filters, steering
 
 LISTED = 200
-ALLOWED = (filters.unavailable, filters.ruled_out, filters.turned_off)
 LATEST = Reason("section", "Latest in {category}")
 
 
@@ -33,7 +32,7 @@ def section(visit: Visit, value: str) -> HttpResponse:
         raise Refusal(HTTPStatus.NOT_FOUND)
     [label], context = found, visit.context("section")
     shelf = context.catalogue.shelf("category", label.value).as_of(visit.now)
-    kept, _removals = filters.sift(context, shelf, ALLOWED)
+    kept, _removals = filters.sift(context, shelf, filters.BARRED)
     picks = steering.arranged(context, shelf[kept], LATEST)
     listing = picked(visit, "section", picks)
     dial = Dial.of(visit, "category", label) if context.query.reader.id else None
