@@ -19,12 +19,13 @@ from newsrec.actions.audit import Actor
 from newsrec.actions.outcome import Outcome
 from newsrec.errors import UserError
 from newsrec.ingest.columns import ARTICLES
-from newsrec.ingest.read import Rejection, read_table
+from newsrec.ingest.read import Rejection, TooManyRows, read_table
 from newsrec.models import Upload
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 MOST_ROWS = 5000  # since a web process imports them, between readers' pages
+UNPACKED_BYTES = 100_000_000
 KEPT_FOR = timedelta(days=1)
 
 
@@ -89,11 +90,15 @@ def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, .
     rejected: list[Rejection] = []
     ignored: tuple[str, ...] = ()
     with _on_disk(upload) as path:
-        for batch in read_table(path, ARTICLES, timezone=upload.timezone, encoding=upload.encoding):
+        for batch in read_table(
+            path,
+            ARTICLES,
+            timezone=upload.timezone,
+            encoding=upload.encoding,
+            most_rows=MOST_ROWS,
+            room=UNPACKED_BYTES,
+        ):
             rejected, ignored = rejected + batch.rejected, batch.ignored
-            if len(rows) + len(batch.rows) + len(rejected) > MOST_ROWS:
-                advice = "Split it, or use `newsrec import articles`."
-                raise UserError(f"The desk takes up to {MOST_ROWS:,} rows a file. {advice}")
             rows += batch.rows.drop("line").to_dicts()
     return rows, rejected, ignored
 
@@ -106,6 +111,9 @@ def _on_disk(upload: Upload) -> Iterator[Path]:
         path.write_bytes(upload.content)
         try:
             yield path
+        except TooManyRows:
+            advice = "Split it, or use `newsrec import articles`."
+            raise UserError(f"The desk takes up to {MOST_ROWS:,} rows a file. {advice}") from None
         except UserError as error:
             said = str(error).replace(str(path), upload.name)
             raise UserError(

@@ -1,4 +1,4 @@
-"""/articles/{id} and /articles/{id}/receipt"""
+"""/articles/{id}"""
 
 import orjson
 from django.http import HttpResponse
@@ -9,14 +9,13 @@ from rest_framework.request import Request
 from newsrec import clock
 from newsrec.actions import editing
 from newsrec.actions.outcome import Outcome
-from newsrec.api.access import IsEditor, actor_of
+from newsrec.api.access import actor_of
 from newsrec.api.base import Route, body_of, json, no_content, valid
 from newsrec.api.rows import ArticleFields
-from newsrec.api.shapes import ARTICLE, RECEIPT, answers
+from newsrec.api.shapes import ARTICLE, answers
 from newsrec.ingest.columns import ARTICLES, Column
 from newsrec.ingest.times import format_time
 from newsrec.portraits import article_portraits
-from newsrec.rollups.receipt import receipt_for
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
@@ -46,25 +45,6 @@ class Article(Route):
         if editing.withdraw(actor_of(request), [id]) == Outcome():
             raise NotFound("There is no such article.")
         return no_content()
-
-
-class Receipt(Route):
-    permission_classes = (IsEditor,)
-
-    @extend_schema(responses=answers({200: RECEIPT}))
-    def get(self, request: Request, id: str) -> HttpResponse:
-        """Where a withdrawn article was last served, and how many readers saw and read it."""
-        document = articles.get(id)
-        if document is None or "withdrawn_at" not in document:
-            raise NotFound("No withdrawn article has this id.")
-        receipt = receipt_for(document["number"])
-        surfaces = [
-            each._asdict()
-            | {"surface": each.surface or None, "last_served_at": format_time(each.last_served_at)}
-            for each in receipt.surfaces
-        ]
-        withdrawal = {"id": id, "withdrawn_at": format_time(document["withdrawn_at"])}
-        return json(withdrawal | vars(receipt) | {"surfaces": surfaces})
 
 
 def _described(article_id: str) -> Document:

@@ -1,12 +1,12 @@
 """What the routes for experiments take and answer."""
 
-from collections.abc import Mapping
 from typing import Any, get_args
 
 from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
 from newsrec.api.rows import ColumnField
+from newsrec.api.strictness import BoundedList, refuse_unknown
 from newsrec.experiments.design import MOST_ARMS, Design, Unit
 from newsrec.experiments.metrics import metrics_of
 from newsrec.experiments.statistics import Comparison
@@ -16,15 +16,9 @@ _ANSWERED = ("name", "state", "started_at", "since", "ended_at", "shipped_arm")
 NAME = Column("name", "id", required=True, max_length=100)
 
 
-def _known_fields_only(serializer: s.Serializer[Any], given: Any, ignored: tuple[str, ...]) -> None:
-    """A misspelt field that was ignored would make a test of nothing."""
-    if isinstance(given, Mapping) and (unknown := given.keys() - {*serializer.fields, *ignored}):
-        raise s.ValidationError({min(unknown): [f"is none of {', '.join(serializer.fields)}"]})
-
-
 def _rules(help_text: str) -> Any:
     child = ColumnField(READERS["id"])
-    return s.ListField(child=child, max_length=20, required=False, help_text=help_text)
+    return BoundedList(child=child, max_length=20, required=False, help_text=help_text)
 
 
 class ArmFields(s.Serializer[Any]):
@@ -38,13 +32,13 @@ class ArmFields(s.Serializer[Any]):
     held_back = s.BooleanField(required=False)
 
     def to_internal_value(self, data: Any) -> Any:
-        _known_fields_only(self, data, ())
+        refuse_unknown(self.fields, data)
         fields = super().to_internal_value(data)
         return {"external": fields["name"] == "external", **fields}
 
 
 class DesignFields(s.Serializer[Any]):
-    arms = s.ListField(child=ArmFields(), max_length=MOST_ARMS, help_text="The control first.")
+    arms = BoundedList(child=ArmFields(), max_length=MOST_ARMS, help_text="The control first.")
     unit = s.ChoiceField(get_args(Unit), default="reader")
     holdback = s.BooleanField(required=False)
     layer = s.CharField(max_length=100, required=False, allow_blank=True)
@@ -56,7 +50,7 @@ class DesignFields(s.Serializer[Any]):
     note = s.CharField(max_length=1000, required=False, allow_blank=True)
 
     def to_internal_value(self, data: Any) -> Design:
-        _known_fields_only(self, data, _ANSWERED)
+        refuse_unknown(self.fields, data, _ANSWERED)
         fields = super().to_internal_value(data)
         return Design.of({"goal": next(iter(metrics_of(fields["unit"]))), **fields})
 

@@ -24,6 +24,8 @@ from newsrec.experiments.table import as_download
 from newsrec.ingest.times import format_time
 from newsrec.storage import roll_call
 
+DESIGN_BYTES = 256 * 1024
+
 
 class Conflict(APIException):
     status_code = HTTPStatus.CONFLICT
@@ -49,7 +51,7 @@ class Experiment(_ForEditors):
     @extend_schema(request=DesignFields, responses=answers({200: EXPERIMENT, 201: EXPERIMENT}))
     def put(self, request: Request, name: str) -> HttpResponse:
         """Start an experiment, or change it. Pages carry it by the time that this answers."""
-        design = valid(DesignFields(data=body_of(request)))
+        design = valid(DesignFields(data=body_of(request, DESIGN_BYTES)))
         with _acting():
             is_new = actions.put(actor_of(request), name, design)
         return json(_described(_named(name)), status=201 if is_new else 200)

@@ -1,6 +1,5 @@
 """What the routes for rules and explanations take and answer."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -8,6 +7,7 @@ from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
 from newsrec.api.rows import ColumnField
+from newsrec.api.strictness import BoundedList, refuse_unknown
 from newsrec.ingest.columns import ARTICLES, Column
 from newsrec.models.stored_rule import MOST_ARTICLES, MOST_VALUES
 from newsrec.rules.why import Stage
@@ -18,7 +18,7 @@ _ANSWERED = ("name", "state", "saved_at", "saved_by", "progress", "conflicts")
 
 def _values(column: Column, most: int = MOST_VALUES) -> Any:
     child = ColumnField(replace(column, required=True))
-    return s.ListField(child=child, max_length=most, required=False)
+    return BoundedList(child=child, max_length=most, required=False)
 
 
 class RuleFields(s.Serializer[Any]):
@@ -40,9 +40,7 @@ class RuleFields(s.Serializer[Any]):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A misspelt `regions` that was ignored would make a rule for everyone."""
-        given: Mapping[str, Any] = self.initial_data
-        if unknown := sorted(given.keys() - self.fields.keys() - set(_ANSWERED)):
-            raise s.ValidationError({unknown[0]: [f"is none of {', '.join(self.fields)}"]})
+        refuse_unknown(self.fields, self.initial_data, _ANSWERED)
         return {
             name: list(dict.fromkeys(value)) if isinstance(value, list) else value
             for name, value in attrs.items()

@@ -94,27 +94,6 @@ ARTICLE = shape(
         ),
     },
 )
-RECEIPT = shape(
-    "Receipt",
-    {
-        "id": s.CharField(),
-        "withdrawn_at": s.DateTimeField(),
-        "surfaces": shape(
-            "ReceiptSurface",
-            {
-                "page": s.CharField(),
-                "surface": s.CharField(allow_null=True),
-                "last_served_at": s.DateTimeField(),
-                "served": s.IntegerField(help_text="Lists without a reader aren't counted."),
-            },
-            many=True,
-        ),
-        "served_to": s.IntegerField(help_text="Readers, within about 2%."),
-        "seen_by": s.IntegerField(help_text="Readers with an impression or a read."),
-        "read_by": s.IntegerField(),
-        "complete": s.BooleanField(help_text="False while the roll-ups are catching up."),
-    },
-)
 READER = shape(
     "Reader",
     {

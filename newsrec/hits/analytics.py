@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import orjson
-import polars as pl
 
 from newsrec.errors import UserError
 from newsrec.ingest.columns import HITS, Table
-from newsrec.ingest.formats import Format, format_of
+from newsrec.ingest.formats import Format, format_of, parquet
 from newsrec.ingest.formats.chunk import Chunk, text_cells
 from newsrec.ingest.formats.header import SEARCH_ROWS
+from newsrec.ingest.formats.source import Source
 from newsrec.ingest.formats.text import text_lines
 from newsrec.storage.log.database import in_parts
 
@@ -40,7 +40,7 @@ def format_for(path: Path, encoding: str) -> Format:
         return ordinary
     # What is wrong with a file that can't be read is for the ordinary reader to say.
     with suppress(OSError, UnicodeError, UserError):
-        for _, record in islice(_records(path, encoding), SEARCH_ROWS):
+        for _, record in islice(_records(Source(path, encoding)), SEARCH_ROWS):
             if isinstance(record, dict) and _flatten_for(record):
                 return Format(_chunks, ordinary.write)
     return ordinary
@@ -68,16 +68,23 @@ def _flatten_for(record: Record) -> Flatten | None:
     return _universal if "hits" in record else _ga4 if "event_timestamp" in record else None
 
 
-def _chunks(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    for records in in_parts(_records(path, encoding), _AT_ONCE):
+def _hits_in(record: Any) -> list[Hit] | str:
+    """Or what is wrong with it."""
+    try:
+        return list((_flatten_for(record) or _universal)(record))
+    except KeyError as error:
+        return f"{error.args[0]} is missing"
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        return "this is no row of a Google Analytics export"
+
+
+def _chunks(source: Source, table: Table) -> Iterator[Chunk]:
+    flattened = ((line, _hits_in(record)) for line, record in _records(source))
+    for part in in_parts(flattened, _AT_ONCE):
         lines, hits, malformed = [], [], {}
-        for line, record in records:
-            try:
-                found = list((_flatten_for(record) or _universal)(record))
-            except KeyError as error:
-                malformed[line] = f"{error.args[0]} is missing"
-            except (AttributeError, TypeError, ValueError):
-                malformed[line] = "this is no row of a Google Analytics export"
+        for line, found in part:
+            if isinstance(found, str):
+                malformed[line] = found
             else:
                 hits += found
                 lines += [line] * len(found)
@@ -85,12 +92,12 @@ def _chunks(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
         yield Chunk(_NAMES, text_cells(lines, columns), malformed)
 
 
-def _records(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+def _records(source: Source) -> Iterator[tuple[int, Any]]:
     """Each with its line. One that isn't JSON is None."""
-    if path.suffix.lower() == ".parquet":
-        yield from enumerate(_parquet_records(path), 1)
+    if source.path.suffix.lower() == ".parquet":
+        yield from enumerate(_parquet_records(source), 1)
         return
-    for line, text in enumerate(text_lines(path, encoding), 1):
+    for line, text in enumerate(text_lines(source), 1):
         if text.strip():
             record = None
             with suppress(orjson.JSONDecodeError):
@@ -98,12 +105,7 @@ def _records(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
             yield line, record
 
 
-def _parquet_records(path: Path) -> Iterator[Record]:
-    try:
-        with path.open("rb") as file:
-            scan = pl.scan_parquet(file)
-            used = scan.select(_USED.intersection(scan.collect_schema()))
-            for frame in used.collect_batches(chunk_size=_AT_ONCE):
-                yield from frame.iter_rows(named=True)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise UserError(f"this is not a sound Parquet file ({error}).") from error
+def _parquet_records(source: Source) -> Iterator[Record]:
+    if used := [heading for heading in parquet.headings_of(source) if heading in _USED]:
+        for frame in parquet.frames_of(source, used, _AT_ONCE):
+            yield from frame.iter_rows(named=True)

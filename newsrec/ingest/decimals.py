@@ -12,12 +12,14 @@ AMBIGUOUS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 WITH_POINT = r"^[+-]?([0-9]*\.[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?)$"
 WITH_COMMA = r"^[+-]?([0-9]*,[0-9]+([eE][+-]?[0-9]+)?|[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?)$"
 
+# As Chinese and Japanese keyboards type them, and the typographer's minus.
+_AS_ASCII = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--")
 _GROUPING = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}(?![0-9]))")
 
 
 def parse_number(text: str, mark: Mark | None = None) -> float:
     """Read a number; `mark` is the decimal mark of its neighbours, if they show one."""
-    text = _GROUPING.sub("", text).replace("−", "-")
+    text = _GROUPING.sub("", text if text.isascii() else text.translate(_AS_ASCII))
     if re.match(AMBIGUOUS, text):
         text = _settle(text, mark)
     elif re.match(WITH_POINT, text):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
 import polars as pl
@@ -14,10 +14,15 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats import Format, format_of
 from newsrec.ingest.formats.chunk import Chunk
-from newsrec.ingest.formats.header import check_required, column_name
+from newsrec.ingest.formats.header import check_required, check_width, column_name
+from newsrec.ingest.formats.source import Source
 from newsrec.ingest.frames import convert
 from newsrec.ingest.spelling import Spelling, Survey
 from newsrec.ingest.times import zone_name
+
+
+class TooManyRows(UserError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,13 @@ def read_table(
     timezone: str = "UTC",
     encoding: str = "utf-8",
     as_: Format | None = None,
+    most_rows: int | None = None,
+    room: int | None = None,
 ) -> Iterator[Batch]:
-    """Raises UserError, before the first batch, if the file as a whole can't be read."""
+    """Raises UserError, before the first batch, if the file as a whole can't be read.
+
+    `room` is the bytes that a packed file may unpack to, where that should be less than usual.
+    """
     try:
         zone = zone_name(timezone)
     except ValueError as error:
@@ -63,16 +73,26 @@ def read_table(
         headings: dict[str, None] = {}
         sizes = []
         try:
-            for chunk in _chunks(path, file_format, table, encoding):
+            for chunk in _chunks(Source(path, encoding, room), file_format, table):
                 survey.see(chunk.cells)
                 headings |= dict.fromkeys(chunk.headings)
+                check_width(len(headings))
                 sizes.append(chunk.cells.height + len(chunk.malformed))
+                if most_rows and sum(sizes) > most_rows:
+                    raise TooManyRows(f"{path}: this has more than {most_rows:,} rows.")
                 _put(chunk, spool)
             if headings:
                 check_required(list(headings), table)
             spelling = survey.conclude()
+        except TooManyRows:
+            raise
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
+        except OSError as error:
+            raise UserError(
+                f"{path}: it can't be held in {gettempdir()} while it is read: {error.strerror}. "
+                "Set TMPDIR to a folder with room."
+            ) from error
 
         present = {column_name(heading, table) for heading in headings} | set(table.required)
         found = Table(table.name, tuple(c for c in table.columns if c.name in present))
@@ -87,19 +107,20 @@ def read_table(
                 yield Batch(rows, rejected, done / total, ignored)
 
 
-def _chunks(path: Path, file_format: Format, table: Table, encoding: str) -> Iterator[Chunk]:
+def _chunks(source: Source, file_format: Format, table: Table) -> Iterator[Chunk]:
+    path = source.path
     try:
         if path.stat().st_size > file_format.max_bytes:
             raise UserError(
                 f"the limit for {path.suffix} files is {file_format.max_bytes // 10**6:,} MB. "
                 "Split this one."
             )
-        yield from file_format.read(path, table, encoding)
+        yield from file_format.read(source, table)
     except OSError as error:
         raise UserError(f"{error.strerror or error}.") from error
     except UnicodeError as error:
         raise UserError(
-            f"this is not {encoding} text. Pass its encoding with --encoding, "
+            f"this is not {source.encoding} text. Pass its encoding with --encoding, "
             "such as cp1252, gb18030 or utf-16."
         ) from error
 

@@ -12,6 +12,7 @@ from newsrec_core.time import DAY, SECOND
 # The years 1000 to 9999: earlier ones are placeholders, and later ones have no ISO 8601 form.
 EARLIEST = -30_610_224_000_000
 LATEST = 253_402_300_799_999
+TIME_LENGTH = 200
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -42,6 +43,8 @@ _ZONE_HOURS = {
 def parse_time(value: str | int | float, zone: str = "UTC") -> int:
     """Read a time; `zone` applies where it names none. Raises ValueError with the cause."""
     text = str(value).strip()
+    if len(text) > TIME_LENGTH:
+        raise ValueError(f"has {len(text):,} characters; the limit is {TIME_LENGTH}")
     ms = _from_number(text, zone) if _NUMBER.fullmatch(text) else _from_words(text, zone)
     if not EARLIEST <= ms <= LATEST:
         raise ValueError("is outside the years 1000 to 9999")

@@ -23,6 +23,8 @@ _NO_VALUE = {"null", "none", "nan", "nat", "na", "n/a", "#n/a", "\\n", "-", "–
 _LIST_SEPARATORS = ("|", ";", "；", ",", "，", "、", "\n")
 # A float holds every whole number up to here, and a spreadsheet keeps every digit.
 _EXACT = 1e15
+NUMBER_LENGTH = 400
+_ITEM_ROOM = 2 * LIST_ITEM_LENGTH
 
 
 def clean(
@@ -45,6 +47,7 @@ def clean(
         case "time":
             return parse_time(text, zone)
         case "integer" | "number":
+            _check_length(len(text), NUMBER_LENGTH, "characters")
             return _number(column, parse_number(text, mark))
         case "list":
             return _list(column, text)
@@ -107,6 +110,8 @@ def _choice(column: Column, text: str) -> str:
 
 
 def _list(column: Column, text: str) -> list[str]:
+    # Parsing costs many times the text's size, so what can't be within the limit isn't parsed.
+    _check_length(len(text), column.max_length and column.max_length * _ITEM_ROOM, "characters")
     parts = _split(text)
     if any(isinstance(part, list | dict) for part in parts):
         raise ValueError("is not a plain list of words or ids")

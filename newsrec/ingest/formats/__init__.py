@@ -11,6 +11,7 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats import delimited, parquet, records, xlsx
 from newsrec.ingest.formats.chunk import Chunk
+from newsrec.ingest.formats.source import Source
 
 _STREAMED_BYTES = 10_000_000_000
 _IN_MEMORY_BYTES = 200_000_000
@@ -18,8 +19,7 @@ _IN_MEMORY_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Format:
-    # Takes the path, the table and the text's encoding.
-    read: Callable[[Path, Table, str], Iterator[Chunk]]
+    read: Callable[[Source, Table], Iterator[Chunk]]
     # Gets at least one frame, with exactly the table's columns.
     write: Callable[[Path, Table, Iterator[pl.DataFrame]], None]
     max_bytes: int = _STREAMED_BYTES

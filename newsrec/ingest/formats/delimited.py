@@ -6,23 +6,26 @@ Python's own parser reads them, because it alone says which lines of the file ea
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.ingest.formats.flat import flattened
 from newsrec.ingest.formats.header import SEARCH_ROWS, check_required, column_places, header_fit
-from newsrec.ingest.formats.text import BLOCK_LINES, text_lines
+from newsrec.ingest.formats.source import Source
+from newsrec.ingest.formats.text import ROW_CHARACTERS, next_block, text_lines, too_long
 
 if TYPE_CHECKING:
     from _csv import Reader
 
 _SEPARATORS = ",;\t|"
+_SEARCHED_LENGTH = 10_000  # of each line that may be the header
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Text that
 # already has apostrophes there gets one more, so that reading can always take one away.
 _FORMULA = r"('*[\s=+\-@＝＋－＠])"
@@ -66,15 +69,19 @@ class _Rows:
 
     def add_each(self, block: list[str], start: int, unread: Iterator[str]) -> None:
         """Add rows one by one. The block grows by the lines that its last row runs on to."""
-        place = 0
+        place = broken_at = 0
         while place < len(block):
-            parser = self._parser(_onward(block, place, unread))
+            # A row that is open at a line's end, where a broken one was too, would break alike.
+            alone = place < broken_at
+            lines = iter([block[place]]) if alone else _onward(block, place, unread, start)
+            parser = self._parser(lines)
             try:
                 self._add(next(parser), start + place, parser.line_num)
                 place += parser.line_num
             except csv.Error:
                 # A broken quote costs its own line, and none of those that it swallowed.
                 self._add_misquoted(block[place], start + place)
+                broken_at = max(broken_at, place + parser.line_num - 1)
                 place += 1
 
     def chunk(self, places: dict[str, int]) -> Chunk:
@@ -106,13 +113,15 @@ class _Rows:
         # Many programs write TSV with no quoting at all, so a quote there is only a quote.
         if self.header.separator == "\t":
             self._add(text.rstrip("\r\n").split("\t"), line, 1)
+        elif len(text) > MAX_CHARACTERS:
+            self.malformed[line] = f"a cell has more than {MAX_CHARACTERS:,} characters"
         else:
             self.malformed[line] = "a quoted field is not closed, or a quote in it is not doubled"
 
 
-def read(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    lines = text_lines(path, encoding)
-    top = list(islice(lines, SEARCH_ROWS))
+def read(source: Source, table: Table) -> Iterator[Chunk]:
+    lines = text_lines(source)
+    top = next_block(lines, SEARCH_ROWS) or [""]
     header = _find_header(top, table)
     check_required(header.headings, table)
     places = column_places(header.headings, table)
@@ -120,7 +129,7 @@ def read(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
     unread = chain(top[header.line :], lines)
     start = header.line + 1
     rows = _Rows(header)
-    while block := list(islice(unread, BLOCK_LINES)):
+    while block := next_block(unread):
         if not rows.add_regular(block, start):
             rows.add_each(block, start, unread)
         start += len(block)
@@ -143,20 +152,25 @@ def _find_header(top: list[str], table: Table) -> _Header:
     declared = re.match(r'"?sep=([^"\r\n ])', top[0], re.IGNORECASE)
     separators = declared[1] if declared else _SEPARATORS
     candidates = (
-        _Header(number, separator, _headings(line, separator))
+        _Header(number, separator, _headings(line[:_SEARCHED_LENGTH], separator))
         for number, line in enumerate(top, start=1)
         for separator in separators
     )
-    return max(candidates, key=lambda header: header_fit(header.headings, table))
+    best = max(candidates, key=lambda header: header_fit(header.headings, table))
+    if len(line := top[best.line - 1]) > MAX_CHARACTERS:
+        raise UserError(f"line {best.line} is too long to be the header, and no other is one.")
+    return replace(best, headings=_headings(line, best.separator))
 
 
 def _headings(line: str, separator: str) -> list[str]:
-    start = line[:10_000]
-    return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _onward(block: list[str], place: int, unread: Iterator[str]) -> Iterator[str]:
+def _onward(block: list[str], place: int, unread: Iterator[str], start: int) -> Iterator[str]:
     yield from map(block.__getitem__, range(place, len(block)))
+    size = sum(map(len, block[place:]))
     for line in unread:
+        if (size := size + len(line)) > ROW_CHARACTERS:
+            raise too_long(f"the row that starts on line {start + place}")
         block.append(line)
         yield line

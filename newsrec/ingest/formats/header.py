@@ -8,6 +8,7 @@ from newsrec.ingest.columns import Table
 
 # How far down a header is looked for.
 SEARCH_ROWS = 100
+MOST_COLUMNS = 16_384  # as in Excel
 _SHOWN_LENGTH = 200
 
 
@@ -38,7 +39,15 @@ def missing_columns(headings: Sequence[str], table: Table) -> list[str]:
     return [name for name in table.required if name not in names]
 
 
+def check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise UserError(
+            f"this has more than {MOST_COLUMNS:,} columns. Remove those it needn't have."
+        )
+
+
 def check_required(headings: Sequence[str], table: Table) -> None:
+    check_width(len(headings))
     if missing := missing_columns(headings, table):
         found = ", ".join(repr(heading) for heading in headings if heading) or "no header"
         raise UserError(

@@ -1,7 +1,9 @@
 """Parquet."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -9,18 +11,58 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import Column, Table
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_series
 from newsrec.ingest.formats.header import check_required, column_places
+from newsrec.ingest.formats.source import Source
 
 # A batch is decoded before its size is known, so tables with long text take fewer rows at once.
 _LONG_TEXT = 10_000
 _LONG_TEXT_ROWS = MAX_CHARACTERS // 2_000
+_GROUP_BYTES = 2_000_000_000
+# In memory, a value takes up to 16 bytes besides its text.
+_GROUP_SIZES = """
+    SELECT sum(total_uncompressed_size + 16 * num_values) FROM parquet_metadata(?)
+    WHERE split_part(path_in_schema, ', ', 1) IN ? GROUP BY row_group_id
+"""
 
 
-def read(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    try:
-        with path.open("rb") as file:
-            yield from _chunks(pl.scan_parquet(file), table)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise UserError(f"this is not a sound Parquet file ({error}).") from error
+def read(source: Source, table: Table) -> Iterator[Chunk]:
+    headings = headings_of(source)
+    check_required(headings, table)
+    named = {headings[place]: name for name, place in column_places(headings, table).items()}
+    is_long = any((table[name].max_length or 0) > _LONG_TEXT for name in named.values())
+    start = 1
+    for frame in frames_of(source, list(named), _LONG_TEXT_ROWS if is_long else MAX_ROWS):
+        lines = pl.int_range(start, start + len(frame), eager=True).alias("line")
+        with _soundly():
+            cells = [
+                _as_cells(frame[each], table[name]).alias(name) for each, name in named.items()
+            ]
+        yield Chunk(headings, pl.DataFrame([lines, *cells]), {})
+        start += len(frame)
+
+
+def headings_of(source: Source) -> list[str]:
+    with _soundly(), source.path.open("rb") as file:
+        return list(pl.read_parquet_schema(file))
+
+
+def frames_of(source: Source, headings: list[str], rows: int) -> Iterator[pl.DataFrame]:
+    """Of up to so many rows. A few bytes of Parquet can stand for any number of values."""
+    with _soundly(), source.path.open("rb") as file:
+        groups = _group_sizes(file, headings)
+        source.check_unpacked(sum(groups))
+        if max(groups, default=0) > _GROUP_BYTES:
+            raise UserError(
+                f"a row group unpacks to more than {_GROUP_BYTES // 10**6:,} MB. "
+                "Save the file with smaller ones."
+            )
+        scan = pl.scan_parquet(file)
+        places = map(scan.collect_schema().names().index, headings)
+        text = 0
+        for frame in scan.select(map(pl.nth, places)).collect_batches(chunk_size=rows):
+            # A dictionary's text is stored once, so the sizes above count it once.
+            size = sum(map(_text_bytes, frame))
+            source.check_unpacked(text := text + size)
+            yield from frame.iter_slices(max(1, len(frame) * MAX_CHARACTERS // max(size, 1)))
 
 
 def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
@@ -32,16 +74,45 @@ def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
     pl.scan_parquet(parts, glob=False, hive_partitioning=False).sink_parquet(path)
 
 
-def _chunks(scan: pl.LazyFrame, table: Table) -> Iterator[Chunk]:
-    headings = scan.collect_schema().names()
-    check_required(headings, table)
-    places = column_places(headings, table)
-    known = scan.select(pl.nth(place).alias(name) for name, place in places.items())
-    is_long = any((table[name].max_length or 0) > _LONG_TEXT for name in places)
-    numbered = known.with_row_index("line", offset=1)
-    for frame in numbered.collect_batches(chunk_size=_LONG_TEXT_ROWS if is_long else MAX_ROWS):
-        cells = [_as_cells(frame[name], table[name]).alias(name) for name in places]
-        yield Chunk(headings, pl.DataFrame([frame["line"].cast(pl.Int64), *cells]), {})
+@contextmanager
+def _soundly() -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise _unsound(error) from error
+
+
+def _unsound(error: BaseException) -> UserError:
+    return UserError(f"this is not a sound Parquet file ({error}).")
+
+
+def _group_sizes(file: BinaryIO, headings: list[str]) -> list[int]:
+    """Polars decodes a row group whole, and doesn't tell its size. DuckDB does."""
+    import duckdb  # here, so that a web process doesn't hold it
+
+    # By its descriptor, since DuckDB would take a name for a pattern or an address.
+    given = [f"/dev/fd/{file.fileno()}", headings]
+    try:
+        with duckdb.connect() as database:
+            return [size for (size,) in database.execute(_GROUP_SIZES, given).fetchall()]
+    except duckdb.Error as error:
+        raise _unsound(error) from error
+
+
+def _text_bytes(values: pl.Series) -> int:
+    match values.dtype:
+        case pl.List() | pl.Array():
+            return _text_bytes(values.explode())
+        case pl.Struct():
+            return sum(map(_text_bytes, values.struct.unnest()))
+        case pl.Categorical() | pl.Enum():
+            counts = values.drop_nulls().alias("text").value_counts().iter_rows()
+            return sum(len(text.encode()) * count for text, count in counts)
+        case pl.String():
+            return int(values.str.len_bytes().cast(pl.Int64).sum())
+        case pl.Binary():
+            return int(values.bin.size().cast(pl.Int64).sum())
+    return 0
 
 
 def _as_cells(values: pl.Series, column: Column) -> pl.Series:

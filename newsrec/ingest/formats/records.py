@@ -1,7 +1,7 @@
 """JSON and JSON Lines: an object a row."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,12 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.ingest.formats.flat import with_iso_times
-from newsrec.ingest.formats.header import column_name, missing_columns
-from newsrec.ingest.formats.text import BLOCK_LINES, text_lines
+from newsrec.ingest.formats.header import check_width, column_name, missing_columns
+from newsrec.ingest.formats.source import Source
+from newsrec.ingest.formats.text import next_block, text_lines, whole_text
+
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
+_SHOWN_LENGTH = 20
 
 
 class _Records:
@@ -33,7 +37,7 @@ class _Records:
                 items[line] = orjson.loads(text)
             except orjson.JSONDecodeError as error:
                 if text.strip():
-                    self.malformed[line] = f"this is not valid JSON: {error.msg}"
+                    self.malformed[line] = f"this is not valid JSON: {_fault(error)}"
         self.add(items)
 
     def add(self, items: dict[int, Any]) -> None:
@@ -53,7 +57,9 @@ class _Records:
 
     def _as_columns(self, records: list[dict[str, Any]]) -> dict[str, list[Any]]:
         columns: dict[str, list[Any]] = {}
-        for key in sorted(set().union(*records)):
+        keys = set().union(*records)
+        check_width(len(keys))
+        for key in sorted(keys):
             if key not in self._names:
                 self._names[key] = column_name(key, self._table)
             name = self._names[key]
@@ -66,10 +72,12 @@ class _Records:
         return columns
 
 
-def read_lines(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    lines = text_lines(path, encoding)
+def read_lines(source: Source, table: Table) -> Iterator[Chunk]:
+    lines = text_lines(source)
     records, start, size = _Records(table), 1, 0
-    while block := list(islice(lines, BLOCK_LINES)):
+    while block := next_block(lines):
+        if start == 1 and _LIST_OF_OBJECTS.match("".join(block[:2])):
+            raise UserError("this is one JSON list, so it must be named .json.")
         records.add_lines(block, start)
         start += len(block)
         size += sum(map(len, block))
@@ -79,15 +87,15 @@ def read_lines(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
     yield records.chunk()
 
 
-def read_list(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    text = "".join(text_lines(path, encoding))
+def read_list(source: Source, table: Table) -> Iterator[Chunk]:
+    text = whole_text(source)
     try:
         items = _items(orjson.loads(text), table)
     except orjson.JSONDecodeError as error:
         several = text.startswith("{") and "}\n{" in text.replace("\r", "")
         hint = " A file with an object on each line must be named .jsonl." if several else ""
         raise UserError(
-            f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.{hint}"
+            f"line {error.lineno}, column {error.colno} is not valid JSON: {_fault(error)}.{hint}"
         ) from error
     step = max(1, min(MAX_ROWS, len(items) * MAX_CHARACTERS // len(text)))
     for start in range(0, len(items), step):
@@ -107,6 +115,12 @@ def write_list(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None
         for number, record in enumerate(_encoded(table, frames)):
             file.write((b",\n" if number else b"\n") + record)
         file.write(b"\n]\n")
+
+
+def _fault(error: orjson.JSONDecodeError) -> str:
+    """With the text at fault, which is often the NaN that Python writes and JSON lacks."""
+    found = error.doc[error.pos : error.pos + _SHOWN_LENGTH].strip()
+    return f"{error.msg}, at {found!r}" if found else error.msg
 
 
 def _items(document: object, table: Table) -> list[Any]:

@@ -1,13 +1,11 @@
 """Excel workbooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
@@ -22,23 +20,26 @@ from newsrec.ingest.formats.header import (
     header_fit,
     missing_columns,
 )
+from newsrec.ingest.formats.source import Source
+from newsrec.ingest.workbook import Rows, sheets_of, unsound
 
 # Excel's own limits. It counts a cell's length in UTF-16 units.
 SHEET_ROWS = 1_048_576
 CELL_LENGTH = 32_767
 _UNPACKED_BYTES = 1_000_000_000
+# To open a workbook: so much, and more for each byte that it unpacks to.
+_MEMORY_BYTES, _MEMORY_PER_BYTE = 500_000_000, 10
 
 
 @dataclass(frozen=True)
 class _Sheet:
     name: str
     headings: list[str]
-    # The rows below the header that hold anything, by their number in the sheet.
-    rows: list[tuple[int, Sequence[Any]]]
+    rows: Rows  # below the header
 
 
-def read(path: Path, table: Table, encoding: str) -> Iterator[Chunk]:
-    sheet = _choose(_sheets(path, table), table)
+def read(source: Source, table: Table) -> Iterator[Chunk]:
+    sheet = _choose(_sheets(source, table), table)
     check_required(sheet.headings, table)
     places = column_places(sheet.headings, table)
     size = sum(len(cell) for _, row in sheet.rows for cell in row if isinstance(cell, str))
@@ -80,28 +81,23 @@ def _write_cell(sheet: Worksheet, row: int, place: int, value: str | float) -> N
         sheet.write_string(row, place, text)
 
 
-def _sheets(path: Path, table: Table) -> list[_Sheet]:
+def _sheets(source: Source, table: Table) -> list[_Sheet]:
     try:
-        with ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _UNPACKED_BYTES:
-                raise UserError(
-                    f"this unpacks to more than {_UNPACKED_BYTES // 10**6:,} MB. Save it as CSV."
-                )
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            return [
-                _sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False), table)
-                for name in names
-            ]
-    except (BadZipFile, CalamineError) as error:
-        raise UserError(f"this is not a sound xlsx workbook, or it is locked ({error}).") from error
+        with ZipFile(source.path) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+    except BadZipFile as error:
+        raise unsound(error) from error
+    if unpacked > _UNPACKED_BYTES:
+        raise UserError(
+            f"this unpacks to more than {_UNPACKED_BYTES // 10**6:,} MB. Save it as CSV."
+        )
+    source.check_unpacked(unpacked)
+    sheets = sheets_of(source.path, _MEMORY_BYTES + _MEMORY_PER_BYTE * unpacked)
+    return [_sheet(name, rows, table) for name, rows in sheets.items()]
 
 
-def _sheet(name: str, grid: Sequence[Sequence[Any]], table: Table) -> _Sheet:
-    rows = [(n, row) for n, row in enumerate(grid, start=1) if "".join(map(str, row)).strip()]
+def _sheet(name: str, rows: Rows, table: Table) -> _Sheet:
     top = [[str(cell) for cell in row] for _, row in rows[:SEARCH_ROWS]]
-    if not top:
-        return _Sheet(name, [], [])
     headings = max(top, key=lambda row: header_fit(row, table))
     below = rows[top.index(headings) + 1 :]
     return _Sheet(name, headings, [(n, row) for n, row in below if row != headings])
