@@ -24,7 +24,9 @@ _LIST_SEPARATORS = ("|", ";", "；", ",", "，", "、", "\n")
 # A float holds every whole number up to here, and a spreadsheet keeps every digit.
 _EXACT = 1e15
 NUMBER_LENGTH = 400
+# Parsing costs many times a text's size, so one that is far too long is refused by its length.
 _ITEM_ROOM = 2 * LIST_ITEM_LENGTH
+_SPACING = 20  # times the length of compact JSON
 
 
 def clean(
@@ -110,7 +112,6 @@ def _choice(column: Column, text: str) -> str:
 
 
 def _list(column: Column, text: str) -> list[str]:
-    # Parsing costs many times the text's size, so what can't be within the limit isn't parsed.
     _check_length(len(text), column.max_length and column.max_length * _ITEM_ROOM, "characters")
     parts = _split(text)
     if any(isinstance(part, list | dict) for part in parts):
@@ -138,6 +139,8 @@ def _split(text: str) -> list[object]:
 
 
 def _json(column: Column, text: str) -> str:
+    if column.max_length and len(text) > column.max_length * _SPACING:
+        _check_length(len(text), column.max_length, "bytes of JSON")
     try:
         parsed = orjson.loads(text)
         compact = orjson.dumps(parsed)
