@@ -18,7 +18,9 @@ from newsrec.storage import articles
 
 def check_installed() -> None:
     if not (find_spec("trafilatura") and find_spec("protego")):
-        raise FeedError("Full text needs an extra: pip install 'newsrec-server[fulltext]'")
+        raise FeedError(
+            "Full text needs an extra. Run pip install '.[fulltext]' in newsrec's folder"
+        )
 
 
 def unread_pages(article_ids: Iterable[str]) -> dict[str, str]:
