@@ -1,7 +1,8 @@
 """Events as table rows, on their way from a file or a request to the log, and on to the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -13,40 +14,44 @@ from newsrec_core.event import ACT, SOMEWHERE, Events, EventType, context_code
 
 TYPE_NUMBERS = {kind.name.lower(): kind.value for kind in EventType}
 GIVEN = schema_of(EVENTS)
+Columns: TypeAlias = Mapping[str, list[Any]]  # by name
 
 
 def identified(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with every column of `GIVEN`, and an id for each event that came without one.
-
-    That id is made from reader, article, type and time, and is exported like any other. It
-    starts with the time, so that a log in time order fills its index from left to right.
-    """
+    """The rows with every column of `GIVEN`, and an id for each event that came without one."""
     rows = rows.select(
         pl.col(name) if name in rows else pl.lit(None, kind).alias(name)
         for name, kind in GIVEN.items()
     )
-    facts = pl.concat_str("reader_id", "article_id", "type", separator="\x00").cast(pl.Binary)
-    ids = [
-        given or f"t{time or 0:011x}-{blake2b(fact, digest_size=9).hexdigest()}"
-        for given, time, fact in rows.select("id", "time", facts).iter_rows()
-    ]
+    facts = rows.select("id", "reader_id", "article_id", "type", "time").iter_rows()
+    ids = [given or id_from(*others) for given, *others in facts]
     return rows.with_columns(id=pl.Series(ids, dtype=pl.String))
 
 
+def id_from(reader_id: str, article_id: str, kind: str, time: int | None) -> str:
+    """For an event that came with none. It is exported like any other.
+
+    It starts with the time, so that a log in time order fills its index from left to right.
+    """
+    digest = blake2b(f"{reader_id}\0{article_id}\0{kind}".encode(), digest_size=9)
+    return f"t{time or 0:011x}-{digest.hexdigest()}"
+
+
 def as_acts(rows: pl.DataFrame) -> Records:
-    """From rows with a `sequence`, an `article` number and a numbered `type`."""
-    tied_to_a_page = pl.col("request_id").is_not_null() | (pl.col("type") == EventType.IMPRESSION)
-    columns = rows.select(
-        "sequence",
-        "time",
-        "article",
-        "type",
-        dwell=pl.col("dwell_seconds").fill_null(0).ceil().clip(0, 2**16 - 1),
-        position=pl.col("position").clip(1, SOMEWHERE - 1).fill_null(tied_to_a_page * SOMEWHERE),
-    )
+    """From rows with a `sequence`, an `article` number and a numbered `type`.
+
+    In NumPy, where a null is NaN, as each of Polars' expressions costs a live batch a millisecond.
+    """
     acts = np.zeros(len(rows), ACT)
-    for name in columns.columns:
-        acts[name] = columns[name].to_numpy()
+    for name in ("sequence", "time", "article", "type"):
+        acts[name] = rows[name].to_numpy()
+    acts["dwell"] = np.ceil(np.nan_to_num(rows["dwell_seconds"].to_numpy())).clip(0, 2**16 - 1)
+    tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
+    if rows["request_id"].null_count() < len(rows):
+        tied_to_a_page |= rows["request_id"].is_not_null().to_numpy()
+    given = rows["position"].to_numpy()
+    unsaid = tied_to_a_page * SOMEWHERE
+    acts["position"] = np.where(np.isnan(given), unsaid, given.clip(1, SOMEWHERE - 1))
     return acts
 
 
@@ -63,7 +68,8 @@ def as_events(rows: pl.DataFrame) -> Events:
 
 def owners(rows: pl.DataFrame, reader_ids: Sequence[str]) -> Integers:
     """For each row, its reader's place in the list."""
-    return rows["reader_id"].cast(pl.Enum(reader_ids)).to_physical().to_numpy().astype(np.int64)
+    places = {reader_id: place for place, reader_id in enumerate(reader_ids)}
+    return np.fromiter(map(places.__getitem__, rows["reader_id"]), np.int64, len(rows))
 
 
 def _codes(texts: pl.Series) -> Integers:

@@ -6,9 +6,9 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from newsrec.actions import events as actions
-from newsrec.api.base import Route, body_of, json, valid
+from newsrec.api.base import Route, body_of, json
 from newsrec.api.problems import TooLarge
-from newsrec.api.rows import EventFields
+from newsrec.api.rows import EventFields, valid_rows
 from newsrec.api.shapes import RECORDED, answers
 
 MOST = 1000
@@ -26,5 +26,5 @@ class Events(Route):
             raise ParseError("The body must be a list of events.")
         if len(events) > MOST:
             raise TooLarge(f"The list has {len(events):,} events; the limit is {MOST:,}.")
-        outcome = actions.record(valid(EventFields(data=events, many=True)))
+        outcome = actions.record(valid_rows(EventFields, events))
         return json({"added": outcome.added, "unchanged": outcome.unchanged})

@@ -3,6 +3,8 @@
 So a value is taken or refused alike, whichever way it comes in.
 """
 
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
@@ -50,6 +52,25 @@ class ColumnFieldSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-unt
         return schema | {
             name: limit for name, limit in limits.items() if name and limit is not None
         }
+
+
+def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
+    """As `serializer(many=True)` would have them, in a fraction of its time.
+
+    A text that repeats down a column is checked once. The serializer only words the refusals.
+    """
+    fields = serializer._declared_fields
+    checks = {name: lru_cache(None, typed=True)(f.run_validation) for name, f in fields.items()}
+    required = {name for name, field in fields.items() if field.required}
+    with suppress(serializers.ValidationError, TypeError):  # a list or an object can't be cached
+        if all(isinstance(row, dict) and row.keys() >= required for row in rows):
+            return [
+                {name: checks[name](value) for name, value in row.items() if name in checks}
+                for row in rows
+            ]
+    slowly = serializer(data=rows, many=True)
+    slowly.is_valid(raise_exception=True)
+    return list(slowly.validated_data)
 
 
 def _serializer(name: str, table: Table, without: tuple[str, ...] = ()) -> Any:

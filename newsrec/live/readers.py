@@ -122,8 +122,9 @@ def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:
 
 def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
     ids = [reader.id for reader in readers]
-    histories = _with_rows(readers, events.of_readers(ids, but))
-    kept = histories.latest(policy().remembered_reads).split(len(ids))
+    kept = [reader.acts for reader in readers]
+    if len(rows := events.of_readers(ids, but)):
+        kept = _with_rows(readers, rows).latest(policy().remembered_reads).split(len(ids))
     served = exposures.served_to(ids, clock.now() - policy().remembered_days * DAY)
     profiles = profiles_of(ids)
     restored = []

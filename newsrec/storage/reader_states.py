@@ -4,11 +4,12 @@ Every write is a compare-and-set on the value's stamp. Whoever loses reads again
 overlapping pages behave exactly as if they had come one after another.
 """
 
-import os
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
+from itertools import chain
+from random import randbytes
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,14 @@ import orjson
 from exposure.record import Exposure
 from newsrec.config import policy
 from newsrec.storage import exposure_queue, redis
+from newsrec.storage.redis_nodes import Command
 from newsrec_core.event import ACT
 from newsrec_core.reader import SERVING, Choice, Profile, Reader
 from newsrec_core.time import DAY, HOUR
 
 REPEATABLE_FOR = HOUR  # how long an Idempotency-Key gets the same page
 _HEADER = struct.Struct("<8s?II")  # stamp, whole, then the bytes of profile and of acts
-_AT_ONCE = 500
+_AT_ONCE = 500  # pages wait while Redis works through them
 
 _SAVE = """
 local lost = {}
@@ -53,9 +55,9 @@ class State(NamedTuple):
 
 def load(reader_ids: Sequence[str]) -> list[State]:
     values: list[bytes | None] = [None] * len(reader_ids)
-    for places in _by_shard(reader_ids):
-        found = redis.client().mget([_key(reader_ids[place]) for place in places])
-        for place, value in zip(places, found, strict=True):
+    for groups in _by_shard(reader_ids):
+        commands = [("MGET", *(_key(reader_ids[place]) for place in places)) for places in groups]
+        for place, value in zip(chain(*groups), chain(*redis.call_all(commands)), strict=True):
             values[place] = value
     return [_decode(*pair) for pair in zip(reader_ids, values, strict=True)]
 
@@ -71,12 +73,17 @@ def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes
 def save(states: Sequence[State]) -> list[str]:
     """Returns the readers whose state had changed meanwhile, and so wasn't saved."""
     lost = []
-    for places in _by_shard([state.reader.id for state in states]):
-        part = [states[place] for place in places]
-        values = [value for state in part for value in (state.stamp, _encode(state))]
-        keys = [_key(state.reader.id) for state in part]
-        lost += [part[n - 1].reader.id for n in redis.script(_SAVE)(keys, [_lifetime(), *values])]
+    for groups in _by_shard([state.reader.id for state in states]):
+        commands = [_saving([states[place] for place in places]) for places in groups]
+        for places, beaten in zip(groups, redis.call_all(commands), strict=True):
+            lost += [states[places[n - 1]].reader.id for n in beaten]
     return lost
+
+
+def _saving(states: Sequence[State]) -> Command:
+    keys = [_key(state.reader.id) for state in states]
+    values = [value for state in states for value in (state.stamp, _encode(state))]
+    return "EVAL", _SAVE, len(keys), *keys, _lifetime(), *values
 
 
 def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes) -> bool:
@@ -107,20 +114,23 @@ def _lifetime() -> int:
     return policy().remembered_days * DAY
 
 
-def _by_shard(reader_ids: Sequence[str]) -> Iterator[list[int]]:
-    """Places in the list, grouped so that one command can take each group."""
-    shards = defaultdict(list)
-    for place, reader_id in enumerate(reader_ids):
-        shards[redis.shard_of(reader_id)].append(place)
-    for places in shards.values():
-        for start in range(0, len(places), _AT_ONCE):
-            yield places[start : start + _AT_ONCE]
+def _by_shard(reader_ids: Sequence[str]) -> Iterator[list[list[int]]]:
+    """Places in the list: a round trip's at a time, in groups that one command can take."""
+    for start in range(0, len(reader_ids), _AT_ONCE):
+        shards = defaultdict(list)
+        for place, reader_id in enumerate(reader_ids[start : start + _AT_ONCE], start):
+            shards[redis.shard_of(reader_id)].append(place)
+        yield list(shards.values())
 
 
 def _encode(state: State) -> bytes:
     reader = state.reader
-    profile = b"" if reader.profile == _NO_PROFILE else orjson.dumps(reader.profile, list)
-    header = _HEADER.pack(os.urandom(8), state.whole, len(profile), reader.acts.nbytes)
+    profile = (
+        b""
+        if reader.profile is _NO_PROFILE or reader.profile == _NO_PROFILE
+        else orjson.dumps(reader.profile, list)
+    )
+    header = _HEADER.pack(randbytes(8), state.whole, len(profile), reader.acts.nbytes)
     return b"".join((header, profile, reader.acts.tobytes(), reader.served.tobytes()))
 
 

@@ -1,12 +1,13 @@
 """Appends events to the log, and reads them back."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from newsrec.event_rows import GIVEN, TYPE_NUMBERS
+from newsrec.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
 from newsrec.storage.log.database import frame_of, in_parts, insert_new, reading, writing
@@ -23,24 +24,26 @@ _FOR_ENGINE = select(
 _TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}
 
 
-def append(rows: pl.DataFrame, now: int, shift: int = 0) -> range:
+def append(given: Columns, now: int, shift: int = 0) -> range:
     """Store the events that are new, and say which sequences they took, possibly with gaps.
 
-    `rows` are `identified`. Their times move by `shift`, and a missing one is `now`.
+    Every event has its id. Times move by `shift`, and a missing one is `now`.
     """
     with writing() as connection:
-        rows = _not_erased(connection, rows)
-        number_of = numbers.assign(connection, rows["article_id"].unique())
-        stored = rows.with_columns(
-            article=pl.col("article_id").replace_strict(number_of, return_dtype=pl.Int32),
-            type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
-            time=(pl.col("time") + shift).clip(EARLIEST, LATEST).fill_null(now),
-            received_at=pl.lit(now),
-        ).drop("article_id")
+        columns = _not_erased(connection, given)
+        article_ids = columns.pop("article_id")
+        number_of = numbers.assign(connection, article_ids)
+        columns["article"] = [number_of[id] for id in article_ids]
+        columns["type"] = [TYPE_NUMBERS[name] for name in columns["type"]]
+        columns["time"] = [
+            now if time is None else min(max(time + shift, EARLIEST), LATEST)
+            for time in columns["time"]
+        ]
+        columns["received_at"] = [now] * len(article_ids)
         # A None takes longer to bind than a value, and most files leave several columns empty.
-        stored = stored.drop(each.name for each in stored if each.null_count() == len(each))
+        used = {name: each for name, each in columns.items() if each.count(None) < len(each)}
         before = _last_sequence(connection)
-        insert_new(connection, events, stored.columns, stored.rows())
+        insert_new(connection, events, list(used), list(zip(*used.values(), strict=True)))
         return range(before + 1, _last_sequence(connection) + 1)
 
 
@@ -91,13 +94,16 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
         yield rows.drop("sequence").with_columns(pl.col("type").replace_strict(names))
 
 
-def _not_erased(connection: Connection, rows: pl.DataFrame) -> pl.DataFrame:
+def _not_erased(connection: Connection, given: Columns) -> dict[str, list[Any]]:
     """An event with no time may be from before its reader was erased, so it goes too."""
-    erased = erasures.erased_at(connection, rows["reader_id"].unique().to_list())
+    erased = erasures.erased_at(connection, set(given["reader_id"]))
     if not erased:
-        return rows
-    erased_at = pl.col("reader_id").replace_strict(erased, default=None)
-    return rows.filter(erased_at.is_null() | (pl.col("time") > erased_at))
+        return dict(given)
+    kept = [
+        reader_id not in erased or (time is not None and time > erased[reader_id])
+        for reader_id, time in zip(given["reader_id"], given["time"], strict=True)
+    ]
+    return {name: list(compress(values, kept)) for name, values in given.items()}
 
 
 def _within(sequences: range) -> ColumnElement[bool]:
