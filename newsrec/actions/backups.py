@@ -12,10 +12,10 @@ from newsrec.ingest.times import format_time
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
 from newsrec.runtime import installation
 from newsrec.runtime.home import Home
-from newsrec.storage import exposure_queue, redis
+from newsrec.storage import articles, exposure_queue, redis
 from newsrec.storage.log import numbers
 
-# Each is saved as of one moment. The log is last, since the others name its article numbers.
+# The log is last, since the others name its article numbers and say how far they have read it.
 _PARTS = (django_tables, documents, log_tables)
 
 
@@ -34,8 +34,8 @@ def restore(archive: Archive) -> None:
     home = Home(config().home)
     for part in _PARTS:
         part.check(archive)
-    if not home.restoring.exists() and not _is_empty():
-        raise UserError(f"{home.path} already has data. Set NEWSREC_HOME to an empty home.")
+    if not home.restoring.exists():
+        _check_is_empty(home)
     home.restoring.touch()
     for part in _PARTS:
         part.load(archive)
@@ -46,7 +46,10 @@ def restore(archive: Archive) -> None:
     home.restoring.unlink()
 
 
-def _is_empty() -> bool:
+def _check_is_empty(home: Home) -> None:
     """Every article and every event gives an article a number. `up` makes only its admin."""
     made = (ApiKey, AuditEntry, Account, ReaderProfile, SocialAccount)
-    return not numbers.highest() and not any(model._default_manager.exists() for model in made)
+    if numbers.highest() or any(model._default_manager.exists() for model in made):
+        raise UserError(f"{home.path} already has data. Set NEWSREC_HOME to an empty home.")
+    if articles.collection().find_one():  # a new home may have been given another site's
+        raise UserError("MongoDB already has data. Set NEWSREC_MONGO_URL to an empty database.")

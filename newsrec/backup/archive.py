@@ -20,6 +20,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 ROWS_AT_ONCE = 5000
 
+_MANIFEST_BYTES = 1_000_000
 _WITH_ZONES: bson.CodecOptions[Document] = bson.CodecOptions(tz_aware=True)
 
 
@@ -56,9 +57,9 @@ def writing(path: Path) -> Iterator[Archive]:
                 file.writestr(
                     MANIFEST, orjson.dumps(archive.manifest | {"members": file.namelist()})
                 )
-            with draft.open("rb") as whole:
-                os.fsync(whole)
+            _sync(draft)
             draft.replace(path)
+            _sync(path.parent)
     except OSError as error:
         raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
 
@@ -72,7 +73,11 @@ def reading(path: Path) -> Iterator[Archive]:
         raise UserError(f"Can't read {path}: {error.strerror}.") from error
     try:
         file = ZipFile(path)
-        manifest = orjson.loads(file.read(MANIFEST))
+        with file.open(MANIFEST) as member:
+            text = member.read(_MANIFEST_BYTES + 1)
+        if len(text) > _MANIFEST_BYTES:
+            raise BadZipFile
+        manifest = orjson.loads(text)
         if manifest["format"] > FORMAT:
             raise from_a_later_version()
         if file.testzip() or file.namelist() != [*manifest["members"], MANIFEST]:
@@ -92,6 +97,15 @@ def reading(path: Path) -> Iterator[Archive]:
         ) from None
     with file:
         yield Archive(file, manifest)
+
+
+def _sync(path: Path) -> None:
+    """A file's content, or the names in a folder."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def from_a_later_version() -> UserError:
