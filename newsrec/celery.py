@@ -24,6 +24,9 @@ BATCH = "batch"
 # Several times a minute, so that a new article has its list well within one.
 RELATED_SECONDS = max(1, config().minute_seconds // 6)
 PACING_SECONDS = COUNTING_SECONDS = max(1, config().minute_seconds // 4)
+# The broker takes a task that waits for longer than its visibility time-out to be lost.
+LONGEST_RETRY_SECONDS = 60
+_VISIBILITY_SECONDS = 5 * LONGEST_RETRY_SECONDS
 
 
 def push_queue(partition: int, wide: bool) -> str:
@@ -60,17 +63,30 @@ SCHEDULE = {
     "newsrec.tasks.poll_feeds": _every_minute(BATCH),
 }
 
+_ENTRIES = SCHEDULE | {"newsrec.tasks.catch_up": _every_minute(BATCH)}
+
 app = Celery("newsrec")
 app.conf.update(
-    beat_schedule={task: {"task": task, **when} for task, when in SCHEDULE.items()},
+    beat_schedule={task: {"task": task, **when} for task, when in _ENTRIES.items()},
     beat_scheduler="django_celery_beat.schedulers:DatabaseScheduler",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    broker_transport_options={"global_keyprefix": f"{config().redis_prefix}:celery:"},
+    broker_transport_options={
+        "global_keyprefix": f"{config().redis_prefix}:celery:",
+        # By default, a sender waits for ever on a broker that hangs.
+        "socket_connect_timeout": 2,
+        "socket_keepalive": True,
+        "socket_timeout": 3,
+        # A killed worker's fan-out goes to the next within five minutes, and not in an hour.
+        "unacked_restore_throttle": 1,
+        "visibility_timeout": _VISIBILITY_SECONDS,
+    },
     broker_url=broker_url(config()),
     task_default_queue=BATCH,
     task_ignore_result=True,
     task_routes={task: {"queue": when["options"]["queue"]} for task, when in SCHEDULE.items()},
+    # A job that hangs would keep its lease for ever. Only the batch worker's pool enforces this.
+    task_time_limit=12 * 3600,
     timezone=config().time_zone,
     worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,

@@ -101,6 +101,9 @@ class Config:
     related_days: Annotated[
         int, Setting("How long articles and reads count for related lists.", low=1, high=3650)
     ] = 30
+    retention_days: Annotated[
+        int, Setting("How long events and exposures are kept; 0 for ever.", low=0, high=36500)
+    ] = 400
     embedding_model: Annotated[
         str, Setting("A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`.")
     ] = ""

@@ -8,11 +8,16 @@ from typing import Any
 
 from celery.signals import worker_before_create_process
 
-from newsrec.celery import app
+from newsrec.celery import LONGEST_RETRY_SECONDS, app
 
-# Fan-out is safe to run twice, so it is acknowledged once done, and tried again if a store fails.
+# Fan-out is safe to run twice, so it is acknowledged once done. If a store fails it is tried
+# again, for about an hour.
 _fan_out_task = app.task(
-    acks_late=True, autoretry_for=(Exception,), retry_backoff=True, max_retries=8
+    acks_late=True,
+    autoretry_for=(Exception,),
+    retry_backoff=True,
+    retry_backoff_max=LONGEST_RETRY_SECONDS,
+    max_retries=120,
 )
 
 
@@ -25,11 +30,21 @@ def _share_memory(**_: object) -> None:
 @app.task
 def nightly() -> None:
     from newsrec.jobs.nightly import NIGHTLY
-    from newsrec.storage.lease import Lease
+    from newsrec.jobs.overdue import run_overdue
 
-    with Lease("nightly").taken(wait=False) as mine:
-        for job in NIGHTLY if mine else ():
-            job.run()
+    run_overdue(NIGHTLY)
+
+
+@app.task
+def catch_up() -> None:
+    """Makes up for what a crash, a failure or a stop has left undone."""
+    from django_celery_beat.models import PeriodicTask
+
+    from newsrec.jobs.runs import fail_abandoned
+
+    fail_abandoned()
+    if not PeriodicTask.objects.filter(name=nightly.name, enabled=False).exists():
+        nightly()
 
 
 @app.task

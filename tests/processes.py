@@ -2,21 +2,27 @@
 
 import re
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import httpx
 import psutil
 
 from newsrec.runtime.child import environment, python
 from newsrec.runtime.variables import variable
 
 Result = TypeVar("Result")
+_LEFT_OUT = {
+    *(variable(f"{store}_url") for store in ("redis", "broker", "mongo", "database")),
+    "PYTHONDONTWRITEBYTECODE",  # or each process would compile the project's sources again
+}
 _UP = re.compile("newsrec is (ready at|running:)")
 
 
@@ -32,20 +38,24 @@ class Running:
     def output(self) -> str:
         return self.log.read_text()
 
+    def client(self, key: str) -> httpx.Client:
+        headers = {"Authorization": f"Bearer {key}"}
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=30)
+
 
 class Installation:
     """`Installation(tmp_path, minute_seconds=1)` is a home with that setting."""
 
     def __init__(self, home: Path, **settings: object) -> None:
         self.home = home
-        self.environment = environment() | {
+        self.prefix: tuple[str, ...] = ()  # a command that every other is run through
+        inherited = {name: text for name, text in environment().items() if name not in _LEFT_OUT}
+        self.environment = inherited | {
             variable(name): str(value) for name, value in {"home": home, **settings}.items()
         }
-        # With it, each of a site's processes would compile the project's sources again.
-        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
-        command = python("newsrec", *map(str, arguments))
+        command = (*self.prefix, *python("newsrec", *map(str, arguments)))
         done = subprocess.run(
             command, env=self.environment, capture_output=True, text=True, timeout=300
         )
@@ -58,7 +68,7 @@ class Installation:
         port = free_port()
         with tempfile.NamedTemporaryFile() as log:
             process = subprocess.Popen(
-                python("newsrec", command, "--port", str(port), *map(str, arguments)),
+                [*self.prefix, *python("newsrec", command, f"--port={port}", *map(str, arguments))],
                 env=self.environment,
                 stdout=log,
                 stderr=log,
@@ -73,6 +83,15 @@ class Installation:
                 process.wait(60)
                 # pytest shows this if the test fails.
                 print(site.output)
+
+    def editors_key(self) -> str:
+        return self.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
+
+    def rows(self, database: str, query: str, *values: object) -> list[tuple[Any, ...]]:
+        """From the home's `django` or `log`, on SQLite."""
+        file = self.home / f"{database}.sqlite3"
+        with closing(sqlite3.connect(file, timeout=30, isolation_level=None)) as connection:
+            return connection.execute(query, values).fetchall()
 
     def processes(self) -> list[psutil.Process]:
         """Every live process that was started for this home."""

@@ -1,87 +1,26 @@
 """The whole product as its users run it: real processes, on SQLite and on PostgreSQL."""
 
-import json
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
-import httpx
 import psycopg
 import pytest
 from redis import Redis
 
-from newsrec import celery, clock
+from newsrec import clock
 from newsrec.config import Config
-from newsrec.runtime.addresses import broker_url, redis_url
+from newsrec.runtime.addresses import redis_url
 from newsrec.storage.redis import key
 from newsrec_core.time import HOUR
 from tests.feeds import web
 from tests.processes import Installation, eventually
+from tests.running import check_friends, export, ids, load, send, serving, stock
 
-BACKDATE_THE_SCHEDULE = (
-    "UPDATE django_celery_beat_periodictask SET last_run_at = now() - interval '25 hours'"
-)
+BACKDATE_THE_RUNS = "UPDATE newsrec_jobrun SET started_at = now() - interval '25 hours'"
+OPENED_LONG_AGO = "UPDATE newsrec_jobrun SET started_at = '2020-01-01 00:00:00' WHERE id = 1"
+NIGHT_HAS_BEGUN = "SELECT id FROM newsrec_jobrun WHERE job = 'related' AND status = 'done'"
 RUNS_OF = "SELECT job, outcome FROM newsrec_jobrun WHERE job LIKE %s AND status = %s"
-
-
-@contextmanager
-def serving(installation, *arguments):
-    with installation.up(*arguments) as running:
-        secret = installation.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
-        headers = {"Authorization": f"Bearer {secret}"}
-        with httpx.Client(base_url=f"{running.url}/api/v1", headers=headers, timeout=30) as http:
-            yield http
-        assert "Traceback" not in running.output
-    assert (running.process.returncode, installation.processes()) == (0, [])
-    assert list(installation.home.glob("*.sqlite3-wal")) == []
-
-
-def ids(http, path, **options):
-    answer = http.get(path, params=options).raise_for_status().json()
-    return [item["id"] for item in answer["items"]]
-
-
-def send(http, readers, article, kind):
-    events = [{"reader_id": id, "article_id": article, "type": kind} for id in readers]
-    http.post("/events", json=events).raise_for_status()
-
-
-def load(installation, kind, rows):
-    path = installation.home / f"{kind}.json"
-    path.write_text(json.dumps(rows))
-    return json.loads(installation.run("import", kind, path, "--json").stdout)
-
-
-def export(installation, kind):
-    path = installation.home / "out.json"
-    installation.run("export", kind, "--out", path)
-    return json.loads(path.read_text())
-
-
-def check_friends(installation, http, article):
-    """From a file of follows to suggestions, a page's reason, the inbox and a webhook."""
-    pairs = [("fan", "pal1"), ("fan", "pal2"), ("pal1", "star"), ("pal2", "star")]
-    rows = [{"reader_id": reader, "followed_id": other} for reader, other in pairs]
-    assert load(installation, "follows", rows)["added"] == 4
-    [suggested] = http.get("/readers/fan/who-to-follow").json()["items"]
-    assert (suggested["id"], suggested["context"]) == ("star", ["pal1", "pal2"])
-    with web.running(web.Server()) as receiver:
-        http.put("/webhooks/cms", json={"url": receiver.serve("/", "")}).raise_for_status()
-        send(http, ["pal1", "pal2"], article, "share")
-        [told] = eventually(lambda: http.get("/readers/fan/notifications").json()["items"])
-        assert (told["article_id"], told["context"]) == (article, ["pal1", "pal2"])
-        assert json.loads(eventually(lambda: receiver.visits)[0].body)["data"]["to"] == "fan"
-    http.delete("/webhooks/cms").raise_for_status()
-    page = http.get("/readers/fan/recommended?limit=100&peek=true").json()["items"]
-    assert [item["id"] for item in page if item["source"] == "friends"] == [article]
-
-
-def stock(installation, count, prefix="a"):
-    names = [f"{prefix}{number:03}" for number in range(count)]
-    rows = [{"id": id, "title": id, "category": prefix} for id in names]
-    assert load(installation, "articles", rows)["added"] == count
-    return names
 
 
 class TestOnSqlite:
@@ -126,11 +65,9 @@ class TestOnSqlite:
         time.sleep(2)
         assert surging in ids(http, "/readers/newcomer/recommended")[:3]
 
-    def test_a_rule_acts_within_two_seconds(self, installation, http):
-        editor = installation.run("key", "create", "desk", "--role", "editor").stdout.split()[-1]
+    def test_a_rule_acts_within_two_seconds(self, http):
         rule = {"action": "pin", "articles": ["liked"], "surfaces": ["pinned"]}
-        headers = {"Authorization": f"Bearer {editor}"}
-        http.put("/rules/top", json=rule, headers=headers).raise_for_status()
+        http.put("/rules/top", json=rule).raise_for_status()
         time.sleep(2)
         assert ids(http, "/readers/eve/recommended", surface="pinned")[0] == "liked"
 
@@ -163,11 +100,10 @@ class TestOnSqlite:
         with (
             web.running(web.Server()) as server,
             Redis.from_url(redis_url(site)) as redis,
-            celery.app.connection_for_write(broker_url(site)) as broker,
             redis.lock(key("leases", "job:portraits")),  # which the night then waits for
         ):
-            celery.app.send_task("newsrec.tasks.nightly", connection=broker)
-            eventually(lambda: redis.exists(key("leases", "nightly")))
+            installation.rows("django", OPENED_LONG_AGO)  # so that it owes a night
+            eventually(lambda: installation.rows("django", NIGHT_HAS_BEGUN))
             feed = server.serve("/feed", web.rss(web.item(title="Polled")))
             installation.run("feed", "add", feed, "--category", "polled")
             eventually(lambda: ids(http, "/hot", category="polled"))
@@ -198,7 +134,7 @@ def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_p
     settings = {"redis_prefix": "empty", "fetch_private_networks": "127.0.0.1"}
     installation = Installation(tmp_path, database_url=postgres_url, **settings)
     with psycopg.connect(postgres_url, autocommit=True) as database:
-        database.execute(BACKDATE_THE_SCHEDULE)
+        database.execute(BACKDATE_THE_RUNS)
         with serving(installation) as http:
             assert sorted(first + ids(http, "/readers/ann/hot")) == others
             eventually(lambda: database.execute(RUNS_OF, ["lists", "done"]).fetchall(), 120)

@@ -4,10 +4,12 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from newsrec import clock
 from newsrec.models import JobRun
+from newsrec.monitoring import logs
 from newsrec.storage.lease import Lease
 
 RUNS_KEPT = 1500  # of each job: a day's worth of a minute's job
@@ -24,26 +26,42 @@ class Job:
 
     def run(self) -> JobRun:
         """If another process is running this job, wait for it first."""
-        with Lease(f"job:{self.name}").taken(wait=True):
+        with _lease(self.name).taken(wait=True):
             return self._recorded()
 
     def run_unless_running(self) -> JobRun | None:
-        with Lease(f"job:{self.name}").taken(wait=False) as mine:
+        with _lease(self.name).taken(wait=False) as mine:
             return self._recorded() if mine else None
 
     def _recorded(self) -> JobRun:
         runs = JobRun.objects.filter(job=self.name)
-        runs.filter(status=JobRun.Status.RUNNING).update(
-            status=JobRun.Status.FAILED, outcome="Its process ended before it did."
-        )
+        _fail(runs)
         run = JobRun.objects.create(job=self.name)
-        try:
-            run.outcome, run.status = self.work(clock.now()), JobRun.Status.DONE
-        except Exception as error:
-            logger.exception("The job %s failed; its last result still serves", self.name)
-            run.outcome, run.status = f"{type(error).__name__}: {error}", JobRun.Status.FAILED
+        with logs.about(job=self.name, run_id=run.pk):
+            try:
+                run.outcome, run.status = self.work(clock.now()), JobRun.Status.DONE
+            except Exception as error:
+                logger.exception("The job %s failed; its last result still serves", self.name)
+                run.outcome, run.status = f"{type(error).__name__}: {error}", JobRun.Status.FAILED
         run.finished_at = timezone.now()
         run.save()
         if oldest := runs.order_by("-id")[RUNS_KEPT:].first():
             runs.filter(id__lte=oldest.id).delete()
         return run
+
+
+def fail_abandoned() -> None:
+    """A run whose lease has lapsed has lost its process."""
+    for pk, job in JobRun.objects.filter(status=JobRun.Status.RUNNING).values_list("pk", "job"):
+        if not _lease(job).is_held():
+            _fail(JobRun.objects.filter(pk=pk))
+
+
+def _fail(runs: QuerySet[JobRun]) -> None:
+    runs.filter(status=JobRun.Status.RUNNING).update(
+        status=JobRun.Status.FAILED, outcome="Its process ended before it did."
+    )
+
+
+def _lease(job: str) -> Lease:
+    return Lease(f"job:{job}")

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from newsrec.celery import BATCH, LIVE, push_queue
 from newsrec.config import Config
+from newsrec.monitoring import logs
 from newsrec.runtime.child import python
 from newsrec.runtime.listening import listening_address
 from newsrec.runtime.supervisor import Service
@@ -46,6 +47,7 @@ def _web_server(config: Config) -> tuple[str, ...]:
         "--respawn-failed-workers",
         "--workers-kill-timeout=3",
         "--log-level=warning",
+        f"--log-config={logs.GRANIAN_CONFIG}",
         "newsrec.asgi:application",
     )
 

@@ -9,9 +9,11 @@ from newsrec import clock, tasks
 from newsrec.errors import UserError
 from newsrec.jobs import lists, runs
 from newsrec.jobs.nightly import NIGHTLY
+from newsrec.jobs.overdue import run_overdue
 from newsrec.jobs.runs import Job
 from newsrec.live import worker
 from newsrec.models import JobRun
+from newsrec.moments import as_moment
 from newsrec.storage import mongo, results
 from newsrec_core.time import HOUR
 
@@ -24,7 +26,13 @@ def recorded():
     return list(JobRun.objects.order_by("id").values_list("job", "status"))
 
 
+def open_since_yesterday():
+    JobRun.objects.create(job="first", status="done")
+    JobRun.objects.update(started_at=as_moment(clock.now() - 25 * HOUR))
+
+
 def test_the_night_runs_in_order_on_a_site_with_no_data(site):
+    open_since_yesterday()
     tasks.nightly()
     names = [job.name for job in NIGHTLY]
     assert [job for job, _ in recorded() if job in names] == names
@@ -104,11 +112,10 @@ def test_a_job_that_fails_half_way_leaves_its_last_result(site, monkeypatch):
     assert JobRun.objects.get(status="failed").outcome == "OSError: The disk is full"
 
 
-def test_a_job_that_fails_stops_no_other(site, monkeypatch):
-    night = (Job("broken", lambda time: 1 / 0), Job("sound", str))
-    monkeypatch.setattr(tasks, "NIGHTLY", night)
-    tasks.nightly()
-    assert recorded() == [("broken", "failed"), ("sound", "done")]
+def test_a_job_that_fails_stops_no_other(site):
+    open_since_yesterday()
+    run_overdue([Job("broken", lambda time: 1 / 0), Job("sound", str)])
+    assert recorded()[1:] == [("broken", "failed"), ("sound", "done")]
 
 
 def test_a_job_runs_once_at_a_time(site):

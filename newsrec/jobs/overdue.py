@@ -1,0 +1,53 @@
+"""Runs each of the night's jobs once a night, whenever and however often it is asked to.
+
+The recorded runs decide, and beat only prompts. So two beats, a change of the clocks, a killed
+worker and a site that was down are all the same case.
+"""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from newsrec.config import config
+from newsrec.jobs.runs import Job
+from newsrec.models import JobRun
+from newsrec.storage.lease import Lease
+
+_MOST_TRIES = 7  # by when the wait is longer than a day
+
+
+def run_overdue(jobs: Iterable[Job]) -> None:
+    with Lease("nightly").taken(wait=False) as mine:
+        for job in jobs if mine else ():
+            if is_overdue(job.name, timezone.now()):
+                job.run()
+
+
+def is_overdue(job: str, now: datetime) -> bool:
+    night = latest_night(now)
+    tonight = JobRun.objects.filter(job=job, started_at__gte=night).order_by("-id")
+    if not (runs := list(tonight[:_MOST_TRIES])):
+        return _was_open_before(night)
+    failures = list(takewhile(lambda run: run.status == JobRun.Status.FAILED, runs))
+    if not failures:
+        return False
+    minutes = 4 ** (len(failures) - 1) - 1  # at once, then 3, 15, 63 and so on
+    ended = runs[0].finished_at or runs[0].started_at
+    return now >= ended + timedelta(seconds=minutes * config().minute_seconds)
+
+
+def latest_night(now: datetime) -> datetime:
+    """A time that the clocks skip comes an hour later, and one that they repeat comes once."""
+    zone = ZoneInfo(config().time_zone)
+    days = (now.astimezone(zone).date() - timedelta(back) for back in range(3))
+    nights = (datetime.combine(day, config().nightly_at, zone).astimezone(UTC) for day in days)
+    return next(night for night in nights if night <= now)
+
+
+def _was_open_before(night: datetime) -> bool:
+    """A new site owes no night."""
+    first = JobRun.objects.order_by("id").first()
+    return first is not None and first.started_at < night
