@@ -18,7 +18,7 @@ _SCHEMAS: dict[str, dict[str, Any]] = {
     "number": {"type": "number"},
     "time": {"type": "string", "format": "date-time", "description": "Or Unix seconds or ms."},
     "list": {"type": "array", "items": {"type": "string"}},
-    "json": {"type": "object", "additionalProperties": {}},
+    "json": {"description": "A JSON object or list."},
     "email": {"type": "string", "format": "email"},
 }
 
@@ -46,7 +46,7 @@ class ColumnFieldSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-unt
     def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
         column: Column = self.target.column
         schema = _SCHEMAS.get(column.kind, {"type": "string"})
-        length = {"string": "maxLength", "array": "maxItems"}.get(schema["type"], "")
+        length = {"string": "maxLength", "array": "maxItems"}.get(schema.get("type", ""), "")
         limits = {length: column.max_length, "minimum": column.low, "maximum": column.high}
         limits["enum"] = list(column.choices) or None  # type: ignore[assignment]
         return schema | {

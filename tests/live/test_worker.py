@@ -1,7 +1,9 @@
 import threading
 
 from newsrec.live import worker
+from newsrec.runtime import locks
 from newsrec.runtime.locks import after_the_first, is_free
+from tests.processes import eventually
 
 
 def test_a_failed_rehearsal_is_logged_and_does_not_stop_the_start(monkeypatch, caplog):
@@ -10,7 +12,7 @@ def test_a_failed_rehearsal_is_logged_and_does_not_stop_the_start(monkeypatch, c
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_the_first_to_warm_up_goes_alone_and_the_others_together(tmp_path):
+def test_the_first_to_warm_up_goes_alone_and_the_others_together(tmp_path, monkeypatch):
     lock, together = tmp_path / "lock", threading.Barrier(3, timeout=30)
 
     def follow():
@@ -18,8 +20,11 @@ def test_the_first_to_warm_up_goes_alone_and_the_others_together(tmp_path):
             together.wait()
 
     with after_the_first(lock):
+        assert not is_free(lock, shared=True)
+        tries, try_lock = [], locks.try_lock
+        monkeypatch.setattr(locks, "try_lock", lambda f: tries.append(try_lock(f)) or tries[-1])
         for _ in range(2):
             threading.Thread(target=follow).start()
-        assert not is_free(lock, shared=True)
+        eventually(lambda: tries == [False, False])
         assert together.n_waiting == 0
     together.wait()
