@@ -1,5 +1,7 @@
 """The site as `up` serves it."""
 
+import gc
+
 from django.conf import settings
 
 from newsrec import wsgi
@@ -12,3 +14,6 @@ application = Bridge(
     body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     mount=config().mount,
 )
+# Or each full collection would walk through every module and article, while pages wait.
+gc.collect()
+gc.freeze()

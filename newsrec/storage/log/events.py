@@ -5,7 +5,7 @@ from itertools import compress
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from newsrec.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.ingest.times import EARLIEST, LATEST
@@ -22,6 +22,12 @@ _FOR_ENGINE = select(
     *events.c["reader_id", "dwell_seconds", "request_id", "position", "device", "region"],
 )
 _TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}
+_NO_EVENTS = pl.DataFrame(schema={c.name: _TYPES[c.name] for c in _FOR_ENGINE.selected_columns})
+# Made once, since a newcomer's first page waits for it.
+_OF_READERS = _FOR_ENGINE.where(
+    events.c.reader_id.in_(bindparam("ids", expanding=True)),
+    ~events.c.sequence.between(bindparam("first"), bindparam("last")),
+)
 
 
 def append(given: Columns, now: int, shift: int = 0) -> range:
@@ -68,9 +74,14 @@ def after(sequence: int, limit: int) -> pl.DataFrame:
 
 def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame:
     """Their events, except for sequences that the caller has already."""
-    query = _FOR_ENGINE.where(~_within(but)) if but else _FOR_ENGINE
-    parts = in_parts(reader_ids) if reader_ids else [[]]
-    return pl.concat(_frame(query.where(events.c.reader_id.in_(part))) for part in parts)
+    span = {"first": but.start, "last": but.stop - 1}
+    with reading() as connection:
+        rows = [
+            row
+            for part in in_parts(reader_ids)
+            for row in connection.execute(_OF_READERS, span | {"ids": part}).cursor.fetchall()
+        ]
+    return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row") if rows else _NO_EVENTS
 
 
 def readers_since(time: int) -> list[str]:

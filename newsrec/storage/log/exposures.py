@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import orjson
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from exposure.record import Exposure
 from newsrec.storage.log import erasures
@@ -14,6 +14,13 @@ from newsrec.storage.log.database import in_parts, insert_new, reading, writing
 from newsrec.storage.log.tables import exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING
+
+_SERVED = (
+    select(*exposures.c["reader_id", "time", "items"])
+    .where(exposures.c.reader_id.in_(bindparam("ids", expanding=True)))
+    .where(exposures.c.time > bindparam("since"))
+    .order_by(*exposures.c["reader_id", "time", "sequence"])
+)
 
 
 def append(pages: Sequence[Exposure]) -> None:
@@ -45,12 +52,10 @@ def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
 
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
     """Each reader's servings, oldest first, for those who have any."""
-    query = select(*exposures.c["reader_id", "time", "items"]).where(exposures.c.time > since)
-    query = query.order_by(*exposures.c["reader_id", "time", "sequence"])
     servings: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     with reading() as connection:
         for part in in_parts(reader_ids):
-            theirs = query.where(exposures.c.reader_id.in_(part))
-            for reader_id, time, items in connection.execute(theirs):
+            theirs = connection.execute(_SERVED, {"ids": part, "since": since})
+            for reader_id, time, items in theirs:
                 servings[reader_id] += [(time, item[0], at) for at, item in enumerate(items, 1)]
     return {reader_id: np.array(rows, SERVING) for reader_id, rows in servings.items()}
