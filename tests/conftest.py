@@ -74,11 +74,13 @@ def stores() -> Iterator[None]:
 
 
 @pytest.fixture(scope="session")
-def postgres_server() -> Iterator[postgres.Server]:
-    programs = postgres.find_programs()
-    if programs is None:
-        _missing("PostgreSQL's server (initdb)")
-    with postgres.running(programs) as server:
+def postgres_programs() -> Path:
+    return postgres.find_programs() or _missing("PostgreSQL's server (initdb)")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(postgres_programs: Path) -> Iterator[postgres.Server]:
+    with postgres.running(postgres_programs) as server:
         yield server
 
 

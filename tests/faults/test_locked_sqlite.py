@@ -1,0 +1,72 @@
+"""Another connection holds a SQLite file locked, or stands still at the head of its queue."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import monotonic
+
+import pytest
+from django.db import connection, connections
+
+from newsrec.runtime.locks import locked
+from newsrec.storage import patience
+from newsrec.storage.log import database
+from tests.processes import eventually
+
+WAIT_SECONDS = 0.5
+EVENT = {"reader_id": "ann", "article_id": "a000", "type": "read"}
+
+
+@pytest.fixture
+def hurried(site, monkeypatch):
+    if connection.vendor != "sqlite":
+        pytest.skip("the site is on PostgreSQL")
+    site.stock(20)
+    with monkeypatch.context() as patch:
+        patch.setattr(patience, "current", patience.current._replace(lock=WAIT_SECONDS))
+        reconnect()
+        yield site
+    reconnect()
+
+
+def reconnect():
+    connections.close_all()
+    database.engine().dispose()
+    database.engine.cache_clear()
+
+
+@contextmanager
+def in_a_transaction(file):
+    with closing(sqlite3.connect(file)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def first_in_the_queue(file):
+    return locked(Path(f"{file}-writer"))
+
+
+@pytest.mark.parametrize(
+    ("holding", "write"),
+    [
+        (in_a_transaction, ("POST", "/events", [EVENT])),
+        (first_in_the_queue, ("POST", "/events", [EVENT])),
+        (in_a_transaction, ("PUT", "/readers/ann", {"age": 30})),
+        (first_in_the_queue, ("PUT", "/readers/ann/follows/bob", None)),
+    ],
+)
+def test_one_write_waits_the_rest_are_refused_at_once_and_pages_go_on(hurried, holding, write):
+    method, path, body = write
+
+    def attempt():
+        began = monotonic()
+        answer = hurried.http.request(method, path, json=body)
+        return answer.status_code, answer.headers.get("Retry-After"), monotonic() - began
+
+    with holding(database.engine().url.database), holding(connection.settings_dict["NAME"]):
+        attempts = [attempt() for _ in range(10)]
+        page = hurried.page("newcomer")
+    assert {each[:2] for each in attempts} == {(503, "1")}
+    assert attempts[0][2] >= WAIT_SECONDS > min(each[2] for each in attempts)
+    assert (page["degraded"], len(page["items"])) == (False, 10)
+    eventually(lambda: attempt()[0] < 300)

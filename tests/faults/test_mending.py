@@ -1,0 +1,80 @@
+"""What Redis has lost, in part or whole, is put back."""
+
+import io
+
+import numpy as np
+import pytest
+
+from newsrec.celery import BATCH, app
+from newsrec.live import fold, mending
+from newsrec.live.follower import Follower
+from newsrec.models import JobRun
+from newsrec.storage import reader_lists, redis, signal_feed
+
+CHECKPOINT = redis.key("signals", "checkpoint")
+
+
+def counters():
+    follower = Follower()
+    follower.catch_up()
+    return follower.mark, {name: a.tolist() for name, a in follower.counters.to_arrays().items()}
+
+
+def test_a_replica_that_missed_a_read_and_a_page_repeats_neither(site):
+    read, *others = site.stock(21)
+    site.profile("ann", age=30)
+    site.send(("ann", "gone", "read"))
+    site.settle()
+    client, shard = redis.client(), redis.key(redis.shard_of("ann"), "*")
+    replica = {key: client.dump(key) for key in client.scan_iter(shard)}
+    site.send(("ann", read, "read"))
+    served = site.ids("ann")
+    site.settle()
+    for key, value in replica.items():
+        client.restore(key, 0, value, replace=True)
+    assert len(site.ids("ann", limit=50, peek=True)) == 21
+    mending.doubt_latest_readers()
+    assert sorted(served + site.ids("ann", limit=50, peek=True)) == others
+
+
+def test_a_checkpoint_in_many_parts_is_the_same_as_an_earlier_versions_in_one(site, monkeypatch):
+    monkeypatch.setattr(signal_feed, "PART_BYTES", 1000)
+    site.send(*((f"reader{n}", id, "read") for n, id in enumerate(site.stock(30))))
+    site.settle()
+    stored, (mark, whole), expected = (
+        redis.client().hgetall(CHECKPOINT),
+        signal_feed.checkpoint(),
+        counters(),
+    )
+    assert max(map(len, stored.values())) == 1000
+    np.savez(file := io.BytesIO(), **whole.to_arrays())
+    redis.client().delete(CHECKPOINT)
+    redis.client().hset(CHECKPOINT, mapping={"mark": str(mark), "counters": file.getvalue()})
+    np.testing.assert_equal(counters(), expected)
+
+
+@pytest.mark.parametrize("evicted", [["mark"], ["checkpoint", "deltas"]])
+def test_the_fold_starts_over_when_part_of_the_feed_is_evicted(site, evicted):
+    first, second = site.stock(2)
+    site.send(("ann", first, "read"))
+    site.settle()
+    redis.client().delete(*(redis.key("signals", name) for name in evicted))
+    site.send(("bob", second, "read"))
+    folding = fold.Fold()
+    assert [folding.step() for _ in range(4)] == [True, True, True, False]
+    assert counters()[0] == signal_feed.head() != signal_feed.Mark()
+
+
+def test_lists_that_were_made_and_are_lost_are_asked_for_once(site):
+    def asked():
+        mending.remake_lists()
+        with app.pool.acquire(block=True) as broker:
+            take = broker.default_channel.basic_get
+            return [each.payload[0][0] for each in iter(lambda: take(BATCH, no_ack=True), None)]
+
+    asked()
+    reader_lists.ALS.swap_in([])
+    JobRun.objects.create(job="als", status=JobRun.Status.DONE)
+    assert asked() == []
+    redis.client().delete(*redis.client().keys(redis.key(3, "*")))
+    assert (asked(), asked()) == (["als"], [])

@@ -1,0 +1,111 @@
+"""The way to a Redis that stalls, restarts, refuses writes or moves its slots."""
+
+import threading
+
+import pytest
+from redis import RedisError
+
+from newsrec.config import Config
+from newsrec.errors import UserError
+from newsrec.runtime.reachability import check_configured_stores
+from newsrec.storage import patience, redis
+from newsrec.storage.redis_servers import Servers
+from tests import clusters
+from tests.processes import eventually
+from tests.servers import Redis
+
+KEY = "{ann}:state"
+
+
+@pytest.fixture
+def use(monkeypatch):
+    return lambda server: monkeypatch.setattr(redis, "_servers", Servers(server.url))
+
+
+@pytest.fixture
+def server(use):
+    with Redis() as server:
+        use(server.ready())
+        yield server
+
+
+def value():
+    try:
+        return redis.call("GET", KEY)
+    except RedisError as error:
+        return error
+
+
+def test_once_a_page_has_given_up_no_other_asks_until_redis_answers(server, monkeypatch):
+    monkeypatch.setattr(patience, "current", patience.current._replace(page_on_redis=0.2))
+    redis.call("SET", KEY, 0)
+    with server.hung():
+        for _ in range(20):
+            with pytest.raises(RedisError):
+                redis.call("INCR", KEY)
+    assert eventually(lambda: isinstance(found := value(), bytes) and found) in (b"0", b"1")
+
+
+def test_a_stall_that_a_page_can_wait_out_costs_it_nothing(server):
+    redis.call("SET", KEY, "kept")
+    with server.hung():
+        answers = []
+        (asking := threading.Thread(target=lambda: answers.append(value()))).start()
+        asking.join(0.1)
+        assert answers == []
+    asking.join()
+    assert answers == [b"kept"]
+
+
+def test_the_first_page_after_a_restart_doesnt_notice_it(server):
+    assert redis.run("return 1", [KEY], []) == 1
+    with server.stopped():
+        pass
+    assert redis.run("return 1", [KEY], []) == 1
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [("CONFIG", "SET", "maxmemory", 1), ("CONFIG", "SET", "min-replicas-to-write", 1), None],
+    ids=["full", "without replicas", "demoted"],
+)
+def test_a_redis_that_refuses_writes_degrades_pages_and_loses_no_event(site, server, refusal):
+    read, *others = site.stock(3)
+    with Redis() as primary:
+        server.ask(*refusal or ("REPLICAOF", "127.0.0.1", primary.port))
+        assert site.send(("ann", read, "read"))["added"] == 1
+        assert site.page("ann")["degraded"]
+        answer = site.http.put("/readers/ann", json={"age": 30})
+        assert (answer.status_code, answer.headers["Retry-After"]) == (503, "1")
+        server.ask("REPLICAOF", "NO", "ONE")
+    server.ask("CONFIG", "SET", "maxmemory", 0, "min-replicas-to-write", 0)
+    site.settle()
+    assert sorted(site.ids("ann")) == others
+
+
+class TestOnACluster:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def nodes():
+        with clusters.redis_cluster() as nodes:
+            yield nodes
+
+    def test_it_cant_hold_the_queues(self, nodes):
+        with pytest.raises(UserError, match="Set NEWSREC_BROKER_URL"):
+            check_configured_stores(Config(redis_url=nodes[0].url))
+
+    def test_a_page_follows_its_slot_while_it_moves_and_after(self, nodes, use):
+        use(nodes[0])
+        redis.call("SET", KEY, "kept")
+        slot = nodes[0].ask("CLUSTER", "KEYSLOT", KEY)
+        source, target, _ = sorted(nodes, key=lambda node: -node.ask("DBSIZE"))
+        source_id, target_id = (node.ask("CLUSTER", "MYID") for node in (source, target))
+        target.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
+        source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
+        source.ask("MIGRATE", "127.0.0.1", target.port, KEY, 0, 10_000)
+        assert value() == b"kept"
+        for node in (target, source):
+            node.ask("CLUSTER", "SETSLOT", slot, "NODE", target_id)
+        assert value() == b"kept"
+        source.kill()
+        assert value() == b"kept"
