@@ -13,6 +13,7 @@ import django
 import pytest
 from django.conf import settings
 from django.db import connections
+from django.db.models.signals import post_migrate
 
 from newsrec.config import config as site_config
 from newsrec.config import override
@@ -52,7 +53,11 @@ def pytest_configure(config: pytest.Config) -> None:
     else:
         # A file, where Django would use memory, so that threads see one database.
         settings.DATABASES["default"]["TEST"] = {"NAME": str(home / "test.sqlite3")}
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.WHITENOISE_AUTOREFRESH = True  # or each test's site would list every static file
     django.setup()
+    # The desk has rights of its own, and Django's would be made again after every test.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     # Only now, so that these fixtures can import models.
     config.pluginmanager.import_plugin("tests.fixtures")
 

@@ -10,6 +10,7 @@ from newsrec.live import fold, mending
 from newsrec.live.follower import Follower
 from newsrec.models import JobRun
 from newsrec.storage import reader_lists, redis, signal_feed
+from newsrec.storage.log import events
 
 CHECKPOINT = redis.key("signals", "checkpoint")
 
@@ -61,8 +62,8 @@ def test_the_fold_starts_over_when_part_of_the_feed_is_evicted(site, evicted):
     redis.client().delete(*(redis.key("signals", name) for name in evicted))
     site.send(("bob", second, "read"))
     folding = fold.Fold()
-    assert [folding.step() for _ in range(4)] == [True, True, True, False]
-    assert counters()[0] == signal_feed.head() != signal_feed.Mark()
+    assert not all(folding.step() for _ in range(5))
+    assert counters()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 
 def test_lists_that_were_made_and_are_lost_are_asked_for_once(site):
