@@ -8,8 +8,8 @@ from itertools import pairwise
 from pymongo.errors import OperationFailure
 
 from tests import postgres
-from tests.processes import eventually, free_port
-from tests.servers import MongoDB, Redis
+from tests.processes import eventually
+from tests.servers import MongoDB, Redis, free_port
 
 PRIMARIES = MEMBERS = 3
 NODE_TIMEOUT_SECONDS = 3
