@@ -6,7 +6,7 @@ Each imports its own work, so that a process loads only what its queue needs, an
 import gc
 from typing import Any
 
-from celery.signals import worker_before_create_process
+from celery.signals import worker_before_create_process, worker_init
 
 from newsrec.celery import LONGEST_RETRY_SECONDS, app
 
@@ -19,6 +19,13 @@ _fan_out_task = app.task(
     retry_backoff_max=LONGEST_RETRY_SECONDS,
     max_retries=120,
 )
+
+
+@worker_init.connect
+def _outlast_the_broker(**_: object) -> None:
+    from newsrec.runtime import acknowledgements
+
+    acknowledgements.forget_those_that_fail()
 
 
 @worker_before_create_process.connect

@@ -24,14 +24,15 @@ class Child:
 
     def __init__(self, command: Sequence[str], *, patience: int, silent: bool = False) -> None:
         self._patience, output = patience, subprocess.DEVNULL if silent else None
-        # In a session of its own, a terminal's Ctrl-C reaches it only through its parent.
+        # In a group of its own, a terminal's Ctrl-C reaches it only through its parent. A session
+        # would do that too, but Linux shares the processor equally between those, despite `nice`.
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             env=environment(),
-            start_new_session=True,
+            process_group=0,
         )
         self._lifeline = subprocess.Popen(
             ["/bin/sh", "-c", _LIFELINE, "lifeline", str(self._process.pid), str(patience)],
@@ -39,7 +40,7 @@ class Child:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env={"PATH": os.defpath},
-            start_new_session=True,
+            process_group=0,
         )
 
     @property

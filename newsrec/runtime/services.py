@@ -60,7 +60,7 @@ def _batch_worker() -> tuple[str, ...]:
         f"--max-memory-per-child={_BATCH_KILOBYTES}",
         "--include=newsrec.jobs.on_demand",  # once, for all of those processes
     )
-    return ("nice", "-n", "5", *_worker(BATCH, *options))
+    return ("nice", "-n", "10", *_worker(BATCH, *options))
 
 
 def _worker(queue: str, *options: str) -> tuple[str, ...]:
