@@ -32,7 +32,7 @@ MENDING_SECONDS = 10  # between two looks for lists that Redis has lost
 MARKING_SECONDS = 1
 EVENTS_AT_ONCE = 400_000
 PAGES_AT_ONCE = 20_000
-SIGNALS_A_CHECKPOINT = 200_000
+SIGNALS_A_CHECKPOINT = 200_000  # at the least
 DELTA_OVERHEAD = 20  # what replaying one more delta costs a process that starts, in signals
 
 logger = logging.getLogger(__name__)
@@ -41,43 +41,57 @@ logger = logging.getLogger(__name__)
 class Fold:
     def __init__(self) -> None:
         self._follower = Follower()
-        self._since_checkpoint = SIGNALS_A_CHECKPOINT  # unknown, so the first step writes one
+        self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: Mark | None = None
 
     def step(self) -> bool:
         """Fold the next stretch of the log. False if there was none."""
         self._follower.catch_up()
-        after = self._follower.mark
         if time.monotonic() > self._marked_at + MARKING_SECONDS:
-            shard_marks.save(after)
-            self._marked_at = time.monotonic()
+            self.mark_shards()
+        if (delta := self._applied()) is None:
+            return False
+        is_small = len(delta.signals) < SIGNALS_A_CHECKPOINT
+        # A large one goes straight into a checkpoint, which had better cover as much as it may.
+        while not is_small and self._until_checkpoint > 0 and (more := self._applied()):
+            delta = more._replace(after=delta.after)
+        self._publish(delta, is_small)
+        return True
+
+    def mark_shards(self) -> None:
+        shard_marks.save(self._follower.mark)
+        self._marked_at = time.monotonic()
+
+    def _applied(self) -> Delta | None:
+        after = self._follower.mark
         rows = events.after(after.events, EVENTS_AT_ONCE)
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
         if not len(rows) and not pages:
-            return False
+            return None
         mark = Mark(
             rows["sequence"][-1] if len(rows) else after.events,
             pages[-1][0] if pages else after.exposures,
         )
-        signals = [_of_pages([page for _, page in pages]), _of_events(rows)]
-        self._publish(Delta(after, mark, np.concatenate(signals)))
-        return True
+        signals = np.concatenate([_of_pages([page for _, page in pages]), _of_events(rows)])
+        self._follower.apply(delta := Delta(after, mark, signals))
+        self._until_checkpoint -= len(signals) + DELTA_OVERHEAD
+        return delta
 
-    def _publish(self, delta: Delta) -> None:
-        self._follower.apply(delta)
-        self._since_checkpoint += len(delta.signals) + DELTA_OVERHEAD
+    def _publish(self, delta: Delta, is_small: bool) -> None:
         checkpoint = None
-        if self._since_checkpoint >= SIGNALS_A_CHECKPOINT:
-            checkpoint, self._since_checkpoint = self._follower.counters, 0
+        if self._until_checkpoint <= 0 or not is_small:
+            checkpoint = self._follower.counters
             checkpoint.trails.forget_stale(clock.now() - DAY)
-        small = len(delta.signals) < SIGNALS_A_CHECKPOINT
-        if not signal_feed.publish(delta, checkpoint, with_signals=small):
+        if not signal_feed.publish(delta, checkpoint, with_signals=is_small):
             # Had another fold come first, the feed would have moved on. Redis has evicted part.
             if delta.after == self._refused:
                 signal_feed.clear()
-            self._follower, self._refused = Follower(), delta.after
-            self._since_checkpoint = SIGNALS_A_CHECKPOINT
+            self._follower, self._refused, self._until_checkpoint = Follower(), delta.after, 0
+        elif checkpoint:
+            # So that the cost of checkpoints grows with the signals, and not with the site too.
+            half = signal_feed.checkpoint_bytes() // 2 // SIGNAL.itemsize
+            self._until_checkpoint = max(SIGNALS_A_CHECKPOINT, half)
 
 
 def run(stop: threading.Event) -> None:
@@ -109,9 +123,12 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
 
     while behind():
         with Lease("fold").taken(wait=False) as mine:
-            fold = Fold()
-            while mine and behind():
-                fold.step()
+            if mine:
+                mending.doubt_latest_readers()
+                fold = Fold()
+                while behind():
+                    fold.step()
+                fold.mark_shards()
         time.sleep(0 if mine else PAUSE_SECONDS)
 
 
@@ -128,6 +145,8 @@ def _fold_while_leased(stop: threading.Event) -> None:
                 looked_at = time.monotonic()
             exposure_queue.drain()
             fold.step()
+        if stop.is_set():
+            fold.mark_shards()
 
 
 def _end_of_log() -> Mark:

@@ -9,6 +9,7 @@ from newsrec.storage import hot_list, reader_lists, reader_states, shard_marks, 
 from newsrec.storage.log import events, exposures
 
 MOST_EVENTS = 200_000
+MOST_UNFOLDED = 20_000
 MOST_PAGES = 50_000
 
 logger = logging.getLogger(__name__)
@@ -18,9 +19,10 @@ def doubt_latest_readers() -> None:
     """Whoever acted or was served since the shards' marks is read from the log when next needed."""
     if (since := shard_marks.earliest()) is None:
         return
-    folded = signal_feed.head().events  # the fold will take in later events anyway
-    start = max(since.events, folded - MOST_EVENTS)
-    acted = events.after(start, folded - start)["reader_id"] if start < folded else ()
+    # The fold will take in events past its mark anyway, but a page may come first.
+    end = min(events.last_sequence(), signal_feed.head().events + MOST_UNFOLDED)
+    start = max(since.events, end - MOST_EVENTS)
+    acted = events.after(start, end - start)["reader_id"] if start < end else ()
     start = max(since.exposures, exposures.last_sequence() - MOST_PAGES)
     served = (page.reader_id for _, page in exposures.after(start, MOST_PAGES))
     doubted = list({*acted, *served})

@@ -6,11 +6,13 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 from django.db import close_old_connections
 from redis import RedisError
 
 from newsrec.config import config
+from newsrec.live import mending
 from newsrec.live.key_ring import KeyRing
 from newsrec.live.mirror import Mirror
 from newsrec.live.rehearsal import rehearse
@@ -75,6 +77,8 @@ def _run() -> None:
     mongodb = _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25)
     sql = _Refresher("SQL", _refresh_from_sql, pause=0.25)
     refreshers = [mongodb, sql, _Refresher("Redis", mirror.refresh_from_redis, pause=0.2)]
+    # Once, and before it is ready: after a crash, the dead fold's lease holds the next one up.
+    refreshers.append(_Refresher("the log", cache(mending.doubt_latest_readers), pause=0.25))
     for refresher in refreshers:
         refresher.start()
     name = f"web:{secrets.token_hex(6)}"

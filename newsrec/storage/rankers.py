@@ -5,6 +5,7 @@ The newest record whose status is `live` serves. So rolling one back brings back
 
 import io
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 import gridfs
 import numpy as np
@@ -15,6 +16,7 @@ from newsrec.storage.mongo import Document
 from newsrec_core.forest import Forest
 
 LIVE, REJECTED, ROLLED_BACK = "live", "rejected", "rolled back"
+_SAVED_WITHIN = timedelta(days=1)
 
 
 def records() -> list[Document]:
@@ -71,6 +73,14 @@ def serve(version: int) -> None:
 
 def set_status(version: int, status: str) -> None:
     _records().update_one({"_id": version}, {"$set": {"status": status}})
+
+
+def delete(versions: Sequence[int], now: datetime) -> None:
+    """With their trees, and those of any training that was killed before it wrote its record."""
+    _records().delete_many({"_id": {"$in": list(versions)}})
+    unnamed = {"_id": {"$nin": _records().distinct("file")}}
+    for file in _files().find(unnamed | {"uploadDate": {"$lt": now - _SAVED_WITHIN}}):
+        _files().delete(file._id)
 
 
 def _records() -> Collection[Document]:

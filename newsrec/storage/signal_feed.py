@@ -5,6 +5,7 @@ Redis holds a checkpoint of the counters, and the signals that have been folded 
 
 import io
 import secrets
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from newsrec_core.signal import SIGNAL
 # A value may have 512 MB, and pages would wait while Redis copied a large one.
 PART_BYTES = 2**20
 _DRAFT_SECONDS = 60
+_DELTAS_AT_ONCE = 100
 
 # The compare-and-set on the mark means that two folds at once still count nothing twice.
 _PUBLISH = """
@@ -90,13 +92,19 @@ def clear() -> None:
     redis.client().unlink(*_keys())
 
 
-def deltas_after(mark: Mark) -> list[Delta]:
-    return [
-        Delta(
-            Mark.parse(fields[b"after"]), Mark.parse(id), np.frombuffer(fields[b"signals"], SIGNAL)
-        )
-        for id, fields in redis.client().xrange(_keys()[1], f"({mark}")
-    ]
+def deltas_after(mark: Mark) -> Iterator[Delta]:
+    while True:
+        entries = redis.client().xrange(_keys()[1], f"({mark}", count=_DELTAS_AT_ONCE)
+        for id, fields in entries:
+            mark, signals = Mark.parse(id), np.frombuffer(fields[b"signals"], SIGNAL)
+            yield Delta(Mark.parse(fields[b"after"]), mark, signals)
+        if len(entries) < _DELTAS_AT_ONCE:
+            return
+
+
+def checkpoint_bytes() -> int:
+    """Rounded down to whole parts."""
+    return (int(redis.client().hget(_keys()[2], "parts") or 1) - 1) * PART_BYTES
 
 
 def checkpoint() -> tuple[Mark, Counters]:

@@ -9,7 +9,7 @@ from newsrec.celery import BATCH, app
 from newsrec.live import fold, mending
 from newsrec.live.follower import Follower
 from newsrec.models import JobRun
-from newsrec.storage import reader_lists, redis, signal_feed
+from newsrec.storage import reader_lists, reader_states, redis, signal_feed
 from newsrec.storage.log import events
 
 CHECKPOINT = redis.key("signals", "checkpoint")
@@ -36,6 +36,23 @@ def test_a_replica_that_missed_a_read_and_a_page_repeats_neither(site):
     assert len(site.ids("ann", limit=50, peek=True)) == 21
     mending.doubt_latest_readers()
     assert sorted(served + site.ids("ann", limit=50, peek=True)) == others
+
+
+def test_a_start_after_an_import_doubts_nobody(site):
+    site.send(("ann", site.stock(1)[0], "read"))
+    site.settle()
+    mending.doubt_latest_readers()
+    assert reader_states.load(["ann"])[0].whole
+
+
+def test_a_backlog_makes_fewer_checkpoints_of_large_counters(site, monkeypatch):
+    ids = site.stock(30)
+    site.send(*((f"reader{number}", id, "read") for number, id in enumerate(ids)))
+    monkeypatch.setattr(signal_feed, "PART_BYTES", 1000)
+    monkeypatch.setattr(fold, "EVENTS_AT_ONCE", 2)
+    monkeypatch.setattr(fold, "SIGNALS_A_CHECKPOINT", 2)
+    assert 1 < len(list(iter(fold.Fold().step, False))) < len(ids) / 2
+    assert signal_feed.checkpoint()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 
 def test_a_checkpoint_in_many_parts_is_the_same_as_an_earlier_versions_in_one(site, monkeypatch):
