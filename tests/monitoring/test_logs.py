@@ -15,7 +15,7 @@ from tests.processes import Installation
 
 CONFIG = Config(
     public_url="https://news.example",
-    database_url="postgresql://news:p%40ss/w0rd@db/news",
+    database_url="postgresql://news:p%40ss%2Fw0rd@db/news",
     redis_url="unix:///run/redis.sock?password=hunter2",
     secret_key="signs-the-cookies",
 )
