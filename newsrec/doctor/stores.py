@@ -95,8 +95,8 @@ def _of_a_redis(check: str, server: Any) -> Iterator[Finding]:
     used, most = info["used_memory"], info.get("maxmemory", 0)
     yield ok(check, f"Redis {info['redis_version']} answers, and holds {used / 10**6:,.0f} MB.")
     yield from _skew(check, lambda: server.time()[0])
-    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
-        message = f"Its eviction policy is {policy}: when full, it may drop leases and tasks."
+    if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
+        message = f"Its eviction policy is {policy}: when full, it may drop queues and lists."
         fix = "Set `maxmemory-policy noeviction` in its configuration."
         yield (fault if most else warning)(check, message, fix)
     if most and used > NEARLY_FULL * most:

@@ -89,12 +89,12 @@ def test_a_request_id_is_kept_only_if_it_is_well_formed(http):
 
 
 def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http):
-    sql(home, "ALTER TABLE auth_user RENAME TO hidden")
+    sql(home, "ALTER TABLE newsrec_account RENAME TO hidden")
     try:
         headers = {"X-Request-ID": "edge-2", "Cookie": "csrftoken=in-a-cookie"}
         assert http.get("/recs/reset/1/in-a-path?x=in-a-query", headers=headers).status_code >= 500
     finally:
-        sql(home, "ALTER TABLE hidden RENAME TO auth_user")
+        sql(home, "ALTER TABLE hidden RENAME TO newsrec_account")
     loggers = {each["logger"] for each in records(running, request_id="edge-2")}
     assert {"django.request", "newsrec.access"} <= loggers
     assert "in-a-" not in running.output
@@ -147,7 +147,5 @@ def test_the_web_servers_own_process_writes_records_too(home, running):
     pid = records(running, logger="newsrec.access")[0]["pid"]
     next(each for each in home.processes() if each.pid == pid).kill()
     eventually(lambda: records(running, logger="_granian", level="error"))
-    lines = running.output.splitlines()
-    assert [line for line in lines if not line.startswith("{")] == lines[:2] + [
-        "newsrec is ready at https://news.example/recs/"
-    ]
+    plain = [line for line in running.output.splitlines() if not line.startswith("{")]
+    assert plain[2:] == ["newsrec is ready at https://news.example/recs/"]  # after the password

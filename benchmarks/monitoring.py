@@ -1,0 +1,42 @@
+"""What metrics and request ids add to each request, beside Django's finding its route.
+
+python benchmarks/monitoring.py
+"""
+
+import os
+import timeit
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import django
+
+PATH = "/api/v1/readers/12345/recommended"
+
+
+def microseconds(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=200, repeat=100)) / 200 * 1e6
+
+
+def answer(environ: dict[str, str], start_response: Callable[..., object]) -> list[bytes]:
+    start_response("200 OK", [("Content-Type", "application/json")])
+    return []
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+    django.setup()
+    from django.urls import resolve
+
+    from newsrec.config import config
+    from newsrec.monitoring.requests import observed
+
+    request = ({"PATH_INFO": PATH, "REQUEST_METHOD": "GET"}, lambda status, headers: None)
+    counted = observed(answer, replace(config(), access_log=False))
+    added = microseconds(partial(counted, *request)) - microseconds(partial(answer, *request))
+    baseline = microseconds(partial(resolve, PATH))
+    print(f"Metrics and the id add {added:.1f} µs; Django resolves the path in {baseline:.1f} µs.")
+
+
+if __name__ == "__main__":
+    main()
