@@ -1,9 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2
+STORES ?= embedded
 BIN := $(VENV)/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
+# pip would compile on one core, and the libraries' own tests too.
+COMPILE := $(BIN)/python -m compileall -q -j 0 -x /site-packages/.*/tests/
 
 .PHONY: demo test lint format docs requirements
 
@@ -11,7 +14,7 @@ demo: $(VENV)/.installed
 	@exec $(BIN)/newsrec demo $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses=$(WORKERS) $(ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
@@ -39,7 +42,8 @@ $(BIN)/pip:
 
 $(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing newsrec and its libraries into $(VENV)"
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
+	@$(COMPILE) $(VENV)/lib newsrec
 	@touch $@
 
 $(VENV)/.installed-dev: requirements-dev.txt $(VENV)/.installed

@@ -12,7 +12,11 @@ from newsrec.demo import audience, circles, newsroom
 from newsrec.event_rows import GIVEN
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.values import clean
+from newsrec.jobs.groups import GROUPS
+from newsrec.jobs.hot import HOT
 from newsrec.jobs.nightly import NIGHTLY
+from newsrec.jobs.portraits import PORTRAITS
+from newsrec.jobs.related import RELATED
 from newsrec.jobs.rollups import ROLLUPS
 from newsrec.live.mirror import Mirror
 from newsrec.storage.log import events as log
@@ -21,6 +25,7 @@ from newsrec_core.time import HOUR
 HISTORY = 60 * HOUR
 LIVE_VISITS_AN_HOUR = 600
 REDATED_AFTER = HOUR
+FOR_THE_FIRST_PAGE = (RELATED, PORTRAITS, HOT, GROUPS, ROLLUPS)
 
 
 def seed() -> None:
@@ -31,10 +36,16 @@ def seed() -> None:
     latest = log.after(log.last_sequence() - 1, 1)["time"].to_list()
     visits = audience.events(rows, max([now - HISTORY, *latest]), now)
     events.load(pl.DataFrame(visits, GIVEN))
-    for job in (*NIGHTLY, ROLLUPS):
+    for job in FOR_THE_FIRST_PAGE:
         job.run()
-    # After the night, so that the first start doesn't wait for the graph's kernels to compile.
     circles.connect(audience.readers())
+
+
+def finish_the_night() -> None:
+    """The jobs that nobody need wait for."""
+    for job in NIGHTLY:
+        if job not in FOR_THE_FIRST_PAGE:
+            job.run()
 
 
 def keep_reading() -> NoReturn:

@@ -13,10 +13,9 @@ from newsrec.moments import as_moment
 from newsrec.monitoring import backlogs
 from newsrec.storage import roll_call
 from newsrec.storage.lease import Lease
-from newsrec_core.time import MINUTE, SECOND
+from newsrec_core.time import SECOND
 
 STREAM_PATIENCE = 10 * SECOND
-COURIER_PATIENCE = 5 * MINUTE
 _RESTART = "See the site's log for why, and restart `newsrec up`, or start `newsrec up --only {}`."
 
 
@@ -37,9 +36,8 @@ def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
         yield ok("workers", "The site has only just started, so they aren't judged.")
         return
     yield from _workers(config, now)
-    if (lag := backlogs.delivery_lag(now)) > COURIER_PATIENCE:
-        message = f"A notification is {lag // MINUTE} minutes overdue."
-        yield fault("courier", message, _RESTART.format("courier"))
+    if not Lease("push:courier").is_held():
+        yield fault("courier", "No process delivers notifications.", _RESTART.format("courier"))
 
 
 def _stream(now: int, starting: bool) -> Finding:

@@ -39,12 +39,12 @@ class Formatter(logging.Formatter):
         super().__init__()
         chosen = config().log_format
         self._as_json = chosen == "json" or (chosen == "auto" and not sys.stderr.isatty())
-        self._redacted = Redactor(config())
 
     def format(self, record: logging.LogRecord) -> str:
-        message = self._redacted(record.getMessage())
+        redacted = Redactor(config())  # each time, since options of `up` change the settings
+        message = redacted(record.getMessage())
         fields = {**subject.get({}), **getattr(record, "fields", {})}
-        trace = self._redacted(self.formatException(record.exc_info)) if record.exc_info else ""
+        trace = redacted(self.formatException(record.exc_info)) if record.exc_info else ""
         if not self._as_json:
             head = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
             line = " ".join([head, *(f"{name}={value}" for name, value in fields.items())])

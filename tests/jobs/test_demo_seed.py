@@ -1,8 +1,9 @@
 """The demo is always today's news."""
 
 from newsrec import clock
-from newsrec.demo.seed import seed
+from newsrec.demo.seed import finish_the_night, seed
 from newsrec.ingest.times import parse_time
+from newsrec.jobs.nightly import NIGHTLY
 from newsrec.models import JobRun
 from newsrec_core.time import DAY, HOUR
 
@@ -21,4 +22,6 @@ def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site
         assert "group" in {item["source"] for item in site.page(f"new{days}")["items"]}
         [first, *_] = site.page(f"new{days}", "who-to-follow")["items"]
         assert first["name"].startswith("Simulated reader")
+    finish_the_night()
+    assert {job.name for job in NIGHTLY} <= set(JobRun.objects.values_list("job", flat=True))
     assert not JobRun.objects.filter(status="failed")

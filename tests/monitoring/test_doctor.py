@@ -83,14 +83,14 @@ def test_a_healthy_site_has_no_complaint_stopped_or_running(stocked):
     assert complaints() == {}
     for job in ROSTER:
         Job(job, lambda time: "").run()
-    with as_if_running("web:1", "fold"):
+    with as_if_running("web:1", "fold", "push:courier"):
         assert complaints() == {}
 
 
 def test_dead_processes_are_told_apart(stocked):
     JobRun.objects.all().delete()
     with as_if_running():
-        assert complaints() == {"web": "fault", "stream": "fault", "scheduler": "fault"}
+        assert complaints() == dict.fromkeys(("web", "stream", "scheduler", "courier"), "fault")
         app.send_task("newsrec.tasks.pace")
         assert "scheduler" not in complaints()
         assert "--only live" in fix_for("workers")

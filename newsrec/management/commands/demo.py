@@ -1,13 +1,25 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from newsrec.management.commands import up
 from newsrec.management.progress import progress_bar
-from newsrec.runtime.child import python
+from newsrec.runtime.child import Child, python
 from newsrec.runtime.supervisor import Service
 
 
 class Command(up.Command):
     help = "Run a site with a fictional newsroom and simulated readers, in a home of its own."
+
+    @contextmanager
+    def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
+        # Compiling is most of a first start, so it begins first, on another core.
+        compiler = Child(python("newsrec.demo.warm_up"), patience=1, silent=True)
+        try:
+            with super().surroundings(options):
+                yield
+        finally:
+            Child.stop([compiler])
 
     def prepare(self, options: dict[str, Any]) -> None:
         from newsrec.demo.seed import seed
