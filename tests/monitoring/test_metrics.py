@@ -9,7 +9,7 @@ from newsrec.jobs.runs import Job
 from newsrec.monitoring.errands import Errand
 from newsrec.monitoring.routes import Routes
 from newsrec.monitoring.tally import Tally
-from newsrec_core.time import MINUTE
+from newsrec_core.time import HOUR
 from tests.monitoring.scraping import samples
 
 
@@ -21,14 +21,14 @@ def test_lags_show_what_waits_and_end_with_the_fold(site, pass_time):
     [article, _] = site.stock(2)
     site.send(("ann", article, "read"))
     site.page("ann")
-    pass_time(MINUTE)
+    pass_time(HOUR)
     waiting = scrape(site)
     site.settle()
     folded = scrape(site)
 
     assert waiting["exposure_queue_length"] == 1
     for lag in ("fold_lag_seconds", "exposure_queue_lag_seconds"):
-        assert 60 <= waiting[lag] < 120
+        assert 3600 <= waiting[lag] < 7200
         assert folded[lag] == 0
 
 
