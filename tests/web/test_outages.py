@@ -8,8 +8,14 @@ from tests.web.test_every_page import PATHS
 
 LISTS = ("/", "/hot", "/sections/city", "/explore")
 
+REFUSED = {
+    "Redis": set(),
+    "MongoDB": {"/search?q=a000", "/articles/1"},
+    "SQL": {"/following", "/you", "/people", "/people/follows", "/notifications"},
+}
 
-@pytest.mark.parametrize("store", ["Redis", "MongoDB", "SQL"])
+
+@pytest.mark.parametrize("store", REFUSED)
 def test_lists_are_served_and_any_other_page_is_too_or_says_to_come_back(
     site, redis_down, tmp_path, store
 ):
@@ -21,8 +27,10 @@ def test_lists_are_served_and_any_other_page_is_too_or_says_to_come_back(
     outage = {"Redis": redis_down(), "MongoDB": mongodb_down(tmp_path), "SQL": sql_down(tmp_path)}
     with outage[store]:
         for reader in (Reader(), regular, member):
-            for path in set(PATHS) - {"/nowhere"}:
-                page = reader.open(path)
+            pages = {path: reader.open(path) for path in set(PATHS) - {"/nowhere"}}
+            if reader is regular:
+                assert {path for path in pages if pages[path].status != 200} == REFUSED[store]
+            for path, page in pages.items():
                 if path in LISTS:
                     assert page.all("*[@class='headline']"), path
                 elif page.status != 200:
