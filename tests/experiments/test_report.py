@@ -44,6 +44,12 @@ def test_a_reader_counts_from_their_first_real_page(site, ann, pass_time):
     assert (by_arm(site)["new"]["readers"], values(site, "likes")) == (1, [0])
 
 
+def test_a_read_of_the_first_page_counts_though_its_clock_is_behind(site, ann):
+    early = clock.now() - HOUR
+    site.send(event(ann, site.page(ann), time=early, dwell_seconds=20))
+    assert values(site, "click_rate", "reads", "time_spent") == [0.1, 1, 20]
+
+
 def test_a_click_is_a_read_that_names_its_page_and_counts_once(site, ann):
     first, second = site.page(ann), site.page(ann, limit=5)
     site.send((ann, first["items"][5]["id"], "read"))

@@ -21,8 +21,8 @@ _ENDORSING = [EventType.LIKE.value, EventType.COLLECT.value, EventType.SHARE.val
 
 def measured(ids: Sequence[str], window: Window, lots: Lots | None) -> pl.DataFrame:
     """Those who have had a page in their arm; with no `lots`, any page."""
-    acts = by_unit.acts_of(ids, window.earliest)
     pages = by_unit.pages_of(ids, window.earliest, lots.name if lots else "")
+    acts = _after_their_pages(by_unit.acts_of(ids, window.earliest), pages)
     theirs = pages.filter(_TIME.is_between(window.since, window.until))
     if lots:
         # A merge may have brought pages from another arm.
@@ -69,6 +69,13 @@ def activity(
         earlier_seconds=(dwell * before).sum(),
         earlier_days=pl.col("day").filter(before).n_unique(),
     )
+
+
+def _after_their_pages(acts: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame:
+    """An event that names a page came after it, though its sender's clock may be behind ours."""
+    served = pages.select("id", "request_id", served=_TIME)
+    tied = acts.join(served, ["id", "request_id"], "left")
+    return tied.with_columns(time=pl.max_horizontal("time", "served")).drop("served")
 
 
 def _clicks(pages: pl.DataFrame, acts: pl.DataFrame, external: list[str]) -> pl.DataFrame:
