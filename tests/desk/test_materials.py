@@ -3,6 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connections
+from pymongo.cursor import Cursor
+from pymongo.errors import ExecutionTimeout
 
 from newsrec import clock
 from newsrec.actions import editing
@@ -81,6 +83,15 @@ def test_saving_writes_only_what_was_changed(site, eve):
     path = f"articles/{number_of('a')}/edit/"
     eve.post(path, **fields_of(eve.get(path)) | {"title": "After"})
     assert last_change() == ("eve edited article a", {"title": "Before"}, {"title": "After"})
+
+
+def test_a_search_that_takes_too_long_says_so(site, eve, monkeypatch):
+    def give_up(cursor, milliseconds):
+        raise ExecutionTimeout("operation exceeded time limit")
+
+    monkeypatch.setattr(Cursor, "max_time_ms", give_up)
+    answer = eve.get("articles/", q="the")
+    assert (answer.status_code, "Try a rarer word" in words_of(answer)) == (503, True)
 
 
 def test_two_editors_cannot_silently_overwrite_each_other(site, eve):

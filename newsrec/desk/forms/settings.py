@@ -12,6 +12,14 @@ from newsrec.models.tuning import TUNABLE
 from newsrec.runtime.variables import Variable, variables_of
 from newsrec_core.policy import Policy
 
+# By how a setting's name starts. The first that fits is its heading.
+_HEADINGS = {
+    "Hot values": ("hot_",),
+    "Friends, and who to follow": ("friends_", "suggestion_"),
+    "Notifications and e-mail": ("push_", "quiet_", "mail_"),
+    "What is on a page": ("",),
+}
+
 
 class _SettingField(forms.CharField):
     def __init__(self, variable: Variable) -> None:
@@ -22,7 +30,7 @@ class _SettingField(forms.CharField):
             label=variable.name.replace("_", " ").capitalize(),
             required=False,
             max_length=500,
-            help_text=variable.setting.doc + known,
+            help_text=variable.setting.doc.replace("`", "") + known,
             widget=forms.TextInput({"placeholder": ", ".join(own) if variable.many else own}),
         )
         self._variable = variable
@@ -40,3 +48,11 @@ def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
     }
     form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
     return form
+
+
+def sections_of(form: DeskForm) -> dict[str, list[forms.BoundField]]:
+    sections: dict[str, list[forms.BoundField]] = {}
+    for field in form:
+        heading = next(name for name, starts in _HEADINGS.items() if field.name.startswith(starts))
+        sections.setdefault(heading, []).append(field)
+    return sections

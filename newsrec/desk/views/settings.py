@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from newsrec.actions.tuning import tune
 from newsrec.config import config, policy
-from newsrec.desk.forms.settings import settings_form
+from newsrec.desk.forms.settings import sections_of, settings_form
 from newsrec.desk.gate import page, show
 from newsrec.desk.rights import Right, actor_of
 from newsrec.models import Tuning
@@ -24,7 +24,7 @@ def settings(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Saved. Pages follow within two seconds.")
         return redirect("admin:settings")
     fixed = [*_fixed(policy()), *_fixed(config()), *_fixed(config().offline)]
-    return show(request, "settings", "Settings", form=form, fixed=fixed)
+    return show(request, "settings", "Settings", form=form, sections=sections_of(form), fixed=fixed)
 
 
 def _fixed(values: object) -> Iterator[tuple[str, object, str]]:
