@@ -9,6 +9,7 @@ from newsrec.jobs.lists import LISTS
 from newsrec.jobs.model import MODEL_IF_DUE
 from newsrec.jobs.portraits import PORTRAITS
 from newsrec.jobs.related import RELATED
+from newsrec.jobs.retention import RETENTION
 from newsrec.jobs.social_tidying import SOCIAL_TIDYING
 
 NIGHTLY = (
@@ -23,4 +24,5 @@ NIGHTLY = (
     FOLLOW_MODEL,
     SOCIAL_TIDYING,
     COVERAGE,
+    RETENTION,
 )

@@ -45,5 +45,6 @@ ROSTER = {
         ("follow_model", "nightly", "Trains the ranker of who to follow"),
         ("social_tidying", "nightly", "Deletes old notifications and suggestions"),
         ("coverage", "nightly", "Measures how widely the day’s pages were spread"),
+        ("retention", "nightly", "Deletes what has been kept for long enough"),
     )
 }

@@ -1,0 +1,1 @@
+"""Retention: each night, deletes what has been kept for long enough."""

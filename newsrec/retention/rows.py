@@ -1,0 +1,57 @@
+"""The rows of Django's database that have had their time."""
+
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, Max, OuterRef, QuerySet
+
+from newsrec.actions.uploads import KEPT_FOR
+from newsrec.models import Unfollow, Unsubscription, Upload
+from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
+from newsrec.moments import as_moment
+from newsrec.social import sql
+
+AT_ONCE = 2000
+
+
+def expired(now: int) -> list[QuerySet[Any]]:
+    """Whatever the settings."""
+    return [
+        Session.objects.filter(expire_date__lt=as_moment(now)),
+        Upload.objects.filter(created_at__lt=as_moment(now) - KEPT_FOR),
+    ]
+
+
+def history(before: int) -> list[QuerySet[Any]]:
+    return [
+        _but_the_last(Unfollow.objects.filter(until__lt=before)),
+        _but_the_last(Unsubscription.objects.filter(time__lt=before)),
+    ]
+
+
+def sums(before: int) -> list[QuerySet[Any]]:
+    """In this order. An article's totals go with its last hour."""
+    hours = ArticleHour.objects.filter(article=OuterRef("article"))
+    return [
+        SiteHour.objects.filter(hour__lt=before),
+        SourceHour.objects.filter(hour__lt=before),
+        ArticleHour.objects.filter(hour__lt=before),
+        ArticleGroup.objects.filter(~Exists(hours)),
+    ]
+
+
+def delete(rows: QuerySet[Any]) -> int:
+    """In short transactions, and in one pass over the table."""
+    count, keys = 0, rows.order_by("pk").values_list("pk", flat=True)
+    batch = list(keys[:AT_ONCE])
+    while batch:
+        with sql.transacting():
+            rows.filter(pk__in=batch).delete()
+        count += len(batch)
+        batch = list(keys.filter(pk__gt=batch[-1])[:AT_ONCE])
+    return count
+
+
+def _but_the_last(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Jobs take its id for how far the table has come."""
+    return rows.exclude(pk=rows.model.objects.aggregate(last=Max("pk"))["last"])

@@ -1,0 +1,65 @@
+"""Deletes what has been in the log for too long, a short stretch at a time.
+
+The last row of each table stays, since every tail takes it for the log's end.
+"""
+
+from collections.abc import Iterator
+
+from sqlalchemy import Column, ColumnElement, and_, delete, exists, func, or_, select, true, tuple_
+
+from newsrec.storage.log.database import reading, writing
+from newsrec.storage.log.tables import events, exposures
+from newsrec_core.event import EventType
+
+AT_ONCE = 2000  # rows in a transaction, which live events wait for
+
+# Of a reader's events of one such kind on an article, the latest says how things stand.
+_STANCES = (
+    (EventType.LIKE.value, EventType.UNLIKE.value),
+    (EventType.COLLECT.value, EventType.UNCOLLECT.value),
+    (EventType.DISLIKE.value,),
+)
+
+
+def trim_events(before: int) -> int:
+    """By when they arrived, so that an imported history gets as long as anything else."""
+    return _trim(events.c.received_at, before, ~or_(*map(_is_last_word, _STANCES)))
+
+
+def trim_exposures(before: int) -> int:
+    return _trim(exposures.c.time, before, true())
+
+
+def _is_last_word(kinds: tuple[int, ...]) -> ColumnElement[bool]:
+    """An unlike stays too, or the like before it would stand if it were sent again."""
+    other = events.alias()
+    overruled = exists().where(
+        other.c.article == events.c.article,
+        other.c.type.in_(kinds),
+        other.c.reader_id == events.c.reader_id,
+        tuple_(*other.c["time", "sequence"]) > tuple_(*events.c["time", "sequence"]),
+    )
+    return and_(events.c.type.in_(kinds), ~overruled)
+
+
+def _trim(arrival: Column[int], before: int, spent: ColumnElement[bool]) -> int:
+    table, count = arrival.table, 0
+    for first, last in _old_stretches(arrival, before):
+        rows = delete(table).where(table.c.sequence.between(first, last), arrival < before, spent)
+        with writing() as connection:
+            count += connection.execute(rows).rowcount
+    return count
+
+
+def _old_stretches(arrival: Column[int], before: int) -> Iterator[tuple[int, int]]:
+    """Rows are nearly in the order of their arrival, so the first stretch with none ends it."""
+    sequence, last = arrival.table.c.sequence, 0
+    end = select(func.max(sequence)).correlate(None).scalar_subquery()
+    while True:
+        query = select(sequence, arrival).where(sequence > last, sequence < end)
+        with reading() as connection:
+            rows = connection.execute(query.order_by(sequence).limit(AT_ONCE)).all()
+        if not any(time < before for _, time in rows):
+            return
+        last = rows[-1].sequence
+        yield rows[0].sequence, last
