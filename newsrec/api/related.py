@@ -12,9 +12,10 @@ from newsrec.actions import related_pages
 from newsrec.api import options
 from newsrec.api.base import Route, json, ready_mirror
 from newsrec.api.shapes import RELATED, answers
+from newsrec.errors import StoreDown
 from newsrec.ingest.columns import READERS
 from newsrec.ingest.values import clean
-from newsrec.storage import articles
+from newsrec.storage import articles, promptly
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
@@ -61,8 +62,13 @@ def _reader_id(given: QueryDict) -> str | None:
 def _article(article_id: str, catalogue: Catalogue) -> Article:
     article = catalogue.articles.get(catalogue.number_of.get(article_id, 0))
     # It may have been published a moment ago, and not have reached this process.
-    if (article is None or article.withdrawn) and (document := articles.get(article_id)):
-        article = articles.facts(document)
+    if article is None or article.withdrawn:
+        try:
+            if document := promptly.mongodb(articles.get, article_id):
+                article = articles.facts(document)
+        except StoreDown:
+            if article is None:
+                raise
     if article is None:
         raise NotFound("There is no such article.")
     if article.withdrawn:

@@ -6,15 +6,15 @@ from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from pymongo.errors import PyMongoError
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
-from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.actions import readers
 from newsrec.api import options
 from newsrec.api.base import json, no_content, ready_mirror
 from newsrec.api.shapes import RECORDED, answers
+from newsrec.errors import StoreDown
+from newsrec.storage import promptly
 from newsrec.widget import host_page, passes, picks, reports, shapes
 from newsrec.widget.access import WidgetRoute, fields_of, from_crawler, may_record
 from newsrec.widget.headings import heading
@@ -79,11 +79,11 @@ def _wish(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> pic
     reader_id = None
     if "reader" in fields and may_record(request):
         reader_id = passes.reader_of(fields["reader"])
-        with suppress(SQLAlchemyError):  # picks are served while the log is out of reach
-            passes.check_standing(reader_id)
+        with suppress(StoreDown):  # picks are served while the log is out of reach
+            promptly.sql(passes.check_standing, reader_id)
     try:
         beside = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
-    except PyMongoError:
+    except StoreDown:
         beside = None
     if beside:
         selection["exclude"] |= {beside.id}
