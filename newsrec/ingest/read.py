@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -68,7 +69,7 @@ def read_table(
 
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the
     # file is parsed to its end first, and waits on disk so that memory stays bounded.
-    with TemporaryFile() as spool:
+    with _spool_for(path) as spool:
         survey = Survey(table)
         headings: dict[str, None] = {}
         sizes = []
@@ -88,11 +89,6 @@ def read_table(
             raise
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
-        except OSError as error:
-            raise UserError(
-                f"{path}: it can't be held in {gettempdir()} while it is read: {error.strerror}. "
-                "Set TMPDIR to a folder with room."
-            ) from error
 
         present = {column_name(heading, table) for heading in headings} | set(table.required)
         found = Table(table.name, tuple(c for c in table.columns if c.name in present))
@@ -122,6 +118,18 @@ def _chunks(source: Source, file_format: Format, table: Table) -> Iterator[Chunk
         raise UserError(
             f"this is not {source.encoding} text. Pass its encoding with --encoding, "
             "such as cp1252, gb18030 or utf-16."
+        ) from error
+
+
+@contextmanager
+def _spool_for(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with TemporaryFile() as spool:
+            yield spool
+    except OSError as error:
+        raise UserError(
+            f"{path} can't be held in {gettempdir()} while it is read: {error.strerror}. "
+            "Set TMPDIR to a folder with room."
         ) from error
 
 

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from xlsxwriter import Workbook
 
 from newsrec.errors import UserError
 from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, Table
-from newsrec.ingest.formats import FORMATS
+from newsrec.ingest.formats import FORMATS, parquet, xlsx
 from newsrec.ingest.formats.chunk import MAX_ROWS
 from newsrec.ingest.formats.text import BLOCK_LINES
 from newsrec.ingest.read import Rejection, read_table
@@ -234,6 +235,8 @@ def test_of_two_fitting_sheets_only_a_name_can_choose() -> None:
         ("a.jsonl", '{"id": 1}\n', "no column is named title"),
         ("a.json", '[\n{"id": }]', "line 2, column 8 is not valid JSON"),
         ("a.json", '{"id": 1}\n{"id": 2}\n', "must be named .jsonl"),
+        ("a.jsonl", '[\n {"id": 1, "title": "A"}\n]', "must be named .json"),
+        ("a.json", '[{"id": 1, "score": NaN}]', "at 'NaN"),
         ("a.json", "7", "list of objects"),
         ("a.parquet", "id,title\n", "not a sound Parquet file"),
         ("a.xlsx", "id,title\n", "not a sound xlsx workbook"),
@@ -259,3 +262,51 @@ def test_a_file_past_the_limit_is_refused(monkeypatch: pytest.MonkeyPatch) -> No
     monkeypatch.setitem(FORMATS, ".json", replace(FORMATS[".json"], max_bytes=1_000_000))
     with pytest.raises(UserError, match=r"limit for \.json files is 1 MB"):
         read(saved("a.json", "[]" + " " * 1_000_000))
+
+
+def test_a_sheets_rows_keep_their_numbers_wherever_the_table_starts() -> None:
+    path = workbook(empty=[], news=[[], [], [None, "id", "title"], [], [None, "007", "Rain"]])
+    assert read(path) == ([(5, "007", "Rain")], {})
+
+
+def test_a_header_may_be_as_wide_as_a_spreadsheet() -> None:
+    others = 16_382
+    path = saved("a.csv", f"id{',other' * others},title\n1{',' * others},Rain\n")
+    assert read(path) == ([(2, "1", "Rain")], {})
+
+
+def test_digits_may_be_full_width() -> None:
+    assert read(saved("a.csv", "id,title,score\n1,A,－１２．５\n")) == ([(2, "1", "A", -12.5)], {})
+
+
+def test_quotes_that_stay_open_to_the_end_cost_only_their_own_lines() -> None:
+    # Each of these lines opens a row that runs to the file's end, which must be read only once.
+    rows, rejected = read(saved("a.csv", "id,title\n" + 'a","b\n' * 30_000 + "1,Rain\n"))
+    assert (rows, len(rejected)) == ([(30_002, "1", "Rain")], 30_000)
+
+
+def test_a_parquet_files_name_is_no_pattern() -> None:
+    pl.DataFrame({"id": [1], "title": ["Rain"]}).write_parquet("a.parquet")
+    assert read(Path("a.parquet").rename("[a]*.parquet")) == ([(1, "1", "Rain")], {})
+
+
+def test_parquet_is_limited_by_its_largest_row_group(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(parquet, "_GROUP_BYTES", 1_000_000)
+    frame = pl.DataFrame({"id": range(40_000), "title": "Rain"})
+    frame.write_parquet("small.parquet", row_group_size=10_000)
+    frame.write_parquet("large.parquet", row_group_size=40_000)
+    assert len(read(Path("small.parquet"))[0]) == 40_000
+    with pytest.raises(UserError, match="row group unpacks to more than 1 MB"):
+        read(Path("large.parquet"))
+
+
+def test_a_workbook_is_limited_by_what_it_unpacks_to(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(xlsx, "_UNPACKED_BYTES", 1_000_000)
+    with pytest.raises(UserError, match="unpacks to more than 1 MB"):
+        read(workbook(news=[["id", "title"], *([n, f"{n:30000}."] for n in range(40))]))
+
+
+def test_a_full_temporary_folder_is_named(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("newsrec.ingest.read.TemporaryFile", partial(open, "/dev/full", "r+b"))
+    with pytest.raises(UserError, match=r"No space left.*TMPDIR"):
+        read(saved("a.csv", "id,title\n1,Rain\n"))
