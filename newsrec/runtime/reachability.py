@@ -19,14 +19,15 @@ _MONGODB_REFUSALS = {43, 175, 262, 11601, 14031}
 _POSTGRESQL_REFUSALS = {"25006", "25P03"}
 
 
-def check_configured_stores(config: Config) -> None:
-    if config.redis_url:
+def check_configured_stores(config: Config, only: str | None = None) -> None:
+    """`only` names one URL's setting, such as `redis_url`."""
+    if config.redis_url and only in (None, "redis_url"):
         _check_redis("NEWSREC_REDIS_URL", config.redis_url, for_queues=not config.broker_url)
-    if config.broker_url:
+    if config.broker_url and only in (None, "broker_url"):
         _check_redis("NEWSREC_BROKER_URL", config.broker_url, for_queues=True)
-    if config.mongo_url:
+    if config.mongo_url and only in (None, "mongo_url"):
         _check_mongodb(config.mongo_url)
-    if config.database_url:
+    if config.database_url and only in (None, "database_url"):
         _check_database(config.database_url)
 
 

@@ -48,7 +48,10 @@ class Servers:
     def client(self) -> Any:
         """It never retries: a script that timed out may have run."""
         if self._client is None:
-            self._client = self._connect()
+            made = self._connect()
+            # Another thread's may be in use by now, and a client that is dropped closes its pool.
+            if self._client is None:
+                self._client = made
         return self._client
 
     def ask(self, commands: Sequence[Command]) -> list[Any]:
