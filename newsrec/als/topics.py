@@ -11,6 +11,7 @@ from newsrec_core.catalogue import Catalogue
 
 FEWEST_ARTICLES = 2
 MOST = 2000
+ROUNDING = 1e-10  # what is left of a visitor whose pages nobody else has read
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Topics:
         """Those that the visitor is drawn to, the most first."""
         scores = (self.vectors @ vector).tolist()
         ranked = sorted(zip(self.names, scores, strict=True), key=lambda pair: -pair[1])
-        return [(kind, value, score) for (kind, value), score in ranked if score > 0]
+        return [(kind, value, score) for (kind, value), score in ranked if score > ROUNDING]
 
 
 def topics_of(model: Model, catalogue: Catalogue) -> Topics:

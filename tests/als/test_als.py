@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 from newsrec.actions import articles, events
 from newsrec.als import confidence, store
 from newsrec.als.model import Model, Visitors, fit
+from newsrec.als.topics import Topics
 from newsrec.errors import UserError
 from newsrec.jobs.als import ALS
 from newsrec.offline_settings import OfflineSettings
@@ -165,3 +166,8 @@ def test_visitors_past_the_sample_are_folded_in(site, visitors, monkeypatch):
     fitting = [topics[n] == topic_of(id) for id, own in lists for n in own["article"][:5].tolist()]
     assert len(fitting) == 1500
     assert np.mean(fitting) >= 0.8
+
+
+def test_rounding_noise_is_no_interest():
+    topics = Topics([("tag", "tram"), ("tag", "cup")], np.eye(2, dtype="f4"))
+    assert topics.for_visitor(np.array([3e-15, 0.5], "f4")) == [("tag", "cup", 0.5)]
