@@ -10,7 +10,8 @@ from newsrec import clock
 from newsrec.actions import editing
 from newsrec.actions.outcome import Outcome
 from newsrec.api.access import actor_of
-from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.base import Route, json, no_content
+from newsrec.api.bodies import fields_of
 from newsrec.api.rows import ArticleFields
 from newsrec.api.shapes import ARTICLE, answers
 from newsrec.ingest.columns import ARTICLES, Column
@@ -33,7 +34,7 @@ class Article(Route):
     @extend_schema(request=ArticleFields, responses=answers({200: ARTICLE, 201: ARTICLE}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Publish or replace an article. Without `published_at`, it keeps the one that it has."""
-        fields = valid(ArticleFields(data=body_of(request)))
+        fields = fields_of(request, ArticleFields)
         if fields.get("extra") == "{}":  # which is how GET spells none
             fields["extra"] = None
         outcome = editing.write(actor_of(request), [{**_BLANK, **fields, "id": id}])

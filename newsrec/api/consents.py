@@ -10,7 +10,8 @@ from rest_framework.exceptions import APIException, NotFound, Throttled
 from rest_framework.request import Request
 
 from newsrec.actions import highlights, readers
-from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.base import Route, json, no_content
+from newsrec.api.bodies import fields_of
 from newsrec.api.shapes import answers
 from newsrec.config import config
 from newsrec.ingest.columns import READERS
@@ -41,7 +42,7 @@ class Highlights(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Ask for highlights. A new address gets a mail, and nothing more until it confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
-        fields |= valid(SubscriptionFields(data=body_of(request)))
+        fields |= fields_of(request, SubscriptionFields)
         try:
             return _described(highlights.subscribe(id, **fields))
         except highlights.TooManyConfirmations:

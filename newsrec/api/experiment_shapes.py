@@ -5,8 +5,8 @@ from typing import Any, get_args
 from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
+from newsrec.api.bodies import refuse_unknown
 from newsrec.api.rows import ColumnField
-from newsrec.api.strictness import BoundedList, refuse_unknown
 from newsrec.experiments.design import MOST_ARMS, Design, Unit
 from newsrec.experiments.metrics import metrics_of
 from newsrec.experiments.statistics import Comparison
@@ -18,7 +18,7 @@ NAME = Column("name", "id", required=True, max_length=100)
 
 def _rules(help_text: str) -> Any:
     child = ColumnField(READERS["id"])
-    return BoundedList(child=child, max_length=20, required=False, help_text=help_text)
+    return s.ListField(child=child, max_length=20, required=False, help_text=help_text)
 
 
 class ArmFields(s.Serializer[Any]):
@@ -38,7 +38,7 @@ class ArmFields(s.Serializer[Any]):
 
 
 class DesignFields(s.Serializer[Any]):
-    arms = BoundedList(child=ArmFields(), max_length=MOST_ARMS, help_text="The control first.")
+    arms = s.ListField(child=ArmFields(), max_length=MOST_ARMS, help_text="The control first.")
     unit = s.ChoiceField(get_args(Unit), default="reader")
     holdback = s.BooleanField(required=False)
     layer = s.CharField(max_length=100, required=False, allow_blank=True)

@@ -14,7 +14,8 @@ from rest_framework.request import Request
 from newsrec import models
 from newsrec.actions import experiments as actions
 from newsrec.api.access import IsEditor, actor_of
-from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.base import Route, json, no_content
+from newsrec.api.bodies import fields_of
 from newsrec.api.experiment_shapes import EXPERIMENT, EXPERIMENTS, REPORT, DesignFields, ShipFields
 from newsrec.api.shapes import answers
 from newsrec.errors import UserError
@@ -51,7 +52,7 @@ class Experiment(_ForEditors):
     @extend_schema(request=DesignFields, responses=answers({200: EXPERIMENT, 201: EXPERIMENT}))
     def put(self, request: Request, name: str) -> HttpResponse:
         """Start an experiment, or change it. Pages carry it by the time that this answers."""
-        design = valid(DesignFields(data=body_of(request, DESIGN_BYTES)))
+        design = fields_of(request, DesignFields, DESIGN_BYTES)
         with _acting():
             is_new = actions.put(actor_of(request), name, design)
         return json(_described(_named(name)), status=201 if is_new else 200)
@@ -79,7 +80,7 @@ class Ship(_ForEditors):
     @extend_schema(request=ShipFields, responses=answers({200: EXPERIMENT}))
     def post(self, request: Request, name: str) -> HttpResponse:
         """End an experiment, and give every reader one arm's policy."""
-        arm = valid(ShipFields(data=body_of(request)))["arm"]
+        arm = fields_of(request, ShipFields)["arm"]
         with _acting():
             actions.ship(actor_of(request), name, arm)
         return json(_described(_named(name)))

@@ -15,7 +15,8 @@ from rest_framework.request import Request
 from newsrec.actions import notifications, stories
 from newsrec.api import options
 from newsrec.api.access import IsEditor, actor_of
-from newsrec.api.base import Route, body_of, json, no_content, valid
+from newsrec.api.base import Route, json, no_content
+from newsrec.api.bodies import fields_of
 from newsrec.api.rows import ColumnField
 from newsrec.api.shapes import answers
 from newsrec.api.social import Full
@@ -77,7 +78,7 @@ class Notifications(Route):
     @extend_schema(request=ReceiptFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Say that the reader has `opened` one or, with `{}`, that they have seen them all."""
-        opened = valid(ReceiptFields(data=body_of(request))).get("opened")
+        opened = fields_of(request, ReceiptFields).get("opened")
         if opened is None:
             notifications.mark_seen(id)
         elif not notifications.mark_opened(id, opened):
@@ -96,7 +97,7 @@ class Subscriptions(Route):
     @extend_schema(request=BrowserFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Send the reader's notifications to a browser, given its `PushSubscription` as JSON."""
-        given = valid(BrowserFields(data=body_of(request)))
+        given = fields_of(request, BrowserFields)
         with _as_problems():
             notifications.subscribe(
                 id, given["endpoint"], language=given["language"], **given["keys"]
@@ -116,7 +117,7 @@ class Live(Route):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Tell the followers of a reader, an author or a publisher that it has gone live."""
         with _as_problems():
-            notifications.go_live(id, valid(LiveFields(data=body_of(request))).get("article_id"))
+            notifications.go_live(id, fields_of(request, LiveFields).get("article_id"))
         return no_content()
 
 
@@ -143,7 +144,7 @@ class Breaking(Route):
     @extend_schema(request=BreakingFields, responses=answers({202: BreakingFields}), tags=["push"])
     def post(self, request: Request) -> HttpResponse:
         """Send an article to every reader as breaking news. It can't be taken back."""
-        article_id = valid(BreakingFields(data=body_of(request)))["article_id"]
+        article_id = fields_of(request, BreakingFields)["article_id"]
         with _as_problems():
             sent = notifications.send_breaking(actor_of(request), article_id)
         return json({"article_id": article_id, "sent": sent}, status=202)
@@ -169,7 +170,7 @@ class OneWebhook(Route):
     )
     def put(self, request: Request, name: str) -> HttpResponse:
         """Post every reader's notifications to this address, signed with the secret."""
-        url = valid(WebhookFields(data=body_of(request)))["url"]
+        url = fields_of(request, WebhookFields)["url"]
         with _as_problems():
             webhook, new = notifications.put_webhook(actor_of(request), name, url)
         return json({"url": webhook.url, "secret": webhook.secret}, status=201 if new else 200)

@@ -9,7 +9,8 @@ from newsrec import clock
 from newsrec.actions import readers as actions
 from newsrec.actions.audit import Kind
 from newsrec.api.access import actor_of
-from newsrec.api.base import Route, body_of, json, no_content, ready_mirror, valid
+from newsrec.api.base import Route, json, no_content, ready_mirror
+from newsrec.api.bodies import fields_of
 from newsrec.api.rows import MergeFields, ProfileFields
 from newsrec.api.shapes import READER, answers
 from newsrec.live.readers import current
@@ -34,7 +35,7 @@ class Reader(Route):
     @extend_schema(request=ProfileFields, responses=answers({200: READER, 201: READER}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Set a reader's whole profile. It counts on their next page."""
-        fields = valid(ProfileFields(data=body_of(request)))
+        fields = fields_of(request, ProfileFields)
         outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
         _note(request, "set the profile of")
         return json(_described(id), status=201 if outcome.added else 200)
@@ -51,7 +52,7 @@ class Merge(Route):
     @extend_schema(request=MergeFields, responses=answers({200: READER}))
     def post(self, request: Request, id: str) -> HttpResponse:
         """Move an anonymous reader's history to this one, on signing in."""
-        source = valid(MergeFields(data=body_of(request)))["from"]
+        source = fields_of(request, MergeFields)["from"]
         if source == id:
             raise ValidationError({"from": ["is this same reader"]})
         actions.merge(source, id)

@@ -6,8 +6,8 @@ from typing import Any, get_args
 from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
+from newsrec.api.bodies import refuse_unknown
 from newsrec.api.rows import ColumnField
-from newsrec.api.strictness import BoundedList, refuse_unknown
 from newsrec.ingest.columns import ARTICLES, Column
 from newsrec.models.stored_rule import MOST_ARTICLES, MOST_VALUES
 from newsrec.rules.why import Stage
@@ -18,7 +18,7 @@ _ANSWERED = ("name", "state", "saved_at", "saved_by", "progress", "conflicts")
 
 def _values(column: Column, most: int = MOST_VALUES) -> Any:
     child = ColumnField(replace(column, required=True))
-    return BoundedList(child=child, max_length=most, required=False)
+    return s.ListField(child=child, max_length=most, required=False)
 
 
 class RuleFields(s.Serializer[Any]):

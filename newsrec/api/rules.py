@@ -11,7 +11,8 @@ from rest_framework.request import Request
 from newsrec import clock
 from newsrec.actions import rules as actions
 from newsrec.api.access import IsEditor, actor_of
-from newsrec.api.base import Route, body_of, json, no_content, ready_mirror, valid
+from newsrec.api.base import Route, json, no_content, ready_mirror
+from newsrec.api.bodies import fields_of
 from newsrec.api.rule_shapes import RULE, RULES, SAVED_RULE, RuleFields
 from newsrec.api.shapes import answers
 from newsrec.ingest.times import format_time
@@ -44,7 +45,7 @@ class Rule(Route):
         """Make or replace a rule. It acts within two seconds, whatever its `conflicts` say."""
         mirror, rule = (
             ready_mirror(),
-            StoredRule(name=name, **valid(RuleFields(data=body_of(request)))),
+            StoredRule(name=name, **fields_of(request, RuleFields)),
         )
         try:
             is_new = actions.save(actor_of(request), rule)

@@ -12,7 +12,8 @@ from rest_framework.request import Request
 from newsrec import clock, engine
 from newsrec.actions import follows, who_to_follow
 from newsrec.api import options
-from newsrec.api.base import Route, body_of, json, no_content, ready_mirror, valid
+from newsrec.api.base import Route, json, no_content, ready_mirror
+from newsrec.api.bodies import fields_of
 from newsrec.api.shapes import answers
 from newsrec.api.social_shapes import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
 from newsrec.ingest.times import format_time
@@ -79,7 +80,7 @@ class Settings(Route):
     @extend_schema(request=SocialFields, responses=answers({200: SocialFields}), tags=["social"])
     def put(self, request: Request, id: str) -> HttpResponse:
         """Set the fields that are given, and leave the others."""
-        return _settings(follows.set_up(id, **valid(SocialFields(data=body_of(request)))))
+        return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
 
 
 class WhoToFollow(Route):

@@ -1,6 +1,7 @@
 """What one value of a column may be. Files and the API both go by these rules."""
 
 import ast
+import json
 import re
 from collections.abc import Callable
 
@@ -24,6 +25,7 @@ _LIST_SEPARATORS = ("|", ";", "；", ",", "，", "、", "\n")
 # A float holds every whole number up to here, and a spreadsheet keeps every digit.
 _EXACT = 1e15
 NUMBER_LENGTH = 400
+_LONG_LIST = 100_000  # items, for each of which orjson would set 250 bytes aside
 # Parsing costs many times a text's size, so one that is far too long is refused by its length.
 _ITEM_ROOM = 2 * LIST_ITEM_LENGTH
 _SPACING = 20  # times the length of compact JSON
@@ -75,8 +77,10 @@ def as_text(value: object) -> str | None:
         return str(int(value) if value.is_integer() else value)
     if isinstance(value, bool | list | tuple | dict):
         try:
+            if isinstance(value, list) and len(value) > _LONG_LIST:
+                return json.dumps(value, default=str)
             return orjson.dumps(value, default=str).decode()
-        except orjson.JSONEncodeError:
+        except (orjson.JSONEncodeError, RecursionError):
             # Too deep or too large for JSON. No column takes a NUL, so only this value fails.
             return "\x00"
     return str(value)

@@ -7,11 +7,11 @@ from redis import RedisError
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import Serializer
 
-from newsrec.api import rate_limit
+from newsrec.api import bodies, rate_limit
 from newsrec.api.access import working_key
-from newsrec.api.base import Route, body_of, valid
+from newsrec.api.base import Route
 from newsrec.crawlers import is_crawler
 from newsrec.models import ApiKey, Role
 
@@ -64,8 +64,8 @@ class WidgetRoute(Route):
         return super().finalize_response(request, response, *args, **kwargs)
 
 
-def fields_of(request: Request, serializer: type[BaseSerializer[Any]]) -> Any:
-    return valid(serializer(data=body_of(request, BODY_BYTES)))
+def fields_of(request: Request, serializer: type[Serializer[Any]]) -> Any:
+    return bodies.fields_of(request, serializer, BODY_BYTES)
 
 
 def from_crawler(request: Request) -> bool:

@@ -5,7 +5,6 @@ from typing import Any, get_args
 from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
-from newsrec.api.strictness import BoundedList
 from newsrec.ingest.columns import ID_LENGTH, URL_LENGTH
 from newsrec.widget.items import SHOWN
 from newsrec.widget.picks import ListName
@@ -51,7 +50,7 @@ class PassSerializer(s.Serializer[Any]):
 
 
 class ReportsSerializer(PassSerializer):
-    events = BoundedList(child=ReportSerializer(), max_length=MOST_REPORTS)
+    events = s.ListField(child=ReportSerializer(), max_length=MOST_REPORTS)
 
 
 PICKS = shape(

@@ -1,0 +1,46 @@
+"""A request's body as valid fields."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+
+from newsrec.api.base import BODY_BYTES, body_of
+
+# Of one field. DRF validates each item of a list before it counts them, and prints a wrong value,
+# which for a deep one overflows the stack.
+MOST_VALUES = 10_000
+MOST_DEPTH = 254  # as orjson can write
+
+
+def fields_of(request: Request, shape: type[Serializer[Any]], most: int = BODY_BYTES) -> Any:
+    """`most` is in bytes."""
+    serializer = shape(data=(body := body_of(request, most)))
+    for name in serializer.fields if isinstance(body, dict) else ():
+        _check_size(name, body.get(name))
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def refuse_unknown(fields: Collection[str], given: Any, ignored: Collection[str] = ()) -> None:
+    """For a body where a misspelt field that was ignored would do harm."""
+    if isinstance(given, Mapping) and (unknown := given.keys() - {*fields, *ignored}):
+        raise ValidationError({min(unknown)[:100]: [f"is none of {', '.join(fields)}"]})
+
+
+def _check_size(name: str, value: object) -> None:
+    level, count = [value], 0
+    for _ in range(MOST_DEPTH + 1):
+        holders = [each for each in level if isinstance(each, list | dict)]
+        if not holders:
+            return
+        if (count := count + sum(map(len, holders))) > MOST_VALUES:
+            raise ValidationError({name: [f"holds more than {MOST_VALUES:,} values"]})
+        level = [each for holder in holders for each in _within(holder)]
+    raise ValidationError({name: [f"is nested more than {MOST_DEPTH} deep"]})
+
+
+def _within(holder: list[object] | dict[str, object]) -> Iterable[object]:
+    return holder.values() if isinstance(holder, dict) else holder
