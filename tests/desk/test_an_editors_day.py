@@ -1,18 +1,13 @@
 """The desk in Chromium, under a path prefix."""
 
 import re
-import runpy
-from importlib.util import find_spec
 
 import pytest
 from playwright.sync_api import expect
 
 from newsrec.config import config
-from newsrec.runtime.site import Site as Application
 from tests.desk.staff import trail
-from tests.widget.hosting import serving
-
-_BY_PREFIX = ("FORCE_SCRIPT_NAME", "STATIC_URL", "CSRF_COOKIE_PATH", "SESSION_COOKIE_PATH")
+from tests.web.browsing import served_under_a_prefix
 
 
 class Tab:
@@ -49,12 +44,7 @@ def tab(eve, browser, configure, settings):
     """Signed in as an editor."""
     eve.user.set_password("correct horse")
     eve.user.save()
-    with serving(lambda *request: application(*request)) as server:
-        configure(public_url=f"{server.origin}/news")
-        derived = runpy.run_path(find_spec("newsrec.settings").origin)
-        for name in _BY_PREFIX:
-            setattr(settings, name, derived[name])
-        application = Application(config())
+    with served_under_a_prefix(configure, settings):
         tab = Tab(browser, config().address)
         tab.page.goto(f"{config().address}desk/")
         tab.fill(username="eve", password="correct horse")

@@ -49,7 +49,6 @@ def inbox(site, settings):
     server.start()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-    settings.WHITENOISE_AUTOREFRESH = True
     yield received
     server.stop()
 

@@ -11,9 +11,8 @@ EDITORS_PICK = "Editor's pick"
 
 
 @pytest.fixture
-def surfaces(site, settings):
+def surfaces(site):
     """A function that gives the ids on each, for readers who have been served nothing."""
-    settings.WHITENOISE_AUTOREFRESH = True
     site.publish("start", category="city")
     for hours, name in enumerate(("new", "mid", "old"), 1):
         site.stock(1, name, hours_old=hours, category="city", summary="harbour " + name * 3)

@@ -1,12 +1,30 @@
 """The app in Chromium, served under a path prefix."""
 
+import runpy
+from contextlib import contextmanager
+from importlib.util import find_spec
+
 from playwright.sync_api import expect
 
-from tests.widget.hosting import WATCH
+from newsrec.config import config
+from newsrec.runtime.site import Site as Application
+from tests.widget.hosting import WATCH, serving
 from tests.widget.tabs import assert_accessible
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+_BY_PREFIX = ("FORCE_SCRIPT_NAME", "STATIC_URL", "CSRF_COOKIE_PATH", "SESSION_COOKIE_PATH")
+
+
+@contextmanager
+def served_under_a_prefix(configure, settings):
+    with serving(lambda *request: application(*request)) as server:
+        configure(public_url=f"{server.origin}/news")
+        derived = runpy.run_path(find_spec("newsrec.settings").origin)
+        for name in _BY_PREFIX:
+            setattr(settings, name, derived[name])
+        application = Application(config())
+        yield
 
 
 class Tab:
