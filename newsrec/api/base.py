@@ -14,7 +14,6 @@ from rest_framework.parsers import JSONParser
 from rest_framework.permissions import BasePermission
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
-from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
 from newsrec.api.access import BearerKey, IsServer
@@ -75,11 +74,6 @@ def body_of(request: Request, most: int = BODY_BYTES) -> Any:
         return orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise ParseError(f"The body isn't valid JSON: {error}.") from None
-
-
-def valid(serializer: BaseSerializer[Any]) -> Any:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 def json(value: object, status: int = 200) -> HttpResponse:
