@@ -5,12 +5,13 @@ import secrets
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from newsrec import clock, post
+from newsrec import clock
 from newsrec.actions import events
 from newsrec.highlights import letters, timing
 from newsrec.models import Mailing, Subscription, Unsubscription
 from newsrec.outbound import audience
 from newsrec.storage import attempts
+from newsrec.web import post
 from newsrec_core.time import DAY
 
 CONFIRMATIONS_A_DAY = 3  # to one address, so that nobody can be flooded through us

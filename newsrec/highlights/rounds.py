@@ -12,7 +12,7 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 
 from exposure.record import Exposure
-from newsrec import clock, post
+from newsrec import clock
 from newsrec.experiments.variants import Treatment
 from newsrec.highlights import letters, selection, timing
 from newsrec.jobs.runs import Job
@@ -21,6 +21,7 @@ from newsrec.live.mirror import Mirror
 from newsrec.models import Mailing, Subscription
 from newsrec.outbound import audience
 from newsrec.storage.log import exposures
+from newsrec.web import post
 from newsrec_core.slate import Pick
 from newsrec_core.time import DAY, MINUTE
 

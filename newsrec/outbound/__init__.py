@@ -1,1 +1,1 @@
-"""Recommendations for other systems."""
+"""What is written out for other systems: recommendations, and the site's own data."""

@@ -6,10 +6,10 @@ from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from newsrec import post
 from newsrec.actions.accounts import reset_tokens
 from newsrec.config import config
 from newsrec.models import Account
+from newsrec.web import post
 
 logger = logging.getLogger(__name__)
 

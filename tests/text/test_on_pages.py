@@ -3,7 +3,7 @@
 import json
 
 from newsrec.actions import articles as actions
-from newsrec.exports import export
+from newsrec.outbound.tables import export
 from newsrec.storage import articles
 from tests.related.newsroom import publish_topics, take_turn
 from tests.text.prose import prose

@@ -31,7 +31,7 @@ class Command(HomeCommand):
         group.add_argument("--stream-id", metavar="ID", help="Of the web stream, for analytics.")
 
     def handle(self, *, kind: str, out: Path, **options: Any) -> None:
-        from newsrec.exports import export
+        from newsrec.outbound.tables import export
 
         write = _recommendations(**options) if kind == "recommendations" else partial(export, kind)
         with progress_bar(out.name) as report:
