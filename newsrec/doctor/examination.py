@@ -1,7 +1,7 @@
 """Runs the checks in turn, each as far as the ones before allow, and none for long."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import wait
 from contextlib import ExitStack
 from datetime import timedelta
@@ -20,9 +20,10 @@ from newsrec.runtime.reachability import store_failure
 from newsrec.runtime.variables import variable
 from newsrec.storage import roll_call
 
-PATIENCE_SECONDS = 6  # a little more than a driver takes to say that it can't connect
+REACH_SECONDS = 6  # a little more than a driver takes to say that it can't connect
+PATIENCE_SECONDS = 30  # for the questions that follow
 
-Check = Callable[[], Iterator[Finding]]
+Check = Callable[[], Iterable[Finding]]
 
 _STORES = {
     "redis": ("redis_url", stores.of_redis),
@@ -57,14 +58,15 @@ def _from_the_stores_on(config: Config) -> list[Finding]:
 
 
 def _of_the_stores(config: Config, is_used: bool) -> list[Finding]:
-    checks: dict[str, Check] = {}
-    unstarted = []
-    for name, (setting, check) in _STORES.items():
-        if getattr(config, setting) or (is_used and name != "broker"):
-            checks[name] = partial(check, config)
-        elif name != "broker":
-            unstarted.append(ok(name, stores.EMPTY))
-    return [*_answers(config, checks), *unstarted]
+    own = {name: each for name, each in _STORES.items() if name != "broker" or config.broker_url}
+    there = {name: each for name, each in own.items() if is_used or getattr(config, each[0])}
+    reaches = {name: partial(stores.reach, config, setting) for name, (setting, _) in there.items()}
+    unreached = _answers(config, reaches, REACH_SECONDS)
+    for finding in unreached:
+        del there[finding.check]
+    checks = {name: partial(check, config) for name, (_, check) in there.items()}
+    unstarted = [ok(name, stores.EMPTY) for name in own if name not in reaches]
+    return [*unreached, *_answers(config, checks), *unstarted]
 
 
 def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
@@ -78,13 +80,15 @@ def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
     yield from content.examine(at_work=uptime > processes.patience(config))
 
 
-def _answers(config: Config, checks: Mapping[str, Check]) -> list[Finding]:
+def _answers(
+    config: Config, checks: Mapping[str, Check], seconds: int = PATIENCE_SECONDS
+) -> list[Finding]:
     answers = {name: Errand(partial(_all_of, check)).start() for name, check in checks.items()}
-    done, _ = wait(answers.values(), PATIENCE_SECONDS)
+    done, _ = wait(answers.values(), seconds)
     found = []
     for name, answer in answers.items():
         if answer not in done:
-            message = f"There was no answer within {PATIENCE_SECONDS} seconds."
+            message = f"There was no answer within {seconds} seconds."
             found.append(fault(name, message, _advice(config, name)))
         elif isinstance(error := answer.exception(), UserError):
             found.append(_fault_of(name, error))
@@ -109,7 +113,7 @@ def _fault_of(check: str, error: UserError) -> Finding:
 
 def _advice(config: Config, name: str) -> str:
     if name not in _STORES:
-        return "A store may be overloaded. Look at the site's log, and try again."
+        return "This machine or a store may be overloaded. Look at the log, and try again."
     if getattr(config, setting := _STORES[name][0]):
         return f"Check the server that {variable(setting)} names, and the network to it."
     if name == "sql":

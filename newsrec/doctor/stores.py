@@ -1,7 +1,6 @@
 """Checks of each store: that it answers, is fit for use, and has this version's tables."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 from typing import Any
@@ -29,8 +28,20 @@ _MIGRATE = (
 _UPGRADE = "Upgrade newsrec on this machine."
 
 
+def reach(config: Config, setting: str) -> list[Finding]:
+    """The least that a store must do, so that a busy machine isn't taken for a store that hangs."""
+    if setting == "database_url" and _lacks_its_file():
+        return []
+    if getattr(config, setting):
+        check_configured_stores(config, only=setting)
+    elif setting == "redis_url":
+        redis.client().ping()
+    elif setting == "mongo_url":
+        articles.server_time()
+    return []
+
+
 def of_redis(config: Config) -> Iterator[Finding]:
-    _reach(config, "redis_url")
     client = redis.client()
     servers = [client]
     if isinstance(client, RedisCluster):
@@ -40,13 +51,11 @@ def of_redis(config: Config) -> Iterator[Finding]:
 
 
 def of_the_broker(config: Config) -> Iterator[Finding]:
-    _reach(config, "broker_url")
     with Redis.from_url(config.broker_url) as server:
         yield from _of_a_redis("broker", server)
 
 
 def of_mongodb(config: Config) -> Iterator[Finding]:
-    _reach(config, "mongo_url")
     version = mongo.database().client.server_info()["version"]
     yield from _skew("mongodb", lambda: articles.server_time().replace(tzinfo=UTC).timestamp())
     stored = mongo.database()["meta"].find_one({"_id": "format"})
@@ -59,10 +68,9 @@ def of_mongodb(config: Config) -> Iterator[Finding]:
 
 
 def of_sql(config: Config) -> Iterator[Finding]:
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        yield ok("sql", EMPTY)  # connecting would make the file
+    if _lacks_its_file():
+        yield ok("sql", EMPTY)
         return
-    _reach(config, "database_url")
     if connection.vendor == "postgresql":
         yield from _skew("sql", lambda: _ask("SELECT clock_timestamp()").timestamp())
         if _ask("SHOW transaction_read_only") == "on":
@@ -81,13 +89,6 @@ def of_sql(config: Config) -> Iterator[Finding]:
         yield fault("sql", "Its migrations are pending.", _MIGRATE)
     else:
         yield ok("sql", f"{connection.display_name} answers, and its tables are up to date.")
-
-
-def _reach(config: Config, setting: str) -> None:
-    """As every command does, but for this store alone."""
-    others = {"redis_url", "broker_url", "mongo_url", "database_url"} - {setting}
-    unset: dict[str, Any] = dict.fromkeys(others, "")
-    check_configured_stores(replace(config, **unset))
 
 
 def _of_a_redis(check: str, server: Any) -> Iterator[Finding]:
@@ -114,6 +115,11 @@ def _skew(check: str, server_seconds: Callable[[], float]) -> Iterator[Finding]:
     if (skew := max(before - theirs, theirs - after)) > MOST_SKEW:
         message = f"Its clock and this machine's differ by {skew / SECOND:,.0f} seconds."
         yield fault(check, message, "Keep both in time, as with `timedatectl set-ntp true`.")
+
+
+def _lacks_its_file() -> bool:
+    """Connecting would make it."""
+    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
 
 
 def _ask(query: str) -> Any:

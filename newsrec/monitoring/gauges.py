@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
+from typing import Any
 
 from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily as Gauge
@@ -25,7 +26,8 @@ def of_the_site() -> Iterator[Gauge]:
     """A gauge that its store can't give in time is left out."""
     pings = {store: errand.start() for store, errand in _PINGS.items()}
     readings = [errand.start() for errand in _READINGS]
-    done, _ = wait([*pings.values(), *readings], PATIENCE_SECONDS)
+    asked: list[Future[Any]] = [*pings.values(), *readings]
+    done, _ = wait(asked, PATIENCE_SECONDS)
     up = {store: ping in done and not ping.exception() for store, ping in pings.items()}
     yield _by("store", "store_up", "Whether the store answered in time.", up)
     for reading in filter(done.__contains__, readings):
