@@ -2,10 +2,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from newsrec.config import config
 from newsrec.management.commands import up
 from newsrec.management.progress import progress_bar
 from newsrec.runtime.child import Child, python
+from newsrec.runtime.services import site_services
 from newsrec.runtime.supervisor import Service
+
+_FOR_THE_FIRST_PAGE = {"web", "stream"}
 
 
 class Command(up.Command):
@@ -28,4 +32,8 @@ class Command(up.Command):
             seed()
 
     def services(self, options: dict[str, Any]) -> list[Service]:
-        return [*super().services(options), Service("audience", python("newsrec.demo"))]
+        return site_services(config(), set(options["only"]) & _FOR_THE_FIRST_PAGE)
+
+    def later_services(self, options: dict[str, Any]) -> list[Service]:
+        rest = site_services(config(), set(options["only"]) - _FOR_THE_FIRST_PAGE)
+        return [*rest, Service("audience", python("newsrec.demo"))]

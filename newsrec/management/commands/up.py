@@ -62,6 +62,10 @@ class Command(HomeCommand):
     def services(self, options: dict[str, Any]) -> list[Service]:
         return site_services(config(), options["only"])
 
+    def later_services(self, options: dict[str, Any]) -> list[Service]:
+        """For a subclass: those that start only once the site can serve."""
+        return []
+
     @contextmanager
     def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
         override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
@@ -85,7 +89,8 @@ class Command(HomeCommand):
             else:
                 supervisor.tend()
                 self._say(f"newsrec is running: {', '.join(options['only'])}")
-            _tend_forever(supervisor)
+            with Supervisor(self.later_services(options)) as later:
+                _tend_forever(supervisor, later)
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
@@ -121,8 +126,9 @@ def _wait_until_ready(supervisor: Supervisor) -> None:
         time.sleep(0.1)
 
 
-def _tend_forever(supervisor: Supervisor) -> NoReturn:
+def _tend_forever(*supervisors: Supervisor) -> NoReturn:
     while True:
         time.sleep(0.5)
         embedded.revive(config())
-        supervisor.tend()
+        for supervisor in supervisors:
+            supervisor.tend()
