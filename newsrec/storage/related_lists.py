@@ -53,7 +53,9 @@ def progress() -> Progress:
 
 def record(reached: Progress) -> None:
     with redis.client().pipeline(transaction=True) as pipeline:
-        pipeline.delete(_key("progress")).rpush(_key("progress"), *reached).execute()
+        pipeline.delete(_key("progress"))  # on a cluster, this one can't be chained
+        pipeline.rpush(_key("progress"), *reached)
+        pipeline.execute()
 
 
 def _key(name: str) -> str:

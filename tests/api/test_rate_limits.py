@@ -29,7 +29,7 @@ def statuses(site, count, path="/hot"):
 def test_by_default_requests_are_not_even_counted(site, role):
     use_a_new_key(site, "--role", role)
     assert statuses(site, 3) == [200] * 3
-    assert redis.client().keys("*requests*") == []
+    assert not list(redis.client().scan_iter("*requests*"))
 
 
 def test_all_routes_share_the_limit_until_the_next_minute(site, pass_time):

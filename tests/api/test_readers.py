@@ -27,7 +27,7 @@ def stores_that_hold(text):
     with database.reading() as connection:
         log = [connection.execute(select(table)).all() for table in tables.metadata.sorted_tables]
     contents = {
-        "redis": [client.keys(), streams],
+        "redis": [*client.scan_iter(), streams],
         "mongodb": [list(documents[name].find()) for name in documents.list_collection_names()],
         "log": log,
         "django": serializers.serialize(

@@ -94,5 +94,5 @@ def test_lists_that_were_made_and_are_lost_are_asked_for_once(site):
     reader_lists.ALS.swap_in([])
     JobRun.objects.create(job="als", status=JobRun.Status.DONE)
     assert asked() == []
-    redis.client().delete(*redis.client().keys(redis.key(3, "*")))
+    redis.client().delete(*redis.client().scan_iter(redis.key(3, "*")))
     assert (asked(), asked()) == (["als"], [])

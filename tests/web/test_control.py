@@ -119,7 +119,7 @@ def test_a_crawler_or_global_privacy_control_gets_the_public_list_and_creates_no
     site.stock(20, category="City", body="The text.")
     site.send(("fan", "a007", "read"))
     site.settle()
-    keys, visitor = set(redis.client().keys()), Reader(**header)
+    keys, visitor = set(redis.client().scan_iter()), Reader(**header)
     front = visitor.open("/")
     assert front.titles() == visitor.open("/").titles() == visitor.open("/hot").titles()
     assert next(iter(front.reasons.items())) == ("a007", "On the hot list")
@@ -128,7 +128,7 @@ def test_a_crawler_or_global_privacy_control_gets_the_public_list_and_creates_no
     for path in ("/sections/city", "/search?q=text", "/history"):
         assert visitor.open(path).tickets == []
     assert (logged_pages(), logged_events("reader_id")) == ([], [("fan",)])
-    assert (set(redis.client().keys()), visitor.client.cookies) == (keys, {})
+    assert (set(redis.client().scan_iter()), visitor.client.cookies) == (keys, {})
 
 
 def test_the_readers_own_word_overrules_global_privacy_control(site):

@@ -188,7 +188,7 @@ def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsr
     stage.tab.reload()
     expect(stage.picks).to_have_count(8)
     assert (stage.stored(), logged_pages(), logged_events()) == ([], [], [])
-    assert not redis.client().keys(f"*{reader_id}*")
+    assert not list(redis.client().scan_iter(f"*{reader_id}*"))
 
 
 def test_global_privacy_control_overrules_the_page(stage, newsroom):

@@ -87,7 +87,7 @@ class TestRateLimits:
 
     def test_counts_hold_no_address_and_expire(self, key):
         statuses(Visitor(key), 1)
-        [name] = redis.client().keys("*requests*")
+        [name] = redis.client().scan_iter("*requests*")
         assert sorted(map(len, redis.client().hkeys(name))) == [3, 4]  # "all", and a bucket
         assert 0 < redis.client().ttl(name) <= 60
 

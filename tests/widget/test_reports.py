@@ -106,5 +106,5 @@ def test_erasing_leaves_nothing_of_the_reader_and_ends_their_pass(site, visitor)
     assert visitor.post("picks").status_code == 403
     assert visitor.post("events", events=[PAGE]).status_code == 403
     assert (logged_events(), logged_pages()) == ([], [])
-    assert not redis.client().keys(f"*{visitor.reader_id}*")
+    assert not list(redis.client().scan_iter(f"*{visitor.reader_id}*"))
     assert site.http.get(f"/readers/{visitor.reader_id}").status_code == 404
