@@ -15,6 +15,8 @@ from newsrec.config import Config, config
 from newsrec.runtime import embedded
 from tests.processes import Installation
 
+_STORES = ("mongod", "redis-server", "valkey-server")
+
 
 class Spent(NamedTuple):
     cpu_seconds: float  # with the stores'
@@ -64,5 +66,6 @@ class SizedSite(Installation):
         total = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         for process in self.processes():
             with suppress(psutil.Error):
-                total += sum(process.cpu_times()[:4])
+                if process.name() in _STORES:
+                    total += sum(process.cpu_times()[:4])
         return total
