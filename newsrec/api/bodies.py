@@ -18,7 +18,7 @@ MOST_DEPTH = 254  # as orjson can write
 def fields_of(request: Request, shape: type[Serializer[Any]], most: int = BODY_BYTES) -> Any:
     """`most` is in bytes."""
     serializer = shape(data=(body := body_of(request, most)))
-    for name in serializer.fields if isinstance(body, dict) else ():
+    for name in map(str, serializer.fields) if isinstance(body, dict) else ():
         _check_size(name, body.get(name))
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data

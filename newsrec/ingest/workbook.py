@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from newsrec.errors import UserError
 from newsrec.runtime.child import environment, python
 
 # The rows that hold anything, each with its number in the sheet.
-Rows = list[tuple[int, Sequence[Any]]]
+Rows = list[tuple[int, list[Any]]]
 
 _ROWS_AT_ONCE = 100
 _OUT_OF_MEMORY = 3

@@ -72,11 +72,11 @@ def padded_workbook(path, megabytes):
 
 def one_text_in_many_cells(path, rows):
     def repeated(xml):
-        row = b'<row r="%d"><c r="A%d"><v>%d</v></c><c r="C%d" t="s"><v>2</v></c></row>'
+        row = b'<row r="%d"><c r="A%d"><v>%d</v></c><c r="C%d" t="s"><v>4</v></c></row>'
         more = b"".join(row % ((number,) * 4) for number in range(3, rows + 3))
         return [xml.replace(b"</sheetData>", more + b"</sheetData>")]
 
-    workbook(path, {"A2": "x" * 32_767}, sheet=repeated)
+    workbook(path, {"C2": "x" * 32_767}, sheet=repeated)
 
 
 def same_rows(path, rows, **columns):

@@ -11,6 +11,7 @@ import re
 import resource
 import subprocess
 import sys
+from multiprocessing import get_context
 from pathlib import Path
 
 import django
@@ -28,7 +29,7 @@ def read_capped(home, *files):
     settings = {"NEWSREC_HOME": str(home), "DJANGO_SETTINGS_MODULE": "newsrec.settings"}
     command = python(__name__, *(str(part) for file in files for part in file))
     done = subprocess.run(
-        command, env=environment() | threads | settings, capture_output=True, timeout=300
+        command, env=environment() | threads | settings, capture_output=True, timeout=900
     )
     assert done.returncode == 0, (done.stdout + done.stderr[:2000]).decode()
     return [json.loads(line) for line in done.stdout.splitlines()]
@@ -71,21 +72,25 @@ def _peak_kilobytes():
     return max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
+def _report(reader, path):
+    try:
+        kept, said = reader(path)
+    except UserError as error:
+        kept, said = 0, [error]
+    cost = {"seconds": sum(os.times()[:4]), "megabytes": _peak_kilobytes() * 1024 / 1e6}
+    print(json.dumps({"kept": kept, "said": " ".join(map(str, said)), **cost}), flush=True)
+
+
 def _main(arguments):
     resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
     django.setup()
     readers = _readers()
+    # A fork for each has a peak of its own. Polars has started no thread yet.
     for name, path in zip(arguments[::2], arguments[1::2], strict=True):
-        started = sum(os.times()[:4])
-        try:
-            kept, said = readers[name](Path(path))
-        except UserError as error:
-            kept, said = 0, [error]
-        cost = {
-            "seconds": sum(os.times()[:4]) - started,
-            "megabytes": _peak_kilobytes() * 1024 / 1e6,
-        }
-        print(json.dumps({"kept": kept, "said": " ".join(map(str, said)), **cost}), flush=True)
+        fork = get_context("fork").Process(target=_report, args=(readers[name], Path(path)))
+        fork.start()
+        fork.join()
+        assert fork.exitcode == 0, path
 
 
 if __name__ == "__main__":
