@@ -5,6 +5,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
+from django.conf import settings
 from django.db.migrations.recorder import MigrationRecorder
 
 from newsrec.celery import app
@@ -19,7 +20,8 @@ from newsrec.runtime.installation import alone_in
 from newsrec.storage import mongo, redis, roll_call
 from newsrec.storage.lease import Lease
 from newsrec_core.time import MINUTE
-from tests.processes import Installation, free_port
+from tests.processes import Installation, eventually, free_port
+from tests.servers import Redis
 
 
 @pytest.fixture(autouse=True)
@@ -158,3 +160,23 @@ def test_a_careless_setup(tmp_path, monkeypatch):
 def test_a_home_that_cannot_be_made(tmp_path):
     (tmp_path / "file").touch()
     assert complaints(examine(Config(tmp_path / "file" / "home"))) == {"home": "fault"}
+
+
+def test_a_wrong_password_and_a_damaged_database(tmp_path, stores):
+    Home(tmp_path).create()
+    Home(tmp_path).django_database.write_bytes(b"not a database" * 100)
+    with Redis("--requirepass", "right") as server:
+        eventually(lambda: _listens(server.port))
+        url = f"redis://:hunter2@127.0.0.1:{server.port}"
+        home = Installation(tmp_path, redis_url=url, mongo_url=settings.MONGO_URL)
+        done = home.run("doctor", "--json", check=False)
+    faults = {f["check"]: f for f in json.loads(done.stdout)["findings"] if f["level"] == "fault"}
+    assert faults.keys() == {"redis", "sql"}
+    assert "password" in faults["redis"]["message"]
+    assert "restore" in faults["sql"]["fix"]
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
