@@ -33,7 +33,7 @@ class Crowd:
     def __init__(self, installation: Installation, url: str, articles: int) -> None:
         self._numbers = itertools.count()
         self.articles = [f"a{number}" for number in range(articles)]
-        key = installation.run("key", "create", "crowd", "--role", "editor").stdout.split()[-1]
+        key = installation.editors_key()
         public = installation.run("key", "create", "widget", "--role", "public", "--origin", ORIGIN)
         self._public = {"params": {"key": public.stdout.split()[-1]}, "headers": {"Origin": ORIGIN}}
         self.http = httpx.Client(
