@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
@@ -107,7 +108,8 @@ class Crowd:
             answer = self.ask(kind, request)
             return httpx.codes.is_success(answer.status) and not answer.body.get("degraded")
 
-        eventually(lambda: all(itertools.starmap(is_well, (self.pages | self.writes).items())), 60)
+        for kind, request in (self.pages | self.writes).items():
+            eventually(partial(is_well, kind, request), 60)
 
     def _event(self, number: int) -> httpx.Response:
         event = {"id": f"e{number}", "reader_id": f"doer{number}", "article_id": "a2"}

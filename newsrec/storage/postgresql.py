@@ -29,18 +29,19 @@ def connect(conninfo: str = "", **options: Any) -> psycopg.Connection[Any]:
     own = {name: options.pop(name) for name in _PSYCOPGS_OWN if name in options}
     seconds = max(_LEAST_SECONDS, round(patience.current.server))
     usual: dict[str, Any] = {"connect_timeout": seconds, **_TCP}
-    address = make_conninfo(**usual | conninfo_to_dict(conninfo, **options))
+    address = make_conninfo("", **usual | conninfo_to_dict(conninfo, **options))
     breaker = _breaker(address)
     if breaker.is_open:
         raise _hung()
+    autocommit = own.pop("autocommit", False)
     try:
-        connection = _Watched.connect(address, **own | {"autocommit": True})
+        connection = _Watched.connect(address, autocommit=True, **own)
     except ConnectionTimeout:
         breaker.trip()
         raise
     connection.address = address
     connection.execute(f"SET lock_timeout = {round(patience.current.lock * 1000)}")
-    connection.autocommit = own.get("autocommit", False)
+    connection.autocommit = autocommit
     return connection
 
 

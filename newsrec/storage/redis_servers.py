@@ -37,7 +37,7 @@ class Servers:
 
     @cached_property
     def _options(self) -> dict[str, Any]:
-        named = parse_url(self._url or settings.REDIS_URL)  # type: ignore[no-untyped-call]
+        named: dict[str, Any] = parse_url(self._url or settings.REDIS_URL)  # type: ignore[no-untyped-call]
         usual = {} if "path" in named else {"host": "localhost", "port": 6379}
         return {"connection_class": Connection, "protocol": 2, "driver_info": None} | usual | named
 

@@ -9,4 +9,4 @@ from newsrec.storage.postgresql import connect
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    Database = SimpleNamespace(**vars(psycopg) | {"connect": connect})
+    Database = SimpleNamespace(**vars(psycopg) | {"connect": connect})  # type: ignore[assignment]
