@@ -16,7 +16,8 @@ class Server:
     folder: Path
     socket: Path
     options: tuple[str, ...]
-    # For a server that accepts connections before it can serve: what to send, and to expect.
+    # For a server that accepts connections before it can serve: what to send, and what it
+    # answers until then.
     handshake: tuple[bytes, bytes] | None = None
 
     def answers(self) -> bool:
@@ -26,9 +27,9 @@ class Server:
                 connection.connect(str(self.socket))
                 if self.handshake is None:
                     return True
-                question, answer = self.handshake
+                question, not_yet = self.handshake
                 connection.sendall(question)
-                return connection.recv(len(answer)) == answer
+                return connection.recv(len(not_yet)) not in (b"", not_yet)
         except OSError:
             return False
 
@@ -46,7 +47,7 @@ def _redis(config: Config) -> Server:
         *("--port", "0", "--unixsocket", str(path), "--unixsocketperm", "700"),
         *("--appendonly", "yes", "--appendfsync", "everysec", "--save", ""),
     )
-    return Server("redis", REDIS, folder, path, options, handshake=(b"PING\r\n", b"+PONG"))
+    return Server("redis", REDIS, folder, path, options, handshake=(b"PING\r\n", b"-LOADING"))
 
 
 def _mongodb(config: Config) -> Server:
