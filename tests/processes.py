@@ -72,6 +72,7 @@ class Installation:
                 env=self.environment,
                 stdout=log,
                 stderr=log,
+                start_new_session=True,  # so that its `nice` workers don't yield to other tests
             )
             site = Running(f"http://127.0.0.1:{port}", process, Path(log.name))
             try:
