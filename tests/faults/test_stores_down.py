@@ -55,11 +55,9 @@ def test_pages_answer_writes_are_refused_and_all_recovers(crowd, servers, store,
 
     pages = [each for each in answers if each.kind in crowd.pages]
     assert {(each.status, bool(each.body.get("items"))) for each in pages} == {(200, True)}
-    # On a busy machine another store may be late now and then, and pages don't wait for it either.
-    whole = {each.kind for each in pages if not each.body.get("degraded")}
-    assert crowd.pages.keys() - whole == DEGRADED[store]
+    assert {each.kind for each in pages if each.body.get("degraded")} == DEGRADED[store]
     strangers = [each for each in answers if each.kind in stranger]
-    assert {each.status for each in strangers} - {503} == (set() if store == "sql" else {401})
+    assert {each.status for each in strangers} == {503 if store == "sql" else 401}
     assert [each[:4] for each in pages + strangers if each.seconds > PAGE_SECONDS] == []
 
     writes = [each for each in answers if each.kind in crowd.writes]
