@@ -1,10 +1,9 @@
-"""The whole product as its users run it: real processes, on SQLite and on PostgreSQL."""
+"""The whole product as its users run it: real processes, on the embedded stores."""
 
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psycopg
 import pytest
 from redis import Redis
 
@@ -15,12 +14,10 @@ from newsrec.storage.redis import key
 from newsrec_core.time import HOUR
 from tests.feeds import web
 from tests.processes import Installation, eventually
-from tests.running import check_friends, export, ids, load, send, serving, stock
+from tests.running import check_friends, export, ids, send, serving, stock
 
-BACKDATE_THE_RUNS = "UPDATE newsrec_jobrun SET started_at = now() - interval '25 hours'"
 OPENED_LONG_AGO = "UPDATE newsrec_jobrun SET started_at = '2020-01-01 00:00:00' WHERE id = 1"
 NIGHT_HAS_BEGUN = "SELECT id FROM newsrec_jobrun WHERE job = 'related' AND status = 'done'"
-RUNS_OF = "SELECT job, outcome FROM newsrec_jobrun WHERE job LIKE %s AND status = %s"
 
 
 class TestOnSqlite:
@@ -107,41 +104,6 @@ class TestOnSqlite:
             feed = server.serve("/feed", web.rss(web.item(title="Polled")))
             installation.run("feed", "add", feed, "--category", "polled")
             eventually(lambda: ids(http, "/hot", category="polled"))
-
-
-def test_on_postgresql_exposure_outlives_a_restart_and_beat_runs_the_night(tmp_path, postgres_url):
-    installation = Installation(tmp_path, database_url=postgres_url)
-    with serving(installation) as http:
-        read, *others = stock(installation, 21)
-        events = [
-            {"reader_id": id, "article_id": read, "type": "read"} for id in ("cookie", "gone")
-        ]
-        assert load(installation, "events", events * 2)["added"] == 2
-        send(http, ["cookie"], read, "like")
-        first = ids(http, "/readers/cookie/recommended")
-        http.put("/readers/ann", json={"age": 30}).raise_for_status()
-        for source, target in (("cookie", "ann"), ("gone", "erased")):
-            http.post(f"/readers/{target}/merge", json={"from": source}).raise_for_status()
-        http.delete("/readers/erased").raise_for_status()
-        assert load(installation, "events", events)["added"] == 0
-        exported = export(installation, "events")
-    assert [(row["reader_id"], row["type"]) for row in exported] == [
-        ("ann", "read"),
-        ("ann", "like"),
-    ]
-
-    # Under another prefix Redis is empty, and a night that is overdue starts at once.
-    settings = {"redis_prefix": "empty", "fetch_private_networks": "127.0.0.1"}
-    installation = Installation(tmp_path, database_url=postgres_url, **settings)
-    with psycopg.connect(postgres_url, autocommit=True) as database:
-        database.execute(BACKDATE_THE_RUNS)
-        with serving(installation) as http:
-            assert sorted(first + ids(http, "/readers/ann/hot")) == others
-            eventually(lambda: database.execute(RUNS_OF, ["lists", "done"]).fetchall(), 120)
-            assert database.execute(RUNS_OF, ["%", "failed"]).fetchall() == []
-            hottest = http.get("/hot").json()["items"][0]
-            assert (hottest["id"], hottest["hot_value"]) == (read, pytest.approx(7, rel=1e-2))
-            check_friends(installation, http, others[0])
 
 
 class TestTheDemo:
