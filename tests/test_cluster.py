@@ -7,7 +7,9 @@ import psycopg
 import pytest
 from redis import RedisCluster
 
+from newsrec import clock
 from newsrec.storage.redis import key
+from newsrec_core.time import DAY
 from tests import clusters
 from tests.processes import Installation, eventually
 from tests.running import check_friends, export, ids, load, send, stock
@@ -74,6 +76,8 @@ def test_an_overdue_night_runs_and_no_job_fails(cluster, http):
 def test_an_emptied_redis_rebuilds_itself(cluster, installation, http):
     """It comes last, since a job may fail as its keys go."""
     read, *others = stock(installation, 21)
+    usual = {"article_id": others[0], "type": "read", "time": clock.now() - DAY}
+    http.post("/events", json=[usual | {"reader_id": f"usual{n}"} for n in range(60)])
     send(http, ["ann"], read, "like")
     send(http, [f"reader{number}" for number in range(30)], read, "read")
     first = ids(http, "/readers/ann/recommended", category="a")
@@ -95,5 +99,6 @@ def test_an_emptied_redis_rebuilds_itself(cluster, installation, http):
         assert sorted(first + ids(http, "/readers/ann/hot", category="a")) == others
         eventually(is_folded)
         eventually(lambda: redis.zcard(key("hot", "values")))
+        eventually(lambda: read in ids(http, "/hot", limit=2))
         eventually(lambda: redis.hlen(key("related", "lists")) >= len(others), 60)
         eventually(lambda: redis.exists(key("trends", "board")), 60)
