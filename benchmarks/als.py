@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.site import cost_of, show
 from newsrec.als.confidence import confidences, stays
-from newsrec.offline_settings import OfflineSettings
 from newsrec.runtime import openmp
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
 from tests.processes import Installation

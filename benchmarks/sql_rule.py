@@ -17,7 +17,7 @@ from polars.testing import assert_frame_equal
 
 from benchmarks import rule_world
 from benchmarks.site import cost_of, show
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.sql_rule.inputs import Audience, Stock
 from newsrec.sql_rule.rule import SHIPPED, Rule
 from newsrec.sql_rule.workbench import workbench

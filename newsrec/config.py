@@ -21,7 +21,7 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from newsrec.errors import UserError
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.runtime.variables import invalid, read_settings, variable, variables_of
 from newsrec_core.policy import Policy
 from newsrec_core.setting import Setting

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from newsrec import clock, corrections
+from newsrec import clock
 from newsrec.actions import copies
 from newsrec.actions.outcome import Outcome
-from newsrec.cards import excerpt_of
+from newsrec.articles import corrections
+from newsrec.articles.cards import excerpt_of
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.search import index

@@ -13,10 +13,10 @@ from sqlalchemy.exc import SQLAlchemyError
 from newsrec import clock
 from newsrec.actions.outcome import Outcome
 from newsrec.errors import StoreDown
-from newsrec.event_rows import GIVEN, id_from, identified
 from newsrec.live import readers
 from newsrec.monitoring.tally import EVENTS, tally
 from newsrec.storage.log import events
+from newsrec.storage.log.event_rows import GIVEN, id_from, identified
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
 _STORE_FAILURES = (RedisError, StoreDown, DatabaseError, SQLAlchemyError)

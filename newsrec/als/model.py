@@ -14,8 +14,8 @@ from threadpoolctl import ThreadpoolController
 from newsrec.als import search
 from newsrec.als.confidence import confidences
 from newsrec.als.rank import noise, patterns
-from newsrec.offline_settings import OfflineSettings
 from newsrec.runtime import openmp
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.storage.reader_lists import ALS
 from newsrec_core.arrays import Floats, Integers, Numbers, Records
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import polars as pl
 
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec_core.arrays import Numbers, numbers
 
 

@@ -6,7 +6,7 @@ from drf_spectacular.utils import inline_serializer as shape
 from rest_framework import serializers as s
 
 from newsrec.api.rows import ArticleFields, ProfileFields
-from newsrec.cards import TEXT_FIELDS
+from newsrec.articles.cards import TEXT_FIELDS
 
 
 def card(name: str, **more: Any) -> Any:

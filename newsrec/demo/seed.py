@@ -9,7 +9,6 @@ from newsrec import clock
 from newsrec.actions import articles, events, readers
 from newsrec.actions.pages import PageRequest, next_page
 from newsrec.demo import audience, circles, newsroom
-from newsrec.event_rows import GIVEN
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.values import clean
 from newsrec.jobs.groups import GROUPS
@@ -20,6 +19,7 @@ from newsrec.jobs.related import RELATED
 from newsrec.jobs.rollups import ROLLUPS
 from newsrec.live.mirror import Mirror
 from newsrec.storage.log import events as log
+from newsrec.storage.log.event_rows import GIVEN
 from newsrec_core.time import HOUR
 
 HISTORY = 60 * HOUR

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from asgiref.sync import sync_to_async
 
 from newsrec.actions.articles import publish
-from newsrec.feeds import plain_text
+from newsrec.articles import plain_text
 from newsrec.feeds.errors import FeedError, StatusError
 from newsrec.feeds.fetch import Answer
 from newsrec.feeds.formats.decoding import decode

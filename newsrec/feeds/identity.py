@@ -11,8 +11,8 @@ from hashlib import sha256
 
 import orjson
 
+from newsrec.articles.links import absolute, canonical, site_of, without_tracking
 from newsrec.feeds.entry import Entry, Feed
-from newsrec.feeds.links import absolute, canonical, site_of, without_tracking
 
 
 @dataclass(frozen=True)

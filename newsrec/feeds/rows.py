@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import unquote
 
+from newsrec.articles.links import canonical, without_tracking
+from newsrec.articles.plain_text import one_line, shortened
 from newsrec.feeds.entry import Entry, Feed
-from newsrec.feeds.links import canonical, without_tracking
-from newsrec.feeds.plain_text import one_line, shortened
 from newsrec.ingest.columns import ARTICLES, LIST_ITEM_LENGTH
 from newsrec.ingest.times import parse_time
 from newsrec.ingest.values import Value, clean

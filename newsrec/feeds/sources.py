@@ -5,12 +5,12 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from newsrec.articles.plain_text import one_line, shortened
 from newsrec.errors import UserError
 from newsrec.feeds import full_text
 from newsrec.feeds.errors import FeedError
 from newsrec.feeds.formats import opml
 from newsrec.feeds.places import is_url, read_file, web_address
-from newsrec.feeds.plain_text import one_line, shortened
 from newsrec.ingest.columns import LABEL_LENGTH
 from newsrec.models import FeedSource
 

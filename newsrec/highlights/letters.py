@@ -11,9 +11,9 @@ from django.urls import get_script_prefix, reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from newsrec.cards import EXCERPT_LENGTH
+from newsrec.articles.cards import EXCERPT_LENGTH
+from newsrec.articles.plain_text import one_line, shortened
 from newsrec.config import config
-from newsrec.feeds.plain_text import one_line, shortened
 from newsrec.live.mirror import Mirror
 from newsrec.models import Mailing, Subscription
 from newsrec.web.wording import in_words

@@ -17,9 +17,9 @@ from django.views.decorators.http import require_http_methods
 
 from newsrec.actions import highlights
 from newsrec.config import config
-from newsrec.crawlers import is_crawler
 from newsrec.models import Mailing, Subscription
 from newsrec.storage import articles
+from newsrec.web.crawlers import is_crawler
 from newsrec.web.gate import View, answered
 from newsrec.web.visit import dispensable
 

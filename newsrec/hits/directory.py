@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from newsrec.feeds.links import canonical, site_of
+from newsrec.articles.links import canonical, site_of
 
 
 class Directory:

@@ -14,12 +14,12 @@ from exposure.record import Exposure
 from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec import clock
-from newsrec.event_rows import as_events
 from newsrec.live import mending, readers
 from newsrec.live.follower import Follower
 from newsrec.storage import exposure_queue, shard_marks, signal_feed
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events, exposures
+from newsrec.storage.log.event_rows import as_events
 from newsrec.storage.signal_feed import Delta, Mark
 from newsrec_core.arrays import Records
 from newsrec_core.event import EventType

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from exposure.position import click_rates
-from newsrec.cards import Card
+from newsrec.articles.cards import Card
 from newsrec.engine import FEATURES
 from newsrec.experiments.lab import Lab
 from newsrec.experiments.variants import Treatment, Variants

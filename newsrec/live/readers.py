@@ -12,13 +12,13 @@ from exposure.served import combined
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.errors import StoreDown
-from newsrec.event_rows import as_acts, owners
 from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.social import circles
 from newsrec.storage import exposure_queue, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
+from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader

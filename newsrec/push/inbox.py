@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from newsrec import clock
-from newsrec.feeds.plain_text import shortened
+from newsrec.articles.plain_text import shortened
 from newsrec.ingest.times import format_time
 from newsrec.models import Cause, Notification, SocialAccount
 from newsrec.push import recipients, screen

@@ -7,9 +7,9 @@ import polars as pl
 
 from exposure.history import Histories
 from exposure.signals import event_signals
-from newsrec.event_rows import TYPE_NUMBERS, as_events, identified
 from newsrec.replay.friendships import Friendships, Span
 from newsrec.storage.articles import facts
+from newsrec.storage.log.event_rows import TYPE_NUMBERS, as_events, identified
 from newsrec.text.arrivals import analysed_on_arrival
 from newsrec_core.arrays import Integers, Records
 from newsrec_core.catalogue import Catalogue

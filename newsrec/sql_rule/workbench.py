@@ -25,7 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from newsrec.errors import UserError
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.sql_rule.dialects import DIALECTS, Dialect
 from newsrec.sql_rule.inputs import Audience, Stock
 from newsrec.sql_rule.rule import Rule

@@ -1,6 +1,6 @@
 """Brings MongoDB's documents from an earlier format. An upgrade that is cut short can run again."""
 
-from newsrec.cards import excerpt_of
+from newsrec.articles.cards import excerpt_of
 from newsrec.search import index
 from newsrec.storage import articles
 from newsrec.storage.log.database import in_parts

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from newsrec.actions import notices
-from newsrec.corrections import Notice, has_page, notices_of
+from newsrec.articles.corrections import Notice, has_page, notices_of
 from newsrec.models import ShownNotice
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document

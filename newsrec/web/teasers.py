@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from newsrec.cards import EXCERPT_LENGTH, Card
-from newsrec.feeds.plain_text import shortened
+from newsrec.articles.cards import EXCERPT_LENGTH, Card
+from newsrec.articles.plain_text import shortened
 from newsrec.web.prose import without_headline
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import Visit

@@ -11,11 +11,11 @@ from django.utils.crypto import constant_time_compare
 
 from newsrec import clock
 from newsrec.config import config
-from newsrec.crawlers import is_crawler
 from newsrec.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import promptly
 from newsrec.storage.log import erasures
+from newsrec.web.crawlers import is_crawler
 from newsrec_core.time import DAY
 
 # Only the server makes these ids, so no browser can name a reader of the publisher's.

@@ -12,8 +12,8 @@ from rest_framework.serializers import Serializer
 from newsrec.api import bodies, rate_limit
 from newsrec.api.access import working_key
 from newsrec.api.base import Route
-from newsrec.crawlers import is_crawler
 from newsrec.models import ApiKey, Role
+from newsrec.web.crawlers import is_crawler
 
 BODY_BYTES = 32 * 1024
 

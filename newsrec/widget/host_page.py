@@ -4,7 +4,7 @@ from itertools import product
 from urllib.parse import unquote, urlsplit
 
 from newsrec import clock
-from newsrec.feeds.links import without_tracking
+from newsrec.articles.links import without_tracking
 from newsrec.storage import article_urls
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue

@@ -5,8 +5,8 @@ from urllib.parse import urljoin
 
 from django.urls import reverse
 
+from newsrec.articles.plain_text import shortened
 from newsrec.config import config
-from newsrec.feeds.plain_text import shortened
 from newsrec.live.mirror import Mirror
 from newsrec.web.prose import without_headline
 from newsrec.widget import passes

@@ -11,7 +11,7 @@ from newsrec.als.model import Model, Visitors, fit
 from newsrec.als.topics import Topics
 from newsrec.errors import UserError
 from newsrec.jobs.als import ALS
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.storage import articles as stored_articles
 from newsrec.storage import reader_lists
 from newsrec_core.arrays import numbers

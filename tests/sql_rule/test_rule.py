@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from benchmarks import rule_world
 from newsrec.errors import UserError
-from newsrec.offline_settings import OfflineSettings
+from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.sql_rule.dialects import DIALECTS
 from newsrec.sql_rule.rule import SHIPPED, Rule
 from newsrec.sql_rule.workbench import workbench

@@ -1,6 +1,6 @@
 import pytest
 
-from newsrec.crawlers import is_crawler
+from newsrec.web.crawlers import is_crawler
 
 
 @pytest.mark.parametrize(

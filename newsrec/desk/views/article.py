@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from newsrec import clock
 from newsrec.actions import editing, kinship, related_pages
 from newsrec.actions.audit import Kind
-from newsrec.corrections import notices_of
+from newsrec.articles.corrections import notices_of
 from newsrec.desk.charts import chart
 from newsrec.desk.forms.articles import ArticleForm, KinshipForm
 from newsrec.desk.gate import await_pages, page, show

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from newsrec.articles.links import absolute
 from newsrec.feeds.entry import Feed
 from newsrec.feeds.errors import FeedError
 from newsrec.feeds.formats import json_feed, sitemap, syndication
 from newsrec.feeds.formats.decoding import decode
 from newsrec.feeds.formats.markup import root_element
-from newsrec.feeds.links import absolute
 
 
 def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:

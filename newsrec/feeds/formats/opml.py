@@ -1,6 +1,6 @@
 """OPML, the list of feeds that feed readers export."""
 
-from newsrec.feeds import plain_text
+from newsrec.articles import plain_text
 from newsrec.feeds.errors import FeedError
 from newsrec.feeds.formats.decoding import decode
 from newsrec.feeds.formats.markup import root_element, tree

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from newsrec.feeds import plain_text
+from newsrec.articles import plain_text
 from newsrec.feeds.entry import Entry, Feed
 from newsrec.feeds.errors import NotNewsError
 from newsrec.feeds.formats.markup import tree

@@ -8,7 +8,7 @@ from typing import Any
 
 import feedparser
 
-from newsrec.feeds import plain_text
+from newsrec.articles import plain_text
 from newsrec.feeds.entry import Entry, Feed
 from newsrec.feeds.errors import FeedError
 from newsrec.feeds.formats.pictures import first_picture

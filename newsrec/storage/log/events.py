@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
-from newsrec.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
 from newsrec.storage.log.database import frame_of, in_parts, insert_new, reading, writing
+from newsrec.storage.log.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 
 # What the engine needs of an event.

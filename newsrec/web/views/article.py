@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.actions import related_pages
-from newsrec.cards import is_paywalled
-from newsrec.corrections import has_page, notices_of
+from newsrec.articles.cards import is_paywalled
+from newsrec.articles.corrections import has_page, notices_of
 from newsrec.related import shown
 from newsrec.social.context import engaged
 from newsrec.social.wording import names

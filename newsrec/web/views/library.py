@@ -6,7 +6,7 @@ from itertools import chain, islice
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from newsrec.corrections import has_page
+from newsrec.articles.corrections import has_page
 from newsrec.engine import FILTERS
 from newsrec.social import accounts
 from newsrec.social.wording import names

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import orjson
 
-from newsrec.corrections import notices_of
-from newsrec.feeds.plain_text import one_line, shortened
+from newsrec.articles.corrections import notices_of
+from newsrec.articles.plain_text import one_line, shortened
 from newsrec.ingest.times import format_time
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
