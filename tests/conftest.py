@@ -53,7 +53,7 @@ def pytest_configure(config: pytest.Config) -> None:
     else:
         # A file, where Django would use memory, so that threads see one database.
         settings.DATABASES["default"]["TEST"] = {"NAME": str(home / "test.sqlite3")}
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.PASSWORD_HASHERS.insert(0, "django.contrib.auth.hashers.MD5PasswordHasher")
     settings.WHITENOISE_AUTOREFRESH = True  # or each test's site would list every static file
     django.setup()
     # The desk has rights of its own, and Django's would be made again after every test.
@@ -68,6 +68,11 @@ def _start_cluster(config: pytest.Config) -> clusters.Cluster:
     stack = ExitStack()
     config.add_cleanup(stack.close)
     return stack.enter_context(clusters.running(stack.enter_context(postgres.running(programs))))
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Pages must answer within 500 ms, so those tests go before any that fills the machine."""
+    items.sort(key=lambda item: item.path.name != "test_stores_down.py")
 
 
 @pytest.fixture(scope="session")

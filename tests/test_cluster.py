@@ -79,7 +79,7 @@ def test_an_emptied_redis_rebuilds_itself(cluster, installation, http):
     usual = {"article_id": others[0], "type": "read", "time": clock.now() - DAY}
     http.post("/events", json=[usual | {"reader_id": f"usual{n}"} for n in range(60)])
     send(http, ["ann"], read, "like")
-    send(http, [f"reader{number}" for number in range(30)], read, "read")
+    send(http, ["ann", *(f"reader{number}" for number in range(30))], read, "read")
     first = ids(http, "/readers/ann/recommended", category="a")
     with (
         closing(RedisCluster.from_url(cluster.redis_nodes[0].url)) as redis,

@@ -35,7 +35,7 @@ def record(happenings: Sequence[Mapping[str, Any]]) -> Outcome:
     tally.count(EVENTS, len(added))
     if len(added):
         with suppress(*_STORE_FAILURES):  # they are safe in the log, and the fold will catch up
-            readers.take_in(added, list(set(added["reader_id"])))
+            readers.take_in_where_possible(added)
     return Outcome(added=len(added), unchanged=len(rows) - len(added))
 
 

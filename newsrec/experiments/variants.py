@@ -1,7 +1,7 @@
 """The site as an arm sees it: with another model or other hot values, or less what is held back."""
 
+from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,9 @@ import numpy as np
 from hotlist.values import hot_chart
 from newsrec import clock
 from newsrec.engine import FEATURES
+from newsrec.errors import StoreDown
 from newsrec.experiments.lab import Lab, Placement
-from newsrec.storage import rankers
+from newsrec.storage import promptly, rankers
 from newsrec_core.arrays import Mask, padded
 from newsrec_core.article import Article
 from newsrec_core.byline import Byline
@@ -36,22 +37,23 @@ class Treatment(NamedTuple):
 
 class Variants:
     def __init__(self) -> None:
-        self._model = lru_cache(64)(_model)
+        self._models: dict[int, Forest | None] = {}  # by version
         self._hot: tuple[Chart | None, dict[str, Chart]] = None, {}
         self._held: tuple[Lab | None, Catalogue, Mask] = None, Catalogue(), np.zeros(0, bool)
 
     def treatment(self, placement: Placement, snapshot: Snapshot) -> Treatment:
         if placement.model is not None:
-            snapshot = replace(snapshot, model=self._model(placement.model))
+            with suppress(StoreDown):  # the site's own model then serves, and the exposure says so
+                snapshot = replace(snapshot, model=self._model(placement.model))
         if placement.has_own_hot:
             snapshot = replace(snapshot, hot=self._hot_for(placement.policy, snapshot))
         return Treatment(placement.arms, placement.policy, snapshot, placement.external)
 
     def load_models(self, lab: Lab) -> None:
         """Ahead of time, so that no page waits for MongoDB."""
-        for lots in lab.on_readers:
-            for arm in lots.design.arms:
-                self._model(arm.model or 0)
+        named = {arm.model or 0 for lots in lab.on_readers for arm in lots.design.arms}
+        known = self._models
+        self._models = {each: known[each] if each in known else _load(each) for each in named}
 
     def held_back(self, lab: Lab, catalogue: Catalogue) -> Mask | None:
         """By article number. Lots are drawn only for articles that have changed."""
@@ -67,6 +69,11 @@ class Variants:
                     held[number] = _is_held_back(article, lab)
             self._held = lab, catalogue, held
         return held
+
+    def _model(self, version: int) -> Forest | None:
+        if version not in (models := self._models):
+            models[version] = promptly.mongodb(_load, version)
+        return models[version]
 
     def _hot_for(self, policy: Policy, snapshot: Snapshot) -> Chart:
         """It is renewed whenever the site's own is, so that no arm's is fresher."""
@@ -87,5 +94,5 @@ def _is_held_back(article: Article, lab: Lab) -> bool:
     return lab.holds_back("article", article.id) or any(by_author)
 
 
-def _model(version: int) -> Forest | None:
+def _load(version: int) -> Forest | None:
     return rankers.load(version, FEATURES) if version else None

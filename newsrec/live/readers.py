@@ -1,11 +1,14 @@
 """Keeps readers' states in Redis in step with the log, and rebuilds any that Redis lacks."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 
 import polars as pl
+from redis import RedisError
 
 from exposure.history import Histories
 from exposure.served import combined
@@ -15,11 +18,12 @@ from newsrec.errors import StoreDown
 from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.social import circles
-from newsrec.storage import exposure_queue, promptly, reader_states
+from newsrec.storage import exposure_queue, patience, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
+from newsrec.storage.redis import shard_of
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.time import DAY, MINUTE
@@ -50,9 +54,19 @@ def with_sources(reader: Reader, policy: Policy) -> Reader:
 
 def as_whole_as_can_be(state: State) -> State:
     try:
-        return state if state.whole else promptly.sql(made_whole, [state])[0]
+        return state if state.whole else promptly.sql(_rebuilt, state)
     except StoreDown:
         return state
+
+
+def _rebuilt(state: State) -> State:
+    """A history too long for a page to wait for is saved, or it would never be served from."""
+    started, seconds = time.monotonic(), patience.current.page_on_database
+    [whole] = made_whole([state])
+    if seconds is not None and time.monotonic() - started > seconds:
+        with suppress(RedisError):  # from the start, as that page has changed the state since
+            reader_states.save(made_whole(reader_states.load([state.reader.id])))
+    return whole
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
@@ -87,6 +101,17 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
         exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
         reader_states.delete(reader_id)
     return readers, histories
+
+
+def take_in_where_possible(rows: pl.DataFrame) -> None:
+    """One server of a cluster may be down, and the others' readers mustn't miss their rows."""
+    reader_ids = list(set(rows["reader_id"]))
+    try:
+        take_in(rows, reader_ids)
+    except RedisError:
+        for _, shard in groupby(sorted(reader_ids, key=shard_of), shard_of):
+            with suppress(RedisError):
+                take_in(rows.filter(pl.col("reader_id").is_in(ids := list(shard))), ids)
 
 
 def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:

@@ -34,19 +34,18 @@ class _Refresher(threading.Thread):
     def __init__(self, store: str, refresh: Callable[[], None], pause: float) -> None:
         super().__init__(name=store, daemon=True)
         self._refresh, self._pause = refresh, pause
-        self.rounds = 0
+        self.rounds, self.failing = 0, False
 
     def run(self) -> None:
-        failing = False
         while True:
             try:
                 self._refresh()
                 self.rounds += 1
-                failing = False
+                self.failing = False
             except Exception:
-                if not failing:
+                if not self.failing:
                     logger.exception("Can't refresh from %s; serving what is in memory", self.name)
-                failing = True
+                self.failing = True
                 close_old_connections()
             time.sleep(self._pause)
 
@@ -76,16 +75,26 @@ def warm_up() -> None:
 def _run() -> None:
     mongodb = _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25)
     sql = _Refresher("SQL", _refresh_from_sql, pause=0.25)
-    refreshers = [mongodb, sql, _Refresher("Redis", mirror.refresh_from_redis, pause=0.2)]
-    # Once, and before it is ready: after a crash, the dead fold's lease holds the next one up.
-    refreshers.append(_Refresher("the log", cache(mending.doubt_latest_readers), pause=0.25))
+    needing_redis = [
+        _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),
+        # Once, and before it is ready: after a crash, the dead fold's lease holds the next one up.
+        _Refresher("the log", cache(mending.doubt_latest_readers), pause=0.25),
+    ]
+    refreshers = [mongodb, sql, *needing_redis]
     for refresher in refreshers:
         refresher.start()
+    threading.Thread(target=_attend, args=(refreshers,), daemon=True).start()
+    while not ready.wait(0.25):
+        if mongodb.rounds and sql.rounds and any(each.failing for each in needing_redis):
+            ready.set()  # pages can do without Redis, or a part of it
+
+
+def _attend(refreshers: list[_Refresher]) -> None:
     name = f"web:{secrets.token_hex(6)}"
     while True:
         with suppress(RedisError), Lease(name).taken(wait=True):
             _answer_roll_calls(name, refreshers)
-        if mongodb.rounds and sql.rounds:  # pages can do without Redis
+        if all(each.rounds for each in refreshers):  # Redis may be read but not written
             ready.set()
         time.sleep(1)
 

@@ -39,7 +39,9 @@ end
 return lost
 """
 _CLAIM = f"""
-if redis.call('GETRANGE', KEYS[1], 0, 7) ~= ARGV[2] then return 0 end
+local stamp = redis.call('GETRANGE', KEYS[1], 0, 7)
+-- It is sent again if the reply was lost, and then finds its own stamp.
+if stamp ~= ARGV[2] then return stamp == string.sub(ARGV[3], 1, 8) and 1 or 0 end
 redis.call('XADD', KEYS[2], 'MAXLEN', '~', {exposure_queue.CAP}, '*', 'page', ARGV[4])
 redis.call('SET', KEYS[1], ARGV[3], 'PX', ARGV[1])
 if KEYS[3] then redis.call('SET', KEYS[3], ARGV[5], 'PX', {REPEATABLE_FOR}) end

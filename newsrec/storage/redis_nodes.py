@@ -92,6 +92,9 @@ class Line:
             connection.connect()
         except TimeoutError:
             raise self._late() from None
+        except ConnectionError:  # looking up its name again may be slow, and has no time-out
+            self._breaker.trip(patience.current.redis)
+            raise
         self._connection = connection
         self._socket: socket.socket = connection._get_socket()
         self._reader = hiredis.Reader(InvalidResponse, DefaultParser.parse_error)

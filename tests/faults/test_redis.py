@@ -1,14 +1,16 @@
 """The way to a Redis that stalls, restarts, refuses writes or moves its slots."""
 
 import threading
+from time import sleep
 
 import pytest
 from redis import RedisError
 
 from newsrec.config import Config
 from newsrec.errors import UserError
+from newsrec.live import readers
 from newsrec.runtime.reachability import check_configured_stores
-from newsrec.storage import patience, redis
+from newsrec.storage import patience, reader_states, redis
 from newsrec.storage.redis_servers import Servers
 from tests import clusters
 from tests.processes import eventually
@@ -83,6 +85,26 @@ def test_a_redis_that_refuses_writes_degrades_pages_and_loses_no_event(site, ser
     assert sorted(site.ids("ann")) == others
 
 
+def test_a_claim_whose_reply_was_lost_counts_once(site, monkeypatch):
+    site.stock(20)
+    run = redis.run
+    monkeypatch.setattr(redis, "run", lambda *script: (run(*script), run(*script))[1])
+    assert len({*site.ids("ann"), *site.ids("ann")}) == 20
+
+
+def test_a_history_too_long_for_one_page_is_there_for_a_later_one(site, monkeypatch):
+    read, *others = site.stock(3)
+    site.send(("ann", read, "read"))
+    redis.forget_all()
+    made_whole = readers.made_whole
+    monkeypatch.setattr(readers, "made_whole", lambda *given: sleep(0.1) or made_whole(*given))
+    monkeypatch.setattr(patience, "current", patience.current._replace(page_on_database=0.05))
+    site.page("ann", peek=True)
+    [state] = eventually(lambda: [s for s in reader_states.load(["ann"]) if s.whole])
+    assert len(state.reader.acts) == 1
+    assert sorted(site.ids("ann")) == others
+
+
 class TestOnACluster:
     @pytest.fixture(scope="class")
     @staticmethod
@@ -93,6 +115,21 @@ class TestOnACluster:
     def test_it_cant_hold_the_queues(self, nodes):
         with pytest.raises(UserError, match="Set NEWSREC_BROKER_URL"):
             check_configured_stores(Config(redis_url=nodes[0].url))
+
+    def test_a_hung_server_keeps_no_event_from_the_others_readers(
+        self, site, nodes, use, monkeypatch
+    ):
+        [read] = site.stock(1)
+        monkeypatch.setattr(patience, "current", patience.OF_A_WEB_PROCESS)
+        use(nodes[0])
+        ids = [f"reader{number}" for number in range(30)]
+        site.send(*((id, "other", "read") for id in ids))
+        with nodes[1].hung():
+            site.send(*((id, read, "read") for id in ids))
+            pages = [site.page(id, peek=True) for id in ids]
+        assert {(page["degraded"], len(page["items"])) for page in pages} == {(True, 1), (False, 0)}
+        for node in nodes:
+            node.ask("FLUSHALL")
 
     def test_a_page_follows_its_slot_while_it_moves_and_after(self, nodes, use):
         use(nodes[0])
