@@ -27,7 +27,7 @@ PAGES_A_SECOND = 100
 PAGE_CLIENTS = 4
 
 
-def plain_sqlite_rate(site: loaded.Loaded, size: int, seconds: float = 3) -> float:
+def plain_sqlite_rate(site: loaded.Loaded, size: int, seconds: float) -> float:
     spent, stored = 0.0, 0
     with (
         tempfile.TemporaryDirectory(dir=site.installation.home) as folder,
@@ -72,7 +72,7 @@ def measure(site: loaded.Loaded, size: int, senders: int, seconds: float) -> Non
         posts = Answers.joined([each.result() for each in sending])
         elapsed = time.perf_counter() - start
     lag, acknowledged = seconds_until_folded(site), len(posts.milliseconds) * size
-    rate, plain = acknowledged / elapsed, plain_sqlite_rate(site, size)
+    rate, plain = acknowledged / elapsed, plain_sqlite_rate(site, size, seconds / 10)
     show(f"batches of {size:,}", f"{rate:,.0f} a second, {rate / plain:.2f}× of {plain:,.0f}")
     show("  a batch", str(posts))
     show("  in the log", f"{last_in_log(site) - before:,} of {acknowledged:,} acknowledged")

@@ -95,6 +95,7 @@ def compare(options: argparse.Namespace, site: loaded.Loaded, bare: str, folder:
         "recommended": (site.running.url, ranked),
         "hot": (site.running.url, hot),
     }
+    degraded_before = degraded_pages(site)
     rounds = [
         {name: wrk(*load, site.key, readers, options.seconds) for name, load in loads.items()}
         for _ in range(options.rounds)
@@ -104,7 +105,7 @@ def compare(options: argparse.Namespace, site: loaded.Loaded, bare: str, folder:
         ratios = [runs[name].rate / runs["baseline"].rate for runs in rounds]
         spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
         show(name, f"{rate:,.0f} a second, {spread}; p50 {p50:.1f} ms, p99 {p99:.1f} ms")
-    show("degraded pages", f"{degraded_pages(site):.0f}")
+    show("degraded pages", f"{degraded_pages(site) - degraded_before:.0f}")
 
 
 def main() -> None:

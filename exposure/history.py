@@ -22,16 +22,16 @@ class Histories:
     def of(cls, acts: Records, reader: Integers) -> "Histories":
         """Sorts the acts. One that is given twice is kept once."""
         order = np.lexsort((acts["sequence"], acts["time"], reader))
-        acts, reader = acts[order], reader[order]
+        acts, reader = acts.take(order), reader[order]  # indexing copies records field by field
         distinct = np.diff(acts["sequence"], prepend=-1) != 0
-        return cls(acts[distinct], reader[distinct])
+        return cls(acts.compress(distinct), reader[distinct])
 
     @classmethod
     def joined(cls, known: Sequence[Records], acts: Records, reader: Integers) -> "Histories":
         """Each reader's `known` acts, together with new ones."""
-        earlier = np.frombuffer(b"".join([history.tobytes() for history in known]), ACT)
+        both = np.frombuffer(b"".join([history.tobytes() for history in (*known, acts)]), ACT)
         owners = np.repeat(np.arange(len(known)), [len(history) for history in known])
-        return cls.of(np.concatenate((earlier, acts)), np.concatenate((owners, reader)))
+        return cls.of(both, np.concatenate((owners, reader)))
 
     def latest(self, count: int) -> "Histories":
         """At most `count` acts of each type for each reader, so that no type crowds out another."""
@@ -41,7 +41,7 @@ class Histories:
         later[order] = kind[order].searchsorted(kind[order], "right") - np.arange(len(kind)) - 1
         impression = self.acts["type"] == EventType.IMPRESSION.value
         kept = later < np.where(impression, KEPT_IMPRESSIONS, count)
-        return Histories(self.acts[kept], self.reader[kept])
+        return Histories(self.acts.compress(kept), self.reader[kept])
 
     def split(self, readers: int) -> list[Records]:
         bounds = self.reader.searchsorted(np.arange(readers + 1)).tolist()

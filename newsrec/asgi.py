@@ -1,6 +1,7 @@
 """The site as `up` serves it."""
 
 import gc
+import sys
 
 from django.conf import settings
 
@@ -17,3 +18,5 @@ application = Bridge(
 # Or each full collection would walk through every module and article, while pages wait.
 gc.collect()
 gc.freeze()
+# A page lets go of the GIL several times, and each time a busy thread keeps it for this long.
+sys.setswitchinterval(0.0005)

@@ -36,7 +36,7 @@ class Counters:
             part = signals[start : start + _AT_ONCE].copy()
             self.cover(int(max(part["article"].max(), part["earlier"].max())) + 1)
             self.meters.add(part)
-            reads = part[(part["family"] == EventType.READ) & (part["change"] > 0)]
+            reads = part.compress((part["family"] == EventType.READ) & (part["change"] > 0))
             if len(reads):
                 self.factors.add(reads)
                 self.trails.add(reads)

@@ -19,6 +19,8 @@ class Reason(NamedTuple):
     wording: str  # for the reader; may name the article's {category} or {publisher}
 
     def about(self, article: Article) -> str:
+        if "{" not in self.wording:
+            return self.wording
         return self.wording.format(category=article.category, publisher=article.publisher)
 
 

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import Literal, NamedTuple
 
@@ -94,8 +94,9 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
         page = Page(request_id, _slate(request, query, used), not state.whole, query.reader.circle)
         if request.peek:
             return page
-        served = with_page(state.reader.served, page.slate.articles, query.time, policy)
-        state = state._replace(reader=replace(state.reader, served=served))
+        reader = state.reader
+        served = with_page(reader.served, page.slate.articles, query.time, policy)
+        state = State(Reader(reader.id, reader.profile, reader.acts, served), *state[1:])
         exposure = _exposure(request, query, page, used, mirror)
         if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
             return page

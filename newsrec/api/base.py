@@ -1,6 +1,7 @@
 """What every route is built on: JSON in and out, a key, and problem documents."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from time import perf_counter
 from typing import Any
 from urllib.parse import unquote
@@ -24,6 +25,7 @@ from newsrec.live import worker
 from newsrec.live.mirror import Mirror
 
 BODY_BYTES = 8 * 2**20
+_ID = READERS["id"]
 
 
 class _AlwaysJson(BaseContentNegotiation):
@@ -54,13 +56,22 @@ class Route(APIView):
         super().initial(request, *args, **ids)
         for name, id in ids.items():
             try:
-                if clean(READERS["id"], id) != id:
+                if clean(_ID, id) != id:
                     raise ValueError("starts or ends with a space")
             except ValueError as error:
                 raise ValidationError({name: [str(error)]}) from None
 
+    def _allowed_methods(self) -> list[str]:
+        return _methods_of(type(self))
+
     def handle_exception(self, exc: Exception) -> Any:
         return problem_for(exc)
+
+
+@cache
+def _methods_of(route: type[Route]) -> list[str]:
+    """DRF asks on every request."""
+    return [name.upper() for name in route.http_method_names if hasattr(route, name)]
 
 
 def body_of(request: Request, most: int = BODY_BYTES) -> Any:

@@ -57,8 +57,8 @@ class _BareHandler(WSGIHandler):
 def _on_the_lane(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Without Django's signals too, which look after SQL connections that the lane never has."""
     request = WSGIRequest(environ)
-    view, _, ids = get_resolver().resolve(request.path_info)
-    response = view(request, **ids)
+    found = get_resolver().resolve(request.path_info)
+    response = found.func(request, **found.kwargs)
     start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
     return [response.content]
 

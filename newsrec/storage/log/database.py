@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from newsrec.storage import patience, sqlite
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
+_ROWS_A_STATEMENT = 250
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
 # A writer whose process is frozen, or whose machine has gone, would hold up all others.
 _TAKE_TURN = f"""
@@ -87,14 +88,16 @@ def insert_new(
 ) -> int:
     """Insert the rows that aren't there yet, and count them.
 
-    Tuples go straight to the driver, which is several times quicker than binding by name.
+    Tuples go straight to the driver, which is several times quicker than binding by name. Many go
+    in one statement, as the driver lets go of the GIL for each, and must then wait to get it back.
     """
-    if not rows:
-        return 0
     marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
-    names = ", ".join(columns)
-    statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
-    return connection.exec_driver_sql(statement, rows).rowcount
+    names, count = ", ".join(columns), 0
+    for part in in_parts(rows, _ROWS_A_STATEMENT):
+        values = ", ".join([f"({marks})"] * len(part))
+        statement = f"INSERT INTO {table.name} ({names}) VALUES {values} ON CONFLICT DO NOTHING"
+        count += connection.exec_driver_sql(statement, tuple(chain.from_iterable(part))).rowcount
+    return count
 
 
 def frame_of(query: Select[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
