@@ -20,6 +20,7 @@ from newsrec.live.mirror import Mirror
 from newsrec.monitoring.tally import DEGRADED_PAGES, tally
 from newsrec.rules.book import for_a_stranger
 from newsrec.storage import promptly, reader_states, results
+from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers
 from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context

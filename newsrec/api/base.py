@@ -1,7 +1,6 @@
 """What every route is built on: JSON in and out, a key, and problem documents."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from time import perf_counter
 from typing import Any
 from urllib.parse import unquote
@@ -61,17 +60,8 @@ class Route(APIView):
             except ValueError as error:
                 raise ValidationError({name: [str(error)]}) from None
 
-    def _allowed_methods(self) -> list[str]:
-        return _methods_of(type(self))
-
     def handle_exception(self, exc: Exception) -> Any:
         return problem_for(exc)
-
-
-@cache
-def _methods_of(route: type[Route]) -> list[str]:
-    """DRF asks on every request."""
-    return [name.upper() for name in route.http_method_names if hasattr(route, name)]
 
 
 def body_of(request: Request, most: int = BODY_BYTES) -> Any:
