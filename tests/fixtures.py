@@ -10,6 +10,7 @@ import httpx
 import pytest
 from django.core.management import call_command
 from django.db import connections
+from django.urls import set_script_prefix
 from sqlalchemy import delete
 
 from newsrec import clock, storage
@@ -125,6 +126,7 @@ def empty_stores(migrated_stores, transactional_db):
 @pytest.fixture
 def site(empty_stores, monkeypatch):
     empty_stores()
+    set_script_prefix("/")  # a request under a prefix leaves it set in this thread
     monkeypatch.setattr(worker, "mirror", Mirror())
     monkeypatch.setattr(worker, "key_ring", KeyRing())
     monkeypatch.setattr(worker, "ready", threading.Event())
