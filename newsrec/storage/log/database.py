@@ -91,11 +91,13 @@ def insert_new(
     Tuples go straight to the driver, which is several times quicker than binding by name. Many go
     in one statement, as the driver lets go of the GIL for each, and must then wait to get it back.
     """
-    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
-    names, count = ", ".join(columns), 0
+    # OR FAIL leaves undoing to the transaction. Otherwise SQLite copies each page that a statement
+    # touches to a temporary file, which takes longer than the insert.
+    insert, mark = ("INSERT OR FAIL", "?") if connection.dialect.name == "sqlite" else ("INSERT", "%s")
+    names, marks, count = ", ".join(columns), ", ".join([mark] * len(columns)), 0
     for part in in_parts(rows, _ROWS_A_STATEMENT):
         values = ", ".join([f"({marks})"] * len(part))
-        statement = f"INSERT INTO {table.name} ({names}) VALUES {values} ON CONFLICT DO NOTHING"
+        statement = f"{insert} INTO {table.name} ({names}) VALUES {values} ON CONFLICT DO NOTHING"
         count += connection.exec_driver_sql(statement, tuple(chain.from_iterable(part))).rowcount
     return count
 
