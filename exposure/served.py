@@ -1,18 +1,24 @@
 """What a reader has been served."""
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
+from numba import njit
 
-from newsrec_core.arrays import Numbers, Records
+from newsrec_core.arrays import NO_NUMBERS, Numbers, Records
 from newsrec_core.policy import Policy
 from newsrec_core.reader import SERVING
 from newsrec_core.time import DAY
 
+_pack = struct.Struct("<qiB").pack  # a SERVING
+
 
 def with_page(served: Records, articles: Sequence[int], time: int, policy: Policy) -> Records:
-    page = np.array([(time, article, place) for place, article in enumerate(articles, 1)], SERVING)
-    return np.frombuffer(served.tobytes() + page.tobytes(), SERVING)[-policy.remembered_servings :]
+    page = [_pack(time, article, place) for place, article in enumerate(articles, 1)]
+    return np.frombuffer(b"".join([served.tobytes(), *page]), SERVING)[
+        -policy.remembered_servings :
+    ]
 
 
 def combined(one: Records, other: Records, policy: Policy) -> Records:
@@ -23,13 +29,25 @@ def combined(one: Records, other: Records, policy: Policy) -> Records:
 
 def remembered(served: Records, time: int, policy: Policy) -> Numbers:
     """The articles that mustn't come again yet, oldest serving first."""
-    return served["article"][served["time"] > time - policy.remembered_days * DAY]
+    return _since(served, time - policy.remembered_days * DAY) if len(served) else NO_NUMBERS
 
 
+@njit(cache=True)
+def _since(served: Records, time: int) -> Numbers:
+    articles, count = np.empty(len(served), np.int32), 0
+    for serving in served:
+        articles[count] = serving["article"]
+        count += serving["time"] > time
+    return articles[:count]
+
+
+@njit(cache=True)
 def position_of(served: Records, article: int, time: int) -> int:
     """Where the article last stood on a page of this reader's before `time`, or 0."""
-    positions = served["position"][(served["article"] == article) & (served["time"] <= time)]
-    return int(positions[-1]) if len(positions) else 0
+    for serving in served[::-1]:
+        if serving["article"] == article and serving["time"] <= time:
+            return int(serving["position"])
+    return 0
 
 
 def longest_ago_first(served: Numbers) -> Numbers:

@@ -22,6 +22,7 @@ from newsrec_core.rule import ListName, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.source import Source
+from newsrec_core.steps import Steps, finished
 from newsrec_core.time import HOUR
 from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
@@ -79,9 +80,18 @@ _QUOTAS = np.array([source.quota for source in SOURCES])
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
     """The reader's next personal page."""
+    return finished(recommend_in_steps(query, snapshot, policy))
+
+
+def recommend_in_steps(
+    query: Query, snapshot: Snapshot, policy: Policy
+) -> Steps[tuple[Slate, Trace]]:
+    """It pauses between stages, so that overlapping pages can go through each one together."""
     context = context_for(query, snapshot, policy)
     allowed = page_filters(context)
-    trace = _scored(context, allowed)
+    yield
+    trace = yield from _scored(context, allowed)
+    yield
     candidates, scores = trace.candidates, trace.scores
     ranked = candidates.articles.take(np.lexsort((candidates.articles, -scores)))
     if query.candidates is not None:
@@ -91,7 +101,9 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
     lineup = _lineup(context, best, max(query.limit, LINEUP))
     picks: tuple[Pick, ...] = ()
     if len(lineup):
+        yield
         page, seats = _rerank(context, lineup, candidates.articles)
+        yield
         picks = _picks(page, seats, candidates, scores)
         trace.seated.update(seats)
     if context.rules:
@@ -103,7 +115,7 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
 def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
     """`recommend` as far as the candidates' scores, which is all that training needs."""
     context = context_for(query, snapshot, policy)
-    return _scored(context, page_filters(context))
+    return finished(_scored(context, page_filters(context)))
 
 
 def hot_page(
@@ -168,9 +180,10 @@ def _served(context: Context) -> Numbers:
     return remembered(context.query.reader.served, context.query.time, context.policy)
 
 
-def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
+def _scored(context: Context, allowed: Sequence[Filter]) -> Steps[Trace]:
     query, disabled = context.query, context.policy.disabled_sources
     lists = [NO_NUMBERS if s.reason.source in disabled else s.recall(context) for s in SOURCES]
+    yield
     recalled = context.catalogue.known(np.concatenate(lists))
     wanted = steering.unburied(context, allowed)
     kept, removals = filters.sift(context, recalled, wanted)
@@ -181,7 +194,8 @@ def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
     elif context.rules:
         candidates = steering.with_promoted(context, candidates, wanted)
     features = np.zeros((len(FEATURES), len(candidates.articles)), np.float32)
-    fill_features(context, candidates.articles, features)
+    yield from fill_features(context, candidates.articles, features)
+    yield
     features[len(NAMES)] = scores = weighted_scores(context, features)
     features[len(NAMES) + 1 :] = candidates.ranks
     if model := context.snapshot.model:

@@ -1,6 +1,7 @@
 """Every article, as arrays that are indexed by article number."""
 
 import zlib
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,8 +29,9 @@ class Shelf:
 
     def as_of(self, time: int, max_age: int | None = None) -> Numbers:
         """Those that were published by `time`, and no longer than `max_age` before."""
-        end = None if max_age is None else self.negated_times.searchsorted(max_age - time, "right")
-        return self.articles[self.negated_times.searchsorted(-time) : end]
+        times = self.negated_times.data  # NumPy takes longer to set a search up than to do it
+        end = None if max_age is None else bisect_right(times, max_age - time)
+        return self.articles[bisect_left(times, -time) : end]
 
     def restocked(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
         kept = self.articles[~np.isin(self.articles, removed)]

@@ -1,6 +1,6 @@
 """What every stage is given: the query, the site, the policy, and the reader summed up once."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -22,8 +22,7 @@ from newsrec_core.trails import Kind
 _READ = EventType.READ.value
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(NamedTuple):
     query: Query
     snapshot: Snapshot
     policy: Policy

@@ -3,6 +3,7 @@
 Row 0 belongs to no article, and holds the whole site's sums.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from newsrec_core.worth import BOUNCE_SECONDS, LONG_SECONDS
 
 HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
 _RATES = 1 / np.array(list(HALF_LIVES.values()))
+# How many times each goes into the next, so that one exponential does for them all.
+_QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
+_NOTHING = 2.0**-40
 HOURS = 48
 SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
 
@@ -160,9 +164,19 @@ def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -
     """`recent` at `time`, as [half-life, article]."""
     reads = np.empty((len(_RATES), len(articles)))
     for column, article in enumerate(articles):
-        for span in range(len(_RATES)):
-            reads[span, column] = decayed_one(recent, last_read, article, span, time)
+        left = np.exp2(min(0, last_read[article] - time) * _RATES[-1])
+        for span in range(len(_RATES) - 1, -1, -1):
+            left = _power(left, _QUICKER[span]) if left > _NOTHING else 0.0
+            reads[span, column] = recent[article, span] * left if left > _NOTHING else 0.0
     return reads
+
+
+@njit(cache=True, inline="always")
+def _power(base: float, exponent: int) -> float:
+    result = base
+    for _ in range(1, exponent):
+        result *= base
+    return result
 
 
 @njit(cache=True, inline="always")

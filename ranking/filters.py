@@ -86,10 +86,8 @@ def sift(
     """Which articles are kept, and what was removed."""
     articles = np.array(articles, np.int32)  # any other layout would be compiled for anew
     removals = [removal for remove in filters for removal in remove(context, articles)]
-    removed = np.zeros(len(articles), bool)
-    for removal in removals:
-        removed |= removal.removed
-    return ~removed, removals
+    marks = b"".join([removal.removed.tobytes() for removal in removals])
+    return _unmarked(marks, len(articles)), removals
 
 
 def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[Numbers]:
@@ -99,6 +97,16 @@ def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> 
         part = context.catalogue.known(articles[start : start + step])
         yield part.compress(sift(context, part, filters)[0])
         start, step = start + step, step * 4
+
+
+@njit(cache=True)
+def _unmarked(marks: bytes, count: int) -> Mask:
+    """From masks end to end."""
+    kept = np.ones(count, np.bool_)
+    for start in range(0, len(marks), max(count, 1)):
+        for index in range(count):
+            kept[index] &= marks[np.uint32(start + index)] == 0
+    return kept
 
 
 @njit(cache=True)

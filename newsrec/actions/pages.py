@@ -19,6 +19,7 @@ from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.monitoring.tally import DEGRADED_PAGES, tally
 from newsrec.rules.book import for_a_stranger
+from newsrec.runtime import lane
 from newsrec.storage import promptly, reader_states, results
 from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers
@@ -26,11 +27,14 @@ from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
-from newsrec_core.slate import Pick, Reason, Slate
+from newsrec_core.slate import Pick, Reason, Slate, Trace
+from newsrec_core.steps import Steps, abreast, finished
 from ranking import filters
 from recall.friends import FRIENDS
 
 ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
+
+_ranking = lane.Batch[Steps[tuple[Slate, Trace]]](abreast)
 
 logger = logging.getLogger(__name__)
 
@@ -115,7 +119,7 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     if request.page == "hot":
         return engine.hot_page(query, snapshot, policy)
     try:
-        return engine.recommend(query, snapshot, policy)[0]
+        return _ranked(engine.recommend_in_steps(query, snapshot, policy))
     except Exception:
         logger.exception("Ranking failed, so the stored list and the hot list serve")
     try:
@@ -123,6 +127,11 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     except StoreDown:
         stored = []
     return engine.hot_page(query, snapshot, policy, stored)
+
+
+def _ranked(steps: Steps[tuple[Slate, Trace]]) -> Slate:
+    slate: Slate = (_ranking.ask(steps) if lane.is_on() else finished(steps))[0]
+    return slate
 
 
 def _exposure(

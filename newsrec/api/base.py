@@ -49,6 +49,7 @@ class Route(APIView):
         decoded = {name: unquote(id, errors="surrogateescape") for name, id in ids.items()}
         response = super().dispatch(request, *args, **decoded)
         response["Server-Timing"] = f"app;dur={(perf_counter() - started) * 1000:.3f}"
+        vars(self).clear()  # it and its request hold each other, and would wait for the collector
         return response
 
     def initial(self, request: Request, *args: Any, **ids: str) -> None:

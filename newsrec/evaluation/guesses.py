@@ -108,7 +108,7 @@ def _guess(
         pages[ROWS.index(method), : len(stored)] = stored
     reordered, weight = None, 1.0
     if page is not None and query.candidates is not None and clicked in query.candidates:
-        reordered, _ = _pages(replace(context, query=query), query.candidates)
+        reordered, _ = _pages(context._replace(query=query), query.candidates)
         position = page["position"][query.candidates == clicked][0]
         weight = 1 / snapshot.click_rates[BAND[position]]
     return Guess(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from exposure.history import Histories
+from exposure.served import with_page
 from exposure.signals import event_signals
 from newsrec.engine import recommend
 from newsrec_core.article import Article
@@ -11,7 +12,7 @@ from newsrec_core.event import ACT, Events, EventType
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
-from newsrec_core.reader import Reader
+from newsrec_core.reader import SERVING, Reader
 from newsrec_core.snapshot import Snapshot
 
 
@@ -23,7 +24,11 @@ def rehearse() -> None:
     events = Events(["reader"], nobody, acts, nobody, nobody)
     for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):
         snapshot.counters.add(part)
-    # Acts that come from Redis are read-only, which to Numba is another type.
-    for history in (acts[:2], np.frombuffer(acts[:2].tobytes(), ACT)):
-        query = Query(Reader("reader", acts=history), time=100, exclude=frozenset({"9"}))
+    # What comes from Redis is read-only, which to Numba is another type.
+    served = with_page(np.zeros(0, SERVING), [8], 99, Policy())
+    for reader in (
+        Reader("rebuilt", acts=acts[:2], served=served.copy()),
+        Reader("stored", acts=np.frombuffer(acts[:2].tobytes(), ACT), served=served),
+    ):
+        query = Query(reader, time=100, exclude=frozenset({"9"}))
         recommend(query, snapshot, Policy(fresh_share=0.5))

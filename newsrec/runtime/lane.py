@@ -56,11 +56,15 @@ class Lane:
 class Batch(Generic[Question]):
     """Gathers the questions of everyone on the lane, until none of them can go on.
 
-    `ask_all` holds up the loop, so it must be prompt. If it fails, its error is every answer.
+    `ask_all` holds up the loop, so it must be prompt. An answer that is an error is raised, and if
+    `ask_all` fails, its error is every answer. The loop first takes `linger` more turns, in which
+    requests that have just arrived can join.
     """
 
-    def __init__(self, ask_all: Callable[[Sequence[Question]], Sequence[Any]]) -> None:
-        self._ask_all = ask_all
+    def __init__(
+        self, ask_all: Callable[[Sequence[Question]], Sequence[Any]], linger: int = 0
+    ) -> None:
+        self._ask_all, self._linger = ask_all, linger
         self._waiting: list[tuple[Question, asyncio.Future[Any]]] = []
 
     def ask(self, question: Question) -> Any:
@@ -68,9 +72,14 @@ class Batch(Generic[Question]):
         if not self._waiting:
             loop.call_soon(self._send)
         self._waiting.append((question, future := loop.create_future()))
-        return wait(future)
+        if isinstance(answer := wait(future), Exception):
+            raise answer
+        return answer
 
-    def _send(self) -> None:
+    def _send(self, turns: int = 0) -> None:
+        if turns < self._linger:
+            asyncio.get_running_loop().call_soon(self._send, turns + 1)
+            return
         waiting, self._waiting = self._waiting, []
         try:
             answers = self._ask_all([question for question, _ in waiting])

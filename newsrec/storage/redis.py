@@ -18,7 +18,7 @@ FORMAT = 1  # part of every key; all of Redis is rebuilt, so a new format needs 
 SHARDS = 16
 
 _servers = Servers()
-_batch = lane.Batch[Command](lambda commands: _servers.ask(commands))
+_batch = lane.Batch[Command](lambda commands: _servers.ask(commands), linger=2)
 
 
 def reconnect() -> None:
@@ -40,10 +40,7 @@ def call(*command: bytes | str | int) -> Any:
 
     It must do no harm if it runs twice, or after it was given up on.
     """
-    reply = _batch.ask(command) if lane.is_on() else _servers.ask([command])[0]
-    if isinstance(reply, Exception):
-        raise reply
-    return reply
+    return _batch.ask(command) if lane.is_on() else call_all([command])[0]
 
 
 def call_all(commands: Sequence[Command]) -> list[Any]:

@@ -28,7 +28,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(context.meters, articles, published, shares, context.query.time, table)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _fill(
     meters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int, table: Floats
 ) -> None:

@@ -21,7 +21,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(context.meters.recent, context.meters.last_read, articles, context.query.time, table)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _fill(recent: Floats, last: Integers, articles: Numbers, time: int, table: Floats) -> None:
     reads = decayed(recent, last, articles, time)
     site = decayed(recent, last, np.zeros(1, np.int32), time)

@@ -25,7 +25,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(context.meters, articles, context.snapshot.click_rates, context.query.time, table)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _fill(meters: Meters, articles: Numbers, rates: Floats, time: int, table: Floats) -> None:
     kind = int(reports_impressions(meters.seen, meters.served))
     shown = meters.seen if kind else meters.served

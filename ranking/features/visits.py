@@ -38,7 +38,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(articles, seen, reads, times, published, context.meters, context.query.time, table)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _fill(
     articles: Numbers,
     seen: Numbers,
@@ -58,12 +58,11 @@ def _fill(
     visit, last = _reads_in_this_visit(times, time), reads[0]
     earlier = times[visit:LATEST_READS]
     last_popularity = _reads_lately(recent, last_read, last, time)
+    hours, counts = _by_hour(earlier, time - HOURS * HOUR)
     for column, article in enumerate(articles):
         passed_over = 0.0
-        for then in earlier:
-            if then < time - HOURS * HOUR:
-                break
-            passed_over += _share_then(hourly, last_read, article, then // HOUR)
+        for place, hour in enumerate(hours):
+            passed_over += counts[place] * _share_then(hourly, last_read, article, hour)
         of_article = (
             passed_over,
             _share_then(hourly, last_read, article, earlier[0] // HOUR) if len(earlier) else 0.0,
@@ -84,6 +83,19 @@ def _fill(
     for row, value in enumerate(of_reader, 1 + len(_OF_ARTICLES)):
         for column in range(len(articles)):
             table[row, column] = value
+
+
+@njit(cache=True)
+def _by_hour(times: Integers, since: int) -> tuple[Integers, Integers]:
+    """The hours that these reads, latest first, fall in, and how many fall in each."""
+    hours, counts, found = np.empty_like(times), np.zeros_like(times), 0
+    for then in times:
+        if then < since:
+            break
+        if not found or hours[found - 1] != then // HOUR:
+            hours[found], found = then // HOUR, found + 1
+        counts[found - 1] += 1
+    return hours[:found], counts
 
 
 @njit(cache=True)

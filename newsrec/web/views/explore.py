@@ -32,7 +32,7 @@ def explore(visit: Visit) -> HttpResponse:
         if asked is not None:  # empty for the whole site
             reader = context.query.reader
             reader = replace(reader, profile=replace(reader.profile, region=None))
-            context = replace(context, query=replace(context.query, reader=reader, region=asked))
+            context = context._replace(query=replace(context.query, reader=reader, region=asked))
         (region, trends), regions = board.for_reader(context), board.regions()[:REGIONS]
         people = suggestions(visit, PEOPLE) if visit.has_sql else []
     stories = [
