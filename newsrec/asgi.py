@@ -18,5 +18,6 @@ application = Bridge(
 # Or each full collection would walk through every module and article, while pages wait.
 gc.collect()
 gc.freeze()
+gc.set_threshold(20_000)  # more than a batch of events makes, and frees again
 # A page lets go of the GIL several times, and each time a busy thread keeps it for this long.
 sys.setswitchinterval(0.0005)

@@ -75,7 +75,7 @@ def affinities(
             table[part, column] = total
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, nogil=True)  # or pages would wait for a whole batch
 def _learn(factors: Factors, signals: Records) -> None:
     for signal in signals:
         article, stage = signal["article"] + 0, signal["stage"] + 0  # widened, as in a query

@@ -31,11 +31,11 @@ def record(happenings: Sequence[Mapping[str, Any]]) -> Outcome:
     sequences = events.append({name: [row.get(name) for row in rows] for name in GIVEN}, now)
     if not sequences:
         return Outcome(unchanged=len(rows))
-    added = events.at(sequences)
+    added = events.just_added(sequences)
     tally.count(EVENTS, len(added))
     if len(added):
         with suppress(*_STORE_FAILURES):  # they are safe in the log, and the fold will catch up
-            readers.take_in_where_possible(added)
+            readers.note_acts(added)
     return Outcome(added=len(added), unchanged=len(rows) - len(added))
 
 

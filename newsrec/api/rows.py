@@ -4,15 +4,16 @@ So a value is taken or refused alike, whichever way it comes in.
 """
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
 from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, Column, Table
-from newsrec.ingest.values import clean
+from newsrec.ingest.values import are_plain, clean
 
+_NESTED = (list, dict)
 _SCHEMAS: dict[str, dict[str, Any]] = {
     "integer": {"type": "integer"},
     "number": {"type": "number"},
@@ -31,11 +32,8 @@ class ColumnField(serializers.Field[Any, Any, Any, Any]):
         self.column = column
 
     def to_internal_value(self, data: Any) -> Any:
-        structured = self.column.kind in ("list", "json")
-        if isinstance(data, bool) or (isinstance(data, list | dict) and not structured):
-            raise serializers.ValidationError("must be text or a number")
         try:
-            return clean(self.column, data)
+            return _cleaned(self.column, data)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
 
@@ -57,20 +55,37 @@ class ColumnFieldSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-unt
 def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
     """As `serializer(many=True)` would have them, in a fraction of its time.
 
-    A text that repeats down a column is checked once. The serializer only words the refusals.
+    What one row gives and another leaves out is None. The serializer only words the refusals.
     """
-    fields = serializer._declared_fields
-    checks = {name: lru_cache(None, typed=True)(f.run_validation) for name, f in fields.items()}
-    required = {name for name, field in fields.items() if field.required}
-    with suppress(serializers.ValidationError, TypeError):  # a list or an object can't be cached
-        if all(isinstance(row, dict) and row.keys() >= required for row in rows):
+    with suppress(ValueError, TypeError):
+        if all(isinstance(row, dict) for row in rows):
+            named = set().union(*rows)
+            columns = {
+                name: _all_cleaned(field.column, [row.get(name) for row in rows])
+                for name, field in serializer._declared_fields.items()
+                if field.required or name in named
+            }
             return [
-                {name: checks[name](value) for name, value in row.items() if name in checks}
-                for row in rows
+                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
             ]
     slowly = serializer(data=rows, many=True)
     slowly.is_valid(raise_exception=True)
     return list(slowly.validated_data)
+
+
+def _all_cleaned(column: Column, values: list[Any]) -> list[Any]:
+    """A value that repeats is checked once. A list or an object can't be cached."""
+    if are_plain(column, values):
+        return values
+    return list(map(lru_cache(None, typed=True)(partial(_cleaned, column)), values))
+
+
+def _cleaned(column: Column, value: Any) -> Any:
+    if isinstance(value, bool) or (
+        isinstance(value, _NESTED) and column.kind not in ("list", "json")
+    ):
+        raise ValueError("must be text or a number")
+    return clean(column, value)
 
 
 def _serializer(name: str, table: Table, without: tuple[str, ...] = ()) -> Any:

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Callable
+from typing import Any
 
 import orjson
 
@@ -16,6 +17,7 @@ Value = str | int | float | list[str]
 CONTROL = r"[\x00-\x1f\x7f]"
 ROUNDED = r"^[0-9]([.,][0-9]+)?[eE]\+[0-9]+$"
 
+_PLAIN_IDS = re.compile(r"[\w.:/-]+", re.ASCII)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Browsers read a backslash as a slash, so /\host would leave the site as //host does.
 _URL = re.compile(r"(https?://[^\s/\\?#]+([/?#].*)?|/(?![/\\]).*)", re.IGNORECASE)
@@ -63,6 +65,17 @@ def clean(
             text = normal_gender(text) if column == GENDER else text
             _check_length(len(text), column.max_length, "characters")
             return _TEXT_RULES[kind](text)
+
+
+def are_plain(column: Column, values: list[Any]) -> bool:
+    """Whether `clean` would return them all as they are: simple ids, or Unix milliseconds."""
+    types = set(map(type, values))
+    if column.kind == "id" and types == {str}:
+        fit = all(values) and max(map(len, values)) <= (column.max_length or 0)
+        return fit and _PLAIN_IDS.fullmatch("".join(values)) is not None
+    return (
+        column.kind == "time" and types == {int} and 10**12 <= min(values) <= max(values) < 10**13
+    )
 
 
 def as_text(value: object) -> str | None:

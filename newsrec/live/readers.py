@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
 
 import polars as pl
 from redis import RedisError
 
-from exposure.history import Histories
+from exposure.history import KEPT_IMPRESSIONS, Histories
 from exposure.served import combined
 from newsrec import clock
 from newsrec.config import policy
@@ -23,7 +22,7 @@ from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.database import in_parts
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
-from newsrec.storage.redis import shard_of
+from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.time import DAY, MINUTE
@@ -35,12 +34,6 @@ def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Read
     states = made_whole(reader_states.load(reader_ids))
     suggested = suggestions.attached([state.reader for state in states], under)
     return [circles.attached(reader, under) for reader in suggested]
-
-
-def for_page(reader_id: str, policy: Policy) -> Reader:
-    """As `current`, but it waits little for Redis, and does without SQL if it must."""
-    state, _ = reader_states.load_for_page(reader_id, None)
-    return with_sources(as_whole_as_can_be(state).reader, policy)
 
 
 def with_sources(reader: Reader, policy: Policy) -> Reader:
@@ -96,22 +89,26 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
     )
     if lost:
         take_in(rows.filter(pl.col("reader_id").is_in(lost)), lost)
-    # The rows may have been read just before their reader was erased or merged.
-    for reader_id in erasures.gone_since(reader_ids, started - MINUTE):
-        exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
-        reader_states.delete(reader_id)
+    _forget_those_gone(reader_ids, started)
     return readers, histories
 
 
-def take_in_where_possible(rows: pl.DataFrame) -> None:
-    """One server of a cluster may be down, and the others' readers mustn't miss their rows."""
-    reader_ids = list(set(rows["reader_id"]))
-    try:
-        take_in(rows, reader_ids)
-    except RedisError:
-        for _, shard in groupby(sorted(reader_ids, key=shard_of), shard_of):
-            with suppress(RedisError):
-                take_in(rows.filter(pl.col("reader_id").is_in(ids := list(shard))), ids)
+def note_acts(rows: pl.DataFrame) -> None:
+    """As much of `take_in` as the readers' next pages need. The fold soon does the rest."""
+    started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
+    acts = Histories.of(as_acts(rows), owners(rows, reader_ids)).split(len(reader_ids))
+    most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
+    uncut = reader_states.add_acts(reader_ids, acts, most)
+    _forget_those_gone(reader_ids, started)
+    if uncut:  # the fold isn't running
+        take_in(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
+
+
+def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
+    """Rows may have been read just before their reader was erased or merged."""
+    for reader_id in erasures.gone_since(reader_ids, read_at - MINUTE):
+        exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
+        reader_states.delete(reader_id)
 
 
 def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:

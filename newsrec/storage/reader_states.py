@@ -1,12 +1,14 @@
 """Each reader's state in Redis: one value with their profile, acts and servings.
 
-Every write is a compare-and-set on the value's stamp. Whoever loses reads again and retries, so
-overlapping pages behave exactly as if they had come one after another.
+Every write changes the value's stamp, and one that replaces the value is a compare-and-set on it.
+Whoever loses reads again and retries, so overlapping pages behave exactly as if they had come one
+after another.
 """
 
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from itertools import chain
 from random import randbytes
@@ -14,11 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 import orjson
+from redis import RedisError
 
 from exposure.record import Exposure
 from newsrec.config import policy
 from newsrec.storage import exposure_queue, redis
 from newsrec.storage.redis_nodes import Command
+from newsrec_core.arrays import Records
 from newsrec_core.event import ACT
 from newsrec_core.reader import SERVING, Choice, Profile, Reader
 from newsrec_core.time import DAY, HOUR
@@ -37,6 +41,32 @@ for index, key in ipairs(KEYS) do
     end
 end
 return lost
+"""
+# Acts stay in the order of `Histories`, and one that is there already isn't added again.
+_ADD = f"""
+local HEADER, ACT, long = {_HEADER.size}, {ACT.itemsize}, {{}}
+for index, key in ipairs(KEYS) do
+    local value, new = redis.call('GET', key) or string.rep('\\0', HEADER), ARGV[3 + index]
+    local whole, profile, size = struct.unpack('<BI4I4', value, 9)
+    local start = HEADER + profile
+    local cut, later = start + size, ''
+    for at = #new - ACT + 1, 1, -ACT do
+        local sequence, time = struct.unpack('<i8i8', new, at)
+        local from, known = cut, false
+        while cut > start do
+            local its_sequence, its_time = struct.unpack('<i8i8', value, cut - ACT + 1)
+            known = its_sequence == sequence
+            if its_time < time or (its_time == time and its_sequence <= sequence) then break end
+            cut = cut - ACT
+        end
+        later = (known and '' or new:sub(at, at + ACT - 1)) .. value:sub(cut + 1, from) .. later
+    end
+    local header = ARGV[2] .. struct.pack('<BI4I4', whole, profile, cut - start + #later)
+    local kept, served = value:sub(HEADER + 1, cut), value:sub(start + size + 1)
+    redis.call('SET', key, header .. kept .. later .. served, 'PX', ARGV[1])
+    if size > tonumber(ARGV[3]) then long[#long + 1] = index end
+end
+return long
 """
 _CLAIM = f"""
 local stamp = redis.call('GETRANGE', KEYS[1], 0, 7)
@@ -86,6 +116,25 @@ def _saving(states: Sequence[State]) -> Command:
     keys = [_key(state.reader.id) for state in states]
     values = [value for state in states for value in (state.stamp, _encode(state))]
     return "EVAL", _SAVE, len(keys), *keys, _lifetime(), *values
+
+
+def add_acts(reader_ids: Sequence[str], acts: Sequence[Records], most: int) -> list[str]:
+    """Puts each reader's acts, which are in order, among those that they have. Nothing is read.
+
+    A state that this starts isn't whole. Returns the readers who had more than `most` already.
+    One server of a cluster may be down, so a failure leaves out only its own readers.
+    """
+    long, shared = [], (_lifetime(), randbytes(8), most * ACT.itemsize)
+    for groups in _by_shard(reader_ids):
+        commands: list[Command] = []
+        for places in groups:
+            keys = [_key(reader_ids[place]) for place in places]
+            values = [acts[place].tobytes() for place in places]
+            commands.append(("EVAL", _ADD, len(keys), *keys, *shared, *values))
+        with suppress(RedisError):
+            for places, found in zip(groups, redis.call_all(commands), strict=True):
+                long += [reader_ids[places[n - 1]] for n in found]
+    return long
 
 
 def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes) -> bool:

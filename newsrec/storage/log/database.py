@@ -11,7 +11,19 @@ from typing import Any, TypeVar
 import orjson
 import polars as pl
 from django.conf import settings
-from sqlalchemy import Connection, Engine, Select, Table, create_engine, event, inspect, text
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Engine,
+    Select,
+    Table,
+    create_engine,
+    event,
+    func,
+    inspect,
+    select,
+    text,
+)
 
 from newsrec.errors import UserError
 from newsrec.storage import patience, sqlite
@@ -93,7 +105,9 @@ def insert_new(
     """
     # OR FAIL leaves undoing to the transaction. Otherwise SQLite copies each page that a statement
     # touches to a temporary file, which takes longer than the insert.
-    insert, mark = ("INSERT OR FAIL", "?") if connection.dialect.name == "sqlite" else ("INSERT", "%s")
+    insert, mark = (
+        ("INSERT OR FAIL", "?") if connection.dialect.name == "sqlite" else ("INSERT", "%s")
+    )
     names, marks, count = ", ".join(columns), ", ".join([mark] * len(columns)), 0
     for part in in_parts(rows, _ROWS_A_STATEMENT):
         values = ", ".join([f"({marks})"] * len(part))
@@ -107,6 +121,22 @@ def frame_of(query: Select[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
         # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
         rows = connection.execute(query).cursor.fetchall()
     return pl.DataFrame(rows, schema, orient="row")
+
+
+@cache
+def _as_one_value(query: Select[Any], dialect: str) -> Select[Any]:
+    columns = query.subquery().c
+    if dialect == "sqlite":
+        return select(func.json_group_array(func.json_array(*columns), type_=JSON))
+    return select(func.json_agg(func.json_build_array(*columns), type_=JSON))
+
+
+def rows_at_once(connection: Connection, query: Select[Any], **values: Any) -> list[list[Any]]:
+    """For a query that is made once and has few rows, which come in no order.
+
+    SQLite's driver lets go of the GIL for each row, and in a web process must then wait for it.
+    """
+    return connection.scalar(_as_one_value(query, connection.dialect.name), values) or []
 
 
 def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:

@@ -12,6 +12,8 @@ from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, 
 from newsrec.storage.log.database import in_parts, reading, writing
 from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
 
+_LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)}
+
 
 def erase(reader_id: str, time: int) -> None:
     with writing() as connection:
@@ -63,9 +65,9 @@ def _earlier_ids(connection: Connection, heir: str) -> dict[str, int]:
 def _times_in(
     connection: Connection, table: Table, reader_ids: Collection[str], since: int
 ) -> dict[str, int]:
-    recent = select(table.c.digest, table.c.time).where(table.c.time >= since)
-    if not connection.execute(recent.limit(1)).first():
+    if (latest := connection.scalar(_LATEST[table])) is None or latest < since:
         return {}
+    recent = select(table.c.digest, table.c.time).where(table.c.time >= since)
     digest = _digester(connection)
     ids = {digest(reader_id): reader_id for reader_id in reader_ids}
     return {

@@ -69,7 +69,7 @@ def as_events(rows: pl.DataFrame) -> Events:
 def owners(rows: pl.DataFrame, reader_ids: Sequence[str]) -> Integers:
     """For each row, its reader's place in the list."""
     places = {reader_id: place for place, reader_id in enumerate(reader_ids)}
-    return np.fromiter(map(places.__getitem__, rows["reader_id"]), np.int64, len(rows))
+    return np.fromiter(map(places.__getitem__, rows["reader_id"].to_list()), np.int64, len(rows))
 
 
 def _codes(texts: pl.Series) -> Integers:

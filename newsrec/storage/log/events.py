@@ -9,7 +9,14 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, selec
 
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers
-from newsrec.storage.log.database import frame_of, in_parts, insert_new, reading, writing
+from newsrec.storage.log.database import (
+    frame_of,
+    in_parts,
+    insert_new,
+    reading,
+    rows_at_once,
+    writing,
+)
 from newsrec.storage.log.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 
@@ -23,7 +30,9 @@ _FOR_ENGINE = select(
 )
 _TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}
 _NO_EVENTS = pl.DataFrame(schema={c.name: _TYPES[c.name] for c in _FOR_ENGINE.selected_columns})
-# Made once, since a newcomer's first page waits for it.
+# Made once, since requests wait for them.
+_LAST = select(func.max(events.c.sequence))
+_BETWEEN = _FOR_ENGINE.where(events.c.sequence.between(bindparam("first"), bindparam("last")))
 _OF_READERS = _FOR_ENGINE.where(
     events.c.reader_id.in_(bindparam("ids", expanding=True)),
     ~events.c.sequence.between(bindparam("first"), bindparam("last")),
@@ -60,6 +69,13 @@ def count(sequences: range) -> int:
 
 def at(sequences: range) -> pl.DataFrame:
     return _frame(_FOR_ENGINE.where(_within(sequences)))
+
+
+def just_added(sequences: range) -> pl.DataFrame:
+    """As `at`, for the few that a request brought, and in no order."""
+    with reading() as connection:
+        rows = rows_at_once(connection, _BETWEEN, first=sequences.start, last=sequences.stop - 1)
+    return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row")
 
 
 def last_sequence() -> int:
@@ -122,7 +138,7 @@ def _within(sequences: range) -> ColumnElement[bool]:
 
 
 def _last_sequence(connection: Connection) -> int:
-    return connection.scalar(select(func.max(events.c.sequence))) or 0
+    return connection.scalar(_LAST) or 0
 
 
 def _frame(query: Select[Any]) -> pl.DataFrame:

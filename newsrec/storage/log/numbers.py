@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
-from newsrec.storage.log.database import in_parts, insert_new, reading
+from newsrec.storage.log.database import in_parts, insert_new, reading, rows_at_once
 from newsrec.storage.log.tables import article_numbers as table
+
+_OF_IDS = select(table.c.id, table.c.number).where(table.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
@@ -13,8 +15,7 @@ def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
     wanted = set(ids)
     numbers: dict[str, int] = {}
     for part in in_parts(wanted):
-        rows = connection.execute(select(table.c.id, table.c.number).where(table.c.id.in_(part)))
-        numbers.update((id, number) for id, number in rows)
+        numbers.update((id, number) for id, number in rows_at_once(connection, _OF_IDS, ids=part))
     if new := sorted(wanted - numbers.keys()):
         last = _highest(connection)
         given = [(id, number) for number, id in enumerate(new, last + 1)]
