@@ -40,8 +40,8 @@ def measure(readers: int) -> None:
     from newsrec.experiments.report import report_of
     from newsrec.jobs.experiments import EXPERIMENTS
     from newsrec.live.mirror import Mirror
+    from newsrec.parts import in_parts
     from newsrec.storage.log import exposures
-    from newsrec.storage.log.database import in_parts
 
     articles.publish([{"id": str(n), "title": str(n)} for n in range(ARTICLES)])
     arms = Arm("control", 0.5), Arm("new", 0.5, {"fresh_share": 0.2})

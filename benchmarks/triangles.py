@@ -61,11 +61,11 @@ def in_memory(accounts: int, follows: Integers, begun: Integers, ended: Integers
 
 def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Integers) -> int:
     with temporary_home() as home:
+        from newsrec.parts import in_parts
         from newsrec.social import changes
         from newsrec.social.graph import reading, runs
         from newsrec.social.suggestions.asker import Asker
         from newsrec.social.suggestions.pipeline import suggest
-        from newsrec.storage.log.database import in_parts
         from newsrec_core.policy import Policy
 
         timed("filling SQLite", lambda: store(home, accounts, follows))

@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.core import checks
 
 from newsrec.monitoring import logs
-from newsrec.runtime.tls import check_exposure
+from newsrec.serving.tls import check_exposure
 
 
 class NewsrecConfig(AppConfig):

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from newsrec import wsgi
 from newsrec.config import config
-from newsrec.runtime.bridge import Bridge
+from newsrec.serving.bridge import Bridge
 
 application = Bridge(
     wsgi.application,

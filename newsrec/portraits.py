@@ -7,9 +7,9 @@ import numpy as np
 
 from exposure.history import Histories
 from hotlist.values import hot_values
+from newsrec.parts import in_parts
 from newsrec.rules.book import tuned_policy
 from newsrec.storage.log import events, tallies
-from newsrec.storage.log.database import in_parts
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.mongo import Document
 from newsrec_core.arrays import Records, numbers

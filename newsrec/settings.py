@@ -8,8 +8,9 @@ from environ import Env
 
 from newsrec import __version__
 from newsrec.config import config
-from newsrec.runtime import addresses, tls
+from newsrec.runtime import addresses
 from newsrec.runtime.home import Home
+from newsrec.serving import tls
 
 _config = config()
 _web = Path(__file__).parent / "web"

@@ -7,8 +7,8 @@ import django
 from newsrec.config import config
 from newsrec.monitoring.requests import observed
 from newsrec.monitoring.tally import tally
-from newsrec.runtime import tls
-from newsrec.runtime.site import Site
+from newsrec.serving import tls
+from newsrec.serving.site import Site
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 django.setup(set_prefix=False)

@@ -22,8 +22,8 @@ from newsrec.live.key_ring import KeyRing
 from newsrec.live.mirror import Mirror
 from newsrec.models import ReaderProfile
 from newsrec.runtime import installation
-from newsrec.runtime.site import Site as Application
 from newsrec.runtime.variables import variable
+from newsrec.serving.site import Site as Application
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables

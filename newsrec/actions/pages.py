@@ -19,7 +19,7 @@ from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.monitoring.tally import DEGRADED_PAGES, tally
 from newsrec.rules.book import for_a_stranger
-from newsrec.runtime import lane
+from newsrec.serving import lane
 from newsrec.storage import promptly, reader_states, results
 from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers

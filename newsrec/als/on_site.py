@@ -8,8 +8,8 @@ from newsrec.als.confidence import stays
 from newsrec.als.model import Model, Visitors
 from newsrec.config import config
 from newsrec.outbound import audience
+from newsrec.parts import in_parts
 from newsrec.storage.log import acts
-from newsrec.storage.log.database import in_parts
 
 
 def everyone() -> list[str]:

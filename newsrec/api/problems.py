@@ -12,7 +12,7 @@ from django.http import HttpResponse
 from rest_framework.exceptions import APIException, ValidationError
 
 from newsrec.actions.pages import Crowded
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 
 logger = logging.getLogger(__name__)
 

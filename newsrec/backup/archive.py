@@ -13,7 +13,7 @@ import bson
 import orjson
 
 from newsrec.errors import UserError
-from newsrec.storage.log.database import in_parts
+from newsrec.parts import in_parts
 from newsrec.storage.mongo import Document
 
 FORMAT = 1

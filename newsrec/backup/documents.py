@@ -1,8 +1,8 @@
 """MongoDB's collections, but for those that the night's jobs rebuild."""
 
 from newsrec.backup.archive import Archive, from_a_later_version
+from newsrec.parts import in_parts
 from newsrec.storage import mongo
-from newsrec.storage.log.database import in_parts
 
 # A model's record comes before its trees, so that none is saved without them.
 KEPT = (

@@ -5,9 +5,9 @@ from random import Random
 from newsrec.actions import follows
 from newsrec.demo.audience import Row
 from newsrec.models import SocialAccount
+from newsrec.parts import in_parts
 from newsrec.social import changes
 from newsrec.social.changes import Change
-from newsrec.storage.log.database import in_parts
 
 FOLLOWS_EACH = 6
 

@@ -12,7 +12,7 @@ from newsrec.desk.job_status import job_statuses
 from newsrec.models import FeedSource
 from newsrec.moments import as_moment
 from newsrec.monitoring.backlogs import fold_lag
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 from newsrec.storage.log import events, stretches
 from newsrec_core.time import MINUTE
 

@@ -16,7 +16,7 @@ from newsrec.desk.rights import Right, rights_of
 from newsrec.desk.site import desk
 from newsrec.errors import UserError
 from newsrec.live import worker
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 from newsrec.search.index import TooSlow
 from newsrec.storage import roll_call
 

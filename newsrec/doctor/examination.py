@@ -14,9 +14,9 @@ from newsrec.errors import UserError
 from newsrec.monitoring.errands import Errand
 from newsrec.monitoring.redaction import Redactor
 from newsrec.runtime import embedded
+from newsrec.runtime.failures import store_failure
 from newsrec.runtime.home import Home
 from newsrec.runtime.installation import running_since
-from newsrec.runtime.reachability import store_failure
 from newsrec.runtime.variables import variable
 from newsrec.storage import roll_call
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from newsrec.config import SETTINGS_FILE, Config, known_variables
 from newsrec.doctor.findings import Finding, fault, ok, warning
 from newsrec.errors import UserError
-from newsrec.runtime import tls
 from newsrec.runtime.home import Home
 from newsrec.runtime.listening import check_port_is_free
+from newsrec.serving import tls
 
 GIGABYTE = 10**9
 LEAST_FREE = GIGABYTE // 2  # MongoDB builds no index with less

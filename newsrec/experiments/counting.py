@@ -11,8 +11,8 @@ from newsrec.experiments.news import Marks, News, news_of
 from newsrec.experiments.units import readers, receivers
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
+from newsrec.parts import in_parts
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import in_parts
 
 AT_ONCE = 2000  # units in a transaction
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from newsrec.experiments.lots import Lots
 from newsrec.experiments.metrics import COLUMNS
 from newsrec.models import ExperimentCount, ExperimentUnit
-from newsrec.storage.log.database import in_parts
+from newsrec.parts import in_parts
 from newsrec_core.arrays import Floats
 
 _ROW = np.dtype("<i4")

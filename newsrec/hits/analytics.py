@@ -19,7 +19,7 @@ from newsrec.ingest.formats.chunk import Chunk, text_cells
 from newsrec.ingest.formats.header import SEARCH_ROWS
 from newsrec.ingest.formats.source import Source
 from newsrec.ingest.formats.text import text_lines
-from newsrec.storage.log.database import in_parts
+from newsrec.parts import in_parts
 
 Record: TypeAlias = dict[str, Any]
 Hit: TypeAlias = tuple[Any, Any, int, Any]  # in the order of the table's columns

@@ -9,8 +9,8 @@ from newsrec.als.topics import topics_of
 from newsrec.config import config
 from newsrec.jobs.runs import Job
 from newsrec.outbound.site import Site
+from newsrec.parts import in_parts
 from newsrec.storage import articles, reader_lists
-from newsrec.storage.log.database import in_parts
 
 # That it learns from, which bounds its memory. The others are folded in, a part at a time.
 MOST_VISITORS = 1_000_000

@@ -6,9 +6,9 @@ from newsrec.engine import recommend
 from newsrec.jobs.runs import Job
 from newsrec.live import readers
 from newsrec.outbound.site import Site
+from newsrec.parts import in_parts
 from newsrec.storage import mongo, results
 from newsrec.storage.log import erasures, events
-from newsrec.storage.log.database import in_parts
 from newsrec.storage.mongo import Document
 from newsrec_core.query import Query
 from newsrec_core.time import DAY

@@ -6,10 +6,10 @@ from newsrec.config import policy
 from newsrec.ingest.columns import READERS
 from newsrec.jobs.runs import Job
 from newsrec.models import ReaderProfile
+from newsrec.parts import in_parts
 from newsrec.portraits import article_portraits, reader_interests, whole_histories
 from newsrec.storage import articles, mongo, results
 from newsrec.storage.log import erasures, events
-from newsrec.storage.log.database import in_parts
 from newsrec.storage.mongo import Document
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import DAY

@@ -7,8 +7,8 @@ import polars as pl
 
 from newsrec.config import policy
 from newsrec.jobs.runs import Job
+from newsrec.parts import in_parts
 from newsrec.storage import articles, related_lists
-from newsrec.storage.log.database import in_parts
 from newsrec.trends import board, counting
 from newsrec.trends.board import Trend
 from newsrec.trends.counting import EVERYWHERE, Baseline

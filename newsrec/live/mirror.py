@@ -10,10 +10,10 @@ from newsrec.engine import FEATURES
 from newsrec.experiments.lab import Lab
 from newsrec.experiments.variants import Treatment, Variants
 from newsrec.live.follower import Follower
+from newsrec.parts import in_parts
 from newsrec.rollups.unlogged import Unlogged
 from newsrec.rules.book import RuleBook
 from newsrec.storage import articles, hot_list, rankers, results
-from newsrec.storage.log.database import in_parts
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.snapshot import Snapshot

@@ -16,10 +16,10 @@ from newsrec.config import policy
 from newsrec.errors import StoreDown
 from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
+from newsrec.parts import in_parts
 from newsrec.social import circles
 from newsrec.storage import exposure_queue, patience, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
-from newsrec.storage.log.database import in_parts
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
 from newsrec_core.event import EventType

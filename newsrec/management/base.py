@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.runtime import installation
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 
 
 class Command(BaseCommand):

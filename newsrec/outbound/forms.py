@@ -9,7 +9,7 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import Column, Kind, Table
 from newsrec.models import ReaderProfile
 from newsrec.outbound.recommenders import Batch
-from newsrec.storage.log.database import in_parts
+from newsrec.parts import in_parts
 
 Form: TypeAlias = Callable[[Batch], pl.DataFrame]
 

@@ -12,9 +12,9 @@ from newsrec.engine import recommend
 from newsrec.errors import UserError
 from newsrec.live import readers
 from newsrec.outbound.site import Site
+from newsrec.parts import in_parts
 from newsrec.sql_rule import on_site as sql_rule
 from newsrec.sql_rule.rule import Rule
-from newsrec.storage.log.database import in_parts
 from newsrec_core.arrays import Records
 from newsrec_core.query import Query
 

@@ -10,10 +10,10 @@ from newsrec.ingest.columns import ARTICLES, EVENTS, FOLLOWS, READERS, Table
 from newsrec.ingest.frames import schema_of
 from newsrec.ingest.write import write_table
 from newsrec.models import ReaderProfile
+from newsrec.parts import in_parts
 from newsrec.social import files as follows
 from newsrec.storage import articles
 from newsrec.storage.log import events
-from newsrec.storage.log.database import in_parts
 
 
 def export(kind: str, path: Path, report: Callable[[float], None]) -> int:

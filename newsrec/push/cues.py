@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Cause, Cue, Endorsement, Follow, SocialAccount, StoryFollow
+from newsrec.parts import in_parts
 from newsrec.push import lanes
 from newsrec.push.offers import BY_FRIENDS, Occasion
 from newsrec.push.recipients import every_policy
 from newsrec.social import accounts, sql
 from newsrec.storage import articles
-from newsrec.storage.log.database import in_parts
 from newsrec.text.document import STORY_REACH
 from newsrec_core.time import HOUR
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Held, ReaderProfile
+from newsrec.parts import in_parts
 from newsrec.push import budget, causes, lanes, recipients, screen
 from newsrec.push.offers import Occasion, Offer
 from newsrec.social import accounts, sql
 from newsrec.storage.log import erasures, events
-from newsrec.storage.log.database import in_parts
 from newsrec.widget.passes import NAMESPACE as WIDGET
 from newsrec_core.byline import Byline
 from newsrec_core.time import DAY

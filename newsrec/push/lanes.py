@@ -9,8 +9,8 @@ from collections.abc import Collection
 
 from newsrec.celery import app, push_queue
 from newsrec.config import config
+from newsrec.parts import in_parts
 from newsrec.push.offers import Occasion
-from newsrec.storage.log.database import in_parts
 
 CHUNK = 1000  # readers in a task
 QUICK_READERS = 2000  # the most that one occasion may put on `quick`

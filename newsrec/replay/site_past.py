@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from newsrec.models import SocialAccount
+from newsrec.parts import in_parts
 from newsrec.replay.friendships import Span
 from newsrec.replay.past import Past
 from newsrec.social import accounts, sql, ties
 from newsrec.storage import articles, exposure_queue
 from newsrec.storage.log import events, exposures
-from newsrec.storage.log.database import in_parts
 from newsrec_core.event import EventType
 from newsrec_core.meters import SEEN_OF_SERVED
 from newsrec_core.time import NEVER

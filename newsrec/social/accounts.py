@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from django.utils.translation import gettext as _
 
 from newsrec.models import SocialAccount
+from newsrec.parts import in_parts
 from newsrec.social import sql
-from newsrec.storage.log.database import in_parts
 from newsrec_core.byline import Byline, canonical
 
 

@@ -17,10 +17,10 @@ from newsrec.models import (
     Suggestion,
     Unfollow,
 )
+from newsrec.parts import in_parts
 from newsrec.social import accounts, changes, sql
 from newsrec.social.changes import RELATIONS, Change
 from newsrec.storage.log import one_reader
-from newsrec.storage.log.database import in_parts
 from newsrec_core.byline import Byline
 
 

@@ -8,10 +8,10 @@ from newsrec.actions import follows
 from newsrec.actions.outcome import Outcome
 from newsrec.ingest.columns import FOLLOWS
 from newsrec.ingest.frames import schema_of
+from newsrec.parts import in_parts
 from newsrec.social import accounts, changes
 from newsrec.social.changes import RELATIONS, Change
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import in_parts
 from newsrec_core.byline import canonical
 
 

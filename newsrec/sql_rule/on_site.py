@@ -7,13 +7,13 @@ import polars as pl
 from newsrec.config import config
 from newsrec.live import readers
 from newsrec.outbound.site import Site
+from newsrec.parts import in_parts
 from newsrec.sql_rule import inputs
 from newsrec.sql_rule.inputs import Audience
 from newsrec.sql_rule.rule import Rule
 from newsrec.sql_rule.workbench import workbench
 from newsrec.storage import articles
 from newsrec.storage.log import acts, exposures, relevances
-from newsrec.storage.log.database import in_parts
 from newsrec_core.event import EventType
 
 READERS_AT_ONCE = 20_000

@@ -11,9 +11,9 @@ from pymongo.database import Database
 from pymongo.errors import ServerSelectionTimeoutError
 
 from newsrec.errors import UserError
+from newsrec.parts import in_parts
 from newsrec.storage import patience
 from newsrec.storage.breaker import Breaker
-from newsrec.storage.log.database import in_parts
 
 Document: TypeAlias = dict[str, Any]
 

@@ -15,7 +15,7 @@ from pymongo.errors import PyMongoError
 from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.errors import StoreDown
-from newsrec.runtime import lane
+from newsrec.serving import lane
 from newsrec.storage import patience
 
 Result = TypeVar("Result")

@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from redis.exceptions import NoScriptError
 
-from newsrec.runtime import lane
+from newsrec.serving import lane
 from newsrec.storage.redis_nodes import Command
 from newsrec.storage.redis_servers import Servers
 

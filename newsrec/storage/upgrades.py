@@ -1,9 +1,9 @@
 """Brings MongoDB's documents from an earlier format. An upgrade that is cut short can run again."""
 
 from newsrec.articles.cards import excerpt_of
+from newsrec.parts import in_parts
 from newsrec.search import index
 from newsrec.storage import articles
-from newsrec.storage.log.database import in_parts
 
 
 def upgrade(stored_format: int) -> None:

@@ -4,8 +4,9 @@ import polars as pl
 from sqlalchemy import select
 
 from newsrec.models import ReaderProfile
+from newsrec.parts import in_parts
 from newsrec.storage.log import events
-from newsrec.storage.log.database import frame_of, in_parts
+from newsrec.storage.log.database import frame_of
 from newsrec.storage.log.tables import events as table
 from newsrec_core.event import EventType
 

@@ -18,7 +18,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from newsrec.actions.pages import Crowded
 from newsrec.config import config
 from newsrec.live import worker
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 from newsrec.web.refusals import Refusal, refusal_page
 from newsrec.web.visit import Visit
 from newsrec.web.visitor import Visitor, cookie_name

@@ -17,7 +17,7 @@ from newsrec.errors import StoreDown
 from newsrec.live import readers
 from newsrec.live.mirror import Mirror
 from newsrec.rules.book import for_a_stranger
-from newsrec.runtime.reachability import store_failure
+from newsrec.runtime.failures import store_failure
 from newsrec.storage import promptly, reader_states
 from newsrec.storage.reader_states import State
 from newsrec.web.history import History

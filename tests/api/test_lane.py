@@ -10,8 +10,8 @@ import pytest
 from newsrec.actions import keys
 from newsrec.config import config
 from newsrec.live import worker
-from newsrec.runtime.bridge import Bridge
-from newsrec.runtime.site import Site
+from newsrec.serving.bridge import Bridge
+from newsrec.serving.site import Site
 from newsrec.storage import redis
 from newsrec.storage.redis_servers import Servers
 

@@ -1,7 +1,7 @@
 import pytest
 
 from newsrec.config import Config
-from newsrec.runtime.tls import is_exposed
+from newsrec.serving.tls import is_exposed
 from tests.processes import Installation
 
 

@@ -10,8 +10,8 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.urls import path, re_path
 
 from newsrec.config import Config
-from newsrec.runtime.bridge import Bridge
-from newsrec.runtime.site import Site
+from newsrec.serving.bridge import Bridge
+from newsrec.serving.site import Site
 
 FORWARDED = {
     "X-Forwarded-For": "198.51.100.1, 203.0.113.7, 10.0.0.2",

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from playwright.sync_api import expect
 
 from newsrec.config import config
-from newsrec.runtime.site import Site as Application
+from newsrec.serving.site import Site as Application
 from tests.widget.hosting import WATCH, serving
 from tests.widget.tabs import assert_accessible
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from newsrec.config import config
-from newsrec.runtime.site import Site as Application
+from newsrec.serving.site import Site as Application
 from newsrec.storage import redis
 from tests.processes import eventually
 from tests.widget.hosting import WATCH, Paper, serving

@@ -4,7 +4,7 @@ import httpx
 import polars as pl
 
 from newsrec.config import config
-from newsrec.runtime.site import Site as Application
+from newsrec.serving.site import Site as Application
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures
 

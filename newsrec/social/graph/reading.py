@@ -6,10 +6,10 @@ import numpy as np
 from django.db.models import Max
 
 from newsrec.models import Follow, Unfollow
+from newsrec.parts import in_parts
 from newsrec.social import accounts, sql
 from newsrec.social.graph.store import Mark
 from newsrec.storage import mongo, results
-from newsrec.storage.log.database import in_parts
 from newsrec_core.arrays import Integers
 
 INTERESTS = 3  # of a reader's categories

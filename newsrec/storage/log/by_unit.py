@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 from sqlalchemy import case, func, select
 
-from newsrec.storage.log.database import frame_of, in_parts, reading
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures
 
 _ACTS = {

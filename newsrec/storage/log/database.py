@@ -1,12 +1,12 @@
 """Connections to the log's database, SQLite or PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 import polars as pl
@@ -26,6 +26,7 @@ from sqlalchemy import (
 )
 
 from newsrec.errors import UserError
+from newsrec.parts import in_parts
 from newsrec.storage import patience, sqlite
 
 VERSION_TABLE = "log_version"
@@ -36,8 +37,6 @@ _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database 
 _TAKE_TURN = f"""
     SELECT pg_advisory_xact_lock({_WRITE_LOCK}),
         set_config('idle_in_transaction_session_timeout', '60s', true)"""
-
-Item = TypeVar("Item")
 
 
 @cache
@@ -137,13 +136,6 @@ def rows_at_once(connection: Connection, query: Select[Any], **values: Any) -> l
     SQLite's driver lets go of the GIL for each row, and in a web process must then wait for it.
     """
     return connection.scalar(_as_one_value(query, connection.dialect.name), values) or []
-
-
-def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
-    """Few enough at a time for one `IN (...)`."""
-    remaining = iter(items)
-    while part := list(islice(remaining, size)):
-        yield part
 
 
 def revisions() -> list[str]:

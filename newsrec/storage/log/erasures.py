@@ -9,7 +9,8 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
 
-from newsrec.storage.log.database import in_parts, reading, writing
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import reading, writing
 from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
 
 _LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)}

@@ -8,15 +8,9 @@ import polars as pl
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from newsrec.ingest.times import EARLIEST, LATEST
+from newsrec.parts import in_parts
 from newsrec.storage.log import erasures, numbers
-from newsrec.storage.log.database import (
-    frame_of,
-    in_parts,
-    insert_new,
-    reading,
-    rows_at_once,
-    writing,
-)
+from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
 from newsrec.storage.log.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 

@@ -9,8 +9,9 @@ import orjson
 from sqlalchemy import bindparam, func, select
 
 from exposure.record import Exposure
+from newsrec.parts import in_parts
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import in_parts, insert_new, reading, writing
+from newsrec.storage.log.database import insert_new, reading, writing
 from newsrec.storage.log.tables import exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from newsrec.storage.log.database import in_parts, reading
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import event_time, events
 from newsrec_core.event import EventType
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from newsrec.storage.log.database import in_parts, insert_new, reading, rows_at_once
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import insert_new, reading, rows_at_once
 from newsrec.storage.log.tables import article_numbers as table
 
 _OF_IDS = select(table.c.id, table.c.number).where(table.c.id.in_(bindparam("ids", expanding=True)))

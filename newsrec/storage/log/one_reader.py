@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import select
 
 from newsrec.ingest.times import format_time
-from newsrec.storage.log.database import in_parts, reading
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import article_numbers, events, exposures
 from newsrec_core.event import EventType
 

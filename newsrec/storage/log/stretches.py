@@ -6,7 +6,8 @@ from typing import Any
 import polars as pl
 from sqlalchemy import Select, exists, func, select
 
-from newsrec.storage.log.database import frame_of, in_parts, reading
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec.storage.signal_feed import Mark
 from newsrec_core.event import EventType

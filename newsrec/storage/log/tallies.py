@@ -3,7 +3,8 @@
 import numpy as np
 from sqlalchemy import CompoundSelect, case, func, select
 
-from newsrec.storage.log.database import in_parts, reading
+from newsrec.parts import in_parts
+from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import events
 from newsrec_core.arrays import Integers, Numbers
 from newsrec_core.event import EventType

@@ -9,8 +9,8 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.urls import get_resolver
 
 from newsrec.config import Config
-from newsrec.runtime import lane
-from newsrec.runtime.proxies import Proxies
+from newsrec.serving import lane
+from newsrec.serving.proxies import Proxies
 
 _API = "/api/v1/"
 _API_DOCS = "/api/v1/docs"

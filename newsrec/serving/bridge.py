@@ -17,8 +17,8 @@ from urllib.parse import unquote
 from weakref import WeakValueDictionary
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from newsrec.runtime.lane import Lane
-from newsrec.runtime.traffic import Kind, Traffic
+from newsrec.serving.lane import Lane
+from newsrec.serving.traffic import Kind, Traffic
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]

@@ -1,0 +1,1 @@
+"""The way of a request from the web server to Django."""
