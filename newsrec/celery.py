@@ -69,6 +69,8 @@ app = Celery("newsrec")
 app.conf.update(
     beat_schedule={task: {"task": task, **when} for task, when in _ENTRIES.items()},
     beat_scheduler="django_celery_beat.schedulers:DatabaseScheduler",
+    # A Redis that is full or has been demoted answers with errors, which would stop a worker.
+    broker_channel_error_retry=True,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options={

@@ -25,7 +25,7 @@ _fan_out_task = app.task(
 def _outlast_the_broker(**_: object) -> None:
     from newsrec.runtime import acknowledgements
 
-    acknowledgements.forget_those_that_fail()
+    acknowledgements.outlast_failures()
 
 
 @worker_before_create_process.connect
@@ -148,11 +148,11 @@ def sweep(occasion: list[Any], account: int | None, partition: int, count: int, 
 
 
 @_fan_out_task
-def reach_others(occasion: list[Any]) -> None:
+def reach_others(occasion: list[Any], after: int = 0) -> None:
     from newsrec.push import fan_out
     from newsrec.push.offers import Occasion
 
-    fan_out.reach_others(Occasion(*occasion))
+    fan_out.reach_others(Occasion(*occasion), after)
 
 
 @_fan_out_task

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from django.db.models import Max
+
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Cause, Cue, Endorsement, Follow, SocialAccount, StoryFollow
@@ -37,8 +39,9 @@ def dispatch() -> bool:
 
 def _address(occasion: Occasion, actors: Collection[int | None], since: int) -> None:
     if occasion.kind == Cause.BREAKING:
+        last = SocialAccount.objects.aggregate(last=Max("pk", default=0))["last"]
         lanes.to_followers(occasion, None)
-        lanes.send("reach_others", 0, True, occasion)
+        lanes.send("reach_others", 0, True, occasion, last)
     elif occasion.kind == Cause.STORY:
         lanes.to_readers(occasion, list(_following_the_story(occasion)))
     elif occasion.kind in BY_FRIENDS:

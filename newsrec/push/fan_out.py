@@ -39,16 +39,19 @@ def sweep(occasion: Occasion, account: int | None, partition: int, count: int, a
         lanes.send("sweep", partition, True, occasion, account, partition, count, readers[-1])
 
 
-def reach_others(occasion: Occasion) -> None:
-    """Breaking news is also for readers who have no part in the graph. A widget's have no inbox."""
+def reach_others(occasion: Occasion, after: int) -> None:
+    """Breaking news is also for readers who have no part in the graph. A widget's have no inbox.
+
+    They get accounts numbered past `after`, here or in an earlier try, and those are then swept.
+    """
     started = clock.now()
     active = events.readers_since(started - policy().remembered_days * DAY)
     ids = {*active, *ReaderProfile.objects.values_list("id", flat=True)}
     for part in in_parts(sorted(id for id in ids if not (id.startswith(WIDGET) or Byline.of(id)))):
         if new := set(part) - accounts.numbers_of(part).keys():
             with sql.writing():
-                numbers = accounts.enrol(new.difference(erasures.gone_since(new, started)))
-            lanes.to_readers(occasion, numbers.values(), wide=True)
+                accounts.enrol(new.difference(erasures.gone_since(new, started)))
+    lanes.to_followers(occasion, None, after)
 
 
 def release(partition: int, count: int) -> None:
@@ -62,7 +65,8 @@ def release(partition: int, count: int) -> None:
     held = list(Held.objects.filter(reader__in=theirs))
     offers = screen.sendable([Offer.of(row) for row in held], theirs, now)
     with sql.transacting():
-        Held.objects.filter(pk__in=[row.pk for row in held]).delete()
+        for part in in_parts(row.pk for row in held):
+            Held.objects.filter(pk__in=part).delete()
         budget.admit(offers, theirs, now, wide=True)
     if len(due) == lanes.CHUNK:
         lanes.send("release", partition, True, partition, count)

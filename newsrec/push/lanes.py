@@ -25,11 +25,11 @@ def to_readers(occasion: Occasion, readers: Collection[int], wide: bool = False)
             send("notify", partition, wide, occasion, part, wide)
 
 
-def to_followers(occasion: Occasion, account: int | None) -> None:
+def to_followers(occasion: Occasion, account: int | None, after: int = 0) -> None:
     """Of an account with many. With None, to every reader in the graph."""
     count = config().push_partitions
     for partition in range(count):
-        send("sweep", partition, True, occasion, account, partition, count, 0)
+        send("sweep", partition, True, occasion, account, partition, count, after)
 
 
 def send(task: str, partition: int, wide: bool, *arguments: object) -> None:

@@ -8,6 +8,7 @@ from django.db.models import Min
 from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Cause, Cue, Endorsement, SocialAccount, StoryFollow
+from newsrec.parts import in_parts
 from newsrec.social import sql
 from newsrec.storage import articles
 from newsrec_core.article import Article
@@ -30,8 +31,8 @@ class News:
         standing = {article: time for article, time in appeared.items() if article.stands_at(now)}
         if standing:
             cues = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
-            known = Cue.objects.filter(key__in=[cue.key for cue in cues])
-            keys = set(known.values_list("key", flat=True))
+            known = (Cue.objects.filter(key__in=part) for part in in_parts(c.key for c in cues))
+            keys = {key for rows in known for key in rows.values_list("key", flat=True)}
             if new := [cue for cue in cues if cue.key not in keys]:
                 with sql.transacting():
                     Cue.objects.bulk_create(new, ignore_conflicts=True)
@@ -45,10 +46,11 @@ def _published(appeared: dict[Article, int]) -> Iterator[Cue]:
         for byline in reversed(article.bylines):
             newest.setdefault(byline.id, article)
             newest.setdefault(byline.name, article)
-    followed = SocialAccount.objects.filter(id__in=newest, followers__gt=0).in_bulk(field_name="id")
-    for id, article in newest.items():
-        if account := followed.get(id):
-            yield _cue(Cause.PUBLISHED, article, appeared[article], account.number)
+    for part in in_parts(newest):
+        followed = SocialAccount.objects.filter(id__in=part, followers__gt=0)
+        numbers = dict(followed.values_list("id", "number"))
+        for id in filter(numbers.__contains__, part):
+            yield _cue(Cause.PUBLISHED, newest[id], appeared[newest[id]], numbers[id])
 
 
 def _in_stories(appeared: dict[Article, int]) -> Iterator[Cue]:

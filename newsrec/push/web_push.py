@@ -38,6 +38,8 @@ def check(endpoint: str, p256dh: str, auth: str) -> None:
         url = checked_url(endpoint)
     except UserError as error:
         raise UserError(f"The endpoint {error}.") from None
+    if not endpoint.isascii():  # its bytes might not fit in PostgreSQL's index
+        raise UserError("The endpoint must be percent-encoded, as browsers give it.")
     if ":" in url.host or not (url.scheme == "https" or _is_on_an_allowed_network(url.host)):
         raise UserError("The endpoint must be an https address, with a name or an IPv4 address.")
     try:

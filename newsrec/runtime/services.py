@@ -54,7 +54,7 @@ def _web_server(config: Config) -> tuple[str, ...]:
 
 def _batch_worker() -> tuple[str, ...]:
     options = (
-        # Each job runs once at a time, so the night and training leave a place for feeds.
+        # Each job runs once at a time, so it takes three long ones to hold up feeds.
         "--concurrency=3",
         # A process that has grown is replaced after its task, which gives the night's memory back.
         f"--max-memory-per-child={_BATCH_KILOBYTES}",

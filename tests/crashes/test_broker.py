@@ -30,7 +30,7 @@ def test_a_sender_gives_up_on_a_broker_that_hangs(server):
 
 @pytest.mark.parametrize("answer", ["ack", "reject"])
 def test_a_worker_takes_more_after_an_answer_that_the_broker_missed(server, answer):
-    acknowledgements.forget_those_that_fail()
+    acknowledgements.outlast_failures()
     with app.connection_for_read(server.url) as broker:
         send(broker)
         channel = broker.default_channel
@@ -40,3 +40,11 @@ def test_a_worker_takes_more_after_an_answer_that_the_broker_missed(server, answ
         with server.stopped(), pytest.raises(broker.connection_errors):
             getattr(message, answer)()
         assert channel.qos.can_consume()
+
+
+def test_a_task_that_a_full_broker_gives_out_is_not_dropped(server):
+    acknowledgements.outlast_failures()
+    with app.connection_for_read(server.url) as broker:
+        send(broker)
+        server.ask("CONFIG", "SET", "maxmemory", 1)
+        assert broker.default_channel.basic_get("batch").payload[0] == ["hot"]

@@ -1,11 +1,14 @@
 """What calls for a notification, and what must never go out."""
 
+from unittest import mock
+
 import pytest
 
 from newsrec import clock
 from newsrec.models import Notification
+from newsrec.push import fan_out, lanes
 from newsrec_core.time import HOUR
-from tests.push.workers import inbox, like, settle
+from tests.push.workers import inbox, like, settle, watch
 from tests.related.newsroom import publish_topics, take_turn
 from tests.social.people import follow, relate, set_up
 from tests.text.prose import prose
@@ -110,6 +113,21 @@ def test_breaking_news_reaches_every_reader_once_but_not_those_who_said_no(site,
     assert [answer.json()["sent"] for answer in answers[:2]] == [True, False]
     told = {id for id in ("a", "b1", "b2", "profiled", "active", "informed") if inbox(site, id)}
     assert told == {"a", "profiled", "active"}
+
+
+def test_breaking_news_reaches_those_whom_a_failed_try_had_enrolled(site, friends, monkeypatch):
+    site.send(("active", "a001", "read"))
+    site.http.post("/breaking", json={"article_id": "a000"})
+    watch()
+    reach_others = fan_out.reach_others
+
+    def fail_and_try_again(*arguments):
+        with mock.patch.object(lanes, "send", side_effect=OSError), pytest.raises(OSError):
+            reach_others(*arguments)
+        reach_others(*arguments)
+
+    monkeypatch.setattr(fan_out, "reach_others", fail_and_try_again)
+    assert inbox(site, "active") == [("a000", [])]
 
 
 EXCLUSION = {"action": "exclude", "articles": ["a000"]}

@@ -143,6 +143,7 @@ def test_what_could_not_be_sent_to_is_refused(site):
     good = Browser("https://push.example/1").subscription
     bad = [
         good | {"endpoint": "http://push.example/1"},
+        good | {"endpoint": "https://push.example/" + "".join(map(chr, range(0x4E00, 0x5400)))},
         good | {"endpoint": "https://user:secret@push.example/1"},
         good | {"keys": good["keys"] | {"p256dh": encoded(b"\4" + b"\1" * 64)}},
         good | {"keys": good["keys"] | {"auth": "短"}},
