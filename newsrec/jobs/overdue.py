@@ -20,8 +20,11 @@ _MOST_TRIES = 7  # by when the wait is longer than a day
 
 
 def run_overdue(jobs: Iterable[Job]) -> None:
+    """A second try comes last, so that a job which hangs or kills its worker holds up no other."""
     with Lease("nightly").taken(wait=False) as mine:
-        for job in jobs if mine else ():
+        tonight = JobRun.objects.filter(started_at__gte=latest_night(timezone.now()))
+        tried = set(tonight.values_list("job", flat=True).distinct())
+        for job in sorted(jobs, key=lambda job: job.name in tried) if mine else ():
             if is_overdue(job.name, timezone.now()):
                 job.run()
 

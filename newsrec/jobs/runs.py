@@ -59,7 +59,9 @@ def fail_abandoned() -> None:
 
 def _fail(runs: QuerySet[JobRun]) -> None:
     runs.filter(status=JobRun.Status.RUNNING).update(
-        status=JobRun.Status.FAILED, outcome="Its process ended before it did."
+        status=JobRun.Status.FAILED,
+        outcome="Its process ended before it did.",
+        finished_at=timezone.now(),
     )
 
 

@@ -1,5 +1,7 @@
 """Which of the night's jobs are owed, with the clock in the test's hands."""
 
+import sys
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -9,7 +11,7 @@ from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
 from newsrec import tasks
 from newsrec.jobs.overdue import run_overdue
-from newsrec.jobs.runs import Job
+from newsrec.jobs.runs import Job, fail_abandoned
 from newsrec.models import JobRun
 
 
@@ -69,6 +71,20 @@ def test_a_job_that_keeps_failing_is_tried_less_and_less_often(prompt):
     night, minute = datetime(2027, 1, 1, 3, tzinfo=UTC), timedelta(minutes=1)
     times = prompt(night - minute, 90 * minute, minute, work=lambda time: 1 / 0)
     assert [(time - night) // minute for time in times] == [0, 0, 3, 18, 81]
+
+
+def test_a_job_that_kills_its_worker_holds_up_no_other_and_waits_from_its_end(site, monkeypatch):
+    moment = datetime(2027, 1, 1, 2, tzinfo=UTC)
+    monkeypatch.setattr(timezone, "now", lambda: moment)
+    Job("by_day", str).run()
+    moment += timedelta(hours=1)
+    for _ in range(3):
+        with suppress(SystemExit):
+            run_overdue([Job("deadly", sys.exit), Job("later", str)])
+        moment += timedelta(minutes=20)
+        fail_abandoned()
+    runs = JobRun.objects.order_by("id").values_list("job", flat=True)
+    assert list(runs) == ["by_day", "deadly", "later", "deadly"]
 
 
 def test_a_paused_night_is_not_made_up(site):

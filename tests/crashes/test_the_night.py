@@ -86,6 +86,7 @@ def test_each_job_is_done_once(site, running, redis):
     redis.delete(holder)
 
     eventually(lambda: [status for status, _ in runs(site, NIGHTLY[-1].name)] == ["done"], 120)
+    eventually(lambda: runs(site, "related")[-1][0] == "done", 60)
     ticks = len(runs(site, "rollups"))
     eventually(lambda: len(runs(site, "rollups")) > ticks + 2)  # in which nothing may start again
     killed, again = runs(site, "related")
