@@ -10,9 +10,10 @@ from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.ingest.times import format_time
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
-from newsrec.runtime import installation
+from newsrec.runtime import admin_account, installation
 from newsrec.runtime.home import Home
-from newsrec.storage import articles, exposure_queue, redis
+from newsrec.storage import articles, exposure_queue, redis, roll_call
+from newsrec.storage.lease import Lease
 from newsrec.storage.log import numbers
 
 # The log is last, since the others name its article numbers and say how far they have read it.
@@ -36,6 +37,11 @@ def restore(archive: Archive) -> None:
         part.check(archive)
     if not home.restoring.exists():
         _check_is_empty(home)
+    if roll_call.present() or Lease("fold").is_held():
+        raise UserError(
+            "A running site uses this Redis. Stop it, or set NEWSREC_REDIS_URL or "
+            "NEWSREC_REDIS_PREFIX to another."
+        )
     home.restoring.touch()
     for part in _PARTS:
         part.load(archive)
@@ -47,9 +53,12 @@ def restore(archive: Archive) -> None:
 
 
 def _check_is_empty(home: Home) -> None:
-    """Every article and every event gives an article a number. `up` makes only its admin."""
-    made = (ApiKey, AuditEntry, Account, ReaderProfile, SocialAccount)
-    if numbers.highest() or any(model._default_manager.exists() for model in made):
+    """Every article and every event gives an article a number. Setting up makes only the admin."""
+    made = (ApiKey, Account, ReaderProfile, SocialAccount)
+    changes = AuditEntry.objects.exclude(
+        kind=AuditEntry.Kind.PERSON, subject=admin_account.USERNAME
+    )
+    if numbers.highest() or changes.exists() or any(m._default_manager.exists() for m in made):
         raise UserError(f"{home.path} already has data. Set NEWSREC_HOME to an empty home.")
     if articles.collection().find_one():  # a new home may have been given another site's
         raise UserError("MongoDB already has data. Set NEWSREC_MONGO_URL to an empty database.")

@@ -1,14 +1,19 @@
 """`format-1.backup` is a tiny made-up site on SQLite. Never make it again: it stands for users'."""
 
+import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from newsrec.actions.backups import restore
 from newsrec.backup.archive import MANIFEST, reading
 from newsrec.errors import UserError
+from newsrec.runtime.child import python
+from newsrec.storage.lease import Lease
 from tests.backup.contents import rows_in
-from tests.processes import Installation
+from tests.processes import Installation, eventually
+from tests.running import ids, send, stock
 
 FORMAT_1 = Path(__file__).with_name("format-1.backup")
 
@@ -28,9 +33,32 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
     assert again.stat().st_mode & 0o077 == 0
 
 
-def test_a_home_with_data_is_left_alone(site):
-    from newsrec.actions.backups import restore
+def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_short(tmp_path):
+    old, new, file = Installation(tmp_path / "old"), Installation(tmp_path / "new"), tmp_path / "b"
+    with old.up("--only=web") as running, running.client(key := old.editors_key()) as http:
+        read, *others = stock(old, 21)
+        send(http, ["ann"], read, "read")
+        served = ids(http, "/readers/ann/recommended")
+        old.run("backup", file)
+    new.run("admin", "reset-password")
+    with subprocess.Popen(python("newsrec", "restore", str(file)), env=new.environment) as first:
+        eventually((new.home / "restoring").exists)
+        first.kill()
+    assert "hasn't finished" in new.run("key", "list", check=False).stderr
+    new.run("restore", file)
+    with new.up("--only=web") as running, running.client(key) as http:
+        assert sorted(served + ids(http, "/readers/ann/recommended")) == others
 
+
+def test_a_running_sites_redis_is_left_alone(empty_stores):
+    empty_stores()
+    with Lease("fold").taken(wait=False), reading(FORMAT_1) as archive:
+        with pytest.raises(UserError, match="A running site uses this Redis"):
+            restore(archive)
+        assert Lease("fold").is_held()
+
+
+def test_a_home_with_data_is_left_alone(site):
     site.stock(1)
     with pytest.raises(UserError, match="already has data"), reading(FORMAT_1) as archive:
         restore(archive)
