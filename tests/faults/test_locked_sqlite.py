@@ -1,13 +1,16 @@
 """Another connection holds a SQLite file locked, or stands still at the head of its queue."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
+from statistics import median
 from time import monotonic
 
 import pytest
-from django.db import connection, connections
+from django.db import connection, connections, transaction
 
+from newsrec.models import ReaderProfile
 from newsrec.runtime.locks import locked
 from newsrec.storage import patience
 from newsrec.storage.log import database
@@ -67,6 +70,14 @@ def test_one_write_waits_the_rest_are_refused_at_once_and_pages_go_on(hurried, h
         attempts = [attempt() for _ in range(10)]
         page = hurried.page("newcomer")
     assert {each[:2] for each in attempts} == {(503, "1")}
-    assert attempts[0][2] >= WAIT_SECONDS > min(each[2] for each in attempts)
+    assert attempts[0][2] >= WAIT_SECONDS > median(each[2] for each in attempts[1:])
     assert (page["degraded"], len(page["items"])) == (False, 10)
     eventually(lambda: attempt()[0] < 300)
+
+
+def test_the_writer_that_others_gave_up_on_still_finishes(hurried):
+    with transaction.atomic(), ThreadPoolExecutor(1) as other:
+        refused = other.submit(hurried.http.put, "/readers/bob", json={"age": 40}).result()
+        ReaderProfile.objects.create(id="ann")
+    assert (refused.status_code, ReaderProfile.objects.get().id) == (503, "ann")
+    eventually(lambda: hurried.http.put("/readers/bob", json={"age": 40}).is_success)

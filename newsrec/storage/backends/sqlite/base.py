@@ -17,7 +17,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return super().get_connection_params() | {"timeout": patience.current.lock}
 
     def _execute(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
-        if not statement.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE")):
+        # A transaction has the lock from its start, and may be what the others are waiting for.
+        writes = statement.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE"))
+        if not writes or self.connection.in_transaction:
             return execute(statement, *rest)
         with sqlite.attempt_to_write(str(self.settings_dict["NAME"])):
             return execute(statement, *rest)
