@@ -6,10 +6,9 @@ from newsrec import clock
 from newsrec.desk.alarms import Kind, alarms
 from newsrec.doctor.findings import Finding, Level, ok, warning
 from newsrec.models import ApiKey
+from newsrec.rules.book import tuned_policy
 from newsrec.storage import articles
 from newsrec_core.time import HOUR
-
-RECENT_HOURS = 72  # the reach of the public hot list
 
 # Each alarm's check, level and fix.
 _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
@@ -41,7 +40,8 @@ def _articles(now: int) -> Finding:
     fix = "`newsrec import articles FILE`, `newsrec feed add URL`, or PUT /api/v1/articles/ID."
     if not count:
         return warning("articles", "There are none, so every page is empty.", fix)
-    if not next(articles.fresh(range(now - RECENT_HOURS * HOUR, now + 1), None, 1), None):
-        message = f"None is from the last {RECENT_HOURS} hours, so the hot list is empty."
+    hours = tuned_policy().hot_window_hours
+    if not next(articles.fresh(range(now - round(hours * HOUR), now + 1), None, 1), None):
+        message = f"None is from the last {hours:g} hours, so the hot list is empty."
         return warning("articles", message, fix)
     return ok("articles", f"There are {count:,}, and some are recent.")

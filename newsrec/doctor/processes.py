@@ -16,7 +16,7 @@ from newsrec.storage.lease import Lease
 from newsrec_core.time import SECOND
 
 STREAM_PATIENCE = 10 * SECOND
-_RESTART = "See the site's log for why, and restart `newsrec up`, or start `newsrec up --only {}`."
+_RESTART = "See the site's log for why. Restart `newsrec up`, with {} among its parts."
 
 
 def patience(config: Config) -> timedelta:

@@ -5,9 +5,11 @@ Our own messages name none. This is for what they quote: exceptions, and librari
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from urllib.parse import unquote
 
 from newsrec.config import Config
+from newsrec.runtime.home import Home
 
 HIDDEN = "***"
 _SHORTEST = 4  # hiding a shorter password wherever it occurs would show what it is
@@ -51,6 +53,8 @@ class Redactor:
 
 def _secrets_of(config: Config) -> Iterator[str]:
     yield config.secret_key
+    with suppress(OSError):
+        yield Home(config.home).secret_file.read_text().strip()
     stores = (config.redis_url, config.broker_url, config.mongo_url, config.database_url)
     for url in (*stores, config.mail_url):
         # Not by urlsplit, which a password with an unescaped / or # would mislead.

@@ -30,6 +30,10 @@ class Home:
         return self.path / "log.sqlite3"
 
     @property
+    def secret_file(self) -> Path:
+        return self.path / "secret_key"
+
+    @property
     def restoring(self) -> Path:
         """It exists while the stores hold only part of a backup."""
         return self.path / "restoring"
@@ -75,13 +79,13 @@ class Home:
     def secret_key(self) -> str:
         """The installation's own secret, made at first use."""
         self.create()
-        file = self.path / "secret_key"
+        file = self.secret_file
         with locked(self.lock("secret")):
             if not file.exists() or not file.read_text():
                 self.keep_secret_key(secrets.token_urlsafe(48))
             return file.read_text().strip()
 
     def keep_secret_key(self, secret: str) -> None:
-        file = self.path / "secret_key"
+        file = self.secret_file
         file.touch(mode=0o600)
         file.write_text(secret)

@@ -95,7 +95,7 @@ def test_dead_processes_are_told_apart(stocked):
         assert complaints() == dict.fromkeys(("web", "stream", "scheduler", "courier"), "fault")
         app.send_task("newsrec.tasks.pace")
         assert "scheduler" not in complaints()
-        assert "--only live" in fix_for("workers")
+        assert "with live among its parts" in fix_for("workers")
 
 
 def test_an_empty_site_gets_advice_and_passes(site):

@@ -11,6 +11,7 @@ from newsrec.jobs.runs import Job
 from newsrec.monitoring import logs
 from newsrec.monitoring.redaction import Redactor
 from newsrec.push import messages
+from newsrec.runtime.home import Home
 from tests.processes import Installation
 
 CONFIG = Config(
@@ -40,6 +41,11 @@ TOKEN = "0123456789abcdef" * 2
 )
 def test_secrets_are_taken_out_and_the_rest_stays(text, left):
     assert Redactor(CONFIG)(text) == left
+
+
+def test_the_secret_that_a_home_made_for_itself_is_taken_out(tmp_path):
+    secret = Home(tmp_path).secret_key()
+    assert Redactor(Config(home=tmp_path))(f"signed by {secret}.") == "signed by ***."
 
 
 def test_keys_and_webhooks_secrets_are_known_by_their_shape(db):
