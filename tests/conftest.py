@@ -32,6 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default="embedded",
         help="cluster: PostgreSQL, a Redis Cluster and a MongoDB replica set",
     )
+    parser.addoption(
+        "--examples", type=int, default=3, help="that schemathesis makes for each route"
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -14,6 +14,7 @@ from tests import clusters
 from tests.processes import Installation, eventually
 from tests.running import check_friends, export, ids, load, send, stock
 
+SETTINGS = {"minute_seconds": 3, "fetch_private_networks": "127.0.0.1", "secret_key": "s" * 50}
 BACKDATE_THE_RUNS = "UPDATE newsrec_jobrun SET started_at = now() - interval '25 hours'"
 ANNS_PAGES = "SELECT 1 FROM log_exposures WHERE reader_id = 'ann'"
 END_OF_LOG = """
@@ -29,14 +30,16 @@ def cluster(postgres_server):
 
 @pytest.fixture(scope="module")
 def installation(cluster, tmp_path_factory):
-    settings = {"minute_seconds": 3, "fetch_private_networks": "127.0.0.1"}
-    return Installation(tmp_path_factory.mktemp("home"), **settings, **cluster.settings)
+    return Installation(tmp_path_factory.mktemp("home"), **SETTINGS, **cluster.settings)
 
 
 @pytest.fixture(scope="module")
-def http(installation):
+def http(cluster, installation, tmp_path_factory):
+    """A second home stands for a spare machine, whose workers take from the same queues."""
+    spare = Installation(tmp_path_factory.mktemp("spare"), **SETTINGS, **cluster.settings)
     with (
         installation.up("--workers", 2) as running,
+        spare.up("--only=stream,live,batch,scheduler,courier"),
         running.client(installation.editors_key()) as http,
     ):
         yield http

@@ -106,15 +106,17 @@ def known_id(path, name, lots):
 
 
 @pytest.mark.parametrize("mode", GenerationMode)
-def test_generated_requests_get_the_answers_that_the_document_describes(served, schema, mode):
-    lots, statuses = random.Random(0), set()
+def test_generated_requests_get_the_answers_that_the_document_describes(
+    served, schema, mode, pytestconfig
+):
+    lots, statuses, examples = random.Random(0), set(), pytestconfig.getoption("examples")
     for operation in (found.ok() for found in schema.get_all_operations()):
         takes_input = operation.body or operation.query or operation.path_parameters
         if mode.is_negative and not takes_input:
             continue
 
         @settings(
-            max_examples=3,
+            max_examples=examples,
             derandomize=True,
             database=None,
             deadline=None,

@@ -7,12 +7,13 @@ from collections import Counter
 import httpx
 import pytest
 
+from newsrec import engine
 from newsrec.actions import keys
 from newsrec.config import config
 from newsrec.live import worker
 from newsrec.serving.bridge import Bridge
 from newsrec.serving.site import Site
-from newsrec.storage import redis
+from newsrec.storage import redis, results
 from newsrec.storage.redis_servers import Servers
 
 
@@ -68,6 +69,24 @@ def test_one_readers_overlapping_pages_repeat_nothing_and_are_ranked_once(
 
     assert len({id for answer in answers for id in ids_of(answer)}) == 200
     assert Counter(command[0] for command in sent) == {"GET": 20, "EVALSHA": 20}
+
+
+def test_a_page_whose_ranking_fails_takes_none_of_those_abreast_with_it(site, at_once, monkeypatch):
+    site.stock(30)
+    site.send(*((reader, "a000", "read") for reader in ("ann", "unlucky", "bob")))
+    site.settle()
+    score = engine.weighted_scores
+
+    def scores(context, features):
+        return 1 / 0 if context.query.reader.id == "unlucky" else score(context, features)
+
+    monkeypatch.setattr(engine, "weighted_scores", scores)
+    monkeypatch.setattr(results, "stored_list", lambda _: [30])
+    answers = at_once([f"/readers/{id}/recommended" for id in ("ann", "unlucky", "bob")])
+
+    assert [len(ids_of(answer)) for answer in answers] == [10, 10, 10]
+    firsts = [answer.json()["items"][0]["source"] for answer in answers]
+    assert [source == "stored" for source in firsts] == [False, True, False]
 
 
 def test_what_needs_sql_is_read_beside_the_lane(site, at_once):

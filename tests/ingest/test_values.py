@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from newsrec.ingest.columns import ARTICLES, EVENTS, READERS, Column
 from newsrec.ingest.frames import convert
 from newsrec.ingest.spelling import Spelling
-from newsrec.ingest.values import clean
+from newsrec.ingest.values import are_plain, clean
 
 
 @pytest.mark.parametrize(
@@ -110,3 +110,17 @@ def test_a_whole_column_converts_as_each_value_would(
                 clean(column, text, zone="Europe/Paris")
         else:
             assert values[place] == clean(column, text, zone="Europe/Paris"), text
+
+
+@pytest.mark.parametrize(
+    ("name", "plain", "odd"),
+    [
+        ("id", "a-1.5e3:/_", ["", " a", "a\n", "1e+5", "é", "a" * 257, 7, None]),
+        ("time", 1_800_000_000_000, [1_800_000_000, 202_612_261_200, 10**15, "1", True, None]),
+    ],
+)
+def test_only_values_that_cleaning_leaves_alone_are_plain(name, plain, odd):
+    column = EVENTS[name]
+    assert are_plain(column, [plain, plain])
+    assert clean(column, plain) == plain
+    assert [value for value in odd if are_plain(column, [plain, value])] == []
