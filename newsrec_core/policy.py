@@ -86,7 +86,8 @@ class Policy:
         int, Setting("How many followed readers must agree, to be worth one.", low=1, high=100)
     ] = 2
     push_window_hours: Annotated[
-        float, Setting("Within how long they must, and how long news is fresh.", low=0, high=168)
+        float,
+        Setting("Within how long friends must agree, and how long news is fresh.", low=0, high=168),
     ] = 6
     push_bar: Annotated[
         float, Setting("What the bar would rise to with the whole budget spent.", low=0, high=1)

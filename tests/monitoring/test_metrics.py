@@ -28,7 +28,7 @@ def test_lags_show_what_waits_and_end_with_the_fold(site, pass_time):
 
     assert waiting["exposure_queue_length"] == 1
     for lag in ("fold_lag_seconds", "exposure_queue_lag_seconds"):
-        assert 3600 <= waiting[lag] < 7200
+        assert 3600 <= waiting[lag] < 3660
         assert folded[lag] == 0
 
 
