@@ -20,6 +20,7 @@ from newsrec.runtime.home import Home
 from newsrec.runtime.locks import after_the_first
 from newsrec.storage import patience, roll_call
 from newsrec.storage.lease import Lease
+from newsrec.storage.log import database
 
 PATIENCE_SECONDS = 30
 
@@ -56,6 +57,7 @@ def start() -> None:
     If SQL or MongoDB is down it returns all the same, and /readyz says that it isn't ready.
     """
     patience.current = patience.OF_A_WEB_PROCESS
+    database.cache_megabytes = 2  # it has many connections, and they would fill theirs by degrees
     warm_up()
     threading.Thread(target=_run, daemon=True).start()
     ready.wait(PATIENCE_SECONDS)

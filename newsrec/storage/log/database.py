@@ -32,11 +32,14 @@ from newsrec.storage import patience, sqlite
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _ROWS_A_STATEMENT = 250
+_PAGES_OF_A_BATCH = 4000  # that 1,000 events may change, and that stay in memory until they commit
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
 # A writer whose process is frozen, or whose machine has gone, would hold up all others.
 _TAKE_TURN = f"""
     SELECT pg_advisory_xact_lock({_WRITE_LOCK}),
         set_config('idle_in_transaction_session_timeout', '60s', true)"""
+
+cache_megabytes = 64  # for each of SQLite's connections
 
 
 @cache
@@ -64,11 +67,12 @@ def engine() -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` begins transactions itself
-    connection.executescript("""
+    connection.executescript(f"""
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
         PRAGMA secure_delete = ON;
-        PRAGMA cache_size = -65536;
+        PRAGMA cache_size = -{cache_megabytes * 1024};
+        PRAGMA cache_spill = {_PAGES_OF_A_BATCH};
         PRAGMA wal_autocheckpoint = 25000;
         PRAGMA journal_size_limit = 134217728;
     """)
