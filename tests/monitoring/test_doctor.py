@@ -124,7 +124,8 @@ def test_a_redis_that_evicts(stocked):
 
 def test_a_clock_that_differs_from_the_stores(stocked, pass_time):
     pass_time(MINUTE)
-    assert complaints() == {"redis": "fault", "mongodb": "fault"}
+    others = ("broker", "sql") if config().database_url else ()  # SQLite has no clock of its own
+    assert complaints() == dict.fromkeys(("redis", "mongodb", *others), "fault")
 
 
 def test_pending_migrations_and_data_from_a_later_version(stocked):

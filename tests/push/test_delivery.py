@@ -150,5 +150,5 @@ def test_what_could_not_be_sent_to_is_refused(site):
         {"endpoint": good["endpoint"]},
     ]
     answers = [site.http.post("/readers/a/push-subscriptions", json=each) for each in (*bad, good)]
-    assert [answer.status_code for answer in answers] == [400] * 5 + [204]
+    assert [answer.status_code for answer in answers] == [400] * 6 + [204]
     assert site.http.put("/webhooks/x", json={"url": "ftp://news.example"}).status_code == 400
