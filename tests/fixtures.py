@@ -11,6 +11,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connections
 from django.urls import set_script_prefix
+from redis import Redis
 from sqlalchemy import delete
 
 from newsrec import clock, storage
@@ -113,6 +114,9 @@ def empty_stores(migrated_stores, transactional_db):
 
     def empty():
         redis.client().flushall()
+        if config().broker_url:
+            with Redis.from_url(config().broker_url) as broker:
+                broker.flushall()
         for name in set(mongo.database().list_collection_names()) - {"meta"}:
             mongo.database()[name].delete_many({})
         with database.writing() as connection:

@@ -24,9 +24,10 @@ def mongodb_down(folder):
 @contextmanager
 def sql_down(folder):
     gone = folder / "gone" / "file"
+    where = {"NAME" if connection.vendor == "sqlite" else "HOST": str(gone)}
     connection.close()
     with (
-        mock.patch.dict(connection.settings_dict, NAME=str(gone)),
+        mock.patch.dict(connection.settings_dict, where),
         mock.patch.object(database, "engine", lambda: create_engine(f"sqlite:///{gone}")),
     ):
         yield

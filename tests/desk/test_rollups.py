@@ -98,6 +98,8 @@ def test_they_name_no_reader(morning, roll_up):
 
 
 def test_no_page_scans_the_log(morning, eve, roll_up):
+    if database.engine().dialect.name != "sqlite":
+        pytest.skip("PostgreSQL rightly scans a table this small")
     roll_up()
     eve.changes("withdraw", morning)
     asked = []
