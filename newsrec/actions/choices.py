@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from newsrec.live import readers
 from newsrec.models import ReaderChoice
-from newsrec.social import changes, sql
+from newsrec.social import changes
 from newsrec.social.changes import Change
+from newsrec.storage import sql
 from newsrec.storage.reader_states import State
 from newsrec_core.byline import Byline
 

@@ -6,8 +6,9 @@ from newsrec import clock
 from newsrec.errors import UserError
 from newsrec.live import readers
 from newsrec.models import Cause, Cue, SocialAccount, Suggestion, Unsubscription
-from newsrec.social import accounts, changes, sql
+from newsrec.social import accounts, changes
 from newsrec.social.changes import Change
+from newsrec.storage import sql
 from newsrec_core.time import DAY
 
 NAME_LENGTH = 60

@@ -10,8 +10,8 @@ from newsrec.errors import UserError
 from newsrec.feeds.fetch import checked_url
 from newsrec.models import Cause, Cue, Notification, PushSubscription, Unsubscription, Webhook
 from newsrec.push import messages, web_push
-from newsrec.social import accounts, sql
-from newsrec.storage import articles
+from newsrec.social import accounts
+from newsrec.storage import articles, sql
 
 MOST_BROWSERS = 10  # of a reader; one more replaces the oldest
 MOST_WEBHOOKS = 10

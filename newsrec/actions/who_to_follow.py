@@ -7,10 +7,11 @@ from newsrec import clock
 from newsrec.live.mirror import Mirror
 from newsrec.models import SocialAccount, Suggestion
 from newsrec.portraits import reader_interests
-from newsrec.social import accounts, sql
+from newsrec.social import accounts
 from newsrec.social.graph.reading import INTERESTS, group_of
 from newsrec.social.suggestions.asker import Asker
 from newsrec.social.suggestions.pipeline import Ranked, suggest
+from newsrec.storage import sql
 from newsrec.storage.log import erasures
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP, Reader

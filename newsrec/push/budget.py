@@ -12,7 +12,7 @@ import orjson
 from newsrec.models import Cause, Held, Notification, SocialAccount
 from newsrec.push.offers import Offer, clears
 from newsrec.push.recipients import Recipient
-from newsrec.social import sql
+from newsrec.storage import sql
 from newsrec_core.time import DAY
 
 _COLUMNS = ("reader_id", "kind", "subject", "article", "account", "context", "worth", "time")

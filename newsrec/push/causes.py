@@ -7,8 +7,8 @@ from newsrec.models import Cause
 from newsrec.push import offers
 from newsrec.push.offers import Occasion, Offer
 from newsrec.push.recipients import Recipient
-from newsrec.social import accounts, sql, ties
-from newsrec.storage import articles
+from newsrec.social import accounts, ties
+from newsrec.storage import articles, sql
 from newsrec_core.time import DAY, HOUR
 
 # Of `friend`: each gives the `time` at which they did it, for an article or an account.

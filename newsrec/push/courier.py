@@ -14,7 +14,7 @@ from newsrec.feeds.fetch import Limits, Request, fetch
 from newsrec.models import Delivery, PushSubscription, Webhook
 from newsrec.moments import as_moment, as_time
 from newsrec.push import inbox, messages, screen
-from newsrec.social import sql
+from newsrec.storage import sql
 from newsrec_core.time import DAY, HOUR, MINUTE, SECOND
 
 RETRIES = (5 * SECOND, 30 * SECOND, 3 * MINUTE, 20 * MINUTE, HOUR, 4 * HOUR)

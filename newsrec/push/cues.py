@@ -12,8 +12,8 @@ from newsrec.parts import in_parts
 from newsrec.push import lanes
 from newsrec.push.offers import BY_FRIENDS, Occasion
 from newsrec.push.recipients import every_policy
-from newsrec.social import accounts, sql
-from newsrec.storage import articles
+from newsrec.social import accounts
+from newsrec.storage import articles, sql
 from newsrec.text.document import STORY_REACH
 from newsrec_core.time import HOUR
 

@@ -8,7 +8,8 @@ from newsrec.models import Held, ReaderProfile
 from newsrec.parts import in_parts
 from newsrec.push import budget, causes, lanes, recipients, screen
 from newsrec.push.offers import Occasion, Offer
-from newsrec.social import accounts, sql
+from newsrec.social import accounts
+from newsrec.storage import sql
 from newsrec.storage.log import erasures, events
 from newsrec.widget.passes import NAMESPACE as WIDGET
 from newsrec_core.byline import Byline

@@ -9,8 +9,7 @@ from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Cause, Cue, Endorsement, SocialAccount, StoryFollow
 from newsrec.parts import in_parts
-from newsrec.social import sql
-from newsrec.storage import articles
+from newsrec.storage import articles, sql
 from newsrec_core.article import Article
 from newsrec_core.time import HOUR
 

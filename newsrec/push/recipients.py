@@ -10,7 +10,7 @@ from newsrec.config import config
 from newsrec.experiments.lab import Lab
 from newsrec.highlights.timing import next_at
 from newsrec.rules.book import RuleBook
-from newsrec.social import sql
+from newsrec.storage import sql
 from newsrec_core.policy import Policy
 from newsrec_core.time import SECOND
 

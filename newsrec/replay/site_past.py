@@ -8,8 +8,8 @@ from newsrec.models import SocialAccount
 from newsrec.parts import in_parts
 from newsrec.replay.friendships import Span
 from newsrec.replay.past import Past
-from newsrec.social import accounts, sql, ties
-from newsrec.storage import articles, exposure_queue
+from newsrec.social import accounts, ties
+from newsrec.storage import articles, exposure_queue, sql
 from newsrec.storage.log import events, exposures
 from newsrec_core.event import EventType
 from newsrec_core.meters import SEEN_OF_SERVED

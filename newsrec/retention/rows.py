@@ -9,7 +9,7 @@ from newsrec.actions.uploads import KEPT_FOR
 from newsrec.models import Unfollow, Unsubscription, Upload
 from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
 from newsrec.moments import as_moment
-from newsrec.social import sql
+from newsrec.storage import sql
 
 AT_ONCE = 2000
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from newsrec.models import SocialAccount
 from newsrec.parts import in_parts
-from newsrec.social import sql
+from newsrec.storage import sql
 from newsrec_core.byline import Byline, canonical
 
 

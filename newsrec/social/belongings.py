@@ -18,8 +18,9 @@ from newsrec.models import (
     Unfollow,
 )
 from newsrec.parts import in_parts
-from newsrec.social import accounts, changes, sql
+from newsrec.social import accounts, changes
 from newsrec.social.changes import RELATIONS, Change
+from newsrec.storage import sql
 from newsrec.storage.log import one_reader
 from newsrec_core.byline import Byline
 

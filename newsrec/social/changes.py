@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from newsrec import clock
 from newsrec.models import Block, Contact, Follow, Mute, Relation, Unfollow
-from newsrec.social import accounts, sql
+from newsrec.social import accounts
+from newsrec.storage import sql
 from newsrec_core.byline import Byline, canonical
 
 RELATIONS: dict[str, type[Relation]] = {

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from newsrec import clock
-from newsrec.social import accounts, sql, ties
+from newsrec.social import accounts, ties
+from newsrec.storage import sql
 from newsrec_core.byline import Byline
 from newsrec_core.circle import MOST_LIKES, Circle, Like
 from newsrec_core.policy import Policy

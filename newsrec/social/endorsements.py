@@ -6,7 +6,7 @@ from newsrec import clock
 from newsrec.config import policy
 from newsrec.models import Bookmark, Cause, Cue, Endorsement, SocialAccount
 from newsrec.parts import in_parts
-from newsrec.social import sql
+from newsrec.storage import sql
 from newsrec.storage.log import erasures, events, likes
 from newsrec.storage.log.likes import Pair
 from newsrec_core.time import DAY, HOUR, MINUTE

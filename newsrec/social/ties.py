@@ -5,7 +5,7 @@ Every surface reads follows through here as it answers, so a block or a mute act
 
 from collections.abc import Collection, Iterable
 
-from newsrec.social import sql
+from newsrec.storage import sql
 
 LIKES_COUNTED = 8  # in common; they add up to 2 to a tie
 LIKE_STRENGTH = 0.25

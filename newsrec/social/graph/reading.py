@@ -7,9 +7,9 @@ from django.db.models import Max
 
 from newsrec.models import Follow, Unfollow
 from newsrec.parts import in_parts
-from newsrec.social import accounts, sql
+from newsrec.social import accounts
 from newsrec.social.graph.store import Mark
-from newsrec.storage import mongo, results
+from newsrec.storage import mongo, results, sql
 from newsrec_core.arrays import Integers
 
 INTERESTS = 3  # of a reader's categories

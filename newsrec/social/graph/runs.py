@@ -3,11 +3,12 @@
 import numpy as np
 
 from newsrec.parts import in_parts
-from newsrec.social import sql, ties
+from newsrec.social import ties
 from newsrec.social.graph import kept, reading, shortlists, store
 from newsrec.social.graph.rows import ITEM, Rows, keys_of
 from newsrec.social.graph.store import Mark
 from newsrec.social.graph.triangles import Triangles
+from newsrec.storage import sql
 from newsrec_core.arrays import Floats, Integers
 
 POPULAR = 100  # accounts kept for each region and interest

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from newsrec.models import SocialAccount
-from newsrec.social import accounts, sql, ties
+from newsrec.social import accounts, ties
 from newsrec.social.suggestions.asker import Asker
+from newsrec.storage import sql
 
 
 @dataclass(frozen=True)

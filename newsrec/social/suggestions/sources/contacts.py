@@ -1,7 +1,7 @@
 """Those whom the publisher says that the reader knows."""
 
-from newsrec.social import sql
 from newsrec.social.suggestions.asker import PROPOSED, Asker
+from newsrec.storage import sql
 
 
 def propose(asker: Asker) -> list[int]:

@@ -1,7 +1,8 @@
 """A → B → C: the night's shortlist, with the follows that those Bs have made since."""
 
-from newsrec.social import sql, ties
+from newsrec.social import ties
 from newsrec.social.suggestions.asker import PROPOSED, Asker
+from newsrec.storage import sql
 
 
 def propose(asker: Asker) -> list[int]:

@@ -60,7 +60,7 @@ def transacting() -> Iterator[None]:
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """A transaction that no other write to the graph overlaps, on PostgreSQL too."""
+    """A transaction that no other write to the social graph overlaps, on PostgreSQL too."""
     with transacting():
         if connection.vendor == "postgresql":
             run(f"SELECT pg_advisory_xact_lock({_GRAPH_LOCK})")
