@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from itertools import chain
-from typing import Any
 
 import polars as pl
 from django.db import transaction
 
-from newsrec.models.rollups import Rollup, RollupMark
-from newsrec.rollups import distinct, sums
+from newsrec.models.rollups import RollupMark
+from newsrec.rollups import adding, sums
 from newsrec.storage.log import events, exposures, stretches
 from newsrec.storage.signal_feed import Mark
 from newsrec_core.time import MINUTE
@@ -45,50 +44,12 @@ def step(until: Mark) -> bool:
     frames = defaultdict(list)
     for model, frame in chain(sums.of_pages(pages), sums.of_acts(acts)):
         frames[model].append(frame)
-    rows = {model: _added(model, parts) for model, parts in frames.items()}
+    rows = {model: adding.merged(model, parts) for model, parts in frames.items()}
     reached = stretches.end_of(acts, pages, after)
     RollupMark.objects.get_or_create(pk=1)
     with transaction.atomic():
         # If the mark has moved, another process has added this stretch.
         if RollupMark.objects.filter(**after._asdict()).update(**reached._asdict()):
             for model, changed in rows.items():
-                _save(model, changed)
+                adding.add(model, changed)
     return True
-
-
-def _added(model: type[Rollup], frames: list[pl.DataFrame]) -> list[Rollup]:
-    """The rows that these sums change, with their new values."""
-    keys = pl.concat(frame.select(model.KEY) for frame in frames).unique()
-    rows = _stored(model, keys)
-    for frame in frames:
-        for fields in frame.iter_rows(named=True):
-            key = {name: fields.pop(name) for name in model.KEY}
-            if (row := rows.get(tuple(key.values()))) is None:
-                row = rows[tuple(key.values())] = model(**key)
-            for name, more in fields.items():
-                setattr(row, name, _combined(name, getattr(row, name), more))
-    return list(rows.values())
-
-
-def _stored(model: type[Rollup], keys: pl.DataFrame) -> dict[tuple[Any, ...], Rollup]:
-    wanted = set(keys.iter_rows())
-    near = model._default_manager.filter(
-        **{f"{name}__in": keys[name].unique().to_list() for name in model.KEY}
-    )
-    rows = ((tuple(getattr(row, name) for name in model.KEY), row) for row in near.iterator())
-    return {key: row for key, row in rows if key in wanted}
-
-
-def _combined(name: str, stored: Any, more: Any) -> Any:
-    if isinstance(more, list):
-        return distinct.union([stored, distinct.sketch(more)])
-    return max(stored, more) if name == "last_served_at" else stored + more
-
-
-def _save(model: type[Rollup], rows: list[Rollup]) -> None:
-    fields = [field.name for field in model._meta.fields if field.name not in ("id", *model.KEY)]
-    for row in rows:
-        row.pk = None  # so that new rows and old go in one statement, and meet by their key
-    model._default_manager.bulk_create(
-        rows, 1000, update_conflicts=True, update_fields=fields, unique_fields=model.KEY
-    )

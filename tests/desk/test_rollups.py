@@ -6,8 +6,8 @@ from django.apps import apps
 from sqlalchemy import event
 
 from newsrec import clock
-from newsrec.models.rollups import Rollup, SiteHour
-from newsrec.rollups import distinct, tail
+from newsrec.models.rollups import ArticleSurface, Rollup, RollupMark, SiteHour
+from newsrec.rollups import adding, distinct, tail
 from newsrec.rollups.periods import Period
 from newsrec.rollups.site import figures
 from newsrec.storage.log import database
@@ -58,6 +58,28 @@ def test_the_overview_counts_each_thing_once(morning, eve, roll_up, monkeypatch,
     assert shown["trending"][0][0].article.id == shown["hot"][0].article.id == morning
 
 
+def test_the_rows_are_the_same_however_the_log_is_cut(site, roll_up, pass_time, monkeypatch):
+    articles = site.stock(4)
+    for reader in ("ann", "bob", "ann", "cy"):
+        site.page(reader, limit=4)
+        site.send(*((reader, each, kind) for each in articles for kind in ("impression", "read")))
+        site.send({"reader_id": reader, "article_id": "late", "type": "read", "dwell_seconds": 7})
+        pass_time(HOUR // 2)
+
+    def summed(at_once):
+        for model in (RollupMark, *all_rows()):
+            model.objects.all().delete()
+        monkeypatch.setattr(tail, "EVENTS_AT_ONCE", at_once)
+        monkeypatch.setattr(tail, "PAGES_AT_ONCE", at_once)
+        roll_up()
+        return {model: [row | {"id": 0} for row in rows] for model, rows in all_rows().items()}
+
+    whole = summed(1000)
+    assert sum(row["reads"] for row in whole[SiteHour]) == 15
+    assert [distinct.count([row["readers"]]) for row in whole[ArticleSurface]] == [3] * 4
+    assert summed(1) == summed(3) == whole
+
+
 def test_a_period_leaves_out_what_came_before_it(morning, eve, roll_up, pass_time):
     roll_up()
     pass_time(2 * DAY)
@@ -76,15 +98,15 @@ def test_a_click_counts_in_the_hour_of_its_page(site, roll_up, pass_time):
 
 def test_a_step_that_fails_adds_nothing(morning, site, roll_up, monkeypatch):
     site.settle()
-    save = tail._save
+    add = adding.add
 
     def fail_late(model, rows):
-        save(model, rows)
+        add(model, rows)
         if "surface" in model.KEY:
             raise OSError("The disk is full")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="full"):
-        patch.setattr(tail, "_save", fail_late)
+        patch.setattr(adding, "add", fail_late)
         tail.step(tail.end_of_log())
     assert not any(all_rows().values())
     roll_up()

@@ -1,0 +1,67 @@
+"""Adds sums to a roll-up's rows.
+
+The database does the adding. A stretch of a large site's log touches nearly as many rows as it has
+events, and a model for each would cost more than all the rest.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+
+from newsrec.models.rollups import Rollup
+from newsrec.parts import in_parts
+from newsrec.rollups import distinct
+from newsrec.storage import sql
+
+_LATEST = "last_served_at"
+
+
+def merged(model: type[Rollup], parts: list[pl.DataFrame]) -> pl.DataFrame:
+    """A row a key, with what each count gains. A sketch comes whole, with what is stored."""
+    sums = pl.concat(parts, how="diagonal_relaxed")
+    sketches = [name for name, kind in sums.schema.items() if kind == pl.List]
+    others = [name for name in sums.columns if name not in (*model.KEY, *sketches)]
+    sums = sums.group_by(model.KEY).agg(
+        *(pl.max(name) if name == _LATEST else pl.sum(name) for name in others),
+        *(pl.col(name).explode().drop_nulls() for name in sketches),
+    )
+    return sums.with_columns(_sketches(model, sums, name) for name in sketches).sort(model.KEY)
+
+
+def add(model: type[Rollup], sums: pl.DataFrame) -> None:
+    """In the transaction that moves the mark, which proves that no sketch has changed meanwhile."""
+    fields = (each for each in model._meta.fields if not each.primary_key)
+    unset = {each.name: each.get_default() for each in fields if each.name not in sums}
+    columns = [*sums.columns, *unset]
+    changes = (
+        f'"{name}" = {_new_value(name, kind)}' for name, kind in sums.drop(model.KEY).schema.items()
+    )
+    statement = f"""
+        INSERT INTO {model._meta.db_table} AS stored ({_quoted(columns)})
+        VALUES {sql.marks(columns)}
+        ON CONFLICT ({_quoted(model.KEY)}) DO UPDATE SET {", ".join(changes)}"""
+    sql.run_each(statement, [(*row, *unset.values()) for row in sums.iter_rows()])
+
+
+def _sketches(model: type[Rollup], sums: pl.DataFrame, name: str) -> pl.Series:
+    stored: dict[tuple[Any, ...], bytes] = {}
+    for part in in_parts(sums[model.KEY[0]].unique()):
+        rows = model._default_manager.filter(**{f"{model.KEY[0]}__in": part})
+        stored |= {row[:-1]: row[-1] for row in rows.values_list(*model.KEY, name)}
+    wholes = (
+        distinct.union([stored.get(row[:-1], b""), distinct.sketch(row[-1])])
+        for row in sums.select(*model.KEY, name).iter_rows()
+    )
+    return pl.Series(name, list(wholes), pl.Binary)
+
+
+def _new_value(name: str, kind: pl.DataType) -> str:
+    stored, more = f'stored."{name}"', f'excluded."{name}"'
+    if name == _LATEST:
+        return f"CASE WHEN {more} > {stored} THEN {more} ELSE {stored} END"
+    return more if kind == pl.Binary else f"{stored} + {more}"
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
