@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 from redis import RedisError
 
@@ -64,9 +65,27 @@ def _rebuilt(state: State) -> State:
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
     """The states, with what SQL knows added to those that lack it. Nothing is saved."""
-    lacking = [state.reader for state in states if not state.whole]
-    restored = iter(_restored(lacking, but) if lacking else ())
-    return [state if state.whole else State(next(restored), state.stamp, True) for state in states]
+    if not (lacking := [state for state in states if not state.whole]):
+        return list(states)
+    restored = _restored([state.reader for state in lacking], but)
+    rebuilt = [
+        State(reader, was.stamp, True) for reader, was in zip(restored, lacking, strict=True)
+    ]
+    with suppress(RedisError):
+        stored = reader_states.load([reader.id for reader in restored])
+        rebuilt = list(map(_with_acts_posted_since, rebuilt, stored))
+    each = iter(rebuilt)
+    return [state if state.whole else next(each) for state in states]
+
+
+def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
+    """Or a reader who posts more often than a rebuild takes would make every one start over."""
+    if not stored.only_gained_acts_since(rebuilt):
+        return rebuilt
+    posted = stored.reader.acts
+    both = Histories.joined([rebuilt.reader.acts], posted, np.zeros(len(posted), np.int64))
+    acts = both.latest(policy().remembered_reads).acts
+    return State(replace(rebuilt.reader, acts=acts), stored.stamp, True)
 
 
 def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
@@ -82,8 +101,8 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
     kept = histories.latest(policy().remembered_reads).split(len(readers))
     lost = reader_states.save(
         [
-            State(Reader(reader.id, reader.profile, acts, reader.served), before.stamp, True)
-            for before, reader, acts in zip(stored, readers, kept, strict=True)
+            State(Reader(reader.id, reader.profile, acts, reader.served), stamp, True)
+            for before, (reader, stamp, _), acts in zip(stored, states, kept, strict=True)
             if not before.whole or acts.tobytes() != reader.acts.tobytes()
         ]
     )
@@ -96,7 +115,8 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
 def note_acts(rows: pl.DataFrame) -> None:
     """As much of `take_in` as the readers' next pages need. The fold soon does the rest."""
     started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
-    acts = Histories.of(as_acts(rows), owners(rows, reader_ids)).split(len(reader_ids))
+    histories = Histories.of(as_acts(rows), owners(rows, reader_ids))
+    acts = histories.latest(policy().remembered_reads).split(len(reader_ids))
     most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
     uncut = reader_states.add_acts(reader_ids, acts, most)
     _forget_those_gone(reader_ids, started)

@@ -2,7 +2,8 @@
 
 Every write changes the value's stamp, and one that replaces the value is a compare-and-set on it.
 Whoever loses reads again and retries, so overlapping pages behave exactly as if they had come one
-after another.
+after another. Adding acts changes only the stamp's second half, so that a slow rebuild can tell
+that it need not start over.
 """
 
 import struct
@@ -29,6 +30,8 @@ from newsrec_core.time import DAY, HOUR
 
 REPEATABLE_FOR = HOUR  # how long an Idempotency-Key gets the same page
 _HEADER = struct.Struct("<8s?II")  # stamp, whole, then the bytes of profile and of acts
+_HALF = 4  # of a stamp
+_STARTED, _REPLACED = b"\0", b"\1"  # a stamp's first byte: how its first half came about
 _AT_ONCE = 500  # pages wait while Redis works through them
 
 _SAVE = """
@@ -45,25 +48,37 @@ return lost
 # Acts stay in the order of `Histories`, and one that is there already isn't added again.
 _ADD = f"""
 local HEADER, ACT, long = {_HEADER.size}, {ACT.itemsize}, {{}}
+local EMPTY = ARGV[2] .. string.rep('\\0', HEADER - #ARGV[2])
 for index, key in ipairs(KEYS) do
-    local value, new = redis.call('GET', key) or string.rep('\\0', HEADER), ARGV[3 + index]
+    local value, new = redis.call('GET', key) or EMPTY, ARGV[3 + index]
     local whole, profile, size = struct.unpack('<BI4I4', value, 9)
     local start = HEADER + profile
-    local cut, later = start + size, ''
-    for at = #new - ACT + 1, 1, -ACT do
+    local pieces, copied, added = {{}}, HEADER, 0
+    for at = 1, #new, ACT do
         local sequence, time = struct.unpack('<i8i8', new, at)
-        local from, known = cut, false
-        while cut > start do
-            local its_sequence, its_time = struct.unpack('<i8i8', value, cut - ACT + 1)
-            known = its_sequence == sequence
-            if its_time < time or (its_time == time and its_sequence <= sequence) then break end
-            cut = cut - ACT
+        local low, high, known = 0, size / ACT, false
+        while low < high do
+            local middle = math.floor((low + high) / 2)
+            local its_sequence, its_time = struct.unpack('<i8i8', value, start + middle * ACT + 1)
+            known = known or its_sequence == sequence
+            if its_time < time or (its_time == time and its_sequence < sequence) then
+                low = middle + 1
+            else
+                high = middle
+            end
         end
-        later = (known and '' or new:sub(at, at + ACT - 1)) .. value:sub(cut + 1, from) .. later
+        if not known then
+            local cut = start + low * ACT
+            pieces[#pieces + 1] = value:sub(copied + 1, cut) .. new:sub(at, at + ACT - 1)
+            copied, added = cut, added + ACT
+        end
     end
-    local header = ARGV[2] .. struct.pack('<BI4I4', whole, profile, cut - start + #later)
-    local kept, served = value:sub(HEADER + 1, cut), value:sub(start + size + 1)
-    redis.call('SET', key, header .. kept .. later .. served, 'PX', ARGV[1])
+    if added > 0 then
+        local stamp = value:sub(1, {_HALF}) .. ARGV[2]:sub({_HALF} + 1)
+        local header = stamp .. struct.pack('<BI4I4', whole, profile, size + added)
+        local rest = table.concat(pieces) .. value:sub(copied + 1)
+        redis.call('SET', key, header .. rest, 'PX', ARGV[1])
+    end
     if size > tonumber(ARGV[3]) then long[#long + 1] = index end
 end
 return long
@@ -83,6 +98,12 @@ class State(NamedTuple):
     reader: Reader
     stamp: bytes = b""  # of the value that this was read from; empty if there was none
     whole: bool = False  # whether it holds all that the log and the profile have to say
+
+    def only_gained_acts_since(self, earlier: "State") -> bool:
+        """Whether `add_acts` has written, and nothing else has."""
+        return self.stamp != earlier.stamp and self.stamp.startswith(
+            earlier.stamp[:_HALF] or _STARTED
+        )
 
 
 def load(reader_ids: Sequence[str]) -> list[State]:
@@ -124,7 +145,7 @@ def add_acts(reader_ids: Sequence[str], acts: Sequence[Records], most: int) -> l
     A state that this starts isn't whole. Returns the readers who had more than `most` already.
     One server of a cluster may be down, so a failure leaves out only its own readers.
     """
-    long, shared = [], (_lifetime(), randbytes(8), most * ACT.itemsize)
+    long, shared = [], (_lifetime(), _STARTED + randbytes(7), most * ACT.itemsize)
     for groups in _by_shard(reader_ids):
         commands: list[Command] = []
         for places in groups:
@@ -181,7 +202,8 @@ def _encode(state: State) -> bytes:
         if reader.profile is _NO_PROFILE or reader.profile == _NO_PROFILE
         else orjson.dumps(reader.profile, list)
     )
-    header = _HEADER.pack(randbytes(8), state.whole, len(profile), reader.acts.nbytes)
+    stamp = _REPLACED + randbytes(7)
+    header = _HEADER.pack(stamp, state.whole, len(profile), reader.acts.nbytes)
     return b"".join((header, profile, reader.acts.tobytes(), reader.served.tobytes()))
 
 

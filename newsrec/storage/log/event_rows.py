@@ -45,7 +45,9 @@ def as_acts(rows: pl.DataFrame) -> Records:
     acts = np.zeros(len(rows), ACT)
     for name in ("sequence", "time", "article", "type"):
         acts[name] = rows[name].to_numpy()
-    acts["dwell"] = np.ceil(np.nan_to_num(rows["dwell_seconds"].to_numpy())).clip(0, 2**16 - 1)
+    # Rounded, since `just_added` gets only 15 digits from SQLite and must agree with the rest.
+    dwell = rows["dwell_seconds"].to_numpy().astype(np.float32)
+    acts["dwell"] = np.ceil(np.nan_to_num(dwell)).clip(0, 2**16 - 1)
     tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
     if rows["request_id"].null_count() < len(rows):
         tied_to_a_page |= rows["request_id"].is_not_null().to_numpy()
