@@ -1,39 +1,30 @@
 """Follows MongoDB for which articles are recent, and which have changed since their analysis."""
 
 from datetime import datetime
-from heapq import nlargest
-from typing import NamedTuple
 
 import numpy as np
 
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.text.arrays import Mask
+from newsrec.text.arrays import Longs, Mask, grown
 from newsrec_core.time import NEVER
 
 # A small or quiet site's archive is worth relating, however old it is.
 ALWAYS_RECENT = 5000
 _FIELDS = ("number", "version", "copy_of", "published_at", "expires_at", "withdrawn_at")
+_ENTRY = np.dtype(
+    [
+        ("published_at", np.int64),
+        ("ends_at", np.int64),
+        ("edition", np.int64),  # 0 if no article has the number
+        ("analysed_among", np.int64),  # so many articles; 0 if it has changed since
+    ]
+)
 
 
-class Entry(NamedTuple):
-    published_at: int
-    number: int
-    ends_at: int
-    edition: tuple[int, int]  # the version and the copy set: what the index depends on
-    # How many articles it was analysed among; 0 if it has changed since.
-    analysed_among: int
-
-    @classmethod
-    def of(cls, document: Document) -> "Entry":
-        analysis = document.get("analysis", {})
-        return cls(
-            published_at=document["published_at"],
-            number=document["number"],
-            ends_at=-NEVER if "withdrawn_at" in document else document.get("expires_at", NEVER),
-            edition=(document["version"], document.get("copy_of", 0)),
-            analysed_among=analysis["among"] if is_analysed(document) else 0,
-        )
+def edition_of(document: Document) -> int:
+    """What the index depends on, which is the version and the copy set, as one number."""
+    return int(document["version"] << 32 | document.get("copy_of", 0))
 
 
 def is_analysed(document: Document) -> bool:
@@ -41,37 +32,49 @@ def is_analysed(document: Document) -> bool:
 
 
 class ArticleTail:
+    """Its arrays are by number, so that a turn's passes over them cost next to nothing."""
+
     def __init__(self) -> None:
-        self.recent: dict[int, Entry] = {}
-        self._old_and_unanalysed: dict[int, Entry] = {}
+        self._entries = np.zeros(0, _ENTRY)
+        self.recent: Mask = np.zeros(0, np.bool_)
         self._looked_at: datetime | None = None
 
     def look(self, since: int) -> None:
         """Articles are recent if published since then, or among the newest."""
         started = articles.server_time()
         fields = (*_FIELDS, "analysis.version", "analysis.among")
-        changed = map(Entry.of, articles.changed_since(self._looked_at, fields))
-        entries = self._old_and_unanalysed | self.recent | {each.number: each for each in changed}
-        recent = [each for each in entries.values() if each.published_at >= since]
-        if len(recent) < ALWAYS_RECENT:
-            recent = nlargest(ALWAYS_RECENT, entries.values())
-        self.recent = {each.number: each for each in recent}
-        self._old_and_unanalysed = {
-            n: each
-            for n, each in entries.items()
-            if n not in self.recent and not each.analysed_among
-        }
+        for document in articles.changed_since(self._looked_at, fields):
+            self._entries = grown(self._entries, document["number"] + 1)
+            self._entries[document["number"]] = _entry(document)
+        known = self._entries["edition"] > 0
+        self.recent = known & (self._entries["published_at"] >= since)
+        if np.count_nonzero(self.recent) < ALWAYS_RECENT:
+            self.recent[self._newest_last(known)[-ALWAYS_RECENT:]] = True
         self._looked_at = started
 
-    def to_analyse(self, indexed: int) -> list[Entry]:
+    def to_index(self, editions: Longs) -> list[int]:
+        """The recent articles whose edition is another than the one given. The newest last."""
+        other = self._entries["edition"] != editions[: len(self.recent)]
+        return self._newest_last(self.recent & other)
+
+    def to_analyse(self, indexed: int) -> list[int]:
         """The newest last. One analysed among few is done again once there are twice as many."""
-        few = min(indexed, ALWAYS_RECENT) // 2
-        due = [each for each in self.recent.values() if each.analysed_among <= few]
-        return sorted([*due, *self._old_and_unanalysed.values()])
+        few = self.recent * (min(indexed, ALWAYS_RECENT) // 2)
+        known = self._entries["edition"] > 0
+        return self._newest_last(known & (self._entries["analysed_among"] <= few))
 
     def allowed(self, time: int) -> Mask:
-        """By number: whether the article may be shown."""
-        standing = [n for n, e in self.recent.items() if e.published_at <= time < e.ends_at]
-        allowed = np.zeros(max(standing, default=0) + 1, np.bool_)
-        allowed[standing] = True
-        return allowed
+        """Whether the article may be shown."""
+        entries = self._entries
+        return self.recent & (entries["published_at"] <= time) & (time < entries["ends_at"])
+
+    def _newest_last(self, among: Mask) -> list[int]:
+        numbers = np.flatnonzero(among)
+        order = self._entries["published_at"][numbers].argsort(kind="stable")
+        return list(numbers[order].tolist())
+
+
+def _entry(document: Document) -> tuple[int, int, int, int]:
+    ends_at = -NEVER if "withdrawn_at" in document else document.get("expires_at", NEVER)
+    among = document["analysis"]["among"] if is_analysed(document) else 0
+    return document["published_at"], ends_at, edition_of(document), among

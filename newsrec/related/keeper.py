@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Callable
 from time import monotonic
 
+import numpy as np
+
 from newsrec.config import config
-from newsrec.related.article_tail import ArticleTail, Entry, is_analysed
+from newsrec.related.article_tail import ArticleTail, edition_of, is_analysed
 from newsrec.related.lists import Lists, RelatedLists
 from newsrec.related.read_tail import ReadTail
 from newsrec.storage import articles, mongo, related_lists
 from newsrec.text.analysis import analyse
+from newsrec.text.arrays import Longs, grown
 from newsrec.text.document import Document, text_of
 from newsrec.text.embeddings import embedded
 from newsrec.text.keywords import keywords
@@ -18,6 +21,8 @@ from newsrec_core.time import DAY
 
 LENGTH = 30  # longer than a list is shown, since a reader will have read some
 ARTICLES_AT_ONCE = 100
+# Each step passes over the whole index, so on a large one it takes this share of it instead.
+SHARE_AT_ONCE = 1 / 200
 LISTS_AT_ONCE = 2000
 
 
@@ -28,22 +33,21 @@ class Keeper:
         self._name = secrets.token_hex(8)
         self._lists = RelatedLists(LENGTH)
         self._articles, self._reads = ArticleTail(), ReadTail(self._lists)
-        self._editions: dict[int, tuple[int, int]] = {}  # of the articles in the index
+        self._indexed = self._lists.collection.documents
+        self._editions: Longs = np.zeros(0, np.int64)  # by number; 0 if it isn't in the index
         self._done: Counter[str] = Counter()
 
     def run(self, time: int, seconds: float) -> str:
         """Work for about so long. Each kind of work gets a step, so that none can starve."""
         deadline, self._done = monotonic() + seconds, Counter()
         self._look(time)
-        unindexed = sorted(
-            e for e in self._articles.recent.values() if e.edition != self._editions.get(e.number)
-        )
+        unindexed = self._articles.to_index(self._editions)
         finished = _until(deadline, lambda: self._index_some(unindexed))
         finished &= _until(deadline, self._reads.step)
         if finished:  # half an index would replace good lists with worse ones
             self._lists.allow(self._articles.allowed(time))
             finished = _until(deadline, self._write_some)
-        unanalysed = self._articles.to_analyse(len(self._editions))
+        unanalysed = self._articles.to_analyse(len(self._indexed))
         finished &= _until(deadline, lambda: self._analyse_some(unanalysed))
         if finished := finished and self._reads.is_current:
             related_lists.record(related_lists.Progress(time, self._reads.sequence))
@@ -54,15 +58,17 @@ class Keeper:
         since = time - config().related_days * DAY
         self._articles.look(since)
         self._reads.look(since)
-        leaving = self._editions.keys() - self._articles.recent.keys()
+        recent = self._articles.recent
+        self._editions = grown(self._editions, len(recent))
+        leaving = np.flatnonzero(~recent & (self._editions[: len(recent)] > 0)).tolist()
         related_lists.delete(leaving)
         self._remove(leaving)
         if not related_lists.sign(self._name):
             self._lists.forget_lists()
-            related_lists.delete(related_lists.listed() - self._articles.recent.keys())
+            related_lists.delete(related_lists.listed() - set(np.flatnonzero(recent).tolist()))
 
-    def _index_some(self, waiting: list[Entry]) -> bool:
-        self._put(articles.with_text(_newest_part(waiting)))
+    def _index_some(self, waiting: list[int]) -> bool:
+        self._put(self._newest_part(waiting))
         return bool(waiting)
 
     def _write_some(self) -> bool:
@@ -72,20 +78,27 @@ class Keeper:
 
         return self._lists.refresh_some(LISTS_AT_ONCE, write)
 
-    def _analyse_some(self, waiting: list[Entry]) -> bool:
+    def _analyse_some(self, waiting: list[int]) -> bool:
         """An old article is in the index only for as long as its analysis takes."""
-        part = articles.with_text(_newest_part(waiting))
-        self._put([a for a in part if Entry.of(a).edition != self._editions.get(a["number"])])
+        part = self._newest_part(waiting)
+        self._put([each for each in part if edition_of(each) != self._editions[each["number"]]])
         try:
             articles.derive({each["number"]: {"analysis": self._analysis(each)} for each in part})
         finally:
-            self._remove({each["number"] for each in part} - self._articles.recent.keys())
+            self._remove([a["number"] for a in part if not self._articles.recent[a["number"]]])
         self._done["analysed"] += len(part)
         return bool(waiting)
 
+    def _newest_part(self, waiting: list[int]) -> list[mongo.Document]:
+        """Takes it off the list, so that a backlog never keeps a new article waiting."""
+        count = max(ARTICLES_AT_ONCE, int(len(self._indexed) * SHARE_AT_ONCE))
+        part = waiting[-count:]
+        del waiting[-count:]
+        return articles.with_text(part)
+
     def _analysis(self, article: mongo.Document) -> mongo.Document:
         collection, number = self._lists.collection, article["number"]
-        analysis = {"version": article["version"], "among": len(self._editions)}
+        analysis = {"version": article["version"], "among": len(self._indexed)}
         if "keywords" not in article and collection.documents[number].terms:
             analysis["keywords"] = list(keywords(*text_of(article), collection.index.frequencies))
         return analysis | dict(analyse(collection, number))
@@ -95,12 +108,11 @@ class Keeper:
             return
         documents = [Document.of(article, _story_of(article)) for article in part]
         self._lists.put(embedded(documents, part, config().embedding_model))
-        self._editions |= {article["number"]: Entry.of(article).edition for article in part}
+        self._editions[[article["number"] for article in part]] = list(map(edition_of, part))
 
-    def _remove(self, numbers: set[int]) -> None:
+    def _remove(self, numbers: list[int]) -> None:
         self._lists.remove(numbers)
-        for number in numbers:
-            del self._editions[number]
+        self._editions[numbers] = 0
 
 
 def _until(deadline: float, step: Callable[[], bool]) -> bool:
@@ -109,13 +121,6 @@ def _until(deadline: float, step: Callable[[], bool]) -> bool:
         if monotonic() >= deadline:
             return False
     return True
-
-
-def _newest_part(waiting: list[Entry]) -> list[int]:
-    """Takes it off the list, so that a backlog never keeps a new article waiting."""
-    part = [entry.number for entry in waiting[-ARTICLES_AT_ONCE:]]
-    del waiting[-ARTICLES_AT_ONCE:]
-    return part
 
 
 def _story_of(article: mongo.Document) -> int | None:

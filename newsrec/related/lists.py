@@ -1,12 +1,12 @@
 """Every article's related articles, refreshed only where their inputs changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TypeAlias
 
 from newsrec.related.blend import blend
 from newsrec.related.covisitation import Covisitation
-from newsrec.related.showable import Showable, find_showable
+from newsrec.related.showable import Shelf, Showable
 from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
@@ -23,19 +23,21 @@ class RelatedLists:
         self.collection = Collection()
         self._covisitation = Covisitation()
         self._top = top
-        self._showable = Showable()
+        self._shelf, self._showable = Shelf(), Showable()
         self._lists: Lists = {}
         self._stale: set[int] = set()
         self._due: dict[int, None] = {}  # the stale lists, in the order that they are made
         self._filled: set[int] = set()
 
-    def put(self, documents: Iterable[Document]) -> None:
+    def put(self, documents: Sequence[Document]) -> None:
         """Add articles, or replace those with the same numbers."""
         self._stale |= self.collection.put(documents)
+        self._shelf.put(documents)
 
     def remove(self, numbers: Iterable[int]) -> None:
         leaving = set(numbers)
         self._stale |= self.collection.remove(leaving)
+        self._shelf.remove(leaving)
         self._filled -= leaving
         for number in leaving:
             self._lists.pop(number, None)
@@ -70,7 +72,7 @@ class RelatedLists:
     def allow(self, allowed: Mask) -> None:
         """Say by number which articles a list may hold. The others still get a list."""
         documents = self.collection.documents
-        before, self._showable = self._showable, find_showable(documents, allowed, self._top)
+        before, self._showable = self._showable, self._shelf.showable(allowed, self._top)
         stale = [*self._due, *sorted(self._stale | self._affected_since(before))]
         unlisted_first = sorted(stale, key=self._lists.__contains__)
         self._due = dict.fromkeys(number for number in unlisted_first if number in documents)
@@ -91,15 +93,14 @@ class RelatedLists:
         if not self._lists:
             return set()
         now, collection = self._showable, self.collection
-        gone = {number for _, number in before.shown.items() - now.shown.items()}
-        come = {copy_set for copy_set, _ in now.shown.items() - before.shown.items()}
-        co_read = self._covisitation.sharing_readers_with(list(collection.members_of(come)))
-        return {
-            *(number for number, held in self._lists.items() if not gone.isdisjoint(held)),
-            *collection.with_neighbour(come),
-            *co_read.tolist(),
-            *(self._filled if before.newest != now.newest else ()),
-        }
+        gone, come = now.changes_since(before)
+        affected = set(self._filled if before.newest != now.newest else ())
+        if gone:
+            affected.update(n for n, held in self._lists.items() if not gone.isdisjoint(held))
+        if come:
+            co_read = self._covisitation.sharing_readers_with(list(collection.members_of(come)))
+            affected.update(collection.with_neighbour(come), co_read.tolist())
+        return affected
 
     def _list(self, document: Document) -> tuple[int, ...]:
         chosen = self._ranked_copy_sets(document)
@@ -108,8 +109,8 @@ class RelatedLists:
             chosen = list(dict.fromkeys(chosen + self._showable.filling(document.category)))
         else:
             self._filled.discard(document.number)
-        shown = self._showable.shown
-        return tuple(shown[each] for each in chosen if each != document.copy_set)[: self._top]
+        others = [each for each in chosen if each != document.copy_set][: self._top]
+        return tuple(self._showable.shown[others].tolist())
 
     def _ranked_copy_sets(self, document: Document) -> list[int]:
         """Other than the article's own, and only those with a member to show."""
@@ -118,5 +119,5 @@ class RelatedLists:
         co_read = self._covisitation.co_read(document.number, count, showable.wanted)
         scores = blend(self.collection.neighbours(document.number), co_read)
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-        copy_sets = dict.fromkeys(documents[number].copy_set for number in ranked)
-        return [each for each in copy_sets if each in showable.shown and each != document.copy_set]
+        copy_sets = dict.fromkeys(documents[n].copy_set for n in ranked if showable.wanted[n])
+        return [each for each in copy_sets if each != document.copy_set]

@@ -1,44 +1,69 @@
 """Which articles may appear in a list at one moment."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from newsrec.text.arrays import Mask
+from newsrec.text.arrays import Ints, Longs, Mask, grown
 from newsrec.text.document import Document
+
+_PLACING = np.dtype([("copy_set", np.int32), ("category", np.int64), ("published_at", np.int64)])
 
 
 @dataclass(frozen=True, eq=False)
 class Showable:
     # By number: the article or a copy of it may be shown, so its readers are worth counting.
     wanted: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))
-    # By copy set: the one member to show.
-    shown: Mapping[int, int] = field(default_factory=dict)
+    # By copy set: the one member to show, or 0.
+    shown: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     # By category, and under "" for all: the newest copy sets, which fill a list that falls short.
     newest: Mapping[str, list[int]] = field(default_factory=dict)
 
     def filling(self, category: str) -> list[int]:
         return self.newest.get(category, []) + self.newest.get("", [])
 
-
-def find_showable(documents: Mapping[int, Document], allowed: Mask, top: int) -> Showable:
-    """`allowed` is indexed by number, and allows nothing past its end."""
-    shown: dict[int, int] = {}
-    for number in np.flatnonzero(allowed).tolist():
-        if number in documents:
-            shown.setdefault(documents[number].copy_set, number)
-    wanted = np.zeros(max(documents, default=0) + 1, np.bool_)
-    wanted[[number for number, each in documents.items() if each.copy_set in shown]] = True
-    # One more than a list holds, since one may be the article's own.
-    return Showable(wanted, shown, _newest([documents[n] for n in shown.values()], top + 1))
+    def changes_since(self, before: "Showable") -> tuple[set[int], set[int]]:
+        """The articles that are no longer shown, and the copy sets that have a new one to show."""
+        size = max(len(before.shown), len(self.shown))
+        was, now = grown(before.shown, size)[:size], grown(self.shown, size)[:size]
+        gone, come = was[(was != now) & (was > 0)], np.flatnonzero((was != now) & (now > 0))
+        return set(gone.tolist()), set(come.tolist())
 
 
-def _newest(documents: list[Document], count: int) -> dict[str, list[int]]:
-    newest = defaultdict[str, list[int]](list)
-    for document in sorted(documents, key=lambda each: (-each.published_at, each.number)):
-        for category in {document.category, ""}:
-            if len(newest[category]) < count:
-                newest[category].append(document.copy_set)
-    return dict(newest)
+class Shelf:
+    """Each article's copy set, category and time, in arrays, since every turn goes over all."""
+
+    def __init__(self) -> None:
+        self._placings = np.zeros(1, _PLACING)  # by number; the copy set is 0 in a free one
+        self._categories = {"": 0}
+
+    def put(self, documents: Iterable[Document]) -> None:
+        for each in documents:
+            category = self._categories.setdefault(each.category, len(self._categories))
+            self._placings = grown(self._placings, each.number + 1)
+            self._placings[each.number] = each.copy_set, category, each.published_at
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        self._placings["copy_set"][[each for each in numbers if each < len(self._placings)]] = 0
+
+    def showable(self, allowed: Mask, top: int) -> Showable:
+        """`allowed` is indexed by number, and allows nothing past its end."""
+        copy_sets = self._placings["copy_set"]
+        numbers = np.flatnonzero(allowed[: len(copy_sets)] & (copy_sets[: len(allowed)] > 0))
+        members = numbers[np.unique(copy_sets[numbers], return_index=True)[1]]
+        shown = np.zeros(copy_sets.max() + 1, np.int32)
+        shown[copy_sets[members]] = members
+        # One more than a list holds, since one may be the article's own.
+        return Showable(shown[copy_sets] > 0, shown, self._newest(members, top + 1))
+
+    def _newest(self, members: Longs, count: int) -> dict[str, list[int]]:
+        order = np.lexsort((members, -self._placings["published_at"][members]))
+        newest = self._placings.take(members[order])
+        grouped = newest.take(newest["category"].argsort(kind="stable"))
+        bounds = grouped["category"].searchsorted(np.arange(len(self._categories) + 1))
+        by_category = {
+            name: grouped["copy_set"][bounds[code] : bounds[code + 1]][:count].tolist()
+            for name, code in self._categories.items()
+        }
+        return by_category | {"": newest["copy_set"][:count].tolist()}
