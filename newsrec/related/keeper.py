@@ -23,6 +23,7 @@ LENGTH = 30  # longer than a list is shown, since a reader will have read some
 ARTICLES_AT_ONCE = 100
 # Each step passes over the whole index, so on a large one it takes this share of it instead.
 SHARE_AT_ONCE = 1 / 200
+MOST_AT_ONCE = 1000  # as a turn can't end in the middle of a step
 LISTS_AT_ONCE = 2000
 
 
@@ -91,7 +92,7 @@ class Keeper:
 
     def _newest_part(self, waiting: list[int]) -> list[mongo.Document]:
         """Takes it off the list, so that a backlog never keeps a new article waiting."""
-        count = max(ARTICLES_AT_ONCE, int(len(self._indexed) * SHARE_AT_ONCE))
+        count = min(max(ARTICLES_AT_ONCE, int(len(self._indexed) * SHARE_AT_ONCE)), MOST_AT_ONCE)
         part = waiting[-count:]
         del waiting[-count:]
         return articles.with_text(part)

@@ -1,6 +1,6 @@
 """Every article's related articles, refreshed only where their inputs changed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TypeAlias
 
@@ -29,10 +29,11 @@ class RelatedLists:
         self._due: dict[int, None] = {}  # the stale lists, in the order that they are made
         self._filled: set[int] = set()
 
-    def put(self, documents: Sequence[Document]) -> None:
+    def put(self, documents: Iterable[Document]) -> None:
         """Add articles, or replace those with the same numbers."""
-        self._stale |= self.collection.put(documents)
-        self._shelf.put(documents)
+        arriving = list(documents)
+        self._stale |= self.collection.put(arriving)
+        self._shelf.put(arriving)
 
     def remove(self, numbers: Iterable[int]) -> None:
         leaving = set(numbers)

@@ -12,7 +12,7 @@ from tests.text.prose import document, headline, newsroom
 
 def site(documents: list[Document], top: int = 5) -> RelatedLists:
     lists = RelatedLists(top)
-    lists.put(documents)
+    lists.put(iter(documents))
     return lists
 
 
