@@ -87,8 +87,8 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
     if request.idempotency_key and not request.peek:
         key = f"{request.page}:{request.idempotency_key}"
     for _ in range(ATTEMPTS):
-        state, earlier = reader_states.load_for_page(request.reader_id, key)
-        state = readers.as_whole_as_can_be(state)
+        stored, earlier = reader_states.load_for_page(request.reader_id, key)
+        state = readers.as_whole_as_can_be(stored)
         query = _query(request, readers.with_sources(state.reader, given.policy), request_id)
         policy = given.policy if state.whole else for_a_stranger(given.policy, query.region)
         if earlier:
@@ -104,6 +104,8 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
         state = State(Reader(reader.id, reader.profile, reader.acts, served), *state[1:])
         exposure = _exposure(request, query, page, used, mirror)
         if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
+            if not stored.stamp:
+                readers.forget_if_gone(reader)
             return page
     raise Crowded
 

@@ -60,7 +60,15 @@ def _rebuilt(state: State) -> State:
     if seconds is not None and time.monotonic() - started > seconds:
         with suppress(RedisError):  # from the start, as that page has changed the state since
             reader_states.save(made_whole(reader_states.load([state.reader.id])))
+            forget_if_gone(whole.reader)
     return whole
+
+
+def forget_if_gone(reader: Reader) -> None:
+    """After saving a history where there was no state, whose stamp would have shown an erasure."""
+    if len(reader.acts) or len(reader.served) or reader.profile != Profile():
+        with suppress(StoreDown, RedisError):
+            promptly.sql(_forget_those_gone, [reader.id], clock.now())
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:

@@ -85,8 +85,8 @@ return long
 """
 _CLAIM = f"""
 local stamp = redis.call('GETRANGE', KEYS[1], 0, 7)
--- It is sent again if the reply was lost, and then finds its own stamp.
-if stamp ~= ARGV[2] then return stamp == string.sub(ARGV[3], 1, 8) and 1 or 0 end
+-- It is sent again if the reply was lost, and then finds its own stamp, or what posts left of it.
+if stamp ~= ARGV[2] then return stamp:sub(1, {_HALF}) == ARGV[3]:sub(1, {_HALF}) and 1 or 0 end
 redis.call('XADD', KEYS[2], 'MAXLEN', '~', {exposure_queue.CAP}, '*', 'page', ARGV[4])
 redis.call('SET', KEYS[1], ARGV[3], 'PX', ARGV[1])
 if KEYS[3] then redis.call('SET', KEYS[3], ARGV[5], 'PX', {REPEATABLE_FOR}) end
@@ -100,7 +100,7 @@ class State(NamedTuple):
     whole: bool = False  # whether it holds all that the log and the profile have to say
 
     def only_gained_acts_since(self, earlier: "State") -> bool:
-        """Whether `add_acts` has written, and nothing else has."""
+        """Whether only `add_acts` has written. If there was no value, a delete goes unseen."""
         return self.stamp != earlier.stamp and self.stamp.startswith(
             earlier.stamp[:_HALF] or _STARTED
         )

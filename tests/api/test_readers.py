@@ -7,8 +7,8 @@ from sqlalchemy import select
 from newsrec import clock
 from newsrec.live import readers
 from newsrec.models import JobRun, ReaderProfile
-from newsrec.storage import mongo, redis
-from newsrec.storage.log import database, events, tables
+from newsrec.storage import mongo, patience, reader_states, redis
+from newsrec.storage.log import database, erasures, events, tables
 from newsrec_core.time import DAY, MINUTE
 
 
@@ -130,6 +130,29 @@ def test_rows_that_the_fold_had_in_hand_bring_back_nobody(site, leave):
         merge(site, "leaver", "ann")
     readers.take_in(in_hand, ["leaver"])
     assert stores_that_hold("leaver") == set()
+
+
+@pytest.mark.parametrize("saver", ["the claim", "a slow rebuild"])
+def test_a_history_that_a_page_had_in_hand_brings_back_nobody(site, monkeypatch, saver):
+    site.send(("leaver", site.stock(3)[0], "read"))
+    reader_states.delete("leaver")
+    made_whole, rebuilds = readers.made_whole, []
+
+    def rebuild_and_then_erase(states):
+        rebuilds.append(made_whole(states))
+        if len(rebuilds) == (1 if saver == "the claim" else 2):
+            erasures.erase("leaver", clock.now())
+            reader_states.delete("leaver")
+        return rebuilds[-1]
+
+    monkeypatch.setattr(readers, "made_whole", rebuild_and_then_erase)
+    if saver == "the claim":
+        site.page("leaver")
+    else:
+        monkeypatch.setattr(patience, "current", patience.current._replace(page_on_database=0))
+        readers._rebuilt(*reader_states.load(["leaver"]))
+    assert len(rebuilds[-1][0].reader.acts) == 1
+    assert not reader_states.load(["leaver"])[0].stamp
 
 
 def test_an_erased_reader_who_comes_back_starts_afresh(site, pass_time):

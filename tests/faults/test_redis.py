@@ -3,6 +3,7 @@
 import threading
 from time import sleep
 
+import numpy as np
 import pytest
 from redis import RedisError
 
@@ -12,6 +13,7 @@ from newsrec.live import readers
 from newsrec.runtime.reachability import check_configured_stores
 from newsrec.storage import patience, reader_states, redis
 from newsrec.storage.redis_servers import Servers
+from newsrec_core.event import ACT, EventType
 from tests import clusters
 from tests.processes import eventually
 from tests.servers import Redis
@@ -90,6 +92,22 @@ def test_a_claim_whose_reply_was_lost_counts_once(site, monkeypatch):
     run = redis.run
     monkeypatch.setattr(redis, "run", lambda *script: (run(*script), run(*script))[1])
     assert len({*site.ids("ann"), *site.ids("ann")}) == 20
+
+
+def test_a_claim_that_is_sent_again_after_a_post_counts_once(site, monkeypatch):
+    site.stock(20)
+    run, posts = redis.run, [np.array([(1, 5, 99, 0, EventType.READ, 0)], ACT)]
+
+    def run_twice(*script):
+        run(*script)
+        if posts:
+            reader_states.add_acts(["ann"], [posts.pop()], most=100)
+        return run(*script)
+
+    monkeypatch.setattr(redis, "run", run_twice)
+    site.page("ann")
+    [state] = reader_states.load(["ann"])
+    assert (len(state.reader.served), len(state.reader.acts)) == (10, 1)
 
 
 def test_a_history_too_long_for_one_page_is_there_for_a_later_one(site, monkeypatch):
