@@ -104,6 +104,16 @@ def test_a_turn_stops_when_its_time_is_up_and_the_next_carries_on(site, monkeypa
     assert topics_of(stored("sport0")[:7]) == {"sport"}
 
 
+def test_a_step_grows_with_the_index_up_to_its_bound(site, monkeypatch):
+    monkeypatch.setattr(keeper, "ARTICLES_AT_ONCE", 3)
+    monkeypatch.setattr(keeper, "SHARE_AT_ONCE", 1)
+    monkeypatch.setattr(keeper, "MOST_AT_ONCE", 7)
+    publish_topics()
+    kept = Keeper()
+    analysed = [int(kept.run(clock.now(), seconds=0).split()[0]) for _ in range(4)]
+    assert analysed == [3, 6, 7, 7]  # a turn indexes first: 3, then 6, 12 and 19 articles
+
+
 def test_an_import_leaves_lists_in_place_unless_it_brought_many_events(site, monkeypatch):
     publish_topics()
     bring_to_pages()
