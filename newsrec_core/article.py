@@ -32,6 +32,7 @@ class Article:
     vector: bytes = b""  # DIMENSIONS signed bytes
     neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
     authors: tuple[str, ...] = ()
+    paywalled: bool = False
 
     @property
     def bylines(self) -> list[Byline]:

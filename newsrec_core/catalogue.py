@@ -71,6 +71,7 @@ class Catalogue:
     published: Integers = field(default_factory=lambda: np.full(1, NEVER))
     expires: Integers = field(default_factory=lambda: np.full(1, NEVER))
     withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    paywalled: Mask = field(default_factory=lambda: np.zeros(1, bool))
     copy_set: Numbers = field(default_factory=lambda: numbers([0]))
     story: Numbers = field(default_factory=lambda: numbers([0]))
     # [number, dimension]. A dot product over VECTOR_SCALE² is a cosine; zeros where unknown.
@@ -117,8 +118,9 @@ class Catalogue:
         expires[changed] = [article.expires_at for article in articles]
         withdrawn[changed] = [article.withdrawn for article in articles]
         copy_set[changed] = [article.copy_of or article.number for article in articles]
-        story = padded(self.story, size)
+        story, paywalled = padded(self.story, size), padded(self.paywalled, size)
         story[changed] = [article.story for article in articles]
+        paywalled[changed] = [article.paywalled for article in articles]
         standing = [article.number for article in articles if not article.withdrawn]
         bylines = [_coded([byline.id for byline in article.bylines]) for article in articles]
         return Catalogue(
@@ -127,6 +129,7 @@ class Catalogue:
             published=published,
             expires=expires,
             withdrawn=withdrawn,
+            paywalled=paywalled,
             copy_set=copy_set,
             story=story,
             vectors=_with_rows(self.vectors, size, changed, [a.vector for a in articles]),

@@ -21,6 +21,7 @@ class Query:
     surface: str | None = None  # where the page is shown, which a rule may depend on
     # For each facet named, an article must have one of these values, given in lower case.
     labels: Mapping[Facet, frozenset[str]] = field(default_factory=dict)
+    paywalled: bool | None = None  # only articles behind a paywall, or only free ones
     max_age: int | None = None
     exclude: frozenset[str] = frozenset()  # article ids
     candidates: Numbers | None = None  # order exactly these, in place of recalling any

@@ -61,6 +61,8 @@ def unrequested(context: Context, articles: Numbers) -> Iterator[Removal]:
         for value in values:
             matching[catalogue.shelf(facet, value).articles] = True
         yield Removal(f"another {facet}", ~matching[articles])
+    if query.paywalled is not None:
+        yield Removal("another access", catalogue.paywalled[articles] != query.paywalled)
     if query.max_age is not None:
         yield Removal("too old", catalogue.published[articles] < query.time - query.max_age)
     if query.exclude:

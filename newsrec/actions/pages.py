@@ -166,7 +166,7 @@ def _repeated(kept: bytes, context: Context) -> Page:
     """The same page again, less anything that may no longer be shown."""
     request_id, restarted, picks = orjson.loads(kept)
     articles = context.catalogue.known(numbers(article for article, *_ in picks))
-    standing, _ = filters.sift(context, articles, filters.BARRED)
+    standing, _ = filters.sift(context, articles, (*filters.BARRED, filters.unrequested))
     again = (Pick(article, Reason(*reason)) for article, *reason in compress(picks, standing))
     circle = context.query.reader.circle
     true = (p for p in again if p.reason != FRIENDS.reason or p.article in circle.friends)

@@ -17,6 +17,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from newsrec.api.access import BearerKey, IsServer
+from newsrec.api.known_options import check_options, options_of
 from newsrec.api.problems import NotReady, TooLarge, problem_for
 from newsrec.ingest.columns import READERS
 from newsrec.ingest.values import clean
@@ -54,6 +55,9 @@ class Route(APIView):
 
     def initial(self, request: Request, *args: Any, **ids: str) -> None:
         super().initial(request, *args, **ids)
+        method = str(request.method).lower()
+        if request.META.get("QUERY_STRING") and self._has_handler(method):
+            check_options(request.query_params, options_of(self, method))
         for name, id in ids.items():
             try:
                 if clean(_ID, id) != id:
@@ -63,6 +67,9 @@ class Route(APIView):
 
     def handle_exception(self, exc: Exception) -> Any:
         return problem_for(exc)
+
+    def _has_handler(self, method: str) -> bool:
+        return method in self.http_method_names and hasattr(self, method)
 
 
 def body_of(request: Request, most: int = BODY_BYTES) -> Any:

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
 from newsrec.api.base import BODY_BYTES, body_of
+from newsrec.api.known_options import options_of
 
 # Of one field. DRF validates each item of a list before it counts them, and prints a wrong value,
 # which for a deep one overflows the stack.
@@ -18,8 +19,10 @@ MOST_DEPTH = 254  # as orjson can write
 def fields_of(request: Request, shape: type[Serializer[Any]], most: int = BODY_BYTES) -> Any:
     """`most` is in bytes."""
     serializer = shape(data=(body := body_of(request, most)))
-    for name in map(str, serializer.fields) if isinstance(body, dict) else ():
-        _check_size(name, body.get(name))
+    if isinstance(body, dict):
+        _refuse_options(request, body.keys() - serializer.fields.keys())
+        for name in map(str, serializer.fields):
+            _check_size(name, body.get(name))
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
 
@@ -28,6 +31,13 @@ def refuse_unknown(fields: Collection[str], given: Any, ignored: Collection[str]
     """For a body where a misspelt field that was ignored would do harm."""
     if isinstance(given, Mapping) and (unknown := given.keys() - {*fields, *ignored}):
         raise ValidationError({min(unknown)[:100]: [f"is none of {', '.join(fields)}"]})
+
+
+def _refuse_options(request: Request, unknown: set[str]) -> None:
+    """Raises ValidationError for a filter or another option that was put in the body."""
+    view, method = (request.parser_context or {})["view"], str(request.method).lower()
+    if unknown and (misplaced := unknown & options_of(view, method).keys()):
+        raise ValidationError({min(misplaced): ["belongs in the query, not in the body"]})
 
 
 def _check_size(name: str, value: object) -> None:

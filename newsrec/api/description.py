@@ -5,11 +5,20 @@ from typing import Any
 
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.request import Request
+from rest_framework.views import APIView
 
+from newsrec.api.known_options import Known, check_options
 from newsrec.api.problems import problem_for
 
 
-class _WithProblems:
+class _WithProblems(APIView):
+    known_options: Known
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        check_options(request.query_params, self.known_options)
+
     def handle_exception(self, exc: Exception) -> Any:
         return problem_for(exc)
 
@@ -28,7 +37,9 @@ def _document() -> Any:
 
 class Schema(_WithProblems, SpectacularJSONAPIView):
     generator_class = _MadeOnce
+    known_options = {"format": False}
 
 
 class Docs(_WithProblems, SpectacularSwaggerSplitView):
     url_name = "schema"
+    known_options = {"script": False}  # with which the page asks for its own script

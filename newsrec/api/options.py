@@ -8,7 +8,7 @@ from django.http import QueryDict
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from rest_framework.exceptions import ValidationError
 
-from newsrec.ingest.columns import EVENTS
+from newsrec.ingest.columns import ARTICLES, EVENTS
 from newsrec.ingest.values import clean
 from newsrec_core.article import Facet
 from newsrec_core.time import HOUR
@@ -16,16 +16,23 @@ from newsrec_core.time import HOUR
 PAGE_LIMIT = 100
 HOT_LIMIT = 1000
 FACETS: tuple[Facet, ...] = ("category", "publisher", "tag", "language")
+_ACCESS = ARTICLES["access"].choices
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 _SEVERAL = "Repeat it, or use commas, for several."
 
 FILTERS = [
     *(
-        Parameter(facet, description=f"Only articles of this {facet}. {_SEVERAL}")
+        Parameter(facet, many=True, description=f"Only articles of this {facet}. {_SEVERAL}")
         for facet in FACETS
     ),
+    Parameter(
+        "access",
+        many=True,
+        enum=_ACCESS,
+        description="Only free articles, or only paywalled ones. One that doesn't say is free.",
+    ),
     Parameter("max_age_hours", float, description="Only articles up to this old."),
-    Parameter("exclude", description=f"An article's id, to leave out. {_SEVERAL}"),
+    Parameter("exclude", many=True, description=f"An article's id, to leave out. {_SEVERAL}"),
 ]
 PEEK = Parameter("peek", bool, description="Look without recording anything.")
 CONTEXT = [
@@ -53,6 +60,7 @@ def selection(given: QueryDict, most: int) -> dict[str, Any]:
         "limit": limit(given, most),
         "max_age": None if hours is None else round(min(hours, 1e9) * HOUR),
         "labels": {facet: values for facet, values in labels.items() if values},
+        "paywalled": _paywalled(given),
         "exclude": frozenset(_several(given, "exclude")),
     }
 
@@ -76,6 +84,15 @@ def label(given: QueryDict, name: str) -> str | None:
 def flag(given: QueryDict, name: str) -> bool:
     text = _read(given, name, str.lower, _FLAGS.__contains__, "true or false")
     return _FLAGS[text or "false"]
+
+
+def _paywalled(given: QueryDict) -> bool | None:
+    if "access" not in given:
+        return None
+    wanted = {value.lower() for value in _several(given, "access") if "," not in value}
+    if not wanted.issubset(_ACCESS):
+        raise ValidationError({"access": [f"must be {' or '.join(_ACCESS)}"]})
+    return "paywall" in wanted if len(wanted) == 1 else None
 
 
 def _read(

@@ -40,7 +40,7 @@ class Hot(Route):
 
 class PublicHot(Route):
     @extend_schema(
-        parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS],
+        parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS, options.PEEK],
         responses=answers({200: HOT_LIST}),
         tags=["pages"],
     )
@@ -51,7 +51,8 @@ class PublicHot(Route):
         slate = engine.hot_list(
             Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
         )
-        mirror.unlogged.note("hot", None, slate.articles)
+        if not options.flag(request.query_params, "peek"):
+            mirror.unlogged.note("hot", None, slate.articles)
         cards = [
             mirror.cards[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
             for pick in slate.picks

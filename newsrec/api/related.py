@@ -53,6 +53,8 @@ class Related(Route):
 
 def _reader_id(given: QueryDict) -> str | None:
     text = given.get("reader_id") or given.get("reader")
+    if given.get("reader") not in (None, "", text):
+        raise ValidationError({"reader": ["is another name for reader_id; give only one"]})
     try:
         return str(clean(READERS["id"], text)) if text else None
     except ValueError as error:

@@ -44,7 +44,7 @@ class Topics(Route):
     @extend_schema(parameters=[_LIMIT], responses=answers({200: TOPICS}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Topics that the reader might like, by ALS."""
-        limit = options.selection(request.query_params, options.PAGE_LIMIT).get("limit", 10)
+        limit = options.limit(request.query_params, options.PAGE_LIMIT)
         names = ("kind", "value", "score")
         topics = suggested.topics(id)[:limit]
         return json({"items": [dict(zip(names, topic, strict=True)) for topic in topics]})

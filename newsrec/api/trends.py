@@ -20,6 +20,7 @@ class Trends(Route):
     @extend_schema(
         parameters=[
             options.limit_parameter(options.PAGE_LIMIT),
+            *options.FILTERS,
             Parameter("region", description="By default, that of the reader's profile."),
             Parameter("reader_id", description="Leave out what they have turned off or muted."),
         ],
@@ -29,12 +30,10 @@ class Trends(Route):
     def get(self, request: Request) -> HttpResponse:
         """Topics and stories with far more readers than their own baseline, most unusual first."""
         mirror, given = ready_mirror(), request.query_params
-        reader_id, limit = (
-            options.label(given, "reader_id"),
-            options.limit(given, options.PAGE_LIMIT),
-        )
+        selection = options.selection(given, options.PAGE_LIMIT)
+        reader_id = options.label(given, "reader_id")
         reader = readers.current([reader_id])[0] if reader_id else Reader("")
-        query = Query(reader, clock.now(), region=options.label(given, "region"))
+        query = Query(reader, clock.now(), region=options.label(given, "region"), **selection)
         context = engine.context_for(query, mirror.snapshot, mirror.policy, "hot")
         region, trends = board.for_reader(context)
         items = [
@@ -44,6 +43,6 @@ class Trends(Route):
                 "expected": round(trend.expected, 2),
                 "articles": [mirror.cards[number].json({}) for number in trend.articles],
             }
-            for trend in trends[:limit]
+            for trend in trends[: query.limit]
         ]
         return json({"region": region, "items": items})

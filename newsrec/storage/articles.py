@@ -36,6 +36,7 @@ _FACTS = [
     "publisher",
     "author",
     "language",
+    "access",
     "tags",
     "keywords",
     "copy_of",
@@ -184,6 +185,7 @@ def facts(document: Document) -> Article:
         vector=analysis.get("vector", b""),
         neighbours=analysis.get("neighbours", b""),
         authors=authors_in(document.get("author", "")),
+        paywalled=document.get("access") == "paywall",
     )
 
 
