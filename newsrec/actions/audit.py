@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from django.core.exceptions import PermissionDenied
+
 from newsrec.models import AuditEntry
 
 LONGEST_TEXT = 20_000  # characters of one value that are kept
@@ -11,8 +13,15 @@ Kind = AuditEntry.Kind
 
 
 class Actor(NamedTuple):
+    """Who makes a change. An action checks their role itself, so that no way in can forget to."""
+
     name: str
     via: AuditEntry.Via
+    is_admin: bool = True
+
+    def require_admin(self, doing: str) -> None:
+        if not self.is_admin:
+            raise PermissionDenied(f"{doing} needs the admin's role.")
 
     def entry(
         self,

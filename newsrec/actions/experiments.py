@@ -1,4 +1,8 @@
-"""Starts, changes and ends experiments. Every step is in the audit trail."""
+"""Starts, changes and ends experiments. Every step is in the audit trail.
+
+An arm can have nearly every reader, so trying a setting or a model takes the same role as changing
+it. Any editor may pause or stop an experiment, which gives its readers the site's own policy.
+"""
 
 import secrets
 from dataclasses import asdict, replace
@@ -23,7 +27,7 @@ from newsrec.rules.book import tuned_policy
 from newsrec.storage import rankers
 
 State = Experiment.State
-GUARD = Actor("a guard", AuditEntry.Via.JOB)
+GUARD = Actor("a guard", AuditEntry.Via.JOB, is_admin=False)
 
 
 class WrongState(UserError):
@@ -38,6 +42,9 @@ def put(actor: Actor, name: str, design: Design) -> bool:
     if stored and stored.ended_at:
         raise WrongState(f"{name} has ended. Delete it, or use another name.")
     check(design, others)
+    _require_role(actor, "Changing" if stored else "Starting", design)
+    if stored:
+        _require_role(actor, "Changing", stored.plan)
     design = _fixed(design, stored) if design.holdback else design
     before, after = stored.design if stored else {}, _as_json(design)
     if stored and before == after:
@@ -64,6 +71,7 @@ def pause(actor: Actor, name: str) -> None:
 def start(actor: Actor, name: str) -> None:
     """Again, after a pause. Bringing a paused arm back starts the count afresh."""
     experiment = _unended(name)
+    _require_role(actor, "Resuming", experiment.plan)
     if experiment.paused_arms and experiment.state == State.RUNNING:
         _save(actor, experiment, "resumed the arms of", {"paused": [*experiment.paused_arms]}, {})
         _count_afresh(experiment, clock.now())
@@ -85,6 +93,7 @@ def ship(actor: Actor, name: str, arm_name: str) -> None:
     """End it, and give every reader that arm's settings, rules and model."""
     experiment = Experiment.objects.select_for_update().get(name=name)
     design = experiment.plan
+    _require_role(actor, "Shipping", design)
     if experiment.state == State.SHIPPED:
         raise WrongState(f"{name} has shipped {experiment.shipped_arm} already.")
     if (arm := next((each for each in design.arms if each.name == arm_name), None)) is None:
@@ -102,6 +111,7 @@ def ship(actor: Actor, name: str, arm_name: str) -> None:
 @transaction.atomic
 def delete(actor: Actor, name: str) -> None:
     experiment = Experiment.objects.get(name=name)
+    _require_role(actor, "Deleting", experiment.plan)
     actor.did("deleted", Kind.EXPERIMENT, name, before=experiment.design)
     experiment.delete()
 
@@ -119,6 +129,11 @@ def pause_arm(seen: Experiment, results: Results, metric: str) -> None:
 
 def unended(but: str = "") -> list[Experiment]:
     return list(Experiment.objects.filter(ended_at=None).exclude(name=but).order_by("pk"))
+
+
+def _require_role(actor: Actor, doing: str, design: Design) -> None:
+    if design.needs_admin:
+        actor.require_admin(f"{doing} a holdback, or an experiment on settings or the model,")
 
 
 def _unended(name: str) -> Experiment:

@@ -8,7 +8,7 @@ from newsrec.actions import rankers
 from newsrec.actions.audit import Actor, Kind
 from newsrec.celery import BATCH, app
 from newsrec.errors import StoreDown, UserError
-from newsrec.jobs.roster import Duty
+from newsrec.jobs.roster import ROSTER, Duty
 from newsrec.storage.rankers import serving_version
 
 
@@ -20,6 +20,8 @@ def queue(job: str) -> None:
 
 
 def run_now(actor: Actor, job: str) -> None:
+    if PeriodicTask.objects.filter(name=ROSTER[job].task, enabled=False).exists():
+        actor.require_admin("Running a job that is paused")
     queue(job)
     actor.did("started", Kind.JOB, job)
 
@@ -27,6 +29,7 @@ def run_now(actor: Actor, job: str) -> None:
 @transaction.atomic
 def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
     """It holds for every job on the same schedule, and lasts through a restart."""
+    actor.require_admin("Pausing or resuming a job")
     entry = PeriodicTask.objects.filter(name=duty.task).first()
     if entry is None:
         raise UserError("The scheduler hasn't started yet, so there is no schedule to change.")
@@ -39,6 +42,7 @@ def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
 
 def roll_back(actor: Actor, expected: int | None = None) -> int | None:
     """Naming the version that serves means that a second click doesn't take back another."""
+    actor.require_admin("Rolling a model back")
     if expected not in (None, version := serving_version()):
         raise UserError(f"Model {expected} isn't the one that serves, so nothing was changed.")
     serving = rankers.roll_back()

@@ -14,6 +14,7 @@ def tune(actor: Actor, texts: Mapping[str, str]) -> None:
     before = dict(Tuning.objects.values_list("name", "text"))
     for name, text in texts.items():
         if text != before.get(name, ""):
+            actor.require_admin("Changing a setting")
             Tuning.objects.filter(name=name).delete()
             if text:
                 Tuning.objects.create(name=name, text=text)

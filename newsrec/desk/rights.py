@@ -33,4 +33,5 @@ def rights_of(request: HttpRequest) -> set[Right]:
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    return Actor(request.user.get_username(), AuditEntry.Via.DESK)
+    is_admin = Right.ADMINISTER in rights_of(request)
+    return Actor(request.user.get_username(), AuditEntry.Via.DESK, is_admin)

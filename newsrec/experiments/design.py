@@ -56,5 +56,10 @@ class Design:
         return {change for arm in self.arms for change in arm.changes}
 
     @property
+    def needs_admin(self) -> bool:
+        """Whether it keeps any reader from the site's settings or model, as a holdback does."""
+        return self.holdback or any(arm.settings or arm.model is not None for arm in self.arms)
+
+    @property
     def has_external(self) -> bool:
         return any(arm.external for arm in self.arms)

@@ -9,7 +9,7 @@ from newsrec.models import Member
 _ROLES = {
     Member.Role.VIEWER: "Viewer: looks, and changes nothing",
     Member.Role.EDITOR: "Editor: articles, feeds and rules, and starts jobs",
-    Member.Role.ADMIN: "Admin: also models, schedules, keys, people and settings",
+    Member.Role.ADMIN: "Admin: also keys, people, schedules, and any say in settings or models",
 }
 
 

@@ -1,9 +1,11 @@
 """Experiments: the list, one's report, and the form with its estimate."""
 
 import math
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,7 +15,7 @@ from newsrec.actions import experiments as actions
 from newsrec.desk import intervals
 from newsrec.desk.forms.experiments import KINDS, ExperimentForm
 from newsrec.desk.gate import await_pages, page, show
-from newsrec.desk.rights import Right, actor_of
+from newsrec.desk.rights import Right, actor_of, rights_of
 from newsrec.desk.templatetags.desk import NOTHING, duration
 from newsrec.errors import UserError
 from newsrec.experiments import forecast, verdict
@@ -63,6 +65,8 @@ def experiment(request: HttpRequest, number: int) -> HttpResponse:
         "Experiment",
         report=report,
         experiment=report.experiment,
+        may_run=(Right.ADMINISTER if report.design.needs_admin else Right.EDIT)
+        in rights_of(request),
         kind=KINDS["holdback" if report.design.holdback else report.design.unit],
         goal=report.metrics[report.design.goal].words,
         verdict=verdict.verdict(report),
@@ -75,7 +79,7 @@ def experiment(request: HttpRequest, number: int) -> HttpResponse:
 @page(get=Right.EDIT, post=Right.EDIT)
 def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     stored = None if number is None else get_object_or_404(Experiment, pk=number, ended_at=None)
-    form, estimate = ExperimentForm.of(request.POST or None, stored), {}
+    form, estimate, status = ExperimentForm.of(request.POST or None, stored), {}, HTTPStatus.OK
     if form.is_valid() and "estimate" in request.POST:
         estimate = _estimate(form.design, (form.cleaned_data["lift"] or 5) / 100)
     elif form.is_valid():
@@ -83,12 +87,17 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
             actions.put(actor_of(request), name := form.cleaned_data["name"], form.design)
         except UserError as error:
             form.add_error(None, str(error))
+        except PermissionDenied as error:
+            form.add_error(None, str(error))
+            status = HTTPStatus.FORBIDDEN
         else:
             await_pages()
             messages.success(request, "It is running.")
             return redirect("admin:experiment", Experiment.objects.get(name=name).pk)
     title = "Change an experiment" if stored else "A new experiment"
-    return show(request, "experiment_form", title, form=form, estimate=estimate, tunable=TUNABLE)
+    return show(
+        request, "experiment_form", title, status, form=form, estimate=estimate, tunable=TUNABLE
+    )
 
 
 @page(post=Right.EDIT)

@@ -1,0 +1,81 @@
+"""What a role may not do directly, it may not do by a roundabout way."""
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django_celery_beat.models import IntervalSchedule, PeriodicTask
+
+from newsrec.actions import jobs
+from newsrec.actions.audit import Actor
+from newsrec.actions.tuning import tune
+from newsrec.jobs.roster import ROSTER
+from newsrec.models import Experiment, StoredRule, Tuning
+from tests.desk.staff import fields_of, trail, words_of
+
+GUARDED = [{"arm1_settings": "push_budget = 9"}, {"arm1_model": 0}, {"kind": "holdback"}]
+
+
+def start(person, **fields):
+    blank = fields_of(person.get("experiments/new/"))
+    return person.post("experiments/new/", **blank | {"name": "test", "kind": "reader"} | fields)
+
+
+def change(person, **fields):
+    path = f"experiments/{Experiment.objects.get().pk}/edit/"
+    return person.post(path, **fields_of(person.get(path)) | fields)
+
+
+def step(person, **button):
+    return person.post(f"experiments/{Experiment.objects.get().pk}/step/", **button)
+
+
+@pytest.mark.parametrize("fields", GUARDED, ids=str)
+def test_an_editor_can_only_pause_or_stop_an_experiment_on_settings_or_the_model(eve, ada, fields):
+    refused = start(eve, **fields)
+    assert (refused.status_code, fields_of(refused)["name"]) == (403, "test")
+    assert "needs the admin's role" in words_of(refused)
+
+    start(ada, **fields)
+    assert change(eve, arm0_share=1, arm1_share=99).status_code == 403
+    assert change(eve, arm1_settings="", arm1_model="").status_code == 403
+    paused = words_of(step(eve, pause=""))
+    assert not any(button in paused for button in ("Resume", "Ship it", "Ramp up"))
+    assert change(eve).status_code == step(eve, start="").status_code == 403
+    step(eve, stop="")
+    for button in ({"ship": "new"}, {"ship": "control"}, {"delete": ""}):
+        assert step(eve, **button).status_code == 403
+    assert not Tuning.objects.exists()
+    assert trail("experiment") == [
+        "ada started experiment test",
+        "eve paused experiment test",
+        "eve stopped experiment test",
+    ]
+
+
+def test_an_editor_tries_and_ships_a_rule_but_cannot_add_a_setting_to_it(site, eve):
+    rule = {"action": "boost", "tags": ["tram"], "starts_at": "2099-01-01T00:00:00Z"}
+    site.http.put("/rules/trams", json=rule).raise_for_status()
+    assert "It is running" in words_of(start(eve, arm1_with_rules="trams"))
+    assert change(eve, arm1_settings="push_budget = 9").status_code == 403
+    assert "shipped: new" in words_of(step(eve, ship="new"))
+    assert (StoredRule.objects.get().starts_at, Tuning.objects.count()) == (None, 0)
+
+
+def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):
+    hourly = IntervalSchedule.objects.create(every=1, period="hours")
+    PeriodicTask.objects.create(name=ROSTER["model"].task, interval=hourly)
+    ada.post("jobs/model/pause/")
+    assert eve.reads("jobs/").count("Run now") == len(ROSTER) - 1
+    assert eve.post("jobs/model/run/").status_code == 403
+    ada.post("jobs/model/run/")
+    assert trail("job") == ["ada paused job model", "ada started job model"]
+
+
+def test_the_actions_refuse_an_editor_whatever_calls_them(site):
+    editor = Actor("eve", "desk", is_admin=False)
+    for write in (
+        lambda: tune(editor, {"push_budget": "9"}),
+        lambda: jobs.set_paused(editor, ROSTER["model"], True),
+        lambda: jobs.roll_back(editor),
+    ):
+        with pytest.raises(PermissionDenied):
+            write()
