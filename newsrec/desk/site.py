@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from unfold.sites import UnfoldAdminSite
 
 from newsrec import clock
 from newsrec.desk.alarms import alarms
 from newsrec.desk.forms.sign_in import SignInForm
 from newsrec.desk.rights import Right, rights_of
+from newsrec.web import known_browsers
 
 
 class Desk(UnfoldAdminSite):  # type: ignore[misc]
@@ -17,6 +18,12 @@ class Desk(UnfoldAdminSite):  # type: ignore[misc]
 
     def has_permission(self, request: HttpRequest) -> bool:
         return Right.LOOK in rights_of(request)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return _remembering(request, super().login(request, extra_context))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return _remembering(request, super().password_change(request, extra_context))
 
     def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
         """What every page has."""
@@ -27,6 +34,14 @@ class Desk(UnfoldAdminSite):  # type: ignore[misc]
             "alarms": sounding,
             "environment_title_prefix": f"({len(sounding)})" if sounding else "",
         }
+
+
+def _remembering(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Marks the browser as known, if the form that it sent had the right password."""
+    accepted = request.method == "POST" and isinstance(response, HttpResponseRedirect)
+    if accepted and request.user.is_authenticated:
+        known_browsers.remember(request, response, request.user)
+    return response
 
 
 desk = Desk()

@@ -12,6 +12,10 @@ def exists() -> bool:
     return User.objects.filter(is_superuser=True).exists()
 
 
+def password_hash() -> str | None:
+    return User.objects.filter(username=USERNAME).values_list("password", flat=True).first()
+
+
 def reset_password() -> str:
     """Make the account if need be, and return its new password."""
     password = secrets.token_hex(12)

@@ -5,11 +5,13 @@ from http import HTTPStatus
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from math import ceil
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
 from newsrec.storage import attempts
+from newsrec.web import known_browsers
 from newsrec.web.refusals import Refusal
 from newsrec_core.time import HOUR, MINUTE
 
@@ -22,11 +24,17 @@ class Throttle:
 
     def admit(self, subject: str) -> None:
         """Counts before the attempt is made, so that overlapping ones can't slip past."""
-        count, left = attempts.count(self._counter(subject), self.window)
+        self.check(*attempts.count(self._counter(subject), self.window))
+
+    def check(self, count: int, left: int) -> None:
+        """Refuses an attempt past the limit. `left` is the milliseconds until the count lapses."""
         if count > self.most:
             minutes = ceil(left / MINUTE)
             advice = ngettext("Try again in %d minute.", "Try again in %d minutes.", minutes)
             raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, advice % minutes, ceil(left / 1000))
+
+    def take_back(self, subject: str) -> None:
+        attempts.take_back(self._counter(subject))
 
     def reset(self, subject: str) -> None:
         attempts.forget(self._counter(subject))
@@ -36,12 +44,45 @@ class Throttle:
         return salted_hmac(f"throttle {self.name}", subject, algorithm="sha256").hexdigest()[:32]
 
 
-SIGN_INS_TO_AN_ACCOUNT = Throttle("sign-in", 10, 15 * MINUTE)
+SIGN_INS_FROM_A_BROWSER = Throttle("sign-in browser", 10, 15 * MINUTE)
+SIGN_INS_FROM_A_CLIENT_TO_AN_ACCOUNT = Throttle("sign-in pair", 10, 15 * MINUTE)
+# More than one client can make in two of its own windows, so that no one client locks an account.
+SIGN_INS_TO_AN_ACCOUNT = Throttle("sign-in", 25, 15 * MINUTE)
 SIGN_INS_FROM_A_CLIENT = Throttle("sign-in client", 60, 15 * MINUTE)
 SIGN_UPS_FROM_A_CLIENT = Throttle("sign-up client", 30, HOUR)
 RESETS_OF_AN_ACCOUNT = Throttle("reset", 3, HOUR)
 SUBSCRIPTIONS_FROM_A_CLIENT = Throttle("highlights client", 20, HOUR)
 RESETS_FROM_A_CLIENT = Throttle("reset client", 20, HOUR)
+
+
+class SignInAttempt:
+    """One try at the password of `name`, whose account is `user` if there is one.
+
+    A browser that the account knows has its own limit. Strangers share the others, which count
+    guesses at one password, and so start afresh with a new one. So do all of a new `realm`.
+    """
+
+    def __init__(
+        self, request: HttpRequest, name: str, user: AbstractBaseUser | None, realm: str = "app"
+    ) -> None:
+        self.browser = known_browsers.token_of(request, user)
+        client, account = client_of(request), f"{realm} {name} {user and user.password}"
+        # In this order, so that what one client is refused isn't counted against the account.
+        for_strangers = [
+            (SIGN_INS_FROM_A_CLIENT, f"{realm} {client}"),
+            (SIGN_INS_FROM_A_CLIENT_TO_AN_ACCOUNT, f"{account} {client}"),
+            (SIGN_INS_TO_AN_ACCOUNT, account),
+        ]
+        self._limits = [(SIGN_INS_FROM_A_BROWSER, self.browser)] if self.browser else for_strangers
+
+    def admit(self) -> None:
+        for throttle, subject in self._limits:
+            throttle.admit(subject)
+
+    def succeeded(self) -> None:
+        """Uncounts it, so that an office behind one address isn't refused for signing in."""
+        for throttle, subject in self._limits:
+            throttle.take_back(subject)
 
 
 def client_of(request: HttpRequest) -> str:

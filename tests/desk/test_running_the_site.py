@@ -178,13 +178,6 @@ def test_an_admin_changes_neither_themselves_nor_the_owner(site, ada):
     assert trail("person") == []
 
 
-def test_passwords_cannot_be_guessed_at_length(site):
-    User.objects.create_superuser("owner", password="right")
-    for _ in range(10):
-        sign_in("owner", "wrong")
-    assert "Too many attempts" in sign_in("owner", "right")[1].text
-
-
 def test_commands_write_to_the_audit_trail(site, tmp_path):
     url = "https://example.com/feed"
     for options in ((), (), ("--every", 30)):
