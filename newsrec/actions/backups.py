@@ -14,13 +14,18 @@ from newsrec.runtime import admin_account, installation
 from newsrec.runtime.home import Home
 from newsrec.storage import articles, exposure_queue, redis, roll_call
 from newsrec.storage.lease import Lease
-from newsrec.storage.log import numbers
+from newsrec.storage.log import erasures, numbers
 
 # The log is last, since the others name its article numbers and say how far they have read it.
 _PARTS = (django_tables, documents, log_tables)
 
 
 def back_up(path: Path) -> None:
+    if path.is_file() and archives.salt_in(path) not in (None, erasures.site_salt()):
+        raise UserError(
+            f"{path} is a backup of another site than the one in {config().home}. "
+            "Check NEWSREC_HOME, or choose another file."
+        )
     exposure_queue.drain()
     with archives.writing(path) as archive:
         archive.manifest |= {"version": __version__, "time": format_time(clock.now())}

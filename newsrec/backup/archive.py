@@ -1,17 +1,17 @@
 """The file: a ZIP whose members are runs of BSON documents, and a manifest that describes them."""
 
-import os
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import bson
 import orjson
+from bson.errors import InvalidBSON
 
+from newsrec import drafts
 from newsrec.errors import UserError
 from newsrec.parts import in_parts
 from newsrec.storage.mongo import Document
@@ -21,6 +21,10 @@ MANIFEST = "manifest.json"
 ROWS_AT_ONCE = 5000
 
 _MANIFEST_BYTES = 1_000_000
+_DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, OSError),
+    *(LookupError, TypeError, ValueError, RuntimeError),
+)
 _WITH_ZONES: bson.CodecOptions[Document] = bson.CodecOptions(tz_aware=True)
 
 
@@ -49,19 +53,11 @@ class Archive:
 @contextmanager
 def writing(path: Path) -> Iterator[Archive]:
     """`path` is replaced only once the new file is whole, and only its owner can read it."""
-    try:
-        with TemporaryDirectory(dir=path.parent, prefix=".newsrec-") as folder:
-            (draft := Path(folder, "backup")).touch(mode=0o600)
-            with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as file:
-                yield (archive := Archive(file, {"format": FORMAT}))
-                file.writestr(
-                    MANIFEST, orjson.dumps(archive.manifest | {"members": file.namelist()})
-                )
-            _sync(draft)
-            draft.replace(path)
-            _sync(path.parent)
-    except OSError as error:
-        raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
+    with drafts.replacing(path) as draft:
+        draft.touch(mode=0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as file:
+            yield (archive := Archive(file, {"format": FORMAT}))
+            file.writestr(MANIFEST, orjson.dumps(archive.manifest | {"members": file.namelist()}))
 
 
 @contextmanager
@@ -82,16 +78,7 @@ def reading(path: Path) -> Iterator[Archive]:
             raise from_a_later_version()
         if file.testzip() or file.namelist() != [*manifest["members"], MANIFEST]:
             raise BadZipFile
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        LookupError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ):
+    except _DAMAGE:
         raise UserError(
             f"{path} is damaged, or no backup of newsrec. Nothing was changed."
         ) from None
@@ -99,13 +86,12 @@ def reading(path: Path) -> Iterator[Archive]:
         yield Archive(file, manifest)
 
 
-def _sync(path: Path) -> None:
-    """A file's content, or the names in a folder."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def salt_in(path: Path) -> str | None:
+    """Returns the log's salt, which tells one site from another, or None if this is no backup."""
+    with suppress(InvalidBSON, *_DAMAGE), ZipFile(path) as file:
+        [part] = Archive(file, {}).documents("log/log_salt")
+        return str(part["rows"][0][0])
+    return None
 
 
 def from_a_later_version() -> UserError:

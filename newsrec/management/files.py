@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import orjson
 from django.core.management.base import CommandParser
 
+from newsrec import drafts
 from newsrec.errors import UserError
 from newsrec.management.progress import progress_bar, say
 
@@ -75,12 +76,5 @@ def json_lines(path: Path) -> Iterator[Callable[[object], object]]:
 @contextmanager
 def written_whole(path: Path) -> Iterator[BinaryIO]:
     """The file appears only once it is whole."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(f"Can't write {path}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+    with drafts.replacing(path) as draft, draft.open("wb") as file:
+        yield file

@@ -54,6 +54,12 @@ def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
         return list(erased | _times_in(connection, merges, reader_ids, time))
 
 
+def site_salt() -> str:
+    """Returns the random text that the log was made with, and that every restored copy keeps."""
+    with reading() as connection:
+        return str(connection.execute(select(salt.c.value)).scalar_one())
+
+
 def _earlier_ids(connection: Connection, heir: str) -> dict[str, int]:
     """The digests that were merged into this one, each with the time until which it is erased."""
     merged = select(merges.c.digest, merges.c.time).where(merges.c.heir == heir)
