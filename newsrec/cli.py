@@ -3,22 +3,29 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 
 import django
 from django.core import management
 
 from newsrec import __version__
-from newsrec.config import SETTINGS_FILE, config, enter_demo, policy
+from newsrec.config import SETTINGS_FILE, config, enter_demo, override, policy
 from newsrec.doctor.findings import fault, report
 from newsrec.errors import UserError
+from newsrec.runtime import existing_site
+from newsrec.runtime.home import Home, new_secret_key
 
-INTERRUPTED = 130
+INTERRUPTED, TERMINATED = 130, 143
+# Django's own commands that work on a site's database, and can't begin one.
+_NEED_A_SITE = {"changepassword", "clearsessions", "dbshell", "dumpdata", "showmigrations"}
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
     _collect_garbage_less_often()
+    # So that a command which is stopped, as by `timeout` or systemd, removes its partial files.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
         _run(sys.argv[1:])
     except UserError as error:
@@ -40,6 +47,7 @@ def _run(arguments: list[str]) -> None:
     if arguments[:1] == ["demo"]:
         enter_demo()
     _check_settings(arguments)
+    _keep_django_from_making_a_home(arguments)
     if arguments in ([], ["--help"], ["-h"], ["help"]):
         print(_overview())
     else:
@@ -56,6 +64,14 @@ def _check_settings(arguments: list[str]) -> None:
             fix = f"Correct it, in the environment or in the home's {SETTINGS_FILE}."
             report([fault("settings", str(error), fix)], as_json="--json" in arguments)
         raise
+
+
+def _keep_django_from_making_a_home(arguments: list[str]) -> None:
+    if _NEED_A_SITE.intersection(arguments[:1]) and "--help" not in arguments:
+        existing_site.check_home(config())
+    has_secret = config().secret_key or os.access(Home(config().home).secret_file, os.F_OK)
+    if arguments[:1] == ["check"] and not has_secret:
+        override({"secret_key": new_secret_key()})  # as good as the one that the site will make
 
 
 def _overview() -> str:

@@ -73,7 +73,7 @@ class Site:
     def run(self, *arguments):
         """Run a command in this process, and return its standard output."""
         output = io.StringIO()
-        with mock.patch.object(installation, "opened", nullcontext):  # it is open already
+        with mock.patch.object(installation, "opened", return_value=nullcontext()):  # it is open
             call_command(*map(str, arguments), stdout=output)
         return output.getvalue()
 

@@ -55,10 +55,14 @@ class Command(BaseCommand):
 
 
 class HomeCommand(Command):
-    """A command that finds the home made, the stores running and their tables up to date."""
+    """A command that finds the site's stores running and their tables up to date."""
+
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        """Whether this is a way to begin a site. Otherwise, a home that holds none is refused."""
+        return False
 
     def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
-        return installation.opened(config())
+        return installation.opened(config(), may_be_new=self.may_make_site(options))
 
 
 def stop_signal() -> threading.Event:

@@ -45,7 +45,7 @@ def mongo_database(config: Config) -> str:
 
 
 def django_database(config: Config) -> dict[str, Any]:
-    if file := _sqlite_file(config):
+    if file := sqlite_file(config):
         return {
             "ENGINE": "newsrec.storage.backends.sqlite",
             "NAME": file,
@@ -63,7 +63,7 @@ def django_database(config: Config) -> dict[str, Any]:
 
 def log_database_url(config: Config) -> str:
     """For SQLAlchemy. A SQLite file has one writer at a time, so the log gets one of its own."""
-    file = _sqlite_file(config)
+    file = sqlite_file(config)
     if file is None:
         return "postgresql+psycopg://" + config.database_url.partition("://")[2]
     if config.database_url:
@@ -71,7 +71,7 @@ def log_database_url(config: Config) -> str:
     return f"sqlite:///{quote(str(Home(config.home).log_database))}"
 
 
-def _sqlite_file(config: Config) -> Path | None:
+def sqlite_file(config: Config) -> Path | None:
     if not config.database_url:
         return Home(config.home).django_database
     url = urlsplit(config.database_url)

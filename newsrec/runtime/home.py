@@ -8,11 +8,16 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
+from newsrec import drafts
 from newsrec.errors import UserError
 from newsrec.runtime.locks import locked
 
 # A socket's path must be under 104 bytes on macOS and 108 on Linux, its own name included.
 _LONGEST_SOCKET_FOLDER = 88
+
+
+def new_secret_key() -> str:
+    return secrets.token_urlsafe(48)
 
 
 @dataclass(frozen=True)
@@ -82,10 +87,10 @@ class Home:
         file = self.secret_file
         with locked(self.lock("secret")):
             if not file.exists() or not file.read_text():
-                self.keep_secret_key(secrets.token_urlsafe(48))
+                self.keep_secret_key(new_secret_key())
             return file.read_text().strip()
 
     def keep_secret_key(self, secret: str) -> None:
-        file = self.secret_file
-        file.touch(mode=0o600)
-        file.write_text(secret)
+        with drafts.replacing(self.secret_file) as draft:
+            draft.touch(mode=0o600)
+            draft.write_text(secret)

@@ -1,5 +1,6 @@
 """Gets an installation ready for a command: its home, its stores and their tables."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -9,19 +10,22 @@ from django.db.migrations.executor import MigrationExecutor
 
 from newsrec.config import Config
 from newsrec.errors import UserError
-from newsrec.runtime import embedded
+from newsrec.runtime import embedded, existing_site
 from newsrec.runtime.home import Home
 from newsrec.runtime.locks import is_free, locked, try_lock
 from newsrec.runtime.reachability import check_configured_stores
 
 
 @contextmanager
-def opened(config: Config, *, to_restore: bool = False) -> Iterator[None]:
+def opened(config: Config, *, may_be_new: bool = True, to_restore: bool = False) -> Iterator[None]:
+    """Starts the stores and migrates them. Unless `may_be_new`, they must already hold a site."""
     home = Home(config.home)
-    home.create()
-    half_restored = home.restoring.exists()
+    half_restored = os.path.exists(home.restoring)  # noqa: PTH110, as the home may be closed to us
     if half_restored and not to_restore:
         raise UserError(f"A restore into {home.path} hasn't finished. Wait, or run it again.")
+    if not may_be_new:
+        existing_site.check_home(config)
+    home.create()
     if not config.secret_key:
         home.secret_key()
     check_configured_stores(config)
@@ -31,6 +35,8 @@ def opened(config: Config, *, to_restore: bool = False) -> Iterator[None]:
         leaving.enter_context(embedded.running(config))
         if not half_restored:
             with locked(home.lock("migrate")):
+                if not may_be_new:
+                    existing_site.check_stores(config)
                 migrate()
         yield
 

@@ -19,7 +19,7 @@ def web(configure: Callable[..., None]) -> Iterator[Server]:
 @pytest.fixture
 def newsrec(site: object, monkeypatch: pytest.MonkeyPatch) -> Callable[..., str]:
     """Runs a command in this process, on the test's stores, and gives what it printed."""
-    monkeypatch.setattr("newsrec.runtime.installation.opened", lambda config: nullcontext())
+    monkeypatch.setattr("newsrec.runtime.installation.opened", lambda *_, **__: nullcontext())
 
     def run(*arguments: object) -> str:
         output = io.StringIO()

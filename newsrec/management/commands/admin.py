@@ -15,6 +15,9 @@ from newsrec.web import known_browsers
 class Command(HomeCommand):
     help = "Give the admin a new random password and end any lockout, with `admin reset-password`."
 
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return True
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("action", choices=["reset-password"])
 

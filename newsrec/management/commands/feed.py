@@ -21,6 +21,9 @@ _LISTED = ("id", "url", "title", *_CHOICES, *_STATE, *_TIMES)
 class Command(HomeCommand):
     help = "Add, list, remove or poll the feeds that articles come from."
 
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return bool(options["action"] == "add")
+
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         add = actions.add_parser("add", help="Add sources, or change their options.").add_argument

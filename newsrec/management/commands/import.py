@@ -24,6 +24,9 @@ UNMATCHED_LISTED = 100
 class Command(HomeCommand):
     help = "Import articles, events, readers, follows, relevances, hits or feeds' articles."
 
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return True
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=KINDS)
         parser.add_argument("files", nargs="+", metavar="FILE", help="A feed may also be a URL.")

@@ -18,6 +18,9 @@ NAME_LENGTH = 100
 class Command(HomeCommand):
     help = "Create, list, limit or revoke API keys."
 
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return bool(options["action"] == "create")
+
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         create = actions.add_parser("create", help="Print a new key. It is never shown again.")

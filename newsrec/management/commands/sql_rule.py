@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ class Command(HomeCommand):
         parser.add_argument(
             "--reader", action="append", metavar="ID", help="Whose list to show; may be repeated."
         )
+
+    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+        return nullcontext() if options["action"] == "show" else super().surroundings(options)
 
     def handle(self, *, action: str, file: Path | None, **options: Any) -> None:
         from newsrec.outbound import audience

@@ -44,6 +44,9 @@ logger = logging.getLogger(__name__)
 class Command(HomeCommand):
     help = "Run the site: its stores, web server, workers and scheduler."
 
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return True
+
     def add_arguments(self, parser: CommandParser) -> None:
         docs = {each.name: each.setting.doc for each in variables_of(Config)}
         for name, placeholder in _OPTIONS.items():
