@@ -10,6 +10,7 @@ from newsrec import clock
 from newsrec.actions import articles as publishing
 from newsrec.actions.audit import Actor, Kind
 from newsrec.actions.outcome import Outcome
+from newsrec.articles.changes import Mode, Row
 from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.times import format_time
 from newsrec.models import AuditEntry
@@ -26,11 +27,11 @@ class Overtaken(Exception):
     """The article is no longer the version that the editor was looking at."""
 
 
-def write(actor: Actor, rows: Sequence[Mapping[str, Any]]) -> Outcome:
+def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
     """As `articles.publish`."""
     ids = [row["id"] for row in rows]
     before = articles.by_id(ids)
-    outcome = publishing.publish(rows)
+    outcome = publishing.publish(rows, mode=mode)
     entries = []
     for article_id, document in articles.by_id(ids).items():
         old, new = written_fields(before.get(article_id, {})), written_fields(document)
@@ -40,29 +41,38 @@ def write(actor: Actor, rows: Sequence[Mapping[str, Any]]) -> Outcome:
     return outcome
 
 
-def save(actor: Actor, row: Mapping[str, Any], version: int) -> Outcome:
-    """Write one article, provided that it is still at this version."""
+def save(actor: Actor, row: Row, version: int) -> Outcome:
+    """Write an editor's changes to one article, provided that it is still at this version."""
     with ExitStack() as stack:
         with suppress(RedisError):  # a correction can't wait for Redis
             stack.enter_context(Lease(f"article:{row['id']}").taken(wait=True))
         if (articles.get(row["id"]) or {}).get("version", NEW) != version:
             raise Overtaken
-        return write(actor, [row])
+        return write(actor, [row], Mode.EDIT)
 
 
 def change_all(actor: Actor, ids: Sequence[str], fields: Mapping[str, Any]) -> Outcome:
-    """Set these fields, and no others, on those of the articles that exist."""
-    return write(actor, [{**fields, "id": article_id} for article_id in articles.by_id(ids)])
+    """Set these fields, as an editor's and no others, on those of the articles that exist."""
+    rows = [{**fields, "id": article_id} for article_id in articles.by_id(ids)]
+    return write(actor, rows, Mode.EDIT)
 
 
 def withdraw(actor: Actor, ids: Sequence[str]) -> Outcome:
-    """One that is withdrawn already keeps its time."""
+    """Withdraw articles, as an editor if from the desk. One that is withdrawn keeps its time."""
     now = clock.now()
     rows = [
         {"id": article_id, "withdrawn_at": document.get("withdrawn_at", now)}
         for article_id, document in articles.by_id(ids).items()
     ]
-    return write(actor, rows)
+    return write(actor, rows, Mode.EDIT if actor.via == AuditEntry.Via.DESK else Mode.UPDATE)
+
+
+def let_go(actor: Actor, document: Document, names: Sequence[str]) -> list[str]:
+    """Have these fields follow the article's source again. Returns those that were held."""
+    if held := [name for name in document.get("held", ()) if name in names]:
+        actor.did("let go of", Kind.ARTICLE, document["_id"], before={"held": held})
+        write(actor, [{**dict.fromkeys(held), "id": document["_id"]}], Mode.LET_GO)
+    return held
 
 
 def written_fields(document: Document) -> Document:

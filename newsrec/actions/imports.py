@@ -1,5 +1,6 @@
 """Imports a file, and brings what it held to the pages."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -8,19 +9,22 @@ import polars as pl
 
 from newsrec.actions import articles, events, readers, relevances
 from newsrec.actions.outcome import Outcome
-from newsrec.ingest.columns import ARTICLES, EVENTS, FOLLOWS, READERS, RELEVANCES
-from newsrec.ingest.read import Rejection, read_table
+from newsrec.articles import file_rows, holds
+from newsrec.ingest.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
+from newsrec.ingest.read import Batch, Rejection, read_table
 from newsrec.jobs import graph, related
 from newsrec.jobs.hot import HOT
 from newsrec.jobs.trends import TRENDS
 from newsrec.live import fold
+from newsrec.parts import in_parts
 from newsrec.runtime.child import alongside
 from newsrec.social import endorsements
 from newsrec.social import files as follows
 from newsrec.storage import roll_call
+from newsrec.storage.articles import with_holds
 from newsrec.storage.lease import Lease
 
-TABLES = {table.name: table for table in (ARTICLES, EVENTS, READERS, FOLLOWS, RELEVANCES)}
+TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLLOWS, RELEVANCES)}
 AT_ONCE = 2000
 LARGE = 3_000_000  # bytes of events, for which a second process pays for its start
 
@@ -34,10 +38,12 @@ def load_file(
     report: Callable[[float], None],
     remark: Callable[[str], None],
 ) -> Outcome:
-    outcome = Outcome()
+    outcome, notes = Outcome(), Counter[str]()
     ignored: tuple[str, ...] = ()
     for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
-        if kind == "follows":
+        if kind == "articles":
+            stored, faults = _load_articles(batch, shift, notes)
+        elif kind == "follows":
             stored, faults = follows.load(batch.rows, shift)
         else:
             stored, faults = _load(kind, batch.rows.drop("line"), shift), []
@@ -47,6 +53,8 @@ def load_file(
         outcome += stored + Outcome(rejected=len(rejected))
         ignored = batch.ignored
         report(batch.progress)
+    for note, count in (+notes).items():
+        remark(f"{path}: {note}: {count:,}")
     if ignored:
         remark(f"{path}: {kind} have no such columns, so they were left out: {', '.join(ignored)}")
     return outcome
@@ -78,6 +86,24 @@ def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None
     roll_call.call_and_wait()
 
 
+def _load_articles(
+    batch: Batch, shift: int | None, notes: Counter[str]
+) -> tuple[Outcome, list[tuple[int, str]]]:
+    """Publishes a batch, and counts in `notes` the rows that weren't written as they stand."""
+    rows, faults = file_rows.rows_of(batch.rows)
+    latest = {row["id"]: row for row in rows}
+    outcome = Outcome(unchanged=len(rows) - len(latest))
+    for part in in_parts(latest.values(), AT_ONCE):
+        outcome += articles.publish(part, shift)
+    notes["rows kept from readers, being marked as drafts, scheduled or the like"] += sum(
+        row.get("status", "published") != "published" for row in rows
+    )
+    notes["articles that keep changes made on the desk"] += sum(
+        bool(holds.overruled(document)) for document in with_holds(latest)
+    )
+    return outcome, faults
+
+
 def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
     if kind == "events":
         return events.load(rows, shift)
@@ -86,6 +112,4 @@ def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
     latest = rows.unique("id", keep="last", maintain_order=True)
     superseded = Outcome(unchanged=len(rows) - len(latest))
     parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
-    if kind == "articles":
-        return sum((articles.publish(part, shift) for part in parts), superseded)
     return sum(map(readers.load_profiles, parts), superseded)

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from newsrec import clock
 from newsrec.actions import editing
-from newsrec.actions.articles import changes_from
 from newsrec.actions.audit import Actor
 from newsrec.actions.outcome import Outcome
+from newsrec.articles import file_rows, holds
+from newsrec.articles.changes import changes_from
 from newsrec.errors import UserError
-from newsrec.ingest.columns import ARTICLES
 from newsrec.ingest.read import Rejection, TooManyRows, read_table
 from newsrec.models import Upload
 from newsrec.storage import articles
@@ -39,6 +39,7 @@ class Plan:
     rows: list[Document]
     added: list[Change]
     changed: list[Change]
+    held: dict[str, list[str]]  # the file's fields that an editor's changes overrule, by article id
     rejected: list[Rejection]
     ignored: tuple[str, ...]  # the file's columns that articles don't have
     stamp: str  # changes when any of the file's articles does
@@ -46,6 +47,10 @@ class Plan:
     @property
     def unchanged(self) -> int:
         return len(self.rows) - len(self.added) - len(self.changed)
+
+    @property
+    def unpublished(self) -> int:
+        return sum(row.get("status", "published") != "published" for row in self.rows)
 
 
 def keep(upload: Upload) -> None:
@@ -59,16 +64,25 @@ def plan_for(upload: Upload) -> Plan:
     rows, rejected, ignored = _read(upload)
     latest = {row["id"]: row for row in rows}
     stored = articles.by_id(latest)
-    changes = []
-    for article_id, fields in changes_from(latest, stored, clock.now()).items():
-        document = stored.get(article_id, {})
-        after = editing.written_fields(document | fields | {"id": article_id})
-        changes.append(Change(editing.written_fields(document), after))
-    versions = sorted((article_id, each["version"]) for article_id, each in stored.items())
+    changed_fields = changes_from(latest, stored, clock.now())
+    changes, held = [], {}
+    for article_id, row in latest.items():
+        document, fields = stored.get(article_id, {}), changed_fields.get(article_id, {})
+        after = {name: value for name, value in (document | fields).items() if value is not None}
+        if articles.is_new_version(fields):
+            written = map(editing.written_fields, (document, after | {"id": article_id}))
+            changes.append(Change(*written))
+        if overruled := [name for name in holds.overruled(after) if name in row]:
+            held[article_id] = overruled
+    versions = sorted(
+        (article_id, each["version"], list(each.get("held", ())))
+        for article_id, each in stored.items()
+    )
     return Plan(
         rows=rows,
         added=[change for change in changes if not change.before],
         changed=[change for change in changes if change.before],
+        held=held,
         rejected=rejected,
         ignored=ignored,
         stamp=blake2b(orjson.dumps(versions), digest_size=8).hexdigest(),
@@ -92,15 +106,16 @@ def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, .
     with _on_disk(upload) as path:
         for batch in read_table(
             path,
-            ARTICLES,
+            file_rows.TABLE,
             timezone=upload.timezone,
             encoding=upload.encoding,
             most_rows=MOST_ROWS,
             room=UNPACKED_BYTES,
         ):
-            rejected, ignored = rejected + batch.rejected, batch.ignored
-            rows += batch.rows.drop("line").to_dicts()
-    return rows, rejected, ignored
+            good, faults = file_rows.rows_of(batch.rows)
+            rows, ignored = rows + good, batch.ignored
+            rejected += [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
+    return rows, sorted(rejected, key=lambda rejection: rejection.line), ignored
 
 
 @contextmanager

@@ -10,17 +10,17 @@ from newsrec import clock
 from newsrec.actions import editing
 from newsrec.actions.outcome import Outcome
 from newsrec.api.access import actor_of
+from newsrec.api.article_body import row_in
 from newsrec.api.base import Route, json, no_content
-from newsrec.api.bodies import fields_of
 from newsrec.api.rows import ArticleFields
-from newsrec.api.shapes import ARTICLE, answers
+from newsrec.api.shapes import ARTICLE, REPLACED_ARTICLE, answers
+from newsrec.articles.changes import Mode
 from newsrec.ingest.columns import ARTICLES, Column
 from newsrec.ingest.times import format_time
 from newsrec.portraits import article_portraits
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
-_BLANK = dict.fromkeys(column.name for column in ARTICLES.columns)
 _PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
 _SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
 
@@ -29,36 +29,46 @@ class Article(Route):
     @extend_schema(responses=answers({200: ARTICLE}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Read an article, with its portrait."""
-        return json(_described(id))
+        document = articles.get(id)
+        if document is None:
+            raise NotFound("There is no such article.")
+        if "withdrawn_at" in document:
+            raise NotFound("This article has been withdrawn.")
+        return json(_described(document))
 
-    @extend_schema(request=ArticleFields, responses=answers({200: ARTICLE, 201: ARTICLE}))
+    @extend_schema(
+        request=ArticleFields,
+        responses=answers({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
+    )
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Publish or replace an article. Without `published_at`, it keeps the one that it has."""
-        fields = fields_of(request, ArticleFields)
-        if fields.get("extra") == "{}":  # which is how GET spells none
-            fields["extra"] = None
-        outcome = editing.write(actor_of(request), [{**_BLANK, **fields, "id": id}])
-        return json(_described(id), status=201 if outcome.added else 200)
+        """Publish or replace an article, but for the fields that an editor holds.
+
+        It keeps a `published_at`, an `access`, a `retraction` and an editor's withdrawal that the
+        body leaves out; `null` lifts any of the last three. A new article whose `status` is `draft`
+        or the like isn't stored, and gets 204.
+        """
+        outcome = editing.write(actor_of(request), [row_in(request) | {"id": id}], Mode.REPLACE)
+        if (document := articles.get(id)) is None:
+            return no_content()
+        return json(_described(document), status=201 if outcome.added else 200)
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Withdraw an article from every page. Another PUT brings it back."""
+        """Withdraw an article from every page, until the next PUT."""
         if editing.withdraw(actor_of(request), [id]) == Outcome():
             raise NotFound("There is no such article.")
         return no_content()
 
 
-def _described(article_id: str) -> Document:
-    document = articles.get(article_id)
-    if document is None:
-        raise NotFound("There is no such article.")
-    if "withdrawn_at" in document:
-        raise NotFound("This article has been withdrawn.")
+def _described(document: Document) -> Document:
+    """The article's JSON. It has no `"withdrawn_at": null`, which sent back would lift one."""
+    shown = [*_SHOWN, ARTICLES["withdrawn_at"]] if "withdrawn_at" in document else _SHOWN
     [portrait] = article_portraits([articles.facts(document)], clock.now())
     return {
-        "id": article_id,
-        **{column.name: _shown(column, document) for column in _SHOWN},
+        "id": document["_id"],
+        **{column.name: _shown(column, document) for column in shown},
         "version": document["version"],
+        "held": list(document.get("held", ())),
         "portrait": {name: portrait[name] for name in _PORTRAYED},
     }
 

@@ -17,12 +17,17 @@ MOST_DEPTH = 254  # as orjson can write
 
 
 def fields_of(request: Request, shape: type[Serializer[Any]], most: int = BODY_BYTES) -> Any:
-    """`most` is in bytes."""
-    serializer = shape(data=(body := body_of(request, most)))
+    """The valid fields of the request's body, which may have `most` bytes."""
+    return fields_in(body_of(request, most), request, shape)
+
+
+def fields_in(body: Any, request: Request, shape: type[Serializer[Any]]) -> Any:
+    """The valid fields of a body that has been read already."""
+    serializer = shape(data=body)
     if isinstance(body, dict):
         _refuse_options(request, body.keys() - serializer.fields.keys())
         for name in map(str, serializer.fields):
-            _check_size(name, body.get(name))
+            check_size(name, body.get(name))
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
 
@@ -40,7 +45,7 @@ def _refuse_options(request: Request, unknown: set[str]) -> None:
         raise ValidationError({min(misplaced): ["belongs in the query, not in the body"]})
 
 
-def _check_size(name: str, value: object) -> None:
+def check_size(name: str, value: object) -> None:
     level, count = [value], 0
     for _ in range(MOST_DEPTH + 1):
         holders = [each for each in level if isinstance(each, list | dict)]

@@ -93,7 +93,7 @@ def _serializer(name: str, table: Table, without: tuple[str, ...] = ()) -> Any:
     return type(f"{name}Serializer", (serializers.Serializer,), fields)
 
 
-ArticleFields = _serializer("ArticleFields", ARTICLES, without=("id", "withdrawn_at"))
+ArticleFields = _serializer("ArticleFields", ARTICLES, without=("id",))
 ProfileFields = _serializer("ProfileFields", READERS, without=("id",))
 EventFields = _serializer("Event", EVENTS)
 MergeFields = type(

@@ -77,22 +77,29 @@ TOPICS = shape(
         )
     },
 )
-ARTICLE = shape(
-    "Article",
-    {
-        "id": s.CharField(),
-        **ArticleFields().get_fields(),
-        "version": s.IntegerField(),
-        "portrait": shape(
-            "ArticlePortrait",
-            {name: s.IntegerField() for name in ("reads", "likes", "collections")}
-            | {
-                "hot_value": s.FloatField(),
-                "category": s.CharField(allow_null=True, help_text="As given, or else suggested."),
-                "keywords": s.ListField(child=s.CharField(), help_text="As given, or else found."),
-            },
-        ),
+_ARTICLE_PORTRAIT = shape(
+    "ArticlePortrait",
+    {name: s.IntegerField() for name in ("reads", "likes", "collections")}
+    | {
+        "hot_value": s.FloatField(),
+        "category": s.CharField(allow_null=True, help_text="As given, or else suggested."),
+        "keywords": s.ListField(child=s.CharField(), help_text="As given, or else found."),
     },
+)
+
+
+def _article(name: str, **more: Any) -> Any:
+    given = ArticleFields().get_fields()
+    del given["withdrawn_at"]
+    held = s.ListField(child=s.CharField(), help_text="Fields whose value an editor has set.")
+    derived = {"version": s.IntegerField(), "held": held, "portrait": _ARTICLE_PORTRAIT}
+    return shape(name, {"id": s.CharField(), **given, **more, **derived})
+
+
+ARTICLE = _article("Article")
+REPLACED_ARTICLE = _article(
+    "ReplacedArticle",
+    withdrawn_at=s.DateTimeField(required=False, help_text="Only there if it is withdrawn."),
 )
 READER = shape(
     "Reader",

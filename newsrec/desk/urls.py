@@ -39,6 +39,7 @@ _ROUTES = [
     path("articles/new/", article.write, name="new_article"),
     path("articles/<serial:number>/", article.article, name="article"),
     path("articles/<serial:number>/edit/", article.write, name="edit_article"),
+    path("articles/<serial:number>/let-go/", article.let_go, name="let_go"),
     path("articles/<serial:number>/regroup/", article.regroup, name="regroup"),
     path("articles/<serial:number>/receipt/", article.receipt, name="receipt"),
     path("upload/", uploads.upload, name="upload"),

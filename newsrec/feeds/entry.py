@@ -19,6 +19,8 @@ class Entry:
     # Spellings of one time, the most exact first.
     published: tuple[str, ...] = ()
     updated: tuple[str, ...] = ()
+    # What it is, such as `draft` or `attachment`, if it is no published article.
+    unpublished: str = ""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,9 @@ def load_feed(
     intake = sum((take_in(feed, origin, reading) for feed in download.feeds), Intake())
     for problem in (*download.failures, *intake.rejections):
         remark(f"{place}: {problem}")
+    if intake.unpublished:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in intake.unpublished.most_common())
+        remark(f"{place}: left out, being no published articles: {kinds}")
     return intake.outcome + Outcome(rejected=len(download.failures))
 
 

@@ -1,5 +1,6 @@
 """Publishes a feed's entries as articles."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -10,12 +11,18 @@ from newsrec.feeds.entry import Feed
 from newsrec.feeds.identity import Identity, digest, identities
 from newsrec.feeds.rows import Row, row_of, time_of
 from newsrec.models import FeedEntry
+from newsrec.parts import in_parts
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec_core.time import DAY
 
 # On an article whose page was read: whether the page gave its body.
 PAGE_GAVE_TEXT = "page_gave_text"
 AT_ONCE = 500
+# A date further ahead than this is a mistake, or by another calendar.
+LONGEST_EMBARGO = 366 * DAY
+
+_UNPUBLISHED: Row = {"status": "unpublished"}
 
 
 @dataclass(frozen=True)
@@ -32,12 +39,14 @@ class Intake:
     outcome: Outcome = field(default_factory=Outcome)
     article_ids: tuple[str, ...] = ()
     rejections: tuple[str, ...] = ()
+    unpublished: Counter[str] = field(default_factory=Counter)  # entries, by what they are
 
     def __add__(self, other: "Intake") -> "Intake":
         return Intake(
             self.outcome + other.outcome,
             self.article_ids + other.article_ids,
             self.rejections + other.rejections,
+            self.unpublished + other.unpublished,
         )
 
 
@@ -52,55 +61,68 @@ def take_in(feed: Feed, origin: str, reading: Reading) -> Intake:
     arrivals, rejections = [], []
     named = zip(feed.entries, identities(feed, origin), strict=True)
     for position, (entry, identity) in enumerate(named, 1):
-        row = row_of(entry, feed, reading.zone) | dict(reading.labels)
-        if "title" in row:
+        if entry.unpublished:
+            arrivals.append(_Arrival(identity, _UNPUBLISHED, None))
+        elif "title" in (row := row_of(entry, feed, reading.zone) | dict(reading.labels)):
             arrivals.append(_Arrival(identity, row, time_of(entry.updated, reading.zone)))
         else:
             rejections.append(f"entry {position} has no title, text or link")
-    parts = (arrivals[start : start + AT_ONCE] for start in range(0, len(arrivals), AT_ONCE))
-    rejected = Intake(Outcome(rejected=len(rejections)), rejections=tuple(rejections))
-    return sum((_publish(part, reading.shift) for part in parts), rejected)
+    unpublished = Counter(entry.unpublished for entry in feed.entries if entry.unpublished)
+    left_out = Intake(Outcome(rejected=len(rejections)), (), tuple(rejections), unpublished)
+    return sum((_publish(part, reading.shift) for part in in_parts(arrivals, AT_ONCE)), left_out)
 
 
 def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
-    """An entry that hasn't changed writes nothing, so two feeds don't undo each other's words."""
+    """Writes only what each entry has changed, so that it doesn't undo another source's words."""
     known = FeedEntry.objects.in_bulk([arrival.identity.key for arrival in arrivals])
-    seen = [_sighting(arrival, known, shift) for arrival in arrivals]
-    stored = articles.by_id(entry.article_id for entry in seen)
+    seen: dict[str, tuple[_Arrival, FeedEntry]] = {}
+    for arrival in arrivals:
+        # A draft may share its link with an article, so it withdraws only one that it became.
+        if arrival.row is not _UNPUBLISHED or arrival.identity.key in known:
+            sighting = arrival, _sighting(arrival, known, shift)
+            seen.setdefault(arrival.identity.key, sighting)  # feeds put the newest first
+    entries = [entry for _, entry in seen.values()]
+    stored = articles.by_id(entry.article_id for entry in entries)
     rows: dict[str, Row] = {}
-    first: dict[str, FeedEntry] = {}
-    for arrival, entry in zip(arrivals, seen, strict=True):
-        document, before = stored.get(entry.article_id), known.get(entry.key)
-        if entry.key in first:
-            continue  # feeds put the newest first
-        first[entry.key] = entry
-        if document is None or before is None or before.digest != entry.digest:
-            rows.setdefault(entry.article_id, _fields(arrival, document, shift))
+    for arrival, entry in seen.values():
+        document = stored.get(entry.article_id)
+        before = known.get(entry.key) if document else None
+        if before is None or before.digest != entry.digest:
+            same = before.field_digests.items() & entry.field_digests.items() if before else set()
+            fields = _fields(arrival, document, shift, unchanged={name for name, _ in same})
+            rows.setdefault(entry.article_id, fields)
     outcome = publish([row | {"id": article_id} for article_id, row in rows.items()], shift)
     FeedEntry.objects.bulk_create(
-        [entry for entry in first.values() if entry.article_id in rows],
+        [e for e in entries if e.key not in known or known[e.key].field_digests != e.field_digests],
         update_conflicts=True,
         unique_fields=["key"],
-        update_fields=["digest"],
+        update_fields=["digest", "field_digests"],
     )
-    ids = tuple(entry.article_id for entry in seen)
+    ids = tuple(entry.article_id for entry in entries)
     return Intake(outcome + Outcome(unchanged=len(arrivals) - len(rows)), ids)
 
 
 def _sighting(arrival: _Arrival, known: Mapping[str, FeedEntry], shift: int | None) -> FeedEntry:
-    key = arrival.identity.key
-    article_id = known.get(key, arrival.identity).article_id
-    return FeedEntry(key=key, article_id=article_id, digest=digest(arrival.row, shift is None))
+    key, is_unmoved = arrival.identity.key, shift is None
+    return FeedEntry(
+        key=key,
+        article_id=known.get(key, arrival.identity).article_id,
+        digest=digest(arrival.row, is_unmoved),
+        field_digests={name: digest(each, is_unmoved)[:8] for name, each in arrival.row.items()},
+    )
 
 
-def _fields(arrival: _Arrival, document: Document | None, shift: int | None) -> Row:
-    row = dict(arrival.row)
-    # A correction doesn't make an article new again.
-    if document is None and arrival.updated_at:
-        row.setdefault("published_at", arrival.updated_at)
-    # What a feed lists is out already, so a date to come is a wrong clock and no embargo.
-    if shift is None and isinstance(time := row.get("published_at"), int) and time > clock.now():
+def _fields(
+    arrival: _Arrival, document: Document | None, shift: int | None, unchanged: set[str]
+) -> Row:
+    row: Row = {"status": "published"}
+    row |= {name: value for name, value in arrival.row.items() if name not in unchanged}
+    now = clock.now() - (shift or 0)  # by the feed's dates
+    if isinstance(time := row.get("published_at"), int) and time > now + LONGEST_EMBARGO:
         del row["published_at"]
+    # A correction doesn't make an article new again, and a date of change is no embargo.
+    if document is None and arrival.updated_at and arrival.updated_at <= now:
+        row.setdefault("published_at", arrival.updated_at)
     if document and document.get(PAGE_GAVE_TEXT):
         row.pop("body", None)
     return row

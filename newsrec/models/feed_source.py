@@ -75,11 +75,12 @@ class FeedSource(models.Model):
 
 
 class FeedEntry(models.Model):
-    """Which article an entry of a feed became, and a digest of what the entry last said."""
+    """Which article an entry of a feed became, and digests of what the entry last said."""
 
     key = models.CharField(max_length=24, primary_key=True)
     article_id = models.CharField(max_length=32)
     digest = models.CharField(max_length=24)
+    field_digests = models.JSONField(default=dict)
 
     class Meta:
         verbose_name_plural = "feed entries"

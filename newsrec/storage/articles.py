@@ -7,7 +7,9 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `fixed_copy_of` and `fixed_story`, where an editor has corrected those;
 - `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
   and are how web workers find what has changed;
-- `moved_by`, if an import moved its times.
+- `moved_by`, if an import moved its times;
+- `held`, which has the source's last value of each field that an editor holds;
+- `unpublished`, if it was withdrawn because its source marked it as a draft or the like.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -60,7 +62,13 @@ def by_id(ids: Iterable[str]) -> dict[str, Document]:
 
 def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     """Without their bodies."""
-    return _with("number", numbers, {"body": False})
+    return _with("number", numbers, {"body": False, "held": False})
+
+
+def with_holds(ids: Iterable[str]) -> Iterator[Document]:
+    """Those of these articles of which an editor holds any field."""
+    for among in mongo.each_in(ids):
+        yield from collection().find({"_id": among, "held": {"$exists": True}})
 
 
 def with_text(numbers: Iterable[int]) -> list[Document]:
@@ -82,16 +90,28 @@ def _with(name: str, values: Iterable[object], fields: Any = None) -> Iterator[D
         yield from collection().find({name: among}, fields)
 
 
-def change(changes: Mapping[str, Document]) -> None:
-    """Set some fields of each article, making it if need be. `None` takes a field away."""
-    _write(
-        UpdateOne({"_id": article_id}, _update(fields, "version", "revision"), upsert=True)
-        for article_id, fields in changes.items()
-    )
+def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> bool:
+    """Set some fields of each article, making it if it wasn't read. `None` takes a field away.
+
+    An article whose holds have changed since it was read is left alone, and False is returned.
+    """
+    writes = []
+    for article_id, fields in changes.items():
+        counters = ("version", "revision") if is_new_version(fields) else ("revision",)
+        wanted: Document = {"_id": article_id}
+        if article_id in as_read:
+            wanted["held"] = as_read[article_id].get("held")
+        writes.append(UpdateOne(wanted, _update(fields, *counters), article_id not in as_read))
+    return _write(writes) == len(writes)
+
+
+def is_new_version(changed: Document) -> bool:
+    """Whether these fields change the article itself, and not only the notes on its sources."""
+    return bool(changed.keys() - {"held", "unpublished", "moved_by"})
 
 
 def derive(changes: Mapping[int, Document]) -> None:
-    """As `change`, but by number, and for fields that are no part of what was written."""
+    """Set fields that are no part of what was written, by number. `None` takes a field away."""
     _write(
         UpdateOne({"number": number}, _update(fields, "revision"))
         for number, fields in changes.items()
@@ -107,9 +127,12 @@ def _update(fields: Document, *counters: str) -> Document:
     }
 
 
-def _write(updates: Iterable[UpdateOne]) -> None:
-    if writes := list(updates):
-        collection().bulk_write(writes, ordered=False)
+def _write(updates: Iterable[UpdateOne]) -> int:
+    """Returns how many of the updates found or made their article."""
+    if not (writes := list(updates)):
+        return 0
+    result = collection().bulk_write(writes, ordered=False)
+    return result.matched_count + result.upserted_count
 
 
 def server_time() -> datetime:

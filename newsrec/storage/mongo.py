@@ -17,7 +17,7 @@ from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
 
-FORMAT = 2
+FORMAT = 3
 BY_TERM = [("terms", 1), ("_id", -1)]
 _INDEXES = {
     "articles": [

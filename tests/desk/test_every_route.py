@@ -27,6 +27,7 @@ ROUTES = {
     "articles/{article}/": (LOOK, NOBODY),
     "articles/{article}/edit/": (EDIT, EDIT),
     "articles/{article}/receipt/": (LOOK, NOBODY),
+    "articles/{article}/let-go/": (NOBODY, EDIT),
     "articles/{article}/regroup/": (NOBODY, EDIT),
     "upload/": (EDIT, EDIT),
     "upload/{upload}/": (EDIT, EDIT),

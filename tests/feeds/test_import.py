@@ -129,7 +129,7 @@ def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load,
     assert "withdrawn_at" in after
 
 
-def test_a_date_to_come_means_now(load: Load) -> None:
+def test_a_date_centuries_ahead_is_a_mistake_and_means_now(load: Load) -> None:
     load(rss(item(title="a", pubDate="Tue, 01 Jan 2999 00:00:00 GMT")))
     assert stored()["a"]["published_at"] == pytest.approx(clock.now(), abs=MINUTE)
 

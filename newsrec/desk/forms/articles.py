@@ -6,6 +6,7 @@ import orjson
 from django import forms
 from django.core.exceptions import ValidationError
 
+from newsrec import clock
 from newsrec.actions.editing import NEW
 from newsrec.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
 from newsrec.desk.suggestions import suggesting
@@ -80,7 +81,10 @@ class ArticleForm(DeskForm):
 
     def changes(self) -> Document:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name != "version"}
-        return changed | {name: as_time(changed[name]) for name in _TIMES if changed.get(name)}
+        times = {name: as_time(changed[name]) for name in _TIMES if changed.get(name)}
+        if "published_at" in changed:
+            times.setdefault("published_at", clock.now())
+        return changed | times
 
     def differences(self) -> list[tuple[str, object, bool]]:
         """For each field that is no longer as it was opened: its value, and if both changed it."""

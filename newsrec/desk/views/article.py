@@ -17,6 +17,7 @@ from newsrec.articles.corrections import notices_of
 from newsrec.desk.charts import chart
 from newsrec.desk.forms.articles import ArticleForm, KinshipForm
 from newsrec.desk.gate import await_pages, page, show
+from newsrec.desk.held_fields import held_fields
 from newsrec.desk.hot_parts import hot_parts
 from newsrec.desk.rights import Right, actor_of
 from newsrec.desk.rows import document_or_404, row_of, rows_for
@@ -65,6 +66,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
         notices=notices_of(document),
+        held=held_fields(document),
         history=_history(row.article.id)[:CHANGES_SHOWN],
         suggestions=headlines(mirror, now),
         behind=tail.is_behind(now),
@@ -89,6 +91,17 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     await_pages()
     messages.success(request, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
+
+
+@page(post=Right.EDIT)
+def let_go(request: HttpRequest, number: int) -> HttpResponse:
+    document, names = document_or_404(number), request.POST.getlist("field")
+    if editing.let_go(actor_of(request), document, names):
+        await_pages()
+        messages.success(request, "It follows its source again.")
+    else:
+        messages.info(request, "Nobody holds that field any more.")
+    return redirect("admin:article", number)
 
 
 @page(post=Right.EDIT)

@@ -64,6 +64,7 @@ def plan(request: HttpRequest, number: int) -> HttpResponse:
         plan=planned,
         added=[each.after for each in planned.added[:SHOWN]],
         changed=changed,
+        held=list(planned.held.items())[:SHOWN],
         rejected=planned.rejected[:SHOWN],
         shown=SHOWN,
     )

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from newsrec.articles import plain_text
+from newsrec.articles import plain_text, statuses
 from newsrec.feeds.entry import Entry, Feed
 from newsrec.feeds.errors import FeedError
 from newsrec.feeds.formats.pictures import first_picture
@@ -43,7 +43,14 @@ def _entry(item: Object, feed_author: str) -> Entry:
         categories=tuple(plain_text.from_either(_string(tag)) for tag in _list(item, "tags")),
         published=(_text(item, "date_published"),),
         updated=(_text(item, "date_modified"),),
+        unpublished=statuses.why_unpublished(_marks(item)),
     )
+
+
+def _marks(item: Object) -> Object:
+    """The item's plain fields. JSON Feed has no `status`, so one is read as warily as a state."""
+    marks = {name: value for name, value in item.items() if isinstance(value, str | bool)}
+    return marks | {"status": None, "state": _text(item, "status") or _text(item, "state")}
 
 
 def _author(item: Object) -> str:

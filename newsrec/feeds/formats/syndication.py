@@ -8,9 +8,10 @@ from typing import Any
 
 import feedparser
 
-from newsrec.articles import plain_text
+from newsrec.articles import plain_text, statuses
 from newsrec.feeds.entry import Entry, Feed
 from newsrec.feeds.errors import FeedError
+from newsrec.feeds.formats.exports import marks_of
 from newsrec.feeds.formats.pictures import first_picture
 
 Parsed = Mapping[str, Any]
@@ -28,7 +29,7 @@ def read(xml: str) -> Feed:
         raise FeedError(f"can't be read as RSS or Atom: {error!r}") from error
     head, is_atom = parsed.feed, parsed.get("version", "").startswith("atom")
     return Feed(
-        entries=tuple(_entry(item, is_atom) for item in parsed.entries),
+        entries=tuple(_entry(item, is_atom, parsed.namespaces) for item in parsed.entries),
         title=_text(head.get("title_detail"), is_atom),
         home=_link(head, "alternate"),
         own_url=_link(head, "self"),
@@ -36,7 +37,7 @@ def read(xml: str) -> Feed:
     )
 
 
-def _entry(item: Parsed, is_atom: bool) -> Entry:
+def _entry(item: Parsed, is_atom: bool, namespaces: Mapping[str, str]) -> Entry:
     contents = [part for part in _parts(item, "content") if _is_text(part)]
     terms = (tag.get("label") or tag.get("term") or "" for tag in _parts(item, "tags"))
     return Entry(
@@ -51,6 +52,7 @@ def _entry(item: Parsed, is_atom: bool) -> Entry:
         categories=tuple(map(plain_text.from_either, terms)),
         published=_time(item, "published"),
         updated=_time(item, "updated"),
+        unpublished=statuses.why_unpublished(marks_of(item, namespaces)),
     )
 
 

@@ -1,0 +1,101 @@
+"""What a row changes in a stored article, whichever way it came. Nothing is written here."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Any
+
+from newsrec.articles import corrections, holds
+from newsrec.ingest.columns import ARTICLES
+from newsrec.ingest.times import EARLIEST, LATEST
+from newsrec.storage.mongo import Document
+
+Row = Mapping[str, Any]
+
+_TIMES = [column.name for column in ARTICLES.columns if column.kind == "time"]
+_BLANK = {name: None for name in holds.FIELDS if name not in holds.PROTECTING}
+
+
+class Mode(Enum):
+    """Who writes a row, and what becomes of the fields that it leaves out."""
+
+    UPDATE = auto()  # a source; they stay
+    REPLACE = auto()  # a source; they are cleared, but for those that protect
+    EDIT = auto()  # an editor; they stay, and the row's own are held
+    LET_GO = auto()  # an editor; the row only names fields that are to be held no longer
+
+
+def changes_from(
+    rows: Mapping[str, Row],
+    stored: Mapping[str, Document],
+    now: int,
+    shift: int | None = None,
+    mode: Mode = Mode.UPDATE,
+) -> dict[str, Document]:
+    """The fields that would change, keyed by the id of each article that has any."""
+    changes = {}
+    for article_id, row in rows.items():
+        document = stored.get(article_id, {})
+        fields = _fields(row, document, now, shift, mode)
+        if fields and not document:
+            fields.setdefault("published_at", now)
+        fields |= corrections.expiry(document, fields, now)
+        if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
+            changes[article_id] = changed
+    return changes
+
+
+def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mode) -> Document:
+    given = {name: None if value == [] else value for name, value in row.items() if name != "id"}
+    if mode is Mode.LET_GO:
+        return holds.let_go(document, given)
+    if mode is Mode.REPLACE:
+        given = _BLANK | given
+    if given.get("published_at") is None:
+        given.pop("published_at", None)
+    if mode is Mode.EDIT:
+        return holds.from_editor(document, given)
+    status, source = given.pop("status", None), holds.source_version(document)
+    given |= _moved_by(given, _kept_shift(given, source, shift))
+    if status == "unpublished" or (status == "scheduled" and not _waits(given, source, now)):
+        return _unpublished(document, now) if document else {}
+    lifts = mode is Mode.REPLACE or bool(status and document.get("unpublished"))
+    if lifts or "withdrawn_at" in given:
+        given["unpublished"] = None
+    return holds.from_source(document, given, lifts)
+
+
+def _waits(given: Document, source: Document, now: int) -> bool:
+    """Whether a scheduled article has a time to wait for, or had this one when it was stored."""
+    time = given.get("published_at")
+    return time is not None and (time > now or time == source.get("published_at"))
+
+
+def _unpublished(document: Document, now: int) -> Document:
+    """The withdrawal of an article that its source no longer publishes. Its new text isn't kept."""
+    if holds.source_version(document).get("withdrawn_at") is not None:
+        return {}
+    return holds.from_source(document, {"withdrawn_at": now, "unpublished": True}, False)
+
+
+def _moved_by(given: Document, shift: int | None) -> Document:
+    """The row's times after the shift, and the shift itself, if it has any times."""
+    times = {name: _moved(given[name], shift or 0) for name in _times_in(given)}
+    return times | {"moved_by": shift} if times else {}
+
+
+def _moved(time: int, shift: int) -> int:
+    """The year 9999 often stands for never, and no later one can be written."""
+    return min(max(time + shift, EARLIEST), LATEST)
+
+
+def _kept_shift(given: Document, source: Document, shift: int | None) -> int | None:
+    """A file that is imported again, as of the same time, mustn't move its articles again."""
+    earlier: int | None = source.get("moved_by")
+    if shift is None or earlier is None:
+        return shift
+    same = all(source.get(name) == _moved(given[name], earlier) for name in _times_in(given))
+    return earlier if same else shift
+
+
+def _times_in(given: Document) -> list[str]:
+    return [name for name in _TIMES if given.get(name) is not None]

@@ -1,0 +1,27 @@
+"""A file's articles as rows to publish."""
+
+import polars as pl
+
+from newsrec.articles import statuses
+from newsrec.articles.holds import PROTECTING
+from newsrec.ingest.columns import ARTICLES, Column, Table
+from newsrec.storage.mongo import Document
+
+# The table to read a file with: an article's columns, and those in which a CMS marks its drafts.
+TABLE = Table(ARTICLES.name, (*ARTICLES.columns, *(Column(n, "text") for n in statuses.MARKS)))
+
+
+def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]:
+    """A batch's good rows, and the line and cause of each bad one."""
+    marks = [name for name in statuses.MARKS if name in frame.columns]
+    rows, faults = [], []
+    for row in frame.iter_rows(named=True):
+        line, marked = row.pop("line"), {name: row.pop(name) for name in marks}
+        for name in PROTECTING:
+            if row.get(name) is None:
+                row.pop(name, None)
+        try:
+            rows.append(statuses.with_status(row, marked))
+        except statuses.UnknownStatus as error:
+            faults.append((line, str(error)))
+    return rows, faults

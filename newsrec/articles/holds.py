@@ -1,0 +1,84 @@
+"""Whose word stands on each field of an article: an editor's, or its source's.
+
+A source is a file, a feed or the API. A field that an editor changes is held, and no source changes
+it until an editor lets go. The article's `held` has, for each such field, the source's last value.
+"""
+
+from collections.abc import Iterable
+
+from newsrec.ingest.columns import ARTICLES
+from newsrec.storage.mongo import Document
+
+FIELDS = tuple(column.name for column in ARTICLES.columns if column.name != "id")
+# Leaving one of these out, or its cell empty, doesn't lift it.
+PROTECTING = ("access", "retraction", "withdrawn_at")
+
+
+def given_value(document: Document, name: str) -> object:
+    """The field's value as it was given, which for a retracted article's expiry is kept aside."""
+    is_aside = name == "expires_at" and "retraction" in document
+    return document.get("would_expire_at" if is_aside else name)
+
+
+def source_version(document: Document) -> Document:
+    """The article with its source's value in each held field."""
+    held: Document = document.get("held", {})
+    return document | held
+
+
+def overruled(document: Document) -> list[str]:
+    """The held fields of which the source says something else."""
+    held = document.get("held", {})
+    return [name for name, value in held.items() if value != given_value(document, name)]
+
+
+def from_editor(document: Document, fields: Document) -> Document:
+    """The fields to write, all of which are held but any that goes back to the source's value."""
+    held = dict(document.get("held", {}))
+    for name, value in fields.items():
+        current = given_value(document, name)
+        if name not in held:
+            if value is not None or current is not None:
+                held[name] = current
+        elif value == held[name] and value != current:
+            del held[name]
+    return fields | {"held": held or None}
+
+
+def from_source(document: Document, fields: Document, lifts_withdrawal: bool) -> Document:
+    """The fields to write, less those that are held, whose values are only noted.
+
+    With `lifts_withdrawal`, the source takes back a withdrawal of its own. An editor's stands.
+    """
+    held, taken = dict(document.get("held", {})), {}
+    for name, value in fields.items():
+        if name in held and not _beats_hold(name, value, document):
+            held[name] = value
+        else:
+            taken[name] = value
+            held.pop(name, None)
+    if lifts_withdrawal and "withdrawn_at" not in fields:
+        if "withdrawn_at" in held and "withdrawn_at" in document:
+            held["withdrawn_at"] = None
+        else:
+            taken["withdrawn_at"] = None
+            held.pop("withdrawn_at", None)
+    return taken | {"held": held or None}
+
+
+def let_go(document: Document, names: Iterable[str]) -> Document:
+    """The fields to write so that these follow the source again, from its last value if any."""
+    held = dict(document.get("held", {}))
+    released = {name: held.pop(name, None) for name in names}
+    taken = {name: value for name, value in released.items() if value is not None}
+    return taken | {"held": held or None}
+
+
+def _beats_hold(name: str, value: object, document: Document) -> bool:
+    """Whether the source lifts a protection by name, or has news that no hold may keep back."""
+    current = document.get(name)
+    if value is None:
+        return name in PROTECTING and current is not None
+    is_new = value not in (current, document["held"][name])
+    takes_down = name in ("retraction", "withdrawn_at") and current is None
+    return is_new and (takes_down or name == "correction")
