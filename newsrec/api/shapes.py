@@ -92,7 +92,11 @@ def _article(name: str, **more: Any) -> Any:
     given = ArticleFields().get_fields()
     del given["withdrawn_at"]
     held = s.ListField(child=s.CharField(), help_text="Fields whose value an editor has set.")
-    derived = {"version": s.IntegerField(), "held": held, "portrait": _ARTICLE_PORTRAIT}
+    derived: dict[str, Any] = {
+        "version": s.IntegerField(),
+        "held": held,
+        "portrait": _ARTICLE_PORTRAIT,
+    }
     return shape(name, {"id": s.CharField(), **given, **more, **derived})
 
 
