@@ -42,6 +42,12 @@ class Column:
     choices: tuple[str, ...] = ()
     # Spaces around a value are dropped, unless they are part of its layout.
     trim: bool = True
+    # Text that groups articles or readers, so that another spelling would make another group.
+    is_name: bool = False
+    # Text whose mere presence corrects or retracts an article.
+    is_notice: bool = False
+    # A time at which something ends, which may be years ahead or never.
+    is_end: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ def _id(name: str, *, required: bool = False) -> Column:
 
 
 def _label(name: str) -> Column:
-    return Column(name, "text", max_length=LABEL_LENGTH)
+    return Column(name, "text", max_length=LABEL_LENGTH, is_name=True)
 
 
 GENDER = _label("gender")
@@ -78,18 +84,18 @@ ARTICLES = Table(
         Column("image_url", "url", max_length=URL_LENGTH),
         _label("category"),
         _label("publisher"),
-        Column("author", "text", max_length=1_000),
-        Column("keywords", "list", max_length=200),
-        Column("tags", "list", max_length=200),
+        Column("author", "text", max_length=1_000, is_name=True),
+        Column("keywords", "list", max_length=200, is_name=True),
+        Column("tags", "list", max_length=200, is_name=True),
         Column("language", "text", max_length=35),
         Column("score", "number"),
         Column("published_at", "time"),
-        Column("expires_at", "time"),
-        Column("withdrawn_at", "time"),
+        Column("expires_at", "time", is_end=True),
+        Column("withdrawn_at", "time", is_end=True),
         Column("extra", "json", max_length=4096),
         Column("access", "choice", choices=("free", "paywall")),
-        Column("correction", "text", max_length=2_000),
-        Column("retraction", "text", max_length=2_000),
+        Column("correction", "text", max_length=2_000, is_notice=True),
+        Column("retraction", "text", max_length=2_000, is_notice=True),
     ),
 )
 
@@ -138,7 +144,7 @@ RELEVANCES = Table(
     (
         _id("reader_id", required=True),
         Column("kind", "choice", required=True, choices=("category", "publisher", "keyword")),
-        Column("value", "text", required=True, max_length=LABEL_LENGTH),
+        Column("value", "text", required=True, max_length=LABEL_LENGTH, is_name=True),
         Column("relevance", "number", required=True, low=0, high=1),
     ),
 )

@@ -8,8 +8,8 @@ import polars as pl
 
 from newsrec.ingest.columns import GENDER, Column, Kind, Table
 from newsrec.ingest.spelling import Spelling
-from newsrec.ingest.times import EARLIEST, LATEST
-from newsrec.ingest.values import CONTROL, ROUNDED, Value, clean
+from newsrec.ingest.times import EARLIEST, LATEST, unix_horizon
+from newsrec.ingest.values import CONTROL, NO_BREAK_SPACE, ROUNDED, Value, clean
 from newsrec_core.time import SECOND
 
 _DTYPES: dict[Kind, pl.DataType] = {
@@ -83,7 +83,7 @@ def _convert_plain(cells: pl.Series, column: Column, zone: str) -> pl.Series:
             values = _plain_numbers(cells, column)
         case "choice":
             values = _where(cells.is_in(column.choices), cells)
-        case "id" | "text" if column != GENDER:
+        case "id" | "text" if column != GENDER and not column.is_notice:
             values = _plain_text(cells, column)
         case _:
             values = pl.Series(dtype=dtype(column)).clear(len(cells))
@@ -98,6 +98,8 @@ def _plain_text(cells: pl.Series, column: Column) -> pl.Series:
     unusual = r"^$|^[\s\x1c-\x1f]|[\s\x1c-\x1f]$|\x00"
     if column.kind == "id":
         unusual += f"|{CONTROL}|{ROUNDED}"
+    if column.is_name:
+        unusual += f"|{NO_BREAK_SPACE}"
     plain = ~cells.str.contains(unusual)
     if column.max_length is not None:
         plain &= cells.str.len_bytes() <= column.max_length
@@ -140,4 +142,5 @@ def _plain_unix(cells: pl.Series) -> pl.Series:
     numbers = cells.cast(pl.Int64, strict=False)
     seconds = _where(cells.str.contains("^[1-9][0-9]{8,9}$"), numbers)
     milliseconds = _where(cells.str.contains("^[1-9][0-9]{12}$"), numbers)
-    return milliseconds.fill_null(seconds * SECOND)
+    times = milliseconds.fill_null(seconds * SECOND)
+    return _where(times <= unix_horizon(), times)

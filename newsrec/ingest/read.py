@@ -18,6 +18,7 @@ from newsrec.ingest.formats.chunk import Chunk
 from newsrec.ingest.formats.header import check_required, check_width, column_name
 from newsrec.ingest.formats.source import Source
 from newsrec.ingest.frames import convert
+from newsrec.ingest.missing import without_placeholders
 from newsrec.ingest.spelling import Spelling, Survey
 from newsrec.ingest.times import zone_name
 
@@ -156,7 +157,7 @@ def _typed(
     for column in table.columns:
         cells = chunk.cells.get_column(column.name, default=absent)
         values, failures = convert(cells, column, spelling, zone)
-        columns.append(values)
+        columns.append(without_placeholders(values) if column.is_end else values)
         for place, cause in failures.items():
             line = lines[place]
             causes[line] = f"{causes[line]}; {cause}" if line in causes else cause

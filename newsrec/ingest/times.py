@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
+from newsrec import clock
 from newsrec_core.time import DAY, SECOND
 
 # The years 1000 to 9999: earlier ones are placeholders, and later ones have no ISO 8601 form.
@@ -22,7 +23,21 @@ _UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 # fromisoformat alone is too lax: it reads 18.05 as a twentieth of a second past 18:00.
 _ISO = re.compile(r"\d{4}-?\d\d-?\d\d([T ]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)?(Z|[+-][\d:]+)?)?")
-_COMPACT = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?")
+_MONTH, _DAY, _HOUR = r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])", r"([01]\d|2[0-3])"
+_CLOCK = rf"{_HOUR}([0-5]\d){{0,2}}"
+_COMPACT = re.compile(
+    rf"(?P<date>(19|20)\d\d{_MONTH}[0-3]\d)(?P<clock>[0-2]\d([0-5]\d){{0,2}})?"
+    r"((?<=\d{14})[.,]?(?P<fraction>\d{1,9}))?"
+)
+# Digits that may be a date with its year last or cut short, whose order nothing settles.
+_UNCLEAR_COMPACT = re.compile(
+    rf"(({_DAY}{_MONTH}|{_MONTH}{_DAY})(19|20)\d\d({_CLOCK})?"
+    rf"|([0-3]\d{_MONTH}{_DAY}|{_DAY}{_MONTH}[0-3]\d)({_CLOCK})?)"
+)
+_SHORT_COMPACT = re.compile(r"(\d{6}|(?!19|20)\d{12})(?!\d)")
+_UNCLEAR_DIGITS = "has no clear year, month and day; write it like 2024-03-30 18:05, or 20240330"
+# The last days of 9999, which stand for never, in Unix seconds or any finer unit.
+_NEVER = re.compile(r"(253402[0-3]\d{5})(\d{3})*")
 _NUMERIC_DATE = re.compile(r"\b(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _REWRITES = (
     (re.compile(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]"), r"\1-\2-\3 "),
@@ -40,12 +55,15 @@ _ZONE_HOURS = {
 }  # fmt: skip
 
 
-def parse_time(value: str | int | float, zone: str = "UTC") -> int:
-    """Read a time; `zone` applies where it names none. Raises ValueError with the cause."""
+def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool = False) -> int:
+    """Read a time; `zone` applies where it names none. Raises ValueError with the cause.
+
+    `far_ahead` says that it may well be years from now, as an expiry may.
+    """
     text = str(value).strip()
     if len(text) > TIME_LENGTH:
         raise ValueError(f"has {len(text):,} characters; the limit is {TIME_LENGTH}")
-    ms = _from_number(text, zone) if _NUMBER.fullmatch(text) else _from_words(text, zone)
+    ms = _from_digits(text, zone, far_ahead) if _NUMBER.fullmatch(text) else _from_words(text, zone)
     if not EARLIEST <= ms <= LATEST:
         raise ValueError("is outside the years 1000 to 9999")
     return ms
@@ -55,6 +73,11 @@ def format_time(ms: int) -> str:
     moment = _EPOCH + ms * _MILLISECOND
     precision = "milliseconds" if ms % SECOND else "seconds"
     return moment.isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def unix_horizon() -> int:
+    """The time up to which a Unix time is taken for one, even if its digits also spell a date."""
+    return clock.now() + 366 * DAY
 
 
 def zone_name(text: str) -> str:
@@ -70,10 +93,33 @@ def _zone_names() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
 
 
+def _from_digits(text: str, zone: str, far_ahead: bool) -> int:
+    """Read digits as a date without separators, or else as a count of days or a Unix time."""
+    text = re.sub(r"[.,]0+$", "", text)
+    if never := _NEVER.fullmatch(text):
+        return min(int(never[1]) * SECOND, LATEST)
+    # These lengths are those of Unix times from 2001 on, in each unit.
+    unix = _from_number(text, zone) if re.fullmatch(r"[1-9]\d{9}(\d{3}){0,3}", text) else None
+    if unix is not None and unix <= unix_horizon():
+        return unix
+    if compact := _COMPACT.fullmatch(text):
+        if unix is not None and far_ahead:
+            raise ValueError(
+                f"could be a date and its hour, or Unix time in {format_time(unix)[:4]}; "
+                "write it like 2024-03-30T18:05:00Z"
+            )
+        time = f"{compact['clock'] or '':0<6}.{compact['fraction'] or 0}"
+        return _from_words(f"{compact['date']}T{time}", zone)
+    # A spreadsheet drops the zero in front of a day or a month.
+    if _UNCLEAR_COMPACT.fullmatch(text.zfill(len(text) + (len(text) in (7, 11)))):
+        raise ValueError(_UNCLEAR_DIGITS)
+    if re.fullmatch(r"(19|20)\d{6}(\d{6}|\d{9}|\d{12})?", text):
+        raise ValueError("is not a real date and time")
+    return _from_number(text, zone)
+
+
 def _from_number(text: str, zone: str) -> int:
     """Tell units apart by size: no two of them overlap for times after 1973."""
-    if _COMPACT.fullmatch(text):
-        return _from_words(f"{text[:8]}T{text[8:] or '00'}", zone)
     number = float(text.replace(",", "."))
     if 20_000 <= number < 80_000:
         # A spreadsheet's count of days, whose fraction is seldom saved finer than a second.
@@ -108,6 +154,8 @@ def _from_local(moment: datetime, zone: str) -> int:
 
 
 def _parse_loosely(text: str) -> datetime:
+    if _SHORT_COMPACT.match(text):
+        raise ValueError(_UNCLEAR_DIGITS)
     text = " ".join(text.split())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)

@@ -1,6 +1,7 @@
 """What one value of a column may be. Files and the API both go by these rules."""
 
 import ast
+import csv
 import json
 import re
 from collections.abc import Callable
@@ -10,19 +11,22 @@ import orjson
 
 from newsrec.ingest.columns import GENDER, LIST_ITEM_LENGTH, Column, Kind, normal_gender
 from newsrec.ingest.decimals import Mark, parse_number
+from newsrec.ingest.missing import is_no_notice, is_nothing
 from newsrec.ingest.times import parse_time, zone_name
 
 Value = str | int | float | list[str]
 
 CONTROL = r"[\x00-\x1f\x7f]"
 ROUNDED = r"^[0-9]([.,][0-9]+)?[eE]\+[0-9]+$"
+NO_BREAK_SPACE = "[\u00a0\u202f]"
 
 _PLAIN_IDS = re.compile(r"[\w.:/-]+", re.ASCII)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Browsers read a backslash as a slash, so /\host would leave the site as //host does.
 _URL = re.compile(r"(https?://[^\s/\\?#]+([/?#].*)?|/(?![/\\]).*)", re.IGNORECASE)
 _EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)+")
-_NO_VALUE = {"null", "none", "nan", "nat", "na", "n/a", "#n/a", "\\n", "-", "–", "—"}
+_ARRAY_ITEM = r'(?:"(?:[^"\\]|\\.)*"|[^{}",]+)'
+_POSTGRESQL_ARRAY = re.compile(rf"\{{(?:{_ARRAY_ITEM}(?:,{_ARRAY_ITEM})*)?\}}")
 _LIST_SEPARATORS = ("|", ";", "；", ",", "，", "、", "\n")
 # A float holds every whole number up to here, and a spreadsheet keeps every digit.
 _EXACT = 1e15
@@ -49,9 +53,11 @@ def clean(
         raise ValueError("holds a NUL or a broken character")
     if column.trim:
         text = text.strip()
+    if column.is_name:
+        text = re.sub(NO_BREAK_SPACE, " ", text)
     match column.kind:
         case "time":
-            return parse_time(text, zone)
+            return parse_time(text, zone, far_ahead=column.is_end)
         case "integer" | "number":
             _check_length(len(text), NUMBER_LENGTH, "characters")
             return _number(column, parse_number(text, mark))
@@ -100,9 +106,11 @@ def as_text(value: object) -> str | None:
 
 
 def _is_empty(column: Column, text: str) -> bool:
+    if column.is_notice:
+        return is_no_notice(text) and not _UNSTORABLE.search(text)
     # In a column of free text, NA may be North America.
     free = column.kind in ("id", "text", "list", "choice")
-    return not text or (not free and text.lower() in _NO_VALUE)
+    return not text or (not free and is_nothing(text))
 
 
 def _check_length(length: int, limit: int | None, unit: str) -> None:
@@ -142,6 +150,9 @@ def _list(column: Column, text: str) -> list[str]:
 
 
 def _split(text: str) -> list[object]:
+    if _POSTGRESQL_ARRAY.fullmatch(text) and not re.search(CONTROL, text):
+        items = next(csv.reader([text[1:-1]], escapechar="\\"))
+        return [item for item in items if item != "NULL"]
     # pandas saves a list as Python spells it.
     for parse in (orjson.loads, ast.literal_eval) if text[0] in "[{" else ():
         try:

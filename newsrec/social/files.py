@@ -33,8 +33,9 @@ def frames() -> Iterator[pl.DataFrame]:
 
 
 def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
-    """By line."""
+    """Each row's change, keyed by line, in order of time. A row with no time is as of now."""
     rows = pl.concat([schema_of(FOLLOWS).to_frame(), rows], how="diagonal")
+    rows = rows.sort("time", nulls_last=True, maintain_order=True)
     action = pl.col("action").fill_null("follow")
     columns = rows.select(
         "line",

@@ -114,3 +114,9 @@ def test_a_merge_moves_follows_both_ways_and_keeps_the_more_private_choice(site,
     assert [followers(site, id) for id in ("ann", "b")] == [1, 1]
     assert not site.page("ann", "social")["shares_activity"]
     assert stores_with("cookie") == set()
+
+
+def test_a_file_with_its_newest_rows_first_ends_as_its_times_say(site, tmp_path):
+    rows = "ann,bob,unfollow,2024-03-02\nann,bob,follow,2024-03-01\ncy,bob,follow,2024-03-01\n"
+    load(site, tmp_path / "follows.csv", f"reader_id,followed_id,action,time\n{rows}")
+    assert followers(site, "bob") == 1

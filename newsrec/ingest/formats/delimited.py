@@ -15,10 +15,12 @@ import polars as pl
 
 from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
+from newsrec.ingest.formats import grid
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.ingest.formats.flat import flattened
 from newsrec.ingest.formats.header import SEARCH_ROWS, check_required, column_places, header_fit
 from newsrec.ingest.formats.source import Source
+from newsrec.ingest.formats.stray_quotes import StrayQuotes
 from newsrec.ingest.formats.text import ROW_CHARACTERS, next_block, text_lines, too_long
 
 if TYPE_CHECKING:
@@ -26,9 +28,6 @@ if TYPE_CHECKING:
 
 _SEPARATORS = ",;\t|"
 _SEARCHED_LENGTH = 10_000  # of each line that may be the header
-# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Text that
-# already has apostrophes there gets one more, so that reading can always take one away.
-_FORMULA = r"('*[\s=+\-@＝＋－＠])"
 
 # Python's default is less than a long article; the columns' own limits apply later.
 csv.field_size_limit(MAX_CHARACTERS)
@@ -46,6 +45,7 @@ class _Rows:
     """The rows of one chunk, as they are gathered."""
 
     header: _Header
+    quotes: StrayQuotes
     lines: list[int] = field(default_factory=list)
     # Every row's fields, end to end.
     fields: list[str] = field(default_factory=list)
@@ -76,22 +76,33 @@ class _Rows:
             lines = iter([block[place]]) if alone else _onward(block, place, unread, start)
             parser = self._parser(lines)
             try:
-                self._add(next(parser), start + place, parser.line_num)
-                place += parser.line_num
+                row = next(parser)
             except csv.Error:
+                row = None
+            if row is None or self._is_misquoted(row, block[place], parser.line_num):
                 # A broken quote costs its own line, and none of those that it swallowed.
                 self._add_misquoted(block[place], start + place)
                 broken_at = max(broken_at, place + parser.line_num - 1)
                 place += 1
+            else:
+                self._add(row, start + place, parser.line_num)
+                place += parser.line_num
 
-    def chunk(self, places: dict[str, int]) -> Chunk:
+    def chunk(self, places: dict[str, int], table: Table) -> Chunk:
         width = len(self.header.headings)
         cells = text_cells(
             self.lines, {name: self.fields[at::width] for name, at in places.items()}
         )
-        escaped = [c.name for c in cells.drop("line") if c.str.starts_with("'").any()]
-        cells = cells.with_columns(pl.col(escaped).str.replace(f"^'{_FORMULA}", "${1}"))
-        return Chunk(self.header.headings, cells, self.malformed)
+        label = self.fields[-width] if self.fields else None
+        chunk = grid.chunk_of(self.header.headings, cells, label, table, formulas=True)
+        return replace(chunk, malformed=self.malformed | chunk.malformed)
+
+    def _is_misquoted(self, row: list[str], line: str, span: int) -> bool:
+        """Whether the quotes that made this row of so many lines were only text."""
+        if span > 1:
+            return self.quotes.swallowed_rows(row)
+        width = len(self.header.headings)
+        return self.header.separator == "\t" and len(row) != width == line.count("\t") + 1
 
     def _parser(self, lines: Iterator[str]) -> "Reader":
         separator = self.header.separator
@@ -128,23 +139,24 @@ def read(source: Source, table: Table) -> Iterator[Chunk]:
 
     unread = chain(top[header.line :], lines)
     start = header.line + 1
-    rows = _Rows(header)
+    spaced = f"{header.separator} " in top[header.line - 1]
+    quotes = StrayQuotes(header.headings, header.separator, spaced, table)
+    rows = _Rows(header, quotes)
     while block := next_block(unread):
         if not rows.add_regular(block, start):
             rows.add_each(block, start, unread)
         start += len(block)
         rows.size += sum(map(len, block))
         if rows.size >= MAX_CHARACTERS or len(rows.lines) + len(rows.malformed) >= MAX_ROWS:
-            yield rows.chunk(places)
-            rows = _Rows(header)
-    yield rows.chunk(places)
+            yield rows.chunk(places, table)
+            rows = _Rows(header, quotes)
+    yield rows.chunk(places, table)
 
 
 def write(path: Path, table: Table, frames: Iterator[pl.DataFrame], *, separator: str) -> None:
-    escaped = pl.col(pl.String).str.replace(f"^{_FORMULA}", "'${1}")
     with path.open("wb") as file:
         for number, frame in enumerate(frames):
-            safe = flattened(frame).with_columns(escaped)
+            safe = grid.escaped(flattened(frame), table, formulas=True)
             safe.write_csv(file, separator=separator, include_header=number == 0)
 
 

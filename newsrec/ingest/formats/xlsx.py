@@ -11,6 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from newsrec.errors import UserError
 from newsrec.ingest.columns import Table
+from newsrec.ingest.formats import grid
 from newsrec.ingest.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.ingest.formats.flat import flattened
 from newsrec.ingest.formats.header import (
@@ -47,7 +48,8 @@ def read(source: Source, table: Table) -> Iterator[Chunk]:
     for start in range(0, len(sheet.rows), step):
         lines, rows = zip(*sheet.rows[start : start + step], strict=True)
         columns = {name: [row[place] for row in rows] for name, place in places.items()}
-        yield Chunk(sheet.headings, text_cells(lines, columns), {})
+        cells, label = text_cells(lines, columns), str(rows[-1][0])
+        yield grid.chunk_of(sheet.headings, cells, label, table, formulas=False)
 
 
 def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
@@ -56,7 +58,8 @@ def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
         sheet = book.add_worksheet(table.name)
         sheet.write_row(0, 0, [column.name for column in table.columns])
         sheet.freeze_panes(1, 0)
-        rows = (row for frame in frames for row in flattened(frame).iter_rows())
+        safe = (grid.escaped(flattened(frame), table, formulas=False) for frame in frames)
+        rows = (row for frame in safe for row in frame.iter_rows())
         for number, row in enumerate(rows, start=1):
             if number >= SHEET_ROWS:
                 raise UserError(f"An xlsx sheet ends at {SHEET_ROWS:,} rows. Use .csv or .parquet.")

@@ -1,0 +1,67 @@
+"""What CSV, TSV and xlsx share: missing values, ids as fractions, and rows of totals.
+
+As in a spreadsheet, an apostrophe in front makes a cell plain text. Text that already has
+apostrophes there is written with one more, so that reading can always take one away.
+"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from newsrec.ingest.columns import Column, Table
+from newsrec.ingest.formats import totals
+from newsrec.ingest.formats.chunk import Chunk
+from newsrec.ingest.missing import marker_pattern
+
+_FORMULA = r"[\s=+\-@＝＋－＠]"  # a spreadsheet runs a cell of CSV that starts like this
+_WITH_POINT = r"(?:0|[1-9][0-9]*)\.0"
+
+
+def chunk_of(
+    headings: Sequence[str],
+    cells: pl.DataFrame,
+    last_label: str | None,
+    table: Table,
+    *,
+    formulas: bool,
+) -> Chunk:
+    """The rows of data among these cells. `last_label` is the first cell of the last row."""
+    columns = [column for column in table.columns if column.name in cells]
+    cells = cells.with_columns(_without_markers(cells[each.name], each) for each in columns)
+    summing = totals.rows_of_totals(cells, last_label, table)
+    malformed = dict.fromkeys(cells["line"].filter(summing), totals.CAUSE)
+    cells = cells.filter(~summing)
+    cells = cells.with_columns(_whole(cells[each.name]) for each in columns if each.kind == "id")
+    unescaped = (
+        pl.col(each.name).str.replace(f"^'{_special(each, formulas)}", "${1}")
+        for each in columns
+        if cells[each.name].str.starts_with("'").any()
+    )
+    return Chunk(headings, cells.with_columns(unescaped), malformed)
+
+
+def escaped(frame: pl.DataFrame, table: Table, *, formulas: bool) -> pl.DataFrame:
+    """The frame with an apostrophe before any text that would be taken for something else."""
+    return frame.with_columns(
+        pl.col(each.name).str.replace(f"^{_special(each, formulas)}", "'${1}")
+        for each in table.columns
+        if frame.schema[each.name] == pl.String
+    )
+
+
+def _without_markers(cells: pl.Series, column: Column) -> pl.Series:
+    missing = cells.str.contains(rf"^\s*(?:{marker_pattern(column)})\s*$")
+    return cells.set(missing, None) if missing.any() else cells
+
+
+def _whole(ids: pl.Series) -> pl.Series:
+    """The ids without the `.0` that pandas gives every number of a column that has a gap."""
+    return ids.str.strip_suffix(".0") if ids.str.contains(f"^{_WITH_POINT}$").all() else ids
+
+
+def _special(column: Column, formulas: bool) -> str:
+    words = marker_pattern(column) + (
+        f"|{totals.LABEL}|{_WITH_POINT}" if column.kind == "id" else ""
+    )
+    start = f"|{_FORMULA}" if formulas else ""
+    return rf"('*(?:\s*(?:{words})\s*${start}))"
