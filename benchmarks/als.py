@@ -45,7 +45,8 @@ def seconds_for_implicit(reads: pl.DataFrame, articles: int) -> float:
     openmp.load()
     from implicit.cpu.als import AlternatingLeastSquares
 
-    summed = stays([reads.with_columns(type=EventType.READ.value)], SETTINGS.last_hit_seconds)
+    acts = reads.with_columns(type=EventType.READ.value, request_id=pl.lit(None, pl.String))
+    summed = stays(acts, SETTINGS.last_hit_seconds)
     _, matrix = confidences(summed, numbers(range(articles)), summed["seconds"].median())
     start = perf_counter()
     with threadpool_limits(1, "blas"):

@@ -1,11 +1,10 @@
 """Turns dwell times into the confidences that ALS learns from."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
 
+from newsrec.rollups.reads import reads_in
 from newsrec_core.arrays import Numbers
 from newsrec_core.event import EventType
 
@@ -13,18 +12,19 @@ OF_MEDIAN = 0.3  # the confidence of a median stay
 _LEAST = 1e-4  # in place of zero, which a sparse matrix would take for an unread page
 
 
-def stays(acts: Iterable[pl.DataFrame], default_seconds: float) -> pl.DataFrame:
-    """A row for each reader and article: `seconds` in all, and whether it was `disliked`."""
-    kind, dwell = pl.col("type"), pl.col("dwell_seconds")
-    chose = kind.is_in([EventType.READ.value, EventType.DISLIKE.value])
+def stays(acts: pl.DataFrame, default_seconds: float) -> pl.DataFrame:
+    """A row for each reader and article: all its reads' `seconds`, and `disliked`."""
+    dwell = pl.col("dwell_seconds")
+    dislikes = acts.filter(type=EventType.DISLIKE.value).select(
+        "reader_id", "article", dislike=True
+    )
     return (
-        pl.concat(part.lazy().filter(chose) for part in acts)
+        pl.concat([reads_in(acts), dislikes], how="diagonal")
         .group_by("reader_id", "article")
         .agg(
             seconds=pl.when(dwell.count() > 0).then(dwell.sum()).otherwise(default_seconds),
-            disliked=(kind == EventType.DISLIKE.value).any(),
+            disliked=pl.col("dislike").any(),
         )
-        .collect()
     )
 
 

@@ -19,7 +19,7 @@ def everyone() -> list[str]:
 def stays_of(reader_ids: Sequence[str]) -> pl.DataFrame:
     seconds = config().offline.last_hit_seconds
     parts = in_parts(reader_ids) if reader_ids else [[]]
-    return pl.concat(stays([acts.reads_and_dislikes(part)], seconds) for part in parts)
+    return pl.concat(stays(acts.reads_and_dislikes(part), seconds) for part in parts)
 
 
 def folded_in(model: Model, reader_ids: Sequence[str]) -> Visitors:

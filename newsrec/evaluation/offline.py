@@ -57,24 +57,25 @@ class Offline:
         by_rule = picks.group_by("reader_id").agg("article").iter_rows()
         self._lists = {"sql_rule": {id: numbers(best) for id, best in by_rule}, "als": {}}
         if model := self._model_at(time):
-            visitors = model.fold_in(stays([theirs], settings.last_hit_seconds))
+            visitors = model.fold_in(stays(theirs, settings.last_hit_seconds))
             for batch in model.lists(visitors, showable, LENGTH):
                 self._lists["als"] |= {id: entries["article"] for id, entries in batch}
 
     def _model_at(self, time: int) -> Model | None:
         if self._night is None or self._night[0] != time // DAY:
             settings, end = config().offline, self._past.times.searchsorted(time - time % DAY)
-            earlier = stays([self._acts(np.arange(end))], settings.last_hit_seconds)
+            earlier = stays(self._acts(np.arange(end)), settings.last_hit_seconds)
             fitted = fit(earlier, numbers(self._past.catalogue.articles), settings)
             self._night = time // DAY, fitted[0] if fitted else None
         return self._night[1]
 
     def _acts(self, events: Integers) -> pl.DataFrame:
-        """A reader's number stands for their id."""
+        """These events as acts, with numbers for readers' ids and positions for request ids."""
         rows = self._past.events.acts[events]
         columns = (
             self._past.events.reader[events],
-            *(rows[n] for n in ("article", "type", "dwell")),
+            *(rows[n] for n in ("article", "type", "time", "position", "dwell")),
         )
-        frame = pl.DataFrame(dict(zip(acts.SCHEMA, columns, strict=True))).cast(acts.SCHEMA)
-        return frame.with_columns(pl.col("dwell_seconds").replace(0, None))
+        frame = pl.DataFrame(dict(zip(acts.TIMED_SCHEMA, columns, strict=True)))
+        known = frame.with_columns(pl.col("request_id", "dwell_seconds").replace(0, None))
+        return known.cast(acts.TIMED_SCHEMA)

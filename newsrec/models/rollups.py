@@ -13,6 +13,7 @@ class RollupMark(models.Model):
 
     events = models.BigIntegerField(default=0)
     exposures = models.BigIntegerField(default=0)
+    dwells = models.BigIntegerField(default=0)  # the last event whose dwell time is in the sums
 
 
 class Rollup(models.Model):

@@ -17,13 +17,13 @@ from newsrec.models.rollups import (
     SourceHour,
 )
 from newsrec.rollups import distinct
+from newsrec.rollups.reads import timed_reads_in
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
 from newsrec_core.time import DAY, HOUR, MINUTE
 
 CLICK_WITHIN = DAY  # of being served, for a read to be a click
 CLOCK_SLACK = MINUTE  # a client's clock may put a read just before its page
-LONGEST_DWELL_SECONDS = 1800  # a longer one is a tab that was left open
 
 # A roll-up's key, and some of its other fields. A list holds the hashes that go into a sketch.
 Sums: TypeAlias = tuple[type[Rollup], pl.DataFrame]
@@ -46,12 +46,9 @@ def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:
 def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
     """A reader sees an article once and reads it once, however often either is reported."""
     acts = acts.with_columns(_HOUR, readers=distinct.hashed(acts["reader_id"]))
-    is_read = pl.col("type") == EventType.READ.value
     seen = pl.col("is_first") & (pl.col("type") == EventType.IMPRESSION.value)
-    read = pl.col("is_first") & is_read
-    dwell = pl.col("dwell_seconds").filter(is_read).clip(upper_bound=LONGEST_DWELL_SECONDS)
-    totals = {"reads": read.sum(), "dwells": dwell.count(), "dwell_seconds": dwell.sum()}
-    yield SiteHour, acts.group_by("hour").agg("readers", **totals)
+    read = pl.col("is_first") & (pl.col("type") == EventType.READ.value)
+    yield SiteHour, acts.group_by("hour").agg("readers", reads=read.sum())
     by_article = acts.filter(seen | read).group_by(ArticleHour.KEY)
     yield ArticleHour, by_article.agg(seen=seen.sum(), reads=read.sum())
     if len(reads := acts.filter(read)):
@@ -59,6 +56,17 @@ def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
         clicks = _clicked_servings(reads)
         yield SiteHour, clicks.group_by("hour").agg(clicks=pl.len())
         yield SourceHour, clicks.group_by(SourceHour.KEY).agg(clicks=pl.len())
+
+
+def of_dwell(events: pl.DataFrame, summed: int) -> pl.DataFrame:
+    """What each `SiteHour` gains from these events, of which it has those up to `summed`.
+
+    A later event may lengthen a read that is counted already, so each is taken out and put in anew.
+    """
+    earlier = timed_reads_in(events.filter(pl.col("sequence") <= summed))
+    signed = (timed_reads_in(events).with_columns(sign=1), earlier.with_columns(sign=-1))
+    by_hour = pl.concat(signed).group_by(_HOUR)
+    return by_hour.agg(dwells=pl.sum("sign"), dwell_seconds=pl.col("dwell_seconds").dot("sign"))
 
 
 def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:

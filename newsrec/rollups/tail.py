@@ -6,7 +6,7 @@ from itertools import chain
 import polars as pl
 from django.db import transaction
 
-from newsrec.models.rollups import RollupMark
+from newsrec.models.rollups import RollupMark, SiteHour
 from newsrec.rollups import adding, sums
 from newsrec.storage.log import events, exposures, stretches
 from newsrec.storage.signal_feed import Mark
@@ -27,13 +27,35 @@ def end_of_log() -> Mark:
 
 def is_behind(now: int) -> bool:
     """Whether charts would mislead: events have waited long, or none has been summed up yet."""
-    summed = mark().events
+    summed = min(mark().events, _dwell_mark())
     waiting_since = stretches.arrival_after(summed)
     return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
 
 def step(until: Mark) -> bool:
-    """False if there was nothing to add."""
+    """Adds a stretch, and returns False if there was nothing to add."""
+    return _add_counts(until) | _add_dwell(until.events)
+
+
+def _dwell_mark() -> int:
+    return RollupMark.objects.values_list("dwells", flat=True).first() or 0
+
+
+def _add_dwell(until: int) -> bool:
+    """Dwell has a mark of its own, so that it can be summed up again while the counts stand."""
+    after = _dwell_mark()
+    reached = min(stretches.last_of_next(after, EVENTS_AT_ONCE), until)
+    if reached <= after:
+        return False
+    gains = sums.of_dwell(stretches.reads_touched(after, reached), after).sort("hour")
+    RollupMark.objects.get_or_create(pk=1)
+    with transaction.atomic():
+        if RollupMark.objects.filter(dwells=after).update(dwells=reached):
+            adding.add(SiteHour, gains)
+    return True
+
+
+def _add_counts(until: Mark) -> bool:
     after = mark()
     acts = stretches.acts_after(after.events, EVENTS_AT_ONCE)
     acts = acts.filter(pl.col("sequence") <= until.events)

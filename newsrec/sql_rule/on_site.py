@@ -41,7 +41,7 @@ def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
 def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
     """With what was served as impressions."""
     served = [
-        (reader_id, article, EventType.IMPRESSION.value, None)
+        (reader_id, article, EventType.IMPRESSION.value)
         for reader_id, servings in exposures.served_to(reader_ids, since=0).items()
         for article in servings["article"].tolist()
     ]

@@ -14,6 +14,7 @@ from newsrec.jobs.als import ALS
 from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.storage import articles as stored_articles
 from newsrec.storage import reader_lists
+from newsrec.storage.log.acts import TIMED_SCHEMA
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
 from tests.web.stores import stores_with
@@ -69,10 +70,16 @@ def suggested(site, reader, limit=5):
 
 def test_stays_are_summed_and_then_set_against_the_median():
     read, like = EventType.READ.value, EventType.LIKE.value
-    rows = [("ann", 1, read, 4), ("ann", 1, read, 6), ("ann", 2, read, 900), ("ann", 3, like, None)]
-    names = ("reader_id", "article", "type", "dwell_seconds")
-    acts = pl.DataFrame([*rows, ("bob", 3, read, None)], names, orient="row")
-    readers, matrix = confidence.confidences(confidence.stays([acts], 30), numbers([1, 2, 3]), 20)
+    rows = [
+        ("ann", 1, read, 0, None, 1),
+        ("ann", 1, read, 0, None, 4),  # the same read, with its seconds so far
+        ("ann", 1, read, 9000, None, 6),
+        ("ann", 2, read, 0, None, 900),
+        ("ann", 3, like, 0, None, None),
+        ("bob", 3, read, 0, None, None),
+    ]
+    acts = pl.DataFrame(rows, TIMED_SCHEMA, orient="row")
+    readers, matrix = confidence.confidences(confidence.stays(acts, 30), numbers([1, 2, 3]), 20)
     assert readers == ["ann", "bob"]
     np.testing.assert_allclose(matrix.toarray(), [[0.15, 1, 0], [0, 0, 0.45]])
 

@@ -9,7 +9,7 @@ from newsrec.experiments.units import ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.highlights.selection import SURFACE as EMAIL
 from newsrec.models import Unsubscription
-from newsrec.rollups.sums import LONGEST_DWELL_SECONDS
+from newsrec.rollups.reads import timed_reads_in
 from newsrec.storage.log import by_unit
 from newsrec_core.event import EventType
 from newsrec_core.worth import LONG_SECONDS
@@ -47,11 +47,10 @@ def activity(
 ) -> pl.DataFrame:
     """What each did after it `entered`, and before the experiment."""
     visits = pages.filter(pl.col("surface").ne_missing(EMAIL)).select("id", "time")
-    moments = pl.concat([acts, visits], how="diagonal").join(units, "id")
+    timed = timed_reads_in(acts.rename({"id": "reader_id"}))
+    spent = timed.select("time", id="reader_id", spent="dwell_seconds")
+    moments = pl.concat([acts, visits, spent], how="diagonal").join(units, "id")
     after, before = _TIME.is_between("entered", window.until), _TIME.lt(window.started)
-    dwell = pl.col("dwell_seconds").clip(0, LONGEST_DWELL_SECONDS) * (
-        _TYPE.eq(EventType.READ.value)
-    )
 
     def articles(kind: EventType, when: pl.Expr) -> pl.Expr:
         return pl.col("article").filter(when, _TYPE.eq(kind.value)).n_unique()
@@ -61,12 +60,12 @@ def activity(
         reads=articles(EventType.READ, after),
         likes=articles(EventType.LIKE, after),
         dislikes=articles(EventType.DISLIKE, after),
-        seconds=(dwell * after).sum(),
+        seconds=pl.col("spent").filter(after).sum(),
         active_days=pl.col("day").filter(after).n_unique(),
         returned=(after & (pl.col("day") > pl.col("entry"))).any(),
         earlier_reads=articles(EventType.READ, before),
         earlier_likes=articles(EventType.LIKE, before),
-        earlier_seconds=(dwell * before).sum(),
+        earlier_seconds=pl.col("spent").filter(before).sum(),
         earlier_days=pl.col("day").filter(before).n_unique(),
     )
 

@@ -12,7 +12,7 @@ from newsrec.experiments.units import readers, ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.experiments.variants import author_ids
 from newsrec.models import SocialAccount
-from newsrec.rollups.sums import LONGEST_DWELL_SECONDS
+from newsrec.rollups.reads import timed_reads_in
 from newsrec.storage import articles
 from newsrec.storage.log import by_unit
 from newsrec_core.byline import authors_in
@@ -37,14 +37,19 @@ def measured_works(ids: Sequence[str], works: pl.DataFrame, window: Window) -> p
     numbers = theirs["article"].unique().to_list()
 
     def received(start: int, end: int, prefix: str) -> pl.DataFrame:
-        sums = by_unit.received_by(numbers, start, end, LONGEST_DWELL_SECONDS)
+        sums = by_unit.received_by(numbers, start, end)
         kinds = {"reads": EventType.READ, "likes": EventType.LIKE, "dislikes": EventType.DISLIKE}
         counts = {
             prefix + name: pl.col("readers").filter(type=kind.value).sum()
             for name, kind in kinds.items()
         }
-        counts[f"{prefix}seconds"] = pl.col("seconds").filter(type=EventType.READ.value).sum()
-        return theirs.join(sums, "article").group_by("id").agg(**counts)
+        counts[f"{prefix}seconds"] = pl.sum("dwell_seconds")
+        seconds = (
+            timed_reads_in(events).group_by("article").agg(pl.sum("dwell_seconds"))
+            for events in by_unit.reads_of(numbers, start, end)
+        )
+        figures = pl.concat([sums, *seconds], how="diagonal")
+        return theirs.join(figures, "article").group_by("id").agg(**counts)
 
     earlier = received(window.earliest, window.started - 1, "earlier_")
     parts = received(window.since, window.until, ""), earlier, ties.gained_by(units, window)

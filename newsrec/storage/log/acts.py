@@ -7,13 +7,16 @@ from sqlalchemy import select
 
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import frame_of, reading
-from newsrec.storage.log.tables import events
+from newsrec.storage.log.tables import event_time, events
 from newsrec_core.event import EventType
 
-SCHEMA = pl.Schema(
-    {"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16, "dwell_seconds": pl.Float32}
-)
+SCHEMA = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16})
 _ACTS = select(*(events.c[name] for name in SCHEMA))
+# With what tells one read from the next, and how long each took.
+TIMED_SCHEMA = pl.Schema(
+    {**SCHEMA, "time": pl.Int64(), "request_id": pl.String(), "dwell_seconds": pl.Float64()}
+)
+TIMED_ACTS = _ACTS.add_columns(event_time, *events.c["request_id", "dwell_seconds"])
 
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
@@ -26,7 +29,7 @@ def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
 def reads_and_dislikes(reader_ids: Sequence[str]) -> pl.DataFrame:
     """Of few enough readers for one `IN (...)`, in no order."""
     chose = events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value))
-    return frame_of(_ACTS.where(chose, events.c.reader_id.in_(reader_ids)), SCHEMA)
+    return frame_of(TIMED_ACTS.where(chose, events.c.reader_id.in_(reader_ids)), TIMED_SCHEMA)
 
 
 def readers() -> list[str]:

@@ -1,14 +1,17 @@
 """What experiments read of the log: all about some readers or articles, and who is new in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
-from sqlalchemy import case, func, select
+from sqlalchemy import func, select
 
 from newsrec.parts import in_parts
+from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures
+from newsrec_core.event import EventType
 
+_ARTICLES_AT_ONCE = 50  # whose reads are all held in memory
 _ACTS = {
     "id": pl.String,
     "article": pl.Int32,
@@ -52,15 +55,21 @@ def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataF
     return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)
 
 
-def received_by(articles: Sequence[int], start: int, end: int, longest: float) -> pl.DataFrame:
-    """By article and type of event: the `readers`, and their `seconds`, each up to `longest`."""
-    dwell = case((events.c.dwell_seconds > longest, longest), else_=events.c.dwell_seconds)
+def received_by(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
+    """How many `readers` each article has, by type of event."""
     key = events.c["article", "type"]
-    query = select(*key, func.count(events.c.reader_id.distinct()), func.sum(dwell)).group_by(*key)
+    query = select(*key, func.count(events.c.reader_id.distinct())).group_by(*key)
     query = query.where(events.c.time.between(start, end), events.c.type > 0)
-    schema = {"article": pl.Int32, "type": pl.Int16, "readers": pl.Int64, "seconds": pl.Float64}
+    schema = {"article": pl.Int32, "type": pl.Int16, "readers": pl.Int64}
     parts = in_parts(articles) if articles else [[]]
     return pl.concat(frame_of(query.where(events.c.article.in_(part)), schema) for part in parts)
+
+
+def reads_of(articles: Sequence[int], start: int, end: int) -> Iterator[pl.DataFrame]:
+    """The read events of a few of the articles at a time. There is at least one frame."""
+    query = TIMED_ACTS.where(events.c.type == EventType.READ.value, event_time.between(start, end))
+    for part in in_parts(articles, _ARTICLES_AT_ONCE) if articles else [[]]:
+        yield frame_of(query.where(events.c.article.in_(part)), TIMED_SCHEMA)
 
 
 def actors(after: int, until: int) -> list[tuple[str, int]]:

@@ -7,6 +7,7 @@ import polars as pl
 from sqlalchemy import Select, exists, func, select
 
 from newsrec.parts import in_parts
+from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec.storage.signal_feed import Mark
@@ -19,7 +20,6 @@ _ACTS = pl.Schema(
         "article": pl.Int64(),
         "type": pl.Int64(),
         "time": pl.Int64(),
-        "dwell_seconds": pl.Float64(),
         "is_first": pl.Boolean(),
     }
 )
@@ -43,13 +43,29 @@ def acts_after(sequence: int, limit: int) -> pl.DataFrame:
     earlier = events.alias()
     alike = (earlier.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
     is_first = ~exists().where(*alike, earlier.c.sequence < events.c.sequence)
-    columns = (
-        *events.c["sequence", "reader_id", "article", "type"],
-        event_time,
-        events.c.dwell_seconds,
-    )
+    columns = (*events.c["sequence", "reader_id", "article", "type"], event_time)
     query = select(*columns, is_first).where(events.c.sequence > sequence)
     return frame_of(query.order_by(events.c.sequence).limit(limit), _ACTS)
+
+
+def last_of_next(sequence: int, limit: int) -> int:
+    """The sequence of the last of so many events after this one, or this one if there are none."""
+    following = select(events.c.sequence).where(events.c.sequence > sequence)
+    stretch = following.order_by(events.c.sequence).limit(limit).subquery()
+    with reading() as connection:
+        return connection.scalar(select(func.max(stretch.c.sequence))) or sequence
+
+
+def reads_touched(after: int, until: int) -> pl.DataFrame:
+    """The stretch's read events, with the earlier ones of the same readers on the same articles."""
+    new = events.alias()
+    # The sum makes it search the stretch, and not the index of every read.
+    within = new.c.sequence.between(after + 1, until), new.c.type + 0 == EventType.READ.value
+    pairs = select(*new.c["article", "reader_id"]).where(*within).distinct().subquery()
+    same = (events.c.article == pairs.c.article) & (events.c.reader_id == pairs.c.reader_id)
+    query = TIMED_ACTS.add_columns(events.c.sequence).join_from(pairs, events, same)
+    query = query.where(events.c.type == EventType.READ.value, events.c.sequence + 0 <= until)
+    return frame_of(query, {**TIMED_SCHEMA, "sequence": pl.Int64})
 
 
 def pages_after(sequence: int, limit: int) -> pl.DataFrame:

@@ -1,0 +1,19 @@
+from django.apps.registry import Apps
+from django.db import migrations, models
+
+
+def count_dwell_again(apps: Apps, schema_editor: object) -> None:
+    """Has the jobs work dwell out again from the log, since its sums held each read's repeats."""
+    apps.get_model("newsrec", "SiteHour").objects.update(dwells=0, dwell_seconds=0)
+    for count in apps.get_model("newsrec", "ExperimentCount").objects.filter(closed=False):
+        count.marks["events"] = 0
+        count.save(update_fields=["marks"])
+
+
+class Migration(migrations.Migration):
+    dependencies = [("newsrec", "0011_feed_field_digests")]
+
+    operations = [
+        migrations.AddField("rollupmark", "dwells", models.BigIntegerField(default=0)),
+        migrations.RunPython(count_dwell_again, migrations.RunPython.noop),
+    ]
