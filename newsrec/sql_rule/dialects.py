@@ -1,11 +1,13 @@
 """What differs between the databases that a rule can run in."""
 
 import io
+import sqlite3
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import polars as pl
@@ -16,8 +18,16 @@ class Dialect(ABC):
     connect_args: dict[str, Any] = {}
 
     @abstractmethod
-    def load(self, connection: Connection, table: Table, rows: pl.DataFrame) -> None:
-        """Into a new table, in bulk."""
+    def errors(self) -> tuple[type[Exception], ...]:
+        """The errors of its driver, which SQLAlchemy doesn't always wrap."""
+
+    def table_options(self, seconds: int) -> dict[str, Any]:
+        """Options under which a table goes away by itself, even if this process is killed."""
+        return {"prefixes": ["TEMPORARY"]}
+
+    @abstractmethod
+    def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
+        """Fills a new table in bulk. A database that queues the work is given so many seconds."""
 
     @abstractmethod
     def guarded(self, connection: Connection, seconds: int) -> AbstractContextManager[None]:
@@ -25,7 +35,10 @@ class Dialect(ABC):
 
 
 class SQLite(Dialect):
-    def load(self, connection: Connection, table: Table, rows: pl.DataFrame) -> None:
+    def errors(self) -> tuple[type[Exception], ...]:
+        return (sqlite3.Error,)
+
+    def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
         marks = ", ".join("?" * rows.width)
         connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({marks})", rows.rows())
         # It has no hash join, and no statistics unless asked.
@@ -46,7 +59,12 @@ class DuckDB(Dialect):
     # So a rule can't read files; one thread leaves the other cores to the pages.
     connect_args = {"config": {"enable_external_access": False, "threads": 1}}
 
-    def load(self, connection: Connection, table: Table, rows: pl.DataFrame) -> None:
+    def errors(self) -> tuple[type[Exception], ...]:
+        import duckdb
+
+        return (duckdb.Error,)
+
+    def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
         driver = _driver(connection)
         driver.register("arriving", _Stream(rows))
         connection.exec_driver_sql(f"INSERT INTO {table.name} SELECT * FROM arriving")
@@ -54,7 +72,7 @@ class DuckDB(Dialect):
 
     @contextmanager
     def guarded(self, connection: Connection, seconds: int) -> Iterator[None]:
-        connection.exec_driver_sql("ROLLBACK; BEGIN TRANSACTION READ ONLY")
+        connection.exec_driver_sql("COMMIT; BEGIN TRANSACTION READ ONLY")
         with _interrupted_after(connection, seconds):
             yield
 
@@ -62,7 +80,16 @@ class DuckDB(Dialect):
 class PostgreSQL(Dialect):
     connect_args = {"connect_timeout": 10}
 
-    def load(self, connection: Connection, table: Table, rows: pl.DataFrame) -> None:
+    def errors(self) -> tuple[type[Exception], ...]:
+        import psycopg
+
+        return (psycopg.Error,)
+
+    def table_options(self, seconds: int) -> dict[str, Any]:
+        """None are needed, since the transaction that makes the table is never committed."""
+        return {}
+
+    def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
         copying = f"COPY {table.name} FROM STDIN (FORMAT csv)"
         with _driver(connection).cursor() as cursor, cursor.copy(copying) as copy:
             copy.write(rows.write_csv(include_header=False, quote_style="non_numeric"))
@@ -78,15 +105,37 @@ class PostgreSQL(Dialect):
 class BigQuery(Dialect):
     """It has no read-only transaction: a rule can't write only because it is a subquery."""
 
-    def load(self, connection: Connection, table: Table, rows: pl.DataFrame) -> None:
+    # The Storage API takes another package and another permission, and warns without them.
+    connect_args = {"prefer_bqstorage_client": False}
+
+    def errors(self) -> tuple[type[Exception], ...]:
+        from google.api_core.exceptions import GoogleAPIError
+        from google.auth.exceptions import GoogleAuthError
+        from google.resumable_media import DataCorruption
+
+        # A failed connection, a time-out and a key file that can't be read are each an OSError.
+        return GoogleAPIError, GoogleAuthError, DataCorruption, OSError
+
+    def table_options(self, seconds: int) -> dict[str, Any]:
+        # Long enough for four loads and the rule, each of which may take so many seconds.
+        life = timedelta(hours=1, seconds=5 * seconds)
+        return {"bigquery_expiration_timestamp": datetime.now(UTC) + life}
+
+    def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
         from google.cloud.bigquery import LoadJobConfig
 
         file = io.BytesIO()
         rows.write_parquet(file)
         target = f"{connection.engine.url.database}.{table.name}"
-        options = LoadJobConfig(source_format="PARQUET")
-        client = _driver(connection)._client
-        client.load_table_from_file(file, target, rewind=True, job_config=options).result()
+        # A load that outlasts its run mustn't make the table again, with no expiry.
+        options = LoadJobConfig(source_format="PARQUET", create_disposition="CREATE_NEVER")
+        job = _driver(connection)._client.load_table_from_file(
+            file, target, rewind=True, job_config=options, timeout=seconds
+        )
+        try:
+            job.result(timeout=seconds)
+        except TimeoutError:
+            raise TimeoutError(f"BigQuery didn't load a table within {seconds} s") from None
 
     @contextmanager
     def guarded(self, connection: Connection, seconds: int) -> Iterator[None]:

@@ -3,6 +3,7 @@
 So a rule needs no sight of accounts or of the log, and runs alike in every kind of database.
 """
 
+import logging
 import secrets
 import time
 from collections.abc import Iterator, Mapping
@@ -23,6 +24,7 @@ from sqlalchemy import (
     make_url,
 )
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.schema import DropTable
 
 from newsrec.errors import UserError
 from newsrec.runtime.offline_settings import OfflineSettings
@@ -31,6 +33,8 @@ from newsrec.sql_rule.inputs import Audience, Stock
 from newsrec.sql_rule.rule import Rule
 from newsrec.storage.reader_lists import PARTS
 
+logger = logging.getLogger(__name__)
+
 _REQUIRED = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "score": pl.Float64})
 _SETTING = "NEWSREC_RULE_DATABASE_URL"
 
@@ -38,18 +42,14 @@ _SETTING = "NEWSREC_RULE_DATABASE_URL"
 class Workbench:
     def __init__(self, connection: Connection, dialect: Dialect, settings: OfflineSettings) -> None:
         self._connection, self._dialect, self._settings = connection, dialect, settings
-        self._prefix = f"newsrec_rule_{secrets.token_hex(4)}"  # runs may overlap
+        self._errors = (SQLAlchemyError, *dialect.errors())
         self._tables: dict[str, Table] = {}
 
     def run(self, rule: Rule, stock: Stock, audience: Audience, top: int) -> pl.DataFrame:
         """Each reader's best, in order: `reader_id`, `article`, `score`, and its `PARTS`."""
         try:
-            for name, rows in (stock._asdict() | audience._asdict()).items():
-                self._put(name, rows)
+            self._make_tables(stock._asdict() | audience._asdict())
             picks = self._picks(rule, top)
-        except DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise UserError(f"Can't make the rule's tables: {cause}. Check {_SETTING}.") from error
         finally:
             self._drop_all()
         # A team's own rule may name an article that can't be shown, or a reader of no batch.
@@ -57,14 +57,22 @@ class Workbench:
         picks = picks.unique(["reader_id", "article"], keep="first", maintain_order=True)
         return picks.drop("nth").with_columns(pl.col(pl.Float64).round(6))
 
-    def _put(self, name: str, rows: pl.DataFrame) -> None:
-        columns = (Column(name, _sql_type(kind)) for name, kind in rows.schema.items())
-        table = Table(f"{self._prefix}_{name}", MetaData(), *columns)
-        table.create(self._connection)
-        if len(rows):
-            self._dialect.load(self._connection, table, rows)
-        self._connection.commit()
-        self._tables[name] = table
+    def _make_tables(self, inputs: Mapping[str, pl.DataFrame]) -> None:
+        prefix = f"newsrec_rule_{secrets.token_hex(4)}"  # runs may overlap
+        seconds = self._settings.rule_seconds
+        options = self._dialect.table_options(seconds)
+        try:
+            for name, rows in inputs.items():
+                columns = (Column(each, _sql_type(kind)) for each, kind in rows.schema.items())
+                table = Table(f"{prefix}_{name}", MetaData(), *columns, **options)
+                table.create(self._connection)
+                self._tables[name] = table
+                if len(rows):
+                    self._dialect.load(self._connection, table, rows, seconds)
+        except self._errors as error:
+            raise UserError(
+                f"Can't make the rule's tables: {_cause(error)}. Check {_SETTING}."
+            ) from error
 
     def _picks(self, rule: Rule, top: int) -> pl.DataFrame:
         statement = rule.statement({name: table.name for name, table in self._tables.items()})
@@ -74,18 +82,24 @@ class Workbench:
             with self._dialect.guarded(self._connection, seconds):
                 result = self._connection.execute(statement, values)
                 names, rows = [name.lower() for name in result.keys()], result.all()  # noqa: SIM118
-        except DBAPIError as error:
-            if time.monotonic() - started >= seconds:
+        except self._errors as error:
+            if isinstance(error, DBAPIError) and time.monotonic() - started >= seconds:
                 raise UserError(f"{rule.path} ran for more than {seconds} s.") from error
-            cause = str(error.orig).partition("\n")[0]
-            raise UserError(f"{rule.path} failed: {cause}") from error
+            raise UserError(f"{rule.path} failed: {_cause(error)}") from error
         return _typed(rule, dict(zip(names, zip(*rows, strict=True), strict=False)), len(rows))
 
     def _drop_all(self) -> None:
-        self._connection.rollback()
-        while self._tables:
-            self._tables.popitem()[1].drop(self._connection)
-        self._connection.commit()
+        """Drops the run's tables. They also go by themselves, so a failure here fails no run."""
+        tables, self._tables = self._tables, {}
+        try:
+            self._connection.rollback()
+            for table in tables.values():
+                self._connection.execute(DropTable(table, if_exists=True))
+            self._connection.commit()
+        except self._errors as error:
+            logger.warning(
+                "Can't drop the rule's tables, so they are left to expire: %s", _cause(error)
+            )
 
 
 @contextmanager
@@ -93,18 +107,31 @@ def workbench(settings: OfflineSettings) -> Iterator[Workbench]:
     try:
         url = make_url(settings.rule_database_url or "duckdb:///:memory:")
         dialect = DIALECTS[url.get_backend_name()]
-        engine = create_engine(url, connect_args=dialect.connect_args, poolclass=NullPool)
+        url.get_dialect().import_dbapi()
+        errors = (SQLAlchemyError, ValueError, *dialect.errors())
     except (ArgumentError, ImportError, KeyError, ValueError) as error:
         raise UserError(
             f"{_SETTING} must be a URL for one of {', '.join(DIALECTS)}. "
             "BigQuery needs pip install '.[bigquery]'."
         ) from error
+    if url.get_backend_name() == "bigquery" and not url.database:
+        raise UserError(f"{_SETTING} must name a dataset, as in bigquery://project/dataset.")
     try:
+        engine = create_engine(url, connect_args=dialect.connect_args, poolclass=NullPool)
         connection = engine.connect()
-    except SQLAlchemyError as error:
-        raise UserError(f"Can't open the database at {url}. Check {_SETTING}.") from error
+    except errors as error:
+        shown = url.set(query={})  # which may hold a password or a key
+        raise UserError(
+            f"Can't open the database at {shown}: {_cause(error)}. Check {_SETTING}."
+        ) from error
     with connection:
         yield Workbench(connection, dialect, settings)
+
+
+def _cause(error: Exception) -> str:
+    """The first line of what the database or its driver said."""
+    said = error.orig if isinstance(error, DBAPIError) else error
+    return str(said).partition("\n")[0].rstrip(".") or type(said).__name__
 
 
 def _sql_type(kind: pl.DataType) -> Any:

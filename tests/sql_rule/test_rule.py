@@ -16,7 +16,7 @@ from newsrec.errors import UserError
 from newsrec.runtime.offline_settings import OfflineSettings
 from newsrec.sql_rule.dialects import DIALECTS
 from newsrec.sql_rule.rule import SHIPPED, Rule
-from newsrec.sql_rule.workbench import workbench
+from newsrec.sql_rule.workbench import Workbench, workbench
 
 RULE = Rule.read(SHIPPED)
 ENDLESS = """
@@ -64,6 +64,23 @@ def test_a_rule_is_stopped_at_its_time_limit_and_leaves_no_table(settings_of_eac
     engine = create_engine(settings_of_each.rule_database_url)
     assert inspect(engine).get_table_names() == []
     engine.dispose()
+
+
+def test_a_run_that_never_gets_to_drop_its_tables_leaves_none(settings_of_each, monkeypatch):
+    monkeypatch.setattr(Workbench, "_drop_all", lambda bench: None)
+    assert len(run(settings_of_each, RULE.sql))
+    engine = create_engine(settings_of_each.rule_database_url)
+    assert inspect(engine).get_table_names() == []
+    engine.dispose()
+
+
+def test_a_load_that_postgresql_refuses_is_explained_and_the_next_run_works(postgres_url):
+    stock, audience = world(1)
+    broken = stock._replace(articles=stock.articles.with_columns(id=pl.lit("a\0")))
+    with workbench(OfflineSettings(rule_database_url=postgres_url)) as bench:
+        with pytest.raises(UserError, match="Can't make the rule's tables: invalid byte"):
+            bench.run(RULE, broken, audience, 5)
+        assert len(bench.run(RULE, stock, audience, 5))
 
 
 def test_a_rule_cannot_write(settings_of_each):
