@@ -103,6 +103,11 @@ def postgres_url(postgres_server: postgres.Server) -> str:
     return postgres_server.new_database()
 
 
+@pytest.fixture(scope="session")
+def nginx_program() -> str:
+    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or _missing("nginx")
+
+
 @pytest.fixture
 def browser() -> Iterator["Browser"]:
     """Not kept between tests, so that Playwright's event loop doesn't run in the others."""
