@@ -58,7 +58,8 @@ class SizedSite(Installation):
 
     def web_bytes(self) -> int:
         """What the web process holds in memory, while the site is up."""
-        web = (each for each in self.processes() if "granian" in " ".join(each.cmdline()))
+        servers = (each for each in self.processes() if "granian" in each.cmdline())
+        web = (worker for server in servers for worker in server.children())
         return max(each.memory_info().rss for each in web)
 
     def _cpu_seconds(self) -> float:

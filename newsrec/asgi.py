@@ -7,12 +7,13 @@ from django.conf import settings
 
 from newsrec import wsgi
 from newsrec.config import config
+from newsrec.serving.bodies import BodyLimits
 from newsrec.serving.bridge import Bridge
 
 application = Bridge(
     wsgi.application,
     threads=4,
-    body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    limits=BodyLimits(settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
     mount=config().mount,
 )
 # Or each full collection would walk through every module and article, while pages wait.

@@ -1,8 +1,9 @@
-"""The web server's address: whether it is free, and whether the site answers there."""
+"""The web server's address: whether it is free, has room for connections, and answers."""
 
 import errno
+import resource
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ _BIND_ADVICE = {
     errno.EACCES: "Choose a port above 1023 with --port, and put a proxy in front of it.",
 }
 _HOST_ADVICE = "Give --host an address of this machine, or 0.0.0.0 for all of them."
+_OPEN_FILES = 65_536
 
 
 def listening_address(config: Config) -> str:
@@ -38,6 +40,14 @@ def check_port_is_free(config: Config) -> None:
             raise UserError(
                 f"Can't listen on {config.host} port {config.port}: {error.strerror}. {advice}"
             ) from error
+
+
+def raise_open_file_limit() -> None:
+    """Lets this process and its children hold many connections, where a shell allows 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < (wanted := min(hard, _OPEN_FILES)):
+        with suppress(ValueError):  # macOS may allow less than its hard limit says
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def is_ready(config: Config) -> bool:

@@ -11,6 +11,7 @@ from newsrec.runtime.supervisor import Service
 
 PARTS = ("web", "stream", "live", "batch", "scheduler", "courier", "push")
 _BATCH_KILOBYTES = 400_000
+_HEADER_BYTES = 96 * 1024  # of a request's line and headers together; a URL may have 64 KiB
 
 
 def site_services(config: Config, parts: Collection[str] = PARTS) -> list[Service]:
@@ -44,6 +45,9 @@ def _web_server(config: Config) -> tuple[str, ...]:
         f"--workers={config.workers}",
         "--interface=asginl",
         "--no-ws",
+        # HTTP/2 is the proxy's to speak. Here its idle connections would never be closed.
+        "--http=1",
+        f"--http1-buffer-size={_HEADER_BYTES}",
         "--respawn-failed-workers",
         "--workers-kill-timeout=3",
         "--log-level=warning",

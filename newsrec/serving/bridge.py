@@ -9,19 +9,18 @@ import asyncio
 import io
 import json
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from http import HTTPStatus
 from urllib.parse import unquote
 from weakref import WeakValueDictionary
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from newsrec.serving.bodies import Bodies, BodyLimits, Disconnected, Message, Receive, Refused
 from newsrec.serving.lane import Lane
 from newsrec.serving.traffic import Kind, Traffic
 
-Message = Mapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 _BUFFER_BYTES = 256 * 1024
@@ -31,9 +30,9 @@ class Bridge:
     """A body is read before it takes a thread, so that slow clients can't use them all up."""
 
     def __init__(
-        self, application: WSGIApplication, *, threads: int, body_limit: int, mount: str = ""
+        self, application: WSGIApplication, *, threads: int, limits: BodyLimits, mount: str = ""
     ) -> None:
-        """Each kind of request that isn't a page has that many `threads`."""
+        """Each kind of request that isn't a page has that many `threads`, and its own `limits`."""
         self._application = application
         self._traffic, self._lane = Traffic(mount), Lane()
         self._threads = {
@@ -41,7 +40,7 @@ class Bridge:
             for kind in Kind
             if kind is not Kind.PAGE
         }
-        self._body_limit = body_limit
+        self._bodies = {kind: Bodies(limits) for kind in self._threads}
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by reader
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -52,19 +51,23 @@ class Bridge:
             await send(start)
             await send(body)
             return
-        content = await self._read_body(receive)
-        if content is None:
+        try:
+            async with self._bodies[kind].read(receive) as content:
+                rest = await self._in_a_thread(kind, _environ(scope, raw_path, content), send)
+        except Disconnected:
             return
-        if len(content) > self._body_limit:
-            await _send_all(send, _too_large(self._body_limit))
-            return
+        except Refused as refused:
+            rest = _refusal(refused)
+        await _send_all(send, rest)
+
+    async def _in_a_thread(self, kind: Kind, environ: WSGIEnvironment, send: Send) -> list[Message]:
         loop = asyncio.get_running_loop()
 
         def send_from_thread(messages: list[Message]) -> None:
             asyncio.run_coroutine_threadsafe(_send_all(send, messages), loop).result()
 
-        answer = partial(self._answer, _environ(scope, raw_path, content), send_from_thread)
-        await _send_all(send, await loop.run_in_executor(self._threads[kind], answer))
+        answer = partial(self._answer, environ, send_from_thread)
+        return await loop.run_in_executor(self._threads[kind], answer)
 
     async def _in_turn(self, reader: str | None, environ: WSGIEnvironment) -> list[Message]:
         """One reader's pages go one by one. Together, all but one would have to rank again."""
@@ -73,18 +76,6 @@ class Bridge:
             return await self._lane.run(answer)
         async with self._turns.setdefault(reader, asyncio.Lock()):
             return await self._lane.run(answer)
-
-    async def _read_body(self, receive: Receive) -> bytes | None:
-        """Up to a little past the limit. None if the client left before it had sent it all."""
-        body = bytearray()
-        while len(body) <= self._body_limit:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return None
-            body += message.get("body", b"")
-            if not message.get("more_body"):
-                break
-        return bytes(body)
 
     def _answer(
         self, environ: WSGIEnvironment, send: Callable[[list[Message]], None] | None
@@ -127,17 +118,19 @@ def _body(content: bytes | bytearray, *, more: bool) -> Message:
     return {"type": "http.response.body", "body": bytes(content), "more_body": more}
 
 
-def _too_large(limit: int) -> list[Message]:
+def _refusal(refused: Refused) -> list[Message]:
+    status = refused.status
     problem = {
         "type": "about:blank",
-        "title": "Content Too Large",
-        "status": 413,
-        "detail": f"A request's body may have at most {limit:,} bytes.",
+        # Python has this name for 413 only from 3.13.
+        "title": "Content Too Large" if status == 413 else status.phrase,
+        "status": status,
+        "detail": refused.detail,
     }
-    return [
-        _start("413", [("Content-Type", "application/problem+json")]),
-        _body(json.dumps(problem).encode(), more=False),
-    ]
+    headers = [("Content-Type", "application/problem+json")]
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        headers.append(("Retry-After", "1"))
+    return [_start(str(status), headers), _body(json.dumps(problem).encode(), more=False)]
 
 
 def _environ(scope: Message, raw_path: str, body: bytes) -> WSGIEnvironment:

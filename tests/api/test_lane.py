@@ -11,6 +11,7 @@ from newsrec import engine
 from newsrec.actions import keys
 from newsrec.config import config
 from newsrec.live import worker
+from newsrec.serving.bodies import BodyLimits
 from newsrec.serving.bridge import Bridge
 from newsrec.serving.site import Site
 from newsrec.storage import redis, results
@@ -20,7 +21,7 @@ from newsrec.storage.redis_servers import Servers
 @pytest.fixture
 def at_once(site):
     """Asks for these paths together, and gives the answers in order."""
-    bridge = Bridge(Site(config()), threads=1, body_limit=1000)
+    bridge = Bridge(Site(config()), threads=1, limits=BodyLimits(1000))
     worker.key_ring.refresh()
 
     def ask(paths, key=None):
@@ -128,7 +129,7 @@ def test_stuck_writes_hold_up_nothing_else(method, path):
         return []
 
     async def run():
-        transport = httpx.ASGITransport(Bridge(application, threads=1, body_limit=10))
+        transport = httpx.ASGITransport(Bridge(application, threads=1, limits=BodyLimits(10)))
         async with httpx.AsyncClient(transport=transport, base_url="http://site") as client:
             write = asyncio.create_task(client.put("/api/v1/articles/a"))
             await asyncio.sleep(0.01)

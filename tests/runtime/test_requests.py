@@ -10,6 +10,7 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.urls import path, re_path
 
 from newsrec.config import Config
+from newsrec.serving.bodies import BodyLimits
 from newsrec.serving.bridge import Bridge
 from newsrec.serving.site import Site
 
@@ -46,7 +47,7 @@ def routes(settings: Any, db: None) -> None:
 
 
 def ask(url: str, site: Config | None = None, method: str = "GET", **more: Any) -> httpx.Response:
-    application: Any = Bridge(Site(site or Config()), threads=1, body_limit=100)
+    application: Any = Bridge(Site(site or Config()), threads=1, limits=BodyLimits(100))
 
     async def request() -> httpx.Response:
         async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as client:

@@ -1,8 +1,9 @@
 import json
 import re
+import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 import httpx
 import psutil
@@ -12,6 +13,7 @@ from django.contrib.auth.hashers import check_password
 
 from newsrec.config import Config
 from newsrec.runtime.addresses import redis_url
+from newsrec.runtime.listening import raise_open_file_limit
 from tests.processes import Installation, Running, eventually, free_port
 
 
@@ -34,7 +36,9 @@ def rows(site: Installation, query: str) -> list[tuple[str, ...]]:
 @pytest.fixture(scope="module")
 def site(tmp_path_factory: pytest.TempPathFactory) -> Installation:
     home = tmp_path_factory.mktemp("home")
-    return Installation(home, minute_seconds=1, time_zone="Asia/Tokyo", nightly_at="04:30")
+    site = Installation(home, minute_seconds=1, time_zone="Asia/Tokyo", nightly_at="04:30")
+    site.prefix = ("sh", "-c", 'ulimit -Sn 1024 && exec "$@"', "sh")  # as most terminals have it
+    return site
 
 
 class TestARunningSite:
@@ -57,6 +61,16 @@ class TestARunningSite:
         answer = httpx.get(f"{running.url}{prefix}/static/admin/css/base.css")
         assert answer.status_code == 200
         assert answer.headers["Content-Type"].startswith("text/css")
+
+    def test_answers_while_many_bodies_are_half_sent(self, running: Running) -> None:
+        raise_open_file_limit()
+        address = ("127.0.0.1", httpx.URL(running.url).port)
+        half = b"POST /api/v1/events HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["
+        with ExitStack() as connections:
+            for _ in range(1100):
+                connections.enter_context(socket.create_connection(address, 10)).sendall(half)
+            assert httpx.get(f"{running.url}/healthz").status_code == 200
+            assert httpx.post(f"{running.url}/api/v1/events", json=[]).status_code == 401
 
     def test_refuses_a_second_in_its_home(self, site: Installation, running: Running) -> None:
         assert "already running" in site.run("up", "--port", free_port(), check=False).stderr
@@ -88,7 +102,9 @@ class TestARunningSite:
         self, running: Running
     ) -> None:
         server = eventually(lambda: child(running, "granian"))
-        (worker,) = server.children()
+        (worker,) = (
+            each for each in server.children() if "--multiprocessing-fork" in each.cmdline()
+        )
         server.kill()
         eventually(lambda: "The web server ended" in running.output)
         assert eventually(lambda: status_of(f"{running.url}/readyz"), 120) == 200

@@ -16,7 +16,7 @@ from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.runtime import admin_account, embedded
 from newsrec.runtime.installation import alone_in
-from newsrec.runtime.listening import check_port_is_free, is_ready
+from newsrec.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
 from newsrec.runtime.services import PARTS, site_services
 from newsrec.runtime.supervisor import Service, Supervisor
 from newsrec.runtime.variables import variables_of
@@ -74,6 +74,7 @@ class Command(HomeCommand):
         override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
         for number in _STOP_SIGNALS:
             signal.signal(number, _stop)
+        raise_open_file_limit()
         if "web" in options["only"]:
             check_port_is_free(config())
         with alone_in(config()), super().surroundings(options):
