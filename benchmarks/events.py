@@ -21,6 +21,7 @@ from benchmarks.site import show
 from benchmarks.traffic import Answers
 from newsrec.config import Config
 from newsrec.runtime.addresses import redis_url
+from newsrec.storage.redis import FORMAT
 from tests.processes import eventually
 
 PAGES_A_SECOND = 100
@@ -53,7 +54,7 @@ def last_in_log(site: loaded.Loaded) -> int:
 def seconds_until_folded(site: loaded.Loaded) -> float:
     goal, start = last_in_log(site), time.perf_counter()
     with Redis.from_url(redis_url(Config(home=site.installation.home))) as redis:
-        mark = "newsrec:1:{signals}:mark"
+        mark = f"newsrec:{FORMAT}:{{signals}}:mark"
         eventually(lambda: int(redis.get(mark).partition(b"-")[0]) >= goal, 600)
     return time.perf_counter() - start
 

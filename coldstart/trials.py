@@ -34,7 +34,7 @@ def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
 
 @njit(cache=True)
 def _new(
-    page: Numbers, others: Numbers, published: Integers, readers: Integers, since: float
+    page: Numbers, others: Numbers, published: Integers, readers: Floats, since: float
 ) -> tuple[int, Numbers]:
     """How many new and unread articles the page has already, and the others that are new."""
     trying, entrants, count = 0, np.empty_like(others), 0

@@ -17,12 +17,11 @@ def event_signals(events: Events, histories: Histories) -> Records:
 
     signals = np.zeros(len(places), SIGNAL)
     signals["time"], signals["article"] = events.acts["time"], events.acts["article"]
-    if events.acts["dwell"].any():  # a reader's first dwell time on an article is the one to count
-        first = _changes(histories, apart=acts["dwell"] > 0)[places] > 0
-        signals["dwell"] = events.acts["dwell"] * first
+    signals["weight"], signals["from_browser"] = events.weight, events.from_browser
     signals["device"], signals["region"] = events.device, events.region
     signals["family"] = FAMILY[events.acts["type"]]
-    signals["change"] = _changes(histories)[places]
+    change, dwell, earlier_dwell = _changes(histories)[:, places]
+    signals["change"], signals["dwell"], signals["earlier_dwell"] = change, dwell, earlier_dwell
     signals["position"] = _positions(histories)[places]
     earlier, stage = _earlier_reads(histories)
     signals["earlier"], signals["stage"] = earlier[places], stage[places]
@@ -36,19 +35,29 @@ def serving_signals(articles: Integers, positions: Integers, times: Integers) ->
     return signals
 
 
-def _changes(histories: Histories, apart: Mask | bool = False) -> Integers:
-    """Whether each act is its reader's first of the kind (1), a repeat (0), or an undoing (-1).
+def _changes(histories: Histories) -> Integers:
+    """Three rows that say what each act changed, among its reader's of one family on one article.
 
-    The acts that are set `apart` are a kind of their own.
+    The first says whether the act is the first to stand (1), changes nothing (0) or undoes one
+    (-1); of the acts that have arrived, the latest by time stands. The others are the longest
+    dwell time with it and before it, since a read is sent again with its seconds so far.
     """
     acts = histories.acts
-    subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]] * 2 | apart
+    subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]]
     order = np.lexsort((acts["sequence"], subject, histories.reader))
-    standing = AFFIRMS[acts["type"][order]]
     continues = _same_as_before(histories.reader[order]) & _same_as_before(subject[order])
-    changes = np.empty(len(acts), np.int64)
-    changes[order] = standing - np.roll(standing, 1) * continues
+    standing = AFFIRMS[acts["type"][_largest_so_far(order, continues)]]
+    dwell = _largest_so_far(acts["dwell"][order].astype(np.int64), continues)
+    changes = np.empty((3, len(acts)), np.int64)
+    changes[0, order] = standing - np.roll(standing, 1) * continues
+    changes[1, order], changes[2, order] = dwell, np.roll(dwell, 1) * continues
     return changes
+
+
+def _largest_so_far(values: Integers, continues: Mask) -> Integers:
+    """The running maximum of values under 2**32, which starts again wherever a run does."""
+    run = np.cumsum(~continues) << 32
+    return np.asarray(np.maximum.accumulate(run | values) - run)
 
 
 def _positions(histories: Histories) -> Integers:

@@ -10,8 +10,8 @@ from newsrec_core.snapshot import Chart
 from newsrec_core.time import HOUR
 
 
-def hot_values(readers: Integers, ages: Integers, policy: Policy) -> Floats:
-    """`readers` is [article, event type]: how many readers did that to the article."""
+def hot_values(readers: Floats, ages: Integers, policy: Policy) -> Floats:
+    """Each article's hot value, from the summed weight of its readers as [article, event type]."""
     attention = (
         policy.hot_like_weight * readers[:, EventType.LIKE]
         + policy.hot_collection_weight * readers[:, EventType.COLLECT]
@@ -20,7 +20,7 @@ def hot_values(readers: Integers, ages: Integers, policy: Policy) -> Floats:
     return np.asarray(attention * 10 / (1 + ages / HOUR / policy.hot_window_hours))
 
 
-def hot_chart(catalogue: Catalogue, readers: Integers, time: int, policy: Policy) -> Chart:
+def hot_chart(catalogue: Catalogue, readers: Floats, time: int, policy: Policy) -> Chart:
     """`readers` has a row for every article number."""
     young = catalogue.everything.as_of(time, round(policy.hot_window_hours * HOUR))
     young = young[catalogue.expires[young] > time]

@@ -74,6 +74,10 @@ class Config:
     trusted_proxies: Annotated[
         tuple[str, ...], Setting("Addresses or networks whose X-Forwarded headers are believed.")
     ] = ()
+    network_readers: Annotated[
+        int,
+        Setting("The most that one network's browsers weigh for an article.", low=1, high=100_000),
+    ] = 2
     hsts_days: Annotated[
         int, Setting("How long browsers insist on HTTPS, if the public URL has it.", low=0)
     ] = 30

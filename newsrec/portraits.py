@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+import polars as pl
 
 from exposure.history import Histories
 from hotlist.values import hot_values
@@ -15,12 +16,13 @@ from newsrec.storage.mongo import Document
 from newsrec_core.arrays import Records, numbers
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.event import EventType
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.interest import interest_weights
 from newsrec_core.policy import Policy
 from newsrec_core.time import HOUR
 
 INTERESTS_KEPT = 20
+COUNTED = {"reads": EventType.READ, "likes": EventType.LIKE, "collections": EventType.COLLECT}
 _FACETS: dict[str, Callable[[Article], Sequence[str]]] = {
     "categories": lambda article: (article.category,),
     "publishers": lambda article: (article.publisher,),
@@ -29,10 +31,10 @@ _FACETS: dict[str, Callable[[Article], Sequence[str]]] = {
 
 
 def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
-    readers = tallies.readers_by_type(numbers(article.number for article in articles))
+    readers, weighted = tallies.readers_by_type(numbers(article.number for article in articles))
     ages = time - np.array([article.published_at for article in articles], np.int64)
     policy = tuned_policy()
-    values = hot_values(readers, np.maximum(ages, 0), policy)
+    values = hot_values(weighted, np.maximum(ages, 0), policy)
     return [
         {
             "_id": article.id,
@@ -41,19 +43,24 @@ def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
             "publisher": article.publisher or None,
             "keywords": article.keywords,
             "published_at": article.published_at,
-            "reads": counts[EventType.READ],
-            "likes": counts[EventType.LIKE],
-            "collections": counts[EventType.COLLECT],
+            **{name: counts[kind] for name, kind in COUNTED.items()},
+            "weighted": {name: weights[kind] for name, kind in COUNTED.items()},
             "hot_value": value if _may_be_hot(article, time, policy) else 0.0,
         }
-        for article, counts, value in zip(articles, readers.tolist(), values.tolist(), strict=True)
+        for article, counts, weights, value in zip(
+            articles, readers.tolist(), weighted.tolist(), values.tolist(), strict=True
+        )
     ]
 
 
-def whole_histories(reader_ids: Sequence[str]) -> Iterator[tuple[str, Records]]:
-    """Each reader's acts from the log, however far back they go."""
+def whole_histories(
+    reader_ids: Sequence[str], *, for_crowd: bool = False
+) -> Iterator[tuple[str, Records]]:
+    """Each reader's acts from the log, however far back: all, or those that count for the crowd."""
     for part in in_parts(reader_ids):
         rows = events.of_readers(part)
+        if for_crowd:
+            rows = rows.filter(pl.col("weight") > WEIGHT_TO_EXCEED)
         histories = Histories.of(as_acts(rows), owners(rows, part))
         yield from zip(part, histories.split(len(part)), strict=True)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Records
-from newsrec_core.event import EventType
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.factors import Factors
 from newsrec_core.meters import Meters
 from newsrec_core.trails import Trail, Trails
@@ -36,7 +36,8 @@ class Counters:
             part = signals[start : start + _AT_ONCE].copy()
             self.cover(int(max(part["article"].max(), part["earlier"].max())) + 1)
             self.meters.add(part)
-            reads = part.compress((part["family"] == EventType.READ) & (part["change"] > 0))
+            first_reads = (part["family"] == EventType.READ) & (part["change"] > 0)
+            reads = part.compress(first_reads & (part["weight"] > WEIGHT_TO_EXCEED))
             if len(reads):
                 self.factors.add(reads)
                 self.trails.add(reads)

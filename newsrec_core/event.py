@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from newsrec_core.arrays import Integers, Records
+from newsrec_core.arrays import Floats, Integers, Mask, Records
 
 
 class EventType(IntEnum):
@@ -28,6 +28,10 @@ FAMILY = np.array([0, 1, 2, 2, 4, 4, 6, 7], np.uint8)
 AFFIRMS = np.array([1, 1, 1, 0, 1, 0, 1, 1], np.int8)
 
 SOMEWHERE = 255  # in place of a position: on a page, but nobody said where
+
+# An event's weight is how much it counts for readers other than its own, from 0 to 1. What can
+# only take an event or leave it, as co-reading and training do, takes those that weigh more.
+WEIGHT_TO_EXCEED = 0.5
 
 # An act is an event without its reader and context: a row of that reader's history.
 ACT = np.dtype(
@@ -51,6 +55,8 @@ class Events:
     acts: Records
     device: Integers  # see `context_code`
     region: Integers
+    weight: Floats | float = 1.0
+    from_browser: Mask | bool = False  # through the app or the widget, where anyone may send one
 
 
 def context_code(text: str | None) -> int:

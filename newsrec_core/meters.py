@@ -1,6 +1,6 @@
 """Meters: what has happened to each article, as arrays indexed by its number.
 
-Row 0 belongs to no article, and holds the whole site's sums.
+Row 0 belongs to no article, and holds the whole site's sums. Each event adds its weight.
 """
 
 from itertools import pairwise
@@ -21,6 +21,7 @@ _RATES = 1 / np.array(list(HALF_LIVES.values()))
 _QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
 _NOTHING = 2.0**-40
 HOURS = 48
+READS, CLICKS = range(2)
 SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
 
 # Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
@@ -36,7 +37,8 @@ class Meters(NamedTuple):
     first_read: Integers  # 0 until there is one
     last_read: Integers
     hourly: Floats  # [article, hour % HOURS]: reads in the hours up to `last_read`
-    readers: Integers  # [article, event type]: how many readers did that, each counted once
+    readers: Floats  # [article, event type]: how many readers did that, each counted once
+    unweighted: Integers  # [article, READS or CLICKS]: plain counts, to show to editors
     dwell: Floats  # [article, 2]: readers who left at once, and readers who stayed long
     served: Floats  # [article, band]
     seen: Floats  # [article, band]: impressions
@@ -55,7 +57,8 @@ class Meters(NamedTuple):
             first_read=np.zeros(1, np.int64),
             last_read=np.zeros(1, np.int64),
             hourly=floats(HOURS),
-            readers=np.zeros((1, len(EventType)), np.int64),
+            readers=np.zeros((1, len(EventType))),
+            unweighted=np.zeros((1, 2), np.int64),
             dwell=np.zeros((1, 2)),
             served=np.zeros((1, BANDS)),
             seen=np.zeros((1, BANDS)),
@@ -112,41 +115,53 @@ def reports_impressions(seen: Floats, served: Floats) -> bool:
 @njit(cache=True)
 def _add(meters: Meters, signals: Records) -> None:
     for signal in signals:
-        band = BAND[signal["position"]]
+        band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
         rows: Any = np.int32(0), signal["article"]
         for row in rows:
-            if signal["family"] == SERVED:
+            if family == SERVED:
                 meters.served[row, band] += 1
-                _add_showing(meters, row, 0, signal["time"], band)
+                _add_showing(meters, row, 0, signal["time"], band, 1.0)
                 continue
-            meters.readers[row, signal["family"]] += signal["change"]
-            if signal["family"] == EventType.IMPRESSION.value:
-                meters.seen[row, band] += signal["change"]
-                _add_showing(meters, row, 1, signal["time"], band)
-            elif signal["family"] == EventType.READ.value:
-                meters.dwell[row, 0] += 0 < signal["dwell"] < BOUNCE_SECONDS
-                meters.dwell[row, 1] += signal["dwell"] >= LONG_SECONDS
-                if signal["change"]:
-                    meters.clicked[row, band] += signal["position"] > 0
-                    _add_read(meters, row, signal["time"])
+            change = signal["change"] * weight
+            # A server may take back, at its full weight, a like that a browser gave at less.
+            meters.readers[row, family] = max(meters.readers[row, family] + change, 0)
+            if family == EventType.IMPRESSION.value:
+                meters.seen[row, band] += change
+                _add_showing(meters, row, 1, signal["time"], band, weight)
+            elif family == EventType.READ.value:
+                _add_dwell(meters.dwell[row], signal["earlier_dwell"], -weight)
+                _add_dwell(meters.dwell[row], signal["dwell"], weight)
+                meters.unweighted[row, READS] += signal["change"]
+                meters.unweighted[row, CLICKS] += signal["change"] * (signal["position"] > 0)
+                if change:
+                    meters.clicked[row, band] += change * (signal["position"] > 0)
+                    _add_read(meters, row, signal["time"], weight)
 
 
 @njit(cache=True)
-def _add_read(meters: Meters, row: int, time: int) -> None:
+def _add_dwell(sums: Floats, seconds: int, weight: float) -> None:
+    sums[0] += weight * (0 < seconds < BOUNCE_SECONDS)
+    sums[1] += weight * (seconds >= LONG_SECONDS)
+
+
+@njit(cache=True)
+def _add_read(meters: Meters, row: int, time: int, weight: float) -> None:
     last = meters.last_read[row]
-    newest = _add_decaying(meters.recent[row], last, time, 1.0)
+    newest = _add_decaying(meters.recent[row], last, time, weight)
     for hour in range(max(last // HOUR, newest // HOUR - HOURS), newest // HOUR):
         meters.hourly[row, (hour + 1) % HOURS] = 0
     if newest // HOUR - time // HOUR < HOURS:
-        meters.hourly[row, time // HOUR % HOURS] += 1
+        meters.hourly[row, time // HOUR % HOURS] += weight
     meters.last_read[row] = newest
     meters.first_read[row] = min(meters.first_read[row] or time, time)
 
 
 @njit(cache=True)
-def _add_showing(meters: Meters, row: int, kind: int, time: int, band: int) -> None:
+def _add_showing(meters: Meters, row: int, kind: int, time: int, band: int, weight: float) -> None:
     sums, last = meters.recently_shown[row, kind], meters.last_shown[row, kind]
-    meters.last_shown[row, kind] = _add_decaying(sums, last, time, ASSUMED_CLICK_RATES[band])
+    meters.last_shown[row, kind] = _add_decaying(
+        sums, last, time, weight * ASSUMED_CLICK_RATES[band]
+    )
 
 
 @njit(cache=True)

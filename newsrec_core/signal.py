@@ -15,10 +15,13 @@ SIGNAL = np.dtype(
         ("earlier", "<i4", EARLIER_READS),  # the reads before this one, latest first
         ("device", "<u4"),
         ("region", "<u4"),
-        ("dwell", "<u2"),
+        ("weight", "<f4"),  # see `event.WEIGHT_TO_EXCEED`
+        ("dwell", "<u2"),  # the reader's longest dwell time on the article, with this event
+        ("earlier_dwell", "<u2"),  # and before it
         ("family", "u1"),  # see `event.FAMILY`
         ("change", "i1"),  # in the number of readers who did this: 1, 0 for a repeat, or -1
         ("stage", "u1"),
         ("position", "u1"),
+        ("from_browser", "?"),
     ]
 )

@@ -2,6 +2,9 @@
 
 Each read is weighed in six ways: two that halve every so many later reads, and four that halve
 with time. The first kind suits any traffic, and the second knows when a trail has gone cold.
+
+Anyone can make a browser's read, and on a quiet site one fresh read would lead a trail. So each
+article's latest such read counts only toward the trail's total, until another follows it.
 """
 
 from typing import TypeAlias
@@ -16,6 +19,7 @@ from newsrec_core.time import HOUR, SECOND
 SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
 LONGEST = 4096  # entries in a trail
 LEADERS = 256
+FROM_BROWSER = 1 << 31  # the bit of an entry above its article
 TRUSTED_READS = 10  # the weight at which a trail's shares add up to a half
 
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
@@ -65,16 +69,20 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
         cells *= 2
     table = np.full(cells, -1, np.int16)
     articles = np.empty(len(entries), np.int32)
-    weights = np.empty((len(entries), len(SCALES)), np.float32)
-    totals = np.zeros(len(SCALES))
-    rows = 0
+    weights = np.empty((len(entries) + 1, len(SCALES)), np.float32)
+    rows, nobodys = 0, len(entries)  # the row for what counts toward no article
+    weights[nobodys] = 0
+    seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
     for back in range(len(entries)):
         entry = entries[len(entries) - 1 - back]
-        cell = _cell(table, articles, entry & 0xFFFFFFFF)
+        article = entry & (FROM_BROWSER - 1)
+        cell = _cell(table, articles, article)
         if table[cell] < 0:
-            table[cell], articles[rows], weights[rows] = rows, entry & 0xFFFFFFFF, 0
+            table[cell], articles[rows], weights[rows] = rows, article, 0
             rows += 1
-        row = table[cell]
+        row = int(table[cell])
+        if entry & FROM_BROWSER and not seconded[row]:
+            seconded[row], row = True, nobodys
         weights[row, 0] += _BY_READS[back, 0]
         weights[row, 1] += _BY_READS[back, 1]
         weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) * (SECOND * _SLOWEST))
@@ -84,6 +92,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
             weights[row, scale] += weight
             weight *= weight
             weight *= weight  # a quarter of the half-life
+    totals = weights[nobodys].astype(np.float64)
     for row in range(rows):
         for scale in range(len(SCALES)):
             totals[scale] += weights[row, scale]

@@ -12,7 +12,7 @@ from numba import njit
 
 from newsrec_core.arrays import Integers, Records
 from newsrec_core.reader import Stage
-from newsrec_core.tally import LONGEST, Tally
+from newsrec_core.tally import FROM_BROWSER, LONGEST, Tally
 from newsrec_core.time import DAY, SECOND
 
 
@@ -53,7 +53,7 @@ class Trail:
 
     @property
     def entries(self) -> Integers:
-        """As seconds << 32 | article, oldest first."""
+        """The reads, oldest first, as seconds << 32 | article, with FROM_BROWSER if they were."""
         entries, waiting = self._parts
         if waiting:
             entries = _merge(entries, np.frombuffer(waiting, np.int64), self._length)
@@ -106,7 +106,7 @@ class Trails:
         self.by_key = {key: trail for key, trail in self.by_key.items() if trail.newest > oldest}
 
 
-_ENTRY_FIELDS = ("time", "article", "stage", "device", "region", "earlier")
+_ENTRY_FIELDS = ("time", "article", "stage", "device", "region", "earlier", "from_browser")
 
 
 @njit(cache=True)
@@ -117,11 +117,14 @@ def _entries(
     device: Integers,
     region: Integers,
     earlier: Integers,
+    from_browser: Integers,
 ) -> tuple[Integers, Integers]:
     """Which trails each read goes on: their keys, and the entry for each."""
     found = []
     for read in range(len(time)):
-        stamp = min(max(time[read] // SECOND, 0), 2**31 - 1) << 32
+        stamp = (
+            min(max(time[read] // SECOND, 0), 2**31 - 1) << 32 | from_browser[read] * FROM_BROWSER
+        )
         entry = stamp | article[read]
         found.append((Kind.SITE.value << 32, entry))
         found.append((Kind.STAGE.value << 32 | stage[read], entry))

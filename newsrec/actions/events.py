@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import getrandbits
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from django.db import DatabaseError
@@ -12,44 +12,89 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec import clock
 from newsrec.actions.outcome import Outcome
+from newsrec.crowd import weights
 from newsrec.errors import StoreDown
 from newsrec.live import readers
 from newsrec.monitoring.tally import EVENTS, tally
 from newsrec.storage.log import events
 from newsrec.storage.log.event_rows import GIVEN, id_from, identified
+from newsrec_core.time import DAY
+
+Event = Mapping[str, Any]
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
+FURTHEST_AHEAD = DAY  # more than a fast clock or a wrong time zone explains
+_TOO_FAR_AHEAD = "is more than a day in the future"
 _STORE_FAILURES = (RedisError, StoreDown, DatabaseError, SQLAlchemyError)
 
 
-def record(happenings: Sequence[Mapping[str, Any]]) -> Outcome:
+class Fault(NamedTuple):
+    """Why an event can't be stored."""
+
+    place: int  # among those that were given, from 0
+    field: str
+    reason: str
+
+
+class BadEvents(Exception):
+    """Some events of a batch can't be stored, so none was."""
+
+    def __init__(self, faults: list[Fault]) -> None:
+        super().__init__(faults)
+        self.faults = faults
+
+
+def record(happenings: Sequence[Event]) -> Outcome:
+    """Commit a server's events, which count in full: all of them, or else raise `BadEvents`."""
+    now = clock.now()
+    late = [p for p, e in enumerate(happenings) if (e.get("time") or 0) > now + FURTHEST_AHEAD]
+    if late:
+        raise BadEvents([Fault(place, "time", _TOO_FAR_AHEAD) for place in late])
+    return _commit(happenings, now, is_named=[bool(event.get("id")) for event in happenings])
+
+
+def record_from_browser(happenings: Sequence[Event], address: str) -> Outcome:
+    """Commit the events of a browser at this address, at their weight for the crowd."""
+    weighed = weights.weighed(happenings, address) if happenings else []
+    return _commit(
+        weighed, clock.now(), is_named=[False] * len(weighed), also=("weight", "network")
+    )
+
+
+def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fault]]:
+    """Commit a file's events but for the faulty ones. They reach pages through the fold."""
+    rows = identified(rows).with_row_index("row")
+    is_late = pl.col("time") + (shift or 0) > clock.now() + FURTHEST_AHEAD
+    faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_late)["row"]]
+    added = 0
+    for part in rows.remove(is_late).iter_slices(AT_ONCE):
+        appended = events.append(part.drop("row").to_dict(as_series=False), clock.now(), shift or 0)
+        faults += [Fault(part["row"][p], "id", why) for p, why in appended.clashes.items()]
+        added += appended.added
+    return Outcome(added=added, unchanged=len(rows) - added - len(faults)), faults
+
+
+def _commit(
+    happenings: Sequence[Event], now: int, is_named: list[bool], also: Sequence[str] = ()
+) -> Outcome:
     """Commit live events to the log, and make them count on their readers' very next page."""
     if not happenings:
         return Outcome()
-    now = clock.now()
-    rows = [_with_identity(event, now) for event in happenings]
-    sequences = events.append({name: [row.get(name) for row in rows] for name in GIVEN}, now)
-    if not sequences:
-        return Outcome(unchanged=len(rows))
-    added = events.just_added(sequences)
-    tally.count(EVENTS, len(added))
-    if len(added):
+    rows = [_with_id(event, now) for event in happenings]
+    columns = {name: [row.get(name) for row in rows] for name in (*GIVEN, *also)}
+    sequences, count, clashes = events.append(
+        columns | {"is_named": is_named}, now, all_or_none=True
+    )
+    if clashes:
+        raise BadEvents([Fault(place, "id", reason) for place, reason in clashes.items()])
+    if count and len(added := events.just_added(sequences)):
+        tally.count(EVENTS, len(added))
         with suppress(*_STORE_FAILURES):  # they are safe in the log, and the fold will catch up
             readers.note_acts(added)
-    return Outcome(added=len(added), unchanged=len(rows) - len(added))
+    return Outcome(added=count, unchanged=len(rows) - count)
 
 
-def load(rows: pl.DataFrame, shift: int | None = None) -> Outcome:
-    """Commit a file's events to the log. They reach pages through the fold."""
-    rows = identified(rows)
-    added = sum(
-        events.count(events.append(part.to_dict(as_series=False), clock.now(), shift or 0))
-        for part in rows.iter_slices(AT_ONCE)
-    )
-    return Outcome(added=added, unchanged=len(rows) - added)
-
-
-def _with_identity(event: Mapping[str, Any], now: int) -> Mapping[str, Any]:
+def _with_id(event: Event, now: int) -> Event:
     """With neither an id nor a time, a live event is a new one each time that it is sent."""
     time, id = event.get("time"), event.get("id")
     if time is None:

@@ -49,7 +49,7 @@ class Hits:
         self._count += sum(map(len, parts))
         return Outcome(rejected=rejected)
 
-    def store(self, shift: int | None) -> Outcome:
+    def store(self, shift: int | None, remark: Callable[[str], None]) -> Outcome:
         hits = pl.concat(self._parts)
         found = articles.collection().find({"url": {"$exists": True}}, ["url", "published_at"])
         oldest_first = sorted(found, key=lambda article: article["published_at"])
@@ -64,4 +64,8 @@ class Hits:
         ids = pl.col("page").replace_strict(article_at, return_dtype=pl.String)
         reads = dwell.reads(hits.with_columns(article_id=ids), config().offline.last_hit_seconds)
         repeats = Outcome(unchanged=len(hits) - self.unmatched.total() - len(reads))
-        return events.load(reads, shift) + repeats
+        stored, faults = events.load(reads, shift)
+        for place, field, reason in faults:
+            reader_id, article_id = reads.select("reader_id", "article_id").row(place)
+            remark(f"A hit of {reader_id!r} on {article_id!r}: its {field} {reason}")
+        return stored + repeats + Outcome(rejected=len(faults))

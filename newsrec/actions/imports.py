@@ -45,6 +45,9 @@ def load_file(
             stored, faults = _load_articles(batch, shift, notes)
         elif kind == "follows":
             stored, faults = follows.load(batch.rows, shift)
+        elif kind == "events":
+            stored, bad = events.load(batch.rows, shift)
+            faults = [(batch.rows["line"][place], f"{field} {why}") for place, field, why in bad]
         else:
             stored, faults = _load(kind, batch.rows.drop("line"), shift), []
         rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
@@ -105,8 +108,6 @@ def _load_articles(
 
 
 def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
-    if kind == "events":
-        return events.load(rows, shift)
     if kind == "relevances":
         return relevances.load(rows)
     latest = rows.unique("id", keep="last", maintain_order=True)

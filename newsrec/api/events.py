@@ -1,8 +1,10 @@
 """/events"""
 
+from typing import Any
+
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
 from newsrec.actions import events as actions
@@ -19,12 +21,18 @@ class Events(Route):
     def post(self, request: Request) -> HttpResponse:
         """Record up to 1,000 events: all of them or, if one is bad, none.
 
-        To retry safely, give each an `id` or a `time`.
+        To retry safely, give each an `id` or a `time`. An `id` that names another event is bad.
         """
         events = body_of(request)
         if not isinstance(events, list):
             raise ParseError("The body must be a list of events.")
         if len(events) > MOST:
             raise TooLarge(f"The list has {len(events):,} events; the limit is {MOST:,}.")
-        outcome = actions.record(valid_rows(EventFields, events))
+        try:
+            outcome = actions.record(valid_rows(EventFields, events))
+        except actions.BadEvents as error:
+            faults: dict[Any, Any] = {
+                each.place: {each.field: [each.reason]} for each in error.faults
+            }
+            raise ValidationError(faults) from None
         return json({"added": outcome.added, "unchanged": outcome.unchanged})

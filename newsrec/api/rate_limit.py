@@ -1,13 +1,13 @@
 """Holds a key, and each visitor of a public one, to so many requests a minute."""
 
 import math
-from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from django.utils.crypto import salted_hmac
 
 from newsrec import clock
 from newsrec.api.problems import RateLimited
 from newsrec.models import ApiKey
+from newsrec.networks import network_of
 from newsrec.storage import request_counts
 from newsrec_core.time import MINUTE, SECOND
 
@@ -31,15 +31,6 @@ def count(key: ApiKey, address: str) -> None:
 
 def _bucket(address: str, minute: int) -> str:
     """One of 65,536, dealt anew each minute, so that a count says nothing of who was there."""
-    dealt = salted_hmac(__name__, f"{minute} {_household(address)}", algorithm="sha256")
+    household = network_of(address, ipv4_bits=32, ipv6_bits=_HOUSEHOLD_BITS)
+    dealt = salted_hmac(__name__, f"{minute} {household}", algorithm="sha256")
     return dealt.hexdigest()[:4]
-
-
-def _household(address: str) -> str:
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return address.rsplit(":", 1)[0]  # some proxies add the client's port
-    if isinstance(parsed, IPv6Address):
-        return str(parsed.ipv4_mapped or IPv6Network((parsed, _HOUSEHOLD_BITS), strict=False))
-    return str(parsed)

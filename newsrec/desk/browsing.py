@@ -10,7 +10,7 @@ from newsrec.desk.rows import State
 from newsrec.search import index
 from newsrec_core.arrays import Floats, Mask, Numbers, numbers
 from newsrec_core.catalogue import Catalogue, Coding
-from newsrec_core.event import EventType
+from newsrec_core.meters import CLICKS, READS
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR, NEVER
 
@@ -62,7 +62,7 @@ def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
 def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[Any]]:
     catalogue, meters = snapshot.catalogue, snapshot.counters.meters
     published = catalogue.published[found]
-    served, clicks = meters.served.sum(axis=1)[found], meters.clicked.sum(axis=1)[found]
+    served, clicks = meters.served.sum(axis=1)[found], meters.unweighted[found, CLICKS]
     states = {
         "withdrawn": catalogue.withdrawn[found],
         "expired": catalogue.expires[found] <= now,
@@ -74,7 +74,7 @@ def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[
         "state": np.select(list(states.values()), [STATES.index(name) for name in states]),
         "published": published,
         "hot": snapshot.hot.values_of(found),
-        "reads": meters.readers[found, EventType.READ],
+        "reads": meters.unweighted[found, READS],
         "served": served,
         "click_rate": _click_rates(clicks, served),
     }

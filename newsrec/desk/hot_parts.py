@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from hotlist.values import hot_values
+from newsrec.portraits import COUNTED
 from newsrec.storage.mongo import Document
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.time import HOUR
 
-_KINDS = {"reads": EventType.READ, "likes": EventType.LIKE, "collections": EventType.COLLECT}
-
 
 class Part(NamedTuple):
     name: str
     readers: int
+    weighted: float  # less than that if some of them share a network
     each: float  # what one reader adds, before age
     value: float
 
@@ -29,11 +29,19 @@ class HotParts(NamedTuple):
 
 
 def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
-    one_of_each = np.eye(len(EventType), dtype=np.int64)[list(_KINDS.values())]
-    worths = hot_values(one_of_each, np.zeros(len(_KINDS), np.int64), policy).tolist()
+    one_of_each = np.eye(
+        len(EventType),
+    )[list(COUNTED.values())]
+    worths = hot_values(one_of_each, np.zeros(len(COUNTED), np.int64), policy).tolist()
     parts = [
-        Part(name, portrait[name], each, portrait[name] * each)
-        for name, each in zip(_KINDS, worths, strict=True)
+        Part(
+            name,
+            portrait[name],
+            portrait["weighted"][name],
+            each,
+            portrait["weighted"][name] * each,
+        )
+        for name, each in zip(COUNTED, worths, strict=True)
     ]
     fresh, value = sum(part.value for part in parts), portrait["hot_value"]
     hours_old = max(0, now - portrait["published_at"]) / HOUR

@@ -22,7 +22,7 @@ def build(time: int) -> str:
     size = numbers.highest() + 1
     interest: dict[str, Floats] = defaultdict(lambda: np.zeros(size))
     members: dict[str, Floats] = defaultdict(lambda: np.zeros(size))
-    for reader_id, acts in whole_histories(list(profiles)):
+    for reader_id, acts in whole_histories(list(profiles), for_crowd=True):
         acts = acts[(acts["time"] >= since) & (acts["article"] < size)]
         weights = interest_weights(acts, time)[RECENT]
         for name in groups_of(profiles[reader_id], policy()):

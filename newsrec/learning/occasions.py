@@ -8,7 +8,7 @@ import numpy as np
 from newsrec.replay.past import Past
 from newsrec_core import worth
 from newsrec_core.arrays import Integers, Records
-from newsrec_core.event import EventType
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import DAY, SECOND
 
@@ -28,9 +28,10 @@ class Occasion:
 
 
 def choices(past: Past) -> Integers:
-    """The places of first reads and of dislikes."""
+    """The places of the first reads and the dislikes that count for the crowd."""
     chose = np.isin(past.signals["family"], (EventType.READ, EventType.DISLIKE))
-    return np.flatnonzero(chose & (past.signals["change"] > 0))
+    counts = (past.signals["change"] > 0) & (past.signals["weight"] > WEIGHT_TO_EXCEED)
+    return np.flatnonzero(chose & counts)
 
 
 def sampled(events: Integers, share: float) -> Integers:

@@ -16,7 +16,7 @@ from exposure.signals import event_signals, serving_signals
 from newsrec import clock
 from newsrec.live import mending, readers
 from newsrec.live.follower import Follower
-from newsrec.storage import exposure_queue, shard_marks, signal_feed
+from newsrec.storage import exposure_queue, redis, shard_marks, signal_feed
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.log.event_rows import as_events
@@ -44,6 +44,8 @@ class Fold:
         self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: Mark | None = None
+        if signal_feed.head() == Mark():  # as after an upgrade that changed Redis's format
+            redis.forget_earlier_formats()
 
     def step(self) -> bool:
         """Fold the next stretch of the log. False if there was none."""

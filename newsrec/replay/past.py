@@ -54,7 +54,9 @@ def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:
     """From the rows of two files. An event with no time is happening now, so it isn't past."""
     articles = articles.unique("id", keep="last").sort("id")
     events = identified(events.drop_nulls("time")).sort("time", maintain_order=True)
-    events = events.unique("id", keep="first", maintain_order=True)
+    # Files that were joined may use one id twice. Only a repeat of the whole event is dropped.
+    facts = ("id", "reader_id", "article_id", "type", "time", "dwell_seconds")
+    events = events.unique(facts, keep="first", maintain_order=True)
     # An id that only events know is numbered at first mention, so later ones change no number.
     ids = pl.concat([articles["id"], events["article_id"]]).unique(maintain_order=True)
     numbered = events.with_columns(

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from hashlib import sha1
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from newsrec.serving import lane
 from newsrec.storage.redis_nodes import Command
 from newsrec.storage.redis_servers import Servers
 
-FORMAT = 1  # part of every key; all of Redis is rebuilt, so a new format needs no migration
+FORMAT = 2  # part of every key; all of Redis is rebuilt, so a new format needs no migration
 SHARDS = 16
 
 _servers = Servers()
@@ -83,9 +84,19 @@ def key(slot: str | int, name: str) -> str:
 
 
 def forget_all() -> None:
-    """Of this site's keys. Others may share the server."""
-    for found in client().scan_iter(f"{settings.REDIS_PREFIX}:{FORMAT}:{{*", count=1000):
-        client().unlink(found)
+    """Delete this site's keys. Others may share the server."""
+    _forget(f"[1-{FORMAT}]")
+
+
+def forget_earlier_formats() -> None:
+    """Delete an earlier version's keys, which no erasure reaches and some of which never expire."""
+    _forget(f"[1-{FORMAT - 1}]")
+
+
+def _forget(formats: str) -> None:
+    found = client().scan_iter(f"{settings.REDIS_PREFIX}:{formats}:{{*", count=1000)
+    while keys := list(islice(found, 1000)):
+        client().unlink(*keys)
 
 
 def shard_of(reader_id: str) -> int:

@@ -3,10 +3,12 @@
 import polars as pl
 from sqlalchemy import select
 
+from newsrec.config import config
 from newsrec.models import ReaderProfile
 from newsrec.parts import in_parts
 from newsrec.storage.log import events
 from newsrec.storage.log.database import frame_of
+from newsrec.storage.log.tables import event_time
 from newsrec.storage.log.tables import events as table
 from newsrec_core.event import EventType
 
@@ -17,8 +19,8 @@ _GIVEN = {
     "reader_id": pl.String,
     "article": pl.Int32,
     "region": pl.String,
+    "network": pl.Int32,
     "time": pl.Int64,
-    "received_at": pl.Int64,
 }
 
 
@@ -39,10 +41,11 @@ class Tail:
 
 
 def _within(after: int, until: int, since: int) -> pl.DataFrame:
-    query = select(*(table.c[name] for name in _GIVEN)).where(
+    query = select(*table.c["reader_id", "article", "region", "network"], event_time).where(
         table.c.sequence.between(after + 1, until),
         table.c.type.in_([kind.value for kind in _TYPES]),
-        table.c.time >= since,
+        table.c.weight > 0,
+        event_time >= since,
     )
     return frame_of(query, _GIVEN)
 
@@ -55,7 +58,17 @@ def _held(rows: pl.DataFrame) -> pl.DataFrame:
     own = pl.col("reader_id").replace_strict(regions, default=None, return_dtype=pl.String)
     return rows.select(
         "article",
-        reader=pl.col("reader_id").hash(),
+        "time",
+        reader=_reader(),
         region=pl.col("region").fill_null(own).str.to_lowercase().cast(pl.Categorical),
-        time=pl.min_horizontal("time", "received_at"),
     )
+
+
+def _reader() -> pl.Expr:
+    """Who counts as one reader. Those of a network are dealt among `network_readers` identities.
+
+    Weights bound a network's say on each article, but a topic may have any number of articles.
+    """
+    own, network = pl.col("reader_id").hash(), pl.col("network")
+    shared = pl.struct(network, own % config().network_readers).hash()
+    return pl.when(network.is_null()).then(own).otherwise(shared)

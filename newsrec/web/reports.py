@@ -42,7 +42,7 @@ def _record(
     reader_id = visit.profiled_id()
     # From the log, since an article may be too new to have reached this process.
     ids = article_ids({ticket.article for ticket in tickets})
-    events.record(
+    events.record_from_browser(
         [
             {
                 "id": f"t{ticket.time:011x}-{ticket.seal(reader_id)}-{once}" if once else None,
@@ -55,5 +55,6 @@ def _record(
                 **more,
             }
             for ticket in tickets
-        ]
+        ],
+        visit.request.META.get("REMOTE_ADDR", ""),
     )

@@ -19,7 +19,9 @@ from newsrec_core.time import DAY, SECOND
 Report = Mapping[str, Any]
 
 
-def record(reader_id: str, reports: Sequence[Report], device: str, catalogue: Catalogue) -> Outcome:
+def record(
+    reader_id: str, reports: Sequence[Report], device: str, address: str, catalogue: Catalogue
+) -> Outcome:
     """A read of a page that is no article is passed over."""
     now = clock.now()  # before the check, so that an erasure just after it covers these too
     passes.check_standing(reader_id)
@@ -28,7 +30,7 @@ def record(reader_id: str, reports: Sequence[Report], device: str, catalogue: Ca
         for report in reports
         if (placement := _placement(reader_id, report, catalogue, now))
     ]
-    return events.record(rows)
+    return events.record_from_browser(rows, address)
 
 
 def _placement(reader_id: str, report: Report, catalogue: Catalogue, now: int) -> Placement | None:

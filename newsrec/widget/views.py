@@ -62,7 +62,8 @@ class Events(WidgetRoute):
         fields = fields_of(request, shapes.ReportsSerializer)
         reader_id, catalogue = passes.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
         reported = fields["events"] if may_record(request) else []
-        outcome = reports.record(reader_id, reported, _device(request), catalogue)
+        address = request.META.get("REMOTE_ADDR", "")
+        outcome = reports.record(reader_id, reported, _device(request), address, catalogue)
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
 
 

@@ -53,7 +53,7 @@ def _fill(
 
 
 @njit(cache=True, inline="always")
-def _total_worth(counts: Integers, dwell: Floats, row: int) -> float:
+def _total_worth(counts: Floats, dwell: Floats, row: int) -> float:
     endorsed = counts[row, EventType.LIKE.value] + counts[row, EventType.COLLECT.value]
     endorsed += counts[row, EventType.SHARE.value]
     return float(

@@ -19,7 +19,7 @@ def counts(site, article="a000"):
 def test_an_event_with_a_known_id_counts_once(site):
     site.stock(1)
     assert site.send(event("read", id="e"), event("read", id="e")) == {"added": 1, "unchanged": 1}
-    assert site.send(event("like", id="e")) == {"added": 0, "unchanged": 1}
+    assert site.send(event("read", id="e")) == {"added": 0, "unchanged": 1}
     assert counts(site) == (1, 0, 0)
 
 

@@ -55,7 +55,7 @@ class Command(HomeCommand):
         if len(failures) < len(files):
             unmatched = {}
             if kind == "hits":
-                outcome += hits.store(shift)
+                outcome += hits.store(shift, say)
                 unmatched = {"unmatched": hits.unmatched.total()}
                 _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:

@@ -21,7 +21,7 @@ TIMED_ACTS = _ACTS.add_columns(event_time, *events.c["request_id", "dwell_second
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
     """Each reader's in the order in which they happened."""
-    in_order = _ACTS.order_by(*events.c["reader_id", "time", "sequence"])
+    in_order = _ACTS.order_by(events.c.reader_id, event_time, events.c.sequence)
     parts = (in_order.where(events.c.reader_id.in_(part)) for part in in_parts(reader_ids))
     return pl.concat([SCHEMA.to_frame(), *(frame_of(query, SCHEMA) for query in parts)])
 

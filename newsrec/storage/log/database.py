@@ -119,7 +119,7 @@ def insert_new(
     return count
 
 
-def frame_of(query: Select[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
+def frame_of(query: Select[*tuple[Any, ...]], schema: Mapping[str, Any]) -> pl.DataFrame:
     with reading() as connection:
         # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
         rows = connection.execute(query).cursor.fetchall()

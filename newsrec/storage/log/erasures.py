@@ -12,14 +12,17 @@ from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, 
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import reading, writing
 from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
+from newsrec_core.time import DAY
 
 _LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)}
+_EVENT = "\0"  # starts an event's id before it is hashed, as no reader's id can hold it
 
 
 def erase(reader_id: str, time: int) -> None:
     with writing() as connection:
         digest = _digester(connection)(reader_id)
-        for erased, until in {**_earlier_ids(connection, digest), digest: time}.items():
+        by_id = dict.fromkeys(_events_to_remember(connection, reader_id, time), time)
+        for erased, until in {**_earlier_ids(connection, digest), **by_id, digest: time}.items():
             connection.execute(delete(erasures).where(erasures.c.digest == erased))
             connection.execute(insert(erasures).values(digest=erased, time=until))
         connection.execute(delete(merges).where(merges.c.heir == digest))
@@ -47,6 +50,19 @@ def erased_at(connection: Connection, reader_ids: Collection[str]) -> dict[str, 
     return _times_in(connection, erasures, reader_ids, 0)
 
 
+def erased_events(connection: Connection, event_ids: Collection[str]) -> set[str]:
+    """Those of these events that were erased, though their time wouldn't say so."""
+    names = {_EVENT + id: id for id in event_ids}
+    return {names[name] for name in _times_in(connection, erasures, names, 0)}
+
+
+def was_merged(connection: Connection, reader_id: str, *, into: str) -> bool:
+    """Whether the other reader has this one's history now."""
+    digest, heir = map(_digester(connection), (reader_id, into))
+    found = select(merges.c.time).where(merges.c.digest == digest, merges.c.heir == heir)
+    return connection.scalar(found.limit(1)) is not None
+
+
 def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
     """Those of these readers who have been erased since then, or merged into another."""
     with reading() as connection:
@@ -58,6 +74,18 @@ def site_salt() -> str:
     """Returns the random text that the log was made with, and that every restored copy keeps."""
     with reading() as connection:
         return str(connection.execute(select(salt.c.value)).scalar_one())
+
+
+def _events_to_remember(connection: Connection, reader_id: str, now: int) -> list[str]:
+    """The digests of the reader's events that would seem new if they were sent again.
+
+    Those are the ones dated ahead, and a server's of the last day that came with no time.
+    """
+    time, arrival = events.c["time", "received_at"]
+    undated = (time == arrival) & events.c.network.is_(None) & (arrival > now - DAY)
+    ids = select(events.c.id).where(events.c.reader_id == reader_id, (time > arrival) | undated)
+    digest = _digester(connection)
+    return [digest(_EVENT + id) for id in connection.scalars(ids)]
 
 
 def _earlier_ids(connection: Connection, heir: str) -> dict[str, int]:

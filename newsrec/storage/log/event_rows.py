@@ -18,14 +18,16 @@ Columns: TypeAlias = Mapping[str, list[Any]]  # by name
 
 
 def identified(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with every column of `GIVEN`, and an id for each event that came without one."""
+    """The rows with every column of `GIVEN`, an id for each event, and `is_named` if it had one."""
     rows = rows.select(
         pl.col(name) if name in rows else pl.lit(None, kind).alias(name)
         for name, kind in GIVEN.items()
     )
     facts = rows.select("id", "reader_id", "article_id", "type", "time").iter_rows()
     ids = [given or id_from(*others) for given, *others in facts]
-    return rows.with_columns(id=pl.Series(ids, dtype=pl.String))
+    return rows.with_columns(
+        is_named=pl.col("id").is_not_null(), id=pl.Series(ids, dtype=pl.String)
+    )
 
 
 def id_from(reader_id: str, article_id: str, kind: str, time: int | None) -> str:
@@ -65,6 +67,8 @@ def as_events(rows: pl.DataFrame) -> Events:
         acts=as_acts(rows),
         device=_codes(rows["device"]),
         region=_codes(rows["region"]),
+        weight=rows["weight"].fill_null(1).to_numpy() if "weight" in rows else 1.0,
+        from_browser=rows["network"].is_not_null().to_numpy() if "network" in rows else False,
     )
 
 

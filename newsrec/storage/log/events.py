@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.parts import in_parts
-from newsrec.storage.log import erasures, numbers
+from newsrec.storage.log import erasures, numbers, repeats
 from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
 from newsrec.storage.log.event_rows import GIVEN, TYPE_NUMBERS, Columns
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
@@ -21,8 +21,16 @@ _FOR_ENGINE = select(
     events.c.type,
     event_time.label("time"),
     *events.c["reader_id", "dwell_seconds", "request_id", "position", "device", "region"],
+    *events.c["weight", "network"],
 )
-_TYPES = {**GIVEN, "sequence": pl.Int64(), "article": pl.Int32(), "type": pl.Int16()}
+_TYPES = {
+    **GIVEN,
+    "sequence": pl.Int64(),
+    "article": pl.Int32(),
+    "type": pl.Int16(),
+    "weight": pl.Float32(),
+    "network": pl.Int32(),
+}
 _NO_EVENTS = pl.DataFrame(schema={c.name: _TYPES[c.name] for c in _FOR_ENGINE.selected_columns})
 # Made once, since requests wait for them.
 _LAST = select(func.max(events.c.sequence))
@@ -33,32 +41,38 @@ _OF_READERS = _FOR_ENGINE.where(
 )
 
 
-def append(given: Columns, now: int, shift: int = 0) -> range:
-    """Store the events that are new, and say which sequences they took, possibly with gaps.
+class Appended(NamedTuple):
+    sequences: range  # that the new events took, possibly with gaps
+    added: int
+    clashes: dict[int, str]  # by place: why an event that was left out can't have its id
 
-    Every event has its id. Times move by `shift`, and a missing one is `now`.
+
+def append(given: Columns, now: int, shift: int = 0, *, all_or_none: bool = False) -> Appended:
+    """Store the events that are new. With `all_or_none`, one clash of ids leaves out them all.
+
+    Every event has its id, and `is_named` says whether its sender chose that. Times move by
+    `shift`, and a missing one is `now`.
     """
     with writing() as connection:
-        columns = _not_erased(connection, given)
+        columns = _not_erased(connection, {**given, "place": list(range(len(given["id"])))})
         article_ids = columns.pop("article_id")
         number_of = numbers.assign(connection, article_ids)
         columns["article"] = [number_of[id] for id in article_ids]
         columns["type"] = [TYPE_NUMBERS[name] for name in columns["type"]]
+        columns["shift"] = [shift or None] * len(article_ids)
         columns["time"] = [
             now if time is None else min(max(time + shift, EARLIEST), LATEST)
             for time in columns["time"]
         ]
         columns["received_at"] = [now] * len(article_ids)
-        # A None takes longer to bind than a value, and most files leave several columns empty.
-        used = {name: each for name, each in columns.items() if each.count(None) < len(each)}
-        before = _last_sequence(connection)
-        insert_new(connection, events, list(used), list(zip(*used.values(), strict=True)))
-        return range(before + 1, _last_sequence(connection) + 1)
-
-
-def count(sequences: range) -> int:
-    with reading() as connection:
-        return connection.scalar(select(func.count()).where(_within(sequences))) or 0
+        before, clashes = _last_sequence(connection), dict[int, str]()
+        if (added := _insert(connection, columns)) < len(article_ids):
+            clashes, longer = repeats.differences(connection, _comparable(columns))
+            if clashes and all_or_none:
+                connection.rollback()
+                return Appended(range(0), 0, clashes)
+            added += _insert(connection, {name: [row[name] for row in longer] for name in columns})
+        return Appended(range(before + 1, _last_sequence(connection) + 1), added, clashes)
 
 
 def at(sequences: range) -> pl.DataFrame:
@@ -96,7 +110,7 @@ def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame
 
 def readers_since(time: int) -> list[str]:
     """Who has done anything or been served a page since then."""
-    acted = select(events.c.reader_id).where(events.c.time >= time)
+    acted = select(events.c.reader_id).where(event_time >= time)
     served = select(exposures.c.reader_id).where(exposures.c.time >= time)
     with reading() as connection:
         return sorted(connection.scalars(acted.union(served)))
@@ -116,15 +130,35 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
 
 
 def _not_erased(connection: Connection, given: Columns) -> dict[str, list[Any]]:
-    """An event with no time may be from before its reader was erased, so it goes too."""
+    """The events less an erased reader's old ones. One with no time may be old, so it goes too."""
     erased = erasures.erased_at(connection, set(given["reader_id"]))
     if not erased:
         return dict(given)
+    theirs = compress(given["id"], (reader_id in erased for reader_id in given["reader_id"]))
+    erased_ids = erasures.erased_events(connection, list(theirs))
     kept = [
-        reader_id not in erased or (time is not None and time > erased[reader_id])
-        for reader_id, time in zip(given["reader_id"], given["time"], strict=True)
+        reader_id not in erased
+        or (time is not None and time > erased[reader_id] and id not in erased_ids)
+        for reader_id, time, id in zip(given["reader_id"], given["time"], given["id"], strict=True)
     ]
     return {name: list(compress(values, kept)) for name, values in given.items()}
+
+
+def _insert(connection: Connection, columns: Columns) -> int:
+    # A None takes longer to bind than a value, and most files leave several columns empty.
+    used = {
+        name: values
+        for name, values in columns.items()
+        if name in events.c and values.count(None) < len(values)
+    }
+    return insert_new(connection, events, list(used), list(zip(*used.values(), strict=True)))
+
+
+def _comparable(columns: Columns) -> list[repeats.Row]:
+    """The events that could say more than a stored one with the same id, as rows."""
+    telling = map(any, zip(columns["is_named"], columns["dwell_seconds"], strict=True))
+    rows = compress(zip(*columns.values(), strict=True), telling)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def _within(sequences: range) -> ColumnElement[bool]:

@@ -18,7 +18,7 @@ def touched(sequences: range, since: int) -> set[Pair]:
     query = select(events.c.reader_id, events.c.article).where(
         events.c.sequence.between(sequences.start, sequences.stop - 1),
         events.c.type.in_(_TYPES),
-        events.c.time >= since,
+        event_time >= since,
     )
     with reading() as connection:
         return {(reader_id, article) for reader_id, article in connection.execute(query)}

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from newsrec.ingest.times import format_time
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import reading
-from newsrec.storage.log.tables import article_numbers, events, exposures
+from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 from newsrec_core.event import EventType
 
 
@@ -18,7 +18,7 @@ def events_of(reader_id: str) -> list[dict[str, Any]]:
         select(article_numbers.c.id.label("article_id"), *columns, *events.c["device", "region"])
         .join_from(events, article_numbers, events.c.article == article_numbers.c.number)
         .where(events.c.reader_id == reader_id)
-        .order_by(events.c.time, events.c.sequence)
+        .order_by(event_time, events.c.sequence)
     )
     with reading() as connection:
         return [

@@ -4,20 +4,18 @@ import polars as pl
 from sqlalchemy import select
 
 from newsrec.storage.log.database import frame_of
-from newsrec.storage.log.tables import events
-from newsrec_core.event import EventType
+from newsrec.storage.log.tables import event_time, events
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 
-_COLUMNS = pl.Schema(
-    {"reader_id": pl.String, "article": pl.Int32, "time": pl.Int64, "received_at": pl.Int64}
-)
+_COLUMNS = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "time": pl.Int64})
 
 
 def within(sequences: range, since: int) -> pl.DataFrame:
-    """None counts as having happened after it arrived."""
-    query = select(*(events.c[name] for name in _COLUMNS)).where(
+    """The reads in this stretch of the log that count for the crowd."""
+    query = select(events.c.reader_id, events.c.article, event_time).where(
         events.c.sequence.between(sequences.start, sequences.stop - 1),
         events.c.type == EventType.READ.value,
-        events.c.time >= since,
+        events.c.weight > WEIGHT_TO_EXCEED,
+        event_time >= since,
     )
-    reads = frame_of(query.order_by(events.c.sequence), _COLUMNS)
-    return reads.select("reader_id", "article", time=pl.min_horizontal("time", "received_at"))
+    return frame_of(query.order_by(events.c.sequence), _COLUMNS)

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from newsrec.storage.log.database import reading
-from newsrec.storage.log.tables import events
+from newsrec.storage.log.tables import event_time, events
 
 
 def latest(reader_id: str, article: int, since: int) -> tuple[str, int | None] | None:
@@ -12,7 +12,7 @@ def latest(reader_id: str, article: int, since: int) -> tuple[str, int | None] |
         events.c.reader_id == reader_id,
         events.c.article + 0 == article,  # so that the reader's few rows are searched, not its many
         events.c.request_id.is_not(None),
-        events.c.time >= since,
+        event_time >= since,
     )
     with reading() as connection:
         row = connection.execute(query.order_by(events.c.sequence.desc()).limit(1)).first()

@@ -5,7 +5,9 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Double,
+    FromClause,
     Index,
     Integer,
     MetaData,
@@ -13,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     case,
+    text,
 )
 
 metadata = MetaData()
@@ -25,6 +28,7 @@ article_numbers = Table(
     Column("id", Text, nullable=False, unique=True),
 )
 
+DISCOUNTED = text("weight < 1")  # SQLite uses a partial index only for its very words
 events = Table(
     "log_events",
     metadata,
@@ -40,12 +44,27 @@ events = Table(
     Column("position", Integer),
     Column("device", Text),
     Column("region", Text),
+    Column("weight", Double, nullable=False, server_default="1"),  # see `newsrec.crowd`
+    Column("network", Integer),  # a browser's bucket for that day; null for a server or a file
+    Column("shift", BigInteger),  # by how much `import --as-of` moved its time
     Index("log_events_by_reader", "reader_id"),
     Index("log_events_by_article", "article", "type", "reader_id"),
+    Index(
+        "log_events_discounted",
+        *("article", "type"),
+        sqlite_where=DISCOUNTED,
+        postgresql_where=DISCOUNTED,
+    ),
     sqlite_autoincrement=True,  # an erased row's sequence is never given again
 )
-# No event counts as having happened after it arrived.
-event_time = case((events.c.time > events.c.received_at, events.c.received_at), else_=events.c.time)
+
+
+def time_in(rows: FromClause) -> ColumnElement[int]:
+    """When each of these events counts as having happened, which is never after it arrived."""
+    return case((rows.c.time > rows.c.received_at, rows.c.received_at), else_=rows.c.time)
+
+
+event_time = time_in(events)
 
 exposures = Table(
     "log_exposures",

@@ -1,48 +1,75 @@
 """Counts, exactly and from the whole log, the readers who read, like and collect each article."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
-from sqlalchemy import CompoundSelect, case, func, select
+from sqlalchemy import Select, case, exists, func, literal, select
 
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import reading
-from newsrec.storage.log.tables import events
-from newsrec_core.arrays import Integers, Numbers
+from newsrec.storage.log.tables import DISCOUNTED, event_time, events
+from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.event import EventType
 
 _LIKES = (EventType.LIKE.value, EventType.UNLIKE.value)
 _COLLECTIONS = (EventType.COLLECT.value, EventType.UNCOLLECT.value)
+_ARTICLE, _TYPE, _READER, _WEIGHT = events.c["article", "type", "reader_id", "weight"]
+_IS_READ = events.c.type == EventType.READ.value
 
 
-def readers_by_type(articles: Numbers) -> Integers:
-    """As [article, event type]. A like or a collection counts while it stands."""
+class ReaderCounts(NamedTuple):
+    """How many readers did each thing, as [article, event type]."""
+
+    plain: Integers
+    weighted: Floats  # with each reader at their weight for the crowd
+
+
+def readers_by_type(articles: Numbers) -> ReaderCounts:
+    """The readers of these articles. A like or a collection counts while it stands."""
     row_of = {article: row for row, article in enumerate(articles.tolist())}
-    readers = np.zeros((len(articles), len(EventType)), np.int64)
+    plain = np.zeros((len(articles), len(EventType)), np.int64)
+    discounts = np.zeros(plain.shape)
     with reading() as connection:
         for part in in_parts(row_of):
-            for article, kind, count in connection.execute(_counts(part)):
-                readers[row_of[article], kind] = count
-    return readers
+            counts = _reads(part).union_all(_discounted_reads(part), _standing(part))
+            for article, kind, count, discount in connection.execute(counts):
+                plain[row_of[article], kind] += count
+                discounts[row_of[article], kind] += discount
+    return ReaderCounts(plain, plain - discounts)
 
 
-def _counts(articles: list[int]) -> CompoundSelect[int, int, int]:
-    article, kind, reader = events.c["article", "type", "reader_id"]
-    reads = (
-        select(article, kind, func.count(reader.distinct()))
-        .where(article.in_(articles), kind == EventType.READ.value)
-        .group_by(article, kind)
-    )
-    lateness = func.row_number().over(
-        partition_by=(article, reader, case((kind.in_(_LIKES), 0), else_=1)),
-        order_by=(events.c.time.desc(), events.c.sequence.desc()),
-    )
-    changes = (
-        select(article, kind, lateness.label("lateness"))
-        .where(article.in_(articles), kind.in_(_LIKES + _COLLECTIONS))
+def _reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
+    """Each article's readers. It leaves out their weights, so that an index alone answers it."""
+    query = select(_ARTICLE, _TYPE, func.count(_READER.distinct()), literal(0.0))
+    return query.where(_ARTICLE.in_(articles), _IS_READ).group_by(_ARTICLE, _TYPE)
+
+
+def _discounted_reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
+    """How much less than their number each article's readers weigh."""
+    other = events.alias()
+    alike = (other.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
+    readers = (
+        select(_ARTICLE, _TYPE, func.max(_WEIGHT).label("weight"))
+        .where(_ARTICLE.in_(articles), _IS_READ, DISCOUNTED)
+        .where(~exists().where(*alike, other.c.weight == 1))
+        .group_by(_ARTICLE, _TYPE, _READER)
         .subquery()
     )
-    standing = (
-        select(changes.c.article, changes.c.type, func.count())
-        .where(changes.c.lateness == 1)
-        .group_by(changes.c.article, changes.c.type)
+    keys = readers.c["article", "type"]
+    return select(*keys, literal(0), func.sum(1 - readers.c.weight)).group_by(*keys)
+
+
+def _standing(articles: list[int]) -> Select[Any, Any, Any, Any]:
+    """The likes and collections that stand, and how much less than their number they weigh."""
+    lateness = func.row_number().over(
+        partition_by=(_ARTICLE, _READER, case((_TYPE.in_(_LIKES), 0), else_=1)),
+        order_by=(event_time.desc(), events.c.sequence.desc()),
     )
-    return reads.union_all(standing)
+    changes = (
+        select(_ARTICLE, _TYPE, _WEIGHT, lateness.label("lateness"))
+        .where(_ARTICLE.in_(articles), _TYPE.in_(_LIKES + _COLLECTIONS))
+        .subquery()
+    )
+    keys = changes.c["article", "type"]
+    query = select(*keys, func.count(), func.sum(1 - changes.c.weight))
+    return query.where(changes.c.lateness == 1).group_by(*keys)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sqlalchemy import Column, ColumnElement, and_, delete, exists, func, or_, select, true, tuple_
 
 from newsrec.storage.log.database import reading, writing
-from newsrec.storage.log.tables import events, exposures
+from newsrec.storage.log.tables import event_time, events, exposures, time_in
 from newsrec_core.event import EventType
 
 AT_ONCE = 2000  # rows in a transaction, which live events wait for
@@ -37,7 +37,7 @@ def _is_last_word(kinds: tuple[int, ...]) -> ColumnElement[bool]:
         other.c.article == events.c.article,
         other.c.type.in_(kinds),
         other.c.reader_id == events.c.reader_id,
-        tuple_(*other.c["time", "sequence"]) > tuple_(*events.c["time", "sequence"]),
+        tuple_(time_in(other), other.c.sequence) > tuple_(event_time, events.c.sequence),
     )
     return and_(events.c.type.in_(kinds), ~overruled)
 

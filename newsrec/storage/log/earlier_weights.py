@@ -1,0 +1,38 @@
+"""Finds the weight that a reader's earlier events on an article were given."""
+
+from collections.abc import Collection
+from typing import TypeAlias
+
+from sqlalchemy import bindparam, select
+
+from newsrec.storage.log.database import reading, rows_at_once
+from newsrec.storage.log.tables import article_numbers, events
+from newsrec_core.event import FAMILY, EventType
+
+Act: TypeAlias = tuple[str, str, int]  # a reader's id, an article's id and an event family
+
+# Naming every type lets it use the whole of the index by article.
+_TYPES = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
+_EARLIER = (
+    select(events.c.reader_id, article_numbers.c.id, events.c.type, events.c.weight)
+    .join_from(article_numbers, events, events.c.article == article_numbers.c.number)
+    .where(
+        article_numbers.c.id.in_(bindparam("articles", expanding=True)),
+        events.c.type.in_(_TYPES),
+        events.c.reader_id.in_(bindparam("readers", expanding=True)),
+    )
+)
+
+
+def of(acts: Collection[Act]) -> dict[Act, float]:
+    """The largest weight in the log for each of these few acts that it has, impressions aside."""
+    if not acts:
+        return {}
+    readers, articles = list({act[0] for act in acts}), list({act[1] for act in acts})
+    with reading() as connection:
+        rows = rows_at_once(connection, _EARLIER, readers=readers, articles=articles)
+    lightest_first = sorted(rows, key=lambda row: row[-1])
+    return {
+        (reader_id, article_id, int(FAMILY[kind])): float(weight)
+        for reader_id, article_id, kind, weight in lightest_first
+    }

@@ -1,0 +1,64 @@
+"""Compares events with those that the log holds under the same ids."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from newsrec.parts import in_parts
+from newsrec.storage.log import erasures
+from newsrec.storage.log.tables import events
+
+Row = Mapping[str, Any]
+
+_COMPARED = ("article", "type", "dwell_seconds", "request_id", "position", "device", "region")
+_STORED = select(*events.c["id", "reader_id", "time", "received_at", "shift", *_COMPARED])
+
+
+class Differences(NamedTuple):
+    """What some events say that the stored ones don't."""
+
+    clashes: dict[int, str]  # by place in the batch: why the event can't have its id
+    longer_reads: list[Row]  # events to add, as they bring a longer dwell time
+
+
+def differences(connection: Connection, rows: Sequence[Row]) -> Differences:
+    """Each row has its `place`, and says whether its sender chose its id, as `is_named`.
+
+    An id that we made stands for the event's reader, article, type and time. So it can't clash,
+    and all that a repeat can add is a longer dwell time.
+    """
+    found = Differences({}, [])
+    for row, stored in _with_stored(connection, rows):
+        if row["is_named"]:
+            if field := _other_field(connection, row, stored):
+                reason = f"{row['id']!r} already names another event, whose {field} differs"
+                found.clashes[row["place"]] = reason
+        elif row["dwell_seconds"] > (stored["dwell_seconds"] or 0):
+            found.longer_reads.append({**row, "id": f"{row['id']}-{row['dwell_seconds']:g}"})
+    return found
+
+
+def _with_stored(connection: Connection, rows: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+    for part in in_parts(rows):
+        query = _STORED.where(events.c.id.in_({row["id"] for row in part}))
+        stored = {each.id: each._asdict() for each in connection.execute(query)}
+        yield from ((row, stored[row["id"]]) for row in part)
+
+
+def _other_field(connection: Connection, row: Row, stored: Row) -> str | None:
+    """The first field in which the row differs. What it leaves out, it doesn't contradict."""
+    reader_id = row["reader_id"]
+    if reader_id != stored["reader_id"] and not erasures.was_merged(
+        connection, reader_id, into=stored["reader_id"]
+    ):
+        return "reader_id"
+    if len({_given_time(row), _given_time(stored)} - {None}) > 1:
+        return "time"
+    other = next((name for name in _COMPARED if row[name] not in (None, stored[name])), None)
+    return "article_id" if other == "article" else other
+
+
+def _given_time(row: Row) -> int | None:
+    """The time that an event came with. One that had none has been given that of its arrival."""
+    return None if row["time"] == row["received_at"] else int(row["time"] - (row["shift"] or 0))
