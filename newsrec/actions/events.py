@@ -47,9 +47,9 @@ class BadEvents(Exception):
 def record(happenings: Sequence[Event]) -> Outcome:
     """Commit a server's events, which count in full: all of them, or else raise `BadEvents`."""
     now = clock.now()
-    late = [p for p, e in enumerate(happenings) if (e.get("time") or 0) > now + FURTHEST_AHEAD]
-    if late:
-        raise BadEvents([Fault(place, "time", _TOO_FAR_AHEAD) for place in late])
+    ahead = [p for p, e in enumerate(happenings) if (e.get("time") or 0) > now + FURTHEST_AHEAD]
+    if ahead:
+        raise BadEvents([Fault(place, "time", _TOO_FAR_AHEAD) for place in ahead])
     return _commit(happenings, now, is_named=[bool(event.get("id")) for event in happenings])
 
 
@@ -64,10 +64,11 @@ def record_from_browser(happenings: Sequence[Event], address: str) -> Outcome:
 def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fault]]:
     """Commit a file's events but for the faulty ones. They reach pages through the fold."""
     rows = identified(rows).with_row_index("row")
-    is_late = pl.col("time") + (shift or 0) > clock.now() + FURTHEST_AHEAD
-    faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_late)["row"]]
+    # A shift is the user's own wish, so it may mend a time but never spoils one.
+    is_ahead = pl.col("time") + min(shift or 0, 0) > clock.now() + FURTHEST_AHEAD
+    faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_ahead)["row"]]
     added = 0
-    for part in rows.remove(is_late).iter_slices(AT_ONCE):
+    for part in rows.remove(is_ahead).iter_slices(AT_ONCE):
         appended = events.append(part.drop("row").to_dict(as_series=False), clock.now(), shift or 0)
         faults += [Fault(part["row"][p], "id", why) for p, why in appended.clashes.items()]
         added += appended.added
