@@ -1,5 +1,7 @@
 """The project's one Django app."""
 
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.core import checks
 
@@ -12,5 +14,6 @@ class NewsrecConfig(AppConfig):
     verbose_name = "Newsroom"
 
     def ready(self) -> None:
+        import_module("newsrec.backup.journal.signals")
         logs.take_over()
         checks.register(check_exposure, checks.Tags.security, deploy=True)

@@ -1,14 +1,20 @@
 """Backs a site up, also while it runs, and restores one into an empty home."""
 
+import logging
 from pathlib import Path
+
+from django.db import OperationalError
 
 from newsrec import __version__, clock
 from newsrec.backup import archive as archives
 from newsrec.backup import django_tables, documents, log_tables
 from newsrec.backup.archive import Archive
+from newsrec.backup.journal import copies
+from newsrec.backup.journal import notes as journal
+from newsrec.backup.journal.replay import replay
 from newsrec.config import config
 from newsrec.errors import UserError
-from newsrec.ingest.times import format_time
+from newsrec.ingest.times import format_time, parse_time
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
 from newsrec.runtime import admin_account, installation
 from newsrec.runtime.home import Home
@@ -19,6 +25,8 @@ from newsrec.storage.log import erasures, numbers
 # The log is last, since the others name its article numbers and say how far they have read it.
 _PARTS = (django_tables, documents, log_tables)
 
+logger = logging.getLogger(__name__)
+
 
 def back_up(path: Path) -> None:
     if path.is_file() and archives.salt_in(path) not in (None, erasures.site_salt()):
@@ -28,15 +36,20 @@ def back_up(path: Path) -> None:
         )
     exposure_queue.drain()
     with archives.writing(path) as archive:
+        _keep_journal_in(path.parent)
         archive.manifest |= {"version": __version__, "time": format_time(clock.now())}
         if not config().secret_key:
             archive.manifest["secret_key"] = Home(config().home).secret_key()
         for part in _PARTS:
             part.save(archive)
+    copies.update_in([path.parent])
 
 
-def restore(archive: Archive) -> None:
-    """One that was cut short can be run again."""
+def restore(archive: Archive) -> list[str]:
+    """Loads a backup and applies the journal, and returns the lines of a report on the journal.
+
+    A restore that was cut short can be run again.
+    """
     home = Home(config().home)
     for part in _PARTS:
         part.check(archive)
@@ -54,7 +67,17 @@ def restore(archive: Archive) -> None:
     if secret := archive.manifest.get("secret_key"):
         home.keep_secret_key(secret)
     redis.forget_all()
+    report = replay(archive.folder, parse_time(archive.manifest["time"], "UTC"))
     home.restoring.unlink()
+    return report
+
+
+def _keep_journal_in(folder: Path) -> None:
+    """A site that can't be written to, as when its disk is full, can still be backed up."""
+    try:
+        journal.backup_in(folder)
+    except OperationalError as error:
+        logger.warning("The journal in %s won't follow later changes: %s", folder, error)
 
 
 def _check_is_empty(home: Home) -> None:

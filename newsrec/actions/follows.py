@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from newsrec import clock
+from newsrec.backup.journal import notes as journal
 from newsrec.errors import UserError
 from newsrec.live import readers
 from newsrec.models import Cause, Cue, SocialAccount, Suggestion, Unsubscription
@@ -48,6 +49,7 @@ def set_up(
     """What is left out stays as it is."""
     with sql.writing():
         account = accounts.enrolled(reader_id)
+        privacy = account.shares_activity, account.push_off_at
         if name is not None:
             account.name = " ".join(name.split())
         if shares_activity is not None:
@@ -57,6 +59,8 @@ def set_up(
         if notifications is not None:
             account.push_off_at = None if notifications else account.push_off_at or clock.now()
         account.save(update_fields=["name", "shares_activity", "push_off_at"])
+        if (account.shares_activity, account.push_off_at) != privacy:
+            journal.privacy_changed(account)
     return account
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from newsrec.actions.audit import COMMAND_LINE, Actor, Kind
+from newsrec.backup.journal import notes as journal
 from newsrec.errors import UserError
 from newsrec.models import ApiKey, Role
 from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_LIMIT
@@ -60,4 +61,5 @@ def revoke_all(actor: Actor, keys: QuerySet[ApiKey]) -> int:
     working = keys.filter(revoked_at=None)
     for key in working:
         actor.did("revoked", Kind.KEY, key.name, {"works": True}, {"works": False})
+    journal.keys_revoked(working)
     return working.update(revoked_at=timezone.now())

@@ -8,7 +8,9 @@ from django.db import transaction
 from django.forms import model_to_dict
 
 from newsrec import clock
+from newsrec.actions import opt_outs
 from newsrec.actions.outcome import Outcome
+from newsrec.backup.journal import notes as journal
 from newsrec.experiments import counting, ledger
 from newsrec.ingest.columns import READERS
 from newsrec.live import readers
@@ -25,7 +27,7 @@ from newsrec.models import (
     Unsubscription,
 )
 from newsrec.social import belongings as social
-from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results
+from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results, sql
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
@@ -75,10 +77,16 @@ def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
 
 
 def set_profiling(reader_id: str, profiling: bool) -> None:
-    if profiling:
-        OptOut.objects.filter(reader_id=reader_id).delete()
-    else:
-        OptOut.objects.get_or_create(reader_id=reader_id)
+    opt_outs.match([reader_id])
+    with sql.transacting():
+        if profiling:
+            changed = bool(OptOut.objects.filter(reader_id=reader_id).delete()[0])
+        else:
+            _, changed = OptOut.objects.get_or_create(reader_id=reader_id)
+        # An account's own choice may have changed, though its reader's hasn't.
+        if changed or Account.objects.filter(reader_id=reader_id).exists():
+            journal.profiling_chosen(reader_id, profiling)
+    if not profiling:
         _drop_lists(reader_id)
 
 
@@ -94,7 +102,10 @@ def merge(source: str, target: str) -> None:
             name: value for each in fields for name, value in each.items() if value is not None
         }
         set_profiles([known | {"id": target}])
+    opt_outs.match([source, target])
     _copy_belongings(source, target)
+    if OptOut.objects.filter(reader_id=target).exists():  # a backup may have it for only one
+        journal.profiling_chosen(target, False)
     social.merge(source, target)
     readers.amend([target], lambda state: state._replace(whole=False))
     _forget(source)
@@ -102,7 +113,27 @@ def merge(source: str, target: str) -> None:
 
 
 def erase(reader_id: str) -> None:
-    erasures.erase(reader_id, clock.now())
+    time, earlier_ids = clock.now(), erasures.merged_into([reader_id])[reader_id]
+    if earlier_ids:  # the log is about to forget them, so a second try couldn't note them
+        journal.erased(reader_id, time, earlier_ids)
+    erasures.erase(reader_id, time)
+    _erase_outside_the_log(reader_id)
+    # Only now, since a backup that has the entry is taken to have all of the erasure.
+    journal.erased(reader_id, time, earlier_ids)
+
+
+def erase_again(reader_id: str, time: int) -> None:
+    """Repeats an erasure in a restored site.
+
+    The log is backed up last, so it may have the erasure already, and a new history after it.
+    """
+    if not erasures.gone_since([reader_id], time):
+        erasures.erase(reader_id, time)
+    _erase_outside_the_log(reader_id)
+
+
+def _erase_outside_the_log(reader_id: str) -> None:
+    opt_outs.match([reader_id])
     _forget(reader_id)
     departures.announce(reader_id)
     exposure_queue.drain()  # which now drops this reader's exposures

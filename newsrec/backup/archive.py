@@ -32,6 +32,10 @@ class Archive:
     def __init__(self, file: ZipFile, manifest: dict[str, Any]) -> None:
         self._file, self.manifest = file, manifest
 
+    @property
+    def folder(self) -> Path:
+        return Path(str(self._file.filename)).parent
+
     def put(self, name: str, documents: Iterable[Document]) -> None:
         with self._file.open(name, "w", force_zip64=True) as member:
             for document in documents:
@@ -94,5 +98,5 @@ def salt_in(path: Path) -> str | None:
     return None
 
 
-def from_a_later_version() -> UserError:
-    return UserError("This backup was made by a later version of newsrec. Upgrade newsrec.")
+def from_a_later_version(what: str = "This backup") -> UserError:
+    return UserError(f"{what} was made by a later version of newsrec. Upgrade newsrec.")

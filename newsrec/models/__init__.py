@@ -8,8 +8,9 @@ from newsrec.models.experiment import Experiment, ExperimentCount, ExperimentUni
 from newsrec.models.feed_source import FeedEntry, FeedSource
 from newsrec.models.highlights import Mailing, Subscription
 from newsrec.models.job_run import JobRun
+from newsrec.models.journal import JournalEntry
 from newsrec.models.member import Member
-from newsrec.models.opt_out import OptOut
+from newsrec.models.opt_out import HashedOptOut, OptOut
 from newsrec.models.push import Cause, Cue, Delivery, Held, Notification, PushSubscription, Webhook
 from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ReaderProfile
@@ -48,8 +49,10 @@ __all__ = [
     "FeedEntry",
     "FeedSource",
     "Follow",
+    "HashedOptOut",
     "Held",
     "JobRun",
+    "JournalEntry",
     "Mailing",
     "Member",
     "Mute",

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from newsrec import clock
+from newsrec.backup.journal import notes as journal
 from newsrec.models import Block, Contact, Follow, Mute, Relation, Unfollow
 from newsrec.social import accounts
 from newsrec.storage import sql
@@ -57,6 +58,7 @@ def apply(changes: Sequence[Change]) -> Applied:
             }
             if by_pair:
                 _apply(relation, by_pair, applied)
+        journal.relations_changed(applied.made)
     return applied
 
 

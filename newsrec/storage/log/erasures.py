@@ -4,13 +4,13 @@ Both leave a salted hash and a time, so that nothing brings an erased reader's o
 under any id that they have had.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from hashlib import blake2b
 
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
 
 from newsrec.parts import in_parts
-from newsrec.storage.log.database import reading, writing
+from newsrec.storage.log.database import insert_new, reading, writing
 from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
 from newsrec_core.time import DAY
 
@@ -68,6 +68,40 @@ def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
     with reading() as connection:
         erased = _times_in(connection, erasures, reader_ids, time)
         return list(erased | _times_in(connection, merges, reader_ids, time))
+
+
+def keep_erased(times: Mapping[str, int]) -> None:
+    """Notes that the readers with these hashes are erased until these times, or any later."""
+    with writing() as connection:
+        for digest, time in times.items():
+            known = erasures.c.digest == digest
+            connection.execute(delete(erasures).where(known, erasures.c.time < time))
+            insert_new(connection, erasures, ("digest", "time"), [(digest, time)])
+
+
+def merged_into(reader_ids: Collection[str]) -> dict[str, dict[str, int]]:
+    """Returns, for each reader, the hashes of the ids that were merged into theirs, and when."""
+    earlier: dict[str, dict[str, int]] = {reader_id: {} for reader_id in reader_ids}
+    with reading() as connection:
+        ids = dict(zip(map(_digester(connection), earlier), earlier, strict=True))
+        for part in in_parts(ids):
+            query = select(merges).where(merges.c.heir.in_(part)).order_by(merges.c.time)
+            for row in connection.execute(query):
+                earlier[ids[row.heir]][row.digest] = row.time
+    return earlier
+
+
+def reader_ids() -> Iterator[str]:
+    """Yields the id of every reader who has a row in the log, some of them more than once."""
+    with reading() as connection:
+        for table in (events, exposures, relevances):
+            yield from connection.scalars(select(table.c.reader_id).distinct())
+
+
+def hasher() -> Callable[[str], str]:
+    """Returns the function that gives an id, or any other text, its salted hash."""
+    with reading() as connection:
+        return _digester(connection)
 
 
 def site_salt() -> str:
