@@ -67,7 +67,9 @@ def whole_histories(
 
 def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document:
     """Recent and long-term interest in categories, publishers and keywords, as shares."""
-    articles = [catalogue.articles.get(number) for number in acts["article"].tolist()]
+    read = (catalogue.articles.get(number) for number in acts["article"].tolist())
+    # A preview's read may be reported, but a portrait mustn't tell of what isn't published yet.
+    articles = [each if each and each.published_at <= time else None for each in read]
     recent, long_term = interest_weights(acts, time).tolist()
     return {"recent": _by_facet(articles, recent), "long_term": _by_facet(articles, long_term)}
 
