@@ -21,6 +21,8 @@ class Identity:
 
     key: str
     article_id: str
+    # Names the feed, if it isn't served by the site that it speaks of, and so may be anyone's.
+    outside_feed: str
 
 
 def identities(feed: Feed, origin: str) -> list[Identity]:
@@ -35,8 +37,9 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         own_guid = "" if guid in vague_guids else guid
         own_link = "" if link in vague_links else link
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
-        page = own_link and digest(_speaker(feed, entry), own_link)
-        found.append(Identity(key, f"feed-{page or key}"))
+        site, host = _speaker(feed, entry)
+        page = own_link and digest(f"{site} by {host}" if host else site, own_link)
+        found.append(Identity(key, f"feed-{page or key}", host and digest(origin)))
     return found
 
 
@@ -44,14 +47,14 @@ def digest(*parts: object) -> str:
     return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
 
 
-def _speaker(feed: Feed, entry: Entry) -> str:
-    """Whose word the entry is, so that neither an aggregator nor an impostor replaces an original.
+def _speaker(feed: Feed, entry: Entry) -> tuple[str, str]:
+    """The site that the entry speaks of, and the feed's host if that isn't the site's own.
 
-    Any feed can name any site as its home. Only the site's own hosts are believed.
+    Any feed can name any site as its home, but no aggregator or impostor may replace an original.
     """
     claimed = site_of(feed.home or entry.link)
     host = site_of(feed.served_from) or claimed
-    return claimed if f".{host}".endswith(f".{claimed}") else f"{claimed} by {host}"
+    return claimed, "" if f".{host}".endswith(f".{claimed}") else host
 
 
 def _guid(entry: Entry) -> str:

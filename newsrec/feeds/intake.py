@@ -18,6 +18,8 @@ from newsrec_core.time import DAY
 
 # On an article whose page was read: whether the page gave its body.
 PAGE_GAVE_TEXT = "page_gave_text"
+# On an article that came from a feed outside its site: that feed, which alone may change it.
+OUTSIDE_FEED = "outside_feed"
 AT_ONCE = 500
 # A date further ahead than this is a mistake, or by another calendar.
 LONGEST_EMBARGO = 366 * DAY
@@ -86,6 +88,8 @@ def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
     rows: dict[str, Row] = {}
     for arrival, entry in seen.values():
         document = stored.get(entry.article_id)
+        if document and document.get(OUTSIDE_FEED) not in (None, arrival.identity.outside_feed):
+            continue
         before = known.get(entry.key) if document else None
         if before is None or before.digest != entry.digest:
             same = before.field_digests.items() & entry.field_digests.items() if before else set()
@@ -123,6 +127,8 @@ def _fields(
     # A correction doesn't make an article new again, and a date of change is no embargo.
     if document is None and arrival.updated_at and arrival.updated_at <= now:
         row.setdefault("published_at", arrival.updated_at)
+    if document is None and arrival.identity.outside_feed:
+        row[OUTSIDE_FEED] = arrival.identity.outside_feed
     if document and document.get(PAGE_GAVE_TEXT):
         row.pop("body", None)
     return row

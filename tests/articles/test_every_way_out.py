@@ -10,7 +10,7 @@ from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.jobs.trends import TRENDS
 from newsrec.models import Subscription
 from newsrec.storage import articles
-from newsrec_core.time import DAY, HOUR
+from newsrec_core.time import DAY
 from tests.push.workers import settle as send_notifications
 from tests.social.people import follow
 from tests.web.readers import Reader

@@ -118,6 +118,15 @@ def test_feeds_share_articles_within_a_sites_hosts_or_on_one_host(
     assert (found[0].article_id == found[1].article_id) == shared
 
 
+def test_on_a_host_that_is_not_the_sites_only_the_feed_that_brought_an_article_changes_it(
+    newsrec: Run, web: Server
+) -> None:
+    for path, title in (("/own", "first"), ("/own", "corrected"), ("/other", "forged")):
+        feed = rss(item(title=title, link="https://bugle.example/a"))
+        newsrec("import", "feed", web.serve(path, feed))
+    assert list(stored()) == ["corrected"]
+
+
 def test_an_update_keeps_a_withdrawal_and_what_the_feed_does_not_say(load: Load, site) -> None:
     load(rss(item(title="old", guid="1")))
     before = stored()["old"]

@@ -98,7 +98,7 @@ def let_go(request: HttpRequest, number: int) -> HttpResponse:
     document, names = document_or_404(number), request.POST.getlist("field")
     if editing.let_go(actor_of(request), document, names):
         await_pages()
-        messages.success(request, "It follows its source again.")
+        messages.success(request, "That field follows its source again.")
     else:
         messages.info(request, "Nobody holds that field any more.")
     return redirect("admin:article", number)
