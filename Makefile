@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2
 STORES ?= embedded
+PYTHONS := 3.11 3.12 3.13 3.14
 BIN := $(VENV)/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
@@ -34,10 +35,14 @@ requirements: $(VENV)/.installed-dev
 	$(PIN) $(ARGS) pyproject.toml -o requirements.txt
 	$(PIN) $(ARGS) pyproject.toml --group dev --all-extras -c requirements.txt \
 		-o requirements-dev.txt
+	@# Nobody should need a compiler. http-ece has no wheel, but is plain Python.
+	for python in $(PYTHONS); do $(BIN)/uv pip compile --quiet --no-deps --python-version $$python \
+		--only-binary :all: --no-binary http-ece requirements-dev.txt >/dev/null || exit; done
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("newsrec needs \
-	Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; "%d.%d" % sys.version_info[:2] in "$(PYTHONS)".split() or \
+	sys.exit("newsrec needs Python $(firstword $(PYTHONS)) to $(lastword $(PYTHONS)), and this is " \
+	+ sys.version.split()[0] + ". Name another, as in: make PYTHON=python$(lastword $(PYTHONS))")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/pip

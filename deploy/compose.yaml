@@ -29,6 +29,9 @@ services:
   mongodb:
     image: mongo:8.0
     restart: unless-stopped
+    environment:
+      # The image's own value is 0, with which MongoDB exits on some kernels from Linux 6.19 on.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
     volumes:
       - mongodb:/data/db
     healthcheck:

@@ -3,6 +3,7 @@
 A server belongs to no command but to its keeper, since any command may end before the others.
 """
 
+import logging
 import subprocess
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from newsrec.config import Config
 from newsrec.errors import UserError
+from newsrec.runtime import exits
 from newsrec.runtime.child import environment, python
 from newsrec.runtime.home import Home
 from newsrec.runtime.locks import is_free, locked, try_lock
@@ -17,6 +19,9 @@ from newsrec.runtime.servers import Server, embedded_servers
 
 _START_SECONDS = 300
 _POLL_SECONDS = 0.02
+_REPORT_SECONDS = 30  # between two reports of a server that keeps ending
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -35,10 +40,15 @@ def running(config: Config) -> Iterator[None]:
         yield
 
 
-def revive(config: Config) -> None:
-    """For a long-lived user: start any server whose keeper has gone."""
-    for server in embedded_servers(config):
-        _Share(Home(config.home), server).start()
+class Monitor:
+    """For a long-lived user: logs why a server has ended, and starts one whose keeper has gone."""
+
+    def __init__(self, config: Config) -> None:
+        self._shares = [_Share(Home(config.home), server) for server in embedded_servers(config)]
+
+    def tend(self) -> None:
+        for share in self._shares:
+            share.revive()
 
 
 class _Share:
@@ -49,6 +59,9 @@ class _Share:
         self._running_lock = home.lock(f"{server.name}-running")
         self._starting_lock = home.lock(f"{server.name}-starting")
         self._log = server.folder / "server.log"
+        self._exits = self._running_lock.with_name(f"{server.name}.exits")
+        self._exits_read = self._exits.stat().st_size if self._exits.exists() else 0
+        self._report_at = 0.0
         self._server = server
         self._keeper: subprocess.Popen[bytes] | None = None
 
@@ -61,12 +74,13 @@ class _Share:
             self._server.folder.mkdir(mode=0o700, exist_ok=True)
             with self._log.open("wb") as log:
                 fd = lock.fileno()
+                files = map(str, (self.users_lock, fd, self._exits))
                 self._keeper = subprocess.Popen(
-                    python("newsrec.runtime.keeper", str(self.users_lock), str(fd), *command),
+                    python("newsrec.runtime.keeper", *files, *command),
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env=environment(),
+                    env={**environment(), **self._server.environment},
                     pass_fds=[fd],
                     start_new_session=True,
                 )
@@ -74,13 +88,21 @@ class _Share:
     def wait_until_up(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while not self._server.answers():
-            if not self._has_keeper() or time.monotonic() > deadline:
-                program = self._server.program
-                raise UserError(
-                    f"The embedded {program.title} didn't start. {self._log} says why. "
-                    f"To use a server of your own instead, set {program.url_variable}."
-                )
+            has_keeper, status = self._has_keeper(), self._new_exit()
+            if status is not None or not has_keeper:
+                raise self._failure(exits.explained(status, self._log))
+            if time.monotonic() > deadline:
+                raise self._failure(f"It gave no answer in {_START_SECONDS} s. See {self._log}.")
             time.sleep(_POLL_SECONDS)
+
+    def revive(self) -> None:
+        has_keeper, status = self._has_keeper(), self._new_exit()
+        if status is not None and time.monotonic() >= self._report_at:
+            self._report_at = time.monotonic() + _REPORT_SECONDS
+            why = exits.explained(status, self._log)
+            logger.error("The embedded %s ended, and restarts. %s", self._server.program.title, why)
+        if not has_keeper:
+            self.start()
 
     def wait_if_last(self) -> None:
         while self._has_keeper():
@@ -91,6 +113,22 @@ class _Share:
         if self._keeper:
             with suppress(subprocess.TimeoutExpired):
                 self._keeper.wait(1)
+
+    def _new_exit(self) -> int | None:
+        """Returns the server's latest status, if it has ended since this was last asked."""
+        with suppress(FileNotFoundError), self._exits.open("rb") as file:
+            file.seek(self._exits_read)
+            if statuses := file.read().split():
+                self._exits_read = file.tell()
+                return int(statuses[-1])
+        return None
+
+    def _failure(self, why: str) -> UserError:
+        program = self._server.program
+        return UserError(
+            f"The embedded {program.title} didn't start. {why} "
+            f"To use a server of your own instead, set {program.url_variable}."
+        )
 
     def _has_keeper(self) -> bool:
         # Looking takes the lock for a moment, which `start` must not mistake for a keeper.

@@ -1,14 +1,16 @@
 """Keeps one embedded server running for as long as any command uses it.
 
-Run as `python -m newsrec.runtime.keeper USERS_LOCK RUNNING_FD COMMAND...`. Each user holds the
-first lock shared, so the keeper gets it only when the last has gone, in whatever way. The
-second lock is inherited, and tells commands that there is a keeper.
+Run as `python -m newsrec.runtime.keeper USERS_LOCK RUNNING_FD EXITS COMMAND...`. Each user holds
+the first lock shared, so the keeper gets it only when the last has gone, in whatever way. The
+second lock is inherited, and tells commands that there is a keeper. Whenever the server ends
+unasked, its status is added as a line to the file EXITS.
 """
 
 import os
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from newsrec.runtime.child import Child
@@ -19,11 +21,14 @@ _POLL_SECONDS = 0.05
 _RESTART_SECONDS = 1
 
 
-def keep(users_lock: Path, running_fd: int, command: Sequence[str]) -> None:
+def keep(users_lock: Path, running_fd: int, exits: Path, command: Sequence[str]) -> None:
     with users_lock.open("ab") as users:
         server = Child(command, patience=_PATIENCE_SECONDS)
         while not try_lock(users):
             if server.status is not None:
+                # On a full disk, the keeper must still restart it.
+                with suppress(OSError), exits.open("a") as file:
+                    print(server.status, file=file)
                 # A server that gave up by itself would do so again: its user reports why.
                 if server.status > 0:
                     break
@@ -37,4 +42,4 @@ def keep(users_lock: Path, running_fd: int, command: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    keep(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
+    keep(Path(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:])

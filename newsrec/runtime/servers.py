@@ -1,7 +1,9 @@
 """How the embedded Redis and MongoDB are run, and how to tell that they answer."""
 
+import os
 import socket
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from newsrec.config import Config
@@ -19,6 +21,7 @@ class Server:
     # For a server that accepts connections before it can serve: what to send, and what it
     # answers until then.
     handshake: tuple[bytes, bytes] | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
 
     def answers(self) -> bool:
         try:
@@ -61,4 +64,8 @@ def _mongodb(config: Config) -> Server:
         *("--wiredTigerEngineConfigString", "log=(file_max=16MB)"),
         *("--setParameter", "diagnosticDataCollectionEnabled=false"),
     )
-    return Server("mongodb", MONGODB, folder, path, options)
+    # MongoDB's manual has people set this to 0, which turns on its allocator's per-CPU caches.
+    # With those, MongoDB 8 crashes or refuses to start on some kernels from Linux 6.19 on.
+    tunables = filter(None, (os.environ.get("GLIBC_TUNABLES"), "glibc.pthread.rseq=1"))
+    environment = {"GLIBC_TUNABLES": ":".join(tunables)}
+    return Server("mongodb", MONGODB, folder, path, options, environment=environment)

@@ -29,9 +29,11 @@ def server_id(site: Config) -> str | None:
     return client(site).info()["run_id"] if server.answers() else None
 
 
-def program_on_path(folder: Path, version: str, monkeypatch: pytest.MonkeyPatch) -> Path:
-    program = folder / "redis-server"
-    program.write_text(f"#!/bin/sh\necho Redis server v={version}; exit 1\n")
+def program_on_path(
+    folder: Path, version: str, monkeypatch: pytest.MonkeyPatch, name="redis-server", does=""
+) -> Path:
+    program = folder / name
+    program.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo v={version} && exit\n{does}\n')
     program.chmod(0o700)
     monkeypatch.setenv("PATH", str(folder))
     return program
@@ -55,22 +57,42 @@ def test_data_survives_a_stop(site: Config) -> None:
         assert client(site).get("kept") == "yes"
 
 
-def test_a_killed_server_comes_back(site: Config) -> None:
+def test_a_killed_server_comes_back_and_is_reported(site: Config, caplog) -> None:
     with embedded.running(site):
-        killed = server_id(site)
+        killed, monitor = server_id(site), embedded.Monitor(site)
         (server,) = Installation(site.home).processes()
         server.kill()
         eventually(lambda: not server.is_running())
         assert eventually(lambda: server_id(site)) != killed
+        monitor.tend()
+    assert "Redis ended, and restarts. It was ended by a signal: Killed" in caplog.text
+    with embedded.running(site):
+        assert server_id(site)
 
 
-def test_a_server_that_cannot_start_points_to_its_log(
-    site: Config, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    program_on_path(site.home, "7.2.0", monkeypatch)
-    with pytest.raises(UserError, match=r"redis/server\.log says why"), embedded.running(site):
+@pytest.mark.parametrize(
+    ("does", "says"),
+    [
+        ("ulimit -c 0; kill -ILL $$", "Illegal instruction.* needs AVX .* NEWSREC_MONGO_URL"),
+        ("kill -KILL $$", "Killed.* memory runs out"),
+        ("echo one; echo two; exit 3", r"status 3\. It said: two\. .*mongodb/server\.log has more"),
+        ("echo $GLIBC_TUNABLES", r"said: glibc.pthread.rseq=0:glibc.pthread.rseq=1\."),
+    ],
+)
+def test_a_server_that_dies_at_its_start_is_reported_with_the_cause(site, monkeypatch, does, says):
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.pthread.rseq=0")
+    program_on_path(site.home, "8.0.0", monkeypatch, "mongod", does)
+    mongodb_alone = Config(home=site.home, redis_url="redis://unused.example")
+    with pytest.raises(UserError, match=says), embedded.running(mongodb_alone):
         pass
-    assert (site.home / "redis" / "server.log").read_text() == "Redis server v=7.2.0\n"
+
+
+def test_mongodbs_own_complaint_is_quoted(site):
+    (site.home / "mongodb").mkdir()
+    (site.home / "mongodb" / "storage.bson").write_text("damaged")
+    mongodb_alone = Config(home=site.home, redis_url="redis://unused.example")
+    with pytest.raises(UserError, match=r"said: .*metadata file"), embedded.running(mongodb_alone):
+        pass
 
 
 def test_a_program_on_path_is_used_only_if_new_enough(

@@ -86,15 +86,16 @@ class Command(HomeCommand):
             password = admin_account.reset_password()
             self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
             self._say("It is shown only now. `newsrec admin reset-password` makes another.")
+        stores = embedded.Monitor(config())
         with Supervisor(self.services(options)) as supervisor:
             if "web" in options["only"]:
-                _wait_until_ready(supervisor)
+                _wait_until_ready(stores, supervisor)
                 self._say(f"newsrec is ready at {config().address}")
             else:
                 supervisor.tend()
                 self._say(f"newsrec is running: {', '.join(options['only'])}")
             with Supervisor(self.later_services(options)) as later:
-                _tend_forever(supervisor, later)
+                _tend_forever(stores, supervisor, later)
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
@@ -115,10 +116,10 @@ def _stop(number: int, frame: object) -> NoReturn:
     sys.exit(0)
 
 
-def _wait_until_ready(supervisor: Supervisor) -> None:
+def _wait_until_ready(stores: embedded.Monitor, supervisor: Supervisor) -> None:
     remind_at = time.monotonic() + _REMINDER_SECONDS
     while True:
-        embedded.revive(config())
+        stores.tend()
         supervisor.tend()
         if failing := supervisor.failing(deaths=_TRIES_TO_START):
             raise UserError(f"The {failing[0]} didn't start. Its messages above say why.")
@@ -130,9 +131,8 @@ def _wait_until_ready(supervisor: Supervisor) -> None:
         time.sleep(0.1)
 
 
-def _tend_forever(*supervisors: Supervisor) -> NoReturn:
+def _tend_forever(*tended: embedded.Monitor | Supervisor) -> NoReturn:
     while True:
         time.sleep(0.5)
-        embedded.revive(config())
-        for supervisor in supervisors:
-            supervisor.tend()
+        for each in tended:
+            each.tend()
