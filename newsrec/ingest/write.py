@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from newsrec.errors import UserError
+from newsrec import drafts
 from newsrec.ingest.columns import Table
 from newsrec.ingest.formats import format_of
 from newsrec.ingest.frames import dtype, schema_of
@@ -26,18 +25,12 @@ def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int
         written += frame.height
         return _with_types(frame, columns)
 
-    try:
-        # Beside the target, because a rename is atomic only within one file system.
-        with TemporaryDirectory(dir=path.parent, prefix=".newsrec-") as folder:
-            rest = iter(frames)
-            first = next((frame for frame in rest if frame.width), schema_of(table).to_frame())
-            found = Table(table.name, tuple(c for c in table.columns if c.name in first))
-            draft = Path(folder, path.name)
-            every = chain([first], (frame for frame in rest if frame.height))
-            file_format.write(draft, found, (shaped(frame, found) for frame in every))
-            draft.replace(path)
-    except OSError as error:
-        raise UserError(f"Can't write {path}: {error.strerror or error}.") from error
+    with drafts.replacing(path) as draft:
+        rest = iter(frames)
+        first = next((frame for frame in rest if frame.width), schema_of(table).to_frame())
+        found = Table(table.name, tuple(c for c in table.columns if c.name in first))
+        every = chain([first], (frame for frame in rest if frame.height))
+        file_format.write(draft, found, (shaped(frame, found) for frame in every))
     return written
 
 

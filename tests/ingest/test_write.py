@@ -132,6 +132,15 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path: Path, suffix: 
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_what_a_killed_export_left_goes_with_the_next_one(tmp_path: Path) -> None:
+    (left := tmp_path / ".newsrec-killed.partial").mkdir()
+    (left / "draft.csv").write_text("id\nann\n")
+
+    write_table(tmp_path / "r.csv", READERS, [])
+
+    assert [file.name for file in tmp_path.iterdir()] == ["r.csv"]
+
+
 @pytest.mark.parametrize(("name", "message"), [("a.xls", "must end in"), ("no/a.csv", "No such")])
 def test_a_bad_path_is_refused_before_any_work(tmp_path: Path, name: str, message: str) -> None:
     frames = failing_frames()
