@@ -3,8 +3,7 @@ from django.db import migrations, models
 
 
 def count_dwell_again(apps: Apps, schema_editor: object) -> None:
-    """Has the jobs work dwell out again from the log, since its sums held each read's repeats."""
-    apps.get_model("newsrec", "SiteHour").objects.update(dwells=0, dwell_seconds=0)
+    """Has open experiments measured again, since their time spent held each read's repeats."""
     for count in apps.get_model("newsrec", "ExperimentCount").objects.filter(closed=False):
         count.marks["events"] = 0
         count.save(update_fields=["marks"])

@@ -42,7 +42,7 @@ def _dwell_mark() -> int:
 
 
 def _add_dwell(until: int) -> bool:
-    """Dwell has a mark of its own, so that it can be summed up again while the counts stand."""
+    """Adds a stretch's dwell. It has a mark of its own, and from 0 it is summed up anew."""
     after = _dwell_mark()
     reached = min(stretches.last_of_next(after, EVENTS_AT_ONCE), until)
     if reached <= after:
@@ -51,6 +51,8 @@ def _add_dwell(until: int) -> bool:
     RollupMark.objects.get_or_create(pk=1)
     with transaction.atomic():
         if RollupMark.objects.filter(dwells=after).update(dwells=reached):
+            if not after:
+                SiteHour.objects.update(dwells=0, dwell_seconds=0)
             adding.add(SiteHour, gains)
     return True
 

@@ -42,7 +42,7 @@ _SETTING = "NEWSREC_RULE_DATABASE_URL"
 class Workbench:
     def __init__(self, connection: Connection, dialect: Dialect, settings: OfflineSettings) -> None:
         self._connection, self._dialect, self._settings = connection, dialect, settings
-        self._errors = (SQLAlchemyError, *dialect.errors())
+        self._errors: tuple[type[Exception], ...] = (SQLAlchemyError, *dialect.errors())
         self._tables: dict[str, Table] = {}
 
     def run(self, rule: Rule, stock: Stock, audience: Audience, top: int) -> pl.DataFrame:
@@ -108,7 +108,7 @@ def workbench(settings: OfflineSettings) -> Iterator[Workbench]:
         url = make_url(settings.rule_database_url or "duckdb:///:memory:")
         dialect = DIALECTS[url.get_backend_name()]
         url.get_dialect().import_dbapi()
-        errors = (SQLAlchemyError, ValueError, *dialect.errors())
+        errors: tuple[type[Exception], ...] = (SQLAlchemyError, ValueError, *dialect.errors())
     except (ArgumentError, ImportError, KeyError, ValueError) as error:
         raise UserError(
             f"{_SETTING} must be a URL for one of {', '.join(DIALECTS)}. "

@@ -157,3 +157,11 @@ def test_imported_reads_are_left_out_as_soon_as_the_command_returns(site, file):
     site.send(("ann", first, "read"))
     load(site, "events", file("events.csv", f"reader_id,article_id,type\nann,{second},read\n"))
     assert site.ids("ann") == [third]
+
+
+def test_a_databases_nulls_neither_correct_nor_retract(site, file):
+    rows = "id,title,correction,retraction,access\na,A,NULL,\\N,NULL\nb,B,\\N,NULL,free\n"
+    site.run("import", "articles", file("a.csv", rows))
+    site.settle()
+    assert sorted(site.ids("ann")) == ["a", "b"]
+    assert not site.get("/articles/a").get("correction")

@@ -48,7 +48,8 @@ def picks(url="bigquery://paper/scratch", seconds=60):
 
 
 def test_it_gives_what_duckdb_does_and_leaves_no_table(server):
-    assert len(found := picks())
+    found = picks()
+    assert len(found)
     assert_frame_equal(found, picks(""))
     assert server.tables() == []
 
