@@ -28,9 +28,12 @@ def event_signals(events: Events, histories: Histories) -> Records:
     return signals
 
 
-def serving_signals(articles: Integers, positions: Integers, times: Integers) -> Records:
+def serving_signals(
+    articles: Integers, positions: Integers, times: Integers, to_browser: Integers
+) -> Records:
+    """A signal for each article served. Anyone can ask for a browser's page, so it weighs 0."""
     signals = np.zeros(len(articles), SIGNAL)
-    signals["time"] = times
+    signals["time"], signals["weight"] = times, 1 - to_browser
     signals["article"], signals["position"], signals["family"] = articles, positions, SERVED
     return signals
 

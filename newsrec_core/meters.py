@@ -21,7 +21,7 @@ _RATES = 1 / np.array(list(HALF_LIVES.values()))
 _QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
 _NOTHING = 2.0**-40
 HOURS = 48
-READS, CLICKS = range(2)
+READS, CLICKS, SERVINGS = range(3)
 SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
 
 # Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
@@ -38,9 +38,9 @@ class Meters(NamedTuple):
     last_read: Integers
     hourly: Floats  # [article, hour % HOURS]: reads in the hours up to `last_read`
     readers: Floats  # [article, event type]: how many readers did that, each counted once
-    unweighted: Integers  # [article, READS or CLICKS]: plain counts, to show to editors
+    unweighted: Integers  # [article, READS, CLICKS or SERVINGS]: plain counts, to show to editors
     dwell: Floats  # [article, 2]: readers who left at once, and readers who stayed long
-    served: Floats  # [article, band]
+    served: Floats  # [article, band]: to a server, or else seen in a browser
     seen: Floats  # [article, band]: impressions
     clicked: Floats  # [article, band]: reads that came from a page
     # [article, served or seen, half-life]: weighed by position, and decayed up to `last_shown`
@@ -58,7 +58,7 @@ class Meters(NamedTuple):
             last_read=np.zeros(1, np.int64),
             hourly=floats(HOURS),
             readers=np.zeros((1, len(EventType))),
-            unweighted=np.zeros((1, 2), np.int64),
+            unweighted=np.zeros((1, 3), np.int64),
             dwell=np.zeros((1, 2)),
             served=np.zeros((1, BANDS)),
             seen=np.zeros((1, BANDS)),
@@ -118,9 +118,13 @@ def _add(meters: Meters, signals: Records) -> None:
         band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
         rows: Any = np.int32(0), signal["article"]
         for row in rows:
+            if family == SERVED or (
+                family == EventType.IMPRESSION.value and signal["from_browser"]
+            ):
+                meters.served[row, band] += weight
+                _add_showing(meters, row, 0, signal["time"], band, weight)
             if family == SERVED:
-                meters.served[row, band] += 1
-                _add_showing(meters, row, 0, signal["time"], band, 1.0)
+                meters.unweighted[row, SERVINGS] += 1
                 continue
             change = signal["change"] * weight
             # A server may take back, at its full weight, a like that a browser gave at less.

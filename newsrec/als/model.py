@@ -29,6 +29,12 @@ class Visitors:
     confidences: csr_matrix
     vectors: Floats
 
+    def without(self, reader_ids: set[str]) -> "Visitors":
+        if not reader_ids:
+            return self
+        rows = np.flatnonzero([id not in reader_ids for id in self.ids])
+        return Visitors([self.ids[row] for row in rows], self.confidences[rows], self.vectors[rows])
+
 
 @dataclass(frozen=True)
 class Model:

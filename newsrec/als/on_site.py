@@ -16,10 +16,12 @@ def everyone() -> list[str]:
     return audience.admitted(acts.readers(), config().offline.als_segment)
 
 
-def stays_of(reader_ids: Sequence[str]) -> pl.DataFrame:
+def stays_of(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFrame:
     seconds = config().offline.last_hit_seconds
     parts = in_parts(reader_ids) if reader_ids else [[]]
-    return pl.concat(stays(acts.reads_and_dislikes(part), seconds) for part in parts)
+    return pl.concat(
+        stays(acts.reads_and_dislikes(part, for_crowd=for_crowd), seconds) for part in parts
+    )
 
 
 def folded_in(model: Model, reader_ids: Sequence[str]) -> Visitors:

@@ -10,7 +10,7 @@ from newsrec.desk.rows import State
 from newsrec.search import index
 from newsrec_core.arrays import Floats, Mask, Numbers, numbers
 from newsrec_core.catalogue import Catalogue, Coding
-from newsrec_core.meters import CLICKS, READS
+from newsrec_core.meters import CLICKS, READS, SERVINGS
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR, NEVER
 
@@ -62,7 +62,7 @@ def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
 def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[Any]]:
     catalogue, meters = snapshot.catalogue, snapshot.counters.meters
     published = catalogue.published[found]
-    served, clicks = meters.served.sum(axis=1)[found], meters.unweighted[found, CLICKS]
+    served, clicks = meters.unweighted[found, SERVINGS], meters.unweighted[found, CLICKS]
     states = {
         "withdrawn": catalogue.withdrawn[found],
         "expired": catalogue.expires[found] <= now,

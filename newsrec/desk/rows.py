@@ -12,7 +12,7 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
-from newsrec_core.meters import CLICKS, READS
+from newsrec_core.meters import CLICKS, READS, SERVINGS
 
 State: TypeAlias = Literal["live", "scheduled", "expired", "withdrawn"]
 
@@ -42,8 +42,7 @@ def row_of(document: Document, mirror: Mirror, now: int) -> Row:
     meters, number = snapshot.counters.meters, article.number
     served = clicks = reads = 0
     if number < len(meters.served):
-        served, clicks = int(meters.served[number].sum()), int(meters.unweighted[number, CLICKS])
-        reads = int(meters.unweighted[number, READS])
+        served, clicks, reads = meters.unweighted[number, [SERVINGS, CLICKS, READS]].tolist()
     return Row(
         article=article,
         title=document["title"],

@@ -11,6 +11,7 @@ from newsrec.jobs.runs import Job
 from newsrec.outbound.site import Site
 from newsrec.parts import in_parts
 from newsrec.storage import articles, reader_lists
+from newsrec.storage.log import acts
 
 # That it learns from, which bounds its memory. The others are folded in, a part at a time.
 MOST_VISITORS = 1_000_000
@@ -20,7 +21,7 @@ FOLDED_AT_ONCE = 50_000
 def train(time: int) -> str:
     site, settings = Site.as_of(time), config().offline
     sample, others = _sampled(on_site.everyone())
-    stays = on_site.stays_of(sample)
+    stays = on_site.stays_of(sample, for_crowd=True)
     catalogue = site.snapshot.catalogue
     urls = articles.values_of("url")
     known = {number: urls.get(number, "") for number in catalogue.articles}
@@ -30,10 +31,12 @@ def train(time: int) -> str:
         site.swap_in(reader_lists.ALS, [])
         return "Nobody has read a page that ALS may use"
     model, visitors = fitted
-    folded = (model.fold_in(on_site.stays_of(part)) for part in in_parts(others, FOLDED_AT_ONCE))
-    lists = (
-        model.lists(each, site.showable, settings.als_top) for each in chain([visitors], folded)
-    )
+    # A visitor's own list follows all of their stays, also those that the model didn't learn from.
+    discounted = acts.discounted_readers().intersection(sample)
+    parts = in_parts([*others, *sorted(discounted)], FOLDED_AT_ONCE)
+    folded = (model.fold_in(on_site.stays_of(part)) for part in parts)
+    everyone = chain([visitors.without(discounted)], folded)
+    lists = (model.lists(each, site.showable, settings.als_top) for each in everyone)
     count = site.swap_in(reader_lists.ALS, chain.from_iterable(lists))
     store.save(model, topics_of(model, catalogue))
     pages_known, factors = model.factors.shape

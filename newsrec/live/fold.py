@@ -14,6 +14,7 @@ from exposure.record import Exposure
 from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec import clock
+from newsrec.browser_ids import is_a_browsers
 from newsrec.live import mending, readers
 from newsrec.live.follower import Follower
 from newsrec.storage import exposure_queue, redis, shard_marks, signal_feed
@@ -157,9 +158,11 @@ def _end_of_log() -> Mark:
 
 def _of_pages(pages: list[Exposure]) -> Records:
     served = [
-        (item[0], place, page.time) for page in pages for place, item in enumerate(page.items, 1)
+        (item[0], place, page.time, is_a_browsers(page.reader_id))
+        for page in pages
+        for place, item in enumerate(page.items, 1)
     ]
-    return serving_signals(*np.array(served, np.int64).reshape(-1, 3).T)
+    return serving_signals(*np.array(served, np.int64).reshape(-1, 4).T)
 
 
 def _of_events(rows: pl.DataFrame) -> Records:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from newsrec.browser_ids import is_a_browsers
 from newsrec.models import SocialAccount
 from newsrec.parts import in_parts
 from newsrec.replay.friendships import Span
@@ -25,7 +26,7 @@ def past_from_log() -> Past:
     rows = _latest_events()
     served = _latest_servings(rows.schema)
     # As in `Meters.shown`: where a site reports no impressions, what was served stands for them.
-    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * len(served):
+    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * served["weight"].sum():
         rows = pl.concat([served, rows])
     past = Past.of(articles.catalogue_as_it_was(), rows)
     return (
@@ -53,10 +54,11 @@ def _latest_events() -> pl.DataFrame:
 
 def _latest_servings(schema: pl.Schema) -> pl.DataFrame:
     pages = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
-    names = ("reader_id", "time", "device", "region", "article", "position")
+    names = ("reader_id", "time", "device", "region", "weight", "article", "position")
     rows = [
-        (page.reader_id, page.time, page.device, page.region, item[0], position)
+        (page.reader_id, page.time, page.device, page.region, weight, item[0], position)
         for _, page in pages
+        for weight in [0.0 if is_a_browsers(page.reader_id) else 1.0]
         for position, item in enumerate(page.items, 1)
     ]
     served = pl.DataFrame(rows, {name: schema[name] for name in names}, orient="row")

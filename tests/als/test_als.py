@@ -68,6 +68,19 @@ def suggested(site, reader, limit=5):
     return [item["id"] for item in site.get(f"/readers/{reader}/suggested", limit=limit)["items"]]
 
 
+def test_made_up_visitors_of_one_network_steer_only_their_own_lists(site, visitors, exported):
+    site.publish("spam", url="https://paper.example/spam")
+    for number in range(60):
+        stay = {"reader_id": f"made-up{number}", "type": "read", "dwell_seconds": 600}
+        pages = ("spam", *PAGES[number % 10 : number % 10 + 10])
+        events.record_from_browser([stay | {"article_id": id} for id in pages], "203.0.113.5")
+    site.run("job", "als")
+    lists = exported(3)
+    assert not any("spam" in lists[id] for id in visitors)
+    assert {topic_of(id) for id in lists["made-up59"]} == {"sport"}
+    assert not set(lists["made-up59"]) & set(PAGES[9:19])
+
+
 def test_stays_are_summed_and_then_set_against_the_median():
     read, like = EventType.READ.value, EventType.LIKE.value
     rows = [

@@ -10,6 +10,7 @@ from newsrec.learning.occasions import choices
 from newsrec.live import worker
 from newsrec.replay.site_past import past_from_log
 from newsrec.storage import articles
+from newsrec.widget import passes
 from newsrec_core.time import DAY
 from tests.crowd_weight.browsers import MADE_UP, act, all_act, one_address, own_networks, small_site
 from tests.related.newsroom import related, take_turn
@@ -42,6 +43,21 @@ def test_pages_follow_many_networks_and_not_one(site, how):
     assert share_with_it_on_top(site, "a298") <= 0.1
     read_in_the_widget(own_networks, "a299")
     assert share_with_it_on_top(site, "a299") >= 0.5
+
+
+def test_asking_for_pages_and_ignoring_them_buries_no_article(site):
+    site.publish("scoop", category="scoop")
+    ids = site.stock(20)
+    for number in range(100):  # everyone opens the scoop, and every other one its runner-up
+        reader = f"r{number}"
+        site.page(reader, limit=21)
+        site.send(*((reader, id, "read") for id in ["scoop", ids[0]][: 1 + number % 2]))
+    visitor = Visitor(keys.create("paper", "public", origins=[ORIGIN]))
+    for _ in range(300):
+        visitor.reader_pass = passes.new_pass()
+        visitor.picks({"category": "scoop"})
+    site.settle()
+    assert site.ids("newcomer", peek=True)[0] == "scoop"
 
 
 def test_the_hot_list_follows_many_networks_and_not_one(site):

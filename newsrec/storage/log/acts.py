@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import frame_of, reading
-from newsrec.storage.log.tables import event_time, events
-from newsrec_core.event import EventType
+from newsrec.storage.log.tables import DISCOUNTED, event_time, events
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 
 SCHEMA = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16})
 _ACTS = select(*(events.c[name] for name in SCHEMA))
@@ -17,6 +17,8 @@ TIMED_SCHEMA = pl.Schema(
     {**SCHEMA, "time": pl.Int64(), "request_id": pl.String(), "dwell_seconds": pl.Float64()}
 )
 TIMED_ACTS = _ACTS.add_columns(event_time, *events.c["request_id", "dwell_seconds"])
+_CHOSE = events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value))
+_COUNTS = events.c.weight > WEIGHT_TO_EXCEED
 
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
@@ -26,10 +28,17 @@ def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
     return pl.concat([SCHEMA.to_frame(), *(frame_of(query, SCHEMA) for query in parts)])
 
 
-def reads_and_dislikes(reader_ids: Sequence[str]) -> pl.DataFrame:
-    """Of few enough readers for one `IN (...)`, in no order."""
-    chose = events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value))
-    return frame_of(TIMED_ACTS.where(chose, events.c.reader_id.in_(reader_ids)), TIMED_SCHEMA)
+def reads_and_dislikes(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFrame:
+    """The choices of few enough readers for one `IN (...)`: all, or those that the crowd counts."""
+    query = TIMED_ACTS.where(_CHOSE, events.c.reader_id.in_(reader_ids))
+    return frame_of(query.where(_COUNTS) if for_crowd else query, TIMED_SCHEMA)
+
+
+def discounted_readers() -> set[str]:
+    """The readers with a read or a dislike that doesn't count for the crowd."""
+    query = select(events.c.reader_id).distinct().where(DISCOUNTED, _CHOSE, ~_COUNTS)
+    with reading() as connection:
+        return set(connection.scalars(query))
 
 
 def readers() -> list[str]:

@@ -67,7 +67,7 @@ def as_events(rows: pl.DataFrame) -> Events:
         acts=as_acts(rows),
         device=_codes(rows["device"]),
         region=_codes(rows["region"]),
-        weight=rows["weight"].fill_null(1).to_numpy() if "weight" in rows else 1.0,
+        weight=rows["weight"].to_numpy() if "weight" in rows else 1.0,
         from_browser=rows["network"].is_not_null().to_numpy() if "network" in rows else False,
     )
 

@@ -1,0 +1,8 @@
+"""How the ids start that newsrec gives to browsers, so that none can name a publisher's reader."""
+
+APP = "app:"
+WIDGET = "widget:"
+
+
+def is_a_browsers(reader_id: str) -> bool:
+    return reader_id.startswith((APP, WIDGET))
