@@ -2,7 +2,7 @@
 
 import pytest
 
-from newsrec import clock
+from newsrec import clock, engine
 from newsrec.actions import keys
 from newsrec.jobs.groups import GROUPS
 from newsrec.jobs.trends import TRENDS
@@ -10,8 +10,11 @@ from newsrec.learning.occasions import choices
 from newsrec.live import worker
 from newsrec.replay.site_past import past_from_log
 from newsrec.storage import articles
-from newsrec.widget import passes
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader as Stranger
 from newsrec_core.time import DAY
+from ranking.features import ROW
 from tests.crowd_weight.browsers import MADE_UP, act, all_act, one_address, own_networks, small_site
 from tests.related.newsroom import related, take_turn
 from tests.web.readers import Reader
@@ -45,19 +48,20 @@ def test_pages_follow_many_networks_and_not_one(site, how):
     assert share_with_it_on_top(site, "a299") >= 0.5
 
 
-def test_asking_for_pages_and_ignoring_them_buries_no_article(site):
-    site.publish("scoop", category="scoop")
-    ids = site.stock(20)
-    for number in range(100):  # everyone opens the scoop, and every other one its runner-up
-        reader = f"r{number}"
-        site.page(reader, limit=21)
-        site.send(*((reader, id, "read") for id in ["scoop", ids[0]][: 1 + number % 2]))
-    visitor = Visitor(keys.create("paper", "public", origins=[ORIGIN]))
-    for _ in range(300):
-        visitor.reader_pass = passes.new_pass()
-        visitor.picks({"category": "scoop"})
-    site.settle()
-    assert site.ids("newcomer", peek=True)[0] == "scoop"
+def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
+    def appeal():
+        site.settle()
+        trace = engine.score(Query(Stranger(""), clock.now()), worker.mirror.snapshot, Policy())
+        return trace.features[ROW["appeal"], 0]
+
+    site.stock(1)
+    key = keys.create("paper", "public", origins=[ORIGIN])
+    for _ in range(30):
+        assert Visitor(key).consent().ids() == ["a000"]
+    assert appeal() == 1
+    for number in range(30):
+        site.page(f"r{number}")
+    assert appeal() < 0.75
 
 
 def test_the_hot_list_follows_many_networks_and_not_one(site):
