@@ -6,7 +6,7 @@ from time import monotonic
 from newsrec import clock
 from newsrec.config import config
 from newsrec.models import Held
-from newsrec.push import cues, lanes
+from newsrec.push import cues, lanes, recovery
 from newsrec.push.news import News
 from newsrec.social import endorsements
 
@@ -27,6 +27,7 @@ class Watcher:
         if monotonic() >= self._release_due:
             self._release_due = monotonic() + config().minute_seconds
             _release_what_is_due()
+            recovery.recover()
         return cues.dispatch()
 
 
