@@ -3,18 +3,22 @@
 import secrets
 
 from django.db import transaction
-from django.utils.crypto import salted_hmac
+from django.db.models import F
 
 from newsrec import clock
 from newsrec.actions import events
 from newsrec.highlights import letters, timing
+from newsrec.highlights.addresses import address_hash
+from newsrec.mail.errors import NoReply, ServerError
+from newsrec.mail.outbox import Outbox
 from newsrec.models import Mailing, Subscription, Unsubscription
 from newsrec.outbound import audience
 from newsrec.storage import attempts
-from newsrec.web import post
 from newsrec_core.time import DAY
 
 CONFIRMATIONS_A_DAY = 3  # to one address, so that nobody can be flooded through us
+CONFIRM_WITHIN = 7 * DAY
+BOUNCED_KEPT_FOR = 90 * DAY  # so that its reader can learn why the mail stopped
 
 
 class TooManyConfirmations(Exception):
@@ -22,29 +26,70 @@ class TooManyConfirmations(Exception):
 
 
 def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscription:
-    """An address that hasn't confirmed is asked to. Raises OSError if that mail can't be sent."""
+    """Saves a reader's wish, and asks an address that hasn't confirmed it to do so.
+
+    Until it does, highlights go where they went before. If that mail can't be sent, this raises a
+    MailError and changes nothing.
+    """
     email, theirs = email.lower(), Subscription.objects.filter(reader_id=reader_id)
-    if known := theirs.filter(email=email, confirmed_at__isnull=False).first():
-        known.hour, known.language = hour, language
-        return _scheduled(known)
-    counter = salted_hmac("highlights", email, algorithm="sha256").hexdigest()[:32]
-    if attempts.count(counter, DAY)[0] > CONFIRMATIONS_A_DAY:
-        raise TooManyConfirmations
-    asked = Subscription(reader_id=reader_id, email=email, hour=hour, language=language)
-    asked.token, asked.asked_at = secrets.token_hex(16), clock.now()
-    post.connection().send_messages([letters.confirmation(asked)])
+    known = theirs.first()
+    # Asking twice leaves the first mail's link working.
+    token = (known and known.asked_email == email and known.confirmation_token) or _new_token()
+    asked = {"asked_email": email, "confirmation_token": token, "asked_at": clock.now()}
+    wish = {"hour": hour, "language": language, "bounced_at": None, **asked}
+    if not (known and known.active_email == email):
+        _ask_to_confirm(Subscription(**wish))
     with transaction.atomic():
-        theirs.delete()
-        asked.save()
-    return asked
+        subscription, _ = Subscription.objects.update_or_create(wish, reader_id=reader_id)
+        if subscription.confirmed_at is None:
+            subscription.email, subscription.token = email, _token_for(email)
+        return _scheduled(subscription)
 
 
-def confirm(subscription: Subscription) -> None:
-    """An address has one subscription, so that it gets one mail a day."""
+def asked_with(token: str) -> Subscription | None:
+    """Returns the subscription that a confirmation's link is for, unless the link has lapsed."""
+    recent = Subscription.objects.filter(asked_at__gte=clock.now() - CONFIRM_WITHIN)
+    return recent.filter(confirmation_token=token, bounced_at=None).first()
+
+
+def confirm(token: str) -> None:
+    """Starts highlights to the address that was sent this token.
+
+    An address has one subscription, so that it gets one mail a day.
+    """
     with transaction.atomic():
-        Subscription.objects.filter(email=subscription.email).exclude(pk=subscription.pk).delete()
-        subscription.confirmed_at = subscription.confirmed_at or clock.now()
-        _scheduled(subscription)
+        for asked in Subscription.objects.select_for_update().filter(confirmation_token=token)[:1]:
+            if asked.active_email != (email := asked.asked_email):
+                asked.email, asked.token, asked.confirmed_at = email, _token_for(email), clock.now()
+                Subscription.objects.filter(email=email).exclude(pk=asked.pk).delete()
+                _scheduled(asked)
+
+
+def reader_with(token: str) -> str | None:
+    """Returns the reader whom a mail's unsubscribe link is for, or None if that isn't known.
+
+    That is whoever gets highlights at the mail's address now, or else whoever got them there last.
+    """
+    current = Subscription.objects.filter(token=token).exclude(confirmed_at=None)
+    mailed = Mailing.objects.filter(token=token).order_by("-time")
+    found = current.first() or mailed.first()
+    return found.reader_id if found else None
+
+
+def note_bounce(subscription: Subscription) -> None:
+    """Stops mail to an address that doesn't exist. A change of address that waits still counts."""
+    dead = Subscription.objects.filter(pk=subscription.pk, email=subscription.email)
+    with transaction.atomic():
+        dead.filter(asked_email=F("email")).update(bounced_at=clock.now())
+        dead.update(confirmed_at=None, next_at=None, email=F("asked_email"))
+
+
+def forget_lapsed(now: int) -> None:
+    """Forgets the addresses that didn't confirm in time, and those that bounced long ago."""
+    lapsed = Subscription.objects.filter(asked_at__lt=now - CONFIRM_WITHIN, bounced_at=None)
+    lapsed.filter(confirmed_at=None).delete()
+    lapsed.exclude(asked_email=F("email")).update(asked_email=F("email"), confirmation_token="")
+    Subscription.objects.filter(bounced_at__lt=now - BOUNCED_KEPT_FOR).delete()
 
 
 def unsubscribe(reader_id: str) -> None:
@@ -60,8 +105,35 @@ def record_click(mailing: Mailing, position: int, article_id: str) -> None:
         events.record([click | {"request_id": mailing.request_id, "position": position}])
 
 
+def _ask_to_confirm(subscription: Subscription) -> None:
+    counter = address_hash(subscription.asked_email)
+    if attempts.count(counter, DAY)[0] > CONFIRMATIONS_A_DAY:
+        raise TooManyConfirmations
+    try:
+        with Outbox() as outbox:
+            outbox.send(letters.confirmation(subscription))
+    except ServerError as error:
+        if not isinstance(error, NoReply):
+            attempts.take_back(counter)
+        raise
+
+
+def _token_for(email: str) -> str:
+    """Returns the token of the mails that this address has had, so that their links still work."""
+    earlier = Mailing.objects.filter(address_hash=address_hash(email)).order_by("-time").first()
+    return earlier.token if earlier else _new_token()
+
+
+def _new_token() -> str:
+    return secrets.token_hex(16)
+
+
 def _scheduled(subscription: Subscription) -> Subscription:
-    zone = timing.zone_of(subscription.reader_id)
-    subscription.next_at = timing.next_at(subscription.hour, zone, clock.now())
-    subscription.save(update_fields=["hour", "language", "confirmed_at", "next_at"])
+    """Saves a subscription with its next mail. One that is due already stays so."""
+    if subscription.confirmed_at is not None:
+        zone, now = timing.zone_of(subscription.reader_id), clock.now()
+        coming = timing.next_at(subscription.hour, zone, now)
+        is_due = subscription.next_at is not None and subscription.next_at <= now
+        subscription.next_at = subscription.next_at if is_due else coming
+    subscription.save()
     return subscription

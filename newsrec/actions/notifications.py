@@ -8,7 +8,15 @@ from newsrec import clock
 from newsrec.actions.audit import Actor, Kind
 from newsrec.errors import UserError
 from newsrec.feeds.fetch import checked_url
-from newsrec.models import Cause, Cue, Notification, PushSubscription, Unsubscription, Webhook
+from newsrec.models import (
+    Cause,
+    Cue,
+    Delivery,
+    Notification,
+    PushSubscription,
+    Unsubscription,
+    Webhook,
+)
 from newsrec.push import messages, web_push
 from newsrec.social import accounts
 from newsrec.storage import articles, sql
@@ -61,7 +69,7 @@ def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: s
         reader = accounts.enrolled(reader_id)
         PushSubscription.objects.filter(endpoint=endpoint).exclude(reader=reader).delete()
         subscription, _ = PushSubscription.objects.update_or_create(
-            {**fields, "since": clock.now()}, reader=reader, endpoint=endpoint
+            {**fields, "since": clock.now(), "refused_at": None}, reader=reader, endpoint=endpoint
         )
         theirs = PushSubscription.objects.filter(reader=reader)
         newest = list(theirs.order_by("-since", "-pk").values_list("pk", flat=True)[:MOST_BROWSERS])
@@ -79,17 +87,21 @@ def unsubscribe(reader_id: str, **only: object) -> None:
 
 
 def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
-    """Also says whether it is new. One that isn't keeps its secret."""
+    """Returns the webhook, enabled, and whether it is new. One that isn't keeps its secret."""
     try:
         checked_url(url)
     except UserError as error:
         raise UserError(f"The url {error}.") from None
-    fields = {"url": url, "host": _host_of(url), "failure": ""}
+    fields: dict[str, object] = {"url": url, "host": _host_of(url), "failure": ""}
+    fields |= dict.fromkeys(("failing_since", "paused_until", "disabled_at"))
     with sql.writing():
         if Webhook.objects.exclude(name=name).count() >= MOST_WEBHOOKS:
             raise UserError(f"A site may have up to {MOST_WEBHOOKS} webhooks.")
         webhook, new = Webhook.objects.update_or_create(
             fields, {**fields, "secret": messages.new_secret()}, name=name
+        )
+        Delivery.objects.filter(webhook=webhook).exclude(host=webhook.host).update(
+            host=webhook.host
         )
         actor.did("set", Kind.SETTING, f"webhook {name}", after={"host": webhook.host})
     return webhook, new

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import APIException, NotFound, Throttled
+from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.request import Request
 
 from newsrec.actions import highlights, readers
@@ -15,19 +15,23 @@ from newsrec.api.bodies import fields_of
 from newsrec.api.shapes import answers
 from newsrec.config import config
 from newsrec.ingest.columns import READERS
+from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 
 
 class MailIsDown(APIException):
     status_code = 503
-    default_detail = "The confirmation couldn't be sent. Check NEWSREC_MAIL_URL."
 
 
 class SubscriptionFields(serializers.Serializer[Any]):
     email = serializers.EmailField(max_length=READERS["email"].max_length)
     hour = serializers.IntegerField(min_value=0, max_value=23, required=False)
     language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
-    confirmed = serializers.BooleanField(read_only=True)
+    confirmed = serializers.BooleanField(read_only=True, help_text="Whether `email` has confirmed.")
+    bounced = serializers.BooleanField(read_only=True, help_text="Whether `email` is dead.")
+    active_email = serializers.EmailField(
+        read_only=True, allow_null=True, help_text="Where highlights go for now."
+    )
 
 
 class Highlights(Route):
@@ -40,15 +44,17 @@ class Highlights(Route):
 
     @extend_schema(request=SubscriptionFields, responses=answers({200: SubscriptionFields}))
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Ask for highlights. A new address gets a mail, and nothing more until it confirms."""
+        """Ask for highlights. They go to a new address once it confirms, and the old till then."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
         fields |= fields_of(request, SubscriptionFields)
         try:
             return _described(highlights.subscribe(id, **fields))
         except highlights.TooManyConfirmations:
             raise Throttled(detail="This address has been asked too often today.") from None
-        except OSError:
-            raise MailIsDown from None
+        except ServerError as error:
+            raise MailIsDown(f"The confirmation couldn't be sent. {error}") from None
+        except MailError as error:
+            raise ValidationError({"email": f"This address takes no mail. {error}"}) from None
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
@@ -72,5 +78,13 @@ class OptOut(Route):
 
 
 def _described(subscription: Subscription) -> HttpResponse:
-    fields = {name: getattr(subscription, name) for name in ("email", "hour", "language")}
-    return json(fields | {"confirmed": subscription.confirmed_at is not None})
+    return json(
+        {
+            "email": subscription.asked_email,
+            "hour": subscription.hour,
+            "language": subscription.language,
+            "confirmed": subscription.asked_email == subscription.active_email,
+            "bounced": subscription.bounced_at is not None,
+            "active_email": subscription.active_email,
+        }
+    )

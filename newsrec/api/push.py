@@ -155,9 +155,8 @@ class Webhooks(Route):
 
     @extend_schema(responses=answers({200: WEBHOOKS}), tags=["push"])
     def get(self, request: Request) -> HttpResponse:
-        """Every webhook, with why its latest attempt failed, if it did."""
-        found = Webhook.objects.order_by("name").values("name", "url", "failure")
-        return json({"items": [{**each, "failure": each["failure"] or None} for each in found]})
+        """Every webhook, with why its latest attempt failed, and whether it is disabled."""
+        return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
 class OneWebhook(Route):
@@ -169,7 +168,7 @@ class OneWebhook(Route):
         tags=["push"],
     )
     def put(self, request: Request, name: str) -> HttpResponse:
-        """Post every reader's notifications to this address, signed with the secret."""
+        """Post every reader's notifications to this address, signed. It enables a disabled one."""
         url = fields_of(request, WebhookFields)["url"]
         with _as_problems():
             webhook, new = notifications.put_webhook(actor_of(request), name, url)
@@ -191,6 +190,15 @@ def _as_problems() -> Iterator[None]:
         raise NotFound(str(error)) from None
     except UserError as error:
         raise ValidationError(str(error)) from None
+
+
+def _listed(webhook: Webhook) -> dict[str, Any]:
+    return {
+        "name": webhook.name,
+        "url": webhook.url,
+        "failure": webhook.failure or None,
+        "disabled": webhook.disabled_at is not None,
+    }
 
 
 def _number_of(article_id: str) -> int:

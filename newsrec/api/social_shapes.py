@@ -73,5 +73,10 @@ PUSH_KEY = shape("PushKey", {"key": s.CharField(help_text="The `applicationServe
 WEBHOOKS = _list(
     "Webhooks",
     "ListedWebhook",
-    {"name": s.CharField(), "url": s.CharField(), "failure": s.CharField(allow_null=True)},
+    {
+        "name": s.CharField(),
+        "url": s.CharField(),
+        "failure": s.CharField(allow_null=True),
+        "disabled": s.BooleanField(help_text="It gets nothing until it is `PUT` again."),
+    },
 )

@@ -39,6 +39,9 @@ def settings(config: Config) -> Iterator[Finding]:
     if config.public_url and not config.mail_url:
         message = f"Mail isn't sent: password resets and highlights go to {config.home / 'mail'}."
         yield warning("mail", message, "Set NEWSREC_MAIL_URL and NEWSREC_MAIL_FROM.")
+    elif config.mail_url and config.mail_from == Config.mail_from:
+        message = f"Mail comes from {config.mail_from}, which most servers refuse."
+        yield warning("mail", message, "Set NEWSREC_MAIL_FROM to an address at your own domain.")
 
 
 def home(config: Config) -> Iterator[Finding]:

@@ -1,11 +1,10 @@
 """Writes the mails."""
 
 from collections.abc import Sequence
-from email.utils import formataddr, make_msgid, parseaddr
 from typing import Any
 from urllib.parse import urljoin
 
-from django.core.mail import EmailMessage, EmailMultiAlternatives
+from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import get_script_prefix, reverse
 from django.utils import translation
@@ -15,6 +14,7 @@ from newsrec.articles.cards import EXCERPT_LENGTH
 from newsrec.articles.plain_text import one_line, shortened
 from newsrec.config import config
 from newsrec.live.mirror import Mirror
+from newsrec.mail.messages import compose
 from newsrec.models import Mailing, Subscription
 from newsrec.web.wording import in_words
 from newsrec_core.slate import Pick
@@ -26,14 +26,14 @@ def confirmation(subscription: Subscription) -> EmailMessage:
     with translation.override(subscription.language):
         words = {
             "site": config().site_name,
-            "link": _link("highlights-confirm", subscription.token),
+            "link": _link("highlights-confirm", subscription.confirmation_token),
         }
         body = _(
             "To get highlights from %(site)s, at most once a day, confirm within a week:\n\n"
             "%(link)s\n\nIf you didn’t ask for them, there is nothing to do."
         )
         subject = _("Confirm your highlights from %(site)s") % words
-    return _letter(subscription, subject, body % words, {})
+    return compose(subscription.asked_email, subject, body % words)
 
 
 def highlights(
@@ -50,7 +50,8 @@ def highlights(
         "List-Unsubscribe": f"<{leave}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    letter = _letter(subscription, shortened(items[0]["title"], SUBJECT_LENGTH), text, one_click)
+    subject = shortened(items[0]["title"], SUBJECT_LENGTH)
+    letter = compose(subscription.email, subject, text, one_click)
     letter.attach_alternative(html, "text/html")
     return letter
 
@@ -65,19 +66,6 @@ def _item(mailing: Mailing, position: int, pick: Pick, mirror: Mirror) -> dict[s
         "reason": in_words(pick.reason, mirror.snapshot.catalogue.articles[pick.article]),
         "link": _link("highlights-open", mailing.request_id, position),
     }
-
-
-def _letter(
-    subscription: Subscription, subject: str, body: str, headers: dict[str, str]
-) -> EmailMultiAlternatives:
-    name, address = parseaddr(config().mail_from)
-    sender = formataddr((name or config().site_name, address))
-    # Django's own would look this machine's name up, and give it away.
-    headers["Message-ID"] = make_msgid(domain=address.rpartition("@")[2])
-    headers["Auto-Submitted"] = "auto-generated"
-    return EmailMultiAlternatives(
-        one_line(subject), body, sender, [subscription.email], headers=headers
-    )
 
 
 def _link(name: str, *arguments: object) -> str:

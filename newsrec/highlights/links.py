@@ -21,6 +21,7 @@ from newsrec.models import Mailing, Subscription
 from newsrec.storage import articles
 from newsrec.web.crawlers import is_crawler
 from newsrec.web.gate import View, answered
+from newsrec.web.refusals import Refusal
 from newsrec.web.visit import dispensable
 
 
@@ -38,26 +39,34 @@ def _link(view: View) -> View:
 
 @_link
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
-    if not (subscription := Subscription.objects.filter(token=token).first()):
+    if not (subscription := highlights.asked_with(token)):
         return _page(request, _("This link has lapsed"), status=HTTPStatus.NOT_FOUND)
+    email = subscription.asked_email
     if request.method != "POST":
-        return _page(request, _("Get highlights by e-mail?"), subscription.email, _("Confirm"))
-    highlights.confirm(subscription)
-    return _page(request, _("You are subscribed"), subscription.email)
+        return _page(request, _("Get highlights by e-mail?"), email, _("Confirm"))
+    highlights.confirm(token)
+    return _page(request, _("You are subscribed"), email)
 
 
 @_link
 def leave(request: HttpRequest, token: str) -> HttpResponse:
-    """Its POST is also RFC 8058's one click."""
-    if subscription := Subscription.objects.filter(token=token).first():
-        if request.method != "POST":
-            return _page(request, _("Stop the highlights?"), subscription.email, _("Unsubscribe"))
-        highlights.unsubscribe(subscription.reader_id)
+    """Ends the highlights of the reader whom a mail was for. Its POST is RFC 8058's one click."""
+    if (reader_id := highlights.reader_with(token)) is None:
+        advice = _("To unsubscribe, use the link in your latest mail.")
+        return _page(request, _("This link has lapsed"), advice, status=HTTPStatus.NOT_FOUND)
+    if request.method == "POST":
+        highlights.unsubscribe(reader_id)
+    elif subscription := Subscription.objects.filter(reader_id=reader_id).first():
+        # A mailbox that the reader has left may be someone else's now.
+        is_here = subscription.token == token and subscription.active_email
+        return _page(request, _("Stop the highlights?"), is_here or "", _("Unsubscribe"))
     return _page(request, _("You are unsubscribed"))
 
 
 @_link
 def open_article(request: HttpRequest, request_id: str, position: int) -> HttpResponse:
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):  # refused, a browser asks for real
+        raise Refusal(HTTPStatus.FORBIDDEN)
     mailing = Mailing.objects.filter(request_id=request_id).first()
     found = list(articles.by_number(mailing.articles[position - 1 : position])) if mailing else []
     if not (mailing and found):
@@ -73,9 +82,9 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
 
 
 def _page(
-    request: HttpRequest, title: str, email: str = "", button: str = "", status: int = 200
+    request: HttpRequest, title: str, detail: str = "", button: str = "", status: int = 200
 ) -> HttpResponse:
-    context = {"site": config(), "title": title, "email": email, "button": button}
+    context = {"site": config(), "title": title, "detail": detail, "button": button}
     return render(request, "highlights/page.html", context, status=status)
 
 

@@ -6,82 +6,165 @@ crash may lose a mail but never sends two.
 
 import secrets
 from collections import Counter
-from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
-from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from exposure.record import Exposure
 from newsrec import clock
+from newsrec.actions import highlights
 from newsrec.experiments.variants import Treatment
 from newsrec.highlights import letters, selection, timing
+from newsrec.highlights.addresses import address_hash
 from newsrec.jobs.runs import Job
 from newsrec.live import fold
 from newsrec.live.mirror import Mirror
+from newsrec.mail.errors import DeadAddress, MailError, NoReply, Rejected, ServerError
+from newsrec.mail.outbox import Outbox
 from newsrec.models import Mailing, Subscription
 from newsrec.outbound import audience
 from newsrec.storage.log import exposures
-from newsrec.web import post
 from newsrec_core.slate import Pick
-from newsrec_core.time import DAY, MINUTE
+from newsrec_core.time import DAY, HOUR, MINUTE
 
-UNCONFIRMED_FOR = 7 * DAY
 MAILINGS_KEPT_FOR = 365 * DAY
 RETRY_AFTER = 15 * MINUTE
+RETRY_FOR = 12 * HOUR  # any later, and the mail would keep the next day's from going
+FAILURES_IN_A_ROW = 5  # of the server, after which the other mails wait for the next run
 AT_ONCE = 100  # mails on one connection, and from one view of the site
 
 
+class MailNotSent(Exception):
+    """A round left mail unsent, for a reason that the publisher must look into."""
+
+
 def send_due(time: int) -> str:
-    Subscription.objects.filter(confirmed_at=None, asked_at__lt=time - UNCONFIRMED_FOR).delete()
+    highlights.forget_lapsed(time)
     Mailing.objects.filter(time__lt=time - MAILINGS_KEPT_FOR).delete()
-    outcomes: Counter[str] = Counter()
-    mirror, waiting = Mirror(), Subscription.objects.filter(next_at__lte=time).order_by("next_at")
-    while due := list(waiting[:AT_ONCE]):
-        fold.settle()
-        mirror.refreshed()
-        with post.connection() as connection:  # if it can't be opened, nothing has been claimed
-            outcomes.update(_serve(subscription, mirror, connection) for subscription in due)
-    return ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) or "No mail was due"
+    this_round = _Round(time)
+    this_round.send()
+    return this_round.report()
 
 
-def _serve(subscription: Subscription, mirror: Mirror, connection: BaseEmailBackend) -> str:
-    reader_id, now = subscription.reader_id, clock.now()
-    zone, given = timing.zone_of(reader_id), mirror.treatment(reader_id)
-    last = Mailing.objects.filter(reader_id=reader_id).order_by("-time").first()
-    had_one = last and timing.same_day(last.time, now, zone)
-    is_time = timing.is_the_hour(subscription.hour, zone, now) and not had_one
-    is_due = is_time and bool(audience.admitted([reader_id]))
-    picks = selection.highlights(reader_id, given, now) if is_due else []
-    numbers = [pick.article for pick in picks]
-    mailing = Mailing(
-        reader_id=reader_id, request_id=secrets.token_hex(16), time=now, articles=numbers
-    )
+class _Round:
+    """One run of the job, which learns from each reply what to make of the others."""
+
+    def __init__(self, time: int) -> None:
+        self._time, self._mirror = time, Mirror()
+        self._outcomes: dict[int, str] = {}  # by subscription
+        self._failures: dict[int, ServerError] = {}  # likewise; any of them fails the job
+        self._in_a_row: list[tuple[Subscription, ServerError]] = []
+
+    def report(self) -> str:
+        """Returns what became of the mails, or raises that if the publisher must act on it."""
+        counts = ", ".join(f"{n:,} {what}" for what, n in Counter(self._outcomes.values()).items())
+        if self._failures:
+            raise MailNotSent(f"{counts}. {[*self._failures.values()][-1]}")
+        return counts or "No mail was due"
+
+    def send(self) -> None:
+        waiting = Subscription.objects.filter(next_at__lte=self._time).order_by("next_at")
+        while due := list(waiting[:AT_ONCE]):
+            fold.settle()
+            self._mirror.refreshed()
+            with Outbox() as outbox:
+                for subscription in due:
+                    self._outcomes[subscription.pk] = self._serve(subscription, outbox)
+                    if len(self._in_a_row) == FAILURES_IN_A_ROW:
+                        on_time = waiting.filter(next_at__gt=self._time - timing.GRACE)
+                        untried = on_time.filter(retry_until=None)
+                        untried.update(retry_until=F("next_at") + RETRY_FOR)
+                        return
+
+    def _serve(self, subscription: Subscription, outbox: Outbox) -> str:
+        reader_id, now, mirror = subscription.reader_id, clock.now(), self._mirror
+        given = mirror.treatment(reader_id)
+        is_due = _is_time(subscription, now) and bool(audience.admitted([reader_id]))
+        picks = selection.highlights(reader_id, given, now) if is_due else []
+        mailing = Mailing(
+            reader_id=reader_id,
+            request_id=secrets.token_hex(16),
+            time=now,
+            articles=[pick.article for pick in picks],
+            token=subscription.token,
+            address_hash=address_hash(subscription.email),
+        )
+        is_mine = _claim(subscription, mailing)
+        if not (is_mine and picks):
+            if is_mine and is_due and given.arms:  # an arm that sends less counts as many readers
+                exposures.append([_exposure(mailing, picks, given, mirror)])
+            return "passed over"
+        try:
+            outbox.send(letters.highlights(subscription, mailing, picks, mirror))
+        except MailError as error:
+            return self._failed(subscription, mailing, error)
+        exposures.append([_exposure(mailing, picks, given, mirror)])
+        self._end_the_row()
+        return "sent"
+
+    def _end_the_row(self) -> None:
+        """The server has taken a mail, so what it rejected just before was only about those."""
+        for subscription, error in self._in_a_row:
+            if isinstance(error, Rejected):
+                tomorrow = _hour_after(subscription, clock.now())
+                _stored(subscription).update(next_at=tomorrow, retry_until=None)
+                del self._failures[subscription.pk]
+                self._outcomes[subscription.pk] = "refused"
+        self._in_a_row.clear()
+
+    def _failed(self, subscription: Subscription, mailing: Mailing, error: MailError) -> str:
+        if isinstance(error, ServerError):
+            self._in_a_row.append((subscription, error))
+            is_first = subscription.retry_until is None and len(self._in_a_row) < FAILURES_IN_A_ROW
+            if not (error.temporary and is_first):
+                self._failures[subscription.pk] = error
+        if isinstance(error, NoReply):
+            return "perhaps sent"
+        with transaction.atomic():
+            mailing.delete()
+            if isinstance(error, DeadAddress):
+                highlights.note_bounce(subscription)
+                return "bounced"
+            if error.temporary:
+                _retry(subscription, mailing.time + RETRY_AFTER)
+                return "put off by the server"
+            if isinstance(error, ServerError):
+                _retry(subscription, self._time + 1)  # in the next run, after those not yet tried
+                return "kept for the next run"
+        return "refused"
+
+
+def _is_time(subscription: Subscription, now: int) -> bool:
+    zone = timing.zone_of(subscription.reader_id)
+    last = Mailing.objects.filter(reader_id=subscription.reader_id).order_by("-time").first()
+    if last and timing.same_day(last.time, now, zone):
+        return False
+    return now < (subscription.retry_until or 0) or timing.is_the_hour(subscription.hour, zone, now)
+
+
+def _claim(subscription: Subscription, mailing: Mailing) -> bool:
+    """Moves a subscription on to its next day, unless it has changed since it was read."""
+    unchanged = _stored(subscription).filter(next_at=subscription.next_at)
+    tomorrow = _hour_after(subscription, mailing.time)
     with transaction.atomic():
-        still = Subscription.objects.filter(pk=subscription.pk, next_at=subscription.next_at)
-        is_mine = still.update(next_at=timing.next_at(subscription.hour, zone, now))
-        if is_mine and picks:
+        is_mine = bool(unchanged.update(next_at=tomorrow, retry_until=None))
+        if is_mine and mailing.articles:
             mailing.save()
-    if not (is_mine and picks):
-        if is_mine and is_due and given.arms:  # an arm that sends less must count as many readers
-            exposures.append([_exposure(mailing, picks, given, mirror)])
-        return "passed over"
-    try:
-        connection.send_messages([letters.highlights(subscription, mailing, picks, mirror)])
-    except (SMTPRecipientsRefused, SMTPResponseException) as refusal:
-        mailing.delete()
-        if for_now := _code(refusal) < 500:
-            Subscription.objects.filter(pk=subscription.pk).update(next_at=now + RETRY_AFTER)
-        connection.close()  # the server may have hung up
-        connection.open()
-        return "put off by the server" if for_now else "refused"
-    exposures.append([_exposure(mailing, picks, given, mirror)])
-    return "sent"
+    return is_mine
 
 
-def _code(refusal: SMTPRecipientsRefused | SMTPResponseException) -> int:
-    if isinstance(refusal, SMTPRecipientsRefused):
-        return max(code for code, _ in refusal.recipients.values())
-    return refusal.smtp_code
+def _retry(subscription: Subscription, time: int) -> None:
+    due_at = _hour_after(subscription, clock.now() - RETRY_FOR)
+    until = subscription.retry_until or due_at + RETRY_FOR
+    _stored(subscription).update(next_at=time, retry_until=until)
+
+
+def _hour_after(subscription: Subscription, time: int) -> int:
+    return timing.next_at(subscription.hour, timing.zone_of(subscription.reader_id), time)
+
+
+def _stored(subscription: Subscription) -> QuerySet[Subscription]:
+    return Subscription.objects.filter(pk=subscription.pk, email=subscription.email)
 
 
 def _exposure(mailing: Mailing, picks: list[Pick], given: Treatment, mirror: Mirror) -> Exposure:

@@ -74,6 +74,7 @@ class PushSubscription(models.Model):
     auth = models.TextField()
     language = models.TextField()
     since = models.BigIntegerField()
+    refused_at = models.BigIntegerField(null=True)  # if the latest answer refused our signature
 
 
 class Webhook(models.Model):
@@ -84,6 +85,9 @@ class Webhook(models.Model):
     host = models.TextField()
     secret = models.TextField()
     failure = models.TextField(blank=True)  # of the latest attempt, if it failed
+    failing_since = models.BigIntegerField(null=True)  # with no success after it
+    paused_until = models.BigIntegerField(null=True)  # since it answered that it is overloaded
+    disabled_at = models.BigIntegerField(null=True)  # it gets nothing until it is set again
 
 
 class Delivery(models.Model):

@@ -66,7 +66,7 @@ def _today(
 
 
 def _send(offers: Sequence[Offer], now: int, wide: bool) -> None:
-    """Each gets a delivery to its reader's browsers, and to every webhook."""
+    """Each gets a delivery to its reader's browsers, and to every webhook that is enabled."""
     if not offers:
         return
     [(before,)] = sql.rows("SELECT COALESCE(MAX(id), 0) FROM newsrec_notification")
@@ -74,7 +74,7 @@ def _send(offers: Sequence[Offer], now: int, wide: bool) -> None:
     new = f"n.id > %s AND +n.reader_id IN {sql.listed(offer.reader for offer in offers)}"
     for column, table, condition in (
         ("subscription_id", "pushsubscription", "d.reader_id = n.reader_id"),
-        ("webhook_id", "webhook", "1 = 1"),
+        ("webhook_id", "webhook", "d.disabled_at IS NULL"),
     ):
         statement = f"""
             INSERT INTO newsrec_delivery (notification_id, {column}, host, wide, due_at)

@@ -1,7 +1,6 @@
 """Web Push: the request of RFC 8030, encrypted by RFC 8291, and signed by RFC 8292."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from email.utils import parseaddr
 from functools import lru_cache
 from ipaddress import ip_address, ip_network
 
@@ -17,6 +16,7 @@ from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.feeds.fetch import Request, checked_url
 from newsrec.models import PushSubscription
+from newsrec.push.contact import contact
 from newsrec_core.time import HOUR, SECOND
 
 ENDPOINT_LENGTH = 2000
@@ -53,8 +53,9 @@ def check(endpoint: str, p256dh: str, auth: str) -> None:
 
 def request(to: PushSubscription, message: dict[str, str], urgent: bool, now: int) -> Request:
     url = httpx.URL(to.endpoint)
+    origin = f"{url.scheme}://{url.netloc.decode()}"
     headers = {
-        "Authorization": _authorization(f"{url.scheme}://{url.netloc.decode()}", now // HOUR),
+        "Authorization": _authorization(origin, contact(config()), now // HOUR),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(KEPT_SECONDS),
@@ -76,12 +77,12 @@ def encrypted(
 
 
 @lru_cache(256)
-def _authorization(origin: str, hour: int) -> str:
+def _authorization(origin: str, subject: str, hour: int) -> str:
     """One token serves an origin for an hour, as services ask."""
     claims = {
         "aud": origin,
         "exp": (hour + _TOKEN_HOURS) * HOUR // SECOND,
-        "sub": f"mailto:{parseaddr(config().mail_from)[1]}",
+        "sub": subject,
     }
     return str(Vapid02(_signing_key(), {"no-strict": True}).sign(claims)["Authorization"])
 

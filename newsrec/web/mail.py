@@ -2,14 +2,15 @@
 
 import logging
 
-from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.actions.accounts import reset_tokens
 from newsrec.config import config
+from newsrec.mail.errors import MailError
+from newsrec.mail.messages import compose
+from newsrec.mail.outbox import Outbox
 from newsrec.models import Account
-from newsrec.web import post
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +24,9 @@ def send_reset_link(account: Account) -> None:
         "To choose a new password for %(site)s, open this link within an hour:\n\n%(link)s\n\n"
         "If you didn’t ask for it, there is nothing to do."
     )
+    subject = _("Your password for %(site)s") % words
     try:
-        subject = _("Your password for %(site)s") % words
-        send_mail(subject, body % words, None, [account.email], connection=post.connection())
-    except OSError as error:
-        logger.error("Can't send mail (%s). Check NEWSREC_MAIL_URL.", type(error).__name__)
+        with Outbox() as outbox:
+            outbox.send(compose(account.email, subject, body % words))
+    except MailError as error:
+        logger.error("A password reset wasn't sent. %s", error)

@@ -1,15 +1,11 @@
 """Against a real SMTP server."""
 
-import email
-import email.policy
 import re
-import socket
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import polars as pl
 import pytest
-from aiosmtpd.controller import Controller
 from django.test import Client
 
 from newsrec import clock
@@ -22,54 +18,6 @@ from tests.web.readers import Reader
 from tests.web.stores import stores_with
 
 BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Firefox/130.0"}
-
-
-class Inbox(list):
-    answer = "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):
-        if self.answer == "250 OK":
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return self.answer
-
-    def links(self):
-        text = self[-1].get_body(["plain"]).get_content()
-        return re.findall(r"http://[^/]+(/highlights/\S+)", text)
-
-    def titles(self):
-        html = self[-1].get_body(["html"]).get_content()
-        return re.findall(r"<h2[^>]*><a[^>]*>(.*?)</a>", html)
-
-
-@pytest.fixture
-def inbox(site, settings):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=port)
-    server.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-    yield received
-    server.stop()
-
-
-@pytest.fixture
-def morning(site, inbox, pass_time):
-    """Ann, in Tokyo, reads about food and has confirmed. `morning()` runs her next 07:00."""
-    site.profile("ann", timezone="Asia/Tokyo")
-    for number in range(8):
-        site.publish(f"food{number}", category="food", url=f"https://paper.example/{number}")
-    site.send(("ann", "food0", "read"))
-    site.http.put("/readers/ann/highlights", json={"email": "Ann@example.com"}).raise_for_status()
-    assert Client().post(inbox.links()[0]).status_code == 200
-    inbox.clear()
-
-    def run(late=0):
-        now = clock.now()
-        pass_time(timing.next_at(7, ZoneInfo("Asia/Tokyo"), now) - now + late)
-        return HIGHLIGHTS.run().outcome
-
-    return run
 
 
 def test_nothing_is_sent_until_the_link_is_confirmed_by_a_post(site, inbox, pass_time):
@@ -139,9 +87,9 @@ def test_a_crash_after_sending_brings_no_second_copy(inbox, morning, monkeypatch
 
 
 def test_a_mail_that_the_server_puts_off_goes_later(inbox, morning, pass_time):
-    inbox.answer = "451 Try later"
+    inbox.replies["DATA"] = "451 Try later"
     assert morning() == "1 put off by the server"
-    inbox.answer = "250 OK"
+    inbox.replies.clear()
     pass_time(rounds.RETRY_AFTER)
     assert (HIGHLIGHTS.run().outcome, len(inbox.titles())) == ("1 sent", 5)
 

@@ -7,12 +7,16 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from standardwebhooks import Webhook as Verifier
 
 from newsrec import clock
-from newsrec.models import Delivery, PushSubscription
-from newsrec.push import courier, web_push
+from newsrec.config import Config, config
+from newsrec.doctor import delivery as doctor
+from newsrec.feeds.errors import StatusError
+from newsrec.models import AuditEntry, Delivery, PushSubscription
+from newsrec.push import outcomes, web_push
+from newsrec.push.contact import public_contact
 from newsrec_core.time import DAY, HOUR, MINUTE
 from tests.feeds.web import Reply, Server, redirect, running
 from tests.push.receivers import CURVE, Browser, decoded, encoded, verified_claims
-from tests.push.workers import deliver, like
+from tests.push.workers import deliver, like, settle
 from tests.social.people import follow, relate, set_up
 
 
@@ -41,6 +45,23 @@ def notify(site):
     deliver()
 
 
+def notify_again(site, article):
+    """Breaking news, which clears the budget's bar."""
+    site.publish(article)
+    site.http.post("/breaking", json={"article_id": article}).raise_for_status()
+    settle()
+    Delivery.objects.exclude(notification__reader__id="a").delete()
+    deliver()
+
+
+def webhook(site):
+    return site.get("/webhooks")["items"][0]
+
+
+def levels():
+    return [finding.level for finding in doctor.examine(config())]
+
+
 def test_the_encryption_gives_the_example_of_rfc_8291():
     sender = int.from_bytes(decoded("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw"))
     body = web_push.encrypted(
@@ -57,7 +78,8 @@ def test_the_encryption_gives_the_example_of_rfc_8291():
     )
 
 
-def test_a_subscribed_browser_gets_a_signed_message_that_only_it_can_read(site, receiver):
+def test_a_browser_gets_a_signed_message_that_only_it_can_read(site, receiver, configure):
+    configure(public_url="https://news.example")
     browser = subscribe(site, receiver.serve("/push/1", Reply(status=201)))
     notify(site)
     [visit] = receiver.visits
@@ -65,7 +87,7 @@ def test_a_subscribed_browser_gets_a_signed_message_that_only_it_can_read(site, 
     assert (message["title"], message["url"]) == ("电车回来了", "https://news.example/tram")
     assert (visit.headers["Content-Encoding"], visit.headers["TTL"]) == ("aes128gcm", "21600")
     claims = verified_claims(visit.headers["Authorization"], site.get("/push-key")["key"])
-    assert (claims["aud"], claims["sub"]) == (receiver.url, "mailto:newsrec@localhost")
+    assert (claims["aud"], claims["sub"]) == (receiver.url, "https://news.example")
     assert 0 < claims["exp"] * 1000 - clock.now() < DAY
     assert not Delivery.objects.exists()
 
@@ -93,11 +115,121 @@ def test_retries_end_and_a_subscription_that_is_gone_is_dropped(site, receiver, 
     subscribe(site, receiver.serve("/gone", Reply(status=410)))
     subscribe(site, receiver.serve("/down", Reply(status=503)))
     notify(site)
-    for wait in courier.RETRIES:
+    for wait in outcomes.RETRIES:
         pass_time(wait)
         deliver()
     assert (receiver.paths.count("/gone"), receiver.paths.count("/down")) == (1, 7)
     assert (PushSubscription.objects.get().endpoint[-5:], Delivery.objects.count()) == ("/down", 0)
+
+
+@pytest.mark.parametrize(
+    ("settings_", "contact"),
+    [
+        ({"public_url": "https://News.example:8443/recs"}, "https://news.example"),
+        ({"public_url": "http://zeitung.bücher.example"}, "https://zeitung.xn--bcher-kva.example"),
+        ({"public_url": "https://a.example", "mail_from": "B <b@b.example>"}, "mailto:b@b.example"),
+        ({"public_url": "https://a.example", "mail_from": "b@web.local"}, "https://a.example"),
+        ({"public_url": "https://192.0.2.1", "mail_from": "nobody"}, None),
+        ({"public_url": "https://[2001:db8::1]"}, None),
+        ({"public_url": "https://news.localhost"}, None),
+        ({}, None),
+    ],
+)
+def test_the_contact_has_a_public_domain_name(settings_, contact):
+    assert public_contact(Config(**settings_)) == contact
+
+
+def test_doctor_fails_while_apple_would_refuse_the_contact(site, configure):
+    assert levels() == ["ok"]
+    configure(public_url="https://news.internal")
+    assert levels() == ["warning"]
+    subscribe(site, "https://push.example/1")
+    assert levels() == ["fault"]
+    configure(mail_from="recs@news.example")
+    assert levels() == ["ok"]
+
+
+def test_a_refused_signature_is_a_fault_and_the_message_goes_once_that_is_mended(
+    site, receiver, configure, pass_time
+):
+    configure(public_url="https://news.example")
+    subscribe(site, receiver.serve("/push", Reply('{"reason": "BadJwtToken"}', status=403)))
+    notify(site)
+    assert levels() == ["ok", "fault"]
+    receiver.serve("/push", Reply(status=201))
+    pass_time(MINUTE)
+    deliver()
+    assert (len(receiver.visits), Delivery.objects.count(), levels()) == (2, 0, ["ok"])
+
+
+def test_a_webhook_that_answers_410_is_disabled_until_it_is_put_again(site, receiver, pass_time):
+    secret = add_webhook(site, receiver.serve("/hook", Reply(status=500)))
+    notify(site)
+    receiver.serve("/hook", Reply(status=410))
+    notify_again(site, "flood")
+    assert (webhook(site)["disabled"], Delivery.objects.count()) == (True, 0)
+    assert AuditEntry.objects.get(verb="disabled").subject == "webhook cms"
+    pass_time(DAY)
+    receiver.visits.clear()
+    notify_again(site, "fire")
+    assert (receiver.visits, webhook(site)["failure"]) == ([], "answered with status 410")
+    assert add_webhook(site, receiver.serve("/hook", Reply())) == secret
+    notify_again(site, "storm")
+    assert (len(receiver.visits), webhook(site)["disabled"]) == (1, False)
+
+
+def test_a_410_from_a_webhooks_former_address_disables_nothing(site, receiver, pass_time):
+    add_webhook(site, receiver.serve("/old", Reply(status=410)))
+    like(site, "tram", "b1", "b2")
+    under_way = Delivery.objects.select_related("webhook").get()
+    add_webhook(site, receiver.serve("/new", Reply()))
+    outcomes.settle(under_way, StatusError(410, None), clock.now())
+    pass_time(MINUTE)
+    deliver()
+    assert (receiver.paths, webhook(site)["disabled"]) == (["/new"], False)
+
+
+@pytest.mark.parametrize(
+    ("reply", "at_once"),
+    [
+        (Reply(status=429), False),
+        (Reply(status=502), False),
+        (Reply(status=504), False),
+        (Reply(status=503, headers={"Retry-After": "50"}), False),
+        (Reply(status=500), True),
+    ],
+)
+def test_an_overloaded_webhook_gets_a_pause(site, receiver, monkeypatch, pass_time, reply, at_once):
+    add_webhook(site, receiver.serve("/hook", reply))
+    like(site, "tram", "b1", "b2")
+    now = clock.now()
+    monkeypatch.setattr(clock, "now", lambda: now)
+    deliver()
+    receiver.serve("/hook", Reply())
+    Delivery.objects.update(due_at=now)  # as another notification's would be
+    deliver()
+    assert len(receiver.visits) == 1 + at_once
+    pass_time(MINUTE)
+    deliver()
+    assert (len(receiver.visits), Delivery.objects.count()) == (2, 0)
+
+
+def test_a_webhook_is_retried_for_most_of_a_day_and_disabled_after_five(site, receiver, pass_time):
+    def retry():
+        while waiting := Delivery.objects.first():
+            pass_time(waiting.due_at - clock.now())
+            deliver()
+
+    add_webhook(site, receiver.serve("/hook", Reply(status=404)))
+    started = clock.now()
+    notify(site)
+    retry()
+    assert (len(receiver.visits), clock.now() - started > 21 * HOUR) == (9, True)
+    pass_time(outcomes.DISABLED_AFTER)
+    notify_again(site, "flood")
+    assert not webhook(site)["disabled"]
+    retry()
+    assert webhook(site)["disabled"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Where a reader asks for e-mail highlights, or stops them."""
 
+import logging
 from http import HTTPStatus
 
 from django.conf import settings
@@ -12,7 +13,9 @@ from newsrec.actions import highlights as actions
 from newsrec.actions import readers
 from newsrec.config import config
 from newsrec.highlights.timing import zone_of
+from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
+from newsrec.outbound import audience
 from newsrec.web import throttles
 from newsrec.web.forms import HighlightsForm
 from newsrec.web.gate import page
@@ -20,34 +23,47 @@ from newsrec.web.layout import render_page
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
 
+logger = logging.getLogger(__name__)
+
 
 @page("GET", "POST")
 def highlights(visit: Visit) -> HttpResponse:
-    reader_id, given = visit.profiled_id(), visit.request.POST
+    """Shows a reader's subscription. Asking for one needs profiling, but ending it doesn't."""
+    reader_id, given = visit.visitor.reader_id or "", visit.request.POST
     if "stop" in given:
         actions.unsubscribe(reader_id)
         return redirect("highlights")
     subscription = Subscription.objects.filter(reader_id=reader_id).first()
-    known = subscription or visit.visitor.account
+    account = visit.visitor.account
     initial = {
-        "email": known and known.email,
+        "email": subscription.asked_email if subscription else account and account.email,
         "hour": subscription.hour if subscription else config().offline.mail_hour,
         "timezone": zone_of(reader_id).key,
     }
     form = HighlightsForm(given or None, initial=initial)
     if form.is_valid():
-        _subscribe(visit, reader_id, **form.cleaned_data)
-        return redirect("highlights")
-    context = {"title": _("Highlights by e-mail"), "form": form, "subscription": subscription}
+        try:
+            _subscribe(visit, **form.cleaned_data)
+            return redirect("highlights")
+        except MailError:
+            form.add_error("email", _("This address takes no mail. Check how it is spelled."))
+    context = {
+        "title": _("Highlights by e-mail"),
+        "form": form,
+        "subscription": subscription,
+        "paused": subscription and not audience.admitted([reader_id]),
+    }
     return render_page(visit, "highlights.html", context, status=400 if form.errors else 200)
 
 
-def _subscribe(visit: Visit, reader_id: str, email: str, hour: int, timezone: str) -> None:
+def _subscribe(visit: Visit, email: str, hour: int, timezone: str) -> None:
+    reader_id = visit.profiled_id()
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     readers.set_profiles([{"id": reader_id, "timezone": timezone}])
     try:
         actions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
     except actions.TooManyConfirmations:
         raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
-    except OSError:
+    except ServerError as error:
+        logger.error("A confirmation wasn't sent. %s", error)
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE) from None

@@ -32,13 +32,14 @@ def listed(visit: Visit) -> HttpResponse:
     if visit.request.method == "POST":
         return _save(visit, NotificationsForm(visit.request.POST))
     letters, account = inbox.of(reader_id)[:LISTED], accounts.find(reader_id)
-    if any(letter.notification.seen_at is None for letter in letters):
+    if visit.visitor.profiling and any(each.notification.seen_at is None for each in letters):
         notifications.mark_seen(reader_id)
     chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
     context = {
         "title": _("Notifications"),
         "letters": [(each, Moment.of(each.notification.time, visit.now)) for each in letters],
         "form": NotificationsForm(initial=chosen),
+        "can_stop": visit.visitor.reader_id and chosen["notifications"],
         "policy": policy,
         "push_key": web_push.public_key(),
         "subscribed": notifications.is_subscribed(reader_id, _subscription(visit)),
@@ -49,7 +50,8 @@ def listed(visit: Visit) -> HttpResponse:
 @page("GET")
 def opened(visit: Visit, number: int) -> HttpResponse:
     for letter in inbox.of(visit.reader.id, pk=number):
-        notifications.mark_opened(visit.reader.id, number)
+        if visit.visitor.profiling:
+            notifications.mark_opened(visit.reader.id, number)
         if letter.article:
             return redirect("article", letter.article["number"])
         if letter.account:
@@ -85,11 +87,17 @@ def stop_pushing(visit: Visit) -> None:
 
 
 def _save(visit: Visit, form: NotificationsForm) -> HttpResponse:
-    reader_id = visit.profiled_id()
+    """Saves a reader's choices. Without profiling, they can only turn notifications off."""
     if not form.is_valid():
         raise Refusal(HTTPStatus.BAD_REQUEST)
-    follows.set_up(reader_id, notifications=form.cleaned_data["notifications"])
-    readers.set_profiles([{"id": reader_id, "timezone": form.cleaned_data["timezone"] or None}])
+    wanted, zone = form.cleaned_data["notifications"], form.cleaned_data["timezone"]
+    if "stop_here" in form.data:
+        stop_pushing(visit)
+    elif wanted or visit.visitor.profiling:
+        follows.set_up(visit.profiled_id(), notifications=wanted)
+        readers.set_profiles([{"id": visit.profiled_id(), "timezone": zone or None}])
+    elif reader_id := visit.visitor.reader_id:
+        follows.set_up(reader_id, notifications=False)
     messages.info(visit.request, _("Your details are saved."))
     return redirect("notifications")
 
