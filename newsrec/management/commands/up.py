@@ -1,6 +1,7 @@
 """`newsrec up`."""
 
 import logging
+import os
 import signal
 import sys
 import time
@@ -84,8 +85,11 @@ class Command(HomeCommand):
         self.prepare(options)
         if not admin_account.exists():
             password = admin_account.reset_password()
-            self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
-            self._say("It is shown only now. `newsrec admin reset-password` makes another.")
+            if _writes_to_journal():
+                self._say("`newsrec admin reset-password` gives you a password for the desk.")
+            else:
+                self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
+                self._say("It is shown only now. `newsrec admin reset-password` makes another.")
         stores = embedded.Monitor(config())
         with Supervisor(self.services(options)) as supervisor:
             if "web" in options["only"]:
@@ -107,6 +111,12 @@ def _parts(text: str) -> list[str]:
     if unknown := [part for part in parts if part not in PARTS]:
         raise ArgumentTypeError(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
     return parts
+
+
+def _writes_to_journal() -> bool:
+    """Whether systemd keeps this output. The variable alone may have been inherited."""
+    output = os.fstat(1)
+    return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 
 
 def _stop(number: int, frame: object) -> NoReturn:
