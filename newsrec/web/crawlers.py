@@ -1,20 +1,37 @@
-"""Tells known crawlers from people, by what they call themselves."""
+"""Tells known crawlers from people, by their user agents and the crawler-user-agents list."""
 
 import re
+from functools import lru_cache
 
-# Headless browsers and HTTP libraries aren't here: they are also how a site is tested.
-_CRAWLER = re.compile(
-    r"""
-    (?<!cu)bot\b                # Googlebot, bingbot, GPTBot; but Cubot makes phones
-    | crawl | spider | scrap(?:er|y) | slurp | archiver | fetcher
-    | https?://                 # a page about itself, which no browser gives
-    | facebookexternalhit | meta-external | whatsapp/ | embedly | preview
-    | google(?:other|-inspectiontool|-read-aloud) | -google\b | lighthouse
-    | (?:chatgpt|claude|perplexity)-user | pingdom
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+from crawleruseragents import CRAWLER_USER_AGENTS_DATA  # type: ignore[import-untyped]
+
+_LONGEST = 512  # characters of a user agent that are looked at
+# HTTP libraries and headless browsers are also how a site is tested.
+_TESTING_TAGS = {"http-library", "browser-automation"}
+# The list's patterns that also match people: an Android build, Sogou's browser, ViewSonic's
+# tablets. Sogou's and Sonic's crawlers declare themselves.
+_ALSO_PEOPLE = {r"AP3A\.240617\.008", "Sogou", "Sonic"}
+
+_LISTED = [
+    re.compile(entry["pattern"])
+    for entry in CRAWLER_USER_AGENTS_DATA
+    if entry["pattern"] not in _ALSO_PEOPLE and not set(entry["tags"]) <= _TESTING_TAGS
+]
+# What no browser says, listed or not. Cubot makes phones.
+_DECLARED = re.compile(r"(?<!cu)bot\b|crawl|spider|scrap(?:er|y)|https?://", re.IGNORECASE)
+# Android's web view, or iOS's, which leaves out "Safari". An app adds its name to these, and the
+# list has that name for the app's link previews.
+_IN_APP_BROWSER = re.compile(r"; wv\)|\(KHTML, like Gecko\) Mobile/\w+ (?!Safari)")
 
 
 def is_crawler(user_agent: str) -> bool:
-    return _CRAWLER.search(user_agent) is not None
+    return _is_crawler(user_agent[:_LONGEST])
+
+
+@lru_cache(maxsize=4096)  # going through the list takes about as long as ranking a page
+def _is_crawler(user_agent: str) -> bool:
+    if _DECLARED.search(user_agent):
+        return True
+    if _IN_APP_BROWSER.search(user_agent):
+        return False
+    return any(pattern.search(user_agent) for pattern in _LISTED)
