@@ -12,14 +12,19 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
 
 _COMMENT_LINE = re.compile(r"//.*|/\*.*\*/")
-_CSS_SPACING = re.compile(r"(?<=[{:;,]) | (?=[{}])")
+_CSS_SPACING = re.compile(r"(?<=[{:;,]) | (?=[{}])|;(?= ?})")
+# A string, which is kept, or a space beside punctuation, or the separator before a closing brace.
+_SCRIPT_SPACING = re.compile(
+    r"""("[^"]*"|`[^`]*`)|(?<=[=,:{})|&?<>*]) | (?=[=:{}(|&?<>*!"`])|[;,](?=})"""
+)
 _HOUR, _WEEK = 3600, 7 * 24 * 3600
 
 
 @cache
 def source() -> bytes:
     styles = _CSS_SPACING.sub("", _compact("widget.css"))
-    return _compact("widget.js").replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
+    code = _SCRIPT_SPACING.sub(r"\1", _compact("widget.js"))
+    return code.replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
 
 
 def _compact(name: str) -> str:

@@ -1,5 +1,6 @@
 // The newsrec widget. docs/widget.md describes it for publishers.
 // It is served as one line, so a comment needs a line of its own and a statement its semicolon.
+// Its spaces are squeezed too, so a string takes double quotes or backticks, and holds neither.
 (() => {
   "use strict";
 
@@ -7,10 +8,13 @@
   const FILTERS = ["limit", "category", "publisher", "tag", "language", "max_age_hours", "exclude"];
   const PATIENCE_MS = 4000;
   const SEEN_MS = 1000;
+  const BANNER_MS = 5000;
+  const RETRY_MS = [3000, 15000, 45000];
   const GLANCE_SECONDS = 10;
   const LONGEST_DWELL_SECONDS = 3600;
 
   const warn = (error) => console.warn("newsrec:", error.message);
+  const isAnswer = (given) => typeof given === "boolean";
   const inView = () => document.visibilityState === "visible";
 
   function element(name, properties, ...children) {
@@ -23,9 +27,11 @@
   function visitorAt(server, key) {
     const PASS = `newsrec:${server}`;
     const TO_ERASE = `${PASS}:erase`;
+    const BANNER_DECIDES = `${PASS}:banner`;
     const changes = new EventTarget();
+    const changed = () => changes.dispatchEvent(new Event("change"));
     const underway = new Set();
-    let consent;
+    let consent, denied, waiting;
     let settled = Promise.resolve();
     let unsent = [];
 
@@ -36,7 +42,7 @@
       } catch {}
     }
 
-    const pass = () => stored(PASS) ?? undefined;
+    const pass = () => (consent !== false && stored(PASS)) || undefined;
 
     // A text body and no header of its own, so that no preflight comes first.
     async function post(route, body, options) {
@@ -70,27 +76,52 @@
     }
 
     async function enrol() {
+      if (consent && denied) localStorage.setItem(BANNER_DECIDES, 1);
       if (!consent || stored(PASS) !== null) return;
       const { reader } = await post("pass", {});
       if (consent && !pass()) localStorage.setItem(PASS, reader);
     }
 
-    // With no word either way, a stored pass shows that consent was given on an earlier page.
-    function decide(given) {
-      consent = navigator.globalPrivacyControl ? false : (given ?? consent);
-      if (consent === false && pass()) {
-        const withdrawn = pass();
-        localStorage.removeItem(PASS);
-        localStorage.setItem(TO_ERASE, withdrawn);
-        unsent = [];
-      }
-      settled = settled.then(erase).then(enrol).catch(warn);
-      settled.then(() => changes.dispatchEvent(new Event("change")));
+    function withdraw() {
+      if (stored(BANNER_DECIDES)) localStorage.removeItem(BANNER_DECIDES);
+      const withdrawn = stored(PASS);
+      if (!withdrawn) return;
+      localStorage.removeItem(PASS);
+      localStorage.setItem(TO_ERASE, withdrawn);
+      unsent = [];
     }
+
+    // A page's "denied" may be only a default, which its banner is about to overrule. So it is a
+    // withdrawal only if the banner stays silent, and has never overruled it before.
+    const stopWaiting = () => waiting && !stored(BANNER_DECIDES) && decide(false);
+    addEventListener("pagehide", stopWaiting);
+
+    // With no word either way, a stored pass shows that consent was given on an earlier page.
+    function decide(pushed, stated) {
+      if (navigator.globalPrivacyControl) pushed = false;
+      consent = pushed ?? stated ?? consent;
+      denied ||= stated === false;
+      waiting = consent === false && pushed === undefined;
+      if (waiting) setTimeout(stopWaiting, BANNER_MS);
+      if (pushed === false) withdraw();
+      settled = settled.then(erase).then(enrol).catch(warn);
+      settled.then(changed);
+    }
+
+    // Back may bring a page out of memory after consent was withdrawn on another.
+    addEventListener("pageshow", ({ persisted }) => persisted && changed());
 
     function flush() {
       const events = unsent.splice(0);
-      if (events.length && pass()) post("events", { reader: pass(), events }).catch(warn);
+      if (events.length && pass()) send({ reader: pass(), events }, RETRY_MS);
+    }
+
+    // The server counts a report once, however often it comes.
+    function send(body, [wait, ...later]) {
+      post("events", body).catch((error) => {
+        warn(error);
+        if (wait) setTimeout(() => body.reader === pass() && send(body, later), wait);
+      });
     }
 
     // Picks that come into view together go in one request. A read can't wait: the page is going.
@@ -250,9 +281,10 @@
     if (!queue.visitors) {
       queue.visitors = {};
       queue.push = (given) => {
-        queue[0] = given === true;
+        if (!isAnswer(given)) return warn({ message: "Push true or false." });
+        queue[0] = given;
         queue.length = 1;
-        for (const visitor of Object.values(queue.visitors)) visitor.decide(queue[0]);
+        for (const visitor of Object.values(queue.visitors)) visitor.decide(given);
       };
     }
     return queue;
@@ -264,7 +296,7 @@
     const queue = consentQueue();
     const visitor = (queue.visitors[server] ??= visitorAt(server, options.key));
     const stated = { granted: true, denied: false }[options.consent];
-    visitor.decide(queue.length ? queue.at(-1) === true : stated);
+    visitor.decide(queue.findLast(isAnswer), stated);
 
     // Tags on one page report one read between them. In a single-page site the address may change.
     const url = document.querySelector("link[rel=canonical]")?.href || location.href.split("#")[0];

@@ -191,6 +191,47 @@ def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsr
     assert not list(redis.client().scan_iter(f"*{reader_id}*"))
 
 
+def test_a_denied_that_the_banner_overrules_erases_nobody(stage, newsroom):
+    stop_clock(stage.tab)
+    stage.open(stage.tag('data-list="hot" data-limit="1" data-consent="granted"'))
+    [first] = eventually(logged_pages)
+    for views, banner_after in [(2, 300), (3, 60_000)]:  # once it has overruled, it may be slow
+        stage.open(stage.tag('data-list="hot" data-limit="1" data-consent="denied"'))
+        expect(stage.picks).to_have_count(1)
+        stage.run_clock(banner_after)
+        stage.consent("granted")  # which is no answer
+        assert len(logged_pages()) == views - 1
+        with stage.tab.expect_response("**/picks?*"):
+            stage.consent(True)
+        assert [page.reader_id for page in logged_pages()] == [first.reader_id] * views
+    assert "erase" not in stage.requests
+    with stage.tab.expect_response("**/erase?*"):
+        stage.consent(False)
+    eventually(lambda: (stage.stored(), logged_pages()) == ([], []))
+
+
+def test_a_denied_that_nothing_overrules_is_a_withdrawal(stage, newsroom):
+    stop_clock(stage.tab)
+    for wait_or_leave in (lambda: stage.run_clock(5000), stage.tab.reload):
+        stage.open(stage.tag('data-consent="granted"'))
+        eventually(logged_pages)
+        stage.open(stage.tag('data-consent="denied"'))
+        expect(stage.picks).to_have_count(4)
+        wait_or_leave()
+        eventually(lambda: (stage.stored(), logged_pages()) == ([], []))
+
+
+def test_a_report_that_fails_is_sent_again(stage, newsroom, redis_down):
+    stop_clock(stage.tab)
+    stage.open(stage.tag('data-list="none" data-consent="granted"'))
+    eventually(stage.stored)
+    with redis_down(), stage.tab.expect_console_message(lambda said: "newsrec:" in said.text):
+        stage.open(stage.tag('data-list="none"'), "/tram")
+    with stage.answer_to("/tram"):
+        stage.run_clock(3000)
+    assert logged_events("article_id", "type") == [("tram", "read")]
+
+
 def test_global_privacy_control_overrules_the_page(stage, newsroom):
     stage.paper.add_file("/consent.js", "text/javascript", "newsrecConsent = [true];")
     stage.open('<script src="/consent.js"></script>' + stage.tag())
