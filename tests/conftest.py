@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import django
 import pytest
@@ -109,7 +109,13 @@ def nginx_program() -> str:
 
 
 @pytest.fixture
-def browser() -> Iterator["Browser"]:
+def launch_options() -> dict[str, Any]:
+    """A test file may override this, to start Chromium otherwise."""
+    return {}
+
+
+@pytest.fixture
+def browser(launch_options: dict[str, Any]) -> Iterator["Browser"]:
     """Not kept between tests, so that Playwright's event loop doesn't run in the others."""
     from playwright.sync_api import sync_playwright
 
@@ -123,7 +129,7 @@ def browser() -> Iterator["Browser"]:
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         patch.setattr(connections, "_connections", by_thread)
-        chromium = playwright.chromium.launch(executable_path=program)
+        chromium = playwright.chromium.launch(executable_path=program, **launch_options)
         yield chromium
         chromium.close()
 

@@ -1,5 +1,6 @@
-"""Makes readers' accounts, and signs readers in to them."""
+"""Makes readers' accounts, and signs readers in to them and out again."""
 
+import secrets
 from typing import Any
 
 from django.contrib.auth.hashers import make_password
@@ -37,18 +38,30 @@ def authenticate(email: str, password: str) -> Account | None:
     return account if account and account.check_password(password) else None
 
 
-def sign_in(account: Account, anonymous_id: str | None) -> None:
-    """The account takes over what was read without it, and earlier reset links lapse."""
+def sign_in(account: Account, anonymous_id: str | None) -> str:
+    """Returns the key of a new session. Earlier reset links lapse.
+
+    The account takes over what was read without it, but not one browser's choice against
+    profiling, which would stop its mail and notifications.
+    """
     if anonymous_id:
+        if account.profiling is not False:
+            readers.set_profiling(anonymous_id, True)
         readers.merge(anonymous_id, account.reader_id)
     account.last_login = timezone.now()
     account.save(update_fields=["last_login"])
+    return account.sessions.create(key=secrets.token_hex(16)).key
+
+
+def sign_out(account: Account, session: str) -> None:
+    account.sessions.filter(key=session).delete()
 
 
 def set_password(account: Account, password: str) -> None:
     """This signs every browser out."""
     account.set_password(password)
     account.save(update_fields=["password"])
+    account.sessions.all().delete()
 
 
 def set_profiling(account: Account, profiling: bool) -> None:

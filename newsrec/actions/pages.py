@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ import orjson
 from redis import RedisError
 
 from exposure.record import Exposure
-from exposure.served import with_page
+from exposure.served import combined, with_page
 from newsrec import clock, engine
 from newsrec.errors import StoreDown
 from newsrec.experiments.variants import Treatment
@@ -65,7 +65,7 @@ class Page(NamedTuple):
 
 
 def next_page(request: PageRequest, mirror: Mirror) -> Page:
-    request_id = f"{clock.now():011x}{os.urandom(10).hex()}"
+    request_id = _new_request_id()
     given = mirror.treatment(request.reader_id, request.has_own_list)
     try:
         page = _claimed(request, request_id, given, mirror)
@@ -80,6 +80,37 @@ def next_page(request: PageRequest, mirror: Mirror) -> Page:
     if page.degraded:
         tally.count(DEGRADED_PAGES)
     return page._replace(arms=given.arms, external=given.external) if given.arms else page
+
+
+def first_page(request: PageRequest, mirror: Mirror) -> tuple[Page, Exposure]:
+    """Returns a new reader's page, and the exposure for `claim_first_page`. No store is touched."""
+    request_id, given = _new_request_id(), mirror.treatment(request.reader_id)
+    query = _query(request, Reader(request.reader_id), request_id)
+    page = Page(request_id, _slate(request, query, given), arms=given.arms)
+    mirror.unlogged.note(request.page, request.surface, page.slate.articles)
+    return page, _exposure(request, query, page, given, mirror)
+
+
+def claim_first_page(exposure: Exposure, mirror: Mirror) -> None:
+    """Claims and logs a page from `first_page`, unless that has been done."""
+    articles = [article for article, *_ in exposure.items]
+    policy = mirror.treatment(exposure.reader_id).policy
+    servings = with_page(Reader(exposure.reader_id).served, articles, exposure.time, policy)
+    for _ in range(ATTEMPTS):
+        stored, _earlier = reader_states.load_for_page(exposure.reader_id, None)
+        state = readers.as_whole_as_can_be(stored)
+        if exposure.time in state.reader.served["time"]:
+            return
+        reader = replace(state.reader, served=combined(state.reader.served, servings, policy))
+        if reader_states.claim(state._replace(reader=reader), exposure, None, b""):
+            if not stored.stamp:
+                readers.forget_if_gone(reader)
+            return
+    raise Crowded
+
+
+def _new_request_id() -> str:
+    return f"{clock.now():011x}{os.urandom(10).hex()}"
 
 
 def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mirror) -> Page:

@@ -30,12 +30,18 @@ class RelatedPage(NamedTuple):
 
 
 def look(
-    article: Article, reader_id: str | None, query: Callable[[Reader, int], Query], mirror: Mirror
+    article: Article,
+    reader_id: str | None,
+    query: Callable[[Reader, int], Query],
+    mirror: Mirror,
+    is_new: bool = False,
 ) -> RelatedPage:
     """Less what the reader has read or disliked. Nothing is recorded."""
     try:
         stored = related_lists.load(article.number)
-        reader, degraded = _reader(reader_id) if reader_id else (Reader(""), False)
+        reader, degraded = Reader(reader_id or ""), False
+        if reader_id and not is_new:
+            reader, degraded = _reader(reader_id)
     except RedisError:
         stored, degraded, reader = numbers(), True, Reader("")
     asked = query(reader, clock.now())
@@ -53,8 +59,15 @@ def _reader(reader_id: str) -> tuple[Reader, bool]:
 
 def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
     """Returns the request id. The articles aren't claimed, so they may come again."""
+    exposure = exposure_of(page, mirror)
+    with suppress(RedisError):  # the list is worth more than its record
+        queue(exposure)
+    return exposure.request_id
+
+
+def exposure_of(page: RelatedPage, mirror: Mirror) -> Exposure:
     query = page.query
-    exposure = Exposure(
+    return Exposure(
         request_id=f"{query.time:011x}{os.urandom(10).hex()}",
         reader_id=query.reader.id,
         time=query.time,
@@ -70,8 +83,9 @@ def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
             for p in page.slate.picks
         ],
     )
-    queue = exposure_queue.key(redis.shard_of(exposure.reader_id))
+
+
+def queue(exposure: Exposure) -> None:
+    stream = exposure_queue.key(redis.shard_of(exposure.reader_id))
     entry = exposure_queue.encode(exposure)
-    with suppress(RedisError):  # the list is worth more than its record
-        redis.call("XADD", queue, "MAXLEN", "~", exposure_queue.CAP, "*", "page", entry)
-    return exposure.request_id
+    redis.call("XADD", stream, "MAXLEN", "~", exposure_queue.CAP, "*", "page", entry)

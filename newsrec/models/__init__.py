@@ -1,7 +1,7 @@
 """What is kept through Django's ORM."""
 
 from newsrec.models import rollups
-from newsrec.models.account import Account
+from newsrec.models.account import Account, AccountSession
 from newsrec.models.api_key import ApiKey, Role
 from newsrec.models.audit_entry import AuditEntry
 from newsrec.models.experiment import Experiment, ExperimentCount, ExperimentUnit, Unsubscription
@@ -34,6 +34,7 @@ from newsrec.models.upload import Upload
 
 __all__ = [
     "Account",
+    "AccountSession",
     "ApiKey",
     "AuditEntry",
     "Block",

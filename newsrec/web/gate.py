@@ -19,6 +19,8 @@ from newsrec.actions.pages import Crowded
 from newsrec.config import config
 from newsrec.live import worker
 from newsrec.runtime.failures import store_failure
+from newsrec.web import caching, deferred, first_request
+from newsrec.web.cookies import delete_cookie
 from newsrec.web.refusals import Refusal, refusal_page
 from newsrec.web.visit import Visit
 from newsrec.web.visitor import Visitor, cookie_name
@@ -49,10 +51,7 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
                 return redirect("front")
             if visitor.is_unchecked and not public:
                 raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
-            response = view(Visit(request, visitor, worker.mirror), **arguments)
-            if visitor.needs_cookie and cookie_name() not in response.cookies:
-                visitor.remember(response)
-            return response
+            return _with_cookies(view, Visit(request, visitor, worker.mirror), arguments)
 
         @csrf_exempt  # `admitted` checks, so that the headers which that adds can be changed here
         @wraps(view)
@@ -61,9 +60,7 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
                 return HttpResponseNotAllowed(allowed)
             response = _answer(request, lambda: admitted(request, **arguments))
             if kept and response.status_code == HTTPStatus.OK:
-                # Only Back may use the copy, and Vary would stop that once a cookie was set.
-                response["Cache-Control"] = "private, no-cache"
-                del response["Vary"]
+                caching.keep_for_back(request, response)
             return response
 
         return served
@@ -96,6 +93,21 @@ def answered(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpR
             response = refusal_page(request, _refusal_for(error))
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
     response["Cache-Control"] = "no-store"
+    return response
+
+
+def _with_cookies(view: View, visit: Visit, arguments: dict[str, Any]) -> HttpResponse:
+    """Returns the view's response, with what the browser is to keep and to forget."""
+    request, visitor = visit.request, visit.visitor
+    has_deferred = visitor.is_person and deferred.cookie_name() in request.COOKIES
+    is_recorded = has_deferred and first_request.record(request, visitor)
+    response = view(visit, **arguments)
+    if visit.deferred:
+        visit.deferred.send(response, visit.reader.id)
+    elif is_recorded:
+        delete_cookie(response, deferred.cookie_name())
+    if visitor.needs_cookie and cookie_name() not in response.cookies:
+        visitor.remember(response)
     return response
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.crypto import salted_hmac
 
 from newsrec.config import config
 from newsrec.moments import as_moment
@@ -14,6 +13,7 @@ from newsrec.push import inbox
 from newsrec.web import labels
 from newsrec.web.notices import claim_alerts
 from newsrec.web.visit import Visit, dispensable
+from newsrec.web.visitor import owner_cookie_name
 
 SECTIONS_IN_MENU = 10
 
@@ -35,7 +35,7 @@ def render_page(
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,
         "unread": unread,
-        # So that Back doesn't put one reader's list before the next to use this browser.
-        "owner": salted_hmac("newsrec.web.owner", visit.visitor.reader_id or "").hexdigest()[:8],
+        "owner_cookie": owner_cookie_name(),
+        "awaits_cookie": bool(visit.deferred),
     }
     return render(visit.request, f"newsrec/{template}", {**surroundings, **context}, status=status)

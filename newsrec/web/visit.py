@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from http import HTTPStatus
 
@@ -20,6 +20,7 @@ from newsrec.rules.book import for_a_stranger
 from newsrec.runtime.failures import store_failure
 from newsrec.storage import promptly, reader_states
 from newsrec.storage.reader_states import State
+from newsrec.web.deferred import Deferred
 from newsrec.web.history import History
 from newsrec.web.refusals import Refusal
 from newsrec.web.visitor import Visitor
@@ -42,6 +43,8 @@ class Visit:
     visitor: Visitor
     mirror: Mirror
     now: int = field(default_factory=lambda: clock.now())
+    deferred: Deferred = field(default_factory=Deferred)  # filled only for a new visitor
+    only_takes_away: bool = False
 
     @property
     def catalogue(self) -> Catalogue:
@@ -56,6 +59,8 @@ class Visit:
         """What is stored of the visitor. With profiling off, that is what was stored before."""
         if not (reader_id := self.visitor.reader_id):
             return NOBODY
+        if self.visitor.is_new:
+            return Reader(reader_id)
         try:
             state, _ = reader_states.load_for_page(reader_id, None)
         except RedisError:
@@ -69,10 +74,16 @@ class Visit:
         return History.of(self.reader)
 
     def profiled_id(self) -> str:
-        """For a view that records something."""
-        if not self.visitor.profiled_id:
+        """Returns the reader's id, for a view that records something."""
+        if not (self.visitor.profiling or self.only_takes_away):
             raise Refusal(HTTPStatus.FORBIDDEN, gettext("This needs the personal feed."))
-        return self.visitor.profiled_id
+        if not self.visitor.reader_id:  # a form came without the reader's cookie
+            raise Refusal(HTTPStatus.FORBIDDEN)
+        return self.visitor.reader_id
+
+    def taking_away(self) -> "Visit":
+        """Returns this visit for a change that only takes away, and so needs no profiling."""
+        return replace(self, only_takes_away=True)
 
     def context(self, list_name: ListName = "related") -> Context:
         """For filters and rules. They know nothing of a visitor who isn't profiled."""

@@ -4,10 +4,9 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from django.conf import settings
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
-from django.utils.crypto import constant_time_compare
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from newsrec import clock
 from newsrec.config import config
@@ -15,13 +14,13 @@ from newsrec.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import promptly
 from newsrec.storage.log import erasures
+from newsrec.web.cookies import set_cookie as set_cookie
 from newsrec.web.crawlers import is_crawler
 from newsrec_core.time import DAY
 
 # Only the server makes these ids, so no browser can name a reader of the publisher's.
 PREFIX = "app:"
 _SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
-_KEPT_FOR = 365 * DAY
 _RENEWED_AFTER = 7 * DAY
 
 
@@ -29,9 +28,12 @@ _RENEWED_AFTER = 7 * DAY
 class Visitor:
     reader_id: str | None = None
     account: Account | None = None
-    chosen_profiling: bool | None = None
+    session: str = ""  # the key of this browser's session with the account
+    browser_profiling: bool | None = None  # what was chosen in this browser
     privacy_signal: bool = False  # Global Privacy Control
     is_person: bool = True
+    is_new: bool = False  # their id was made for this request, so nothing may be stored under it
+    replaces_reader: bool = False  # the browser may hold the pages of a reader who has left it
     needs_cookie: bool = False
     is_unchecked: bool = False  # they claim an account, and SQL is out of reach
 
@@ -42,9 +44,18 @@ class Visitor:
         visitor = replace(
             _from_cookie(request), privacy_signal=request.headers.get("Sec-GPC") == "1"
         )
-        if visitor.profiling and visitor.reader_id is None:
-            return replace(visitor, reader_id=new_reader_id(), needs_cookie=True)
+        if visitor.profiling and visitor.reader_id is None and request.method == "GET":
+            return replace(visitor, reader_id=new_reader_id(), is_new=True, needs_cookie=True)
+        if visitor.reader_id and request.COOKIES.get(owner_cookie_name()) != visitor.owner:
+            return replace(visitor, needs_cookie=True)
         return visitor
+
+    @property
+    def chosen_profiling(self) -> bool | None:
+        """The account's choice, or else the browser's."""
+        if self.account and self.account.profiling is not None:
+            return self.account.profiling
+        return self.browser_profiling
 
     @property
     def profiling(self) -> bool:
@@ -57,17 +68,26 @@ class Visitor:
     def profiled_id(self) -> str | None:
         return self.reader_id if self.profiling else None
 
-    def signed_in(self, account: Account) -> "Visitor":
-        return replace(self, reader_id=account.reader_id, account=account)
+    @property
+    def owner(self) -> str:
+        """A short hash of the reader, by which a script tells whether its page is still theirs."""
+        return salted_hmac("newsrec.web.owner", self.reader_id or "").hexdigest()[:8]
+
+    def signed_in(self, account: Account, session: str) -> "Visitor":
+        visitor = self.forgotten() if self.account else self
+        return replace(visitor, reader_id=account.reader_id, account=account, session=session)
 
     def forgotten(self) -> "Visitor":
-        """A stranger again, whose choice about profiling still holds."""
-        return replace(self, reader_id=None, account=None)
+        """Returns a stranger in the same browser, whose choice about profiling still holds."""
+        return replace(self, reader_id=None, account=None, session="", replaces_reader=True)
 
     def remember(self, response: HttpResponse) -> None:
         seal = self.account.get_session_auth_hash() if self.account else None
-        fields = [self.reader_id, seal, self.chosen_profiling, clock.now()]
+        fields = [self.reader_id, seal, self.browser_profiling, clock.now(), self.session]
         set_cookie(response, cookie_name(), signing.Signer(salt=_SALT).sign_object(fields))
+        set_cookie(response, owner_cookie_name(), self.owner, for_scripts=True)
+        if self.replaces_reader:
+            response["Clear-Site-Data"] = '"cache"'  # which takes in the back/forward cache
 
 
 def new_reader_id() -> str:
@@ -79,20 +99,12 @@ def cookie_name() -> str:
     return f"newsrec_reader_{config().port}"
 
 
+def owner_cookie_name() -> str:
+    return f"newsrec_owner_{config().port}"
+
+
 def push_cookie_name() -> str:
     return f"newsrec_push_{config().port}"
-
-
-def set_cookie(response: HttpResponse, name: str, value: str) -> None:
-    response.set_cookie(
-        name,
-        value,
-        max_age=_KEPT_FOR // 1000,
-        path=settings.SESSION_COOKIE_PATH,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
 
 
 def _from_cookie(request: HttpRequest) -> Visitor:
@@ -100,20 +112,22 @@ def _from_cookie(request: HttpRequest) -> Visitor:
         fields = signing.Signer(salt=_SALT).unsign_object(request.COOKIES.get(cookie_name(), ""))
     except signing.BadSignature:
         return Visitor()
-    reader_id, seal, profiling, set_at = fields
+    reader_id, seal, profiling, set_at, session = [*fields, ""][:5]  # see AccountSession.key
     try:
-        account = promptly.sql(Account.objects.filter(reader_id=reader_id).first) if seal else None
+        account = promptly.sql(_account, reader_id, session, seal) if seal else None
     except StoreDown:
-        return Visitor(chosen_profiling=False, is_unchecked=True)
-    if seal and not (account and constant_time_compare(seal, account.get_session_auth_hash())):
-        return Visitor(chosen_profiling=profiling)  # it was erased, or has a new password
-    if reader_id and not account and _is_gone(reader_id):
-        return Visitor(chosen_profiling=profiling)
-    if account and account.profiling is not None:
-        profiling = account.profiling
-    return Visitor(
-        reader_id, account, profiling, needs_cookie=clock.now() > set_at + _RENEWED_AFTER
-    )
+        return Visitor(browser_profiling=False, is_unchecked=True)
+    if reader_id and not account and (seal or _is_gone(reader_id)):
+        return Visitor(browser_profiling=profiling, replaces_reader=True, needs_cookie=True)
+    is_old = clock.now() > set_at + _RENEWED_AFTER
+    return Visitor(reader_id, account, session, profiling, needs_cookie=is_old)
+
+
+def _account(reader_id: str, session: str, seal: str) -> Account | None:
+    """Returns the account, unless it was erased, signed out of, or given a new password."""
+    account = Account.objects.filter(reader_id=reader_id, sessions__key=session).first()
+    is_current = account and constant_time_compare(seal, account.get_session_auth_hash())
+    return account if is_current else None
 
 
 def _is_gone(reader_id: str) -> bool:

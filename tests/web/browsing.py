@@ -17,12 +17,13 @@ _BY_PREFIX = ("FORCE_SCRIPT_NAME", "STATIC_URL", "CSRF_COOKIE_PATH", "SESSION_CO
 
 
 @contextmanager
-def served_under_a_prefix(configure, settings):
+def served_under_a_prefix(configure, settings, host="127.0.0.1"):
     with serving(lambda *request: application(*request)) as server:
-        configure(public_url=f"{server.origin}/news")
+        configure(public_url=f"http://{host}:{server.server_port}/news")
         derived = runpy.run_path(find_spec("newsrec.settings").origin)
         for name in _BY_PREFIX:
             setattr(settings, name, derived[name])
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
         application = Application(config())
         yield
 

@@ -78,7 +78,13 @@ class Reader:
         self.client = Client(enforce_csrf_checks=True, headers=headers, REMOTE_ADDR=address)
 
     def open(self, path):
-        return Page(self.client.get(path, follow=True))
+        return self._loaded(self.client.get(path, follow=True))
+
+    def _loaded(self, response):
+        page = Page(response)
+        for picture in page.all("img[@hidden]"):
+            self.client.get(picture.get("src"))
+        return page
 
     def read(self, article_id):
         return self.open(f"/articles/{articles.get(article_id)['number']}")
@@ -94,7 +100,7 @@ class Reader:
         sent = [*form.iterfind(".//input[@type='hidden']"), pressed]
         fields = {each.get("name"): each.get("value", "") for each in sent if each.get("name")}
         action = form.get("action", page.response.request["PATH_INFO"])
-        return Page(self.client.post(action, fields | typed, follow=True))
+        return self._loaded(self.client.post(action, fields | typed, follow=True))
 
     def post(self, path, **fields):
         """As the script does."""

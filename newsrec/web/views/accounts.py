@@ -61,6 +61,7 @@ def sign_out(visit: Visit) -> HttpResponse:
     response = redirect("front")
     if visit.visitor.account:
         stop_pushing(visit)
+        accounts.sign_out(visit.visitor.account, visit.visitor.session)
         messages.info(visit.request, _("You are signed out."))
         visit.visitor.forgotten().remember(response)
     return response
@@ -104,12 +105,16 @@ def _new_account(visit: Visit, form: SignUpForm) -> Account:
 
 def _signed_in(visit: Visit, account: Account, greeting: str) -> HttpResponse:
     visitor = visit.visitor
-    accounts.sign_in(account, None if visitor.account else visitor.reader_id)
+    if visitor.account:
+        if visitor.account != account:
+            stop_pushing(visit)
+        accounts.sign_out(visitor.account, visitor.session)
+    session = accounts.sign_in(account, None if visitor.account else visitor.reader_id)
     throttles.SIGN_INS_TO_AN_ACCOUNT.reset(account.email)
     rotate_token(visit.request)
     messages.info(visit.request, greeting)
     response = redirect("front")
-    visitor.signed_in(account).remember(response)
+    visitor.signed_in(account, session).remember(response)
     return response
 
 

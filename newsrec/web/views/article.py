@@ -44,13 +44,15 @@ def article(visit: Visit, number: int) -> HttpResponse:
     context = _text(visit, document, facts)
     with dispensable():
         context |= _further_reading(visit, facts)
-    if (reader_id := visit.visitor.profiled_id) and visit.has_sql:
+    if (reader_id := visit.visitor.reader_id) and visit.has_sql:
         with dispensable():
-            context["friends"] = _friends(visit, number)
-            if "retraction" not in document:
-                ticket = _ticket(visit, reader_id, number)
-                context |= _reactions(visit, facts) | {"ticket": ticket.text(reader_id)}
-                reports.opened(visit, ticket)
+            ticket, done = _ticket(visit, reader_id, number), _reactions(visit, facts)
+            may_react = visit.visitor.profiling and "retraction" not in document
+            if may_react or done["liked"] or done["saved"] or done["following"]:
+                context |= done | {"ticket": ticket.text(reader_id), "may_react": may_react}
+            if may_react:
+                context["friends"] = _friends(visit, number)
+                _note_read(visit, ticket)
     return render_page(visit, "article.html", context)
 
 
@@ -70,6 +72,13 @@ def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
     if via and via.article == number:
         return via._replace(time=visit.now)
     return Ticket(number, visit.now)
+
+
+def _note_read(visit: Visit, ticket: Ticket) -> None:
+    if visit.visitor.is_new:
+        visit.deferred.read = ticket
+    else:
+        reports.opened(visit, ticket)
 
 
 def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
@@ -114,15 +123,11 @@ def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
 
 
 def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
-    reader_id, request_id = visit.visitor.profiled_id, ""
     exclude = frozenset(visit.catalogue.articles[number].id for number in but)
     query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
-    found = related_pages.look(facts, reader_id, query, visit.mirror)
-    if reader_id and found.slate.picks and not found.degraded:
-        request_id = related_pages.log_as_served(found, visit.mirror)
-    else:
-        visit.mirror.unlogged.note("related", SURFACE, found.slate.articles)
-    known = visit.catalogue.articles
+    visitor = visit.visitor
+    found = related_pages.look(facts, visitor.profiled_id, query, visit.mirror, visitor.is_new)
+    request_id, known = _note_served(visit, found), visit.catalogue.articles
     return [
         teaser(
             visit,
@@ -133,6 +138,18 @@ def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
         )
         for position, p in enumerate(found.slate.picks, 1)
     ]
+
+
+def _note_served(visit: Visit, found: related_pages.RelatedPage) -> str:
+    """Returns the list's request id, which is empty if it leaves no exposure."""
+    has_exposure = visit.visitor.profiled_id and found.slate.picks and not found.degraded
+    if has_exposure and not visit.visitor.is_new:
+        return related_pages.log_as_served(found, visit.mirror)
+    visit.mirror.unlogged.note("related", SURFACE, found.slate.articles)
+    if not has_exposure:
+        return ""
+    visit.deferred.related = related_pages.exposure_of(found, visit.mirror)
+    return visit.deferred.related.request_id
 
 
 def _relation(facts: Article, other: Article) -> Reason | str:

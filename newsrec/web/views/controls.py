@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.actions import accounts, choices, readers
-from newsrec.models import SocialAccount
+from newsrec.models import SocialAccount, Subscription
+from newsrec.outbound import audience
 from newsrec.portraits import reader_interests
 from newsrec.social.accounts import find as find_account
 from newsrec.web import labels
@@ -33,8 +34,10 @@ def you(visit: Visit) -> HttpResponse:
     profile = visit.reader.profile
     form = ProfileForm(initial={"age": profile.age, "gender": profile.gender})
     if visit.request.method == "POST":
-        reader_id, form = visit.profiled_id(), ProfileForm(visit.request.POST)
+        form = ProfileForm(visit.request.POST)
         if form.is_valid():
+            removes_all = set(form.profile().values()) == {None}
+            reader_id = (visit.taking_away() if removes_all else visit).profiled_id()
             readers.set_profiles([{"id": reader_id, **form.profile()}])
             messages.info(visit.request, _("Your details are saved."))
             return redirect("you")
@@ -45,6 +48,9 @@ def you(visit: Visit) -> HttpResponse:
         "form": form,
         "social": SocialForm(initial=vars(me or SocialAccount())),
         "me": me and Person.of(me),
+        "has_details": profile.age is not None or bool(profile.gender),
+        "subscription": Subscription.objects.filter(reader_id=visit.reader.id).first(),
+        "is_opted_out": bool(audience.unprofiled([visit.reader.id])),
         "portrait": lasting,
         "lately": portrait["recent"]["categories"][:3],
         "categories": _dials(visit, "category", lasting["categories"]),
@@ -55,8 +61,9 @@ def you(visit: Visit) -> HttpResponse:
 
 @page("POST")
 def choose(visit: Visit) -> HttpResponse:
-    reader_id, given = visit.profiled_id(), visit.request.POST
+    given = visit.request.POST
     level, facet, value = [*given.get("choice", "").split(":", 2), "", ""][:3]
+    reader_id = (visit.taking_away() if level == "normal" else visit).profiled_id()
     if level not in LEVELS or facet not in get_args(Facet):
         raise Refusal(HTTPStatus.BAD_REQUEST)
     dial = Dial(cast(Facet, facet), Label(value, value), level)
@@ -83,7 +90,7 @@ def profiling(visit: Visit) -> HttpResponse:
     if visitor.reader_id:
         readers.set_profiling(visitor.reader_id, given == "on")
     response = redirect("you")
-    replace(visitor, chosen_profiling=given == "on").remember(response)
+    replace(visitor, browser_profiling=given == "on").remember(response)
     return response
 
 
@@ -107,11 +114,15 @@ def erase(visit: Visit) -> HttpResponse:
 
 
 def _dials(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[Dial]:
-    """For the site's largest, for those in the portrait, and for any that were ever set."""
+    """Returns dials for the site's largest, for those in the portrait, and for any that are set.
+
+    With profiling off, it returns only those that are set.
+    """
     catalogue = visit.catalogue
     chosen = [choice.value for choice in visit.reader.profile.choices if choice.facet == facet]
     own = [*chosen, *(interest["value"].casefold() for interest in interests)]
     names = {value: value for value in chosen}
     names.update(labels.named(catalogue, facet, visit.now, own))
     names.update(labels.largest(catalogue, facet, visit.now, OFFERED))
-    return [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
+    dials = [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
+    return [dial for dial in dials if visit.visitor.profiling or dial.level != "normal"]

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec import engine
-from newsrec.actions.pages import PageRequest, next_page
+from newsrec.actions.pages import PageRequest, first_page, next_page
 from newsrec.web import stories
 from newsrec.web.gate import page
 from newsrec.web.listing import (
@@ -54,7 +54,10 @@ def _listing(
     key = visit.request.GET.get("next")
     query = partial(Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude)
     asked = PageRequest(reader_id, name, query, surface=SURFACE, idempotency_key=key)
-    served = next_page(asked, visit.mirror)
+    if visit.visitor.is_new:
+        served, visit.deferred.page = first_page(asked, visit.mirror)
+    else:
+        served = next_page(asked, visit.mirror)
     picks = served.slate.picks
     goes_on = len(picks) == PAGE_SIZE and not served.degraded
     return Listing(

@@ -6,10 +6,10 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from newsrec.web.back import redirect_back
+from newsrec.web.cookies import set_cookie
 from newsrec.web.gate import page
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
-from newsrec.web.visitor import set_cookie
 
 
 @page("GET")

@@ -84,9 +84,7 @@ def relate(visit: Visit) -> HttpResponse:
     """Only following needs profiling: anyone may keep others away, or take a follow back."""
     given = visit.request.POST
     action, other = given.get("do", ""), people.account_for(visit, given.get("handle", ""))
-    reader_id = visit.visitor.reader_id
-    if action in ("follow", "dismiss") or not reader_id:
-        reader_id = visit.profiled_id()
+    reader_id = (visit if action in ("follow", "dismiss") else visit.taking_away()).profiled_id()
     other_id = f"{other.byline.facet}:{other.name}" if other.byline and not other.pk else other.id
     change = Change(reader_id, other_id, action.removeprefix("un"), not action.startswith("un"))
     if action == "dismiss":
@@ -113,7 +111,9 @@ def set_up(visit: Visit) -> HttpResponse:
 def suggestions(visit: Visit, count: int) -> list[Person]:
     if not visit.visitor.profiled_id:
         return []
-    found = who_to_follow.for_reader(visit.reader, count, visit.mirror)
+    found = who_to_follow.for_reader(visit.reader, count, visit.mirror, peek=visit.visitor.is_new)
+    if visit.visitor.is_new:
+        visit.deferred.suggestions = len(found)
     return [Person.of(each.account, why_suggested(*each[1:])) for each in found]
 
 

@@ -15,9 +15,11 @@ from newsrec.web.refusals import Refusal
 from newsrec.web.tickets import Ticket
 from newsrec.web.visit import Visit
 from newsrec_core.article import Article
+from newsrec_core.event import EventType
 
 SEEN_AT_ONCE = 100
-_EVENTS = ("like", "unlike", "collect", "uncollect", "share", "dislike")
+_EVENTS = ("like", "collect", "share", "dislike")
+_UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT}
 
 
 @page("POST")
@@ -40,8 +42,14 @@ def dwell(visit: Visit) -> HttpResponse:
 
 @page("POST")
 def react(visit: Visit) -> HttpResponse:
-    ticket, kind = _ticket(visit), visit.request.POST.get("do", "")
-    if kind in _EVENTS:
+    kind = visit.request.POST.get("do", "")
+    if kind in (*_UNDOES, "unfollow"):
+        visit = visit.taking_away()
+    ticket = _ticket(visit)
+    if kind in _UNDOES:
+        if visit.visitor.profiling or ticket.article in visit.history.standing(_UNDOES[kind]):
+            reports.reacted(visit, ticket, kind)
+    elif kind in _EVENTS:
         reports.reacted(visit, ticket, kind)
     elif kind in ("follow", "unfollow"):
         _set_following(visit, ticket.article, kind == "follow")

@@ -1,9 +1,12 @@
 // Every page works without this. It adds endless lists, quiet buttons, and reports of what was seen.
 
 import { extendList } from "./list.js";
+import { watchOwner } from "./owner.js";
 import { offerPush } from "./push.js";
 import { watchReading } from "./reading.js";
 import { watchCards } from "./seen.js";
+
+watchOwner();
 
 // A picture that fails to load leaves no hole.
 addEventListener("error", ({ target }) => target.matches?.("img") && target.remove(), true);

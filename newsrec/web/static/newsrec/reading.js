@@ -4,12 +4,12 @@ import { report } from "./seen.js";
 
 export function watchReading(form) {
   history.replaceState(null, "", location.pathname + location.hash); // an address fit to share
-  form.querySelector("[value=share]").hidden = false;
+  form.querySelector("[value=share]")?.removeAttribute("hidden");
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     press(form, event.submitter);
   });
-  if (form.elements.ticket) timeReading(form);
+  if (form.dataset.dwell) timeReading(form);
 }
 
 function timeReading(form) {
@@ -36,7 +36,7 @@ async function press(form, button) {
   status.textContent = "";
   try {
     if (kind === "share") status.textContent = await share(form.dataset);
-    if (form.elements.ticket) await send(form, kind);
+    if (toggle || form.dataset.dwell) await send(form, kind);
   } catch (error) {
     if (error.name !== "AbortError") status.textContent = error.advice ?? form.dataset.failed;
     return;
@@ -44,6 +44,7 @@ async function press(form, button) {
   if (toggle) {
     button.setAttribute("aria-pressed", kind === toggle);
     button.value = kind === toggle ? `un${toggle}` : toggle;
+    button.disabled = !form.dataset.dwell; // where nothing is recorded, a button only undoes
   } else if (kind === "dislike") {
     button.setAttribute("aria-pressed", true);
     status.textContent = form.dataset.disliked;
