@@ -11,7 +11,7 @@ def keep_readers_signed_in(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("newsrec", "0013_journal")]
+    dependencies = [("newsrec", "0014_mail_and_push_failures")]
 
     operations = [
         migrations.CreateModel(
