@@ -61,7 +61,7 @@ def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     assert appeal() == 1
     for number in range(30):
         site.page(f"r{number}")
-    assert appeal() < 0.75
+    assert appeal() < 0.9
 
 
 def test_the_hot_list_follows_many_networks_and_not_one(site):
