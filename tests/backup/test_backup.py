@@ -24,6 +24,8 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
     site.run("backup", again := tmp_path / "again.backup")
     before, after = rows_in(FORMAT_1), rows_in(again)
     assert sum(map(bool, before.values())) > 20
+    [count] = before["newsrec_experimentcount"]
+    count["marks"]["events"] = 0  # a running experiment's time spent is measured again
     for table, rows in before.items():
         kept = zip(after[table], rows, strict=True)
         assert [{name: new[name] for name in old} for new, old in kept] == rows, table
