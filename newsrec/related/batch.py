@@ -52,5 +52,6 @@ def _reads(events: pl.DataFrame, articles: pl.DataFrame, since: int) -> pl.DataF
 
 
 def _allowed(articles: pl.DataFrame, now: int) -> Mask:
-    live = (pl.col("expires_at").fill_null(NEVER) > now) & pl.col("withdrawn_at").is_null()
+    stands = pl.col("withdrawn_at").is_null() & pl.col("retraction").is_null()
+    live = (pl.col("expires_at").fill_null(NEVER) > now) & stands
     return np.insert(articles.select(live).to_series().to_numpy(), 0, False)

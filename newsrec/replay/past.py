@@ -67,12 +67,16 @@ def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:
 
 
 def _catalogue(articles: pl.DataFrame) -> Catalogue:
-    """An article that was withdrawn later on could be shown until then."""
+    """An article that was withdrawn later on could be shown until then.
+
+    A file doesn't say when one was retracted, so that is never shown.
+    """
+    retracted_at = pl.when(pl.col("retraction").is_not_null()).then(UNDATED)
     documents = articles.with_columns(
         _id="id",
         number=pl.int_range(1, pl.len() + 1),
         published_at=pl.col("published_at").fill_null(UNDATED),
-        expires_at=pl.min_horizontal("expires_at", "withdrawn_at"),
+        expires_at=pl.min_horizontal("expires_at", "withdrawn_at", retracted_at),
     ).drop("withdrawn_at")
     given = (
         {k: v for k, v in row.items() if v is not None} for row in documents.iter_rows(named=True)

@@ -26,6 +26,15 @@ def test_every_article_gets_a_list_but_an_expired_one_is_in_none(tmp_path: Path)
     }
 
 
+def test_neither_related_nor_replay_offers_a_retracted_article(tmp_path: Path) -> None:
+    articles = "id,title,retraction\na,One,\nb,Two,\nwrong,Three,It never happened\n"
+    assert related(tmp_path, articles=articles, events="reader_id,article_id,type\n")["a"] == ["b"]
+    (tmp_path / "queries.csv").write_text("query_id,reader_id,time\nq,ann,2024-03-30\n")
+    files = [f"--{name}={tmp_path / name}.csv" for name in ("articles", "events", "queries")]
+    call_command("replay", *files, f"--out={tmp_path / 'out.jsonl'}")
+    assert sorted(json.loads((tmp_path / "out.jsonl").read_text())["article_ids"]) == ["a", "b"]
+
+
 def test_readers_relate_placeholders(tmp_path: Path) -> None:
     articles = "id,title\n" + "".join(f"{n},Article {n}\n" for n in range(9))
     reads = "".join(f"r{r},{article},read\n" for r in range(30) for article in (r % 3, 6 + r % 3))
