@@ -14,7 +14,7 @@ from newsrec.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import promptly
 from newsrec.storage.log import erasures
-from newsrec.web.cookies import set_cookie as set_cookie
+from newsrec.web.cookies import set_cookie
 from newsrec.web.crawlers import is_crawler
 from newsrec_core.time import DAY
 
@@ -112,7 +112,8 @@ def _from_cookie(request: HttpRequest) -> Visitor:
         fields = signing.Signer(salt=_SALT).unsign_object(request.COOKIES.get(cookie_name(), ""))
     except signing.BadSignature:
         return Visitor()
-    reader_id, seal, profiling, set_at, session = [*fields, ""][:5]  # see AccountSession.key
+    reader_id, seal, profiling, set_at = fields[:4]
+    session = fields[4] if len(fields) > 4 else ""  # see AccountSession.key
     try:
         account = promptly.sql(_account, reader_id, session, seal) if seal else None
     except StoreDown:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from newsrec.models import OptOut, ReaderProfile
+from newsrec.models import OptOut, ReaderProfile, Subscription
 from newsrec.outbound import audience
 from tests.web.readers import Reader
 from tests.widget.visitors import logged_events
@@ -87,6 +87,17 @@ def test_with_profiling_off_choices_and_details_can_be_removed_but_not_made(site
     assert not {"Tune topics", "About you"} & set(settings.texts("h2"))
     assert ann.data()["choices"] == []
     assert list(ReaderProfile.objects.values_list("age", "gender")) == [(None, None)]
+
+
+def test_with_profiling_off_settings_offer_to_unsubscribe(site, ann):
+    ann.press(
+        ann.open("/you/highlights"), "Subscribe", email="a@example.com", hour=7, timezone="UTC"
+    )
+    assert Subscription.objects.count() == 1
+    settings = turn_off(ann)
+    assert settings.link("See or stop notifications") == "/notifications"
+    ann.press(settings, "Unsubscribe")
+    assert Subscription.objects.count() == 0
 
 
 def test_with_profiling_off_follows_mutes_and_blocks_can_be_undone(site, ann):

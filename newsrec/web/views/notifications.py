@@ -14,13 +14,14 @@ from newsrec.errors import UserError
 from newsrec.models import ReaderProfile
 from newsrec.push import inbox, web_push
 from newsrec.social import accounts
+from newsrec.web.cookies import set_cookie
 from newsrec.web.forms import NotificationsForm, SubscriptionForm
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
 from newsrec.web.people import Person
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
-from newsrec.web.visitor import push_cookie_name, set_cookie
+from newsrec.web.visitor import push_cookie_name
 from newsrec.web.wording import Moment
 
 LISTED = 50
