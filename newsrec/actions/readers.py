@@ -116,10 +116,10 @@ def erase(reader_id: str) -> None:
     time, earlier_ids = clock.now(), erasures.merged_into([reader_id])[reader_id]
     if earlier_ids:  # the log is about to forget them, so a second try couldn't note them
         journal.erased(reader_id, time, earlier_ids)
-    erasures.erase(reader_id, time)
+    events = erasures.erase(reader_id, time)
     _erase_outside_the_log(reader_id)
     # Only now, since a backup that has the entry is taken to have all of the erasure.
-    journal.erased(reader_id, time, earlier_ids)
+    journal.erased(reader_id, time, earlier_ids, events)
 
 
 def erase_again(reader_id: str, time: int) -> None:

@@ -31,6 +31,7 @@ def test_erased_readers_stay_erased_under_every_id_that_they_had(site, backups, 
     backup = backups.make()
 
     read(site, "newcomer", time=before)
+    read(site, "newcomer", time=(ahead := clock.now() + 2 * MINUTE))
     readers.merge("phone", "account")
     for id in ("erased", "account", "newcomer"):
         site.http.delete(f"/readers/{id}").raise_for_status()
@@ -46,6 +47,7 @@ def test_erased_readers_stay_erased_under_every_id_that_they_had(site, backups, 
     assert [each.id for each in ReaderProfile.objects.all()] == ["reborn"]
     assert not Account.objects.exists()
     read(site, "erased", "phone", "account", "newcomer", time=before)
+    read(site, "newcomer", time=ahead)
     assert set(erasures.reader_ids()) == {"stays", "kiosk", "reborn"}
     read(site, "erased", time=erased_at + SECOND)  # as when the days since the backup are imported
     assert "erased" in set(erasures.reader_ids())

@@ -3,7 +3,7 @@
 An entry says how its subject stands afterwards, so a later one undoes an earlier.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,8 +57,12 @@ def feed_changed(url: str, is_polled: bool) -> None:
     (add_undoing if is_polled else add)(entry(Kind.FEED, url, {"is_polled": is_polled}))
 
 
-def erased(reader_id: str, time: int, earlier_ids: Mapping[str, int]) -> None:
-    add(entry(Kind.ERASURE, _hashed(reader_id), {"time": time, "earlier_ids": earlier_ids}))
+def erased(
+    reader_id: str, time: int, earlier_ids: Mapping[str, int], events: Sequence[str] = ()
+) -> None:
+    """`earlier_ids` and `events` are hashes, as `erasures` gives them."""
+    details = {"time": time, "earlier_ids": earlier_ids, "events": events}
+    add(entry(Kind.ERASURE, _hashed(reader_id), details))
 
 
 def profiling_chosen(reader_id: str, profiling: bool) -> None:

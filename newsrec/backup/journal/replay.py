@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from newsrec.backup.archive import from_a_later_version
-from newsrec.backup.journal import entries, notes, replay_access
+from newsrec.backup.journal import entries, notes, replay_access, replay_articles
 from newsrec.backup.journal.entries import Kind
 from newsrec.backup.journal.replay_readers import ReaderReplay
 from newsrec.backup.journal.search import Found, search
@@ -17,12 +17,13 @@ _APPLY = {
     Kind.PERSON: replay_access.people,
     Kind.WEBHOOK: replay_access.webhooks,
     Kind.FEED: replay_access.feeds,
+    Kind.ARTICLE: replay_articles.apply,
 }
 _COUNTED = {
     Kind.KEY: "Keys revoked",
     Kind.ERASURE: "Readers erased",
     Kind.PROFILING: "Readers who opted out or in",
-    Kind.ARTICLE: "Articles withdrawn, retracted, corrected, walled or put back",
+    Kind.ARTICLE: "Articles taken down, corrected, rescheduled, paywalled or put back",
     Kind.MAIL: "Changes to e-mail subscriptions",
     Kind.PUSH: "Changes to push subscriptions",
     Kind.PRIVACY: "Readers who changed their privacy settings",

@@ -54,7 +54,7 @@ class ReaderReplay:
             if reader_id := self._ids.get(digest):
                 readers.erase_again(reader_id, times[digest])
         HashedOptOut.objects.filter(digest__in=digests).delete()
-        erasures.keep_erased(times)
+        erasures.keep_erased(times | dict.fromkeys(entry.details["events"], entry.details["time"]))
 
     def _set_profiling(self, entry: JournalEntry) -> None:
         profiling = entry.details["profiling"]

@@ -18,7 +18,8 @@ _LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)
 _EVENT = "\0"  # starts an event's id before it is hashed, as no reader's id can hold it
 
 
-def erase(reader_id: str, time: int) -> None:
+def erase(reader_id: str, time: int) -> list[str]:
+    """Erases a reader, and returns the hashes of those events that are remembered one by one."""
     with writing() as connection:
         digest = _digester(connection)(reader_id)
         by_id = dict.fromkeys(_events_to_remember(connection, reader_id, time), time)
@@ -28,6 +29,7 @@ def erase(reader_id: str, time: int) -> None:
         connection.execute(delete(merges).where(merges.c.heir == digest))
         for table in (events, exposures, relevances):
             connection.execute(delete(table).where(table.c.reader_id == reader_id))
+    return list(by_id)
 
 
 def merge(source: str, target: str, time: int) -> None:
@@ -71,7 +73,7 @@ def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
 
 
 def keep_erased(times: Mapping[str, int]) -> None:
-    """Notes that the readers with these hashes are erased until these times, or any later."""
+    """Notes that the readers or events with these hashes are erased until these times, or any later."""
     with writing() as connection:
         for digest, time in times.items():
             known = erasures.c.digest == digest
