@@ -36,6 +36,16 @@ def file_in(folder: Path) -> Path:
     return folder / files.name_of(erasures.site_salt(), restore.subject if restore else "")
 
 
+def is_current(folder: Path) -> bool:
+    """Whether the file in this folder has every entry."""
+    stored = set(JournalEntry.objects.values_list("id", flat=True))
+    try:
+        entries, _ = files.read(file_in(folder), erasures.site_salt())
+    except OSError:
+        return False
+    return stored <= {each.id for each in entries}
+
+
 def update() -> None:
     """Brings every file up to date, but waits only briefly for those outside the home."""
     update_in([config().home])

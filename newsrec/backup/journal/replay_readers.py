@@ -10,6 +10,7 @@ from django.contrib.sessions.models import Session
 from newsrec.actions import readers
 from newsrec.models import (
     Account,
+    AccountSession,
     HashedOptOut,
     JournalEntry,
     PushSubscription,
@@ -72,6 +73,7 @@ class ReaderReplay:
         """The reader sets another as they did the last, by a link in a mail."""
         if reader_id := self._ids.get(entry.subject):
             Account.objects.filter(reader_id=reader_id).update(password=make_password(None))
+            AccountSession.objects.filter(account__reader_id=reader_id).delete()
 
     def _set_privacy(self, entry: JournalEntry) -> None:
         reader_ids = self._known(entry.subject, entry.details["earlier_ids"])
@@ -106,9 +108,16 @@ class ReaderReplay:
 
     def _end_sessions(self) -> None:
         ended = {each.subject for each in self._entries if each.kind == Kind.SIGN_OUT}
-        for key in list(Session.objects.values_list("pk", flat=True)) if ended else ():
+        if not ended:
+            return
+        for key in list(Session.objects.values_list("pk", flat=True)):
             if self._hashed(key) in ended:
                 Session.objects.filter(pk=key).delete()
+        for pk, *names in list(
+            AccountSession.objects.values_list("pk", "account__reader_id", "key")
+        ):
+            if self._hashed("".join(names)) in ended:
+                AccountSession.objects.filter(pk=pk).delete()
 
     def _digests(self, digest: str, earlier_ids: Mapping[str, int]) -> list[str]:
         """Returns the hashes that the backup may have a reader under.
