@@ -19,6 +19,7 @@ from newsrec.models import (
     Endorsement,
     Mailing,
     OptOut,
+    ProfileChange,
     ReaderChoice,
     ReaderProfile,
     ShownNotice,
@@ -154,6 +155,7 @@ def _forget(reader_id: str) -> None:
     for model in BELONGINGS:
         model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()
+    ProfileChange.objects.filter(reader_id=reader_id).delete()
     results.forget_readers([reader_id])
     _drop_lists(reader_id)
     reader_states.delete(reader_id)

@@ -13,7 +13,7 @@ from newsrec.models.member import Member
 from newsrec.models.opt_out import HashedOptOut, OptOut
 from newsrec.models.push import Cause, Cue, Delivery, Held, Notification, PushSubscription, Webhook
 from newsrec.models.reader_choice import ReaderChoice
-from newsrec.models.reader_profile import ReaderProfile
+from newsrec.models.reader_profile import ProfileChange, ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
 from newsrec.models.social import (
     Block,
@@ -60,6 +60,7 @@ __all__ = [
     "Notification",
     "OptOut",
     "Pacing",
+    "ProfileChange",
     "PushSubscription",
     "ReaderChoice",
     "ReaderProfile",

@@ -19,3 +19,10 @@ class ReaderProfile(models.Model):
 
     def for_engine(self) -> Profile:
         return Profile(self.age, self.gender, self.region)
+
+
+class ProfileChange(models.Model):
+    """When a reader's profile, choices or follows last changed, in case Redis loses that."""
+
+    reader_id = models.TextField(primary_key=True)
+    time = models.BigIntegerField(db_index=True)

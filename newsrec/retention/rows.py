@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from newsrec.actions.uploads import KEPT_FOR
-from newsrec.models import Unfollow, Unsubscription, Upload
+from newsrec.models import ProfileChange, Unfollow, Unsubscription, Upload
 from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
 from newsrec.moments import as_moment
 from newsrec.storage import sql
@@ -26,6 +26,7 @@ def history(before: int) -> list[QuerySet[Any]]:
     return [
         _but_the_last(Unfollow.objects.filter(until__lt=before)),
         _but_the_last(Unsubscription.objects.filter(time__lt=before)),
+        ProfileChange.objects.filter(time__lt=before),
     ]
 
 

@@ -65,6 +65,12 @@ def was_merged(connection: Connection, reader_id: str, *, into: str) -> bool:
     return connection.scalar(found.limit(1)) is not None
 
 
+def any_since(time: int) -> bool:
+    """Whether any reader has been erased since then."""
+    with reading() as connection:
+        return (connection.scalar(_LATEST[erasures]) or 0) >= time
+
+
 def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
     """Those of these readers who have been erased since then, or merged into another."""
     with reading() as connection:
