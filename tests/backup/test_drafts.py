@@ -26,7 +26,7 @@ def kill_a_writer_of(path):
         writer.kill()
 
 
-@pytest.mark.parametrize("command", ["backup {}/b"])
+@pytest.mark.parametrize("command", ["backup {}/b", "export articles --out {}/a.parquet"])
 def test_what_a_killed_writer_left_goes_with_the_next_file_in_its_folder(site, tmp_path, command):
     (target := tmp_path / "monday").write_text("good")
     kill_a_writer_of(target)

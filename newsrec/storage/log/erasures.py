@@ -79,7 +79,7 @@ def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
 
 
 def keep_erased(times: Mapping[str, int]) -> None:
-    """Notes that the readers or events with these hashes are erased until these times, or any later."""
+    """Notes that the readers or events with these hashes are erased until at least these times."""
     with writing() as connection:
         for digest, time in times.items():
             known = erasures.c.digest == digest
