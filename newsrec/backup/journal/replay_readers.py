@@ -90,7 +90,8 @@ class ReaderReplay:
             others = self._known(details["other"], details["others_earlier_ids"])
         pairs = list(product(self._known(entry.subject, details["earlier_ids"]), others))
         self.unmatched += not pairs
-        wanted = (Change(*p, details["relation"], details["stands"], entry.time) for p in pairs)
+        relation, stands = details["relation"], details["stands"]
+        wanted = (Change(one, other, relation, stands, entry.time) for one, other in pairs)
         changes.apply([each for each in wanted if not each.fault])
 
     def _end_subscriptions(self) -> None:
