@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.timesince import timesince
 
 from newsrec.config import config
 from newsrec.desk.job_status import job_statuses
-from newsrec.models import FeedSource
+from newsrec.mail import health
+from newsrec.models import FeedSource, Webhook
 from newsrec.moments import as_moment
 from newsrec.monitoring.backlogs import fold_lag
 from newsrec.runtime.failures import store_failure
@@ -17,10 +19,13 @@ from newsrec.storage.log import events, stretches
 from newsrec_core.time import MINUTE
 
 FOLD_PATIENCE = 5 * MINUTE
+WEBHOOK_PATIENCE = 5 * MINUTE
 FEEDS_NAMED = 3
 
 
-Kind: TypeAlias = Literal["store", "silence", "fold", "failed", "paused", "late", "feeds"]
+Kind: TypeAlias = Literal[
+    "store", "silence", "fold", "failed", "paused", "late", "feeds", "mail", "webhooks"
+]
 
 
 class Alarm(NamedTuple):
@@ -32,7 +37,7 @@ class Alarm(NamedTuple):
 
 def alarms(now: int) -> list[Alarm]:
     found: list[Alarm] = []
-    for check in (_events, _jobs, _feeds):
+    for check in (_events, _jobs, _feeds, _mail, _webhooks):
         try:
             found.extend(check(now))
         except Exception as error:
@@ -84,6 +89,18 @@ def _feeds(now: int) -> Iterator[Alarm]:
         yield Alarm(
             "feeds", heading, names + ("…" if count > FEEDS_NAMED else ""), reverse("admin:feeds")
         )
+
+
+def _mail(now: int) -> Iterator[Alarm]:
+    if failure := health.failure():
+        yield Alarm("mail", "The latest mail wasn’t sent.", failure)
+
+
+def _webhooks(now: int) -> Iterator[Alarm]:
+    failing = Q(failing_since__lt=now - WEBHOOK_PATIENCE) | Q(disabled_at__isnull=False)
+    for each in Webhook.objects.filter(failing).order_by("name"):
+        state = "disabled" if each.disabled_at else "failing"
+        yield Alarm("webhooks", f"The webhook {each.name} is {state}.", f"It {each.failure}.")
 
 
 def _since(time: int, now: int) -> str:

@@ -18,6 +18,8 @@ _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
     "paused": ("jobs", "warning", "Resume them on the desk's page of jobs."),
     "late": ("jobs", "fault", "Check the scheduler and workers. `newsrec job NAME` runs one now."),
     "feeds": ("feeds", "warning", "`newsrec feed list` says why. Correct or remove them."),
+    "mail": ("mail", "fault", "Check NEWSREC_MAIL_URL, NEWSREC_MAIL_FROM and the server's quota."),
+    "webhooks": ("webhooks", "warning", "PUT /api/v1/webhooks/NAME enables it. DELETE ends it."),
     "store": ("stores", "fault", "Run `newsrec doctor` again."),
 }
 

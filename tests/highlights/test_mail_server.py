@@ -3,6 +3,7 @@
 import pytest
 from django.test import Client
 
+from newsrec.doctor import content
 from newsrec.highlights import rounds
 from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.mail import health
@@ -175,7 +176,8 @@ def test_a_reset_that_the_server_refuses_is_reported_to_the_publisher(inbox):
     inbox.replies["DATA"] = "550 5.4.5 Daily user sending limit exceeded."
     known, unknown = ask_for_reset(Reader()), ask_for_reset(Reader(), "bob@example.com")
     assert (known.status, known.text) == (unknown.status, unknown.text)
-    assert "5.4.5" in health.failure()
+    [finding] = [each for each in content.examine(at_work=False) if each.check == "mail"]
+    assert (finding.level, "5.4.5" in finding.message) == ("fault", True)
 
 
 @pytest.mark.parametrize("offered", [True, False])

@@ -8,6 +8,7 @@ from standardwebhooks import Webhook as Verifier
 
 from newsrec import clock
 from newsrec.config import Config, config
+from newsrec.desk.alarms import alarms
 from newsrec.doctor import delivery as doctor
 from newsrec.feeds.errors import StatusError
 from newsrec.models import AuditEntry, Delivery, PushSubscription
@@ -169,6 +170,7 @@ def test_a_webhook_that_answers_410_is_disabled_until_it_is_put_again(site, rece
     notify_again(site, "flood")
     assert (webhook(site)["disabled"], Delivery.objects.count()) == (True, 0)
     assert AuditEntry.objects.get(verb="disabled").subject == "webhook cms"
+    assert "The webhook cms is disabled." in [alarm.heading for alarm in alarms(clock.now())]
     pass_time(DAY)
     receiver.visits.clear()
     notify_again(site, "fire")

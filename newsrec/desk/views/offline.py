@@ -32,7 +32,8 @@ def offline(request: HttpRequest) -> HttpResponse:
     mail = {
         "status": runs["highlights"],
         "confirmed": Subscription.objects.exclude(confirmed_at=None).count(),
-        "waiting": Subscription.objects.filter(confirmed_at=None).count(),
+        "waiting": Subscription.objects.filter(confirmed_at=None, bounced_at=None).count(),
+        "bounced": Subscription.objects.exclude(bounced_at=None).count(),
         "sent": Mailing.objects.filter(time__gt=now - DAY).count(),
     }
     try:
