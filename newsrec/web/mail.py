@@ -1,18 +1,30 @@
 """The mail that resets a password."""
 
 import logging
+from http import HTTPStatus
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.actions.accounts import reset_tokens
 from newsrec.config import config
-from newsrec.mail.errors import MailError
+from newsrec.mail.errors import MailError, ServerError
 from newsrec.mail.messages import compose
 from newsrec.mail.outbox import Outbox
 from newsrec.models import Account
+from newsrec.web.refusals import Refusal
 
 logger = logging.getLogger(__name__)
+
+
+def require_mail_server() -> None:
+    """Refuses the request if no mail can go, whether or not its address has an account."""
+    try:
+        with Outbox() as outbox:
+            outbox.check()
+    except ServerError as error:
+        logger.error("A password reset can't be sent. %s", error)
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE) from None
 
 
 def send_reset_link(account: Account) -> None:

@@ -180,6 +180,15 @@ def test_a_reset_that_the_server_refuses_is_reported_to_the_publisher(inbox):
     assert (finding.level, "5.4.5" in finding.message) == ("fault", True)
 
 
+def test_no_reset_is_promised_to_anyone_while_the_server_refuses_the_sender(inbox):
+    Reader().sign_up()
+    inbox.replies["MAIL"] = SIGN_IN_FIRST
+    addresses = ["bob@example.com", *["ann@example.com"] * 3]
+    assert {ask_for_reset(Reader(), email).status for email in addresses} == {503}
+    inbox.replies.clear()
+    assert (ask_for_reset(Reader()).status, len(inbox)) == (200, 1)
+
+
 @pytest.mark.parametrize("offered", [True, False])
 def test_every_mail_declares_8_bit_text_or_does_without_it(
     site, inbox, morning, configure, offered

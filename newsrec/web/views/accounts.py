@@ -16,7 +16,7 @@ from newsrec.web import labels, throttles
 from newsrec.web.forms import EmailForm, NewPasswordForm, SignInForm, SignUpForm
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
-from newsrec.web.mail import send_reset_link
+from newsrec.web.mail import require_mail_server, send_reset_link
 from newsrec.web.refusals import Refusal
 from newsrec.web.throttles import client_of
 from newsrec.web.views.notifications import stop_pushing
@@ -74,6 +74,7 @@ def reset(visit: Visit) -> HttpResponse:
         return _form_page(visit, "reset.html", _("Reset your password"), form)
     email = form.cleaned_data["email"]
     throttles.RESETS_FROM_A_CLIENT.admit(client_of(visit.request))
+    require_mail_server()
     throttles.RESETS_OF_AN_ACCOUNT.admit(email)
     if account := Account.objects.filter(email=email).first():
         send_reset_link(account)
