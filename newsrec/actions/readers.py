@@ -143,6 +143,8 @@ def _erase_outside_the_log(reader_id: str) -> None:
 
 
 def _copy_belongings(source: str, target: str) -> None:
+    if Subscription.objects.filter(reader_id=source, confirmed_at__isnull=False).exists():
+        Subscription.objects.filter(reader_id=target, confirmed_at=None).delete()
     for model in BELONGINGS:
         rows = model.objects.filter(reader_id=source).values()
         copies: list[Any] = [model(**{**row, "id": None, "reader_id": target}) for row in rows]

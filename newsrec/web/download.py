@@ -32,7 +32,7 @@ def everything(visit: Visit) -> dict[str, Any]:
         "stories_followed": [{"article_id": ids[n], "since": format_time(at)} for n, at in follows],
         "corrections_shown": [{"article_id": ids[n], "time": format_time(at)} for n, at in shown],
         "highlights": Subscription.objects.filter(reader_id=reader.id)
-        .values("email", "hour", "language")
+        .values("email", "asked_email", "hour", "language")
         .first(),
         "unsubscribed": [{"from": channel, "time": format_time(at)} for channel, at in left],
         "social": belongings.download(reader.id),

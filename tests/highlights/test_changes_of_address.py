@@ -65,6 +65,12 @@ def test_asking_twice_leaves_the_first_link_working(ask):
     assert subscribed() == {"ann": "ann@example.com"}
 
 
+def test_a_merge_keeps_a_confirmed_address_over_an_unconfirmed_one(site, morning, ask):
+    ask("typo@example.com", "anna")
+    site.http.post("/readers/anna/merge", json={"from": "ann"}).raise_for_status()
+    assert subscribed() == {"anna": "ann@example.com"}
+
+
 def test_the_old_address_cannot_confirm_the_new_one(inbox, morning, ask):
     morning()
     leave = inbox.links()[-1]
