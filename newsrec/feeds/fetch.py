@@ -55,7 +55,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Answer:
-    """`url` is where the redirects led. Only an answer of 2xx has its body read."""
+    """`url` is where the redirects led. Only a GET's answer of 2xx has its body read."""
 
     url: str
     status: int
@@ -149,7 +149,8 @@ async def _ask_at(address: str, url: httpx.URL, request: Request, limits: Limits
     # A bare transport has no proxies, cookies or redirects of its own to get round the check.
     async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
         response = await transport.handle_async_request(pinned)
-        body = await _read(response, limits.size) if response.is_success else b""
+        is_wanted = response.is_success and request.body is None
+        body = await _read(response, limits.size) if is_wanted else b""
     return Answer(str(url), response.status_code, response.headers, response.charset_encoding, body)
 
 

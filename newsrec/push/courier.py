@@ -18,7 +18,6 @@ STALE_AFTER = DAY
 AT_ONCE = 96
 TO_A_HOST = 32  # at once, so that one that hangs holds up no other
 SECONDS = 15  # for an answer, which is the least that Standard Webhooks recommends
-ANSWER_BYTES = 65_536
 _CLAIMED_FOR = MINUTE  # after which an attempt that a crash cut short is made again
 _GATHER_SECONDS = 0.05
 
@@ -89,7 +88,7 @@ def _hosts() -> Iterator[str]:
 
 
 def _post(delivery: Delivery, letter: inbox.Letter) -> FeedError | None:
-    limits = replace(Limits.configured(), seconds=SECONDS, size=ANSWER_BYTES)
+    limits = replace(Limits.configured(), seconds=SECONDS)
     try:
         asyncio.run(fetch(_request(delivery, letter), limits)).check_status()
     except FeedError as error:

@@ -180,6 +180,12 @@ def test_a_webhook_that_answers_410_is_disabled_until_it_is_put_again(site, rece
     assert (len(receiver.visits), webhook(site)["disabled"]) == (1, False)
 
 
+def test_any_2xx_is_a_delivery_whatever_its_body(site, receiver):
+    add_webhook(site, receiver.serve("/hook", Reply("ok", headers={"Content-Encoding": "gzip"})))
+    notify(site)
+    assert (Delivery.objects.count(), webhook(site)["failure"]) == (0, None)
+
+
 def test_a_410_from_a_webhooks_former_address_disables_nothing(site, receiver, pass_time):
     add_webhook(site, receiver.serve("/old", Reply(status=410)))
     like(site, "tram", "b1", "b2")
