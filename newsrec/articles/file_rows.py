@@ -7,8 +7,13 @@ from newsrec.articles.holds import PROTECTING
 from newsrec.ingest.columns import ARTICLES, Column, Table
 from newsrec.storage.mongo import Document
 
-# The table to read a file with: an article's columns, and those in which a CMS marks its drafts.
-TABLE = Table(ARTICLES.name, (*ARTICLES.columns, *(Column(n, "text") for n in statuses.MARKS)))
+
+def with_marks(table: Table) -> Table:
+    """The table with the columns in which a CMS marks its drafts."""
+    return Table(table.name, (*table.columns, *(Column(n, "text") for n in statuses.MARKS)))
+
+
+TABLE = with_marks(ARTICLES)
 
 
 def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]:
@@ -25,3 +30,10 @@ def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]
         except statuses.UnknownStatus as error:
             faults.append((line, str(error)))
     return rows, faults
+
+
+def only_published(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows that no mark may keep from readers, without the marks' columns."""
+    marks = frame.select(statuses.MARKS).iter_rows(named=True)
+    kept = pl.Series([not statuses.why_unpublished(each) for each in marks], dtype=pl.Boolean)
+    return frame.filter(kept).drop(statuses.MARKS)

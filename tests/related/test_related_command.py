@@ -35,6 +35,11 @@ def test_neither_related_nor_replay_offers_a_retracted_article(tmp_path: Path) -
     assert sorted(json.loads((tmp_path / "out.jsonl").read_text())["article_ids"]) == ["a", "b"]
 
 
+def test_a_draft_is_in_no_list(tmp_path: Path) -> None:
+    articles = "id,title,status\na,One,publish\nb,Two,\nc,Three,draft\nd,Four,Entwurf\n"
+    assert related(tmp_path, articles=articles) == {"a": ["b"], "b": ["a"]}
+
+
 def test_readers_relate_placeholders(tmp_path: Path) -> None:
     articles = "id,title\n" + "".join(f"{n},Article {n}\n" for n in range(9))
     reads = "".join(f"r{r},{article},read\n" for r in range(30) for article in (r % 3, 6 + r % 3))

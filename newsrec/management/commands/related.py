@@ -9,7 +9,7 @@ from newsrec.errors import UserError
 from newsrec.ingest.columns import ARTICLES, EVENTS
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
-from newsrec.management.progress import progress_bar
+from newsrec.management.progress import progress_bar, say
 
 # Nothing is displayed here, so an article without a headline can go by its body.
 _ARTICLES = replace(
@@ -29,6 +29,7 @@ class Command(base.Command):
         add_reading_arguments(parser)
 
     def handle(self, *, articles: Path, events: Path | None, top: int, **options: Any) -> None:
+        from newsrec.articles.file_rows import only_published, with_marks
         from newsrec.ingest.frames import schema_of
         from newsrec.related.batch import relate
 
@@ -36,7 +37,9 @@ class Command(base.Command):
             raise UserError("--top must be at least 1.")
         files = FileReader(options["timezone"], options["encoding"])
         with json_lines(options["out"]) as write:
-            rows = files.read(articles, _ARTICLES)
+            rows = only_published(given := files.read(articles, with_marks(_ARTICLES)))
+            if left_out := len(given) - len(rows):
+                say(f"{articles}: rows left out, not being marked as published: {left_out:,}")
             reads = files.read(events, EVENTS) if events else schema_of(EVENTS).to_frame()
             with progress_bar("related"):
                 related = relate(rows, reads, top, config())
