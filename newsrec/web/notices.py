@@ -30,7 +30,8 @@ def claim_alerts(visit: Visit) -> list[Alert]:
         return []
     shown = ShownNotice.objects.filter(reader_id=visit.reader.id).order_by("corrected_at")
     told = dict(shown.values_list("article", "corrected_at"))
-    due = (number for number in corrected if cards[number].corrected_at > told.get(number, 0))
+    published = (number for number in corrected if cards[number].appeared_at <= visit.now)
+    due = (number for number in published if cards[number].corrected_at > told.get(number, 0))
     alerts = []
     for document in list(articles.by_number(islice(due, AT_ONCE))):
         number = document["number"]

@@ -62,6 +62,7 @@ def test_no_surface_tells_of_an_unpublished_article(site, pass_time, how):
     site.send(*((f"r{n}", id, "read") for n in range(20) for id in ("hidden", "other")))
     if how == "scheduled":  # as a CMS's preview may report
         site.send((ann, "hidden", "read"), (ann, "hidden", "collect"))
+        site.publish("hidden", **about(SECRET), correction=f"It was no {SECRET}.")
     else:
         site.publish("hidden", status="draft")
     site.settle()
