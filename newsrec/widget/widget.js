@@ -5,7 +5,9 @@
   "use strict";
 
   const STYLES = "{widget.css}";
-  const FILTERS = ["limit", "category", "publisher", "tag", "language", "max_age_hours", "exclude"];
+  const FILTERS = [
+    "limit", "category", "publisher", "tag", "language", "access", "max_age_hours", "exclude",
+  ];
   const PATIENCE_MS = 4000;
   const SEEN_MS = 1000;
   const BANNER_MS = 5000;

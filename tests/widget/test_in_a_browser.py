@@ -232,6 +232,13 @@ def test_a_report_that_fails_is_sent_again(stage, newsroom, redis_down):
     assert logged_events("article_id", "type") == [("tram", "read")]
 
 
+def test_a_tag_may_ask_for_articles_by_access(site, stage, newsroom):
+    site.publish("locked", access="paywall", url=f"{stage.origin}/locked")
+    site.settle()
+    stage.open(stage.tag('data-access="paywall"'))
+    expect(stage.picks.locator("b")).to_have_text(["locked"])
+
+
 def test_global_privacy_control_overrules_the_page(stage, newsroom):
     stage.paper.add_file("/consent.js", "text/javascript", "newsrecConsent = [true];")
     stage.open('<script src="/consent.js"></script>' + stage.tag())
