@@ -97,12 +97,13 @@ def unsubscribe(reader_id: str) -> None:
         Unsubscription.note(reader_id, Unsubscription.MAIL)
 
 
-def record_click(mailing: Mailing, position: int, article_id: str) -> None:
-    """Once, however often the link is opened."""
+def record_click(mailing: Mailing, position: int, article_id: str, address: str) -> None:
+    """Record a read from the browser at this address: once, however often the link is opened."""
     if audience.admitted([mailing.reader_id]):
         click = {"id": f"mail-{mailing.request_id}-{position}", "type": "read"}
         click |= {"reader_id": mailing.reader_id, "article_id": article_id}
-        events.record([click | {"request_id": mailing.request_id, "position": position}])
+        placed = click | {"request_id": mailing.request_id, "position": position}
+        events.record_from_browser([placed], address)
 
 
 def _ask_to_confirm(subscription: Subscription) -> None:

@@ -34,7 +34,7 @@ def settings(config: Config) -> Iterator[Finding]:
     if tls.is_exposed(config):
         yield warning("https", tls.EXPOSED, tls.ADVICE)
     elif tls.has_tls(config) and not config.trusted_proxies:
-        message = "No proxy is trusted, so all visitors seem to be one, and share its rate limits."
+        message = "No proxy is trusted, so all visitors count as one for ranking and rate limits."
         yield warning("https", message, "Set NEWSREC_TRUSTED_PROXIES to the proxy's address.")
     if config.public_url and not config.mail_url:
         message = f"Mail isn't sent: password resets and highlights go to {config.home / 'mail'}."

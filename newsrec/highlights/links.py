@@ -77,7 +77,8 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
         return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
     if request.method == "GET" and not is_crawler(request.headers.get("User-Agent", "")):
         with dispensable():
-            highlights.record_click(mailing, position, article["_id"])
+            address = request.META.get("REMOTE_ADDR", "")
+            highlights.record_click(mailing, position, article["_id"], address)
     return HttpResponseRedirect(url)
 
 

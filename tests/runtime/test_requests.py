@@ -95,9 +95,10 @@ def test_a_trusted_proxy_names_the_client_scheme_and_host() -> None:
     assert seen["from"] == ["203.0.113.7", "https", "news.example"]
 
 
-def test_anyone_else_is_not_believed() -> None:
+def test_anyone_else_is_not_believed(caplog: pytest.LogCaptureFixture) -> None:
     seen = ask("/readyz", Config(trusted_proxies=("10.0.0.0/8",)), headers=FORWARDED).json()
     assert seen["from"] == ["127.0.0.1", "http", "localhost"]
+    assert "NEWSREC_TRUSTED_PROXIES" in caplog.text
 
 
 def test_a_chunked_body_arrives_whole() -> None:
