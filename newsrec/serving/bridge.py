@@ -35,7 +35,7 @@ class Bridge:
         """Each kind of request that isn't a page has that many `threads`, and its own `limits`."""
         self._application = application
         self._traffic, self._lane = Traffic(mount), Lane()
-        self._threads = {
+        self._threads: dict[Kind, ThreadPoolExecutor] = {
             kind: ThreadPoolExecutor(threads, kind.name.lower())
             for kind in Kind
             if kind is not Kind.PAGE

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from newsrec.config import config
+from newsrec.models import Experiment
 from tests.desk.staff import trail
 from tests.web.browsing import served_under_a_prefix
 
@@ -130,3 +131,11 @@ def test_a_file_is_uploaded_and_its_articles_changed_in_bulk(site, tab):
     finder.fill("1")
     finder.blur()
     expect(tab.page.locator("[name=articles]")).to_have_value("1")
+
+
+def test_few_articles_are_held_back_unless_the_editor_says_otherwise(tab):
+    tab.go("Experiments")
+    tab.go("A new experiment")
+    tab.fill(name="pieces", kind="article")
+    tab.go("Start")
+    assert [arm.share for arm in Experiment.objects.get().plan.arms] == [0.05, 0.95]

@@ -33,6 +33,14 @@ _NEW = {
     **{f"guard_{name}": round(GUARD * 100) for name in _NEGATIVE},
     **{"arm0_name": "control", "arm0_share": 50, "arm1_name": "new", "arm1_share": 50},
 }
+# Hold back few: their places go to the others, which overstates the lift by about their share.
+_SUGGEST_SHARES = """
+    const { arm0_share: first, arm1_share: second } = $el.form.elements;
+    if (['50', '5'].includes(first.value)) {
+        first.value = $el.value === 'reader' ? 50 : 5;
+        second.value = 100 - first.value;
+    }
+"""
 
 
 def _percent(label: str, most: float = 100, **options: Any) -> forms.FloatField:
@@ -90,6 +98,8 @@ class ExperimentForm(DeskForm):
         form = made(data, initial=_NEW | (_as_shown(stored) if stored else {}))
         form.stored, form.fields["name"].disabled = stored, stored is not None
         form.fields["kind"].widget.attrs["x-model.fill"] = "kind"
+        if not stored:
+            form.fields["kind"].widget.attrs["x-on:change"] = _SUGGEST_SHARES
         return form
 
     stored: Experiment | None
