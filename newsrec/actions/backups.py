@@ -1,9 +1,11 @@
 """Backs a site up, also while it runs, and restores one into an empty home."""
 
 import logging
+import os
 from pathlib import Path
 
 from django.db import OperationalError
+from dotenv import dotenv_values, set_key
 
 from newsrec import __version__, clock
 from newsrec.backup import archive as archives
@@ -12,12 +14,13 @@ from newsrec.backup.archive import Archive
 from newsrec.backup.journal import copies
 from newsrec.backup.journal import notes as journal
 from newsrec.backup.journal.replay import replay
-from newsrec.config import config
+from newsrec.config import SETTINGS_FILE, config
 from newsrec.errors import UserError
 from newsrec.ingest.times import format_time, parse_time
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
 from newsrec.runtime import admin_account, installation
 from newsrec.runtime.home import Home
+from newsrec.runtime.variables import variable
 from newsrec.storage import articles, exposure_queue, redis, roll_call
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import erasures, numbers
@@ -38,6 +41,7 @@ def back_up(path: Path) -> None:
     with archives.writing(path) as archive:
         _keep_journal_in(path.parent)
         archive.manifest |= {"version": __version__, "time": format_time(clock.now())}
+        archive.manifest["retention_days"] = config().retention_days
         if not config().secret_key:
             archive.manifest["secret_key"] = Home(config().home).secret_key()
         for part in _PARTS:
@@ -46,7 +50,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(archive: Archive) -> list[str]:
-    """Loads a backup and applies the journal, and returns the lines of a report on the journal.
+    """Loads a backup and applies the journal, and returns the lines of a report.
 
     A restore that was cut short can be run again.
     """
@@ -68,8 +72,25 @@ def restore(archive: Archive) -> list[str]:
         home.keep_secret_key(secret)
     redis.forget_all()
     report = replay(archive.folder, parse_time(archive.manifest["time"], "UTC"))
+    report += _keep_retention(archive, home)
+    if not secret and not config().secret_key:
+        report.append(
+            "The site had NEWSREC_SECRET_KEY set. Set it here too, or its cookies and links "
+            "will stop working."
+        )
     home.restoring.unlink()
     return report
+
+
+def _keep_retention(archive: Archive, home: Home) -> list[str]:
+    """Gives a home that doesn't set its own the site's, or the first night might delete history."""
+    days, name = archive.manifest.get("retention_days"), variable("retention_days")
+    path = home.path / SETTINGS_FILE
+    if days in (None, config().retention_days) or name in {*os.environ, *dotenv_values(path)}:
+        return []
+    path.touch(mode=0o600)
+    set_key(path, name, str(days), quote_mode="never")
+    return [f"{path} now has {name}={days}, as the site had."]
 
 
 def _keep_journal_in(folder: Path) -> None:

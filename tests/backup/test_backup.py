@@ -37,6 +37,7 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
 
 def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_short(tmp_path):
     old, new, file = Installation(tmp_path / "old"), Installation(tmp_path / "new"), tmp_path / "b"
+    old.environment["NEWSREC_RETENTION_DAYS"] = "0"
     with old.up("--only=web") as running, running.client(key := old.editors_key()) as http:
         read, *others = stock(old, 21)
         send(http, ["ann"], read, "read")
@@ -48,6 +49,7 @@ def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_sho
         first.kill()
     assert "hasn't finished" in new.run("key", "list", check=False).stderr
     new.run("restore", file)
+    assert (new.home / "newsrec.env").read_text() == "NEWSREC_RETENTION_DAYS=0\n"
     with new.up("--only=web") as running, running.client(key) as http:
         assert sorted(served + ids(http, "/readers/ann/recommended")) == others
 

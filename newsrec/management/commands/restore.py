@@ -25,8 +25,8 @@ class Command(Base):
             installation.opened(config(), to_restore=True),
         ):
             with progress_bar(file.name):
-                on_the_journal = backups.restore(archive)
+                remarks = backups.restore(archive)
             with progress_bar("updating pages") as report:
                 imports.bring_to_pages(report)
         self.stdout.write(f"The site is as it was at {archive.manifest['time']}.")
-        self.stdout.write("\n".join(on_the_journal))
+        self.stdout.write("\n".join(remarks))
