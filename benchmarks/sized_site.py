@@ -40,7 +40,7 @@ class SizedSite(Installation):
     def stores(self) -> Iterator[None]:
         """Keeps them running, so that no command's cost includes their start."""
         if not self.home.exists():
-            self.run("key", "list")
+            self.run("admin", "reset-password")  # which sets the home up
         with embedded.running(self.config):
             yield
 
