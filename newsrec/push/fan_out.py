@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from newsrec import clock
+from newsrec.browser_ids import WIDGET
 from newsrec.config import policy
 from newsrec.models import Held, ReaderProfile
 from newsrec.parts import in_parts
@@ -11,7 +12,6 @@ from newsrec.push.offers import Occasion, Offer
 from newsrec.social import accounts
 from newsrec.storage import sql
 from newsrec.storage.log import erasures, events
-from newsrec.widget.passes import NAMESPACE as WIDGET
 from newsrec_core.byline import Byline
 from newsrec_core.time import DAY
 

@@ -7,12 +7,12 @@ from base64 import b64decode, b64encode
 import orjson
 from django.utils import translation
 
+from newsrec.browser_ids import APP as APP_READER
 from newsrec.config import config
 from newsrec.feeds.fetch import Request
 from newsrec.models import Cause, PushSubscription, Webhook
 from newsrec.push import web_push
 from newsrec.push.inbox import Letter
-from newsrec.web.visitor import PREFIX as APP_READER
 from newsrec_core.time import SECOND
 
 _SECRET_PREFIX = "whsec_"

@@ -26,7 +26,8 @@ def past_from_log() -> Past:
     rows = _latest_events()
     served = _latest_servings(rows.schema)
     # As in `Meters.shown`: where a site reports no impressions, what was served stands for them.
-    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * served["weight"].sum():
+    to_servers = len(served.filter(weight=1))
+    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * to_servers:
         rows = pl.concat([served, rows])
     past = Past.of(articles.catalogue_as_it_was(), rows)
     return (

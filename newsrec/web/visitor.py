@@ -8,7 +8,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from newsrec import clock
+from newsrec import browser_ids, clock
 from newsrec.config import config
 from newsrec.errors import StoreDown
 from newsrec.models import Account
@@ -18,8 +18,6 @@ from newsrec.web.cookies import set_cookie
 from newsrec.web.crawlers import is_crawler
 from newsrec_core.time import DAY
 
-# Only the server makes these ids, so no browser can name a reader of the publisher's.
-PREFIX = "app:"
 _SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
 _RENEWED_AFTER = 7 * DAY
 
@@ -91,7 +89,7 @@ class Visitor:
 
 
 def new_reader_id() -> str:
-    return PREFIX + secrets.token_hex(16)
+    return browser_ids.APP + secrets.token_hex(16)
 
 
 def cookie_name() -> str:

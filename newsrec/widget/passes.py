@@ -10,9 +10,8 @@ from typing import NamedTuple
 from django.core.signing import BadSignature, Signer
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
+from newsrec.browser_ids import WIDGET
 from newsrec.storage.log import erasures
-
-NAMESPACE = "widget:"
 
 
 class Placement(NamedTuple):
@@ -24,7 +23,7 @@ class Placement(NamedTuple):
 
 
 def new_pass() -> str:
-    return _signer("pass").sign(NAMESPACE + secrets.token_hex(16))
+    return _signer("pass").sign(WIDGET + secrets.token_hex(16))
 
 
 def reader_of(reader_pass: str) -> str:

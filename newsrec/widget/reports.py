@@ -9,6 +9,7 @@ import orjson
 from newsrec import clock
 from newsrec.actions import events
 from newsrec.actions.outcome import Outcome
+from newsrec.browser_ids import WIDGET
 from newsrec.storage.log import referrals
 from newsrec.widget import host_page, passes
 from newsrec.widget.passes import Placement
@@ -53,7 +54,7 @@ def _event(reader_id: str, report: Report, placement: Placement, now: int) -> di
     occasion = placement.request_id or now // DAY
     fact = (reader_id, placement.article_id, report["type"], occasion, "dwell_seconds" in report)
     return {
-        "id": passes.NAMESPACE + blake2b(orjson.dumps(fact), digest_size=16).hexdigest(),
+        "id": WIDGET + blake2b(orjson.dumps(fact), digest_size=16).hexdigest(),
         "reader_id": reader_id,
         "type": report["type"],
         "time": now,

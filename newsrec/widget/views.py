@@ -94,7 +94,7 @@ def _wish(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> pic
         reader_id=reader_id,
         beside=beside,
         query=partial(Query, device=_device(request), **selection),
-        surface=passes.NAMESPACE + fields["surface"] if "surface" in fields else "widget",
+        surface=f"widget:{fields['surface']}" if "surface" in fields else "widget",
     )
 
 

@@ -163,22 +163,22 @@
   // Reports the page as read, and later for how long it was in view. Returns a way to end that.
   function trackReading(visitor, page) {
     const tracking = new AbortController();
-    let opened, since;
+    let opened, since, sent;
     let seconds = 0;
     function update(leaving) {
       if (since) seconds += (performance.now() - since) / 1000;
       since = !leaving && inView() && visitor.pass() && performance.now();
       if (since && opened !== visitor.pass()) {
         opened = visitor.pass();
-        seconds = 0;
+        seconds = sent = 0;
         visitor.report({ type: "read", ...page });
       }
-      // A phone may drop a hidden page without a word, so hiding counts as leaving, if not at once.
-      if (leaving || (!inView() && seconds >= GLANCE_SECONDS)) {
-        tracking.abort();
-        const dwell_seconds = Math.min(Math.ceil(seconds), LONGEST_DWELL_SECONDS);
-        if (seconds) visitor.report({ type: "read", ...page, dwell_seconds });
-        seconds = 0;
+      if (leaving) tracking.abort();
+      // A phone may drop a hidden page without a word, so hiding reports the seconds so far.
+      const dwell_seconds = Math.min(Math.ceil(seconds), LONGEST_DWELL_SECONDS);
+      if (dwell_seconds > sent && (leaving || (!inView() && seconds >= GLANCE_SECONDS))) {
+        sent = dwell_seconds;
+        visitor.report({ type: "read", ...page, dwell_seconds });
       }
     }
     const { signal } = tracking;

@@ -153,11 +153,15 @@ def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
     stage.run_clock(2000)
     stage.hide_for(60_000)
     stage.run_clock(40_000)
-    stage.open("The end.", "/end")
+    stage.hide_for(60_000)
     eventually(lambda: len(logged_events()) >= 4)
+    stage.run_clock(11_000)
+    stage.open("The end.", "/end")
+    eventually(lambda: len(logged_events()) >= 5)
     assert logged_events("type", "article_id", "request_id", "position", "dwell_seconds")[2:] == [
         ("read", name, served.request_id, 1, None),
         ("read", name, served.request_id, 1, 42),
+        ("read", name, served.request_id, 1, 53),
     ]
 
 
