@@ -18,10 +18,16 @@ class Actor(NamedTuple):
     name: str
     via: AuditEntry.Via
     is_admin: bool = True
+    sees_readers: bool = False
 
     def require_admin(self, doing: str) -> None:
         if not self.is_admin:
             raise PermissionDenied(f"{doing} needs the admin's role.")
+
+    def require_sees_readers(self, doing: str) -> None:
+        """Whoever could hand out that permission without having it could take it too."""
+        if not self.sees_readers:
+            raise PermissionDenied(f"{doing} needs the permission to see readers' personal data.")
 
     def entry(
         self,
@@ -55,7 +61,7 @@ class Actor(NamedTuple):
         self.entry(verb, kind, subject, before, after).save()
 
 
-COMMAND_LINE = Actor("the command line", AuditEntry.Via.COMMAND)
+COMMAND_LINE = Actor("the command line", AuditEntry.Via.COMMAND, is_admin=True, sees_readers=True)
 
 
 def _kept(value: object) -> object:

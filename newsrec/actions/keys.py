@@ -17,6 +17,8 @@ from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_
 @transaction.atomic
 def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
     """`fields` are what `limits` gives, and a public key's `origins`."""
+    if role != Role.PUBLIC:
+        actor.require_sees_readers("Making a key that can read any reader")
     key = f"nr_{secrets.token_urlsafe(32)}"
     ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
     actor.did("created", Kind.KEY, name, after={"role": role, **fields})

@@ -30,6 +30,8 @@ def add(actor: Actor, username: str, access: Access) -> str:
     """Returns their password, of which only a hash is kept."""
     if User.objects.filter(username__iexact=username).exists():
         raise UserError(f"There is a {username} already.")
+    if access.sees_readers:
+        actor.require_sees_readers("Letting someone see readers")
     user = User(username=username, is_staff=True)
     password = _with_new_password(user)
     _grant(user, access)
@@ -41,6 +43,8 @@ def add(actor: Actor, username: str, access: Access) -> str:
 def change(actor: Actor, user: User, access: Access) -> None:
     _check_changeable(actor, user)
     if (before := Access.of(user)) != access:
+        if access.sees_readers and not (before and before.sees_readers):
+            actor.require_sees_readers("Letting someone see readers")
         _grant(user, access)
         old = asdict(before) if before else {}
         actor.did("edited", Kind.PERSON, user.username, old, asdict(access))
@@ -50,6 +54,8 @@ def change(actor: Actor, user: User, access: Access) -> None:
 def reset_password(actor: Actor, user: User) -> str:
     """This signs them out everywhere."""
     _check_changeable(actor, user)
+    if (access := Access.of(user)) and access.sees_readers:
+        actor.require_sees_readers("Resetting the password of someone who sees readers")
     password = _with_new_password(user)
     user.save()
     actor.did("reset the password of", Kind.PERSON, user.username)

@@ -33,5 +33,5 @@ def rights_of(request: HttpRequest) -> set[Right]:
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    is_admin = Right.ADMINISTER in rights_of(request)
-    return Actor(request.user.get_username(), AuditEntry.Via.DESK, is_admin)
+    name, rights = request.user.get_username(), rights_of(request)
+    return Actor(name, AuditEntry.Via.DESK, Right.ADMINISTER in rights, Right.SEE_READERS in rights)

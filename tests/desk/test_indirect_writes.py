@@ -70,6 +70,20 @@ def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):
     assert trail("job") == ["ada paused job model", "ada started job model"]
 
 
+def test_an_admin_who_may_not_see_readers_cannot_make_a_way_to(person, ada):
+    sees, blind = person("sam", "admin", sees_readers=True), person("val", "viewer")
+    ways = [
+        ("people/", {"username": "ada2", "role": "viewer", "sees_readers": "on"}),
+        (f"people/{blind.user.pk}/", {"role": "viewer", "sees_readers": "on", "active": "on"}),
+        (f"people/{person('sue', 'viewer', sees_readers=True).user.pk}/password/", {}),
+        ("keys/", {"name": "cms", "role": "server"}),
+    ]
+    assert {ada.post(path, **fields).status_code for path, fields in ways} == {403}
+    assert trail("person") == []
+    assert {sees.post(path, **fields).status_code for path, fields in ways} == {200}
+    assert len(trail("person")) == 3
+
+
 def test_the_actions_refuse_an_editor_whatever_calls_them(site):
     editor = Actor("eve", "desk", is_admin=False)
     for write in (

@@ -131,7 +131,8 @@ def test_a_model_is_rolled_back_once(site, ada):
     assert last_change() == ("ada rolled back model 2", {"serving": 2}, {"serving": 1})
 
 
-def test_a_key_is_shown_once_works_and_is_revoked(site, ada):
+def test_a_key_is_shown_once_works_and_is_revoked(site, person):
+    ada = person("ada", "admin", sees_readers=True)
     [key] = ada.post("keys/", name="cms", role="server").context["secrets"].values()
     assert site.http.get("/hot", headers={"Authorization": f"Bearer {key}"}).status_code == 200
     assert key not in ada.reads("keys/") + ada.reads("newsrec/auditentry/")
@@ -140,7 +141,8 @@ def test_a_key_is_shown_once_works_and_is_revoked(site, ada):
     assert trail("key")[1:] == ["ada created key cms", "ada revoked key cms"]
 
 
-def test_a_key_has_a_rate_limit_only_if_it_is_given_one_or_is_public(site, ada):
+def test_a_key_has_a_rate_limit_only_if_it_is_given_one_or_is_public(site, person):
+    ada = person("ada", "admin", sees_readers=True)
     ada.post("keys/", name="free", role="server")
     ada.post("keys/", name="slow", role="server", rate_limit=90)
     ada.post("keys/", name="public", role="public", origins="https://example.com")
