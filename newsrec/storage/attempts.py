@@ -22,9 +22,5 @@ def take_back(name: str) -> None:
     redis.script(_TAKE_BACK)([_key(name)], [])
 
 
-def forget(name: str) -> None:
-    redis.client().delete(_key(name))
-
-
 def _key(name: str) -> str:
     return redis.key("attempts", name)

@@ -36,9 +36,6 @@ class Throttle:
     def take_back(self, subject: str) -> None:
         attempts.take_back(self._counter(subject))
 
-    def reset(self, subject: str) -> None:
-        attempts.forget(self._counter(subject))
-
     def _counter(self, subject: str) -> str:
         """A keyed hash, so that Redis holds nobody's address."""
         return salted_hmac(f"throttle {self.name}", subject, algorithm="sha256").hexdigest()[:32]
@@ -83,6 +80,29 @@ class SignInAttempt:
         """Uncounts it, so that an office behind one address isn't refused for signing in."""
         for throttle, subject in self._limits:
             throttle.take_back(subject)
+
+
+class ResetAttempt:
+    """One request for a link that resets a password. A known browser has a count of its own."""
+
+    def __init__(self, request: HttpRequest, email: str, user: AbstractBaseUser | None) -> None:
+        self._browser, self._client = known_browsers.token_of(request, user), client_of(request)
+        # A link lapses with a sign-in or a new password, and so does the count of links.
+        self._links = f"{email} {user and (user.password, user.last_login)} {self._browser}"
+
+    def admit(self) -> None:
+        RESETS_FROM_A_CLIENT.admit(self._browser or self._client)
+
+    def count_link(self) -> bool:
+        """Returns False if enough links that still work were sent in the past hour.
+
+        That is no refusal, as the owner has those links whoever asked for them.
+        """
+        try:
+            RESETS_OF_AN_ACCOUNT.admit(self._links)
+        except Refusal:
+            return False
+        return True
 
 
 def client_of(request: HttpRequest) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import partial
 from urllib.parse import urlsplit
 
 from newsrec.actions.accounts import reset_tokens
@@ -107,21 +108,39 @@ def test_guessing_locks_an_account_from_any_address_until_its_owner_resets(ann, 
 
 
 def test_one_client_is_limited_whichever_accounts_it_names(site, monkeypatch):
-    for limit, attempt in [
-        ("SIGN_UPS_FROM_A_CLIENT", Reader.sign_up),
-        ("SIGN_INS_FROM_A_CLIENT", Reader.sign_in),
-        ("RESETS_FROM_A_CLIENT", ask_for_reset),
+    for limit, attempt, status in [
+        ("SIGN_UPS_FROM_A_CLIENT", Reader.sign_up, 200),
+        ("SIGN_INS_FROM_A_CLIENT", partial(Reader.sign_in, password="wrong"), 400),
+        ("RESETS_FROM_A_CLIENT", ask_for_reset, 200),
     ]:
         monkeypatch.setattr(throttles, limit, throttles.Throttle(limit, 1, 60_000))
         addresses = ("2001:db8::1", "2001:db8::2", "2001:db8:1::1")  # the first two are one /64
         pages = [attempt(Reader(a), f"reader{n}@example.com") for n, a in enumerate(addresses)]
-        assert [page.status for page in pages] == [200, 429, 200], limit
+        assert [page.status for page in pages] == [status, 429, status], limit
 
 
-def test_an_address_gets_three_reset_mails_an_hour(ann, mailoutbox):
+def test_strangers_get_three_reset_mails_sent_and_the_owner_always_has_a_link(ann, mailoutbox):
     ann.sign_up()
-    statuses = [ask_for_reset(Reader(f"198.51.100.{n}")).status for n in range(4)]
-    assert (statuses, len(mailoutbox)) == ([200, 200, 200, 429], 3)
+    Account.objects.update(last_login=None)  # since a link knows it only to the second
+    pages = {ask_for_reset(Reader(f"198.51.100.{n}")).text for n in range(4)}
+    assert (len(pages), len(mailoutbox)) == (1, 3)
+    assert Reader().open(link_in(mailoutbox[-1])).status == 200
+    Reader().sign_in()
+    assert Reader().open(link_in(mailoutbox[-1])).status == 403
+    ask_for_reset(Reader())
+    assert Reader().open(link_in(mailoutbox[-1])).status == 200
+
+
+def test_a_guesser_keeps_out_no_other_address_and_no_known_browser(ann, mailoutbox, monkeypatch):
+    monkeypatch.setattr(throttles, "RESETS_FROM_A_CLIENT", throttles.Throttle("few", 3, 60_000))
+    ann.sign_up()
+    ann.press(ann.open("/you"), "Sign out")
+    guesser = Reader()  # at her address
+    assert [guesser.sign_in(password="wrong").status for _ in range(11)] == [400] * 10 + [429]
+    assert (guesser.sign_in().status, Reader("203.0.113.1").sign_in().status) == (429, 200)
+    assert [ask_for_reset(guesser).status for _ in range(4)] == [200, 200, 200, 429]
+    assert (ask_for_reset(ann).status, len(mailoutbox)) == (200, 4)
+    assert "You are signed in." in ann.sign_in().text
 
 
 def test_with_sign_up_off_accounts_still_sign_in_and_no_page_offers_one(ann, configure):

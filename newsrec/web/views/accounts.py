@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from newsrec.actions import accounts, choices, readers
 from newsrec.config import config
 from newsrec.models import Account
-from newsrec.web import labels, throttles
+from newsrec.web import known_browsers, labels, throttles
 from newsrec.web.forms import EmailForm, NewPasswordForm, SignInForm, SignUpForm
 from newsrec.web.gate import page
 from newsrec.web.layout import render_page
@@ -48,9 +48,11 @@ def sign_in(visit: Visit) -> HttpResponse:
     form = SignInForm(_posted(visit))
     if form.is_valid():
         email, password = form.cleaned_data["email"], form.cleaned_data["password"]
-        throttles.SIGN_INS_FROM_A_CLIENT.admit(client_of(visit.request))
-        throttles.SIGN_INS_TO_AN_ACCOUNT.admit(email)
+        account = Account.objects.filter(email=email).first()
+        attempt = throttles.SignInAttempt(visit.request, email, account)
+        attempt.admit()
         if account := accounts.authenticate(email, password):
+            attempt.succeeded()
             return _signed_in(visit, account, _("You are signed in."))
         form.add_error(None, _("That address and password don’t match."))
     return _form_page(visit, "sign_in.html", _("Sign in"), form)
@@ -73,12 +75,15 @@ def reset(visit: Visit) -> HttpResponse:
     if not form.is_valid():
         return _form_page(visit, "reset.html", _("Reset your password"), form)
     email = form.cleaned_data["email"]
-    throttles.RESETS_FROM_A_CLIENT.admit(client_of(visit.request))
+    account = Account.objects.filter(email=email).first()
+    attempt = throttles.ResetAttempt(visit.request, email, account)
+    attempt.admit()
     require_mail_server()
-    throttles.RESETS_OF_AN_ACCOUNT.admit(email)
-    if account := Account.objects.filter(email=email).first():
+    if attempt.count_link() and account:
         send_reset_link(account)
-    messages.info(visit.request, _("If that address has an account, a link is on its way."))
+    # The same in every case, so that it tells nobody who has an account or has signed in.
+    told = _("If that address has an account, a link is on its way or was sent in the past hour.")
+    messages.info(visit.request, told)
     return redirect("sign-in")
 
 
@@ -111,11 +116,11 @@ def _signed_in(visit: Visit, account: Account, greeting: str) -> HttpResponse:
             stop_pushing(visit)
         accounts.sign_out(visitor.account, visitor.session)
     session = accounts.sign_in(account, None if visitor.account else visitor.reader_id)
-    throttles.SIGN_INS_TO_AN_ACCOUNT.reset(account.email)
     rotate_token(visit.request)
     messages.info(visit.request, greeting)
     response = redirect("front")
     visitor.signed_in(account, session).remember(response)
+    known_browsers.remember(visit.request, response, account)
     return response
 
 
