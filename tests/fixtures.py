@@ -39,7 +39,7 @@ class Site:
         self.http = httpx.Client(
             transport=httpx.WSGITransport(_with_raw_path(Application(config()))),
             base_url="http://127.0.0.1/api/v1",
-            headers={"Authorization": f"Bearer {keys.create('tests', 'editor')}"},
+            headers={"Authorization": f"Bearer {keys.create('tests', 'admin')}"},
             event_hooks={"request": [_keep_raw_path]},
         )
 

@@ -17,7 +17,7 @@ class Actor(NamedTuple):
 
     name: str
     via: AuditEntry.Via
-    is_admin: bool = True
+    is_admin: bool = False
     sees_readers: bool = False
 
     def require_admin(self, doing: str) -> None:

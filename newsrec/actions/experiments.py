@@ -27,7 +27,7 @@ from newsrec.rules.book import tuned_policy
 from newsrec.storage import rankers
 
 State = Experiment.State
-GUARD = Actor("a guard", AuditEntry.Via.JOB, is_admin=False)
+GUARD = Actor("a guard", AuditEntry.Via.JOB)
 
 
 class WrongState(UserError):

@@ -38,21 +38,21 @@ class BearerKey(BaseAuthentication):
 
 
 def actor_of(request: Request) -> Actor:
-    return Actor(str(request.user), AuditEntry.Via.API)
+    return Actor(str(request.user), AuditEntry.Via.API, is_admin=request.auth == Role.ADMIN)
 
 
 class IsServer(BasePermission):
     message = "A public key opens only the widget's routes. This needs a server's key."
 
     def has_permission(self, request: Request, view: APIView) -> bool:
-        return request.auth in (Role.SERVER, Role.EDITOR)
+        return request.auth in (Role.SERVER, Role.EDITOR, Role.ADMIN)
 
 
 class IsEditor(BasePermission):
     message = "This needs an editor's key."
 
     def has_permission(self, request: Request, view: APIView) -> bool:
-        return bool(request.auth == Role.EDITOR)
+        return request.auth in (Role.EDITOR, Role.ADMIN)
 
 
 class BearerKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -5,10 +5,11 @@ from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from typing import Any
 
+from django.core import exceptions
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from redis import RedisError
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import APIException, NotFound, PermissionDenied, ValidationError
 from rest_framework.request import Request
 
 from newsrec import models
@@ -128,6 +129,8 @@ def _acting() -> Iterator[None]:
         yield
     except models.Experiment.DoesNotExist:
         raise NotFound("There is no such experiment.") from None
+    except exceptions.PermissionDenied as error:
+        raise PermissionDenied(f"{error} Use a key that was made with --role admin.") from None
     except actions.WrongState as error:
         raise Conflict(str(error)) from None
     except UserError as error:

@@ -62,7 +62,7 @@ class Merge(Route):
 
 def _note(request: Request, verb: str) -> None:
     """A server does these all day, on its readers' behalf. The trail never says which reader."""
-    if request.auth == Role.EDITOR:
+    if request.auth != Role.SERVER:
         actor_of(request).did(verb, Kind.READER)
 
 

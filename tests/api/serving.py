@@ -17,7 +17,7 @@ ARMS = [{"name": "old", "share": 0.5}, {"name": "new", "share": 0.5}]
 
 @dataclass(frozen=True)
 class Served:
-    """`http` sends an editor's key, and a public one with its origin, so all routes are open."""
+    """`http` sends an admin's key, and a public one with its origin, so all routes are open."""
 
     running: Running
     http: httpx.Client
@@ -36,7 +36,7 @@ def serving(home, **settings):
         editor, public = (
             installation.run("key", "create", *options).stdout.split()[-1]
             for options in (
-                ("cms", "--role", "editor"),
+                ("cms", "--role", "admin"),
                 ("paper", "--role", "public", "--origin", ORIGIN, *limits),
             )
         )

@@ -34,13 +34,13 @@ def test_no_route_answers_without_a_right_key(site, authorization):
     assert statuses(site, authorization) == {401}
 
 
-@pytest.mark.parametrize("role", ["server", "editor"])
+@pytest.mark.parametrize("role", ["server", "editor", "admin"])
 def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
     worker.key_ring.refresh()
     key = f"Bearer {keys.create('new', role)}"
     assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
     editors = statuses(site, key, EDITORS.search)
-    assert editors == ({200, 400, 404} if role == "editor" else {403})
+    assert editors == ({403} if role == "server" else {200, 400, 404})
 
 
 def test_a_public_key_is_refused_on_every_route(site):

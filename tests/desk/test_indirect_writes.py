@@ -4,12 +4,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
-from newsrec.actions import jobs
+from newsrec.actions import jobs, keys
 from newsrec.actions.audit import Actor
 from newsrec.actions.tuning import tune
 from newsrec.jobs.roster import ROSTER
 from newsrec.models import Experiment, StoredRule, Tuning
 from tests.desk.staff import fields_of, trail, words_of
+from tests.experiments.running import arms
 
 GUARDED = [{"arm1_settings": "push_budget = 9"}, {"arm1_model": 0}, {"kind": "holdback"}]
 
@@ -58,6 +59,34 @@ def test_an_editor_tries_and_ships_a_rule_but_cannot_add_a_setting_to_it(site, e
     assert change(eve, arm1_settings="push_budget = 9").status_code == 403
     assert "shipped: new" in words_of(step(eve, ship="new"))
     assert (StoredRule.objects.get().starts_at, Tuning.objects.count()) == (None, 0)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        {"arms": arms(new={"settings": {"push_budget": 9}})},
+        {"arms": arms(control={"model": 0})},
+        {"arms": arms(), "holdback": True},
+    ],
+)
+def test_an_editors_key_can_do_no_more_than_an_editor(site, design):
+    editors = {"Authorization": f"Bearer {keys.create('newsdesk', 'editor')}"}
+
+    def ask(method, path, **body):
+        return site.http.request(method, f"/experiments/{path}", json=body, headers=editors)
+
+    assert ask("PUT", "plain", arms=arms()).status_code == 201
+    assert "--role admin" in ask("PUT", "test", **design).json()["detail"]
+    site.http.put("/experiments/test", json=design).raise_for_status()
+    assert ask("POST", "test/pause").status_code == 200
+    refused = [
+        ask("PUT", "test", **design),
+        ask("POST", "test/start"),
+        ask("POST", "test/ship", arm="new"),
+        ask("DELETE", "test"),
+    ]
+    assert {each.status_code for each in refused} == {403}
+    assert (Experiment.objects.get(name="test").state, Tuning.objects.count()) == ("paused", 0)
 
 
 def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):
