@@ -28,7 +28,15 @@ from newsrec.models import (
     Unsubscription,
 )
 from newsrec.social import belongings as social
-from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results, sql
+from newsrec.storage import (
+    departures,
+    exposure_queue,
+    mail_files,
+    reader_lists,
+    reader_states,
+    results,
+    sql,
+)
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
@@ -135,11 +143,21 @@ def erase_again(reader_id: str, time: int) -> None:
 
 def _erase_outside_the_log(reader_id: str) -> None:
     opt_outs.match([reader_id])
+    mail_files.erase(_addresses_of(reader_id))
     _forget(reader_id)
     departures.announce(reader_id)
     exposure_queue.drain()  # which now drops this reader's exposures
     # Last, so that its owner is still signed in to try again if a store was out of reach.
     Account.objects.filter(reader_id=reader_id).delete()
+
+
+def _addresses_of(reader_id: str) -> set[str]:
+    rows = (
+        *Account.objects.filter(reader_id=reader_id).values_list("email"),
+        *ReaderProfile.objects.filter(id=reader_id).values_list("email"),
+        *Subscription.objects.filter(reader_id=reader_id).values_list("email", "asked_email"),
+    )
+    return {address for row in rows for address in row if address}
 
 
 def _copy_belongings(source: str, target: str) -> None:
