@@ -1,7 +1,8 @@
 """Starts, changes and ends experiments. Every step is in the audit trail.
 
-An arm can have nearly every reader, so trying a setting or a model takes the same role as changing
-it. Any editor may pause or stop an experiment, which gives its readers the site's own policy.
+Only an admin makes a setting or a model the site's. An arm can have nearly every reader, so trying
+one takes an admin too, or a key, which only an admin can make. Any editor may pause or stop an
+experiment, which gives its readers the site's own policy.
 """
 
 import secrets
@@ -100,6 +101,8 @@ def ship(actor: Actor, name: str, arm_name: str) -> None:
         raise UserError(f"{name} has no arm {arm_name}.")
     if arm.external or arm.held_back:
         raise UserError(f"{arm_name} is no policy of ours to ship. Stop the experiment instead.")
+    if arm.settings or arm.model is not None:
+        actor.require_admin("Shipping settings or a model")
     tune(actor, {setting: as_text(value) for setting, value in arm.settings.items()})
     _ship_rules(actor, arm)
     experiment.ended_at, experiment.shipped_arm = experiment.ended_at or clock.now(), arm_name
@@ -132,7 +135,7 @@ def unended(but: str = "") -> list[Experiment]:
 
 
 def _require_role(actor: Actor, doing: str, design: Design) -> None:
-    if design.needs_admin:
+    if design.needs_admin and actor.via != AuditEntry.Via.API:
         actor.require_admin(f"{doing} a holdback, or an experiment on settings or the model,")
 
 

@@ -10,7 +10,7 @@ HIGHEST_RATE_LIMIT = 10**9
 class Role(models.TextChoices):
     SERVER = "server"
     EDITOR = "editor"  # can do all that a server can
-    ADMIN = "admin"  # can also experiment with settings and models
+    ADMIN = "admin"  # can also ship an experiment's settings and model
     PUBLIC = "public"  # stands in a page's source, and opens only the widget's routes
 
 

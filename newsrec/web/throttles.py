@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from http import HTTPStatus
-from ipaddress import IPv6Address, IPv6Network, ip_address
 from math import ceil
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -10,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
+from newsrec.networks import network_of
 from newsrec.storage import attempts
 from newsrec.web import known_browsers
 from newsrec.web.refusals import Refusal
@@ -107,11 +107,4 @@ class ResetAttempt:
 
 def client_of(request: HttpRequest) -> str:
     """One subscriber has a whole /64 of IPv6 addresses."""
-    given: str = request.META.get("REMOTE_ADDR", "")
-    try:
-        address = ip_address(given)
-    except ValueError:
-        return given
-    if isinstance(address, IPv6Address):
-        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
-    return given
+    return network_of(request.META.get("REMOTE_ADDR", ""), ipv4_bits=32, ipv6_bits=64)

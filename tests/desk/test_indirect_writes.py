@@ -61,32 +61,18 @@ def test_an_editor_tries_and_ships_a_rule_but_cannot_add_a_setting_to_it(site, e
     assert (StoredRule.objects.get().starts_at, Tuning.objects.count()) == (None, 0)
 
 
-@pytest.mark.parametrize(
-    "design",
-    [
-        {"arms": arms(new={"settings": {"push_budget": 9}})},
-        {"arms": arms(control={"model": 0})},
-        {"arms": arms(), "holdback": True},
-    ],
-)
-def test_an_editors_key_can_do_no_more_than_an_editor(site, design):
+@pytest.mark.parametrize("change", [{"settings": {"push_budget": 9}}, {"model": 0}])
+def test_an_editors_key_tries_settings_and_models_but_ships_neither(site, change):
     editors = {"Authorization": f"Bearer {keys.create('newsdesk', 'editor')}"}
 
     def ask(method, path, **body):
         return site.http.request(method, f"/experiments/{path}", json=body, headers=editors)
 
-    assert ask("PUT", "plain", arms=arms()).status_code == 201
-    assert "--role admin" in ask("PUT", "test", **design).json()["detail"]
-    site.http.put("/experiments/test", json=design).raise_for_status()
-    assert ask("POST", "test/pause").status_code == 200
-    refused = [
-        ask("PUT", "test", **design),
-        ask("POST", "test/start"),
-        ask("POST", "test/ship", arm="new"),
-        ask("DELETE", "test"),
-    ]
-    assert {each.status_code for each in refused} == {403}
-    assert (Experiment.objects.get(name="test").state, Tuning.objects.count()) == ("paused", 0)
+    assert ask("PUT", "test", arms=arms(new=change)).status_code == 201
+    refused = ask("POST", "test/ship", arm="new")
+    assert (refused.status_code, "--role admin" in refused.json()["detail"]) == (403, True)
+    assert (Experiment.objects.get().state, Tuning.objects.count()) == ("running", 0)
+    assert ask("POST", "test/ship", arm="control").json()["state"] == "shipped"
 
 
 def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):

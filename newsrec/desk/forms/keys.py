@@ -14,8 +14,8 @@ from newsrec.widget.origins import normal_origin
 
 _KEY_ROLES = {
     Role.SERVER: "Server: articles, events, pages, and any reader’s data",
-    Role.EDITOR: "Editor: all that, and rules, explanations, and experiments on rules",
-    Role.ADMIN: "Admin: all that, and experiments on settings and models",
+    Role.EDITOR: "Editor: all that, and rules, explanations, and experiments on rules and settings",
+    Role.ADMIN: "Admin: all that, and shipping an experiment’s settings and model",
     Role.PUBLIC: "Public: the widget only",
 }
 
