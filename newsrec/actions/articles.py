@@ -8,6 +8,7 @@ from newsrec.actions.outcome import Outcome
 from newsrec.articles import corrections
 from newsrec.articles.cards import excerpt_of
 from newsrec.articles.changes import Mode, Row, changes_from
+from newsrec.backup.journal import articles as journal
 from newsrec.search import index
 from newsrec.storage import articles
 from newsrec.storage.log import numbers
@@ -38,6 +39,7 @@ def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPD
     written_at = clock.now()
     for article_id, changed in changes.items():
         changed |= corrections.new_notices(stored.get(article_id, {}), changed, written_at)
+    journal.note(stored, changes, written_at)
     if not articles.change(changes, stored):
         _derive_again(articles.by_id(changes))
         publish([latest[article_id] for article_id in changes], shift, mode)

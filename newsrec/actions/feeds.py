@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from newsrec.actions import jobs
 from newsrec.actions.audit import Actor, Kind
+from newsrec.backup.journal import notes as journal
 from newsrec.errors import UserError
 from newsrec.feeds import sources
 from newsrec.models import FeedSource
@@ -24,6 +25,8 @@ def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple
     except UserError:
         before = {}
     source, is_new = sources.add(url, title, choices)
+    if is_new:
+        journal.feed_changed(source.url, is_polled=True)
     if (after := model_to_dict(source, CHOICES)) != before:
         actor.did("added" if is_new else "edited", Kind.FEED, source.url, before, after)
     return source, is_new
@@ -45,6 +48,7 @@ def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> None
 @transaction.atomic
 def remove(actor: Actor, source: FeedSource) -> None:
     actor.did("removed", Kind.FEED, source.url, before=model_to_dict(source, CHOICES))
+    journal.feed_changed(source.url, is_polled=False)
     source.delete()
 
 
