@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from newsrec.actions import readers
+from newsrec.backup.journal import notes as journal
 from newsrec.models import Account
 
 # It takes any AbstractBaseUser, though its type stubs name only the desk's user.
@@ -53,15 +54,19 @@ def sign_in(account: Account, anonymous_id: str | None) -> str:
     return account.sessions.create(key=secrets.token_hex(16)).key
 
 
+@transaction.atomic
 def sign_out(account: Account, session: str) -> None:
-    account.sessions.filter(key=session).delete()
+    if account.sessions.filter(key=session).delete()[0]:
+        journal.signed_out(session, account.reader_id)
 
 
+@transaction.atomic
 def set_password(account: Account, password: str) -> None:
     """This signs every browser out."""
     account.set_password(password)
     account.save(update_fields=["password"])
     account.sessions.all().delete()
+    journal.password_changed(account.reader_id)
 
 
 def set_profiling(account: Account, profiling: bool) -> None:

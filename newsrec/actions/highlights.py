@@ -7,11 +7,12 @@ from django.db.models import F
 
 from newsrec import clock
 from newsrec.actions import events
+from newsrec.backup.journal import notes as journal
 from newsrec.highlights import letters, timing
 from newsrec.highlights.addresses import address_hash
 from newsrec.mail.errors import NoReply, ServerError
 from newsrec.mail.outbox import Outbox
-from newsrec.models import Mailing, Subscription, Unsubscription
+from newsrec.models import JournalEntry, Mailing, Subscription, Unsubscription
 from newsrec.outbound import audience
 from newsrec.storage import attempts
 from newsrec_core.time import DAY
@@ -60,6 +61,8 @@ def confirm(token: str) -> None:
     with transaction.atomic():
         for asked in Subscription.objects.select_for_update().filter(confirmation_token=token)[:1]:
             if asked.active_email != (email := asked.asked_email):
+                journal.unsubscribed(JournalEntry.Kind.MAIL, filter(None, [asked.active_email]))
+                journal.subscribed(JournalEntry.Kind.MAIL, email, asked.reader_id)
                 asked.email, asked.token, asked.confirmed_at = email, _token_for(email), clock.now()
                 Subscription.objects.filter(email=email).exclude(pk=asked.pk).delete()
                 _scheduled(asked)
@@ -92,8 +95,13 @@ def forget_lapsed(now: int) -> None:
     Subscription.objects.filter(bounced_at__lt=now - BOUNCED_KEPT_FOR).delete()
 
 
+@transaction.atomic
 def unsubscribe(reader_id: str) -> None:
-    if Subscription.objects.filter(reader_id=reader_id).delete()[0]:
+    theirs = Subscription.objects.filter(reader_id=reader_id)
+    # An address that only this reader asked for may be another reader's, who has confirmed it.
+    confirmed = theirs.exclude(confirmed_at=None).values_list("email", flat=True)
+    journal.unsubscribed(JournalEntry.Kind.MAIL, confirmed)
+    if theirs.delete()[0]:
         Unsubscription.note(reader_id, Unsubscription.MAIL)
 
 

@@ -6,12 +6,14 @@ import httpx
 
 from newsrec import clock
 from newsrec.actions.audit import Actor, Kind
+from newsrec.backup.journal import notes as journal
 from newsrec.errors import UserError
 from newsrec.feeds.fetch import checked_url
 from newsrec.models import (
     Cause,
     Cue,
     Delivery,
+    JournalEntry,
     Notification,
     PushSubscription,
     Unsubscription,
@@ -67,7 +69,9 @@ def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: s
     fields = {"host": _host_of(endpoint), "p256dh": p256dh, "auth": auth, "language": language}
     with sql.writing():
         reader = accounts.enrolled(reader_id)
-        PushSubscription.objects.filter(endpoint=endpoint).exclude(reader=reader).delete()
+        if PushSubscription.objects.filter(endpoint=endpoint).exclude(reader=reader).delete()[0]:
+            journal.unsubscribed(JournalEntry.Kind.PUSH, [endpoint])
+        journal.subscribed(JournalEntry.Kind.PUSH, endpoint, reader_id)
         subscription, _ = PushSubscription.objects.update_or_create(
             {**fields, "since": clock.now(), "refused_at": None}, reader=reader, endpoint=endpoint
         )
@@ -82,8 +86,11 @@ def is_subscribed(reader_id: str, subscription: int) -> bool:
 
 
 def unsubscribe(reader_id: str, **only: object) -> None:
-    if PushSubscription.objects.filter(reader__id=reader_id, **only).delete()[0]:
-        Unsubscription.note(reader_id, Unsubscription.PUSH)
+    theirs = PushSubscription.objects.filter(reader__id=reader_id, **only)
+    with sql.writing():
+        journal.unsubscribed(JournalEntry.Kind.PUSH, theirs.values_list("endpoint", flat=True))
+        if theirs.delete()[0]:
+            Unsubscription.note(reader_id, Unsubscription.PUSH)
 
 
 def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
@@ -97,6 +104,8 @@ def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
     with sql.writing():
         if Webhook.objects.exclude(name=name).count() >= MOST_WEBHOOKS:
             raise UserError(f"A site may have up to {MOST_WEBHOOKS} webhooks.")
+        if Webhook.objects.filter(name=name).exclude(url=url).exists():
+            journal.webhook_changed(name, {"url": url, "host": _host_of(url)})
         webhook, new = Webhook.objects.update_or_create(
             fields, {**fields, "secret": messages.new_secret()}, name=name
         )
@@ -111,6 +120,7 @@ def delete_webhook(actor: Actor, name: str) -> bool:
     with sql.writing():
         deleted, _ = Webhook.objects.filter(name=name).delete()
         if deleted:
+            journal.webhook_changed(name, None)
             actor.did("deleted", Kind.SETTING, f"webhook {name}")
     return bool(deleted)
 
