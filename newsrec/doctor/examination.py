@@ -8,7 +8,7 @@ from datetime import timedelta
 from functools import partial
 
 from newsrec.config import Config
-from newsrec.doctor import content, delivery, processes, setup, stores
+from newsrec.doctor import content, delivery, journal, processes, setup, stores
 from newsrec.doctor.findings import Finding, fault, faults_in, ok
 from newsrec.errors import UserError
 from newsrec.monitoring.errands import Errand
@@ -71,6 +71,7 @@ def _of_the_stores(config: Config, is_used: bool) -> list[Finding]:
 
 def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
     yield from delivery.examine(config)
+    yield from journal.examine()
     if since is None and not roll_call.present():
         yield ok("site", "It isn't running. `newsrec up` starts it.")
         yield from setup.port(config)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from newsrec.actions import opt_outs
 from newsrec.models import Account, OptOut, ReaderProfile
 from newsrec.storage.log import events, relevances
 
@@ -15,6 +16,7 @@ def everyone() -> list[str]:
 
 def admitted(reader_ids: Sequence[str], segment: str = "") -> list[str]:
     """Without those who chose no profiling, or are outside the segment."""
+    opt_outs.match(reader_ids)
     among = reader_ids if len(reader_ids) <= _FEW else None
     left_out, members = unprofiled(among), in_segment(segment, among) if segment else None
     return [id for id in reader_ids if id not in left_out and (members is None or id in members)]

@@ -9,6 +9,7 @@ from newsrec.actions import keys
 from newsrec.backup.journal import copies, files
 from newsrec.backup.journal.search import search
 from newsrec.config import config
+from newsrec.doctor import journal as doctor
 from newsrec.models import ApiKey, JournalEntry
 from newsrec.storage.log import erasures
 from tests.processes import eventually
@@ -83,12 +84,14 @@ def test_a_folder_that_could_not_be_written_catches_up(backups, monkeypatch, cap
     assert keys.revoke("leaked") == 1
     assert is_current(config().home)
     assert f"The journal in {journal.parent} can't be updated" in caplog.text
+    assert [str(journal) in each.message for each in doctor.examine()] == [True]
 
     journal.rmdir()
     backups.lose_the_homes_journal()  # as on a machine that made none of the changes
     monkeypatch.setattr(copies, "CATCH_UP_SECONDS", 0.01)
     with copies.kept_current():
         eventually(lambda: is_current(journal.parent) and is_current(config().home))
+    assert ["up to date" in each.message for each in doctor.examine()] == [True]
 
 
 def test_writers_at_once_leave_each_entry_once_even_after_a_line_was_cut_short(backups):

@@ -6,6 +6,7 @@ from newsrec import clock
 from newsrec.actions import accounts, follows, readers
 from newsrec.config import config
 from newsrec.models import Account, Block, Mute, OptOut, ReaderProfile, SocialAccount
+from newsrec.outbound import audience
 from newsrec.social.changes import Change
 from newsrec.storage.log import erasures
 from newsrec_core.time import MINUTE, SECOND
@@ -64,7 +65,7 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     accounts.set_profiling(Account.objects.get(), True)
     readers.merge("phone", "account")
     readers.merge("tablet", "other")
-    for id in ("out", "undecided", "account", "newcomer"):
+    for id in ("out", "undecided", "account", "newcomer", "latecomer"):
         site.http.put(f"/readers/{id}/opt-out").raise_for_status()
     for id in ("back", "undecided"):
         site.http.delete(f"/readers/{id}/opt-out").raise_for_status()
@@ -78,6 +79,7 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     readers.merge("newcomer", "signed-in")
     opted_out = {each.reader_id for each in OptOut.objects.all()}
     assert opted_out == {"out", "phone", "account", "tablet", "other", "signed-in"}
+    assert audience.admitted(["latecomer", "undecided"]) == ["undecided"]
     assert Account.objects.get().profiling is True
     assert [(each.reader.id, each.other.id) for each in Block.objects.all()] == [("ann", "bob")]
     assert [(each.reader.id, each.other.name) for each in Mute.objects.all()] == [

@@ -82,6 +82,8 @@ class Command(HomeCommand):
             yield
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from newsrec.backup.journal import copies as journal
+
         self.prepare(options)
         if not admin_account.exists():
             password = admin_account.reset_password()
@@ -91,7 +93,7 @@ class Command(HomeCommand):
                 self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
                 self._say("It is shown only now. `newsrec admin reset-password` makes another.")
         stores = embedded.Monitor(config())
-        with Supervisor(self.services(options)) as supervisor:
+        with journal.kept_current(), Supervisor(self.services(options)) as supervisor:
             if "web" in options["only"]:
                 _wait_until_ready(stores, supervisor)
                 self._say(f"newsrec is ready at {config().address}")
