@@ -5,8 +5,18 @@ import logging
 from newsrec.actions import jobs
 from newsrec.jobs.hot import HOT
 from newsrec.models import JobRun
-from newsrec.storage import hot_list, reader_lists, reader_states, shard_marks, signal_feed
-from newsrec.storage.log import events, exposures
+from newsrec.parts import in_parts
+from newsrec.storage import (
+    exposure_queue,
+    hot_list,
+    profile_changes,
+    reader_lists,
+    reader_states,
+    shard_marks,
+    signal_feed,
+)
+from newsrec.storage.log import erasures, events, exposures
+from newsrec_core.time import MINUTE, SECOND
 
 MOST_EVENTS = 200_000
 MOST_UNFOLDED = 20_000
@@ -16,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 def doubt_latest_readers() -> None:
-    """Whoever acted or was served since the shards' marks is read from the log when next needed."""
+    """Whoever acted, was served or changed since the shards' marks is read from SQL again."""
     if (since := shard_marks.earliest()) is None:
         return
     # The fold will take in events past its mark anyway, but a page may come first.
@@ -25,10 +35,22 @@ def doubt_latest_readers() -> None:
     acted = events.after(start, end - start)["reader_id"] if start < end else ()
     start = max(since.exposures, exposures.last_sequence() - MOST_PAGES)
     served = (page.reader_id for _, page in exposures.after(start, MOST_PAGES))
-    doubted = list({*acted, *served})
+    marked_at = shard_marks.earliest_time()
+    _forget_those_erased(marked_at - MINUTE)  # an erasure may have waited that long for the log
+    changed = profile_changes.readers_since(marked_at - SECOND, MOST_PAGES)
+    doubted = list({*acted, *served, *changed})
     while doubted:
         states = reader_states.load(doubted)
         doubted = reader_states.save([each._replace(whole=False) for each in states if each.whole])
+
+
+def _forget_those_erased(since: int) -> None:
+    """The log names them only by hash, so every state is looked at."""
+    if erasures.any_since(since):
+        exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
+        for part in in_parts(reader_states.reader_ids()):
+            for reader_id in erasures.gone_since(part, since):
+                reader_states.delete(reader_id)
 
 
 def remake_lists() -> None:

@@ -19,7 +19,7 @@ from newsrec.live import suggestions
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.parts import in_parts
 from newsrec.social import circles
-from newsrec.storage import exposure_queue, patience, promptly, reader_states
+from newsrec.storage import exposure_queue, patience, profile_changes, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
@@ -140,6 +140,7 @@ def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
 
 
 def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
+    profile_changes.note(reader_ids, clock.now())
     while reader_ids:
         reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
 

@@ -173,6 +173,12 @@ def delete(reader_id: str) -> None:
     redis.client().delete(_key(reader_id))
 
 
+def reader_ids() -> Iterator[str]:
+    """Yields every reader who has a state."""
+    for key in redis.client().scan_iter(redis.key("*", "reader:*"), count=5000):
+        yield key.decode().partition("}:reader:")[2]
+
+
 def _key(reader_id: str) -> str:
     return redis.key(redis.shard_of(reader_id), f"reader:{reader_id}")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from newsrec.celery import BATCH, app
-from newsrec.live import fold, mending
+from newsrec.live import fold, mending, readers
 from newsrec.live.follower import Follower
 from newsrec.models import JobRun
 from newsrec.storage import reader_lists, reader_states, redis, signal_feed
@@ -36,6 +36,24 @@ def test_a_replica_that_missed_a_read_and_a_page_repeats_neither(site):
     assert len(site.ids("ann", limit=50, peek=True)) == 21
     mending.doubt_latest_readers()
     assert sorted(served + site.ids("ann", limit=50, peek=True)) == others
+
+
+def test_a_redis_that_missed_an_erasure_and_a_change_of_profile_undoes_neither(site, pass_time):
+    site.send(("erased", site.stock(1)[0], "read"))
+    site.profile("ann", age=30)
+    site.ids("ann")
+    pass_time(5000)
+    site.settle()
+    client = redis.client()
+    older = {key: client.dump(key) for key in client.scan_iter(redis.key("[0-9]*", "*"))}
+    site.http.delete("/readers/erased").raise_for_status()
+    site.profile("ann", age=None)
+    for key, value in older.items():
+        client.restore(key, 0, value, replace=True)
+    assert site.http.get("/readers/erased").status_code == 200
+    mending.doubt_latest_readers()
+    assert site.http.get("/readers/erased").status_code == 404
+    assert readers.current(["ann"])[0].profile.age is None
 
 
 def test_a_start_after_an_import_doubts_nobody(site):
