@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import blake2b
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import NamedTuple
 
 import orjson
 from django.utils import timezone
 
-from newsrec import clock
+from newsrec import clock, drafts
 from newsrec.actions import editing
 from newsrec.actions.audit import Actor
 from newsrec.actions.outcome import Outcome
@@ -121,7 +121,7 @@ def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, .
 @contextmanager
 def _on_disk(upload: Upload) -> Iterator[Path]:
     """Under a name of our own, which no error mentions."""
-    with TemporaryDirectory(prefix="newsrec-upload-") as folder:
+    with drafts.scratch_folder(Path(gettempdir())) as folder:
         path = Path(folder, "upload" + Path(upload.name).suffix[:10])
         path.write_bytes(upload.content)
         try:
