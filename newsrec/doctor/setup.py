@@ -51,7 +51,8 @@ def home(config: Config) -> Iterator[Finding]:
         fix = "Run newsrec as its owner, or set NEWSREC_HOME to a folder that you can write to."
         yield fault("home", f"{nearest} isn't a folder that you can write to.", fix)
     elif nearest != path:
-        yield ok("home", f"{path} is new. The first command makes it.")
+        fix = "Set NEWSREC_HOME to the site's home, or begin a site with `newsrec up`."
+        yield fault("home", f"There is no site in {path}: it doesn't exist.", fix)
     else:
         yield from list(_contents(Home(path))) or [ok("home", str(path))]
 

@@ -60,9 +60,10 @@ def as_if_running(*leases):
         yield
 
 
-def test_a_new_home_passes_and_is_not_made(tmp_path):
+def test_a_missing_home_is_a_fault_and_is_not_made(tmp_path):
     home = Installation(tmp_path / "new")
-    assert "The first command makes it" in home.run("doctor").stdout
+    done = home.run("doctor", check=False)
+    assert (done.returncode, "it doesn't exist" in done.stdout) == (1, True)
     assert not home.home.exists()
 
 

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from newsrec import clock
+from newsrec.config import config
 from newsrec.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
@@ -16,6 +17,9 @@ class Command(HomeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="nightly, or the name of a job, such as hot")
+
+    def may_make_site(self, options: dict[str, Any]) -> bool:
+        return config().home.is_dir()  # an empty folder was meant, but a missing one may be a typo
 
     def handle(self, *, name: str, **options: Any) -> None:
         from newsrec.jobs import model
