@@ -95,7 +95,7 @@ def test_nothing_counts_twice_though_all_is_sent_again(crash):
 
     pages = {id for (id,) in site.rows("log", "SELECT request_id FROM log_exposures")}
     counters = site.run("shell", "--no-imports", "--command", COUNT).stdout
-    assert counters.split() == [str(n) for n in (reads.total(), reads.total(), 2 * len(pages))]
+    assert list(map(float, counters.split())) == [reads.total(), reads.total(), 2 * len(pages)]
 
     def hot_values():
         return {

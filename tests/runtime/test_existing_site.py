@@ -14,7 +14,7 @@ from tests.processes import Installation
     [
         *("backup b", "export articles --out a.csv", "evaluate", "coverage", "sql_rule check"),
         *("key list", "key revoke a", "key limit a", "feed list", "feed poll", "feed remove 1"),
-        *("job nightly", "model list", "model rollback", "stream", "courier"),
+        *("model list", "model rollback", "stream", "courier"),
     ],
 )
 def test_a_command_that_begins_no_site_refuses_a_home_without_one_and_makes_nothing(
@@ -25,6 +25,13 @@ def test_a_command_that_begins_no_site_refuses_a_home_without_one_and_makes_noth
     with pytest.raises(UserError, match="There is no site in"):
         call_command(*command.split())
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_job_refuses_a_missing_home(tmp_path, configure):
+    configure(home=tmp_path / "typo")
+    with pytest.raises(UserError, match="There is no site in"):
+        call_command("job", "nightly")
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_backup_from_a_mistyped_home_fails_and_leaves_the_good_one(tmp_path):
