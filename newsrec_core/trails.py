@@ -134,8 +134,8 @@ def _entries(
             found.append((Kind.REGION.value << 32 | region[read], entry))
         if stage[read] == Stage.READING.value:
             found.append((Kind.NEXT.value << 32 | earlier[read, 0], entry))
-        for other in earlier[read, :TOGETHER_READS]:
-            if other:
+        for back, other in enumerate(earlier[read, :TOGETHER_READS]):
+            if other and other not in earlier[read, :back]:  # a read may be sent many times
                 found.append((Kind.TOGETHER.value << 32 | other, entry))
                 found.append((Kind.TOGETHER.value << 32 | article[read], stamp | other))
     return np.array([key for key, _ in found]), np.array([entry for _, entry in found])

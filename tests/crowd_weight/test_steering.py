@@ -48,6 +48,15 @@ def test_pages_follow_many_networks_and_not_one(site, how):
     assert share_with_it_on_top(site, "a299") >= 0.5
 
 
+def test_a_read_that_is_sent_many_times_is_read_together_with_others_once(site):
+    small_site(site)
+    for number in range(MADE_UP):
+        for seconds in (50, 60, 70, 80, 90):
+            act(f"made-up{number}", one_address(number), "a298", dwell_seconds=seconds)
+        act(f"made-up{number}", one_address(number), f"a{number:03}")
+    assert share_with_it_on_top(site, "a298") <= 0.1
+
+
 def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     def appeal():
         site.settle()
