@@ -146,6 +146,13 @@ def test_as_of_moves_every_time_once(site, file, pass_time):
     assert [now - published, now - read] == pytest.approx([180 * MINUTE, 125 * MINUTE], abs=MINUTE)
 
 
+def test_a_site_knows_its_own_export_of_events_that_were_moved(site, file):
+    path = file("events.json", ROWS["events"])
+    load(site, "events", path, "--as-of", "2024-03-30T21:05:00Z")
+    site.run("export", "events", "--out", path)
+    assert load(site, "events", path) == NOTHING | {"unchanged": 2}
+
+
 def test_a_bad_as_of_imports_nothing(site, file):
     with pytest.raises(UserError, match="--as-of teatime"):
         site.run("import", "articles", file("a.csv", "id,title\na,A\n"), "--as-of", "teatime")

@@ -53,7 +53,9 @@ def _other_field(connection: Connection, row: Row, stored: Row) -> str | None:
         connection, reader_id, into=stored["reader_id"]
     ):
         return "reader_id"
-    if len({_given_time(row), _given_time(stored)} - {None}) > 1:
+    time, stored_time = _given_time(row), _given_time(stored)
+    # An export has the time as `--as-of` moved it.
+    if stored_time is not None and time not in (None, stored_time, stored["time"]):
         return "time"
     other = next((name for name in _COMPARED if row[name] not in (None, stored[name])), None)
     return "article_id" if other == "article" else other
