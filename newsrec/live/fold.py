@@ -15,6 +15,7 @@ from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec import clock
 from newsrec.browser_ids import is_a_browsers
+from newsrec.crowd import old_acts
 from newsrec.live import mending, readers
 from newsrec.live.follower import Follower
 from newsrec.storage import exposure_queue, redis, shard_marks, signal_feed
@@ -170,7 +171,7 @@ def _of_events(rows: pl.DataFrame) -> Records:
         return np.zeros(0, SIGNAL)
     batch = as_events(rows)
     owners, histories = readers.take_in(rows, batch.readers)
-    signals = event_signals(batch, histories)
+    signals = event_signals(batch, old_acts.restored(histories, rows, batch.readers))
     # A read or an impression that doesn't say where it stood is placed by our own record.
     was_served = np.array([len(owner.served) > 0 for owner in owners])[batch.reader]
     unplaced = (signals["family"] <= EventType.READ) & rows["position"].is_null().to_numpy()

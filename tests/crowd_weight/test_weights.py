@@ -82,6 +82,20 @@ def test_an_unlike_takes_back_what_the_like_gave_from_whichever_network(site):
     assert counted(site, EventType.LIKE) == before
 
 
+def test_a_reader_counts_once_even_after_filling_their_history(site, configure):
+    configure(remembered_reads=3)
+    site.stock(1)
+    for seconds in (50, 60, 70):
+        act("ann", HOME, "a000", dwell_seconds=seconds)
+        act("ann", HOME, "a000", "like")
+        for other in "bcde":
+            act("ann", HOME, other)
+            act("ann", HOME, other, "like")
+        assert (counted(site, EventType.READ), counted(site, EventType.LIKE)) == (1, 1)
+    act("ann", HOME, "a000", "unlike")
+    assert counted(site, EventType.LIKE) == 0
+
+
 def test_a_dwell_time_takes_no_neighbours_place(site):
     act("ann", HOME, "a")
     act("ann", HOME, "a", dwell_seconds=20)

@@ -6,19 +6,18 @@ from typing import TypeAlias
 from sqlalchemy import bindparam, select
 
 from newsrec.storage.log.database import reading, rows_at_once
+from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import article_numbers, events
-from newsrec_core.event import FAMILY, EventType
+from newsrec_core.event import FAMILY
 
 Act: TypeAlias = tuple[str, str, int]  # a reader's id, an article's id and an event family
 
-# Naming every type lets it use the whole of the index by article.
-_TYPES = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
 _EARLIER = (
     select(events.c.reader_id, article_numbers.c.id, events.c.type, events.c.weight)
     .join_from(article_numbers, events, events.c.article == article_numbers.c.number)
     .where(
         article_numbers.c.id.in_(bindparam("articles", expanding=True)),
-        events.c.type.in_(_TYPES),
+        events.c.type.in_(ACTIVE_TYPES),
         events.c.reader_id.in_(bindparam("readers", expanding=True)),
     )
 )

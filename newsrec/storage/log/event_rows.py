@@ -13,6 +13,8 @@ from newsrec_core.arrays import Integers, Records
 from newsrec_core.event import ACT, SOMEWHERE, Events, EventType, context_code
 
 TYPE_NUMBERS = {kind.name.lower(): kind.value for kind in EventType}
+# All but impressions. Naming each lets a query use the whole of the index by article.
+ACTIVE_TYPES = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
 GIVEN = schema_of(EVENTS)
 Columns: TypeAlias = Mapping[str, list[Any]]  # by name
 

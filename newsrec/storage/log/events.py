@@ -11,7 +11,7 @@ from newsrec.ingest.times import EARLIEST, LATEST
 from newsrec.parts import in_parts
 from newsrec.storage.log import erasures, numbers, repeats
 from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
-from newsrec.storage.log.event_rows import GIVEN, TYPE_NUMBERS, Columns
+from newsrec.storage.log.event_rows import ACTIVE_TYPES, GIVEN, TYPE_NUMBERS, Columns
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 
 # What the engine needs of an event.
@@ -106,6 +106,26 @@ def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame
             for row in connection.execute(_OF_READERS, span | {"ids": part}).cursor.fetchall()
         ]
     return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row") if rows else _NO_EVENTS
+
+
+def before_browsers(stretch: range, reader_ids: Sequence[str]) -> pl.DataFrame:
+    """These readers' earlier events on the articles that their browsers report on in the stretch.
+
+    Impressions are left out on both sides, as each is weighed anew.
+    """
+    new, parts = events.alias(), [_NO_EVENTS]
+    for part in in_parts(reader_ids):
+        pairs = select(*new.c["article", "reader_id"]).distinct()
+        # The joined text makes it search the stretch, and not all of the readers' events.
+        pairs = pairs.where((new.c.reader_id + "").in_(part), new.c.network.is_not(None))
+        within = new.c.sequence.between(stretch.start, stretch.stop - 1)
+        touched = pairs.where(within, new.c.type.in_(ACTIVE_TYPES)).subquery()
+        same = (events.c.article == touched.c.article) & (events.c.reader_id == touched.c.reader_id)
+        query = _FOR_ENGINE.join_from(touched, events, same).where(
+            events.c.type.in_(ACTIVE_TYPES), events.c.sequence + 0 < stretch.start
+        )
+        parts.append(_frame(query))
+    return pl.concat(parts)
 
 
 def readers_since(time: int) -> list[str]:
