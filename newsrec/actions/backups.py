@@ -67,9 +67,9 @@ def restore(archive: Archive) -> list[str]:
     home.restoring.touch()
     for part in _PARTS:
         part.load(archive)
-    installation.migrate()
     if secret := archive.manifest.get("secret_key"):
-        home.keep_secret_key(secret)
+        home.keep_secret_key(secret)  # before the migrations, which may hash with it
+    installation.migrate()
     redis.forget_all()
     report = replay(archive.folder, parse_time(archive.manifest["time"], "UTC"))
     report += _keep_retention(archive, home)

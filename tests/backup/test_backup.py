@@ -5,10 +5,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.test import override_settings
 
 from newsrec.actions.backups import restore
-from newsrec.backup.archive import MANIFEST, reading
+from newsrec.backup.archive import MANIFEST, Archive, reading
 from newsrec.errors import UserError
+from newsrec.highlights.addresses import address_hash
 from newsrec.runtime.child import python
 from newsrec.storage.lease import Lease
 from tests.backup.contents import rows_in
@@ -33,6 +35,29 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
         assert new.manifest["secret_key"] == old.manifest["secret_key"]
         assert new.manifest["log"]["serials"].items() >= old.manifest["log"]["serials"].items()
     assert again.stat().st_mode & 0o077 == 0
+
+
+def test_an_earlier_versions_mail_is_known_by_the_restored_sites_secret(tmp_path):
+    mailed = {
+        "django/newsrec_subscription": {
+            **{"id": 1, "reader_id": "ann", "email": "ann@example.com", "hour": 7},
+            **{"language": "en", "token": "t", "asked_at": 1, "confirmed_at": 2},
+        },
+        "django/newsrec_mailing": {
+            **{"id": 1, "reader_id": "ann", "request_id": "r", "time": 3, "articles": b"[1]"},
+        },
+    }
+    with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(path := tmp_path / "b", "w") as new:
+        for name in old.namelist():
+            if row := mailed.get(name):
+                Archive(new, {}).put_rows(name, list(row), [row.values()])
+            else:
+                new.writestr(name, old.read(name))
+    (site := Installation(tmp_path / "home")).run("restore", path)
+    secret = (site.home / "secret_key").read_text()
+    with override_settings(SECRET_KEY=secret):
+        expected = address_hash("ann@example.com")
+    assert site.rows("django", "SELECT address_hash FROM newsrec_mailing") == [(expected,)]
 
 
 def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_short(tmp_path):
