@@ -65,6 +65,20 @@ def test_of_a_wordpress_export_only_the_published_posts_are_stored(load, capsys,
 
 
 @pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        (post("a"), ""),
+        (post("a", status=""), "unmarked"),
+        (item("<description>Cut short by the server</description>", title="a"), "unmarked"),
+        (post("a", post_password="none"), "password-protected"),
+    ],
+)
+def test_a_post_in_a_wordpress_export_must_say_that_it_is_public(entry, reason):
+    text = export("<wp:wxr_version>1.2</wp:wxr_version>", entry)
+    assert parse(text.encode()).entries[0].unpublished == reason
+
+
+@pytest.mark.parametrize(
     ("marks", "reason"),
     [
         ("<app:control><app:draft>yes</app:draft></app:control>", "draft"),

@@ -13,7 +13,14 @@ _EXPORTS = re.compile(r"https?://(wordpress\.org/export/[\d.]+/?|schemas\.google
 _BLOGGER_KIND = "http://schemas.google.com/blogger/2008/kind#"
 
 
-def marks_of(item: Mapping[str, Any], namespaces: Mapping[str, str]) -> dict[str, object]:
+def is_from_wordpress(head: Mapping[str, Any]) -> bool:
+    """Whether this is the head of a WordPress export, in which every entry has a status."""
+    return any(name.endswith("_wxr_version") for name in head)
+
+
+def marks_of(
+    item: Mapping[str, Any], namespaces: Mapping[str, str], needs_status: bool
+) -> dict[str, object]:
     """The elements of feedparser's item that tell of its status, under the names of `statuses`.
 
     feedparser names an element by the document's own prefix, which may be any, or undeclared.
@@ -29,4 +36,8 @@ def marks_of(item: Mapping[str, Any], namespaces: Mapping[str, str]) -> dict[str
     for tag in tags if isinstance(tags := item.get("tags"), list) else ():
         if (term := tag.get("term") or "").startswith(_BLOGGER_KIND):
             marks["post_type"] = term.removeprefix(_BLOGGER_KIND)
+    if marks.get("post_password"):  # which may be a word that elsewhere stands for none
+        marks["post_password"] = True
+    if needs_status and not marks.get("status"):  # broken markup before it may have hidden it
+        marks["status"] = "unmarked"
     return marks

@@ -11,7 +11,7 @@ import feedparser
 from newsrec.articles import plain_text, statuses
 from newsrec.feeds.entry import Entry, Feed
 from newsrec.feeds.errors import FeedError
-from newsrec.feeds.formats.exports import marks_of
+from newsrec.feeds.formats.exports import is_from_wordpress, marks_of
 from newsrec.feeds.formats.pictures import first_picture
 
 Parsed = Mapping[str, Any]
@@ -28,8 +28,12 @@ def read(xml: str) -> Feed:
     except Exception as error:  # its handlers assume that elements nest as they should
         raise FeedError(f"can't be read as RSS or Atom: {error!r}") from error
     head, is_atom = parsed.feed, parsed.get("version", "").startswith("atom")
+    needs_status = is_from_wordpress(head)
     return Feed(
-        entries=tuple(_entry(item, is_atom, parsed.namespaces) for item in parsed.entries),
+        entries=tuple(
+            _entry(item, is_atom, marks_of(item, parsed.namespaces, needs_status))
+            for item in parsed.entries
+        ),
         title=_text(head.get("title_detail"), is_atom),
         home=_link(head, "alternate"),
         own_url=_link(head, "self"),
@@ -37,7 +41,7 @@ def read(xml: str) -> Feed:
     )
 
 
-def _entry(item: Parsed, is_atom: bool, namespaces: Mapping[str, str]) -> Entry:
+def _entry(item: Parsed, is_atom: bool, marks: Mapping[str, object]) -> Entry:
     contents = [part for part in _parts(item, "content") if _is_text(part)]
     terms = (tag.get("label") or tag.get("term") or "" for tag in _parts(item, "tags"))
     return Entry(
@@ -52,7 +56,7 @@ def _entry(item: Parsed, is_atom: bool, namespaces: Mapping[str, str]) -> Entry:
         categories=tuple(map(plain_text.from_either, terms)),
         published=_time(item, "published"),
         updated=_time(item, "updated"),
-        unpublished=statuses.why_unpublished(marks_of(item, namespaces)),
+        unpublished=statuses.why_unpublished(marks),
     )
 
 
