@@ -19,7 +19,8 @@ from newsrec.highlights.addresses import address_hash
 from newsrec.jobs.runs import Job
 from newsrec.live import fold
 from newsrec.live.mirror import Mirror
-from newsrec.mail.errors import DeadAddress, MailError, NoReply, Rejected, ServerError
+from newsrec.mail import health
+from newsrec.mail.errors import DeadAddress, MailError, NoReply, Rejected, ServerError, UnknownUser
 from newsrec.mail.outbox import Outbox
 from newsrec.models import Mailing, Subscription
 from newsrec.outbound import audience
@@ -43,6 +44,7 @@ def send_due(time: int) -> str:
     Mailing.objects.filter(time__lt=time - MAILINGS_KEPT_FOR).delete()
     this_round = _Round(time)
     this_round.send()
+    this_round.settle_unknown_users()
     return this_round.report()
 
 
@@ -54,6 +56,7 @@ class _Round:
         self._outcomes: dict[int, str] = {}  # by subscription
         self._failures: dict[int, ServerError] = {}  # likewise; any of them fails the job
         self._in_a_row: list[tuple[Subscription, ServerError]] = []
+        self._unknown: list[tuple[Subscription, UnknownUser]] = []
 
     def report(self) -> str:
         """Returns what became of the mails, or raises that if the publisher must act on it."""
@@ -75,6 +78,20 @@ class _Round:
                         untried = on_time.filter(retry_until=None)
                         untried.update(retry_until=F("next_at") + RETRY_FOR)
                         return
+
+    def settle_unknown_users(self) -> None:
+        """They have bounced, unless they are many and the server took mail for nobody."""
+        is_the_server = (
+            len(self._unknown) >= FAILURES_IN_A_ROW and "sent" not in self._outcomes.values()
+        )
+        for subscription, error in self._unknown:
+            if is_the_server:
+                _retry(subscription, self._time + 1)
+                self._outcomes[subscription.pk] = "kept for the next run"
+                self._failures[subscription.pk] = failure = ServerError(str(error))
+                health.note_failure(failure)
+            else:
+                highlights.note_bounce(subscription)
 
     def _serve(self, subscription: Subscription, outbox: Outbox) -> str:
         reader_id, now, mirror = subscription.reader_id, clock.now(), self._mirror
@@ -122,6 +139,9 @@ class _Round:
             return "perhaps sent"
         with transaction.atomic():
             mailing.delete()
+            if isinstance(error, UnknownUser):
+                self._unknown.append((subscription, error))
+                return "bounced"
             if isinstance(error, DeadAddress):
                 highlights.note_bounce(subscription)
                 return "bounced"

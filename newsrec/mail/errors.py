@@ -43,6 +43,10 @@ class DeadAddress(MailError):
     """The recipient's address doesn't exist."""
 
 
+class UnknownUser(DeadAddress):
+    """Only the reply's words say so. A server that won't relay our mail may use them for anyone."""
+
+
 class MailboxUnavailable(MailError):
     """The recipient's mailbox takes no mail just now, as when it is full."""
 
@@ -74,7 +78,7 @@ def _kind(step: Step, code: int, text: str) -> type[MailError]:
         return DeadAddress if code >= 500 else MailboxUnavailable
     if step == "RCPT":  # after DATA, the full mailbox that Exchange speaks of is the sender's
         if code >= 500 and status in _VAGUE and _NO_SUCH_USER.search(text):
-            return DeadAddress
+            return DeadAddress if status in _DISABLED_OR_FULL else UnknownUser
         if status in _DISABLED_OR_FULL:
             return MailboxUnavailable
     return Rejected if code >= 550 and status in _VAGUE | _POLICY else ServerError

@@ -7,7 +7,14 @@ from newsrec.doctor import content
 from newsrec.highlights import rounds
 from newsrec.highlights.rounds import HIGHLIGHTS
 from newsrec.mail import health
-from newsrec.mail.errors import DeadAddress, MailboxUnavailable, Rejected, ServerError, refusal
+from newsrec.mail.errors import (
+    DeadAddress,
+    MailboxUnavailable,
+    Rejected,
+    ServerError,
+    UnknownUser,
+    refusal,
+)
 from newsrec.models import JobRun, Mailing
 from newsrec_core.time import HOUR, MINUTE
 from tests.highlights.smtp import HANG_UP
@@ -51,8 +58,8 @@ def others(site, inbox, morning):
         ("RCPT", "550 5.1.10 RESOLVER.ADR.RecipientNotFound", DeadAddress),
         ("RCPT", "556 5.1.10 Domain does not accept mail (nullMX)", DeadAddress),
         ("RCPT", "550 cuda_nsu 5.1.1 <sender@example.com> User unknown", DeadAddress),
-        ("RCPT", "550 Unrouteable address", DeadAddress),
-        ("RCPT", "550 5.5.0 Requested action not taken: mailbox unavailable", DeadAddress),
+        ("RCPT", "550 Unrouteable address", UnknownUser),
+        ("RCPT", "550 5.5.0 Requested action not taken: mailbox unavailable", UnknownUser),
         ("RCPT", "550 5.2.1 The email account that you tried to reach is disabled.", DeadAddress),
         ("RCPT", "550 5.2.1 The user is receiving mail too quickly.", MailboxUnavailable),
         ("RCPT", "552 5.2.2 Over quota", MailboxUnavailable),
@@ -143,8 +150,9 @@ def test_one_readers_refusal_costs_only_their_mail_of_that_day(inbox, morning, o
     assert morning() == "7 sent"
 
 
-def test_a_dead_address_gets_no_more_until_it_confirms_again(site, inbox, morning):
-    inbox.replies["ann@example.com"] = NO_SUCH_USER
+@pytest.mark.parametrize("reply", [NO_SUCH_USER, "550 No such user"])
+def test_a_dead_address_gets_no_more_until_it_confirms_again(site, inbox, morning, reply):
+    inbox.replies["ann@example.com"] = reply
     assert (morning(), morning()) == ("1 bounced", "No mail was due")
     hers = site.get("/readers/ann/highlights")
     assert (hers["bounced"], hers["confirmed"], hers["active_email"]) == (True, False, None)
@@ -152,6 +160,14 @@ def test_a_dead_address_gets_no_more_until_it_confirms_again(site, inbox, mornin
     assert not subscribe(site, "ann@example.com").json()["bounced"]
     Client().post(inbox.links()[0])
     assert morning() == "1 sent"
+
+
+def test_a_server_that_knows_none_of_the_readers_ends_no_subscription(inbox, morning, others):
+    inbox.replies["RCPT"] = "550 Requested action not taken: mailbox unavailable"
+    assert "7 kept for the next run" in morning()
+    assert last_run_failed() and "mailbox unavailable" in health.failure()
+    inbox.replies = dict.fromkeys(EVERYONE[:-1], "550 No such user")
+    assert HIGHLIGHTS.run().outcome == "6 bounced, 1 sent"
 
 
 def test_a_confirmation_that_is_refused_says_whose_fault_that_is(site, inbox):
