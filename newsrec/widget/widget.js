@@ -85,7 +85,6 @@
     }
 
     function withdraw() {
-      if (stored(BANNER_DECIDES)) localStorage.removeItem(BANNER_DECIDES);
       const withdrawn = stored(PASS);
       if (!withdrawn) return;
       localStorage.removeItem(PASS);
@@ -105,6 +104,10 @@
       denied ||= stated === false;
       waiting = consent === false && pushed === undefined;
       if (waiting) setTimeout(stopWaiting, BANNER_MS);
+      // A server that can say "granted" knows the answer, so its "denied" is no default.
+      if ((stated || pushed === false) && stored(BANNER_DECIDES)) {
+        localStorage.removeItem(BANNER_DECIDES);
+      }
       if (pushed === false) withdraw();
       settled = settled.then(erase).then(enrol).catch(warn);
       settled.then(changed);

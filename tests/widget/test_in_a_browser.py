@@ -225,6 +225,19 @@ def test_a_denied_that_nothing_overrules_is_a_withdrawal(stage, newsroom):
         eventually(lambda: (stage.stored(), logged_pages()) == ([], []))
 
 
+def test_a_server_that_has_said_granted_means_its_denied(stage, newsroom):
+    stop_clock(stage.tab)
+    stage.open(stage.tag('data-list="hot" data-limit="1" data-consent="denied"'))
+    expect(stage.picks).to_have_count(1)
+    stage.consent(True)
+    eventually(logged_pages)
+    for stated in ("granted", "denied"):
+        stage.open(stage.tag(f'data-list="hot" data-limit="1" data-consent="{stated}"'))
+        expect(stage.picks).to_have_count(1)
+    stage.run_clock(5000)
+    eventually(lambda: (stage.stored(), logged_pages()) == ([], []))
+
+
 def test_a_report_that_fails_is_sent_again(stage, newsroom, redis_down):
     stop_clock(stage.tab)
     stage.open(stage.tag('data-list="none" data-consent="granted"'))
