@@ -17,8 +17,10 @@ _LISTED = [
     for entry in CRAWLER_USER_AGENTS_DATA
     if entry["pattern"] not in _ALSO_PEOPLE and not set(entry["tags"]) <= _TESTING_TAGS
 ]
-# What no browser says, listed or not. Cubot makes phones.
-_DECLARED = re.compile(r"(?<!cu)bot\b|crawl|spider|scrap(?:er|y)|https?://", re.IGNORECASE)
+# What no browser says, listed or not. Cubot makes phones, and MSIE is Internet Explorer.
+_DECLARED = re.compile(
+    r"(?<!cu)bot\b|crawl|spider|scrap(?:er|y)|https?://|compatible; (?!MSIE)", re.IGNORECASE
+)
 # Android's web view, or iOS's, which leaves out "Safari". An app adds its name to these, and the
 # list has that name for the app's link previews.
 _IN_APP_BROWSER = re.compile(r"; wv\)|\(KHTML, like Gecko\) Mobile/\w+ (?!Safari)")

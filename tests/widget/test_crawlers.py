@@ -20,6 +20,8 @@ IPHONE = f"Mozilla/5.0 (iPhone; CPU iPhone OS 18_1 like Mac OS X) {WEBKIT}"
         "Scrapy/2.11",
         "Sogou web spider/4.0",
         "UnlistedBot/1.0",
+        "Mozilla/4.5 (compatible; HTTrack 3.0x; Windows 98)",  # listed as an HTTP library
+        "Mozilla/5.0 (KHTML, like Gecko; compatible; Google-Agent)",  # and as browser automation
         f"Mozilla/5.0 (Linux; Android 11) {CHROME} Chrome-Lighthouse",
         f"{IPHONE} Hotjar Version/11.0 Mobile/15E148 Safari/604.1",
     ],
@@ -32,6 +34,7 @@ def test_a_crawler_is_known_by_the_list_or_by_its_own_word(user_agent):
     "user_agent",
     [
         "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0",
+        "Mozilla/5.0 (compatible; MSIE 10.0; Windows NT 6.2; Trident/6.0)",
         f"Mozilla/5.0 (Linux; Android 11; CUBOT X50) {CHROME}",
         f"Mozilla/5.0 (Linux; Android 11; ViewSonic IFP6550) {CHROME}",
         f"Mozilla/5.0 (Linux; Android 15; CPH2557 Build/AP3A.240617.008) {CHROME}",
