@@ -100,7 +100,10 @@ def _webhooks(now: int) -> Iterator[Alarm]:
     failing = Q(failing_since__lt=now - WEBHOOK_PATIENCE) | Q(disabled_at__isnull=False)
     for each in Webhook.objects.filter(failing).order_by("name"):
         state = "disabled" if each.disabled_at else "failing"
-        yield Alarm("webhooks", f"The webhook {each.name} is {state}.", f"It {each.failure}.")
+        detail = f"It {each.failure.rstrip('.')}."
+        if each.disabled_at:
+            detail += f" PUT /api/v1/webhooks/{each.name} enables it, and DELETE removes it."
+        yield Alarm("webhooks", f"The webhook {each.name} is {state}.", detail)
 
 
 def _since(time: int, now: int) -> str:

@@ -29,9 +29,7 @@ class HotParts(NamedTuple):
 
 
 def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
-    one_of_each = np.eye(
-        len(EventType),
-    )[list(COUNTED.values())]
+    one_of_each = np.eye(len(EventType))[list(COUNTED.values())]
     worths = hot_values(one_of_each, np.zeros(len(COUNTED), np.int64), policy).tolist()
     parts = [
         Part(

@@ -19,7 +19,7 @@ _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
     "late": ("jobs", "fault", "Check the scheduler and workers. `newsrec job NAME` runs one now."),
     "feeds": ("feeds", "warning", "`newsrec feed list` says why. Correct or remove them."),
     "mail": ("mail", "fault", "Check NEWSREC_MAIL_URL, NEWSREC_MAIL_FROM and the server's quota."),
-    "webhooks": ("webhooks", "warning", "PUT /api/v1/webhooks/NAME enables it. DELETE ends it."),
+    "webhooks": ("webhooks", "warning", "Check the receiver, and the webhook's address."),
     "store": ("stores", "fault", "Run `newsrec doctor` again."),
 }
 

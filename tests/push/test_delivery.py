@@ -170,7 +170,9 @@ def test_a_webhook_that_answers_410_is_disabled_until_it_is_put_again(site, rece
     notify_again(site, "flood")
     assert (webhook(site)["disabled"], Delivery.objects.count()) == (True, 0)
     assert AuditEntry.objects.get(verb="disabled").subject == "webhook cms"
-    assert "The webhook cms is disabled." in [alarm.heading for alarm in alarms(clock.now())]
+    [alarm] = [each for each in alarms(clock.now()) if each.kind == "webhooks"]
+    assert alarm.heading == "The webhook cms is disabled."
+    assert "status 410. PUT /api/v1/webhooks/cms enables it" in alarm.detail
     pass_time(DAY)
     receiver.visits.clear()
     notify_again(site, "fire")
