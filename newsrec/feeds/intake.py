@@ -14,15 +14,12 @@ from newsrec.models import FeedEntry
 from newsrec.parts import in_parts
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec_core.time import DAY
 
 # On an article whose page was read: whether the page gave its body.
 PAGE_GAVE_TEXT = "page_gave_text"
 # On an article that came from a feed outside its site: that feed, which alone may change it.
 OUTSIDE_FEED = "outside_feed"
 AT_ONCE = 500
-# A date further ahead than this is a mistake, or by another calendar.
-LONGEST_EMBARGO = 366 * DAY
 
 _UNPUBLISHED: Row = {"status": "unpublished"}
 
@@ -121,12 +118,12 @@ def _fields(
 ) -> Row:
     row: Row = {"status": "published"}
     row |= {name: value for name, value in arrival.row.items() if name not in unchanged}
-    now = clock.now() - (shift or 0)  # by the feed's dates
-    if isinstance(time := row.get("published_at"), int) and time > now + LONGEST_EMBARGO:
-        del row["published_at"]
-    # A correction doesn't make an article new again, and a date of change is no embargo.
-    if document is None and arrival.updated_at and arrival.updated_at <= now:
+    # A correction doesn't make an article new again.
+    if document is None and arrival.updated_at:
         row.setdefault("published_at", arrival.updated_at)
+    # What a feed lists as published is out already, so a date to come is a wrong clock.
+    if shift is None and isinstance(time := row.get("published_at"), int) and time > clock.now():
+        del row["published_at"]
     if document is None and arrival.identity.outside_feed:
         row[OUTSIDE_FEED] = arrival.identity.outside_feed
     if document and document.get(PAGE_GAVE_TEXT):

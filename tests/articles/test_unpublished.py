@@ -135,12 +135,10 @@ def test_a_menu_item_does_not_withdraw_the_post_that_it_links_to(site, load):
     assert shown_titles(site) == {"a"}
 
 
-def test_an_entry_that_is_dated_ahead_waits_until_then(site, load, pass_time):
+def test_a_published_entry_with_a_wrong_time_zone_is_not_held_back(site, load):
     ahead = formatdate((clock.now() + 3 * HOUR) / 1000)
-    load("feed.xml", rss(item(title="embargoed", pubDate=ahead), item(title="out")))
-    assert shown_titles(site) == {"out"}
-    pass_time(3 * HOUR)
-    assert shown_titles(site) == {"out", "embargoed"}
+    load("feed.xml", rss(item(title="early", pubDate=ahead)))
+    assert shown_titles(site) == {"early"}
 
 
 @pytest.mark.parametrize(
