@@ -33,6 +33,11 @@ def push_queue(partition: int, wide: bool) -> str:
     return f"{'wide' if wide else 'quick'}.{partition}"
 
 
+def is_push_worker(name: str) -> bool:
+    """Whether this is a worker of fan-out. `up` names each worker after its queue."""
+    return name.startswith(("wide.", "quick."))
+
+
 def _every_night() -> dict[str, Any]:
     at = config().nightly_at
     return {"schedule": crontab(hour=at.hour, minute=at.minute), "options": {"queue": BATCH}}

@@ -6,13 +6,27 @@ Each imports its own work, so that a process loads only what its queue needs, an
 import gc
 from typing import Any
 
-from celery.signals import worker_before_create_process, worker_init
+from celery import Task
+from celery.exceptions import Reject
+from celery.signals import worker_before_create_process, worker_init, worker_ready, worker_shutdown
 
-from newsrec.celery import LONGEST_RETRY_SECONDS, app
+from newsrec.celery import LONGEST_RETRY_SECONDS, app, is_push_worker
+
+
+class _KeptIfRetryFails(Task):  # type: ignore[type-arg]
+    """A task that goes back to its queue if the broker refuses its retry. Celery would drop it."""
+
+    def retry(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().retry(*args, **kwargs)
+        except Reject as refusal:
+            raise Reject(str(refusal), requeue=True) from refusal
+
 
 # Fan-out is safe to run twice, so it is acknowledged once done. If a store fails it is tried
 # again, for about an hour.
 _fan_out_task = app.task(
+    base=_KeptIfRetryFails,
     acks_late=True,
     autoretry_for=(Exception,),
     retry_backoff=True,
@@ -26,6 +40,22 @@ def _outlast_the_broker(**_: object) -> None:
     from newsrec.runtime import acknowledgements
 
     acknowledgements.outlast_failures()
+
+
+@worker_ready.connect
+def _note_start(sender: Any, **_: object) -> None:
+    if is_push_worker(sender.hostname):
+        from newsrec.push import recovery
+
+        recovery.note_worker_start(sender.hostname)
+
+
+@worker_shutdown.connect
+def _note_stop(sender: Any, **_: object) -> None:
+    if is_push_worker(sender.hostname):
+        from newsrec.push import recovery
+
+        recovery.note_worker_stop(sender.hostname)
 
 
 @worker_before_create_process.connect

@@ -17,11 +17,34 @@ _TIMEOUT_SECONDS = 3
 
 def recover() -> None:
     """Compares a key beside the queues, which goes if they do, with the number of partitions."""
-    key, partitions = f"{config().redis_prefix}:celery:partitions", b"%d" % config().push_partitions
-    url = config().broker_url or redis_url(config())
-    with Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS) as broker:
-        if broker.get(key) != partitions:
+    partitions = b"%d" % config().push_partitions
+    with _broker() as broker:
+        if broker.get(_key()) != partitions:
             since = clock.now() - round(policy().push_window_hours * HOUR)
             with sql.transacting():
                 Cue.objects.filter(kind__in=Cause.values, time__gte=since).update(waiting=True)
-            broker.set(key, partitions)
+            broker.set(_key(), partitions)
+
+
+def note_worker_start(name: str) -> None:
+    """Has `recover` fan out again if the last worker of this name didn't stop in good order.
+
+    It may have died after taking a task from its queue, and before telling Redis that it had.
+    """
+    with _broker() as broker:
+        if not broker.sadd(_key("working"), name):
+            broker.delete(_key())
+
+
+def note_worker_stop(name: str) -> None:
+    with _broker() as broker:
+        broker.srem(_key("working"), name)
+
+
+def _broker() -> Redis:
+    url = config().broker_url or redis_url(config())
+    return Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS)
+
+
+def _key(name: str = "partitions") -> str:
+    return f"{config().redis_prefix}:celery:{name}"
