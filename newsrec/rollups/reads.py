@@ -17,8 +17,8 @@ def reads_in(events: pl.DataFrame) -> pl.DataFrame:
 
     Those are the most that any of its events gave, or null if none gave any. An event repeats the
     read before it if it has the same time. So does one with seconds that comes soon after, if the
-    read was first sent without any, or has the same request id, or can't have ended yet. Hits from
-    analytics are none of these, so each is a read of its own.
+    read was first sent without any, or has the same request id, can't have ended yet, or grew by
+    just the time that has passed. Hits from analytics are none of these, so each is its own read.
     """
     gap = _TIME - _TIME.shift()
     is_same_pair = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in _PAIR)
@@ -30,6 +30,7 @@ def reads_in(events: pl.DataFrame) -> pl.DataFrame:
         | (_PAGE.shift() == _PAGE).fill_null(False)
         | (gap == 0)
         | (gap < (_SECONDS.shift() - 1) * SECOND)  # seconds may have been rounded up
+        | ((gap - _SECONDS.diff() * SECOND).abs() <= SECOND)
     )
     return (
         events.lazy()

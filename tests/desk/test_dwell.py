@@ -25,6 +25,7 @@ from tests.experiments.test_receivers import HELD
         pytest.param([(0, None, None), (0, None, 10), (0, None, 53)], [53], id="the app"),
         pytest.param([(0, None, None), (10, None, 10), (300, None, 53)], [53], id="as it goes"),
         pytest.param([(10, "p", 10), (300, "p", 53)], [53], id="one click"),
+        pytest.param([(10, None, 10), (30, None, 30), (54, None, 53)], [53], id="a heartbeat"),
         pytest.param([(0, None, 10), (1, None, 53)], [53], id="in a burst"),
         pytest.param([(0, None, 20), (20, None, 30), (90, None, 5)], [20, 30, 5], id="hits"),
         pytest.param([(0, "p", None), (5, "p", 5), (60, "q", 9)], [5, 9], id="two clicks"),
