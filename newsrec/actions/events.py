@@ -1,9 +1,9 @@
 """Records what readers do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from random import getrandbits
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 from django.db import DatabaseError
@@ -13,14 +13,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from newsrec import clock
 from newsrec.actions.outcome import Outcome
 from newsrec.crowd import weights
+from newsrec.crowd.weights import Event
 from newsrec.errors import StoreDown
 from newsrec.live import readers
 from newsrec.monitoring.tally import EVENTS, tally
 from newsrec.storage.log import events
 from newsrec.storage.log.event_rows import GIVEN, id_from, identified
 from newsrec_core.time import DAY
-
-Event = Mapping[str, Any]
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
 FURTHEST_AHEAD = DAY  # more than a fast clock or a wrong time zone explains

@@ -17,7 +17,10 @@ class Part(NamedTuple):
     readers: int
     weighted: float  # less than that if some of them share a network
     each: float  # what one reader adds, before age
-    value: float
+
+    @property
+    def value(self) -> float:
+        return self.weighted * self.each
 
 
 class HotParts(NamedTuple):
@@ -32,13 +35,7 @@ def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
     one_of_each = np.eye(len(EventType))[list(COUNTED.values())]
     worths = hot_values(one_of_each, np.zeros(len(COUNTED), np.int64), policy).tolist()
     parts = [
-        Part(
-            name,
-            portrait[name],
-            portrait["weighted"][name],
-            each,
-            portrait["weighted"][name] * each,
-        )
+        Part(name, portrait[name], portrait["weighted"][name], each)
         for name, each in zip(COUNTED, worths, strict=True)
     ]
     fresh, value = sum(part.value for part in parts), portrait["hot_value"]

@@ -20,8 +20,7 @@ from newsrec.config import config
 from newsrec.models import Mailing, Subscription
 from newsrec.storage import articles
 from newsrec.web.crawlers import is_crawler
-from newsrec.web.gate import View, answered
-from newsrec.web.refusals import Refusal
+from newsrec.web.gate import View, answered, refuse_prefetch
 from newsrec.web.visit import dispensable
 
 
@@ -65,8 +64,7 @@ def leave(request: HttpRequest, token: str) -> HttpResponse:
 
 @_link
 def open_article(request: HttpRequest, request_id: str, position: int) -> HttpResponse:
-    if "prefetch" in request.headers.get("Sec-Purpose", ""):  # refused, a browser asks for real
-        raise Refusal(HTTPStatus.FORBIDDEN)
+    refuse_prefetch(request)
     mailing = Mailing.objects.filter(request_id=request_id).first()
     found = list(articles.by_number(mailing.articles[position - 1 : position])) if mailing else []
     if not (mailing and found):

@@ -96,6 +96,12 @@ def answered(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpR
     return response
 
 
+def refuse_prefetch(request: HttpRequest) -> None:
+    """Refuses a browser's guess, which would use a page up or count as a read. It asks again."""
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):
+        raise Refusal(HTTPStatus.FORBIDDEN)
+
+
 def _with_cookies(view: View, visit: Visit, arguments: dict[str, Any]) -> HttpResponse:
     """Returns the view's response, with what the browser is to keep and to forget."""
     request, visitor = visit.request, visit.visitor
@@ -118,9 +124,7 @@ def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRe
     def if_timely() -> HttpResponse:
         if not worker.ready.is_set():
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
-        # A browser's guess would use a page up, or count as a read. Refused, it asks for real.
-        if "prefetch" in request.headers.get("Sec-Purpose", ""):
-            raise Refusal(HTTPStatus.FORBIDDEN)
+        refuse_prefetch(request)
         return respond()
 
     return answered(request, if_timely)

@@ -6,17 +6,16 @@ no stranger can use up. OWASP calls this a device cookie.
 
 import secrets
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from newsrec.config import config
+from newsrec.web.cookies import set_cookie
 
 LINK_OPTION = "browser"  # in a query, a token counts as it does in the cookie
 _SALT = "newsrec.known_browser"
 _MOST_ACCOUNTS = 5
-_KEPT_SECONDS = 365 * 24 * 60 * 60
 
 
 def new_token(user: AbstractBaseUser) -> str:
@@ -33,15 +32,7 @@ def token_of(request: HttpRequest, user: AbstractBaseUser | None) -> str | None:
 def remember(request: HttpRequest, response: HttpResponse, user: AbstractBaseUser) -> None:
     """Gives a token to a browser that has just proved the account to be its own."""
     others = [token for token in _in_cookie(request) if not _is_for(token, user)]
-    response.set_cookie(
-        _cookie_name(),
-        ".".join([new_token(user), *others][:_MOST_ACCOUNTS]),
-        max_age=_KEPT_SECONDS,
-        path=settings.SESSION_COOKIE_PATH,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, _cookie_name(), ".".join([new_token(user), *others][:_MOST_ACCOUNTS]))
 
 
 def _cookie_name() -> str:

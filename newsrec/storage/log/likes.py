@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from newsrec.parts import in_parts
 from newsrec.storage.log.database import reading
+from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import event_time, events
 from newsrec_core.event import EventType
 
@@ -47,9 +48,8 @@ def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
 
 def who_know(articles: Collection[int], reader_ids: Collection[str]) -> set[str]:
     """Those of these readers who have read any of the articles, or reacted to one."""
-    acts = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
     query = select(events.c.reader_id).where(
-        events.c.article.in_(articles), events.c.type.in_(acts)
+        events.c.article.in_(articles), events.c.type.in_(ACTIVE_TYPES)
     )
     with reading() as connection:
         return {
