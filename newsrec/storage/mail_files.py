@@ -9,6 +9,8 @@ from pathlib import Path
 from django.conf import settings
 from django.core.mail.message import sanitize_address
 
+from newsrec.mail.messages import in_ascii
+
 _END_OF_MAIL = b"\n" + b"-" * 79 + b"\n"
 
 
@@ -17,10 +19,11 @@ def erase(addresses: Collection[str]) -> None:
 
     A file may hold other readers' mail and still be growing, so it is changed in place.
     """
-    recipients = {address.lower() for address in addresses}
+    spellings = {*addresses, *filter(None, map(in_ascii, addresses))}
     for address in addresses:
-        with suppress(ValueError):  # as the header has it, if it could be sent at all
-            recipients.add(sanitize_address(address, "utf-8").lower())
+        with suppress(ValueError):  # Django's own, which older files have
+            spellings.add(sanitize_address(address, "utf-8"))
+    recipients = {address.lower() for address in spellings}
     for path in settings.EMAIL_FILE_PATH.glob("*.log") if recipients else ():
         with suppress(FileNotFoundError):  # retention has just deleted it
             _erase_in(path, recipients)

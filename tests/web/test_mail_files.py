@@ -1,15 +1,17 @@
 """Without a mail server, mail is written to files, which an erasure must reach too."""
 
+import pytest
 from django.core.mail import send_mass_mail
 
 
-def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(ann, settings, tmp_path):
+@pytest.mark.parametrize("domain", ["bücher.example", "straße.example"])
+def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(ann, settings, tmp_path, domain):
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     settings.EMAIL_FILE_PATH = tmp_path
     ann.sign_up()
     ann.press(ann.open("/reset"), "Send the link", email="ann@example.com")
     form = ann.open("/you/highlights")
-    ann.press(form, "Subscribe", email="ann@bücher.example", hour=7, timezone="UTC")
+    ann.press(form, "Subscribe", email=f"ann@{domain}", hour=7, timezone="UTC")
     names = ("bob", "ann", "joann")
     send_mass_mail([("News", f"Dear {name},", None, [f"{name}@example.com"]) for name in names])
 
