@@ -7,7 +7,7 @@ import pytest
 from newsrec import clock
 from newsrec.errors import UserError
 from newsrec.live import worker
-from newsrec.storage.log import events, trimming
+from newsrec.storage.log import by_unit, events, stretches, trimming
 from newsrec_core.event import EventType
 from newsrec_core.time import DAY, HOUR, MINUTE
 
@@ -108,6 +108,14 @@ def test_a_like_dated_ahead_gives_way_to_a_later_unlike(site, pass_time):
     assert meters(site).readers[0, EventType.LIKE] == 0
     trimming.trim_events(clock.now() + DAY)
     assert events.after(0, 9)["type"].to_list() == [EventType.UNLIKE, EventType.READ]
+
+
+def test_experiments_and_must_know_count_a_read_dated_ahead_from_its_arrival(site):
+    site.stock(1)
+    site.send(READ | {"time": clock.now() + HOUR})
+    [article], soon = events.after(0, 9)["article"], clock.now() + MINUTE
+    assert by_unit.received_by([article], 0, soon)["readers"].to_list() == [1]
+    assert list(stretches.first_met(["ann"], [article], soon)) == ["ann"]
 
 
 def test_the_counters_let_no_late_like_overrule_an_unlike(site):

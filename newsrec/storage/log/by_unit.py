@@ -38,7 +38,7 @@ def acts_of(reader_ids: Sequence[str], since: int) -> pl.DataFrame:
         event_time,
         *events.c["dwell_seconds", "request_id"],
     )
-    theirs = events.c.reader_id.in_(reader_ids), events.c.time >= since
+    theirs = events.c.reader_id.in_(reader_ids), event_time >= since
     return frame_of(select(*columns).where(*theirs), _ACTS)
 
 
@@ -59,7 +59,7 @@ def received_by(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
     """How many `readers` each article has, by type of event."""
     key = events.c["article", "type"]
     query = select(*key, func.count(events.c.reader_id.distinct())).group_by(*key)
-    query = query.where(events.c.time.between(start, end), events.c.type > 0)
+    query = query.where(event_time.between(start, end), events.c.type > 0)
     schema = {"article": pl.Int32, "type": pl.Int16, "readers": pl.Int64}
     parts = in_parts(articles) if articles else [[]]
     return pl.concat(frame_of(query.where(events.c.article.in_(part)), schema) for part in parts)

@@ -111,7 +111,7 @@ def first_met(reader_ids: Collection[str], articles: Collection[int], until: int
     """The sequence of each reader's first event on any of the articles, for those with one."""
     query = select(events.c.reader_id, func.min(events.c.sequence)).group_by(events.c.reader_id)
     # The sum makes it search the readers' few rows, and not the articles' many.
-    query = query.where((events.c.article + 0).in_(articles), events.c.time < until)
+    query = query.where((events.c.article + 0).in_(articles), event_time < until)
     with reading() as connection:
         return {
             reader_id: sequence
