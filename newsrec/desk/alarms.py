@@ -1,4 +1,4 @@
-"""What is wrong with the site just now. The desk starts each page with it; `doctor` adds fixes."""
+"""Finds what is wrong with the site now. Each desk page shows it, and `doctor` adds fixes."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
@@ -18,8 +18,8 @@ from newsrec.runtime.failures import store_failure
 from newsrec.storage.log import events, stretches
 from newsrec_core.time import MINUTE
 
-FOLD_PATIENCE = 5 * MINUTE
-WEBHOOK_PATIENCE = 5 * MINUTE
+LONGEST_STREAM_LAG = 5 * MINUTE
+WEBHOOK_GRACE = 5 * MINUTE
 FEEDS_NAMED = 3
 
 
@@ -55,7 +55,7 @@ def _events(now: int) -> Iterator[Alarm]:
     elif now - latest > config().silence_minutes * MINUTE:
         advice = "Pages are ranked by old reading. Check whatever sends your events."
         yield Alarm("silence", f"No event has arrived for {_since(latest, now)}.", advice)
-    if (lag := fold_lag(now)) > FOLD_PATIENCE:
+    if (lag := fold_lag(now)) > LONGEST_STREAM_LAG:
         advice = "They are safe in the log. Check that the stream process is running."
         yield Alarm(
             "fold", f"Events have waited {_since(now - lag, now)} to reach the pages.", advice
@@ -97,7 +97,7 @@ def _mail(now: int) -> Iterator[Alarm]:
 
 
 def _webhooks(now: int) -> Iterator[Alarm]:
-    failing = Q(failing_since__lt=now - WEBHOOK_PATIENCE) | Q(disabled_at__isnull=False)
+    failing = Q(failing_since__lt=now - WEBHOOK_GRACE) | Q(disabled_at__isnull=False)
     for each in Webhook.objects.filter(failing).order_by("name"):
         state = "disabled" if each.disabled_at else "failing"
         detail = f"It {each.failure.rstrip('.')}."

@@ -31,7 +31,7 @@ class Selection:
 
 
 def browse(selection: Selection, snapshot: Snapshot, now: int) -> tuple[Numbers, bool]:
-    """The articles that match, and whether the search had more matches than it gives."""
+    """Returns the articles that match, and whether the search had more matches than it gives."""
     catalogue = snapshot.catalogue
     found, capped = _searched(selection.q, catalogue)
     found = found[catalogue.published[found] != NEVER]
@@ -105,10 +105,10 @@ def _matching(
 
 
 def _click_rates(clicks: Floats, served: Floats) -> Floats:
-    """Below zero for an article that was never served."""
+    """Returns clicks over servings, or -1 for an article that was never served."""
     return np.where(served > 0, np.minimum(clicks, served) / np.maximum(served, 1), -1)
 
 
 def _alphabetical(coding: Coding) -> NDArray[np.intp]:
-    """Each code's place."""
+    """Returns each code's rank in the alphabetical order of the labels."""
     return np.argsort(np.argsort(np.array(coding.values, object)))

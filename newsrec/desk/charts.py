@@ -12,7 +12,7 @@ from newsrec_core.time import HOUR
 _ROUND_TOPS = (1, 2, 3, 4, 6, 8, 10)
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     path: str
     area: str
@@ -21,7 +21,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[Line]
+    lines: list[ChartLine]
     scale: list[str]  # from the top down
     times: list[str]  # of the first step, the middle one and the last
     steps: list[str]  # each one in words, for a pointer or a screen reader
@@ -33,7 +33,7 @@ def chart(
     series: Mapping[str, Sequence[float | None]],
     spell: Callable[[float | None], str],
 ) -> Chart:
-    """None is a gap."""
+    """Lays out a line for each series. A value of None leaves a gap."""
     values = [value for each in series.values() for value in each if value]
     top = round_up(max(values, default=1))
     if all(isinstance(value, int) for value in values):
@@ -57,7 +57,7 @@ def round_up(value: float) -> float:
     return next(top * unit for top in _ROUND_TOPS if top * unit >= value or top == _ROUND_TOPS[-1])
 
 
-def _line(name: str, values: Sequence[float | None], top: float) -> Line:
+def _line(name: str, values: Sequence[float | None], top: float) -> ChartLine:
     runs: list[list[tuple[float, float]]] = [[]]
     for step, value in enumerate(values):
         if value is None:
@@ -71,4 +71,4 @@ def _line(name: str, values: Sequence[float | None], top: float) -> Line:
         areas.append(f"{paths[-1]}V100H{run[0][0]:.2f}Z")
         if len(run) == 1:
             dots.append(paths[-1])
-    return Line(name, "".join(paths), "".join(areas), "".join(dots))
+    return ChartLine(name, "".join(paths), "".join(areas), "".join(dots))

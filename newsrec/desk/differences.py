@@ -15,7 +15,7 @@ class Difference(NamedTuple):
 def differences(
     before: Mapping[str, Any], after: Mapping[str, Any], longest: int | None = 160
 ) -> list[Difference]:
-    """A long text is cut down to the place where it starts to differ."""
+    """Lists the fields that differ. A long text is cut to the place where it starts to differ."""
     found = []
     for name in {**before, **after}:
         texts = [plain(side.get(name)) for side in (before, after)]

@@ -1,4 +1,4 @@
-"""What every view of the desk stands behind: a right, and a page for whatever goes wrong."""
+"""The decorator and shortcuts of every desk view: checking rights, rendering, error pages."""
 
 import logging
 from collections.abc import Callable
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 def page(*, get: Right | None = None, post: Right | None = None) -> Callable[[View], View]:
-    """Names the right that each method needs. A method that has none is refused."""
+    """Decorates a view with the right that each method needs. A method with none is refused."""
     given = {"GET": get, "HEAD": get, "POST": post}
     needed = {method: right for method, right in given.items() if right}
 
@@ -71,7 +71,7 @@ def show(
 
 
 def await_pages() -> None:
-    """Return once every web process has seen a write, so that the editor's next page has it."""
+    """Waits until every web process has seen a write, so that the editor's next page has it."""
     with suppress(RedisError):
         roll_call.call_and_wait()
 

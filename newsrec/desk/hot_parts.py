@@ -33,10 +33,10 @@ class HotParts(NamedTuple):
 
 def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
     one_of_each = np.eye(len(EventType))[list(COUNTED.values())]
-    worths = hot_values(one_of_each, np.zeros(len(COUNTED), np.int64), policy).tolist()
+    unit_values = hot_values(one_of_each, np.zeros(len(COUNTED), np.int64), policy).tolist()
     parts = [
         Part(name, portrait[name], portrait["weighted"][name], each)
-        for name, each in zip(COUNTED, worths, strict=True)
+        for name, each in zip(COUNTED, unit_values, strict=True)
     ]
     fresh, value = sum(part.value for part in parts), portrait["hot_value"]
     hours_old = max(0, now - portrait["published_at"]) / HOUR

@@ -26,7 +26,7 @@ class Band(NamedTuple):
 
 
 def reach_for(goal: Comparison) -> float:
-    """Half a scale on which the goal's interval has room to spare."""
+    """Returns how far a scale runs each side of 0, for the goal's interval to fit with room."""
     bounds = [abs(bound) for bound in (goal.lift, goal.low, goal.high) if bound]
     return min(WIDEST, round_up(2 * max(bounds, default=WIDEST)))
 
@@ -39,7 +39,7 @@ def bar(found: Comparison, reach: float) -> Bar | None:
 
 
 def band(history: Sequence[Any], arm: str) -> Band | None:
-    """None until there are two times with an interval."""
+    """Lays out an arm's interval over time, or returns None until there are two points."""
     found = ((time, Comparison(*goals[arm])) for time, goals in history if arm in goals)
     points = [(time, each) for time, each in found if each.low is not None]
     if len(points) < 2:

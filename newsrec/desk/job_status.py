@@ -1,4 +1,4 @@
-"""How each job stands: its last run, and whether the next is overdue."""
+"""The status of each job: its last run, and whether the next is overdue."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""The sidebar."""
+"""The desk's sidebar menu."""
 
 from typing import Any
 

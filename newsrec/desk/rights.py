@@ -1,4 +1,4 @@
-"""Who may do what on the desk."""
+"""The rights that each role has on the desk."""
 
 from enum import StrEnum
 

@@ -31,7 +31,7 @@ class Row:
 
 
 def rows_for(wanted: Iterable[int], mirror: Mirror, now: int) -> list[Row]:
-    """In the order given. From MongoDB, so that an editor's last change is in them."""
+    """Returns the articles' rows in order, from MongoDB so that the latest edit is in them."""
     order = list(wanted)
     found = {document["number"]: document for document in articles.by_number(order)}
     return [row_of(found[number], mirror, now) for number in order if number in found]
@@ -71,5 +71,5 @@ def document_or_404(number: int) -> Document:
 
 
 def numbers_in(texts: Iterable[str]) -> list[int]:
-    """The article numbers among a request's values, each once."""
+    """Returns the article numbers among a request's values, each once."""
     return list(dict.fromkeys(int(text) for text in texts if text.isdecimal() and len(text) < 10))

@@ -1,4 +1,4 @@
-"""The admin site that the desk's pages stand in."""
+"""The Django admin site that holds the desk's pages."""
 
 from typing import Any
 
@@ -26,13 +26,13 @@ class Desk(UnfoldAdminSite):  # type: ignore[misc]
         return _remembering(request, super().password_change(request, extra_context))
 
     def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
-        """What every page has."""
+        """Adds the user's rights and the alarms to every page's context."""
         rights = rights_of(request)
-        sounding = alarms(clock.now()) if rights else []
+        active = alarms(clock.now()) if rights else []
         return context | {
             "may": dict.fromkeys(rights, True),
-            "alarms": sounding,
-            "environment_title_prefix": f"({len(sounding)})" if sounding else "",
+            "alarms": active,
+            "environment_title_prefix": f"({len(active)})" if active else "",
         }
 
 

@@ -7,16 +7,16 @@ from newsrec.live.mirror import Mirror
 from newsrec_core.slate import Slate
 
 
-class Line(NamedTuple):
+class SlateLine(NamedTuple):
     number: int
     title: str
     reason: str
     marked: bool
 
 
-def lines_of(slate: Slate, mirror: Mirror, marked: Collection[int] = ()) -> list[Line]:
+def lines_of(slate: Slate, mirror: Mirror, marked: Collection[int] = ()) -> list[SlateLine]:
     known = mirror.snapshot.catalogue.articles
     return [
-        Line(n, mirror.cards[n].fields()["title"], reason.about(known[n]), n in marked)
+        SlateLine(n, mirror.cards[n].fields()["title"], reason.about(known[n]), n in marked)
         for n, reason, _, _ in slate.picks
     ]

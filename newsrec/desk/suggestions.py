@@ -26,7 +26,7 @@ def labels(catalogue: Catalogue, now: int) -> Suggestions:
 
 
 def headlines(mirror: Mirror, now: int) -> Suggestions:
-    """The latest articles' ids, since editors know them by their headlines."""
+    """Suggests the latest articles' ids by headline, since that is how editors know them."""
     latest = mirror.snapshot.catalogue.everything.as_of(now)[:MOST]
     cards = (mirror.cards[number].fields() for number in latest.tolist())
     return {"headlines": [(card["id"], card["title"]) for card in cards]}

@@ -69,7 +69,7 @@ def what_it_does(rule: StoredRule) -> str:
 
 
 def subjects_of(rule: StoredRule) -> list[str]:
-    """Other than its articles."""
+    """Lists the sections, publishers and tags that a rule covers, in words."""
     kinds = {"section": rule.categories, "publisher": rule.publishers, "tag": rule.tags}
     return [f"the {kind} {value}" for kind, values in kinds.items() for value in values]
 

@@ -1,1 +1,1 @@
-"""Experiments: who gets which arm, what came of it, and how sure that is."""
+"""A/B experiments: assigning units to arms, measuring them, and comparing the arms."""

@@ -1,4 +1,4 @@
-"""Refuses a design that can't run, by the name of what is wrong."""
+"""Checks that an experiment's design can run, and says what is wrong if it can't."""
 
 import math
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ MOST_UNENDED = 20
 
 
 def check(design: Design, others: Iterable[Experiment]) -> None:
-    """`others` are those that it would run beside."""
+    """Raises a UserError unless the design can run beside the `others`."""
     _check_shares(design)
     for arm in design.arms:
         _check_arm(arm)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-# What is drawn by lot: readers, or else what is recommended to them.
+# What is randomised: readers, or else what is recommended to them.
 Unit: TypeAlias = Literal["reader", "article", "author", "account"]
 
 MOST_ARMS = 10
@@ -24,7 +24,7 @@ class Arm:
 
     @property
     def changes(self) -> set[str]:
-        """What it has a say in."""
+        """The names of the settings, rules and other things that the arm overrides."""
         rules = (f"the rule {name}" for name in (*self.with_rules, *self.without_rules))
         flags = {"the model": self.model is not None, "an external list": self.external}
         return {*self.settings, *rules, *(name for name, on in flags.items() if on)}
@@ -43,7 +43,7 @@ class Design:
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> "Design":
-        """From JSON, as `asdict` makes it."""
+        """Builds a design from its JSON form, as `asdict` makes it."""
         rules = ("with_rules", "without_rules")
         arms = (
             Arm(**arm | {name: tuple(arm.get(name, ())) for name in rules})

@@ -1,4 +1,4 @@
-"""Before an experiment starts: whose pages it would change, and how long it would need."""
+"""Forecasts whose pages an experiment would change, and how long it would have to run."""
 
 import math
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Coverage(NamedTuple):
 
 
 def coverage(design: Design, snapshot: Snapshot, policy: Policy, now: int) -> list[Coverage]:
-    """For each arm but the control: how many recent readers' next pages would differ from its."""
+    """Counts, for each arm, the recent readers whose next page would differ from the control's."""
     visits, variants = recent_visits(ENGINE_RUNS // len(design.arms), now), Variants()
 
     def pages_in(arm: Arm) -> list[object]:
@@ -52,9 +52,10 @@ def coverage(design: Design, snapshot: Snapshot, policy: Policy, now: int) -> li
 
 
 def days_needed(design: Design, lift: float, now: int) -> float | None:
-    """For the smallest arm, at the latest traffic. None if there is too little to go by.
+    """Estimates the days that the smallest arm needs to show this lift, at the latest traffic.
 
-    It takes each further day to say as much as these did. Readers who come back say less.
+    Returns None if there is too little data. It assumes that each further day is as informative as
+    the latest ones, though returning readers add less.
     """
     pages = stretches.latest_pages(PAGES)
     pages = pages.filter(pages["time"] > now - LOOK_BACK)

@@ -12,7 +12,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.rule import Rule
 from newsrec_core.time import NEVER
 
-MOST_KEPT = 4096  # placements, as many layers have very many combinations of arms
+MOST_KEPT = 4096  # cached placements, since many layers make very many combinations of arms
 
 
 class Placement(NamedTuple):
@@ -28,58 +28,58 @@ class Lab:
     on_readers: tuple[Lots, ...] = ()  # a holdback first
     on_receivers: tuple[Lots, ...] = ()
     rules: Mapping[str, Rule] = field(default_factory=dict)  # that arms turn on
-    stamps: object = None
+    versions: object = None
     _made: dict[tuple[int, ...], tuple[Policy, Placement]] = field(default_factory=dict)
 
     def refreshed(self) -> "Lab":
-        """Itself, if nothing has changed."""
+        """Returns a registry of what is running now: this same object if nothing has changed."""
         running = Experiment.objects.filter(state=Experiment.State.RUNNING).order_by("pk")
-        stamps = list(running.values_list("pk", "salt", "version")), _stamps_of(self.rules)
-        if stamps == self.stamps:
+        versions = list(running.values_list("pk", "salt", "version")), _versions_of(self.rules)
+        if versions == self.versions:
             return self
-        every = sorted(map(Lots.of, running), key=lambda lots: not lots.design.holdback)
-        names = {name for lots in every for arm in lots.design.arms for name in arm.with_rules}
-        rule_stamps = _stamps_of(names)
+        every = sorted(map(Lots.of, running), key=lambda assignment: not assignment.design.holdback)
+        names = {name for each in every for arm in each.design.arms for name in arm.with_rules}
+        rule_versions = _versions_of(names)
         return Lab(
-            tuple(lots for lots in every if lots.design.unit == "reader"),
-            tuple(lots for lots in every if lots.design.unit != "reader"),
+            tuple(each for each in every if each.design.unit == "reader"),
+            tuple(each for each in every if each.design.unit != "reader"),
             timeless_rules(names),
-            (stamps[0], rule_stamps),
+            (versions[0], rule_versions),
         )
 
     def place(self, reader_id: str, policy: Policy, has_own_list: bool = False) -> Placement:
-        """Only a caller with a list of its own takes part in a test against an external one."""
+        """Returns a reader's arms and policy. Tests of an external list need `has_own_list`."""
         places = []
-        for lots in self.on_readers:
-            takes_part = reader_id and (has_own_list or not lots.has_external)
-            places.append(lots.place_of(reader_id) if takes_part else OUTSIDE)
-            if places[-1] == 0 and lots.design.holdback:
+        for assignment in self.on_readers:
+            takes_part = reader_id and (has_own_list or not assignment.has_external)
+            places.append(assignment.place_of(reader_id) if takes_part else OUTSIDE)
+            if places[-1] == 0 and assignment.design.holdback:
                 break
         made = self._made.get(key := tuple(places))
         if made is None or made[0] is not policy:
             if len(self._made) > MOST_KEPT:
                 self._made.clear()
             arms = {
-                lots.name: lots.design.arms[place]
-                for lots, place in zip(self.on_readers, places, strict=False)
+                each.name: each.design.arms[place]
+                for each, place in zip(self.on_readers, places, strict=False)
                 if place != OUTSIDE
             }
             made = self._made[key] = policy, placement_in(arms, policy, self.rules)
         return made[1]
 
     def policies(self, policy: Policy) -> list[Policy]:
-        """This one, and what each arm makes of it."""
-        arms = (arm for lots in self.on_readers for arm in lots.design.arms)
+        """Returns this policy, and each arm's version of it."""
+        arms = (arm for each in self.on_readers for arm in each.design.arms)
         return [policy, *(placement_in({"": arm}, policy, self.rules).policy for arm in arms)]
 
     def holds_back(self, unit: Unit, unit_id: str) -> bool:
         return any(
-            lots.holds_back(unit_id) for lots in self.on_receivers if lots.design.unit == unit
+            each.holds_back(unit_id) for each in self.on_receivers if each.design.unit == unit
         )
 
 
 def placement_in(arms: Mapping[str, Arm], policy: Policy, rules: Mapping[str, Rule]) -> Placement:
-    """`arms` is by experiment."""
+    """Applies these arms, keyed by experiment, to the policy."""
     settings = {name: value for arm in arms.values() for name, value in arm.settings.items()}
     added = [rules[name] for arm in arms.values() for name in arm.with_rules if name in rules]
     named = {name for arm in arms.values() for name in (*arm.with_rules, *arm.without_rules)}
@@ -102,5 +102,5 @@ def timeless_rules(names: Iterable[str]) -> dict[str, Rule]:
     }
 
 
-def _stamps_of(rule_names: Iterable[str]) -> set[tuple[int, int]]:
+def _versions_of(rule_names: Iterable[str]) -> set[tuple[int, int]]:
     return set(StoredRule.objects.filter(name__in=list(rule_names)).values_list("pk", "saved_at"))

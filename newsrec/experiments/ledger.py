@@ -24,11 +24,11 @@ def enrolled(count: ExperimentCount, ids: Iterable[str]) -> set[str]:
     return {id for part in in_parts(ids) for id in units.filter(unit_id__in=part)}
 
 
-def enter(count: ExperimentCount, lots: Lots, rows: pl.DataFrame) -> None:
-    """In place of these units' earlier rows."""
+def enter(count: ExperimentCount, assignment: Lots, rows: pl.DataFrame) -> None:
+    """Stores these units' rows in place of their earlier ones."""
     values = rows.drop("id").to_numpy().clip(0, 2**31 - 1).astype(_ROW)
     units = [
-        ExperimentUnit(count=count, unit_id=id, arm=lots.arm_of(id).name, row=row.tobytes())
+        ExperimentUnit(count=count, unit_id=id, arm=assignment.arm_of(id).name, row=row.tobytes())
         for id, row in zip(rows["id"], values, strict=True)
     ]
     _replace(count.pk, rows["id"].to_list(), units)

@@ -1,4 +1,4 @@
-"""Which arm of one experiment a unit falls to."""
+"""Assigns units to the arms of one experiment."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Lots:
     name: str
     design: Design
     salt: bytes
-    owners: list[int]  # by slot, an arm's place
+    owners: list[int]  # for each slot, the index of its arm
     paused: frozenset[int]
     layer_salt: bytes
     layer_slots: frozenset[int] | None  # None for all
@@ -39,14 +39,14 @@ class Lots:
         )
 
     def arm_of(self, unit_id: str) -> Arm:
-        """Whether or not the unit is let in."""
+        """Returns the arm that a unit hashes to, even if the unit is outside the traffic."""
         return self.design.arms[self.owners[slot_of(unit_id, self.salt)]]
 
     def admits(self, unit_id: str) -> bool:
         return self.layer_slots is None or slot_of(unit_id, self.layer_salt) in self.layer_slots
 
     def place_of(self, unit_id: str) -> int:
-        """Of the arm that acts on the unit now, or OUTSIDE."""
+        """Returns the index of the arm that acts on the unit now, or OUTSIDE."""
         place = self.owners[slot_of(unit_id, self.salt)] if self.admits(unit_id) else OUTSIDE
         return OUTSIDE if place in self.paused else place
 

@@ -1,4 +1,4 @@
-"""What is measured. Each metric is one sum over an arm's units, divided by another."""
+"""An experiment's metrics. Each is one sum over an arm's units, divided by another."""
 
 from typing import Literal, NamedTuple
 
@@ -40,7 +40,7 @@ class Metric(NamedTuple):
         return self.kind == "negative"
 
     def weights(self, today: int) -> tuple[Floats, Floats]:
-        """On the columns, for the sum above the line and the one below. Days count from 0."""
+        """Returns the columns' weights in the numerator and denominator. Days count from 0."""
         unit = np.eye(len(COLUMNS))
         days = (today + 1) * unit[AT["one"]] - unit[AT["entry_day"]]
         return unit[AT[self.above]], days if self.below == _DAYS else unit[AT[self.below]]

@@ -1,4 +1,4 @@
-"""Who and what has been in the log, or in the graph, since a count last looked."""
+"""Finds the units that have new rows in the log or the graph since a count was last updated."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class News(NamedTuple):
     entrants: set[str]  # readers who had a page in the experiment
     ids: set[str]  # of anyone who did anything, or was followed or blocked
     articles: set[int]
-    marks: Marks  # how far it goes
+    marks: Marks  # where this batch ends
 
 
 def ends() -> Marks:
@@ -31,15 +31,15 @@ def ends() -> Marks:
 
 
 def news_of(experiment: str, after: Marks, until: Marks) -> News:
-    """The next stretch on the way from one to the other."""
+    """Returns the units that changed in the next batch of rows between the two marks."""
     marks = {name: max(at, min(until[name], at + AT_ONCE)) for name, at in after.items()}
-    stretch = {name: (after[name], marks[name]) for name in marks}
-    acts, pages = by_unit.actors(*stretch["events"]), by_unit.visitors(*stretch["exposures"])
+    batch = {name: (after[name], marks[name]) for name in marks}
+    acts, pages = by_unit.actors(*batch["events"]), by_unit.visitors(*batch["exposures"])
     ids = {id for id, _ in acts} | {id for id, _ in pages}
     for name, model in _TIES.items():
         made = model._default_manager.filter(pk__gt=after[name], pk__lte=marks[name])
         ids.update(id for pair in made.values_list("reader__id", "other__id") for id in pair)
-    start, end = stretch["unsubscriptions"]
+    start, end = batch["unsubscriptions"]
     left = Unsubscription.objects.filter(pk__gt=start, pk__lte=end)
     ids.update(left.values_list("reader_id", flat=True))
     entrants = {id for id, arms in pages if experiment in arms}

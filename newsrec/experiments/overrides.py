@@ -1,4 +1,4 @@
-"""An arm's settings, from JSON to the text that a setting is read from, and on to a policy."""
+"""Parses an arm's settings from JSON into values for a policy."""
 
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -19,12 +19,12 @@ CHOICES = {
 
 
 def as_text(value: object) -> str:
-    """An empty list is a comma, since an empty text would mean no value."""
+    """Spells a value as an environment variable would. An empty list is ",", as "" means unset."""
     return ",".join(map(str, value)) or "," if isinstance(value, list | tuple) else str(value)
 
 
 def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Raises ValueError, whose message starts with the setting's name."""
+    """Returns the settings' typed values, or raises a ValueError that starts with a bad name."""
     return {name: _value(name, as_text(given)) for name, given in settings.items()}
 
 

@@ -31,7 +31,7 @@ class Report:
     unreported: bool  # an external arm's reads came with no impressions
 
     def past_guards(self) -> list[tuple[Results, str]]:
-        """The arms that are surely past a guard and not yet paused, each with the metric.
+        """Returns the arms that are surely past a guard and not yet paused, each with the metric.
 
         Where the control is held back, the other arm is the site itself: a pause spares nobody.
         """

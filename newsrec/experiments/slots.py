@@ -1,6 +1,6 @@
-"""A salted hash puts each unit in one of many slots, and slots are dealt to arms and experiments.
+"""Hashes each unit to one of many slots, and allocates the slots to arms and experiments.
 
-Dealing again moves as few as it can, so whoever's share grows keeps every slot that they had.
+Allocating again moves as few as it can, so a share that grows keeps every slot that it had.
 """
 
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ def spelt_out(runs: Runs) -> list[int]:
 def dealt(
     shares: Mapping[str, float], before: Mapping[str, Runs], taken: Iterable[int] = ()
 ) -> dict[str, Runs]:
-    """Raises ValueError if the slots that others haven't `taken` are too few."""
+    """Gives each name its share of the slots. Raises ValueError if others have `taken` too many."""
     ends = [round(share * SLOTS) for share in accumulate(shares.values(), initial=0.0)]
     counts = dict(zip(shares, (end - start for start, end in pairwise(ends)), strict=True))
     kept = {name: spelt_out(before.get(name, []))[:count] for name, count in counts.items()}
@@ -38,6 +38,6 @@ def dealt(
 
 
 def _runs(slots: list[int]) -> Runs:
-    """In the order in which they were gained, which is the reverse of how they are given up."""
+    """Packs slots into runs, in the order gained: the last gained is the first given up."""
     groups = (list(run) for _, run in groupby(enumerate(slots), lambda pair: pair[1] - pair[0]))
     return [[run[0][1], run[-1][1] + 1] for run in groups]

@@ -24,7 +24,7 @@ _EARLIER = [AT[name] for name in EARLIER]
 
 
 class Comparison(NamedTuple):
-    """None where it can't be told, as for any bound on a rise from next to nothing."""
+    """An arm's value and lift. A field is None if unknown, as is a bound on a rise from near 0."""
 
     value: float | None
     lift: float | None = None
@@ -33,7 +33,7 @@ class Comparison(NamedTuple):
     adjusted_lift: float | None = None  # for what the arms' units did before the experiment
 
 
-class Estimate(NamedTuple):
+class MetricEstimate(NamedTuple):
     value: float
     variance: float
 
@@ -65,8 +65,10 @@ def compare(
     )
 
 
-def estimate(arm: Floats, both: Floats, above: Floats, below: Floats, adjust: bool) -> Estimate:
-    """By the delta method. Adjusted, it is what units with the past of `both` would have given."""
+def estimate(
+    arm: Floats, both: Floats, above: Floats, below: Floats, adjust: bool
+) -> MetricEstimate:
+    """Estimates a ratio by the delta method. `adjust` gives the arm's units the past of `both`."""
     units, total = arm[0, 0], arm[0] @ below
     means = arm[0] / units
     scatter = arm - units * np.outer(means, means)
@@ -80,17 +82,19 @@ def estimate(arm: Floats, both: Floats, above: Floats, below: Floats, adjust: bo
         unexplained -= slopes @ with_past
     typical = above @ both @ above / (both[0] @ above)
     variance = max(unexplained, 0) / (units - 1 - used) / units
-    return Estimate(max(float(value), 0), float(variance + UNSEEN_UNITS * (typical / total) ** 2))
+    return MetricEstimate(
+        max(float(value), 0), float(variance + UNSEEN_UNITS * (typical / total) ** 2)
+    )
 
 
 def critical_value(variance: float, alpha: float = ALPHA) -> float:
-    """In place of 1.96: the boundary of a normal-mixture sequential test, for a lift's variance."""
+    """Returns the boundary of a normal-mixture sequential test, which takes the place of 1.96."""
     information = PLAUSIBLE_LIFT**2 / variance
     return math.sqrt((1 + 1 / information) * math.log((1 + information) / alpha**2))
 
 
 def is_mismatched(counts: Sequence[float], shares: Sequence[float]) -> bool:
-    """By the odds of any other split against these shares, which also hold at every look."""
+    """Tests for a sample-ratio mismatch by a Bayes factor, which holds however often it is run."""
     prior = [20 * share / sum(shares) for share in shares]
     odds = math.lgamma(sum(prior)) - math.lgamma(sum(prior) + sum(counts))
     for count, weight in zip(counts, prior, strict=True):
@@ -99,8 +103,8 @@ def is_mismatched(counts: Sequence[float], shares: Sequence[float]) -> bool:
     return odds > math.log(MISMATCH_ODDS)
 
 
-def _fieller(control: Estimate, arm: Estimate, z: float) -> tuple[float, float | None]:
-    """The lifts that the data allows. Unlike a logarithm, it copes with an arm that has none."""
+def _fieller(control: MetricEstimate, arm: MetricEstimate, z: float) -> tuple[float, float | None]:
+    """Returns Fieller's interval for the lift. Unlike a logarithm, it copes with an arm at zero."""
     ours, theirs = (each.value**2 - z**2 * each.variance for each in (arm, control))
     product = arm.value * control.value
     outer = product + math.sqrt(max(product**2 - ours * theirs, 0))

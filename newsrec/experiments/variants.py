@@ -22,7 +22,7 @@ from newsrec_core.snapshot import Chart, Snapshot
 
 
 class Treatment(NamedTuple):
-    """All that a reader's page is made from."""
+    """Everything that one reader's page is made from, given their arms."""
 
     arms: dict[str, str]  # by experiment
     policy: Policy
@@ -49,25 +49,25 @@ class Variants:
             snapshot = replace(snapshot, hot=self._hot_for(placement.policy, snapshot))
         return Treatment(placement.arms, placement.policy, snapshot, placement.external)
 
-    def load_models(self, lab: Lab) -> None:
-        """Ahead of time, so that no page waits for MongoDB."""
-        named = {arm.model or 0 for lots in lab.on_readers for arm in lots.design.arms}
+    def load_models(self, registry: Lab) -> None:
+        """Loads the arms' models ahead of time, so that no page waits for MongoDB."""
+        named = {arm.model or 0 for each in registry.on_readers for arm in each.design.arms}
         known = self._models
         self._models = {each: known[each] if each in known else _load(each) for each in named}
 
-    def held_back(self, lab: Lab, catalogue: Catalogue) -> Mask | None:
-        """By article number. Lots are drawn only for articles that have changed."""
-        if not lab.on_receivers:
+    def held_back(self, registry: Lab, catalogue: Catalogue) -> Mask | None:
+        """Returns the held-back articles, as a mask. Only changed articles are assigned again."""
+        if not registry.on_receivers:
             return None
-        last_lab, known, held = self._held
-        if lab is not last_lab:
+        last_registry, known, held = self._held
+        if registry is not last_registry:
             known, held = Catalogue(), held[:0]
         if catalogue is not known:
             held = padded(held, len(catalogue.published))
             for number, article in catalogue.articles.items():
                 if known.articles.get(number) is not article:
-                    held[number] = _is_held_back(article, lab)
-            self._held = lab, catalogue, held
+                    held[number] = _is_held_back(article, registry)
+            self._held = registry, catalogue, held
         return held
 
     def _model(self, version: int) -> Forest | None:
@@ -76,22 +76,22 @@ class Variants:
         return models[version]
 
     def _hot_for(self, policy: Policy, snapshot: Snapshot) -> Chart:
-        """It is renewed whenever the site's own is, so that no arm's is fresher."""
+        """Returns an arm's hot list. It is renewed with the site's own, so that none is fresher."""
         if self._hot[0] is not snapshot.hot:
             self._hot = snapshot.hot, {}
-        charts, readers = self._hot[1], snapshot.counters.meters.readers
-        if policy.version not in charts:
-            charts[policy.version] = hot_chart(snapshot.catalogue, readers, clock.now(), policy)
-        return charts[policy.version]
+        lists, readers = self._hot[1], snapshot.counters.meters.readers
+        if policy.version not in lists:
+            lists[policy.version] = hot_chart(snapshot.catalogue, readers, clock.now(), policy)
+        return lists[policy.version]
 
 
 def author_ids(authors: tuple[str, ...]) -> list[str]:
     return [Byline("author", name).id for name in authors]
 
 
-def _is_held_back(article: Article, lab: Lab) -> bool:
-    by_author = (lab.holds_back("author", id) for id in author_ids(article.authors))
-    return lab.holds_back("article", article.id) or any(by_author)
+def _is_held_back(article: Article, registry: Lab) -> bool:
+    by_author = (registry.holds_back("author", id) for id in author_ids(article.authors))
+    return registry.holds_back("article", article.id) or any(by_author)
 
 
 def _load(version: int) -> Forest | None:

@@ -1,4 +1,4 @@
-"""What a report says in words."""
+"""Puts an experiment's report into words."""
 
 from newsrec.experiments.report import Report, Results
 
@@ -6,7 +6,7 @@ NO_DIFFERENCE = 0.02
 
 
 def winner(report: Report) -> Results | None:
-    """The arm that is surely better than the control, or the control if it surely beats all."""
+    """Returns the arm that surely beats the control, or the control if it surely beats all."""
     control, *others = report.arms
     gains = [(_gain(report, each), each) for each in others if not each.paused_for]
     if report.mismatched or report.unreported or not gains:
@@ -16,7 +16,7 @@ def winner(report: Report) -> Results | None:
 
 
 def verdict(report: Report) -> str:
-    """One sentence."""
+    """Returns the report's conclusion in one sentence."""
     control, *others = report.arms
     goal, unit = report.metrics[report.design.goal].words, report.design.unit
     live = [each for each in others if not each.paused_for]
@@ -58,7 +58,7 @@ def warnings(report: Report) -> list[str]:
 
 
 def _gain(report: Report, results: Results) -> tuple[float, float]:
-    """The goal's interval, turned so that higher is better."""
+    """Returns the goal's interval, turned so that higher is better."""
     found, endless = results.metrics[report.design.goal], float("inf")
     low, high = (
         -1 if found.low is None else found.low,

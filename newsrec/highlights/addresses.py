@@ -1,4 +1,4 @@
-"""Stands in for an address where the address itself needn't be kept."""
+"""Hashes an e-mail address, for where the address itself needn't be kept."""
 
 from django.utils.crypto import salted_hmac
 

@@ -1,4 +1,4 @@
-"""Writes the mails."""
+"""Writes the mail of highlights, and the mail that confirms a subscription."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -51,9 +51,9 @@ def highlights(
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
     subject = shortened(items[0]["title"], SUBJECT_LENGTH)
-    letter = compose(subscription.email, subject, text, one_click)
-    letter.attach_alternative(html, "text/html")
-    return letter
+    mail = compose(subscription.email, subject, text, one_click)
+    mail.attach_alternative(html, "text/html")
+    return mail
 
 
 def _item(mailing: Mailing, position: int, pick: Pick, mirror: Mirror) -> dict[str, Any]:
@@ -69,5 +69,5 @@ def _item(mailing: Mailing, position: int, pick: Pick, mirror: Mirror) -> dict[s
 
 
 def _link(name: str, *arguments: object) -> str:
-    """Outside a request, as in a worker, Django may not know the site's path."""
+    """Returns a route's absolute URL. In a worker, Django may not know the site's path."""
     return config().address + reverse(name, args=arguments).removeprefix(get_script_prefix())

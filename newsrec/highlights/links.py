@@ -1,4 +1,4 @@
-"""What the links in a mail lead to. Whoever has a link's secret may use it.
+"""The views behind the links in a mail. Whoever has a link's secret may use it.
 
 They need no cookie, and work with the app switched off. Mail scanners open links, so only a POST
 confirms or ends a subscription.

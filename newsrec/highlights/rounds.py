@@ -36,19 +36,19 @@ AT_ONCE = 100  # mails on one connection, and from one view of the site
 
 
 class MailNotSent(Exception):
-    """A round left mail unsent, for a reason that the publisher must look into."""
+    """A run left mail unsent, for a reason that the publisher must look into."""
 
 
 def send_due(time: int) -> str:
     highlights.forget_lapsed(time)
     Mailing.objects.filter(time__lt=time - MAILINGS_KEPT_FOR).delete()
-    this_round = _Round(time)
-    this_round.send()
-    this_round.settle_unknown_users()
-    return this_round.report()
+    run = _Run(time)
+    run.send()
+    run.settle_unknown_users()
+    return run.report()
 
 
-class _Round:
+class _Run:
     """One run of the job, which learns from each reply what to make of the others."""
 
     def __init__(self, time: int) -> None:
@@ -80,7 +80,7 @@ class _Round:
                         return
 
     def settle_unknown_users(self) -> None:
-        """They have bounced, unless they are many and the server took mail for nobody."""
+        """Marks unknown users as bounced, unless they are many and the server took no mail."""
         is_the_server = (
             len(self._unknown) >= FAILURES_IN_A_ROW and "sent" not in self._outcomes.values()
         )
@@ -95,9 +95,9 @@ class _Round:
 
     def _serve(self, subscription: Subscription, outbox: Outbox) -> str:
         reader_id, now, mirror = subscription.reader_id, clock.now(), self._mirror
-        given = mirror.treatment(reader_id)
+        treatment = mirror.treatment(reader_id)
         is_due = _is_time(subscription, now) and bool(audience.admitted([reader_id]))
-        picks = selection.highlights(reader_id, given, now) if is_due else []
+        picks = selection.highlights(reader_id, treatment, now) if is_due else []
         mailing = Mailing(
             reader_id=reader_id,
             request_id=secrets.token_hex(16),
@@ -108,19 +108,19 @@ class _Round:
         )
         is_mine = _claim(subscription, mailing)
         if not (is_mine and picks):
-            if is_mine and is_due and given.arms:  # an arm that sends less counts as many readers
-                exposures.append([_exposure(mailing, picks, given, mirror)])
+            if is_mine and is_due and treatment.arms:  # so an arm that sends less loses no readers
+                exposures.append([_exposure(mailing, picks, treatment, mirror)])
             return "passed over"
         try:
             outbox.send(letters.highlights(subscription, mailing, picks, mirror))
         except MailError as error:
             return self._failed(subscription, mailing, error)
-        exposures.append([_exposure(mailing, picks, given, mirror)])
-        self._end_the_row()
+        exposures.append([_exposure(mailing, picks, treatment, mirror)])
+        self._clear_failures_in_a_row()
         return "sent"
 
-    def _end_the_row(self) -> None:
-        """The server has taken a mail, so what it rejected just before was only about those."""
+    def _clear_failures_in_a_row(self) -> None:
+        """Clears the failures: the server took a mail, so its rejections were of single mails."""
         for subscription, error in self._in_a_row:
             if isinstance(error, Rejected):
                 tomorrow = _hour_after(subscription, clock.now())
@@ -187,7 +187,9 @@ def _stored(subscription: Subscription) -> QuerySet[Subscription]:
     return Subscription.objects.filter(pk=subscription.pk, email=subscription.email)
 
 
-def _exposure(mailing: Mailing, picks: list[Pick], given: Treatment, mirror: Mirror) -> Exposure:
+def _exposure(
+    mailing: Mailing, picks: list[Pick], treatment: Treatment, mirror: Mirror
+) -> Exposure:
     return Exposure(
         request_id=mailing.request_id,
         reader_id=mailing.reader_id,
@@ -197,8 +199,8 @@ def _exposure(mailing: Mailing, picks: list[Pick], given: Treatment, mirror: Mir
         device=None,
         region=None,
         restarted=False,
-        policy=given.version,
-        arms=given.arms,
+        policy=treatment.version,
+        arms=treatment.arms,
         items=[
             (p.article, p.reason.source, mirror.cards[p.article].version, p.chance) for p in picks
         ],

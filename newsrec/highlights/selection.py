@@ -19,9 +19,9 @@ MAX_AGE = 3 * DAY
 REMEMBERED = 60  # mails
 
 
-def highlights(reader_id: str, given: Treatment, time: int) -> list[Pick]:
-    """An article that is only new, with nothing to say that this reader wants it, isn't good."""
-    policy = replace(given.policy, fresh_share=0)
+def highlights(reader_id: str, treatment: Treatment, time: int) -> list[Pick]:
+    """Returns a reader's picks, without articles that were recalled only for being new."""
+    policy = replace(treatment.policy, fresh_share=0)
     if not policy.mail_articles:
         return []
     earlier = Mailing.objects.filter(reader_id=reader_id).order_by("-time")[:REMEMBERED]
@@ -29,7 +29,7 @@ def highlights(reader_id: str, given: Treatment, time: int) -> list[Pick]:
     # What pages have shown may still be worth a mail; what mails have shown is not.
     reader = replace(readers.current([reader_id], policy)[0], served=np.array(sent[::-1], SERVING))
     query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=SURFACE)
-    slate, trace = recommend(query, given.snapshot, policy)
+    slate, trace = recommend(query, treatment.snapshot, policy)
     if slate.restarted:
         return []
     others = [source != NEWEST for source in SOURCES]

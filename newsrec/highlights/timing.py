@@ -1,4 +1,4 @@
-"""When a reader's mail is due."""
+"""Works out when a reader's mail is due."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -16,7 +16,7 @@ def zone_of(reader_id: str) -> ZoneInfo:
 
 
 def next_at(hour: int, zone: ZoneInfo, after: int) -> int:
-    """An hour that the clocks skip comes an hour later, and one that they repeat comes once."""
+    """Returns when it is next this hour. One that clocks skip is late; a repeat comes once."""
     today = datetime.fromtimestamp(after / SECOND, zone).date()
     days = (today + timedelta(days) for days in range(3))
     times = (round(datetime.combine(day, time(hour), zone).timestamp()) * SECOND for day in days)
@@ -28,6 +28,6 @@ def is_the_hour(hour: int, zone: ZoneInfo, now: int) -> bool:
 
 
 def same_day(one: int, other: int, zone: ZoneInfo) -> bool:
-    """Also across midnight, if they are close: a reader may have changed their hour or zone."""
+    """Returns whether two times share a date or are close, as after a change of hour or zone."""
     days = {datetime.fromtimestamp(each / SECOND, zone).date() for each in (one, other)}
     return len(days) == 1 or abs(one - other) < 12 * HOUR

@@ -1,1 +1,1 @@
-"""What every mail shares: its headers, its way to the mail server, and the server's replies."""
+"""The parts that every mail shares: its headers, SMTP, and reading the server's replies."""

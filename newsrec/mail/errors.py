@@ -1,4 +1,4 @@
-"""Why a mail wasn't sent, and whose fault the server's reply says that it is.
+"""The errors of sending mail, by whose fault the server's reply says that it is.
 
 Only the enhanced status code of RFC 3463 tells a dead address from a sender who is over quota: both
 get 550. The step doesn't either, since Postfix and Exim keep their verdict on the sender until
@@ -44,7 +44,7 @@ class DeadAddress(MailError):
 
 
 class UnknownUser(DeadAddress):
-    """Only the reply's words say so. A server that won't relay our mail may use them for anyone."""
+    """The reply's words, not its code, say there is no such user. A refusal to relay may do so."""
 
 
 class MailboxUnavailable(MailError):

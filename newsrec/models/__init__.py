@@ -1,4 +1,4 @@
-"""What is kept through Django's ORM."""
+"""The Django models."""
 
 from newsrec.models import rollups
 from newsrec.models.account import Account, AccountSession

@@ -3,7 +3,7 @@ from django.db import models
 
 
 class Account(AbstractBaseUser):
-    """A reader's way back to their history. It is no Django user, so the desk can't admit it."""
+    """A reader's sign-in to the app. It is no Django user, so the desk can't admit it."""
 
     USERNAME_FIELD = "email"
 

@@ -15,7 +15,7 @@ class Role(models.TextChoices):
 
 
 class ApiKey(models.Model):
-    """The key itself is shown once and never stored. Only a public key has origins and visitors."""
+    """An API key, of which only a digest is stored. Only a public key has origins and visitors."""
 
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=20, choices=Role)

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class AuditEntry(models.Model):
-    """One change. It is never edited, and names no reader, so erasure has nothing to find here."""
+    """One change in the audit trail. It is never edited, and names no reader to be erased."""
 
     class Via(models.TextChoices):
         DESK = "desk"

@@ -36,11 +36,11 @@ class Experiment(models.Model):
 
 
 class ExperimentCount(models.Model):
-    """One with no experiment has been replaced, and waits to be deleted bit by bit."""
+    """An experiment's running totals. One with no experiment was replaced, and awaits deletion."""
 
     experiment = models.OneToOneField(Experiment, models.SET_NULL, null=True, related_name="+")
     of_people = models.BooleanField(default=True)  # its units' ids are readers'
-    marks = models.JSONField(default=dict)
+    marks = models.JSONField(default=dict)  # by table, the last row that has been counted
     as_of = models.BigIntegerField(null=True)
     moments = models.JSONField(default=dict)  # by arm
     history = models.JSONField(default=list)  # the goal's comparisons, at most one an hour
@@ -58,7 +58,7 @@ class ExperimentUnit(models.Model):
 
 
 class Unsubscription(models.Model):
-    """A reader turned e-mail or push off."""
+    """The record that a reader turned e-mail or push off."""
 
     MAIL, PUSH = "mail", "push"
 

@@ -75,7 +75,7 @@ class FeedSource(models.Model):
 
 
 class FeedEntry(models.Model):
-    """Which article an entry of a feed became, and digests of what the entry last said."""
+    """The link from a feed's entry to its article, with digests of what the entry last said."""
 
     key = models.CharField(max_length=24, primary_key=True)
     article_id = models.CharField(max_length=32)

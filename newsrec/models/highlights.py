@@ -31,7 +31,7 @@ class Subscription(models.Model):
 
 
 class Mailing(models.Model):
-    """One mail. It is written before the mail goes, so that a crash can't send a second."""
+    """One mail of highlights. It is saved before it is sent, so a crash can't send a second."""
 
     reader_id = models.TextField(db_index=True)
     request_id = models.TextField(db_index=True)  # of its exposure, and in its links

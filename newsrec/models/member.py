@@ -3,7 +3,7 @@ from django.db import models
 
 
 class Member(models.Model):
-    """What a user may do on the desk. A superuser needs no such row, and may do everything."""
+    """A user's role on the desk. A superuser needs no such row, and may do everything."""
 
     class Role(models.TextChoices):
         VIEWER = "viewer"

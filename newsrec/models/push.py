@@ -1,4 +1,4 @@
-"""Notifications, from what calls for one to its delivery. Times are milliseconds since 1970."""
+"""Notifications, from trigger to delivery. Times are milliseconds since 1970."""
 
 from django.db import models
 
@@ -15,7 +15,7 @@ class Cause(models.TextChoices):
 
 
 class Cue(models.Model):
-    """Something that may be worth a notification. It commits together with what it tells of."""
+    """Something that may be worth a notification. It commits with the change that caused it."""
 
     kind = models.TextField(choices=Cause)
     article = models.IntegerField(null=True)
@@ -35,7 +35,7 @@ class Cue(models.Model):
 class Offered(models.Model):
     reader = models.ForeignKey(SocialAccount, models.CASCADE, related_name="+", db_index=False)
     kind = models.TextField(choices=Cause)
-    subject = models.TextField()  # a reader hears of each once
+    subject = models.TextField()  # what it is about; a reader hears of each once
     article = models.IntegerField(null=True)
     account = models.IntegerField(null=True)  # a number, which may have outlived its account
     context = models.JSONField()  # the numbers of the followed accounts that it is about
@@ -48,7 +48,7 @@ class Offered(models.Model):
 
 
 class Notification(Offered):
-    """One that the budget let through, at `time`."""
+    """A notification that the reader's budget let through, at `time`."""
 
     seen_at = models.BigIntegerField(null=True)
     opened_at = models.BigIntegerField(null=True)
@@ -58,7 +58,7 @@ class Notification(Offered):
 
 
 class Held(Offered):
-    """One that came in its reader's quiet hours. It is judged at `time`, when they end."""
+    """A notification held for its reader's quiet hours. It is judged at `time`, when they end."""
 
     class Meta(Offered.Meta):
         indexes = [models.Index(fields=["time"], name="held_by_time")]
@@ -97,7 +97,7 @@ class Delivery(models.Model):
     subscription = models.ForeignKey(PushSubscription, models.CASCADE, null=True, related_name="+")
     webhook = models.ForeignKey(Webhook, models.CASCADE, null=True, related_name="+")
     host = models.TextField()
-    wide = models.BooleanField()  # one of very many, which lets the others go first
+    wide = models.BooleanField()  # part of a mass send, which waits for other deliveries
     due_at = models.BigIntegerField()
     attempts = models.SmallIntegerField(db_default=0)
 

@@ -4,7 +4,7 @@ from newsrec_core.reader import Profile
 
 
 class ReaderProfile(models.Model):
-    """What the publisher says of a reader. A reader needs none to be served."""
+    """The publisher's facts about a reader. A reader needs none to be served."""
 
     id = models.TextField(primary_key=True)
     age = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -22,7 +22,7 @@ class ReaderProfile(models.Model):
 
 
 class ProfileChange(models.Model):
-    """When a reader's profile, choices or follows last changed, in case Redis loses that."""
+    """The time of a reader's last change of profile, choices or follows, in case Redis loses it."""
 
     reader_id = models.TextField(primary_key=True)
     time = models.BigIntegerField(db_index=True)

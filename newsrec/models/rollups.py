@@ -24,7 +24,7 @@ class Rollup(models.Model):
 
 
 class SiteHour(Rollup):
-    """A click counts in the hour of its page, so that clicks never outnumber servings."""
+    """An hour's totals. A click counts in its page's hour, so clicks never exceed servings."""
 
     KEY = ("hour",)
 

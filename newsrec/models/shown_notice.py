@@ -2,7 +2,7 @@ from django.db import models
 
 
 class ShownNotice(models.Model):
-    """A reader has been told of an article's corrections, up to the one of this time."""
+    """The record that a reader was shown an article's corrections, up to `corrected_at`."""
 
     reader_id = models.TextField()
     article = models.IntegerField()

@@ -6,9 +6,9 @@ from newsrec_core.byline import Byline
 
 
 class SocialAccount(models.Model):
-    """A reader, an author or a publisher, from their first part in the graph or in push.
+    """A reader, an author or a publisher, once they take part in the social graph or in push.
 
-    All else names it by number, so that once this row is gone, nothing leads back to a reader.
+    Other tables name it by number, so that once this row is gone, nothing leads back to a reader.
     """
 
     number = models.AutoField(primary_key=True)
@@ -39,7 +39,7 @@ class Relation(models.Model):
 
 
 class Follow(Relation):
-    """Rows commit in the order of their ids, so an id marks what a job has seen."""
+    """A reader's follow of an account. Rows commit in order of id, so a job can resume from one."""
 
     common_likes = models.SmallIntegerField(db_default=0)  # as of the last night
 
@@ -51,15 +51,15 @@ class Follow(Relation):
 
 
 class Block(Relation):
-    """Neither sees the other. Their follows stay, and count again once it is lifted."""
+    """A block, which hides each from the other. Their follows stay, for when it is lifted."""
 
 
 class Mute(Relation):
-    """The reader doesn't see the other."""
+    """A mute, which hides the other account from the reader."""
 
 
 class Contact(Relation):
-    """The publisher says that the reader knows the other."""
+    """The publisher's statement that the reader knows the other account."""
 
 
 class Unfollow(models.Model):
@@ -72,7 +72,7 @@ class Unfollow(models.Model):
 
 
 class Endorsement(models.Model):
-    """A recent like or share that stands. It is copied from the log, to be joined to follows."""
+    """A recent like or share, not undone. It is copied from the log, to be joined to follows."""
 
     reader_id = models.TextField()
     article = models.IntegerField()
@@ -99,7 +99,7 @@ class Suggestion(models.Model):
 
 
 class Bookmark(models.Model):
-    """How far something that tails a store has come."""
+    """The position that a background process has reached in a store that it tails."""
 
     name = models.TextField(primary_key=True)
     place = models.BigIntegerField()

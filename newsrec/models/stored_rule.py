@@ -139,7 +139,7 @@ class StoredRule(models.Model):
 
 
 class Pacing(models.Model):
-    """How far a must-know story has come, as of these sequences of the log. It names no reader."""
+    """A must-know story's progress, as of these sequences of the log. It names no reader."""
 
     rule = models.OneToOneField(StoredRule, models.CASCADE, primary_key=True)
     since = models.BigIntegerField()

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class StoryFollow(models.Model):
-    """A story is held by one of its pieces, since analysing it again may change its number."""
+    """A reader's follow of a story. It names an article, as analysis may renumber the story."""
 
     reader_id = models.TextField()
     article = models.IntegerField()

@@ -1,1 +1,1 @@
-"""Notifications: cues become offers, a budget lets the best through, a courier delivers."""
+"""Notifications: triggers become candidates, and the best within a budget are delivered."""

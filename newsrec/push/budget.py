@@ -1,4 +1,4 @@
-"""Lets the best offers into inboxes, within each reader's budget, and holds those of quiet hours.
+"""Lets the best candidates into inboxes, within each budget, and holds those of quiet hours.
 
 A reader's row is locked from the counting to the writing, so the budget holds however many
 workers meet on them.
@@ -19,33 +19,33 @@ _COLUMNS = ("reader_id", "kind", "subject", "article", "account", "context", "wo
 
 
 def admit(
-    offers: Sequence[Offer], recipients: Mapping[int, Recipient], now: int, wide: bool
+    candidates: Sequence[Offer], recipients: Mapping[int, Recipient], now: int, wide: bool
 ) -> None:
-    if not offers:
+    if not candidates:
         return
     with sql.transacting():
         locked = SocialAccount.objects.select_for_update(no_key=True).order_by("pk")
-        theirs = locked.filter(pk__in={offer.reader for offer in offers})
+        theirs = locked.filter(pk__in={each.reader for each in candidates})
         present = set(theirs.values_list("pk", flat=True))
-        sent, today = _sent(offers), _today(present, recipients, now)
+        sent, today = _sent(candidates), _today(present, recipients, now)
         admitted, held = [], []
-        for offer in sorted(offers, key=lambda each: (-each.worth, each.subject)):
-            if offer.reader not in present or (offer.reader, offer.subject) in sent:
+        for candidate in sorted(candidates, key=lambda each: (-each.worth, each.subject)):
+            if candidate.reader not in present or (candidate.reader, candidate.subject) in sent:
                 continue
-            recipient = recipients[offer.reader]
+            recipient = recipients[candidate.reader]
             if until := recipient.quiet_until(now):
-                if offer.kind != Cause.LIVE:  # which would be over by morning
-                    held.append((offer, until))
-            elif clears(offer, today[offer.reader], recipient.policy):
-                admitted.append(offer)
-                today[offer.reader].append(offer.kind)
-                sent.add((offer.reader, offer.subject))
+                if candidate.kind != Cause.LIVE:  # which would be over by morning
+                    held.append((candidate, until))
+            elif clears(candidate, today[candidate.reader], recipient.policy):
+                admitted.append(candidate)
+                today[candidate.reader].append(candidate.kind)
+                sent.add((candidate.reader, candidate.subject))
         _send(admitted, now, wide)
         _hold(held, recipients)
 
 
-def _sent(offers: Sequence[Offer]) -> set[tuple[int, str]]:
-    readers, subjects = ({getattr(o, name) for o in offers} for name in ("reader", "subject"))
+def _sent(candidates: Sequence[Offer]) -> set[tuple[int, str]]:
+    readers, subjects = ({getattr(c, name) for c in candidates} for name in ("reader", "subject"))
     statement = f"""
         SELECT reader_id, subject FROM newsrec_notification
         WHERE reader_id IN {sql.listed(readers)} AND subject IN {sql.marks(subjects)}"""
@@ -65,13 +65,13 @@ def _today(
     return kinds
 
 
-def _send(offers: Sequence[Offer], now: int, wide: bool) -> None:
-    """Each gets a delivery to its reader's browsers, and to every webhook that is enabled."""
-    if not offers:
+def _send(candidates: Sequence[Offer], now: int, wide: bool) -> None:
+    """Stores notifications, with a delivery to each of the reader's browsers and each webhook."""
+    if not candidates:
         return
     [(before,)] = sql.rows("SELECT COALESCE(MAX(id), 0) FROM newsrec_notification")
-    sql.insert_new(Notification, _COLUMNS, [_row(offer, now) for offer in offers])
-    new = f"n.id > %s AND +n.reader_id IN {sql.listed(offer.reader for offer in offers)}"
+    sql.insert_new(Notification, _COLUMNS, [_row(each, now) for each in candidates])
+    new = f"n.id > %s AND +n.reader_id IN {sql.listed(each.reader for each in candidates)}"
     for column, table, condition in (
         ("subscription_id", "pushsubscription", "d.reader_id = n.reader_id"),
         ("webhook_id", "webhook", "d.disabled_at IS NULL"),
@@ -84,17 +84,17 @@ def _send(offers: Sequence[Offer], now: int, wide: bool) -> None:
 
 
 def _hold(held: Sequence[tuple[Offer, int]], recipients: Mapping[int, Recipient]) -> None:
-    """No more wait for a reader than a day's budget: the best, and of two alike the earlier."""
-    until = {offer.reader: time for offer, time in held}
+    """Holds each reader's best candidates, up to a day's budget. A tie goes to the earlier."""
+    until = {each.reader: time for each, time in held}
     stored = {Offer.of(row): row.pk for row in Held.objects.filter(reader__in=until).order_by("pk")}
     best: dict[int, dict[str, Offer]] = defaultdict(dict)
-    for offer in sorted([*stored, *(offer for offer, _ in held)], key=lambda each: -each.worth):
-        if len(best[offer.reader]) < recipients[offer.reader].policy.push_budget:
-            best[offer.reader].setdefault(offer.subject, offer)
-    kept = dict.fromkeys(offer for theirs in best.values() for offer in theirs.values())
-    Held.objects.filter(pk__in=[pk for offer, pk in stored.items() if offer not in kept]).delete()
-    sql.insert_new(Held, _COLUMNS, [_row(o, until[o.reader]) for o in kept if o not in stored])
+    for candidate in sorted([*stored, *(each for each, _ in held)], key=lambda each: -each.worth):
+        if len(best[candidate.reader]) < recipients[candidate.reader].policy.push_budget:
+            best[candidate.reader].setdefault(candidate.subject, candidate)
+    kept = dict.fromkeys(each for theirs in best.values() for each in theirs.values())
+    Held.objects.filter(pk__in=[pk for each, pk in stored.items() if each not in kept]).delete()
+    sql.insert_new(Held, _COLUMNS, [_row(c, until[c.reader]) for c in kept if c not in stored])
 
 
-def _row(offer: Offer, time: int) -> tuple[object, ...]:
-    return (*offer[:5], orjson.dumps(offer.context).decode(), offer.worth, time)
+def _row(candidate: Offer, time: int) -> tuple[object, ...]:
+    return (*candidate[:5], orjson.dumps(candidate.context).decode(), candidate.worth, time)

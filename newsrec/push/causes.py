@@ -1,4 +1,4 @@
-"""What an occasion offers to each of some readers."""
+"""Turns a notification event into a candidate for each reader whom it concerns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +11,8 @@ from newsrec.social import accounts, ties
 from newsrec.storage import articles, sql
 from newsrec_core.time import DAY, HOUR
 
-# Of `friend`: each gives the `time` at which they did it, for an article or an account.
-DEEDS = {
+# Subqueries for the time at which `friend` liked an article, or followed an account.
+_ACTED_AT = {
     Cause.LIKED: """
         SELECT time FROM newsrec_endorsement WHERE reader_id = friend.id AND article = %s""",
     Cause.FOLLOWED: f"""
@@ -24,12 +24,12 @@ DEEDS = {
 }
 
 
-def offers_of(occasion: Occasion, readers: Mapping[int, Recipient], now: int) -> Iterator[Offer]:
-    kind, _, article, account = occasion
-    if not (subject := _subject(occasion)):
+def offers_of(event: Occasion, readers: Mapping[int, Recipient], now: int) -> Iterator[Offer]:
+    kind, _, article, account = event
+    if not (subject := _subject(event)):
         return
     if kind in offers.BY_FRIENDS:
-        for reader, friends in _agreeing(occasion, readers, now).items():
+        for reader, friends in _agreeing(event, readers, now).items():
             closest = tuple(
                 sorted(friends, key=lambda each: (-friends[each], each))[: offers.NAMED]
             )
@@ -40,32 +40,32 @@ def offers_of(occasion: Occasion, readers: Mapping[int, Recipient], now: int) ->
         yield from (Offer(reader, kind, subject, article, None, (), worth) for reader in readers)
     else:
         about, worth = account if kind == Cause.LIVE else None, _worth_of_account(kind, account)
-        for reader in _following(account, list(readers), occasion.time):
+        for reader in _following(account, list(readers), event.time):
             yield Offer(reader, kind, subject, article, about, (account,), worth)
 
 
-def _subject(occasion: Occasion) -> str | None:
-    """Copies of an article are one subject. None if it hasn't arrived."""
-    if occasion.kind == Cause.LIVE:
-        return f"live:{occasion.account}:{occasion.article or occasion.time // DAY}"
-    if occasion.article is None:
-        return f"account:{occasion.account}"
-    found = map(articles.facts, articles.by_number([occasion.article]))
+def _subject(event: Occasion) -> str | None:
+    """Returns the event's subject, which copies share, or None if its article hasn't arrived."""
+    if event.kind == Cause.LIVE:
+        return f"live:{event.account}:{event.article or event.time // DAY}"
+    if event.article is None:
+        return f"account:{event.account}"
+    found = map(articles.facts, articles.by_number([event.article]))
     return next((f"article:{each.copy_of or each.number}" for each in found), None)
 
 
 def _agreeing(
-    occasion: Occasion, readers: Mapping[int, Recipient], now: int
+    event: Occasion, readers: Mapping[int, Recipient], now: int
 ) -> dict[int, dict[int, float]]:
-    """For each reader who has enough of them, their friends who did it, with each tie."""
+    """Returns the friends who did it and each tie's strength, for readers with enough of them."""
     statement = f"""
-        SELECT f.reader_id, f.other_id, {ties.STRENGTH}, ({DEEDS[Cause(occasion.kind)]})
+        SELECT f.reader_id, f.other_id, {ties.STRENGTH}, ({_ACTED_AT[Cause(event.kind)]})
         FROM newsrec_follow f CROSS JOIN newsrec_socialaccount friend
         WHERE f.reader_id IN {sql.listed(readers)} AND friend.number = f.other_id
-            AND friend.shares_activity AND ({DEEDS[Cause(occasion.kind)]}) > 0 AND {ties.COUNTS}"""
-    deed = occasion.article or occasion.account
+            AND friend.shares_activity AND ({_ACTED_AT[Cause(event.kind)]}) > 0 AND {ties.COUNTS}"""
+    target = event.article or event.account
     friends: dict[int, dict[int, float]] = defaultdict(dict)
-    for reader, friend, strength, time in sql.rows(statement, deed, deed):
+    for reader, friend, strength, time in sql.rows(statement, target, target):
         if now - time <= readers[reader].policy.push_window_hours * HOUR:
             friends[reader][friend] = strength
     return {

@@ -25,20 +25,20 @@ _GATHER_SECONDS = 0.05
 class Courier:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(AT_ONCE, "courier")
-        self._flying: dict[Future[FeedError | None], Delivery] = {}
+        self._in_flight: dict[Future[FeedError | None], Delivery] = {}
 
     def step(self) -> bool:
-        """True while any are under way."""
-        if self._flying:
-            landed, _ = wait(self._flying, _GATHER_SECONDS)
-            self._settle([(self._flying.pop(future), future.result()) for future in landed])
+        """Settles finished attempts, starts those due, and returns whether any are under way."""
+        if self._in_flight:
+            finished, _ = wait(self._in_flight, _GATHER_SECONDS)
+            self._settle([(self._in_flight.pop(future), future.result()) for future in finished])
         self._start(list(self._due()))
-        return bool(self._flying)
+        return bool(self._in_flight)
 
     def _due(self) -> Iterator[Delivery]:
         busy, room = (
-            Counter(each.host for each in self._flying.values()),
-            AT_ONCE - len(self._flying),
+            Counter(each.host for each in self._in_flight.values()),
+            AT_ONCE - len(self._in_flight),
         )
         hosts, now = sorted(_hosts(), key=busy.__getitem__), clock.now()
         due = Delivery.objects.select_related("notification", "subscription", "webhook")
@@ -50,27 +50,27 @@ class Courier:
                 yield from found
 
     def _start(self, deliveries: list[Delivery]) -> None:
-        """What has been read, withdrawn or blocked since it was let through goes no further."""
+        """Starts deliveries, but drops what was read, withdrawn or blocked since admission."""
         if not deliveries:
             return
         now = clock.now()
         fresh = {d.notification for d in deliveries if now - d.notification.time < STALE_AFTER}
-        letters = {each.notification: each for each in inbox.letters(list(fresh), screen.sendable)}
+        items = {each.notification: each for each in inbox.letters(list(fresh), screen.sendable)}
         requests = {}
         with sql.transacting():
             for delivery in deliveries:
-                letter, webhook = letters.get(delivery.notification), delivery.webhook
-                if letter is None or (webhook and webhook.disabled_at):
+                item, webhook = items.get(delivery.notification), delivery.webhook
+                if item is None or (webhook and webhook.disabled_at):
                     outcomes.end(delivery)
                 elif webhook and webhook.paused_until and webhook.paused_until > now:
                     outcomes.put_off(delivery, webhook.paused_until)
-                elif until := letter.recipient.quiet_until(now):
+                elif until := item.recipient.quiet_until(now):
                     outcomes.put_off(delivery, until)
                 else:
                     outcomes.put_off(delivery, now + _CLAIMED_FOR)
-                    requests[delivery] = letter
-        for delivery, letter in requests.items():
-            self._flying[self._pool.submit(_post, delivery, letter)] = delivery
+                    requests[delivery] = item
+        for delivery, item in requests.items():
+            self._in_flight[self._pool.submit(_post, delivery, item)] = delivery
 
     def _settle(self, attempts: list[tuple[Delivery, FeedError | None]]) -> None:
         if not attempts:
@@ -81,23 +81,23 @@ class Courier:
 
 
 def _hosts() -> Iterator[str]:
-    """One look-up each, however many deliveries wait."""
+    """Yields the hosts that have deliveries, with one index look-up each however many wait."""
     statement, host = "SELECT MIN(host) FROM newsrec_delivery WHERE host > %s", ""
     while host := sql.rows(statement, host)[0][0]:
         yield host
 
 
-def _post(delivery: Delivery, letter: inbox.Letter) -> FeedError | None:
+def _post(delivery: Delivery, item: inbox.Letter) -> FeedError | None:
     limits = replace(Limits.configured(), seconds=SECONDS)
     try:
-        asyncio.run(fetch(_request(delivery, letter), limits)).check_status()
+        asyncio.run(fetch(_request(delivery, item), limits)).check_status()
     except FeedError as error:
         return error
     return None
 
 
-def _request(delivery: Delivery, letter: inbox.Letter) -> Request:
+def _request(delivery: Delivery, item: inbox.Letter) -> Request:
     if delivery.webhook:
-        return messages.for_webhook(letter, delivery.webhook, clock.now())
+        return messages.for_webhook(item, delivery.webhook, clock.now())
     assert delivery.subscription
-    return messages.for_browser(letter, delivery.subscription, clock.now())
+    return messages.for_browser(item, delivery.subscription, clock.now())

@@ -1,4 +1,4 @@
-"""What the workers do. Each step is safe to run twice, since a reader hears of a subject once."""
+"""The work of the fan-out tasks. Each is safe to run twice: a reader hears of a subject once."""
 
 from collections.abc import Sequence
 
@@ -16,14 +16,14 @@ from newsrec_core.byline import Byline
 from newsrec_core.time import DAY
 
 
-def notify(occasion: Occasion, readers: Sequence[int], wide: bool) -> None:
+def notify(event: Occasion, readers: Sequence[int], wide: bool) -> None:
     now, theirs = clock.now(), recipients.load(readers)
-    offers = list(causes.offers_of(occasion, theirs, now))
-    budget.admit(screen.sendable(offers, theirs, now), theirs, now, wide)
+    candidates = list(causes.offers_of(event, theirs, now))
+    budget.admit(screen.sendable(candidates, theirs, now), theirs, now, wide)
 
 
-def sweep(occasion: Occasion, account: int | None, partition: int, count: int, after: int) -> None:
-    """One chunk, and then the rest goes to the back of the queue, so that sweeps take turns.
+def sweep(event: Occasion, account: int | None, partition: int, count: int, after: int) -> None:
+    """Notifies one chunk of an audience, and queues the rest, so that sweeps take turns.
 
     Chunks are cut from the whole audience, so a reader's turn doesn't depend on the partitions.
     """
@@ -35,13 +35,13 @@ def sweep(occasion: Occasion, account: int | None, partition: int, count: int, a
         SELECT reader FROM (SELECT {source}) audience
         WHERE reader > %s ORDER BY reader LIMIT {lanes.CHUNK}"""
     readers = [reader for (reader,) in sql.rows(statement, after)]
-    notify(occasion, [reader for reader in readers if reader % count == partition], wide=True)
+    notify(event, [reader for reader in readers if reader % count == partition], wide=True)
     if len(readers) == lanes.CHUNK:
-        lanes.send("sweep", partition, True, occasion, account, partition, count, readers[-1])
+        lanes.send("sweep", partition, True, event, account, partition, count, readers[-1])
 
 
-def reach_others(occasion: Occasion, after: int) -> None:
-    """Breaking news is also for readers who have no part in the graph. A widget's have no inbox.
+def reach_others(event: Occasion, after: int) -> None:
+    """Sends breaking news to readers outside the social graph too. A widget's have no inbox.
 
     They get accounts numbered past `after`, here or in an earlier try, and those are then swept.
     """
@@ -52,7 +52,7 @@ def reach_others(occasion: Occasion, after: int) -> None:
         if new := set(part) - accounts.numbers_of(part).keys():
             with sql.writing():
                 accounts.enrol(new.difference(erasures.gone_since(new, started)))
-    lanes.to_followers(occasion, None, after)
+    lanes.to_followers(event, None, after)
 
 
 def release(partition: int, count: int) -> None:
@@ -64,10 +64,10 @@ def release(partition: int, count: int) -> None:
     due = sql.rows(statement, now, count, partition)
     theirs = recipients.load(reader for (reader,) in due)
     held = list(Held.objects.filter(reader__in=theirs))
-    offers = screen.sendable([Offer.of(row) for row in held], theirs, now)
+    candidates = screen.sendable([Offer.of(row) for row in held], theirs, now)
     with sql.transacting():
         for part in in_parts(row.pk for row in held):
             Held.objects.filter(pk__in=part).delete()
-        budget.admit(offers, theirs, now, wide=True)
+        budget.admit(candidates, theirs, now, wide=True)
     if len(due) == lanes.CHUNK:
         lanes.send("release", partition, True, partition, count)

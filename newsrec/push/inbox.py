@@ -38,7 +38,7 @@ class Letter:
 
     @property
     def text(self) -> str:
-        """In the language that is active."""
+        """The sentence that says what happened, in the active language."""
         who = names(self.context)
         match self.notification.kind:
             case Cause.LIKED:
@@ -56,7 +56,7 @@ class Letter:
                 return _("Breaking news")
 
     def fields(self) -> dict[str, Any]:
-        """For the API and for webhooks."""
+        """Returns the notification as the API and webhooks give it."""
         article = self.article or {}
         return {
             "id": self.notification.pk,
@@ -73,29 +73,29 @@ class Letter:
 
 
 def of(reader_id: str, **only: object) -> list[Letter]:
-    """The latest first."""
+    """Returns a reader's inbox, the latest first."""
     theirs = Notification.objects.filter(reader__id=reader_id, **only).order_by("-time", "-pk")
     return letters(list(theirs[:LOOKED_AT]), screen.showable)
 
 
 def letters(notifications: Sequence[Notification], check: Check) -> list[Letter]:
-    """Those that pass the check, in their order."""
+    """Returns an item for each notification that passes the check, in their order."""
     if not notifications:
         return []
     theirs = recipients.load(each.reader_id for each in notifications)
-    offers = [Offer.of(each) for each in notifications if each.reader_id in theirs]
-    passed = {(each.reader, each.subject): each for each in check(offers, theirs, clock.now())}
-    named = accounts.by_number(n for o in passed.values() for n in (o.account, *o.context) if n)
-    found = articles.by_number({offer.article for offer in passed.values() if offer.article})
+    candidates = [Offer.of(each) for each in notifications if each.reader_id in theirs]
+    passed = {(each.reader, each.subject): each for each in check(candidates, theirs, clock.now())}
+    named = accounts.by_number(n for c in passed.values() for n in (c.account, *c.context) if n)
+    found = articles.by_number({each.article for each in passed.values() if each.article})
     documents = {document["number"]: document for document in found}
     return [
         Letter(
             each,
-            theirs[offer.reader],
-            [named[number] for number in offer.context if number in named],
-            named.get(offer.account or 0),
-            documents.get(offer.article),
+            theirs[candidate.reader],
+            [named[number] for number in candidate.context if number in named],
+            named.get(candidate.account or 0),
+            documents.get(candidate.article),
         )
         for each in notifications
-        if (offer := passed.get((each.reader_id, each.subject)))
+        if (candidate := passed.get((each.reader_id, each.subject)))
     ]

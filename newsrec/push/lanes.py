@@ -16,20 +16,20 @@ CHUNK = 1000  # readers in a task
 QUICK_READERS = 2000  # the most that one occasion may put on `quick`
 
 
-def to_readers(occasion: Occasion, readers: Collection[int], wide: bool = False) -> None:
-    wide, by_partition = wide or len(readers) > QUICK_READERS, defaultdict(list)
+def to_readers(event: Occasion, readers: Collection[int]) -> None:
+    wide, by_partition = len(readers) > QUICK_READERS, defaultdict(list)
     for reader in sorted(readers):
         by_partition[reader % config().push_partitions].append(reader)
     for partition, theirs in by_partition.items():
         for part in in_parts(theirs, CHUNK):
-            send("notify", partition, wide, occasion, part, wide)
+            send("notify", partition, wide, event, part, wide)
 
 
-def to_followers(occasion: Occasion, account: int | None, after: int = 0) -> None:
-    """Of an account with many. With None, to every reader in the graph."""
+def to_followers(event: Occasion, account: int | None, after: int = 0) -> None:
+    """Queues sweeps of an account's followers, or with None of every reader in the graph."""
     count = config().push_partitions
     for partition in range(count):
-        send("sweep", partition, True, occasion, account, partition, count, after)
+        send("sweep", partition, True, event, account, partition, count, after)
 
 
 def send(task: str, partition: int, wide: bool, *arguments: object) -> None:

@@ -18,25 +18,25 @@ from newsrec_core.time import SECOND
 _SECRET_PREFIX = "whsec_"
 
 
-def for_browser(letter: Letter, to: PushSubscription, now: int) -> Request:
+def for_browser(item: Letter, to: PushSubscription, now: int) -> Request:
     with translation.override(to.language):
         message = {
-            "title": letter.title or config().site_name,
-            "body": letter.text,
-            "tag": str(letter.notification.pk),  # so that a retry replaces what it repeats
-            "url": _link(letter),
+            "title": item.title or config().site_name,
+            "body": item.text,
+            "tag": str(item.notification.pk),  # so that a retry replaces what it repeats
+            "url": _link(item),
         }
     if len(orjson.dumps(message)) > web_push.MOST_BYTES:
         message["url"] = config().address
-    return web_push.request(to, message, letter.notification.kind == Cause.BREAKING, now)
+    return web_push.request(to, message, item.notification.kind == Cause.BREAKING, now)
 
 
-def for_webhook(letter: Letter, to: Webhook, now: int) -> Request:
-    """Signed as the Standard Webhooks specification has it. A retry has the same id."""
-    fields = letter.fields()
-    data = {"to": letter.recipient.id, **fields}
+def for_webhook(item: Letter, to: Webhook, now: int) -> Request:
+    """Builds a request that is signed as Standard Webhooks specifies. A retry has the same id."""
+    fields = item.fields()
+    data = {"to": item.recipient.id, **fields}
     body = orjson.dumps({"type": "notification.created", "timestamp": fields["time"], "data": data})
-    id, seconds = f"msg_{letter.notification.pk}", now // SECOND
+    id, seconds = f"msg_{item.notification.pk}", now // SECOND
     key = b64decode(to.secret.removeprefix(_SECRET_PREFIX))
     signature = hmac.digest(key, f"{id}.{seconds}.".encode() + body, "sha256")
     headers = {
@@ -52,8 +52,8 @@ def new_secret() -> str:
     return _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
 
 
-def _link(letter: Letter) -> str:
-    site, article = config().address, letter.article
-    if letter.recipient.id.startswith(APP_READER):
-        return f"{site}notifications/{letter.notification.pk}"
+def _link(item: Letter) -> str:
+    site, article = config().address, item.article
+    if item.recipient.id.startswith(APP_READER):
+        return f"{site}notifications/{item.notification.pk}"
     return (article.get("url") or f"{site}articles/{article['number']}") if article else site

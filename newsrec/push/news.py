@@ -29,17 +29,17 @@ class News:
         }
         standing = {article: time for article, time in appeared.items() if article.stands_at(now)}
         if standing:
-            cues = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
-            known = (Cue.objects.filter(key__in=part) for part in in_parts(c.key for c in cues))
+            triggers = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
+            known = (Cue.objects.filter(key__in=part) for part in in_parts(c.key for c in triggers))
             keys = {key for rows in known for key in rows.values_list("key", flat=True)}
-            if new := [cue for cue in cues if cue.key not in keys]:
+            if new := [trigger for trigger in triggers if trigger.key not in keys]:
                 with sql.transacting():
                     Cue.objects.bulk_create(new, ignore_conflicts=True)
         self._looked = started, now
 
 
 def _published(appeared: dict[Article, int]) -> Iterator[Cue]:
-    """Each account's newest. A reader has published one whose byline is exactly their id."""
+    """Yields a trigger for each followed account's newest article. A byline may name a reader."""
     newest: dict[str, Article] = {}
     for article in appeared:
         for byline in reversed(article.bylines):
@@ -49,25 +49,25 @@ def _published(appeared: dict[Article, int]) -> Iterator[Cue]:
         followed = SocialAccount.objects.filter(id__in=part, followers__gt=0)
         numbers = dict(followed.values_list("id", "number"))
         for id in filter(numbers.__contains__, part):
-            yield _cue(Cause.PUBLISHED, newest[id], appeared[newest[id]], numbers[id])
+            yield _trigger(Cause.PUBLISHED, newest[id], appeared[newest[id]], numbers[id])
 
 
 def _in_stories(appeared: dict[Article, int]) -> Iterator[Cue]:
     if StoryFollow.objects.exists():
         for article, time in appeared.items():
             if article.story not in (0, article.copy_of or article.number):
-                yield _cue(Cause.STORY, article, time)
+                yield _trigger(Cause.STORY, article, time)
 
 
 def _liked_early(appeared: dict[Article, int]) -> Iterator[Cue]:
-    """An event may arrive before its article."""
+    """Yields a trigger for each article that was liked before the article itself arrived."""
     liked = Endorsement.objects.filter(article__in=[article.number for article in appeared])
     first = dict(liked.values_list("article").annotate(Min("time")))
     for article, time in appeared.items():
         if first.get(article.number, time) < time:
-            yield _cue(Cause.LIKED, article, time)
+            yield _trigger(Cause.LIKED, article, time)
 
 
-def _cue(kind: Cause, article: Article, time: int, account: int | None = None) -> Cue:
+def _trigger(kind: Cause, article: Article, time: int, account: int | None = None) -> Cue:
     key = f"{kind}:{article.number}:{account or ''}"
     return Cue(kind=kind, article=article.number, account_id=account, time=time, key=key)

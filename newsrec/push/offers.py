@@ -1,4 +1,4 @@
-"""An occasion is something that happened. An offer is what one reader might be told of it."""
+"""Notification events, each reader's candidates from them, and what a candidate is worth."""
 
 from collections.abc import Iterable
 from math import prod
@@ -19,6 +19,8 @@ _A_TIE_AT_MOST = 0.6
 
 
 class Occasion(NamedTuple):
+    """Something that happened, which readers may be told of."""
+
     kind: str
     time: int
     article: int | None = None
@@ -26,6 +28,8 @@ class Occasion(NamedTuple):
 
 
 class Offer(NamedTuple):
+    """A notification that one reader might get, if filters and budget let it through."""
+
     reader: int
     kind: str
     subject: str  # a reader hears of each once
@@ -43,21 +47,21 @@ class Offer(NamedTuple):
 
 
 def worth_of_friends(kind: str, strengths: Iterable[float]) -> float:
-    """Each friend counts as an independent chance that the reader will care."""
+    """Returns a candidate's worth, with each friend as an independent chance that it matters."""
     return 1 - prod(1 - min(_A_TIE_AT_MOST, _A_TIE[Cause(kind)] * each) for each in strengths)
 
 
-def clears(offer: Offer, today: list[str], policy: Policy) -> bool:
-    """`today` has the kinds that the reader has been sent since their midnight."""
+def clears(candidate: Offer, today: list[str], policy: Policy) -> bool:
+    """Returns whether a candidate may go, given the kinds that its reader was sent `today`."""
     if len(today) >= policy.push_budget:
         return False
     is_the_last = len(today) == policy.push_budget - 1
     if (
         is_the_last
-        and offer.kind == Cause.FOLLOWED
-        and offer.kind in today
+        and candidate.kind == Cause.FOLLOWED
+        and candidate.kind in today
         and Cause.LIKED not in today
     ):
         return False  # a spree of follows leaves room for the first thing that friends like
-    first_by_friends = offer.kind in BY_FRIENDS and offer.kind not in today
-    return first_by_friends or offer.worth >= policy.push_bar * len(today) / policy.push_budget
+    first_by_friends = candidate.kind in BY_FRIENDS and candidate.kind not in today
+    return first_by_friends or candidate.worth >= policy.push_bar * len(today) / policy.push_budget

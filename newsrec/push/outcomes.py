@@ -1,4 +1,4 @@
-"""What follows from an attempt at a delivery, for the delivery and for its receiver.
+"""Records the outcome of an attempt at a delivery, for the delivery and for its receiver.
 
 Webhooks are treated as Standard Webhooks asks, and push services as RFC 8030 and 8292 do.
 """
@@ -24,7 +24,7 @@ DISABLED_AFTER = 5 * DAY  # of nothing but failures
 
 _OVERLOADED = (429, 502, 504)
 _SIGNATURE_REFUSED = (401, 403)
-_COURIER = Actor("the courier", AuditEntry.Via.JOB)
+_ACTOR = Actor("the courier", AuditEntry.Via.JOB)
 
 logger = logging.getLogger(__name__)
 
@@ -105,5 +105,5 @@ def _of_a_webhook(
 
 def _drop_deliveries(disabled: Webhook, error: FeedError) -> None:
     Delivery.objects.filter(webhook=disabled).delete()
-    _COURIER.did("disabled", Kind.SETTING, f"webhook {disabled.name}", after={"why": str(error)})
+    _ACTOR.did("disabled", Kind.SETTING, f"webhook {disabled.name}", after={"why": str(error)})
     logger.warning("The webhook %s is disabled: it %s", disabled.name, error)

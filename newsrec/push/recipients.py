@@ -1,4 +1,4 @@
-"""The readers whom offers are for: where they are, what they have chosen, and their local time."""
+"""The readers whom notifications are for: their time zone, their consent and their policy."""
 
 from collections.abc import Iterable
 from datetime import datetime, time
@@ -14,8 +14,8 @@ from newsrec.storage import sql
 from newsrec_core.policy import Policy
 from newsrec_core.time import SECOND
 
-_rule_book = RuleBook()
-_latest_lab = Lab()
+_rule_cache = RuleBook()
+_latest_registry = Lab()
 
 
 class Recipient(NamedTuple):
@@ -25,28 +25,28 @@ class Recipient(NamedTuple):
     policy: Policy
 
     def midnight(self, now: int) -> int:
-        """When their day began; the site's, if their zone isn't known."""
+        """Returns when their day began, in the site's time zone if theirs isn't known."""
         return _midnight(self.zone or config().time_zone, now)
 
     def quiet_until(self, now: int) -> int | None:
-        """None outside their quiet hours, and always if their zone isn't known."""
+        """Returns when their quiet hours end, or None if outside them or their zone is unknown."""
         hours = self.policy.quiet_from_hour, self.policy.quiet_until_hour
         return _quiet_until(self.zone, now, *hours) if self.zone else None
 
 
 def site_policy() -> Policy:
-    """With the editors' rules as they are now."""
-    _rule_book.refresh()
-    return _rule_book.policy
+    """Returns the site's policy, with the editors' rules as they are now."""
+    _rule_cache.refresh()
+    return _rule_cache.policy
 
 
 def every_policy() -> list[Policy]:
-    """The site's and each arm's, for what must be decided before the readers are known."""
-    return _lab().policies(site_policy())
+    """Returns the site's policy and each arm's, for decisions made before readers are known."""
+    return _registry().policies(site_policy())
 
 
 def load(numbers: Iterable[int]) -> dict[int, Recipient]:
-    policy, lab = site_policy(), _lab()
+    policy, registry = site_policy(), _registry()
     found = sql.rows(f"""
         SELECT a.number, a.id, p.timezone, a.push_off_at IS NULL AND o.reader_id IS NULL
         FROM newsrec_socialaccount a
@@ -54,15 +54,15 @@ def load(numbers: Iterable[int]) -> dict[int, Recipient]:
         LEFT JOIN newsrec_optout o ON o.reader_id = a.id
         WHERE a.number IN {sql.listed(set(numbers))}""")
     return {
-        number: Recipient(id, zone, bool(on), lab.place(id, policy).policy)
+        number: Recipient(id, zone, bool(on), registry.place(id, policy).policy)
         for number, id, zone, on in found
     }
 
 
-def _lab() -> Lab:
-    global _latest_lab
-    _latest_lab = _latest_lab.refreshed()
-    return _latest_lab
+def _registry() -> Lab:
+    global _latest_registry
+    _latest_registry = _latest_registry.refreshed()
+    return _latest_registry
 
 
 @lru_cache(1024)

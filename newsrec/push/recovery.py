@@ -1,4 +1,4 @@
-"""Fans recent cues out again when Celery's queues may have lost them.
+"""Fans recent triggers out again when Celery's queues may have lost them.
 
 That does no harm where they haven't, since a reader hears of a subject once.
 """
@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 3
 
 
 def recover() -> None:
-    """Compares a key beside the queues, which goes if they do, with the number of partitions."""
+    """Fans out again if a key kept beside the queues is gone, or the partitions have changed."""
     partitions = b"%d" % config().push_partitions
     with _broker() as broker:
         if broker.get(_key()) != partitions:

@@ -1,4 +1,4 @@
-"""The checks that come last: before the budget, before each delivery, and as an inbox is read."""
+"""The last filters on a notification: before the budget, before delivery, and in the inbox."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,46 +21,46 @@ SURFACE = "push"  # for editors' rules
 Recipients = Mapping[int, Recipient]
 
 
-def showable(offers: Sequence[Offer], recipients: Recipients, now: int) -> list[Offer]:
-    """Without what a reader may not see, and without the friends whom they may not hear of."""
+def showable(candidates: Sequence[Offer], recipients: Recipients, now: int) -> list[Offer]:
+    """Drops the candidates that a reader may not see, and the friends they may not hear of."""
     allowed = {
         (reader, article.number)
-        for article, numbers in _by_article(offers)
+        for article, numbers in _by_article(candidates)
         if article.stands_at(now)
         for reader in _open_to(article, {number: recipients[number] for number in numbers}, now)
     }
-    known = _with_known_accounts(offers)
+    known = _with_known_accounts(candidates)
     return [each for each in known if not each.article or (each.reader, each.article) in allowed]
 
 
-def sendable(offers: Sequence[Offer], recipients: Recipients, now: int) -> list[Offer]:
-    """Of those, what is still news to a reader who wants to be told."""
-    willing = [o for o in offers if o.reader in recipients and recipients[o.reader].willing]
-    shown = list(_with_standing_deeds(showable(willing, recipients, now)))
+def sendable(candidates: Sequence[Offer], recipients: Recipients, now: int) -> list[Offer]:
+    """Returns the showable candidates that are still news, to readers who want to be told."""
+    willing = [c for c in candidates if c.reader in recipients and recipients[c.reader].willing]
+    shown = list(_with_current_friends(showable(willing, recipients, now)))
     known = {*_already_read(shown, recipients), *_already_followed(shown)}
     return [
-        offer
-        for offer in shown
-        if offer not in known
+        each
+        for each in shown
+        if each not in known
         and (
-            offer.kind not in BY_FRIENDS
-            or len(offer.context) >= min(recipients[offer.reader].policy.push_friends, NAMED)
+            each.kind not in BY_FRIENDS
+            or len(each.context) >= min(recipients[each.reader].policy.push_friends, NAMED)
         )
     ]
 
 
-def _by_article(offers: Sequence[Offer]) -> Iterator[tuple[Article, set[int]]]:
-    """Each that has arrived, with the readers that it is offered to."""
+def _by_article(candidates: Sequence[Offer]) -> Iterator[tuple[Article, set[int]]]:
+    """Yields each of the candidates' articles that has arrived, with the readers it is for."""
     theirs = defaultdict(set)
-    for offer in offers:
-        if offer.article:
-            theirs[offer.article].add(offer.reader)
+    for candidate in candidates:
+        if candidate.article:
+            theirs[candidate.article].add(candidate.reader)
     for article in map(articles.facts, articles.by_number(theirs) if theirs else ()):
         yield article, theirs[article.number]
 
 
 def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int]:
-    """Those whom neither their own choice nor an editor's exclusion keeps from it."""
+    """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
     ids, policy = [each.id for each in recipients.values()], site_policy()
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
     exclusions = tuple(r for r in policy.rules if r.action == "exclude" and r.is_about(article))
@@ -77,50 +77,51 @@ def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int
             yield number
 
 
-def _with_known_accounts(offers: Sequence[Offer]) -> Iterator[Offer]:
-    named = {number for o in offers for number in (o.account, *o.context) if number}
+def _with_known_accounts(candidates: Sequence[Offer]) -> Iterator[Offer]:
+    named = {number for c in candidates for number in (c.account, *c.context) if number}
     known = accounts.by_number(named)
-    hidden = ties.hidden({offer.reader for offer in offers}, named)
-    for offer in offers:
+    hidden = ties.hidden({each.reader for each in candidates}, named)
+    for candidate in candidates:
         context = tuple(
             number
-            for number in offer.context
+            for number in candidate.context
             if number in known
-            and (offer.reader, number) not in hidden
-            and (known[number].shares_activity or offer.kind not in BY_FRIENDS)
+            and (candidate.reader, number) not in hidden
+            and (known[number].shares_activity or candidate.kind not in BY_FRIENDS)
         )
-        about = offer.account
-        if about and (about not in known or (offer.reader, about) in hidden):
+        about = candidate.account
+        if about and (about not in known or (candidate.reader, about) in hidden):
             continue
-        if context or not offer.context:
-            yield offer._replace(context=context)
+        if context or not candidate.context:
+            yield candidate._replace(context=context)
 
 
-def _with_standing_deeds(offers: Sequence[Offer]) -> Iterator[Offer]:
-    """While an offer waited, a friend may have taken their like back, or ceased to be one."""
-    theirs = [offer for offer in offers if offer.kind in BY_FRIENDS]
-    friends = {number for offer in theirs for number in offer.context}
+def _with_current_friends(candidates: Sequence[Offer]) -> Iterator[Offer]:
+    """Drops from each candidate the friends who were unfollowed, or undid their like or follow."""
+    theirs = [each for each in candidates if each.kind in BY_FRIENDS]
+    friends = {number for each in theirs for number in each.context}
     ids = {number: account.id for number, account in accounts.by_number(friends).items()}
     liked = Endorsement.objects.filter(
-        reader_id__in=ids.values(), article__in={offer.article or 0 for offer in theirs}
+        reader_id__in=ids.values(), article__in={each.article or 0 for each in theirs}
     )
     likes = set(liked.values_list("reader_id", "article"))
     follows = {
-        *_follows({offer.reader for offer in theirs}, friends),
-        *_follows(friends, {offer.account for offer in theirs if offer.account}),
+        *_follows({each.reader for each in theirs}, friends),
+        *_follows(friends, {each.account for each in theirs if each.account}),
     }
-    for offer in offers:
-        if offer.kind in BY_FRIENDS:
+    for candidate in candidates:
+        if candidate.kind in BY_FRIENDS:
             context = (
                 friend
-                for friend in offer.context
-                if (offer.reader, friend) in follows
+                for friend in candidate.context
+                if (candidate.reader, friend) in follows
                 and (
-                    (friend, offer.account) in follows or (ids.get(friend), offer.article) in likes
+                    (friend, candidate.account) in follows
+                    or (ids.get(friend), candidate.article) in likes
                 )
             )
-            offer = offer._replace(context=tuple(context))
-        yield offer
+            candidate = candidate._replace(context=tuple(context))
+        yield candidate
 
 
 def _follows(readers: set[int], others: set[int]) -> set[tuple[int, int | None]]:
@@ -128,18 +129,18 @@ def _follows(readers: set[int], others: set[int]) -> set[tuple[int, int | None]]
     return set(made.values_list("reader", "other"))
 
 
-def _already_read(offers: Sequence[Offer], recipients: Recipients) -> Iterator[Offer]:
-    """The article or a copy of it."""
+def _already_read(candidates: Sequence[Offer], recipients: Recipients) -> Iterator[Offer]:
+    """Returns the candidates whose reader has read the article, or a copy of it."""
     read: set[tuple[str, int | None]] = set()
-    for article, numbers in _by_article(offers):
+    for article, numbers in _by_article(candidates):
         copies = [each.number for each in articles.with_copies([article.id])]
         ids = likes.who_know(copies, [recipients[number].id for number in numbers])
         read.update((id, article.number) for id in ids)
-    return (offer for offer in offers if (recipients[offer.reader].id, offer.article) in read)
+    return (each for each in candidates if (recipients[each.reader].id, each.article) in read)
 
 
-def _already_followed(offers: Sequence[Offer]) -> Iterator[Offer]:
-    """Or the reader themselves."""
-    about = [offer for offer in offers if offer.kind == Cause.FOLLOWED]
-    followed = _follows({offer.reader for offer in about}, {offer.account or 0 for offer in about})
-    return (o for o in about if o.reader == o.account or (o.reader, o.account) in followed)
+def _already_followed(candidates: Sequence[Offer]) -> Iterator[Offer]:
+    """Returns the candidates about an account that their reader follows, or is."""
+    about = [each for each in candidates if each.kind == Cause.FOLLOWED]
+    followed = _follows({each.reader for each in about}, {each.account or 0 for each in about})
+    return (c for c in about if c.reader == c.account or (c.reader, c.account) in followed)

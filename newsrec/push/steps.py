@@ -1,4 +1,4 @@
-"""Keeps the watcher or the courier at work, through its stores' failures."""
+"""Runs the watcher's or the delivery process's loop, through its stores' failures."""
 
 import logging
 import threading
@@ -17,9 +17,9 @@ logger = logging.getLogger(__name__)
 
 
 def keep_going(name: str, step: Callable[[], bool], stop: threading.Event) -> None:
-    """Takes steps until told to stop. Of several processes, one at a time does.
+    """Calls `step` until told to stop, in one process at a time.
 
-    A step says whether there may be more to do at once.
+    `step` returns whether there may be more to do at once.
     """
     reported = -inf
     while not stop.is_set():

@@ -10,20 +10,20 @@ from newsrec.push import cues, lanes, recovery
 from newsrec.push.news import News
 from newsrec.social import endorsements
 
-NEWS_SECONDS = 0.5
+ARTICLE_POLL_SECONDS = 0.5
 
 
 class Watcher:
     def __init__(self) -> None:
-        self._news = News()
-        self._news_due = self._release_due = -inf
+        self._articles = News()
+        self._articles_due = self._release_due = -inf
 
     def step(self) -> bool:
-        """True if there may be more to do at once."""
+        """Runs the checks that are due, and returns whether there may be more to do at once."""
         endorsements.catch_up()
-        if monotonic() >= self._news_due:
-            self._news_due = monotonic() + NEWS_SECONDS
-            self._news.look()
+        if monotonic() >= self._articles_due:
+            self._articles_due = monotonic() + ARTICLE_POLL_SECONDS
+            self._articles.look()
         if monotonic() >= self._release_due:
             self._release_due = monotonic() + config().minute_seconds
             _release_what_is_due()

@@ -27,7 +27,7 @@ _CURVE = ec.SECP256R1()
 
 
 def public_key() -> str:
-    """The `applicationServerKey` that a browser subscribes with."""
+    """Returns the `applicationServerKey` that a browser subscribes with."""
     point = _signing_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     return urlsafe_b64encode(point).decode().rstrip("=")
 
@@ -71,14 +71,14 @@ def encrypted(
     key: ec.EllipticCurvePrivateKey | None = None,
     salt: bytes | None = None,
 ) -> bytes:
-    """Each message has a key and a salt of its own, unless they are given."""
+    """Encrypts a message for one browser, with a new key and salt unless they are given."""
     key, theirs, secret = key or ec.generate_private_key(_CURVE), _decoded(p256dh), _decoded(auth)
     return bytes(http_ece.encrypt(plain, salt, private_key=key, dh=theirs, auth_secret=secret))
 
 
 @lru_cache(256)
 def _authorization(origin: str, subject: str, hour: int) -> str:
-    """One token serves an origin for an hour, as services ask."""
+    """Returns the VAPID header. One token serves an origin for an hour, as services ask."""
     claims = {
         "aud": origin,
         "exp": (hour + _TOKEN_HOURS) * HOUR // SECOND,
@@ -88,7 +88,7 @@ def _authorization(origin: str, subject: str, hour: int) -> str:
 
 
 def _signing_key() -> ec.EllipticCurvePrivateKey:
-    """Derived from the site's secret, so that there is no second secret to keep."""
+    """Derives the VAPID key from the site's secret, so that there is no second secret to keep."""
     digest = salted_hmac("newsrec.push.vapid.1", "", algorithm="sha512").digest()
     return ec.derive_private_key(1 + int.from_bytes(digest) % (_CURVE.group_order - 1), _CURVE)
 

@@ -1,6 +1,6 @@
 """Adds sums to a roll-up's rows.
 
-The database does the adding. A stretch of a large site's log touches nearly as many rows as it has
+The database does the adding. A batch of a large site's log touches nearly as many rows as it has
 events, and a model for each would cost more than all the rest.
 """
 
@@ -18,7 +18,7 @@ _LATEST = "last_served_at"
 
 
 def merged(model: type[Rollup], parts: list[pl.DataFrame]) -> pl.DataFrame:
-    """A row a key, with what each count gains. A sketch comes whole, with what is stored."""
+    """Returns one row a key, with each count's gain, and each sketch merged with the stored one."""
     sums = pl.concat(parts, how="diagonal_relaxed")
     sketches = [name for name, kind in sums.schema.items() if kind == pl.List]
     others = [name for name in sums.columns if name not in (*model.KEY, *sketches)]
@@ -30,7 +30,7 @@ def merged(model: type[Rollup], parts: list[pl.DataFrame]) -> pl.DataFrame:
 
 
 def add(model: type[Rollup], sums: pl.DataFrame) -> None:
-    """In the transaction that moves the mark, which proves that no sketch has changed meanwhile."""
+    """Upserts the sums. Call it in the transaction that moves the mark, so no sketch is stale."""
     fields = (each for each in model._meta.fields if not each.primary_key)
     unset = {each.name: each.get_default() for each in fields if each.name not in sums}
     columns = [*sums.columns, *unset]

@@ -18,14 +18,14 @@ class Funnel(NamedTuple):
     read: int
 
 
-class Audience(NamedTuple):
+class AudienceGroup(NamedTuple):
     group: str  # empty for readers who are in none
     readers: int
     share: float
 
 
 def over_time(article: int, now: int) -> tuple[Period, list[Funnel]]:
-    """Up to the last hour in which anything happened to it."""
+    """Returns an article's funnel by hour or by day, up to the last hour with any activity."""
     hours = list(ArticleHour.objects.filter(article=article).order_by("hour"))
     first, last = (hours[0].hour, hours[-1].hour) if hours else (now, now)
     if (count := (last - first) // HOUR + 1) < HOURS_SHOWN.stop:
@@ -38,9 +38,11 @@ def over_time(article: int, now: int) -> tuple[Period, list[Funnel]]:
     ]
 
 
-def audience(article: int) -> list[Audience]:
-    """A group with too few readers to hide among is counted with those who are in none."""
+def audience(article: int) -> list[AudienceGroup]:
+    """Returns an article's readers by group. One too small for anonymity counts as no group."""
     readers: Counter[str] = Counter()
     for row in ArticleGroup.objects.filter(article=article):
         readers[row.group if row.reads >= FEWEST_MEMBERS else ""] += row.reads
-    return [Audience(name, count, count / readers.total()) for name, count in readers.most_common()]
+    return [
+        AudienceGroup(name, count, count / readers.total()) for name, count in readers.most_common()
+    ]

@@ -17,7 +17,7 @@ BUCKETS = 2**14
 
 
 def hashed(ids: pl.Series) -> pl.Series:
-    """Sketches are stored, and Polars' own hash may change with its version."""
+    """Hashes ids stably. Sketches are stored, and Polars' own hash may change with its version."""
     texts = ids.cast(pl.String)
     hashes = {
         text: int.from_bytes(blake2b(text.encode(), digest_size=7).digest())
@@ -39,7 +39,7 @@ def union(sketches: Iterable[bytes]) -> bytes:
 
 
 def count(sketches: Iterable[bytes]) -> int:
-    """How many ids are in any of these."""
+    """Estimates how many distinct ids are in these sketches together."""
     runs = _runs(sketches)
     estimate = 0.7213 * BUCKETS**2 / float(np.exp2(-runs.astype(float)).sum())
     empty = BUCKETS - int(np.count_nonzero(runs))

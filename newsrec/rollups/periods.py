@@ -30,7 +30,7 @@ class Period:
 
     @classmethod
     def days(cls, count: int, until: int) -> "Period":
-        """From midnight in the site's time zone."""
+        """Returns the latest days, each from midnight in the site's time zone."""
         last = as_moment(until).replace(hour=0, minute=0, second=0, microsecond=0)
         return cls(tuple(as_time(last - timedelta(back)) for back in reversed(range(count))), DAY)
 
@@ -39,7 +39,7 @@ class Period:
         return self.starts[0]
 
     def by_step(self, rows: Iterable[Row]) -> list[list[Row]]:
-        """Leaves out rows from before its start."""
+        """Groups rows by the period's steps, and leaves out those from before its start."""
         steps: list[list[Row]] = [[] for _ in self.starts]
         for row in rows:
             if place := bisect_right(self.starts, row.hour):

@@ -13,9 +13,9 @@ _TIME, _SECONDS, _PAGE = pl.col("time"), pl.col("dwell_seconds"), pl.col("reques
 
 
 def reads_in(events: pl.DataFrame) -> pl.DataFrame:
-    """A row for each read: `reader_id`, `article`, its first `time`, and its `dwell_seconds`.
+    """Returns a row for each read: `reader_id`, `article`, first `time`, and `dwell_seconds`.
 
-    Those are the most that any of its events gave, or null if none gave any. An event repeats the
+    The seconds are the most that its events gave, or null if none gave any. An event repeats the
     read before it if it has the same time. So does one with seconds that comes soon after, if the
     read was first sent without any, or has the same request id, can't have ended yet, or grew by
     just the time that has passed. Hits from analytics are none of these, so each is its own read.
@@ -45,6 +45,6 @@ def reads_in(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def timed_reads_in(events: pl.DataFrame) -> pl.DataFrame:
-    """The reads that say how long they took, each as at most `LONGEST_DWELL_SECONDS`."""
+    """Returns the reads that say how long they took, capped at `LONGEST_DWELL_SECONDS`."""
     timed = reads_in(events).drop_nulls("dwell_seconds")
     return timed.with_columns(_SECONDS.clip(upper_bound=LONGEST_DWELL_SECONDS))

@@ -54,7 +54,7 @@ def receipt_for(article: int) -> Receipt:
 
 
 def _rolled_up(article: int) -> tuple[list[ArticleSurface], int]:
-    """The article's rows, and the last page that they include."""
+    """Returns the article's rows, and the sequence of the last page that they include."""
     while True:
         sequence = tail.mark().exposures
         rows = list(ArticleSurface.objects.filter(article=article))

@@ -12,8 +12,8 @@ from newsrec.rollups.periods import Period
 from newsrec_core.catalogue import Catalogue
 
 
-class Figures(NamedTuple):
-    """A ratio is None where there was nothing to divide by."""
+class SiteFigures(NamedTuple):
+    """The site's totals and ratios. A ratio is None where there was nothing to divide by."""
 
     readers: int
     pages: int
@@ -23,7 +23,7 @@ class Figures(NamedTuple):
     coverage: float | None  # the articles that were served, over those that could have been
 
 
-class Earnings(NamedTuple):
+class SourceFigures(NamedTuple):
     source: str
     served: int
     clicks: int
@@ -31,8 +31,10 @@ class Earnings(NamedTuple):
     share_of_clicks: float | None
 
 
-def figures(period: Period, catalogue: Catalogue, now: int) -> tuple[Figures, list[Figures]]:
-    """Over the whole period, and in each of its steps."""
+def figures(
+    period: Period, catalogue: Catalogue, now: int
+) -> tuple[SiteFigures, list[SiteFigures]]:
+    """Returns the figures for the whole period, and for each of its steps."""
     hours = list(SiteHour.objects.filter(hour__gte=period.start))
     ends = [*period.starts[1:], now]
     steps = zip(period.by_step(hours), period.starts, ends, strict=True)
@@ -41,13 +43,13 @@ def figures(period: Period, catalogue: Catalogue, now: int) -> tuple[Figures, li
     ]
 
 
-def earnings(period: Period) -> list[Earnings]:
-    """By source, the most clicks first."""
+def earnings(period: Period) -> list[SourceFigures]:
+    """Returns each recall source's servings and clicks, the most clicks first."""
     sources = SourceHour.objects.filter(hour__gte=period.start).values_list("source")
     rows = list(sources.annotate(Sum("served"), Sum("clicks")))
     all_clicks = sum(clicks for _, _, clicks in rows)
     found = [
-        Earnings(source, served, clicks, ratio(clicks, served), ratio(clicks, all_clicks))
+        SourceFigures(source, served, clicks, ratio(clicks, served), ratio(clicks, all_clicks))
         for source, served, clicks in rows
     ]
     return sorted(found, key=lambda each: (-each.clicks, -each.served, each.source))
@@ -57,9 +59,9 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def _summed(hours: Sequence[SiteHour], standing: int) -> Figures:
+def _summed(hours: Sequence[SiteHour], standing: int) -> SiteFigures:
     served = distinct.count(bytes(hour.articles) for hour in hours)
-    return Figures(
+    return SiteFigures(
         readers=distinct.count(bytes(hour.readers) for hour in hours),
         pages=sum(hour.pages for hour in hours),
         reads=sum(hour.reads for hour in hours),

@@ -1,4 +1,4 @@
-"""What a stretch of the log adds to each roll-up."""
+"""Computes what a batch of the log adds to each roll-up."""
 
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -44,7 +44,7 @@ def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:
 
 
 def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
-    """A reader sees an article once and reads it once, however often either is reported."""
+    """Yields the sums for a batch of events. A reader sees and reads an article at most once."""
     acts = acts.with_columns(_HOUR, readers=distinct.hashed(acts["reader_id"]))
     seen = pl.col("is_first") & (pl.col("type") == EventType.IMPRESSION.value)
     read = pl.col("is_first") & (pl.col("type") == EventType.READ.value)
@@ -59,7 +59,7 @@ def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
 
 
 def of_dwell(events: pl.DataFrame, summed: int) -> pl.DataFrame:
-    """What each `SiteHour` gains from these events, of which it has those up to `summed`.
+    """Returns each `SiteHour`'s gain in dwell from these events. Those to `summed` are in it.
 
     A later event may lengthen a read that is counted already, so each is taken out and put in anew.
     """
@@ -76,7 +76,7 @@ def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:
 
 
 def _clicked_servings(reads: pl.DataFrame) -> pl.DataFrame:
-    """For each read that had one, the latest serving that can have led to it."""
+    """Returns, for each read that had one, the latest serving that can have led to it."""
     since = reads.select(pl.min("time")).item() - CLICK_WITHIN
     served = stretches.servings_in(stretches.pages_of(reads["reader_id"].unique().to_list(), since))
     pairs = served.join(

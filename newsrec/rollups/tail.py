@@ -1,4 +1,4 @@
-"""Adds the next stretch of the log to the roll-ups, exactly once."""
+"""Adds the next batch of the log to the roll-ups, exactly once."""
 
 from collections import defaultdict
 from itertools import chain
@@ -26,14 +26,14 @@ def end_of_log() -> Mark:
 
 
 def is_behind(now: int) -> bool:
-    """Whether charts would mislead: events have waited long, or none has been summed up yet."""
+    """Returns whether charts would mislead: events have waited long, or none is summed up yet."""
     summed = min(mark().events, _dwell_mark())
     waiting_since = stretches.arrival_after(summed)
     return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
 
 def step(until: Mark) -> bool:
-    """Adds a stretch, and returns False if there was nothing to add."""
+    """Adds the next batch, and returns False if there was nothing to add."""
     return _add_counts(until) | _add_dwell(until.events)
 
 
@@ -42,7 +42,7 @@ def _dwell_mark() -> int:
 
 
 def _add_dwell(until: int) -> bool:
-    """Adds a stretch's dwell. It has a mark of its own, and from 0 it is summed up anew."""
+    """Adds the next batch's dwell times. They have their own mark, and from 0 are summed anew."""
     after = _dwell_mark()
     reached = min(stretches.last_of_next(after, EVENTS_AT_ONCE), until)
     if reached <= after:

@@ -15,7 +15,7 @@ SAVED_EVERY = 10 * SECOND
 
 
 class Unlogged:
-    """One process's notes. They wait in memory, so that a page asks no store for their sake."""
+    """A process's record of unlogged servings. It waits in memory, so that pages ask no store."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -29,7 +29,7 @@ class Unlogged:
             self._times[page, family_of(surface or "")].update(times)
 
     def save(self, catalogue: Catalogue) -> None:
-        """Those that are due. A withdrawn article's are due at once, for its receipt."""
+        """Saves the times that are due. A withdrawn article's are due at once, for its receipt."""
         now = clock.now()
         all_due = now - self._saved_at >= SAVED_EVERY
         with self._lock:

@@ -18,13 +18,13 @@ _VARIABLES = {variable.name: variable for variable in variables_of(Policy)}
 
 class RuleBook:
     def __init__(self) -> None:
-        self._stamps: object = None
+        self._versions: object = None
         self._changes: dict[str, Any] = {}
         self._made: tuple[object, object, Policy] = (None, None, Policy())
 
     @property
     def policy(self) -> Policy:
-        """The settings with both. It is the same object until something changes."""
+        """The policy with the rules and tuned settings: the same object until something changes."""
         settings, changes, made = self._made
         if settings is not policy() or changes is not self._changes:
             settings, changes = policy(), self._changes
@@ -36,36 +36,36 @@ class RuleBook:
         stored = unended(clock.now())
         prices = list(stored.values_list("pk", "pacing__price", "version", "saved_at"))
         texts = list(Tuning.objects.values_list("name", "text"))
-        if (prices, texts) != self._stamps:
+        if (prices, texts) != self._versions:
             price_of = {pk: price for pk, price, *_ in prices if price is not None}
             rules = tuple(rule.for_engine(price_of.get(rule.pk, ANY_PRICE)) for rule in stored)
-            self._changes, self._stamps = {**_parsed(texts), "rules": rules}, (prices, texts)
+            self._changes, self._versions = {**_parsed(texts), "rules": rules}, (prices, texts)
 
 
 def tuned_policy() -> Policy:
-    """The settings as the desk has changed them, without the rules."""
+    """Returns the policy as the desk has tuned it, without the rules."""
     return replace(policy(), **_parsed(Tuning.objects.values_list("name", "text")))
 
 
 def unended(now: int) -> QuerySet[StoredRule]:
-    """The latest saved first, which is the order in which pins choose their seats."""
+    """Returns live and scheduled rules, the latest saved first: the order in which pins choose."""
     rules = StoredRule.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now))
     return rules.order_by("-saved_at", "-pk")
 
 
-def exclusions_only(steered: Policy) -> Policy:
-    return replace(steered, rules=tuple(r for r in steered.rules if r.action == "exclude"))
+def exclusions_only(base: Policy) -> Policy:
+    return replace(base, rules=tuple(r for r in base.rules if r.action == "exclude"))
 
 
-def for_a_stranger(steered: Policy, region: str | None) -> Policy:
-    """For a reader whose profile is out of reach: whatever might be excluded for them is."""
+def for_a_stranger(base: Policy, region: str | None) -> Policy:
+    """Widens exclusions for a reader whose profile can't be read, to all that might apply."""
 
     def widened(rule: Rule) -> Rule:
         regions = rule.scope.regions if region else ()
         return replace(rule, scope=replace(rule.scope, groups=(), regions=regions))
 
-    rules = (widened(rule) if rule.action == "exclude" else rule for rule in steered.rules)
-    return replace(steered, rules=tuple(rules))
+    rules = (widened(rule) if rule.action == "exclude" else rule for rule in base.rules)
+    return replace(base, rules=tuple(rules))
 
 
 def _parsed(texts: Iterable[tuple[str, str]]) -> dict[str, Any]:

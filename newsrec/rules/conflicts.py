@@ -1,4 +1,4 @@
-"""What an editor should know before saving a rule: where it meets others, or can't act."""
+"""Finds where a rule meets others or can't act, for an editor to see before saving it."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.rule import Rule, Scope, family_of
 
 IDS_NAMED = 5
-_SEATS = ("pin", "must_know")
+_RESERVING = ("pin", "must_know")
 _DOES = {
     "pin": "pins",
     "must_know": "makes a must-know story of",
@@ -53,7 +53,7 @@ def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
         yield f"No article has the id {_some(unknown)}. The rule will act on one that arrives."
     start = max(now, rule.starts_at)
     gone = [id for id, document in stored.items() if not articles.facts(document).stands_at(start)]
-    if gone and rule.action in (*_SEATS, "boost"):
+    if gone and rule.action in (*_RESERVING, "boost"):
         yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
     for facet, value in rule.labels:
         if not len(catalogue.shelf(facet, value).articles):
@@ -61,7 +61,7 @@ def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
 
 
 def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
-    """Whether any one page can be within both."""
+    """Returns whether any one page can be within both scopes."""
     members = [groups_of(profile, policy) for profile in typical_members(policy).values()]
     return (
         any(_overlap(one.groups, each) and _overlap(other.groups, each) for each in members)
@@ -75,7 +75,7 @@ def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
 
 
 def _overlap(one: Collection[str], other: Collection[str]) -> bool:
-    """None at all stands for any."""
+    """Returns whether two lists share a value. An empty list matches anything."""
     return not one or not other or not set(one).isdisjoint(other)
 
 
@@ -83,20 +83,24 @@ def _clashes(rule: Rule, other: Rule, shared: int) -> Iterator[str]:
     if shared and (outcome := _outcome(rule, other)):
         count = f"{shared:,} of its articles" if shared > 1 else "one of its articles"
         yield f"“{other.name}” {_DOES[other.action]} {count}. {outcome}"
-    if rule.action in _SEATS and other.action in _SEATS and _positions(rule) & _positions(other):
+    if (
+        rule.action in _RESERVING
+        and other.action in _RESERVING
+        and _positions(rule) & _positions(other)
+    ):
         first = "The pin" if rule.action != other.action else "The one that was saved last"
         position = min(_positions(rule) & _positions(other))
         yield f"“{other.name}” wants position {position} too. {first} gets it."
 
 
 def _outcome(rule: Rule, other: Rule) -> str | None:
-    """When both cover an article. None if they agree."""
+    """Says what happens to an article that both rules cover, or returns None if they agree."""
     actions = {rule.action, other.action}
     if "exclude" in actions:
         return None if actions <= {"exclude", "bury"} else "Exclusion wins."
-    if actions <= set(_SEATS):
+    if actions <= set(_RESERVING):
         return "It is shown once, in a pin’s seat if it has one."
-    if actions & set(_SEATS):
+    if actions & set(_RESERVING):
         return "The seat wins over the burial." if "bury" in actions else None
     if not rule.factor or not other.factor:
         return "Burial at the very end wins." if "boost" in actions else None
@@ -104,8 +108,8 @@ def _outcome(rule: Rule, other: Rule) -> str | None:
 
 
 def _positions(rule: Rule) -> set[int]:
-    seats = len(rule.articles) + bool(rule.labels) if rule.action == "pin" else 1
-    return set(range(rule.position, rule.position + seats))
+    slots = len(rule.articles) + bool(rule.labels) if rule.action == "pin" else 1
+    return set(range(rule.position, rule.position + slots))
 
 
 def _some(ids: list[str]) -> str:

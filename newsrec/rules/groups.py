@@ -8,7 +8,7 @@ from newsrec_core.reader import Profile
 
 
 def typical_members(policy: Policy) -> dict[str, Profile]:
-    """By name, a profile whose narrowest group it is."""
+    """Returns, for each group's name, a profile that has it as its narrowest group."""
     ages = (0, *sorted(policy.group_age_boundaries), None)
     profiles = (Profile(age, gender) for gender, age in product((*GENDERS, None), ages))
     return {names[0]: each for each in profiles if (names := groups_of(each, policy))}

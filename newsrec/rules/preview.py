@@ -1,4 +1,4 @@
-"""What a rule would do to recent readers' next pages. A draft is only another policy."""
+"""Previews what a draft rule would do to recent readers' next pages."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -13,21 +13,21 @@ from newsrec_core.time import NEVER
 READERS = 50  # each costs two runs of the engine
 
 
-class Comparison(NamedTuple):
+class PageComparison(NamedTuple):
     visit: Visit
     before: Slate
     after: Slate
 
     @property
     def replaced(self) -> int:
-        """How many of the page's articles would leave it."""
+        """The number of articles that would leave the page."""
         return len(set(self.before.articles) - set(self.after.articles))
 
 
 @dataclass(frozen=True)
 class Preview:
     readers: int
-    changed: list[Comparison]  # those whose articles, or their order, would differ
+    changed: list[PageComparison]  # those whose articles, or their order, would differ
 
     @property
     def share(self) -> float | None:
@@ -35,17 +35,17 @@ class Preview:
 
     @property
     def replaced(self) -> float:
-        """On a page that changes, on average."""
+        """The mean number of articles that would leave a page that changes."""
         return sum(each.replaced for each in self.changed) / max(1, len(self.changed))
 
 
 def preview_of(rule: Rule, snapshot: Snapshot, policy: Policy, now: int) -> Preview:
-    """As if it were in force now, in place of any rule of its name."""
+    """Compares pages with and without the rule, as if in force now and replacing its namesake."""
     others = (other for other in policy.rules if other.name != rule.name)
     draft = replace(policy, rules=(replace(rule, starts_at=-NEVER, ends_at=NEVER), *others))
     changed, visits = [], recent_visits(READERS, now)
     for visit in visits:
         before, after = visit.slate(snapshot, policy), visit.slate(snapshot, draft)
         if before.articles != after.articles:
-            changed.append(Comparison(visit, before, after))
+            changed.append(PageComparison(visit, before, after))
     return Preview(len(visits), changed)

@@ -1,7 +1,7 @@
 """Counts a must-know story's readers as the log grows, exactly, and without keeping who they are.
 
 A reader is active once they have had a page within the rule, and reached once they have also been
-served one of its articles, or have seen or read it anywhere. For each reader in a new stretch of
+served one of its articles, or have seen or read it anywhere. For each reader in a new batch of
 the log, their own rows say how they stood before it and how they stand after it.
 """
 
@@ -24,7 +24,7 @@ EVENTS_AT_ONCE = 50_000
 
 
 def counted_on(pacing: Pacing, rule: Rule) -> tuple[Reach, Mark, bool]:
-    """The reach after the next stretch of the log, where that ends, and whether there is more."""
+    """Returns the reach after the log's next batch, where that ends, and whether there is more."""
     after = Mark(pacing.events, pacing.exposures)
     acts = events.after(after.events, EVENTS_AT_ONCE)
     pages = stretches.pages_after(after.exposures, PAGES_AT_ONCE)
@@ -52,7 +52,7 @@ def counted_on(pacing: Pacing, rule: Rule) -> tuple[Reach, Mark, bool]:
 
 
 def _pieces(rule: Rule) -> tuple[list[int], int]:
-    """The numbers of its articles and their copies, and when the first was published."""
+    """Returns the numbers of a rule's articles and copies, and when the first was published."""
     found = articles.with_copies(rule.articles)
     return [each.number for each in found], min(
         (each.published_at for each in found), default=NEVER

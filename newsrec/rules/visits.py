@@ -30,7 +30,7 @@ class Visit(NamedTuple):
 def recent_visits(
     most: int, now: int, among: Callable[[list[str]], list[str]] = lambda ids: ids
 ) -> list[Visit]:
-    """The latest readers, each once and as they last came. `among` may keep only some of them."""
+    """Returns the latest readers' last visits, one each. `among` may keep only some of them."""
     pages = stretches.latest_pages(LOOKED_AT).filter(pl.col("page").is_in(PACED_LISTS))
     acts = events.after(events.last_sequence() - LOOKED_AT, LOOKED_AT).reverse()
     settings: dict[str, dict[str, Any]] = {}

@@ -1,4 +1,4 @@
-"""Why an article is on a reader's next page, or isn't, from the engine's own trace."""
+"""Explains why an article is on a reader's next page, or isn't, from the engine's trace."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -46,7 +46,7 @@ class Rival(NamedTuple):
 
     article: int
     score: float
-    seated: bool  # only if every article on the page has a seat
+    reserved: bool  # only if every article on the page has a reserved slot
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _with_scores(found: Explanation, article: int, trace: Trace) -> Explanation:
     others = [
         p.article for p in found.slate.picks if p.article != article and p.reason not in SEATED
     ]
-    # A reader's likes may give every article a seat, and then the weakest of those is the rival.
+    # A reader's likes may reserve every slot, and then the weakest of those is the rival.
     rivals = [each for each in others if each not in trace.seated] or others
     columns = [column for column in trace.candidates.columns_of(numbers(rivals)) if column >= 0]
     if not columns:
@@ -166,8 +166,8 @@ def _outranked(
 
 
 def _in_its_way(article: int, found: Explanation, context: Context) -> str:
-    """A weaker article gets in first only by having a seat, or for the sake of variety."""
-    if found.rival and found.rival.seated:
+    """Says what let a weaker article in first: a reserved slot, or the need for variety."""
+    if found.rival and found.rival.reserved:
         return "every place is kept for picks, trends, the reader's likes or group, or new articles"
     catalogue = context.catalogue
     for other in found.slate.articles:

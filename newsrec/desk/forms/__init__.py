@@ -1,1 +1,1 @@
-"""What editors fill in."""
+"""The desk's forms."""

@@ -1,4 +1,4 @@
-"""Writing an article, and naming one."""
+"""The forms and fields for writing an article, naming one, and regrouping one."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ _TIMES = ("published_at", "expires_at")
 
 
 class ArticleForm(DeskForm):
-    """It sends each field's first value back too, so that only what was changed is written."""
+    """The article editor. It posts each field's initial value too, so only changes are written."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
     title = ColumnField(ARTICLES["title"], label="Headline")
@@ -87,21 +87,19 @@ class ArticleForm(DeskForm):
         return changed | times
 
     def differences(self) -> list[tuple[str, object, bool]]:
-        """For each field that is no longer as it was opened: its value, and if both changed it."""
+        """Lists the fields saved since it was opened: label, value, and if this form changed it."""
         found = []
         for field in self.visible_fields():
             opened = _text(self.data.get(field.html_initial_name))
             stored = field.field.prepare_value(field.initial)
-            if field.field.has_changed(*self._comparable(field.name, stored, opened)):
+            current = self.initial.get(field.name) if field.name in _TIMES else _text(stored)
+            if field.field.has_changed(current, opened):
                 found.append((str(field.label), stored, field.name in self.changed_data))
         return found
 
-    def _comparable(self, name: str, stored: Any, opened: str) -> tuple[Any, str]:
-        return (self.initial.get(name) if name in _TIMES else _text(stored)), opened
-
 
 class ArticleField(ColumnField):
-    """An article's id, cleaned to its document."""
+    """A field that takes an article's id, and cleans to its document."""
 
     def __init__(self, **options: Any) -> None:
         widget = suggesting("headlines", placeholder="Its headline or id")

@@ -1,4 +1,4 @@
-"""An experiment. It is turned into the API's JSON, so that both refuse the same things."""
+"""The experiment form. It builds the API's JSON, so that both refuse the same things."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -66,7 +66,7 @@ def _arm_fields() -> dict[str, forms.Field]:
 
 
 class ExperimentForm(DeskForm):
-    """Once it is valid, `design` is what it describes."""
+    """The form of an experiment. Once it is valid, `design` is what it describes."""
 
     name = ColumnField(READERS["id"])
     kind = forms.ChoiceField(

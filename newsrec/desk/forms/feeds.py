@@ -1,4 +1,4 @@
-"""A feed source."""
+"""The forms that add and edit a feed source."""
 
 from django import forms
 

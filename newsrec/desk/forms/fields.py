@@ -1,6 +1,6 @@
-"""Django's form fields, in unfold's dress."""
+"""The desk's base form and fields, with django-unfold's widgets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -25,20 +25,15 @@ class DeskForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for field in self.fields.values():
-            if dressed := _WIDGETS.get(type(field.widget)):
-                field.widget = dressed(attrs=field.widget.attrs)
+            if styled := _WIDGETS.get(type(field.widget)):
+                field.widget = styled(attrs=field.widget.attrs)
                 field.widget.is_required = field.required
                 if isinstance(field, forms.ChoiceField):
                     field.widget.choices = field.choices
 
-    def offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = list(choices)
-
 
 class MomentField(forms.DateTimeField):
-    """In the site's time zone, with the browser's own picker."""
+    """A date and time in the site's time zone, with the browser's own picker."""
 
     def __init__(self, **options: Any) -> None:
         attributes = {"type": "datetime-local", "step": 1, "class": " ".join(widgets.INPUT_CLASSES)}
@@ -51,7 +46,7 @@ class MomentField(forms.DateTimeField):
 
 
 class ColumnField(forms.CharField):
-    """Takes what a file's column takes, so a value is refused alike whichever way it comes in."""
+    """A field that is validated as a file's column is, so both refuse the same values."""
 
     def __init__(self, column: Column, rows: int = 1, **options: Any) -> None:
         if rows > 1:
@@ -69,7 +64,7 @@ class ColumnField(forms.CharField):
 
 
 class LinesField(forms.CharField):
-    """One value a line, each once. A comma may be part of a value."""
+    """A text area with one value a line, each kept once. A comma may be part of a value."""
 
     def __init__(self, rows: int = 2, **options: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows}), required=False, **options)

@@ -1,4 +1,4 @@
-"""A key for a program."""
+"""The form that makes an API key."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A person's role at the desk."""
+"""The forms that add a person to the desk and set their role."""
 
 from django import forms
 from django.contrib.auth.validators import UnicodeUsernameValidator

@@ -1,4 +1,4 @@
-"""What an editor may ask: who a reader is, and why an article isn't showing."""
+"""The forms that look a reader up, and ask why an article isn't showing."""
 
 from django import forms
 

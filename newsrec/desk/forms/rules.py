@@ -1,4 +1,4 @@
-"""A rule."""
+"""The form that writes an editor's rule."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def group_choices() -> list[tuple[str, str]]:
 
 
 class RuleForm(DeskForm):
-    """Once it is valid, `rule` is what it describes, unsaved."""
+    """The form of a rule. Once it is valid, `rule` is what it describes, unsaved."""
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     action = forms.ChoiceField(choices=ACTIONS)
@@ -80,7 +80,7 @@ class RuleForm(DeskForm):
         self.fields["action"].widget.attrs["x-model.fill"] = "action"
 
     def sections(self) -> dict[str, list[tuple[forms.BoundField, tuple[str, ...]]]]:
-        """Each field with the actions that take it, if only some do."""
+        """Returns the fields by heading, each with the actions that take it, if only some do."""
         return {
             heading: [(self[name], OPTIONS.get(name, ())) for name in names]
             for heading, names in self.SECTIONS.items()

@@ -1,4 +1,4 @@
-"""Signing in, with the same limits on guessing as readers' accounts have."""
+"""The desk's sign-in form, with the same limits on guessing as readers' accounts have."""
 
 from collections import Counter
 from contextlib import suppress

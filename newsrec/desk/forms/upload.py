@@ -1,4 +1,4 @@
-"""A file of articles."""
+"""The form that uploads a file of articles."""
 
 import codecs
 

@@ -1,4 +1,4 @@
-"""How the desk spells figures and times."""
+"""The template filters that format figures and times on the desk."""
 
 from datetime import datetime
 
@@ -53,7 +53,7 @@ def exactly(time: int | datetime | None) -> str:
 
 @register.filter
 def ago(time: int | datetime | None) -> str:
-    """Past or future, with the exact time under the pointer."""
+    """Formats a time relative to now, past or future, with the exact time as a tooltip."""
     if time is None:
         return NOTHING
     moment, now = _moment(time), as_moment(clock.now())
@@ -67,7 +67,7 @@ def ago(time: int | datetime | None) -> str:
 
 @register.filter
 def plain(value: object) -> str:
-    """A stored value of any type."""
+    """Formats a stored value of any type as text."""
     match value:
         case None | "" | [] | ():
             return NOTHING

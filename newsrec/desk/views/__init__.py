@@ -1,1 +1,1 @@
-"""A file for each part of the desk."""
+"""The desk's views, a file for each part."""

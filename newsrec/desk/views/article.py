@@ -1,4 +1,4 @@
-"""One article: all that is known of it, its form, its kin and its receipt."""
+"""The views of one article: its page, its form, its copies and story, and its receipt."""
 
 import secrets
 from http import HTTPStatus
@@ -37,7 +37,7 @@ from newsrec_core.article import Article
 from newsrec_core.query import Query
 from ranking.steering import PIN
 
-KIN_SHOWN = 20
+GROUP_SHOWN = 20
 CHANGES_SHOWN = 5
 
 
@@ -60,8 +60,8 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
         audience=rollups.audience(number),
-        copies=_kin(row.article, "copy_of", now),
-        story=_kin(row.article, "story", now),
+        copies=_grouped_with(row.article, "copy_of", now),
+        story=_grouped_with(row.article, "story", now),
         related=rows_for(related.articles, mirror, now),
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
@@ -87,7 +87,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         if number is None:
             form.add_error("id", "Another article has this id.")
             return _form_page(request, form)
-        return _overtaken(request, document_or_404(number))
+        return _edit_conflict(request, document_or_404(number))
     await_pages()
     messages.success(request, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
@@ -139,8 +139,8 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
     )
 
 
-def _overtaken(request: HttpRequest, document: Document) -> HttpResponse:
-    """The editor's own text again, beside what has changed. Saving it now is a choice."""
+def _edit_conflict(request: HttpRequest, document: Document) -> HttpResponse:
+    """Shows the editor's text again, beside what was saved meanwhile. Saving it now overwrites."""
     data = request.POST.copy()
     data["version"] = document["version"]
     form = ArticleForm(data, document)
@@ -157,9 +157,9 @@ def _form_page(
     return show(request, "article_form", title, status, form=form, suggestions=known, **more)
 
 
-def _kin(facts: Article, bond: kinship.Bond, now: int) -> dict[str, Any]:
+def _grouped_with(facts: Article, bond: kinship.Bond, now: int) -> dict[str, Any]:
     others = kinship.kin(facts, bond, worker.mirror.snapshot.catalogue)
-    rows = rows_for(reversed(others[-KIN_SHOWN:]), worker.mirror, now)
+    rows = rows_for(reversed(others[-GROUP_SHOWN:]), worker.mirror, now)
     return {"bond": bond, "rows": rows, "more": len(others) - len(rows)}
 
 

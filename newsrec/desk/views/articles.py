@@ -64,7 +64,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @page(get=Right.EDIT, post=Right.EDIT)
 def change(request: HttpRequest) -> HttpResponse:
-    """Asks first. What it then changes is what it showed, whatever the filters match by then."""
+    """Confirms a bulk change, then applies it to the articles shown, whatever matches by then."""
     if (name := request.GET.get("do", "")) == "rule":
         return redirect(reverse("admin:new_rule", query={"article": _chosen_numbers(request)}))
     if name not in CHANGES:
@@ -92,7 +92,7 @@ def change(request: HttpRequest) -> HttpResponse:
 
 
 def _headings(current: str) -> list[dict[str, Any]]:
-    """Each column's name, the order that a click on it asks for, and how it is sorted now."""
+    """Returns each column's name, the order that a click on it asks for, and how it is sorted."""
     headings = []
     for first, title in _HEADINGS.items():
         name = first.lstrip("-")

@@ -1,4 +1,4 @@
-"""Breaking news: an article sent to every reader, after a look at what will go."""
+"""The view that previews breaking news, and sends it to every reader."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -24,8 +24,8 @@ def breaking(request: HttpRequest) -> HttpResponse:
             messages.info(request, "That has been sent before, and doesn’t go twice.")
         return redirect("admin:breaking")
     now, asked = clock.now(), _given(request.GET.get("article", ""))
-    cues = Cue.objects.filter(kind=Cause.BREAKING).order_by("-time")
-    times = dict(cues.values_list("article", "time")[:LISTED])
+    triggers = Cue.objects.filter(kind=Cause.BREAKING).order_by("-time")
+    times = dict(triggers.values_list("article", "time")[:LISTED])
     newest = worker.mirror.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
     documents = {
         each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])

@@ -36,7 +36,7 @@ _HEADINGS = {
 }
 
 
-class Line(NamedTuple):
+class MetricLine(NamedTuple):
     metric: Metric
     base: str
     value: str
@@ -129,20 +129,22 @@ def _estimate(design: Design, lift: float) -> dict[str, Any]:
 
 def _compared(report: Report, place: int, history: list[Any]) -> dict[str, Any]:
     control, results = report.arms[0], report.arms[place]
-    groups: dict[str, list[Line]] = {}
+    groups: dict[str, list[MetricLine]] = {}
     reach = intervals.reach_for(results.metrics[report.design.goal])
     for name, metric in report.metrics.items():
         found, base = results.metrics[name], control.metrics[name].value
         rose, fell = (found.low or 0) > 0, (found.high or 0) < 0
         tone = "" if rose == fell else "bad" if rose == metric.is_negative else "good"
-        values = (_spelt(name, metric, value) for value in (base, found.value))
-        line = Line(metric, next(values), next(values), found, intervals.bar(found, reach), tone)
+        values = (_formatted(name, metric, value) for value in (base, found.value))
+        line = MetricLine(
+            metric, next(values), next(values), found, intervals.bar(found, reach), tone
+        )
         groups.setdefault(_HEADINGS[metric.kind], []).append(line)
     band = intervals.band(history, results.arm.name)
     return {"arm": results.arm, "groups": groups, "reach": reach, "band": band}
 
 
-def _spelt(name: str, metric: Metric, value: float | None) -> str:
+def _formatted(name: str, metric: Metric, value: float | None) -> str:
     if value is None:
         return NOTHING
     if name == "time_spent":

@@ -1,4 +1,4 @@
-"""Feed sources, and each one's health."""
+"""The views that list, add, edit and poll feed sources."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator

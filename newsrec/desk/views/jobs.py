@@ -1,4 +1,4 @@
-"""Jobs and their schedules."""
+"""The views that list, start and pause jobs."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""Keys for programs. A key is shown once, in the answer to the request that made it."""
+"""The views of API keys. A key is shown once, in the answer to the request that made it."""
 
 from django.contrib import messages
 from django.db.models import F

@@ -1,4 +1,4 @@
-"""The ranker's models, and going back to an earlier one."""
+"""The views that list the ranker's models, and roll one back."""
 
 from heapq import nlargest
 from typing import Any

@@ -1,4 +1,4 @@
-"""What is recommended away from the page: the SQL rule, ALS and e-mail."""
+"""The view of what is recommended away from the page: the SQL rule, ALS and e-mail."""
 
 from typing import Any
 

@@ -98,7 +98,7 @@ def _measures(period: Period, mirror: Mirror, now: int) -> list[Measure]:
 
 
 def _trending(mirror: Mirror, now: int) -> list[tuple[Row, float]]:
-    """What the trending source recalls, each with about how many read it in an hour just now."""
+    """Returns the trending articles, each with its current reads an hour, roughly."""
     counters = mirror.snapshot.counters
     rows = _standing(counters.trails.tally(Kind.SITE, 0, now).leaders, SHOWN, mirror, now)
     recent = counters.meters.reads(numbers(row.article.number for row in rows), now)

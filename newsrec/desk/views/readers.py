@@ -34,12 +34,12 @@ def reader(request: HttpRequest) -> HttpResponse:
 
 def _about(reader_id: str, now: int) -> dict[str, Any]:
     mirror = worker.mirror
-    given = mirror.treatment(reader_id)
-    [found] = readers.current([reader_id], given.policy)
+    treatment = mirror.treatment(reader_id)
+    [found] = readers.current([reader_id], treatment.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()
     query = Query(found, now)
-    slate, _ = engine.recommend(query, given.snapshot, given.policy)
-    reads = engine.context_for(query, given.snapshot, given.policy).reads
+    slate, _ = engine.recommend(query, treatment.snapshot, treatment.policy)
+    reads = engine.context_for(query, treatment.snapshot, treatment.policy).reads
     return {
         "reader": found,
         "is_known": bool(profile or len(found.acts) or len(found.served)),

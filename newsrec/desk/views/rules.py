@@ -65,7 +65,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
             actor_of(request), form.rule, (form.cleaned_data["version"] or NEW) if stored else NEW
         )
     except Overtaken:
-        return _overtaken(request, form)
+        return _edit_conflict(request, form)
     await_pages()
     messages.success(request, "Saved.")
     return redirect("admin:rule", form.rule.pk)
@@ -126,12 +126,12 @@ def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
         leaving, coming = (
             set(a.articles) - set(b.articles) for a, b in ((before, after), (after, before))
         )
-        steered = {
+        covered = {
             n
             for n in after.articles
             if draft.for_engine().is_about(mirror.snapshot.catalogue.articles[n])
         }
-        pages = lines_of(before, mirror, leaving), lines_of(after, mirror, coming | steered)
+        pages = lines_of(before, mirror, leaving), lines_of(after, mirror, coming | covered)
         examples.append((visit, *pages))
     return {
         "preview": preview,
@@ -141,7 +141,7 @@ def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
     }
 
 
-def _overtaken(request: HttpRequest, form: RuleForm) -> HttpResponse:
+def _edit_conflict(request: HttpRequest, form: RuleForm) -> HttpResponse:
     if form.stored is None:
         form.add_error("name", "Another rule has this name.")
         return _form_page(request, form)

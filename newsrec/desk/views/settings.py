@@ -1,4 +1,4 @@
-"""Every setting and its value. Those that only the engine reads can be changed here."""
+"""The view of every setting. Those that only the engine reads can be changed here."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Uploading a file of articles: first what it would do, then the import."""
+"""The views that upload a file of articles, show what it would do, and import it."""
 
 from http import HTTPStatus
 

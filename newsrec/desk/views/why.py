@@ -1,4 +1,4 @@
-"""Why isn't my story showing? For one reader, or over the latest readers of a group or the site."""
+"""The view that explains why an article isn't showing, to one reader or to the latest ones."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _answer(
         others = recent_visits(READERS, now, lambda ids: _members(ids, group, mirror))
     return {
         "row": row_of(article, mirror, now),
-        "outcomes": _tallied([explained(visit.query) for visit in others]),
+        "outcomes": _by_outcome([explained(visit.query) for visit in others]),
         "asked": len(others),
         **_in_detail(explained(Query(one, now)), number, mirror),
     }
@@ -70,8 +70,8 @@ def _members(reader_ids: list[str], group: str, mirror: Mirror) -> list[str]:
     ]
 
 
-def _tallied(explanations: list[Explanation]) -> list[tuple[Explanation, int, float]]:
-    """An example of each outcome, with how many readers had it and their share."""
+def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int, float]]:
+    """Returns an example of each outcome, with how many readers had it and their share."""
     by_cause = defaultdict(list)
     for each in explanations:
         by_cause[each.cause].append(each)

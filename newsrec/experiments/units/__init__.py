@@ -1,1 +1,1 @@
-"""What is measured of each kind of unit. Each file gives rows in `metrics.COLUMNS`."""
+"""The measurements of each kind of unit, as rows of `metrics.COLUMNS`."""

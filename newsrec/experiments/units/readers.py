@@ -1,4 +1,4 @@
-"""Readers. Each is worked out afresh from the log, so the order of arrival doesn't matter."""
+"""Measures readers, each afresh from the log, so that events' order of arrival doesn't matter."""
 
 from collections.abc import Sequence
 
@@ -19,17 +19,17 @@ _ON_A_PAGE = ("id", "request_id", "article")
 _ENDORSING = [EventType.LIKE.value, EventType.COLLECT.value, EventType.SHARE.value]
 
 
-def measured(ids: Sequence[str], window: Window, lots: Lots | None) -> pl.DataFrame:
-    """Those who have had a page in their arm; with no `lots`, any page."""
-    pages = by_unit.pages_of(ids, window.earliest, lots.name if lots else "")
+def measured(ids: Sequence[str], window: Window, assignment: Lots | None) -> pl.DataFrame:
+    """Returns a row for each reader who had a page in their arm; with no `assignment`, any page."""
+    pages = by_unit.pages_of(ids, window.earliest, assignment.name if assignment else "")
     acts = _after_their_pages(by_unit.acts_of(ids, window.earliest), pages)
     theirs = pages.filter(_TIME.is_between(window.since, window.until))
-    if lots:
+    if assignment:
         # A merge may have brought pages from another arm.
-        arms = {id: lots.arm_of(id).name for id in ids}
+        arms = {id: assignment.arm_of(id).name for id in ids}
         theirs = theirs.filter(pl.col("arm") == pl.col("id").replace_strict(arms, default=None))
     units = theirs.group_by("id").agg(entered=_TIME.min())
-    external = [arm.name for arm in lots.design.arms if arm.external] if lots else []
+    external = [arm.name for arm in assignment.design.arms if arm.external] if assignment else []
     before = pl.col("time") < window.started
     earlier = _clicks(pages.filter(before), acts.filter(before), [])
     parts = (
@@ -45,7 +45,7 @@ def measured(ids: Sequence[str], window: Window, lots: Lots | None) -> pl.DataFr
 def activity(
     units: pl.DataFrame, acts: pl.DataFrame, pages: pl.DataFrame, window: Window
 ) -> pl.DataFrame:
-    """What each did after it `entered`, and before the experiment."""
+    """Sums up what each unit did after it `entered`, and before the experiment."""
     visits = pages.filter(pl.col("surface").ne_missing(EMAIL)).select("id", "time")
     timed = timed_reads_in(acts.rename({"id": "reader_id"}))
     spent = timed.select("time", id="reader_id", spent="dwell_seconds")
@@ -71,14 +71,14 @@ def activity(
 
 
 def _after_their_pages(acts: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame:
-    """An event that names a page came after it, though its sender's clock may be behind ours."""
+    """Moves each event to no earlier than the page it names, as its sender's clock may be slow."""
     served = pages.select("id", "request_id", served=_TIME)
     tied = acts.join(served, ["id", "request_id"], "left")
     return tied.with_columns(time=pl.max_horizontal("time", "served")).drop("served")
 
 
 def _clicks(pages: pl.DataFrame, acts: pl.DataFrame, external: list[str]) -> pl.DataFrame:
-    """A click is a read that names its page. An external list is known only by its events."""
+    """Counts servings and clicks: reads that name their page. An external list has only events."""
     tied = acts.filter(_TYPE.is_in([EventType.IMPRESSION.value, EventType.READ.value]))
     reported = tied.join(pages.filter(pl.col("arm").is_in(external)), ["id", "request_id"], "semi")
     ours = pages.select(_ON_A_PAGE).explode("article").drop_nulls("article")

@@ -1,4 +1,4 @@
-"""Articles, authors and accounts, and what they received.
+"""Measures articles, authors and accounts by the attention that they received.
 
 All of them count, recommended or not, since being recommended is the very thing that differs.
 """
@@ -20,7 +20,7 @@ from newsrec_core.event import EventType
 
 
 def works_of(unit: Unit, window: Window, now: int) -> pl.DataFrame:
-    """Each article's or author's `id`, with the number of each `article` of theirs."""
+    """Returns each article's or author's `id`, with the number of each `article` of theirs."""
     published = {"published_at": {"$lte": min(now, window.until)}}
     rows = [
         (id, each["number"])
@@ -57,12 +57,12 @@ def measured_works(ids: Sequence[str], works: pl.DataFrame, window: Window) -> p
 
 
 def accounts() -> list[str]:
-    """Those that can be suggested: someone follows them."""
+    """Returns the ids of the accounts that can be suggested: those that someone follows."""
     return list(SocialAccount.objects.filter(followers__gt=0).values_list("id", flat=True))
 
 
 def measured_accounts(ids: Sequence[str], window: Window) -> pl.DataFrame:
-    """The follows that they gained, and how active that left them."""
+    """Returns a row for each account: the follows that it gained, and how active it was."""
     units = _from_the_start(ids, window)
     acts, pages = by_unit.acts_of(ids, window.earliest), by_unit.pages_of(ids, window.earliest, "")
     return as_rows(

@@ -1,4 +1,4 @@
-"""Follows and blocks that stand, counted at either of their ends."""
+"""Counts the follows and blocks that units have made or received, and that still stand."""
 
 from typing import Literal
 

@@ -28,7 +28,7 @@ class Window(NamedTuple):
         return self.started - LOOK_BACK
 
     def day_of(self, time: int) -> int:
-        """In the site's time zone, from 0."""
+        """Returns a time's day in the count, from 0, in the site's time zone."""
         return (as_moment(time).date() - as_moment(self.since).date()).days
 
     def day(self, time: str) -> pl.Expr:
