@@ -43,87 +43,95 @@ _OWN_PATHS = ("/api", "/api/v1", "/desk", "/static")
 
 @dataclass(frozen=True)
 class Config:
-    """Where an installation keeps its data, how it is reached and when its jobs run."""
+    """The settings that say where a site keeps its data, how it is reached and when jobs run."""
 
-    home: Annotated[Path, Setting("The folder with all of one installation's data.")] = field(
+    home: Annotated[Path, Setting("The folder that holds all of the site's data.")] = field(
         default_factory=lambda: user_data_path("newsrec")
     )
-    redis_url: Annotated[str, Setting("A Redis or Valkey to use instead of the embedded one.")] = ""
-    broker_url: Annotated[str, Setting("Another Redis for Celery's queues alone.")] = ""
+    redis_url: Annotated[
+        str, Setting("The URL of a Redis or Valkey to use instead of the embedded one.")
+    ] = ""
+    broker_url: Annotated[str, Setting("The URL of a separate Redis for Celery's queues.")] = ""
     mongo_url: Annotated[
-        str, Setting("A MongoDB to use instead of the embedded one. Its path names the database.")
+        str, Setting("The URL of your own MongoDB, with the database's name as its path.")
     ] = ""
     database_url: Annotated[
-        str, Setting("A PostgreSQL database, or a SQLite file, instead of the home's files.")
+        str, Setting("The URL of a PostgreSQL or SQLite database. If empty, SQLite in the home.")
     ] = ""
     redis_prefix: Annotated[
-        str, Setting("Starts every Redis key. Sites that share a Redis each need their own.")
+        str, Setting("The prefix of every Redis key. Sites that share a Redis each need their own.")
     ] = "newsrec"
     secret_key: Annotated[
-        str, Setting("Signs cookies. If empty, a random one is made and kept in the home.")
+        str, Setting("The secret that signs cookies. If empty, one is made and kept in the home.")
     ] = ""
     host: Annotated[str, Setting("The address that the web server listens on.")] = "127.0.0.1"
     port: Annotated[int, Setting("The web server's port.", low=1, high=65535)] = 8000
     workers: Annotated[int, Setting("How many web processes to run.", low=1, high=256)] = 1
     public_url: Annotated[
-        str, Setting("The address that people use, such as `https://example.com/recs`.")
+        str, Setting("The site's URL as browsers see it, such as `https://example.com/recs`.")
     ] = ""
     path_prefix: Annotated[
         str, Setting("The path that the site is served under. If empty, the public URL's path.")
     ] = ""
     trusted_proxies: Annotated[
-        tuple[str, ...], Setting("Addresses or networks whose X-Forwarded headers are believed.")
+        tuple[str, ...],
+        Setting("The IPs or networks of proxies trusted to set X-Forwarded headers."),
     ] = ()
     network_readers: Annotated[
         int,
-        Setting("The most that one network's browsers weigh for an article.", low=1, high=100_000),
+        Setting(
+            "The most readers that one IP network counts as in an article's popularity.",
+            low=1,
+            high=100_000,
+        ),
     ] = 2
     hsts_days: Annotated[
-        int, Setting("How long browsers insist on HTTPS, if the public URL has it.", low=0)
+        int,
+        Setting("The days for which browsers insist on HTTPS, if the public URL uses it.", low=0),
     ] = 30
     log_format: Annotated[
-        str, Setting("`json`, `text`, or `auto`: text at a terminal, and JSON lines elsewhere.")
+        str, Setting("The logs' format: `json`, `text`, or `auto` for text only at a terminal.")
     ] = "auto"
     access_log: Annotated[bool, Setting("Whether to log each request.")] = False
     time_zone: Annotated[str, Setting("The site's time zone, such as `Europe/Paris`.")] = "UTC"
-    nightly_at: Annotated[time, Setting("When the nightly jobs start, in that zone.")] = time(3)
+    nightly_at: Annotated[time, Setting("The local time of the nightly jobs.")] = time(3)
     minute_seconds: Annotated[
-        int, Setting("The seconds between two runs of the minute's jobs.", low=1, high=3600)
+        int,
+        Setting("The interval of the once-a-minute jobs. Others scale with it.", low=1, high=3600),
     ] = 60
     silence_minutes: Annotated[
-        int, Setting("How long without an event before the desk sounds an alarm.", low=1)
+        int, Setting("The minutes without any event after which the desk shows an alarm.", low=1)
     ] = 30
     fetch_seconds: Annotated[
-        int, Setting("The longest that one fetch, as of a feed, may take.", low=1, high=600)
+        int, Setting("The time limit for fetching one feed or web page.", low=1, high=600)
     ] = 20
     fetch_megabytes: Annotated[
-        int, Setting("The most that one fetch may read, also once decompressed.", low=1, high=1000)
+        int, Setting("The size limit of a fetched feed or page, unpacked.", low=1, high=1000)
     ] = 20
     fetch_private_networks: Annotated[
-        tuple[str, ...], Setting("Private or loopback addresses or networks that may be fetched.")
+        tuple[str, ...], Setting("Private IPs or networks allowed for feeds and webhooks.")
     ] = ()
     related_days: Annotated[
-        int, Setting("How long articles and reads count for related lists.", low=1, high=3650)
+        int, Setting("The days of articles and reads behind related lists.", low=1, high=3650)
     ] = 30
     retention_days: Annotated[
-        int, Setting("How long events and exposures are kept; 0 for ever.", low=0, high=36500)
+        int, Setting("Days to keep events and served pages; 0 for ever.", low=0, high=36500)
     ] = 400
     embedding_model: Annotated[
         str, Setting("A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`.")
     ] = ""
-    app: Annotated[bool, Setting("Whether to serve the readers' app, which anyone can open.")] = (
-        True
-    )
+    app: Annotated[bool, Setting("Whether to serve the readers' app, open to anyone.")] = True
     sign_up: Annotated[bool, Setting("Whether readers may make accounts in the app.")] = True
     site_name: Annotated[str, Setting("The name at the top of the app's pages.")] = "newsrec"
     mail_url: Annotated[
-        str, Setting("A mail server, such as `smtp+tls://user:secret@host:587`. If empty, files.")
+        str,
+        Setting("The SMTP URL, as `smtp+tls://user:pw@host:587`. If empty, mail goes to files."),
     ] = ""
-    mail_from: Annotated[str, Setting("The sender of the app's mail.")] = "newsrec@localhost"
+    mail_from: Annotated[str, Setting("The From address of all mail.")] = "newsrec@localhost"
     push_partitions: Annotated[
-        int, Setting("How many pairs of workers share the fan-out of push.", low=1, high=64)
+        int, Setting("How many pairs of workers prepare notifications.", low=1, high=64)
     ] = 1
-    demo: Annotated[bool, Setting("Whether this is the demo's home. `demo` sets it.")] = False
+    demo: Annotated[bool, Setting("Whether this is a demo. `newsrec demo` sets it.")] = False
     offline: OfflineSettings = field(default_factory=OfflineSettings)
 
     def __post_init__(self) -> None:
@@ -155,7 +163,7 @@ class Config:
 
     @property
     def local_origin(self) -> str:
-        """Where this machine reaches the web server, with no proxy between."""
+        """The origin at which this machine reaches the web server, with no proxy between."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
 
@@ -186,14 +194,14 @@ def policy() -> Policy:
 
 
 def override(values: Mapping[str, str]) -> None:
-    """Change settings for this process and, through the environment, for those that it starts."""
+    """Changes settings for this process and, through the environment, for those that it starts."""
     os.environ.update({variable(name): value for name, value in values.items()})
     config.cache_clear()
     policy.cache_clear()
 
 
 def enter_demo() -> None:
-    """Move to the demo's own home and stores. Call it before Django reads its settings."""
+    """Switches to the demo's own home and stores. Call it before Django reads its settings."""
     for name in ("redis_url", "broker_url", "mongo_url", "database_url", "mail_url", "secret_key"):
         os.environ.pop(variable(name), None)
     override({"home": str(_home() / "demo"), "demo": "true", "site_name": "Varnmouth Today"})

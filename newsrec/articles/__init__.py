@@ -1,1 +1,1 @@
-"""An article's parts, however it came: card, corrections, address and plain text."""
+"""The parts of an article, whatever its source: its card, corrections, URL and plain text."""

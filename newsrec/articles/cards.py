@@ -1,4 +1,4 @@
-"""An article as lists show it. Each card is encoded once, when its article changes."""
+"""An article's card: the fields that lists show, encoded as JSON once for each change."""
 
 from dataclasses import dataclass
 
@@ -51,7 +51,7 @@ class Card:
         return fields
 
     def json(self, more: dict[str, object]) -> orjson.Fragment:
-        """The card with these fields too."""
+        """Returns the card as JSON, with the fields of `more` added."""
         rest = b"," + orjson.dumps(more)[1:] if more else b"}"
         return orjson.Fragment(self.open_json + rest)
 
@@ -61,7 +61,7 @@ def is_paywalled(document: Document) -> bool:
 
 
 def excerpt_of(document: Document) -> str | None:
-    """The start of the body, for an article that has no summary and may be read here."""
+    """Returns the start of the body, or None if the article has a summary or a paywall."""
     if document.get("summary") or is_paywalled(document):
         return None
     start = (document.get("body") or "")[: 4 * EXCERPT_LENGTH]

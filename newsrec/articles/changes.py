@@ -1,4 +1,4 @@
-"""What a row changes in a stored article, whichever way it came. Nothing is written here."""
+"""Works out what a row from any source changes in a stored article, and writes nothing."""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -16,12 +16,12 @@ _BLANK = {name: None for name in holds.FIELDS if name not in holds.PROTECTING}
 
 
 class Mode(Enum):
-    """Who writes a row, and what becomes of the fields that it leaves out."""
+    """The kind of write: who makes it, and what becomes of the fields that its row leaves out."""
 
-    UPDATE = auto()  # a source; they stay
-    REPLACE = auto()  # a source; they are cleared, but for those that protect
-    EDIT = auto()  # an editor; they stay, and the row's own are held
-    LET_GO = auto()  # an editor; the row only names fields that are to be held no longer
+    UPDATE = auto()  # by a source; they stay
+    REPLACE = auto()  # by a source; they are cleared, except `holds.PROTECTING`
+    EDIT = auto()  # by an editor; they stay, and the row's own are held
+    LET_GO = auto()  # by an editor; the row only names fields that are to be held no longer
 
 
 def changes_from(
@@ -31,7 +31,7 @@ def changes_from(
     shift: int | None = None,
     mode: Mode = Mode.UPDATE,
 ) -> dict[str, Document]:
-    """The fields that would change, keyed by the id of each article that has any."""
+    """Returns the fields that would change, keyed by the id of each article that has any."""
     changes = {}
     for article_id, row in rows.items():
         document = stored.get(article_id, {})
@@ -65,31 +65,31 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
 
 
 def _waits(given: Document, source: Document, now: int) -> bool:
-    """Whether a scheduled article has a time to wait for, or had this one when it was stored."""
+    """Says whether a scheduled article's time is still to come, or is the one already stored."""
     time = given.get("published_at")
     return time is not None and (time > now or time == source.get("published_at"))
 
 
 def _unpublished(document: Document, now: int) -> Document:
-    """The withdrawal of an article that its source no longer publishes. Its new text isn't kept."""
+    """Returns the fields that withdraw an article its source unpublished, without its new text."""
     if holds.source_version(document).get("withdrawn_at") is not None:
         return {}
     return holds.from_source(document, {"withdrawn_at": now, "unpublished": True}, False)
 
 
 def _moved_by(given: Document, shift: int | None) -> Document:
-    """The row's times after the shift, and the shift itself, if it has any times."""
+    """Returns the row's shifted times, and the shift as `moved_by` if the row has any times."""
     times = {name: _moved(given[name], shift or 0) for name in _times_in(given)}
     return times | {"moved_by": shift} if times else {}
 
 
 def _moved(time: int, shift: int) -> int:
-    """The year 9999 often stands for never, and no later one can be written."""
+    """Shifts a time, but never past the year 9999, which often stands for never."""
     return min(max(time + shift, EARLIEST), LATEST)
 
 
 def _kept_shift(given: Document, source: Document, shift: int | None) -> int | None:
-    """A file that is imported again, as of the same time, mustn't move its articles again."""
+    """Returns the shift to apply: the earlier one, if the same times were imported before."""
     earlier: int | None = source.get("moved_by")
     if shift is None or earlier is None:
         return shift

@@ -21,20 +21,20 @@ class Notice(NamedTuple):
 
 
 def notices_of(document: Document) -> list[Notice]:
-    """Oldest first. A retraction that was lifted or reworded isn't among them."""
+    """Returns an article's notices, oldest first, less any retraction since lifted or reworded."""
     notices = (Notice(**fields) for fields in document.get("notices", ()))
     return [n for n in notices if n.kind == "correction" or n.note == document.get("retraction")]
 
 
 def has_page(article: Article, retracted: bool, now: int) -> bool:
-    """A retracted article keeps its page in the app, to say so."""
+    """Says whether the app shows the article's page. A retracted one keeps it, for the notice."""
     if retracted:
         return article.published_at <= now and not article.withdrawn
     return article.stands_at(now)
 
 
 def new_notices(before: Document, changed: Document, now: int) -> Document:
-    """The `notices` that these changes lead to, if they say anything new."""
+    """Returns the `notices` field after these changes, or no field if they add no notice."""
     notices = notices_of(before)
     said = {(notice.kind, notice.note) for notice in notices}
     new = [
@@ -46,9 +46,10 @@ def new_notices(before: Document, changed: Document, now: int) -> Document:
 
 
 def expiry(before: Document, fields: Document, now: int) -> Document:
-    """A retracted article has expired, which takes it off every list but leaves its page.
+    """Returns the expiry fields to write when an article is, or has been, retracted.
 
-    The expiry that it was given waits in `would_expire_at`, in case the retraction is lifted.
+    A retracted article has expired, which takes it off every list but leaves its page. The expiry
+    that it was given waits in `would_expire_at`, in case the retraction is lifted.
     """
     was, is_now = before.get("retraction"), (before | fields).get("retraction")
     if not was and not is_now:

@@ -1,4 +1,4 @@
-"""A file's articles as rows to publish."""
+"""Turns a file's articles into rows to publish."""
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from newsrec.storage.mongo import Document
 
 
 def with_marks(table: Table) -> Table:
-    """The table with the columns in which a CMS marks its drafts."""
+    """Returns the table with the columns added in which a CMS marks its drafts."""
     return Table(table.name, (*table.columns, *(Column(n, "text") for n in statuses.MARKS)))
 
 
@@ -17,7 +17,7 @@ TABLE = with_marks(ARTICLES)
 
 
 def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]:
-    """A batch's good rows, and the line and cause of each bad one."""
+    """Returns a batch's good rows, and the line and cause of each bad one."""
     marks = [name for name in statuses.MARKS if name in frame.columns]
     rows, faults = [], []
     for row in frame.iter_rows(named=True):
@@ -33,7 +33,7 @@ def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]
 
 
 def only_published(frame: pl.DataFrame) -> pl.DataFrame:
-    """The rows that no mark may keep from readers, without the marks' columns."""
+    """Returns the rows that a CMS's status columns leave published, without those columns."""
     marks = frame.select(statuses.MARKS).iter_rows(named=True)
     kept = pl.Series([not statuses.why_unpublished(each) for each in marks], dtype=pl.Boolean)
     return frame.filter(kept).drop(statuses.MARKS)

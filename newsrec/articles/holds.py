@@ -1,4 +1,4 @@
-"""Whose word stands on each field of an article: an editor's, or its source's.
+"""Decides whose value each field of an article takes: an editor's, or its source's.
 
 A source is a file, a feed or the API. A field that an editor changes is held, and no source changes
 it until an editor lets go. The article's `held` has, for each such field, the source's last value.
@@ -10,30 +10,30 @@ from newsrec.ingest.columns import ARTICLES
 from newsrec.storage.mongo import Document
 
 FIELDS = tuple(column.name for column in ARTICLES.columns if column.name != "id")
-# Leaving one of these out, or its cell empty, doesn't lift it.
+# These keep an article from readers, so leaving one out, or its cell empty, doesn't clear it.
 PROTECTING = ("access", "retraction", "withdrawn_at")
 
 
 def given_value(document: Document, name: str) -> object:
-    """The field's value as it was given, which for a retracted article's expiry is kept aside."""
+    """Returns a field's value as it was given, even an expiry that a retraction has set aside."""
     is_aside = name == "expires_at" and "retraction" in document
     return document.get("would_expire_at" if is_aside else name)
 
 
 def source_version(document: Document) -> Document:
-    """The article with its source's value in each held field."""
+    """Returns the article with its source's value in each held field."""
     held: Document = document.get("held", {})
     return document | held
 
 
 def overruled(document: Document) -> list[str]:
-    """The held fields of which the source says something else."""
+    """Returns the names of the held fields whose value differs from the source's."""
     held = document.get("held", {})
     return [name for name, value in held.items() if value != given_value(document, name)]
 
 
 def from_editor(document: Document, fields: Document) -> Document:
-    """The fields to write, all of which are held but any that goes back to the source's value."""
+    """Returns the fields to write for an edit. Each is held, unless set to the source's value."""
     held = dict(document.get("held", {}))
     for name, value in fields.items():
         current = given_value(document, name)
@@ -46,7 +46,7 @@ def from_editor(document: Document, fields: Document) -> Document:
 
 
 def from_source(document: Document, fields: Document, lifts_withdrawal: bool) -> Document:
-    """The fields to write, less those that are held, whose values are only noted.
+    """Returns the fields to write for a source's row. A held field's value is only noted.
 
     With `lifts_withdrawal`, the source takes back a withdrawal of its own. An editor's stands.
     """
@@ -67,7 +67,7 @@ def from_source(document: Document, fields: Document, lifts_withdrawal: bool) ->
 
 
 def let_go(document: Document, names: Iterable[str]) -> Document:
-    """The fields to write so that these follow the source again, from its last value if any."""
+    """Returns the fields to write to end these holds, restoring the source's last values."""
     held = dict(document.get("held", {}))
     released = {name: held.pop(name, None) for name in names}
     taken = {name: value for name, value in released.items() if value is not None}
@@ -75,7 +75,7 @@ def let_go(document: Document, names: Iterable[str]) -> Document:
 
 
 def _beats_hold(name: str, value: object, document: Document) -> bool:
-    """Whether the source lifts a protection by name, or has news that no hold may keep back."""
+    """Says whether a source beats a hold: by lifting a protection, a takedown or a correction."""
     current = document.get(name)
     if value is None:
         return name in PROTECTING and current is not None

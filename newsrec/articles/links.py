@@ -19,7 +19,7 @@ _DEFAULT_PORTS = (None, 80, 443)
 
 
 def absolute(link: str, base: str = "") -> str:
-    """The http(s) address that a link leads to, or nothing."""
+    """Returns the http(s) URL that a link leads to, or "" if it leads to none."""
     link = link.strip()
     try:
         url = urlsplit(urljoin(base or "https:", link))
@@ -30,14 +30,14 @@ def absolute(link: str, base: str = "") -> str:
 
 
 def without_tracking(url: str) -> str:
-    """The address to send a reader to. All else in it stays as it was spelled."""
+    """Returns the URL without tracking parameters. The rest stays as it was spelled."""
     parts = urlsplit(url)
     query, fragment = _untracked(parts.query), _untracked(parts.fragment)
     return parts._replace(query=query, fragment=fragment).geturl()
 
 
 def canonical(url: str) -> str:
-    """One spelling for all of a page's URLs, or paths. It is for comparing, not for fetching.
+    """Returns one spelling for all of a page's URLs or paths, to compare and not to fetch.
 
     Raises ValueError if the host or the port is malformed.
     """

@@ -1,4 +1,4 @@
-"""HTML and loose text, as paragraphs of plain text with a blank line between them."""
+"""Turns HTML and loose text into plain paragraphs with a blank line between them."""
 
 import html
 import re
@@ -39,7 +39,7 @@ def from_text(text: str) -> str:
 
 
 def from_either(text: str) -> str:
-    """For a field that should be plain, but that publishers put HTML in. `a <b` stays as it is."""
+    """Returns the plain text of a field that may or may not hold HTML. `a <b` stays as it is."""
     return from_html(text) if _SIGN_OF_HTML.search(text) else from_text(text)
 
 

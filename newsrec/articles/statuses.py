@@ -1,4 +1,4 @@
-"""Reads what a CMS says of whether an article is published, in fields that are none of ours."""
+"""Reads whether an article is published from its marks: a CMS's own fields, such as `status`."""
 
 from collections.abc import Mapping
 
@@ -43,7 +43,7 @@ _VOCABULARIES = {
 
 
 class UnknownStatus(ValueError):
-    """A mark's word may or may not mean that the article is published."""
+    """The error for a mark whose value doesn't tell whether the article is published."""
 
     def __init__(self, mark: str, cause: str) -> None:
         super().__init__(f"{mark} {cause}")
@@ -51,7 +51,7 @@ class UnknownStatus(ValueError):
 
 
 def why_unpublished(marks: Mapping[str, object]) -> str:
-    """A word for what keeps it from readers, such as `draft`; or nothing, if it is published."""
+    """Returns a word for why readers may not see an article, such as `draft`, or "" if they may."""
     said = _said(marks)
     if (kind := said.get("post_type", "post")) not in _ARTICLE_TYPES:
         return kind
@@ -71,7 +71,7 @@ def why_unpublished(marks: Mapping[str, object]) -> str:
 
 
 def with_status(row: Document, marks: Mapping[str, object]) -> Document:
-    """The row with the `status` that the marks give it, and any paywall that they tell of.
+    """Returns the row with the `status` that the marks give it, and any paywall they tell of.
 
     The status is `published`, `scheduled` or `unpublished`. Raises UnknownStatus rather than
     guess, since a wrong guess would publish a draft or withdraw a site's articles.

@@ -1,4 +1,4 @@
-"""The file: a ZIP whose members are runs of BSON documents, and a manifest that describes them."""
+"""A backup's file: a ZIP whose members are runs of BSON documents, and a manifest of them."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -56,7 +56,7 @@ class Archive:
 
 @contextmanager
 def writing(path: Path) -> Iterator[Archive]:
-    """`path` is replaced only once the new file is whole, and only its owner can read it."""
+    """Opens a new backup that only its owner can read. It replaces `path` once it is whole."""
     with drafts.replacing(path) as draft:
         draft.touch(mode=0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as file:
@@ -66,7 +66,7 @@ def writing(path: Path) -> Iterator[Archive]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[Archive]:
-    """Every member's checksum is tested first."""
+    """Opens a backup, after testing every member's checksum."""
     try:
         path.open("rb").close()
     except OSError as error:

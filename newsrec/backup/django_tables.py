@@ -1,4 +1,4 @@
-"""Django's database. Rows go back into the tables of their own time, and migrate from there."""
+"""Backs up Django's database. A restore loads the backup's own schema, and migrates from there."""
 
 from typing import Any
 
@@ -44,9 +44,7 @@ def load(archive: Archive) -> None:
         for table in by_table.keys() & archive.names_in("django"):
             for part in archive.documents(f"django/{table}"):
                 _insert(cursor, by_table[table], part["columns"], part["rows"])
-        serials.write(
-            cursor, connection.vendor, {t: lasts[t] for t in by_table.keys() & lasts.keys()}
-        )
+        serials.write(cursor, connection.vendor, {t: n for t, n in lasts.items() if t in by_table})
 
 
 def _targets(archive: Archive) -> list[tuple[str, str]]:
@@ -54,14 +52,14 @@ def _targets(archive: Archive) -> list[tuple[str, str]]:
 
 
 def _plain(field: Any, value: Any) -> Any:
-    """In a type that BSON has."""
+    """Returns a field's value in a type that BSON has."""
     if isinstance(field, models.JSONField):
         return None if value is None else orjson.dumps(value)
     return value if isinstance(field, models.BinaryField) else field.get_prep_value(value)
 
 
 def _insert(cursor: Any, model: Any, names: list[str], rows: list[list[Any]]) -> None:
-    """Past the model, which would stamp each row with the present time."""
+    """Inserts rows with raw SQL, since the model would stamp each with the present time."""
     fields, quote = [model._meta.get_field(name) for name in names], connection.ops.quote_name
 
     def stored(field: Any, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""MongoDB's collections, but for those that the night's jobs rebuild."""
+"""Backs up MongoDB's collections, except those that the nightly jobs rebuild."""
 
 from newsrec.backup.archive import Archive, from_a_later_version
 from newsrec.parts import in_parts

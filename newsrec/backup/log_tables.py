@@ -1,4 +1,4 @@
-"""The log. As with Django's tables, rows go back into those of their own revision."""
+"""Backs up the log. A restore loads the backup's own schema revision, and migrates from there."""
 
 from sqlalchemy import JSON, MetaData, Text, cast, select
 

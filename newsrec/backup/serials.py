@@ -1,4 +1,4 @@
-"""The last serial number that each table has given.
+"""Reads and sets the last serial number that each SQL table has given.
 
 It may be past the table's last row, and must not be given again: jobs remember how far they came.
 """
@@ -12,7 +12,7 @@ _OWNED = """
 
 
 def read(cursor: Any, vendor: str) -> dict[str, int]:
-    """`cursor` is the driver's own, or Django's."""
+    """Returns each table's last serial number. `cursor` is the driver's own, or Django's."""
     if vendor == "sqlite":
         cursor.execute("SELECT name, seq FROM sqlite_sequence")
     else:
@@ -21,7 +21,7 @@ def read(cursor: Any, vendor: str) -> dict[str, int]:
 
 
 def write(cursor: Any, vendor: str, lasts: Mapping[str, int]) -> None:
-    """The names must be those of real tables."""
+    """Sets each table's last serial number. The names go unescaped, so must be real tables'."""
     for table, last in lasts.items():
         if vendor == "sqlite":
             cursor.execute(f"DELETE FROM sqlite_sequence WHERE name = '{table}'")

@@ -1,4 +1,4 @@
-"""Simulated readers, and what they do on the demo's site."""
+"""The demo's simulated readers, and what they do on its site."""
 
 import math
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ class _Reader:
 
 
 def readers() -> list[Row]:
-    """Every reader's profile as a row to import. Tastes are left for the recommender to find."""
+    """Returns every reader's profile as a row to import. Tastes are for the recommender to find."""
     return [
         {"id": reader.id, "age": reader.age, "gender": reader.gender, "region": reader.region}
         for reader in _population()
@@ -62,7 +62,7 @@ def readers() -> list[Row]:
 
 
 def events(articles: list[Row], start: int, end: int, visits_per_hour: float = 35) -> list[Row]:
-    """The events from `start` up to but not including `end`, in epoch milliseconds and in order.
+    """Returns the events from `start` up to but not including `end` (epoch ms), in order.
 
     Visits are seeded by the fixed slot of time in which they begin. So a visit carries on from
     one call to the next, and many short intervals give exactly the events of one long one.

@@ -1,4 +1,4 @@
-"""Whom the simulated readers follow: a few of their neighbours each."""
+"""Makes each simulated reader follow a few others of the same region."""
 
 from random import Random
 

@@ -10,7 +10,7 @@ HOUR_MS = 3_600_000
 
 
 def articles(now: int) -> list[dict[str, Any]]:
-    """Every article as a row to import, oldest first. Times are in epoch milliseconds.
+    """Returns every article as a row to import, oldest first, with times in epoch milliseconds.
 
     The pieces of a running story share one tag, and other articles have none.
     """
@@ -47,12 +47,12 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
 
 
 def _picture(article_id: str) -> str | None:
-    """A few articles have one, drawn by a language model, so that pages show both kinds of card."""
+    """Returns the URL of a model-drawn picture. Few have one, so pages show both kinds of card."""
     name = f"{article_id}.svg"
     drawn = (files("newsrec.demo") / "pictures" / name).is_file()
     return f"{config().mount}/static/demo/{name}" if drawn else None
 
 
 def _unwrap(text: str) -> str:
-    """The files wrap their lines for whoever edits them; only blank lines are meant."""
+    """Joins the lines of each paragraph, which the files wrap only for ease of editing."""
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))

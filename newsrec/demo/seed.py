@@ -29,7 +29,7 @@ FOR_THE_FIRST_PAGE = (RELATED, PORTRAITS, HOT, GROUPS, ROLLUPS)
 
 
 def seed() -> None:
-    """At each start, readers catch up on the time that the demo was away."""
+    """Publishes the articles, and simulates the reading done since the demo last ran."""
     now = clock.now()
     rows = _publish(now)
     readers.set_profiles(audience.readers())
@@ -42,7 +42,7 @@ def seed() -> None:
 
 
 def finish_the_night() -> None:
-    """The jobs that nobody need wait for."""
+    """Runs the nightly jobs that the first page doesn't need."""
     for job in NIGHTLY:
         if job not in FOR_THE_FIRST_PAGE:
             job.run()

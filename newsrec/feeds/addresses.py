@@ -1,4 +1,4 @@
-"""Which IP addresses a fetch may connect to."""
+"""Decides which IP addresses a fetch may connect to."""
 
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -10,7 +10,7 @@ _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")
 
 
 def is_allowed(address: str, private_networks: Iterable[str] = ()) -> bool:
-    """True for a public address, and for one in the networks that are named."""
+    """Says whether an address is public, or in one of the private networks that are allowed."""
     target = _unwrapped(ip_address(address))
     named = (ip_network(network, strict=False) for network in private_networks)
     return _is_public(target) or any(target in network for network in named)
@@ -23,7 +23,7 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def _unwrapped(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
-    """Some IPv6 addresses are only a way to reach the IPv4 address that they hold."""
+    """Returns the IPv4 address that a mapped, 6to4 or NAT64 address leads to, else the address."""
     if isinstance(address, IPv4Address):
         return address
     if address in _NAT64:

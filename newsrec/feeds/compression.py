@@ -1,4 +1,4 @@
-"""Decompression that stops at a limit, so that a small answer can't fill the memory."""
+"""Decompresses up to a limit, so that a small response can't fill the memory."""
 
 import zlib
 
@@ -21,7 +21,7 @@ def decompress(data: bytes, limit: int) -> bytes:
 
 
 def unpacked(document: bytes, limit: int) -> bytes:
-    """Sitemaps are often `.gz` files, whatever their names and headers say."""
+    """Decompresses a document if it is gzip, as sitemaps often are whatever their headers say."""
     return decompress(document, limit) if document.startswith(_GZIP_START) else document
 
 

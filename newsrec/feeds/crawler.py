@@ -11,11 +11,11 @@ AT_ONCE_PER_HOST = 2
 
 
 class OutOfTimeError(Exception):
-    """No fault of the source's: what is left waits for the next round."""
+    """The error for a round whose time is up. The source isn't at fault, and waits for the next."""
 
 
 class Crawler:
-    """For one event loop. A request that began in time may take as long as its own limit."""
+    """A fetcher for one event loop. A request begun before the deadline may end after it."""
 
     def __init__(self, limits: Limits, seconds: float = math.inf) -> None:
         self.limits = limits

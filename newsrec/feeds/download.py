@@ -22,7 +22,7 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 @dataclass
 class Download:
-    """`feeds` are those that changed. `failures` are of an index's sitemaps."""
+    """The feeds of a source that have changed, and the failures of an index's sitemaps."""
 
     feeds: list[Feed] = field(default_factory=list)
     conditions: Conditions = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Downloader:
             raise FeedError("; ".join(download.failures) or "lists no news sitemap")
 
     async def _add(self, url: str, download: Download) -> tuple[str, ...]:
-        """Returns the sitemaps, if it is an index."""
+        """Adds one URL's feed to the download, or returns its sitemaps if it is an index."""
         conditions = self.conditions.get(url, {})
         answer = await self.crawler.get(Request(url, conditions))
         if answer.status == HTTPStatus.NOT_MODIFIED and conditions:

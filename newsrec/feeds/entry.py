@@ -1,4 +1,4 @@
-"""What every format of feed is read into. Text is plain; links and times are as written."""
+"""The types that every format of feed is read into. Text is plain; links and times are as given."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Feed:
     title: str = ""
     home: str = ""
     own_url: str = ""
-    # Where it was fetched from. For a file, its own word for that is taken.
+    # Where it was fetched from; for a file, the URL that the feed gives for itself.
     served_from: str = ""
     language: str = ""
     # Of a sitemap index: what it lists, the likeliest to hold news first.

@@ -1,4 +1,4 @@
-"""Why a source gave no articles. Each message reads on from the source's address."""
+"""The errors for a source that gave no articles. Each message reads on from the source's URL."""
 
 from newsrec.errors import UserError
 
@@ -8,7 +8,7 @@ class FeedError(UserError):
 
 
 class FetchError(FeedError):
-    """No whole answer came within the limits."""
+    """The error for a request that got no whole response within the limits."""
 
 
 class StatusError(FeedError):
@@ -23,4 +23,4 @@ class StatusError(FeedError):
 
 
 class NotNewsError(FeedError):
-    """An ordinary sitemap. An index may list these beside its news sitemaps."""
+    """The error for an ordinary sitemap, which an index may list beside its news sitemaps."""

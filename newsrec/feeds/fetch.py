@@ -45,7 +45,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Request:
-    """With a `body` it is a POST, and then no redirect is followed."""
+    """A request to make: a GET, or with a `body` a POST, which follows no redirect."""
 
     url: str
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Answer:
-    """`url` is where the redirects led. Only a GET's answer of 2xx has its body read."""
+    """A response, with the `url` that redirects led to. Only a GET's 2xx has its body read."""
 
     url: str
     status: int
@@ -65,7 +65,7 @@ class Answer:
 
     @property
     def location(self) -> str | None:
-        """Where a redirect leads."""
+        """The URL that this response redirects to, if it does."""
         if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
             return None
         try:
@@ -77,9 +77,13 @@ class Answer:
         if not httpx.codes.is_success(self.status):
             raise StatusError(self.status, self.headers.get("retry-after"))
 
+    def raise_if_transient(self) -> None:
+        if (error := StatusError(self.status, self.headers.get("retry-after"))).may_pass:
+            raise error
+
 
 async def fetch(request: Request, limits: Limits) -> Answer:
-    """An answer of any status, or a FetchError."""
+    """Returns the response, whatever its status, or raises FetchError."""
     try:
         async with asyncio.timeout(limits.seconds):
             return await _follow(request, limits)

@@ -7,7 +7,7 @@ from asgiref.sync import sync_to_async
 
 from newsrec.actions.articles import publish
 from newsrec.articles import plain_text
-from newsrec.feeds.errors import FeedError, StatusError
+from newsrec.feeds.errors import FeedError
 from newsrec.feeds.fetch import Answer
 from newsrec.feeds.formats.decoding import decode
 from newsrec.feeds.intake import PAGE_GAVE_TEXT
@@ -24,7 +24,7 @@ def check_installed() -> None:
 
 
 def unread_pages(article_ids: Iterable[str]) -> dict[str, str]:
-    """URLs by article id, in the order given."""
+    """Returns the URLs of the pages not yet fetched, keyed by article id, in the order given."""
     ids = list(article_ids)
     stored = articles.by_id(ids)
     return {
@@ -36,14 +36,9 @@ def unread_pages(article_ids: Iterable[str]) -> dict[str, str]:
 
 
 async def read_page(article_id: str, url: str, robots: Robots) -> None:
-    """Raises FeedError if it is worth another try. Otherwise the page is never asked for again."""
-    answer = await robots.get(url)
-    try:
-        if answer:
-            answer.check_status()
-    except StatusError as error:
-        if error.may_pass:
-            raise
+    """Fetches a page and stores its text. It is tried again only if this raises FeedError."""
+    if answer := await robots.get(url):
+        answer.raise_if_transient()
     await sync_to_async(_keep)(article_id, answer)
 
 

@@ -27,7 +27,7 @@ def record_failure(source: FeedSource, error: FeedError) -> None:
 
 
 def record_error(source: FeedSource, error: FeedError, about: str = "") -> None:
-    """By itself, for a fault that didn't stop the poll."""
+    """Records a source's latest error. Called alone, it doesn't count the poll as failed."""
     source.last_error_at = now = timezone.now()
     source.last_error = f"{about} {error}".strip().replace("\0", "")[:ERROR_LENGTH]
     if isinstance(error, StatusError) and (time := retry_time(error.retry_after, now)):
@@ -36,6 +36,6 @@ def record_error(source: FeedSource, error: FeedError, about: str = "") -> None:
 
 
 def save(source: FeedSource) -> None:
-    """Leaves what a user chose meanwhile, and doesn't bring back a source that was removed."""
+    """Saves only the fields that polls set, so that a user's edit or removal meanwhile stands."""
     state = {name: getattr(source, name) for name in FeedSource.SET_BY_POLLS}
     FeedSource.objects.filter(pk=source.pk).update(**state)

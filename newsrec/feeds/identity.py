@@ -17,7 +17,7 @@ from newsrec.feeds.entry import Entry, Feed
 
 @dataclass(frozen=True)
 class Identity:
-    """`key` names the entry in its feed. `article_id` is for when that key is first seen."""
+    """An entry's `key` within its feed, and the `article_id` it gets when that key is new."""
 
     key: str
     article_id: str
@@ -26,7 +26,7 @@ class Identity:
 
 
 def identities(feed: Feed, origin: str) -> list[Identity]:
-    """One for each entry. `origin` tells this feed from all others."""
+    """Returns the identity of each entry. `origin` tells this feed from all others."""
     guids = [_guid(entry) for entry in feed.entries]
     links = [entry.link and canonical(entry.link) for entry in feed.entries]
     titles = [entry.title or entry.summary or entry.body for entry in feed.entries]
@@ -37,7 +37,7 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         own_guid = "" if guid in vague_guids else guid
         own_link = "" if link in vague_links else link
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
-        site, host = _speaker(feed, entry)
+        site, host = _claimed_site(feed, entry)
         page = own_link and digest(f"{site} by {host}" if host else site, own_link)
         found.append(Identity(key, f"feed-{page or key}", host and digest(origin)))
     return found
@@ -47,8 +47,8 @@ def digest(*parts: object) -> str:
     return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
 
 
-def _speaker(feed: Feed, entry: Entry) -> tuple[str, str]:
-    """The site that the entry speaks of, and the feed's host if that isn't the site's own.
+def _claimed_site(feed: Feed, entry: Entry) -> tuple[str, str]:
+    """Returns the site that the entry claims to be from, and the feed's host if that differs.
 
     Any feed can name any site as its home, but no aggregator or impostor may replace an original.
     """
@@ -63,7 +63,7 @@ def _guid(entry: Entry) -> str:
 
 
 def _shared(names: Iterable[str], meanings: Iterable[object]) -> set[str]:
-    """The names that stand for more than one thing."""
+    """Returns the names that stand for more than one thing."""
     seen = defaultdict(set)
     for name, meaning in zip(names, meanings, strict=True):
         seen[name].add(meaning)

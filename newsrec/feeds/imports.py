@@ -22,7 +22,7 @@ from newsrec.ingest.times import zone_name
 def load_feed(
     place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
 ) -> Outcome:
-    """A sitemap of an index that can't be read counts as one rejected row."""
+    """Imports a feed's articles. An index's unreadable sitemap counts as one rejected row."""
     reading, said = Reading(_zone(timezone), shift), _unless_default(encoding)
     try:
         origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)

@@ -26,7 +26,7 @@ _UNPUBLISHED: Row = {"status": "unpublished"}
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a feed. `labels` are columns that every one of its articles gets."""
+    """The options for reading a feed. `labels` are columns that every one of its articles gets."""
 
     zone: str = "UTC"
     shift: int | None = None
@@ -72,14 +72,14 @@ def take_in(feed: Feed, origin: str, reading: Reading) -> Intake:
 
 
 def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
-    """Writes only what each entry has changed, so that it doesn't undo another source's words."""
+    """Publishes only what each entry has changed, so as not to undo another source's changes."""
     known = FeedEntry.objects.in_bulk([arrival.identity.key for arrival in arrivals])
     seen: dict[str, tuple[_Arrival, FeedEntry]] = {}
     for arrival in arrivals:
         # A draft may share its link with an article, so it withdraws only one that it became.
         if arrival.row is not _UNPUBLISHED or arrival.identity.key in known:
-            sighting = arrival, _sighting(arrival, known, shift)
-            seen.setdefault(arrival.identity.key, sighting)  # feeds put the newest first
+            record = _record(arrival, known, shift)
+            seen.setdefault(record.key, (arrival, record))  # feeds put the newest first
     entries = [entry for _, entry in seen.values()]
     stored = articles.by_id(entry.article_id for entry in entries)
     rows: dict[str, Row] = {}
@@ -103,7 +103,7 @@ def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
     return Intake(outcome + Outcome(unchanged=len(arrivals) - len(rows)), ids)
 
 
-def _sighting(arrival: _Arrival, known: Mapping[str, FeedEntry], shift: int | None) -> FeedEntry:
+def _record(arrival: _Arrival, known: Mapping[str, FeedEntry], shift: int | None) -> FeedEntry:
     key, is_unmoved = arrival.identity.key, shift is None
     return FeedEntry(
         key=key,

@@ -1,4 +1,4 @@
-"""What a user names on the command line: a file or a URL."""
+"""Reads a feed's location as a user gives it on the command line: a file or a URL."""
 
 import re
 from pathlib import Path

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 async def poll(source: FeedSource, crawler: Crawler, robots: Robots) -> Outcome | None:
-    """None if it failed; the source then says why. Raises OutOfTimeError if it never began."""
+    """Polls a source and returns the counts, or None if it failed; the source then says why."""
     outcome = None
     try:
         download = await Downloader(crawler, source.conditions).download(source.url)
@@ -33,7 +33,7 @@ async def poll(source: FeedSource, crawler: Crawler, robots: Robots) -> Outcome 
         if source.full_text:
             with suppress(OutOfTimeError):
                 await _read_pages(source, robots)
-    except OutOfTimeError:
+    except OutOfTimeError:  # the poll never began
         raise
     except Exception as error:  # whatever one source sets off, the others must go on
         record = health.record_failure if outcome is None else health.record_error

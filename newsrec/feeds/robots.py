@@ -1,11 +1,10 @@
-"""What sites allow this crawler, by RFC 9309."""
+"""Fetches pages only as a site's robots.txt allows, by RFC 9309."""
 
 import asyncio
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from newsrec.feeds.crawler import Crawler, OutOfTimeError
-from newsrec.feeds.errors import StatusError
 from newsrec.feeds.fetch import AGENT, Answer, Request, checked_url
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class Robots:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def get(self, url: str) -> Answer | None:
-        """None if the page is forbidden. Each redirect is checked as a page of its own."""
+        """Fetches a page, or returns None if it, or any redirect on the way, is forbidden."""
         for _ in range(self._crawler.limits.redirects + 1):
             answer = await self._get_once(url)
             if answer is None or answer.location is None:
@@ -52,13 +51,9 @@ class Robots:
         await asyncio.sleep(seconds)
 
     async def _read_rules(self, address: str) -> "Protego":
-        """A site with no rules allows everything. One that fails to give them allows nothing."""
+        """Fetches a robots.txt. A site with none allows all; one that fails to give it, nothing."""
         from protego import Protego
 
         answer = await self._crawler.get(Request(address))
-        try:
-            answer.check_status()
-        except StatusError as error:
-            if error.may_pass:
-                raise
+        answer.raise_if_transient()
         return Protego.parse(answer.body[:_BYTES_READ].decode("utf-8-sig", "replace"))

@@ -25,7 +25,7 @@ Results = dict[FeedSource, Outcome | None]
 
 
 def poll_all(sources: Sequence[FeedSource], seconds: float = math.inf) -> Results:
-    """None stands for a failure. Sources that weren't reached in time are left out, still due."""
+    """Polls sources and returns each one's counts, or None if it failed. Any left out stay due."""
     # Healthy sources go first, so that broken ones can't use up the time.
     ordered = sorted(sources, key=lambda source: (source.failures > 0, source.due_at))
     return async_to_sync(_poll_all)(ordered, Crawler(Limits.configured(), seconds))
@@ -45,11 +45,11 @@ def poll_due(time: int) -> str:
 
 async def _poll_all(sources: Sequence[FeedSource], crawler: Crawler) -> Results:
     results: Results = {}
-    robots, hosts, places = Robots(crawler), host_turns(), asyncio.Semaphore(SOURCES_AT_ONCE)
+    robots, hosts, slots = Robots(crawler), host_turns(), asyncio.Semaphore(SOURCES_AT_ONCE)
 
     async def in_turn(source: FeedSource) -> None:
-        # The host's turn comes first, or a slow host's sources would wait in all the places.
-        async with hosts[urlsplit(source.url).hostname or ""], places:
+        # The host's turn comes first, or a slow host's sources would wait in all the slots.
+        async with hosts[urlsplit(source.url).hostname or ""], slots:
             with suppress(OutOfTimeError):
                 results[source] = await poll(source, crawler, robots)
 

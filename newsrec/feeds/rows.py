@@ -1,4 +1,4 @@
-"""An entry as an article's columns. What is too long is cut, and what is invalid is left out."""
+"""Turns an entry into an article's columns, cutting what is too long and dropping the invalid."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +19,7 @@ MADE_TITLE_LENGTH = 120
 
 
 def row_of(entry: Entry, feed: Feed, zone: str) -> Row:
-    """Without an id, and without a title only if there is nothing to make one from."""
+    """Returns an entry's row, with no id. It lacks a title only if nothing can make one."""
     categories = _labels(entry.categories)
     # Many feeds put the whole article in its description.
     is_whole = len(entry.summary) > SUMMARY_LENGTH

@@ -16,7 +16,7 @@ from newsrec.models import FeedSource
 
 
 def listed_in(place: str) -> dict[str, str]:
-    """Titles by address: of one URL, or of all in an OPML file."""
+    """Returns feeds' titles, keyed by URL: of the one URL given, or of all in an OPML file."""
     try:
         return {place: ""} if is_url(place) else opml.read(read_file(place))
     except FeedError as error:
@@ -24,7 +24,7 @@ def listed_in(place: str) -> dict[str, str]:
 
 
 def add(url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
-    """Also says whether it is new. Of a source that exists, only the choices given change."""
+    """Adds a source, or changes only the given choices of one. Returns it and whether it is new."""
     if choices.get("full_text"):
         full_text.check_installed()
     address = _address(url)
@@ -42,7 +42,7 @@ def add(url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, b
 
 
 def find(name: str) -> FeedSource:
-    """By its number or its address."""
+    """Returns the source with this number or URL, or raises UserError."""
     is_number = name.isdecimal() and len(name) < 10
     wanted = {"pk": name} if is_number else {"url": _address(name)}
     if source := FeedSource.objects.filter(**wanted).first():

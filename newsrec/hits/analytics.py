@@ -1,4 +1,4 @@
-"""Google Analytics' exports from BigQuery, as rows of a file of hits.
+"""Reads Google Analytics' exports from BigQuery as rows of a file of hits.
 
 Universal Analytics has a row a visit, with its hits nested; GA4 has a row an event. In JSON,
 BigQuery writes integers as text.
@@ -34,7 +34,7 @@ _AT_ONCE = 5000
 
 
 def format_for(path: Path, encoding: str) -> Format:
-    """The ordinary one, unless this is such an export. BigQuery names JSON Lines `.json`."""
+    """Returns a file's format: its suffix's, unless it is an export (whose `.json` is lines)."""
     ordinary, suffix = format_of(path), path.suffix.lower()
     if suffix not in (".json", ".jsonl", ".ndjson", ".parquet"):
         return ordinary
@@ -69,7 +69,7 @@ def _flatten_for(record: Record) -> Flatten | None:
 
 
 def _hits_in(record: Any) -> list[Hit] | str:
-    """Or what is wrong with it."""
+    """Returns a record's hits, or a message that says what is wrong with it."""
     try:
         return list((_flatten_for(record) or _universal)(record))
     except KeyError as error:
@@ -93,7 +93,7 @@ def _chunks(source: Source, table: Table) -> Iterator[Chunk]:
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    """Each with its line. One that isn't JSON is None."""
+    """Yields each record with its line number. A line that isn't JSON gives None."""
     if source.path.suffix.lower() == ".parquet":
         yield from enumerate(_parquet_records(source), 1)
         return

@@ -8,7 +8,7 @@ from newsrec.articles.links import canonical, site_of
 
 class Directory:
     def __init__(self, urls: Iterable[tuple[str, str]]) -> None:
-        """From articles' ids and URLs. Of several at one address, the last counts."""
+        """Indexes pairs of an article's id and URL. Of several at one URL, the last counts."""
         self._by_path: dict[str, dict[str, str]] = defaultdict(dict)
         self._sites: set[str] = set()
         for article_id, url in urls:
@@ -17,9 +17,10 @@ class Directory:
             self._sites.add(site)
 
     def article_at(self, page: str) -> str | None:
-        """A query that no article has, as for a second page of comments, is overlooked.
+        """Returns the id of the article at a hit's page, or None.
 
-        So is a host that none has, such as a mobile site's, if only one site has that path.
+        A query that no article has, as for a second page of comments, is ignored. So is a host that
+        none has, such as a mobile site's, if only one site has that path.
         """
         site, path = _parted(page)
         by_site = self._by_path.get(path) or self._by_path.get(path.partition("?")[0]) or {}
@@ -33,7 +34,7 @@ def without_tracking(page: str) -> str:
 
 
 def _parted(page: str) -> tuple[str, str]:
-    """The site, which may be empty, and the path with its query."""
+    """Splits a page's URL into its site, which may be empty, and its path with the query."""
     if not page.startswith("/") and "://" not in page:
         page = f"//{page}" if "." in page.partition("/")[0] and "/" in page else f"/{page}"
     try:

@@ -1,4 +1,4 @@
-"""A hit lasts until its visit's next one."""
+"""Works out dwell times: a hit lasts until the next hit of its visit."""
 
 import polars as pl
 
@@ -7,7 +7,7 @@ from newsrec_core.time import SECOND
 
 
 def reads(hits: pl.DataFrame, last_seconds: float) -> pl.DataFrame:
-    """Events, from hits with an `article_id`. A hit without one still ends the one before it."""
+    """Returns read events for the hits with an `article_id`. Any hit ends the one before it."""
     visit, time = ("client_id", "visit"), pl.col("time")
     timed = (
         hits.lazy()

@@ -1,1 +1,1 @@
-"""Users' files, read into typed frames and written back. Nothing here knows Django or a store."""
+"""Reads users' files into typed frames and writes them back, with no Django and no store."""

@@ -25,7 +25,7 @@ _GENDERS = {word: gender for gender, words in _GENDER_SPELLINGS.items() for word
 
 
 def normal_gender(text: str) -> str:
-    """Lower-case the text, and spell female and male one way."""
+    """Returns the text in lower case, with female and male each spelled one way."""
     lowered = text.strip().lower()
     return _GENDERS.get(lowered, lowered)
 

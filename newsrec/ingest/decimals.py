@@ -1,4 +1,4 @@
-"""One number, with a decimal point or a decimal comma."""
+"""Parses a number written with a decimal point or a decimal comma."""
 
 import math
 import re
@@ -18,7 +18,7 @@ _GROUPING = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}(?![0-9]))")
 
 
 def parse_number(text: str, mark: Mark | None = None) -> float:
-    """Read a number; `mark` is the decimal mark of its neighbours, if they show one."""
+    """Parses a number. `mark` is the decimal mark that the rest of its column uses, if known."""
     text = _GROUPING.sub("", text if text.isascii() else text.translate(_AS_ASCII))
     if re.match(AMBIGUOUS, text):
         text = _settle(text, mark)

@@ -1,4 +1,4 @@
-"""Whole columns of text to typed columns.
+"""Converts whole columns of text to typed columns.
 
 `values.clean` is the rule. Polars converts the plainly spelled cells, which gives the same result
 far sooner, and each distinct cell that is left goes through the rule itself.
@@ -33,7 +33,7 @@ def schema_of(table: Table) -> pl.Schema:
 def convert(
     cells: pl.Series, column: Column, spelling: Spelling, zone: str
 ) -> tuple[pl.Series, dict[int, str]]:
-    """The typed values, and the cause of each failure by its place in `cells`."""
+    """Returns the typed values, and the cause of each failure, keyed by its index in `cells`."""
     if cells.dtype == pl.Datetime:
         times = cells.dt.epoch("ms")
         if times.is_between(EARLIEST, LATEST).all(ignore_nulls=False):
@@ -75,7 +75,7 @@ def _shown(text: str | None) -> str:
 
 
 def _convert_plain(cells: pl.Series, column: Column, zone: str) -> pl.Series:
-    """Null wherever a cell needs a closer look."""
+    """Converts the plainly spelled cells, and leaves null wherever `clean` must decide."""
     match column.kind:
         case "time":
             values = _plain_times(cells, zone)

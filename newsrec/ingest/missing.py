@@ -1,4 +1,4 @@
-"""How databases, spreadsheets and programs write that a cell has no value."""
+"""Recognises the ways in which databases, spreadsheets and programs write an empty cell."""
 
 import re
 from functools import cache
@@ -30,19 +30,19 @@ _DENIALS = frozenset(
 
 
 def is_nothing(text: str) -> bool:
-    """Whether this stands for no value, in a column that holds no words of its own."""
+    """Says whether a text stands for no value, in a column that doesn't hold free text."""
     return text.casefold() in _NOTHING
 
 
 def is_no_notice(text: str) -> bool:
-    """Whether this says that there is no correction or retraction, as `NULL` and `0` do."""
+    """Says whether a text means that there is no correction or retraction, as `NULL` and `0` do."""
     word = text.casefold().rstrip(".")
     return word in _NOTHING or word in _DENIALS or not re.search(r"[^\W0_]", word)
 
 
 @cache
 def marker_pattern(column: Column) -> str:
-    """A regular expression for what stands for no value in this column of a CSV or a sheet."""
+    """Returns a regular expression for what means no value in this column of a CSV or a sheet."""
     markers = set(_MARKERS)
     if not (column.name == "title" or (column.required and column.kind == "text")):
         markers |= set(_WORDS)
@@ -60,7 +60,7 @@ def marker_pattern(column: Column) -> str:
 
 
 def without_placeholders(times: pl.Series) -> pl.Series:
-    """An article's expiry or withdrawal, less the dates that a database has in place of never.
+    """Returns times of expiry or withdrawal, with null for a database's stand-ins for never.
 
     Those are the start of its calendar, in 1970 or before, and its end. To expire then is harmless,
     but any time of withdrawal withdraws at once.

@@ -1,4 +1,4 @@
-"""A user's file as batches of typed rows, with every bad row named."""
+"""Reads a user's file as batches of typed rows, and names every bad row."""
 
 import pickle
 from collections.abc import Iterator
@@ -58,9 +58,9 @@ def read_table(
     most_rows: int | None = None,
     room: int | None = None,
 ) -> Iterator[Batch]:
-    """Raises UserError, before the first batch, if the file as a whole can't be read.
+    """Yields a file's rows in batches. Raises UserError, before any, if the file can't be read.
 
-    `room` is the bytes that a packed file may unpack to, where that should be less than usual.
+    `room` is the bytes that a compressed file may unpack to, if less than usual.
     """
     try:
         zone = zone_name(timezone)
@@ -149,7 +149,7 @@ def _get(spool: IO[bytes]) -> Chunk:
 def _typed(
     chunk: Chunk, table: Table, spelling: Spelling, zone: str
 ) -> tuple[pl.DataFrame, dict[int, str]]:
-    """The good rows, and the cause of each bad one by its line."""
+    """Returns the good rows, and the cause of each bad one, keyed by line number."""
     lines = chunk.cells["line"]
     absent = pl.Series(dtype=pl.String).clear(len(lines))
     columns = [lines]

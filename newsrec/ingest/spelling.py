@@ -1,4 +1,4 @@
-"""What only a whole file can say about a cell: 01/02/2024 and 1,234 each have two readings."""
+"""Works out from a whole file how to read ambiguous cells, such as 01/02/2024 and 1,234."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""One time, as people and programs spell it, to milliseconds since 1970 and back."""
+"""Parses times, as people and programs spell them, to epoch milliseconds, and formats them."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -56,7 +56,7 @@ _ZONE_HOURS = {
 
 
 def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool = False) -> int:
-    """Read a time; `zone` applies where it names none. Raises ValueError with the cause.
+    """Parses a time, in `zone` if it names none. Raises ValueError with the cause.
 
     `far_ahead` says that it may well be years from now, as an expiry may.
     """
@@ -76,12 +76,12 @@ def format_time(ms: int) -> str:
 
 
 def unix_horizon() -> int:
-    """The time up to which a Unix time is taken for one, even if its digits also spell a date."""
+    """Returns the latest time for which digits are read as Unix time even if they spell a date."""
     return clock.now() + 366 * DAY
 
 
 def zone_name(text: str) -> str:
-    """The IANA spelling of a time zone given in any letter case."""
+    """Returns the IANA spelling of a time zone given in any letter case."""
     try:
         return _zone_names()[text.lower()]
     except KeyError:
@@ -94,7 +94,7 @@ def _zone_names() -> dict[str, str]:
 
 
 def _from_digits(text: str, zone: str, far_ahead: bool) -> int:
-    """Read digits as a date without separators, or else as a count of days or a Unix time."""
+    """Parses digits as a date without separators, or else as a count of days or a Unix time."""
     text = re.sub(r"[.,]0+$", "", text)
     if never := _NEVER.fullmatch(text):
         return min(int(never[1]) * SECOND, LATEST)
@@ -119,7 +119,7 @@ def _from_digits(text: str, zone: str, far_ahead: bool) -> int:
 
 
 def _from_number(text: str, zone: str) -> int:
-    """Tell units apart by size: no two of them overlap for times after 1973."""
+    """Parses a count of days or a Unix time, whose size tells its unit for any time after 1973."""
     number = float(text.replace(",", "."))
     if 20_000 <= number < 80_000:
         # A spreadsheet's count of days, whose fraction is seldom saved finer than a second.

@@ -1,4 +1,4 @@
-"""What one value of a column may be. Files and the API both go by these rules."""
+"""Validates one value of a column. Files and the API both go by these rules."""
 
 import ast
 import csv
@@ -40,7 +40,7 @@ _SPACING = 20  # times the length of compact JSON
 def clean(
     column: Column, value: object, *, zone: str = "UTC", mark: Mark | None = None
 ) -> Value | None:
-    """The value as it is stored, or None if it is empty.
+    """Returns the value as it is stored, or None if it is empty.
 
     Raises ValueError with a cause that reads on from the column's name: "is not a number".
     """
@@ -74,7 +74,7 @@ def clean(
 
 
 def are_plain(column: Column, values: list[Any]) -> bool:
-    """Whether `clean` would return them all as they are: simple ids, or Unix milliseconds."""
+    """Says whether `clean` would return all these unchanged: simple ids, or Unix milliseconds."""
     types = set(map(type, values))
     if column.kind == "id" and types == {str}:
         fit = all(values) and max(map(len, values)) <= (column.max_length or 0)
@@ -85,7 +85,7 @@ def are_plain(column: Column, values: list[Any]) -> bool:
 
 
 def as_text(value: object) -> str | None:
-    """A typed value as a CSV cell would hold it, so that all formats share one set of rules."""
+    """Returns a value as a CSV cell would hold it, so that all formats share one set of rules."""
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, float):

@@ -1,4 +1,4 @@
-"""A workbook's cells, read by a process of its own that has only so much memory.
+"""Reads a workbook's cells in a subprocess whose memory is limited.
 
 calamine makes room for every cell between a sheet's corners, and a copy of a shared text for each
 cell that has it. So a small file can ask for any amount, and calamine then aborts its process.
@@ -30,7 +30,7 @@ _OUT_OF_MEMORY = 3
 
 
 def sheets_of(path: Path, memory: int) -> dict[str, Rows]:
-    """By name. `memory` is in bytes."""
+    """Returns each sheet's rows, keyed by its name. `memory` is the subprocess's limit in bytes."""
     sheets: dict[str, Rows] = defaultdict(list)
     with (
         path.open("rb") as file,
@@ -63,7 +63,7 @@ def unsound(cause: object) -> UserError:
 
 
 def _parts() -> Iterator[tuple[str, Rows] | str]:
-    """Runs of each sheet's rows, or what is wrong with the file."""
+    """Yields runs of each sheet's rows, or a message that says what is wrong with the file."""
     try:
         with CalamineWorkbook.from_filelike(sys.stdin.buffer) as book:
             for name in (s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet):

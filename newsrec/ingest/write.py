@@ -1,4 +1,4 @@
-"""Typed frames as a file that `read_table` reads back."""
+"""Writes typed frames as a file that `read_table` reads back."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -13,7 +13,7 @@ from newsrec.ingest.frames import dtype, schema_of
 
 
 def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int:
-    """Write the table's columns that the first frame has, and return the number of rows.
+    """Writes the table's columns that the first frame has, and returns the number of rows.
 
     `path` is replaced only once the new file is whole.
     """
@@ -35,7 +35,7 @@ def write_table(path: Path, table: Table, frames: Iterable[pl.DataFrame]) -> int
 
 
 def _with_types(frame: pl.DataFrame, table: Table) -> pl.DataFrame:
-    """Give times their own type, and a type to columns of nothing but nulls."""
+    """Casts times to Datetime, and gives a type to columns of nothing but nulls."""
     columns = []
     for column in table.columns:
         values = frame[column.name]

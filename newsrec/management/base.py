@@ -1,4 +1,4 @@
-"""What the product's commands are built on."""
+"""The base classes of newsrec's commands."""
 
 import io
 import signal
@@ -39,7 +39,7 @@ class Command(BaseCommand):
         super().run_from_argv(argv)
 
     def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
-        """What is set up before `handle` and taken down after it."""
+        """Returns a context manager that is entered before `handle` and left after it."""
         return nullcontext()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
@@ -58,7 +58,7 @@ class HomeCommand(Command):
     """A command that finds the site's stores running and their tables up to date."""
 
     def may_make_site(self, options: dict[str, Any]) -> bool:
-        """Whether this is a way to begin a site. Otherwise, a home that holds none is refused."""
+        """Says whether this command may create a site. If not, a home without one is refused."""
         return False
 
     def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
@@ -66,7 +66,7 @@ class HomeCommand(Command):
 
 
 def stop_signal() -> threading.Event:
-    """For a command that runs until SIGINT or SIGTERM sets this."""
+    """Returns an event that SIGINT or SIGTERM sets, for a command that runs until then."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

@@ -1,4 +1,4 @@
-"""What the commands that work on files have in common."""
+"""The options, readers and writers that the commands which work on files share."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,7 +42,7 @@ class FileReader:
     encoding: str
 
     def read(self, path: Path, table: "Table") -> "pl.DataFrame":
-        """The good rows, with every column of the table."""
+        """Returns a file's good rows, with every column of the table."""
         import polars as pl
 
         from newsrec.ingest.frames import schema_of
@@ -66,7 +66,7 @@ class FileReader:
 
 @contextmanager
 def json_lines(path: Path) -> Iterator[Callable[[object], object]]:
-    """Gives a function that writes a line."""
+    """Opens a JSON Lines file, and yields a function that writes one value as a line."""
     if path.suffix.lower() not in (".jsonl", ".ndjson"):
         raise UserError(f"{path} will be JSON Lines, so its name must end in .jsonl.")
     with written_whole(path) as file:
@@ -75,6 +75,6 @@ def json_lines(path: Path) -> Iterator[Callable[[object], object]]:
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """The file appears only once it is whole."""
+    """Opens a file for writing, which appears at `path` only once it is whole."""
     with drafts.replacing(path) as draft, draft.open("wb") as file:
         yield file

@@ -1,4 +1,4 @@
-"""Progress and remarks, on standard error."""
+"""Shows progress bars and remarks on standard error."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the share of the work that is done."""
+    """Shows a bar, and yields a function that takes the share of the work that is done."""
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -27,7 +27,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def say(remark: str) -> None:
-    """Print above any bar, exactly as given."""
+    """Prints a remark above any bar, exactly as given."""
     _console.out(remark, highlight=False)
 
 

@@ -1,1 +1,1 @@
-"""What is written out for other systems: recommendations, and the site's own data."""
+"""Exports for other systems: recommendations, and the site's own data."""

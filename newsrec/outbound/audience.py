@@ -1,4 +1,4 @@
-"""Which readers may be recommended to away from the page."""
+"""Decides which readers get recommendations in exports and stored lists."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ def everyone() -> list[str]:
 
 
 def admitted(reader_ids: Sequence[str], segment: str = "") -> list[str]:
-    """Without those who chose no profiling, or are outside the segment."""
+    """Returns the readers, less those who opted out of profiling or are outside the segment."""
     opt_outs.match(reader_ids)
     among = reader_ids if len(reader_ids) <= _FEW else None
     left_out, members = unprofiled(among), in_segment(segment, among) if segment else None

@@ -23,7 +23,7 @@ def export(
     path: Path,
     report: Callable[[float], None],
 ) -> int:
-    """Returns the number of rows."""
+    """Writes each reader's `top` picks to a file, and returns the number of rows."""
     format_of(path)  # refuses a wrong name before the work
     site = Site.as_of(clock.now())
     reader_ids, facts = audience.admitted(audience.everyone(), segment), article_facts(site)

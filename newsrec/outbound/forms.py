@@ -1,4 +1,4 @@
-"""The shapes in which recommendations are exported. Each makes a batch's rows."""
+"""The export formats of recommendations. Each turns a batch of picks into rows."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -19,14 +19,14 @@ PROPERTY_LENGTH = 36
 
 
 def lists(batch: Batch) -> pl.DataFrame:
-    """A row a reader."""
+    """Returns a row for each reader, with lists of article ids and scores."""
     picks = batch.picks.group_by("reader_id").agg(article_ids="article_id", scores="score")
     rows = _readers(batch).join(picks, "reader_id", "left", maintain_order="left")
     return rows.with_columns(pl.col("article_ids", "scores").fill_null([]))
 
 
 def long(batch: Batch) -> pl.DataFrame:
-    """A row a pick, with all that a CRM needs to show it."""
+    """Returns a row for each pick, with all that a CRM needs to show it."""
     rows = batch.picks.join(_contacts(batch), "reader_id", "left", maintain_order="left")
     first = ("reader_id", "email", "segment", "rank", "article_id", "title", "url", "category")
     rows = rows.with_columns(rank=pl.int_range(1, pl.len() + 1).over("reader_id"))
@@ -34,7 +34,7 @@ def long(batch: Batch) -> pl.DataFrame:
 
 
 def analytics(batch: Batch, top: int, stream_id: str) -> pl.DataFrame:
-    """A row a reader who has any picks, with a user property for each."""
+    """Returns a row for each reader with picks, with a Google Analytics user property a pick."""
     too_long = batch.picks["article_id"].filter(
         batch.picks["article_id"].str.len_chars() > PROPERTY_LENGTH
     )
@@ -50,7 +50,7 @@ def analytics(batch: Batch, top: int, stream_id: str) -> pl.DataFrame:
 
 
 def audiences(batch: Batch) -> pl.DataFrame:
-    """A row a reader, under the category that most of their picks have; of two, the higher."""
+    """Returns a row a reader, with their picks' commonest category. The higher pick wins a tie."""
     picks = batch.picks.drop_nulls("category")
     counted = picks.with_columns(count=pl.len().over("reader_id", "category"))
     tops = counted.group_by("reader_id", maintain_order=True).agg(

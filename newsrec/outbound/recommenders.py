@@ -1,4 +1,4 @@
-"""The three recommenders, each as a stream of batches in one shape."""
+"""The three recommenders that exports can use, each of which yields batches of picks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -55,11 +55,9 @@ def by_als(site: Site, reader_ids: Sequence[str], top: int) -> Iterator[Batch]:
 
 
 def _as_chosen(site: Site, lists: list[tuple[str, Records]]) -> Iterator[tuple[str, Records]]:
-    """Without what a reader has turned off."""
-    choices, labelled = (
-        readers.choices_of([id for id, _ in lists]),
-        site.snapshot.catalogue.labelled,
-    )
+    """Yields each reader's list without the articles whose labels they have turned off."""
+    choices = readers.choices_of([id for id, _ in lists])
+    labelled = site.snapshot.catalogue.labelled
     for reader_id, entries in lists:
         off = np.zeros(len(entries), bool)
         for facet, value, level in choices.get(reader_id, ()):

@@ -35,19 +35,19 @@ class Site:
 
     @cached_property
     def policy(self) -> Policy:
-        """A trial teaches nothing until it is served, and the other rules act when a list is."""
+        """The policy without trials, which need serving, or the rules that act only at serving."""
         return replace(exclusions_only(self.mirror.policy), fresh_share=0)
 
     @cached_property
     def showable(self) -> Numbers:
-        """To anyone at all."""
+        """The numbers of the articles that may be shown to any reader at all."""
         cautious = for_a_stranger(self.policy, None)
         context = engine.context_for(Query(Reader(""), self.time), self.snapshot, cautious)
         published = context.catalogue.everything.as_of(self.time)
         return published[filters.sift(context, published, engine.FILTERS)[0]]
 
     def swap_in(self, lists: ReaderLists, batches: Iterable[Iterable[tuple[str, Records]]]) -> int:
-        """Returns how many there are. None is left of a reader who left while they were made."""
+        """Stores new lists and counts them. Readers erased or opted out meanwhile lose theirs."""
         reader_ids = lists.swap_in(batches)
         lists.forget(erasures.gone_since(reader_ids, self.time))
         lists.forget(audience.unprofiled().intersection(reader_ids))

@@ -1,1 +1,1 @@
-"""What it takes to run an installation: its home, its stores and its processes."""
+"""Runs an installation: its home, its stores and its processes."""

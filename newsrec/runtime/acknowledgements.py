@@ -1,7 +1,7 @@
 """Keeps a Celery worker going when Redis fails as it takes a task, or as it acknowledges one.
 
-In the first case kombu 5.7 drops the task. In the second it counts the task as still in hand, and a
-worker whose hands are full no longer reads from Redis, so it never notices, and waits for ever.
+In the first case kombu 5.7 drops the task. In the second it counts the task as unacknowledged, and
+a worker at its prefetch limit no longer reads from Redis, so it waits for ever.
 """
 
 from typing import Any
@@ -12,14 +12,14 @@ from redis import RedisError
 
 class _Lenient(redis.QoS):
     def append(self, message: Any, delivery_tag: Any) -> None:
-        """A full Redis gives a task out, but refuses to note that. It runs all the same."""
+        """Tracks a task, and lets it run even if a full Redis refuses to record that."""
         try:
             super().append(message, delivery_tag)
         except RedisError:
             virtual.QoS.append(self, message, delivery_tag)
 
     def ack(self, delivery_tag: Any) -> None:
-        """If this fails, the task comes again after the visibility time-out, which does no harm."""
+        """Acknowledges a task. If Redis fails, it recurs after the visibility time-out."""
         try:
             super().ack(delivery_tag)
         finally:

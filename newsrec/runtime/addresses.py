@@ -1,4 +1,4 @@
-"""Where each store is: at its configured URL, or else in the home."""
+"""Gives each store's address: its configured URL, or else its place in the home."""
 
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ def redis_url(config: Config) -> str:
 
 
 def broker_url(config: Config) -> str:
-    """The same in Celery's spelling, which differs from redis-py's for sockets and TLS."""
+    """Returns the broker's URL as Celery spells it: unlike redis-py, for sockets and TLS."""
     url = config.broker_url or redis_url(config)
     parts = urlsplit(url)
     query = {name: values[-1] for name, values in parse_qs(parts.query).items()}
@@ -62,7 +62,7 @@ def django_database(config: Config) -> dict[str, Any]:
 
 
 def log_database_url(config: Config) -> str:
-    """For SQLAlchemy. A SQLite file has one writer at a time, so the log gets one of its own."""
+    """Returns the log's SQLAlchemy URL. SQLite has one writer a file, so the log has its own."""
     file = sqlite_file(config)
     if file is None:
         return "postgresql+psycopg://" + config.database_url.partition("://")[2]

@@ -17,7 +17,7 @@ def password_hash() -> str | None:
 
 
 def reset_password() -> str:
-    """Make the account if need be, and return its new password."""
+    """Gives the account a new password and returns it, making the account if need be."""
     password = secrets.token_hex(12)
     rights = {"is_active": True, "is_staff": True, "is_superuser": True}
     User.objects.update_or_create(

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-# Its input ends when the parent does, even by `kill -9`. It then stops the process group $1,
-# by force after $2 seconds. Linux could send a signal instead, but macOS can't.
+# This script's input ends when the parent does, even by `kill -9`. It then stops the process
+# group $1, by force after $2 seconds. Linux could send a signal instead, but macOS can't.
 _LIFELINE = """
 read -r _
 kill -s TERM -- "-$1"
@@ -20,10 +20,10 @@ kill -s KILL -- "-$1"
 
 
 class Child:
-    """`patience` is how many seconds it gets to stop, once asked, before it is killed."""
+    """A child process. Once asked to stop, it gets `grace_seconds` before it is killed."""
 
     def __init__(self, command: Sequence[str], *, patience: int, silent: bool = False) -> None:
-        self._patience, output = patience, subprocess.DEVNULL if silent else None
+        self._grace_seconds, output = patience, subprocess.DEVNULL if silent else None
         # In a group of its own, a terminal's Ctrl-C reaches it only through its parent. A session
         # would do that too, but Linux shares the processor equally between those, despite `nice`.
         self._process = subprocess.Popen(
@@ -45,12 +45,12 @@ class Child:
 
     @property
     def status(self) -> int | None:
-        """None while it runs; then its exit status, or minus the signal that killed it."""
+        """The exit status, or minus the signal that killed it, or None while it runs."""
         return self._process.poll()
 
     def _finish(self, asked_at: float) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(asked_at + self._patience - time.monotonic())
+            self._process.wait(asked_at + self._grace_seconds - time.monotonic())
         # macOS refuses to signal a group of which only zombies are left.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
@@ -60,7 +60,7 @@ class Child:
 
     @staticmethod
     def stop(children: Collection["Child"]) -> None:
-        """Stop them side by side, and whatever they started."""
+        """Stops the children side by side, and whatever they started."""
         asked_at = time.monotonic()
         for child in children:
             child._process.terminate()
@@ -82,12 +82,12 @@ def alongside(*arguments: str) -> Iterator[None]:
 
 
 def python(module: str, *arguments: str) -> tuple[str, ...]:
-    """The command that runs a module. With -P, no folder in the user's own can shadow ours."""
+    """Returns the command that runs a module. -P keeps the current folder from shadowing ours."""
     return (sys.executable, "-P", "-m", module, *arguments)
 
 
 def environment() -> dict[str, str]:
-    """This process's environment, in which a checkout is importable without being installed."""
+    """Returns this process's environment, in which an uninstalled checkout can be imported."""
     root = Path(__file__).parents[2]
     if not (root / "manage.py").exists():
         return dict(os.environ)

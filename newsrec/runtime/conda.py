@@ -12,7 +12,7 @@ from newsrec.runtime.locks import locked
 
 
 def installed(package: str, versions: str, *, otherwise: str) -> Path:
-    """The prefix that holds the package. `otherwise` says what a user can do if this fails."""
+    """Returns the package's prefix, installing it if need be. `otherwise` is advice on failure."""
     prefix = user_cache_path("newsrec") / package
     complete = prefix / ".complete"
     if complete.exists():

@@ -1,6 +1,6 @@
 """Shares a home's embedded servers: the first command starts them, and they stop after the last.
 
-A server belongs to no command but to its keeper, since any command may end before the others.
+Each server is run by a watchdog process, since any command may end before the others.
 """
 
 import logging
@@ -26,33 +26,33 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def running(config: Config) -> Iterator[None]:
-    """Use the servers that no URL replaces. The last user to leave waits until they are down."""
+    """Runs the servers that no URL replaces. The last command to leave waits until they stop."""
     home = Home(config.home)
-    shares = [_Share(home, server) for server in embedded_servers(config)]
+    servers = [_SharedServer(home, server) for server in embedded_servers(config)]
     with ExitStack() as leaving, ExitStack() as using:
-        for share in shares:
+        for server in servers:
             home.create_socket_folder()
-            leaving.callback(share.wait_if_last)
-            using.enter_context(locked(share.users_lock, shared=True))
-            share.start()
-        for share in shares:
-            share.wait_until_up()
+            leaving.callback(server.wait_if_last)
+            using.enter_context(locked(server.users_lock, shared=True))
+            server.start()
+        for server in servers:
+            server.wait_until_up()
         yield
 
 
 class Monitor:
-    """For a long-lived user: logs why a server has ended, and starts one whose keeper has gone."""
+    """A long-running command's check, which logs a server's end and replaces a lost watchdog."""
 
     def __init__(self, config: Config) -> None:
-        self._shares = [_Share(Home(config.home), server) for server in embedded_servers(config)]
+        self._servers = [_SharedServer(Home(config.home), s) for s in embedded_servers(config)]
 
     def tend(self) -> None:
-        for share in self._shares:
-            share.revive()
+        for server in self._servers:
+            server.revive()
 
 
-class _Share:
-    """One command's part in one server."""
+class _SharedServer:
+    """One command's handle on an embedded server that others may be using too."""
 
     def __init__(self, home: Home, server: Server) -> None:
         self.users_lock = home.lock(f"{server.name}-users")
@@ -63,10 +63,10 @@ class _Share:
         self._exits_read = self._exits.stat().st_size if self._exits.exists() else 0
         self._report_at = 0.0
         self._server = server
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """Start the server's keeper, unless it has one."""
+        """Starts the server's watchdog, unless it has one."""
         with locked(self._starting_lock), self._running_lock.open("ab") as lock:
             if not try_lock(lock):
                 return
@@ -75,7 +75,7 @@ class _Share:
             with self._log.open("wb") as log:
                 fd = lock.fileno()
                 files = map(str, (self.users_lock, fd, self._exits))
-                self._keeper = subprocess.Popen(
+                self._watchdog = subprocess.Popen(
                     python("newsrec.runtime.keeper", *files, *command),
                     stdin=subprocess.DEVNULL,
                     stdout=log,
@@ -88,31 +88,31 @@ class _Share:
     def wait_until_up(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while not self._server.answers():
-            has_keeper, status = self._has_keeper(), self._new_exit()
-            if status is not None or not has_keeper:
+            has_watchdog, status = self._has_watchdog(), self._new_exit()
+            if status is not None or not has_watchdog:
                 raise self._failure(exits.explained(status, self._log))
             if time.monotonic() > deadline:
                 raise self._failure(f"It gave no answer in {_START_SECONDS} s. See {self._log}.")
             time.sleep(_POLL_SECONDS)
 
     def revive(self) -> None:
-        has_keeper, status = self._has_keeper(), self._new_exit()
+        has_watchdog, status = self._has_watchdog(), self._new_exit()
         if status is not None and time.monotonic() >= self._report_at:
             self._report_at = time.monotonic() + _REPORT_SECONDS
             why = exits.explained(status, self._log)
             logger.error("The embedded %s ended, and restarts. %s", self._server.program.title, why)
-        if not has_keeper:
+        if not has_watchdog:
             self.start()
 
     def wait_if_last(self) -> None:
-        while self._has_keeper():
-            # Users hold this lock shared; a keeper that is stopping holds it alone.
+        while self._has_watchdog():
+            # Users hold this lock shared; a watchdog that is stopping holds it alone.
             if not is_free(self.users_lock) and is_free(self.users_lock, shared=True):
                 return
             time.sleep(_POLL_SECONDS)
-        if self._keeper:
+        if self._watchdog:
             with suppress(subprocess.TimeoutExpired):
-                self._keeper.wait(1)
+                self._watchdog.wait(1)
 
     def _new_exit(self) -> int | None:
         """Returns the server's latest status, if it has ended since this was last asked."""
@@ -130,7 +130,7 @@ class _Share:
             f"To use a server of your own instead, set {program.url_variable}."
         )
 
-    def _has_keeper(self) -> bool:
-        # Looking takes the lock for a moment, which `start` must not mistake for a keeper.
+    def _has_watchdog(self) -> bool:
+        # Looking takes the lock for a moment, which `start` must not mistake for a watchdog.
         with locked(self._starting_lock):
             return not is_free(self._running_lock)

@@ -46,7 +46,7 @@ def check_stores(config: Config) -> None:
 
 
 def _is_missing(path: Path) -> bool:
-    """A path that may not be looked at isn't: opening the home says what is wrong with it."""
+    """Says whether a path is known not to exist. Opening the home reports an unreadable one."""
     try:
         path.stat()
     except OSError as error:

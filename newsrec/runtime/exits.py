@@ -19,7 +19,7 @@ _BY_SIGNAL: dict[int, str] = {
 
 
 def explained(status: int | None, log: Path) -> str:
-    """Returns whole sentences. `status` is minus a signal's number, or None if it isn't known."""
+    """Says in sentences why a server ended. `status` is negative for a signal, None if unknown."""
     sentences = []
     if status is not None and status < 0:
         sentences.append(f"It was ended by a signal: {signal.strsignal(-status)}.")
@@ -27,13 +27,13 @@ def explained(status: int | None, log: Path) -> str:
             return f"{sentences[0]} {advice}"
     elif status is not None:
         sentences.append(f"It exited with status {status}.")
-    if complaint := _complaint_in(log)[:_LONGEST_QUOTE]:
-        sentences.append(f"It said: {complaint.rstrip('.')}. {log} has more.")
+    if error := _error_in(log)[:_LONGEST_QUOTE]:
+        sentences.append(f"It said: {error.rstrip('.')}. {log} has more.")
     return " ".join(sentences) or "It said nothing."
 
 
-def _complaint_in(log: Path) -> str:
-    """Returns MongoDB's first error, after which it goes on to log its shutdown, or a last line."""
+def _error_in(log: Path) -> str:
+    """Returns MongoDB's first error, which its shutdown's lines follow, or the log's last line."""
     try:
         with log.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))

@@ -17,7 +17,7 @@ _POSTGRESQL_REFUSALS = {"25006", "25P03"}
 
 
 def store_failure(error: Exception) -> UserError | None:
-    """The message for an error that means a store is out of order, or None for any other."""
+    """Returns a UserError if this error means that a store is out of order, or else None."""
     if not (store := _failed_store(error)):
         return None
     return UserError(
@@ -58,5 +58,5 @@ def _failed_store(error: Exception) -> str | None:
 
 
 def cause_of(error: Exception) -> str:
-    """The driver's first line, without pymongo's account of its timeouts and topology."""
+    """Returns the error's first line, without pymongo's account of its time-outs and topology."""
     return re.split(r"\n| \(configured timeouts|, Timeout: ", str(error).strip())[0].rstrip(".")

@@ -22,7 +22,7 @@ def new_secret_key() -> str:
 
 @dataclass(frozen=True)
 class Home:
-    """Its paths can be asked for freely: they don't touch the disk."""
+    """The folder with one installation's data. Asking for its paths doesn't touch the disk."""
 
     path: Path
 
@@ -40,12 +40,12 @@ class Home:
 
     @property
     def restoring(self) -> Path:
-        """It exists while the stores hold only part of a backup."""
+        """The marker file that exists while the stores hold only part of a backup."""
         return self.path / "restoring"
 
     @property
     def sockets(self) -> Path:
-        """In the home, unless that path is too long for a socket or would need escaping."""
+        """The sockets' folder: in the home, unless that path is too long or would need escaping."""
         inside = self.path / "run"
         if re.fullmatch(rf"[\w./-]{{1,{_LONGEST_SOCKET_FOLDER}}}", str(inside), re.ASCII):
             return inside
@@ -72,7 +72,7 @@ class Home:
             ) from error
 
     def create_socket_folder(self) -> None:
-        """The embedded servers take no password: this folder is what keeps others out."""
+        """Makes a private folder for the sockets, since the embedded servers take no password."""
         self.sockets.mkdir(mode=0o700, exist_ok=True)
         found = self.sockets.lstat()
         if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
@@ -82,7 +82,7 @@ class Home:
         self.sockets.chmod(0o700)
 
     def secret_key(self) -> str:
-        """The installation's own secret, made at first use."""
+        """Returns the installation's own secret, making it at first use."""
         self.create()
         file = self.secret_file
         with locked(self.lock("secret")):

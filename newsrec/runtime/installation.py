@@ -43,7 +43,7 @@ def opened(config: Config, *, may_be_new: bool = True, to_restore: bool = False)
 
 @contextmanager
 def alone_in(config: Config) -> Iterator[None]:
-    """For `up`, whose second scheduler would run every job twice, and for a restore."""
+    """Locks the home for `up` or a restore. A second `up` would run every job twice."""
     home = Home(config.home)
     home.create()
     with home.lock("up").open("ab") as lock:
@@ -57,7 +57,7 @@ def alone_in(config: Config) -> Iterator[None]:
 
 
 def running_since(config: Config) -> float | None:
-    """When the `up` that runs in this home started, in Unix seconds."""
+    """Returns when this home's `up` started, in Unix seconds, or None if none is running."""
     lock = Home(config.home).lock("up")
     return lock.stat().st_mtime if lock.exists() and not is_free(lock) else None
 
@@ -73,7 +73,7 @@ def migrate() -> None:
 
 
 def _close_the_log() -> None:
-    """The last connection to close leaves SQLite's file whole, with nothing in its WAL."""
+    """Closes the log's connections. The last to close empties SQLite's WAL into its file."""
     from newsrec.storage.log import database
 
     database.engine().dispose()

@@ -1,4 +1,4 @@
-"""The web server's address: whether it is free, has room for connections, and answers."""
+"""Checks that the web server's address is free, has room for connections, and answers."""
 
 import errno
 import resource
@@ -20,7 +20,7 @@ _OPEN_FILES = 65_536
 
 
 def listening_address(config: Config) -> str:
-    """The host as an IP address, IPv4 if its name has both kinds."""
+    """Returns the host as an IP address, IPv4 if its name has both kinds."""
     try:
         found = socket.getaddrinfo(config.host, config.port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
@@ -29,7 +29,7 @@ def listening_address(config: Config) -> str:
 
 
 def check_port_is_free(config: Config) -> None:
-    """Granian wouldn't notice another Granian there: the two would share the requests."""
+    """Raises UserError if the port is taken. Two Granians would silently share its requests."""
     address = listening_address(config)
     with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

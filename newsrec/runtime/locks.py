@@ -11,7 +11,7 @@ from typing import IO
 
 @contextmanager
 def locked(path: Path, *, shared: bool = False, seconds: float | None = None) -> Iterator[None]:
-    """Hold the lock, waiting for it if need be. After `seconds`, raises TimeoutError."""
+    """Holds a file lock, waiting for it if need be. Raises TimeoutError after `seconds`."""
     kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
     with path.open("ab") as file:
         if seconds is None:
@@ -33,7 +33,7 @@ def _lock_copy(descriptor: int, kind: int) -> None:
 
 @contextmanager
 def after_the_first(path: Path) -> Iterator[None]:
-    """The first to come goes alone. Those who came meanwhile then go together."""
+    """Lets the first process run the block alone, then all that waited for it together."""
     with path.open("ab") as file:
         if not try_lock(file):
             fcntl.flock(file, fcntl.LOCK_SH)
@@ -41,7 +41,7 @@ def after_the_first(path: Path) -> Iterator[None]:
 
 
 def try_lock(file: IO[bytes], *, shared: bool = False) -> bool:
-    """Take the lock if it is free. It is then held until every copy of the file is closed."""
+    """Takes the lock if free, and says if it did. It lasts until the file's last copy closes."""
     try:
         fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -1,4 +1,4 @@
-"""LightGBM's wheel needs an OpenMP library that it doesn't ship and a bare machine lacks."""
+"""Loads the OpenMP library that LightGBM's wheel needs but doesn't ship."""
 
 import ctypes
 import importlib
@@ -8,7 +8,7 @@ from newsrec.runtime import conda
 
 
 def load() -> None:
-    """Make `import lightgbm` work, with conda-forge's library if the system has none."""
+    """Makes `import lightgbm` work, with conda-forge's library if the system has none."""
     try:
         importlib.import_module("lightgbm")
     except OSError:

@@ -46,7 +46,7 @@ MONGODB = Program(
 
 
 def version_in(text: str) -> tuple[int, int]:
-    """The first version number in the text, or (0, 0)."""
+    """Returns the first version number in the text, or (0, 0)."""
     found = re.search(r"(\d+)\.(\d+)", text)
     return (int(found[1]), int(found[2])) if found else (0, 0)
 

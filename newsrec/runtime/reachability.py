@@ -11,7 +11,7 @@ _TIMEOUT_SECONDS = 3
 
 
 def check_configured_stores(config: Config, only: str | None = None) -> None:
-    """`only` names one URL's setting, such as `redis_url`."""
+    """Raises UserError if a store's URL doesn't work. `only` names one setting to check alone."""
     if config.redis_url and only in (None, "redis_url"):
         _check_redis("NEWSREC_REDIS_URL", config.redis_url, for_queues=not config.broker_url)
     if config.broker_url and only in (None, "broker_url"):

@@ -12,15 +12,18 @@ _PAGE = """\
 
 <!-- `make docs` writes this page from the settings' declarations. -->
 
-A setting comes from the environment, else from `newsrec.env` in the home, else from its default.
-An option of `up` beats all three, and `NEWSREC_HOME` can't come from the file. A change counts from
-the next start.
+To change a setting, put it in `newsrec.env` in the [home](running.md#the-home), the folder with the
+site's data, and restart newsrec. This file is for a site in Paris that runs behind a proxy:
 
 ```sh
-# newsrec.env
+# ~/.local/share/newsrec/newsrec.env
 NEWSREC_TIME_ZONE=Europe/Paris
+NEWSREC_PUBLIC_URL=https://example.com/recs
 NEWSREC_TRUSTED_PROXIES=127.0.0.1,10.0.0.0/8
 ```
+
+An environment variable of the same name overrides the file, and an option of `newsrec up`, such as
+`--port`, overrides both. `NEWSREC_HOME` says where the file is, so set that in the environment.
 
 ## The installation
 
@@ -30,7 +33,7 @@ NEWSREC_TRUSTED_PROXIES=127.0.0.1,10.0.0.0/8
 
 {policy}
 
-## Away from the page
+## The SQL rule, ALS and e-mail highlights
 
 {offline}
 """

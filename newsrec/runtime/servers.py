@@ -1,4 +1,4 @@
-"""How the embedded Redis and MongoDB are run, and how to tell that they answer."""
+"""The command lines of the embedded Redis and MongoDB, and the check that each answers."""
 
 import os
 import socket
@@ -38,7 +38,7 @@ class Server:
 
 
 def embedded_servers(config: Config) -> list[Server]:
-    """Those that no URL replaces."""
+    """Returns the servers to run in the home: those that no URL replaces."""
     wanted = [(config.mongo_url, _mongodb(config)), (config.redis_url, _redis(config))]
     return [server for url, server in wanted if not url]
 

@@ -19,7 +19,7 @@ def site_services(config: Config, parts: Collection[str] = PARTS) -> list[Servic
     by_part = {
         "web": [Service("web server", _web_server(config))],
         "stream": [Service("stream", python("newsrec", "stream"))],
-        "live": [Service("live worker", _after_pages(5, _worker(LIVE, "--pool=solo")))],
+        "live": [Service("live worker", _niced(5, _worker(LIVE, "--pool=solo")))],
         "batch": [Service("batch worker", _batch_worker())],
         "scheduler": [Service("scheduler", _celery("beat"))],
         "courier": [Service("courier", python("newsrec", "courier"))],
@@ -29,11 +29,11 @@ def site_services(config: Config, parts: Collection[str] = PARTS) -> list[Servic
 
 
 def _push_workers(partition: int) -> list[Service]:
-    """One worker a queue keeps each reader's occasions in order."""
+    """Returns a partition's workers: one a queue, to keep each reader's notifications in order."""
     quick, wide = push_queue(partition, wide=False), push_queue(partition, wide=True)
     return [
         Service(f"{quick} worker", _worker(quick, "--pool=solo")),
-        Service(f"{wide} worker", _after_pages(5, _worker(wide, "--pool=solo"))),
+        Service(f"{wide} worker", _niced(5, _worker(wide, "--pool=solo"))),
     ]
 
 
@@ -64,10 +64,10 @@ def _batch_worker() -> tuple[str, ...]:
         f"--max-memory-per-child={_BATCH_KILOBYTES}",
         "--include=newsrec.jobs.on_demand",  # once, for all of those processes
     )
-    return _after_pages(15, _worker(BATCH, *options))
+    return _niced(15, _worker(BATCH, *options))
 
 
-def _after_pages(niceness: int, command: tuple[str, ...]) -> tuple[str, ...]:
+def _niced(niceness: int, command: tuple[str, ...]) -> tuple[str, ...]:
     return ("nice", "-n", str(niceness), *command)
 
 

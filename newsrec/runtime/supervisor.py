@@ -11,7 +11,7 @@ from newsrec.runtime.child import Child
 
 logger = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 5
+_GRACE_SECONDS = 5
 _LONGEST_PAUSE_SECONDS = 30
 # A process that lasts this long has recovered, and its next death is a first one again.
 _STEADY_SECONDS = 60
@@ -26,7 +26,7 @@ class Service:
 
 
 class Supervisor:
-    """On leaving its `with` block, it stops them all."""
+    """A context manager that keeps services running, and stops them all on exit."""
 
     def __init__(self, services: Sequence[Service]) -> None:
         self._slots = [_Slot(service) for service in services]
@@ -38,12 +38,12 @@ class Supervisor:
         Child.stop([slot.child for slot in self._slots if slot.child])
 
     def tend(self) -> None:
-        """Start whatever isn't running. One that keeps dying waits longer each time."""
+        """Starts whatever isn't running. A service that keeps dying waits longer each time."""
         for slot in self._slots:
             slot.tend(time.monotonic())
 
     def failing(self, *, deaths: int) -> list[str]:
-        """The names of those that have died so many times in a row."""
+        """Returns the names of the services that have died `deaths` times in a row."""
         return [slot.service.name for slot in self._slots if slot.deaths >= deaths]
 
 
@@ -57,7 +57,7 @@ class _Slot:
     def tend(self, now: float) -> None:
         if self.child is None:
             if now >= self.starts_at:
-                self.child = Child(self.service.command, patience=_PATIENCE_SECONDS)
+                self.child = Child(self.service.command, patience=_GRACE_SECONDS)
                 self.starts_at = now
         elif (status := self.child.status) is not None:
             Child.stop([self.child])

@@ -1,4 +1,4 @@
-"""Each article's terms, in a collection of their own so that articles stay small."""
+"""The search index: each article's terms, in their own collection so that articles stay small."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from newsrec.text.words import is_unspaced
 
 SEARCHED = ("title", "summary", "author", "keywords", "tags", "body")
 TERMS_AN_ARTICLE = 600
-TERMS_A_QUESTION = 16
+TERMS_A_QUERY = 16
 MOST_FOUND = 2000
 _MOST_MILLISECONDS = 2000
 
@@ -28,9 +28,9 @@ def put(documents: Iterable[Document]) -> None:
         _collection().bulk_write(writes, ordered=False)
 
 
-def find(question: str) -> dict[int, int]:
-    """The last articles to arrive with every term, and how many of these each headline lacks."""
-    wanted = terms(question)[:TERMS_A_QUESTION]
+def find(query: str) -> dict[int, int]:
+    """Returns the latest articles with every term: by number, how many their headline lacks."""
+    wanted = terms(query)[:TERMS_A_QUERY]
     if not wanted:
         return {}
     lacking = {"$size": {"$setDifference": [{"$literal": wanted}, "$headline"]}}

@@ -1,4 +1,4 @@
-"""The terms that a text is found by, and that a question looks for."""
+"""Splits articles and search queries into terms."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ _LONGEST = 40  # letters; more make an address or a code
 
 
 def terms(text: str) -> list[str]:
-    """Each once and in order, without letter case, accents or a plural's s.
+    """Returns a text's distinct terms in order, without letter case, accents or a plural's s.
 
     A script without spaces gives each two neighbouring characters. A dictionary would cut a name
     one way in a sentence and another way alone, and then not find it.
@@ -25,7 +25,7 @@ def terms(text: str) -> list[str]:
 
 
 def _space_unless_mark(match: re.Match[str]) -> str:
-    """The vowels of Hindi or Thai are marks, which `\\w` leaves out."""
+    """Returns a space, unless the match is a mark such as a Hindi vowel, which `\\w` leaves out."""
     return match[0] if unicodedata.category(match[0]).startswith("M") else " "
 
 

@@ -15,7 +15,7 @@ def find(account_id: str) -> SocialAccount | None:
 
 
 def numbers_of(account_ids: Iterable[str]) -> dict[str, int]:
-    """By canonical id, for those that have one."""
+    """Returns the numbers of the accounts that exist, keyed by canonical id."""
     found: dict[str, int] = {}
     for part in in_parts({canonical(id) for id in account_ids}):
         statement = f"SELECT id, number FROM newsrec_socialaccount WHERE id IN {sql.marks(part)}"
@@ -24,7 +24,7 @@ def numbers_of(account_ids: Iterable[str]) -> dict[str, int]:
 
 
 def enrol(account_ids: Collection[str]) -> dict[str, int]:
-    """As `numbers_of`, for all of them. A byline is named as it is first spelled."""
+    """Returns `numbers_of` these ids, creating missing accounts. A byline keeps its first name."""
     numbers = numbers_of(account_ids)
     new = {canonical(id): Byline.of(id) for id in account_ids if canonical(id) not in numbers}
     named = [(id, byline.name if byline else "") for id, byline in sorted(new.items())]
@@ -45,10 +45,10 @@ def by_number(numbers: Iterable[int]) -> dict[int, SocialAccount]:
 
 
 def is_byline(column: str) -> str:
-    """A SQL condition on a column of ids."""
+    """Returns a SQL condition that the id in this column is an author's or a publisher's."""
     return f"(SUBSTR({column}, 1, 7) = 'author:' OR SUBSTR({column}, 1, 10) = 'publisher:')"
 
 
 def name_of(account: SocialAccount) -> str:
-    """Never a reader's id, which may be an address or a secret of the publisher's."""
+    """Returns an account's display name: never a reader's id, which may be an address or secret."""
     return account.name or _("Reader %d") % account.number

@@ -1,4 +1,4 @@
-"""A reader's part in the graph and in push, when they are merged, erased or take it away."""
+"""Merges, erases and downloads a reader's personal data in the social graph and in push."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ from newsrec_core.byline import Byline
 
 
 def merge(source_id: str, target_id: str) -> None:
-    """The target keeps its own name, and the more private of the two's settings."""
+    """Merges one reader into another, who keeps their name and the more private settings."""
     with sql.writing():
         source, target = (_account_of(id) for id in (source_id, target_id))
         if source is None or Byline.of(target_id):
@@ -57,7 +57,7 @@ def erase(reader_id: str) -> None:
 
 
 def download(reader_id: str) -> dict[str, Any] | None:
-    """Who has blocked, muted or listed the reader is those others' data."""
+    """Returns a reader's own data, which leaves out who has blocked, muted or listed them."""
     if (account := _account_of(reader_id)) is None:
         return None
     notifications: list[tuple[bool, Any]] = [
@@ -87,7 +87,7 @@ def download(reader_id: str) -> dict[str, Any] | None:
 
 
 def _account_of(reader_id: str) -> SocialAccount | None:
-    """An author or a publisher is no reader, and can't be erased as one."""
+    """Returns a reader's account, or None for a byline, which can't be erased as a reader."""
     account = accounts.find(reader_id)
     return None if account is None or account.byline else account
 
@@ -103,7 +103,7 @@ def _relations_moved(source: SocialAccount, target: SocialAccount) -> list[Chang
 
 
 def _rename_in_notifications(source: SocialAccount, target: SocialAccount) -> None:
-    """Only those who have followed the source, or one of its followers, have been told of it."""
+    """Makes notifications that name the source account name the target instead."""
 
     def having_followed(others: Any) -> Q:
         now, once = (

@@ -27,7 +27,7 @@ class Change(NamedTuple):
     reader_id: str
     other_id: str
     relation: str = "follow"
-    stands: bool = True  # False takes it away
+    stands: bool = True  # False ends the relation
     time: int | None = None
 
     @property
@@ -45,7 +45,7 @@ class Applied(NamedTuple):
 
 
 def apply(changes: Sequence[Change]) -> Applied:
-    """Up to AT_ONCE, none with a fault, and no two of one relation between the same accounts."""
+    """Stores up to AT_ONCE changes. None may have a fault, or repeat a pair's relation."""
     applied = Applied([], [])
     with sql.writing():
         numbers = accounts.enrol([id for each in changes if each.stands for id in each[:2]])

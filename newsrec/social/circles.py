@@ -1,4 +1,4 @@
-"""What the accounts that a reader follows have liked, for pages and for the context route."""
+"""Reads what the accounts that a reader follows have liked, for pages and the context route."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ _IS_BYLINE = accounts.is_byline("friend.id")
 
 
 def attached(reader: Reader, policy: Policy) -> Reader:
-    """No store is asked about a reader who follows nobody."""
+    """Returns the reader with their circle. One who follows nobody costs no query."""
     if not reader.profile.follows:
         return reader
     now = clock.now()
@@ -30,7 +30,7 @@ def attached(reader: Reader, policy: Policy) -> Reader:
 def likes_for(
     reader_id: str, since: int, articles: Collection[int] | None = None, friend: int | None = None
 ) -> list[Like]:
-    """The latest that this reader may know of."""
+    """Returns the latest likes by the accounts that a reader follows, of those they may see."""
     among = "" if articles is None else f"AND +e.article IN {sql.listed(articles)}"
     theirs = "" if friend is None else f"AND f.other_id = {friend:d}"
     statement = f"""
@@ -55,7 +55,7 @@ def who_follow_anyone(reader_ids: Sequence[str]) -> list[str]:
 
 
 def bylines_hidden(reader_ids: Sequence[str]) -> list[tuple[str, Choice]]:
-    """Muting or blocking an author or a publisher turns their articles off."""
+    """Returns an "off" choice for each author or publisher that a reader has muted or blocked."""
     statement = " UNION ".join(
         f"""SELECT me.id, friend.id FROM {_FRIENDS.replace("newsrec_follow", table)}
             WHERE me.id IN {sql.marks(reader_ids)} AND f.reader_id = me.number

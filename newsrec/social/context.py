@@ -1,4 +1,4 @@
-"""Which of the accounts that a reader follows have liked or shared an article, or a topic's."""
+"""Finds the followed accounts that have liked or shared an article, or any on a topic."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Engaged(NamedTuple):
 
 
 def engaged(context: Context, articles: Numbers) -> list[Engaged]:
-    """The latest first."""
+    """Returns the followed accounts that liked or shared any of the articles, the latest first."""
     reader = context.query.reader
     showable = articles[filters.sift(context, articles, filters.BARRED)[0]]
     if not reader.profile.follows:
@@ -36,7 +36,7 @@ def engaged(context: Context, articles: Numbers) -> list[Engaged]:
 
 
 def on_topic(catalogue: Catalogue, topic: str, time: int) -> Numbers:
-    """The articles with it as their category, or among their first tags or keywords."""
+    """Returns the articles whose category, or one of whose first tags or keywords, is `topic`."""
     articles, code = catalogue.everything.as_of(time), numbers(codes_of([topic]))
     about = catalogue.labelled(articles, "category", topic.casefold())
     for subjects in (catalogue.tags, catalogue.keywords):

@@ -1,4 +1,4 @@
-"""Copies likes and shares from the log to where follows can be joined to them."""
+"""Copies likes and shares from the log to Django's database, where follows can join them."""
 
 from collections.abc import Mapping
 
@@ -18,18 +18,18 @@ _BOOKMARK = Bookmark.objects.filter(name="likes")
 
 
 def catch_up() -> None:
-    """Any number of processes may do this at once."""
+    """Copies the likes and shares that are new. Any number of processes may do so at once."""
     end = events.last_sequence()
-    while (start := _place()) < end:
+    while (start := _position()) < end:
         now, stop = clock.now(), min(end, start + EVENTS_AT_ONCE)
         pairs = likes.touched(range(start + 1, stop + 1), now - KEPT)
         if not pairs and end - start < _REREAD:
             return
         standing = likes.standing(pairs)
         with sql.writing():
-            if _place() == start:
+            if _position() == start:
                 _replace(pairs, standing)
-                _cue(standing, since=now - round(policy().push_window_hours * HOUR))
+                _add_triggers(standing, since=now - round(policy().push_window_hours * HOUR))
                 Bookmark.objects.update_or_create(name="likes", defaults={"place": stop})
         # The events may have been read just before their reader was erased or merged.
         for reader_id in erasures.gone_since({id for id, _ in standing}, now - MINUTE):
@@ -37,7 +37,7 @@ def catch_up() -> None:
             _replace(theirs, likes.standing(theirs))
 
 
-def _place() -> int:
+def _position() -> int:
     return _BOOKMARK.values_list("place", flat=True).first() or 0
 
 
@@ -47,11 +47,11 @@ def _replace(pairs: set[Pair], standing: Mapping[Pair, int]) -> None:
     sql.insert_new(Endorsement, ("reader_id", "article", "time"), rows)
 
 
-def _cue(standing: Mapping[Pair, int], since: int) -> None:
+def _add_triggers(standing: Mapping[Pair, int], since: int) -> None:
     fresh = sorted((time, *pair) for pair, time in standing.items() if time >= since)
-    heard = SocialAccount.objects.filter(followers__gt=0, shares_activity=True)
+    sharing = SocialAccount.objects.filter(followers__gt=0, shares_activity=True)
     for part in in_parts(fresh):
-        numbers = dict(heard.filter(id__in={id for _, id, _ in part}).values_list("id", "number"))
+        numbers = dict(sharing.filter(id__in={id for _, id, _ in part}).values_list("id", "number"))
         Cue.objects.bulk_create(
             Cue(kind=Cause.LIKED, article=article, actor_id=numbers[reader_id], time=time)
             for time, reader_id, article in part

@@ -1,4 +1,4 @@
-"""The graph as a file of follows: `import follows` and `export follows`."""
+"""Reads and writes the graph as a file of follows, for `import follows` and `export follows`."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from newsrec_core.byline import canonical
 
 
 def load(rows: pl.DataFrame, shift: int | None) -> tuple[Outcome, list[tuple[int, str]]]:
-    """Also gives each refused row's line and cause. A file is history, so it notifies nobody."""
+    """Imports follows, notifying nobody. Returns the counts, and refused rows' lines and causes."""
     return _store(_changes(rows, shift or 0))
 
 
@@ -33,7 +33,7 @@ def frames() -> Iterator[pl.DataFrame]:
 
 
 def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
-    """Each row's change, keyed by line, in order of time. A row with no time is as of now."""
+    """Returns each row's change, keyed by line number, in order of time. No time means now."""
     rows = pl.concat([schema_of(FOLLOWS).to_frame(), rows], how="diagonal")
     rows = rows.sort("time", nulls_last=True, maintain_order=True)
     action = pl.col("action").fill_null("follow")
@@ -49,7 +49,7 @@ def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
 
 
 def _store(given: dict[int, Change]) -> tuple[Outcome, list[tuple[int, str]]]:
-    """Of two rows on one relation between the same accounts, the later wins."""
+    """Stores changes. Of two on one relation between the same accounts, the later wins."""
     faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
     gone = _gone({id for change in given.values() for id in change[:2]})
     latest = {
@@ -68,6 +68,6 @@ def _store(given: dict[int, Change]) -> tuple[Outcome, list[tuple[int, str]]]:
 
 
 def _gone(account_ids: set[str]) -> set[str]:
-    """A file doesn't bring back a reader who was erased or merged."""
+    """Returns the ids of erased or merged readers, whom a file mustn't bring back."""
     gone = set(erasures.gone_since(account_ids, 0))
     return gone - accounts.numbers_of(gone).keys()

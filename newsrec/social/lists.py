@@ -1,4 +1,4 @@
-"""Whom a reader follows, blocks and mutes, and who follows them."""
+"""Lists whom a reader follows, blocks and mutes, and who follows them."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ NAMES = ("follows", "followers", "blocks", "mutes", "contacts")
 
 
 def of(reader: SocialAccount | None, name: str, after: int = 0) -> QuerySet[SocialAccount]:
-    """In order of number. A block hides a follow either way, and a mute hides a follower."""
+    """Returns the named list by number. A block hides a follow either way; a mute, a follower."""
     if reader is None:
         return SocialAccount.objects.none()
     related: Any
@@ -33,7 +33,7 @@ def unblocked(found: QuerySet[SocialAccount], reader: SocialAccount) -> QuerySet
 
 
 def relations(reader: SocialAccount | None, other: SocialAccount | None) -> set[str]:
-    """Those that the reader has to the other."""
+    """Returns the names of the relations that the reader has to the other account."""
     if reader is None or other is None:
         return set()
     return {

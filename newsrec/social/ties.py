@@ -1,4 +1,4 @@
-"""The follows that count, and how strong each is.
+"""Says which follows count, and how strong each is.
 
 Every surface reads follows through here as it answers, so a block or a mute acts at once.
 """
@@ -7,18 +7,18 @@ from collections.abc import Collection, Iterable
 
 from newsrec.storage import sql
 
-LIKES_COUNTED = 8  # in common; they add up to 2 to a tie
+LIKES_COUNTED = 8  # the most likes in common that count; they add up to 2 to a tie
 LIKE_STRENGTH = 0.25
 MUTUAL_STRENGTH = 1
 
 
 def unblocked(one: str, other: str) -> str:
-    """A SQL condition on two columns: no block either way."""
+    """Returns a SQL condition that neither column's account has blocked the other's."""
     return _none_of(("block", one, other), ("block", other, one))
 
 
 def unhidden(reader: str, other: str) -> str:
-    """That, and no mute by the first."""
+    """Returns a SQL condition that there is no block either way, and no mute by the reader."""
     return f"{unblocked(reader, other)} AND {_none_of(('mute', reader, other))}"
 
 
@@ -29,7 +29,7 @@ def _none_of(*bars: tuple[str, str, str]) -> str:
     )
 
 
-# Of the follow `f`.
+# SQL on the follow aliased `f`: whether it counts, and its strength.
 COUNTS = unhidden("f.reader_id", "f.other_id")
 STRENGTH = f"""CAST(1 + {LIKE_STRENGTH} * f.common_likes + {MUTUAL_STRENGTH} * (
     SELECT COUNT(*) FROM newsrec_follow back
@@ -38,7 +38,7 @@ STRENGTH = f"""CAST(1 + {LIKE_STRENGTH} * f.common_likes + {MUTUAL_STRENGTH} * (
 
 
 def strongest(reader: int, most: int) -> dict[int, float]:
-    """Whom the reader follows, each with the strength of the tie: from 1 to 4."""
+    """Returns the reader's strongest ties, from 1 to 4, keyed by the followed account's number."""
     statement = f"""
         SELECT f.other_id, {STRENGTH} AS strength FROM newsrec_follow f
         WHERE f.reader_id = %s AND {COUNTS} ORDER BY strength DESC, f.other_id LIMIT %s"""
@@ -46,7 +46,7 @@ def strongest(reader: int, most: int) -> dict[int, float]:
 
 
 def hidden(readers: Iterable[int], others: Collection[int]) -> set[tuple[int, int]]:
-    """The pairs of a reader and another whom they mustn't be shown."""
+    """Returns the pairs of a reader and an account that a block or a mute hides from them."""
     if not others:
         return set()
     # Each reader's few blocks are walked: the plus keeps SQLite from trying every pair instead.

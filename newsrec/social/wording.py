@@ -1,4 +1,4 @@
-"""Names, and why an account is suggested, in the reader's language."""
+"""Words lists of names, and why an account is suggested, in the reader's language."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from newsrec.social.accounts import name_of
 
 
 def names(named: Sequence[SocialAccount], count: int = 0) -> str:
-    """`count` is how many there are in all, if only the first are given."""
+    """Returns a phrase such as "A, B and 3 others". `count` is the total, if not all are given."""
     first, count = [name_of(account) for account in named[:2]], max(count, len(named))
     if count == len(first) == 2:
         return _("%(first)s and %(second)s") % {"first": first[0], "second": first[1]}

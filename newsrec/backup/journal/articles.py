@@ -22,7 +22,7 @@ def note(stored: Mapping[str, Document], changes: Mapping[str, Document], now: i
     for article_id in changes.keys() & stored.keys():
         before = stored[article_id]
         after = {n: v for n, v in (before | changes[article_id]).items() if v is not None}
-        if _standing(before, now) != _standing(after, now):
+        if _visibility(before, now) != _visibility(after, now):
             names = holds.FIELDS if _needs_its_text(before, after, now) else _ALWAYS
             details = {
                 "fields": {name: after.get(name) for name in (*names, *BOOKKEEPING)},
@@ -33,12 +33,12 @@ def note(stored: Mapping[str, Document], changes: Mapping[str, Document], now: i
 
 
 def is_down(document: Document, now: int) -> bool:
-    """Whether an article is withdrawn, retracted, expired or not out yet."""
+    """Says whether an article is withdrawn, retracted, expired or not published yet."""
     is_current = document["published_at"] <= now < (document.get("expires_at") or NEVER)
     return document.get("withdrawn_at") is not None or not is_current
 
 
-def _standing(document: Document, now: int) -> Document:
+def _visibility(document: Document, now: int) -> Document:
     """Returns all that decides whether and when an article is shown, and with what notice."""
     return {
         **{name: document.get(name) for name in ("expires_at", "retraction", "correction")},
@@ -50,6 +50,6 @@ def _standing(document: Document, now: int) -> Document:
 
 
 def _needs_its_text(before: Document, after: Document, now: int) -> bool:
-    """An article that is put back or corrected must not return with the words that were wrong."""
+    """Says whether an article was put back or corrected, so that its old text must not return."""
     is_corrected = after.get("correction") not in (None, before.get("correction"))
     return is_corrected or (is_down(before, now) and not is_down(after, now))

@@ -1,4 +1,4 @@
-"""Keeps the journal's files, in the home and beside the latest backups, up with its table.
+"""Copies the journal's table to files, in the home and beside the latest backups.
 
 A file that can't be written fails no action. It is brought up to date with the next entry, or by
 `up` on a machine that can write it.
@@ -37,7 +37,7 @@ def file_in(folder: Path) -> Path:
 
 
 def is_current(folder: Path) -> bool:
-    """Whether the file in this folder has every entry."""
+    """Says whether the journal's file in this folder has every entry."""
     stored = set(JournalEntry.objects.values_list("id", flat=True))
     try:
         entries, _ = files.read(file_in(folder), erasures.site_salt())
@@ -69,12 +69,12 @@ def update_in(folders: Iterable[Path]) -> None:
 
 @contextmanager
 def kept_current() -> Iterator[None]:
-    """Meanwhile, this machine's files get other machines' entries, and any that they missed."""
+    """Keeps this machine's files up to date during the block, with other machines' entries too."""
     stop, in_home = threading.Event(), Errand(lambda: update_in([config().home]))
 
     def catch_up() -> None:
         while not stop.wait(CATCH_UP_SECONDS):
-            # An errand keeps a store's failure to itself, and the next tries again.
+            # A store's failure stays in its future, and the next round tries again.
             running[:] = in_home.start(), _beside_backups.start()
 
     running: list[Future[None]] = []

@@ -1,4 +1,4 @@
-"""Adds entries to the journal's table, and has its files follow when they commit."""
+"""Adds entries to the journal's table, and updates its files when they commit."""
 
 import secrets
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A journal's file, which has a line for each entry: a signature, a space and the entry's JSON.
+"""Reads and writes a journal's file, which has a line an entry: a signature, a space and JSON.
 
 The signature's key is the log's salt, which is in the backup and not in the file. So a line that
 is damaged, or was written by someone who can't read the backup, is never applied.
@@ -32,7 +32,7 @@ def name_of(salt: str, restore: str = "") -> str:
 
 
 def in_folder(folder: Path, salt: str) -> list[Path]:
-    """Returns the files there of this site, and of any that was restored from it."""
+    """Returns the folder's journal files of this site, and of any that was restored from it."""
     return sorted(folder.glob(name_of(salt).replace(".", "*.")))
 
 

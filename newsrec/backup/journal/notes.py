@@ -1,4 +1,4 @@
-"""What each kind of change adds to the journal. `replay` applies each again.
+"""Records each kind of change in the journal, for `replay` to apply again after a restore.
 
 An entry says how its subject stands afterwards, so a later one undoes an earlier.
 """
@@ -23,7 +23,7 @@ USER_FIELDS = ("password", "is_active", "is_staff", "is_superuser")
 
 
 def backup_in(folder: Path) -> None:
-    """Has the journal kept in this folder too, from now on."""
+    """Notes that the journal is to be kept in this folder too, from now on."""
     folders = [*dict.fromkeys([folder.resolve(), *copies.backup_folders()])][:FOLDERS_KEPT]
     add(entry(Kind.FOLDERS, "", {"folders": list(map(str, folders))}))
 
@@ -39,7 +39,7 @@ def person_changed(user: User) -> None:
 
 
 def password_changed(reader_id: str) -> None:
-    """The new password's hash is left out, since it would outlast the reader's erasure."""
+    """Notes a new password, but not its hash, which would outlast the reader's erasure."""
     add(entry(Kind.PASSWORD, _hashed(reader_id)))
 
 
@@ -49,7 +49,7 @@ def signed_out(session_key: str, reader_id: str = "") -> None:
 
 
 def webhook_changed(name: str, address: Mapping[str, str] | None) -> None:
-    """`address` has its new `url` and `host`, or is None if it was deleted."""
+    """Notes a webhook's new `url` and `host`, or its deletion if `address` is None."""
     add(entry(Kind.WEBHOOK, name, {"address": address}))
 
 
@@ -60,7 +60,7 @@ def feed_changed(url: str, is_polled: bool) -> None:
 def erased(
     reader_id: str, time: int, earlier_ids: Mapping[str, int], events: Sequence[str] = ()
 ) -> None:
-    """`earlier_ids` and `events` are hashes, as `erasures` gives them."""
+    """Notes a reader's erasure. `earlier_ids` and `events` are hashes, from `erasures`."""
     details = {"time": time, "earlier_ids": earlier_ids, "events": events}
     add(entry(Kind.ERASURE, _hashed(reader_id), details))
 
@@ -101,7 +101,7 @@ def subscribed(kind: Kind, address: str, reader_id: str) -> None:
 
 
 def _of_reader(kind: Kind, reader_id: str, **details: Any) -> None:
-    """A backup may have the reader under the ids that were merged into this one since."""
+    """Adds an entry about a reader, with the merged ids that a backup may have them under."""
     earlier_ids = erasures.merged_into([reader_id])[reader_id]
     add(entry(kind, _hashed(reader_id), {**details, "earlier_ids": earlier_ids}))
 

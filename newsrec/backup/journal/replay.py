@@ -1,4 +1,4 @@
-"""Applies the journal to a site that has just been restored, and says what that came to."""
+"""Applies the journal to a site that has just been restored, and reports what it changed."""
 
 import secrets
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Applies the journal's entries about who and what may reach the site, or be reached by it."""
+"""Applies the journal's entries about API keys, the desk's people, webhooks and feeds."""
 
 from django.contrib.auth.models import User
 
@@ -21,7 +21,7 @@ def people(entries: list[JournalEntry]) -> None:
 
 
 def webhooks(entries: list[JournalEntry]) -> None:
-    """One that was deleted and then made again has another secret, so it stays deleted."""
+    """Updates or deletes webhooks. One that was made again has a new secret, so stays deleted."""
     for each in entries:
         named = Webhook.objects.filter(name=each.subject)
         if address := each.details["address"]:

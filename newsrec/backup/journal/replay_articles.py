@@ -26,7 +26,7 @@ def apply(entries: list[JournalEntry]) -> None:
     for part in in_parts(fields, 500):
         stored = articles.by_id(part)
         ids = [id for id in part if id in stored or _stays_down(fields[id])]
-        # As an editor, whom no hold stops, so that search and excerpts follow the text.
+        # Published as an edit, which no hold stops, so that search and excerpts follow the text.
         rows = [{"id": id, **_without(fields[id], dict.fromkeys(BOOKKEEPING))} for id in ids]
         publish(rows, mode=Mode.EDIT)
         exact = {}

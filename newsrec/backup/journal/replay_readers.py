@@ -27,7 +27,7 @@ Kind = JournalEntry.Kind
 
 
 class ReaderReplay:
-    """`backed_up_at` is when the backup began."""
+    """One pass over the entries about readers. `backed_up_at` is when the backup began."""
 
     def __init__(self, entries: list[JournalEntry], backed_up_at: int) -> None:
         self._entries, self._backed_up_at = entries, backed_up_at
@@ -70,7 +70,7 @@ class ReaderReplay:
                 HashedOptOut.objects.get_or_create(digest=digest)
 
     def _end_password(self, entry: JournalEntry) -> None:
-        """The reader sets another as they did the last, by a link in a mail."""
+        """Makes a reader's old password unusable. They set another by a link in a mail."""
         if reader_id := self._ids.get(entry.subject):
             Account.objects.filter(reader_id=reader_id).update(password=make_password(None))
             AccountSession.objects.filter(account__reader_id=reader_id).delete()
@@ -95,7 +95,7 @@ class ReaderReplay:
         changes.apply([each for each in wanted if not each.fault])
 
     def _end_subscriptions(self) -> None:
-        """One stays only if its address has since subscribed again, for the same reader."""
+        """Deletes ended subscriptions, unless the same reader has subscribed the address again."""
         channels = (
             (Kind.MAIL, Subscription.objects, "email", "reader_id"),
             (Kind.PUSH, PushSubscription.objects, "endpoint", "reader__id"),
@@ -114,9 +114,8 @@ class ReaderReplay:
         for key in list(Session.objects.values_list("pk", flat=True)):
             if self._hashed(key) in ended:
                 Session.objects.filter(pk=key).delete()
-        for pk, *names in list(
-            AccountSession.objects.values_list("pk", "account__reader_id", "key")
-        ):
+        sessions = AccountSession.objects.values_list("pk", "account__reader_id", "key")
+        for pk, *names in list(sessions):
             if self._hashed("".join(names)) in ended:
                 AccountSession.objects.filter(pk=pk).delete()
 

@@ -24,12 +24,12 @@ class Journal:
 
     @property
     def folders(self) -> list[Path]:
-        """The folders that it was last known to be kept in."""
+        """The folders that this journal was last known to be kept in."""
         named = [each.details["folders"] for each in self.entries if each.kind == Kind.FOLDERS]
         return list(map(Path, named[-1])) if named else []
 
     def went_on_after(self, other: "Journal") -> bool:
-        """Whether the other's site was restored from this one's, which then went on running."""
+        """Says whether the other's site was restored from this one's, which then kept running."""
         ours, theirs = self.restores, other.restores
         if not ours.keys() < theirs.keys():
             return False
@@ -44,7 +44,7 @@ class Found:
 
 
 def search(beside: Path) -> Found:
-    """Looks beside the backup, in the home, and wherever the backup or a journal says one is.
+    """Finds the journals beside the backup, in the home, and in any folder that those name.
 
     The backup's own rows must be in the stores.
     """

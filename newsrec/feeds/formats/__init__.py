@@ -11,7 +11,7 @@ from newsrec.feeds.formats.markup import root_element
 
 
 def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:
-    """`url` is where the bytes came from, if not from a file. Links come back absolute."""
+    """Parses a feed, making its links absolute. `url` is where it came from, unless from a file."""
     return _with_absolute_links(_read(decode(data, encoding)), url)
 
 

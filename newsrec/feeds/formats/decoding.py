@@ -1,4 +1,4 @@
-"""A feed's bytes as text. Feeds often declare an encoding that they aren't in."""
+"""Decodes a feed's bytes, which often aren't in the encoding that the feed declares."""
 
 import codecs
 import re
@@ -19,7 +19,7 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """`encoding` is what the server or the user says, and goes before the declaration."""
+    """Returns a feed's text. `encoding`, the server's or the user's, beats the XML declaration."""
     for mark, name in _MARKS.items():
         if data.startswith(mark):
             return data.decode(name, "replace")

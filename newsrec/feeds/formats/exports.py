@@ -1,4 +1,4 @@
-"""How RSS and Atom mark an entry that is no published article.
+"""Finds the marks by which RSS and Atom say that an entry is no published article.
 
 A blog's export is a feed too, but lists drafts, pages, attachments and comments beside the posts.
 """
@@ -14,14 +14,14 @@ _BLOGGER_KIND = "http://schemas.google.com/blogger/2008/kind#"
 
 
 def is_from_wordpress(head: Mapping[str, Any]) -> bool:
-    """Whether this is the head of a WordPress export, in which every entry has a status."""
+    """Says whether this is the head of a WordPress export, in which every entry has a status."""
     return any(name.endswith("_wxr_version") for name in head)
 
 
 def marks_of(
     item: Mapping[str, Any], namespaces: Mapping[str, str], needs_status: bool
 ) -> dict[str, object]:
-    """The elements of feedparser's item that tell of its status, under the names of `statuses`.
+    """Returns the elements of an item that tell its status, named as in `statuses.MARKS`.
 
     feedparser names an element by the document's own prefix, which may be any, or undeclared.
     """
@@ -30,7 +30,7 @@ def marks_of(
         start = f"{prefix.lower()}_" if prefix else ""
         if prefix in ("wp", "blogger") or _EXPORTS.fullmatch(namespaces.get(prefix, "")):
             names = {name: name for name in MARKS} | {"type": "post_type"}
-        else:  # where a status may be a flight's, so it is read as warily as a state
+        else:  # here a status may be a flight's, so as for `state`, only known words count
             names = {"draft": "draft", "status": "state"}
         marks |= {ours: item[start + name] for name, ours in names.items() if start + name in item}
     for tag in tags if isinstance(tags := item.get("tags"), list) else ():

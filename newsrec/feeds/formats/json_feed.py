@@ -1,4 +1,4 @@
-"""JSON Feed 1 and 1.1. A field of the wrong type counts as missing."""
+"""Reads JSON Feed 1 and 1.1. A field of the wrong type counts as missing."""
 
 import json
 from typing import Any
@@ -48,7 +48,7 @@ def _entry(item: Object, feed_author: str) -> Entry:
 
 
 def _marks(item: Object) -> Object:
-    """The item's plain fields. JSON Feed has no `status`, so one is read as warily as a state."""
+    """Returns an item's plain fields. JSON Feed has no `status`, so one is read as a `state`."""
     marks = {name: value for name, value in item.items() if isinstance(value, str | bool)}
     return marks | {"status": None, "state": _text(item, "status") or _text(item, "state")}
 

@@ -1,4 +1,4 @@
-"""Makes published XML safe to parse, and mends its commonest faults."""
+"""Makes published XML safe to parse, and repairs its commonest faults."""
 
 import html
 import re
@@ -19,12 +19,12 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def root_element(text: str) -> tuple[str, str] | None:
-    """The root's name and its XML. The DOCTYPE is left behind, so no entity is ever expanded."""
+    """Returns the root's name and XML, without the DOCTYPE, so that no entity is ever expanded."""
     root = next((found for found in _ROOT.finditer(text) if found["tag"]), None)
     if root is None:
         return None
     xml = root[0] if root[0].endswith("/>") else text[root.start() : _end(text, root["tag"])]
-    return root["name"].lower(), _FORBIDDEN.sub("", _AMPERSAND.sub(_mended, xml))
+    return root["name"].lower(), _FORBIDDEN.sub("", _AMPERSAND.sub(_escaped, xml))
 
 
 def tree(xml: str) -> ElementTree.Element:
@@ -42,8 +42,8 @@ def _end(text: str, tag: str) -> int:
     return ends[-1]
 
 
-def _mended(found: re.Match[str]) -> str:
-    """XML knows neither a bare ampersand nor HTML's names for characters."""
+def _escaped(found: re.Match[str]) -> str:
+    """Escapes a bare ampersand or an HTML entity, neither of which XML knows."""
     if found[0].startswith("<"):
         return found[0]
     is_known = found[0].startswith("&#") or found[0][1:] in html5

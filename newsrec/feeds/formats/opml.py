@@ -1,4 +1,4 @@
-"""OPML, the list of feeds that feed readers export."""
+"""Reads OPML, the list of feeds that feed readers export."""
 
 from newsrec.articles import plain_text
 from newsrec.feeds.errors import FeedError
@@ -6,9 +6,9 @@ from newsrec.feeds.formats.decoding import decode
 from newsrec.feeds.formats.markup import root_element, tree
 
 
-def read(data: bytes, encoding: str | None = None) -> dict[str, str]:
-    """Each feed's title by its address, out of all folders."""
-    name, xml = root_element(decode(data, encoding)) or ("", "")
+def read(data: bytes) -> dict[str, str]:
+    """Returns the title of each feed in any of the file's folders, keyed by URL."""
+    name, xml = root_element(decode(data)) or ("", "")
     if name != "opml":
         raise FeedError("is not OPML; to read a feed's file once, use `newsrec import feed`")
     titles: dict[str, str] = {}

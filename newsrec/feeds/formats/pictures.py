@@ -11,7 +11,7 @@ _NO_PICTURE = re.compile(r'(width|height)="\d(px)?"|/emoji/|feedburner\.com/~')
 
 
 def first_picture(markup: str) -> str:
-    """Tracking pixels and emoji don't count."""
+    """Returns the URL of the first image that is no tracking pixel or emoji, or ""."""
     if "<img" not in markup.lower():
         return ""
     safe = nh3.clean(markup, tags={"img"}, attributes={"img": {"src", "width", "height"}})

@@ -1,4 +1,4 @@
-"""Google News sitemaps, and indexes of sitemaps. Namespaces are ignored, as sites misspell them."""
+"""Reads Google News sitemaps and sitemap indexes, ignoring namespaces, which sites misspell."""
 
 from xml.etree.ElementTree import Element
 
@@ -18,11 +18,11 @@ def read(xml: str) -> Feed:
 
 def read_index(xml: str) -> Feed:
     listed = tree(xml).findall("{*}sitemap")
-    listed.sort(key=_promise, reverse=True)
+    listed.sort(key=_priority, reverse=True)
     return Feed(sitemaps=tuple(dict.fromkeys(_text(sitemap, "loc") for sitemap in listed)))
 
 
-def _promise(sitemap: Element) -> tuple[bool, str]:
+def _priority(sitemap: Element) -> tuple[bool, str]:
     return "news" in _text(sitemap, "loc").rpartition("/")[2].lower(), _text(sitemap, "lastmod")
 
 

@@ -1,4 +1,4 @@
-"""RSS 0.9x, 1.0 and 2.0, and Atom."""
+"""Reads RSS 0.9x, 1.0 and 2.0, and Atom."""
 
 import io
 import re
@@ -61,7 +61,7 @@ def _entry(item: Parsed, is_atom: bool, marks: Mapping[str, object]) -> Entry:
 
 
 def _parts(item: Parsed, name: str) -> list[Parsed]:
-    """An element of a publisher's own, such as <authors>, puts text where a list should be."""
+    """Returns a list field, or [] where a publisher's own element, like <authors>, made it text."""
     parts = item.get(name)
     return parts if isinstance(parts, list) else []
 
@@ -91,7 +91,7 @@ def _link(item: Parsed, relation: str) -> str:
 
 
 def _permalink(item: Parsed) -> str:
-    """A guid is the entry's address unless it says otherwise, but many that don't are numbers."""
+    """Returns the link that feedparser took from a guid, unless it is no URL, as many aren't."""
     link = _string(item, "link")
     return link if link.startswith(("http://", "https://", "/")) else ""
 
@@ -105,7 +105,7 @@ def _authors(item: Parsed) -> Iterator[str]:
 
 
 def _pictures(item: Parsed) -> Iterator[str]:
-    """The best first."""
+    """Yields the URLs of an entry's pictures, the best first."""
     enclosures = [link for link in _parts(item, "links") if link.get("rel") == "enclosure"]
     for media in (_parts(item, "media_content"), enclosures):
         yield from map(_address, sorted(filter(_is_picture, media), key=_width, reverse=True))
@@ -132,7 +132,7 @@ def _width(media: Parsed) -> float:
 
 
 def _time(item: Parsed, name: str) -> tuple[str, ...]:
-    """feedparser reads more spellings than files may use, but takes one with no zone as UTC."""
+    """Returns a time as written, then as feedparser read it: more leniently, but assuming UTC."""
     if name not in item:
         return ()
     parsed = item[f"{name}_parsed"]

@@ -1,4 +1,4 @@
-"""A run of rows as text: what every format is read into."""
+"""A run of rows as text, which is what every format is read into."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

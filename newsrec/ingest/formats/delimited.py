@@ -1,4 +1,4 @@
-"""CSV and TSV.
+"""Reads and writes CSV and TSV.
 
 Python's own parser reads them, because it alone says which lines of the file each row came from.
 """
@@ -53,7 +53,7 @@ class _Rows:
     size: int = 0
 
     def add_regular(self, block: list[str], start: int) -> bool:
-        """Add the whole block at once, if each of its lines is one ordinary row."""
+        """Adds the whole block at once and returns True, if each line is one ordinary row."""
         headings = self.header.headings
         try:
             rows = list(self._parser(iter(block)))
@@ -68,7 +68,7 @@ class _Rows:
         return True
 
     def add_each(self, block: list[str], start: int, unread: Iterator[str]) -> None:
-        """Add rows one by one. The block grows by the lines that its last row runs on to."""
+        """Adds rows one by one. The block grows by the lines that its last row runs on to."""
         place = broken_at = 0
         while place < len(block):
             # A row that is open at a line's end, where a broken one was too, would break alike.
@@ -98,7 +98,7 @@ class _Rows:
         return replace(chunk, malformed=self.malformed | chunk.malformed)
 
     def _is_misquoted(self, row: list[str], line: str, span: int) -> bool:
-        """Whether the quotes that made this row of so many lines were only text."""
+        """Says whether the quotes that made this row, of `span` lines, were only text."""
         if span > 1:
             return self.quotes.swallowed_rows(row)
         width = len(self.header.headings)

@@ -1,11 +1,11 @@
-"""Times and lists as text, for the formats that lack such types."""
+"""Writes times and lists as text, for the formats that lack such types."""
 
 import orjson
 import polars as pl
 
 
 def with_iso_times(frame: pl.DataFrame) -> pl.DataFrame:
-    """`format_time`, for whole columns."""
+    """Returns the frame with every time as the text that `format_time` would give."""
     times = pl.col(pl.Datetime("ms", "UTC")).dt.to_string("%Y-%m-%dT%H:%M:%S%.3fZ")
     return frame.with_columns(times.str.replace(".000Z", "Z", literal=True))
 

@@ -1,4 +1,4 @@
-"""What CSV, TSV and xlsx share: missing values, ids as fractions, and rows of totals.
+"""Handles what CSV, TSV and xlsx share: missing values, ids as fractions, and rows of totals.
 
 As in a spreadsheet, an apostrophe in front makes a cell plain text. Text that already has
 apostrophes there is written with one more, so that reading can always take one away.
@@ -25,7 +25,7 @@ def chunk_of(
     *,
     formulas: bool,
 ) -> Chunk:
-    """The rows of data among these cells. `last_label` is the first cell of the last row."""
+    """Returns the cells' rows of data as a chunk. `last_label` is the last row's first cell."""
     columns = [column for column in table.columns if column.name in cells]
     cells = cells.with_columns(_without_markers(cells[each.name], each) for each in columns)
     summing = totals.rows_of_totals(cells, last_label, table)
@@ -41,7 +41,7 @@ def chunk_of(
 
 
 def escaped(frame: pl.DataFrame, table: Table, *, formulas: bool) -> pl.DataFrame:
-    """The frame with an apostrophe before any text that would be taken for something else."""
+    """Returns the frame with an apostrophe before any text that would be misread."""
     return frame.with_columns(
         pl.col(each.name).str.replace(f"^{_special(each, formulas)}", "'${1}")
         for each in table.columns
@@ -55,13 +55,11 @@ def _without_markers(cells: pl.Series, column: Column) -> pl.Series:
 
 
 def _whole(ids: pl.Series) -> pl.Series:
-    """The ids without the `.0` that pandas gives every number of a column that has a gap."""
+    """Strips the `.0` that pandas gives every id in a column of numbers that has a gap."""
     return ids.str.strip_suffix(".0") if ids.str.contains(f"^{_WITH_POINT}$").all() else ids
 
 
 def _special(column: Column, formulas: bool) -> str:
-    words = marker_pattern(column) + (
-        f"|{totals.LABEL}|{_WITH_POINT}" if column.kind == "id" else ""
-    )
+    of_ids = f"|{totals.LABEL}|{_WITH_POINT}" if column.kind == "id" else ""
     start = f"|{_FORMULA}" if formulas else ""
-    return rf"('*(?:\s*(?:{words})\s*${start}))"
+    return rf"('*(?:\s*(?:{marker_pattern(column)}{of_ids})\s*${start}))"

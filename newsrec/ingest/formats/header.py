@@ -1,4 +1,4 @@
-"""Which of a file's headings is which column, and which of its rows holds them."""
+"""Finds a file's header row, and matches its headings to a table's columns."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def column_places(headings: Sequence[str], table: Table) -> dict[str, int]:
 
 
 def header_fit(headings: Sequence[str], table: Table) -> tuple[int, int, bool]:
-    """Greatest for the row that is most likely to be the header."""
+    """Returns a sort key that is greatest for the row most likely to be the header."""
     names = {column_name(heading, table) for heading in headings} - {None}
     return len(names.intersection(table.required)), len(names), any(headings)
 

@@ -1,4 +1,4 @@
-"""Parquet."""
+"""Reads and writes Parquet."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ def read(source: Source, table: Table) -> Iterator[Chunk]:
     start = 1
     for frame in frames_of(source, list(named), _LONG_TEXT_ROWS if is_long else MAX_ROWS):
         lines = pl.int_range(start, start + len(frame), eager=True).alias("line")
-        with _soundly():
+        with _reporting_damage():
             cells = [
                 _as_cells(frame[each], table[name]).alias(name) for each, name in named.items()
             ]
@@ -41,13 +41,13 @@ def read(source: Source, table: Table) -> Iterator[Chunk]:
 
 
 def headings_of(source: Source) -> list[str]:
-    with _soundly(), source.path.open("rb") as file:
+    with _reporting_damage(), source.path.open("rb") as file:
         return list(pl.read_parquet_schema(file))
 
 
 def frames_of(source: Source, headings: list[str], rows: int) -> Iterator[pl.DataFrame]:
-    """Of up to so many rows. A few bytes of Parquet can stand for any number of values."""
-    with _soundly(), source.path.open("rb") as file:
+    """Yields frames of up to `rows` rows, checking sizes: a few bytes can unpack to any amount."""
+    with _reporting_damage(), source.path.open("rb") as file:
         groups = _group_sizes(file, headings)
         source.check_unpacked(sum(groups))
         if max(groups, default=0) > _GROUP_BYTES:
@@ -75,19 +75,19 @@ def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
 
 
 @contextmanager
-def _soundly() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _unsound(error) from error
+        raise _damaged(error) from error
 
 
-def _unsound(error: BaseException) -> UserError:
+def _damaged(error: BaseException) -> UserError:
     return UserError(f"this is not a sound Parquet file ({error}).")
 
 
 def _group_sizes(file: BinaryIO, headings: list[str]) -> list[int]:
-    """Polars decodes a row group whole, and doesn't tell its size. DuckDB does."""
+    """Returns each row group's unpacked size, from DuckDB. Polars decodes one whole, unmeasured."""
     import duckdb  # here, so that a web process doesn't hold it
 
     # By its descriptor, since DuckDB would take a name for a pattern or an address.
@@ -96,7 +96,7 @@ def _group_sizes(file: BinaryIO, headings: list[str]) -> list[int]:
         with duckdb.connect() as database:
             return [size for (size,) in database.execute(_GROUP_SIZES, given).fetchall()]
     except duckdb.Error as error:
-        raise _unsound(error) from error
+        raise _damaged(error) from error
 
 
 def _text_bytes(values: pl.Series) -> int:

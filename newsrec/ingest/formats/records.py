@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: an object a row."""
+"""Reads and writes JSON and JSON Lines, with an object for each row."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -118,7 +118,7 @@ def write_list(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None
 
 
 def _fault(error: orjson.JSONDecodeError) -> str:
-    """With the text at fault, which is often the NaN that Python writes and JSON lacks."""
+    """Returns the error's message with the text at fault, often a NaN that Python wrote."""
     found = error.doc[error.pos : error.pos + _SHOWN_LENGTH].strip()
     return f"{error.msg}, at {found!r}" if found else error.msg
 

@@ -16,7 +16,7 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 class StrayQuotes:
     def __init__(self, headings: Sequence[str], separator: str, spaced: bool, table: Table) -> None:
-        """`spaced` says that this file puts a space after its separators, as prose does."""
+        """Takes a file's layout. `spaced` says that a space follows its separators, as in prose."""
         self._separator, self._spaced = separator, spaced
         self._width = len(headings)
         names = (column_name(heading, table) for heading in headings)
@@ -27,7 +27,7 @@ class StrayQuotes:
         }
 
     def swallowed_rows(self, row: Sequence[str]) -> bool:
-        """Whether a cell of this row is made of the file's next rows."""
+        """Says whether a cell of this row is really made of the file's next rows."""
         return any(self._holds_rows(row, place) for place in range(len(row)))
 
     def _holds_rows(self, row: Sequence[str], place: int) -> bool:

@@ -1,4 +1,4 @@
-"""A text file in the encoding that the user gave, a bounded piece at a time."""
+"""Reads a text file in the encoding that the user gave, a bounded piece at a time."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -20,7 +20,7 @@ def whole_text(source: Source) -> str:
 
 
 def text_lines(source: Source) -> Iterator[str]:
-    """The lines with their own endings, which a quoted cell may need."""
+    """Yields a file's lines with their own endings, which a quoted cell may need."""
     with _opened(source) as file:
         for number, line in enumerate(iter(partial(file.readline, ROW_CHARACTERS + 1), ""), 1):
             if len(line) > ROW_CHARACTERS:
@@ -29,7 +29,7 @@ def text_lines(source: Source) -> Iterator[str]:
 
 
 def next_block(lines: Iterator[str], most: int = BLOCK_LINES) -> list[str]:
-    """Fewer than `most` if they are long, and none at the file's end."""
+    """Returns up to `most` more lines: fewer if they are long, and none at the file's end."""
     block, size = [], 0
     for line in lines:
         block.append(line)

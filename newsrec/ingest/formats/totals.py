@@ -23,7 +23,7 @@ _WHOLE_CELL = rf"^\s*{LABEL}\s*$"
 
 
 def rows_of_totals(cells: pl.DataFrame, last_label: str | None, table: Table) -> pl.Series:
-    """Which rows have a word for a total in place of an id, or at the start of the last row.
+    """Returns a mask of the rows with a word for a total as an id, or first in the last row.
 
     A row with any other word is data, like an article with the id `total` and a headline.
     """

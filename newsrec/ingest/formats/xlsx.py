@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Reads and writes Excel workbooks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,5 +1,3 @@
-"""`newsrec admin reset-password`."""
-
 from typing import Any
 
 from django.contrib.auth.models import User

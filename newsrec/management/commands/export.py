@@ -51,10 +51,10 @@ def _recommendations(
         raise UserError(f"--top must be from 1 to {most}.")
     if form == "analytics" and not stream_id:
         raise UserError("Analytics matches a client id within a web stream, so give --stream-id.")
-    shapes: dict[str, forms.Form] = {
+    formats: dict[str, forms.Form] = {
         "lists": forms.lists,
         "long": forms.long,
         "analytics": partial(forms.analytics, top=top, stream_id=stream_id or ""),
         "audiences": forms.audiences,
     }
-    return partial(export, by, top, shapes[form], segment)
+    return partial(export, by, top, formats[form], segment)

@@ -110,7 +110,7 @@ def _named(names: list[str]) -> list[FeedSource]:
 
 
 def _may_ask(source: FeedSource) -> bool:
-    """A user may cut the back-off short, but not the server's own wish."""
+    """Says whether a source may be polled now. A user may skip back-off, but not Retry-After."""
     if source.retry_at and source.retry_at > timezone.now():
         say(f"{source.url} asked for no request before {source.retry_at:%Y-%m-%d %H:%M:%S} UTC.")
         return False

@@ -1,5 +1,3 @@
-"""`newsrec up`."""
-
 import logging
 import os
 import signal
@@ -61,13 +59,13 @@ class Command(HomeCommand):
         )
 
     def prepare(self, options: dict[str, Any]) -> None:
-        """For a subclass: runs once the stores are up to date, before any service starts."""
+        """Lets a subclass act once the stores are migrated, before any service starts."""
 
     def services(self, options: dict[str, Any]) -> list[Service]:
         return site_services(config(), options["only"])
 
     def later_services(self, options: dict[str, Any]) -> list[Service]:
-        """For a subclass: those that start only once the site can serve."""
+        """Returns the services that start only once the site can serve. A subclass adds them."""
         return []
 
     @contextmanager
@@ -116,7 +114,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _writes_to_journal() -> bool:
-    """Whether systemd keeps this output. The variable alone may have been inherited."""
+    """Says whether systemd's journal keeps this output. The variable alone may be inherited."""
     output = os.fstat(1)
     return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 

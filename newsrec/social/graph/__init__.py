@@ -1,1 +1,1 @@
-"""The whole graph as arrays: what the night computes from it, and how a day is merged in."""
+"""The follow graph as arrays: what the nightly job computes, and how a day's changes merge in."""

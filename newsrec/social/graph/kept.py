@@ -1,4 +1,4 @@
-"""The night's graph, as files in the home. A merge maps them, so it reads only what it touches."""
+"""Keeps the nightly graph as files in the home, memory-mapped so that a merge reads little."""
 
 import shutil
 from pathlib import Path
@@ -15,7 +15,7 @@ _ARRAYS = ("following_starts", "following", "followers_starts", "followers", "co
 
 
 def save(triangles: Triangles, night: Mark) -> None:
-    """The folder gets its name once it is whole."""
+    """Saves the graph in place of any earlier one. Its folder gets its name once it is whole."""
     draft = _folder(night).with_name("draft")
     shutil.rmtree(draft.parent, ignore_errors=True)
     draft.parent.mkdir(mode=0o700)
@@ -27,7 +27,7 @@ def save(triangles: Triangles, night: Mark) -> None:
 
 
 def load(night: Mark) -> Triangles | None:
-    """None if this home hasn't got that night's."""
+    """Returns the graph that was saved at this position, or None if this home lacks it."""
     try:
         # Copy-on-write, since to Numba a read-only array is another type to compile for.
         *rows, counts = (np.asarray(np.load(_folder(night) / f"{n}.npy", "c")) for n in _ARRAYS)

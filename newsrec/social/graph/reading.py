@@ -1,4 +1,4 @@
-"""Reads the graph out of the stores, as keys."""
+"""Reads the graph out of the stores, with each pair packed into one key as in `rows`."""
 
 from collections import defaultdict
 
@@ -17,7 +17,8 @@ _AT_ONCE = 500_000
 
 
 def end() -> Mark:
-    """In this order, a follow that is made again after a later unfollow is later too."""
+    """Returns the ids of the last follow and the last unfollow."""
+    # Read in this order, a follow that is made again after a later unfollow is later too.
     return Mark(*(model.objects.aggregate(n=Max("pk"))["n"] or 0 for model in (Follow, Unfollow)))
 
 
@@ -30,13 +31,13 @@ def unfollows(after: int, until: int) -> Integers:
 
 
 def common_likes() -> dict[int, int]:
-    """By the follow's key, where there are any."""
+    """Returns the stored count of likes in common, by follow's key, for follows that have any."""
     key = _key("reader_id", "other_id")
     return dict(sql.rows(f"SELECT {key}, common_likes FROM newsrec_follow WHERE common_likes > 0"))
 
 
 def likes() -> Integers:
-    """Of readers and articles, but for readers who keep theirs to themselves."""
+    """Returns a key for each reader and article they liked, if they share their activity."""
     return _keys(f"""
         SELECT {_key("a.number", "e.article")}
         FROM newsrec_endorsement e CROSS JOIN newsrec_socialaccount a
@@ -44,7 +45,7 @@ def likes() -> Integers:
 
 
 def groups() -> dict[str, list[int]]:
-    """The readers of each region, and those with each interest."""
+    """Returns the account numbers of each region's readers, and of those with each interest."""
     members = defaultdict(list)
     for region, number in sql.rows("""
         SELECT p.region, a.number FROM newsrec_readerprofile p CROSS JOIN newsrec_socialaccount a

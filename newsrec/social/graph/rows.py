@@ -1,4 +1,4 @@
-"""A sorted list of numbers for each account, end to end in one array.
+"""Adjacency lists: a sorted list of numbers for each account, end to end in one array.
 
 A pair of numbers travels as one key, `row << 32 | item`, so that pairs sort as integers.
 """
@@ -20,7 +20,7 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, keys: Integers, size: int) -> "Rows":
-        """From distinct keys in any order."""
+        """Builds `size` rows from distinct keys in any order."""
         keys = np.sort(keys)
         return cls(keys.searchsorted(np.arange(size + 1) << 32), keys.astype(np.int32))
 
@@ -41,7 +41,7 @@ class Rows(NamedTuple):
         return Rows(np.pad(self.starts, (0, max(0, size - self.size)), "edge"), self.items)
 
     def changed(self, added: Integers, removed: Integers) -> "Rows":
-        """Both are ascending: the first are keys that it lacks, and the second keys that it has."""
+        """Returns the rows plus keys that they lack, less keys that they have. Both must ascend."""
         gains = np.bincount((added >> 32) + 1, minlength=self.size + 1)
         losses = np.bincount((removed >> 32) + 1, minlength=self.size + 1)
         items = self.along(self.items, added, removed, added.astype(np.int32))
@@ -50,7 +50,7 @@ class Rows(NamedTuple):
     def along(
         self, values: NDArray[Cell], added: Integers, removed: Integers, new: NDArray[Cell]
     ) -> NDArray[Cell]:
-        """A value for each item, moved to where `changed` puts that item."""
+        """Returns `values`, one for each item, moved to where `changed` puts their items."""
         return np.asarray(_spliced(values, places(self, added)[0], places(self, removed)[0], new))
 
 
@@ -69,7 +69,7 @@ def row(rows: Rows, number: int) -> Numbers:
 
 @njit(cache=True)
 def place(rows: Rows, number: int, item: int) -> tuple[int, bool]:
-    """Where the item is, or would go, and whether it is there."""
+    """Returns the index at which an item is, or would go, and whether it is there."""
     low, end = rows.starts[number], rows.starts[number + 1]
     high = end
     while low < high:

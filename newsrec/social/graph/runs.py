@@ -1,4 +1,4 @@
-"""The night's run over the whole graph, and the day's merges into what it left."""
+"""The nightly run over the whole graph, and the merges of the day's changes into its result."""
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def all_triangles(reached: Mark) -> Triangles:
 
 
 def merged(reached: Mark) -> Triangles:
-    """All the day's changes go onto the night's graph, so a merge has no graph to write."""
+    """Applies all the day's changes to the nightly graph, so that a merge saves no graph."""
     if (night := store.mark("night")) is None or (graph := kept.load(night)) is None:
         return in_full(reached)
     triangles, touched = graph.changed(
@@ -51,10 +51,9 @@ def merged(reached: Mark) -> Triangles:
 
 
 def _strengths(triangles: Triangles) -> Floats:
-    """Of each follow, as `ties.STRENGTH` has it once the likes in common are stored."""
+    """Returns each follow's strength as `ties.STRENGTH` has it, and stores the likes in common."""
     follows, likes = triangles.following.keys(), Rows.of(reading.likes(), triangles.following.size)
-    common = shortlists.shared(likes, follows)
-    common = common.clip(max=ties.LIKES_COUNTED)
+    common = shortlists.shared(likes, follows).clip(max=ties.LIKES_COUNTED)
     _store_common_likes(follows, common)
     mutual = triangles.followers.has(follows)
     strengths = 1 + ties.LIKE_STRENGTH * common + ties.MUTUAL_STRENGTH * mutual
@@ -62,7 +61,7 @@ def _strengths(triangles: Triangles) -> Floats:
 
 
 def _store_common_likes(follows: Integers, common: Integers) -> None:
-    """Only where the count has changed."""
+    """Stores each follow's count of likes in common, where it has changed."""
     stored = reading.common_likes()
     counts = dict(zip(follows[common > 0].tolist(), common[common > 0].tolist(), strict=True))
     changed = (key for key in stored.keys() | counts.keys() if stored.get(key) != counts.get(key))

@@ -1,4 +1,4 @@
-"""The best few accounts for each account, as tables of [number, place] that end in zeros."""
+"""Computes each account's best few accounts, as tables with a row an account, padded with zeros."""
 
 import numpy as np
 from numba import njit
@@ -12,18 +12,18 @@ FEWEST_SHARED_FOLLOWERS = 2
 
 
 def two_hops(following: Rows, strengths: Floats, width: int) -> Numbers:
-    """Whom those that a reader follows follow, by the sum of the reader's ties to those."""
+    """Ranks the accounts that each reader's friends follow, by the sum of those friends' ties."""
     even = np.ones(following.size, np.float32)
     return _reached(following, strengths, following, even, following, True, 0, width)
 
 
 def closers(triangles: Triangles, readers: Integers, width: int) -> Numbers:
-    """For each of these, the followers that they don't follow back, by the triangles closed."""
+    """Ranks the followers that each reader doesn't follow back, by the triangles they close."""
     return _closers(triangles.following, triangles.followers, triangles.counts, readers, width)
 
 
 def similar(following: Rows, followers: Rows, width: int) -> Numbers:
-    """By the cosine of two accounts' sets of followers."""
+    """Ranks the accounts most like each account, by the cosine of their sets of followers."""
     lengths = followers.lengths()
     strides = np.repeat(-(-lengths // SAMPLED_FOLLOWERS), lengths)
     sample = Rows.of(followers.keys()[np.arange(len(strides)) % strides == 0], followers.size)
@@ -32,13 +32,13 @@ def similar(following: Rows, followers: Rows, width: int) -> Numbers:
 
 
 def most_followed(members: Rows, following: Rows, width: int) -> Numbers:
-    """For each group of readers."""
+    """Ranks the accounts that each group's members follow, by how many of them do."""
     return _counted(members, following, np.ones(following.size, np.float32), False, 0, width)
 
 
 @njit(cache=True)
 def shared(rows: Rows, pairs: Integers) -> Integers:
-    """For each pair of rows, how many items they have in common."""
+    """Returns how many items each pair of rows has in common."""
     counts = np.zeros(len(pairs), np.int64)
     for index, key in enumerate(pairs):
         for item in row(rows, key >> 32):
@@ -64,7 +64,7 @@ def _reached(
     least: int,
     width: int,
 ) -> Numbers:
-    """Each row's best ends of two steps: by the first steps' weights, summed and then scaled."""
+    """Ranks what each row reaches in two steps, by the first steps' weights, summed and scaled."""
     table = np.zeros((len(first.starts) - 1, width), np.int32)
     sums, seen = np.zeros(len(scales), np.float32), np.empty(len(scales), np.int32)
     scores = np.empty(width, np.float32)
@@ -84,7 +84,7 @@ def _reached(
         scores[:] = 0
         for end in seen[:count]:
             if sums[end] and sums[end] >= least:
-                _offer(best, scores, end, sums[end] * scales[end])
+                _insert(best, scores, end, sums[end] * scales[end])
             sums[end] = 0
     return table
 
@@ -104,13 +104,13 @@ def _closers(
                 while own < end and following.items[own] < c:
                     own += 1
                 if own == end or following.items[own] != c:
-                    _offer(best, scores, c, counts[at])
+                    _insert(best, scores, c, counts[at])
     return table
 
 
 @njit(cache=True, inline="always")
-def _offer(best: Numbers, scores: Floats, account: int, score: float) -> None:
-    """Keeps both in order, highest first. Ties fall to the lower number."""
+def _insert(best: Numbers, scores: Floats, account: int, score: float) -> None:
+    """Inserts an account among the best, highest score first. Ties go to the lower number."""
     at = len(best)
     while at and (score > scores[at - 1] or (score == scores[at - 1] and account < best[at - 1])):
         at -= 1

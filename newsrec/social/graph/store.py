@@ -1,4 +1,4 @@
-"""What the night leaves in MongoDB: shortlists, and how far it had read the graph.
+"""Stores the nightly job's shortlists in MongoDB, with how far it had read the graph.
 
 It is all account numbers, and whoever reads it checks them against SQL.
 """
@@ -15,11 +15,11 @@ from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec_core.arrays import Integers, Numbers
 
-FORMAT = 2  # anything of another is passed over, and the next run makes it again
+FORMAT = 2  # data of another format is ignored, and the next run makes it again
 
 
 class Mark(NamedTuple):
-    """The last follow and the last unfollow that something has seen."""
+    """A position in the graph's history: the ids of the last follow and unfollow that were read."""
 
     follows: int = 0
     unfollows: int = 0
@@ -32,7 +32,7 @@ class Shortlists:
     block: int = 256  # account numbers to a document
 
     def put(self, table: Numbers, numbers: Integers | None = None) -> None:
-        """A row for each of these ascending numbers, or for all. The others have none after it."""
+        """Replaces all stored rows with one for each of these ascending numbers (default: all)."""
         numbers = np.arange(len(table)) if numbers is None else numbers
         blocks, starts = np.unique(numbers // self.block, return_index=True)
         rows = np.column_stack((numbers.astype(np.int32), table))
@@ -45,7 +45,7 @@ class Shortlists:
         self._blocks().delete_many({"_id": {"$nin": blocks.tolist()}})
 
     def of(self, numbers: Sequence[int]) -> dict[int, list[int]]:
-        """For those that have a row, its accounts, best first."""
+        """Returns the shortlists, best first, keyed by the number of each account that has one."""
         lists = {}
         for found in self._blocks().find({"_id": {"$in": [n // self.block for n in numbers]}}):
             rows = np.frombuffer(found["rows"], np.int32).reshape(-1, 1 + self.width)
@@ -68,7 +68,7 @@ def closers_of(numbers: Sequence[int]) -> dict[int, list[int]]:
 
 
 def mark(name: str) -> Mark | None:
-    """That of the last `night`, or of the last `merge` since."""
+    """Returns the position reached by the last `night` run, or by the last `merge` since."""
     found = _runs().find_one({"_id": name, "format": FORMAT})
     return Mark(*found["mark"]) if found else None
 

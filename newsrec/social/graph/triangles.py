@@ -1,4 +1,4 @@
-"""Closed triangles, A → B → C → A: all of them, and what a change does to them.
+"""Counts closed triangles, A → B → C → A, in the whole graph or after a change to it.
 
 Each follow C → A keeps a count of the Bs that close it. An account with very many followers costs
 no more than their number, since only the lists of whom an account follows are ever multiplied.
@@ -24,7 +24,7 @@ class Triangles:
 
     @classmethod
     def of(cls, follows: Integers, size: int = 0) -> "Triangles":
-        """From the keys of readers and whom they follow, with at least `size` rows."""
+        """Counts the triangles among these follows' keys, in a graph of at least `size` rows."""
         size = max(size, _rows_needed(follows))
         following, followers = Rows.of(follows, size), Rows.of(mirrored(follows), size)
         return cls(following, followers, _count_all(following, followers))
@@ -34,9 +34,10 @@ class Triangles:
         return int(self.counts.sum(dtype=np.int64)) // 3
 
     def changed(self, begun: Integers, ended: Integers) -> tuple["Triangles", Integers]:
-        """It looks only at triangles through these follows. One that is in both stands.
+        """Returns the graph after these follows begin and end, and the readers touched, ascending.
 
-        Also returns the readers whose own follows or triangles it touched, ascending.
+        It recounts only the triangles through those follows. A follow that is in both stands. A
+        reader is touched if their own follows or triangles are.
         """
         size = _rows_needed(np.concatenate((begun, ended)))
         following, followers = self.following.grown(size), self.followers.grown(size)
@@ -54,7 +55,7 @@ class Triangles:
 
 
 def _distinct(keys: Integers) -> Integers:
-    """`np.unique`, without the hashing that it does before it sorts."""
+    """Returns what `np.unique` would, without the hashing that it does before it sorts."""
     keys = np.sort(keys)
     return keys.compress(np.diff(keys, prepend=-1) > 0)
 

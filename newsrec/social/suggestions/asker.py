@@ -1,4 +1,4 @@
-"""The reader who asks, summed up once for every source."""
+"""A reader's request for accounts to follow, with what every source needs to know of them."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,8 +9,8 @@ from newsrec.social import ties
 from newsrec.social.graph import store
 from newsrec_core.policy import Policy
 
-FRIENDS = 1000  # the strongest ties, which speak for all
-PROPOSED = 300  # by one source, at most
+FRIENDS = 1000  # only this many of a reader's strongest ties are used
+PROPOSED = 300  # the most accounts that one source proposes
 
 
 @dataclass(frozen=True)
@@ -19,18 +19,18 @@ class Asker:
     time: int
     policy: Policy
     groups: tuple[str, ...] = ()  # their interests, the strongest first, and their region
-    without_night: bool = False  # nothing that it stored is read
-    walks_all: bool = False  # of their two hops, and not just those that are new
+    without_night: bool = False  # read nothing that the nightly run stored
+    walks_all: bool = False  # walk all their two hops, not only those since the nightly run
     lab: Lab = field(default_factory=Lab)
 
     @cached_property
     def friends(self) -> dict[int, float]:
-        """With the strength of each tie, the strongest first."""
+        """The strength of the tie to each followed account, keyed by number, strongest first."""
         return ties.strongest(self.number, FRIENDS)
 
     @property
     def is_newcomer(self) -> bool:
-        """They follow nobody, or so far only accounts that were suggested for being popular."""
+        """Whether the reader follows nobody, or only accounts suggested for being popular."""
         offered = Suggestion.objects.filter(reader=self.number, source="popular").values("other")
         return not Follow.objects.filter(reader=self.number).exclude(other__in=offered).exists()
 
@@ -40,7 +40,7 @@ class Asker:
 
     @cached_property
     def shortlisted_until(self) -> int:
-        """The last follow that their two hops are known up to; 0 if their own have changed."""
+        """The id of the last follow that the shortlist covers; 0 if the reader's own changed."""
         if self.night is None or self.walks_all:
             return 0
         begun = Follow.objects.filter(reader=self.number, id__gt=self.night.follows)

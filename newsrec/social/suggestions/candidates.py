@@ -20,14 +20,14 @@ class Candidate:
 
     @property
     def source(self) -> str | None:
-        """None if the paths that led to it have gone since the night."""
+        """The source to credit, or None if the paths to it have gone since the nightly run."""
         if self.context:
             return "triangles" if self.follows_reader else "two_hops"
         return next((s for s in ("contacts", "similar", "popular") if s in self.places), None)
 
 
 def checked(asker: Asker, proposals: Mapping[str, Sequence[int]]) -> list[Candidate]:
-    """Never the reader, one that they follow, one that nobody does, or a mere follower."""
+    """Returns the proposed accounts that may be suggested, given the follows as they are now."""
     places: dict[int, dict[str, int]] = defaultdict(dict)
     for source, numbers in proposals.items():
         for place, number in enumerate(numbers, 1):

@@ -1,4 +1,4 @@
-"""Trains the ranker's own LambdaMART on which suggestions readers followed, and keeps the model."""
+"""Trains and stores a LambdaMART model of which suggested accounts readers follow."""
 
 import io
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _PARTS = ("splits", "thresholds", "leaves")
 
 
 def serving() -> Forest | None:
-    """None if the model was trained on other features, until the next night's."""
+    """Returns the live model, or None if there is none that was trained on today's features."""
     if (found := _models().find_one({"_id": "live", "features": list(FEATURES)})) is None:
         return None
     with np.load(io.BytesIO(found["trees"])) as trees:
@@ -35,7 +35,7 @@ def serving() -> Forest | None:
 
 
 def train(time: int) -> str:
-    """The model serves only if it beats the rules on the latest outcomes, which it hasn't seen."""
+    """Trains a model, which serves only if it beats the rules on the latest, held-out outcomes."""
     # Imported here, so that a web process doesn't load what only training needs.
     from newsrec.learning.lambdamart import fit
     from newsrec.learning.trainer import quality
@@ -58,7 +58,7 @@ def train(time: int) -> str:
 
 
 def _examples() -> Iterator["Example"]:
-    """Oldest first."""
+    """Yields an example for each list that led to a follow, oldest first."""
     from newsrec.learning.examples import Example
 
     shown = Suggestion.objects.filter(position__gt=0)

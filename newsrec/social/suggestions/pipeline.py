@@ -46,7 +46,7 @@ def _candidates(asker: Asker, wanted: int) -> list[Candidate]:
     listed = set(asker.shortlist)
     left = sum(bool(each.context) and each.account.number in listed for each in found)
     if len(listed) == store.TWO_HOPS.width and left < wanted:
-        # The night cut the list short, and unfollows, blocks and rests have used it up.
+        # The nightly shortlist was cut off, and unfollows, blocks and dismissals have used it up.
         found = _found(replace(asker, walks_all=True), SOURCES)
     return found
 

@@ -44,7 +44,7 @@ def features_of(candidate: Candidate, asker: Asker) -> dict[str, float]:
 
 
 def table_of(features: Sequence[dict[str, float]]) -> Floats:
-    """As [feature, candidate]."""
+    """Returns the features as a matrix, indexed [feature, candidate]."""
     return np.array([[each.get(name, 0) for each in features] for name in FEATURES], np.float32)
 
 

@@ -1,4 +1,4 @@
-"""The last filter. All that is suggested passes through here, whichever source found it."""
+"""The last filter, which every suggested account passes through, whichever source found it."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from newsrec_core.time import DAY
 
 def screened(asker: Asker, candidates: Sequence[Candidate]) -> list[Candidate]:
     numbers = [candidate.account.number for candidate in candidates]
-    barred = _resting(asker) | {other for _, other in ties.hidden([asker.number], numbers)}
+    barred = _suppressed(asker) | {other for _, other in ties.hidden([asker.number], numbers)}
     allowed = (each for each in candidates if each.account.number not in barred)
     return [each for each in allowed if not _is_held_back(each.account.id, asker)]
 
@@ -24,8 +24,8 @@ def _is_held_back(account_id: str, asker: Asker) -> bool:
     return by_author or asker.lab.holds_back("account", account_id)
 
 
-def _resting(asker: Asker) -> set[int]:
-    """A showing isn't ignored until its visit is over."""
+def _suppressed(asker: Asker) -> set[int]:
+    """Returns the accounts lately dismissed, or ignored too often in visits that have ended."""
     since = asker.time - round(asker.policy.suggestion_rest_days * DAY)
     counts = (
         Suggestion.objects.filter(reader=asker.number, time__gt=since, followed_at=None)

@@ -1,4 +1,4 @@
-"""Those whom the publisher says that the reader knows."""
+"""Proposes the reader's contacts: the accounts that the publisher says they know."""
 
 from newsrec.social.suggestions.asker import PROPOSED, Asker
 from newsrec.storage import sql

@@ -1,4 +1,4 @@
-"""For a newcomer: the most followed by readers of their interests and region, then by anyone."""
+"""Proposes to a newcomer the most followed accounts: of their interests and region, then of all."""
 
 from itertools import zip_longest
 

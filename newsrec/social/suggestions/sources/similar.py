@@ -1,4 +1,4 @@
-"""Accounts with much the same followers as those that the reader is closest to."""
+"""Proposes accounts with much the same followers as those that the reader is closest to."""
 
 from itertools import islice, zip_longest
 

@@ -1,4 +1,4 @@
-"""A → B → C → A: following C would make a mutual follow."""
+"""Proposes C to reader A where A → B → C → A, since following C would make a mutual follow."""
 
 from newsrec.social.graph import store
 from newsrec.social.suggestions.asker import Asker

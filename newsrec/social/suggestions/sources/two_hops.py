@@ -1,4 +1,4 @@
-"""A → B → C: the night's shortlist, with the follows that those Bs have made since."""
+"""Proposes C to reader A where A → B → C, from the nightly shortlist and the follows since."""
 
 from newsrec.social import ties
 from newsrec.social.suggestions.asker import PROPOSED, Asker
@@ -10,7 +10,7 @@ def propose(asker: Asker) -> list[int]:
 
 
 def walk(asker: Asker, condition: str = "1 = 1") -> list[int]:
-    """Along the follows `f` that the night hasn't seen."""
+    """Returns the accounts two hops away, by follows (`f` in SQL) that the shortlist lacks."""
     friends = ", ".join(f"({number:d}, {strength:f})" for number, strength in asker.friends.items())
     me = f"{asker.number:d}"
     statement = f"""
