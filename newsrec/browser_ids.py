@@ -1,4 +1,4 @@
-"""How the ids start that newsrec gives to browsers, so that none can name a publisher's reader."""
+"""The prefixes of the reader ids given to browsers, so that none can name a publisher's reader."""
 
 APP = "app:"
 WIDGET = "widget:"

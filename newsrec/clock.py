@@ -4,5 +4,5 @@ import time
 
 
 def now() -> int:
-    """Milliseconds since 1970, UTC."""
+    """Returns the time in milliseconds since 1970, UTC."""
     return time.time_ns() // 1_000_000

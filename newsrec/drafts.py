@@ -52,7 +52,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 def sync(path: Path) -> None:
-    """Puts a file's content, or the names in a folder, on disk."""
+    """Flushes a file's content, or the names in a folder, to disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,8 +1,8 @@
-"""Failures that are the user's to fix."""
+"""The errors that are reported without a traceback: a user's mistake, and a store that is down."""
 
 
 class UserError(Exception):
-    """Shown as one message, with no traceback. It names the cause and says what to do."""
+    """An error for the user to fix, shown as one message that names the cause and the remedy."""
 
 
 class StoreDown(Exception):

@@ -1,4 +1,4 @@
-"""Between the product's times, in milliseconds, and Django's, in the site's time zone."""
+"""Converts between times in milliseconds and datetimes in the site's time zone."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -12,7 +12,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 def as_moment(time: int) -> datetime:
-    """The last day of the year 9999 is out of reach in some zones, so it becomes the one before."""
+    """Returns a time as a local datetime, a day short of the year 10000 at most, for any zone."""
     return timezone.localtime(_EPOCH + min(max(time, EARLIEST), LATEST - DAY) * _MILLISECOND)
 
 

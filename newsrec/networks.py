@@ -1,4 +1,4 @@
-"""Groups clients' addresses, since one client may hold many."""
+"""Groups clients' addresses into networks, since one client may hold many addresses."""
 
 import re
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -7,7 +7,7 @@ _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")  # as some proxies for
 
 
 def network_of(address: str, *, ipv4_bits: int, ipv6_bits: int) -> str:
-    """The network of that many bits which holds the address, or the text itself if it is none."""
+    """Returns the network of that many bits that holds an address. Other text is unchanged."""
     if found := _WITH_PORT.fullmatch(address):
         address = found[1] or found[2] or ""
     try:

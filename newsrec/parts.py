@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 
 
 def in_parts(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
-    """Few enough at a time for one `IN (...)`."""
+    """Yields the items in lists of `size`, by default few enough for one `IN (...)`."""
     remaining = iter(items)
     while part := list(islice(remaining, size)):
         yield part

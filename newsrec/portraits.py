@@ -1,4 +1,4 @@
-"""Portraits: what is known of an article, and of a reader."""
+"""Builds portraits: an article's counts and hot value, and a reader's interests."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -56,7 +56,7 @@ def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
 def whole_histories(
     reader_ids: Sequence[str], *, for_crowd: bool = False
 ) -> Iterator[tuple[str, Records]]:
-    """Each reader's acts from the log, however far back: all, or those that count for the crowd."""
+    """Yields each reader's acts from the whole log: all, or those that count for the crowd."""
     for part in in_parts(reader_ids):
         rows = events.of_readers(part)
         if for_crowd:
@@ -66,7 +66,7 @@ def whole_histories(
 
 
 def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document:
-    """Recent and long-term interest in categories, publishers and keywords, as shares."""
+    """Returns recent and long-term interest in categories, publishers and keywords, as shares."""
     read = (catalogue.articles.get(number) for number in acts["article"].tolist())
     # A preview's read may be reported, but a portrait mustn't tell of what isn't published yet.
     articles = [each if each and each.published_at <= time else None for each in read]

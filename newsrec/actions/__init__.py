@@ -1,1 +1,1 @@
-"""Every write. Views, tasks and commands validate, then call one of these."""
+"""The functions that write. Views, tasks and commands validate, then call one of these."""

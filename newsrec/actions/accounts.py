@@ -40,7 +40,7 @@ def authenticate(email: str, password: str) -> Account | None:
 
 
 def sign_in(account: Account, anonymous_id: str | None) -> str:
-    """Returns the key of a new session. Earlier reset links lapse.
+    """Signs a reader in, and returns the new session's key. Earlier reset links lapse.
 
     The account takes over what was read without it, but not one browser's choice against
     profiling, which would stop its mail and notifications.
@@ -62,7 +62,7 @@ def sign_out(account: Account, session: str) -> None:
 
 @transaction.atomic
 def set_password(account: Account, password: str) -> None:
-    """This signs every browser out."""
+    """Sets an account's password, and signs every browser out of it."""
     account.set_password(password)
     account.save(update_fields=["password"])
     account.sessions.all().delete()

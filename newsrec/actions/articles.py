@@ -1,4 +1,4 @@
-"""Publishes and updates articles, whichever way they come. `editing` does so in somebody's name."""
+"""Publishes and updates articles, whichever way they come. `editing` adds the audit trail."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ from newsrec.text.sketch import sketch
 
 
 def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE) -> Outcome:
-    """Set the fields that each row has, but for any that an editor holds. `None` clears a field.
+    """Sets the fields that each row has, but for any that an editor holds. `None` clears one.
 
     With a `shift`, the rows' times move by it. Of two rows for one article, the later wins.
     A new `correction` or `retraction` is what tells readers; no other change does.

@@ -13,7 +13,7 @@ Kind = AuditEntry.Kind
 
 
 class Actor(NamedTuple):
-    """Who makes a change. An action checks their role itself, so that no way in can forget to."""
+    """The person or program making a change. Actions check its role, so no caller can forget to."""
 
     name: str
     via: AuditEntry.Via
@@ -25,7 +25,7 @@ class Actor(NamedTuple):
             raise PermissionDenied(f"{doing} needs the admin's role.")
 
     def require_sees_readers(self, doing: str) -> None:
-        """Whoever could hand out that permission without having it could take it too."""
+        """Refuses an actor who can't see readers: whoever can grant that could also take it."""
         if not self.sees_readers:
             raise PermissionDenied(f"{doing} needs the permission to see readers' personal data.")
 
@@ -37,7 +37,7 @@ class Actor(NamedTuple):
         before: Mapping[str, Any] | None = None,
         after: Mapping[str, Any] | None = None,
     ) -> AuditEntry:
-        """Unsaved. It keeps only the values that differ."""
+        """Returns an unsaved audit entry that keeps only the values that differ."""
         old, new = before or {}, after or {}
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         return AuditEntry(

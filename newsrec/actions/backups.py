@@ -83,7 +83,7 @@ def restore(archive: Archive) -> list[str]:
 
 
 def _keep_retention(archive: Archive, home: Home) -> list[str]:
-    """Gives a home that doesn't set its own the site's, or the first night might delete history."""
+    """Copies the site's retention to a home that sets none, lest the first night delete history."""
     days, name = archive.manifest.get("retention_days"), variable("retention_days")
     path = home.path / SETTINGS_FILE
     if days in (None, config().retention_days) or name in {*os.environ, *dotenv_values(path)}:
@@ -94,7 +94,7 @@ def _keep_retention(archive: Archive, home: Home) -> list[str]:
 
 
 def _keep_journal_in(folder: Path) -> None:
-    """A site that can't be written to, as when its disk is full, can still be backed up."""
+    """Registers a folder for the journal, if it can: a site on a full disk is still backed up."""
     try:
         journal.backup_in(folder)
     except OperationalError as error:
@@ -102,7 +102,7 @@ def _keep_journal_in(folder: Path) -> None:
 
 
 def _check_is_empty(home: Home) -> None:
-    """Every article and every event gives an article a number. Setting up makes only the admin."""
+    """Refuses a home with more than its admin. Any article or event leaves an article number."""
     made = (ApiKey, Account, ReaderProfile, SocialAccount)
     changes = AuditEntry.objects.exclude(
         kind=AuditEntry.Kind.PERSON, subject=admin_account.USERNAME

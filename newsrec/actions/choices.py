@@ -16,11 +16,11 @@ _BARS = ("block", "mute")
 
 
 class TooManyChoices(Exception):
-    """A reader's state is read for each of their pages, so it is bounded."""
+    """A reader has too many choices. They are limited because every page loads them."""
 
 
 def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None:
-    """Set the level of each facet and value; `None` puts it back. It counts on the next page."""
+    """Sets the level of each facet and value, from the next page on. `None` resets one."""
     theirs = ReaderChoice.objects.filter(reader_id=reader_id)
     with sql.writing():
         before = theirs.count()

@@ -12,7 +12,7 @@ from newsrec.text.sketch import Sketch
 
 
 def regroup(rewritten: Mapping[int, Sketch]) -> dict[int, int | None]:
-    """The `copy_of` of each of these article numbers. Others that it changes for are updated."""
+    """Returns the `copy_of` of each of these article numbers, and updates others that change."""
     if not rewritten:
         return {}
     with ExitStack() as stack:
@@ -26,13 +26,13 @@ def regroup(rewritten: Mapping[int, Sketch]) -> dict[int, int | None]:
 
 def _regrouped(rewritten: Mapping[int, Sketch]) -> dict[int, int | None]:
     # A set is named after its first article, so the others are placed again when that changes.
-    followers = sketches.in_sets(rewritten.keys())
-    arriving = {each.number: each.sketch for each in followers} | dict(rewritten)
+    members = sketches.in_sets(rewritten.keys())
+    arriving = {each.number: each.sketch for each in members} | dict(rewritten)
     known = sketches.resembling(arriving.values())
     copy_sets = CopySets(each for each in known if each.number not in arriving)
     for number, sketch in sorted(arriving.items()):
         copy_sets.add(number, sketch)
-    before = {each.number: each for each in (*followers, *known) if each.number not in rewritten}
+    before = {each.number: each for each in (*members, *known) if each.number not in rewritten}
     changed = [each for each in copy_sets.articles.values() if each != before.get(each.number)]
     sketches.save(changed)
     return {a.number: None if a.copy_set == a.number else a.copy_set for a in changed}

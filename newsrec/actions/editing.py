@@ -1,4 +1,4 @@
-"""Changes to articles that somebody answers for, and which therefore go in the audit trail."""
+"""Changes articles in somebody's name, and records each change in the audit trail."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -28,7 +28,7 @@ class Overtaken(Exception):
 
 
 def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
-    """As `articles.publish`."""
+    """Publishes rows as `articles.publish` does, and audits each article that changed."""
     ids = [row["id"] for row in rows]
     before = articles.by_id(ids)
     outcome = publishing.publish(rows, mode=mode)
@@ -42,7 +42,7 @@ def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcom
 
 
 def save(actor: Actor, row: Row, version: int) -> Outcome:
-    """Write an editor's changes to one article, provided that it is still at this version."""
+    """Writes an editor's changes to one article, provided that it is still at this version."""
     with ExitStack() as stack:
         with suppress(RedisError):  # a correction can't wait for Redis
             stack.enter_context(Lease(f"article:{row['id']}").taken(wait=True))
@@ -52,13 +52,13 @@ def save(actor: Actor, row: Row, version: int) -> Outcome:
 
 
 def change_all(actor: Actor, ids: Sequence[str], fields: Mapping[str, Any]) -> Outcome:
-    """Set these fields, as an editor's and no others, on those of the articles that exist."""
+    """Sets just these fields, as an editor's changes, on those of the articles that exist."""
     rows = [{**fields, "id": article_id} for article_id in articles.by_id(ids)]
     return write(actor, rows, Mode.EDIT)
 
 
 def withdraw(actor: Actor, ids: Sequence[str]) -> Outcome:
-    """Withdraw articles, as an editor if from the desk. One that is withdrawn keeps its time."""
+    """Withdraws articles, as an editor if from the desk. One already withdrawn keeps its time."""
     now = clock.now()
     rows = [
         {"id": article_id, "withdrawn_at": document.get("withdrawn_at", now)}
@@ -68,7 +68,7 @@ def withdraw(actor: Actor, ids: Sequence[str]) -> Outcome:
 
 
 def let_go(actor: Actor, document: Document, names: Sequence[str]) -> list[str]:
-    """Have these fields follow the article's source again. Returns those that were held."""
+    """Makes these fields follow the article's source again, and returns those that were held."""
     if held := [name for name in document.get("held", ()) if name in names]:
         actor.did("let go of", Kind.ARTICLE, document["_id"], before={"held": held})
         write(actor, [{**dict.fromkeys(held), "id": document["_id"]}], Mode.LET_GO)
@@ -76,7 +76,7 @@ def let_go(actor: Actor, document: Document, names: Sequence[str]) -> list[str]:
 
 
 def written_fields(document: Document) -> Document:
-    """The columns that have a value, as a file would spell them."""
+    """Returns an article's columns that have a value, spelled as in a file."""
     document = {"id": document.get("_id"), **document}
     return {
         column.name: format_time(value) if column.kind == "time" else value

@@ -28,7 +28,7 @@ _STORE_FAILURES = (RedisError, StoreDown, DatabaseError, SQLAlchemyError)
 
 
 class Fault(NamedTuple):
-    """Why an event can't be stored."""
+    """The reason why one event can't be stored."""
 
     place: int  # among those that were given, from 0
     field: str
@@ -44,7 +44,7 @@ class BadEvents(Exception):
 
 
 def record(happenings: Sequence[Event]) -> Outcome:
-    """Commit a server's events, which count in full: all of them, or else raise `BadEvents`."""
+    """Commits a server's events at full weight: all of them, or else it raises `BadEvents`."""
     now = clock.now()
     ahead = [p for p, e in enumerate(happenings) if (e.get("time") or 0) > now + FURTHEST_AHEAD]
     if ahead:
@@ -53,7 +53,7 @@ def record(happenings: Sequence[Event]) -> Outcome:
 
 
 def record_from_browser(happenings: Sequence[Event], address: str) -> Outcome:
-    """Commit the events of a browser at this address, at their weight for the crowd."""
+    """Commits the events of a browser at this address, each with its crowd weight."""
     weighed = weights.weighed(happenings, address) if happenings else []
     return _commit(
         weighed, clock.now(), is_named=[False] * len(weighed), also=("weight", "network")
@@ -61,9 +61,9 @@ def record_from_browser(happenings: Sequence[Event], address: str) -> Outcome:
 
 
 def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fault]]:
-    """Commit a file's events but for the faulty ones. They reach pages through the fold."""
+    """Commits a file's events, for the stream to apply, and lists the faults of any left out."""
     rows = identified(rows).with_row_index("row")
-    # A shift is the user's own wish, so it may mend a time but never spoils one.
+    # The user asked for the shift, so it may bring a time into range but never puts one out.
     is_ahead = pl.col("time") + min(shift or 0, 0) > clock.now() + FURTHEST_AHEAD
     faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_ahead)["row"]]
     added = 0
@@ -77,7 +77,7 @@ def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fa
 def _commit(
     happenings: Sequence[Event], now: int, is_named: list[bool], also: Sequence[str] = ()
 ) -> Outcome:
-    """Commit live events to the log, and make them count on their readers' very next page."""
+    """Commits live events to the log, and makes them count on their readers' very next page."""
     if not happenings:
         return Outcome()
     rows = [_with_id(event, now) for event in happenings]
@@ -89,13 +89,13 @@ def _commit(
         raise BadEvents([Fault(place, "id", reason) for place, reason in clashes.items()])
     if count and len(added := events.just_added(sequences)):
         tally.count(EVENTS, len(added))
-        with suppress(*_STORE_FAILURES):  # they are safe in the log, and the fold will catch up
+        with suppress(*_STORE_FAILURES):  # they are safe in the log, and the stream will catch up
             readers.note_acts(added)
     return Outcome(added=count, unchanged=len(rows) - count)
 
 
 def _with_id(event: Event, now: int) -> Event:
-    """With neither an id nor a time, a live event is a new one each time that it is sent."""
+    """Returns the event with an id and a time. One sent with neither is a new event each time."""
     time, id = event.get("time"), event.get("id")
     if time is None:
         return {**event, "time": now, "id": id or f"t{now:011x}-{getrandbits(128):032x}"}

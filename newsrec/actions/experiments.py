@@ -37,7 +37,7 @@ class WrongState(UserError):
 
 @transaction.atomic
 def put(actor: Actor, name: str, design: Design) -> bool:
-    """Start it, or change it as it runs. True if it is new."""
+    """Starts an experiment, or changes it as it runs. Returns whether it is new."""
     others = unended(but=name)
     stored = Experiment.objects.select_for_update().filter(name=name).first()
     if stored and stored.ended_at:
@@ -46,7 +46,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
     _require_role(actor, "Changing" if stored else "Starting", design)
     if stored:
         _require_role(actor, "Changing", stored.plan)
-    design = _fixed(design, stored) if design.holdback else design
+    design = _with_fixed_holdback(design, stored) if design.holdback else design
     before, after = stored.design if stored else {}, _as_json(design)
     if stored and before == after:
         if stored.state == State.PAUSED:
@@ -56,7 +56,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
         raise UserError("The unit, the layer and being a holdback can't change once it has begun.")
     experiment = stored or _new(name, design, others)
     experiment.design, experiment.state = after, State.RUNNING
-    _deal(experiment, design, others)
+    _assign_slots(experiment, design, others)
     _save(actor, experiment, "changed" if stored else "started", before, after)
     if before.get("arms") != after["arms"]:
         _count_afresh(experiment, clock.now() if stored else experiment.started_at)
@@ -70,7 +70,7 @@ def pause(actor: Actor, name: str) -> None:
 
 @transaction.atomic
 def start(actor: Actor, name: str) -> None:
-    """Again, after a pause. Bringing a paused arm back starts the count afresh."""
+    """Resumes a paused experiment or its paused arms. Resuming arms starts the count afresh."""
     experiment = _unended(name)
     _require_role(actor, "Resuming", experiment.plan)
     if experiment.paused_arms and experiment.state == State.RUNNING:
@@ -91,7 +91,7 @@ STEPS = {"start": start, "pause": pause, "stop": stop}
 
 @transaction.atomic
 def ship(actor: Actor, name: str, arm_name: str) -> None:
-    """End it, and give every reader that arm's settings, rules and model."""
+    """Ends an experiment, and gives every reader one arm's settings, rules and model."""
     experiment = Experiment.objects.select_for_update().get(name=name)
     design = experiment.plan
     _require_role(actor, "Shipping", design)
@@ -121,7 +121,7 @@ def delete(actor: Actor, name: str) -> None:
 
 @transaction.atomic
 def pause_arm(seen: Experiment, results: Results, metric: str) -> None:
-    """Unless the experiment has changed since its report was made."""
+    """Pauses an arm that breached a guard, unless the experiment changed since the report."""
     same = Experiment.objects.select_for_update().filter(pk=seen.pk, since=seen.since)
     if (experiment := same.first()) and results.arm.name not in experiment.paused_arms:
         then = {"metric": metric, "units": results.units, "metrics": results.metrics}
@@ -156,7 +156,7 @@ def _in_layer(design: Design, others: list[Experiment]) -> list[Experiment]:
     return [each for each in others if design.layer and each.plan.layer == design.layer]
 
 
-def _deal(experiment: Experiment, design: Design, others: list[Experiment]) -> None:
+def _assign_slots(experiment: Experiment, design: Design, others: list[Experiment]) -> None:
     shares = {arm.name: arm.share for arm in design.arms}
     experiment.arm_slots = slots.dealt(shares, experiment.arm_slots)
     taken = [n for each in _in_layer(design, others) for n in slots.spelt_out(each.layer_slots)]
@@ -167,8 +167,8 @@ def _deal(experiment: Experiment, design: Design, others: list[Experiment]) -> N
     experiment.layer_slots = dealt[""]
 
 
-def _fixed(design: Design, stored: Experiment | None) -> Design:
-    """Those who are held back keep the settings and the model of the day when it began."""
+def _with_fixed_holdback(design: Design, stored: Experiment | None) -> Design:
+    """Returns a holdback's design, with one arm fixed to its first day's settings and model."""
     held, rest = design.arms
     if stored:
         settings, model = stored.plan.arms[0].settings, stored.plan.arms[0].model
@@ -181,7 +181,7 @@ def _fixed(design: Design, stored: Experiment | None) -> Design:
 
 
 def _count_afresh(experiment: Experiment, since: int) -> None:
-    """Readers from before and after a change of shares would differ between the arms."""
+    """Restarts the count, since readers from before a change of shares would bias the arms."""
     experiment.since, experiment.paused_arms = since, {}
     experiment.save()
     ExperimentCount.objects.filter(experiment=experiment).update(experiment=None)

@@ -19,7 +19,7 @@ CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 
 @transaction.atomic
 def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
-    """Add a source, or change the choices that are given. Also says whether it is new."""
+    """Adds a source or changes the given choices, and returns it and whether it is new."""
     try:
         before = model_to_dict(sources.find(url), CHOICES)
     except UserError:
@@ -53,7 +53,7 @@ def remove(actor: Actor, source: FeedSource) -> None:
 
 
 def poll_now(actor: Actor, source: FeedSource) -> None:
-    """An editor may cut the back-off short, but not the server's own wish."""
+    """Queues a poll at once. That overrides our own back-off, but not the server's Retry-After."""
     if source.retry_at and source.retry_at > timezone.now():
         until = timezone.localtime(source.retry_at)
         raise UserError(f"Its server asked for no request before {until:%Y-%m-%d %H:%M}.")

@@ -1,4 +1,4 @@
-"""Follows, blocks and mutes, and what a reader lets others see. Each counts at once."""
+"""Changes follows, blocks, mutes and what a reader lets others see. Each counts at once."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ def change(wanted: Change) -> None:
 
 
 def bring_to_pages(reader_ids: Sequence[str]) -> None:
-    """A state says whether its reader follows anyone, and which bylines they have hidden."""
+    """Marks readers' states for a rebuild, as they hold hidden bylines and whether they follow."""
     readers.amend(reader_ids, lambda state: state._replace(whole=False))
 
 
@@ -46,7 +46,7 @@ def set_up(
     shares_activity: bool | None = None,
     notifications: bool | None = None,
 ) -> SocialAccount:
-    """What is left out stays as it is."""
+    """Sets a reader's public name, sharing and notifications. What is `None` stays as it is."""
     with sql.writing():
         account = accounts.enrolled(reader_id)
         privacy = account.shares_activity, account.push_off_at

@@ -27,7 +27,7 @@ class TooManyConfirmations(Exception):
 
 
 def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscription:
-    """Saves a reader's wish, and asks an address that hasn't confirmed it to do so.
+    """Saves a subscription, and asks its address to confirm it if it hasn't yet.
 
     Until it does, highlights go where they went before. If that mail can't be sent, this raises a
     MailError and changes nothing.
@@ -106,7 +106,7 @@ def unsubscribe(reader_id: str) -> None:
 
 
 def record_click(mailing: Mailing, position: int, article_id: str, address: str) -> None:
-    """Record a read from the browser at this address: once, however often the link is opened."""
+    """Records a read from the browser at this address, once however often the link is opened."""
     if audience.admitted([mailing.reader_id]):
         click = {"id": f"mail-{mailing.request_id}-{position}", "type": "read"}
         click |= {"reader_id": mailing.reader_id, "article_id": article_id}

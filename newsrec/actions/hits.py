@@ -21,7 +21,7 @@ MOST_HITS = 20_000_000
 
 
 class Hits:
-    """A visit may be spread over an export's files, so all are read before any is stored."""
+    """One import of hits. A visit may span several files, so all are read before any is stored."""
 
     def __init__(self) -> None:
         self._parts = [schema_of(HITS).to_frame()]

@@ -26,7 +26,7 @@ from newsrec.storage.lease import Lease
 
 TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLLOWS, RELEVANCES)}
 AT_ONCE = 2000
-LARGE = 3_000_000  # bytes of events, for which a second process pays for its start
+LARGE = 3_000_000  # bytes of events, above which a second process is worth starting
 
 
 def load_file(
@@ -64,13 +64,13 @@ def load_file(
 
 
 def folded_meanwhile(files: Iterable[Path]) -> AbstractContextManager[None]:
-    """Folding takes longer than storing, and needn't wait for it. Under `up`, it never does."""
+    """Runs a stream process during a large import, unless one runs already, as under `up`."""
     size = sum(path.stat().st_size for path in files if path.is_file())
     return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
 
 
 def settle(kind: str, report: Callable[[float], None]) -> None:
-    """Return once pages, trends and suggestions reflect an import of this kind."""
+    """Waits until pages, trends and suggestions reflect an import of this kind."""
     if kind == "follows":
         graph.settle_after_import()
     else:
@@ -82,7 +82,7 @@ def settle(kind: str, report: Callable[[float], None]) -> None:
 
 
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
-    """Return once every page reflects all that has been imported."""
+    """Waits until every page reflects all that has been imported."""
     fold.settle(report)
     related.settle_after_import()
     HOT.run()

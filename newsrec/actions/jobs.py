@@ -1,4 +1,4 @@
-"""Starts jobs out of turn, pauses their schedules, and takes back the model that one trained."""
+"""Starts jobs on demand, pauses their schedules, and rolls back the model that one trained."""
 
 from django.db import transaction
 from django_celery_beat.models import PeriodicTask
@@ -28,7 +28,7 @@ def run_now(actor: Actor, job: str) -> None:
 
 @transaction.atomic
 def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
-    """It holds for every job on the same schedule, and lasts through a restart."""
+    """Pauses or resumes a job, and every other on its schedule. That lasts through a restart."""
     actor.require_admin("Pausing or resuming a job")
     entry = PeriodicTask.objects.filter(name=duty.task).first()
     if entry is None:
@@ -41,7 +41,7 @@ def set_paused(actor: Actor, duty: Duty, paused: bool) -> None:
 
 
 def roll_back(actor: Actor, expected: int | None = None) -> int | None:
-    """Naming the version that serves means that a second click doesn't take back another."""
+    """Rolls back the serving model. With `expected`, a second click can't roll back another."""
     actor.require_admin("Rolling a model back")
     if expected not in (None, version := serving_version()):
         raise UserError(f"Model {expected} isn't the one that serves, so nothing was changed.")

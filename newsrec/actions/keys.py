@@ -16,7 +16,7 @@ from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_
 
 @transaction.atomic
 def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
-    """`fields` are what `limits` gives, and a public key's `origins`."""
+    """Returns a new key. `fields` are what `limits` gives, and a public key's `origins`."""
     if role != Role.PUBLIC:
         actor.require_sees_readers("Making a key that can read any reader")
     key = f"nr_{secrets.token_urlsafe(32)}"
@@ -26,7 +26,7 @@ def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> 
 
 
 def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:
-    """A key's requests a minute. None is no limit, or for a public key the default."""
+    """Returns a key's limits in requests a minute. None is no limit, or a public key's default."""
     least = 2 if role == Role.PUBLIC else 1
     if in_all is not None and not least <= in_all <= HIGHEST_RATE_LIMIT:
         raise UserError(f"The --rate-limit must be from {least} to {HIGHEST_RATE_LIMIT:,}.")
@@ -45,7 +45,7 @@ def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[st
 
 @transaction.atomic
 def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int | None) -> None:
-    """Both limits are set as for a new key, so one that is None goes back to its default."""
+    """Sets both rate limits as for a new key, so one that is None goes back to its default."""
     for key in keys:
         after = limits(key.role, in_all, for_one)
         before = {name: getattr(key, name) for name in after}
@@ -54,7 +54,7 @@ def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int
 
 
 def revoke(name: str) -> int:
-    """Revoke every key of that name, and count them."""
+    """Revokes every key of that name, and returns how many there were."""
     return revoke_all(COMMAND_LINE, ApiKey.objects.filter(name=name))
 
 

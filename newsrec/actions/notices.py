@@ -4,7 +4,7 @@ from newsrec.models import ShownNotice
 
 
 def claim(reader_id: str, article: int, corrected_at: int) -> bool:
-    """True for one caller only, however many of the reader's pages load at once."""
+    """Notes that a correction is shown, and returns True to just one of any overlapping pages."""
     return ShownNotice.objects.get_or_create(
         reader_id=reader_id, article=article, corrected_at=corrected_at
     )[1]

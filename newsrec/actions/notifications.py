@@ -1,4 +1,4 @@
-"""Calls for notifications by hand, notes what readers did with theirs, and says where they go."""
+"""Triggers notifications by hand, marks them seen or opened, and sets where they are sent."""
 
 from collections.abc import Collection
 
@@ -33,7 +33,7 @@ class NoSuchArticle(UserError):
 
 
 def send_breaking(actor: Actor, article_id: str) -> bool:
-    """To every reader. False if it has been sent before."""
+    """Sends an article to every reader as breaking news. Returns False if it was sent before."""
     number = _standing(article_id)
     cue = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
     with sql.transacting():
@@ -56,7 +56,7 @@ def mark_seen(reader_id: str, ids: Collection[int] | None = None) -> None:
 
 
 def mark_opened(reader_id: str, id: int) -> bool:
-    """False if the reader has no such notification."""
+    """Marks a notification as opened and seen. Returns False if the reader has no such one."""
     theirs = Notification.objects.filter(reader__id=reader_id, pk=id)
     theirs.filter(opened_at=None).update(opened_at=clock.now())
     mark_seen(reader_id, [id])
@@ -64,7 +64,7 @@ def mark_opened(reader_id: str, id: int) -> bool:
 
 
 def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: str) -> int:
-    """A browser belongs to the reader who subscribed it last. Returns the subscription's id."""
+    """Subscribes a browser, taking it from any other reader, and returns the subscription's id."""
     web_push.check(endpoint, p256dh, auth)
     fields = {"host": _host_of(endpoint), "p256dh": p256dh, "auth": auth, "language": language}
     with sql.writing():
@@ -94,7 +94,7 @@ def unsubscribe(reader_id: str, **only: object) -> None:
 
 
 def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
-    """Returns the webhook, enabled, and whether it is new. One that isn't keeps its secret."""
+    """Saves and enables a webhook, and returns it and whether it is new. Its secret is kept."""
     try:
         checked_url(url)
     except UserError as error:

@@ -1,4 +1,4 @@
-"""What a write did to the rows that it was given."""
+"""The result of a write: how many rows it added, updated, left unchanged and rejected."""
 
 from dataclasses import astuple, dataclass
 

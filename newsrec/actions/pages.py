@@ -40,7 +40,7 @@ logger = logging.getLogger(__name__)
 
 
 class Crowded(Exception):
-    """So many requests for one reader overlap that this one never had its turn."""
+    """So many requests for one reader overlap that this one lost every attempt to claim a page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class PageRequest:
     surface: str | None = None
     peek: bool = False
     idempotency_key: str | None = None
-    has_own_list: bool = False  # which the caller can show, in an experiment's external arm
+    has_own_list: bool = False  # the caller has a list to show in an experiment's external arm
 
 
 class Page(NamedTuple):
@@ -194,7 +194,7 @@ def _kept(page: Page) -> bytes:
 
 
 def _repeated(kept: bytes, context: Context) -> Page:
-    """The same page again, less anything that may no longer be shown."""
+    """Returns the page that this request got before, less anything that may no longer be shown."""
     request_id, restarted, picks = orjson.loads(kept)
     articles = context.catalogue.known(numbers(article for article, *_ in picks))
     standing, _ = filters.sift(context, articles, (*filters.BARRED, filters.unrequested))

@@ -1,4 +1,4 @@
-"""Gives people a place on the desk, and changes or ends it."""
+"""Gives people access to the desk, and changes or ends it."""
 
 import secrets
 from dataclasses import asdict, dataclass
@@ -27,7 +27,7 @@ class Access:
 
 @transaction.atomic
 def add(actor: Actor, username: str, access: Access) -> str:
-    """Returns their password, of which only a hash is kept."""
+    """Adds a person to the desk, and returns their password, of which only a hash is kept."""
     if User.objects.filter(username__iexact=username).exists():
         raise UserError(f"There is a {username} already.")
     if access.sees_readers:
@@ -52,7 +52,7 @@ def change(actor: Actor, user: User, access: Access) -> None:
 
 @transaction.atomic
 def reset_password(actor: Actor, user: User) -> str:
-    """This signs them out everywhere."""
+    """Gives a person a new password, which signs them out everywhere, and returns it."""
     _check_changeable(actor, user)
     if (access := Access.of(user)) and access.sees_readers:
         actor.require_sees_readers("Resetting the password of someone who sees readers")
@@ -63,7 +63,7 @@ def reset_password(actor: Actor, user: User) -> str:
 
 
 def _check_changeable(actor: Actor, user: User) -> None:
-    """So that no site is left without an admin."""
+    """Refuses a change to oneself or to the owner, so that no site is left without an admin."""
     if user.username == actor.name:
         raise UserError("Another admin has to change your own access.")
     if user.is_superuser:

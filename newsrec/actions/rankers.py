@@ -5,7 +5,7 @@ from newsrec.storage import rankers
 
 
 def roll_back() -> int | None:
-    """Returns the version that serves now, or None for the weighted score."""
+    """Rolls the serving model back. Returns the next version, or None for the weighted score."""
     serving = rankers.serving_version()
     if serving is None:
         raise UserError("No model is serving, so there is none to roll back.")

@@ -41,7 +41,7 @@ from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
-# Rows with a `reader_id`, which go where their reader goes.
+# The models with a `reader_id`, whose rows are merged and erased with their reader.
 BELONGINGS = (
     ReaderChoice,
     ShownNotice,
@@ -55,7 +55,7 @@ BELONGINGS = (
 
 
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
-    """Set the fields that each row has, and leave its reader's others. It counts at once."""
+    """Sets the profile fields that each row has, from the next page on, and leaves the others."""
     latest = {row["id"]: row for row in rows}
     with transaction.atomic():
         stored = {p.id: model_to_dict(p) for p in ReaderProfile.objects.filter(id__in=latest)}
@@ -78,7 +78,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
 
 
 def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
-    """As `set_profiles`, but a file doesn't bring back a reader who was erased or merged."""
+    """Sets profiles from a file, but brings back no reader who was erased or merged."""
     gone = set(erasures.gone_since({row["id"] for row in rows}, 0))
     gone -= readers.profiles_of(list(gone)).keys()
     kept = [row for row in rows if row["id"] not in gone]
@@ -100,7 +100,7 @@ def set_profiling(reader_id: str, profiling: bool) -> None:
 
 
 def merge(source: str, target: str) -> None:
-    """Move all of one reader's history to another, whose own profile wins where it has a value."""
+    """Moves one reader's history to another, whose own profile wins where it has a value."""
     exposure_queue.drain()
     erasures.merge(source, target, clock.now())
     departures.announce(source, merged_into=target)
@@ -112,7 +112,7 @@ def merge(source: str, target: str) -> None:
         }
         set_profiles([known | {"id": target}])
     opt_outs.match([source, target])
-    _copy_belongings(source, target)
+    _copy_personal_data(source, target)
     if OptOut.objects.filter(reader_id=target).exists():  # a backup may have it for only one
         journal.profiling_chosen(target, False)
     social.merge(source, target)
@@ -160,7 +160,7 @@ def _addresses_of(reader_id: str) -> set[str]:
     return {address for row in rows for address in row if address}
 
 
-def _copy_belongings(source: str, target: str) -> None:
+def _copy_personal_data(source: str, target: str) -> None:
     if Subscription.objects.filter(reader_id=source, confirmed_at__isnull=False).exists():
         Subscription.objects.filter(reader_id=target, confirmed_at=None).delete()
     for model in BELONGINGS:

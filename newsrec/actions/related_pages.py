@@ -36,7 +36,7 @@ def look(
     mirror: Mirror,
     is_new: bool = False,
 ) -> RelatedPage:
-    """Less what the reader has read or disliked. Nothing is recorded."""
+    """Returns a related list, less what the reader has read or disliked. Nothing is recorded."""
     try:
         stored = related_lists.load(article.number)
         reader, degraded = Reader(reader_id or ""), False
@@ -52,13 +52,13 @@ def look(
 
 
 def _reader(reader_id: str) -> tuple[Reader, bool]:
-    """And whether something of theirs may be missing."""
+    """Returns a reader, and whether part of their state may be missing."""
     state = readers.as_whole_as_can_be(reader_states.load_for_page(reader_id, None)[0])
     return state.reader, not state.whole
 
 
 def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
-    """Returns the request id. The articles aren't claimed, so they may come again."""
+    """Logs a related list, and returns its request id. Nothing is claimed, so it may repeat."""
     exposure = exposure_of(page, mirror)
     with suppress(RedisError):  # the list is worth more than its record
         queue(exposure)

@@ -9,7 +9,7 @@ AT_ONCE = 10_000
 
 
 def load(rows: pl.DataFrame) -> Outcome:
-    """Values match in any letter case. Of two rows for one, the later wins."""
+    """Stores a file's relevances. Values match in any letter case, and the later row wins."""
     folded = {value: value.casefold() for value in rows["value"].unique()}
     latest = rows.with_columns(pl.col("value").replace(folded))
     latest = latest.unique(relevances.KEY, keep="last", maintain_order=True)

@@ -23,7 +23,7 @@ _COUNTED = ("action", "articles", "groups", "regions", "lists", "surfaces", "sta
 
 
 def check(rule: StoredRule) -> None:
-    """Raises ValidationError, with each fault under its field."""
+    """Validates a rule, and raises ValidationError with each fault under its field."""
     rule.full_clean(validate_unique=False)
     known = typical_members(policy())
     if unknown := [group for group in rule.groups if group.casefold() not in known]:
@@ -35,7 +35,7 @@ def check(rule: StoredRule) -> None:
 
 
 def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:
-    """Make or replace the rule of that name, if it is at this version. True if it is new."""
+    """Saves a rule by name, if the stored one is at this version. Returns whether it is new."""
     check(rule)
     log_end = end_of_log()
     with transaction.atomic():
@@ -58,7 +58,7 @@ def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:
 
 @transaction.atomic
 def delete(actor: Actor, name: str) -> bool:
-    """False if there is no such rule."""
+    """Deletes a rule, and returns whether there was one."""
     if (rule := StoredRule.objects.filter(name=name).first()) is None:
         return False
     actor.did("deleted", Kind.RULE, name, before=written_fields(rule))
@@ -67,7 +67,7 @@ def delete(actor: Actor, name: str) -> bool:
 
 
 def written_fields(rule: StoredRule) -> dict[str, Any]:
-    """Those that have a value, as the API spells them."""
+    """Returns a rule's fields that have a value, spelled as in the API."""
     given = {name: getattr(rule, name) for name in StoredRule.WRITTEN}
     return {
         name: format_time(value) if name.endswith("_at") else value
@@ -77,7 +77,7 @@ def written_fields(rule: StoredRule) -> dict[str, Any]:
 
 
 def _restart_count(rule: StoredRule, log_end: Mark, is_another: bool) -> None:
-    """A count that has finished can't be taken up again, since the log has moved on without it."""
+    """Restarts a must-know rule's count if need be. A finished one has missed part of the log."""
     counts = Pacing.objects.filter(rule=rule)
     if rule.state(rule.saved_at) != "ended":
         counts.filter(finished=True).delete()

@@ -11,11 +11,11 @@ MOST = 50
 
 
 class TooManyFollows(Exception):
-    """Each is looked at for the reader's front page, so they are bounded."""
+    """A reader follows too many stories. They are limited because the front page checks each."""
 
 
 def follow(reader_id: str, article: int) -> None:
-    """Follow the story that this article is a piece of."""
+    """Follows the story that this article belongs to."""
     theirs = StoryFollow.objects.filter(reader_id=reader_id)
     with transaction.atomic():
         if theirs.count() >= MOST:

@@ -21,7 +21,7 @@ def by_rule(query: Query, mirror: Mirror) -> Records:
 
 
 def by_als(query: Query, mirror: Mirror) -> Records:
-    """The night's list. A visitor who has none, or too little left of it, is folded in."""
+    """Returns a reader's nightly ALS list, or folds them in if too little of it is left."""
     context = _context(query, mirror)
     stored = _showable(context, reader_lists.ALS.load([query.reader.id])[0])
     if len(stored) == query.limit:
@@ -40,7 +40,7 @@ def by_als(query: Query, mirror: Mirror) -> Records:
 
 
 def topics(reader_id: str) -> list[tuple[str, str, float]]:
-    """Each one's kind, value and score, without those that the reader has turned off."""
+    """Returns the kind, value and score of a reader's ALS topics, less those they turned off."""
     from newsrec.als import on_site, store
 
     if (trained := store.latest()) is None:

@@ -10,7 +10,7 @@ from newsrec.models import Tuning
 
 @transaction.atomic
 def tune(actor: Actor, texts: Mapping[str, str]) -> None:
-    """The texts must parse. An empty one goes back to the installation's own value."""
+    """Stores settings as texts, which must parse. An empty one goes back to the site's own."""
     before = dict(Tuning.objects.values_list("name", "text"))
     for name, text in texts.items():
         if text != before.get(name, ""):

@@ -29,7 +29,7 @@ UNPACKED_BYTES = 100_000_000
 KEPT_FOR = timedelta(days=1)
 
 
-class Change(NamedTuple):
+class PlannedChange(NamedTuple):
     before: Document  # as `editing.written_fields` gives them; empty for a new article
     after: Document
 
@@ -37,8 +37,8 @@ class Change(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     rows: list[Document]
-    added: list[Change]
-    changed: list[Change]
+    added: list[PlannedChange]
+    changed: list[PlannedChange]
     held: dict[str, list[str]]  # the file's fields that an editor's changes overrule, by article id
     rejected: list[Rejection]
     ignored: tuple[str, ...]  # the file's columns that articles don't have
@@ -54,7 +54,7 @@ class Plan:
 
 
 def keep(upload: Upload) -> None:
-    """Raises UserError if the file as a whole can't be read."""
+    """Saves an upload and drops expired ones. Raises UserError if the file can't be read at all."""
     _read(upload)
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     upload.save()
@@ -71,7 +71,7 @@ def plan_for(upload: Upload) -> Plan:
         after = {name: value for name, value in (document | fields).items() if value is not None}
         if articles.is_new_version(fields):
             written = map(editing.written_fields, (document, after | {"id": article_id}))
-            changes.append(Change(*written))
+            changes.append(PlannedChange(*written))
         if overruled := [name for name in holds.overruled(after) if name in row]:
             held[article_id] = overruled
     versions = sorted(
@@ -90,7 +90,7 @@ def plan_for(upload: Upload) -> Plan:
 
 
 def carry_out(actor: Actor, upload: Upload, stamp: str) -> Outcome:
-    """Raises Overtaken unless it would still do what the plan with this stamp said."""
+    """Imports an upload. Raises VersionConflict if its articles changed since this stamp's plan."""
     plan = plan_for(upload)
     if plan.stamp != stamp:
         raise editing.Overtaken
@@ -120,7 +120,7 @@ def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, .
 
 @contextmanager
 def _on_disk(upload: Upload) -> Iterator[Path]:
-    """Under a name of our own, which no error mentions."""
+    """Yields the upload as a temporary file, and rewords errors so that none names that file."""
     with drafts.scratch_folder(Path(gettempdir())) as folder:
         path = Path(folder, "upload" + Path(upload.name).suffix[:10])
         path.write_bytes(upload.content)

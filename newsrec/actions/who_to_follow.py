@@ -17,14 +17,16 @@ from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP, Reader
 
 
-class Suggested(NamedTuple):
+class AccountSuggestion(NamedTuple):
     account: SocialAccount
     source: str
     context: list[SocialAccount]  # the closest friends first
     friends: int  # how many there are in all
 
 
-def for_reader(reader: Reader, limit: int, mirror: Mirror, peek: bool = False) -> list[Suggested]:
+def for_reader(
+    reader: Reader, limit: int, mirror: Mirror, peek: bool = False
+) -> list[AccountSuggestion]:
     now, account = clock.now(), accounts.find(reader.id)
     _, policy, snapshot, _ = mirror.treatment(reader.id)
     groups = tuple(_groups(reader, snapshot.catalogue, now))
@@ -36,7 +38,7 @@ def for_reader(reader: Reader, limit: int, mirror: Mirror, peek: bool = False) -
     candidates = [each.candidate for each in ranked]
     friends = accounts.by_number(number for each in candidates for number in each.context)
     return [
-        Suggested(
+        AccountSuggestion(
             each.account,
             each.source or "",
             [friends[number] for number in each.context if number in friends],
@@ -47,7 +49,7 @@ def for_reader(reader: Reader, limit: int, mirror: Mirror, peek: bool = False) -
 
 
 def dismiss(reader_id: str, other_id: str) -> None:
-    """It rests at once."""
+    """Dismisses a suggested account, which at once stops being suggested for a while."""
     now = clock.now()
     with sql.writing():
         if other := accounts.find(other_id):
@@ -65,7 +67,7 @@ def _groups(reader: Reader, catalogue: Catalogue, now: int) -> Iterator[str]:
 
 
 def _note(reader_id: str, ranked: list[Ranked], now: int) -> None:
-    """Once a visit, however often they ask."""
+    """Records the suggestions that a reader was shown, each once a visit however often they ask."""
     with sql.writing():
         reader = accounts.enrolled(reader_id)
         lately = Suggestion.objects.filter(reader=reader, time__gt=now - VISIT_GAP)

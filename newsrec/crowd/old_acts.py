@@ -1,4 +1,4 @@
-"""Keeps a browser's repeat a repeat, after its first act has dropped out of the reader's history.
+"""Restores acts that were cut from a reader's history, so that a browser's repeat isn't new.
 
 A repeat has the weight of the first act. If it seemed new, one reader could be counted any number
 of times, by filling their history in between.
@@ -16,7 +16,7 @@ from newsrec.storage.log.event_rows import as_acts, owners
 
 
 def restored(histories: Histories, rows: pl.DataFrame, reader_ids: Sequence[str]) -> Histories:
-    """The histories, with the earlier acts on each article that a browser reports on here."""
+    """Returns the histories, with earlier acts on each article that a browser reports on here."""
     may_be_cut = np.flatnonzero(np.bincount(histories.reader) >= policy().remembered_reads)
     if not len(may_be_cut):
         return histories

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 def weighed(events: Sequence[Event], address: str) -> list[Event]:
-    """One browser's events, each with its `weight` and the day's bucket for its `network`.
+    """Returns one browser's events, each with its `weight` and the day's bucket for its `network`.
 
     A repeat or an undoing weighs what its reader's first such event did. While Redis can't
     count, a new event weighs nothing.
@@ -51,7 +51,7 @@ def weighed(events: Sequence[Event], address: str) -> list[Event]:
 
 
 def _weight(place: int, family: int) -> float:
-    """The weight of a network's reader who is this far in line, counting from 1."""
+    """Returns the weight of the nth reader from one network to do a thing, counting from 1."""
     most = config().network_readers * (IMPRESSIONS_A_READ if family == EventType.IMPRESSION else 1)
     weight = (1 - 1 / most) ** (place - 1)
     return weight if weight >= LEAST_WEIGHT else 0.0

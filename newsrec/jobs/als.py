@@ -13,7 +13,7 @@ from newsrec.parts import in_parts
 from newsrec.storage import articles, reader_lists
 from newsrec.storage.log import acts
 
-# That it learns from, which bounds its memory. The others are folded in, a part at a time.
+# ALS learns from at most this many, to bound its memory. The others are folded in, in parts.
 MOST_VISITORS = 1_000_000
 FOLDED_AT_ONCE = 50_000
 
@@ -44,7 +44,7 @@ def train(time: int) -> str:
 
 
 def _sampled(reader_ids: list[str]) -> tuple[list[str], list[str]]:
-    """A random sample of at most `MOST_VISITORS`, and the others."""
+    """Splits readers into a random sample of at most `MOST_VISITORS`, and the others."""
     shuffled = Random(0).sample(reader_ids, len(reader_ids))
     return sorted(shuffled[:MOST_VISITORS]), sorted(shuffled[MOST_VISITORS:])
 

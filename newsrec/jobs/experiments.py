@@ -1,4 +1,4 @@
-"""Keeps experiments' counts up to date, and pauses an arm that has passed a guard."""
+"""Keeps experiments' counts up to date, and pauses an arm that has breached a guard."""
 
 from time import monotonic
 
@@ -14,9 +14,9 @@ from newsrec.models import Experiment, ExperimentCount, ExperimentUnit
 from newsrec.storage import exposure_queue
 from newsrec_core.time import HOUR
 
-TURN_SECONDS = 12  # for all of them, since the minute's other work waits meanwhile
-LATE_EVENTS = HOUR  # how long after its end an experiment still takes them
-HOURS_KEPT = 48  # of its history; before that, the last of each day
+TURN_SECONDS = 12  # for all experiments, since the minute's other work waits meanwhile
+LATE_EVENTS = HOUR  # how long after its end an experiment still counts events
+HOURS_KEPT = 48  # of hourly history; before that, each day keeps its last figures
 DELETED_AT_ONCE = 20_000
 
 

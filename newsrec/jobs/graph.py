@@ -6,7 +6,7 @@ from newsrec.social.graph.store import Mark
 from newsrec.social.suggestions import learning
 from newsrec.storage.lease import Lease
 
-LARGE_IMPORT = 1_000_000  # follows; requests merge in fewer by themselves
+LARGE_IMPORT = 1_000_000  # follows; with fewer, each request merges the new ones in itself
 
 
 def compute(time: int) -> str:

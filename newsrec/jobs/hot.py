@@ -1,4 +1,4 @@
-"""Hot values, into the hot list and the articles' portraits. It runs each minute."""
+"""Computes hot values each minute, and stores them in the hot list and the articles' portraits."""
 
 import numpy as np
 

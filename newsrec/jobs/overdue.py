@@ -20,7 +20,7 @@ _MOST_TRIES = 7  # by when the wait is longer than a day
 
 
 def run_overdue(jobs: Iterable[Job]) -> None:
-    """A second try comes last, so that a job which hangs or kills its worker holds up no other."""
+    """Runs tonight's overdue jobs. Retries go last, so one that hangs or crashes delays none."""
     with Lease("nightly").taken(wait=False) as mine:
         tonight = JobRun.objects.filter(started_at__gte=latest_night(timezone.now()))
         tried = set(tonight.values_list("job", flat=True).distinct())
@@ -43,7 +43,7 @@ def is_overdue(job: str, now: datetime) -> bool:
 
 
 def latest_night(now: datetime) -> datetime:
-    """A time that the clocks skip comes an hour later, and one that they repeat comes once."""
+    """Returns when the last night began. A skipped time comes an hour late, and none twice."""
     zone = ZoneInfo(config().time_zone)
     days = (now.astimezone(zone).date() - timedelta(back) for back in range(3))
     nights = (datetime.combine(day, config().nightly_at, zone).astimezone(UTC) for day in days)
@@ -51,6 +51,6 @@ def latest_night(now: datetime) -> datetime:
 
 
 def _was_open_before(night: datetime) -> bool:
-    """A new site owes no night."""
+    """Returns whether any job ran before this night, since a new site owes none."""
     first = JobRun.objects.order_by("id").first()
     return first is not None and first.started_at < night

@@ -1,4 +1,4 @@
-"""Stores every article's portrait, and that of every reader who has been here of late."""
+"""Stores the portrait of every article, and of every recent reader."""
 
 from collections.abc import Iterator
 

@@ -15,7 +15,7 @@ from newsrec.storage import related_lists
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events
 
-TURN_SECONDS = 6  # about the longest that the `live` queue waits for one
+TURN_SECONDS = 6  # about the longest that the `live` queue waits for a turn
 IMPORT_SECONDS = 30
 NIGHT_SECONDS = 300
 LARGE_IMPORT_EVENTS = 100_000
@@ -27,20 +27,20 @@ atexit.register(_until_exit.close)
 
 
 def take_turn_as_worker() -> None:
-    """From now on, other processes leave the work to this one, which has the indexes at hand."""
+    """Runs a turn. Other processes then leave the work to this one, which holds the indexes."""
     if not (lease := Lease(_WORKER_LEASE)).is_held():
         _until_exit.enter_context(lease.taken(wait=False))
     TURN.run_unless_running()
 
 
 def settle(seconds: float) -> bool:
-    """Wait until the lists reflect all that is stored. False if that takes longer than given."""
+    """Waits until the lists reflect all that is stored. Returns False if time runs out first."""
     began, deadline, worker = clock.now(), monotonic() + seconds, Lease(_WORKER_LEASE)
     while related_lists.progress().began_at < began:
         if monotonic() >= deadline:
             return False
         if worker.is_held():
-            # So that it doesn't idle between turns. Those that it can't take at once lapse.
+            # Keeps the worker from idling between turns. Tasks that it can't take at once expire.
             app.send_task("newsrec.tasks.refresh_related", expires=2 * _ASK_SECONDS)
             sleep(_ASK_SECONDS)
         elif (run := TURN.run()).status == JobRun.Status.FAILED:
@@ -49,14 +49,14 @@ def settle(seconds: float) -> bool:
 
 
 def settle_after_import() -> None:
-    """Counting millions of reads would hold an import up, so that is left to the worker."""
+    """Waits for the lists after a small import. A large one's reads are left to the worker."""
     if events.last_sequence() - related_lists.progress().sequence < LARGE_IMPORT_EVENTS:
         with suppress(UserError):  # the rows are in, and the failure is logged and recorded
             settle(IMPORT_SECONDS)
 
 
 def _turn(time: int) -> str:
-    return _keeper(related_lists.era()).run(time, TURN_SECONDS)
+    return _index_updater(related_lists.era()).run(time, TURN_SECONDS)
 
 
 def _catch_up(time: int) -> str:
@@ -65,8 +65,8 @@ def _catch_up(time: int) -> str:
 
 
 @lru_cache(maxsize=1)
-def _keeper(era: bytes) -> Keeper:
-    """A new one when Redis has been emptied, since word of erased readers went with it."""
+def _index_updater(generation: bytes) -> Keeper:
+    """Returns the index updater, made anew if Redis and its stream of erased readers were lost."""
     return Keeper()
 
 

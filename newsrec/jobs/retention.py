@@ -22,7 +22,7 @@ def trim(time: int) -> str:
 
 
 def _trim_mail(before: int) -> int:
-    """With no mail server, mail is written to files."""
+    """Deletes and counts the old files that mail is written to when there is no mail server."""
     old = [f for f in settings.EMAIL_FILE_PATH.glob("*.log") if f.stat().st_mtime * SECOND < before]
     for file in old:
         file.unlink()

@@ -19,13 +19,13 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Job:
-    """`work` must be safe to run twice, and must swap its result in only once it is whole."""
+    """A named job. Its `work` must be safe to run twice, and swap in only a whole result."""
 
     name: str
     work: Callable[[int], str]
 
     def run(self) -> JobRun:
-        """If another process is running this job, wait for it first."""
+        """Runs the job and records the run, first waiting for any process that is running it."""
         with _lease(self.name).taken(wait=True):
             return self._recorded()
 
@@ -51,7 +51,7 @@ class Job:
 
 
 def fail_abandoned() -> None:
-    """A run whose lease has lapsed has lost its process."""
+    """Marks as failed each run whose lease has lapsed, since its process is gone."""
     for pk, job in JobRun.objects.filter(status=JobRun.Status.RUNNING).values_list("pk", "job"):
         if not _lease(job).is_held():
             _fail(JobRun.objects.filter(pk=pk))

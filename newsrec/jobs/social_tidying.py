@@ -7,13 +7,13 @@ from newsrec.social import endorsements
 from newsrec_core.time import DAY
 
 HISTORY = 90 * DAY
-CUES_KEPT = 8 * DAY  # longer than any window
+TRIGGERS_KEPT = 8 * DAY  # longer than any window
 
 
 def tidy(time: int) -> str:
     old = (
         Endorsement.objects.filter(time__lt=time - endorsements.KEPT),
-        Cue.objects.filter(time__lt=time - CUES_KEPT).exclude(kind=Cause.BREAKING),
+        Cue.objects.filter(time__lt=time - TRIGGERS_KEPT).exclude(kind=Cause.BREAKING),
         Notification.objects.filter(time__lt=time - HISTORY),
         Suggestion.objects.filter(time__lt=time - HISTORY),
     )

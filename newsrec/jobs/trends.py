@@ -16,10 +16,10 @@ from newsrec.trends.tail import MOST_EVENTS, Tail
 from newsrec_core.time import DAY, HOUR
 
 BASELINE = 7 * DAY
-RECOUNTED_AFTER = 0.1  # of the span, or when that share of the baseline's reads has come late
+RECOUNTED_AFTER = 0.1  # the baseline is recounted after this share of the span, or of late reads
 
 
-class _Keeper:
+class _TrendFinder:
     def __init__(self) -> None:
         self._tail = Tail()
         self._baseline: Baseline | None = None
@@ -44,7 +44,7 @@ class _Keeper:
         return f"Trends on the site: {len(by_region[EVERYWHERE])}. Regions with any: {regions}."
 
     def _span(self, time: int) -> int:
-        """Shorter on a site so busy that the reads in memory would leave no baseline."""
+        """Returns the recent span, cut short if the reads in memory would leave no baseline."""
         span, times = round(policy().trend_hours * HOUR), self._tail.reads["time"]
         if (times >= time - span).sum() <= MOST_EVENTS // 4:
             return span
@@ -59,9 +59,9 @@ def _subjects(reads: pl.DataFrame) -> pl.DataFrame:
 
 
 @lru_cache(maxsize=1)
-def _keeper(era: bytes) -> _Keeper:
-    """A new one when Redis has been emptied, as after a restore."""
-    return _Keeper()
+def _finder(generation: bytes) -> _TrendFinder:
+    """Returns the trend finder, made anew when Redis has been emptied, as after a restore."""
+    return _TrendFinder()
 
 
-TRENDS = Job("trends", lambda time: _keeper(related_lists.era()).run(time))
+TRENDS = Job("trends", lambda time: _finder(related_lists.era()).run(time))

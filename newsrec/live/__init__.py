@@ -1,1 +1,1 @@
-"""What keeps pages current: the fold of the log, and each web process's copy of the site."""
+"""The code that keeps pages current: the stream process, and each web process's site cache."""

@@ -1,4 +1,4 @@
-"""Tails the log, and folds it into readers' states and the counters."""
+"""The stream process: tails the log, and applies it to readers' states and the counters."""
 
 import logging
 import math
@@ -30,7 +30,7 @@ from newsrec_core.time import DAY
 
 PAUSE_SECONDS = 0.1
 QUIET_SECONDS = 60  # between two reports of failure
-MENDING_SECONDS = 10  # between two looks for lists that Redis has lost
+RECOVERY_SECONDS = 10  # between two looks for lists that Redis has lost
 MARKING_SECONDS = 1
 EVENTS_AT_ONCE = 400_000
 PAGES_AT_ONCE = 20_000
@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 class Fold:
     def __init__(self) -> None:
-        self._follower = Follower()
+        self._subscriber = Follower()
         self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: Mark | None = None
@@ -50,8 +50,8 @@ class Fold:
             redis.forget_earlier_formats()
 
     def step(self) -> bool:
-        """Fold the next stretch of the log. False if there was none."""
-        self._follower.catch_up()
+        """Applies the next stretch of the log, and returns whether there was one."""
+        self._subscriber.catch_up()
         if time.monotonic() > self._marked_at + MARKING_SECONDS:
             self.mark_shards()
         if (delta := self._applied()) is None:
@@ -64,11 +64,11 @@ class Fold:
         return True
 
     def mark_shards(self) -> None:
-        shard_marks.save(self._follower.mark)
+        shard_marks.save(self._subscriber.mark)
         self._marked_at = time.monotonic()
 
     def _applied(self) -> Delta | None:
-        after = self._follower.mark
+        after = self._subscriber.mark
         rows = events.after(after.events, EVENTS_AT_ONCE)
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
         if not len(rows) and not pages:
@@ -78,20 +78,20 @@ class Fold:
             pages[-1][0] if pages else after.exposures,
         )
         signals = np.concatenate([_of_pages([page for _, page in pages]), _of_events(rows)])
-        self._follower.apply(delta := Delta(after, mark, signals))
+        self._subscriber.apply(delta := Delta(after, mark, signals))
         self._until_checkpoint -= len(signals) + DELTA_OVERHEAD
         return delta
 
     def _publish(self, delta: Delta, is_small: bool) -> None:
         checkpoint = None
         if self._until_checkpoint <= 0 or not is_small:
-            checkpoint = self._follower.counters
+            checkpoint = self._subscriber.counters
             checkpoint.trails.forget_stale(clock.now() - DAY)
         if not signal_feed.publish(delta, checkpoint, with_signals=is_small):
-            # Had another fold come first, the feed would have moved on. Redis has evicted part.
+            # Refused twice at one mark: no other process is ahead, so Redis has evicted a key.
             if delta.after == self._refused:
                 signal_feed.clear()
-            self._follower, self._refused, self._until_checkpoint = Follower(), delta.after, 0
+            self._subscriber, self._refused, self._until_checkpoint = Follower(), delta.after, 0
         elif checkpoint:
             # So that the cost of checkpoints grows with the signals, and not with the site too.
             half = signal_feed.checkpoint_bytes() // 2 // SIGNAL.itemsize
@@ -99,12 +99,12 @@ class Fold:
 
 
 def run(stop: threading.Event) -> None:
-    """Drain exposures and fold until told to stop. Of several processes, one at a time does."""
+    """Drains exposures and applies the log until told to stop. One process at a time does so."""
     pause = PAUSE_SECONDS
     reported = -math.inf
     while not stop.wait(pause):
         try:
-            _fold_while_leased(stop)
+            _apply_while_leased(stop)
             pause = PAUSE_SECONDS
         except Exception:
             if time.monotonic() > reported + QUIET_SECONDS:
@@ -116,7 +116,7 @@ def run(stop: threading.Event) -> None:
 
 
 def settle(report: Callable[[float], None] = lambda share: None) -> None:
-    """Return once all that is in the log has been folded: by this process, if no other does."""
+    """Waits until the whole log has been applied, and applies it here if no other process does."""
     exposure_queue.drain()
     start, goal = signal_feed.head(), _end_of_log()
 
@@ -129,28 +129,28 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
         with Lease("fold").taken(wait=False) as mine:
             if mine:
                 mending.doubt_latest_readers()
-                fold = Fold()
+                processor = Fold()
                 while behind():
-                    fold.step()
-                fold.mark_shards()
+                    processor.step()
+                processor.mark_shards()
         time.sleep(0 if mine else PAUSE_SECONDS)
 
 
-def _fold_while_leased(stop: threading.Event) -> None:
+def _apply_while_leased(stop: threading.Event) -> None:
     lease = Lease("fold")
     with lease.taken(wait=False) as mine:
         if not mine:
             return
-        mending.doubt_latest_readers()  # the last fold may have ended with a failover
-        fold, looked_at = Fold(), -math.inf
+        mending.doubt_latest_readers()  # a failover may have ended the last stream
+        processor, looked_at = Fold(), -math.inf
         while lease.is_mine() and not stop.wait(PAUSE_SECONDS):
-            if time.monotonic() > looked_at + MENDING_SECONDS:
+            if time.monotonic() > looked_at + RECOVERY_SECONDS:
                 mending.remake_lists()
                 looked_at = time.monotonic()
             exposure_queue.drain()
-            fold.step()
+            processor.step()
         if stop.is_set():
-            fold.mark_shards()
+            processor.mark_shards()
 
 
 def _end_of_log() -> Mark:

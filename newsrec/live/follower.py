@@ -1,4 +1,4 @@
-"""One process's copy of the counters, kept up with the signal feed."""
+"""The counter subscriber: one process's copy of the counters, kept current by the signal feed."""
 
 import threading
 
@@ -31,7 +31,7 @@ class Follower:
 
 
 def _unbroken_deltas_after(mark: Mark) -> list[Delta]:
-    """Old deltas are trimmed away, and a large batch goes straight into a checkpoint."""
+    """Returns the deltas after a mark, up to any gap left by trimming or by a large batch."""
     deltas = []
     for delta in signal_feed.deltas_after(mark):
         if delta.after != mark:

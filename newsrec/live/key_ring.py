@@ -1,4 +1,4 @@
-"""A process's copy of the API keys."""
+"""The key cache: a process's copy of the API keys."""
 
 from newsrec.models import ApiKey
 from newsrec.storage import promptly
@@ -14,6 +14,6 @@ class KeyRing:
         self._keys = {key.digest: key for key in _VALID.all()}
 
     def find(self, key: str) -> ApiKey | None:
-        """An unknown key is looked up, so that a new one works at once."""
+        """Returns the valid key, if any. One that isn't cached is looked up, so new keys work."""
         digest = ApiKey.digest_of(key)
         return self._keys.get(digest) or promptly.sql(_VALID.filter(digest=digest).first)

@@ -19,18 +19,18 @@ from newsrec.storage.log import erasures, events, exposures
 from newsrec_core.time import MINUTE, SECOND
 
 MOST_EVENTS = 200_000
-MOST_UNFOLDED = 20_000
+MOST_UNAPPLIED = 20_000
 MOST_PAGES = 50_000
 
 logger = logging.getLogger(__name__)
 
 
 def doubt_latest_readers() -> None:
-    """Whoever acted, was served or changed since the shards' marks is read from SQL again."""
+    """Marks for a rebuild whoever acted, was served or changed since the shards' marks."""
     if (since := shard_marks.earliest()) is None:
         return
-    # The fold will take in events past its mark anyway, but a page may come first.
-    end = min(events.last_sequence(), signal_feed.head().events + MOST_UNFOLDED)
+    # The stream will apply events past its mark anyway, but a page may come first.
+    end = min(events.last_sequence(), signal_feed.head().events + MOST_UNAPPLIED)
     start = max(since.events, end - MOST_EVENTS)
     acted = events.after(start, end - start)["reader_id"] if start < end else ()
     start = max(since.exposures, exposures.last_sequence() - MOST_PAGES)
@@ -38,14 +38,14 @@ def doubt_latest_readers() -> None:
     marked_at = shard_marks.earliest_time()
     _forget_those_erased(marked_at - MINUTE)  # an erasure may have waited that long for the log
     changed = profile_changes.readers_since(marked_at - SECOND, MOST_PAGES)
-    doubted = list({*acted, *served, *changed})
-    while doubted:
-        states = reader_states.load(doubted)
-        doubted = reader_states.save([each._replace(whole=False) for each in states if each.whole])
+    suspect = list({*acted, *served, *changed})
+    while suspect:
+        states = reader_states.load(suspect)
+        suspect = reader_states.save([each._replace(whole=False) for each in states if each.whole])
 
 
 def _forget_those_erased(since: int) -> None:
-    """The log names them only by hash, so every state is looked at."""
+    """Deletes erased readers' states. The log names them only by hash, so all are scanned."""
     if erasures.any_since(since):
         exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
         for part in in_parts(reader_states.reader_ids()):
@@ -54,7 +54,7 @@ def _forget_those_erased(since: int) -> None:
 
 
 def remake_lists() -> None:
-    """Those that would otherwise be missing for longer than a minute, or are needed at once."""
+    """Rebuilds lost lists that are needed at once, or would be missing for over a minute."""
     if hot_list.version() is None:
         HOT.run_unless_running()
     for lists in reader_lists.BY_NAME.values():

@@ -1,4 +1,4 @@
-"""A process's copy of the site, so that a page needs neither SQL nor MongoDB."""
+"""The site cache: a process's copy of the site, so that a page needs neither SQL nor MongoDB."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -20,16 +20,16 @@ from newsrec_core.snapshot import Snapshot
 
 
 class Mirror:
-    """Each `refresh_` method reads one store, so that its trouble delays no other's news."""
+    """The cached site. Each `refresh_` method reads one store, so a slow one delays no other."""
 
     def __init__(self) -> None:
-        self._follower = Follower()
-        self.snapshot = Snapshot(counters=self._follower.counters)
+        self._subscriber = Follower()
+        self.snapshot = Snapshot(counters=self._subscriber.counters)
         self.cards: dict[int, Card] = {}
         self.unlogged = Unlogged()
         self.lab = Lab()
         self._variants = Variants()
-        self._rule_book = RuleBook()
+        self._rule_cache = RuleBook()
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
         self._model_version: int | None = None
@@ -37,11 +37,11 @@ class Mirror:
 
     @property
     def policy(self) -> Policy:
-        """What pages are made by: the settings, with the editors' rules."""
-        return self._rule_book.policy
+        """The policy that pages are made by: the settings, with the editors' rules."""
+        return self._rule_cache.policy
 
     def treatment(self, reader_id: str, has_own_list: bool = False) -> Treatment:
-        """The policy and the snapshot for this reader, after their arms of any experiments."""
+        """Returns the policy and the snapshot for this reader, given their arms in experiments."""
         placement = self.lab.place(reader_id, self.policy, has_own_list)
         return self._variants.treatment(placement, self.snapshot)
 
@@ -52,7 +52,7 @@ class Mirror:
         return self
 
     def refresh_from_sql(self) -> None:
-        self._rule_book.refresh()
+        self._rule_cache.refresh()
         if (lab := self.lab.refreshed()) is not self.lab:
             self.lab = lab
             self._swap()
@@ -77,8 +77,8 @@ class Mirror:
         self.unlogged.save(catalogue)
 
     def refresh_from_redis(self) -> None:
-        self._follower.catch_up()
-        counters = self._follower.counters
+        self._subscriber.catch_up()
+        counters = self._subscriber.counters
         if counters is not self.snapshot.counters:
             self._swap(counters=counters)
         # An emptied Redis has no version, and the last list serves until the next is made.
@@ -92,7 +92,7 @@ class Mirror:
         return self._model
 
     def _swap(self, **parts: Any) -> None:
-        with self._follower.lock:
+        with self._subscriber.lock:
             catalogue = parts.get("catalogue", self.snapshot.catalogue)
             held_back = self._variants.held_back(self.lab, catalogue)
             self.snapshot = replace(self.snapshot, held_back=held_back, **parts)

@@ -30,7 +30,7 @@ from newsrec_core.time import DAY, MINUTE
 
 
 def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Reader]:
-    """With all that recall needs `under` this policy; by default, the installation's."""
+    """Returns readers with all that recall needs under a policy, by default the installation's."""
     under = under or policy()
     states = made_whole(reader_states.load(reader_ids))
     suggested = suggestions.attached([state.reader for state in states], under)
@@ -38,7 +38,7 @@ def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Read
 
 
 def with_sources(reader: Reader, policy: Policy) -> Reader:
-    """With what recall draws on, beyond the reader's own state."""
+    """Returns the reader with what recall needs beyond their state: stored lists and circle."""
     [reader] = suggestions.attached([reader], policy)
     if reader.profile.follows:
         with suppress(StoreDown):
@@ -54,7 +54,7 @@ def as_whole_as_can_be(state: State) -> State:
 
 
 def _rebuilt(state: State) -> State:
-    """A history too long for a page to wait for is saved, or it would never be served from."""
+    """Rebuilds a state from SQL, and saves it if no page could wait that long for it."""
     started, seconds = time.monotonic(), patience.current.page_on_database
     [whole] = made_whole([state])
     if seconds is not None and time.monotonic() - started > seconds:
@@ -65,14 +65,14 @@ def _rebuilt(state: State) -> State:
 
 
 def forget_if_gone(reader: Reader) -> None:
-    """After saving a history where there was no state, whose stamp would have shown an erasure."""
+    """Deletes a new state if its reader was just erased or merged, which no stamp could show."""
     if len(reader.acts) or len(reader.served) or reader.profile != Profile():
         with suppress(StoreDown, RedisError):
             promptly.sql(_forget_those_gone, [reader.id], clock.now())
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
-    """The states, with what SQL knows added to those that lack it. Nothing is saved."""
+    """Returns the states, with those that aren't whole rebuilt from SQL. Nothing is saved."""
     if not (lacking := [state for state in states if not state.whole]):
         return list(states)
     restored = _restored([state.reader for state in lacking], but)
@@ -87,7 +87,7 @@ def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
 
 
 def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
-    """Or a reader who posts more often than a rebuild takes would make every one start over."""
+    """Adds the acts posted during a rebuild, or a busy reader's rebuild would restart for ever."""
     if not stored.only_gained_acts_since(rebuilt):
         return rebuilt
     posted = stored.reader.acts
@@ -97,7 +97,7 @@ def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
 
 
 def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
-    """Add a stretch of the log to its readers' states. Doing so twice changes nothing.
+    """Adds a stretch of the log to its readers' states. Doing so twice changes nothing.
 
     Returns the readers, and their histories before these were cut to length.
     """
@@ -121,19 +121,19 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
 
 
 def note_acts(rows: pl.DataFrame) -> None:
-    """As much of `take_in` as the readers' next pages need. The fold soon does the rest."""
+    """Adds new acts to their readers' states, for their next pages. The stream does the rest."""
     started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
     histories = Histories.of(as_acts(rows), owners(rows, reader_ids))
     acts = histories.latest(policy().remembered_reads).split(len(reader_ids))
     most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
     uncut = reader_states.add_acts(reader_ids, acts, most)
     _forget_those_gone(reader_ids, started)
-    if uncut:  # the fold isn't running
+    if uncut:  # the stream, which cuts histories to length, isn't running
         take_in(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
 
 
 def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
-    """Rows may have been read just before their reader was erased or merged."""
+    """Deletes the states of readers who were erased or merged just after their rows were read."""
     for reader_id in erasures.gone_since(reader_ids, read_at - MINUTE):
         exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
         reader_states.delete(reader_id)
@@ -160,7 +160,7 @@ def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
 
 
 def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:
-    """With the authors and publishers that they have muted or blocked, as turned off."""
+    """Returns each reader's choices, with muted or blocked authors and publishers as turned off."""
     choices: dict[str, dict[tuple[str, str], Choice]] = defaultdict(dict)
     for part in in_parts(reader_ids):
         theirs = ReaderChoice.objects.filter(reader_id__in=part).order_by("id")

@@ -9,7 +9,7 @@ from newsrec_core.reader import Reader
 
 
 def attached(readers: Sequence[Reader], policy: Policy) -> Sequence[Reader]:
-    """With no such source turned on, Redis isn't asked."""
+    """Returns the readers with their stored lists. Redis is asked only if such a source is on."""
     if not (names := policy.extra_sources):
         return readers
     lists = {name: BY_NAME[name].load([reader.id for reader in readers]) for name in names}

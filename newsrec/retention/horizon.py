@@ -1,4 +1,4 @@
-"""How far back the site must remember."""
+"""Decides how far back the site must keep its history."""
 
 from newsrec.config import config, policy
 from newsrec.experiments.units.window import Window
@@ -7,9 +7,9 @@ from newsrec_core.time import DAY
 
 
 def horizon(now: int) -> int | None:
-    """The time before which nothing is needed, or None if all is to be kept.
+    """Returns the time before which nothing is needed, or None if all is to be kept.
 
-    An experiment measures a reader again from the log whenever they have news.
+    An experiment measures a reader again from the log whenever they have a new event or page.
     """
     if not config().retention_days:
         return None

@@ -1,4 +1,4 @@
-"""Deletes the trained models that nobody can want back."""
+"""Deletes old trained models that no roll-back or experiment can need."""
 
 from newsrec.models import Experiment
 from newsrec.moments import as_moment

@@ -1,4 +1,4 @@
-"""The rows of Django's database that have had their time."""
+"""Finds and deletes the rows of Django's database that have been kept for long enough."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ AT_ONCE = 2000
 
 
 def expired(now: int) -> list[QuerySet[Any]]:
-    """Whatever the settings."""
+    """Returns the expired sessions and uploads, which go even when retention is off."""
     return [
         Session.objects.filter(expire_date__lt=as_moment(now)),
         Upload.objects.filter(created_at__lt=as_moment(now) - KEPT_FOR),
@@ -31,7 +31,7 @@ def history(before: int) -> list[QuerySet[Any]]:
 
 
 def sums(before: int) -> list[QuerySet[Any]]:
-    """In this order. An article's totals go with its last hour."""
+    """Returns old roll-ups, to delete in this order: an article's totals go with its last hour."""
     hours = ArticleHour.objects.filter(article=OuterRef("article"))
     return [
         SiteHour.objects.filter(hour__lt=before),
@@ -42,7 +42,7 @@ def sums(before: int) -> list[QuerySet[Any]]:
 
 
 def delete(rows: QuerySet[Any]) -> int:
-    """In short transactions, and in one pass over the table."""
+    """Deletes rows in short transactions and one pass over the table, and counts them."""
     count, keys = 0, rows.order_by("pk").values_list("pk", flat=True)
     batch = list(keys[:AT_ONCE])
     while batch:
@@ -54,5 +54,5 @@ def delete(rows: QuerySet[Any]) -> int:
 
 
 def _but_the_last(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """Jobs take its id for how far the table has come."""
+    """Leaves out the table's last row, whose id tells jobs how far the table has come."""
     return rows.exclude(pk=rows.model.objects.aggregate(last=Max("pk"))["last"])

@@ -2,7 +2,7 @@
 
 
 def migrate() -> None:
-    """Bring the stores' tables and indexes up to date."""
+    """Brings the stores' tables and indexes up to date."""
     from newsrec.storage import mongo
     from newsrec.storage.log import database
 

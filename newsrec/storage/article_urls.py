@@ -6,7 +6,7 @@ from newsrec.storage import articles, promptly
 
 
 def number_at(urls: Sequence[str]) -> int | None:
-    """The article at the earliest of these URLs that has one; of several there, the newest."""
+    """Returns the number of the newest article at the first of these URLs that has any."""
     standing = {"url": {"$in": list(urls)}, "withdrawn_at": {"$exists": False}}
     fields = ["url", "number", "published_at"]
     found = promptly.mongodb(lambda: list(articles.collection().find(standing, fields)))

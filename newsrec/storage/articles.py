@@ -1,4 +1,4 @@
-"""Articles in MongoDB.
+"""Stores and queries articles in MongoDB.
 
 A document has the article's id as `_id`, the columns that have a value, and:
 
@@ -6,7 +6,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `copy_of` and `analysis`, which are derived from the text, and leave the version alone;
 - `fixed_copy_of` and `fixed_story`, where an editor has corrected those;
 - `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
-  and are how web workers find what has changed;
+  and are how web processes find what has changed;
 - `moved_by`, if an import moved its times;
 - `held`, which has the source's last value of each field that an editor holds;
 - `unpublished`, if it was withdrawn because its source marked it as a draft or the like.
@@ -61,24 +61,24 @@ def by_id(ids: Iterable[str]) -> dict[str, Document]:
 
 
 def by_number(numbers: Iterable[int]) -> Iterator[Document]:
-    """Without their bodies."""
+    """Returns the articles with these numbers, without their bodies or holds."""
     return _with("number", numbers, {"body": False, "held": False})
 
 
 def with_holds(ids: Iterable[str]) -> Iterator[Document]:
-    """Those of these articles of which an editor holds any field."""
+    """Yields those of these articles in which an editor holds any field."""
     for among in mongo.each_in(ids):
         yield from collection().find({"_id": among, "held": {"$exists": True}})
 
 
 def with_text(numbers: Iterable[int]) -> list[Document]:
-    """Whole, in order of publication."""
+    """Returns the articles with these numbers, bodies included, in order of publication."""
     found = _with("number", numbers)
     return sorted(found, key=lambda document: (document["published_at"], document["number"]))
 
 
 def with_copies(ids: Iterable[str]) -> list[Article]:
-    """These articles, and any that is a copy of one."""
+    """Returns these articles, and any that is a copy of one."""
     named = [facts(found) for found in _with("_id", ids, _FACTS)]
     sets = [article.copy_of or article.number for article in named]
     near = collection().find({"$or": [{name: {"$in": sets}} for name in _SET_NAMES]}, _FACTS)
@@ -91,7 +91,7 @@ def _with(name: str, values: Iterable[object], fields: Any = None) -> Iterator[D
 
 
 def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> bool:
-    """Set some fields of each article, making it if it wasn't read. `None` takes a field away.
+    """Sets some fields of each article, making it if it wasn't read. `None` removes a field.
 
     An article whose holds have changed since it was read is left alone, and False is returned.
     """
@@ -106,12 +106,12 @@ def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> 
 
 
 def is_new_version(changed: Document) -> bool:
-    """Whether these fields change the article itself, and not only the notes on its sources."""
+    """Returns whether these fields change the article itself, not just the notes on its sources."""
     return bool(changed.keys() - {"held", "unpublished", "moved_by"})
 
 
 def derive(changes: Mapping[int, Document]) -> None:
-    """Set fields that are no part of what was written, by number. `None` takes a field away."""
+    """Sets derived fields by article number, and leaves the version alone. `None` removes one."""
     _write(
         UpdateOne({"number": number}, _update(fields, "revision"))
         for number, fields in changes.items()
@@ -141,7 +141,7 @@ def server_time() -> datetime:
 
 
 def changed_since(time: datetime | None, fields: Iterable[str]) -> Iterator[Document]:
-    """Only these fields of the articles written since then, or of all."""
+    """Returns these fields of the articles written since then, or of all if the time is None."""
     wanted = {"changed_at": {"$gte": time - _COMMIT_LAG}} if time else {}
     return collection().find(wanted, {"_id": False} | dict.fromkeys(fields, True))
 
@@ -152,9 +152,9 @@ def revisions_since(time: datetime | None) -> dict[int, int]:
 
 
 def fresh(published: range, looked: tuple[datetime, int] | None, most: int) -> Iterator[Document]:
-    """The newest of those published in that span, but for any that the last look would have had.
+    """Returns the newest articles published in that span, less any that the last call had.
 
-    `looked` is when that was, by the server's clock and by the product's.
+    `looked` is when that call was, by the server's clock and by the product's.
     """
     wanted: Document = {"published_at": {"$gte": published.start, "$lt": published.stop}}
     if looked:
@@ -176,13 +176,13 @@ def catalogue(published_since: int | None = None) -> Catalogue:
 
 
 def values_of(name: str) -> dict[int, Any]:
-    """One column, by number, for the articles that have it."""
+    """Returns one column's values, keyed by number, for the articles that have it."""
     found = collection().find({name: {"$exists": True}}, ["number", name])
     return {document["number"]: document[name] for document in found}
 
 
 def catalogue_as_it_was() -> Catalogue:
-    """For looking back: an article that was withdrawn later could be shown until then."""
+    """Returns the catalogue for replay, in which a withdrawn article expires at its withdrawal."""
     articles = []
     for found in collection().find({}, _FACTS):
         end = min(found.pop("withdrawn_at", NEVER), found.get("expires_at", NEVER))
@@ -213,6 +213,6 @@ def facts(document: Document) -> Article:
 
 
 def category_of(document: Document) -> str | None:
-    """The given one, else the suggested one."""
+    """Returns an article's own category, or else the one that the analysis suggested."""
     category: str | None = document.get("category") or document.get("analysis", {}).get("category")
     return category

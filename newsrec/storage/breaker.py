@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 class Breaker:
-    """It closes as soon as `probe` returns, so a stall costs no more than its own length."""
+    """One server's breaker. It closes as soon as `probe` returns, so it never outlasts a stall."""
 
     def __init__(self, name: str, probe: Callable[[], object]) -> None:
         self.is_open = False
@@ -22,14 +22,14 @@ class Breaker:
         self._changes = threading.Condition()
 
     def trip(self, waited: float = 0) -> None:
-        """The server hasn't answered for `waited` seconds."""
+        """Opens the breaker for a server that has been silent for `waited` seconds."""
         with self._changes:
             if not self.is_open:
                 self.is_open, self._silent_since = True, time.monotonic() - waited
                 threading.Thread(target=self._watch, name="breaker", daemon=True).start()
 
     def closes_within(self, seconds: float) -> bool:
-        """Waits, until that long after the server fell silent."""
+        """Waits until that long after the server fell silent, and returns whether it closed."""
         with self._changes:
             left = self._silent_since + seconds - time.monotonic()
             return self._changes.wait_for(lambda: not self.is_open, left)

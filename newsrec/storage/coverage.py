@@ -1,4 +1,4 @@
-"""Each day's coverage and concentration. They can't be rebuilt once the log has been trimmed."""
+"""Stores each day's coverage and concentration, which can't be rebuilt from a trimmed log."""
 
 from pymongo.collection import Collection
 
@@ -7,12 +7,12 @@ from newsrec.storage.mongo import Document
 
 
 def save(day: int, figures: Document) -> None:
-    """`day` counts from 1970, in UTC."""
+    """Stores one day's figures. `day` counts from 1970, in UTC."""
     _days().replace_one({"_id": day}, figures, upsert=True)
 
 
 def latest(days: int) -> list[Document]:
-    """Oldest first."""
+    """Returns the figures of the last so many days, oldest first."""
     return list(_days().find().sort("_id", -1).limit(days))[::-1]
 
 

@@ -14,13 +14,13 @@ from newsrec.storage import redis
 _KEPT = 100_000
 
 
-class Departure(NamedTuple):
+class ErasedReader(NamedTuple):
     place: bytes  # in the stream
     readers: NDArray[np.uint64]  # the one who left, then the one merged into, if any
 
 
 def hashed(reader_ids: pl.Series) -> NDArray[np.uint64]:
-    """The same in every process of one installation, which is all that the stream needs."""
+    """Returns the ids' hashes, which agree only between processes of one installation."""
     return reader_ids.hash().to_numpy()
 
 
@@ -34,9 +34,9 @@ def end() -> bytes:
     return bytes(latest[0][0]) if latest else b"0"
 
 
-def after(place: bytes) -> list[Departure]:
+def after(place: bytes) -> list[ErasedReader]:
     entries = redis.client().xrange(_key(), b"(" + place)
-    return [Departure(at, np.frombuffer(entry[b"readers"], np.uint64)) for at, entry in entries]
+    return [ErasedReader(at, np.frombuffer(entry[b"readers"], np.uint64)) for at, entry in entries]
 
 
 def _key() -> str:

@@ -1,4 +1,4 @@
-"""Exposures wait here, in a Redis stream for each shard, on their way to the log."""
+"""The queue of exposures on their way to the log: a Redis stream for each shard."""
 
 import orjson
 
@@ -19,7 +19,7 @@ def encode(exposure: Exposure) -> bytes:
 
 
 def drain() -> None:
-    """Move what is waiting to the log. Any number of processes may do so at once."""
+    """Moves all queued exposures to the log. Any number of processes may do so at once."""
     while True:
         with redis.client().pipeline(transaction=False) as pipeline:
             for shard in range(redis.SHARDS):

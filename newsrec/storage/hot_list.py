@@ -19,7 +19,7 @@ def swap_in(chart: Chart) -> None:
 
 
 def version() -> bytes | None:
-    """Changes with each new list."""
+    """Returns a token that changes with each new list, or None if Redis has no list."""
     found: bytes | None = redis.client().get(redis.key("hot", "version"))
     return found
 

@@ -22,7 +22,7 @@ class Lease:
 
     @contextmanager
     def taken(self, *, wait: bool) -> Iterator[bool]:
-        """Says whether this process now holds the lease."""
+        """Holds the lease for the block if it can be had, and yields whether it was."""
         if not self._lock.acquire(blocking=wait):
             yield False
             return

@@ -57,7 +57,7 @@ class _Server:
         self._breaker = Breaker("MongoDB", lambda: self._database.command("ping"))
 
     def database(self) -> Database[Document]:
-        """While there is no primary, the driver would make each operation wait for one anew."""
+        """Returns the database. With no primary, operations share one wait instead of one each."""
         if any(each.is_writable for each in self._client.topology_description.known_servers):
             self._was_up = True
         elif self._was_up:
@@ -94,12 +94,12 @@ def migrate() -> None:
 
 
 def each_in(values: Iterable[Any]) -> Iterator[Document]:
-    """`$in` conditions that cover the values. A command may have 16 MB, as a document may."""
+    """Returns `$in` conditions that cover the values, each within a command's limit of 16 MB."""
     return ({"$in": part} for part in in_parts(values))
 
 
 def swap_in(name: str, documents: Iterable[Document]) -> int:
-    """Replace a collection all at once. Until then, and on any failure, the old one stands."""
+    """Replaces a collection all at once. Until then, and on any failure, the old one stands."""
     database().drop_collection(f"{name}_next")
     building = database().create_collection(f"{name}_next")
     count = 0

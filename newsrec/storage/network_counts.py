@@ -12,12 +12,13 @@ from newsrec_core.time import DAY
 
 COUNTED_FOR = 7 * DAY  # from an article's first such event; longer than an article is hot
 IMPRESSIONS_COUNTED_FOR = DAY  # they are most events, and so most of the memory
+_SALT = "newsrec.storage.network_counts"  # stored counts depend on it
 
 
 def add(network: str, acts: Sequence[tuple[str, int]]) -> tuple[int, list[int]]:
     """Counts one more reader for each article and event family.
 
-    Returns the network's bucket, and each count. There are 65,536 buckets, dealt by a salt that
+    Returns the network's bucket, and each count. There are 65,536 buckets, assigned by a salt that
     is deleted after a day, so the bucket of a stored event leads back to no network.
     """
     salt_key = redis.key("networks", "salt")
@@ -33,5 +34,5 @@ def add(network: str, acts: Sequence[tuple[str, int]]) -> tuple[int, list[int]]:
 
 
 def _digest(network: str, article_id: str) -> bytes:
-    """A network's name in one article's counts. It differs by article, and many share it."""
-    return salted_hmac(__name__, f"{network} {article_id}", algorithm="sha256").digest()[:3]
+    """Returns a network's key in one article's counts. It differs by article, and many share it."""
+    return salted_hmac(_SALT, f"{network} {article_id}", algorithm="sha256").digest()[:3]

@@ -25,7 +25,7 @@ _PSYCOPGS_OWN = ("autocommit", "context", "cursor_factory", "prepare_threshold",
 
 
 def connect(conninfo: str = "", **options: Any) -> psycopg.Connection[Any]:
-    """As psycopg's."""
+    """Connects as `psycopg.connect` does, with time-outs and a watch for a hung server."""
     own = {name: options.pop(name) for name in _PSYCOPGS_OWN if name in options}
     seconds = max(_LEAST_SECONDS, round(patience.current.server))
     usual: dict[str, Any] = {"connect_timeout": seconds, **_TCP}
@@ -52,7 +52,7 @@ class _Watched(psycopg.Connection[Any]):
         return super().wait(self._watching(gen), *args, **options)
 
     def _watching(self, steps: PQGen[Result]) -> PQGen[Result]:
-        """psycopg resumes this with nothing ready, ten times a second."""
+        """Relays psycopg's steps, checking the server. It is resumed ten times a second if idle."""
         heard = checked = time.monotonic()
         try:
             wanted = next(steps)
@@ -75,7 +75,7 @@ class _Watched(psycopg.Connection[Any]):
 
     def _check(self) -> None:
         try:
-            _knock(self.address)
+            _probe(self.address)
         except ConnectionTimeout:
             _breaker(self.address).trip()
             self._give_up()
@@ -87,11 +87,11 @@ class _Watched(psycopg.Connection[Any]):
 
 @cache
 def _breaker(address: str) -> Breaker:
-    return Breaker("PostgreSQL", lambda: _knock(address))
+    return Breaker("PostgreSQL", lambda: _probe(address))
 
 
-def _knock(address: str) -> None:
-    """Raises ConnectionTimeout if the server is hung. A refusal shows that it isn't."""
+def _probe(address: str) -> None:
+    """Tries a new connection, and raises ConnectionTimeout if it hangs. A refusal is no hang."""
     try:
         psycopg.connect(address).close()
     except ConnectionTimeout:

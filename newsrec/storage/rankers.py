@@ -1,4 +1,4 @@
-"""Trained models: their trees in GridFS, a record of each training, and which of them serves.
+"""Stores trained models: their trees in GridFS, a record of each training, and which one serves.
 
 The newest record whose status is `live` serves. So rolling one back brings back the one before.
 """
@@ -20,7 +20,7 @@ _SAVED_WITHIN = timedelta(days=1)
 
 
 def records() -> list[Document]:
-    """Newest first."""
+    """Returns the record of every training, newest first."""
     return list(_records().find().sort("_id", -1))
 
 
@@ -34,7 +34,7 @@ def serving_version() -> int | None:
 
 
 def save(model: Forest, features: Sequence[str], record: Document) -> int:
-    """Returns the new version. The record is written last, so it never lacks its trees."""
+    """Stores a model's trees and only then its record, and returns the new version."""
     trees = io.BytesIO()
     np.savez_compressed(
         trees, splits=model.splits, thresholds=model.thresholds, leaves=model.leaves
@@ -52,7 +52,7 @@ def save(model: Forest, features: Sequence[str], record: Document) -> int:
 
 
 def load(version: int | None, features: Sequence[str]) -> Forest | None:
-    """None if it uses a feature that the engine doesn't have. Beat then trains another."""
+    """Returns a model, or None if it is missing or uses an unknown feature. Beat then retrains."""
     if (record := _records().find_one({"_id": version})) is None:
         return None
     with np.load(io.BytesIO(_files().open_download_stream(record["file"]).read())) as trees:
@@ -65,7 +65,7 @@ def load(version: int | None, features: Sequence[str]) -> Forest | None:
 
 
 def serve(version: int) -> None:
-    """Make it the one that serves; 0 for the weighted score."""
+    """Makes this version the one that serves. Version 0 is the weighted score."""
     set_status(version, LIVE)
     later = {"_id": {"$gt": version}, "status": LIVE}
     _records().update_many(later, {"$set": {"status": ROLLED_BACK}})
@@ -76,7 +76,7 @@ def set_status(version: int, status: str) -> None:
 
 
 def delete(versions: Sequence[int], now: datetime) -> None:
-    """With their trees, and those of any training that was killed before it wrote its record."""
+    """Deletes these models, and the trees of any training killed before it wrote its record."""
     _records().delete_many({"_id": {"$in": list(versions)}})
     unnamed = {"_id": {"$nin": _records().distinct("file")}}
     for file in _files().find(unnamed | {"uploadDate": {"$lt": now - _SAVED_WITHIN}}):

@@ -28,7 +28,7 @@ class ReaderLists:
     entry: np.dtype[Any]
 
     def swap_in(self, batches: Iterable[Iterable[tuple[str, Records]]]) -> list[str]:
-        """Returns whose lists they were. Until then, and on any failure, the old ones stand."""
+        """Replaces all lists, and returns their readers. The old stand until all are written."""
         client, shards, reader_ids = redis.client(), range(redis.SHARDS), []
         for shard in shards:
             client.unlink(self._key(shard, "next"))
@@ -45,7 +45,7 @@ class ReaderLists:
         return reader_ids
 
     def load(self, reader_ids: Sequence[str]) -> list[Records]:
-        """Empty for a reader who has none."""
+        """Returns each reader's list, which is empty for one who has none."""
         fields = [(self._key(redis.shard_of(reader_id)), reader_id) for reader_id in reader_ids]
         if len(fields) == 1:  # as for a page
             found = [redis.call("HGET", *fields[0])]
@@ -57,7 +57,7 @@ class ReaderLists:
         return [np.frombuffer(packed or b"", self.entry) for packed in found]
 
     def claim_if_lost(self) -> bool:
-        """True if Redis has lost a shard's lists, and nobody has yet seen to it."""
+        """Returns True, to one caller an hour, if Redis has lost a shard's lists."""
         pipeline = redis.client().pipeline(transaction=False)
         for shard in range(redis.SHARDS):
             pipeline.set(self._key(shard, "made"), 0, nx=True, ex=_CLAIM_SECONDS)

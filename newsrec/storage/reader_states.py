@@ -1,4 +1,4 @@
-"""Each reader's state in Redis: one value with their profile, acts and servings.
+"""Stores each reader's state in Redis: one value with their profile, acts and servings.
 
 Every write changes the value's stamp, and one that replaces the value is a compare-and-set on it.
 Whoever loses reads again and retries, so overlapping pages behave exactly as if they had come one
@@ -100,7 +100,7 @@ class State(NamedTuple):
     whole: bool = False  # whether it holds all that the log and the profile have to say
 
     def only_gained_acts_since(self, earlier: "State") -> bool:
-        """Whether only `add_acts` has written. If there was no value, a delete goes unseen."""
+        """Returns whether only `add_acts` has written. From no value, a delete is missed."""
         return self.stamp != earlier.stamp and self.stamp.startswith(
             earlier.stamp[:_HALF] or _STARTED
         )
@@ -116,7 +116,7 @@ def load(reader_ids: Sequence[str]) -> list[State]:
 
 
 def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes | None]:
-    """The state, and the page that this request got before, if it is a repeat."""
+    """Returns a reader's state, and the page that this request got before, if it is a repeat."""
     if request_key is None:
         return _decode(reader_id, redis.call("GET", _key(reader_id))), None
     value, page = redis.call("MGET", _key(reader_id), _page_key(reader_id, request_key))
@@ -124,7 +124,7 @@ def load_for_page(reader_id: str, request_key: str | None) -> tuple[State, bytes
 
 
 def save(states: Sequence[State]) -> list[str]:
-    """Returns the readers whose state had changed meanwhile, and so wasn't saved."""
+    """Saves states, and returns the readers whose state had changed meanwhile and wasn't saved."""
     lost = []
     for groups in _by_shard([state.reader.id for state in states]):
         commands = [_saving([states[place] for place in places]) for places in groups]
@@ -140,7 +140,7 @@ def _saving(states: Sequence[State]) -> Command:
 
 
 def add_acts(reader_ids: Sequence[str], acts: Sequence[Records], most: int) -> list[str]:
-    """Puts each reader's acts, which are in order, among those that they have. Nothing is read.
+    """Merges each reader's acts, which must be in order, into their state without loading it.
 
     A state that this starts isn't whole. Returns the readers who had more than `most` already.
     One server of a cluster may be down, so a failure leaves out only its own readers.
@@ -159,7 +159,7 @@ def add_acts(reader_ids: Sequence[str], acts: Sequence[Records], most: int) -> l
 
 
 def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes) -> bool:
-    """Save the state and queue the exposure, both or neither."""
+    """Saves the state and queues the exposure, or returns False if the state changed meanwhile."""
     reader_id = state.reader.id
     keys = [_key(reader_id), exposure_queue.key(redis.shard_of(reader_id))]
     values = [state.stamp, _encode(state), exposure_queue.encode(exposure)]
@@ -193,7 +193,7 @@ def _lifetime() -> int:
 
 
 def _by_shard(reader_ids: Sequence[str]) -> Iterator[list[list[int]]]:
-    """Places in the list: a round trip's at a time, in groups that one command can take."""
+    """Yields indexes into the list, one round trip's at a time, grouped by shard."""
     for start in range(0, len(reader_ids), _AT_ONCE):
         shards = defaultdict(list)
         for place, reader_id in enumerate(reader_ids[start : start + _AT_ONCE], start):

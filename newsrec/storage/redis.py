@@ -1,4 +1,4 @@
-"""The way to Redis, and how keys are named."""
+"""The connection to Redis, and the names of its keys."""
 
 import os
 import zlib
@@ -23,7 +23,7 @@ _batch = lane.Batch[Command](lambda commands: _servers.ask(commands), linger=2)
 
 
 def reconnect() -> None:
-    """Start afresh, with no connections and no breaker open."""
+    """Starts afresh, with no connections and no breaker open."""
     global _servers
     _servers = Servers()
 
@@ -32,12 +32,12 @@ os.register_at_fork(after_in_child=reconnect)
 
 
 def client() -> Any:
-    """redis-py's, for a server or a cluster. A command or a transaction keeps to one slot."""
+    """Returns redis-py's client. On a cluster, a command or a transaction must keep to one slot."""
     return _servers.client()
 
 
 def call(*command: bytes | str | int) -> Any:
-    """A page's command, whose first argument is a key. The reply is raw, and soon given up on.
+    """Runs a page's command, whose first argument is a key, with a short time-out and a raw reply.
 
     It must do no harm if it runs twice, or after it was given up on.
     """
@@ -45,7 +45,7 @@ def call(*command: bytes | str | int) -> Any:
 
 
 def call_all(commands: Sequence[Command]) -> list[Any]:
-    """As `call`, in one round trip to each server. Not for the lane."""
+    """Runs commands as `call` does, in one round trip to each server. It blocks the event loop."""
     replies = _servers.ask(commands)
     for reply in replies:
         if isinstance(reply, Exception):
@@ -54,7 +54,7 @@ def call_all(commands: Sequence[Command]) -> list[Any]:
 
 
 def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
-    """A page's script."""
+    """Runs a page's Lua script, through `call`."""
     try:
         return call("EVALSHA", _digest(source), len(keys), *keys, *values)
     except NoScriptError:
@@ -62,7 +62,7 @@ def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
 
 
 def script(source: str) -> Callable[[Sequence[str], Sequence[Any]], Any]:
-    """Any other script, to be called with its keys and values."""
+    """Returns a function that runs a Lua script, for all but pages, given its keys and values."""
     return partial(_evaluate, source)
 
 
@@ -79,17 +79,17 @@ def _digest(source: str) -> str:
 
 
 def key(slot: str | int, name: str) -> str:
-    """Keys of one slot share a hash tag, so that one script may use them all."""
+    """Returns a key's full name. Keys of one slot share a hash tag, so one script may use them."""
     return f"{settings.REDIS_PREFIX}:{FORMAT}:{{{slot}}}:{name}"
 
 
 def forget_all() -> None:
-    """Delete this site's keys. Others may share the server."""
+    """Deletes this site's keys, and none of any other site on the server."""
     _forget(f"[1-{FORMAT}]")
 
 
 def forget_earlier_formats() -> None:
-    """Delete an earlier version's keys, which no erasure reaches and some of which never expire."""
+    """Deletes earlier formats' keys, which no erasure reaches and some of which never expire."""
     _forget(f"[1-{FORMAT - 1}]")
 
 

@@ -1,4 +1,4 @@
-"""Related lists in Redis, and what the job that writes them says of itself."""
+"""Stores related lists in Redis, with the progress of the job that writes them."""
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ class Progress(NamedTuple):
 
 
 def load(number: int) -> Numbers:
-    """Empty if the article has no stored list."""
+    """Returns an article's stored list, which is empty if it has none."""
     return np.frombuffer(redis.call("HGET", _key("lists"), int(number)) or b"", np.int32)
 
 
@@ -37,13 +37,13 @@ def listed() -> set[int]:
 
 
 def era() -> bytes:
-    """Changes when Redis has been emptied."""
+    """Returns a token that changes when Redis has been emptied."""
     token = secrets.token_hex(8).encode()
     return redis.client().set(_key("era"), token, nx=True, get=True) or token
 
 
 def sign(writer: str) -> bool:
-    """Say who writes the lists now. True if the last to write them was the same."""
+    """Records who writes the lists now, and returns whether the last writer was the same."""
     return bool(redis.client().set(_key("writer"), writer, get=True) == writer.encode())
 
 

@@ -1,4 +1,4 @@
-"""What the jobs leave in MongoDB: portraits, groups' favourites and readers' stored lists."""
+"""Stores jobs' results in MongoDB: portraits, groups' favourites and readers' stored lists."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -17,7 +17,7 @@ ABOUT_READERS = (READER_PORTRAITS, STORED_LISTS)
 
 
 def update_hot_portraits(portraits: list[Document]) -> None:
-    """Save the portraits of the articles that may be hot. All others have no hot value."""
+    """Saves the portraits of the articles that may be hot, and zeroes all others' hot values."""
     collection = mongo.database()[ARTICLE_PORTRAITS]
     if portraits:
         writes = [ReplaceOne({"_id": each["_id"]}, each, upsert=True) for each in portraits]

@@ -1,11 +1,11 @@
-"""Lets a command wait until every web process has seen what it wrote."""
+"""The refresh barrier: lets a command wait until every web process has seen what it wrote."""
 
 import time
 
 from newsrec.storage import redis
 from newsrec.storage.lease import Lease
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 def latest() -> int:
@@ -13,19 +13,19 @@ def latest() -> int:
 
 
 def answer(name: str, call: int) -> None:
-    """Say that a refresh which began after that call has finished. `name` must be a held lease."""
+    """Reports a whole refresh begun after that call. `name` is the process's own, held lease."""
     redis.client().hset(redis.key("roll", "answers"), name, call)
 
 
 def present() -> int:
-    """How many web processes are serving, on all machines."""
+    """Counts the web processes that are serving, on all machines."""
     names = redis.client().hkeys(redis.key("roll", "answers"))
     return sum(Lease(name.decode()).is_held() for name in names)
 
 
 def call_and_wait() -> None:
     call = redis.client().incr(redis.key("roll", "call"))
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while _awaited(call) and time.monotonic() < deadline:
         time.sleep(0.05)
 

@@ -1,4 +1,4 @@
-"""How far the log had been folded when each shard of readers' states was last known to be current.
+"""Records how much of the log each shard of readers' states is known to hold.
 
 A replica holds its primary's writes up to some moment, so after a failover the mark beside the
 states says from where they may lack something.
@@ -8,34 +8,29 @@ from newsrec import clock
 from newsrec.storage import redis
 from newsrec.storage.signal_feed import Mark
 
+_MARK, _TIME = "folded", "folded-at"  # the names of each shard's two keys
+
 
 def save(mark: Mark) -> None:
     with redis.client().pipeline(transaction=False) as pipeline:
         for shard in range(redis.SHARDS):
-            pipeline.set(_key(shard), str(mark))
-            pipeline.set(_time_key(shard), clock.now())
+            pipeline.set(redis.key(shard, _MARK), str(mark))
+            pipeline.set(redis.key(shard, _TIME), clock.now())
         pipeline.execute()
 
 
 def earliest() -> Mark | None:
-    """A shard that was emptied has no mark, and no states to mend."""
-    with redis.client().pipeline(transaction=False) as pipeline:
-        for shard in range(redis.SHARDS):
-            pipeline.get(_key(shard))
-        return min(map(Mark.parse, filter(None, pipeline.execute())), default=None)
+    """Returns the earliest mark, if any. An emptied shard has none, and no states to recover."""
+    return min(map(Mark.parse, _stored(_MARK)), default=None)
 
 
 def earliest_time() -> int:
-    """When the oldest of the marks was saved."""
+    """Returns when the oldest of the marks was saved."""
+    return min(map(int, _stored(_TIME)), default=clock.now())
+
+
+def _stored(name: str) -> list[bytes]:
     with redis.client().pipeline(transaction=False) as pipeline:
         for shard in range(redis.SHARDS):
-            pipeline.get(_time_key(shard))
-        return min(map(int, filter(None, pipeline.execute())), default=clock.now())
-
-
-def _time_key(shard: int) -> str:
-    return redis.key(shard, "folded-at")
-
-
-def _key(shard: int) -> str:
-    return redis.key(shard, "folded")
+            pipeline.get(redis.key(shard, name))
+        return list(filter(None, pipeline.execute()))

@@ -1,4 +1,4 @@
-"""When lists that have no reader, and so leave no exposure, last showed each article."""
+"""Records when each article was last shown in a list that has no reader, and so no exposure."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Place(NamedTuple):
 
 
 def save(times: Mapping[Place, int]) -> None:
-    """The latest time stands, so saving twice or out of order is harmless."""
+    """Stores the times of showings. The latest stands, so repeats and any order are harmless."""
     writes = [
         UpdateOne(place._asdict(), {"$max": {"time": time}}, upsert=True)
         for place, time in times.items()

@@ -1,6 +1,6 @@
-"""Carries the counters from the process that folds the log to every process that serves pages.
+"""Carries the counters from the stream process to every process that serves pages.
 
-Redis holds a checkpoint of the counters, and the signals that have been folded since.
+Redis holds a checkpoint of the counters, and the signals that have been applied since.
 """
 
 import io
@@ -20,7 +20,7 @@ PART_BYTES = 2**20
 _DRAFT_SECONDS = 60
 _DELTAS_AT_ONCE = 100
 
-# The compare-and-set on the mark means that two folds at once still count nothing twice.
+# The compare-and-set on the mark means that two stream processes at once still count nothing twice.
 _PUBLISH = """
 if (redis.call('GET', KEYS[1]) or '0-0') ~= ARGV[1] then return 0 end
 if KEYS[4] and redis.call('HLEN', KEYS[4]) ~= tonumber(ARGV[3]) then return 0 end
@@ -38,7 +38,7 @@ return 1
 
 
 class Mark(NamedTuple):
-    """How far the log has been folded. Spelled out, it is also the id of a stream's entry."""
+    """A position in the log: a sequence in each table. As text, it is a Redis stream entry's id."""
 
     events: int = 0
     exposures: int = 0
@@ -65,7 +65,7 @@ def head() -> Mark:
 
 
 def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) -> bool:
-    """False if another process has folded this part of the log already."""
+    """Publishes a delta, with any checkpoint. Returns False if another process was first."""
     keys, parts = _keys(), 0
     if checkpoint:
         keys.append(redis.key("signals", f"draft:{secrets.token_hex(8)}"))
@@ -75,20 +75,20 @@ def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) ->
 
 
 def _draft(key: str, counters: Counters) -> int:
-    """Returns in how many parts."""
+    """Writes a checkpoint under a temporary key, and returns its number of parts."""
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **counters.to_arrays())
     file.seek(0)
     count = 0
     while part := file.read(PART_BYTES):
         with redis.client().pipeline(transaction=False) as pipeline:
-            pipeline.hset(key, _field(count), part).expire(key, _DRAFT_SECONDS).execute()
+            pipeline.hset(key, f"counters:{count}", part).expire(key, _DRAFT_SECONDS).execute()
         count += 1
     return count
 
 
 def clear() -> None:
-    """The log is then folded again from its start."""
+    """Deletes the feed, so that the stream applies the log again from its start."""
     redis.client().unlink(*_keys())
 
 
@@ -103,28 +103,24 @@ def deltas_after(mark: Mark) -> Iterator[Delta]:
 
 
 def checkpoint_bytes() -> int:
-    """Rounded down to whole parts."""
+    """Returns the checkpoint's size, rounded down to whole parts."""
     return (int(redis.client().hget(_keys()[2], "parts") or 1) - 1) * PART_BYTES
 
 
 def checkpoint() -> tuple[Mark, Counters]:
     key = _keys()[2]
     while True:
-        mark, parts, draft = redis.client().hmget(key, "mark", "parts", "draft")
+        mark, draft = redis.client().hmget(key, "mark", "draft")
         if mark is None:
             return Mark(), Counters()
         file = io.BytesIO()
-        for part in range(int(parts or 1)):
-            file.write(redis.client().hget(key, _field(part)) or b"")
+        parts = (name for name in redis.client().hkeys(key) if name.startswith(b"counters"))
+        for name in sorted(parts, key=lambda name: (len(name), name)):  # in numerical order
+            file.write(redis.client().hget(key, name) or b"")
         if redis.client().hmget(key, "mark", "draft") == [mark, draft]:  # else it was replaced
             file.seek(0)
             with np.load(file) as arrays:
                 return Mark.parse(mark), Counters.from_arrays(arrays)
-
-
-def _field(part: int) -> str:
-    """An earlier version's checkpoint has only the first."""
-    return f"counters:{part}" if part else "counters"
 
 
 def _keys() -> list[str]:

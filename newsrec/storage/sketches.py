@@ -14,7 +14,7 @@ _MOST_FOUND = 5000
 
 
 def resembling(sketches: Iterable[Sketch]) -> list[Sketched]:
-    """The articles of every set that one of these sketches may belong to."""
+    """Returns the articles of every set of copies that one of these sketches may belong to."""
     keys = {key for sketch in sketches for key in (*sketch.keys, *sketch.verbatim().keys)}
     found = mongo.database()["sketches"].find({"keys": {"$in": list(keys)}}, ["copy_set"])
     return in_sets({each["copy_set"] for each in found.limit(_MOST_FOUND)})

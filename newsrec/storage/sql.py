@@ -43,13 +43,13 @@ def marks(values: Sized) -> str:
 
 
 def listed(numbers: Iterable[int]) -> str:
-    """For `IN`. They are written out, since binding thousands takes longer than most queries."""
+    """Returns numbers spelled out for `IN`, as binding thousands takes longer than most queries."""
     return f"({', '.join(f'{number:d}' for number in numbers) or 'NULL'})"
 
 
 @contextmanager
 def transacting() -> Iterator[None]:
-    """A transaction that gets its turn even while another process commits batch after batch."""
+    """Opens a transaction that gets its turn even while another process commits many batches."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         with transaction.atomic():
             yield
@@ -60,7 +60,7 @@ def transacting() -> Iterator[None]:
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """A transaction that no other write to the social graph overlaps, on PostgreSQL too."""
+    """Opens a transaction that no other write to the social graph overlaps, on PostgreSQL too."""
     with transacting():
         if connection.vendor == "postgresql":
             run(f"SELECT pg_advisory_xact_lock({_GRAPH_LOCK})")

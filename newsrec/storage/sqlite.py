@@ -1,4 +1,4 @@
-"""Writing to a SQLite file, which has one writer at a time, and which anyone may hold locked."""
+"""Queues the writers of a SQLite file, which has one at a time, and which anyone may lock."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from newsrec.storage.breaker import Breaker
 
 @contextmanager
 def turn(file: str) -> Iterator[None]:
-    """Queue for the file. Its own waiters poll, and would seldom find a gap in an import."""
+    """Waits in line to write. SQLite's own waiters poll, and seldom find a gap in an import."""
     with attempt_to_write(file), ExitStack() as stack:
         try:
             stack.enter_context(locked(_queue(file), seconds=patience.current.lock))
@@ -26,7 +26,7 @@ def turn(file: str) -> Iterator[None]:
 
 @contextmanager
 def attempt_to_write(file: str) -> Iterator[None]:
-    """Once one write has waited in vain, the next are refused at once, until the lock is free."""
+    """Guards a write. After one times out, the next fail at once until the lock is free."""
     if _breaker(file).is_open:
         raise _locked(file)
     try:

@@ -44,7 +44,7 @@ def _hold_what_editors_changed() -> None:
 
 
 def _edits_in(entries: list[AuditEntry]) -> dict[str, tuple[object, object]]:
-    """The source's value and the editor's, keyed by each field that the desk was last to change."""
+    """Returns the source's value and the editor's, for each field that the desk changed last."""
     edits: dict[str, tuple[object, object]] = {}
     for entry in entries:
         # A retraction moves the expiry by itself.
@@ -58,7 +58,7 @@ def _edits_in(entries: list[AuditEntry]) -> dict[str, tuple[object, object]]:
 
 
 def _still_held(document: Document, edits: dict[str, tuple[object, object]]) -> Document:
-    """The article's `held`. Files and feeds leave no trail, so each edit is checked against it."""
+    """Returns the article's `held`. Files and feeds aren't audited, so each edit is verified."""
     now = written_fields({name: holds.given_value(document, name) for name in holds.FIELDS})
     return {
         name: _as_stored(name, theirs)
@@ -68,12 +68,12 @@ def _still_held(document: Document, edits: dict[str, tuple[object, object]]) -> 
 
 
 def _start(value: object) -> object:
-    """As much of a value as the audit trail keeps."""
+    """Returns as much of a value as the audit trail keeps."""
     return value[:LONGEST_TEXT] if isinstance(value, str) else value
 
 
 def _as_stored(name: str, value: object) -> object:
-    """A value from the audit trail as an article holds it, or None if the trail cut it short."""
+    """Returns an audited value as an article holds it, or None if the audit trail cut it short."""
     if value != _start(value):
         return None
     is_time = isinstance(value, str) and ARTICLES[name].kind == "time"

@@ -1,4 +1,4 @@
-"""Who did what to which article, in the few columns that the SQL rule and ALS need."""
+"""Reads who did what to which article, in the few columns that the SQL rule and ALS need."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 
 SCHEMA = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16})
 _ACTS = select(*(events.c[name] for name in SCHEMA))
-# With what tells one read from the next, and how long each took.
+# Adds what tells one read from the next, and how long each took.
 TIMED_SCHEMA = pl.Schema(
     {**SCHEMA, "time": pl.Int64(), "request_id": pl.String(), "dwell_seconds": pl.Float64()}
 )
@@ -22,27 +22,27 @@ _COUNTS = events.c.weight > WEIGHT_TO_EXCEED
 
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
-    """Each reader's in the order in which they happened."""
+    """Returns these readers' acts, each reader's in the order in which they happened."""
     in_order = _ACTS.order_by(events.c.reader_id, event_time, events.c.sequence)
     parts = (in_order.where(events.c.reader_id.in_(part)) for part in in_parts(reader_ids))
     return pl.concat([SCHEMA.to_frame(), *(frame_of(query, SCHEMA) for query in parts)])
 
 
 def reads_and_dislikes(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFrame:
-    """The choices of few enough readers for one `IN (...)`: all, or those that the crowd counts."""
+    """Returns reads and dislikes, all or the crowd's, of few enough readers for one `IN (...)`."""
     query = TIMED_ACTS.where(_CHOSE, events.c.reader_id.in_(reader_ids))
     return frame_of(query.where(_COUNTS) if for_crowd else query, TIMED_SCHEMA)
 
 
 def discounted_readers() -> set[str]:
-    """The readers with a read or a dislike that doesn't count for the crowd."""
+    """Returns the readers with a read or a dislike that doesn't count for the crowd."""
     query = select(events.c.reader_id).distinct().where(DISCOUNTED, _CHOSE, ~_COUNTS)
     with reading() as connection:
         return set(connection.scalars(query))
 
 
 def readers() -> list[str]:
-    """Everyone with an event in the log, in order."""
+    """Returns the id of every reader with an event in the log, sorted."""
     query = select(events.c.reader_id).distinct().order_by(events.c.reader_id)
     with reading() as connection:
         return list(connection.scalars(query))

@@ -1,4 +1,4 @@
-"""What experiments read of the log: all about some readers or articles, and who is new in it."""
+"""Queries the log for experiments: all about some readers or articles, and who has new rows."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,7 +43,7 @@ def acts_of(reader_ids: Sequence[str], since: int) -> pl.DataFrame:
 
 
 def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataFrame:
-    """With each page's `arm` in the experiment, if it had one."""
+    """Returns these readers' pages since then, each with its `arm` in the experiment, if any."""
     query = select(*exposures.c["reader_id", "request_id", "time", "surface", "arms", "items"])
     query = query.where(exposures.c.reader_id.in_(reader_ids), exposures.c.time >= since)
     with reading() as connection:
@@ -56,7 +56,7 @@ def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataF
 
 
 def received_by(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
-    """How many `readers` each article has, by type of event."""
+    """Returns how many `readers` each article has, by type of event."""
     key = events.c["article", "type"]
     query = select(*key, func.count(events.c.reader_id.distinct())).group_by(*key)
     query = query.where(event_time.between(start, end), events.c.type > 0)
@@ -66,14 +66,14 @@ def received_by(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
 
 
 def reads_of(articles: Sequence[int], start: int, end: int) -> Iterator[pl.DataFrame]:
-    """The read events of a few of the articles at a time. There is at least one frame."""
+    """Yields the read events of a few of the articles at a time, in at least one frame."""
     query = TIMED_ACTS.where(events.c.type == EventType.READ.value, event_time.between(start, end))
     for part in in_parts(articles, _ARTICLES_AT_ONCE) if articles else [[]]:
         yield frame_of(query.where(events.c.article.in_(part)), TIMED_SCHEMA)
 
 
 def actors(after: int, until: int) -> list[tuple[str, int]]:
-    """The reader and the article of each event in this stretch."""
+    """Returns the reader and the article of each event in this stretch of the log."""
     within = events.c.sequence.between(after + 1, until)
     with reading() as connection:
         rows = connection.execute(select(*events.c["reader_id", "article"]).where(within))
@@ -81,7 +81,7 @@ def actors(after: int, until: int) -> list[tuple[str, int]]:
 
 
 def visitors(after: int, until: int) -> list[tuple[str, dict[str, str]]]:
-    """The reader and the arms of each page in this stretch."""
+    """Returns the reader and the arms of each page in this stretch of the log."""
     within = exposures.c.sequence.between(after + 1, until)
     with reading() as connection:
         rows = connection.execute(select(*exposures.c["reader_id", "arms"]).where(within))

@@ -84,7 +84,7 @@ def reading() -> Connection:
 
 @contextmanager
 def writing() -> Iterator[Connection]:
-    """A transaction that no other writer overlaps.
+    """Yields a connection in a transaction that no other writer overlaps.
 
     So rows commit in the order of their sequence, on PostgreSQL too, and a tail skips none.
     """
@@ -101,7 +101,7 @@ def writing() -> Iterator[Connection]:
 def insert_new(
     connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
 ) -> int:
-    """Insert the rows that aren't there yet, and count them.
+    """Inserts the rows that aren't there yet, and counts them.
 
     Tuples go straight to the driver, which is several times quicker than binding by name. Many go
     in one statement, as the driver lets go of the GIL for each, and must then wait to get it back.
@@ -135,7 +135,7 @@ def _as_one_value(query: Select[Any], dialect: str) -> Select[Any]:
 
 
 def rows_at_once(connection: Connection, query: Select[Any], **values: Any) -> list[list[Any]]:
-    """For a query that is made once and has few rows, which come in no order.
+    """Fetches a small result as one JSON value, in no order. Pass a constant query: it is cached.
 
     SQLite's driver lets go of the GIL for each row, and in a web process must then wait for it.
     """

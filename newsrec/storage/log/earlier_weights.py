@@ -24,7 +24,7 @@ _EARLIER = (
 
 
 def of(acts: Collection[Act]) -> dict[Act, float]:
-    """The largest weight in the log for each of these few acts that it has, impressions aside."""
+    """Returns the largest weight in the log for each of these few acts, impressions aside."""
     if not acts:
         return {}
     readers, articles = list({act[0] for act in acts}), list({act[1] for act in acts})

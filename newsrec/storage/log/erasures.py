@@ -33,7 +33,7 @@ def erase(reader_id: str, time: int) -> list[str]:
 
 
 def merge(source: str, target: str, time: int) -> None:
-    """Give one reader's events, exposures and relevances to another."""
+    """Gives one reader's events, exposures and relevances to another."""
     with writing() as connection:
         digest, heir = map(_digester(connection), (source, target))
         connection.execute(update(merges).where(merges.c.heir == digest).values(heir=heir))
@@ -48,31 +48,31 @@ def merge(source: str, target: str, time: int) -> None:
 
 
 def erased_at(connection: Connection, reader_ids: Collection[str]) -> dict[str, int]:
-    """When each of these readers was erased, for those who were."""
+    """Returns when each of these readers was erased, for those who were."""
     return _times_in(connection, erasures, reader_ids, 0)
 
 
 def erased_events(connection: Connection, event_ids: Collection[str]) -> set[str]:
-    """Those of these events that were erased, though their time wouldn't say so."""
+    """Returns the ids of those events that were erased, though their time wouldn't say so."""
     names = {_EVENT + id: id for id in event_ids}
     return {names[name] for name in _times_in(connection, erasures, names, 0)}
 
 
 def was_merged(connection: Connection, reader_id: str, *, into: str) -> bool:
-    """Whether the other reader has this one's history now."""
+    """Returns whether the other reader now has this one's history."""
     digest, heir = map(_digester(connection), (reader_id, into))
     found = select(merges.c.time).where(merges.c.digest == digest, merges.c.heir == heir)
     return connection.scalar(found.limit(1)) is not None
 
 
 def any_since(time: int) -> bool:
-    """Whether any reader has been erased since then."""
+    """Returns whether any reader has been erased since then."""
     with reading() as connection:
         return (connection.scalar(_LATEST[erasures]) or 0) >= time
 
 
 def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
-    """Those of these readers who have been erased since then, or merged into another."""
+    """Returns those of these readers who have been erased or merged into another since then."""
     with reading() as connection:
         erased = _times_in(connection, erasures, reader_ids, time)
         return list(erased | _times_in(connection, merges, reader_ids, time))
@@ -119,7 +119,7 @@ def site_salt() -> str:
 
 
 def _events_to_remember(connection: Connection, reader_id: str, now: int) -> list[str]:
-    """The digests of the reader's events that would seem new if they were sent again.
+    """Returns the digests of the reader's events that would seem new if they were sent again.
 
     Those are the ones dated ahead, and a server's of the last day that came with no time.
     """
@@ -131,7 +131,7 @@ def _events_to_remember(connection: Connection, reader_id: str, now: int) -> lis
 
 
 def _earlier_ids(connection: Connection, heir: str) -> dict[str, int]:
-    """The digests that were merged into this one, each with the time until which it is erased."""
+    """Returns the digests merged into this one, each with the time until which it is erased."""
     merged = select(merges.c.digest, merges.c.time).where(merges.c.heir == heir)
     also_erased = erasures.c.digest.in_(merged.with_only_columns(merges.c.digest))
     times = union_all(merged, select(erasures).where(also_erased)).subquery()

@@ -1,4 +1,4 @@
-"""Events as table rows, on their way from a file or a request to the log, and on to the engine."""
+"""Converts rows of events on their way from a file or a request to the log, and to the engine."""
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
@@ -20,7 +20,7 @@ Columns: TypeAlias = Mapping[str, list[Any]]  # by name
 
 
 def identified(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with every column of `GIVEN`, an id for each event, and `is_named` if it had one."""
+    """Returns the rows with all columns of `GIVEN`, an id each, and `is_named` if they had one."""
     rows = rows.select(
         pl.col(name) if name in rows else pl.lit(None, kind).alias(name)
         for name, kind in GIVEN.items()
@@ -33,7 +33,7 @@ def identified(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def id_from(reader_id: str, article_id: str, kind: str, time: int | None) -> str:
-    """For an event that came with none. It is exported like any other.
+    """Returns an id for an event that came with none. It is exported like any other.
 
     It starts with the time, so that a log in time order fills its index from left to right.
     """
@@ -42,9 +42,9 @@ def id_from(reader_id: str, article_id: str, kind: str, time: int | None) -> str
 
 
 def as_acts(rows: pl.DataFrame) -> Records:
-    """From rows with a `sequence`, an `article` number and a numbered `type`.
+    """Returns the acts of rows that have a `sequence`, an `article` number and a numbered `type`.
 
-    In NumPy, where a null is NaN, as each of Polars' expressions costs a live batch a millisecond.
+    It works in NumPy, where a null is NaN, as each Polars expression costs a batch a millisecond.
     """
     acts = np.zeros(len(rows), ACT)
     for name in ("sequence", "time", "article", "type"):
@@ -75,7 +75,7 @@ def as_events(rows: pl.DataFrame) -> Events:
 
 
 def owners(rows: pl.DataFrame, reader_ids: Sequence[str]) -> Integers:
-    """For each row, its reader's place in the list."""
+    """Returns, for each row, its reader's index in the list."""
     places = {reader_id: place for place, reader_id in enumerate(reader_ids)}
     return np.fromiter(map(places.__getitem__, rows["reader_id"].to_list()), np.int64, len(rows))
 

@@ -48,7 +48,7 @@ class Appended(NamedTuple):
 
 
 def append(given: Columns, now: int, shift: int = 0, *, all_or_none: bool = False) -> Appended:
-    """Store the events that are new. With `all_or_none`, one clash of ids leaves out them all.
+    """Stores the events that are new. With `all_or_none`, one clash of ids leaves them all out.
 
     Every event has its id, and `is_named` says whether its sender chose that. Times move by
     `shift`, and a missing one is `now`.
@@ -80,7 +80,7 @@ def at(sequences: range) -> pl.DataFrame:
 
 
 def just_added(sequences: range) -> pl.DataFrame:
-    """As `at`, for the few that a request brought, and in no order."""
+    """Returns the few events that a request brought, in no order. It is quicker than `at`."""
     with reading() as connection:
         rows = rows_at_once(connection, _BETWEEN, first=sequences.start, last=sequences.stop - 1)
     return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row")
@@ -97,7 +97,7 @@ def after(sequence: int, limit: int) -> pl.DataFrame:
 
 
 def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame:
-    """Their events, except for sequences that the caller has already."""
+    """Returns these readers' events, except for the sequences that the caller has already."""
     span = {"first": but.start, "last": but.stop - 1}
     with reading() as connection:
         rows = [
@@ -109,14 +109,14 @@ def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame
 
 
 def before_browsers(stretch: range, reader_ids: Sequence[str]) -> pl.DataFrame:
-    """These readers' earlier events on the articles that their browsers report on in the stretch.
+    """Returns readers' earlier events on the articles that their browsers report on in a stretch.
 
     Impressions are left out on both sides, as each is weighed anew.
     """
     new, parts = events.alias(), [_NO_EVENTS]
     for part in in_parts(reader_ids):
         pairs = select(*new.c["article", "reader_id"]).distinct()
-        # The joined text makes it search the stretch, and not all of the readers' events.
+        # `+ ""` rules out the index by reader, so that only the stretch is searched.
         pairs = pairs.where((new.c.reader_id + "").in_(part), new.c.network.is_not(None))
         within = new.c.sequence.between(stretch.start, stretch.stop - 1)
         touched = pairs.where(within, new.c.type.in_(ACTIVE_TYPES)).subquery()
@@ -129,7 +129,7 @@ def before_browsers(stretch: range, reader_ids: Sequence[str]) -> pl.DataFrame:
 
 
 def readers_since(time: int) -> list[str]:
-    """Who has done anything or been served a page since then."""
+    """Returns the readers who have done anything or been served a page since then."""
     acted = select(events.c.reader_id).where(event_time >= time)
     served = select(exposures.c.reader_id).where(exposures.c.time >= time)
     with reading() as connection:
@@ -137,7 +137,7 @@ def readers_since(time: int) -> list[str]:
 
 
 def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
-    """The whole log, in the columns of a file."""
+    """Yields all the log's events in batches, with the columns of an events file."""
     columns = [events.c[name] for name in GIVEN if name != "article_id"]
     query = select(events.c.sequence, article_numbers.c.id.label("article_id"), *columns)
     query = query.join_from(events, article_numbers, events.c.article == article_numbers.c.number)
@@ -150,7 +150,7 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
 
 
 def _not_erased(connection: Connection, given: Columns) -> dict[str, list[Any]]:
-    """The events less an erased reader's old ones. One with no time may be old, so it goes too."""
+    """Returns the events less an erased reader's old ones. One with no time counts as old."""
     erased = erasures.erased_at(connection, set(given["reader_id"]))
     if not erased:
         return dict(given)
@@ -175,7 +175,7 @@ def _insert(connection: Connection, columns: Columns) -> int:
 
 
 def _comparable(columns: Columns) -> list[repeats.Row]:
-    """The events that could say more than a stored one with the same id, as rows."""
+    """Returns, as rows, the events that could say more than a stored one with the same id."""
     telling = map(any, zip(columns["is_named"], columns["dwell_seconds"], strict=True))
     rows = compress(zip(*columns.values(), strict=True), telling)
     return [dict(zip(columns, row, strict=True)) for row in rows]

@@ -25,7 +25,7 @@ _SERVED = (
 
 
 def append(pages: Sequence[Exposure]) -> None:
-    """Each request id is stored once, however often it is given."""
+    """Stores exposures, each request id once however often it is given."""
     with writing() as connection:
         erased = erasures.erased_at(connection, {page.reader_id for page in pages})
         rows = [
@@ -52,7 +52,7 @@ def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
 
 
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
-    """Each reader's servings, oldest first, for those who have any."""
+    """Returns each reader's servings, oldest first, for those who have any."""
     servings: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     with reading() as connection:
         for part in in_parts(reader_ids):

@@ -26,7 +26,7 @@ def touched(sequences: range, since: int) -> set[Pair]:
 
 
 def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
-    """For each that has a share, or a like that wasn't taken back, the time of the latest."""
+    """Returns the time of each pair's latest share or like. An undone like doesn't count."""
     liked: dict[Pair, int] = {}
     shared: dict[Pair, int] = {}
     query = select(events.c.reader_id, events.c.article, events.c.type, event_time)
@@ -47,7 +47,7 @@ def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
 
 
 def who_know(articles: Collection[int], reader_ids: Collection[str]) -> set[str]:
-    """Those of these readers who have read any of the articles, or reacted to one."""
+    """Returns those of these readers who have read any of the articles, or reacted to one."""
     query = select(events.c.reader_id).where(
         events.c.article.in_(articles), events.c.type.in_(ACTIVE_TYPES)
     )

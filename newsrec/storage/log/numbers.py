@@ -12,7 +12,7 @@ _OF_IDS = select(table.c.id, table.c.number).where(table.c.id.in_(bindparam("ids
 
 
 def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
-    """Each id's number. The connection must be `writing`."""
+    """Returns each id's number, giving out new ones. The connection must come from `writing`."""
     wanted = set(ids)
     numbers: dict[str, int] = {}
     for part in in_parts(wanted):

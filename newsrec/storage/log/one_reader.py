@@ -1,4 +1,4 @@
-"""All that the log holds on one reader, in words that they can read."""
+"""Reads all that the log holds on one reader, in a form that they can understand."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from newsrec_core.event import EventType
 
 
 def events_of(reader_id: str) -> list[dict[str, Any]]:
-    """In the columns of an events file."""
+    """Returns a reader's events, oldest first, with the columns of an events file."""
     columns = events.c["id", "type", "time", "dwell_seconds", "request_id", "position"]
     query = (
         select(article_numbers.c.id.label("article_id"), *columns, *events.c["device", "region"])

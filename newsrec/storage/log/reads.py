@@ -11,7 +11,7 @@ _COLUMNS = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "time": pl.In
 
 
 def within(sequences: range, since: int) -> pl.DataFrame:
-    """The reads in this stretch of the log that count for the crowd."""
+    """Returns the reads in this stretch of the log that count for the crowd."""
     query = select(events.c.reader_id, events.c.article, event_time).where(
         events.c.sequence.between(sequences.start, sequences.stop - 1),
         events.c.type == EventType.READ.value,

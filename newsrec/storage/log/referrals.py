@@ -7,10 +7,10 @@ from newsrec.storage.log.tables import event_time, events
 
 
 def latest(reader_id: str, article: int, since: int) -> tuple[str, int | None] | None:
-    """The request id and position of their latest event on the article that came from a page."""
+    """Returns the request id and position of a reader's last event on an article from a page."""
     query = select(events.c.request_id, events.c.position).where(
         events.c.reader_id == reader_id,
-        events.c.article + 0 == article,  # so that the reader's few rows are searched, not its many
+        events.c.article + 0 == article,  # `+ 0` makes it use the index by reader, not by article
         events.c.request_id.is_not(None),
         event_time >= since,
     )

@@ -15,7 +15,7 @@ SCHEMA = pl.Schema({**dict.fromkeys(KEY, pl.String()), "relevance": pl.Float64()
 
 
 def store(rows: pl.DataFrame) -> tuple[int, int]:
-    """Returns how many were added, and how many changed. Each key must come once."""
+    """Stores rows with distinct keys, and returns how many were added and how many changed."""
     reader_ids = rows["reader_id"].unique().to_list()
     with writing() as connection:
         gone = erasures.erased_at(connection, reader_ids)

@@ -16,14 +16,14 @@ _STORED = select(*events.c["id", "reader_id", "time", "received_at", "shift", *_
 
 
 class Differences(NamedTuple):
-    """What some events say that the stored ones don't."""
+    """The ways in which some events differ from the stored ones with their ids."""
 
     clashes: dict[int, str]  # by place in the batch: why the event can't have its id
     longer_reads: list[Row]  # events to add, as they bring a longer dwell time
 
 
 def differences(connection: Connection, rows: Sequence[Row]) -> Differences:
-    """Each row has its `place`, and says whether its sender chose its id, as `is_named`.
+    """Compares rows with stored events. Each has its `place`, and `is_named` if sent with an id.
 
     An id that we made stands for the event's reader, article, type and time. So it can't clash,
     and all that a repeat can add is a longer dwell time.
@@ -47,7 +47,7 @@ def _with_stored(connection: Connection, rows: Sequence[Row]) -> Iterator[tuple[
 
 
 def _other_field(connection: Connection, row: Row, stored: Row) -> str | None:
-    """The first field in which the row differs. What it leaves out, it doesn't contradict."""
+    """Returns the first field in which the row differs, of those that it has."""
     reader_id = row["reader_id"]
     if reader_id != stored["reader_id"] and not erasures.was_merged(
         connection, reader_id, into=stored["reader_id"]
@@ -62,5 +62,5 @@ def _other_field(connection: Connection, row: Row, stored: Row) -> str | None:
 
 
 def _given_time(row: Row) -> int | None:
-    """The time that an event came with. One that had none has been given that of its arrival."""
+    """Returns the time that an event came with, or None if it was given that of its arrival."""
     return None if row["time"] == row["received_at"] else int(row["time"] - (row["shift"] or 0))

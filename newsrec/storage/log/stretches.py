@@ -1,4 +1,4 @@
-"""Bounded stretches of the log, each found through an index, for roll-ups and for the desk."""
+"""Reads bounded stretches of the log, each through an index, for roll-ups and for the desk."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -39,7 +39,7 @@ _PAGE_COLUMNS = select(*exposures.c[*_HEADS, "items"])
 
 
 def acts_after(sequence: int, limit: int) -> pl.DataFrame:
-    """`is_first` says that the reader had done no such thing to that article before."""
+    """Returns the next events. `is_first` marks a reader's first of that type on that article."""
     earlier = events.alias()
     alike = (earlier.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
     is_first = ~exists().where(*alike, earlier.c.sequence < events.c.sequence)
@@ -49,7 +49,7 @@ def acts_after(sequence: int, limit: int) -> pl.DataFrame:
 
 
 def last_of_next(sequence: int, limit: int) -> int:
-    """The sequence of the last of so many events after this one, or this one if there are none."""
+    """Returns the sequence of the last of the next `limit` events, or the given one if none."""
     following = select(events.c.sequence).where(events.c.sequence > sequence)
     stretch = following.order_by(events.c.sequence).limit(limit).subquery()
     with reading() as connection:
@@ -57,9 +57,9 @@ def last_of_next(sequence: int, limit: int) -> int:
 
 
 def reads_touched(after: int, until: int) -> pl.DataFrame:
-    """The stretch's read events, with the earlier ones of the same readers on the same articles."""
+    """Returns a stretch's reads, with the same readers' earlier reads of the same articles."""
     new = events.alias()
-    # The sum makes it search the stretch, and not the index of every read.
+    # `+ 0` rules out the index of every read, so that only the stretch is searched.
     within = new.c.sequence.between(after + 1, until), new.c.type + 0 == EventType.READ.value
     pairs = select(*new.c["article", "reader_id"]).where(*within).distinct().subquery()
     same = (events.c.article == pairs.c.article) & (events.c.reader_id == pairs.c.reader_id)
@@ -69,13 +69,13 @@ def reads_touched(after: int, until: int) -> pl.DataFrame:
 
 
 def pages_after(sequence: int, limit: int) -> pl.DataFrame:
-    """A row a page, whose `article` and `source` are lists."""
+    """Returns the next pages, one a row, with `article` and `source` as lists."""
     query = _PAGE_COLUMNS.where(exposures.c.sequence > sequence)
     return _pages([query.order_by(exposures.c.sequence).limit(limit)])
 
 
 def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
-    """Where a stretch that began after this mark ends."""
+    """Returns the mark at the end of these events and pages, which were read after `after`."""
     return Mark(
         acts["sequence"][-1] if len(acts) else after.events,
         pages["sequence"][-1] if len(pages) else after.exposures,
@@ -83,7 +83,7 @@ def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
 
 
 def latest_pages(limit: int) -> pl.DataFrame:
-    """Without their articles, which take far longer to read than the rest."""
+    """Returns the latest pages without their articles, which take far longer to read."""
     query = select(*exposures.c[*_HEADS]).order_by(exposures.c.sequence.desc()).limit(limit)
     return frame_of(query, _HEADS)
 
@@ -94,12 +94,12 @@ def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
 
 
 def servings_in(pages: pl.DataFrame) -> pl.DataFrame:
-    """A row for each article on each page."""
+    """Returns a row for each article on each page."""
     return pages.explode("article", "source").drop_nulls("article")
 
 
 def readers_who(kinds: Collection[EventType], article: int) -> int:
-    """How many readers did any of these to the article."""
+    """Counts the readers with an event of any of these types on the article."""
     query = select(func.count(events.c.reader_id.distinct())).where(
         events.c.article == article, events.c.type.in_([kind.value for kind in kinds])
     )
@@ -108,9 +108,9 @@ def readers_who(kinds: Collection[EventType], article: int) -> int:
 
 
 def first_met(reader_ids: Collection[str], articles: Collection[int], until: int) -> dict[str, int]:
-    """The sequence of each reader's first event on any of the articles, for those with one."""
+    """Returns the sequence of each reader's first event on any of the articles, if there is one."""
     query = select(events.c.reader_id, func.min(events.c.sequence)).group_by(events.c.reader_id)
-    # The sum makes it search the readers' few rows, and not the articles' many.
+    # `+ 0` rules out the index by article, so that only the readers' few rows are searched.
     query = query.where((events.c.article + 0).in_(articles), event_time < until)
     with reading() as connection:
         return {
@@ -121,7 +121,7 @@ def first_met(reader_ids: Collection[str], articles: Collection[int], until: int
 
 
 def arrival_after(sequence: int) -> int | None:
-    """When the first event past this sequence arrived, if there is one."""
+    """Returns when the first event past this sequence arrived, if there is one."""
     query = select(events.c.received_at).where(events.c.sequence > sequence)
     with reading() as connection:
         time: int | None = connection.scalar(query.order_by(events.c.sequence).limit(1))

@@ -28,7 +28,7 @@ article_numbers = Table(
     Column("id", Text, nullable=False, unique=True),
 )
 
-DISCOUNTED = text("weight < 1")  # SQLite uses a partial index only for its very words
+DISCOUNTED = text("weight < 1")  # SQLite uses a partial index only if a query has this text
 events = Table(
     "log_events",
     metadata,
@@ -60,7 +60,7 @@ events = Table(
 
 
 def time_in(rows: FromClause) -> ColumnElement[int]:
-    """When each of these events counts as having happened, which is never after it arrived."""
+    """Returns the expression for when an event counts as happening: never after it arrived."""
     return case((rows.c.time > rows.c.received_at, rows.c.received_at), else_=rows.c.time)
 
 

@@ -18,14 +18,14 @@ _IS_READ = events.c.type == EventType.READ.value
 
 
 class ReaderCounts(NamedTuple):
-    """How many readers did each thing, as [article, event type]."""
+    """The number of readers who did each thing, as arrays indexed by [article, event type]."""
 
     plain: Integers
     weighted: Floats  # with each reader at their weight for the crowd
 
 
 def readers_by_type(articles: Numbers) -> ReaderCounts:
-    """The readers of these articles. A like or a collection counts while it stands."""
+    """Counts these articles' readers by event type. A like or collection counts until undone."""
     row_of = {article: row for row, article in enumerate(articles.tolist())}
     plain = np.zeros((len(articles), len(EventType)), np.int64)
     discounts = np.zeros(plain.shape)
@@ -39,13 +39,13 @@ def readers_by_type(articles: Numbers) -> ReaderCounts:
 
 
 def _reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
-    """Each article's readers. It leaves out their weights, so that an index alone answers it."""
+    """Selects each article's count of readers, without weights, so that an index answers it."""
     query = select(_ARTICLE, _TYPE, func.count(_READER.distinct()), literal(0.0))
     return query.where(_ARTICLE.in_(articles), _IS_READ).group_by(_ARTICLE, _TYPE)
 
 
 def _discounted_reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
-    """How much less than their number each article's readers weigh."""
+    """Selects how much less than their number each article's readers weigh."""
     other = events.alias()
     alike = (other.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
     readers = (
@@ -60,7 +60,7 @@ def _discounted_reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
 
 
 def _standing(articles: list[int]) -> Select[Any, Any, Any, Any]:
-    """The likes and collections that stand, and how much less than their number they weigh."""
+    """Selects the likes and collections not undone, and how much less than that they weigh."""
     lateness = func.row_number().over(
         partition_by=(_ARTICLE, _READER, case((_TYPE.in_(_LIKES), 0), else_=1)),
         order_by=(event_time.desc(), events.c.sequence.desc()),

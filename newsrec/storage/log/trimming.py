@@ -22,16 +22,16 @@ _STANCES = (
 
 
 def trim_events(before: int) -> int:
-    """By when they arrived, so that an imported history gets as long as anything else."""
-    return _trim(events.c.received_at, before, ~or_(*map(_is_last_word, _STANCES)))
+    """Deletes events that arrived before then, so that an imported history is kept as long."""
+    return _trim(events.c.received_at, before, ~or_(*map(_is_latest, _STANCES)))
 
 
 def trim_exposures(before: int) -> int:
     return _trim(exposures.c.time, before, true())
 
 
-def _is_last_word(kinds: tuple[int, ...]) -> ColumnElement[bool]:
-    """An unlike stays too, or the like before it would stand if it were sent again."""
+def _is_latest(kinds: tuple[int, ...]) -> ColumnElement[bool]:
+    """Matches a reader's latest such event on an article. A kept unlike beats a resent like."""
     other = events.alias()
     overruled = exists().where(
         other.c.article == events.c.article,
@@ -52,7 +52,7 @@ def _trim(arrival: Column[int], before: int, spent: ColumnElement[bool]) -> int:
 
 
 def _old_stretches(arrival: Column[int], before: int) -> Iterator[tuple[int, int]]:
-    """Rows are nearly in the order of their arrival, so the first stretch with none ends it."""
+    """Yields ranges of sequences until one has no old row, as rows are nearly in time order."""
     sequence, last = arrival.table.c.sequence, 0
     end = select(func.max(sequence)).correlate(None).scalar_subquery()
     while True:

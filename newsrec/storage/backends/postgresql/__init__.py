@@ -1,1 +1,1 @@
-"""PostgreSQL."""
+"""Django's database backend for PostgreSQL."""

@@ -1,1 +1,1 @@
-"""SQLite."""
+"""Django's database backend for SQLite."""

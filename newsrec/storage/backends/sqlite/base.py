@@ -1,4 +1,4 @@
-"""Django's backend, whose writes wait for a locked file no longer than the process can."""
+"""Django's SQLite backend, whose writes wait for a locked file only up to the lock time-out."""
 
 from collections.abc import Callable
 from typing import Any
