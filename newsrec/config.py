@@ -106,16 +106,16 @@ class Config:
         int, Setting("The time limit for fetching one feed or web page.", low=1, high=600)
     ] = 20
     fetch_megabytes: Annotated[
-        int, Setting("The size limit of a fetched feed or page, unpacked.", low=1, high=1000)
+        int, Setting("The size limit of a feed or page, also once unzipped.", low=1, high=1000)
     ] = 20
     fetch_private_networks: Annotated[
         tuple[str, ...], Setting("Private IPs or networks allowed for feeds and webhooks.")
     ] = ()
     related_days: Annotated[
-        int, Setting("The days of articles and reads behind related lists.", low=1, high=3650)
+        int, Setting("How far back related lists look for articles and reads.", low=1, high=3650)
     ] = 30
     retention_days: Annotated[
-        int, Setting("Days to keep events and served pages; 0 for ever.", low=0, high=36500)
+        int, Setting("How long events and served pages are kept; 0 for ever.", low=0, high=36500)
     ] = 400
     embedding_model: Annotated[
         str, Setting("A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`.")

@@ -26,9 +26,11 @@ class OfflineSettings:
         float, Setting("The dwell time assumed for a read that has none.", low=0, high=3600)
     ] = 30
     als_factors: Annotated[int, Setting("The most latent factors for ALS.", low=1, high=512)] = 64
-    als_iterations: Annotated[int, Setting("ALS's training passes.", low=1, high=200)] = 15
+    als_iterations: Annotated[
+        int, Setting("How many passes ALS makes over the data in training.", low=1, high=200)
+    ] = 15
     als_contrast: Annotated[
-        float, Setting("The power ALS raises confidences to; 1 leaves them.", low=1, high=8)
+        float, Setting("How strongly ALS favours long reads over glances.", low=1, high=8)
     ] = 3
     als_top: Annotated[
         int, Setting("How many articles ALS stores for a reader each night.", low=1, high=1000)
