@@ -13,7 +13,7 @@ from newsrec.parts import in_parts
 from newsrec.push.offers import Occasion
 
 CHUNK = 1000  # readers in a task
-QUICK_READERS = 2000  # the most that one occasion may put on `quick`
+QUICK_READERS = 2000  # the most that one event may put on `quick`
 
 
 def to_readers(event: Occasion, readers: Collection[int]) -> None:

@@ -72,7 +72,7 @@ def _add_counts(until: Mark) -> bool:
     reached = stretches.end_of(acts, pages, after)
     RollupMark.objects.get_or_create(pk=1)
     with transaction.atomic():
-        # If the mark has moved, another process has added this stretch.
+        # If the mark has moved, another process has added this batch.
         if RollupMark.objects.filter(**after._asdict()).update(**reached._asdict()):
             for model, changed in rows.items():
                 adding.add(model, changed)
