@@ -1,4 +1,4 @@
-"""The site as `up` serves it."""
+"""The site as an ASGI application, which is how `up` serves it."""
 
 import gc
 import sys
@@ -16,7 +16,7 @@ application = Bridge(
     limits=BodyLimits(settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
     mount=config().mount,
 )
-# Or each full collection would walk through every module and article, while pages wait.
+# Otherwise each full collection would walk through every module and article, while pages wait.
 gc.collect()
 gc.freeze()
 gc.set_threshold(20_000)  # more than a batch of events makes, and frees again

@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _collect_garbage_less_often() -> None:
-    """Else a short command spends much of its time walking the libraries' objects."""
+    """Keeps a short command from spending much of its time walking the libraries' objects."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 
@@ -55,7 +55,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _check_settings(arguments: list[str]) -> None:
-    """A bad one is reported now, rather than by whichever process first needs it."""
+    """Reports a bad setting now, rather than in whichever process first needs it."""
     try:
         config()
         policy()

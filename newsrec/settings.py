@@ -49,7 +49,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 
-# For pages only: `newsrec.wsgi` takes the API and the probes round all of it.
+# For pages only: `newsrec.wsgi` bypasses all of it for the API and the probes.
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -85,7 +85,7 @@ if not tls.has_tls(_config) and not tls.is_exposed(_config):
 
 # The local ones are for a browser on this machine, or at the end of an SSH tunnel to it.
 CSRF_TRUSTED_ORIGINS = [_config.origin, _config.local_origin, f"http://localhost:{_config.port}"]
-CSRF_FAILURE_VIEW = "newsrec.web.gate.forged"
+CSRF_FAILURE_VIEW = "newsrec.web.gate.csrf_failure"
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
@@ -190,7 +190,7 @@ LOGGING = {
     "loggers": {
         "newsrec": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        # A 4xx answer is the client's news, and would let any client fill the log.
+        # A 4xx answer is the client's concern, and would let any client fill the log.
         "django.request": {"level": "ERROR", "filters": ["not_readyz"]},
     },
 }

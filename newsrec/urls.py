@@ -16,4 +16,4 @@ urlpatterns = [
 ]
 
 handler404 = "newsrec.web.gate.not_found"
-handler500 = "newsrec.web.gate.failed"
+handler500 = "newsrec.web.gate.server_error"

@@ -1,4 +1,4 @@
-"""Who is asking: a bearer key, within its rate limit, and its role."""
+"""Authenticates a bearer key, holds it to its rate limit, and checks its role."""
 
 from contextlib import suppress
 from typing import Any

@@ -1,4 +1,4 @@
-"""The body of `PUT /articles/{id}` as a row to publish."""
+"""Turns the body of `PUT /articles/{id}` into a row to publish."""
 
 from difflib import get_close_matches
 
@@ -17,7 +17,7 @@ _MOST_COMPARED = 200  # of a body's unknown fields
 
 
 def row_in(request: Request) -> Document:
-    """The body's valid fields, with the status that any others give the article."""
+    """Returns the body's valid fields, with the status that any others give the article."""
     body = body_of(request)
     fields: Document = fields_in(body, request, ArticleFields)
     _refuse_misspellings(body)

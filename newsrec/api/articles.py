@@ -1,4 +1,4 @@
-"""/articles/{id}"""
+"""The views that read, publish and withdraw an article."""
 
 import orjson
 from django.http import HttpResponse
@@ -28,7 +28,7 @@ _SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "wi
 class Article(Route):
     @extend_schema(responses=answers({200: ARTICLE}))
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Read an article, with its portrait."""
+        """Returns an article, with its portrait."""
         document = articles.get(id)
         if document is None:
             raise NotFound("There is no such article.")
@@ -41,7 +41,7 @@ class Article(Route):
         responses=answers({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
     )
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Publish or replace an article, but for the fields that an editor holds.
+        """Publishes or replaces an article, except for the fields that an editor holds.
 
         It keeps a `published_at`, an `access`, a `retraction` and an editor's withdrawal that the
         body leaves out; `null` lifts any of the last three. A new article whose `status` is `draft`
@@ -54,14 +54,14 @@ class Article(Route):
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Withdraw an article from every page, until the next PUT."""
+        """Withdraws an article from every page, until the next PUT."""
         if editing.withdraw(actor_of(request), [id]) == Outcome():
             raise NotFound("There is no such article.")
         return no_content()
 
 
 def _described(document: Document) -> Document:
-    """The article's JSON. It has no `"withdrawn_at": null`, which sent back would lift one."""
+    """Returns the article's JSON. A null `withdrawn_at` is left out, as sent back it lifts one."""
     shown = [*_SHOWN, ARTICLES["withdrawn_at"]] if "withdrawn_at" in document else _SHOWN
     [portrait] = article_portraits([articles.facts(document)], clock.now())
     return {

@@ -1,4 +1,4 @@
-"""What every route is built on: JSON in and out, a key, and problem documents."""
+"""The base of every API view: JSON in and out, a key, and problem documents."""
 
 from collections.abc import Iterable, Sequence
 from time import perf_counter
@@ -36,7 +36,7 @@ class _AlwaysJson(BaseContentNegotiation):
 
 
 class Route(APIView):
-    """Handlers get the ids in their path decoded, and return bytes that are ready to send."""
+    """An API view whose handlers get their path's ids decoded, and return rendered responses."""
 
     authentication_classes: Sequence[type[BaseAuthentication]] = (BearerKey,)
     permission_classes: Sequence[type[BasePermission]] = (IsServer,)
@@ -73,7 +73,7 @@ class Route(APIView):
 
 
 def body_of(request: Request, most: int = BODY_BYTES) -> Any:
-    """Whatever its Content-Type says, since JSON is all that the API speaks."""
+    """Parses the body as JSON, whatever its Content-Type says, if it has at most `most` bytes."""
     declared = request.META.get("CONTENT_LENGTH") or "0"
     too_large = declared.isdecimal() and int(declared) > most
     body = b"" if too_large or request.stream is None else request.stream.read(most + 1)

@@ -1,4 +1,4 @@
-"""A request's body as valid fields."""
+"""Validates a request's body with a serializer."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -10,20 +10,22 @@ from rest_framework.serializers import Serializer
 from newsrec.api.base import BODY_BYTES, body_of
 from newsrec.api.known_options import options_of
 
-# Of one field. DRF validates each item of a list before it counts them, and prints a wrong value,
-# which for a deep one overflows the stack.
+# The limits on one field. DRF validates each item of a list before it counts them, and prints a
+# wrong value, which for a deep one overflows the stack.
 MOST_VALUES = 10_000
 MOST_DEPTH = 254  # as orjson can write
 
 
-def fields_of(request: Request, shape: type[Serializer[Any]], most: int = BODY_BYTES) -> Any:
-    """The valid fields of the request's body, which may have `most` bytes."""
-    return fields_in(body_of(request, most), request, shape)
+def fields_of(
+    request: Request, serializer_class: type[Serializer[Any]], most: int = BODY_BYTES
+) -> Any:
+    """Returns the valid fields of the request's body, which may have `most` bytes."""
+    return fields_in(body_of(request, most), request, serializer_class)
 
 
-def fields_in(body: Any, request: Request, shape: type[Serializer[Any]]) -> Any:
-    """The valid fields of a body that has been read already."""
-    serializer = shape(data=body)
+def fields_in(body: Any, request: Request, serializer_class: type[Serializer[Any]]) -> Any:
+    """Returns the valid fields of a body that has been read already."""
+    serializer = serializer_class(data=body)
     if isinstance(body, dict):
         _refuse_options(request, body.keys() - serializer.fields.keys())
         for name in map(str, serializer.fields):
@@ -33,7 +35,7 @@ def fields_in(body: Any, request: Request, shape: type[Serializer[Any]]) -> Any:
 
 
 def refuse_unknown(fields: Collection[str], given: Any, ignored: Collection[str] = ()) -> None:
-    """For a body where a misspelt field that was ignored would do harm."""
+    """Raises ValidationError for an unknown field, where ignoring a misspelling would do harm."""
     if isinstance(given, Mapping) and (unknown := given.keys() - {*fields, *ignored}):
         raise ValidationError({min(unknown)[:100]: [f"is none of {', '.join(fields)}"]})
 

@@ -1,4 +1,4 @@
-"""/readers/{id}/highlights and /readers/{id}/opt-out"""
+"""The views of a reader's subscription to e-mail highlights, and of their opt-out of profiling."""
 
 from typing import Any
 
@@ -37,14 +37,14 @@ class SubscriptionFields(serializers.Serializer[Any]):
 class Highlights(Route):
     @extend_schema(responses=answers({200: SubscriptionFields}))
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Read a reader's subscription to e-mail highlights."""
+        """Returns a reader's subscription to e-mail highlights."""
         if not (subscription := Subscription.objects.filter(reader_id=id).first()):
             raise NotFound("This reader has no subscription.")
         return _described(subscription)
 
     @extend_schema(request=SubscriptionFields, responses=answers({200: SubscriptionFields}))
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Ask for highlights. They go to a new address once it confirms, and the old till then."""
+        """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
         fields |= fields_of(request, SubscriptionFields)
         try:
@@ -58,7 +58,7 @@ class Highlights(Route):
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Unsubscribe."""
+        """Unsubscribes a reader from highlights."""
         highlights.unsubscribe(id)
         return no_content()
 
@@ -66,13 +66,13 @@ class Highlights(Route):
 class OptOut(Route):
     @extend_schema(request=None, responses=answers({204: None}))
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Leave a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
+        """Leaves a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
         readers.set_profiling(id, False)
         return no_content()
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Take them in again."""
+        """Ends a reader's opt-out, so that they are included again."""
         readers.set_profiling(id, True)
         return no_content()
 

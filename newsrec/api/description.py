@@ -1,4 +1,4 @@
-"""/schema and /docs. They describe the product, not a site's data, so anyone may read them."""
+"""Serves the OpenAPI document and its viewer to anyone, since they hold none of a site's data."""
 
 from functools import cache
 from typing import Any
@@ -23,8 +23,8 @@ class _WithProblems(APIView):
         return problem_for(exc)
 
 
-class _MadeOnce(SchemaGenerator):
-    """Making the document costs as much as hundreds of pages, and anyone may ask for it."""
+class _CachedGenerator(SchemaGenerator):
+    """A generator that caches the document, which costs hundreds of pages and is open to all."""
 
     def get_schema(self, request: Any = None, public: bool = False) -> Any:
         return _document()
@@ -36,7 +36,7 @@ def _document() -> Any:
 
 
 class Schema(_WithProblems, SpectacularJSONAPIView):
-    generator_class = _MadeOnce
+    generator_class = _CachedGenerator
     known_options = {"format": False}
 
 

@@ -1,4 +1,4 @@
-"""/events"""
+"""The view that records readers' events."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ MOST = 1000
 class Events(Route):
     @extend_schema(request=EventFields(many=True), responses=answers({200: RECORDED}))
     def post(self, request: Request) -> HttpResponse:
-        """Record up to 1,000 events: all of them or, if one is bad, none.
+        """Records up to 1,000 events: all of them or, if one is bad, none.
 
         To retry safely, give each an `id` or a `time`. An `id` that names another event is bad.
         """

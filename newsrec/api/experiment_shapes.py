@@ -1,4 +1,4 @@
-"""What the routes for experiments take and answer."""
+"""Serializers for the requests and responses about experiments."""
 
 from typing import Any, get_args
 

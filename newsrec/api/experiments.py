@@ -1,4 +1,4 @@
-"""/experiments, and all under it"""
+"""The views that run experiments and report on them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,7 +29,7 @@ from newsrec.storage import roll_call
 DESIGN_BYTES = 256 * 1024
 
 
-class Conflict(APIException):
+class StateConflict(APIException):
     status_code = HTTPStatus.CONFLICT
 
 
@@ -40,28 +40,28 @@ class _ForEditors(Route):
 class Experiments(_ForEditors):
     @extend_schema(responses=answers({200: EXPERIMENTS}), operation_id="experiments_list")
     def get(self, request: Request) -> HttpResponse:
-        """Every experiment, the latest first."""
+        """Lists every experiment, the latest first."""
         return json({"items": [*map(_described, models.Experiment.objects.order_by("-pk"))]})
 
 
 class Experiment(_ForEditors):
     @extend_schema(responses=answers({200: EXPERIMENT}))
     def get(self, request: Request, name: str) -> HttpResponse:
-        """Read an experiment."""
+        """Returns an experiment."""
         return json(_described(_named(name)))
 
     @extend_schema(request=DesignFields, responses=answers({200: EXPERIMENT, 201: EXPERIMENT}))
     def put(self, request: Request, name: str) -> HttpResponse:
-        """Start an experiment, or change it. Pages carry it by the time that this answers."""
+        """Starts an experiment, or changes it. Pages carry it by the time that this answers."""
         design = fields_of(request, DesignFields, DESIGN_BYTES)
-        with _acting():
+        with _changing_experiments():
             is_new = actions.put(actor_of(request), name, design)
         return json(_described(_named(name)), status=201 if is_new else 200)
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, name: str) -> HttpResponse:
-        """Delete an experiment, with its report."""
-        with _acting():
+        """Deletes an experiment, with its report."""
+        with _changing_experiments():
             actions.delete(actor_of(request), name)
         return no_content()
 
@@ -71,8 +71,8 @@ class Step(_ForEditors):
 
     @extend_schema(request=None, responses=answers({200: EXPERIMENT}))
     def post(self, request: Request, name: str) -> HttpResponse:
-        """Pause an experiment, start it again, or stop it for good."""
-        with _acting():
+        """Pauses an experiment, starts it again, or stops it for good."""
+        with _changing_experiments():
             actions.STEPS[self.step](actor_of(request), name)
         return json(_described(_named(name)))
 
@@ -80,9 +80,9 @@ class Step(_ForEditors):
 class Ship(_ForEditors):
     @extend_schema(request=ShipFields, responses=answers({200: EXPERIMENT}))
     def post(self, request: Request, name: str) -> HttpResponse:
-        """End an experiment, and give every reader one arm's policy."""
+        """Ends an experiment, and gives every reader one arm's policy."""
         arm = fields_of(request, ShipFields)["arm"]
-        with _acting():
+        with _changing_experiments():
             actions.ship(actor_of(request), name, arm)
         return json(_described(_named(name)))
 
@@ -90,7 +90,7 @@ class Ship(_ForEditors):
 class Report(_ForEditors):
     @extend_schema(responses=answers({200: REPORT}))
     def get(self, request: Request, name: str) -> HttpResponse:
-        """Each arm's metrics against the control's, and the verdict."""
+        """Returns each arm's metrics against the control's, and the verdict."""
         experiment = _named(name)
         report = report_of(experiment)
         best = verdict.winner(report)
@@ -119,12 +119,13 @@ class Report(_ForEditors):
 class ReportAsCsv(_ForEditors):
     @extend_schema(responses={**answers({}), (200, "text/csv"): str})
     def get(self, request: Request, name: str) -> HttpResponse:
-        """The report, with a row for each arm and metric."""
+        """Returns the report as CSV, with a row for each arm and metric."""
         return as_download(report_of(_named(name)))
 
 
 @contextmanager
-def _acting() -> Iterator[None]:
+def _changing_experiments() -> Iterator[None]:
+    """Turns an action's errors into problems, or else waits for web processes to refresh."""
     try:
         yield
     except models.Experiment.DoesNotExist:
@@ -132,7 +133,7 @@ def _acting() -> Iterator[None]:
     except exceptions.PermissionDenied as error:
         raise PermissionDenied(f"{error} Use a key that was made with --role admin.") from None
     except actions.WrongState as error:
-        raise Conflict(str(error)) from None
+        raise StateConflict(str(error)) from None
     except UserError as error:
         raise ValidationError(str(error)) from None
     with suppress(RedisError):

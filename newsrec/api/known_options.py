@@ -1,4 +1,4 @@
-"""Refuses the options that a route would ignore. What it knows is read from its OpenAPI schema."""
+"""Refuses query options that a route would ignore, going by the route's OpenAPI schema."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +16,7 @@ _by_handler: dict[tuple[type[APIView], str], Known] = {}
 
 
 def options_of(view: APIView, method: str) -> Known:
-    """The options that the view's handler is described with, and any that carries its key."""
+    """Returns the query options in the handler's schema, and any that carries its key."""
     if (known := _by_handler.get((type(view), method))) is None:
         schema = getattr(view, method).kwargs["schema"]()
         schema.view, schema.method = view, method.upper()

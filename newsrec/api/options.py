@@ -1,4 +1,4 @@
-"""The query string of a list. It is read by hand, as a serializer would cost a fifth of a page."""
+"""Parses a list's query string by hand, since a serializer would cost a fifth of a page's time."""
 
 import math
 from collections.abc import Callable
@@ -51,7 +51,7 @@ def limit_parameter(most: int, default: int = 10) -> Parameter:
 
 
 def selection(given: QueryDict, most: int) -> dict[str, Any]:
-    """The limit and the filters, as a `Query` takes them."""
+    """Returns the limit and the filters, as keyword arguments for a `Query`."""
     if not given:
         return {}
     hours = _read(given, "max_age_hours", float, lambda h: 0 <= h < math.inf, "a number of hours")
@@ -113,6 +113,6 @@ def _read(
 
 
 def _several(given: QueryDict, name: str) -> set[str]:
-    """A value with a comma stands for itself as well as for its parts."""
+    """Returns a repeatable option's values. One with commas counts whole as well as in parts."""
     values = given.getlist(name)
     return {part.strip() for value in values for part in (value, *value.split(","))} - {""}

@@ -1,4 +1,4 @@
-"""/readers/{id}/recommended, /readers/{id}/hot and /hot"""
+"""The views that serve a reader's personal and hot pages, and the public hot list."""
 
 from functools import partial
 from typing import Literal
@@ -27,14 +27,14 @@ _described_as_a_page = extend_schema(
 class Recommended(Route):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
-        """The reader's next personal page."""
+        """Serves the reader's next personal page."""
         return _next_page(request, id, "recommended")
 
 
 class Hot(Route):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
-        """The reader's next page of the hot list."""
+        """Serves the reader's next page of the hot list."""
         return _next_page(request, id, "hot")
 
 
@@ -45,7 +45,7 @@ class PublicHot(Route):
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
-        """The hot list, which is the same for everyone."""
+        """Returns the hot list, which is the same for everyone."""
         mirror = ready_mirror()
         selection = options.selection(request.query_params, options.HOT_LIMIT)
         slate = engine.hot_list(

@@ -1,4 +1,4 @@
-"""/healthz and /readyz, for a load balancer."""
+"""The liveness and readiness probes, for a load balancer."""
 
 from django.http import HttpRequest, HttpResponse
 
@@ -12,5 +12,5 @@ def alive(request: HttpRequest) -> HttpResponse:
 
 
 def ready(request: HttpRequest) -> HttpResponse:
-    """Exposure needs no loading: a reader whom Redis lacks is rebuilt from the log when asked."""
+    """Says whether this process can serve. Readers needn't be loaded: the log restores them."""
     return json({"status": "ready"}) if worker.ready.is_set() else problem_for(NotReady())

@@ -1,4 +1,4 @@
-"""Every error as an RFC 9457 problem document."""
+"""Turns every error into an RFC 9457 problem document."""
 
 import logging
 from collections.abc import Iterator
@@ -75,7 +75,7 @@ def problem_for(error: Exception) -> HttpResponse:
 
 
 def _faults(detail: Any) -> Iterator[dict[str, Any]]:
-    """DRF's nested errors as a flat list, each with its field and its position in a list."""
+    """Flattens DRF's nested errors, giving each its field and its position in a list."""
     if isinstance(detail, str):
         yield {"detail": detail}
         return

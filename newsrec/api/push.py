@@ -1,4 +1,4 @@
-"""/readers/{id}/notifications, /push-subscriptions, /live and /stories; /breaking and /webhooks"""
+"""The views for notifications: the inbox, browsers, story follows, breaking news and webhooks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -66,18 +66,16 @@ class Notifications(Route):
         tags=["push"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """The reader's inbox, the latest first. `before` takes a notification's id."""
+        """Returns the reader's inbox, the latest first. `before` takes a notification's id."""
         given = request.query_params
-        limit, before = (
-            options.limit(given, options.PAGE_LIMIT, 50),
-            options.cursor(given, "before"),
-        )
+        limit = options.limit(given, options.PAGE_LIMIT, 50)
+        before = options.cursor(given, "before")
         letters = inbox.of(id, pk__lt=before) if before else inbox.of(id)
         return json({"items": [letter.fields() for letter in letters[:limit]]})
 
     @extend_schema(request=ReceiptFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Say that the reader has `opened` one or, with `{}`, that they have seen them all."""
+        """Marks one notification as `opened` or, with `{}`, all of the reader's as seen."""
         opened = fields_of(request, ReceiptFields).get("opened")
         if opened is None:
             notifications.mark_seen(id)
@@ -89,14 +87,14 @@ class Notifications(Route):
 class PushKey(Route):
     @extend_schema(responses=answers({200: PUSH_KEY}), tags=["push"])
     def get(self, request: Request) -> HttpResponse:
-        """The site's public key for Web Push."""
+        """Returns the site's public key for Web Push."""
         return json({"key": web_push.public_key()})
 
 
 class Subscriptions(Route):
     @extend_schema(request=BrowserFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Send the reader's notifications to a browser, given its `PushSubscription` as JSON."""
+        """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
         with _as_problems():
             notifications.subscribe(
@@ -106,7 +104,7 @@ class Subscriptions(Route):
 
     @extend_schema(parameters=[Parameter("endpoint")], responses=_DONE, tags=["push"])
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Stop sending to that browser or, without an `endpoint`, to any of theirs."""
+        """Stops sending to one browser or, without an `endpoint`, to all of the reader's."""
         endpoint = request.query_params.get("endpoint", "").replace("\0", "")
         notifications.unsubscribe(id, **({"endpoint": endpoint} if endpoint else {}))
         return no_content()
@@ -115,7 +113,7 @@ class Subscriptions(Route):
 class Live(Route):
     @extend_schema(request=LiveFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Tell the followers of a reader, an author or a publisher that it has gone live."""
+        """Tells the followers of a reader, an author or a publisher that it has gone live."""
         with _as_problems():
             notifications.go_live(id, fields_of(request, LiveFields).get("article_id"))
         return no_content()
@@ -124,7 +122,7 @@ class Live(Route):
 class Story(Route):
     @extend_schema(request=None, responses=_DONE, tags=["push"])
     def put(self, request: Request, id: str, article: str) -> HttpResponse:
-        """Follow the story that this article is a piece of."""
+        """Follows the story that this article is a piece of."""
         try:
             stories.follow(id, _number_of(article))
         except stories.TooManyFollows:
@@ -133,7 +131,7 @@ class Story(Route):
 
     @extend_schema(responses=_DONE, tags=["push"])
     def delete(self, request: Request, id: str, article: str) -> HttpResponse:
-        """Take that back."""
+        """Ends the follow that was made with this article."""
         stories.unfollow(id, [_number_of(article)])
         return no_content()
 
@@ -143,7 +141,7 @@ class Breaking(Route):
 
     @extend_schema(request=BreakingFields, responses=answers({202: BreakingFields}), tags=["push"])
     def post(self, request: Request) -> HttpResponse:
-        """Send an article to every reader as breaking news. It can't be taken back."""
+        """Sends an article to every reader as breaking news. It can't be taken back."""
         article_id = fields_of(request, BreakingFields)["article_id"]
         with _as_problems():
             sent = notifications.send_breaking(actor_of(request), article_id)
@@ -155,7 +153,7 @@ class Webhooks(Route):
 
     @extend_schema(responses=answers({200: WEBHOOKS}), tags=["push"])
     def get(self, request: Request) -> HttpResponse:
-        """Every webhook, with why its latest attempt failed, and whether it is disabled."""
+        """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
         return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
@@ -168,7 +166,7 @@ class OneWebhook(Route):
         tags=["push"],
     )
     def put(self, request: Request, name: str) -> HttpResponse:
-        """Post every reader's notifications to this address, signed. It enables a disabled one."""
+        """Posts every reader's notifications to this address, signed. It enables a disabled one."""
         url = fields_of(request, WebhookFields)["url"]
         with _as_problems():
             webhook, new = notifications.put_webhook(actor_of(request), name, url)
@@ -176,7 +174,7 @@ class OneWebhook(Route):
 
     @extend_schema(responses=_DONE, tags=["push"])
     def delete(self, request: Request, name: str) -> HttpResponse:
-        """Stop, and drop what it hasn't been sent yet."""
+        """Deletes a webhook, and drops what it hasn't been sent yet."""
         if not notifications.delete_webhook(actor_of(request), name):
             raise NotFound("There is no such webhook.")
         return no_content()

@@ -30,7 +30,7 @@ def count(key: ApiKey, address: str) -> None:
 
 
 def _bucket(address: str, minute: int) -> str:
-    """One of 65,536, dealt anew each minute, so that a count says nothing of who was there."""
+    """Hashes an address to one of 65,536 buckets, anew each minute, so a count names nobody."""
     household = network_of(address, ipv4_bits=32, ipv6_bits=_HOUSEHOLD_BITS)
-    dealt = salted_hmac(__name__, f"{minute} {household}", algorithm="sha256")
-    return dealt.hexdigest()[:4]
+    hashed = salted_hmac(__name__, f"{minute} {household}", algorithm="sha256")
+    return hashed.hexdigest()[:4]

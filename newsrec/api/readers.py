@@ -1,4 +1,4 @@
-"""/readers/{id} and /readers/{id}/merge"""
+"""The views that read, set, erase and merge a reader."""
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -25,7 +25,7 @@ _BLANK = dict.fromkeys(actions.FIELDS)
 class Reader(Route):
     @extend_schema(responses=answers({200: READER}))
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Read a reader's profile, with their portrait as of now."""
+        """Returns a reader's profile, with their portrait as of now."""
         [reader] = current([id])
         known = len(reader.acts) or len(reader.served) or accounts.find(id)
         if not known and not ReaderProfile.objects.filter(id=id).exists():
@@ -34,7 +34,7 @@ class Reader(Route):
 
     @extend_schema(request=ProfileFields, responses=answers({200: READER, 201: READER}))
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Set a reader's whole profile. It counts on their next page."""
+        """Sets a reader's whole profile. It counts on their next page."""
         fields = fields_of(request, ProfileFields)
         outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
         _note(request, "set the profile of")
@@ -42,7 +42,7 @@ class Reader(Route):
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
-        """Erase all about a reader, for good."""
+        """Erases all about a reader, for good."""
         actions.erase(id)
         _note(request, "erased")
         return no_content()
@@ -51,7 +51,7 @@ class Reader(Route):
 class Merge(Route):
     @extend_schema(request=MergeFields, responses=answers({200: READER}))
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Move an anonymous reader's history to this one, on signing in."""
+        """Moves an anonymous reader's history to this one, as when they sign in."""
         source = fields_of(request, MergeFields)["from"]
         if source == id:
             raise ValidationError({"from": ["is this same reader"]})
@@ -61,7 +61,7 @@ class Merge(Route):
 
 
 def _note(request: Request, verb: str) -> None:
-    """A server does these all day, on its readers' behalf. The trail never says which reader."""
+    """Audits the change without naming the reader. A server's changes are too many to audit."""
     if request.auth != Role.SERVER:
         actor_of(request).did(verb, Kind.READER)
 

@@ -1,4 +1,4 @@
-"""/articles/{id}/related"""
+"""The view that lists an article's related articles."""
 
 from functools import partial
 
@@ -38,7 +38,7 @@ class Related(Route):
         responses=answers({200: RELATED}),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Articles on the same subject, or with the same readers. Nothing is recorded."""
+        """Returns articles on the same subject, or with the same readers. Nothing is recorded."""
         mirror, given = ready_mirror(), request.query_params
         selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
         selection |= {name: options.label(given, name) for name in _PLACE}

@@ -1,6 +1,6 @@
 """Serializers for articles, readers and events, made from the columns that files have.
 
-So a value is taken or refused alike, whichever way it comes in.
+A value is therefore accepted or refused alike, whichever way it comes in.
 """
 
 from contextlib import suppress
@@ -53,9 +53,9 @@ class ColumnFieldSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-unt
 
 
 def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
-    """As `serializer(many=True)` would have them, in a fraction of its time.
+    """Validates rows as `serializer(many=True)` would, in a fraction of its time.
 
-    What one row gives and another leaves out is None. The serializer only words the refusals.
+    A field that only other rows give is None. The serializer runs only to word the errors.
     """
     with suppress(ValueError, TypeError):
         if all(isinstance(row, dict) for row in rows):
@@ -74,7 +74,7 @@ def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
 
 
 def _all_cleaned(column: Column, values: list[Any]) -> list[Any]:
-    """A value that repeats is checked once. A list or an object can't be cached."""
+    """Cleans a column's values, each distinct one once. A list or an object raises TypeError."""
     if are_plain(column, values):
         return values
     return list(map(lru_cache(None, typed=True)(partial(_cleaned, column)), values))

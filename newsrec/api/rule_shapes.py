@@ -1,4 +1,4 @@
-"""What the routes for rules and explanations take and answer."""
+"""Serializers for the requests and responses about rules and explanations."""
 
 from dataclasses import replace
 from typing import Any, get_args
@@ -39,7 +39,7 @@ class RuleFields(s.Serializer[Any]):
     note = ColumnField(Column("note", "text"))
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """A misspelt `regions` that was ignored would make a rule for everyone."""
+        """Refuses unknown fields, since a misspelt `regions` would make a rule for everyone."""
         refuse_unknown(self.fields, self.initial_data, _ANSWERED)
         return {
             name: list(dict.fromkeys(value)) if isinstance(value, list) else value

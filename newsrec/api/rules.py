@@ -1,4 +1,4 @@
-"""/rules and /rules/{name}"""
+"""The views that list, read, save and delete editors' rules."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ class Rules(Route):
 
     @extend_schema(responses=answers({200: RULES}), operation_id="rules_list")
     def get(self, request: Request) -> HttpResponse:
-        """Every rule, the latest saved first."""
+        """Lists every rule, the latest saved first."""
         rules = StoredRule.objects.select_related("pacing").order_by("-saved_at", "-pk")
         return json({"items": [_described(rule) for rule in rules]})
 
@@ -35,18 +35,15 @@ class Rule(Route):
 
     @extend_schema(responses=answers({200: RULE}))
     def get(self, request: Request, name: str) -> HttpResponse:
-        """Read a rule, with its progress if it is a must-know story."""
+        """Returns a rule, with its progress if it is a must-know story."""
         if (rule := StoredRule.objects.filter(name=name).first()) is None:
             raise NotFound("There is no such rule.")
         return json(_described(rule))
 
     @extend_schema(request=RuleFields, responses=answers({200: SAVED_RULE, 201: SAVED_RULE}))
     def put(self, request: Request, name: str) -> HttpResponse:
-        """Make or replace a rule. It acts within two seconds, whatever its `conflicts` say."""
-        mirror, rule = (
-            ready_mirror(),
-            StoredRule(name=name, **fields_of(request, RuleFields)),
-        )
+        """Makes or replaces a rule. It acts within two seconds, whatever its `conflicts` say."""
+        mirror, rule = ready_mirror(), StoredRule(name=name, **fields_of(request, RuleFields))
         try:
             is_new = actions.save(actor_of(request), rule)
         except Invalid as error:
@@ -59,7 +56,7 @@ class Rule(Route):
 
     @extend_schema(responses=answers({204: None}))
     def delete(self, request: Request, name: str) -> HttpResponse:
-        """Delete a rule. It stops acting within two seconds."""
+        """Deletes a rule. It stops acting within two seconds."""
         if not actions.delete(actor_of(request), name):
             raise NotFound("There is no such rule.")
         return no_content()
@@ -79,7 +76,7 @@ def _described(rule: StoredRule) -> dict[str, Any]:
 
 
 def _by_field(error: Invalid) -> dict[str, list[str]]:
-    """A problem's detail reads on from its field's name."""
+    """Returns Django's errors by field, each worded to follow its field's name."""
     if not hasattr(error, "error_dict"):
         return {"non_field_errors": error.messages}
     return {name: [f"is refused. {' '.join(said)}"] for name, said in error.message_dict.items()}

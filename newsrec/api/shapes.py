@@ -1,4 +1,4 @@
-"""What the routes answer, for the OpenAPI document. Responses don't pass through these."""
+"""Serializers that describe responses in the OpenAPI document. No response passes through them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""/readers/{id}/follows and its like, /social, /who-to-follow and /social-context"""
+"""The views of follows, mutes and blocks, accounts' settings, suggestions and social context."""
 
 from typing import Any
 
@@ -45,12 +45,12 @@ class Relation(Route):
 
     @_NOTHING
     def put(self, request: Request, id: str, other: str) -> HttpResponse:
-        """The other is a reader's id, `author:NAME` or `publisher:NAME`. It counts at once."""
+        """Follows, mutes or blocks a reader's id, `author:NAME` or `publisher:NAME`, at once."""
         return _change(Change(id, other, self.relation))
 
     @_NOTHING
     def delete(self, request: Request, id: str, other: str) -> HttpResponse:
-        """Take it back."""
+        """Undoes the follow, mute or block."""
         return _change(Change(id, other, self.relation, stands=False))
 
 
@@ -63,7 +63,7 @@ class Related(Route):
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """List them, a page at a time."""
+        """Lists the reader's follows, followers, contacts, mutes or blocks, a page at a time."""
         given = request.query_params
         limit, after = options.limit(given, LIST_LIMIT, 100), options.cursor(given, "after")
         found = list(lists.of(accounts.find(id), self.list_name, after)[: limit + 1])
@@ -74,12 +74,12 @@ class Related(Route):
 class Settings(Route):
     @extend_schema(responses=answers({200: SocialFields}), tags=["social"])
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Read an account's name and choices."""
+        """Returns an account's name and choices."""
         return _settings(accounts.find(id) or SocialAccount())
 
     @extend_schema(request=SocialFields, responses=answers({200: SocialFields}), tags=["social"])
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Set the fields that are given, and leave the others."""
+        """Sets the fields that are given, and leaves the others."""
         return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
 
 
@@ -90,7 +90,7 @@ class WhoToFollow(Route):
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Accounts that the reader may want to follow, best first."""
+        """Returns accounts that the reader may want to follow, best first."""
         mirror, given = ready_mirror(), request.query_params
         limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
         [reader] = readers.current([id])
@@ -107,7 +107,7 @@ class WhoToFollow(Route):
 class Dismissal(Route):
     @_NOTHING
     def delete(self, request: Request, id: str, other: str) -> HttpResponse:
-        """Let a suggestion rest, since the reader isn't interested."""
+        """Stops suggesting an account for a while, since the reader isn't interested."""
         who_to_follow.dismiss(id, other)
         return no_content()
 
@@ -122,7 +122,7 @@ class SocialContext(Route):
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """The followed readers who liked or shared it in the last 30 days, the latest first."""
+        """Lists followed readers who liked or shared it in the last 30 days, the latest first."""
         mirror, now = ready_mirror(), clock.now()
         catalogue, given = mirror.snapshot.catalogue, request.query_params
         article, topic = options.label(given, "article"), options.label(given, "topic")

@@ -1,4 +1,4 @@
-"""What the routes of the graph, of trends and of push answer, for the OpenAPI document."""
+"""Serializers that describe the responses about follows, trends and push, for OpenAPI."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""/readers/{id}/suggested and /readers/{id}/topics"""
+"""The views of the articles and topics that ALS and the SQL rule suggest."""
 
 from math import isnan
 
@@ -25,7 +25,7 @@ _LIMIT = options.limit_parameter(options.PAGE_LIMIT)
 class Suggested(Route):
     @extend_schema(parameters=[_BY, _LIMIT, *options.FILTERS], responses=answers({200: SUGGESTED}))
     def get(self, request: Request, id: str) -> HttpResponse:
-        """The reader's list by ALS or by the SQL rule. Nothing is recorded."""
+        """Returns the reader's list by ALS or by the SQL rule. Nothing is recorded."""
         mirror, given = ready_mirror(), request.query_params
         if (recommender := _RECOMMENDERS.get(given.get("by") or "als")) is None:
             raise ValidationError({"by": [f"must be {' or '.join(_RECOMMENDERS)}"]})
@@ -43,7 +43,7 @@ class Suggested(Route):
 class Topics(Route):
     @extend_schema(parameters=[_LIMIT], responses=answers({200: TOPICS}))
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Topics that the reader might like, by ALS."""
+        """Returns topics that the reader might like, by ALS."""
         limit = options.limit(request.query_params, options.PAGE_LIMIT)
         names = ("kind", "value", "score")
         topics = suggested.topics(id)[:limit]

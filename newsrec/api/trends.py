@@ -1,4 +1,4 @@
-"""/trends"""
+"""The view that lists trending topics and stories."""
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter as Parameter
@@ -28,7 +28,7 @@ class Trends(Route):
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
-        """Topics and stories with far more readers than their own baseline, most unusual first."""
+        """Lists topics and stories read far more than their own baseline, most unusual first."""
         mirror, given = ready_mirror(), request.query_params
         selection = options.selection(given, options.PAGE_LIMIT)
         reader_id = options.label(given, "reader_id")

@@ -1,4 +1,4 @@
-"""/readers/{id}/why/{article}"""
+"""The view that explains an article's place on a reader's page."""
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -31,7 +31,7 @@ class Why(Route):
         responses=answers({200: WHY}),
     )
     def get(self, request: Request, id: str, article: str) -> HttpResponse:
-        """Why an article is on the reader's next personal page, or isn't. Nothing is recorded."""
+        """Says why an article is or isn't on the reader's next personal page, recording nothing."""
         mirror, given = ready_mirror(), request.query_params
         asked = options.selection(given, options.PAGE_LIMIT)
         asked |= {name: options.label(given, name) for name in _CONTEXT}

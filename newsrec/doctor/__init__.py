@@ -1,1 +1,1 @@
-"""`newsrec doctor`: finds what is wrong with an installation, and mends nothing."""
+"""The checks of `newsrec doctor`, which finds what is wrong with a site and changes nothing."""

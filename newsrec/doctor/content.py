@@ -25,7 +25,7 @@ _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
 
 
 def examine(*, at_work: bool) -> Iterator[Finding]:
-    """Nothing is late on a site that is stopped, or has only just started."""
+    """Checks articles, keys and alarms. Lateness counts only `at_work`: running, past start-up."""
     now = clock.now()
     yield _articles(now)
     if not ApiKey.objects.filter(revoked_at=None).exists():

@@ -1,4 +1,4 @@
-"""Runs the checks in turn, each as far as the ones before allow, and none for long."""
+"""Runs the checks in order, each with a time-out, skipping those that an earlier fault prevents."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ from newsrec.runtime.variables import variable
 from newsrec.storage import roll_call
 
 REACH_SECONDS = 6  # a little more than a driver takes to say that it can't connect
-PATIENCE_SECONDS = 30  # for the questions that follow
+CHECK_SECONDS = 30  # for the checks that follow
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -36,17 +36,17 @@ _STORES = {
 def examine(config: Config) -> list[Finding]:
     found = [*setup.settings(config), *setup.disk(config), *(home := list(setup.home(config)))]
     if not faults_in(home):
-        found += _from_the_stores_on(config)
+        found += _of_the_stores_and_site(config)
     redacted = Redactor(config)
     return [each._replace(message=redacted(each.message)) for each in dict.fromkeys(found)]
 
 
-def _from_the_stores_on(config: Config) -> list[Finding]:
+def _of_the_stores_and_site(config: Config) -> list[Finding]:
     is_used = Home(config.home).django_database.exists()
     since = running_since(config)
     with ExitStack() as leaving:
         try:
-            # `up` minds its own servers, and waiting for one that hangs would hide the fault.
+            # `up` runs its own servers, and waiting for one that hangs would hide the fault.
             if is_used and since is None:
                 leaving.enter_context(embedded.running(config))
         except UserError as error:
@@ -54,19 +54,19 @@ def _from_the_stores_on(config: Config) -> list[Finding]:
         found = _of_the_stores(config, is_used)
         if faults_in(found) or any(each.message == stores.EMPTY for each in found):
             return found if since else [*found, *setup.port(config)]
-        return found + _answers(config, {"site": partial(_of_the_site, config, since)})
+        return found + _run_checks(config, {"site": partial(_of_the_site, config, since)})
 
 
 def _of_the_stores(config: Config, is_used: bool) -> list[Finding]:
     own = {name: each for name, each in _STORES.items() if name != "broker" or config.broker_url}
     there = {name: each for name, each in own.items() if is_used or getattr(config, each[0])}
     reaches = {name: partial(stores.reach, config, setting) for name, (setting, _) in there.items()}
-    unreached = _answers(config, reaches, REACH_SECONDS)
+    unreached = _run_checks(config, reaches, REACH_SECONDS)
     for finding in unreached:
         del there[finding.check]
     checks = {name: partial(check, config) for name, (_, check) in there.items()}
     unstarted = [ok(name, stores.EMPTY) for name in own if name not in reaches]
-    return [*unreached, *_answers(config, checks), *unstarted]
+    return [*unreached, *_run_checks(config, checks), *unstarted]
 
 
 def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
@@ -82,8 +82,8 @@ def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
     yield from content.examine(at_work=uptime > processes.patience(config))
 
 
-def _answers(
-    config: Config, checks: Mapping[str, Check], seconds: int = PATIENCE_SECONDS
+def _run_checks(
+    config: Config, checks: Mapping[str, Check], seconds: int = CHECK_SECONDS
 ) -> list[Finding]:
     answers = {name: Errand(partial(_all_of, check)).start() for name, check in checks.items()}
     done, _ = wait(answers.values(), seconds)
@@ -108,7 +108,7 @@ def _all_of(check: Check) -> list[Finding]:
 
 
 def _fault_of(check: str, error: UserError) -> Finding:
-    """Such an error's last sentence says what to do."""
+    """Returns the error as a fault, whose fix is the error's last sentence."""
     message, stop, fix = str(error).rpartition(". ")
     return fault(check, f"{message}." if stop else fix, fix)
 

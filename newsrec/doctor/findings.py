@@ -1,4 +1,4 @@
-"""What a check finds, and how it is reported. It needs no settings, which may be the fault."""
+"""A check's findings, and their report. It reads no settings, since they may be the fault."""
 
 import json
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def faults_in(findings: Sequence[Finding]) -> int:
 
 
 def report(findings: Sequence[Finding], *, as_json: bool) -> None:
-    """Print them all, and then fail if any is a fault."""
+    """Prints the findings, and then raises UserError if any is a fault."""
     faults = faults_in(findings)
     if as_json:
         print(json.dumps({"ok": not faults, "findings": [each._asdict() for each in findings]}))

@@ -15,12 +15,12 @@ from newsrec.storage import roll_call
 from newsrec.storage.lease import Lease
 from newsrec_core.time import SECOND
 
-STREAM_PATIENCE = 10 * SECOND
+MOST_STREAM_LAG = 10 * SECOND
 _RESTART = "See the site's log for why. Restart `newsrec up`, with {} among its parts."
 
 
 def patience(config: Config) -> timedelta:
-    """How long a process that has started may take to show some work."""
+    """Returns how long a process that has started may take to show some work."""
     return timedelta(seconds=max(60, 3 * config.minute_seconds))
 
 
@@ -43,10 +43,10 @@ def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
 def _stream(now: int, starting: bool) -> Finding:
     fix = _RESTART.format("stream")
     if not Lease("fold").is_held():
-        level = warning if starting and backlogs.fold_lag(now) < STREAM_PATIENCE else fault
+        level = warning if starting and backlogs.fold_lag(now) < MOST_STREAM_LAG else fault
         return level("stream", "No process is folding events, so pages learn nothing new.", fix)
     length, lag = backlogs.exposures(now)
-    if lag > STREAM_PATIENCE:
+    if lag > MOST_STREAM_LAG:
         message = f"{length:,} served pages wait for the log, the oldest for {lag // SECOND} s."
         return (warning if starting else fault)("stream", message, fix)
     return ok("stream", "A process is folding events.")
@@ -72,7 +72,7 @@ def _workers(config: Config, now: int) -> Iterator[Finding]:
 
 
 def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) -> bool:
-    """Each queue has jobs for every minute, so silence means that something is dead."""
+    """Returns whether a queue that has jobs for every minute has run none lately."""
     theirs = [each for each in statuses if SCHEDULE[each.duty.task]["options"]["queue"] == queue]
     minute = timedelta(seconds=config.minute_seconds)
     if all(each.paused or (each.duty.interval or timedelta.max) > minute for each in theirs):

@@ -68,12 +68,12 @@ def disk(config: Config) -> Iterator[Finding]:
 
 
 def port(config: Config) -> Iterator[Finding]:
-    """For a site that isn't running."""
+    """Checks that the port is free, for a site that isn't running."""
     try:
         check_port_is_free(config)
     except UserError as error:
         message, _, fix = str(error).partition(". ")
-        # With neither in the settings, `up` may be given others as options.
+        # With no host or port in the settings, `up` may be given others as options.
         chosen = (config.host, config.port) != (Config.host, Config.port)
         yield (fault if chosen else warning)("port", f"{message}.", fix)
     else:
@@ -99,7 +99,8 @@ _PRIVATE = ("secret_key", "run", "redis", "mongodb")
 
 
 def _is_mine(path: Path) -> bool:
-    """Root can write anything, and would leave files that the site's own user can't."""
+    """Returns whether this user can write the path and also owns it."""
+    # Root would leave files that the site's own user can't write.
     return path.stat().st_uid == os.getuid() and os.access(path, os.W_OK)
 
 

@@ -29,7 +29,7 @@ _UPGRADE = "Upgrade newsrec on this machine."
 
 
 def reach(config: Config, setting: str) -> list[Finding]:
-    """The least that a store must do, so that a busy machine isn't taken for a store that hangs."""
+    """Only pings the store, so that a busy machine isn't taken for a store that hangs."""
     if setting == "database_url" and _lacks_its_file():
         return []
     if getattr(config, setting):
@@ -118,7 +118,7 @@ def _skew(check: str, server_seconds: Callable[[], float]) -> Iterator[Finding]:
 
 
 def _lacks_its_file() -> bool:
-    """Connecting would make it."""
+    """Returns whether SQLite's file is missing, without connecting, which would create it."""
     return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
 
 

@@ -1,1 +1,1 @@
-"""What a site tells those who run it: its logs and its metrics."""
+"""A site's logs and metrics."""

@@ -1,4 +1,4 @@
-"""How much work waits between a site's processes, and for how long. Times are milliseconds."""
+"""Measures the work that waits between a site's processes. Times are in milliseconds."""
 
 from typing import NamedTuple
 
@@ -17,12 +17,12 @@ class Backlog(NamedTuple):
 
 
 def fold_lag(now: int) -> int:
-    """How long ago the oldest event arrived that pages don't yet reflect."""
+    """Returns the age of the oldest event that the stream hasn't yet applied."""
     return _age(stretches.arrival_after(signal_feed.head().events), now)
 
 
 def exposures(now: int) -> Backlog:
-    """The pages that have been served and aren't yet in the log."""
+    """Returns the backlog of pages that have been served and aren't yet in the log."""
     with redis.client().pipeline(transaction=False) as pipeline:
         for key in map(exposure_queue.key, range(redis.SHARDS)):
             pipeline.xlen(key)
@@ -38,7 +38,7 @@ def delivery_lag(now: int) -> int:
 
 
 def tasks() -> dict[str, int]:
-    """The length of each of Celery's queues."""
+    """Returns the length of each of Celery's queues."""
     partitions = range(config().push_partitions)
     queues = [LIVE, BATCH, *(push_queue(n, wide) for n in partitions for wide in (False, True))]
     with app.connection_for_read() as connection:

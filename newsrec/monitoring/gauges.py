@@ -17,17 +17,17 @@ from newsrec.storage import articles, redis
 from newsrec.storage.log import events
 from newsrec_core.time import SECOND
 
-PATIENCE_SECONDS = 2
+TIMEOUT_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
 
 def of_the_site() -> Iterator[Gauge]:
-    """A gauge that its store can't give in time is left out."""
-    pings = {store: errand.start() for store, errand in _PINGS.items()}
-    readings = [errand.start() for errand in _READINGS]
+    """Yields the site's gauges, leaving out any that its store can't give in time."""
+    pings = {store: probe.start() for store, probe in _PINGS.items()}
+    readings = [probe.start() for probe in _READINGS]
     asked: list[Future[Any]] = [*pings.values(), *readings]
-    done, _ = wait(asked, PATIENCE_SECONDS)
+    done, _ = wait(asked, TIMEOUT_SECONDS)
     up = {store: ping in done and not ping.exception() for store, ping in pings.items()}
     yield _by("store", "store_up", "Whether the store answered in time.", up)
     for reading in filter(done.__contains__, readings):
@@ -48,7 +48,7 @@ def _by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Gau
     return family
 
 
-def _fold() -> list[Gauge]:
+def _stream() -> list[Gauge]:
     lag = backlogs.fold_lag(clock.now()) / SECOND
     return [gauge("fold_lag_seconds", "The age of the oldest event not yet folded.", lag)]
 
@@ -65,7 +65,7 @@ def _tasks() -> list[Gauge]:
     return [_by("queue", "queue_length", "Tasks that wait for a worker.", backlogs.tasks())]
 
 
-def _the_outside() -> list[Gauge]:
+def _deliveries_and_feeds() -> list[Gauge]:
     lag = backlogs.delivery_lag(clock.now()) / SECOND
     failing = FeedSource.objects.filter(failures__gt=0).count()
     return [
@@ -100,4 +100,4 @@ _PINGS: dict[str, Errand[object]] = {
     "mongodb": Errand(articles.server_time),
     "sql": Errand(lambda: (events.last_sequence(), JobRun.objects.exists())),
 }
-_READINGS = [Errand(read) for read in (_fold, _exposures, _tasks, _the_outside, _jobs)]
+_READINGS = [Errand(read) for read in (_stream, _exposures, _tasks, _deliveries_and_feeds, _jobs)]

@@ -1,4 +1,4 @@
-"""How every process writes its log: a line a record, with what it was working on."""
+"""Formats every process's log: a line a record, with the ids of what it was working on."""
 
 import logging
 import sys
@@ -33,7 +33,7 @@ def about(**ids: object) -> Iterator[None]:
 
 
 class Formatter(logging.Formatter):
-    """A record may bring more fields, as `extra={"fields": {...}}`."""
+    """Formats a redacted record as text or JSON, with any `extra={"fields": {...}}` it has."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,11 +65,11 @@ class Formatter(logging.Formatter):
 
 
 def take_over() -> None:
-    """Make records of what Python and Celery would write in ways of their own."""
+    """Routes warnings, uncaught exceptions and Celery's output through our logging."""
     from celery import signals
 
     logging.captureWarnings(True)
-    # Another's hook, such as an error tracker's, stays.
+    # A hook that is already set, such as an error tracker's, stays.
     if sys.excepthook is sys.__excepthook__:
         sys.excepthook = lambda *error: logger.critical("The process failed", exc_info=error)
     if threading.excepthook is threading.__excepthook__:
@@ -85,7 +85,7 @@ def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
 
 
 def _leave_logging_alone(**_: Any) -> None:
-    """Celery adds no handlers if this signal has a receiver."""
+    """Stops Celery from adding handlers, which it does unless this signal has a receiver."""
 
 
 def _begin_task(task_id: str, task: Any, **_: Any) -> None:

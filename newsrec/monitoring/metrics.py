@@ -1,4 +1,4 @@
-"""/metrics, in Prometheus's text format."""
+"""Serves /metrics in Prometheus's text format."""
 
 from collections.abc import Iterator
 from itertools import accumulate

@@ -15,9 +15,9 @@ HIDDEN = "***"
 _SHORTEST = 4  # hiding a shorter password wherever it occurs would show what it is
 
 # Each keeps its first group. No repeat can fail after a long match, so time is linear.
-_SHAPES = [
-    re.compile(shape)
-    for shape in (
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
         r"(://)[^\s'\"]{1,500}(?=@)",
         r"\b(nr_|whsec_)[\w+/=-]{16,}",
         r"\b(Bearer |Basic |vapid t=)[\w.~+/=-]{16,}",
@@ -40,12 +40,12 @@ class Redactor:
     def __call__(self, text: str) -> str:
         if self._known:
             text = self._known.sub(HIDDEN, text)
-        for shape in _SHAPES:
-            text = shape.sub(rf"\1{HIDDEN}", text)
+        for pattern in _PATTERNS:
+            text = pattern.sub(rf"\1{HIDDEN}", text)
         return _WEB_ADDRESS.sub(self._origin_alone, text)
 
     def _origin_alone(self, address: re.Match[str]) -> str:
-        """A push endpoint's path is its secret, and a webhook's or a feed's often is."""
+        """Hides another site's path, which is a push endpoint's secret and often a feed's too."""
         if address[1] in self._own_origins or address[0].rstrip("/") == address[1]:
             return address[0]
         return f"{address[1]}/{HIDDEN}"

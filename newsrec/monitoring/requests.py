@@ -20,7 +20,7 @@ access_log = logging.getLogger("newsrec.access")
 
 
 def observed(application: WSGIApplication, config: Config) -> WSGIApplication:
-    """A request's time ends when its answer starts."""
+    """Wraps the application to time and count each request, up to the start of its answer."""
     route_of, logs_access = Routes(config.mount).name_of, config.access_log
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -35,7 +35,7 @@ def observed(application: WSGIApplication, config: Config) -> WSGIApplication:
             status: str, headers: list[tuple[str, str]], *error: Any
         ) -> Callable[[bytes], object]:
             seconds = perf_counter() - started
-            # By now the site has left the path as its routes see it.
+            # By now PATH_INFO has been rewritten to the path that the routes see.
             route, method = route_of(environ["PATH_INFO"]), environ["REQUEST_METHOD"]
             if method not in _METHODS:
                 method = "other"

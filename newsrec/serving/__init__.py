@@ -1,1 +1,1 @@
-"""The way of a request from the web server to Django."""
+"""The layers that a request passes through between the web server and Django."""

@@ -1,4 +1,4 @@
-"""Reads requests' bodies within limits on their size, their time and their memory together.
+"""Reads requests' bodies within limits on their size, their time and their total memory.
 
 Granian has none of these, and accepts any number of connections.
 """
@@ -44,8 +44,8 @@ class _Request:
 class Bodies:
     """The bodies that one event loop holds for one kind of request.
 
-    When memory is short, the body that has been arriving for longest gives way. So those that
-    never end can't keep out one that is sent promptly.
+    When memory is short, the body that has been arriving for longest is evicted, so that those
+    which never end can't keep out one that is sent quickly.
     """
 
     def __init__(self, limits: BodyLimits) -> None:
@@ -54,7 +54,7 @@ class Bodies:
 
     @asynccontextmanager
     async def read(self, receive: Receive) -> AsyncIterator[bytes]:
-        """Gives a whole body, which counts until the block ends. Raises Refused or Disconnected."""
+        """Yields a whole body, counted until the block ends. Raises Refused or Disconnected."""
         request = _Request()
         try:
             yield await self._read(request, receive)

@@ -1,4 +1,4 @@
-"""Serves a WSGI application over ASGI: pages on the lane, and all else from a few threads.
+"""Serves a WSGI application over ASGI: pages on the event loop, and all else from a few threads.
 
 Granian's own WSGI drops the raw path, which alone tells a slash in an id from one in a route;
 its ASGI keeps it. Here a request crosses to a thread and back at most once, where general
@@ -27,12 +27,12 @@ _BUFFER_BYTES = 256 * 1024
 
 
 class Bridge:
-    """A body is read before it takes a thread, so that slow clients can't use them all up."""
+    """An ASGI application that reads a body before taking a thread, so slow clients hold none."""
 
     def __init__(
         self, application: WSGIApplication, *, threads: int, limits: BodyLimits, mount: str = ""
     ) -> None:
-        """Each kind of request that isn't a page has that many `threads`, and its own `limits`."""
+        """Gives each kind of request but pages that many `threads`, and its own `limits`."""
         self._application = application
         self._traffic, self._lane = Traffic(mount), Lane()
         self._threads: dict[Kind, ThreadPoolExecutor] = {
@@ -70,7 +70,7 @@ class Bridge:
         return await loop.run_in_executor(self._threads[kind], answer)
 
     async def _in_turn(self, reader: str | None, environ: WSGIEnvironment) -> list[Message]:
-        """One reader's pages go one by one. Together, all but one would have to rank again."""
+        """Serves one reader's pages one by one, since all but one would otherwise rank again."""
         answer = partial(self._answer, environ, None)
         if reader is None:
             return await self._lane.run(answer)
@@ -80,7 +80,7 @@ class Bridge:
     def _answer(
         self, environ: WSGIEnvironment, send: Callable[[list[Message]], None] | None
     ) -> list[Message]:
-        """Run the application. A long answer may be sent as it comes; the rest is returned."""
+        """Runs the application, and returns what is unsent. A long answer is sent as it comes."""
         unsent: list[Message] = []
         buffer = bytearray()
 

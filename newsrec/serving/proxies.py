@@ -19,7 +19,7 @@ class Proxies:
         self._has_warned = False
 
     def apply(self, environ: WSGIEnvironment) -> None:
-        """Make the request look as it did when it reached the outermost trusted proxy."""
+        """Makes the request look as it did when it reached the outermost trusted proxy."""
         clients = environ.pop("HTTP_X_FORWARDED_FOR", "")
         scheme = environ.pop("HTTP_X_FORWARDED_PROTO", "")
         host = environ.pop("HTTP_X_FORWARDED_HOST", "")
@@ -38,7 +38,7 @@ class Proxies:
             environ["HTTP_HOST"] = _values(host)[-1]
 
     def _client(self, chain: list[str]) -> str:
-        # Each proxy appends its peer, so whatever precedes the last stranger may be invented.
+        # Each proxy appends its peer, so whatever precedes the last untrusted one may be invented.
         return next((each for each in reversed(chain) if not self._trusts(each)), chain[0])
 
     def _trusts(self, text: str) -> bool:

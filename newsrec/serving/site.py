@@ -18,7 +18,7 @@ _PROBES = ("/healthz", "/readyz", "/metrics")
 
 
 class Site:
-    """A WSGI application. API routes see their path still percent-encoded.
+    """The site's WSGI application, whose API routes see their path still percent-encoded.
 
     WSGI's own path is decoded, which makes the id `a/related` look like a route of the id `a`.
     """
@@ -40,7 +40,7 @@ class Site:
         return self._pages(environ, start_response)
 
     def _unmounted(self, path: str) -> str:
-        """Some proxies strip the prefix and some pass it on."""
+        """Returns the path without the site's prefix, which only some proxies have stripped."""
         if f"{path}/".startswith(f"{self._mount}/"):
             return path.removeprefix(self._mount) or "/"
         return path
@@ -55,7 +55,7 @@ class _BareHandler(WSGIHandler):
 
 
 def _on_the_lane(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Without Django's signals too, which look after SQL connections that the lane never has."""
+    """Calls a view without middleware or signals, as the event loop has no SQL connections."""
     request = WSGIRequest(environ)
     found = get_resolver().resolve(request.path_info)
     response = found.func(request, **found.kwargs)

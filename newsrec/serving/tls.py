@@ -1,4 +1,4 @@
-"""Whether a site is reached over HTTPS, as it should be unless only this machine can reach it."""
+"""Tells whether a site is reached over HTTPS, as it should be if other machines can reach it."""
 
 from collections.abc import Iterable
 from ipaddress import ip_address
@@ -41,7 +41,7 @@ def behind_tls(application: WSGIApplication) -> WSGIApplication:
 
 
 def check_exposure(**_: Any) -> list[checks.CheckMessage]:
-    """For `check --deploy`, whose own warnings name settings that only we can change."""
+    """Warns `check --deploy` of plain HTTP. Django's warnings name settings users can't set."""
     return [checks.Warning(EXPOSED, ADVICE, id="newsrec.W001")] if is_exposed(config()) else []
 
 

@@ -9,7 +9,7 @@ _LISTS = r"api/v1/(?:articles/[^/]+/related|widget/picks|widget\.js)|metrics"
 
 
 class Kind(Enum):
-    PAGE = auto()  # needs only memory and Redis, or asks `promptly`
+    PAGE = auto()  # needs only memory and Redis, or reads with a deadline
     LIST = auto()  # may ask other stores, but soon gives up on them
     READ = auto()
     WRITE = auto()

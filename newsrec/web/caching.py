@@ -14,9 +14,9 @@ _SCRIPT_COOKIE = "newsrec_script"  # set by owner.js
 
 
 def keep_for_back(request: HttpRequest, response: HttpResponse) -> None:
-    """Lets Back, and nothing else, use the browser's copy, unless nothing could guard it."""
+    """Lets the browser cache the page for Back alone, if the next reader can be kept from it."""
     is_secure = request.is_secure() or split_domain_port(request.get_host())[0] in _LOOPBACK
-    if is_secure or cookie_name() not in request.COOKIES:  # a first page is nobody's yet
+    if is_secure or cookie_name() not in request.COOKIES:  # a first page isn't personal
         del response["Vary"]  # which would lose the copy whenever any cookie of the host changed
     elif _SCRIPT_COOKIE in request.COOKIES:
         response["Vary"] = "Cookie"

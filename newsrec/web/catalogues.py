@@ -24,14 +24,8 @@ class _Extraction(makemessages.Command):
 def update() -> None:
     locales = [to_locale(code) for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
     with chdir(_ROOT):
-        options = (
-            "--no-location",
-            "--no-obsolete",
-            "--no-wrap",
-            "--ignore=tests",
-            "--ignore=build",
-        )
-        call_command(_Extraction(), *options, locale=locales)
+        options = ("--no-location", "--no-obsolete", "--no-wrap")
+        call_command(_Extraction(), *options, "--ignore=tests", "--ignore=build", locale=locales)
     with chdir(_ROOT / "newsrec"):
         call_command("compilemessages", locale=locales)
 

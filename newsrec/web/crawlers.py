@@ -17,7 +17,7 @@ _LISTED = [
     for entry in CRAWLER_USER_AGENTS_DATA
     if entry["pattern"] not in _ALSO_PEOPLE and not set(entry["tags"]) <= _TESTING_TAGS
 ]
-# What no browser says, listed or not. Cubot makes phones, and MSIE is Internet Explorer.
+# Words that only crawlers send, listed or not. Cubot makes phones, and MSIE is Internet Explorer.
 _DECLARED = re.compile(
     r"(?<!cu)bot\b|crawl|spider|scrap(?:er|y)|https?://|compatible; (?!MSIE)", re.IGNORECASE
 )

@@ -1,4 +1,4 @@
-"""What a new reader's first request would have recorded, and the cookie that holds it meanwhile."""
+"""Holds the records of a new reader's first request in a cookie, until that comes back."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ class Deferred:
 
 
 def cookie_name() -> str:
-    """It isn't the reader's own cookie, so that deleting it late can't undo a sign-in."""
+    """Returns a name apart from the reader's cookie, so that a late delete can't undo a sign-in."""
     return f"newsrec_first_{config().port}"
 
 

@@ -1,4 +1,4 @@
-"""All that the site holds on a reader, for them to take away."""
+"""Gathers all that the site holds on a reader, for them to download."""
 
 from typing import Any
 

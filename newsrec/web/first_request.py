@@ -12,9 +12,10 @@ from newsrec.web.visitor import Visitor
 
 
 def record(request: HttpRequest, visitor: Visitor) -> bool:
-    """Returns whether the cookie is done with, as it isn't while a store is out of reach.
+    """Records what was deferred, and returns whether its cookie may now be deleted.
 
-    Requests that overlap may all bring it, and recording it again changes nothing.
+    It may not while a store is out of reach. Overlapping requests may all bring the cookie, and
+    recording it again changes nothing.
     """
     if not (reader_id := visitor.profiled_id):
         return True

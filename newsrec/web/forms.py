@@ -110,7 +110,7 @@ class SubscriptionForm(Form):
     timezone = forms.CharField(required=False)
 
     def clean_timezone(self) -> str:
-        """The browser's guess, which may be a zone that we don't know."""
+        """Returns the time zone that the browser reports, or "" if it is unknown here."""
         zone = str(self.cleaned_data["timezone"])
         return zone if (zone, zone) in _time_zones() else ""
 

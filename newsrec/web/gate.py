@@ -1,6 +1,7 @@
-"""What every view of the app stands behind: who may ask, in what language, under what policy.
+"""The decorator of the app's views, and the site's error views.
 
-It is a decorator and not middleware, so that the desk and the API's pages are left as they are.
+`page` checks who may ask, picks the language and sets the security headers. It isn't middleware,
+so that the desk and the API's pages are left as they are.
 """
 
 import logging
@@ -37,9 +38,9 @@ logger = logging.getLogger(__name__)
 
 
 def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[View], View]:
-    """Makes a Django view of a function that takes a `Visit`.
+    """Makes a Django view of a function that takes an `AppVisit`.
 
-    Crawlers get only `public` pages. A `kept` page stays in the browser for its Back button.
+    Crawlers get only `public` pages. A `cached_for_back` page is kept for the Back button.
     """
     allowed = [*methods, "HEAD"] if "GET" in methods else methods
 
@@ -58,7 +59,7 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
         def served(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
             if request.method not in allowed and config().app:
                 return HttpResponseNotAllowed(allowed)
-            response = _answer(request, lambda: admitted(request, **arguments))
+            response = _respond_if_ready(request, lambda: admitted(request, **arguments))
             if kept and response.status_code == HTTPStatus.OK:
                 caching.keep_for_back(request, response)
             return response
@@ -69,23 +70,23 @@ def page(*methods: str, public: bool = False, kept: bool = False) -> Callable[[V
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _answer(request, lambda: refusal_page(request, Refusal(HTTPStatus.NOT_FOUND)))
+    return _respond_if_ready(request, lambda: refusal_page(request, Refusal(HTTPStatus.NOT_FOUND)))
 
 
-def failed(request: HttpRequest) -> HttpResponse:
-    """For any page of the site. Without SQL the desk ends up here, as it can't tell who asks."""
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Renders the site's 500 page, or a 503 in an outage, as when the desk has no SQL."""
     error = sys.exception()
     is_outage = isinstance(error, Exception) and store_failure(error)
     status = HTTPStatus.SERVICE_UNAVAILABLE if is_outage else HTTPStatus.INTERNAL_SERVER_ERROR
     return answered(request, lambda: refusal_page(request, Refusal(status)))
 
 
-def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refusal_page(request, Refusal(HTTPStatus.FORBIDDEN))
 
 
 def answered(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
-    """In the visitor's language and under the policy, with a page for a refusal or an outage."""
+    """Calls `respond` in the visitor's language, renders refusals and outages, and sets headers."""
     with translation.override(translation.get_language_from_request(request), deactivate=True):
         try:
             response = respond()
@@ -97,13 +98,13 @@ def answered(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpR
 
 
 def refuse_prefetch(request: HttpRequest) -> None:
-    """Refuses a browser's guess, which would use a page up or count as a read. It asks again."""
+    """Refuses a prefetch, which would use a page up or count as a read. A click asks again."""
     if "prefetch" in request.headers.get("Sec-Purpose", ""):
         raise Refusal(HTTPStatus.FORBIDDEN)
 
 
 def _with_cookies(view: View, visit: Visit, arguments: dict[str, Any]) -> HttpResponse:
-    """Returns the view's response, with what the browser is to keep and to forget."""
+    """Returns the view's response, with the reader's cookies set or deleted."""
     request, visitor = visit.request, visit.visitor
     has_deferred = visitor.is_person and deferred.cookie_name() in request.COOKIES
     is_recorded = has_deferred and first_request.record(request, visitor)
@@ -117,17 +118,17 @@ def _with_cookies(view: View, visit: Visit, arguments: dict[str, Any]) -> HttpRe
     return response
 
 
-def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+def _respond_if_ready(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
     if not config().app:
         return HttpResponseNotFound("There is no such page.", content_type="text/plain")
 
-    def if_timely() -> HttpResponse:
+    def checked() -> HttpResponse:
         if not worker.ready.is_set():
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
         refuse_prefetch(request)
         return respond()
 
-    return answered(request, if_timely)
+    return answered(request, checked)
 
 
 def _refusal_for(error: Exception) -> Refusal:

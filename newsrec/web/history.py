@@ -1,4 +1,4 @@
-"""What a reader has read, liked and saved."""
+"""A reader's history: what they have read, liked and saved."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ class History:
 
     @classmethod
     def of(cls, reader: Reader) -> "History":
-        """From the reader's state, unless that may have been cut to length."""
+        """Returns the whole history, from the log if the reader's state may have been truncated."""
         if (reader.acts["type"] != EventType.IMPRESSION).sum() < policy().remembered_reads:
             return cls(reader.acts)
         [(_, acts)] = whole_histories([reader.id])
@@ -24,12 +24,12 @@ class History:
 
     @cached_property
     def first_reads(self) -> dict[int, int]:
-        """By article, when they first read it."""
+        """The time of the reader's first read of each article, keyed by its number."""
         reads = self.acts[self.acts["type"] == EventType.READ]
         return dict(reads[["article", "time"]][::-1].tolist())
 
     def standing(self, kind: EventType) -> dict[int, int]:
-        """By article, when they last did this, unless they then undid it. The latest first."""
+        """Returns when the reader last did `kind` to each article, latest first, unless undone."""
         acts = self.acts[FAMILY[self.acts["type"]] == kind]
         latest: dict[int, tuple[int, int]] = {}
         for article, act, time in acts[["article", "type", "time"]][::-1].tolist():

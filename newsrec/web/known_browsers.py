@@ -1,7 +1,7 @@
 """The cookie by which a browser shows that it has signed in to an account before.
 
-It opens nothing, and outlasts signing out. It only gives the browser attempts of its own, which
-no stranger can use up. OWASP calls this a device cookie.
+It grants no access, and outlasts signing out. It only gives the browser its own limit on attempts,
+which no stranger can use up. OWASP calls this a device cookie.
 """
 
 import secrets
@@ -24,7 +24,7 @@ def new_token(user: AbstractBaseUser) -> str:
 
 
 def token_of(request: HttpRequest, user: AbstractBaseUser | None) -> str | None:
-    """Returns the browser's token for this account, or None if it is a stranger to it."""
+    """Returns the browser's token for this account, or None if it has none."""
     tokens = [request.GET.get(LINK_OPTION, ""), *_in_cookie(request)]
     return next((token for token in tokens if user and _is_for(token, user)), None)
 

@@ -15,14 +15,14 @@ class Label(NamedTuple):
 
 
 def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Label]:
-    """Those with the most articles, in order of name, so that a menu stays where it was."""
+    """Returns the labels with the most articles, in order of name so that a menu stays stable."""
     values = getattr(catalogue, facet).values
     chosen = nlargest(most, values, key=lambda value: len(catalogue.shelf(facet, value).articles))
     return named(catalogue, facet, now, sorted(chosen))
 
 
 def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:
-    """Leaves out a value that no published article has."""
+    """Returns a label for each of the values that a published article has."""
     shelves = ((value, catalogue.shelf(facet, value).as_of(now)) for value in values)
     return [
         Label(value, getattr(catalogue.articles[shelf[0]], facet))

@@ -1,4 +1,4 @@
-"""What surrounds every page: the masthead, the menus, and any corrections that are due."""
+"""Renders a page with its masthead, its menus and any corrections that are due."""
 
 from collections.abc import Mapping
 from typing import Any

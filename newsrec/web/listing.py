@@ -40,7 +40,7 @@ def page_number(visit: Visit) -> int:
 
 
 def paged(visit: Visit, entries: Iterable[Entry], shown: Callable[[Entry], Teaser]) -> Listing:
-    """The page that is asked for, of a list that stays in one order."""
+    """Returns the requested page of a list whose order doesn't change."""
     page = page_number(visit)
     found = list(islice(entries, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1))
     more = address(visit, page=page + 1) if len(found) > PAGE_SIZE and page < LAST_PAGE else None
@@ -48,7 +48,7 @@ def paged(visit: Visit, entries: Iterable[Entry], shown: Callable[[Entry], Tease
 
 
 def picked(visit: Visit, list_name: ListName, picks: Iterable[Pick]) -> Listing:
-    """`paged`, for a list that the site chose and that leaves no exposure."""
+    """Returns the requested page of picks, and counts them as shown without an exposure."""
     listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
     shown = (each.article.number for each in listing.teasers)
     visit.mirror.unlogged.note(list_name, SURFACE, shown)
@@ -61,7 +61,7 @@ def address(visit: Visit, **options: str | int) -> str:
 
 
 def wants_part(visit: Visit) -> bool:
-    """The script asks for a page's articles alone, to add them to those that it has."""
+    """Returns whether the script is asking for the articles alone, to append to its list."""
     return "part" in visit.request.GET
 
 

@@ -28,7 +28,7 @@ def require_mail_server() -> None:
 
 
 def send_reset_link(account: Account) -> None:
-    """A failure is only logged, since the page mustn't say who has an account."""
+    """Mails a reset link. A failure is only logged, as the page mustn't say who has an account."""
     # The configured origin, and never the request's, whose Host header anyone can write.
     path = reverse("new-password", args=[account.pk, reset_tokens.make_token(account)])
     words = {"site": config().site_name, "link": config().origin + path}

@@ -23,7 +23,7 @@ class Alert(NamedTuple):
 
 
 def claim_alerts(visit: Visit) -> list[Alert]:
-    """Whatever this returns counts as shown."""
+    """Returns the corrections that the reader is due to see, and records them as shown."""
     cards, first_reads = visit.mirror.cards, visit.history.first_reads
     corrected = [n for n, at in first_reads.items() if n in cards and cards[n].corrected_at >= at]
     if not corrected:
@@ -36,13 +36,13 @@ def claim_alerts(visit: Visit) -> list[Alert]:
     for document in list(articles.by_number(islice(due, AT_ONCE))):
         number = document["number"]
         since = max(first_reads[number], told.get(number, 0) + 1)
-        news = [notice for notice in notices_of(document) if notice.time >= since]
-        if news and notices.claim(visit.reader.id, number, news[-1].time):
-            alerts.append(_alert(document, news, visit.now))
+        unseen = [notice for notice in notices_of(document) if notice.time >= since]
+        if unseen and notices.claim(visit.reader.id, number, unseen[-1].time):
+            alerts.append(_alert(document, unseen, visit.now))
     return alerts
 
 
-def _alert(document: Document, news: list[Notice], now: int) -> Alert:
+def _alert(document: Document, unseen: list[Notice], now: int) -> Alert:
     article, title = articles.facts(document), document["title"]
     linked = has_page(article, "retraction" in document, now)
-    return Alert(article.number, title, language_of(article, title), linked, news)
+    return Alert(article.number, title, language_of(article, title), linked, unseen)

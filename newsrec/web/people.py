@@ -40,7 +40,10 @@ def of_byline(byline: Byline) -> Person:
 
 
 def account_for(visit: Visit, handle: str) -> SocialAccount:
-    """A byline that nobody has followed yet comes unsaved, as its newest article spells it."""
+    """Returns the handle's account, or raises a 404.
+
+    A byline that nobody has followed yet comes unsaved, as its newest article spells it.
+    """
     found = None
     if (byline := Byline.of(handle)) and "\0" not in handle:
         found = accounts.find(byline.id) or _from_articles(visit, byline)
@@ -52,7 +55,7 @@ def account_for(visit: Visit, handle: str) -> SocialAccount:
 
 
 def articles_by(visit: Visit, byline_ids: list[str]) -> Numbers:
-    """Newest first."""
+    """Returns the published articles with any of these bylines, newest first."""
     published = visit.catalogue.everything.as_of(visit.now)
     return published[visit.catalogue.bearing(published, numbers(sorted(codes_of(byline_ids))))]
 

@@ -1,4 +1,4 @@
-"""An article's plain text, made ready to set on a page.
+"""Prepares an article's plain text for display.
 
 Agencies start a body with its headline, often beside a slug: "(Floods) River bursts its banks".
 """
@@ -11,14 +11,14 @@ _SLUG_OR_SPACE = re.compile(r"[(（][^)）]{1,12}[)）]|\s")
 
 
 def paragraphs(body: str, title: str) -> list[str]:
-    """Parted by blank lines, or in a body that has none, by line breaks."""
+    """Splits a body at blank lines, or failing those at line breaks, and drops its headline."""
     parts = re.split(r"\n\s*\n", body.strip())
     found = [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
     return found[1:] if found and _bare(found[0]) == _bare(title) else found
 
 
 def without_headline(excerpt: str, title: str) -> str:
-    """An excerpt is one line, so only in a script without spaces does a space mark a break."""
+    """Drops a leading headline, which can be found only in a script written without spaces."""
     parts = excerpt.split(" ") if is_unspaced(title) else []
     for count in range(1, len(parts)):
         if _bare("".join(parts[:count])).endswith(_bare(title)):

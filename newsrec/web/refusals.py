@@ -32,7 +32,7 @@ class Refusal(Exception):
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """It asks no store, since one may be the cause."""
+    """Renders an error page without asking any store, since one may be the cause."""
     context = {
         "site": config(),
         "title": _HEADINGS[refusal.status],

@@ -1,4 +1,4 @@
-"""What a reader does in the app, as events. Being served, seeing and reading are three facts."""
+"""Records what a reader does in the app as events: seeing, reading and reacting."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,14 +18,14 @@ def seen(visit: Visit, tickets: Sequence[Ticket]) -> None:
 
 
 def opened(visit: Visit, ticket: Ticket) -> None:
-    """Loading the page again, as its buttons do without JavaScript, is the same read."""
+    """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another."""
     article, time = next(iter(visit.history.standing(EventType.READ).items()), (0, 0))
     if article != ticket.article or ticket.time > time + VISIT_GAP:
         _record(visit, [ticket], "read", once="read", time=ticket.time)
 
 
 def dwelt(visit: Visit, ticket: Ticket, seconds: int) -> None:
-    """The log is never rewritten, so this is the read again, with the seconds so far."""
+    """Records the read again with its seconds so far, since the log is never rewritten."""
     seconds = min(seconds, (visit.now - ticket.time) // 1000 + 1, LONGEST_DWELL_SECONDS)
     once = f"dwell-{seconds}"
     _record(visit, [ticket], "read", once, time=ticket.time, dwell_seconds=seconds)
@@ -38,7 +38,7 @@ def reacted(visit: Visit, ticket: Ticket, kind: str) -> None:
 def _record(
     visit: Visit, tickets: Sequence[Ticket], kind: str, once: str = "", **more: Any
 ) -> None:
-    """With `once`, an event has an id, and so counts once for its ticket."""
+    """Records an event for each ticket. `once` gives it an id, so that a repeat doesn't count."""
     reader_id = visit.profiled_id()
     # From the log, since an article may be too new to have reached this process.
     ids = article_ids({ticket.article for ticket in tickets})

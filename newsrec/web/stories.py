@@ -18,7 +18,7 @@ from ranking.rerank import one_of_each
 @dataclass(frozen=True)
 class Story:
     article: Article  # the piece that it was found by
-    others: list[int]  # the pieces that stand, newest first
+    others: list[int]  # the other pieces that may be shown, newest first
     new: list[int]  # of those, the unread ones that appeared since the reader first came to it
 
     @classmethod
@@ -26,13 +26,13 @@ class Story:
         pieces = _other_pieces(context, article)
         first_reads = visit.history.first_reads if visit.visitor.profiling else {}
         since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
-        standing = _kept(context, pieces, filters.BARRED)
+        available = _kept(context, pieces, filters.BARRED)
         unread, cards = _kept(context, pieces, FILTERS), visit.mirror.cards
-        return cls(article, standing, [n for n in unread if cards[n].appeared_at > since])
+        return cls(article, available, [n for n in unread if cards[n].appeared_at > since])
 
 
 def followed(visit: Visit) -> list[Story]:
-    """The latest followed first."""
+    """Returns the stories that the reader follows, the most recently followed first."""
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id).order_by("-since")
     articles, context = visit.catalogue.articles, visit.context()
     stories = {
@@ -44,7 +44,7 @@ def followed(visit: Visit) -> list[Story]:
 
 
 def followed_pieces(visit: Visit, article: Article) -> list[int]:
-    """The pieces by which the reader follows this article's story."""
+    """Returns the pieces by which the reader follows this article's story."""
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id)
     return in_story(visit, article, follows.values_list("article", flat=True))
 

@@ -23,7 +23,7 @@ class Throttle:
     window: int
 
     def admit(self, subject: str) -> None:
-        """Counts before the attempt is made, so that overlapping ones can't slip past."""
+        """Counts an attempt before it is made, so that overlapping ones can't pass the limit."""
         self.check(*attempts.count(self._counter(subject), self.window))
 
     def check(self, count: int, left: int) -> None:
@@ -37,7 +37,7 @@ class Throttle:
         attempts.take_back(self._counter(subject))
 
     def _counter(self, subject: str) -> str:
-        """A keyed hash, so that Redis holds nobody's address."""
+        """Returns the counter's name, a keyed hash so that Redis holds nobody's address."""
         return salted_hmac(f"throttle {self.name}", subject, algorithm="sha256").hexdigest()[:32]
 
 
@@ -55,8 +55,8 @@ RESETS_FROM_A_CLIENT = Throttle("reset client", 20, HOUR)
 class SignInAttempt:
     """One try at the password of `name`, whose account is `user` if there is one.
 
-    A browser that the account knows has its own limit. Strangers share the others, which count
-    guesses at one password, and so start afresh with a new one. So do all of a new `realm`.
+    A known browser has its own limit. Other browsers share the rest, and those on an account start
+    afresh with a new password. Each `realm` has its own counts.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class SignInAttempt:
     ) -> None:
         self.browser = known_browsers.token_of(request, user)
         client, account = client_of(request), f"{realm} {name} {user and user.password}"
-        # In this order, so that what one client is refused isn't counted against the account.
+        # In this order, so that a client's refused attempts aren't counted against the account.
         for_strangers = [
             (SIGN_INS_FROM_A_CLIENT, f"{realm} {client}"),
             (SIGN_INS_FROM_A_CLIENT_TO_AN_ACCOUNT, f"{account} {client}"),
@@ -77,7 +77,7 @@ class SignInAttempt:
             throttle.admit(subject)
 
     def succeeded(self) -> None:
-        """Uncounts it, so that an office behind one address isn't refused for signing in."""
+        """Uncounts the attempt, so that an office behind one address isn't refused."""
         for throttle, subject in self._limits:
             throttle.take_back(subject)
 
@@ -94,9 +94,9 @@ class ResetAttempt:
         RESETS_FROM_A_CLIENT.admit(self._browser or self._client)
 
     def count_link(self) -> bool:
-        """Returns False if enough links that still work were sent in the past hour.
+        """Counts a link, and returns False if enough that still work were sent in the past hour.
 
-        That is no refusal, as the owner has those links whoever asked for them.
+        The request isn't refused then, as the owner has those links whoever asked for them.
         """
         try:
             RESETS_OF_AN_ACCOUNT.admit(self._links)
@@ -106,5 +106,5 @@ class ResetAttempt:
 
 
 def client_of(request: HttpRequest) -> str:
-    """One subscriber has a whole /64 of IPv6 addresses."""
+    """Returns the client's IPv4 address or its IPv6 /64, all of which one subscriber has."""
     return network_of(request.META.get("REMOTE_ADDR", ""), ipv4_bits=32, ipv6_bits=64)

@@ -1,6 +1,6 @@
-"""Proof that an article was put before a reader, which their browser sends back with its reports.
+"""Tickets: signed proof that an article was put before a reader, sent back with their reports.
 
-So a browser can report only on what it was given, and a shared link counts for no one else.
+A browser can therefore report only on what it was given, and a shared link counts for no one else.
 """
 
 from http import HTTPStatus

@@ -56,7 +56,7 @@ class Visit:
 
     @cached_property
     def reader(self) -> Reader:
-        """What is stored of the visitor. With profiling off, that is what was stored before."""
+        """The visitor's stored state. With profiling off, it is what was stored before."""
         if not (reader_id := self.visitor.reader_id):
             return NOBODY
         if self.visitor.is_new:
@@ -82,11 +82,11 @@ class Visit:
         return self.visitor.reader_id
 
     def taking_away(self) -> "Visit":
-        """Returns this visit for a change that only takes away, and so needs no profiling."""
+        """Returns this visit for a change that only removes data, and so needs no profiling."""
         return replace(self, only_takes_away=True)
 
     def context(self, list_name: ListName = "related") -> Context:
-        """For filters and rules. They know nothing of a visitor who isn't profiled."""
+        """Returns a context for filters and rules, anonymous if the visitor isn't profiled."""
         reader, given = NOBODY, self.mirror.treatment(self.visitor.profiled_id or "")
         try:
             reader = self.reader if self.visitor.profiling else NOBODY
@@ -97,7 +97,7 @@ class Visit:
 
     @cached_property
     def has_sql(self) -> bool:
-        """Asked before the parts that a page can do without, since their queries would wait."""
+        """Whether SQL answers in time. A page checks before optional queries, which would wait."""
         with suppress(StoreDown):
             return not self.visitor.is_unchecked and promptly.sql(_is_connected)
         return False
@@ -110,7 +110,7 @@ def _is_connected() -> bool:
 
 @contextmanager
 def dispensable() -> Iterator[None]:
-    """For a part of a page that it can do without, when a store is out of reach."""
+    """Skips the rest of an optional part of a page, with a warning, if a store is out of reach."""
     try:
         yield
     except Exception as error:

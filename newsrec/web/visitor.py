@@ -1,4 +1,4 @@
-"""Who is asking, and the signed cookie by which a browser says so."""
+"""The visitor who makes a request, and the signed cookie that identifies them."""
 
 import secrets
 from contextlib import suppress
@@ -50,7 +50,7 @@ class Visitor:
 
     @property
     def chosen_profiling(self) -> bool | None:
-        """The account's choice, or else the browser's."""
+        """The choice about profiling that the account made, or else the browser."""
         if self.account and self.account.profiling is not None:
             return self.account.profiling
         return self.browser_profiling
@@ -76,16 +76,16 @@ class Visitor:
         return replace(visitor, reader_id=account.reader_id, account=account, session=session)
 
     def forgotten(self) -> "Visitor":
-        """Returns a stranger in the same browser, whose choice about profiling still holds."""
+        """Returns a new visitor in the same browser, whose choice about profiling still holds."""
         return replace(self, reader_id=None, account=None, session="", replaces_reader=True)
 
     def remember(self, response: HttpResponse) -> None:
-        seal = self.account.get_session_auth_hash() if self.account else None
-        fields = [self.reader_id, seal, self.browser_profiling, clock.now(), self.session]
+        auth_hash = self.account.get_session_auth_hash() if self.account else None
+        fields = [self.reader_id, auth_hash, self.browser_profiling, clock.now(), self.session]
         set_cookie(response, cookie_name(), signing.Signer(salt=_SALT).sign_object(fields))
         set_cookie(response, owner_cookie_name(), self.owner, for_scripts=True)
         if self.replaces_reader:
-            response["Clear-Site-Data"] = '"cache"'  # which takes in the back/forward cache
+            response["Clear-Site-Data"] = '"cache"'  # which includes the back/forward cache
 
 
 def new_reader_id() -> str:
@@ -93,7 +93,7 @@ def new_reader_id() -> str:
 
 
 def cookie_name() -> str:
-    """Browsers share cookies between ports, so two sites on one machine need two names."""
+    """Returns the reader cookie's name, with the port since browsers share cookies among ports."""
     return f"newsrec_reader_{config().port}"
 
 
@@ -110,27 +110,27 @@ def _from_cookie(request: HttpRequest) -> Visitor:
         fields = signing.Signer(salt=_SALT).unsign_object(request.COOKIES.get(cookie_name(), ""))
     except signing.BadSignature:
         return Visitor()
-    reader_id, seal, profiling, set_at = fields[:4]
-    session = fields[4] if len(fields) > 4 else ""  # see AccountSession.key
+    reader_id, auth_hash, profiling, set_at = fields[:4]
+    session = fields[4] if len(fields) > 4 else ""  # an older cookie; see AccountSession.key
     try:
-        account = promptly.sql(_account, reader_id, session, seal) if seal else None
+        account = promptly.sql(_account, reader_id, session, auth_hash) if auth_hash else None
     except StoreDown:
         return Visitor(browser_profiling=False, is_unchecked=True)
-    if reader_id and not account and (seal or _is_gone(reader_id)):
+    if reader_id and not account and (auth_hash or _is_gone(reader_id)):
         return Visitor(browser_profiling=profiling, replaces_reader=True, needs_cookie=True)
     is_old = clock.now() > set_at + _RENEWED_AFTER
     return Visitor(reader_id, account, session, profiling, needs_cookie=is_old)
 
 
-def _account(reader_id: str, session: str, seal: str) -> Account | None:
+def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
     """Returns the account, unless it was erased, signed out of, or given a new password."""
     account = Account.objects.filter(reader_id=reader_id, sessions__key=session).first()
-    is_current = account and constant_time_compare(seal, account.get_session_auth_hash())
+    is_current = account and constant_time_compare(auth_hash, account.get_session_auth_hash())
     return account if is_current else None
 
 
 def _is_gone(reader_id: str) -> bool:
-    """A cookie ends with its reader, so that it can't bring an erased or merged id back."""
+    """Returns whether the reader was erased or merged, so that a cookie can't bring the id back."""
     with suppress(StoreDown):  # pages are served while the log is out of reach
         return bool(promptly.sql(erasures.gone_since, [reader_id], 0))
     return False

@@ -1,4 +1,4 @@
-"""Times, reasons and languages, as a page gives them."""
+"""Puts times, reasons and languages into words for a page."""
 
 import re
 from datetime import datetime
@@ -45,7 +45,7 @@ def in_words(reason: Reason, article: Article) -> str:
 
 
 def language_of(article: Article, title: str) -> str:
-    """For `lang`, which picks fonts and voices. Empty if only a guess could say."""
+    """Returns the tag for `lang`, which picks fonts and voices, or "" if it can't be told."""
     if _LANGUAGE_TAG.fullmatch(given := article.language.replace("_", "-")):
         return given
     return next((tag for tag, letters in _SCRIPTS.items() if re.search(letters, title)), "")

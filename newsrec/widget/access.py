@@ -1,4 +1,4 @@
-"""Who may call the widget's routes: a public key, from one of its origins, within its limits."""
+"""Authenticates the widget's requests: a public key, from one of its origins, within its limits."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ BODY_BYTES = 32 * 1024
 
 
 class PublicKey(BaseAuthentication):
-    """Sets `request.auth` to the key. In a header, it would cost the browser a preflight."""
+    """Sets `request.auth` to the key in the query. A header would cost the browser a preflight."""
 
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
         if not (given := request.query_params.get("key")):
@@ -42,7 +42,7 @@ class PublicKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untype
 
 
 class WidgetRoute(Route):
-    """Only POST, with which a browser names the origin even when that is the server's own."""
+    """A route that takes only POST, with which a browser sends Origin even to its own server."""
 
     authentication_classes = (PublicKey,)
     permission_classes = ()
@@ -73,5 +73,5 @@ def from_crawler(request: Request) -> bool:
 
 
 def may_record(request: Request) -> bool:
-    """Not of a crawler, nor under Global Privacy Control, whatever the page says of consent."""
+    """Returns False for a crawler or under Global Privacy Control, even if the page has consent."""
     return request.headers.get("Sec-GPC") != "1" and not from_crawler(request)

@@ -1,4 +1,4 @@
-"""Tells which article a publisher's page is."""
+"""Finds the article that a publisher's page shows."""
 
 from itertools import product
 from urllib.parse import unquote, urlsplit
@@ -11,7 +11,7 @@ from newsrec_core.catalogue import Catalogue
 
 
 def article_on(catalogue: Catalogue, article_id: str | None, url: str | None) -> Article | None:
-    """By its id if the page gives one. An expired article's page may still be read."""
+    """Returns the page's article, by id or else by URL. An expired one's page may still be read."""
     if article_id:
         number = catalogue.number_of.get(article_id)
     else:
@@ -22,7 +22,7 @@ def article_on(catalogue: Catalogue, article_id: str | None, url: str | None) ->
 
 
 def _spellings(url: str) -> list[str]:
-    """The ways in which an article's `url` may name this page, the nearest first."""
+    """Returns the ways in which an article's `url` may name this page, the closest first."""
     try:
         parts = urlsplit(without_tracking(url))
     except ValueError:

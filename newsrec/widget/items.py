@@ -1,4 +1,4 @@
-"""Picks as the browser gets them. Anyone may ask, so they hold only what the widget shows."""
+"""Turns picks into the widget's JSON. Anyone may ask, so it holds only what the widget shows."""
 
 from typing import Any
 from urllib.parse import urljoin

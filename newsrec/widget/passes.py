@@ -1,7 +1,7 @@
-"""What the server signs, so that a browser can speak only for its own reader and its own picks.
+"""The signed tokens that let a browser speak only for its own reader and its own picks.
 
-A pass names a reader. An id alone, as exports and the server API show it, opens nothing.
-A ticket names one pick on one page, and holds only for the reader who was served it.
+A pass names a reader. An id alone, as exports and the server API show it, grants no access.
+A ticket names one pick on one page, and is valid only for the reader who was served it.
 """
 
 import secrets
@@ -15,7 +15,7 @@ from newsrec.storage.log import erasures
 
 
 class Placement(NamedTuple):
-    """Where an article was served."""
+    """An article, with the page and the position at which it was served."""
 
     article_id: str
     request_id: str | None = None
@@ -34,7 +34,7 @@ def reader_of(reader_pass: str) -> str:
 
 
 def check_standing(reader_id: str) -> None:
-    """A pass ends with its reader, so that a tab left open can't bring an erased id back."""
+    """Refuses an erased or merged reader, so that a tab left open can't bring their id back."""
     if erasures.gone_since([reader_id], 0):
         raise PermissionDenied("This reader was erased or merged. Ask for a new pass.")
 

@@ -35,22 +35,22 @@ class Picks(NamedTuple):
     request_id: str | None = None  # if they were logged as served
 
 
-def choose(wish: Wish, mirror: Mirror) -> Picks:
-    picks = _chosen(wish, mirror)
+def choose(asked: Wish, mirror: Mirror) -> Picks:
+    picks = _chosen(asked, mirror)
     if picks.request_id is None:
-        mirror.unlogged.note(picks.list_name, wish.surface, picks.slate.articles)
+        mirror.unlogged.note(picks.list_name, asked.surface, picks.slate.articles)
     return picks
 
 
-def _chosen(wish: Wish, mirror: Mirror) -> Picks:
-    """On a page that is no article, the hot list stands in for the related one."""
-    if wish.list_name == "related" and wish.beside:
-        return _related(wish, wish.beside, mirror)
-    name: Literal["recommended", "hot"] = "hot" if wish.list_name == "related" else wish.list_name
-    if wish.reader_id:
-        page = next_page(PageRequest(wish.reader_id, name, wish.query, wish.surface), mirror)
+def _chosen(asked: Wish, mirror: Mirror) -> Picks:
+    """Returns the list asked for. The hot list replaces the related one if there is no article."""
+    if asked.list_name == "related" and asked.beside:
+        return _related(asked, asked.beside, mirror)
+    name: Literal["recommended", "hot"] = "hot" if asked.list_name == "related" else asked.list_name
+    if asked.reader_id:
+        page = next_page(PageRequest(asked.reader_id, name, asked.query, asked.surface), mirror)
         return Picks(name, page.slate, None if page.degraded else page.request_id)
-    query = wish.query(Reader(""), clock.now(), surface=wish.surface)
+    query = asked.query(Reader(""), clock.now(), surface=asked.surface)
     if name == "recommended":
         try:
             return Picks(name, engine.recommend(query, mirror.snapshot, mirror.policy)[0])
@@ -59,10 +59,10 @@ def _chosen(wish: Wish, mirror: Mirror) -> Picks:
     return Picks("hot", engine.hot_page(query, mirror.snapshot, mirror.policy))
 
 
-def _related(wish: Wish, article: Article, mirror: Mirror) -> Picks:
+def _related(asked: Wish, article: Article, mirror: Mirror) -> Picks:
     page = related_pages.look(
-        article, wish.reader_id, partial(wish.query, surface=wish.surface), mirror
+        article, asked.reader_id, partial(asked.query, surface=asked.surface), mirror
     )
-    if not wish.reader_id or page.degraded:
+    if not asked.reader_id or page.degraded:
         return Picks("related", page.slate)
     return Picks("related", page.slate, related_pages.log_as_served(page, mirror))

@@ -23,7 +23,7 @@ Report = Mapping[str, Any]
 def record(
     reader_id: str, reports: Sequence[Report], device: str, address: str, catalogue: Catalogue
 ) -> Outcome:
-    """A read of a page that is no article is passed over."""
+    """Records a browser's reports as events, skipping reads of pages that aren't articles."""
     now = clock.now()  # before the check, so that an erasure just after it covers these too
     passes.check_standing(reader_id)
     rows = [
@@ -35,9 +35,10 @@ def record(
 
 
 def _placement(reader_id: str, report: Report, catalogue: Catalogue, now: int) -> Placement | None:
-    """Links carry nothing, so a read on an article's own page is tied to a pick here.
+    """Returns where the reported article was served, or None if the page is no article.
 
-    That is the pick of the article which the reader last saw or followed during the visit.
+    Links carry no tracking, so a read on an article's own page is credited to the pick of it that
+    the reader last saw or followed during the visit.
     """
     if "ticket" in report:
         return passes.placement_of(reader_id, report["ticket"])
@@ -50,9 +51,9 @@ def _placement(reader_id: str, report: Report, catalogue: Catalogue, now: int) -
 
 
 def _event(reader_id: str, report: Report, placement: Placement, now: int) -> dict[str, Any]:
-    """Its id is made from what it says, so a click and the page that it opens are one read."""
-    occasion = placement.request_id or now // DAY
-    fact = (reader_id, placement.article_id, report["type"], occasion, "dwell_seconds" in report)
+    """Returns a report's event. Its id hashes its content, so a click and its page are one read."""
+    page_or_day = placement.request_id or now // DAY
+    fact = (reader_id, placement.article_id, report["type"], page_or_day, "dwell_seconds" in report)
     return {
         "id": WIDGET + blake2b(orjson.dumps(fact), digest_size=16).hexdigest(),
         "reader_id": reader_id,

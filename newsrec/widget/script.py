@@ -1,4 +1,4 @@
-"""/widget.js: the script with its styles inside, so that it is one request."""
+"""Serves /widget.js, with its styles inside so that it takes one request."""
 
 import re
 from functools import cache
@@ -28,7 +28,7 @@ def source() -> bytes:
 
 
 def _compact(name: str) -> str:
-    """As one line, without indentation or the lines that are only a comment."""
+    """Returns a file as one line, without indentation or the lines that are only a comment."""
     lines = map(str.strip, (files(__package__) / name).read_text("utf-8").splitlines())
     return "".join(line for line in lines if not _COMMENT_LINE.fullmatch(line))
 
@@ -39,7 +39,7 @@ def _compact(name: str) -> str:
 @cache_control(public=True, max_age=_HOUR, stale_while_revalidate=_WEEK, stale_if_error=_WEEK)
 @etag(lambda request: sha256(source()).hexdigest())
 def script(request: HttpRequest) -> HttpResponse:
-    """It is the same on every site and holds no data, so anyone may load it."""
+    """Serves the script to anyone, since it is the same on every site and holds no data."""
     headers = {
         "Content-Type": "text/javascript; charset=utf-8",
         "X-Content-Type-Options": "nosniff",

@@ -1,4 +1,4 @@
-"""What the widget's routes take, and what they answer."""
+"""Serializers for the widget's requests and responses."""
 
 from typing import Any, get_args
 

@@ -1,4 +1,4 @@
-"""The line that a publisher pastes."""
+"""The line of HTML that a publisher pastes to embed the widget."""
 
 from django.utils.html import format_html
 

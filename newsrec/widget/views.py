@@ -1,4 +1,4 @@
-"""/widget/pass, /widget/picks, /widget/events and /widget/erase"""
+"""The widget's views: issuing a pass, serving picks, recording events and erasing a reader."""
 
 from contextlib import suppress
 from functools import partial
@@ -26,7 +26,7 @@ from newsrec_core.query import Query
 class Pass(WidgetRoute):
     @extend_schema(request=None, responses=answers({200: shapes.PassSerializer}))
     def post(self, request: Request) -> HttpResponse:
-        """A new reader, for a visitor who has consented. Nothing is stored until it is used."""
+        """Issues a pass for a visitor who has consented. Nothing is stored until it is used."""
         if not may_record(request):
             raise PermissionDenied("Global Privacy Control is on, or this is a crawler.")
         return json({"reader": passes.new_pass()})
@@ -41,16 +41,16 @@ class Picks(WidgetRoute):
         responses=answers({200: shapes.PICKS}),
     )
     def post(self, request: Request) -> HttpResponse:
-        """Articles to show, other than the page's own. With a reader, they are logged as served."""
+        """Returns articles other than the page's own. With a reader, they are logged as served."""
         mirror, fields = ready_mirror(), fields_of(request, shapes.WishSerializer)
-        wish = _wish(request, fields, mirror.snapshot.catalogue)
-        chosen = picks.choose(wish, mirror)
+        asked = _picks_request(request, fields, mirror.snapshot.catalogue)
+        chosen = picks.choose(asked, mirror)
         return json(
             {
                 "list": chosen.list_name,
                 "heading": heading(chosen.list_name, fields["locale"]),
                 "request_id": chosen.request_id,
-                "items": items_of(chosen, wish.reader_id, fields["locale"], mirror),
+                "items": items_of(chosen, asked.reader_id, fields["locale"], mirror),
             }
         )
 
@@ -58,7 +58,7 @@ class Picks(WidgetRoute):
 class Events(WidgetRoute):
     @extend_schema(request=shapes.ReportsSerializer, responses=answers({200: RECORDED}))
     def post(self, request: Request) -> HttpResponse:
-        """Record what a reader saw and read. Sending a report twice changes nothing."""
+        """Records what a reader saw and read. Sending a report twice changes nothing."""
         fields = fields_of(request, shapes.ReportsSerializer)
         reader_id, catalogue = passes.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
         reported = fields["events"] if may_record(request) else []
@@ -70,12 +70,12 @@ class Events(WidgetRoute):
 class Erase(WidgetRoute):
     @extend_schema(request=shapes.PassSerializer, responses=answers({204: None}))
     def post(self, request: Request) -> HttpResponse:
-        """Erase all about a reader who has withdrawn consent."""
+        """Erases all about a reader who has withdrawn consent."""
         readers.erase(passes.reader_of(fields_of(request, shapes.PassSerializer)["reader"]))
         return no_content()
 
 
-def _wish(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> picks.Wish:
+def _picks_request(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> picks.Wish:
     selection = options.selection(request.query_params, shapes.MOST_PICKS)
     reader_id = None
     if "reader" in fields and may_record(request):

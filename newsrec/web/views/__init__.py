@@ -1,1 +1,1 @@
-"""Each view checks what it was given, calls an action or reads a list, and renders."""
+"""The app's views. Each checks its input, calls an action or reads a list, and renders."""

@@ -100,7 +100,7 @@ def new_password(visit: Visit, number: int, token: str) -> HttpResponse:
 
 
 def _new_account(visit: Visit, form: SignUpForm) -> Account:
-    """Under a new id, so that no copy of the cookie from before is a way into the account."""
+    """Creates an account under a new reader id, so that no copy of the old cookie can open it."""
     given, reader_id = form.cleaned_data, new_reader_id()
     profiling = visit.visitor.chosen_profiling
     account = accounts.create(given["email"], given["password"], reader_id, profiling)

@@ -57,7 +57,7 @@ def article(visit: Visit, number: int) -> HttpResponse:
 
 
 def _document(visit: Visit, number: int) -> Document:
-    """From MongoDB and not from memory, so that a correction is on the page at once."""
+    """Returns the article from MongoDB and not from memory, so that a correction shows at once."""
     found = promptly.mongodb(articles.with_text, [number])
     if not found or found[0]["published_at"] > visit.now:
         raise Refusal(HTTPStatus.NOT_FOUND)
@@ -67,7 +67,7 @@ def _document(visit: Visit, number: int) -> Document:
 
 
 def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
-    """For this reading. It keeps the place on the page that led here."""
+    """Returns a ticket for this read, with the page and position of the link that led here."""
     via = Ticket.read(visit.request.GET.get("via", ""), reader_id)
     if via and via.article == number:
         return via._replace(time=visit.now)
@@ -153,7 +153,7 @@ def _note_served(visit: Visit, found: related_pages.RelatedPage) -> str:
 
 
 def _relation(facts: Article, other: Article) -> Reason | str:
-    """A related list is filled up with the newest, so only what can be checked is claimed."""
+    """Returns why `other` is listed. It claims only what it checks, as the newest fill the list."""
     own = {keyword.casefold() for keyword in facts.keywords}
     if shared := [keyword for keyword in other.keywords if keyword.casefold() in own]:
         return _("Also about %s") % shared[0]

@@ -1,4 +1,4 @@
-"""The reader's portrait, and their say over it."""
+"""The reader's settings: their portrait, choices and profiling, and downloading or erasing data."""
 
 from dataclasses import replace
 from http import HTTPStatus
@@ -26,7 +26,7 @@ from newsrec.web.people import Person
 from newsrec.web.refusals import Refusal
 from newsrec.web.visit import Visit
 
-OFFERED = 24  # of the site's categories, and of its publishers
+OFFERED = 24  # how many of the site's categories get a control, and of its publishers
 
 
 @page("GET", "POST")
@@ -53,8 +53,8 @@ def you(visit: Visit) -> HttpResponse:
         "is_opted_out": bool(audience.unprofiled([visit.reader.id])),
         "portrait": lasting,
         "lately": portrait["recent"]["categories"][:3],
-        "categories": _dials(visit, "category", lasting["categories"]),
-        "publishers": _dials(visit, "publisher", lasting["publishers"]),
+        "categories": _controls(visit, "category", lasting["categories"]),
+        "publishers": _controls(visit, "publisher", lasting["publishers"]),
     }
     return render_page(visit, "you.html", context, status=400 if form.errors else 200)
 
@@ -113,8 +113,8 @@ def erase(visit: Visit) -> HttpResponse:
     return response
 
 
-def _dials(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[Dial]:
-    """Returns dials for the site's largest, for those in the portrait, and for any that are set.
+def _controls(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[Dial]:
+    """Returns controls for the site's largest labels, those in the portrait, and any that are set.
 
     With profiling off, it returns only those that are set.
     """
@@ -124,5 +124,5 @@ def _dials(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[
     names = {value: value for value in chosen}
     names.update(labels.named(catalogue, facet, visit.now, own))
     names.update(labels.largest(catalogue, facet, visit.now, OFFERED))
-    dials = [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
-    return [dial for dial in dials if visit.visitor.profiling or dial.level != "normal"]
+    controls = [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
+    return [dial for dial in controls if visit.visitor.profiling or dial.level != "normal"]

@@ -10,5 +10,5 @@ from newsrec.web.visit import Visit
 
 @page("GET")
 def cookie_check(visit: Visit) -> HttpResponse:
-    """It has nothing to do: `page` records the first request before any view runs."""
+    """Answers with no content, since `page` records the first request before any view runs."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

@@ -1,4 +1,4 @@
-"""Explore: what is trending, for anyone."""
+"""The Explore page, which shows anyone what is trending."""
 
 from dataclasses import replace
 

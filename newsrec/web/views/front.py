@@ -1,4 +1,4 @@
-"""For you and Hot: the pages that the engine picks."""
+"""The For you and Hot pages, whose articles the engine picks."""
 
 import secrets
 from functools import partial
@@ -73,7 +73,7 @@ def _listing(
 
 
 def _public(visit: Visit) -> Listing:
-    """The hot list and then the newest, alike for everyone. Nothing is recorded."""
+    """Returns the hot list and then the newest, alike for everyone. No reader is recorded."""
     query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1, surface=SURFACE)
     picks = engine.hot_page(query, visit.mirror.snapshot, visit.mirror.policy).picks
     return picked(visit, "hot", picks)

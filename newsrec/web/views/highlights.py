@@ -1,4 +1,4 @@
-"""Where a reader asks for e-mail highlights, or stops them."""
+"""The page where a reader asks for e-mail highlights, or stops them."""
 
 import logging
 from http import HTTPStatus

@@ -14,7 +14,7 @@ from newsrec.web.visit import Visit
 
 @page("GET")
 def language(visit: Visit, code: str) -> HttpResponse:
-    """A link and not a form, whose token would put a cookie on every visitor's first page."""
+    """Sets the language by a link, as a form's CSRF token would give every visitor a cookie."""
     if code not in dict(settings.LANGUAGES):
         raise Refusal(HTTPStatus.NOT_FOUND)
     response = redirect_back(visit.request.GET, "front")

@@ -22,7 +22,7 @@ from newsrec_core.event import EventType
 from ranking import filters
 from recall.followed import FOLLOWED
 
-NEW_A_STORY = 6
+NEW_PER_STORY = 6
 FROM_ACCOUNTS = 8
 
 
@@ -47,14 +47,14 @@ def following(visit: Visit) -> HttpResponse:
         number, reason = story.article.number, _("New in a story you follow")
         first = teaser(visit, number, "") if _listed(visit, number) else None
         followed.append(
-            (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_A_STORY]])
+            (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_PER_STORY]])
         )
     context = {"title": _("Following"), "stories": followed, **_from_accounts(visit)}
     return render_page(visit, "following.html", context)
 
 
 def _from_accounts(visit: Visit) -> dict[str, list[Teaser]]:
-    """What is unread, of friends' likes and of followed bylines."""
+    """Returns the unread articles that followed readers liked, and those by followed bylines."""
     context = visit.context("section")
     circle = context.query.reader.circle
 
@@ -79,7 +79,7 @@ def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:
     def shown(number: int) -> Teaser:
         when = Moment.of(times[number], visit.now).words
         story = stories.Story.of(visit, context, visit.catalogue.articles[number])
-        # With no ticket, since it is no suggestion.
+        # It has no ticket, since the site didn't suggest it.
         return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
 
     return paged(visit, (number for number in times if _listed(visit, number)), shown)

@@ -1,4 +1,4 @@
-"""The reader's inbox, and their say over what reaches it and where else it goes."""
+"""The reader's inbox, their notification settings and their browser's push subscription."""
 
 from http import HTTPStatus
 
@@ -62,7 +62,7 @@ def opened(visit: Visit, number: int) -> HttpResponse:
 
 @page("POST")
 def push(visit: Visit) -> HttpResponse:
-    """For the script. A cookie remembers the subscription, so that signing out can end it."""
+    """Starts or stops push for the script. A cookie remembers it, so signing out can end it."""
     response = HttpResponse(status=HTTPStatus.NO_CONTENT)
     if "stop" in visit.request.POST:
         stop_pushing(visit)
@@ -83,7 +83,7 @@ def push(visit: Visit) -> HttpResponse:
 
 
 def stop_pushing(visit: Visit) -> None:
-    """To this browser."""
+    """Ends this browser's push subscription."""
     notifications.unsubscribe(visit.reader.id, pk=_subscription(visit))
 
 

@@ -1,4 +1,4 @@
-"""People: whom to follow, the reader's own lists, and each account's page."""
+"""The pages about people: whom to follow, the reader's own lists, and each account."""
 
 from http import HTTPStatus
 
@@ -30,7 +30,7 @@ from ranking import filters
 
 SUGGESTED = 12
 LISTED = 50
-# Each with its title, and what its button does.
+# Each list's title, and the action of its rows' button.
 LISTS = {
     "follows": (gettext_lazy("You follow"), "unfollow"),
     "followers": (gettext_lazy("Followers"), ""),
@@ -81,7 +81,7 @@ def person(visit: Visit, handle: str) -> HttpResponse:
 
 @page("POST")
 def relate(visit: Visit) -> HttpResponse:
-    """Only following needs profiling: anyone may keep others away, or take a follow back."""
+    """Changes a relation to an account. Only following and dismissing need profiling."""
     given = visit.request.POST
     action, other = given.get("do", ""), people.account_for(visit, given.get("handle", ""))
     reader_id = (visit if action in ("follow", "dismiss") else visit.taking_away()).profiled_id()
@@ -118,7 +118,7 @@ def suggestions(visit: Visit, count: int) -> list[Person]:
 
 
 def _named(visit: Visit, question: str) -> list[Person]:
-    """Only a reader who has given a name can be found."""
+    """Returns the accounts whose name has these words. A reader without a name can't be found."""
     found = SocialAccount.objects.filter(name__icontains=question).order_by("-followers", "pk")
     if me := accounts.find(visit.reader.id):
         found = lists.unblocked(found, me).exclude(pk=me.pk)
@@ -126,7 +126,7 @@ def _named(visit: Visit, question: str) -> list[Person]:
 
 
 def _articles(visit: Visit, account: SocialAccount) -> Listing:
-    """A byline's own, or what a followed reader has liked and shared."""
+    """Returns a byline's articles, or those that a followed reader has liked and shared."""
     if account.byline:
         articles, reason = people.articles_by(visit, [account.id]), _("New from %s")
     else:

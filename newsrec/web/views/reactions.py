@@ -1,4 +1,4 @@
-"""What a browser sends about an article: that it was seen, dwelt on, liked or followed."""
+"""The views by which a browser reports that an article was seen, dwelt on, liked or followed."""
 
 from http import HTTPStatus
 
@@ -67,7 +67,7 @@ def react(visit: Visit) -> HttpResponse:
 
 @page("POST")
 def unfollow(visit: Visit, number: int) -> HttpResponse:
-    """It needs no ticket, and works with profiling off, since it only takes away."""
+    """Unfollows a story. It needs neither a ticket nor profiling, since it only removes data."""
     _set_following(visit, number, False)
     return redirect("following")
 

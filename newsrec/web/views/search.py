@@ -1,4 +1,4 @@
-"""Search. No question is stored."""
+"""The search page. Search terms aren't stored."""
 
 from http import HTTPStatus
 
@@ -50,7 +50,7 @@ def search(visit: Visit) -> HttpResponse:
 
 
 def _hidden_bylines(reader: Reader) -> Numbers:
-    """A search finds what the reader has turned off, but not what they have muted or blocked."""
+    """Returns the muted and blocked bylines. A search still finds those merely turned off."""
     any_off = any(choice.level == "off" for choice in reader.profile.choices)
     hidden = circles.bylines_hidden([reader.id]) if any_off else ()
     return numbers(sorted(codes_of(f"{choice.facet}:{choice.value}" for _, choice in hidden)))

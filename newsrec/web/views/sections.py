@@ -1,4 +1,4 @@
-"""Each category's articles, newest first."""
+"""The section pages, which list each category's articles, newest first."""
 
 from http import HTTPStatus
 
