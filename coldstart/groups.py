@@ -19,7 +19,7 @@ FEWEST_MEMBERS = 2  # one reader's history is no group's taste, and nobody else'
 
 
 def groups_of(profile: Profile, policy: Policy) -> list[str]:
-    """The groups that a reader belongs to, narrowest first. With none, the hot list is theirs."""
+    """Returns a reader's groups, narrowest first. A reader with none gets the hot list."""
     gender = profile.gender if profile.gender in GENDERS else None
     band = None if profile.age is None else _age_band(profile.age, policy)
     both = f"{gender}, {band}" if gender and band else None
@@ -32,13 +32,13 @@ def favourites_for(profile: Profile, groups: Mapping[str, Numbers], policy: Poli
 
 
 def favourites(interest: Floats, members: Floats) -> Numbers:
-    """From a group's summed interest in each article, and how many members showed any."""
+    """Returns a group's favourites, from its interest in each article and the members behind it."""
     articles = np.flatnonzero(members >= FEWEST_MEMBERS).astype(np.int32)
     return Chart.of(articles, interest[articles]).articles[:FAVOURITES]
 
 
 def favourite_seats(context: Context) -> int:
-    """How much of a page goes to the group. It shrinks as the reader shows a taste of their own."""
+    """Returns how many slots go to the group's favourites; fewer as the reader's history grows."""
     policy = context.policy
     unknown = max(0.0, 1 - sum(context.act_counts[EventType.READ :]) / policy.newcomer_reads)
     return ceil(round(context.query.limit * policy.group_share * unknown, 6))

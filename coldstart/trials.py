@@ -1,8 +1,8 @@
 """A fair trial for new articles, by Thompson sampling.
 
 An article's appeal is its clicks over those that an average article would have had in the same
-positions. Each page draws an appeal for every new article from what is known of it, and seats
-the highest. So the untried get a chance, and keep it only if readers respond.
+positions. Each page draws an appeal for every new article from what is known of it, and reserves
+slots for the highest. So the untried get a chance, and keep it only if readers respond.
 """
 
 import numpy as np
@@ -20,15 +20,15 @@ PRIOR_CLICKS = 1.0  # an untried article is as good as the average, on the evide
 
 
 def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
-    """The articles among `others` to try on this page, each with the chance that it had."""
-    query, policy, meters = context.query, context.policy, context.meters
+    """Returns the articles among `others` to try on this page, each with the chance that it had."""
+    query, policy, counters = context.query, context.policy, context.meters
     new_since = float(query.time - policy.fresh_hours * HOUR)
-    trying, entrants = _new(page, others, context.catalogue.published, meters.readers, new_since)
-    seats = query.limit * policy.fresh_share - trying
-    if seats <= 0 or not len(entrants):
+    trying, entrants = _new(page, others, context.catalogue.published, counters.readers, new_since)
+    slots = query.limit * policy.fresh_share - trying
+    if slots <= 0 or not len(entrants):
         return []
-    clicks, expected = meters.response(entrants, context.snapshot.click_rates)
-    winners, chances = _draw(clicks, expected, float(seats), query.seed % 2**32)
+    clicks, expected = counters.response(entrants, context.snapshot.click_rates)
+    winners, chances = _draw(clicks, expected, float(slots), query.seed % 2**32)
     return [Pick(entrants.item(w), TRIAL, chance=chances.item(w)) for w in winners.tolist()]
 
 
@@ -36,7 +36,7 @@ def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
 def _new(
     page: Numbers, others: Numbers, published: Integers, readers: Floats, since: float
 ) -> tuple[int, Numbers]:
-    """How many new and unread articles the page has already, and the others that are new."""
+    """Returns how many new and unread articles the page has, and the others that are new."""
     trying, entrants, count = 0, np.empty_like(others), 0
     for article in page:
         trying += published[article] > since and not readers[article, EventType.READ.value]
@@ -47,10 +47,10 @@ def _new(
 
 
 @njit(cache=True)
-def _draw(clicks: Floats, expected: Floats, seats: float, seed: int) -> tuple[Integers, Floats]:
-    """Draws many times and uses the last, so the share of draws won is each one's exact chance.
+def _draw(clicks: Floats, expected: Floats, slots: float, seed: int) -> tuple[Integers, Floats]:
+    """Returns the last of many draws, and each article's share of wins, its exact chance.
 
-    A fraction of a seat is given in that fraction of the draws.
+    A fraction of a slot is given in that fraction of the draws.
     """
     np.random.seed(seed)  # in a kernel this is Numba's generator, and each thread has its own
     wins, winners = np.zeros(len(clicks)), np.zeros(len(clicks), np.int64)
@@ -59,9 +59,9 @@ def _draw(clicks: Floats, expected: Floats, seats: float, seed: int) -> tuple[In
         for entrant in range(len(clicks)):
             scale = 1 / (PRIOR_CLICKS + expected[entrant])
             appeal[entrant] = np.random.gamma(PRIOR_CLICKS + max(clicks[entrant], 0), scale)
-        count = min(int(seats + np.random.random()), len(clicks))
-        for seat in range(count):
-            winners[seat] = best = appeal.argmax()
+        count = min(int(slots + np.random.random()), len(clicks))
+        for slot in range(count):
+            winners[slot] = best = appeal.argmax()
             wins[best] += 1 / DRAWS
             appeal[best] = -1
     return winners[:count], wins

@@ -1,1 +1,1 @@
-"""What a reader was served, saw and read."""
+"""The records of what a reader was served, saw and read."""

@@ -1,4 +1,4 @@
-"""How widely attention is spread over articles. In a feedback loop, it narrows day by day."""
+"""Measures how widely attention is spread over articles. A feedback loop narrows it daily."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Spread(NamedTuple):
 
 
 def spread_of(counts: Floats | Integers, new: Numbers) -> Spread:
-    """From slots or reads by article number. `new` are the articles that deserved a chance."""
+    """Returns the spread of slots or reads, given by number. `new` articles deserved a chance."""
     given = np.flatnonzero(counts)
     if not len(given):
         return Spread(0, 0.0, 0.0, 0.0)

@@ -20,7 +20,7 @@ class Histories:
 
     @classmethod
     def of(cls, acts: Records, reader: Integers) -> "Histories":
-        """Sorts the acts. One that is given twice is kept once."""
+        """Returns the acts as sorted histories. One that is given twice is kept once."""
         order = np.lexsort((acts["sequence"], acts["time"], reader))
         acts, reader = acts.take(order), reader[order]  # indexing copies records field by field
         distinct = np.diff(acts["sequence"], prepend=-1) != 0
@@ -28,13 +28,13 @@ class Histories:
 
     @classmethod
     def joined(cls, known: Sequence[Records], acts: Records, reader: Integers) -> "Histories":
-        """Each reader's `known` acts, together with new ones."""
+        """Returns each reader's `known` acts, together with new ones."""
         both = np.frombuffer(b"".join([history.tobytes() for history in (*known, acts)]), ACT)
         owners = np.repeat(np.arange(len(known)), [len(history) for history in known])
         return cls.of(both, np.concatenate((owners, reader)))
 
     def latest(self, count: int) -> "Histories":
-        """At most `count` acts of each type for each reader, so that no type crowds out another."""
+        """Keeps each reader's latest `count` acts of each type, so no type crowds out another."""
         kind = self.reader << 8 | self.acts["type"]
         order = kind.argsort(kind="stable")
         later = np.empty(len(kind), np.int64)

@@ -13,13 +13,13 @@ ROUNDS = 30
 PRIOR_SHOWINGS = 200  # how long the assumed rates hold out against a site's own
 
 
-def click_rates(meters: Meters) -> Floats:
-    """An average article's chance of a click in each band of positions."""
-    showings = meters.shown()
+def click_rates(counters: Meters) -> Floats:
+    """Returns an average article's chance of a click in each band of positions."""
+    showings = counters.shown()
     if not showings[0].any():
         return ASSUMED_CLICK_RATES
     articles = np.flatnonzero(showings[1:].any(axis=1)) + 1
-    shown, clicked = showings[articles], meters.clicked[articles]
+    shown, clicked = showings[articles], counters.clicked[articles]
     by_article, by_band = clicked.sum(axis=1), clicked.sum(axis=0)
     level = (by_band.sum() + 1) / (shown.sum(axis=0) @ ASSUMED_CLICK_RATES + 1)
     assumed: Floats = ASSUMED_CLICK_RATES * level

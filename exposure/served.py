@@ -1,4 +1,4 @@
-"""What a reader has been served."""
+"""A reader's servings: which articles they were served, when and where."""
 
 import struct
 from collections.abc import Sequence
@@ -22,13 +22,13 @@ def with_page(served: Records, articles: Sequence[int], time: int, policy: Polic
 
 
 def combined(one: Records, other: Records, policy: Policy) -> Records:
-    """Both lists of servings in order, with those that are in both kept once."""
+    """Merges two lists of servings in order, keeping those that are in both once."""
     servings = np.unique(np.concatenate((one, other)))
     return np.sort(servings, order=("time", "position"))[-policy.remembered_servings :]
 
 
 def remembered(served: Records, time: int, policy: Policy) -> Numbers:
-    """The articles that mustn't come again yet, oldest serving first."""
+    """Returns the articles that mustn't come again yet, oldest serving first."""
     return _since(served, time - policy.remembered_days * DAY) if len(served) else NO_NUMBERS
 
 
@@ -43,7 +43,7 @@ def _since(served: Records, time: int) -> Numbers:
 
 @njit(cache=True)
 def position_of(served: Records, article: int, time: int) -> int:
-    """Where the article last stood on a page of this reader's before `time`, or 0."""
+    """Returns where the article last stood on a page of this reader's before `time`, or 0."""
     for serving in served[::-1]:
         if serving["article"] == article and serving["time"] <= time:
             return int(serving["position"])
@@ -51,6 +51,6 @@ def position_of(served: Records, article: int, time: int) -> int:
 
 
 def longest_ago_first(served: Numbers) -> Numbers:
-    """Each article once, placed by its latest serving."""
+    """Returns each article once, in order of its latest serving."""
     articles, servings_since = np.unique(served[::-1], return_index=True)
     return articles[np.argsort(-servings_since)]

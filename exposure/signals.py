@@ -10,7 +10,7 @@ from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
 
 
 def event_signals(events: Events, histories: Histories) -> Records:
-    """A signal for each event. `histories` must hold the events themselves too."""
+    """Returns a signal for each event. `histories` must hold the events themselves too."""
     acts = histories.acts
     by_sequence = acts["sequence"].argsort()
     places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
@@ -31,7 +31,7 @@ def event_signals(events: Events, histories: Histories) -> Records:
 def serving_signals(
     articles: Integers, positions: Integers, times: Integers, to_browser: Integers
 ) -> Records:
-    """A signal for each article served. Anyone can ask for a browser's page, so it weighs 0."""
+    """Returns a signal for each serving. Anyone can ask for a browser's page, so it weighs 0."""
     signals = np.zeros(len(articles), SIGNAL)
     signals["time"], signals["weight"] = times, 1 - to_browser
     signals["article"], signals["position"], signals["family"] = articles, positions, SERVED
@@ -39,7 +39,7 @@ def serving_signals(
 
 
 def _changes(histories: Histories) -> Integers:
-    """Three rows that say what each act changed, among its reader's of one family on one article.
+    """Returns three rows of what each act changed, among its reader's of one family and article.
 
     The first says whether the act is the first to stand (1), changes nothing (0) or undoes one
     (-1); of the acts that have arrived, the latest by time stands. The others are the longest
@@ -58,13 +58,13 @@ def _changes(histories: Histories) -> Integers:
 
 
 def _largest_so_far(values: Integers, continues: Mask) -> Integers:
-    """The running maximum of values under 2**32, which starts again wherever a run does."""
+    """Returns the running maximum of values under 2**32, starting again with each run."""
     run = np.cumsum(~continues) << 32
     return np.asarray(np.maximum.accumulate(run | values) - run)
 
 
 def _positions(histories: Histories) -> Integers:
-    """An act that names no position takes that of the latest one on the same article."""
+    """Returns each act's position; if it has none, that of the reader's last on the article."""
     acts = histories.acts
     order = np.lexsort((acts["article"], histories.reader))
     given = acts["position"][order]
@@ -76,7 +76,7 @@ def _positions(histories: Histories) -> Integers:
 
 
 def _earlier_reads(histories: Histories) -> tuple[Numbers, Integers]:
-    """For each read: the reads before it, and the stage that its reader was at."""
+    """Returns, for each read, the reads before it and the stage that its reader was at."""
     places = np.flatnonzero(histories.acts["type"] == EventType.READ.value)
     reads, reader = histories.acts[places], histories.reader[places]
     earlier = np.zeros((len(histories.acts), EARLIER_READS), np.int32)

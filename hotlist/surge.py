@@ -12,9 +12,9 @@ _JUST_NOW = list(HALF_LIVES).index("1m")
 
 
 def surging(context: Context, articles: Numbers) -> list[int]:
-    """The one such article among these, or none."""
-    meters = context.meters
-    leader = _far_ahead(articles, meters.recent, meters.last_read, context.query.time)
+    """Returns the surging article among these as a list of one, or an empty list."""
+    counters = context.meters
+    leader = _far_ahead(articles, counters.recent, counters.last_read, context.query.time)
     return [leader] if leader else []
 
 

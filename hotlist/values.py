@@ -11,7 +11,7 @@ from newsrec_core.time import HOUR
 
 
 def hot_values(readers: Floats, ages: Integers, policy: Policy) -> Floats:
-    """Each article's hot value, from the summed weight of its readers as [article, event type]."""
+    """Returns each article's hot value, from its readers' weight as [article, event type]."""
     attention = (
         policy.hot_like_weight * readers[:, EventType.LIKE]
         + policy.hot_collection_weight * readers[:, EventType.COLLECT]
@@ -21,7 +21,7 @@ def hot_values(readers: Floats, ages: Integers, policy: Policy) -> Floats:
 
 
 def hot_chart(catalogue: Catalogue, readers: Floats, time: int, policy: Policy) -> Chart:
-    """`readers` has a row for every article number."""
+    """Returns the hot list at `time`. `readers` has a row for every article number."""
     young = catalogue.everything.as_of(time, round(policy.hot_window_hours * HOUR))
     young = young[catalogue.expires[young] > time]
     return Chart.of(young, hot_values(readers[young], time - catalogue.published[young], policy))

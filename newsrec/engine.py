@@ -73,20 +73,20 @@ FEATURES = (*NAMES, "weighted", *(f"rank_{source.reason.source}" for source in S
 STORED = Reason("stored", "Picked for you overnight")
 AGAIN = Reason("again", "You haven't opened this yet")
 SURGE_PLACE = 3  # the lowest that a surging article stands
-LINEUP = 60  # the fewest articles that reranking chooses among, when so many match
+SHORTLIST = 60  # the fewest articles that reranking chooses among, when so many match
 _FRIENDS_ROW = SOURCES.index(FRIENDS)
 _QUOTAS = np.array([source.quota for source in SOURCES])
 
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
-    """The reader's next personal page."""
+    """Returns the reader's next personal page, and a trace of how it was made."""
     return finished(recommend_in_steps(query, snapshot, policy))
 
 
 def recommend_in_steps(
     query: Query, snapshot: Snapshot, policy: Policy
 ) -> Steps[tuple[Slate, Trace]]:
-    """It pauses between stages, so that overlapping pages can go through each one together."""
+    """Does what `recommend` does, pausing between stages so that pages can be interleaved."""
     context = context_for(query, snapshot, policy)
     allowed = page_filters(context)
     yield
@@ -98,14 +98,14 @@ def recommend_in_steps(
         return Slate(_picks(ranked, {}, candidates, scores)), trace
 
     best = chain([ranked], _newest(context, steering.unburied(context, allowed)))
-    lineup = _lineup(context, best, max(query.limit, LINEUP))
+    shortlist = _shortlist(context, best, max(query.limit, SHORTLIST))
     picks: tuple[Pick, ...] = ()
-    if len(lineup):
+    if len(shortlist):
         yield
-        page, seats = _rerank(context, lineup, candidates.articles)
+        page, reserved = _rerank(context, shortlist, candidates.articles)
         yield
-        picks = _picks(page, seats, candidates, scores)
-        trace.seated.update(seats)
+        picks = _picks(page, reserved, candidates, scores)
+        trace.seated.update(reserved)
     if context.rules:
         scored = dict(zip(candidates.articles.tolist(), scores.tolist(), strict=True))
         picks = steering.steered(context, picks, allowed, _everything(context), scored)
@@ -113,7 +113,7 @@ def recommend_in_steps(
 
 
 def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
-    """`recommend` as far as the candidates' scores, which is all that training needs."""
+    """Runs `recommend` as far as the candidates' scores, which is all that training needs."""
     context = context_for(query, snapshot, policy)
     return finished(_scored(context, page_filters(context)))
 
@@ -121,7 +121,7 @@ def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
 def hot_page(
     query: Query, snapshot: Snapshot, policy: Policy, stored: Sequence[int] | None = None
 ) -> Slate:
-    """The reader's next page of the hot list.
+    """Returns the reader's next page of the hot list.
 
     When ranking fails this stands in for their personal page, and their `stored` list leads it.
     """
@@ -133,7 +133,7 @@ def hot_page(
         filters.matching(context, steering.hottest(context, wanted), wanted),
         _newest(context, wanted),
     )
-    page = _lineup(context, best, query.limit)[: query.limit]
+    page = _shortlist(context, best, query.limit)[: query.limit]
     values = snapshot.hot.values_of(page).tolist()
     picks = tuple(
         Pick(
@@ -151,7 +151,7 @@ def hot_page(
 
 
 def hot_list(query: Query, snapshot: Snapshot, policy: Policy) -> Slate:
-    """The public hot list, scored by hot value. Young articles that have none yet come last."""
+    """Returns the public hot list, by hot value. Young articles that have none yet come last."""
     window = round(policy.hot_window_hours * HOUR)
     max_age = window if query.max_age is None else min(window, query.max_age)
     return hot_page(replace(query, max_age=max_age), snapshot, policy)
@@ -210,72 +210,72 @@ def _everything(context: Context) -> Numbers:
 
 
 def _newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:
-    """What a page is filled with when its candidates run out."""
+    """Yields the newest articles that pass, which fill a page when its candidates run out."""
     return filters.matching(context, _everything(context), allowed)
 
 
-def _lineup(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:
-    """The parts end to end and without copies, for as many parts as it takes to have enough."""
-    lineup = numbers()
+def _shortlist(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:
+    """Joins the parts without copies, taking as many parts as are needed to have enough."""
+    shortlist = numbers()
     for part in parts:
-        lineup = one_of_each(np.concatenate((lineup, part)), context.catalogue)
-        if len(lineup) >= enough:
+        shortlist = one_of_each(np.concatenate((shortlist, part)), context.catalogue)
+        if len(shortlist) >= enough:
             break
-    return lineup
+    return shortlist
 
 
 def _start_over(context: Context) -> Slate:
     again = filters.matching(context, longest_ago_first(_served(context)), FILTERS)
-    page = _lineup(context, again, context.query.limit)[: context.query.limit]
+    page = _shortlist(context, again, context.query.limit)[: context.query.limit]
     return Slate(tuple(Pick(article, AGAIN) for article in page.tolist()), restarted=len(page) > 0)
 
 
 def _rerank(
-    context: Context, lineup: Numbers, candidates: Numbers
+    context: Context, shortlist: Numbers, candidates: Numbers
 ) -> tuple[Numbers, dict[int, Pick]]:
-    """The page, and the picks that have a seat on it whatever they scored."""
+    """Returns the page, and the picks that have a reserved slot on it whatever they scored."""
     limit = context.query.limit
-    lineup, unwanted = turned_down(context, lineup)
-    lineup = spread(context, lineup)
-    seats: dict[int, Pick] = {}
+    shortlist, unwanted = turned_down(context, shortlist)
+    shortlist = spread(context, shortlist)
+    reserved: dict[int, Pick] = {}
 
-    def seat(picks: list[Pick]) -> None:
-        nonlocal lineup
-        guests = [pick for pick in picks if pick.article not in seats][: limit - len(seats)]
-        seats.update((pick.article, pick) for pick in guests)
-        lineup = seated(lineup, [pick.article for pick in guests], limit)
+    def reserve_picks(picks: list[Pick]) -> None:
+        nonlocal shortlist
+        new = [pick for pick in picks if pick.article not in reserved][: limit - len(reserved)]
+        reserved.update((pick.article, pick) for pick in new)
+        shortlist = seated(shortlist, [pick.article for pick in new], limit)
 
-    def invite(articles: list[int], source: Source) -> None:
+    def reserve(articles: list[int], source: Source) -> None:
         if articles:
-            seat([Pick(article, source.reason) for article in articles])
+            reserve_picks([Pick(article, source.reason) for article in articles])
 
-    invite(surge := _on(lineup, surging(context, candidates)), TRENDING)
-    invite(turned_up(context, lineup, "category"), CATEGORIES)
-    invite(turned_up(context, lineup, "publisher"), PUBLISHERS)
-    invite(endorsed_guests(context, lineup), CATEGORIES)
-    invite(habitual_guests(context, lineup), CATEGORIES)
-    if favourites := _on(lineup, context.group_favourites.tolist()):
-        invite(favourites[: favourite_seats(context)], GROUP)
-    seat(trial_picks(context, lineup[:limit], lineup[limit:]))
-    page = seated(spread(context, lineup, seats)[:limit], surge, SURGE_PLACE)
-    return np.concatenate((page, unwanted))[:limit], seats
+    reserve(surge := _on(shortlist, surging(context, candidates)), TRENDING)
+    reserve(turned_up(context, shortlist, "category"), CATEGORIES)
+    reserve(turned_up(context, shortlist, "publisher"), PUBLISHERS)
+    reserve(endorsed_guests(context, shortlist), CATEGORIES)
+    reserve(habitual_guests(context, shortlist), CATEGORIES)
+    if favourites := _on(shortlist, context.group_favourites.tolist()):
+        reserve(favourites[: favourite_seats(context)], GROUP)
+    reserve_picks(trial_picks(context, shortlist[:limit], shortlist[limit:]))
+    page = seated(spread(context, shortlist, reserved)[:limit], surge, SURGE_PLACE)
+    return np.concatenate((page, unwanted))[:limit], reserved
 
 
-def _on(lineup: Numbers, articles: list[int]) -> list[int]:
-    present = set(lineup.tolist() if articles else ())
+def _on(shortlist: Numbers, articles: list[int]) -> list[int]:
+    present = set(shortlist.tolist() if articles else ())
     return [article for article in articles if article in present]
 
 
 def _picks(
-    page: Numbers, seats: dict[int, Pick], candidates: Candidates, scores: Floats
+    page: Numbers, reserved: dict[int, Pick], candidates: Candidates, scores: Floats
 ) -> tuple[Pick, ...]:
-    """An article that only fills the page has the lowest score, and is there for being new."""
+    """Returns the page's picks. A filler has the lowest score, and newness as its reason."""
     picks, liked = [], candidates.ranks[_FRIENDS_ROW]
     origins = candidates.origins(page, scores)
     for article, (column, source, score) in zip(page.tolist(), origins, strict=True):
         reason, chance = (NEWEST if source < 0 else SOURCES[source]).reason, 1.0
-        if article in seats:
-            _, reason, _, chance = seats[article]
+        if article in reserved:
+            _, reason, _, chance = reserved[article]
         if column >= 0 and chance == 1 and liked.item(column):  # a trial stays a trial
             reason = FRIENDS.reason
         picks.append(Pick(article, reason, score, chance))

@@ -24,7 +24,7 @@ NO_NUMBERS = numbers()
 
 
 def interleaved(lists: Sequence[Numbers]) -> Numbers:
-    """Each list's first, then each one's second, and so on."""
+    """Returns each list's first article, then each one's second, and so on."""
     if len(lists) < 2:
         return lists[0] if lists else NO_NUMBERS
     return _interleaved(np.concatenate(lists), np.array([len(each) for each in lists]))
@@ -43,7 +43,7 @@ def _interleaved(joined: Numbers, lengths: Integers) -> Numbers:
 
 
 def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:
-    """A copy with `rows` rows, of which the new ones hold `fill`."""
+    """Returns a copy with `rows` rows, of which the new ones hold `fill`."""
     grown = np.full((rows, *array.shape[1:]), fill, array.dtype)
     grown[: len(array)] = array
     return grown
@@ -51,7 +51,7 @@ def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:
 
 @njit(cache=True)
 def among(values: Numbers, ascending: Numbers) -> Mask:
-    """`np.isin` for a sorted second array, without its cost on small inputs."""
+    """Returns `np.isin` for a sorted second array, without its cost on small inputs."""
     found = np.zeros(len(values), np.bool_)
     if len(ascending):
         for index, value in enumerate(values):

@@ -40,11 +40,11 @@ class Article:
         return [*publisher, *(Byline("author", name) for name in self.authors)]
 
     def stands_at(self, time: int) -> bool:
-        """Whether it is published, and has neither expired nor been withdrawn."""
+        """Returns whether it is published, and has neither expired nor been withdrawn."""
         return self.published_at <= time < self.expires_at and not self.withdrawn
 
     def labels(self) -> Iterator[tuple[Facet, str]]:
-        """What a page can be filtered by. Labels match in any letter case."""
+        """Returns the labels that a page can be filtered by, casefolded to match in any case."""
         given: list[tuple[Facet, str]] = [
             ("category", self.category),
             ("publisher", self.publisher),

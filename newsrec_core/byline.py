@@ -12,7 +12,7 @@ class Byline(NamedTuple):
 
     @classmethod
     def of(cls, account_id: str) -> "Byline | None":
-        """None for a reader's id."""
+        """Returns the byline that an account id names, or None for a reader's id."""
         match account_id.partition(":"):
             case "author", ":", name if name.strip():
                 return cls("author", name.strip())
@@ -26,7 +26,7 @@ class Byline(NamedTuple):
 
 
 def canonical(account_id: str) -> str:
-    """A byline matches in any letter case, and a reader's id exactly."""
+    """Returns an account id in the form to compare: a byline's casefolded, a reader's as it is."""
     return byline.id if (byline := Byline.of(account_id)) else account_id
 
 

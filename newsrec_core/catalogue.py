@@ -28,12 +28,12 @@ class Shelf:
     negated_times: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
 
     def as_of(self, time: int, max_age: int | None = None) -> Numbers:
-        """Those that were published by `time`, and no longer than `max_age` before."""
+        """Returns the articles published by `time`, and no longer than `max_age` before it."""
         times = self.negated_times.data  # NumPy takes longer to set a search up than to do it
         end = None if max_age is None else bisect_right(times, max_age - time)
         return self.articles[bisect_left(times, -time) : end]
 
-    def restocked(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
+    def updated(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
         kept = self.articles[~np.isin(self.articles, removed)]
         articles = np.concatenate((kept, numbers(added)))
         articles = articles[np.lexsort((articles, -published[articles]))]
@@ -60,7 +60,7 @@ class Coding:
 
 @dataclass(frozen=True)
 class Catalogue:
-    """Immutable: a page in progress keeps the catalogue that it started with.
+    """All articles, immutable so that a page in progress keeps the catalogue it started with.
 
     Events may name an article before it arrives, so a number may have no article, or lie past
     the arrays' end. `known` turns the latter into 0, whose row is never published.
@@ -85,13 +85,13 @@ class Catalogue:
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
     everything: Shelf = field(default_factory=Shelf)
-    shelves: dict[Label, Shelf] = field(default_factory=dict)
+    label_lists: dict[Label, Shelf] = field(default_factory=dict)
 
     def known(self, articles: Numbers) -> Numbers:
         return articles * (articles < len(self.published))
 
     def shelf(self, facet: Facet, value: str) -> Shelf:
-        return self.shelves.get((facet, value)) or Shelf()
+        return self.label_lists.get((facet, value)) or Shelf()
 
     def labelled(
         self, articles: Numbers, facet: Literal["category", "publisher", "author"], value: str
@@ -102,12 +102,12 @@ class Catalogue:
         return np.asarray(coding.of[articles] == coding.codes.get(value, -1))
 
     def bearing(self, articles: Numbers, bylines: Numbers) -> Mask:
-        """Which have any of these bylines, given as ascending codes."""
+        """Returns which articles have any of these bylines, given as ascending codes."""
         found = among(self.bylines[articles].ravel(), bylines)
         return np.asarray(found.reshape(-1, SUBJECTS).any(axis=1))
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
-        """The catalogue after these articles were added or changed."""
+        """Returns a new catalogue in which these articles are added or changed."""
         if not articles:
             return self
         changed = numbers(article.number for article in articles)
@@ -141,11 +141,11 @@ class Catalogue:
             bylines=_with_rows(self.bylines, size, changed, bylines),
             category=self.category.extended(size, changed, [a.category for a in articles]),
             publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
-            everything=self.everything.restocked(changed, standing, published),
-            shelves=self.shelves | self._touched_shelves(articles, published),
+            everything=self.everything.updated(changed, standing, published),
+            label_lists=self.label_lists | self._touched_lists(articles, published),
         )
 
-    def _touched_shelves(
+    def _touched_lists(
         self, articles: Sequence[Article], published: Integers
     ) -> dict[Label, Shelf]:
         removed: dict[Label, list[int]] = defaultdict(list)
@@ -158,7 +158,7 @@ class Catalogue:
                 for label in set(article.labels()):
                     added[label].append(article.number)
         return {
-            label: self.shelf(*label).restocked(numbers(removed[label]), added[label], published)
+            label: self.shelf(*label).updated(numbers(removed[label]), added[label], published)
             for label in removed.keys() | added.keys()
         }
 
@@ -174,7 +174,7 @@ def _coded(words: Sequence[str]) -> bytes:
 def _with_rows(
     table: NDArray[Cell], size: int, changed: Numbers, packed: list[bytes]
 ) -> NDArray[Cell]:
-    """These tables are wide and most edits leave them alone, so they are shared where possible."""
+    """Returns the table with these rows set. It is wide, so it is copied only if it changes."""
     data = b"".join(row.ljust(table[0].nbytes, b"\0") for row in packed)
     rows = np.frombuffer(data, table.dtype).reshape(len(packed), -1)
     if size == len(table) and np.array_equal(table[changed], rows):

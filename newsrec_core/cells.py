@@ -10,7 +10,7 @@ VACANT = -1
 
 @njit(cache=True)
 def cells_for(count: int) -> Numbers:
-    """Room for that many values."""
+    """Returns an empty set with room for `count` values."""
     size = 8
     while size < 4 * count:
         size *= 2
@@ -19,7 +19,7 @@ def cells_for(count: int) -> Numbers:
 
 @njit(cache=True, inline="always")
 def cell_of(cells: Numbers, value: int) -> np.uint32:
-    """The cell that holds the value, or the vacant one that would."""
+    """Returns the cell that holds the value, or the vacant one that would."""
     cell = np.uint32((value * 2654435761 >> 13) & (len(cells) - 1))
     while cells[cell] != value and cells[cell] != VACANT:
         cell = np.uint32((cell + 1) & (len(cells) - 1))

@@ -1,4 +1,4 @@
-"""What the accounts that a reader follows have to do with their page."""
+"""A reader's circle: the bylines that they follow, and what the readers they follow liked."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -24,19 +24,19 @@ class Like(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Circle:
     friends: Mapping[int, list[str]] = field(default_factory=dict)  # by article; the latest first
-    warmth: Mapping[int, float] = field(default_factory=dict)  # their count, fading with time
-    liked: Numbers = field(default_factory=numbers)  # the warmest first
+    weights: Mapping[int, float] = field(default_factory=dict)  # their likes, decayed by age
+    liked: Numbers = field(default_factory=numbers)  # the most liked of late first
     bylines: Numbers = field(default_factory=numbers)  # codes of the followed, ascending
 
     @classmethod
     def of(cls, likes: Iterable[Like], byline_ids: Iterable[str], time: int) -> "Circle":
         friends: dict[int, list[str]] = defaultdict(list)
-        warmth: dict[int, float] = defaultdict(float)
+        weights: dict[int, float] = defaultdict(float)
         for liked_at, article, friend in sorted(likes, reverse=True)[:MOST_LIKES]:
             friends[article].append(friend)
-            warmth[article] += 0.5 ** (max(0, time - liked_at) / HALF_LIFE)
-        liked = numbers(sorted(warmth, key=lambda article: (-warmth[article], article)))
-        return cls(dict(friends), dict(warmth), liked, numbers(sorted(codes_of(byline_ids))))
+            weights[article] += 0.5 ** (max(0, time - liked_at) / HALF_LIFE)
+        liked = numbers(sorted(weights, key=lambda article: (-weights[article], article)))
+        return cls(dict(friends), dict(weights), liked, numbers(sorted(codes_of(byline_ids))))
 
 
 NO_CIRCLE = Circle()

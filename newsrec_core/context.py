@@ -1,4 +1,4 @@
-"""What every stage is given: the query, the site, the policy, and the reader summed up once."""
+"""The context that every stage is given: query, snapshot, policy and a summary of the reader."""
 
 from typing import NamedTuple
 
@@ -87,8 +87,8 @@ class Context(NamedTuple):
     def region(self) -> int:
         return context_code(self.query.region or self.query.reader.profile.region)
 
-    def tally(self, kind: Kind, value: int = 0) -> Tally:
-        return self.snapshot.counters.trails.tally(kind, value, self.query.time)
+    def tally(self, crowd: Kind, value: int = 0) -> Tally:
+        return self.snapshot.counters.trails.tally(crowd, value, self.query.time)
 
     def rules_to(self, *actions: Action) -> list[Rule]:
         return [rule for rule in self.rules if rule.action in actions]
@@ -98,7 +98,7 @@ class Context(NamedTuple):
         return [choice for choice in choices if choice.level == level] if choices else []
 
     def turned(self, level: str, articles: Numbers) -> Mask:
-        """Which articles have a category or a publisher that the reader set to this level."""
+        """Returns which articles have a category, publisher or author that is set to this level."""
         found = np.zeros(len(articles), bool)
         for facet, value, _ in self.choices(level):
             found |= self.catalogue.labelled(articles, facet, value)
@@ -112,7 +112,7 @@ class Context(NamedTuple):
 
 @njit(cache=True)
 def _columns(acts: Records, size: int) -> tuple[Numbers, Integers, Integers, Numbers, Integers]:
-    """Each act's article and type; the count of each type; the reads' articles and times."""
+    """Returns each act's article and type, each type's count, and the reads' articles and times."""
     acted_on, types = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)
     counts = np.zeros(len(FAMILY), np.int64)
     reads, times = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)

@@ -1,4 +1,4 @@
-"""The live counters. Web workers, jobs and replay all move them through `add`."""
+"""The live counters. Web processes, jobs and replay all move them through `add`."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ _AT_ONCE = 100_000  # bounds the memory that a large import takes
 
 @dataclass
 class Counters:
-    """The result doesn't depend on how signals were split into batches.
+    """Everything that is counted from signals, the same however they are split into batches.
 
     One thread adds while others read: arrays only grow, and are swapped in whole.
     """
@@ -26,7 +26,7 @@ class Counters:
     trails: Trails = field(default_factory=Trails)
 
     def cover(self, size: int) -> None:
-        """Make room for every article number below `size`, and some to spare."""
+        """Makes room for every article number below `size`, and some to spare."""
         if size > len(self.meters.recent):
             rows = size + size // 8 + 64
             self.factors, self.meters = self.factors.with_rows(rows), self.meters.with_rows(rows)
@@ -43,21 +43,21 @@ class Counters:
                 self.trails.add(reads)
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
-        entries = [trail.entries for trail in self.trails.by_key.values()]
+        entries = [recent.entries for recent in self.trails.by_key.values()]
         return {
             **self.meters._asdict(),
             **self.factors._asdict(),
             "trail_keys": np.fromiter(self.trails.by_key, np.int64),
-            "trail_ends": np.cumsum([len(trail) for trail in entries], dtype=np.int64),
+            "trail_ends": np.cumsum([len(recent) for recent in entries], dtype=np.int64),
             "trail_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
         }
 
     @classmethod
     def from_arrays(cls, arrays: np.lib.npyio.NpzFile) -> "Counters":
         entries = np.split(arrays["trail_entries"], arrays["trail_ends"])
-        trails = zip(arrays["trail_keys"].tolist(), entries, strict=False)
+        lists = zip(arrays["trail_keys"].tolist(), entries, strict=False)
         return cls(
             Meters(*(arrays[name] for name in Meters._fields)),
             Factors(*(arrays[name] for name in Factors._fields)),
-            Trails({key: Trail(trail.copy()) for key, trail in trails}),
+            Trails({key: Trail(recent.copy()) for key, recent in lists}),
         )

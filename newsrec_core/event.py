@@ -1,4 +1,4 @@
-"""What readers do, in the form that the engine takes it."""
+"""Readers' events, in the form that the engine takes them."""
 
 import zlib
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from newsrec_core.arrays import Floats, Integers, Mask, Records
 
 
 class EventType(IntEnum):
-    """The log stores these numbers, so they never change."""
+    """The types of event. The log stores these numbers, so they never change."""
 
     IMPRESSION = 0
     READ = 1
@@ -23,14 +23,14 @@ class EventType(IntEnum):
     DISLIKE = 7
 
 
-# By event type: the type whose standing it sets, and whether it sets or clears it.
+# By event type: the type that it sets or undoes (an unlike's is LIKE), and 1 if it sets it.
 FAMILY = np.array([0, 1, 2, 2, 4, 4, 6, 7], np.uint8)
 AFFIRMS = np.array([1, 1, 1, 0, 1, 0, 1, 1], np.int8)
 
 SOMEWHERE = 255  # in place of a position: on a page, but nobody said where
 
-# An event's weight is how much it counts for readers other than its own, from 0 to 1. What can
-# only take an event or leave it, as co-reading and training do, takes those that weigh more.
+# An event's weight is how much it counts for readers other than its own, from 0 to 1. Co-reading
+# and training can't count part of an event, so they take only those that weigh more than this.
 WEIGHT_TO_EXCEED = 0.5
 
 # An act is an event without its reader and context: a row of that reader's history.
@@ -60,5 +60,5 @@ class Events:
 
 
 def context_code(text: str | None) -> int:
-    """A device or a region as a number that every process agrees on. 0 means unknown."""
+    """Returns a device or a region as a number that every process agrees on; 0 if unknown."""
     return zlib.crc32(text.casefold().encode()) if text else 0

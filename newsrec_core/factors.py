@@ -1,11 +1,11 @@
 """Latent factors that learn from every read as it arrives.
 
-Trails say what followed one article. Factors pool that evidence over a reader's whole history and
-over similar articles, and have placed a new article after a few dozen reads.
+Recent reads say what followed one article. Factors pool that evidence over a reader's whole history
+and over similar articles, and have placed a new article after a few dozen reads.
 
-A read is set against rivals drawn from the site's latest reads. So the product of a reader's
-vector and an article's estimates the logarithm of how much likelier this reader is to open it
-than readers are in general.
+A read is set against negative samples from the site's latest reads. So the product of a reader's
+vector and an article's estimates the logarithm of how much likelier this reader is to open it than
+readers are in general.
 """
 
 from typing import NamedTuple
@@ -21,17 +21,17 @@ WIDTH = 32
 CHOSEN, IN_HISTORY, LAST = range(3)
 PARTS = ("history", "last", "setting")  # of a reader's vector
 
-LATEST_READS = 512  # that rivals are drawn from
-RIVALS = 12
+LATEST_READS = 512  # that negative samples are drawn from
+NEGATIVES = 12
 FADING = 0.97  # of a read's weight in the history, with each later one
 STEP = 0.8
 SHRINKAGE = 0.01
-MOST_EFFORT = 1e4  # caps how far AdaGrad slows a vector, so that it can still follow the news
+MOST_SQUARES = 1e4  # caps how far AdaGrad slows a vector, so that it can still follow the news
 _SETTINGS = 512  # vectors that devices share by their code; regions have as many
 
 
 class Factors(NamedTuple):
-    """A vector's last cell is its effort: the squared gradients so far, or 0 while it is unused."""
+    """The learned vectors. Each ends in AdaGrad's sum of squared gradients, or 0 if unused."""
 
     articles: Floats  # [article, role, WIDTH + 1]
     settings: Floats  # [a stage, device or region; WIDTH + 1]
@@ -64,7 +64,7 @@ def affinities(
     region: int,
     table: Floats,
 ) -> None:
-    """Fills in [part, article], for a reader with these reads, latest first."""
+    """Fills in `table`, as [part, article], for a reader with these reads, latest first."""
     parts = _parts(factors, reads, stage, _setting_rows(stage, device, region))
     vectors = factors.articles
     for column, article in enumerate(articles):
@@ -81,23 +81,23 @@ def _learn(factors: Factors, signals: Records) -> None:
         article, stage = signal["article"] + 0, signal["stage"] + 0  # widened, as in a query
         reads = _until_zero(signal["earlier"])
         rows = _setting_rows(stage, signal["device"], signal["region"])
-        _start(factors.articles[article, CHOSEN], article)
+        _initialise(factors.articles[article, CHOSEN], article)
         for row in rows:
-            _start(factors.settings[row], -1 - row)
+            _initialise(factors.settings[row], -1 - row)
 
         parts = _parts(factors, reads, stage, rows)
         for part in range(1, len(PARTS)):
             _add_to(parts[0], parts[part], 1.0)
-        pull = _contest(factors, _contestants(factors, article, reads), parts[0])
-        size = _product(pull, pull)
+        reader_gradient = _softmax_step(factors, _with_negatives(factors, article, reads), parts[0])
+        size = _product(reader_gradient, reader_gradient)
         weight = _latest_weight(len(reads))
         for read in reads:
-            _move(factors.articles[read, IN_HISTORY], pull, size, weight)
+            _adagrad_step(factors.articles[read, IN_HISTORY], reader_gradient, size, weight)
             weight *= FADING
         if stage == Stage.READING.value and len(reads):
-            _move(factors.articles[reads[0], LAST], pull, size, 1.0)
+            _adagrad_step(factors.articles[reads[0], LAST], reader_gradient, size, 1.0)
         for row in rows:
-            _move(factors.settings[row], pull, size, 1.0)
+            _adagrad_step(factors.settings[row], reader_gradient, size, 1.0)
 
         factors.latest[factors.learned[0] % LATEST_READS] = article
         factors.learned[0] += 1
@@ -118,49 +118,49 @@ def _parts(factors: Factors, reads: Numbers, stage: int, rows: tuple[int, int, i
 
 
 @njit(cache=True)
-def _contestants(factors: Factors, article: int, reads: Numbers) -> Numbers:
-    """The article, then rivals that the reader could have chosen."""
+def _with_negatives(factors: Factors, article: int, reads: Numbers) -> Numbers:
+    """Returns the article, then negative samples that the reader could have chosen instead."""
     count = factors.learned[0]
-    contestants, found = np.zeros(1 + RIVALS, np.int32), 1
-    contestants[0] = article
-    for draw in range(min(count, RIVALS)):
-        rival = factors.latest[_scrambled(count * RIVALS + draw) % min(count, LATEST_READS)]
-        unread = rival != article
+    sample, found = np.zeros(1 + NEGATIVES, np.int32), 1
+    sample[0] = article
+    for draw in range(min(count, NEGATIVES)):
+        negative = factors.latest[_scrambled(count * NEGATIVES + draw) % min(count, LATEST_READS)]
+        unread = negative != article
         for read in reads:
-            unread &= read != rival
-        contestants[found] = rival
+            unread &= read != negative
+        sample[found] = negative
         found += unread
-    return contestants[:found]
+    return sample[:found]
 
 
 @njit(cache=True, fastmath=True)
-def _contest(factors: Factors, contestants: Numbers, reader: Floats) -> Floats:
-    """One step of softmax in the first one's favour. Returns the way that the reader should go."""
-    odds, total, size = np.zeros(len(contestants)), 0.0, _product(reader, reader)
-    for place, article in enumerate(contestants):
+def _softmax_step(factors: Factors, sample: Numbers, reader: Floats) -> Floats:
+    """Takes a softmax step toward the first article, and returns the reader's gradient."""
+    odds, total, size = np.zeros(len(sample)), 0.0, _product(reader, reader)
+    for place, article in enumerate(sample):
         odds[place] = np.exp(max(-50, min(_product(reader, factors.articles[article, CHOSEN]), 50)))
         total += odds[place]
-    pull = np.zeros(WIDTH, np.float32)
-    for place, article in enumerate(contestants):
-        surprise = (place == 0) - odds[place] / total
-        _add_to(pull, factors.articles[article, CHOSEN], surprise)
-        _move(factors.articles[article, CHOSEN], reader, size, surprise)
-    return pull
+    reader_gradient = np.zeros(WIDTH, np.float32)
+    for place, article in enumerate(sample):
+        error = (place == 0) - odds[place] / total
+        _add_to(reader_gradient, factors.articles[article, CHOSEN], error)
+        _adagrad_step(factors.articles[article, CHOSEN], reader, size, error)
+    return reader_gradient
 
 
 @njit(cache=True, fastmath=True)
-def _move(vector: Floats, way: Floats, size: float, amount: float) -> None:
-    """AdaGrad, with one effort for the whole vector. `size` is the way's squared length."""
-    vector[WIDTH] = min(max(vector[WIDTH], 1) + amount * amount * size, MOST_EFFORT)
+def _adagrad_step(vector: Floats, gradient: Floats, size: float, amount: float) -> None:
+    """Takes an AdaGrad step, at one rate for all cells. `size` is the gradient's squared length."""
+    vector[WIDTH] = min(max(vector[WIDTH], 1) + amount * amount * size, MOST_SQUARES)
     step = STEP / np.sqrt(vector[WIDTH])
     kept, gained = np.float32(1 - step * SHRINKAGE * abs(amount)), np.float32(step * amount)
     for cell in range(WIDTH):
-        vector[cell] = kept * vector[cell] + gained * way[cell]
+        vector[cell] = kept * vector[cell] + gained * gradient[cell]
 
 
 @njit(cache=True)
-def _start(vector: Floats, seed: int) -> None:
-    """Learning can't leave zero, so a vector starts with a little noise, the same everywhere."""
+def _initialise(vector: Floats, seed: int) -> None:
+    """Gives an unused vector a little noise, the same everywhere, as learning can't leave zero."""
     if not vector[WIDTH]:
         for cell in range(WIDTH):
             vector[cell] = (_scrambled(seed * WIDTH + cell) / 2**31 - 1) * 0.09
@@ -183,7 +183,7 @@ def _setting_rows(stage: int, device: int, region: int) -> tuple[int, int, int]:
 
 @njit(cache=True)
 def _latest_weight(reads: int) -> float:
-    """So that the squares of a history's weights add up to 1, however long it is."""
+    """Returns the latest read's weight, such that a history's squared weights add up to 1."""
     return float(np.sqrt((1 - FADING**2) / (1 - FADING ** (2 * max(reads, 1)))))
 
 
@@ -203,7 +203,7 @@ def _add_to(total: Floats, vector: Floats, weight: float) -> None:
 
 @njit(cache=True)
 def _scrambled(number: int) -> int:
-    """32 bits that look random."""
+    """Returns a 32-bit hash of the number."""
     for _ in range(2):
         number = ((number ^ number >> 16) * 0x45D9F3B) & 0xFFFFFFFF
     return number ^ number >> 16

@@ -14,7 +14,7 @@ DEPTH = 6  # two strides of three levels
 
 @dataclass(frozen=True)
 class Forest:
-    """Complete binary trees in heap order."""
+    """A boosted model's trees, as complete binary trees in heap order."""
 
     splits: Numbers  # [tree, inner node]: a row of the feature table
     thresholds: Floats  # [tree, inner node]: a larger value goes right
@@ -32,13 +32,13 @@ class Forest:
         )
 
     def predict(self, features: Floats) -> Floats:
-        """From features as [feature, article]."""
+        """Returns each article's score, from features given as [feature, article]."""
         table = np.ascontiguousarray(features, np.float32)
         return _predict(self.splits, self._narrow_thresholds, self.leaves, table)
 
     @cached_property
     def _narrow_thresholds(self) -> Floats:
-        """Rounded down, so that a feature of 32 bits goes the same way at each."""
+        """The thresholds rounded down to 32 bits, which sends each feature the same way."""
         narrow = self.thresholds.clip(-1e38, 1e38).astype(np.float32)
         return np.where(narrow > self.thresholds, np.nextafter(narrow, np.float32(-np.inf)), narrow)
 
@@ -95,7 +95,7 @@ def _node(nodes: tuple[Numbers, Floats], place: int) -> tuple[np.uint32, float]:
 
 @njit(cache=True, inline="always")
 def _turn(node: tuple[np.uint32, float], features: Floats, article: int) -> Any:
-    """Whether the article goes right."""
+    """Returns whether the article goes right."""
     return features[node[0], article] > node[1]
 
 

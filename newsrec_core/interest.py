@@ -1,4 +1,4 @@
-"""How much each thing that a reader did says about what they care for."""
+"""The weight of each of a reader's acts as evidence of their interests."""
 
 import numpy as np
 from numba import njit
@@ -16,7 +16,7 @@ _RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
 
 @njit(cache=True)
 def interest_weights(acts: Records, time: int) -> Floats:
-    """Each act's weight at `time`, as [RECENT or LONG_TERM, act].
+    """Returns each act's weight at `time`, as [RECENT or LONG_TERM, act].
 
     Of a reader's acts of one family on one article only the latest counts, so a repeat adds
     nothing and an `unlike` takes the like back.

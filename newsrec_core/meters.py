@@ -1,4 +1,4 @@
-"""Meters: what has happened to each article, as arrays indexed by its number.
+"""The article counters: what has happened to each article, as arrays indexed by its number.
 
 Row 0 belongs to no article, and holds the whole site's sums. Each event adds its weight.
 """
@@ -17,7 +17,7 @@ from newsrec_core.worth import BOUNCE_SECONDS, LONG_SECONDS
 
 HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
 _RATES = 1 / np.array(list(HALF_LIVES.values()))
-# How many times each goes into the next, so that one exponential does for them all.
+# How many times each half-life goes into the next, so that one exponential serves them all.
 _QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
 _NOTHING = 2.0**-40
 HOURS = 48
@@ -75,11 +75,11 @@ class Meters(NamedTuple):
         _add(self, signals)
 
     def reads(self, articles: Numbers, time: int) -> Floats:
-        """Recent reads at `time`, as [half-life, article]."""
+        """Returns the articles' decayed read counts at `time`, as [half-life, article]."""
         return decayed(self.recent, self.last_read, articles, time)
 
     def reads_since(self, time: int) -> Floats:
-        """By article, from the start of that hour, as far back as `hourly` goes."""
+        """Returns each article's reads from the start of that hour, within the last `HOURS`."""
         last = self.last_read[:, None] // HOUR
         hours = last - (last - np.arange(HOURS)) % HOURS
         reads: Floats = (self.hourly * (hours >= time // HOUR)).sum(axis=1)
@@ -87,11 +87,11 @@ class Meters(NamedTuple):
         return reads
 
     def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
-        """Clicks from pages, and the clicks that an average article would have had in its place."""
+        """Returns each article's clicks from pages, and an average article's in its positions."""
         return responses(self.clicked, self.shown(), articles, click_rates)
 
     def shown(self) -> Floats:
-        """Impressions where the site reports them, since a page's end is often never seen."""
+        """Returns impressions if reported, as a page's end often goes unseen; else servings."""
         return self.seen if reports_impressions(self.seen, self.served) else self.served
 
 
@@ -113,7 +113,7 @@ def reports_impressions(seen: Floats, served: Floats) -> bool:
 
 
 @njit(cache=True)
-def _add(meters: Meters, signals: Records) -> None:
+def _add(counters: Meters, signals: Records) -> None:
     for signal in signals:
         band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
         rows: Any = np.int32(0), signal["article"]
@@ -121,25 +121,25 @@ def _add(meters: Meters, signals: Records) -> None:
             if family == SERVED or (
                 family == EventType.IMPRESSION.value and signal["from_browser"]
             ):
-                meters.served[row, band] += weight
-                _add_showing(meters, row, 0, signal["time"], band, weight)
+                counters.served[row, band] += weight
+                _add_showing(counters, row, 0, signal["time"], band, weight)
             if family == SERVED:
-                meters.unweighted[row, SERVINGS] += 1
+                counters.unweighted[row, SERVINGS] += 1
                 continue
             change = signal["change"] * weight
             # A server may take back, at its full weight, a like that a browser gave at less.
-            meters.readers[row, family] = max(meters.readers[row, family] + change, 0)
+            counters.readers[row, family] = max(counters.readers[row, family] + change, 0)
             if family == EventType.IMPRESSION.value:
-                meters.seen[row, band] += change
-                _add_showing(meters, row, 1, signal["time"], band, weight)
+                counters.seen[row, band] += change
+                _add_showing(counters, row, 1, signal["time"], band, weight)
             elif family == EventType.READ.value:
-                _add_dwell(meters.dwell[row], signal["earlier_dwell"], -weight)
-                _add_dwell(meters.dwell[row], signal["dwell"], weight)
-                meters.unweighted[row, READS] += signal["change"]
-                meters.unweighted[row, CLICKS] += signal["change"] * (signal["position"] > 0)
+                _add_dwell(counters.dwell[row], signal["earlier_dwell"], -weight)
+                _add_dwell(counters.dwell[row], signal["dwell"], weight)
+                counters.unweighted[row, READS] += signal["change"]
+                counters.unweighted[row, CLICKS] += signal["change"] * (signal["position"] > 0)
                 if change:
-                    meters.clicked[row, band] += change * (signal["position"] > 0)
-                    _add_read(meters, row, signal["time"], weight)
+                    counters.clicked[row, band] += change * (signal["position"] > 0)
+                    _add_read(counters, row, signal["time"], weight)
 
 
 @njit(cache=True)
@@ -149,28 +149,30 @@ def _add_dwell(sums: Floats, seconds: int, weight: float) -> None:
 
 
 @njit(cache=True)
-def _add_read(meters: Meters, row: int, time: int, weight: float) -> None:
-    last = meters.last_read[row]
-    newest = _add_decaying(meters.recent[row], last, time, weight)
+def _add_read(counters: Meters, row: int, time: int, weight: float) -> None:
+    last = counters.last_read[row]
+    newest = _add_decaying(counters.recent[row], last, time, weight)
     for hour in range(max(last // HOUR, newest // HOUR - HOURS), newest // HOUR):
-        meters.hourly[row, (hour + 1) % HOURS] = 0
+        counters.hourly[row, (hour + 1) % HOURS] = 0
     if newest // HOUR - time // HOUR < HOURS:
-        meters.hourly[row, time // HOUR % HOURS] += weight
-    meters.last_read[row] = newest
-    meters.first_read[row] = min(meters.first_read[row] or time, time)
+        counters.hourly[row, time // HOUR % HOURS] += weight
+    counters.last_read[row] = newest
+    counters.first_read[row] = min(counters.first_read[row] or time, time)
 
 
 @njit(cache=True)
-def _add_showing(meters: Meters, row: int, kind: int, time: int, band: int, weight: float) -> None:
-    sums, last = meters.recently_shown[row, kind], meters.last_shown[row, kind]
-    meters.last_shown[row, kind] = _add_decaying(
+def _add_showing(
+    counters: Meters, row: int, kind: int, time: int, band: int, weight: float
+) -> None:
+    sums, last = counters.recently_shown[row, kind], counters.last_shown[row, kind]
+    counters.last_shown[row, kind] = _add_decaying(
         sums, last, time, weight * ASSUMED_CLICK_RATES[band]
     )
 
 
 @njit(cache=True)
 def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
-    """The sums were as of `last`. Returns the time that they are as of now."""
+    """Adds to sums that were decayed up to `last`, and returns the time they now stand at."""
     newest = max(last, time)
     for column, rate in enumerate(_RATES):
         earlier = sums[column] * np.exp2((last - newest) * rate)
@@ -180,7 +182,7 @@ def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
 
 @njit(cache=True)
 def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
-    """`recent` at `time`, as [half-life, article]."""
+    """Returns the counts in `recent` decayed to `time`, as [half-life, article]."""
     reads = np.empty((len(_RATES), len(articles)))
     for column, article in enumerate(articles):
         left = np.exp2(min(0, last_read[article] - time) * _RATES[-1])

@@ -11,7 +11,7 @@ from newsrec_core.setting import Setting
 
 @dataclass(frozen=True)
 class Policy:
-    """A frozen value, so that trying other settings is only passing another policy."""
+    """The settings and rules as a frozen value, so that trying others is passing another."""
 
     hot_like_weight: Annotated[float, Setting("A like's part in the hot value.", low=0)] = 0.6
     hot_collection_weight: Annotated[
@@ -108,5 +108,5 @@ class Policy:
 
     @cached_property
     def version(self) -> str:
-        """The same for the same settings and rules. Each exposure records it."""
+        """A hash of the settings and rules, which each exposure records."""
         return blake2b(repr(self).encode(), digest_size=6).hexdigest()

@@ -10,7 +10,7 @@ from newsrec_core.reader import Reader
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """It carries the time and the seed, so that no stage needs a clock or chance of its own."""
+    """A request for a page. It carries the time and the seed, so that stages stay pure."""
 
     reader: Reader
     time: int

@@ -1,4 +1,4 @@
-"""What the engine knows of one reader."""
+"""A reader, as the engine knows them: profile, acts, servings and circle."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ VISIT_GAP = 30 * MINUTE  # a longer pause between two reads ends a visit
 
 
 class Stage(IntEnum):
-    """Where a reader stands. Each stage reads differently, so each has counters of its own."""
+    """A reader's stage in their visits. Each reads differently, so each has its own counters."""
 
     NEW = 0  # has read nothing
     BACK = 1  # starts another visit

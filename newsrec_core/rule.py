@@ -19,7 +19,7 @@ ANY_PRICE = 1.0
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """For whom and where. Each part that has values must have one that fits; all are lower case."""
+    """The readers and lists that a rule is for, in lower case. An empty part fits all."""
 
     groups: tuple[str, ...] = ()
     regions: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Scope:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """It covers the articles that it names, and all that have one of its labels."""
+    """An editor's rule over the articles that it names, and all that have one of its labels."""
 
     name: str
     action: Action
@@ -56,7 +56,7 @@ class Rule:
     price: float = field(default=ANY_PRICE, repr=False)
 
     def named(self, catalogue: Catalogue) -> Numbers:
-        """Those of its articles that have arrived, in its order."""
+        """Returns the numbers of the named articles that have arrived, in the rule's order."""
         return numbers(filter(None, map(catalogue.number_of.get, self.articles)))
 
     def is_about(self, article: Article) -> bool:
@@ -68,12 +68,12 @@ class Rule:
             if facet == "category" or facet == "publisher":
                 covered |= catalogue.labelled(articles, facet, value)
             else:
-                on_shelf = np.zeros(len(catalogue.published), bool)
-                on_shelf[catalogue.shelf(facet, value).articles] = True
-                covered |= on_shelf[articles]
+                has_label = np.zeros(len(catalogue.published), bool)
+                has_label[catalogue.shelf(facet, value).articles] = True
+                covered |= has_label[articles]
         return covered
 
 
 def family_of(surface: str) -> str:
-    """A rule for `widget` is for `widget:sidebar` too."""
+    """Returns a surface's prefix, since a rule for `widget` is for `widget:sidebar` too."""
     return surface.partition(":")[0]

@@ -1,4 +1,4 @@
-"""What describes a setting, as in `size: Annotated[int, Setting("Why.", low=1)] = 10`."""
+"""The annotation of a setting, as in `size: Annotated[int, Setting("Why.", low=1)] = 10`."""
 
 from dataclasses import dataclass
 

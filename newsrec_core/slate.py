@@ -1,4 +1,4 @@
-"""What the engine answers: the articles for a page, and how it came to them."""
+"""The engine's answer: the articles for a page, and how it came to them."""
 
 from dataclasses import dataclass, field
 from itertools import count
@@ -13,8 +13,6 @@ from newsrec_core.cells import cell_of, cells_for
 
 
 class Reason(NamedTuple):
-    """Why an article is on a page."""
-
     source: str  # recorded with the exposure
     wording: str  # for the reader; may name the article's {category} or {publisher}
 
@@ -42,7 +40,7 @@ class Slate:
 
 
 class Removal(NamedTuple):
-    """What one filter took out of the recalled articles."""
+    """The articles that one filter removed, as a mask, and its reason."""
 
     reason: str
     removed: Mask
@@ -54,12 +52,12 @@ class Candidates:
     ranks: Numbers  # [source, candidate]: its place in that source's list from 1, or 0
 
     def columns_of(self, articles: Numbers) -> list[int]:
-        """-1 for an article that isn't a candidate."""
+        """Returns each article's column, or -1 for one that isn't a candidate."""
         column_of = dict(zip(self.articles.tolist(), count(), strict=False))
         return [column_of.get(article, -1) for article in articles.tolist()]
 
     def origins(self, articles: Numbers, scores: Floats) -> list[tuple[int, int, float]]:
-        """Each one's column, the source that ranked it highest, and its score.
+        """Returns each article's column, the source that ranked it highest, and its score.
 
         One that isn't a candidate has -1 for the first two, and the lowest score.
         """
@@ -67,7 +65,7 @@ class Candidates:
         return list(zip(columns.tolist(), sources.tolist(), scored.tolist(), strict=True))
 
     def only(self, articles: Numbers) -> "Candidates":
-        """Exactly these articles, whether or not a source recalled them."""
+        """Returns exactly these articles as candidates, whether or not a source recalled them."""
         ranks = np.concatenate((self.ranks, np.zeros((len(self.ranks), 1), np.int32)), axis=1)
         return Candidates(articles, ranks.take(self.columns_of(articles), axis=1))
 
@@ -95,11 +93,11 @@ def _origins(
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """Each stage's result. Explanations and training rows both come from here."""
+    """The result of each stage. Explanations and training rows both come from here."""
 
     lists: list[Numbers]  # what each source recalled
     removals: list[Removal]  # from those lists, end to end
     candidates: Candidates
     features: Floats  # [feature, candidate]
     scores: Floats  # with editors' boosts and burials
-    seated: set[int] = field(default_factory=set)  # by reranking, whatever they scored
+    seated: set[int] = field(default_factory=set)  # given a slot, whatever they scored

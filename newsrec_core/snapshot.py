@@ -22,12 +22,12 @@ class Chart:
 
     @classmethod
     def of(cls, articles: Numbers, values: Floats) -> "Chart":
-        """The articles whose value is above zero, with ties in order of number."""
+        """Returns the articles whose value is above zero, with ties in order of number."""
         order = np.lexsort((articles, -values))[: np.count_nonzero(values > 0)]
         return cls(articles[order], values[order])
 
     def values_of(self, articles: Numbers) -> Floats:
-        """0 for an article that isn't on the chart."""
+        """Returns each article's value, or 0 for one that isn't on the list."""
         return self._by_number.take(articles, mode="clip")
 
     @cached_property

@@ -10,9 +10,9 @@ from newsrec_core.slate import Reason
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`recall` returns articles, best first. The first `quota` that pass the filters are ranked.
+    """A recall source, of whose articles the first `quota` that pass the filters are ranked.
 
-    It should return more than its quota, as the reader may have seen the best already.
+    `recall` returns them best first, and more than the quota, as the reader may have seen some.
     """
 
     reason: Reason

@@ -1,10 +1,10 @@
-"""A trail summed by article.
+"""Read counts: a list of recent reads, summed by article.
 
-Each read is weighed in six ways: two that halve every so many later reads, and four that halve
-with time. The first kind suits any traffic, and the second knows when a trail has gone cold.
+Each read is weighed in six ways: two that halve every so many later reads, and four that halve with
+time. The first kind suits any traffic, and the second shows when a list has gone stale.
 
-Anyone can make a browser's read, and on a quiet site one fresh read would lead a trail. So each
-article's latest such read counts only toward the trail's total, until another follows it.
+Anyone can make a browser's read, and on a quiet site one fresh read would lead a list. So each
+article's latest such read counts only toward the list's total, until another follows it.
 """
 
 from typing import TypeAlias
@@ -17,10 +17,10 @@ from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.time import HOUR, SECOND
 
 SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
-LONGEST = 4096  # entries in a trail
+LONGEST = 4096  # entries in a list of recent reads
 LEADERS = 256
 FROM_BROWSER = 1 << 31  # the bit of an entry above its article
-TRUSTED_READS = 10  # the weight at which a trail's shares add up to a half
+TRUSTED_READS = 10  # the weight at which a list's shares add up to a half
 
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
 _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
@@ -43,11 +43,11 @@ class Tally:
         """The most read articles, best first."""
         if self._leaders is None:
             _, articles, weights, totals, _ = self.sums
-            self._leaders = articles[np.sort(_standings(weights, totals))[:LEADERS] & 0xFFFF]
+            self._leaders = articles[np.sort(_sort_keys(weights, totals))[:LEADERS] & 0xFFFF]
         return self._leaders
 
     def shares(self, articles: Numbers, time: int) -> Floats:
-        """Some articles' shares at `time`, as [scale, article]."""
+        """Returns these articles' shares of the reads at `time`, as [scale, article]."""
         shares = np.zeros((len(SCALES), len(articles)), np.float32)
         look_up(self.sums, articles, time, shares, np.empty(len(SCALES)))
         return shares
@@ -55,7 +55,7 @@ class Tally:
 
 @njit(cache=True, inline="always")
 def _cell(table: Cells, known: Numbers, article: int) -> int:
-    """Open addressing: the cell that holds the article's row, or the empty one that would."""
+    """Returns the cell that holds the article's row, or the empty one that would."""
     cell = (article * 2654435761 >> 13) & (len(table) - 1)
     while table[cell] >= 0 and known[table[cell]] != article:
         cell = (cell + 1) & (len(table) - 1)
@@ -70,8 +70,8 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
     table = np.full(cells, -1, np.int16)
     articles = np.empty(len(entries), np.int32)
     weights = np.empty((len(entries) + 1, len(SCALES)), np.float32)
-    rows, nobodys = 0, len(entries)  # the row for what counts toward no article
-    weights[nobodys] = 0
+    rows, unassigned = 0, len(entries)  # the row for what counts toward no article
+    weights[unassigned] = 0
     seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
     for back in range(len(entries)):
         entry = entries[len(entries) - 1 - back]
@@ -82,7 +82,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
             rows += 1
         row = int(table[cell])
         if entry & FROM_BROWSER and not seconded[row]:
-            seconded[row], row = True, nobodys
+            seconded[row], row = True, unassigned
         weights[row, 0] += _BY_READS[back, 0]
         weights[row, 1] += _BY_READS[back, 1]
         weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) * (SECOND * _SLOWEST))
@@ -92,7 +92,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
             weights[row, scale] += weight
             weight *= weight
             weight *= weight  # a quarter of the half-life
-    totals = weights[nobodys].astype(np.float64)
+    totals = weights[unassigned].astype(np.float64)
     for row in range(rows):
         for scale in range(len(SCALES)):
             totals[scale] += weights[row, scale]
@@ -100,8 +100,8 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
 
 
 @njit(cache=True)
-def _standings(weights: Floats, totals: Floats) -> Integers:
-    """Sort keys that end in the row: the largest share first and, of equals, the latest read."""
+def _sort_keys(weights: Floats, totals: Floats) -> Integers:
+    """Returns sort keys that end in the row: the largest share first, then the latest read."""
     keys = np.empty(len(weights), np.int64)
     for row in range(len(weights)):
         shares = 0.0
@@ -115,7 +115,7 @@ def _standings(weights: Floats, totals: Floats) -> Integers:
 def look_up(sums: Sums, articles: Numbers, time: int, shares: Floats, totals: Floats) -> None:
     """Fills in `shares`, which are zeros, and each scale's total weight at `time`.
 
-    The shares of a thin or cold trail add up to less than 1.
+    The shares of a short or stale list add up to less than 1.
     """
     table, known, weights, summed, newest = sums
     to_share = np.empty(len(SCALES))

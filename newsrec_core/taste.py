@@ -25,7 +25,7 @@ class Taste(NamedTuple):
 def endorsements(
     coding: Coding, articles: Numbers, types: Integers, weights: Floats
 ) -> dict[int, float]:
-    """How many recent likes and the like each value has, less dislikes. Most endorsed first."""
+    """Returns each code's recent likes, collections and shares, less dislikes; the most first."""
     explicit = types > EventType.READ.value
     likes = weights[RECENT, explicit] / WORTH[EventType.LIKE]
     net = np.bincount(coding.of[articles[explicit]], likes)
@@ -49,7 +49,7 @@ def _taste(
 
 @njit(cache=True)
 def _favourites(shares: Floats) -> Integers:
-    """By insertion, since a reader has few."""
+    """Returns the codes of interest, strongest first, by insertion sort as a reader has few."""
     order, count = np.empty(shares.shape[1], np.int64), 0
     strength = shares[RECENT] + shares[LONG_TERM]
     for code in range(len(order)):

@@ -1,4 +1,4 @@
-"""Every time and duration is a whole number of milliseconds; times count from 1970, UTC."""
+"""Units of time. Times and durations are whole milliseconds; times count from 1970, UTC."""
 
 SECOND = 1000
 MINUTE = 60 * SECOND

@@ -1,7 +1,7 @@
-"""Trails: the latest reads under a key, such as "in this region" or "after that article".
+"""Lists of the latest reads by a crowd, such as those "in this region" or "after that article".
 
-A trail has a fixed length, so it spans minutes on a busy site and days on a quiet one. That is
-what lets one set of settings suit both.
+A list has a fixed length, so it spans minutes on a busy site and days on a quiet one. That is what
+lets one set of settings suit both.
 """
 
 from enum import IntEnum
@@ -34,22 +34,22 @@ LENGTH = {
     Kind.TOGETHER: 1024,
 }
 TOGETHER_READS = 5
-LIFETIME = 14 * DAY  # a trail that nobody has added to for this long is gone
+LIFETIME = 14 * DAY  # a list that nobody has added to for this long is gone
 _MOST_WAITING = 64 * 8  # bytes of entries
 
 
 class Trail:
-    """Immutable, so that its tally is computed once for all pages until the next read.
+    """One crowd's latest reads, immutable so that they are counted once until the next read.
 
-    Most trails get many reads between two looks, so new entries wait unsorted until one comes.
+    Most lists get many reads between two uses, so new entries wait unsorted until one comes.
     """
 
-    __slots__ = ("_length", "_parts", "_tally", "newest")
+    __slots__ = ("_counts", "_length", "_parts", "newest")
 
     def __init__(self, entries: Integers) -> None:
         self._parts, self._length = (entries, b""), len(entries)
         self.newest: int = (entries.item(-1) >> 32) * SECOND if len(entries) else 0
-        self._tally: Tally | None = None
+        self._counts: Tally | None = None
 
     @property
     def entries(self) -> Integers:
@@ -64,27 +64,27 @@ class Trail:
         entries, waiting = self._parts
         longer = Trail.__new__(Trail)
         longer._parts, longer._length = (entries, waiting + packed), length
-        longer.newest, longer._tally = max(self.newest, newest), None
+        longer.newest, longer._counts = max(self.newest, newest), None
         if len(waiting) + len(packed) > _MOST_WAITING:
             longer._parts = longer.entries, b""
         return longer
 
     def tally(self) -> Tally:
-        if self._tally is None:
-            self._tally = Tally(self.entries, self.newest)
-        return self._tally
+        if self._counts is None:
+            self._counts = Tally(self.entries, self.newest)
+        return self._counts
 
 
 EMPTY = Trail(np.zeros(0, np.int64))
 
 
 class Trails:
-    def __init__(self, trails: dict[int, Trail] | None = None) -> None:
-        self.by_key = trails or {}
+    def __init__(self, by_key: dict[int, Trail] | None = None) -> None:
+        self.by_key = by_key or {}
 
-    def tally(self, kind: Kind, value: int, time: int) -> Tally:
-        trail = self.by_key.get(kind << 32 | value, EMPTY)
-        return (trail if trail.newest > time - LIFETIME else EMPTY).tally()
+    def tally(self, crowd: Kind, value: int, time: int) -> Tally:
+        recent = self.by_key.get(crowd << 32 | value, EMPTY)
+        return (recent if recent.newest > time - LIFETIME else EMPTY).tally()
 
     def add(self, reads: Records) -> None:
         keys, entries = _entries(
@@ -103,7 +103,7 @@ class Trails:
 
     def forget_stale(self, time: int) -> None:
         oldest = time - LIFETIME
-        self.by_key = {key: trail for key, trail in self.by_key.items() if trail.newest > oldest}
+        self.by_key = {key: recent for key, recent in self.by_key.items() if recent.newest > oldest}
 
 
 _ENTRY_FIELDS = ("time", "article", "stage", "device", "region", "earlier", "from_browser")
@@ -119,7 +119,7 @@ def _entries(
     earlier: Integers,
     from_browser: Integers,
 ) -> tuple[Integers, Integers]:
-    """Which trails each read goes on: their keys, and the entry for each."""
+    """Returns the key of each list that a read goes on, and the read's entry in that list."""
     found = []
     for read in range(len(time)):
         stamp = (
@@ -142,7 +142,7 @@ def _entries(
 
 
 def _merge(known: Integers, new: Integers, length: int) -> Integers:
-    """Order by time, not arrival, so that importing an old file doesn't flush today's reads."""
+    """Merges entries by time, so that importing an old file doesn't flush today's reads."""
     entries = np.concatenate((known, new))
     if not _in_order(entries, len(known)):
         entries = entries[(entries >> 32).argsort(kind="stable")]

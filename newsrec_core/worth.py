@@ -1,4 +1,4 @@
-"""What a click is worth, by what came of it. A bare click is 1, so that bait doesn't win."""
+"""The value of a click, by what came of it, so that bait doesn't win. A bare click is 1."""
 
 BOUNCE_SECONDS = 10  # a shorter read is a bounce
 LONG_SECONDS = 45

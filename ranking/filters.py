@@ -1,4 +1,4 @@
-"""What may not be on a page. Each filter marks the articles that it removes, and says why."""
+"""The filters that keep articles off a page. Each marks what it removes, and says why."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
@@ -36,7 +36,7 @@ def held_back(context: Context, articles: Numbers) -> Iterator[Removal]:
 
 
 def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
-    """What is buried at the very end waits until nothing else is left; see `steering.steered`."""
+    """Removes what is buried at the very end; `steering.steered` uses it to fill a short page."""
     for rule in context.rules_to("bury"):
         if not rule.factor:
             yield Removal("buried", rule.covers(articles, context.catalogue))
@@ -85,7 +85,7 @@ def served(already: Numbers) -> Filter:
 def sift(
     context: Context, articles: Numbers, filters: Sequence[Filter]
 ) -> tuple[Mask, list[Removal]]:
-    """Which articles are kept, and what was removed."""
+    """Applies the filters, and returns a mask of the articles kept and what each one removed."""
     articles = np.array(articles, np.int32)  # any other layout would be compiled for anew
     removals = [removal for remove in filters for removal in remove(context, articles)]
     marks = b"".join([removal.removed.tobytes() for removal in removals])
@@ -93,7 +93,7 @@ def sift(
 
 
 def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[Numbers]:
-    """The articles that pass, in order and in ever larger parts, so a caller can stop early."""
+    """Yields the articles that pass, in order and in growing parts, so a caller can stop early."""
     start, step = 0, 128
     while start < len(articles):
         part = context.catalogue.known(articles[start : start + step])
@@ -103,7 +103,7 @@ def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> 
 
 @njit(cache=True)
 def _unmarked(marks: bytes, count: int) -> Mask:
-    """From masks end to end."""
+    """Returns which articles no mask marks, given the masks' bytes end to end."""
     kept = np.ones(count, np.bool_)
     for start in range(0, len(marks), max(count, 1)):
         for index in range(count):

@@ -23,7 +23,7 @@ class Reach(NamedTuple):
 
 
 def price(now: Reach, before: Reach, goal: float, time_left: float) -> float:
-    """`before` is as of the last pricing, and `time_left` is a share of the whole time."""
+    """Returns a story's price. `before` is as of the last pricing; `time_left` is from 0 to 1."""
     # As many again may come before the next pricing, and all be passed over.
     coming = max(1, now.active - before.active)
     spare = now.reached - goal * (now.active + coming)

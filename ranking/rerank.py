@@ -12,81 +12,81 @@ from newsrec_core.context import Context
 from newsrec_core.interest import RECENT
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
-# Of a page, at most, that they bring it to: what still lets runs be broken up. A category that
-# leads the lineup may have that much for a stranger too, so it goes a little further.
+# The most of a page that likes bring a category to, so that runs can still be broken up. One that
+# leads the shortlist may have that much without any likes, so it goes a little further.
 ENDORSED_CEILING, LEADING_CEILING = 0.7, 0.8
 HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
-HABIT_SHARE = 0.5  # of a page, at most, that a habit is sure of
+HABIT_SHARE = 0.5  # of a page, at most, that is reserved for a habit
 STORY_GAP = 4  # other articles between two pieces of one story
 
 
-def one_of_each(lineup: Numbers, catalogue: Catalogue) -> Numbers:
-    """Only the first of each set of copies."""
-    return _first_of_each(lineup, catalogue.copy_set)
+def one_of_each(shortlist: Numbers, catalogue: Catalogue) -> Numbers:
+    """Keeps only the first article of each set of copies."""
+    return _first_of_each(shortlist, catalogue.copy_set)
 
 
-def seated(lineup: Numbers, guests: Sequence[int], limit: int) -> Numbers:
-    """Moves the guests up onto the page, evenly spaced. One that stands higher stays there."""
-    return _seated(lineup, numbers(guests), limit) if guests else lineup
+def seated(shortlist: Numbers, reserved: Sequence[int], limit: int) -> Numbers:
+    """Moves the reserved picks up onto the page, evenly spaced. One that stands higher stays."""
+    return _with_reserved(shortlist, numbers(reserved), limit) if reserved else shortlist
 
 
-def endorsed_guests(context: Context, lineup: Numbers) -> list[int]:
-    """What the page has of the categories that the reader just liked, and then some more."""
+def endorsed_guests(context: Context, shortlist: Numbers) -> list[int]:
+    """Returns the page's articles in the categories that the reader just liked, and some more."""
     if not context.endorsed:
         return []
     limit, category = context.query.limit, context.catalogue.category.of
-    page, others = lineup[:limit], lineup[limit:]
+    page, others = shortlist[:limit], shortlist[limit:]
     more = max(1, round(limit * ENDORSED_SHARE))
-    guests: list[int] = []
+    reserved: list[int] = []
     for code, likes in context.endorsed.items():
         present, waiting = page[category[page] == code], others[category[others] == code]
-        leads = 2 * (len(present) + len(waiting)) > len(lineup)
+        leads = 2 * (len(present) + len(waiting)) > len(shortlist)
         room = round(limit * (LEADING_CEILING if leads else ENDORSED_CEILING)) - len(present)
         added = waiting[: max(0, min(more, round(likes), room))]
-        guests += [*present.tolist(), *added.tolist()]
+        reserved += [*present.tolist(), *added.tolist()]
         if not (more := more - len(added)):
             break
-    return guests
+    return reserved
 
 
-def habitual_guests(context: Context, lineup: Numbers) -> list[int]:
-    """The best of the category that the reader keeps to, even if nobody else reads it."""
+def habitual_guests(context: Context, shortlist: Numbers) -> list[int]:
+    """Returns the best of the category that the reader keeps to, even if nobody else reads it."""
     taste = context.categories
     if not len(taste.favourites):
         return []
     code = taste.favourites[0]
     if (share := taste.shares[RECENT, code]) < HABIT:
         return []
-    theirs = lineup[context.catalogue.category.of[lineup] == code]
-    guests: list[int] = theirs[: int(context.query.limit * share * HABIT_SHARE)].tolist()
-    return guests
+    theirs = shortlist[context.catalogue.category.of[shortlist] == code]
+    reserved: list[int] = theirs[: int(context.query.limit * share * HABIT_SHARE)].tolist()
+    return reserved
 
 
-def spread(context: Context, lineup: Numbers, held: Collection[int] = ()) -> Numbers:
-    """Parts a story's pieces, and breaks up runs of one category or publisher on the page.
+def spread(context: Context, shortlist: Numbers, held: Collection[int] = ()) -> Numbers:
+    """Separates a story's pieces, and breaks up runs of one category or publisher on the page.
 
     It does so where anything else is to be had. Every `held` article ends up on the page.
     """
     catalogue, limit, run = context.catalogue, context.query.limit, context.policy.longest_run
     facets = (catalogue.category.of, catalogue.publisher.of)
-    return _spread(lineup, catalogue.story, facets, numbers(held), limit, run)
+    return _spread(shortlist, catalogue.story, facets, numbers(held), limit, run)
 
 
 @njit(cache=True)
-def _seated(lineup: Numbers, guests: Numbers, limit: int) -> Numbers:
-    order = lineup.copy()
-    for count, guest in enumerate(guests, 1):
-        seat = max(0, count * limit // len(guests) - 1)
-        for place in range(len(order) - 1, seat, -1):
-            if order[place] == guest:
-                order[place], order[place - 1] = order[place - 1], guest
+def _with_reserved(shortlist: Numbers, reserved: Numbers, limit: int) -> Numbers:
+    order = shortlist.copy()
+    for count, article in enumerate(reserved, 1):
+        slot = max(0, count * limit // len(reserved) - 1)
+        for place in range(len(order) - 1, slot, -1):
+            if order[place] == article:
+                order[place], order[place - 1] = order[place - 1], article
     return order
 
 
 @njit(cache=True)
-def _first_of_each(lineup: Numbers, kinds: Numbers) -> Numbers:
-    kept, count, taken = np.empty_like(lineup), 0, cells_for(len(lineup))
-    for article in lineup:
+def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
+    kept, count, taken = np.empty_like(shortlist), 0, cells_for(len(shortlist))
+    for article in shortlist:
         if is_new(taken, kinds[article]):
             kept[count], count = article, count + 1
     return kept[:count]
@@ -94,14 +94,14 @@ def _first_of_each(lineup: Numbers, kinds: Numbers) -> Numbers:
 
 @njit(cache=True)
 def _spread(
-    lineup: Numbers,
+    shortlist: Numbers,
     story: Numbers,
     facets: tuple[Numbers, ...],
     held: Numbers,
     limit: int,
     run: int,
 ) -> Numbers:
-    order, owed = lineup.copy(), len(held)
+    order, owed = shortlist.copy(), len(held)
     for slot in range(min(limit, len(order))):
         chosen, least = slot, 2 << len(facets)
         for place in range(slot, len(order)):
@@ -121,7 +121,7 @@ def _spread(
 
 @njit(cache=True)
 def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
-    """1 if another piece of the article's story stands too close above this slot."""
+    """Returns 1 if another piece of the article's story stands too close above this slot."""
     for place in range(max(0, slot - STORY_GAP), slot):
         if story[order[place]] == story[article] != 0:
             return 1
@@ -130,7 +130,7 @@ def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
 
 @njit(cache=True)
 def _clashes(order: Numbers, slot: int, article: int, facets: tuple[Numbers, ...], run: int) -> int:
-    """A bit for each facet whose run this article would make too long; the first counts most."""
+    """Returns a bit for each facet whose run the article would make too long; the first is top."""
     clashes = 0
     for codes in facets:
         alike = 0

@@ -1,4 +1,4 @@
-"""What editors' rules do to a list, other than exclude from it, which is a filter's job."""
+"""Applies editors' pins, must-know stories, boosts and burials. A filter applies exclusions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -17,7 +17,7 @@ PIN = Reason("pin", "Editor's pick")
 MUST_KNOW = Reason("must_know", "Our editors think you should know this")
 SEATED = (PIN, MUST_KNOW)
 LEFT_OVER = Reason("newest", "Among the latest")
-BOOSTED_A_LABEL = 40  # of its newest articles, which are ranked even if no source recalls them
+BOOSTED_PER_LABEL = 40  # a label's newest articles, ranked even if no source recalls them
 
 
 class Seat(NamedTuple):
@@ -26,7 +26,7 @@ class Seat(NamedTuple):
 
 
 def rescored(context: Context, articles: Numbers, scores: Floats) -> Floats:
-    """After boosts and burials. Scores are logarithms, and `filters.buried` does the rest.
+    """Returns the log scores after boosts and burials. `filters.buried` handles a factor of 0.
 
     An article that a boost names starts from the page's last place at the least. Else one that
     nobody has read yet would need a strength that no editor could guess.
@@ -48,7 +48,7 @@ def unburied(context: Context, allowed: Sequence[Filter]) -> Sequence[Filter]:
 
 
 def reweighed(context: Context, articles: Numbers, weights: Floats | None = None) -> Numbers:
-    """In order of weight, after boosts and burials. By default, one over its place."""
+    """Sorts articles by weight after boosts and burials. The default weight is 1 / place."""
     if not context.rules:
         return articles
     if weights is None:
@@ -58,7 +58,7 @@ def reweighed(context: Context, articles: Numbers, weights: Floats | None = None
 
 
 def hottest(context: Context, allowed: Sequence[Filter]) -> Numbers:
-    """The hot list. A boosted article that has no hot value starts from the lowest."""
+    """Returns the hot list, steered. A boosted article with no hot value starts from the lowest."""
     hot = context.snapshot.hot
     if not (rules := context.rules_to("boost", "bury")):
         return hot.articles
@@ -72,7 +72,7 @@ def hottest(context: Context, allowed: Sequence[Filter]) -> Numbers:
 def with_promoted(
     context: Context, candidates: Candidates, allowed: Sequence[Filter]
 ) -> Candidates:
-    """An article must be ranked for a boost to lift it, or for its seat to be priced."""
+    """Adds boosted and must-know articles to the candidates, since both need a score."""
     promoted = list(_promoted(context, context.rules_to("boost", "must_know"), allowed))
     if not promoted:
         return candidates
@@ -86,7 +86,7 @@ def steered(
     spare: Numbers,
     scores: Mapping[int, float] | None = None,
 ) -> tuple[Pick, ...]:
-    """The page with its pins and must-know stories. If short, it gets the buried among `spare`.
+    """Returns the page with its pins and must-know stories, filled up with buried `spare` ones.
 
     Everything that this adds has passed `allowed`, so a rule breaks none of a page's promises.
     """
@@ -94,60 +94,60 @@ def steered(
     if len(page) < limit and context.rules_to("bury"):
         last = (Pick(article, LEFT_OVER) for article in _passing(context, spare, allowed))
         page = list(islice(_without_copies(context, chain(page, last)), limit))
-    seats = [*_pins(context, page, allowed), *_must_knows(context, page, allowed, scores)]
-    return _seated(context, page, seats) if seats else tuple(page)
+    reserved_slots = [*_pins(context, page, allowed), *_must_knows(context, page, allowed, scores)]
+    return _placed(context, page, reserved_slots) if reserved_slots else tuple(page)
 
 
 def arranged(context: Context, articles: Numbers, reason: Reason) -> Iterator[Pick]:
-    """A list that rules may reorder but not add to, such as a section or what a search found."""
+    """Yields a list that rules may reorder but not add to, such as a section or search results."""
     first: Sequence[Pick] = ()
     if context.rules:
         members, articles = np.sort(articles), reweighed(context, articles)
         articles = articles[np.argsort(~sift(context, articles, [buried])[0], kind="stable")]
 
-        def strangers(context: Context, others: Numbers) -> Iterator[Removal]:
+        def unlisted(context: Context, others: Numbers) -> Iterator[Removal]:
             yield Removal("not on this list", ~among(others, members))
 
         page = [Pick(article, reason) for article in articles[: context.query.limit].tolist()]
-        if seats := list(_pins(context, page, [strangers])):
-            first = _seated(context, page, seats)
+        if reserved_slots := list(_pins(context, page, [unlisted])):
+            first = _placed(context, page, reserved_slots)
     yield from first
     placed = {pick.article for pick in first}
     yield from (Pick(article, reason) for article in map(int, articles) if article not in placed)
 
 
-def cost(context: Context, page: Sequence[Pick], seat: Seat) -> float:
-    """The share of the page's expected clicks that the seat gives up. Scores are logarithms."""
+def cost(context: Context, page: Sequence[Pick], reserved: Seat) -> float:
+    """Returns the share of the page's expected clicks that the slot costs. Scores are logs."""
 
     def clicks(picks: Sequence[Pick]) -> float:
         rates = context.snapshot.click_rates[BAND[1 : len(picks) + 1]]
         return float(rates @ np.exp([pick.score - top for pick in picks]))
 
-    top = max(pick.score for pick in (*page, seat.pick))
-    return 1 - clicks(_seated(context, page, [seat])) / clicks(page) if page else 0
+    top = max(pick.score for pick in (*page, reserved.pick))
+    return 1 - clicks(_placed(context, page, [reserved])) / clicks(page) if page else 0
 
 
 def _promoted(context: Context, rules: Sequence[Rule], allowed: Sequence[Filter]) -> Iterator[int]:
-    """Filtered together, since a call of the filters costs more than its articles do."""
+    """Returns the rules' articles that pass, filtered in one call since each call is costly."""
     parts = [numbers()]
     for rule in rules:
         parts += (
             rule.named(context.catalogue),
-            *(s[:BOOSTED_A_LABEL] for s in _shelves(context, rule)),
+            *(s[:BOOSTED_PER_LABEL] for s in _label_lists(context, rule)),
         )
     return _passing(context, np.concatenate(parts), allowed)
 
 
 def _pins(context: Context, page: Sequence[Pick], allowed: Sequence[Filter]) -> Iterator[Seat]:
-    """A label takes one seat: for the best of its articles on the page, or else its newest."""
+    """Yields the pins' slots. A label gets one: for its best on the page, or else its newest."""
     catalogue, limit = context.catalogue, context.query.limit
     score_of = {pick.article: pick.score for pick in page}
     for rule in context.rules_to("pin"):
         pinned = list(islice(_passing(context, rule.named(catalogue), allowed), limit))
         if rule.labels:
             shown = numbers(pick.article for pick in page)
-            shelves = (_passing(context, shelf, allowed) for shelf in _shelves(context, rule))
-            best = chain(shown[rule.covers(shown, catalogue)].tolist(), *shelves)
+            newest = (_passing(context, each, allowed) for each in _label_lists(context, rule))
+            best = chain(shown[rule.covers(shown, catalogue)].tolist(), *newest)
             pinned += islice((article for article in best if article not in pinned), 1)
         yield from (
             Seat(rule.position, Pick(article, PIN, score_of.get(article, 0))) for article in pinned
@@ -160,7 +160,7 @@ def _must_knows(
     allowed: Sequence[Filter],
     scores: Mapping[int, float] | None,
 ) -> Iterator[Seat]:
-    """A list without scores can't tell what a seat costs, so it gives one only at any price."""
+    """Yields the must-know slots within their price; without scores, those at any price only."""
     if not context.query.reader.id or not context.rules_to("must_know"):
         return
     copy_set, places = context.catalogue.copy_set, [pick.article for pick in page]
@@ -178,18 +178,18 @@ def _must_knows(
         article = next((each for each in places if each in possible), possible[0])
         place = places.index(article) + 1 if article in places else rule.position
         pick = Pick(article, MUST_KNOW, (scores or {}).get(article, lowest))
-        seat = Seat(min(place, rule.position), pick)
+        reserved = Seat(min(place, rule.position), pick)
         # One that is on the page can't be served again, so this is its only chance to be seen.
         sure = article in places or rule.price >= ANY_PRICE
-        if sure or (scores is not None and cost(context, page, seat) <= rule.price):
-            yield seat
+        if sure or (scores is not None and cost(context, page, reserved) <= rule.price):
+            yield reserved
 
 
-def _seated(context: Context, page: Sequence[Pick], seats: Sequence[Seat]) -> tuple[Pick, ...]:
-    """The earlier seat wins a position, and the other takes the next, or else the nearest above."""
-    limit, position_of = context.query.limit, {seat.pick: seat.position for seat in seats[::-1]}
+def _placed(context: Context, page: Sequence[Pick], reserved: Sequence[Seat]) -> tuple[Pick, ...]:
+    """Places the reserved slots. Of two at one position, the later goes below, or else above."""
+    limit, position_of = context.query.limit, {s.pick: s.position for s in reserved[::-1]}
     slots: list[Pick | None] = [None] * limit
-    for pick in islice(_without_copies(context, chain((s.pick for s in seats), page)), limit):
+    for pick in islice(_without_copies(context, chain((s.pick for s in reserved), page)), limit):
         wanted = min(position_of.get(pick, 1), limit) - 1
         nearest = chain(range(wanted, limit), reversed(range(wanted)))
         slots[next(slot for slot in nearest if slots[slot] is None)] = pick
@@ -208,7 +208,7 @@ def _passing(context: Context, articles: Numbers, allowed: Sequence[Filter]) -> 
     return chain.from_iterable(part.tolist() for part in matching(context, articles, allowed))
 
 
-def _shelves(context: Context, rule: Rule) -> Iterator[Numbers]:
+def _label_lists(context: Context, rule: Rule) -> Iterator[Numbers]:
     query = context.query
     return (
         context.catalogue.shelf(*label).as_of(query.time, query.max_age) for label in rule.labels

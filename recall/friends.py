@@ -1,4 +1,4 @@
-"""What the readers whom this one follows have liked or shared."""
+"""Recalls what the readers whom this one follows have liked or shared."""
 
 from newsrec_core.arrays import Numbers
 from newsrec_core.context import Context

@@ -16,10 +16,10 @@ NEWEST = 60
 _LATELY = list(HALF_LIVES).index("2h")
 
 
-def _best_on_shelf(context: Context, facet: Facet, value: str) -> Numbers:
-    shelf, meters = context.catalogue.shelf(facet, value), context.meters
+def _best_with_label(context: Context, facet: Facet, value: str) -> Numbers:
+    dated, counters = context.catalogue.shelf(facet, value), context.meters
     return _most_read(
-        shelf.articles, shelf.negated_times, meters.recent, meters.last_read, context.query.time
+        dated.articles, dated.negated_times, counters.recent, counters.last_read, context.query.time
     )
 
 
@@ -27,7 +27,7 @@ def _best_on_shelf(context: Context, facet: Facet, value: str) -> Numbers:
 def _most_read(
     articles: Numbers, negated_times: Integers, recent: Floats, last_read: Integers, time: int
 ) -> Numbers:
-    """Of a shelf's newest. Unread ones stay newest first."""
+    """Returns a list's newest articles, the most read first. Unread ones stay newest first."""
     newest = articles[np.searchsorted(negated_times, -time) :][:NEWEST]
     order, reads = np.empty_like(newest), np.empty(len(newest))
     for place, article in enumerate(newest):
@@ -38,23 +38,23 @@ def _most_read(
     return order
 
 
-def _best_on_shelves(context: Context, facet: Facet, favourites: list[str]) -> Numbers:
-    """Those that the reader turned up come first."""
+def _best_with_labels(context: Context, facet: Facet, favourites: list[str]) -> Numbers:
+    """Interleaves the best articles of each value, first of those that the reader turned up."""
     chosen = [choice.value for choice in context.choices("up") if choice.facet == facet]
     values = dict.fromkeys([*chosen[:CHOSEN], *favourites])
-    return interleaved([_best_on_shelf(context, facet, value) for value in values])
+    return interleaved([_best_with_label(context, facet, value) for value in values])
 
 
 def recall_categories(context: Context) -> Numbers:
     names = context.catalogue.category.values
     favourites = context.categories.favourites[:FAVOURITES].tolist()
     codes = list(dict.fromkeys([*context.endorsed, *favourites]))[: FAVOURITES + 1]
-    return _best_on_shelves(context, "category", [names[code] for code in codes])
+    return _best_with_labels(context, "category", [names[code] for code in codes])
 
 
 def recall_publishers(context: Context) -> Numbers:
     names, codes = context.catalogue.publisher.values, context.publishers.favourites[:FAVOURITES]
-    return _best_on_shelves(context, "publisher", [names[code] for code in codes])
+    return _best_with_labels(context, "publisher", [names[code] for code in codes])
 
 
 CATEGORIES = Source(

@@ -1,4 +1,4 @@
-"""What others read straight after the article that this reader read last."""
+"""Recalls what others read straight after the article that this reader read last."""
 
 from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.context import Context

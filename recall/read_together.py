@@ -1,4 +1,4 @@
-"""What the readers of this reader's last few articles also read."""
+"""Recalls what the readers of this reader's last few articles also read."""
 
 from newsrec_core.arrays import Numbers, interleaved
 from newsrec_core.context import Context

@@ -28,7 +28,7 @@ def recall(context: Context) -> Numbers:
 def _nearest(
     reads: Numbers, newest: Numbers, neighbours: Numbers, vectors: NDArray[np.int8]
 ) -> Numbers:
-    """The best first, by insertion."""
+    """Returns the articles nearest by text to any of the reads, best first."""
     nearest, best, count = np.empty(LENGTH + 1, np.int32), np.empty(LENGTH + 1, np.int32), 0
     for index in range(len(newest) + len(reads) * NEIGHBOURS if len(reads) else 0):
         row, column = divmod(index - len(newest), NEIGHBOURS)

@@ -1,4 +1,4 @@
-"""What the whole site is reading just now."""
+"""Recalls what the whole site is reading just now."""
 
 from newsrec_core.arrays import Numbers
 from newsrec_core.context import Context

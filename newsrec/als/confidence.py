@@ -13,7 +13,7 @@ _LEAST = 1e-4  # in place of zero, which a sparse matrix would take for an unrea
 
 
 def stays(acts: pl.DataFrame, default_seconds: float) -> pl.DataFrame:
-    """A row for each reader and article: all its reads' `seconds`, and `disliked`."""
+    """Returns a row for each reader and article: all its reads' `seconds`, and `disliked`."""
     dwell = pl.col("dwell_seconds")
     dislikes = acts.filter(type=EventType.DISLIKE.value).select(
         "reader_id", "article", dislike=True
@@ -31,10 +31,10 @@ def stays(acts: pl.DataFrame, default_seconds: float) -> pl.DataFrame:
 def confidences(
     stays: pl.DataFrame, articles: Numbers, median_seconds: float, contrast: float = 1
 ) -> tuple[list[str], csr_matrix]:
-    """The readers in order, and [reader, place in `articles`]. A dislike is -1.
+    """Returns the readers in order, and their confidences as [reader, place in `articles`].
 
-    `articles` must be ascending. Stays on others are left out, and so are readers with no more.
-    Where most stays are glances, they drown the long ones unless `contrast` is above 1.
+    A dislike is -1. `articles` must be ascending; stays on others, and readers with no more, are
+    left out. Where most stays are glances, they drown the long ones unless `contrast` is above 1.
     """
     stays = stays.filter(pl.col("article").is_in(pl.Series(articles).implode()))
     readers = stays["reader_id"].unique().sort()

@@ -38,7 +38,7 @@ class Visitors:
 
 @dataclass(frozen=True)
 class Model:
-    """It holds nothing about any reader, whose vector follows from their stays."""
+    """A fitted model's article factors. A reader's vector isn't kept, but made from their stays."""
 
     articles: Numbers  # ascending
     factors: Floats
@@ -56,7 +56,7 @@ class Model:
     def lists(
         self, visitors: Visitors, showable: Numbers, top: int
     ) -> Iterator[list[tuple[str, Records]]]:
-        """Each visitor's best unread articles, in batches."""
+        """Yields each visitor's best unread articles, in batches."""
         allowed = self._longest_first[np.isin(self.articles[self._longest_first], showable)]
         ranker = _implicit(self.factors.shape[1], self.regularization)
         size = min(50_000, CELLS_AT_ONCE // top + 1)
@@ -84,7 +84,7 @@ class Model:
 def fit(
     stays: pl.DataFrame, articles: Numbers, settings: OfflineSettings
 ) -> tuple[Model, Visitors] | None:
-    """On these articles alone. None if nobody has read any."""
+    """Fits a model on these articles alone. Returns None if nobody has read any."""
     read = stays.filter(pl.col("article").is_in(pl.Series(articles).implode()), ~pl.col("disliked"))
     if not len(read):
         return None
@@ -110,12 +110,12 @@ def _implicit(factors: int, regularization: float, **more: int) -> Any:
 
 
 def _own_threads_only() -> AbstractContextManager[object]:
-    """Each of `implicit`'s threads calls BLAS, whose own threads would only be in their way."""
+    """Limits BLAS to one thread, as its own would only get in the way of `implicit`'s."""
     limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
     return limit
 
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    """Finding them takes longer than a visitor's list does."""
+    """Returns the thread pools, cached as finding them takes longer than a visitor's list."""
     return ThreadpoolController()

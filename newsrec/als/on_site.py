@@ -1,4 +1,4 @@
-"""Whom ALS knows on this site, and their stays as of now."""
+"""Reads the site's readers for ALS, and their dwell times as of now."""
 
 from collections.abc import Sequence
 
@@ -25,5 +25,5 @@ def stays_of(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFr
 
 
 def folded_in(model: Model, reader_ids: Sequence[str]) -> Visitors:
-    """Those of these readers who have read a page that the model knows."""
+    """Folds in those of the readers who have read a page that the model knows."""
     return model.fold_in(stays_of(audience.admitted(reader_ids, config().offline.als_segment)))

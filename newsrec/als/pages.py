@@ -1,4 +1,4 @@
-"""Which pages ALS may learn from and recommend."""
+"""Chooses the pages that ALS may learn from and recommend."""
 
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -11,7 +11,7 @@ from newsrec_core.arrays import Numbers, numbers
 
 
 def chosen(urls: Mapping[int, str], stays: pl.DataFrame, settings: OfflineSettings) -> Numbers:
-    """`urls` has every article, with empty text where it has none."""
+    """Returns the articles that ALS may use. `urls` has every article, with "" if it has none."""
     fitting = [number for number, url in urls.items() if _fits(url, settings)]
     visitors = stays.filter(pl.col("article").is_in(fitting)).group_by("article").len()
     most_first = visitors.sort("len", "article", descending=[True, False])["article"]

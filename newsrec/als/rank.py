@@ -1,4 +1,4 @@
-"""How many factors a site's stays can bear.
+"""Chooses how many factors, and how much regularisation, a site's dwell times call for.
 
 With more factors than patterns, ALS learns by heart which pages each visitor didn't open, and
 then has nothing to say about them. A site of a hundred pages may have just three or four.
@@ -16,7 +16,7 @@ FEWEST = 2
 
 
 def patterns(confidences: csr_matrix, most: int) -> int:
-    """The singular values that stand above those of the same stays, dealt out at random."""
+    """Counts the singular values that stand above those of the same stays, shuffled."""
     random = np.random.default_rng(0)
     real = _levelled(confidences)
     order = random.permutation(real.nnz)
@@ -27,21 +27,21 @@ def patterns(confidences: csr_matrix, most: int) -> int:
 
 
 def noise(confidences: csr_matrix) -> float:
-    """About the largest singular value of a random matrix of this shape and variance."""
+    """Estimates the largest singular value of a random matrix of this shape and variance."""
     cells, values = np.prod(confidences.shape, dtype=float), confidences.data.astype(float)
     variance = np.square(values).sum() / cells - (values.sum() / cells) ** 2
     return max(0.01, float(np.sqrt(max(variance, 0)) * np.sqrt(confidences.shape).sum()))
 
 
 def _levelled(matrix: csr_matrix) -> csr_matrix:
-    """Each column at length 1, so that a popular page is no pattern by itself."""
+    """Scales each column to length 1, so that a popular page is no pattern by itself."""
     lengths = np.sqrt(np.bincount(matrix.indices, np.square(matrix.data), matrix.shape[1]))
     data = (matrix.data / lengths[matrix.indices]).astype(np.float32)
     return csr_matrix((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _singular_values(matrix: csr_matrix, count: int, random: np.random.Generator) -> Floats:
-    """The largest, descending."""
+    """Returns the `count` largest singular values, descending."""
     size = min(matrix.shape)
     if size <= count + 1:
         return np.linalg.svd(matrix.toarray(), compute_uv=False)[:count]

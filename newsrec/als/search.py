@@ -18,7 +18,7 @@ DEEPER = 3  # times, for the visitors who aren't settled yet
 def best(
     ranker: Any, factors: Floats, allowed: Integers, vectors: Floats, read: csr_matrix, top: int
 ) -> tuple[Integers, Floats]:
-    """Rows of `factors` and their scores, as [visitor, place]. `allowed` is longest first."""
+    """Returns the best rows and scores, as [visitor, place]. `allowed` must be longest first."""
     shape = len(vectors), min(top, len(allowed))
     pages, scores = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
     lengths, unsettled = np.linalg.norm(vectors, axis=1), np.arange(len(vectors))

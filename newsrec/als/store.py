@@ -16,7 +16,7 @@ _NAME = f"als-{FORMAT}.npz"
 
 
 def save(model: Model, topics: Topics) -> None:
-    """The one before stays, as a web process may be reading it."""
+    """Stores a model. The one before stays, as a web process may be reading it."""
     file, earlier = io.BytesIO(), _versions()
     names = np.array(topics.names, str).reshape(-1, 2)
     arrays = {name: vars(model)[name] for name in Model.__annotations__}
@@ -46,7 +46,7 @@ def _loaded(version: ObjectId) -> tuple[Model, Topics]:
 
 
 def _versions() -> list[ObjectId]:
-    """Newest first."""
+    """Returns the stored models' ids, newest first."""
     return [file._id for file in _files().find({"filename": _NAME}).sort("uploadDate", -1)]
 
 

@@ -20,14 +20,14 @@ class Topics:
     vectors: Floats
 
     def for_visitor(self, vector: Floats) -> list[tuple[str, str, float]]:
-        """Those that the visitor is drawn to, the most first."""
+        """Returns the topics that the visitor is drawn to, with scores, the highest first."""
         scores = (self.vectors @ vector).tolist()
         ranked = sorted(zip(self.names, scores, strict=True), key=lambda pair: -pair[1])
         return [(kind, value, score) for (kind, value), score in ranked if score > ROUNDING]
 
 
 def topics_of(model: Model, catalogue: Catalogue) -> Topics:
-    """Categories and tags; the keywords of an article that has neither."""
+    """Returns vectors for categories and tags, and for keywords of articles that have neither."""
     places: dict[tuple[str, str], list[int]] = defaultdict(list)
     spelling: dict[tuple[str, str], tuple[str, str]] = {}
     for place, number in enumerate(model.articles.tolist()):

@@ -1,1 +1,1 @@
-"""Measures the ranking on a past, split by time, and writes the report."""
+"""Measures the ranking on a dataset, split by time, and writes the report."""

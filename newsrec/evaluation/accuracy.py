@@ -1,4 +1,4 @@
-"""How well each method foresaw the clicks."""
+"""Measures how well each method predicted the clicks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,55 +21,56 @@ class Marks:
 
 @dataclass(frozen=True)
 class Contest:
-    """All the methods on one set of clicks."""
+    """Every method's metrics on one set of clicks."""
 
     clicks: int
     marks: dict[str, Marks]  # by method
-    rival: str  # the best baseline
-    lift: Estimate  # our MRR over the rival's
+    best_baseline: str
+    lift: Estimate  # our MRR over the best baseline's
 
 
 @dataclass(frozen=True)
 class Accuracy:
     overall: Contest
     by_stage: dict[Stage, Contest]
-    rows: dict[str, int]  # each method's best row of `Guess.pages`
+    rows: dict[str, int]  # each method's best row of `Prediction.pages`
 
 
-def of_next_clicks(guesses: Sequence[Guess]) -> Accuracy:
-    """Where the method chose its page from all articles."""
-    return _accuracy(guesses, np.array([g.pages for g in guesses]), np.ones(len(guesses)), ROWS)
+def of_next_clicks(predictions: Sequence[Guess]) -> Accuracy:
+    """Returns each method's accuracy when it chose its page from all articles."""
+    pages = np.array([p.pages for p in predictions])
+    return _accuracy(predictions, pages, np.ones(len(predictions)), ROWS)
 
 
-def of_shown_pages(guesses: Sequence[Guess]) -> Accuracy:
-    """Where it ordered the page that the reader saw. A click far down counts for more."""
-    pages, weights = [g.reordered for g in guesses], [g.weight for g in guesses]
+def of_shown_pages(predictions: Sequence[Guess]) -> Accuracy:
+    """Returns each method's accuracy in ordering the page seen. A click far down counts more."""
+    pages, weights = [p.reordered for p in predictions], [p.weight for p in predictions]
     return _accuracy(
-        guesses, np.array(pages), np.array(weights), (OURS, UNTRAINED, *baselines.ROWS)
+        predictions, np.array(pages), np.array(weights), (OURS, UNTRAINED, *baselines.ROWS)
     )
 
 
 def _accuracy(
-    guesses: Sequence[Guess], pages: Numbers, weights: Floats, methods: Sequence[str]
+    predictions: Sequence[Guess], pages: Numbers, weights: Floats, methods: Sequence[str]
 ) -> Accuracy:
-    found = pages == np.array([g.clicked for g in guesses])[:, None, None]
+    found = pages == np.array([p.clicked for p in predictions])[:, None, None]
     ranks = np.where(found.any(axis=2), found.argmax(axis=2) + 1, np.inf).T
     totals = (weights / ranks).sum(axis=1)
     rows = {
         method: max((row for row, name in enumerate(ROWS) if name == method), key=totals.item)
         for method in methods
     }
-    readers, stages = np.array([(g.reader, g.stage) for g in guesses]).T
+    readers, stages = np.array([(p.reader, p.stage) for p in predictions]).T
 
-    def contest(clicks: Integers) -> Contest:
+    def comparison(clicks: Integers) -> Contest:
         theirs = {method: ranks[row, clicks] for method, row in rows.items()}
-        return _contest(theirs, weights[clicks], readers[clicks])
+        return _comparison(theirs, weights[clicks], readers[clicks])
 
-    by_stage = {s: contest(np.flatnonzero(stages == s)) for s in Stage if s in stages}
-    return Accuracy(contest(np.arange(len(guesses))), by_stage, rows)
+    by_stage = {s: comparison(np.flatnonzero(stages == s)) for s in Stage if s in stages}
+    return Accuracy(comparison(np.arange(len(predictions))), by_stage, rows)
 
 
-def _contest(ranks: dict[str, Floats], weights: Floats, readers: Integers) -> Contest:
+def _comparison(ranks: dict[str, Floats], weights: Floats, readers: Integers) -> Contest:
     def mean(values: Floats) -> Estimate:
         return ratio(values * weights, weights, readers)
 
@@ -77,6 +78,6 @@ def _contest(ranks: dict[str, Floats], weights: Floats, readers: Integers) -> Co
         method: Marks(mean(1 / rank), mean(np.isfinite(rank) * 1.0), mean(1 / np.log2(1 + rank)))
         for method, rank in ranks.items()
     }
-    rival = max(baselines.ROWS, key=lambda method: marks[method].mrr.value)
-    lift = ratio(weights / ranks[OURS], weights / ranks[rival], readers)
-    return Contest(len(weights), marks, rival, lift)
+    best_baseline = max(baselines.ROWS, key=lambda method: marks[method].mrr.value)
+    lift = ratio(weights / ranks[OURS], weights / ranks[best_baseline], readers)
+    return Contest(len(weights), marks, best_baseline, lift)

@@ -1,4 +1,4 @@
-"""What a site could do without us. Each baseline is tried at several spans; its best one counts."""
+"""The simple lists to compare with. Each is tried at several spans, and its best one counts."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _TIES = list(HALF_LIVES).index("20m")
 
 
 def recalled(context: Context) -> Numbers:
-    """Every article that one of them might put on a page."""
+    """Returns every article that a baseline might put on a page."""
     lists = (
         context.snapshot.hot.articles[:DEPTH],
         context.tally(Kind.SITE).leaders,
@@ -27,7 +27,7 @@ def recalled(context: Context) -> Numbers:
 
 
 def scores(context: Context, articles: Numbers) -> Floats:
-    """As [row, article]."""
+    """Returns each baseline's score for each article, as [row of `ROWS`, article]."""
     time = context.query.time
     popular = context.meters.reads(articles, time)
     followed = context.tally(Kind.NEXT, _last_read(context)).shares(articles, time)

@@ -1,4 +1,4 @@
-"""What each method's pages were like, whether or not they foresaw the click."""
+"""Measures the coverage, diversity and age of each method's pages, whatever their accuracy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,17 +19,17 @@ class Breadth:
     median_hours: float | None  # the age of its articles, if any has a time
 
 
-def of_pages(guesses: Sequence[Guess], row: int, catalogue: Catalogue) -> Breadth:
-    return _breadth(guesses, np.array([guess.pages[row] for guess in guesses]), catalogue)
+def of_pages(predictions: Sequence[Guess], row: int, catalogue: Catalogue) -> Breadth:
+    return _breadth(predictions, np.array([p.pages[row] for p in predictions]), catalogue)
 
 
-def of_clicks(guesses: Sequence[Guess], catalogue: Catalogue) -> Breadth:
-    clicked = catalogue.known(np.array([[guess.clicked] for guess in guesses], np.int32))
-    return _breadth(guesses, clicked, catalogue)
+def of_clicks(predictions: Sequence[Guess], catalogue: Catalogue) -> Breadth:
+    clicked = catalogue.known(np.array([[p.clicked] for p in predictions], np.int32))
+    return _breadth(predictions, clicked, catalogue)
 
 
-def _breadth(guesses: Sequence[Guess], pages: Numbers, catalogue: Catalogue) -> Breadth:
-    times: Integers = np.array([guess.time for guess in guesses])
+def _breadth(predictions: Sequence[Guess], pages: Numbers, catalogue: Catalogue) -> Breadth:
+    times: Integers = np.array([p.time for p in predictions])
     published = catalogue.published[pages]
     ages = (times[:, None] - published)[(published > 0) & (published <= times[:, None])]
     new = catalogue.everything.as_of(int(times.max()), int(np.ptp(times)))

@@ -23,7 +23,7 @@ class Chart(NamedTuple):
 
 
 def chart(title: str, values: Mapping[str, Estimate | float], spec: str, note: str = "") -> Chart:
-    """`spec` formats a value, as in `.0%`. A bare number has no interval."""
+    """Returns a bar chart. `spec` formats a value, as in `.0%`. A bare number has no interval."""
     estimates = {
         label: value if isinstance(value, Estimate) else Estimate(value, value, value)
         for label, value in values.items()

@@ -16,7 +16,7 @@ class Estimate(NamedTuple):
 
 
 def ratio(above: Floats, below: Floats, readers: Integers) -> Estimate:
-    """Of two sums over the same clicks, by the delta method. With weights below, it is a mean."""
+    """Estimates a ratio of sums over clicks by the delta method: a mean if `below` is weights."""
     if not below.sum():
         return Estimate(0.0, 0.0, 0.0)
     value = float(above.sum() / below.sum())

@@ -1,4 +1,4 @@
-"""Goes through a past's latest clicks, and notes where each method had put the article."""
+"""Goes through a dataset's latest clicks, and notes where each method had put the article."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -60,47 +60,47 @@ class Guesses:
 
 
 def guess(
-    past: Past, policy: Policy, since: int | None, most: int, report: Callable[[float], None]
+    dataset: Past, policy: Policy, since: int | None, most: int, report: Callable[[float], None]
 ) -> Guesses:
-    """For an even sample of at most `most` clicks, from `since` on."""
-    tested = _tested(past, since, most)
-    timeline, learner, each = Timeline(past, policy), Learner(past, policy), []
-    with workbench(config().offline) as bench:
-        offline = Offline(past, tested, timeline, bench)
-        for done, occasion in enumerate(tested, 1):
-            lists, model = offline.lists_for(occasion), learner.model_at(occasion.time)
-            each.append(_guess(occasion, past, timeline, model, lists, policy))
+    """Returns the predictions for an even sample of at most `most` clicks, from `since` on."""
+    tested = _tested(dataset, since, most)
+    timeline, learner, each = Timeline(dataset, policy), Learner(dataset, policy), []
+    with workbench(config().offline) as database:
+        offline = Offline(dataset, tested, timeline, database)
+        for done, decision in enumerate(tested, 1):
+            lists, model = offline.lists_for(decision), learner.model_at(decision.time)
+            each.append(_prediction(decision, dataset, timeline, model, lists, policy))
             report(done / len(tested))
     return Guesses(each, learner.live)
 
 
-def _tested(past: Past, since: int | None, most: int) -> list[Occasion]:
-    clicks = choices(past)
-    clicks = clicks[past.signals["family"][clicks] == EventType.READ]
+def _tested(dataset: Past, since: int | None, most: int) -> list[Occasion]:
+    clicks = choices(dataset)
+    clicks = clicks[dataset.signals["family"][clicks] == EventType.READ]
     start = round(len(clicks) * (1 - TEST_SHARE))
-    clicks = clicks[start if since is None else past.times[clicks].searchsorted(since) :]
+    clicks = clicks[start if since is None else dataset.times[clicks].searchsorted(since) :]
     if len(clicks) < FEWEST_CLICKS:
         period = f"the latest {TEST_SHARE:.0%} of the log" if since is None else "that period"
         raise UserError(
             f"There are {len(clicks):,} reads to test on in {period}, "
             f"and it takes {FEWEST_CLICKS} to say anything."
         )
-    return occasions(past, sampled(clicks, most / len(clicks)), int(past.times[-1]) + 1)
+    return occasions(dataset, sampled(clicks, most / len(clicks)), int(dataset.times[-1]) + 1)
 
 
-def _guess(
-    occasion: Occasion,
-    past: Past,
+def _prediction(
+    decision: Occasion,
+    dataset: Past,
     timeline: Timeline,
     model: Forest | None,
     lists: dict[str, Numbers],
     policy: Policy,
 ) -> Guess:
-    query, page = question_of(occasion, timeline)
+    query, page = question_of(decision, timeline)
     suggested = {name: lists[name] for name in policy.extra_sources}
     query = replace(query, reader=replace(query.reader, suggested=suggested))
-    snapshot = replace(timeline.snapshot_at(occasion.time), model=model)
-    clicked = int(past.signals["article"][occasion.event])
+    snapshot = replace(timeline.snapshot_at(decision.time), model=model)
+    clicked = int(dataset.signals["article"][decision.event])
     context = Context.of(replace(query, candidates=None), snapshot, policy, numbers())
     pages, trace = _pages(context, _allowed(context, baselines.recalled(context)))
     for name, method in METHODS.items():
@@ -112,8 +112,8 @@ def _guess(
         position = page["position"][query.candidates == clicked][0]
         weight = 1 / snapshot.click_rates[BAND[position]]
     return Guess(
-        int(past.events.reader[occasion.event]),
-        occasion.time,
+        int(dataset.events.reader[decision.event]),
+        decision.time,
         context.stage,
         clicked,
         pages,
@@ -128,7 +128,7 @@ def _allowed(context: Context, articles: Numbers) -> Numbers:
 
 
 def _pages(context: Context, pool: Numbers) -> tuple[Numbers, Trace]:
-    """Ours, and the baselines' from this pool."""
+    """Returns our pages and those that the baselines make from this pool, and our trace."""
     ours, trace = _ours(context.query, context.snapshot, context.policy)
     untrained, _ = _ours(context.query, replace(context.snapshot, model=None), context.policy)
     pool = np.random.default_rng(context.query.seed).permutation(pool)  # so ties favour nobody
@@ -145,7 +145,7 @@ def _ours(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[list[int], 
 
 
 def _sources(trace: Trace, clicked: int) -> tuple[Mask, Integers]:
-    """The last of the ranks is with every source."""
+    """Returns which sources recalled the click, and its rank without each, then with all."""
     recalled = trace.candidates.ranks > 0
     [column] = trace.candidates.columns_of(numbers([clicked]))
     if column < 0:

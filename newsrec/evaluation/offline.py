@@ -1,4 +1,4 @@
-"""What the SQL rule and ALS would have had for a reader: the one hourly, the other nightly."""
+"""Remakes the lists that a reader would have had from the SQL rule, hourly, and ALS, nightly."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,35 +25,35 @@ LENGTH = 20  # so that ten are left after what was read since
 
 class Offline:
     def __init__(
-        self, past: Past, tested: Sequence[Occasion], timeline: Timeline, bench: Workbench
+        self, dataset: Past, tested: Sequence[Occasion], timeline: Timeline, database: Workbench
     ) -> None:
-        self._past, self._timeline, self._bench = past, timeline, bench
-        self._rule, self._labels = Rule.read(), inputs.labels_of(past.catalogue)
+        self._dataset, self._timeline, self._database = dataset, timeline, database
+        self._rule, self._labels = Rule.read(), inputs.labels_of(dataset.catalogue)
         self._readers: dict[int, set[int]] = defaultdict(set)
-        for occasion in tested:
-            self._readers[occasion.time // HOUR].add(int(past.events.reader[occasion.event]))
-        self._by_reader = np.argsort(past.events.reader, kind="stable")
-        self._starts = np.cumsum([0, *map(len, past.acts)])
+        for decision in tested:
+            self._readers[decision.time // HOUR].add(int(dataset.events.reader[decision.event]))
+        self._by_reader = np.argsort(dataset.events.reader, kind="stable")
+        self._starts = np.cumsum([0, *map(len, dataset.acts)])
         self._night: tuple[int, Model | None] | None = None
         self._lists: dict[str, dict[str, Numbers]] = {}
 
-    def lists_for(self, occasion: Occasion) -> dict[str, Numbers]:
-        """By source. Ask in order of time, and before the timeline has passed the hour's start."""
-        if readers := self._readers.pop(occasion.time // HOUR, None):
-            self._make_lists(sorted(readers), occasion.time - occasion.time % HOUR)
-        reader = str(self._past.events.reader[occasion.event])
+    def lists_for(self, decision: Occasion) -> dict[str, Numbers]:
+        """Returns each source's list. Ask in time order, before the timeline enters the hour."""
+        if readers := self._readers.pop(decision.time // HOUR, None):
+            self._make_lists(sorted(readers), decision.time - decision.time % HOUR)
+        reader = str(self._dataset.events.reader[decision.event])
         return {name: lists.get(reader, numbers()) for name, lists in self._lists.items()}
 
     def _make_lists(self, readers: list[int], time: int) -> None:
-        catalogue, settings = self._past.catalogue, config().offline
+        catalogue, settings = self._dataset.catalogue, config().offline
         events = np.concatenate([self._by_reader[slice(*self._starts[r : r + 2])] for r in readers])
-        theirs = self._acts(events[self._past.times[events] < time])
+        theirs = self._acts(events[self._dataset.times[events] < time])
         showable = catalogue.everything.as_of(time)
         showable = showable[catalogue.expires[showable] > time]
         hot = self._timeline.snapshot_at(time).hot
         stock = inputs.stock(catalogue, self._labels, showable, {}, hot, time)
         audience = inputs.audience(theirs, relevances.SCHEMA.to_frame(), self._labels)
-        picks = self._bench.run(self._rule, stock, audience, LENGTH)
+        picks = self._database.run(self._rule, stock, audience, LENGTH)
         by_rule = picks.group_by("reader_id").agg("article").iter_rows()
         self._lists = {"sql_rule": {id: numbers(best) for id, best in by_rule}, "als": {}}
         if model := self._model_at(time):
@@ -63,17 +63,17 @@ class Offline:
 
     def _model_at(self, time: int) -> Model | None:
         if self._night is None or self._night[0] != time // DAY:
-            settings, end = config().offline, self._past.times.searchsorted(time - time % DAY)
+            settings, end = config().offline, self._dataset.times.searchsorted(time - time % DAY)
             earlier = stays(self._acts(np.arange(end)), settings.last_hit_seconds)
-            fitted = fit(earlier, numbers(self._past.catalogue.articles), settings)
+            fitted = fit(earlier, numbers(self._dataset.catalogue.articles), settings)
             self._night = time // DAY, fitted[0] if fitted else None
         return self._night[1]
 
     def _acts(self, events: Integers) -> pl.DataFrame:
-        """These events as acts, with numbers for readers' ids and positions for request ids."""
-        rows = self._past.events.acts[events]
+        """Returns the events as acts, with numbers for reader ids and positions for request ids."""
+        rows = self._dataset.events.acts[events]
         columns = (
-            self._past.events.reader[events],
+            self._dataset.events.reader[events],
             *(rows[n] for n in ("article", "type", "time", "position", "dwell")),
         )
         frame = pl.DataFrame(dict(zip(acts.TIMED_SCHEMA, columns, strict=True)))

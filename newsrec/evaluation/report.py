@@ -34,12 +34,13 @@ class Section(NamedTuple):
     charts: list[Chart]
 
 
-def report(guesses: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
-    """Where most clicks came from known pages, the verdict rests on that, the fairer test."""
-    each = guesses.each
-    on_pages = [guess for guess in each if guess.reordered is not None]
+def report(predictions: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
+    """Returns the verdict and the HTML page."""
+    each = predictions.each
+    on_pages = [p for p in each if p.reordered is not None]
     next_clicks = accuracy.of_next_clicks(each)
     shown = accuracy.of_shown_pages(on_pages) if len(on_pages) >= FEWEST_CLICKS else None
+    # Where most clicks came from known pages, the verdict rests on that, the fairer test.
     deciding = shown if shown and len(on_pages) > len(each) / 2 else next_clicks
     tests = [_next_click(next_clicks.overall), *([_shown(shown.overall)] if shown else [])]
     sections = [
@@ -47,33 +48,33 @@ def report(guesses: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
         _by_stage(deciding),
         _sources(each),
         _breadth(each, next_clicks, catalogue),
-        _reliance(guesses.training),
+        _reliance(predictions.training),
     ]
     found = verdict(deciding.overall)
-    period = [format_time(guess.time // SECOND * SECOND) for guess in (each[0], each[-1])]
+    period = [format_time(p.time // SECOND * SECOND) for p in (each[0], each[-1])]
     template = Engine(dirs=[str(Path(__file__).parent / "templates")]).get_template("report.html")
     values = {"verdict": found, "sections": sections, "period": period}
     return found, template.render(Context(values, use_l10n=False))
 
 
-def _next_click(contest: Contest) -> Section:
+def _next_click(result: Contest) -> Section:
     lead = (
         "Each method chose ten articles for a reader just before a click. Readers mostly click "
         "what the site showed them, so this favours methods that agree with the site."
     )
-    return Section("Foreseeing the next click", lead, list(_marks(contest)))
+    return Section("Foreseeing the next click", lead, list(_metric_charts(result)))
 
 
-def _shown(contest: Contest) -> Section:
+def _shown(result: Contest) -> Section:
     lead = (
-        f"For {contest.clicks:,} clicks the log has the page that the reader saw, and each method "
+        f"For {result.clicks:,} clicks the log has the page that the reader saw, and each method "
         "put that page in order. A click far down counts for more, as fewer readers look there."
     )
-    return Section("Ordering the pages that readers saw", lead, list(_marks(contest)))
+    return Section("Ordering the pages that readers saw", lead, list(_metric_charts(result)))
 
 
-def _marks(contest: Contest) -> Iterator[Chart]:
-    marks = contest.marks.items()
+def _metric_charts(result: Contest) -> Iterator[Chart]:
+    marks = result.marks.items()
     note = "1 for first place, ½ for second, down to the tenth"
     yield chart("MRR", {name: each.mrr for name, each in marks}, ".3f", note)
     note = "How often the clicked article was in the top ten"
@@ -86,18 +87,18 @@ def _by_stage(deciding: Accuracy) -> Section:
     charts = [
         chart(
             READERS[stage],
-            {name: marks.mrr for name, marks in contest.marks.items()},
+            {name: marks.mrr for name, marks in result.marks.items()},
             ".3f",
-            f"MRR on {contest.clicks:,} clicks",
+            f"MRR on {result.clicks:,} clicks",
         )
-        for stage, contest in deciding.by_stage.items()
+        for stage, result in deciding.by_stage.items()
     ]
     lead = "A new reader has read nothing yet. A pause of half an hour ends a visit."
     return Section("By reader", lead, charts)
 
 
-def _sources(guesses: list[Guess]) -> Section:
-    found, parts = contributions(guesses)
+def _sources(predictions: list[Guess]) -> Section:
+    found, parts = contributions(predictions)
     lost = "Of MRR, before reranking"
     charts = [
         chart("Found", {p.source: p.found for p in parts}, ".1%", "Of the clicked articles"),
@@ -108,9 +109,9 @@ def _sources(guesses: list[Guess]) -> Section:
     return Section("Recall by source", lead, charts)
 
 
-def _breadth(guesses: list[Guess], next_clicks: Accuracy, catalogue: Catalogue) -> Section:
-    pages = {m: breadth.of_pages(guesses, row, catalogue) for m, row in next_clicks.rows.items()}
-    everything = pages | {CLICKED: breadth.of_clicks(guesses, catalogue)}
+def _breadth(predictions: list[Guess], next_clicks: Accuracy, catalogue: Catalogue) -> Section:
+    pages = {m: breadth.of_pages(predictions, r, catalogue) for m, r in next_clicks.rows.items()}
+    everything = pages | {CLICKED: breadth.of_clicks(predictions, catalogue)}
     spreads = {name: each.spread for name, each in everything.items()}
     ages = {name: e.median_hours for name, e in everything.items() if e.median_hours is not None}
     charts = [

@@ -1,4 +1,4 @@
-"""What each recall source adds."""
+"""Measures what each recall source adds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,11 +17,11 @@ class Contribution:
     mrr_lost: float  # the share of our MRR that goes when its own candidates are taken away
 
 
-def contributions(guesses: Sequence[Guess]) -> tuple[float, list[Contribution]]:
-    """The share of clicked articles that any source recalled, and each source's part."""
-    recalled = np.array([guess.recalled_by for guess in guesses])
+def contributions(predictions: Sequence[Guess]) -> tuple[float, list[Contribution]]:
+    """Returns the share of clicked articles that any source recalled, and each source's part."""
+    recalled = np.array([prediction.recalled_by for prediction in predictions])
     alone = recalled & (recalled.sum(axis=1, keepdims=True) == 1)
-    ranks = np.array([guess.ranks_without for guess in guesses])
+    ranks = np.array([prediction.ranks_without for prediction in predictions])
     *without, whole = np.where((ranks > 0) & (ranks <= TOP), 1 / ranks.clip(1), 0).sum(axis=0)
     columns = zip(SOURCES, recalled.mean(axis=0), alone.mean(axis=0), without, strict=True)
     parts = [

@@ -12,23 +12,22 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def verdict(contest: Contest) -> Verdict:
-    rival, lift = contest.rival.lower(), contest.lift
-    ours, theirs, hot = (contest.marks[name].hit_rate.value for name in (OURS, contest.rival, HOT))
+def verdict(result: Contest) -> Verdict:
+    best_baseline, lift = result.best_baseline.lower(), result.lift
+    methods = OURS, result.best_baseline, HOT
+    ours, theirs, hot = (result.marks[name].hit_rate.value for name in methods)
     hits = f"Its top ten held the clicked article {ours:.0%} of the time, against {theirs:.0%}"
-    hits += "." if contest.rival == HOT else f", and {hot:.0%} for the hot list."
+    hits += "." if result.best_baseline == HOT else f", and {hot:.0%} for the hot list."
+    headline = "It is too early to say whether personalising is worth it on this site."
     if not theirs:  # so there is no ratio
-        headline = "It is too early to say whether personalising is worth it on this site."
         return Verdict(headline, f"No simple list foresaw any click to compare with. {hits}")
     if lift.low > 1:
         headline = "Personalising is worth it on this site."
     elif lift.high < 1:
         headline = "Personalising is not worth it on this site yet."
-    else:
-        headline = "It is too early to say whether personalising is worth it on this site."
     return Verdict(
         headline,
-        f"On {contest.clicks:,} recent clicks, newsrec scored {abs(lift.value - 1):.0%} "
-        f"{'higher' if lift.value >= 1 else 'lower'} than the best simple list, {rival} "
+        f"On {result.clicks:,} recent clicks, newsrec scored {abs(lift.value - 1):.0%} "
+        f"{'higher' if lift.value >= 1 else 'lower'} than the best simple list, {best_baseline} "
         f"(likely between {lift.low - 1:+.0%} and {lift.high - 1:+.0%}). {hits}",
     )

@@ -1,1 +1,1 @@
-"""Trains the ranker on a site's own past."""
+"""Trains the ranker on a site's own clicks."""

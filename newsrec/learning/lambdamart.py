@@ -31,17 +31,17 @@ _PARAMETERS = {
 
 
 def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
-    """The model, and each feature's share of what it gained."""
+    """Returns a model fitted to the examples, and each feature's share of its gain."""
     openmp.load()
     import lightgbm
 
-    sizes = [len(example.worths) for example in examples]
+    sizes = [len(example.click_values) for example in examples]
     rows = lightgbm.Dataset(
         [example.features for example in examples],  # joined, they would take twice the memory
-        label=np.concatenate([_grades(example.worths) for example in examples]),
+        label=np.concatenate([_grades(example.click_values) for example in examples]),
         group=sizes,
         # A choice counts for as much as what came of it.
-        weight=np.repeat([np.abs(example.worths).max() for example in examples], sizes),
+        weight=np.repeat([np.abs(example.click_values).max() for example in examples], sizes),
         init_score=np.concatenate([example.offsets for example in examples]),
     )
     leaves = int(np.clip(len(examples) // 400, 8, 48))
@@ -69,6 +69,6 @@ def as_forest(dump: dict[str, Any]) -> Forest:
     return forest
 
 
-def _grades(worths: Floats) -> Floats:
-    """The order of the worths, from 0, so that a dislike stands below what was passed over."""
-    return np.minimum(np.unique(worths, return_inverse=True)[1], 4).astype(np.float32)
+def _grades(click_values: Floats) -> Floats:
+    """Ranks the click values from 0, so that a dislike stands below what was passed over."""
+    return np.minimum(np.unique(click_values, return_inverse=True)[1], 4).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Finds the moments in a past at which a reader chose, and what came of the choice."""
+"""Finds the moments in a dataset at which a reader chose an article, and what came of it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,36 +21,36 @@ _GOLDEN = (5**0.5 - 1) / 2
 class Occasion:
     """A click or a dislike. If impressions say which page it came from, it is that whole page."""
 
-    event: int  # its place in the past
+    event: int  # its index in the dataset
     time: int  # of the page, or else of the click
-    outcomes: dict[int, float]  # each chosen article's worth
+    outcomes: dict[int, float]  # each chosen article's click value
     page: Records | None  # the impressions
 
 
-def choices(past: Past) -> Integers:
-    """The places of the first reads and the dislikes that count for the crowd."""
-    chose = np.isin(past.signals["family"], (EventType.READ, EventType.DISLIKE))
-    counts = (past.signals["change"] > 0) & (past.signals["weight"] > WEIGHT_TO_EXCEED)
+def choices(dataset: Past) -> Integers:
+    """Returns the indexes of the first reads and the dislikes that count for the crowd."""
+    chose = np.isin(dataset.signals["family"], (EventType.READ, EventType.DISLIKE))
+    counts = (dataset.signals["change"] > 0) & (dataset.signals["weight"] > WEIGHT_TO_EXCEED)
     return np.flatnonzero(chose & counts)
 
 
 def sampled(events: Integers, share: float) -> Integers:
-    """An even share of them, in which an event's luck depends on no later one."""
+    """Returns an even sample of the events, in which no later event affects an earlier one."""
     return events[events * _GOLDEN % 1 < share]
 
 
-def occasions(past: Past, events: Integers, until: int) -> list[Occasion]:
-    """In order of time, with each page once. Nothing at or after `until` is looked at."""
+def occasions(dataset: Past, events: Integers, until: int) -> list[Occasion]:
+    """Returns the events' decisions in order of time, each page once, from acts before `until`."""
     found = {}
     for event in events.tolist():
-        occasion = _occasion(past, event, until)
-        found[past.events.reader[event], occasion.time, *occasion.outcomes] = occasion
-    return sorted(found.values(), key=lambda occasion: occasion.time)
+        decision = _decision(dataset, event, until)
+        found[dataset.events.reader[event], decision.time, *decision.outcomes] = decision
+    return sorted(found.values(), key=lambda decision: decision.time)
 
 
-def _occasion(past: Past, event: int, until: int) -> Occasion:
-    time, article = int(past.times[event]), int(past.signals["article"][event])
-    acts = past.acts[past.events.reader[event]]
+def _decision(dataset: Past, event: int, until: int) -> Occasion:
+    time, article = int(dataset.times[event]), int(dataset.signals["article"][event])
+    acts = dataset.acts[dataset.events.reader[event]]
     start, end = acts["time"].searchsorted([time - VISIT_GAP, min(until, time + AFTERMATH)])
     acts = acts[start:end]
     page = _page(acts, article, time)
@@ -73,11 +73,11 @@ def _page(acts: Records, article: int, time: int) -> Records | None:
 def _outcomes(acts: Records, offered: list[int]) -> Iterator[tuple[int, float]]:
     acts = acts[acts["type"] != EventType.IMPRESSION.value]
     for article in sorted(set(offered) & set(acts["article"].tolist())):
-        yield article, _worth(acts[acts["article"] == article])
+        yield article, _click_value(acts[acts["article"] == article])
 
 
-def _worth(acts: Records) -> float:
-    """Of one reader's acts on one article."""
+def _click_value(acts: Records) -> float:
+    """Returns the click value of one reader's acts on one article."""
     latest = {kind: place for place, kind in enumerate(acts["type"].tolist())}
     if EventType.DISLIKE in latest:
         return worth.DISLIKED

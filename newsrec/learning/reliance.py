@@ -10,7 +10,7 @@ _OTHERS = "Recall and the weighted score"
 
 
 def by_family(reliance: Mapping[str, float]) -> dict[str, float]:
-    """From each feature's share of the gain; the largest first."""
+    """Sums the features' shares of the model's gain by family, the largest first."""
     shares: dict[str, float] = defaultdict(float)
     for name, share in reliance.items():
         shares[_SUBJECT_OF.get(name, _OTHERS)] += share

@@ -1,4 +1,4 @@
-"""Trains on a past's latest clicks, and tests each new model against the one that serves."""
+"""Trains on a dataset's latest clicks, and tests each new model against the one that serves."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class Training:
 
 
 def is_due(time: int, clicks: int, last: tuple[int, int] | None, policy: Policy) -> bool:
-    """`last` is the time of the last training, and the clicks that there were then."""
+    """Returns whether to train. `last` is the last training's time, and the clicks by then."""
     if last is None:
         return clicks >= FEWEST_CLICKS
     aged = time - last[0] >= policy.retrain_hours * HOUR
@@ -45,13 +45,13 @@ def is_due(time: int, clicks: int, last: tuple[int, int] | None, policy: Policy)
 
 
 class Trainer:
-    """It keeps a bounded number of examples, so training again only has to add the newest."""
+    """A trainer that keeps a bounded number of examples, so that each run adds only the newest."""
 
-    def __init__(self, past: Past, policy: Policy) -> None:
-        self._past, self._policy = past, policy
-        self._timeline = Timeline(past, policy)
-        self._choices = choices(past)
-        self._times = past.times[self._choices]
+    def __init__(self, dataset: Past, policy: Policy) -> None:
+        self._dataset, self._policy = dataset, policy
+        self._timeline = Timeline(dataset, policy)
+        self._choices = choices(dataset)
+        self._times = dataset.times[self._choices]
         self._examples: deque[Example] = deque(maxlen=policy.training_clicks)
         self._until = 0
 
@@ -59,7 +59,7 @@ class Trainer:
         return int(self._times.searchsorted(time))
 
     def train(self, until: int, serving: Forest | None) -> Training | None:
-        """From events before `until`. None if there is too little to learn from or to test on."""
+        """Trains on events before `until`. Returns None with too few to learn from or test on."""
         self._gather(until)
         examples = list(self._examples)
         unseen = sum(example.time > (serving.seen_until if serving else 0) for example in examples)
@@ -83,20 +83,20 @@ class Trainer:
             return
         start = min(self.clicks_before(self._times[end - 1] - SPAN), max(0, end - wanted))
         new = self._choices[max(start, self.clicks_before(self._until)) : end]
-        for occasion in occasions(self._past, sampled(new, wanted / (end - start)), until):
-            if occasion.time >= self._until:  # the timeline can't go back to an earlier page
-                example = example_of(occasion, self._timeline, self._policy)
+        for decision in occasions(self._dataset, sampled(new, wanted / (end - start)), until):
+            if decision.time >= self._until:  # the timeline can't go back to an earlier page
+                example = example_of(decision, self._timeline, self._policy)
                 self._examples.extend([example] if example else [])
         self._until = until
 
 
 def quality(model: Forest | None, examples: Sequence[Example]) -> float:
-    """The mean reciprocal rank of what was chosen, each choice weighed by its worth."""
+    """Returns the mean reciprocal rank of the chosen articles, each weighed by its click value."""
     total = 0.0
     for example in examples:
         scores = example.offsets
         if model:
             scores = scores + model.predict(np.ascontiguousarray(example.features.T))
         ranks = (scores[None, :] >= scores[:, None]).sum(axis=1)
-        total += float((example.worths / ranks).sum())
-    return total / sum(float(np.abs(example.worths).sum()) for example in examples)
+        total += float((example.click_values / ranks).sum())
+    return total / sum(float(np.abs(example.click_values).sum()) for example in examples)

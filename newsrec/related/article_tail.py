@@ -23,7 +23,7 @@ _ENTRY = np.dtype(
 
 
 def edition_of(document: Document) -> int:
-    """What the index depends on, which is the version and the copy set, as one number."""
+    """Returns the version and the copy set, which the index depends on, as one number."""
     return int(document["version"] << 32 | document.get("copy_of", 0))
 
 
@@ -32,7 +32,7 @@ def is_analysed(document: Document) -> bool:
 
 
 class ArticleTail:
-    """Its arrays are by number, so that a turn's passes over them cost next to nothing."""
+    """The articles' states, in arrays by number so that a run's passes over them are cheap."""
 
     def __init__(self) -> None:
         self._entries = np.zeros(0, _ENTRY)
@@ -40,7 +40,7 @@ class ArticleTail:
         self._looked_at: datetime | None = None
 
     def look(self, since: int) -> None:
-        """Articles are recent if published since then, or among the newest."""
+        """Reads the changed articles. Those published since then, or the newest, are recent."""
         started = articles.server_time()
         fields = (*_FIELDS, "analysis.version", "analysis.among")
         for document in articles.changed_since(self._looked_at, fields):
@@ -53,18 +53,18 @@ class ArticleTail:
         self._looked_at = started
 
     def to_index(self, editions: Longs) -> list[int]:
-        """The recent articles whose edition is another than the one given. The newest last."""
+        """Returns the recent articles whose edition differs from the one given, newest last."""
         other = self._entries["edition"] != editions[: len(self.recent)]
         return self._newest_last(self.recent & other)
 
     def to_analyse(self, indexed: int) -> list[int]:
-        """The newest last. One analysed among few is done again once there are twice as many."""
+        """Returns those unanalysed, or analysed when the index was half the size; newest last."""
         few = self.recent * (min(indexed, ALWAYS_RECENT) // 2)
         known = self._entries["edition"] > 0
         return self._newest_last(known & (self._entries["analysed_among"] <= few))
 
     def allowed(self, time: int) -> Mask:
-        """Whether the article may be shown."""
+        """Returns whether each article may be shown, by number."""
         entries = self._entries
         return self.recent & (entries["published_at"] <= time) & (time < entries["ends_at"])
 

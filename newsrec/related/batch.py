@@ -16,12 +16,9 @@ from newsrec_core.time import DAY, NEVER
 def relate(
     articles: pl.DataFrame, events: pl.DataFrame, top: int, config: Config
 ) -> dict[str, list[str]]:
-    """A list for every article id. The newest time in either table is now, as is a missing one.
-
-    Of two rows with one id, the later counts.
-    """
+    """Returns a related list for every article id. Of two rows with one id, the later counts."""
     times = pl.concat([articles["published_at"], events["time"]]).drop_nulls().to_numpy()
-    now = int(times.max()) if len(times) else 0
+    now = int(times.max()) if len(times) else 0  # it also stands in for a missing time
     articles = articles.unique("id", keep="last", maintain_order=True).with_row_index("number", 1)
     articles = articles.with_columns(pl.col("published_at").fill_null(now))
     events = events.with_columns(pl.col("time").fill_null(now))
@@ -42,7 +39,7 @@ def _documents(articles: pl.DataFrame, model: str) -> list[Document]:
 
 
 def _reads(events: pl.DataFrame, articles: pl.DataFrame, since: int) -> pl.DataFrame:
-    """Reader, article and time, as numbers, in order of time."""
+    """Returns each read's reader, article and time, as numbers, in order of time."""
     return (
         events.filter(pl.col("type") == "read", pl.col("time") >= since)
         .join(articles.select("number", article_id="id"), on="article_id")

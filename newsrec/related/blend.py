@@ -1,4 +1,4 @@
-"""Weigh what the text says against what readers did."""
+"""Weighs what the text says against what readers did."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ _FAINT_SCORE = 0.05
 
 
 def blend(by_text: Mapping[int, float], by_readers: CoRead) -> dict[int, float]:
-    """Scores from 0 to 1, taking text and readers as independent chances of being related.
+    """Returns scores from 0 to 1, taking text and readers as independent chances of a relation.
 
     So text decides for an unread article, readers for one with no text to speak of, and an
     article that both name beats one that either names alone.

@@ -1,4 +1,4 @@
-"""Which articles share readers: an inverted index from article to readers to articles."""
+"""The co-visitation index, from an article to its readers to their other articles."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class CoRead:
 
 
 class Covisitation:
-    """Readers are numbered from 0 with few gaps, since tables are as long as the largest number.
+    """The index of who read what. Number readers densely from 0, as tables reach the largest.
 
     A reader counts once for an article, from the read that arrived first until that expires.
     """
@@ -33,22 +33,25 @@ class Covisitation:
         self._popularity: Ints = np.zeros(0, np.int32)
         self._readers = 0
         # For each article, the sum of its votes and the largest. All zero between searches.
-        self._tally: Floats = np.zeros((0, 2), np.float32)
+        self._sums: Floats = np.zeros((0, 2), np.float32)
 
     def add(self, readers: Ints, articles: Ints, times: Longs) -> Ints:
-        """Count reads. Returns the articles whose shared readers changed."""
+        """Counts reads. Returns the articles whose shared readers changed."""
         readers, articles = readers.astype(np.int32), articles.astype(np.int32)
         self._articles_of.make_room(readers)
         self._readers_of.make_room(articles)
         size = int(articles.max(initial=0)) + 1
-        self._popularity, self._tally = grown(self._popularity, size), grown(self._tally, size)
+        self._popularity, self._sums = (
+            grown(self._popularity, size),
+            grown(self._sums, size),
+        )
         tables = self._articles_of.packed, self._readers_of.packed, self._popularity
         counted, newcomers = insert_reads(*tables, readers, articles, _minutes(times))
         self._readers += newcomers
         return self._read_by(readers[counted])
 
     def expire(self, before: int) -> Ints:
-        """Drop earlier reads, in one pass over all. Returns the articles that this affects."""
+        """Drops earlier reads, in one pass over all. Returns the articles that this affects."""
         minute = int(_minutes(np.array([before]))[0])
         articles = self._readers_of.drop_before(minute)
         readers = self._articles_of.drop_before(minute)
@@ -56,7 +59,7 @@ class Covisitation:
         return np.union1d(articles, self._read_by(readers))
 
     def forget(self, reader: int) -> Ints:
-        """Erase a reader. Returns the articles that this affects."""
+        """Erases a reader. Returns the articles that this affects."""
         articles = self._articles_of.values(reader)
         self._articles_of.discard(reader, articles)
         for article in articles.tolist():
@@ -67,13 +70,13 @@ class Covisitation:
         return articles
 
     def merge(self, source: int, target: int) -> Ints:
-        """Give one reader's reads to another. Returns the articles that this affects."""
+        """Gives one reader's reads to another. Returns the articles that this affects."""
         times = self._articles_of.minutes(source).astype(np.int64) * MINUTE
         articles = self.forget(source)
         return np.union1d(articles, self.add(np.full_like(articles, target), articles, times))
 
     def readers(self) -> Ints:
-        """Those who have any reads."""
+        """Returns the readers who have any reads."""
         return np.flatnonzero(self._articles_of.packed.length).astype(np.int32)
 
     def sharing_readers_with(self, articles: list[int]) -> Ints:
@@ -81,13 +84,11 @@ class Covisitation:
         return self._read_by(np.concatenate([np.zeros(0, np.int32), *readers]))
 
     def co_read(self, article: int, count: int, wanted: Mask) -> CoRead:
-        """The best `count` of the articles whose numbers are set in `wanted`; ties by number."""
+        """Returns the best `count` co-read articles among the `wanted`, with ties by number."""
         if article >= len(self._popularity) or self._popularity[article] == 0:
             return CoRead(np.zeros(0, np.int32), np.zeros(0, np.float32), np.zeros(0, np.float32))
         tables = self._articles_of.packed, self._readers_of.packed, self._popularity
-        numbers, scores, evidence = count_votes(
-            *tables, self._readers, article, wanted, self._tally
-        )
+        numbers, scores, evidence = count_votes(*tables, self._readers, article, wanted, self._sums)
         best = np.lexsort((numbers, -scores))[:count]
         return CoRead(numbers[best], scores[best], evidence[best])
 

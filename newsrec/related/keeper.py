@@ -23,12 +23,12 @@ LENGTH = 30  # longer than a list is shown, since a reader will have read some
 ARTICLES_AT_ONCE = 100
 # Each step passes over the whole index, so on a large one it takes this share of it instead.
 SHARE_AT_ONCE = 1 / 200
-MOST_AT_ONCE = 1000  # as a turn can't end in the middle of a step
+MOST_AT_ONCE = 1000  # as a run can't end in the middle of a step
 LISTS_AT_ONCE = 2000
 
 
 class Keeper:
-    """It starts empty, and any run may stop short: the next one carries on."""
+    """The updater of both indexes. It starts empty, and a run carries on where the last stopped."""
 
     def __init__(self) -> None:
         self._name = secrets.token_hex(8)
@@ -39,7 +39,7 @@ class Keeper:
         self._done: Counter[str] = Counter()
 
     def run(self, time: int, seconds: float) -> str:
-        """Work for about so long. Each kind of work gets a step, so that none can starve."""
+        """Works for about `seconds`, and says what it did. Each kind of work gets a step."""
         deadline, self._done = monotonic() + seconds, Counter()
         self._look(time)
         unindexed = self._articles.to_index(self._editions)
@@ -80,7 +80,7 @@ class Keeper:
         return self._lists.refresh_some(LISTS_AT_ONCE, write)
 
     def _analyse_some(self, waiting: list[int]) -> bool:
-        """An old article is in the index only for as long as its analysis takes."""
+        """Analyses a batch, indexing old articles only meanwhile. Returns whether more wait."""
         part = self._newest_part(waiting)
         self._put([each for each in part if edition_of(each) != self._editions[each["number"]]])
         try:
@@ -91,7 +91,7 @@ class Keeper:
         return bool(waiting)
 
     def _newest_part(self, waiting: list[int]) -> list[mongo.Document]:
-        """Takes it off the list, so that a backlog never keeps a new article waiting."""
+        """Takes the newest batch off `waiting`, so that a backlog never delays a new article."""
         count = min(max(ARTICLES_AT_ONCE, int(len(self._indexed) * SHARE_AT_ONCE)), MOST_AT_ONCE)
         part = waiting[-count:]
         del waiting[-count:]
@@ -117,7 +117,7 @@ class Keeper:
 
 
 def _until(deadline: float, step: Callable[[], bool]) -> bool:
-    """Take steps while they say that there is more. False if time ran out first."""
+    """Takes steps while they say that there is more. Returns False if time ran out first."""
     while step():
         if monotonic() >= deadline:
             return False

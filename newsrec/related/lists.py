@@ -17,34 +17,34 @@ _MIN_CO_READ = 40
 
 
 class RelatedLists:
-    """Tell it what happened, in any order, then call `refresh`."""
+    """Every article's related list. Give it articles and reads in any order, then `refresh`."""
 
     def __init__(self, top: int = 20) -> None:
         self.collection = Collection()
         self._covisitation = Covisitation()
         self._top = top
-        self._shelf, self._showable = Shelf(), Showable()
+        self._showable_index, self._showable = Shelf(), Showable()
         self._lists: Lists = {}
         self._stale: set[int] = set()
         self._due: dict[int, None] = {}  # the stale lists, in the order that they are made
         self._filled: set[int] = set()
 
     def put(self, documents: Iterable[Document]) -> None:
-        """Add articles, or replace those with the same numbers."""
+        """Adds articles, or replaces those with the same numbers."""
         arriving = list(documents)
         self._stale |= self.collection.put(arriving)
-        self._shelf.put(arriving)
+        self._showable_index.put(arriving)
 
     def remove(self, numbers: Iterable[int]) -> None:
         leaving = set(numbers)
         self._stale |= self.collection.remove(leaving)
-        self._shelf.remove(leaving)
+        self._showable_index.remove(leaving)
         self._filled -= leaving
         for number in leaving:
             self._lists.pop(number, None)
 
     def add_reads(self, readers: Ints, articles: Ints, times: Longs) -> None:
-        """A read may come before its article, and giving one twice changes nothing."""
+        """Counts reads. One may come before its article, and giving it twice changes nothing."""
         self._stale.update(self._covisitation.add(readers, articles, times).tolist())
 
     def forget_reader(self, reader: int, merged_into: int | None = None) -> None:
@@ -54,33 +54,33 @@ class RelatedLists:
             self._stale.update(self._covisitation.merge(reader, merged_into).tolist())
 
     def expire_reads(self, before: int) -> Ints:
-        """Returns the readers who are left. It passes over every read, so hourly is enough."""
+        """Drops old reads, and returns the readers left. It scans all, so hourly is enough."""
         self._stale.update(self._covisitation.expire(before).tolist())
         return self._covisitation.readers()
 
     def forget_lists(self) -> None:
-        """Have every list made and given out again."""
+        """Marks every list to be made and written again."""
         self._stale.update(self._lists)
         self._lists = {}
 
     def refresh(self, allowed: Mask) -> Lists:
-        """The lists that are new or different, by article, all at once."""
+        """Returns the lists that are new or different, by article, all at once."""
         changed: Lists = {}
         self.allow(allowed)
         self.refresh_some(len(self._due), changed.update)
         return changed
 
     def allow(self, allowed: Mask) -> None:
-        """Say by number which articles a list may hold. The others still get a list."""
+        """Sets which articles a list may hold, by number. The others still get a list."""
         documents = self.collection.documents
-        before, self._showable = self._showable, self._shelf.showable(allowed, self._top)
+        before, self._showable = self._showable, self._showable_index.showable(allowed, self._top)
         stale = [*self._due, *sorted(self._stale | self._affected_since(before))]
         unlisted_first = sorted(stale, key=self._lists.__contains__)
         self._due = dict.fromkeys(number for number in unlisted_first if number in documents)
         self._stale = set()
 
     def refresh_some(self, count: int, write: Callable[[Lists], None]) -> bool:
-        """Write those of the next lists that differ. Call `allow` first. True if more are due."""
+        """Writes the next lists that differ, and returns whether more are due. Follows `allow`."""
         documents = self.collection.documents
         lists = {number: self._list(documents[number]) for number in islice(self._due, count)}
         write({number: new for number, new in lists.items() if new != self._lists.get(number)})
@@ -90,7 +90,7 @@ class RelatedLists:
         return bool(self._due)
 
     def _affected_since(self, before: Showable) -> set[int]:
-        """The lists that a change in what may be shown can reach."""
+        """Returns the lists that a change in what may be shown can reach."""
         if not self._lists:
             return set()
         now, collection = self._showable, self.collection
@@ -114,7 +114,7 @@ class RelatedLists:
         return tuple(self._showable.shown[others].tolist())
 
     def _ranked_copy_sets(self, document: Document) -> list[int]:
-        """Other than the article's own, and only those with a member to show."""
+        """Returns the related copy sets with a member to show, best first, without its own."""
         documents, showable = self.collection.documents, self._showable
         count = max(_MIN_CO_READ, 2 * self._top)
         co_read = self._covisitation.co_read(document.number, count, showable.wanted)

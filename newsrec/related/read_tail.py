@@ -21,7 +21,7 @@ class ReadTail:
         self._since = self._expired = 0
 
     def look(self, since: int) -> None:
-        """Forget what has gone, and see how far the log reaches."""
+        """Drops erased readers and expired reads, and notes how far the log reaches."""
         self._since = since
         for place, hashes in departures.after(self._departed):
             self._lists.forget_reader(*self._readers.of(hashes).tolist())
@@ -37,7 +37,7 @@ class ReadTail:
         return self.sequence >= self._end
 
     def step(self) -> bool:
-        """Count the next stretch of the log. True if there is more."""
+        """Counts the next stretch of the log, and returns whether there is more."""
         if self.sequence < self._goal:
             end = min(self._goal, self.sequence + EVENTS_AT_ONCE)
             if len(rows := reads.within(range(self.sequence + 1, end + 1), self._since)):

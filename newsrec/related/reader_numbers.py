@@ -11,7 +11,7 @@ Hashes: TypeAlias = NDArray[np.uint64]
 
 
 class ReaderNumbers:
-    """Two sorted arrays, since a dictionary of millions of readers would take gigabytes."""
+    """Readers' numbers by hash, in sorted arrays, as a dict of millions would take gigabytes."""
 
     def __init__(self) -> None:
         self._hashes: Hashes = np.zeros(0, np.uint64)
@@ -19,7 +19,7 @@ class ReaderNumbers:
         self._free: Ints = np.zeros(0, np.int32)
 
     def of(self, hashes: Hashes) -> Ints:
-        """A reader who has no number is given one."""
+        """Returns each reader's number, giving one to any who has none."""
         new = np.unique(hashes)
         places = self._hashes.searchsorted(new)
         unknown = places == self._hashes.searchsorted(new, "right")
@@ -30,7 +30,7 @@ class ReaderNumbers:
         return self._numbers[self._hashes.searchsorted(hashes)]
 
     def keep_only(self, numbers: Ints) -> None:
-        """The other numbers are given out again."""
+        """Forgets the readers with other numbers, which are then given out again."""
         kept = np.isin(self._numbers, numbers)
         self._free = np.concatenate((self._free, self._numbers[~kept]))
         self._hashes, self._numbers = self._hashes[kept], self._numbers[kept]

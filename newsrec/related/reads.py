@@ -20,7 +20,7 @@ def insert_reads(
     articles: Ints,
     minutes: Ints,
 ) -> tuple[Mask, int]:
-    """Returns which reads were new, and by how many the readers who count grew."""
+    """Adds reads. Returns which were new, and by how many the readers who count grew."""
     counted = np.zeros(len(readers), np.bool_)
     newcomers = 0
     for index, reader in enumerate(readers):
@@ -40,7 +40,7 @@ def insert_reads(
 
 @njit(cache=True)
 def count_readers(articles_of: Packed, popularity: Ints) -> int:
-    """Fill in each article's popularity afresh. Returns how many readers count."""
+    """Fills in each article's popularity afresh. Returns how many readers count."""
     popularity[:] = 0
     readers = 0
     for reader, size in enumerate(articles_of.length):

@@ -11,7 +11,7 @@ _MAX_WASTED_SHARE = 0.2
 
 
 class Packed(NamedTuple):
-    """Row `r` is `cells[start[r] : start[r] + length[r]]`; a cell is a value and its minute."""
+    """The rows' arrays. Row `r` is `length[r]` cells from `start[r]`, each a value and a minute."""
 
     start: Longs
     length: Ints
@@ -19,7 +19,7 @@ class Packed(NamedTuple):
 
 
 class Rows:
-    """Each row is contiguous, to be read fast, and moves to the end when it outgrows its room."""
+    """Growing rows, each contiguous for speed, and moved to the end when it outgrows its room."""
 
     def __init__(self) -> None:
         self._start: Longs = np.zeros(0, np.int64)
@@ -31,11 +31,11 @@ class Rows:
 
     @property
     def packed(self) -> Packed:
-        """For kernels, and good until the next call that changes the rows."""
+        """The arrays for kernels, valid until the next call that changes the rows."""
         return Packed(self._start, self._length, self._cells)
 
     def make_room(self, rows: Ints) -> None:
-        """Allow for one more cell in a row for each time that it is named."""
+        """Makes room for one more cell in a row for each time that it is named."""
         if self._wasted > self._end * _MAX_WASTED_SHARE:
             self.drop_before(np.iinfo(np.int32).min)
         rows, counts = np.unique(rows, return_counts=True)
@@ -47,7 +47,7 @@ class Rows:
         self._move(rows[full], needed[full] + self._length[rows[full]] // 4)
 
     def drop_before(self, minute: int) -> Ints:
-        """Drop older cells and close the gaps, in place. Returns the rows that lost any."""
+        """Drops older cells and closes the gaps, in place. Returns the rows that lost any."""
         used = np.flatnonzero(self._room).astype(np.int32)
         before = self._length.copy()
         self._end = _compact(self.packed, self._room, used[np.argsort(self._start[used])], minute)

@@ -1,4 +1,4 @@
-"""Which articles may appear in a list at one moment."""
+"""Tracks which articles may appear in a related list at one moment."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class Showable:
         return self.newest.get(category, []) + self.newest.get("", [])
 
     def changes_since(self, before: "Showable") -> tuple[set[int], set[int]]:
-        """The articles that are no longer shown, and the copy sets that have a new one to show."""
+        """Returns the articles no longer shown, and the copy sets with a new one to show."""
         size = max(len(before.shown), len(self.shown))
         was, now = grown(before.shown, size)[:size], grown(self.shown, size)[:size]
         gone, come = was[(was != now) & (was > 0)], np.flatnonzero((was != now) & (now > 0))
@@ -32,7 +32,7 @@ class Showable:
 
 
 class Shelf:
-    """Each article's copy set, category and time, in arrays, since every turn goes over all."""
+    """Each article's copy set, category and time, in arrays, since every run goes over all."""
 
     def __init__(self) -> None:
         self._placings = np.zeros(1, _PLACING)  # by number; the copy set is 0 in a free one
@@ -48,7 +48,7 @@ class Shelf:
         self._placings["copy_set"][[each for each in numbers if each < len(self._placings)]] = 0
 
     def showable(self, allowed: Mask, top: int) -> Showable:
-        """`allowed` is indexed by number, and allows nothing past its end."""
+        """Returns what may be shown. `allowed` is by number, and allows nothing past its end."""
         copy_sets = self._placings["copy_set"]
         numbers = np.flatnonzero(allowed[: len(copy_sets)] & (copy_sets[: len(allowed)] > 0))
         members = numbers[np.unique(copy_sets[numbers], return_index=True)[1]]

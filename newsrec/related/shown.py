@@ -1,4 +1,4 @@
-"""What is shown of an article's stored list, at one moment and to one reader."""
+"""Filters an article's stored related list for one reader, at one moment."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -18,7 +18,7 @@ RELATED = Reason("related", "From elsewhere on the site")
 
 
 def related_to(article: Article, stored: Numbers, context: Context) -> tuple[Pick, ...]:
-    """A list that is missing or short goes on with text neighbours, then with the newest.
+    """Returns an article's related picks: its stored list, text neighbours, then the newest.
 
     The stored list may be seconds old, so every promise is checked here, last.
     """

@@ -23,47 +23,47 @@ def count_votes(
     readers: int,
     article: int,
     wanted: Mask,
-    tally: Floats,
+    sums: Floats,
 ) -> tuple[Ints, Floats, Floats]:
-    """The wanted articles with evidence for them: numbers, scores and evidence, in no order."""
+    """Returns the numbers, scores and evidence of the wanted articles with any, in no order."""
     end = readers_of.start[article] + readers_of.length[article]
     voters = readers_of.cells[max(readers_of.start[article], end - MAX_VOTERS) : end, 0]
-    others, seconded, turnout = _cast(articles_of, voters, tally)
+    others, seconded, turnout = _cast(articles_of, voters, sums)
     seconded = seconded[(seconded != article) & (seconded < len(wanted))]
     seconded = seconded[wanted[seconded]]
     # Leaving out the largest vote means that no one reader can relate two articles.
-    votes = tally[seconded, 0] - tally[seconded, 1]
+    votes = sums[seconded, 0] - sums[seconded, 1]
     evidence = votes - turnout * popularity[seconded] / (readers + PRIOR_READERS)
     scores = evidence / turnout * np.sqrt(popularity[article] / popularity[seconded])
     for other in others:
-        tally[other, 0] = tally[other, 1] = 0
+        sums[other, 0] = sums[other, 1] = 0
     kept = evidence > 0
     return seconded[kept], scores[kept].astype(np.float32), evidence[kept].astype(np.float32)
 
 
 @njit(cache=True)
-def _cast(articles_of: Packed, voters: Ints, tally: Floats) -> tuple[Ints, Ints, float]:
+def _cast(articles_of: Packed, voters: Ints, sums: Floats) -> tuple[Ints, Ints, float]:
     """Returns the articles voted for, those voted for more than once, and the voters' weight."""
     others, votes, turnout = _ballots(articles_of, voters)
     for index, other in enumerate(others):
-        tally[other, 0] += votes[index]
-        tally[other, 1] = max(tally[other, 1], votes[index])
+        sums[other, 0] += votes[index]
+        sums[other, 1] = max(sums[other, 1], votes[index])
     seconded = np.empty(len(others), np.int32)
     size = 0
     for other in others:
         # The sum's sign marks an article as listed already.
-        if tally[other, 0] > tally[other, 1]:
-            tally[other, 0] *= -1
+        if sums[other, 0] > sums[other, 1]:
+            sums[other, 0] *= -1
             seconded[size] = other
             size += 1
     for other in seconded[:size]:
-        tally[other, 0] *= -1
+        sums[other, 0] *= -1
     return others, seconded[:size], turnout
 
 
 @njit(cache=True)
 def _ballots(articles_of: Packed, voters: Ints) -> tuple[Ints, Floats, float]:
-    """Gathered before they are counted, so that the processor overlaps the cache misses."""
+    """Gathers the votes before they are counted, so that the processor overlaps cache misses."""
     starts, sizes = articles_of.start[voters], articles_of.length[voters]
     sizes[sizes > MAX_READS] = 0
     others, votes = np.empty(sizes.sum(), np.int32), np.empty(sizes.sum(), np.float32)

@@ -18,10 +18,10 @@ from newsrec_core.query import Query
 
 
 def answer_queries(
-    queries: pl.DataFrame, past: Past, policy: Policy, report: Callable[[float], None]
+    queries: pl.DataFrame, dataset: Past, policy: Policy, report: Callable[[float], None]
 ) -> list[list[str]]:
-    """Each query's article ids, in the order of the queries."""
-    timeline, learner = Timeline(past, policy), Learner(past, policy)
+    """Returns each query's article ids, in the order of the queries."""
+    timeline, learner = Timeline(dataset, policy), Learner(dataset, policy)
     answers: list[list[str]] = [[] for _ in range(len(queries))]
     in_order = queries.with_row_index().sort("time", maintain_order=True)
     for done, row in enumerate(in_order.iter_rows(named=True), 1):

@@ -1,4 +1,4 @@
-"""Who followed whom in a past, and so what each reader's circle was at any moment."""
+"""The follows in a dataset, and so each reader's circle at any moment."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -35,7 +35,7 @@ class Friendships:
         }
 
     def circle_at(self, reader_id: str, time: int, policy: Policy) -> Circle:
-        """From follows and likes strictly before that time."""
+        """Returns the reader's circle, from follows and likes strictly before `time`."""
         if reader_id not in self._spans:
             return NO_CIRCLE
         followed = {s.followed_id for s in self._spans[reader_id] if s.since < time <= s.until}

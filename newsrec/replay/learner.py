@@ -8,14 +8,14 @@ from newsrec_core.time import HOUR
 
 
 class Learner:
-    def __init__(self, past: Past, policy: Policy) -> None:
-        self._trainer, self._policy = Trainer(past, policy), policy
+    def __init__(self, dataset: Past, policy: Policy) -> None:
+        self._trainer, self._policy = Trainer(dataset, policy), policy
         self._hour: int | None = None
         self._last: tuple[int, int] | None = None
         self.live: Training | None = None
 
     def model_at(self, time: int) -> Forest | None:
-        """The model that serves at this time, trained on earlier events alone."""
+        """Returns the model that serves at this time, trained on earlier events alone."""
         hour = time - time % HOUR
         if hour != self._hour and self._policy.learn:
             self._hour, clicks = hour, self._trainer.clicks_before(hour)

@@ -1,4 +1,4 @@
-"""A site's past, held in memory: its articles, and its events in order of time."""
+"""A dataset, held in memory: a site's articles, and its events in order of time."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -31,7 +31,7 @@ class Past:
 
     @classmethod
     def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Past":
-        """From events as the log holds them. Each is taken to have arrived as it happened."""
+        """Builds a dataset from rows of the log. Each is taken to have arrived as it happened."""
         rows = rows.sort("time", maintain_order=True)
         events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
         histories = Histories.of(events.acts, events.reader)
@@ -51,7 +51,7 @@ class Past:
 
 
 def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:
-    """From the rows of two files. An event with no time is happening now, so it isn't past."""
+    """Builds a dataset from two files' rows. An event with no time means now, and is left out."""
     articles = articles.unique("id", keep="last").sort("id")
     events = identified(events.drop_nulls("time")).sort("time", maintain_order=True)
     # Files that were joined may use one id twice. Only a repeat of the whole event is dropped.
@@ -67,7 +67,7 @@ def past_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Past:
 
 
 def _catalogue(articles: pl.DataFrame) -> Catalogue:
-    """An article that was withdrawn later on could be shown until then.
+    """Returns the articles as a catalogue, in which each may be shown until it was withdrawn.
 
     A file doesn't say when one was retracted, so that is never shown.
     """

@@ -1,4 +1,4 @@
-"""The past of the site itself, from its log."""
+"""Builds a dataset from the site's own log."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,18 +25,18 @@ def past_from_log() -> Past:
     exposure_queue.drain()
     rows = _latest_events()
     served = _latest_servings(rows.schema)
-    # As in `Meters.shown`: where a site reports no impressions, what was served stands for them.
+    # As in `ArticleCounters.shown`: where a site reports no impressions, servings stand for them.
     to_servers = len(served.filter(weight=1))
     if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * to_servers:
         rows = pl.concat([served, rows])
-    past = Past.of(articles.catalogue_as_it_was(), rows)
-    return (
-        past.with_follows(_follows(past.events.readers)) if SocialAccount.objects.exists() else past
-    )
+    dataset = Past.of(articles.catalogue_as_it_was(), rows)
+    if SocialAccount.objects.exists():
+        return dataset.with_follows(_follows(dataset.events.readers))
+    return dataset
 
 
 def _follows(reader_ids: Sequence[str]) -> Iterator[Span]:
-    """Those that have ended too. What is private or hidden now is left out altogether."""
+    """Yields the readers' follows, ended ones too, but none that is private or hidden now."""
     for part in in_parts(accounts.numbers_of(reader_ids).values()):
         for table, until in (("follow", str(NEVER)), ("unfollow", "f.until")):
             statement = f"""

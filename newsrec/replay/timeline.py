@@ -1,4 +1,4 @@
-"""Moves forward through a past, and says how the site and its readers stood at each moment."""
+"""Moves forward through a dataset, and says how the site and its readers stood at each moment."""
 
 from bisect import bisect_left
 from dataclasses import replace
@@ -19,34 +19,34 @@ MOST_ACTS = 20_000  # of one reader, so that a crawler costs no more than a heav
 
 
 class Timeline:
-    """Everything that it gives for a time comes from events strictly before that time."""
+    """A cursor over a dataset. What it gives for a time comes from events strictly before it."""
 
-    def __init__(self, past: Past, policy: Policy) -> None:
-        self._past, self._policy = past, policy
-        self._snapshot = Snapshot(past.catalogue)
-        self._folded = 0
+    def __init__(self, dataset: Past, policy: Policy) -> None:
+        self._dataset, self._policy = dataset, policy
+        self._snapshot = Snapshot(dataset.catalogue)
+        self._applied = 0
         self._hour: int | None = None
         self._minute: int | None = None
 
     def snapshot_at(self, time: int) -> Snapshot:
-        """Times must not go back."""
+        """Returns the site's snapshot at `time`, which must not be before the last one given."""
         if (hour := time - time % HOUR) != self._hour:
-            self._fold_until(hour)
+            self._apply_until(hour)
             self._hour, rates = hour, click_rates(self._snapshot.counters.meters)
             self._snapshot = replace(self._snapshot, click_rates=rates)
         if (minute := time - time % MINUTE) != self._minute:
-            self._fold_until(minute)
+            self._apply_until(minute)
             self._minute, readers = minute, self._snapshot.counters.meters.readers
-            hot = hot_chart(self._past.catalogue, readers, minute, self._policy)
+            hot = hot_chart(self._dataset.catalogue, readers, minute, self._policy)
             self._snapshot = replace(self._snapshot, hot=hot)
-        self._fold_until(time)
+        self._apply_until(time)
         return self._snapshot
 
     def reader_at(self, reader_id: str, time: int) -> Reader:
-        circle = self._past.friendships.circle_at(reader_id, time, self._policy)
-        if (number := self._past.reader_numbers.get(reader_id)) is None:
+        circle = self._dataset.friendships.circle_at(reader_id, time, self._policy)
+        if (number := self._dataset.reader_numbers.get(reader_id)) is None:
             return Reader(reader_id, circle=circle)
-        acts = self._past.acts[number]
+        acts = self._dataset.acts[number]
         acts = acts[: bisect_left(acts["time"], time)][-MOST_ACTS:]
         if len(acts) > min(KEPT_IMPRESSIONS, self._policy.remembered_reads):
             whole = Histories(acts, np.zeros(len(acts), np.int64))
@@ -54,13 +54,13 @@ class Timeline:
         return Reader(reader_id, acts=acts, circle=circle)
 
     def query_at(self, event: int, time: int) -> Query:
-        """What the reader of this event would have asked at `time`, from the same place."""
-        events = self._past.events
-        device, region = self._past.places.row(event)
+        """Returns the query that this event's reader would have made at `time`, from its place."""
+        events = self._dataset.events
+        device, region = self._dataset.places.row(event)
         reader = self.reader_at(events.readers[events.reader[event]], time)
         return Query(reader, time, seed=event, device=device, region=region)
 
-    def _fold_until(self, time: int) -> None:
-        end = int(self._past.times.searchsorted(time))
-        self._snapshot.counters.add(self._past.signals[self._folded : end])
-        self._folded = end
+    def _apply_until(self, time: int) -> None:
+        end = int(self._dataset.times.searchsorted(time))
+        self._snapshot.counters.add(self._dataset.signals[self._applied : end])
+        self._applied = end

@@ -1,4 +1,4 @@
-"""What differs between the databases that a rule can run in."""
+"""The differences between the databases that a rule can run in."""
 
 import io
 import sqlite3
@@ -19,10 +19,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def errors(self) -> tuple[type[Exception], ...]:
-        """The errors of its driver, which SQLAlchemy doesn't always wrap."""
+        """Returns the errors of its driver, which SQLAlchemy doesn't always wrap."""
 
     def table_options(self, seconds: int) -> dict[str, Any]:
-        """Options under which a table goes away by itself, even if this process is killed."""
+        """Returns options under which a table goes away even if this process is killed."""
         return {"prefixes": ["TEMPORARY"]}
 
     @abstractmethod
@@ -31,7 +31,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def guarded(self, connection: Connection, seconds: int) -> AbstractContextManager[None]:
-        """What runs inside can't write, and is stopped after so long."""
+        """Returns a context in which statements can't write, and are stopped after `seconds`."""
 
 
 class SQLite(Dialect):
@@ -86,7 +86,7 @@ class PostgreSQL(Dialect):
         return (psycopg.Error,)
 
     def table_options(self, seconds: int) -> dict[str, Any]:
-        """None are needed, since the transaction that makes the table is never committed."""
+        """Returns no options, since the transaction that makes the table is never committed."""
         return {}
 
     def load(self, connection: Connection, table: Table, rows: pl.DataFrame, seconds: int) -> None:
@@ -103,7 +103,7 @@ class PostgreSQL(Dialect):
 
 
 class BigQuery(Dialect):
-    """It has no read-only transaction: a rule can't write only because it is a subquery."""
+    """BigQuery's dialect. With no read-only transaction, only being a subquery stops a write."""
 
     # The Storage API takes another package and another permission, and warns without them.
     connect_args = {"prefer_bqstorage_client": False}

@@ -34,7 +34,7 @@ class Audience(NamedTuple):
 
 
 def labels_of(catalogue: Catalogue) -> pl.DataFrame:
-    """A row for each article's category, publisher and keyword. A missing one is empty text."""
+    """Returns a row for each article's category, publisher and keyword; "" for a missing one."""
     rows = [
         (article.number, kind, value)
         for article in catalogue.articles.values()
@@ -57,7 +57,7 @@ def stock(
     hot: Chart,
     time: int,
 ) -> Stock:
-    """An article with no score of its own has its hot value."""
+    """Returns the tables about articles. An article with no score of its own has its hot value."""
     rows = []
     for number, value in zip(showable.tolist(), hot.values_of(showable).tolist(), strict=True):
         article = catalogue.articles[number]
@@ -70,7 +70,7 @@ def stock(
 
 
 def audience(acts: pl.DataFrame, imported: pl.DataFrame, labels: pl.DataFrame) -> Audience:
-    """A reader with imported categories or publishers has only what was imported."""
+    """Returns the tables about readers. Imported categories or publishers replace all computed."""
     described = imported.filter(pl.col("kind") != "keyword")
     worked_out = computed(acts.join(described, "reader_id", "anti"), labels)
     relevances = pl.concat([imported, worked_out.join(imported, ["reader_id", "kind"], "anti")])

@@ -21,25 +21,25 @@ PICKS_AT_ONCE = 500_000
 
 
 def picks(rule: Rule, site: Site, reader_ids: Sequence[str], top: int) -> Iterator[pl.DataFrame]:
-    """A frame for each of the `batches`."""
+    """Yields a frame of the rule's picks for each of the `batches`."""
     catalogue = site.snapshot.catalogue
     labels = inputs.labels_of(catalogue)
     scores = articles.values_of("score")
     stock = inputs.stock(catalogue, labels, site.showable, scores, site.snapshot.hot, site.time)
-    with workbench(config().offline) as bench:
+    with workbench(config().offline) as database:
         for batch in batches(reader_ids, top):
             audience = inputs.audience(_acts(batch), relevances.of_readers(batch), labels)
             audience = _as_chosen(audience, batch, site)
-            yield bench.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
+            yield database.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
 
 
 def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
-    """There is one even for no readers, so that the rule is always tried."""
+    """Splits readers into batches. There is one even for none, so that the rule is always tried."""
     return list(in_parts(reader_ids, min(READERS_AT_ONCE, PICKS_AT_ONCE // top))) or [[]]
 
 
 def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
-    """With what was served as impressions."""
+    """Returns the readers' acts, with what they were served as impressions."""
     served = [
         (reader_id, article, EventType.IMPRESSION.value)
         for reader_id, servings in exposures.served_to(reader_ids, since=0).items()
@@ -49,7 +49,7 @@ def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
 
 
 def _as_chosen(given: Audience, reader_ids: Sequence[str], site: Site) -> Audience:
-    """Without what a reader has turned off. An author has no relevance, so theirs count as seen."""
+    """Removes what readers turned off. Authors have no relevance, so theirs are marked as seen."""
     off = [
         (reader_id, choice.facet, choice.value)
         for reader_id, choices in readers.choices_of(reader_ids).items()

@@ -9,9 +9,9 @@ KEYWORDS = 5  # of a reader, each from at least two articles
 
 
 def computed(acts: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
-    """Points against the reader's best label of that kind, less up to half for a low click rate.
+    """Returns each reader's relevances, from `acts` in order of time.
 
-    `acts` must be in order of time.
+    One is a label's points over the best of its kind, less up to half for a low click rate.
     """
     points, rate = pl.col("points"), pl.col("rate")
     by_label = (

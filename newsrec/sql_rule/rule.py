@@ -34,7 +34,7 @@ class Rule:
 
     @classmethod
     def read(cls, path: Path | None = None) -> "Rule":
-        """By default, the one that the settings name."""
+        """Reads a rule's file; by default, the one that the settings name."""
         named = config().offline.rule_file
         path = path or (config().home / named if named else SHIPPED)
         try:
@@ -45,7 +45,7 @@ class Rule:
             raise UserError(f"Can't read the rule in {path}: {error}.") from error
 
     def statement(self, tables: Mapping[str, str]) -> TextClause:
-        """`tables` has the real name of each table that the rule knows. Ties fall by article."""
+        """Returns the statement to run, given each table's real name. Ties go by article."""
         bare = _COMMENT_OR_QUOTE.sub(lambda found: " " * len(found[0]), self.sql)
         first, _, rest = bare.partition(";")
         if rest.strip():

@@ -46,7 +46,7 @@ class Workbench:
         self._tables: dict[str, Table] = {}
 
     def run(self, rule: Rule, stock: Stock, audience: Audience, top: int) -> pl.DataFrame:
-        """Each reader's best, in order: `reader_id`, `article`, `score`, and its `PARTS`."""
+        """Returns each reader's best, in order: `reader_id`, `article`, `score` and `PARTS`."""
         try:
             self._make_tables(stock._asdict() | audience._asdict())
             picks = self._picks(rule, top)
@@ -129,7 +129,7 @@ def workbench(settings: OfflineSettings) -> Iterator[Workbench]:
 
 
 def _cause(error: Exception) -> str:
-    """The first line of what the database or its driver said."""
+    """Returns the first line of what the database or its driver said."""
     said = error.orig if isinstance(error, DBAPIError) else error
     return str(said).partition("\n")[0].rstrip(".") or type(said).__name__
 

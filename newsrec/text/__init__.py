@@ -1,1 +1,1 @@
-"""What an article's text says: its terms, keywords, copies, story and neighbours."""
+"""Text analysis: an article's terms, keywords, copies, story and neighbours."""

@@ -1,4 +1,4 @@
-"""What the collection can say about one of its articles, in the form that the engine takes."""
+"""Finds an article's category, story, vector and neighbours, in the form that the engine takes."""
 
 from typing import TypedDict
 
@@ -21,7 +21,7 @@ class Analysis(TypedDict):
 
 
 def analyse(collection: Collection, number: int) -> Analysis:
-    """Put a batch of articles in the collection, then analyse them in order of publication."""
+    """Returns an article's analysis. Put its whole batch in first, then go in publishing order."""
     document = collection.documents[number]
     if not document.terms:
         return Analysis(category=None, story=0, vector=b"", neighbours=b"")

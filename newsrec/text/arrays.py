@@ -14,7 +14,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
 def grown(table: NDArray[_Scalar], rows: int) -> NDArray[_Scalar]:
-    """The table with at least so many rows. New ones are zero, and some are to spare."""
+    """Returns the table with at least so many rows. New ones are zero, and some are to spare."""
     if rows <= len(table):
         return table
     larger = np.zeros((max(rows, len(table) * 3 // 2), *table.shape[1:]), table.dtype)

@@ -1,4 +1,4 @@
-"""Analyse a site's past articles as if each had just arrived."""
+"""Analyses a site's past articles as if each had just arrived."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
@@ -13,7 +13,7 @@ from newsrec.text.sketch import sketch
 
 
 def analysed_on_arrival(articles: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Each article with its `copy_of` and `analysis`, neither of which depends on a later one."""
+    """Yields each article with its `copy_of` and `analysis`, which depend on no later article."""
     collection, copy_sets = Collection(), CopySets()
     in_order = sorted(articles, key=itemgetter("published_at", "number"))
     for _, together in groupby(in_order, itemgetter("published_at")):

@@ -9,11 +9,11 @@ from newsrec.text.stories import find_story
 
 
 class Collection:
-    """The index is keyed by copy set, so a wire story in a thousand copies is one neighbour."""
+    """Articles indexed by copy set, so that a wire story's thousand copies are one neighbour."""
 
     def __init__(self) -> None:
         self.index = TextIndex()
-        self._meanings = Meanings()
+        self._embeddings = Meanings()
         self.documents: dict[int, Document] = {}
         self.members: dict[int, set[int]] = {}
         # By copy set: the member with the lowest number, whose text stands for them all.
@@ -21,7 +21,7 @@ class Collection:
         self._stories: dict[int, int] = {}
 
     def put(self, documents: Iterable[Document]) -> set[int]:
-        """Add or replace articles. Returns those whose neighbours or copies changed."""
+        """Adds or replaces articles. Returns those whose neighbours or copies changed."""
         arriving = {document.number: document for document in documents}
         touched = self._take_out(arriving)
         for number, document in arriving.items():
@@ -33,22 +33,22 @@ class Collection:
         return self._reindex(touched)
 
     def remove(self, numbers: Iterable[int]) -> set[int]:
-        """Drop those that are here. Returns the articles whose neighbours or copies changed."""
+        """Removes any of these articles. Returns those whose neighbours or copies changed."""
         return self._reindex(self._take_out(numbers))
 
     def neighbours(self, number: int) -> Mapping[int, float]:
-        """The nearest articles, one of each other copy set, best first, scored from 0 to 1."""
+        """Returns the nearest articles, one of each other copy set, best first, scored 0 to 1."""
         own = self.documents[number].copy_set
-        nearest = self._meanings.mixed(own, self.index.neighbours(own))
+        nearest = self._embeddings.mixed(own, self.index.neighbours(own))
         return {self.originals[copy_set].number: score for copy_set, score in nearest.items()}
 
     def with_neighbour(self, copy_sets: set[int]) -> set[int]:
-        """The articles that have one of these sets as a neighbour."""
-        near = self.index.with_neighbour(copy_sets) | self._meanings.with_neighbour(copy_sets)
+        """Returns the articles that have one of these sets as a neighbour."""
+        near = self.index.with_neighbour(copy_sets) | self._embeddings.with_neighbour(copy_sets)
         return self.members_of(near)
 
     def story(self, number: int) -> int:
-        """Settled once it has joined another's, so ask in order of publication."""
+        """Returns the article's story. Joining another's is final, so ask in publishing order."""
         copy_set = self.documents[number].copy_set
         if self._stories.get(copy_set, copy_set) == copy_set:
             found = find_story(self.originals[copy_set], self.index, self.originals, self._stories)
@@ -80,9 +80,9 @@ class Collection:
                 if now.story is None:
                     self._stories.pop(copy_set, None)
         changed = self.index.remove(emptied) | self.index.add(new_texts)
-        return self.members_of(copy_sets | changed | self._replace_meanings(emptied, new_texts))
+        return self.members_of(copy_sets | changed | self._reembed(emptied, new_texts))
 
-    def _replace_meanings(self, emptied: set[int], rewritten: Iterable[int]) -> set[int]:
+    def _reembed(self, emptied: set[int], rewritten: Iterable[int]) -> set[int]:
         given = {copy_set: self.originals[copy_set].embedding for copy_set in rewritten}
-        lost = self._meanings.remove(emptied | given.keys())
-        return lost | self._meanings.add({n: each for n, each in given.items() if each is not None})
+        lost = self._embeddings.remove(emptied | given.keys())
+        return lost | self._embeddings.add({n: e for n, e in given.items() if e is not None})

@@ -1,4 +1,4 @@
-"""Put articles into sets of copies as they arrive."""
+"""Puts articles into sets of copies as they arrive."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ class Sketched:
 
 
 class CopySets:
-    """A text that resembles two sets joins the likelier one, so sets never merge.
+    """The sets of copies. A text that resembles two joins the likelier, so sets never merge.
 
     A set parts only when its body turns out to be boilerplate.
     """
@@ -39,14 +39,14 @@ class CopySets:
             self._keep(article)
 
     def add(self, number: int, sketch: Sketch) -> int:
-        """The copy set that the article is in as it arrives: its own number if it copies none."""
+        """Adds an article, and returns its copy set: its own number if it copies none."""
         original = self._original_of(sketch)
         if original and original.boilerplate:
             sketch = sketch.verbatim()
             original = self.articles.get(self._by_digest.get(sketch.digest, 0))
         self._keep(Sketched(number, sketch, original.copy_set if original else number))
         if original and self._is_boilerplate(original.copy_set):
-            self._part(original.copy_set)
+            self._split(original.copy_set)
         return self.articles[number].copy_set
 
     def _keep(self, article: Sketched) -> None:
@@ -75,8 +75,8 @@ class CopySets:
             return False
         return len({sketch.headline for sketch in sketches}) >= _BOILERPLATE_HEADLINES
 
-    def _part(self, copy_set: int) -> None:
-        """Its articles keep their sketches, so that the boilerplate is known next time."""
+    def _split(self, copy_set: int) -> None:
+        """Splits a boilerplate set. Its sketches stay, so the boilerplate is known next time."""
         del self._members[copy_set]
         for article in [each for each in self.articles.values() if each.copy_set == copy_set]:
             first = self._by_digest[article.sketch.digest]
@@ -84,7 +84,7 @@ class CopySets:
 
 
 def assign_copy_sets(batch: Mapping[int, Sketch]) -> dict[int, int]:
-    """The copy set of each article number, once all have arrived in order of number."""
+    """Returns the copy set of each article number, once all have arrived in order of number."""
     copy_sets = CopySets()
     for number, sketch in sorted(batch.items()):
         copy_sets.add(number, sketch)

@@ -1,4 +1,4 @@
-"""What the indexes are told about an article."""
+"""An article in the form that the text indexes take."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -37,5 +37,5 @@ class Document:
 
 
 def text_of(fields: Mapping[str, Any]) -> tuple[str, str]:
-    """An article's headline and body. A summary stands in for a missing body."""
+    """Returns an article's headline and body. A summary stands in for a missing body."""
     return fields.get("title") or "", fields.get("body") or fields.get("summary") or ""

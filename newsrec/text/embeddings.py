@@ -20,7 +20,7 @@ _LEAD_CHARACTERS = 300
 def embedded(
     documents: Sequence[Document], articles: Sequence[Mapping[str, Any]], model: str
 ) -> list[Document]:
-    """The articles' documents, each with its embedding if there is a model and any text."""
+    """Returns the articles' documents, each with its embedding if there is a model and any text."""
     if not model or not documents:
         return list(documents)
     leads = [f"{title}. {body[:_LEAD_CHARACTERS]}" for title, body in map(text_of, articles)]

@@ -1,4 +1,4 @@
-"""How the whole collection uses each word, and so what a word is worth."""
+"""The collection's word frequencies, and the weight that they give each word."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +36,15 @@ class Frequencies:
         self._count(terms, -1)
 
     def with_word(self, hashes: NDArray[np.uint32]) -> Ints:
-        """How many articles have each word."""
+        """Returns how many articles have each word."""
         return self._with_word[buckets(hashes)]
 
     def with_pair(self, hashes: NDArray[np.uint32]) -> Ints:
-        """How many articles have each pair as a likely phrase."""
+        """Returns how many articles have each pair as a likely phrase."""
         return self._with_pair[buckets(hashes)]
 
     def worth(self, hashes: NDArray[np.uint32]) -> Floats:
-        """Inverse document frequency, with two corrections that need no list of stop words.
+        """Returns each word's inverse document frequency, corrected twice in place of stop words.
 
         Articles repeat and headline the words of their subject, but use others once in passing.
         And a word seen in only an article or two is as likely a misprint as a subject.

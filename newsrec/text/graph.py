@@ -8,7 +8,7 @@ NEIGHBOURS = 40
 
 
 class Graph:
-    """A row's links are in no order; a score of zero marks a free place."""
+    """A nearest-neighbour graph. A row's links are in no order; a score of 0 is a free place."""
 
     def __init__(self) -> None:
         self._links: Ints = np.zeros((0, NEIGHBOURS), np.int32)
@@ -18,7 +18,7 @@ class Graph:
         self._links, self._scores = grown(self._links, rows), grown(self._scores, rows)
 
     def get(self, row: int) -> tuple[Ints, Floats]:
-        """The row's links and their scores, best first."""
+        """Returns the row's links and their scores, best first."""
         scores = self._scores[row]
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
         return self._links[row, order], scores[order]
@@ -30,7 +30,7 @@ class Graph:
         self._scores[row, len(best) :] = 0
 
     def offer(self, row: int, others: Ints, scores: Floats) -> Ints:
-        """Link to `row` from each other that has it already or has a worse link; say which."""
+        """Links to `row` from the others that have it already or a worse link, and returns them."""
         held = self._scores[others]
         held[(self._links[others] == row) & (held > 0)] = -1
         takes = scores > held.min(axis=1)

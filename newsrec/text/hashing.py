@@ -12,7 +12,7 @@ def hash_words(words: Iterable[str]) -> NDArray[np.uint32]:
 
 
 def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """SplitMix64's finaliser: one-to-one, and each bit of the input moves all of the output's."""
+    """Applies SplitMix64's finaliser: one-to-one, and each input bit moves all of the output's."""
     values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return values ^ (values >> np.uint64(31))

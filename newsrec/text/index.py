@@ -22,7 +22,7 @@ _MIN_REVISITS = 100
 
 
 class TextIndex:
-    """Articles by number, each with two vectors.
+    """An index of articles by number, each with two vectors.
 
     Its *wording* is its own weighted words. Its *context* is that mixed with its nearest articles'
     wordings, which brings out the subject and drowns the incidental. Neighbours are scored on
@@ -44,7 +44,7 @@ class TextIndex:
         return number in self._row_of
 
     def add(self, articles: Mapping[int, Terms]) -> set[int]:
-        """Add or replace articles. Returns the articles whose neighbours changed."""
+        """Adds or replaces articles. Returns the articles whose neighbours changed."""
         if not articles:
             return set()
         changed = self.remove(articles)
@@ -56,7 +56,7 @@ class TextIndex:
         return changed | self._analyse(np.union1d(self._rows(articles), stale))
 
     def remove(self, numbers: Iterable[int]) -> set[int]:
-        """Drop those of the articles that are here. Returns the articles that lost a neighbour."""
+        """Removes any of these articles. Returns the articles that lost a neighbour."""
         leaving = sorted({number for number in numbers if number in self})
         if not leaving:
             return set()
@@ -69,20 +69,19 @@ class TextIndex:
         return changed.difference(leaving)
 
     def neighbours(self, number: int) -> dict[int, float]:
-        """The nearest articles, best first, with scores from 0 to 1."""
+        """Returns the nearest articles, best first, with scores from 0 to 1."""
         rows, scores = self._graph.get(self._row_of[number])
         return dict(zip(self._numbers[rows].tolist(), scores.tolist(), strict=True))
 
     def with_neighbour(self, numbers: Iterable[int]) -> set[int]:
-        """The articles that have any of these as a neighbour."""
         return set(self._numbers[self._graph.linking_to(self._rows(numbers))].tolist())
 
     def cosines(self, number: int, others: Iterable[int]) -> Floats:
-        """How alike the wordings alone are."""
+        """Returns the cosines between the article's wording and each other's."""
         return self._wordings.cosines(self._row_of[number], self._rows(others))
 
     def subject(self, number: int) -> tuple[Ints, Floats]:
-        """Terms and weights: the context, and half as much of the wording. A term may repeat.
+        """Returns the terms, which may repeat, and weights of the context plus half the wording.
 
         By its context alone, the first article on a subject would pass for its faint neighbours.
         """
@@ -104,7 +103,7 @@ class TextIndex:
         self.frequencies.add(terms)
 
     def _stale_rows(self, limit: int) -> Ints:
-        """Rows weighed against a collection that has since changed much, the stalest first.
+        """Returns the rows weighed against a collection that has since changed, stalest first.
 
         Revisiting a few with each arrival keeps weights current without ever a full rebuild.
         """
@@ -112,7 +111,7 @@ class TextIndex:
         return stale[np.argsort(self._stale_at[stale], kind="stable")[:limit]].astype(np.int32)
 
     def _analyse(self, rows: Ints) -> set[int]:
-        """Each step needs the one before it done for every row."""
+        """Weighs and links the rows, a step at a time for all. Returns the articles changed."""
         for row in rows.tolist():
             self._weigh(row)
         self._postings.add(rows)

@@ -21,7 +21,7 @@ _Pair = tuple[str, str]
 
 
 def keywords(title: str, body: str, frequencies: Frequencies, count: int = 10) -> dict[str, float]:
-    """Keywords in their usual spelling, best first, with weights up to 1.
+    """Returns an article's keywords in their usual spelling, best first, with weights up to 1.
 
     `frequencies` should already count this article.
     """
@@ -48,7 +48,7 @@ def keywords(title: str, body: str, frequencies: Frequencies, count: int = 10) -
 
 
 def _worth(vocabulary: set[str], frequencies: Frequencies) -> dict[str, float]:
-    """Zero for what can't be a keyword: common words, numbers and single letters."""
+    """Returns each word's weight as a keyword: 0 for common words, numbers and single letters."""
     hashes = hash_words(vocabulary)
     common = max(frequencies.articles * _COMMON_SHARE, _COMMON_ARTICLES)
     worth = frequencies.worth(hashes) * (frequencies.with_word(hashes) <= common)
@@ -67,7 +67,7 @@ def _phrase_pairs(pairs: list[_Pair], frequencies: Frequencies) -> set[_Pair]:
 
 
 def _spans(words: list[str], bound: set[_Pair]) -> Iterator[slice]:
-    """Cut a clause into phrases and single words."""
+    """Cuts a clause into phrases and single words."""
     start = 0
     for end, pair in enumerate(pairwise(words), 1):
         if pair not in bound or end - start == _MAX_PHRASE_WORDS:

@@ -12,7 +12,7 @@ _SHARE = 0.5  # of a score; the rest is the wording's
 
 
 class Meanings:
-    """Articles by number. It is empty when no model is set, and then changes no score."""
+    """Articles' embeddings, by number. It is empty with no model set, and then changes no score."""
 
     def __init__(self) -> None:
         self._row_of: dict[int, int] = {}
@@ -22,7 +22,7 @@ class Meanings:
         self._graph = Graph()
 
     def add(self, embeddings: Mapping[int, Floats]) -> set[int]:
-        """Add articles that aren't here. Returns the articles whose neighbours changed."""
+        """Adds articles that aren't here. Returns the articles whose neighbours changed."""
         if not embeddings:
             return set()
         for number, embedding in embeddings.items():
@@ -38,7 +38,7 @@ class Meanings:
         return changed
 
     def remove(self, numbers: Iterable[int]) -> set[int]:
-        """Drop those of the articles that are here. Returns the articles that lost a neighbour."""
+        """Removes any of these articles. Returns the articles that lost a neighbour."""
         leaving = self._row_of.keys() & numbers
         if not leaving:
             return set()
@@ -53,7 +53,7 @@ class Meanings:
         return set(self._numbers[self._graph.linking_to(rows)].tolist())
 
     def mixed(self, number: int, by_wording: dict[int, float]) -> dict[int, float]:
-        """The neighbours by wording and by meaning, scored on both, best first."""
+        """Returns the neighbours by wording and by meaning, scored on both, best first."""
         if (row := self._row_of.get(number)) is None:
             return by_wording
         by_meaning = self._numbers[self._graph.get(row)[0]].tolist()

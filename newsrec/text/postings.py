@@ -24,7 +24,7 @@ class _Segment(NamedTuple):
 
 
 class Postings:
-    """A large settled segment and a small recent one, so that adding rows sorts only a few.
+    """An inverted index in a large settled segment and a small recent one, so adds sort little.
 
     Entries of a row that was since replaced or removed linger until the next settling. They can
     only propose a poor candidate, which the caller's exact cosine then drops.
@@ -48,7 +48,7 @@ class Postings:
             self._recent = _Segment(*_merged(self._recent, _segment(self._vectors, rows)))
 
     def candidates(self, row: int, count: int) -> Ints:
-        """Other rows, those with the largest dot product over the heavy terms."""
+        """Returns the other rows with the largest dot product over the heaviest terms."""
         terms, weights = self._vectors.get(row)
         segments = (self._settled, self._recent)
         rows, totals = _search(segments, terms, weights, row, self._totals)

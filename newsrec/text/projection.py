@@ -1,4 +1,4 @@
-"""Shrink a sparse vector to a small dense one that keeps its cosines, roughly."""
+"""Shrinks a sparse vector to a small dense one that keeps its cosines, roughly."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ _SEEDS = scramble(np.arange(1, DIMENSIONS // 64 + 1, dtype=np.uint64))
 
 
 def project(terms: Ints, weights: Floats) -> NDArray[np.int8]:
-    """A vector of length VECTOR_SCALE, or zeros for no terms.
+    """Returns a vector of length VECTOR_SCALE, or zeros for no terms.
 
     A term's direction is the bits of its hash. Nothing is fitted, so vectors made on different
     days, or by different processes, can be compared.

@@ -29,7 +29,7 @@ _LENGTHS, _MIN_CONTAINMENTS = (_MIN_SHINGLES, 60, 150), (1.0, 0.93, 0.78)
 
 @dataclass(frozen=True)
 class Sketch:
-    """`data` is what `is_copy` compares; `keys` are signed 64-bit numbers to look copies up by."""
+    """One article's sketch. `is_copy` compares `data`; `keys` are int64s to look copies up by."""
 
     data: bytes = b""
     keys: tuple[int, ...] = ()
@@ -38,12 +38,12 @@ class Sketch:
     bears_out_headline: bool = False
 
     def verbatim(self) -> "Sketch":
-        """One that matches only the same headline over the same body."""
+        """Returns a sketch that matches only the same headline over the same body."""
         return _verbatim(self.digest) if self.digest else self
 
 
 def sketch(title: str, body: str) -> Sketch:
-    """Empty without a body: a headline alone can't tell a copy from a recurring column."""
+    """Returns a sketch; an empty one with no body, as a headline may be a recurring column's."""
     if not body.strip():
         return Sketch()
     text = " ".join([*title.casefold().split(), "\n", *body.casefold().split()])
@@ -64,7 +64,7 @@ def sketch(title: str, body: str) -> Sketch:
 
 
 def is_copy(one: Sketch, other: Sketch) -> bool:
-    """Whether nearly all of the shorter body is in the longer, and is most of it."""
+    """Returns whether nearly all of the shorter body is in the longer, and is most of it."""
     if one.data == other.data:
         return bool(one.data)
     if min(len(one.data), len(other.data)) <= _DIGEST_BYTES:
@@ -80,14 +80,14 @@ def _verbatim(digest: bytes) -> Sketch:
 
 
 def _bears_out(headline: set[str], body: set[str]) -> bool:
-    """Whether the body has most of the headline's longer words, and all of its numbers."""
+    """Returns whether the body has most of the headline's longer words, and all of its numbers."""
     longer = {word for word in headline if len(word) >= (2 if is_unspaced(word) else 4)}
     numbers = {word for word in headline if word.isdigit()}
     return numbers <= body and len(longer & body) >= max(2, len(longer) / 2)
 
 
 def _overlap(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> tuple[float, float]:
-    """The shared shingles' part of both texts, and of the shorter one."""
+    """Returns the shared shingles as a share of both texts, and of the shorter one."""
     # Up to the lower of the full samples' last hashes, each sample has all that its text has.
     full = [sample[-1] for sample in (first, second) if len(sample) == _SAMPLE_SIZE]
     if full:
@@ -98,7 +98,7 @@ def _overlap(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> tuple[flo
 
 
 def _shingles(text: list[str]) -> NDArray[np.uint32]:
-    """The distinct hashes of each run of three words, in rising order."""
+    """Returns the distinct hashes of each run of three words, in rising order."""
     hashes = hash_words(text).astype(np.uint64)
     count = max(0, len(text) - _SHINGLE_WORDS + 1)
     runs = np.zeros(count, np.uint64)
@@ -109,7 +109,7 @@ def _shingles(text: list[str]) -> NDArray[np.uint32]:
 
 
 def _band_keys(shingles: NDArray[np.uint32]) -> tuple[int, ...]:
-    """MinHash: each band folds the least hashes under three permutations into one key."""
+    """Returns the MinHash keys: for each band, the least hashes under three permutations in one."""
     least = (_BAND_SEEDS * scramble(shingles.astype(np.uint64))).min(axis=1)
     keys = np.zeros(_BANDS, np.uint64)
     for row in least.reshape(_BAND_ROWS, _BANDS):

@@ -1,4 +1,4 @@
-"""Find the story that an article belongs to: different pieces on one event."""
+"""Finds the story that an article belongs to: different pieces on one event."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ def find_story(
     documents: Mapping[int, Document],
     stories: Mapping[int, int],
 ) -> int | None:
-    """The story of the closest neighbour that has one and tells of the same event.
+    """Returns the story of the closest neighbour that has one and tells of the same event.
 
     A story is named by the copy set of its first piece, and takes others for three days around it.
     The index and both mappings are keyed by copy set.

@@ -36,7 +36,7 @@ _NO_TERMS = Terms(np.zeros(0, np.uint32), np.zeros(0, np.uint8), np.zeros(0, np.
 
 
 def count_terms(title: str, body: str) -> Terms:
-    """No terms for a placeholder such as "Article 74043", which names no subject."""
+    """Returns an article's terms; none for a placeholder such as "Article 74043"."""
     counts = _count_words(title, body)
     if sum(not word.isdigit() for word in counts) < _MIN_WORDS:
         return _NO_TERMS
@@ -52,7 +52,7 @@ def _count_words(title: str, body: str) -> Counter[str]:
 
 
 def _likely_pairs(title: str, body: str) -> list[tuple[str, str]]:
-    """The pairs in the headline, capitalised or repeated. Keeping all would triple the size."""
+    """Returns the headline's, capitalised and repeated pairs. All pairs would triple the size."""
     in_title = [pair for clause in clauses(title) for pair in pairwise(clause)]
     in_body = Counter(pair for clause in clauses(body) for pair in pairwise(clause))
     names = [pair for pair in in_body if pair[0][0].isupper() and pair[1][0].isupper()]

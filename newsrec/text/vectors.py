@@ -12,7 +12,7 @@ _FREE = -1
 
 
 class Vectors:
-    """Each row has its heaviest terms first, and ends at its first weight of zero."""
+    """Sparse unit vectors in rows, each with its heaviest terms first, ended by a weight of 0."""
 
     def __init__(self) -> None:
         self.terms: Ints = np.zeros((0, WIDTH), np.int32)
@@ -22,7 +22,7 @@ class Vectors:
         self.terms, self.weights = grown(self.terms, rows), grown(self.weights, rows)
 
     def put(self, row: int, terms: Ints, weights: Floats) -> None:
-        """Store the heaviest of these terms, scaled to length one."""
+        """Stores the heaviest of these terms, scaled to length one."""
         kept = np.argpartition(-weights, WIDTH)[:WIDTH] if len(terms) > WIDTH else slice(None)
         terms, weights = terms[kept], weights[kept]
         order = np.argsort(-weights)
@@ -38,7 +38,7 @@ class Vectors:
         return _cosines(self.terms, self.weights, row, others)
 
     def mix(self, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
-        """The terms and weights of a weighted sum of a few dozen rows."""
+        """Returns the terms and weights of a weighted sum of a few dozen rows."""
         if len(rows) * WIDTH >= _SLOTS:
             raise ValueError(f"{len(rows)} rows are too many to mix.")
         return _mix(self.terms, self.weights, rows, shares)
@@ -46,7 +46,7 @@ class Vectors:
 
 @njit(cache=True, inline="always")
 def _slot(keys: Ints, term: int) -> int:
-    """Where the term is, or would go."""
+    """Returns the slot of the hash table where the term is, or would go."""
     slot = term & (_SLOTS - 1)
     # Only a collision makes this loop; with `and`, every match would be a branch to mispredict.
     while (keys[slot] ^ term) * np.int64(keys[slot] - _FREE):

@@ -1,4 +1,4 @@
-"""Split text in any script into words."""
+"""Splits text in any script into words."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ MAX_CHARACTERS = 50_000
 
 
 def clauses(text: str) -> list[list[str]]:
-    """The words between each two punctuation marks, in their own letter case."""
+    """Returns the words between each two punctuation marks, in their own letter case."""
     text = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS])
     found = [clause for part in _CLAUSE_END.split(text) if (clause := _WORD.findall(part))]
     if not is_unspaced(text):
@@ -38,19 +38,19 @@ def clauses(text: str) -> list[list[str]]:
 
 
 def words(text: str) -> list[str]:
-    """The words of a text in order, in one letter case."""
+    """Returns the words of a text in order, in one letter case."""
     if is_unspaced(text):
         return [word.casefold() for clause in clauses(text) for word in clause]
     return _WORD.findall(unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).casefold())
 
 
 def is_unspaced(text: str) -> bool:
-    """Whether any of the text is in a script that puts no spaces between words."""
+    """Returns whether any of the text is in a script that puts no spaces between words."""
     return _HAS_UNSPACED.search(text) is not None
 
 
 def _segment(run: str, japanese: bool) -> list[str]:
-    """Chinese has a dictionary. For the rest, overlapping letters stand in for words."""
+    """Splits a run into words: Chinese by dictionary, other unspaced scripts into n-grams."""
     found: list[str] = []
     for match in _SCRIPT_RUN.finditer(run):
         if match.lastgroup == "han":

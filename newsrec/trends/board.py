@@ -40,7 +40,7 @@ def regions() -> list[str]:
 
 
 def for_reader(context: Context) -> tuple[str | None, list[Trend]]:
-    """Their region's, with its name, if it has any. Else the whole site's."""
+    """Returns the reader's region and its trends if it has any, or else None and the site's."""
     region = (context.query.region or context.query.reader.profile.region or "").lower()
     own, everyones = redis.client().hmget(_key(), region, EVERYWHERE)
     if region and (trends := _showable(own, context)):
@@ -49,7 +49,7 @@ def for_reader(context: Context) -> tuple[str | None, list[Trend]]:
 
 
 def _showable(encoded: bytes | None, context: Context) -> list[Trend]:
-    """Of topics that lead with the same article, only the first."""
+    """Returns the trends that the reader may see; one of those that lead with the same article."""
     trends: dict[tuple[str, int], Trend] = {}
     for trend in map(Trend._make, orjson.loads(encoded or b"[]")):
         articles = context.catalogue.known(numbers(trend.articles))

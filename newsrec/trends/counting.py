@@ -35,7 +35,7 @@ def subjects_of(articles: Iterable[Article]) -> pl.DataFrame:
 
 
 def baseline_of(reads: pl.DataFrame, subjects: pl.DataFrame, end: int, span: int) -> Baseline:
-    """From reads before `end`. A subject's baseline starts with the first span that it had any."""
+    """Returns the baseline from reads before `end`. A subject's starts when it was first read."""
     visits = _everywhere_too(reads).with_columns(slot=(end - 1 - pl.col("time")) // span)
     visits = visits.select("region", "slot", "article", visit=pl.struct("reader", "slot").hash())
     by_slot = visits.group_by("region", "slot").agg(all=pl.col("visit").n_unique()).sort("slot")
@@ -54,7 +54,7 @@ def baseline_of(reads: pl.DataFrame, subjects: pl.DataFrame, end: int, span: int
 def trending(
     reads: pl.DataFrame, subjects: pl.DataFrame, baseline: Baseline, fewest: int
 ) -> pl.DataFrame:
-    """A row for each region and trend, the most surprising first."""
+    """Returns a row for each region and trend, the most surprising first."""
     reads = _everywhere_too(reads)
     about = reads.join(subjects, "article")
     counts = _with_expected(
@@ -77,7 +77,7 @@ def trending(
 
 
 def _with_expected(counts: pl.DataFrame, baseline: Baseline) -> pl.DataFrame:
-    """What has no baseline of its own is expected to do as well as the other new stories."""
+    """Adds `expected` readers. A subject with no baseline is held to the other new stories."""
     counts = counts.join(baseline.regions, "region").join(baseline.subjects, _KEY, "left")
     is_new, readers = pl.col("before").is_null(), pl.col("readers").cast(float)
     new_story = is_new & (pl.col("kind") == "story")
@@ -96,7 +96,7 @@ def _floats(table: pl.DataFrame, name: str) -> Floats:
 
 
 def _subjects(article: Article) -> Iterator[tuple[str, str]]:
-    """Each with its name. A story has none, since its most read piece speaks for it."""
+    """Yields an article's subjects with their names. A story has none: its top piece names it."""
     yield f"story:{article.story or article.copy_of or article.number}", ""
     for topic in (article.category, *article.tags[:SUBJECTS], *article.keywords[:SUBJECTS]):
         if topic:

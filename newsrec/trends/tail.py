@@ -30,7 +30,7 @@ class Tail:
         self._sequence = 0
 
     def catch_up(self, since: int) -> pl.DataFrame:
-        """Returns the reads that are new."""
+        """Reads the log to its end, drops reads before `since`, and returns the new ones."""
         end = events.last_sequence()
         starts = range(max(self._sequence, end - MOST_EVENTS), end, _AT_ONCE)
         parts = (_within(start, min(end, start + _AT_ONCE), since) for start in starts)
@@ -51,7 +51,7 @@ def _within(after: int, until: int, since: int) -> pl.DataFrame:
 
 
 def _held(rows: pl.DataFrame) -> pl.DataFrame:
-    """An event that names no region has its reader's."""
+    """Returns events in the form that is kept. One that names no region has its reader's."""
     regions: dict[str, str | None] = {}
     for part in in_parts(rows.filter(pl.col("region").is_null())["reader_id"].unique()):
         regions.update(ReaderProfile.objects.filter(id__in=part).values_list("id", "region"))
@@ -65,7 +65,7 @@ def _held(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _reader() -> pl.Expr:
-    """Who counts as one reader. Those of a network are dealt among `network_readers` identities.
+    """Returns who counts as one reader. A network's readers share `network_readers` identities.
 
     Weights bound a network's say on each article, but a topic may have any number of articles.
     """

@@ -29,7 +29,7 @@ _FILLS = [(f.fill, slice(end - len(f.NAMES), end)) for f, end in zip(FAMILIES, _
 
 
 def fill_features(context: Context, articles: Numbers, table: Floats) -> Steps[None]:
-    """The first rows of a table of zeros, as [feature, article]."""
+    """Writes the features into the first rows of a table of zeros, as [feature, article]."""
     for fill, rows in _FILLS:
         yield
         fill(context, articles, table[rows])

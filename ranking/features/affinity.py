@@ -1,4 +1,4 @@
-"""What the latent factors make of this reader and each article."""
+"""Features from the latent factors of the reader and each article."""
 
 from numba import njit
 

@@ -1,4 +1,4 @@
-"""An article's age, and how its readers took it."""
+"""Features of an article's age, and of how its readers took it."""
 
 from numba import njit
 
@@ -30,9 +30,9 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
 
 @njit(cache=True, error_model="numpy")
 def _fill(
-    meters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int, table: Floats
+    counters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int, table: Floats
 ) -> None:
-    counts, dwell = meters.readers, meters.dwell
+    counts, dwell = counters.readers, counters.dwell
     site_reads = counts[0, EventType.READ.value]
     usual = max((_total_worth(counts, dwell, 0) + 1) / (site_reads + 1), worth.BOUNCE)
     for column, article in enumerate(articles):
@@ -42,9 +42,9 @@ def _fill(
         )
         values = (
             (time - published[article]) / HOUR,
-            (time - meters.first_read[article]) / HOUR if reads else _NEVER_READ,
-            (time - meters.last_read[article]) / HOUR if reads else _NEVER_READ,
-            reads / (meters.recent[0, -1] + 1),
+            (time - counters.first_read[article]) / HOUR if reads else _NEVER_READ,
+            (time - counters.last_read[article]) / HOUR if reads else _NEVER_READ,
+            reads / (counters.recent[0, -1] + 1),
             hot[column],
             max(relative, 0.05),
         )

@@ -1,4 +1,4 @@
-"""What readers who are like this one, in some way, have been reading."""
+"""Features of what readers who are like this one, in some way, have been reading."""
 
 import numpy as np
 from numba import njit

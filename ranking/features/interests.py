@@ -1,4 +1,4 @@
-"""How an article's category, publisher, tags and keywords stand to the reader's interests."""
+"""Features of the reader's interest in an article's category, publisher, tags and keywords."""
 
 import numpy as np
 from numba import njit

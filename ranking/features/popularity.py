@@ -1,4 +1,4 @@
-"""How much an article is being read, and whether that is rising. All are shares of the site."""
+"""Features of an article's share of the site's reads, and of whether that is rising."""
 
 import numpy as np
 from numba import njit

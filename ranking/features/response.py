@@ -1,4 +1,4 @@
-"""How readers responded to an article on pages, allowing for where it stood."""
+"""Features of an article's click rate on pages, allowing for its positions."""
 
 import numpy as np
 from numba import njit
@@ -26,17 +26,18 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
 
 
 @njit(cache=True, error_model="numpy")
-def _fill(meters: Meters, articles: Numbers, rates: Floats, time: int, table: Floats) -> None:
-    kind = int(reports_impressions(meters.seen, meters.served))
-    shown = meters.seen if kind else meters.served
-    clicks, expected = responses(meters.clicked, shown, articles, rates)
-    site_reads = meters.readers[0, EventType.READ.value]
-    page_traffic = meters.clicked[0].sum() / (site_reads + PRIOR_SITE_READS)
+def _fill(counters: Meters, articles: Numbers, rates: Floats, time: int, table: Floats) -> None:
+    kind = int(reports_impressions(counters.seen, counters.served))
+    shown = counters.seen if kind else counters.served
+    clicks, expected = responses(counters.clicked, shown, articles, rates)
+    site_reads = counters.readers[0, EventType.READ.value]
+    page_traffic = counters.clicked[0].sum() / (site_reads + PRIOR_SITE_READS)
     with_site = np.zeros(len(articles) + 1, np.int32)
     for column, article in enumerate(articles):
         with_site[column] = article
-    reads = decayed(meters.recent, meters.last_read, with_site, time)
-    showings = decayed(meters.recently_shown[:, kind], meters.last_shown[:, kind], with_site, time)
+    reads = decayed(counters.recent, counters.last_read, with_site, time)
+    sums, last = counters.recently_shown[:, kind], counters.last_shown[:, kind]
+    showings = decayed(sums, last, with_site, time)
     for column in range(len(clicks)):
         table[0, column] = (clicks[column] + PRIOR_CLICKS) / (expected[column] + PRIOR_CLICKS)
         table[1, column], table[2, column] = expected[column], page_traffic

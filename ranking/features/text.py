@@ -1,4 +1,4 @@
-"""How near an article's text is to what the reader has read and liked. It needs no clicks."""
+"""Features of how near an article's text is to the reader's history. They need no clicks."""
 
 import numpy as np
 from numba import njit

@@ -1,4 +1,4 @@
-"""The reader's habits, and what they have had the chance to open and didn't."""
+"""Features of the reader's habits, and of what they had the chance to open and didn't."""
 
 import numpy as np
 from numba import njit
@@ -45,7 +45,7 @@ def _fill(
     reads: Numbers,
     times: Integers,
     published: Integers,
-    meters: Meters,
+    counters: Meters,
     time: int,
     table: Floats,
 ) -> None:
@@ -54,7 +54,7 @@ def _fill(
             table[0, column] += other == article
     if not len(reads):
         return
-    hourly, recent, last_read = meters.hourly, meters.recent, meters.last_read
+    hourly, recent, last_read = counters.hourly, counters.recent, counters.last_read
     visit, last = _reads_in_this_visit(times, time), reads[0]
     earlier = times[visit:LATEST_READS]
     last_popularity = _reads_lately(recent, last_read, last, time)
@@ -66,7 +66,7 @@ def _fill(
         of_article = (
             passed_over,
             _share_then(hourly, last_read, article, earlier[0] // HOUR) if len(earlier) else 0.0,
-            ((meters.first_read[article] or time) - earlier[0]) / HOUR if len(earlier) else 0.0,
+            ((counters.first_read[article] or time) - earlier[0]) / HOUR if len(earlier) else 0.0,
             (published[article] - published[last]) / HOUR if published[last] <= time else 0.0,
             (_reads_lately(recent, last_read, article, time) + 1) / (last_popularity + 1),
         )
@@ -87,7 +87,7 @@ def _fill(
 
 @njit(cache=True)
 def _by_hour(times: Integers, since: int) -> tuple[Integers, Integers]:
-    """The hours that these reads, latest first, fall in, and how many fall in each."""
+    """Returns the hours that these reads, latest first, fall in, and how many fall in each."""
     hours, counts, found = np.empty_like(times), np.zeros_like(times), 0
     for then in times:
         if then < since:
@@ -125,7 +125,7 @@ def _reads_lately(recent: Floats, last_read: Integers, article: int, time: int) 
 
 @njit(cache=True, inline="always")
 def _share_then(hourly: Floats, last_read: Integers, article: int, hour: int) -> float:
-    """Of the site's reads in that hour, as far back as the meters go."""
+    """Returns the article's share of the site's reads in that hour, or 0 if it is too long ago."""
     if hour > last_read[article] // HOUR or hour <= last_read[0] // HOUR - HOURS:
         return 0.0
     return float(hourly[article, hour % HOURS] / (hourly[0, hour % HOURS] + 1))
