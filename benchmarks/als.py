@@ -16,12 +16,12 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from benchmarks.site import cost_of, show
-from newsrec.als.confidence import confidences, stays
-from newsrec.runtime import openmp
-from newsrec.runtime.offline_settings import OfflineSettings
+from newsrec.base import openmp
+from newsrec.base.offline_settings import OfflineSettings
+from newsrec.offline.als.confidence import confidences, stays
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
-from tests.processes import Installation
+from tests.support.processes import Installation
 
 TOPICS = 100
 SETTINGS = OfflineSettings()

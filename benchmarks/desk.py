@@ -20,7 +20,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.site import cost_of, show
-from tests.processes import Installation, eventually
+from tests.support.processes import Installation, eventually
 
 LIMIT_MS = 500
 OPENINGS = 7

@@ -19,10 +19,10 @@ from redis import Redis
 from benchmarks import loaded, traffic
 from benchmarks.site import show
 from benchmarks.traffic import Answers
-from newsrec.config import Config
-from newsrec.runtime.addresses import redis_url
+from newsrec.base.addresses import redis_url
+from newsrec.base.config import Config
 from newsrec.storage.redis import FORMAT
-from tests.processes import eventually
+from tests.support.processes import eventually
 
 PAGES_A_SECOND = 100
 PAGE_CLIENTS = 4

@@ -16,7 +16,7 @@ from time import perf_counter
 import django
 import polars as pl
 
-from newsrec.config import config, override
+from newsrec.base.config import config, override
 
 MORE = 1500
 PAGES = 1000
@@ -32,20 +32,22 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 def measure(readers: int) -> None:
     from benchmarks.site import show
     from exposure.record import Exposure
-    from newsrec import clock
-    from newsrec.actions import articles, events, experiments
-    from newsrec.actions.audit import COMMAND_LINE
-    from newsrec.actions.pages import PageRequest, next_page
-    from newsrec.experiments.design import Arm, Design
+    from newsrec.articles import publishing
+    from newsrec.audit.entries import COMMAND_LINE
+    from newsrec.base import clock
+    from newsrec.base.parts import in_parts
+    from newsrec.experiments import lifecycle
+    from newsrec.experiments.guards import EXPERIMENTS
     from newsrec.experiments.report import report_of
-    from newsrec.jobs.experiments import EXPERIMENTS
-    from newsrec.live.mirror import Mirror
-    from newsrec.parts import in_parts
+    from newsrec.models.experiment_design import Arm, Design
+    from newsrec.pages import events
+    from newsrec.pages.mirror import Mirror
+    from newsrec.pages.serving import PageRequest, next_page
     from newsrec.storage.log import exposures
 
-    articles.publish([{"id": str(n), "title": str(n)} for n in range(ARTICLES)])
+    publishing.publish([{"id": str(n), "title": str(n)} for n in range(ARTICLES)])
     arms = Arm("control", 0.5), Arm("new", 0.5, {"fresh_share": 0.2})
-    experiments.put(COMMAND_LINE, "test", Design(arms))
+    lifecycle.put(COMMAND_LINE, "test", Design(arms))
     mirror, ids = Mirror().refreshed(), [f"visitor-{n}" for n in range(PAGES)]
     for id in ids:  # so that they are in Redis, as most readers are
         next_page(PageRequest(id), mirror)
@@ -79,7 +81,7 @@ def measure(readers: int) -> None:
     visit(list(range(0, readers, readers // MORE)), 1)
     show("the count after the next pages", f"{seconds(count):.2f} s")
     show("  baseline: counting everyone", f"{whole:.0f} s")
-    [experiment] = experiments.unended()
+    [experiment] = lifecycle.unended()
     counted = sum(arm.units for arm in report_of(experiment).arms)
     show(f"the report, over {counted:,} readers", f"{seconds(report_of, experiment) * 1000:.0f} ms")
 
@@ -94,7 +96,7 @@ def main() -> None:
         override({"home": home})
         os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
         django.setup()
-        from newsrec.runtime import installation
+        from newsrec.ops.runtime import installation
 
         with installation.opened(config()):
             measure(readers)

@@ -23,10 +23,10 @@ from exposure.served import with_page
 from exposure.signals import event_signals
 from hotlist.values import hot_chart
 from newsrec.engine import recommend
-from newsrec.ingest.columns import EVENTS
-from newsrec.ingest.frames import schema_of
-from newsrec.learning.trainer import Trainer
+from newsrec.files.columns import EVENTS
+from newsrec.files.frames import schema_of
 from newsrec.storage.log.event_rows import TYPE_NUMBERS
+from newsrec.training.trainer import Trainer
 from newsrec_core.arrays import numbers
 from newsrec_core.event import ACT, Events
 from newsrec_core.policy import Policy

@@ -18,10 +18,10 @@ from time import sleep
 import numpy as np
 import psycopg
 
-from tests import clusters, postgres
-from tests.crowd import Answer, Crowd
-from tests.processes import Installation
-from tests.servers import Server
+from tests.support import clusters, postgres
+from tests.support.crowd import Answer, Crowd
+from tests.support.processes import Installation
+from tests.support.servers import Server
 
 ARTICLES = 1500  # more than any reader is served, so that no list starts over
 READERS = 96

@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.made_up_graph import STAR, store, temporary_home
 from benchmarks.site import ask, show
-from tests.feeds import web
-from tests.processes import Installation, eventually
+from tests.support import web_server
+from tests.support.processes import Installation, eventually
 
 ARTICLES = 2000
 FRIENDS = 200  # of a reader whose page is timed; each has liked five articles
@@ -66,13 +66,14 @@ def measure(
 
 
 def stock() -> None:
-    from newsrec import clock
-    from newsrec.actions import articles, events
+    from newsrec.articles import publishing
+    from newsrec.base import clock
+    from newsrec.pages import events
     from newsrec.social.changes import Change, apply
 
     old = clock.now() - 12 * 3600 * 1000
     facts = {"title": "News", "published_at": old}
-    articles.publish([{"id": f"a{n}", "category": f"c{n % 9}", **facts} for n in range(ARTICLES)])
+    publishing.publish([{"id": f"a{n}", "category": f"c{n % 9}", **facts} for n in range(ARTICLES)])
     for reader in range(20):
         apply([Change(f"sociable{reader}", f"friend{friend}") for friend in range(FRIENDS)])
     liked = np.random.default_rng(0).integers(ARTICLES, size=FRIENDS * 5).tolist()
@@ -107,7 +108,7 @@ def main() -> None:
         last = range(options.followers + 2 - options.partitions, options.followers + 2)
         headers = {"Authorization": f"Bearer {key}"}
         with (
-            web.running(web.Server()) as receiver,
+            web_server.running(web_server.Server()) as receiver,
             site.up() as running,
             httpx.Client(base_url=f"{running.url}/api/v1", headers=headers) as http,
         ):

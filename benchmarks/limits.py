@@ -12,10 +12,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.api import oversized as requests
-from tests.api.serving import Served, serving
-from tests.limits import oversized as files
-from tests.limits.reading import read_capped
+from tests.system.limits import oversized as files
+from tests.system.limits.reading import read_capped
+from tests.web.api import oversized as requests
+from tests.web.api.serving import Served, serving
 
 Cost = tuple[float, float]  # seconds and megabytes
 

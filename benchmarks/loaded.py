@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.site import cost_of
-from tests.processes import Installation, Running
+from tests.support.processes import Installation, Running
 
 
 @dataclass(frozen=True)

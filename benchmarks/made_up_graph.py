@@ -10,7 +10,7 @@ from pathlib import Path
 import django
 import numpy as np
 
-from newsrec.config import config, override
+from newsrec.base.config import config, override
 from newsrec_core.arrays import Integers
 
 COMMUNITY = 100
@@ -43,7 +43,7 @@ def temporary_home() -> Iterator[Path]:
         override({"home": home})
         os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
         django.setup()
-        from newsrec.runtime import installation
+        from newsrec.ops.runtime import installation
 
         with installation.opened(config()):
             yield Path(home)

@@ -28,8 +28,8 @@ def main() -> None:
     django.setup()
     from django.urls import resolve
 
-    from newsrec.config import config
-    from newsrec.monitoring.requests import observed
+    from newsrec.base.config import config
+    from newsrec.web.monitoring.requests import observed
 
     request = ({"PATH_INFO": PATH, "REQUEST_METHOD": "GET"}, lambda status, headers: None)
     counted = observed(answer, replace(config(), access_log=False))

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.world import LOOKS, START, World, id_of
 from exposure.served import with_page
 from newsrec.engine import recommend
-from newsrec.replay.timeline import Timeline
+from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import numbers
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query

@@ -22,10 +22,10 @@ import httpx
 
 from benchmarks import loaded
 from benchmarks.site import show
-from newsrec.config import Config
-from newsrec.runtime.addresses import redis_url
-from newsrec.runtime.child import python
-from tests.processes import eventually, free_port
+from newsrec.base.addresses import redis_url
+from newsrec.base.child import python
+from newsrec.base.config import Config
+from tests.support.processes import eventually, free_port
 
 _SCRIPT = """
 local asked, last = {}, 0

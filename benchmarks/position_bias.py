@@ -15,8 +15,8 @@ from scipy.stats import spearmanr
 
 from benchmarks.world import LOOKS, World
 from newsrec import engine
-from newsrec.learning.trainer import Trainer
-from newsrec.replay.timeline import Timeline
+from newsrec.training.replay.timeline import Timeline
+from newsrec.training.trainer import Trainer
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query

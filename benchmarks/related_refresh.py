@@ -14,11 +14,11 @@ from time import perf_counter, process_time
 import numpy as np
 from scipy import sparse
 
-from newsrec.config import config, override
+from newsrec.base.config import config, override
+from newsrec.base.home import Home
+from newsrec.ops.runtime import embedded
 from newsrec.related.keeper import LENGTH, LISTS_AT_ONCE
 from newsrec.related.lists import RelatedLists
-from newsrec.runtime import embedded
-from newsrec.runtime.home import Home
 from newsrec.storage import related_lists
 from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.document import Document

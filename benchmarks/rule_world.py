@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from newsrec.sql_rule.inputs import Audience, Stock
-from newsrec.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.inputs import Audience, Stock
+from newsrec.offline.sql_rule.rule import Rule
 
 CROSS_JOIN = Rule(
     Path("cross join"),

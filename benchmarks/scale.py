@@ -23,7 +23,7 @@ from benchmarks import reader_bytes
 from benchmarks.multiplied import multiply
 from benchmarks.site import Answer, ask, show
 from benchmarks.sized_site import SizedSite, Spent
-from newsrec.runtime.addresses import redis_url
+from newsrec.base.addresses import redis_url
 
 STAGES = ("import", "jobs", "pages", "redis", "report")
 IN_TURNS = ("related", "hot", "trends", "rollups")
@@ -125,7 +125,7 @@ def run(options: argparse.Namespace, keep: Path) -> None:
         for site in sites if options.stages != ["report"] else ():
             stack.enter_context(site.stores())
             # Or the smaller site would pay for compiling the engine.
-            site.run(*SHELL, "from newsrec.live.rehearsal import rehearse; rehearse()")
+            site.run(*SHELL, "from newsrec.pages.rehearsal import rehearse; rehearse()")
             if "import" in options.stages:
                 load(site, options.data, now)
             if {"import", "jobs"} & {*options.stages}:

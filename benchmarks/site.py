@@ -21,8 +21,8 @@ import numpy as np
 import polars as pl
 import psutil
 
-from newsrec.runtime.child import python
-from tests.processes import Installation
+from newsrec.base.child import python
+from tests.support.processes import Installation
 
 WARM_UP_READERS = 50
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks.site import cost_of
-from newsrec.config import Config, config
-from newsrec.runtime import embedded
-from tests.processes import Installation
+from newsrec.base.config import Config, config
+from newsrec.ops.runtime import embedded
+from tests.support.processes import Installation
 
 _STORES = ("mongod", "redis-server", "valkey-server")
 

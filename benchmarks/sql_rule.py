@@ -17,11 +17,11 @@ from polars.testing import assert_frame_equal
 
 from benchmarks import rule_world
 from benchmarks.site import cost_of, show
-from newsrec.runtime.offline_settings import OfflineSettings
-from newsrec.sql_rule.inputs import Audience, Stock
-from newsrec.sql_rule.rule import SHIPPED, Rule
-from newsrec.sql_rule.workbench import workbench
-from tests.processes import Installation
+from newsrec.base.offline_settings import OfflineSettings
+from newsrec.offline.sql_rule.inputs import Audience, Stock
+from newsrec.offline.sql_rule.rule import SHIPPED, Rule
+from newsrec.offline.sql_rule.workbench import workbench
+from tests.support.processes import Installation
 
 WORLDS = {"dense": (6, 60), "sparse": (20, 8)}  # labels, and a reader's draws among them
 TOP = 5

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.made_up_graph import follows_among, store, temporary_home
 from benchmarks.site import show
-from newsrec.social.graph.triangles import Triangles
+from newsrec.who_to_follow.graph.triangles import Triangles
 from newsrec_core.arrays import Integers
 
 CHANGE = 0.01  # half of it new follows, and half removed ones
@@ -61,11 +61,11 @@ def in_memory(accounts: int, follows: Integers, begun: Integers, ended: Integers
 
 def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Integers) -> int:
     with temporary_home() as home:
-        from newsrec.parts import in_parts
+        from newsrec.base.parts import in_parts
         from newsrec.social import changes
-        from newsrec.social.graph import reading, runs
-        from newsrec.social.suggestions.asker import Asker
-        from newsrec.social.suggestions.pipeline import suggest
+        from newsrec.who_to_follow.asker import Asker
+        from newsrec.who_to_follow.graph import reading, runs
+        from newsrec.who_to_follow.pipeline import suggest
         from newsrec_core.policy import Policy
 
         timed("filling SQLite", lambda: store(home, accounts, follows))

@@ -3,20 +3,20 @@
 import math
 from time import process_time
 
-from newsrec.jobs import related
-from newsrec.jobs.hot import HOT
-from newsrec.jobs.rollups import ROLLUPS
-from newsrec.jobs.trends import TRENDS
 from newsrec.models import JobRun
-from newsrec.rollups import tail
+from newsrec.pages.hot import HOT
+from newsrec.related import turns
+from newsrec.reports import tail
+from newsrec.reports.updating import ROLLUPS
+from newsrec.trends.finding import TRENDS
 
-JOBS = {"related": related.TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
+JOBS = {"related": turns.TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
 
 
 def catch_up(name: str) -> None:
     """From a cold start, however long it takes. Then prints the CPU seconds of one more turn."""
     if name == "related":
-        related.settle(math.inf)
+        turns.settle(math.inf)
     _turn(name)
     while name == "rollups" and tail.mark() != tail.end_of_log():
         _turn(name)

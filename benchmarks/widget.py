@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.processes import Installation
-from tests.widget.hosting import Paper, serving
+from tests.support.processes import Installation
+from tests.web.widget.hosting import Paper, serving
 
 TIMER = """
 window.shownAt = new Promise((resolve) => {

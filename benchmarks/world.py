@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from newsrec.ingest.columns import ARTICLES, EVENTS
-from newsrec.ingest.frames import schema_of
-from newsrec.replay.past import Past, past_from_rows
+from newsrec.files.columns import ARTICLES, EVENTS
+from newsrec.files.frames import schema_of
+from newsrec.training.replay.past import Past, past_from_rows
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.time import DAY, HOUR, SECOND
 

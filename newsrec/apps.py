@@ -5,8 +5,8 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.core import checks
 
-from newsrec.monitoring import logs
-from newsrec.serving.tls import check_exposure
+from newsrec.base import logs
+from newsrec.web.server.tls import check_exposure
 
 
 class NewsrecConfig(AppConfig):
@@ -14,6 +14,6 @@ class NewsrecConfig(AppConfig):
     verbose_name = "Newsroom"
 
     def ready(self) -> None:
-        import_module("newsrec.backup.journal.signals")
+        import_module("newsrec.journal.signals")
         logs.take_over()
         checks.register(check_exposure, checks.Tags.security, deploy=True)

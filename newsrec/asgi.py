@@ -6,9 +6,9 @@ import sys
 from django.conf import settings
 
 from newsrec import wsgi
-from newsrec.config import config
-from newsrec.serving.bodies import BodyLimits
-from newsrec.serving.bridge import Bridge
+from newsrec.base.config import config
+from newsrec.web.server.bodies import BodyLimits
+from newsrec.web.server.bridge import Bridge
 
 application = Bridge(
     wsgi.application,

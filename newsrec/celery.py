@@ -12,8 +12,8 @@ from celery import Celery
 from celery.exceptions import SecurityWarning
 from celery.schedules import crontab
 
-from newsrec.config import config
-from newsrec.runtime.addresses import broker_url
+from newsrec.base.addresses import broker_url
+from newsrec.base.config import config
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 # Run as root, as in a container, each worker would advise an option that `up` doesn't have.

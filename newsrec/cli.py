@@ -10,11 +10,11 @@ import django
 from django.core import management
 
 from newsrec import __version__
-from newsrec.config import SETTINGS_FILE, config, enter_demo, override, policy
-from newsrec.doctor.findings import fault, report
-from newsrec.errors import UserError
-from newsrec.runtime import existing_site
-from newsrec.runtime.home import Home, new_secret_key
+from newsrec.base.config import SETTINGS_FILE, config, enter_demo, override, policy
+from newsrec.base.errors import UserError
+from newsrec.base.home import Home, new_secret_key
+from newsrec.ops.doctor.findings import fault, report
+from newsrec.ops.runtime import existing_site
 
 INTERRUPTED, TERMINATED = 130, 143
 # Django's own commands that work on a site's database, and can't begin one.

@@ -1,4 +1,4 @@
-"""Django's settings, all derived from `newsrec.config`. Importing them writes nothing."""
+"""Django's settings, all derived from `newsrec.base.config`. Importing them writes nothing."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -7,10 +7,10 @@ from django.utils.functional import SimpleLazyObject
 from environ import Env
 
 from newsrec import __version__
-from newsrec.config import config
-from newsrec.runtime import addresses
-from newsrec.runtime.home import Home
-from newsrec.serving import tls
+from newsrec.base import addresses
+from newsrec.base.config import config
+from newsrec.base.home import Home
+from newsrec.web.server import tls
 
 _config = config()
 _web = Path(__file__).parent / "web"
@@ -35,7 +35,7 @@ SECRET_KEY = _config.secret_key or SimpleLazyObject(Home(_config.home).secret_ke
 INSTALLED_APPS = [
     "newsrec",
     # In this order, since the desk's templates build on unfold's, and those replace the admin's.
-    "newsrec.desk",
+    "newsrec.web.desk",
     "unfold.apps.BasicAppConfig",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
@@ -85,7 +85,7 @@ if not tls.has_tls(_config) and not tls.is_exposed(_config):
 
 # The local ones are for a browser on this machine, or at the end of an SSH tunnel to it.
 CSRF_TRUSTED_ORIGINS = [_config.origin, _config.local_origin, f"http://localhost:{_config.port}"]
-CSRF_FAILURE_VIEW = "newsrec.web.gate.csrf_failure"
+CSRF_FAILURE_VIEW = "newsrec.web.app.gate.csrf_failure"
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"
@@ -144,7 +144,7 @@ UNFOLD = {
     "SITE_SYMBOL": "newspaper",
     "SITE_URL": _config.address if _config.app else None,
     "SHOW_HISTORY": False,
-    "SIDEBAR": {"navigation": "newsrec.desk.navigation.menu"},
+    "SIDEBAR": {"navigation": "newsrec.web.desk.navigation.menu"},
     "COLORS": {
         "primary": {
             str(weight): f"oklch({lightness}% {chroma} 255)"
@@ -175,7 +175,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"records": {"()": "newsrec.monitoring.logs.Formatter"}},
+    "formatters": {"records": {"()": "newsrec.base.logs.Formatter"}},
     "filters": {
         # While the site starts, `up` asks ten times a second and "not yet" is no error.
         "not_readyz": {

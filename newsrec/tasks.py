@@ -37,7 +37,7 @@ _fan_out_task = app.task(
 
 @worker_init.connect
 def _outlast_the_broker(**_: object) -> None:
-    from newsrec.runtime import acknowledgements
+    from newsrec.ops.runtime import acknowledgements
 
     acknowledgements.outlast_failures()
 
@@ -45,7 +45,7 @@ def _outlast_the_broker(**_: object) -> None:
 @worker_ready.connect
 def _note_start(sender: Any, **_: object) -> None:
     if is_push_worker(sender.hostname):
-        from newsrec.push import recovery
+        from newsrec.notifications.push import recovery
 
         recovery.note_worker_start(sender.hostname)
 
@@ -53,7 +53,7 @@ def _note_start(sender: Any, **_: object) -> None:
 @worker_shutdown.connect
 def _note_stop(sender: Any, **_: object) -> None:
     if is_push_worker(sender.hostname):
-        from newsrec.push import recovery
+        from newsrec.notifications.push import recovery
 
         recovery.note_worker_stop(sender.hostname)
 
@@ -66,8 +66,8 @@ def _share_memory(**_: object) -> None:
 
 @app.task
 def nightly() -> None:
-    from newsrec.jobs.nightly import NIGHTLY
-    from newsrec.jobs.overdue import run_overdue
+    from newsrec.scheduling.nightly import NIGHTLY
+    from newsrec.scheduling.overdue import run_overdue
 
     run_overdue(NIGHTLY)
 
@@ -77,7 +77,7 @@ def catch_up() -> None:
     """Makes up for what a crash, a failure or a stop has left undone."""
     from django_celery_beat.models import PeriodicTask
 
-    from newsrec.jobs.runs import fail_abandoned
+    from newsrec.scheduling.runs import fail_abandoned
 
     fail_abandoned()
     if not PeriodicTask.objects.filter(name=nightly.name, enabled=False).exists():
@@ -86,108 +86,108 @@ def catch_up() -> None:
 
 @app.task
 def train_model() -> None:
-    from newsrec.jobs.model import MODEL_IF_DUE
+    from newsrec.training.retraining import MODEL_IF_DUE
 
     MODEL_IF_DUE.run_unless_running()
 
 
 @app.task
 def run_sql_rule() -> None:
-    from newsrec.jobs.sql_rule import SQL_RULE
+    from newsrec.offline.sql_rule.stored_lists import SQL_RULE
 
     SQL_RULE.run_unless_running()
 
 
 @app.task
 def send_highlights() -> None:
-    from newsrec.highlights.rounds import HIGHLIGHTS
+    from newsrec.notifications.highlights.rounds import HIGHLIGHTS
 
     HIGHLIGHTS.run_unless_running()
 
 
 @app.task
 def refresh_hot() -> None:
-    from newsrec.jobs.hot import HOT
+    from newsrec.pages.hot import HOT
 
     HOT.run_unless_running()
 
 
 @app.task
 def refresh_related() -> None:
-    from newsrec.jobs import related
+    from newsrec.related import turns
 
-    related.take_turn_as_worker()
+    turns.take_turn_as_worker()
 
 
 @app.task
 def poll_feeds() -> None:
-    from newsrec.feeds.rounds import FEEDS
+    from newsrec.sources.feeds.rounds import FEEDS
 
     FEEDS.run_unless_running()
 
 
 @app.task
 def pace() -> None:
-    from newsrec.jobs.pacing import PACING
+    from newsrec.rules.pacing import PACING
 
     PACING.run_unless_running()
 
 
 @app.task
 def count_experiments() -> None:
-    from newsrec.jobs.experiments import EXPERIMENTS
+    from newsrec.experiments.guards import EXPERIMENTS
 
     EXPERIMENTS.run_unless_running()
 
 
 @app.task
 def roll_up() -> None:
-    from newsrec.jobs.rollups import ROLLUPS
+    from newsrec.reports.updating import ROLLUPS
 
     ROLLUPS.run_unless_running()
 
 
 @app.task
 def merge_follows() -> None:
-    from newsrec.jobs.graph import GRAPH_CHANGES
+    from newsrec.who_to_follow.graph_updates import GRAPH_CHANGES
 
     GRAPH_CHANGES.run_unless_running()
 
 
 @app.task
 def refresh_trends() -> None:
-    from newsrec.jobs.trends import TRENDS
+    from newsrec.trends.finding import TRENDS
 
     TRENDS.run_unless_running()
 
 
 @_fan_out_task
 def notify(occasion: list[Any], readers: list[int], wide: bool) -> None:
-    from newsrec.push import fan_out
-    from newsrec.push.offers import Occasion
+    from newsrec.notifications.push import fan_out
+    from newsrec.notifications.push.offers import Occasion
 
     fan_out.notify(Occasion(*occasion), readers, wide)
 
 
 @_fan_out_task
 def sweep(occasion: list[Any], account: int | None, partition: int, count: int, after: int) -> None:
-    from newsrec.push import fan_out
-    from newsrec.push.offers import Occasion
+    from newsrec.notifications.push import fan_out
+    from newsrec.notifications.push.offers import Occasion
 
     fan_out.sweep(Occasion(*occasion), account, partition, count, after)
 
 
 @_fan_out_task
 def reach_others(occasion: list[Any], after: int = 0) -> None:
-    from newsrec.push import fan_out
-    from newsrec.push.offers import Occasion
+    from newsrec.notifications.push import fan_out
+    from newsrec.notifications.push.offers import Occasion
 
     fan_out.reach_others(Occasion(*occasion), after)
 
 
 @_fan_out_task
 def release(partition: int, count: int) -> None:
-    from newsrec.push import fan_out
+    from newsrec.notifications.push import fan_out
 
     fan_out.release(partition, count)
 
@@ -195,6 +195,6 @@ def release(partition: int, count: int) -> None:
 @app.task
 def run_job(name: str) -> None:
     """For the desk's button."""
-    from newsrec.jobs.on_demand import ON_DEMAND
+    from newsrec.scheduling.on_demand import ON_DEMAND
 
     ON_DEMAND[name].run_unless_running()

@@ -2,18 +2,18 @@
 
 from django.urls import include, path
 
-from newsrec.api import probes
-from newsrec.monitoring.metrics import Metrics
+from newsrec.web.api import probes
+from newsrec.web.monitoring.metrics import Metrics
 
 urlpatterns = [
-    path("api/v1/", include("newsrec.api.urls")),
+    path("api/v1/", include("newsrec.web.api.urls")),
     path("healthz", probes.alive),
     path("readyz", probes.ready),
     path("metrics", Metrics.as_view()),
-    path("desk/", include("newsrec.desk.urls")),
-    path("highlights/", include("newsrec.highlights.links")),
-    path("", include("newsrec.web.urls")),
+    path("desk/", include("newsrec.web.desk.urls")),
+    path("highlights/", include("newsrec.web.app.mail_links")),
+    path("", include("newsrec.web.app.urls")),
 ]
 
-handler404 = "newsrec.web.gate.not_found"
-handler500 = "newsrec.web.gate.server_error"
+handler404 = "newsrec.web.app.gate.not_found"
+handler500 = "newsrec.web.app.gate.server_error"

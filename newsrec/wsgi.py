@@ -4,16 +4,16 @@ import os
 
 import django
 
-from newsrec.config import config
-from newsrec.monitoring.requests import observed
-from newsrec.monitoring.tally import tally
-from newsrec.serving import tls
-from newsrec.serving.site import Site
+from newsrec.base.config import config
+from newsrec.base.tally import tally
+from newsrec.web.monitoring.requests import observed
+from newsrec.web.server import tls
+from newsrec.web.server.site import Site
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 django.setup(set_prefix=False)
 
-from newsrec.live import worker  # noqa: E402 (it imports models, so Django must be set up)
+from newsrec.pages import worker  # noqa: E402 (it imports models, so Django must be set up)
 
 _site = Site(config())
 application = observed(tls.behind_tls(_site) if tls.has_tls(config()) else _site, config())

@@ -15,11 +15,11 @@ from django.conf import settings
 from django.db import connections
 from django.db.models.signals import post_migrate
 
-from newsrec.config import config as site_config
-from newsrec.config import override
-from newsrec.runtime import embedded
-from newsrec.runtime.home import Home
-from tests import clusters, postgres
+from newsrec.base.config import config as site_config
+from newsrec.base.config import override
+from newsrec.base.home import Home
+from newsrec.ops.runtime import embedded
+from tests.support import clusters, postgres
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -62,7 +62,7 @@ def pytest_configure(config: pytest.Config) -> None:
     # The desk has rights of its own, and Django's would be made again after every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     # Only now, so that these fixtures can import models.
-    config.pluginmanager.import_plugin("tests.fixtures")
+    config.pluginmanager.import_plugin("tests.support.fixtures")
 
 
 def _start_cluster(config: pytest.Config) -> clusters.Cluster:

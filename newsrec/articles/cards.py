@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import orjson
 
 from newsrec.articles.corrections import notices_of
-from newsrec.articles.plain_text import one_line, shortened
-from newsrec.ingest.times import format_time
+from newsrec.files.times import format_time
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
+from newsrec.text.plain_text import one_line, shortened
 
 TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
 EXCERPT_LENGTH = 200

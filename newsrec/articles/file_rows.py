@@ -4,7 +4,7 @@ import polars as pl
 
 from newsrec.articles import statuses
 from newsrec.articles.holds import PROTECTING
-from newsrec.ingest.columns import ARTICLES, Column, Table
+from newsrec.files.columns import ARTICLES, Column, Table
 from newsrec.storage.mongo import Document
 
 

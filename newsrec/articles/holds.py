@@ -6,7 +6,7 @@ it until an editor lets go. The article's `held` has, for each such field, the s
 
 from collections.abc import Iterable
 
-from newsrec.ingest.columns import ARTICLES
+from newsrec.files.columns import ARTICLES
 from newsrec.storage.mongo import Document
 
 FIELDS = tuple(column.name for column in ARTICLES.columns if column.name != "id")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from newsrec.ingest.values import as_text
+from newsrec.files.values import as_text
 from newsrec.storage.mongo import Document
 
 # Any value in one of these, but one that means no, says that it isn't public.

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from exposure.history import Histories
-from newsrec.config import policy
+from newsrec.base.config import policy
 from newsrec.storage.log import events
 from newsrec.storage.log.event_rows import as_acts, owners
 

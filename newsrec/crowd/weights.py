@@ -10,9 +10,9 @@ from typing import Any
 
 from redis import RedisError
 
-from newsrec.config import config
-from newsrec.networks import network_of
-from newsrec.storage import network_counts
+from newsrec.base.config import config
+from newsrec.base.networks import network_of
+from newsrec.crowd import network_counts
 from newsrec.storage.log import earlier_weights
 from newsrec.storage.log.event_rows import TYPE_NUMBERS
 from newsrec_core.event import FAMILY, EventType

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsrec import engine
-from newsrec.config import config
-from newsrec.errors import UserError
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
 from newsrec.evaluation import baselines
 from newsrec.evaluation.offline import METHODS, Offline
-from newsrec.learning.examples import question_of
-from newsrec.learning.occasions import Occasion, choices, occasions, sampled
-from newsrec.learning.trainer import Training
-from newsrec.replay.learner import Learner
-from newsrec.replay.past import Past
-from newsrec.replay.timeline import Timeline
-from newsrec.sql_rule.workbench import workbench
+from newsrec.offline.sql_rule.workbench import workbench
+from newsrec.training.examples import question_of
+from newsrec.training.learner import Learner
+from newsrec.training.occasions import Occasion, choices, occasions, sampled
+from newsrec.training.replay.past import Past
+from newsrec.training.replay.timeline import Timeline
+from newsrec.training.trainer import Training
 from newsrec_core.arrays import Integers, Mask, Numbers, numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType

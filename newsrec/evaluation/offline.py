@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from newsrec.als.confidence import stays
-from newsrec.als.model import Model, fit
-from newsrec.config import config
-from newsrec.learning.occasions import Occasion
-from newsrec.replay.past import Past
-from newsrec.replay.timeline import Timeline
-from newsrec.sql_rule import inputs
-from newsrec.sql_rule.rule import Rule
-from newsrec.sql_rule.workbench import Workbench
+from newsrec.base.config import config
+from newsrec.offline.als.confidence import stays
+from newsrec.offline.als.model import Model, fit
+from newsrec.offline.sql_rule import inputs
+from newsrec.offline.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.workbench import Workbench
 from newsrec.storage.log import acts, relevances
+from newsrec.training.occasions import Occasion
+from newsrec.training.replay.past import Past
+from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Integers, Numbers, numbers
 from newsrec_core.time import DAY, HOUR
 

@@ -12,9 +12,9 @@ from newsrec.evaluation.charts import Chart, chart
 from newsrec.evaluation.guesses import FEWEST_CLICKS, Guess, Guesses
 from newsrec.evaluation.sources import contributions
 from newsrec.evaluation.verdict import Verdict, verdict
-from newsrec.ingest.times import format_time
-from newsrec.learning.reliance import by_family
-from newsrec.learning.trainer import Training
+from newsrec.files.times import format_time
+from newsrec.training.reliance import by_family
+from newsrec.training.trainer import Training
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import Stage
 from newsrec_core.time import SECOND

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 
+from newsrec.base.errors import UserError
 from newsrec.engine import FEATURES
-from newsrec.errors import UserError
-from newsrec.experiments import overrides
-from newsrec.experiments.design import MOST_ARMS, Arm, Design
 from newsrec.experiments.metrics import metrics_of
 from newsrec.models import Experiment, StoredRule
+from newsrec.models.experiment_design import MOST_ARMS, Arm, Design
+from newsrec.policy import overrides
 from newsrec.storage import rankers
 
 LEAST_SHARE = 0.001

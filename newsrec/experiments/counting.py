@@ -5,13 +5,13 @@ from functools import cached_property
 
 import polars as pl
 
+from newsrec.base.parts import in_parts
 from newsrec.experiments import ledger
-from newsrec.experiments.lots import Lots
 from newsrec.experiments.news import Marks, News, news_of
 from newsrec.experiments.units import readers, receivers
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
-from newsrec.parts import in_parts
+from newsrec.policy.lots import Lots
 from newsrec.storage.log import erasures
 
 AT_ONCE = 2000  # units in a transaction

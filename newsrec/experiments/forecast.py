@@ -4,12 +4,12 @@ import math
 from typing import NamedTuple
 
 from newsrec.experiments import statistics
-from newsrec.experiments.design import Arm, Design
-from newsrec.experiments.lab import placement_in, timeless_rules
 from newsrec.experiments.metrics import metrics_of
 from newsrec.experiments.units import readers
 from newsrec.experiments.units.window import LOOK_BACK, Window
-from newsrec.experiments.variants import Variants
+from newsrec.models.experiment_design import Arm, Design
+from newsrec.policy.lab import placement_in, timeless_rules
+from newsrec.policy.variants import Variants
 from newsrec.rules.visits import recent_visits
 from newsrec.storage.log import stretches
 from newsrec_core.policy import Policy

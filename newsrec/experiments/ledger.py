@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
-from newsrec.experiments.lots import Lots
+from newsrec.base.parts import in_parts
 from newsrec.experiments.metrics import COLUMNS
 from newsrec.models import ExperimentCount, ExperimentUnit
-from newsrec.parts import in_parts
+from newsrec.policy.lots import Lots
 from newsrec_core.arrays import Floats
 
 _ROW = np.dtype("<i4")

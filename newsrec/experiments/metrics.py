@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from newsrec.experiments.design import Unit
+from newsrec.models.experiment_design import Unit
 from newsrec_core.arrays import Floats
 
 _OUTCOMES = (

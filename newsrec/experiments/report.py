@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from newsrec.experiments import statistics
-from newsrec.experiments.design import GUARD, Arm, Design
 from newsrec.experiments.ledger import moments_of
 from newsrec.experiments.metrics import AT, Metric, metrics_of
 from newsrec.experiments.statistics import Comparison
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
+from newsrec.models.experiment_design import GUARD, Arm, Design
 
 
 class Results(NamedTuple):

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 
 from newsrec.experiments.report import Report
 from newsrec.experiments.statistics import Comparison
-from newsrec.ingest.columns import Column, Table
-from newsrec.ingest.frames import schema_of
-from newsrec.ingest.write import write_table
+from newsrec.files.columns import Column, Table
+from newsrec.files.frames import schema_of
+from newsrec.files.write import write_table
 
 _TABLE = Table(
     "report",

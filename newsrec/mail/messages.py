@@ -6,9 +6,9 @@ from email.utils import formataddr, make_msgid, parseaddr
 import idna
 from django.core.mail import EmailMultiAlternatives
 
-from newsrec.articles.plain_text import one_line
-from newsrec.config import config
+from newsrec.base.config import config
 from newsrec.mail.errors import DeadAddress, ServerError
+from newsrec.text.plain_text import one_line
 
 
 def compose(

@@ -11,7 +11,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends import smtp
 from django.utils.encoding import force_bytes, force_str
 
-from newsrec.config import config
+from newsrec.base.config import config
 from newsrec.mail import health, messages
 from newsrec.mail.errors import MailError, NoReply, ServerError, Step, refusal
 

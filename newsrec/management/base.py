@@ -9,10 +9,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from newsrec.config import config
-from newsrec.errors import UserError
-from newsrec.runtime import installation
-from newsrec.runtime.failures import store_failure
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
+from newsrec.ops.runtime import installation
+from newsrec.storage.failures import store_failure
 
 
 class Command(BaseCommand):

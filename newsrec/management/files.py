@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, BinaryIO
 import orjson
 from django.core.management.base import CommandParser
 
-from newsrec import drafts
-from newsrec.errors import UserError
+from newsrec.base import drafts
+from newsrec.base.errors import UserError
 from newsrec.management.progress import progress_bar, say
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from newsrec.ingest.columns import Table
-    from newsrec.replay.past import Past
+    from newsrec.files.columns import Table
+    from newsrec.training.replay.past import Past
 
 
 def add_reading_arguments(parser: CommandParser) -> None:
@@ -26,7 +26,7 @@ def add_reading_arguments(parser: CommandParser) -> None:
 
 
 def time_option(name: str, text: str, timezone: str) -> int:
-    from newsrec.ingest.times import parse_time
+    from newsrec.files.times import parse_time
 
     try:
         return parse_time(text, timezone)
@@ -45,8 +45,8 @@ class FileReader:
         """Returns a file's good rows, with every column of the table."""
         import polars as pl
 
-        from newsrec.ingest.frames import schema_of
-        from newsrec.ingest.read import read_table
+        from newsrec.files.frames import schema_of
+        from newsrec.files.read import read_table
 
         parts = [pl.DataFrame(schema=schema_of(table))]
         with progress_bar(path.name) as report:
@@ -58,8 +58,8 @@ class FileReader:
         return pl.concat(parts, how="diagonal")
 
     def past(self, articles: Path, events: Path) -> "Past":
-        from newsrec.ingest.columns import ARTICLES, EVENTS
-        from newsrec.replay.past import past_from_rows
+        from newsrec.files.columns import ARTICLES, EVENTS
+        from newsrec.training.replay.past import past_from_rows
 
         return past_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))
 

@@ -2,8 +2,8 @@
 
 from django.db import models
 
-from newsrec import clock
-from newsrec.experiments.design import Design
+from newsrec.base import clock
+from newsrec.models.experiment_design import Design
 
 
 class Experiment(models.Model):

@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from newsrec.ingest.columns import LABEL_LENGTH
+from newsrec.files.columns import LABEL_LENGTH
 
 WEEK_MINUTES = 7 * 24 * 60
 

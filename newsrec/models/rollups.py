@@ -1,6 +1,6 @@
 """The log, summed up for the desk. Times are milliseconds, and an `hour` is the time of its start.
 
-No row names a reader. A binary field is a sketch: see `newsrec.rollups.distinct`.
+No row names a reader. A binary field is a sketch: see `newsrec.reports.distinct`.
 """
 
 from typing import ClassVar

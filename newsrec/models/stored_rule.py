@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from newsrec.ingest.columns import ARTICLES
-from newsrec.ingest.values import clean
+from newsrec.files.columns import ARTICLES
+from newsrec.files.values import clean
 from newsrec_core.article import Facet
 from newsrec_core.rule import ANY_PRICE, Action, ListName, Rule, Scope
 from newsrec_core.time import NEVER

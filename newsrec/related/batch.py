@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from newsrec.config import Config
+from newsrec.base.config import Config
 from newsrec.related.lists import RelatedLists
 from newsrec.text.arrays import Mask
 from newsrec.text.copies import assign_copy_sets

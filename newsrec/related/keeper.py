@@ -7,7 +7,7 @@ from time import monotonic
 
 import numpy as np
 
-from newsrec.config import config
+from newsrec.base.config import config
 from newsrec.related.article_tail import ArticleTail, edition_of, is_analysed
 from newsrec.related.lists import Lists, RelatedLists
 from newsrec.related.read_tail import ReadTail

@@ -1,6 +1,6 @@
 """Decides how far back the site must keep its history."""
 
-from newsrec.config import config, policy
+from newsrec.base.config import config, policy
 from newsrec.experiments.units.window import Window
 from newsrec.models import ExperimentCount
 from newsrec_core.time import DAY

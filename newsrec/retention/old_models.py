@@ -1,7 +1,7 @@
 """Deletes old trained models that no roll-back or experiment can need."""
 
+from newsrec.base.time import as_moment
 from newsrec.models import Experiment
-from newsrec.moments import as_moment
 from newsrec.storage import rankers
 
 LATEST_KEPT = 200

@@ -5,10 +5,10 @@ from typing import Any
 from django.contrib.sessions.models import Session
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from newsrec.actions.uploads import KEPT_FOR
+from newsrec.base.time import as_moment
+from newsrec.imports.uploads import KEPT_FOR
 from newsrec.models import ProfileChange, Unfollow, Unsubscription, Upload
 from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
-from newsrec.moments import as_moment
 from newsrec.storage import sql
 
 AT_ONCE = 2000

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from coldstart.groups import groups_of
-from newsrec.rules.book import unended
-from newsrec.rules.groups import typical_members
+from newsrec.policy.book import unended
+from newsrec.policy.groups import typical_members
 from newsrec.storage import articles
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.policy import Policy

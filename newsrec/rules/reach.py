@@ -8,9 +8,9 @@ the log, their own rows say how they stood before it and how they stand after it
 import polars as pl
 
 from coldstart.groups import groups_of
-from newsrec.config import policy
-from newsrec.live.readers import profiles_of
+from newsrec.base.config import policy
 from newsrec.models import Pacing
+from newsrec.pages.readers import profiles_of
 from newsrec.storage import articles
 from newsrec.storage.log import events, stretches
 from newsrec.storage.signal_feed import Mark

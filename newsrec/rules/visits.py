@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from newsrec import engine
-from newsrec.live import readers
 from newsrec.models.stored_rule import PACED_LISTS
+from newsrec.pages import readers
 from newsrec.storage.log import events, stretches
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query

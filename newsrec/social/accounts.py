@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 from django.utils.translation import gettext as _
 
+from newsrec.base.parts import in_parts
 from newsrec.models import SocialAccount
-from newsrec.parts import in_parts
 from newsrec.storage import sql
 from newsrec_core.byline import Byline, canonical
 

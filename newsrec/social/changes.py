@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from newsrec import clock
-from newsrec.backup.journal import notes as journal
+from newsrec.base import clock
+from newsrec.journal import notes as journal
 from newsrec.models import Block, Contact, Follow, Mute, Relation, Unfollow
 from newsrec.social import accounts
 from newsrec.storage import sql

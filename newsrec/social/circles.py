@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from newsrec import clock
+from newsrec.base import clock
 from newsrec.social import accounts, ties
 from newsrec.storage import sql
 from newsrec_core.byline import Byline

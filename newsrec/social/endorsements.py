@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from newsrec import clock
-from newsrec.config import policy
+from newsrec.base import clock
+from newsrec.base.config import policy
+from newsrec.base.parts import in_parts
 from newsrec.models import Bookmark, Cause, Cue, Endorsement, SocialAccount
-from newsrec.parts import in_parts
 from newsrec.storage import sql
 from newsrec.storage.log import erasures, events, likes
 from newsrec.storage.log.likes import Pair

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from newsrec.actions import follows
-from newsrec.actions.outcome import Outcome
-from newsrec.ingest.columns import FOLLOWS
-from newsrec.ingest.frames import schema_of
-from newsrec.parts import in_parts
-from newsrec.social import accounts, changes
+from newsrec.base.outcome import Outcome
+from newsrec.base.parts import in_parts
+from newsrec.files.columns import FOLLOWS
+from newsrec.files.frames import schema_of
+from newsrec.social import accounts, changes, follows
 from newsrec.social.changes import RELATIONS, Change
 from newsrec.storage.log import erasures
 from newsrec_core.byline import canonical

@@ -10,8 +10,8 @@ from pymongo import MongoClient, ReturnDocument
 from pymongo.database import Database
 from pymongo.errors import ServerSelectionTimeoutError
 
-from newsrec.errors import UserError
-from newsrec.parts import in_parts
+from newsrec.base.errors import UserError
+from newsrec.base.parts import in_parts
 from newsrec.storage import patience
 from newsrec.storage.breaker import Breaker
 
@@ -87,7 +87,7 @@ def migrate() -> None:
         for keys in indexes:
             database()[name].create_index(keys)
     if stored and stored["version"] < FORMAT:
-        from newsrec.storage.upgrades import upgrade  # it is built on this module
+        from newsrec.articles.upgrades import upgrade  # it is built on this module
 
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})

@@ -14,8 +14,8 @@ from django.conf import settings
 from pymongo.errors import PyMongoError
 from sqlalchemy.exc import SQLAlchemyError
 
-from newsrec.errors import StoreDown
-from newsrec.serving import lane
+from newsrec.base import lane
+from newsrec.base.errors import StoreDown
 from newsrec.storage import patience
 
 Result = TypeVar("Result")

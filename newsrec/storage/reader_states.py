@@ -20,7 +20,7 @@ import orjson
 from redis import RedisError
 
 from exposure.record import Exposure
-from newsrec.config import policy
+from newsrec.base.config import policy
 from newsrec.storage import exposure_queue, redis
 from newsrec.storage.redis_nodes import Command
 from newsrec_core.arrays import Records

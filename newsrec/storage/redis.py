@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from redis.exceptions import NoScriptError
 
-from newsrec.serving import lane
+from newsrec.base import lane
 from newsrec.storage.redis_nodes import Command
 from newsrec.storage.redis_servers import Servers
 

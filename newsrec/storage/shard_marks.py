@@ -4,7 +4,7 @@ A replica holds its primary's writes up to some moment, so after a failover the 
 states says from where they may lack something.
 """
 
-from newsrec import clock
+from newsrec.base import clock
 from newsrec.storage import redis
 from newsrec.storage.signal_feed import Mark
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
 
-from newsrec.errors import StoreDown
-from newsrec.runtime.locks import locked
+from newsrec.base.errors import StoreDown
+from newsrec.base.locks import locked
 from newsrec.storage import patience
 from newsrec.storage.breaker import Breaker
 

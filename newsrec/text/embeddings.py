@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from platformdirs import user_cache_path
 
-from newsrec.errors import UserError
+from newsrec.base.errors import UserError
 from newsrec.text.document import Document, text_of
 
 # Small and quick, but English only. It isn't among fastembed's own models.

@@ -3,9 +3,9 @@
 import polars as pl
 from sqlalchemy import select
 
-from newsrec.config import config
+from newsrec.base.config import config
+from newsrec.base.parts import in_parts
 from newsrec.models import ReaderProfile
-from newsrec.parts import in_parts
 from newsrec.storage.log import events
 from newsrec.storage.log.database import frame_of
 from newsrec.storage.log.tables import event_time

@@ -1,1 +1,1 @@
-"""The readers' app: server-rendered pages that call the same actions as the API."""
+"""Everything that is served over HTTP. Views validate, and then call a capability."""

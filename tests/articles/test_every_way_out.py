@@ -5,16 +5,16 @@ import re
 import pytest
 from django.core import mail
 
-from newsrec import clock
-from newsrec.highlights.rounds import HIGHLIGHTS
-from newsrec.jobs.trends import TRENDS
+from newsrec.base import clock
 from newsrec.models import Subscription
+from newsrec.notifications.highlights.rounds import HIGHLIGHTS
 from newsrec.storage import articles
+from newsrec.trends.finding import TRENDS
 from newsrec_core.time import DAY
-from tests.push.workers import settle as send_notifications
+from tests.notifications.push.workers import settle as send_notifications
 from tests.social.people import follow
-from tests.web.readers import Reader
-from tests.widget.visitors import ORIGIN, Visitor
+from tests.web.app.readers import Reader
+from tests.web.widget.visitors import ORIGIN, Visitor
 
 SECRET = "zebra"
 APP_PAGES = (

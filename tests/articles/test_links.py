@@ -1,7 +1,7 @@
 import pytest
 
 from newsrec.articles.links import absolute, canonical, without_tracking
-from newsrec.feeds.addresses import is_allowed
+from newsrec.fetcher.addresses import is_allowed
 
 
 @pytest.mark.parametrize(

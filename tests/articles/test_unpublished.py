@@ -5,12 +5,12 @@ from email.utils import formatdate
 
 import pytest
 
-from newsrec import clock
-from newsrec.errors import UserError
-from newsrec.feeds.formats import parse
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.sources.feeds.formats import parse
 from newsrec.storage import articles
 from newsrec_core.time import HOUR
-from tests.feeds.web import Server, item, rss, running
+from tests.support.web_server import Server, item, rss, running
 
 WORDPRESS = "http://wordpress.org/export/1.2/"
 BLOGGER_KIND = '<category term="http://schemas.google.com/blogger/2008/kind#{}"/>'

@@ -5,13 +5,13 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from newsrec import clock
-from newsrec.actions import articles as publishing
-from newsrec.search import index
+from newsrec.articles import publishing
+from newsrec.articles.search import index
+from newsrec.base import clock
 from newsrec.storage import articles, mongo
 from newsrec_core.time import HOUR
-from tests.desk.staff import Person, fields_of, number_of, trail, words_of
-from tests.feeds.web import Server, item, rss, running
+from tests.support.web_server import Server, item, rss, running
+from tests.web.desk.staff import Person, fields_of, number_of, trail, words_of
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from benchmarks.world import World
-from newsrec.errors import UserError
+from newsrec.base.errors import UserError
 from newsrec.evaluation import accuracy
 from newsrec.evaluation.estimates import ratio
 from newsrec.evaluation.guesses import OURS, ROWS, TOP, Guess

@@ -1,6 +1,6 @@
 """Starts experiments and reads their reports, through the API."""
 
-from newsrec.jobs.experiments import EXPERIMENTS
+from newsrec.experiments.guards import EXPERIMENTS
 
 
 def arms(control=None, new=None, share=0.5):
@@ -36,7 +36,7 @@ def by_arm(site, name="test"):
 
 def placed(count, name="test"):
     """The ids of so many readers, by their arm; under None, those who are in none."""
-    from newsrec.live import worker
+    from newsrec.pages import worker
 
     found = {}
     for id in (f"r{number}" for number in range(count)):

@@ -1,7 +1,7 @@
 import pytest
 
-from newsrec.actions import articles
-from newsrec.live import worker
+from newsrec.articles import publishing
+from newsrec.pages import worker
 from tests.experiments.running import arms, by_arm, start, step
 
 HELD = arms(control={"held_back": True})
@@ -16,7 +16,7 @@ def held_among(unit, ids):
 @pytest.mark.parametrize("unit", ["article", "author"])
 def test_what_is_held_back_is_recommended_to_nobody_and_still_measured(site, unit):
     def publish(numbers):
-        articles.publish([{"id": f"a{n}", "title": f"a{n}", "author": f"W{n}"} for n in numbers])
+        publishing.publish([{"id": f"a{n}", "title": f"a{n}", "author": f"W{n}"} for n in numbers])
         site.settle()
 
     publish(range(20))

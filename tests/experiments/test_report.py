@@ -3,14 +3,14 @@ import io
 
 import pytest
 
-from newsrec import clock
+from newsrec.base import clock
 from newsrec.experiments.metrics import AT
-from newsrec.live import worker
 from newsrec.models import ExperimentCount, ExperimentUnit, Subscription
+from newsrec.pages import worker
 from newsrec_core.time import DAY, HOUR
-from tests.desk.staff import trail
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
-from tests.web.stores import stores_with
+from tests.web.app.stores import stores_with
+from tests.web.desk.staff import trail
 
 
 @pytest.fixture

@@ -1,17 +1,17 @@
 import pytest
 
-from newsrec import clock
+from newsrec.base import clock
 from newsrec.engine import FEATURES
-from newsrec.live import worker
-from newsrec.live.mirror import Mirror
-from newsrec.push import recipients
+from newsrec.notifications.push import recipients
+from newsrec.pages import worker
+from newsrec.pages.mirror import Mirror
 from newsrec.social import accounts
 from newsrec.storage import exposure_queue, rankers
 from newsrec.storage.log import exposures
 from newsrec_core.forest import Forest
 from newsrec_core.time import DAY
-from tests.desk.staff import trail
 from tests.experiments.running import arms, placed, start, step
+from tests.web.desk.staff import trail
 
 
 def one_in_each(name="test"):

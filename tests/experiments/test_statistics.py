@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import experiments as worlds
-from newsrec.experiments import slots, statistics
+from newsrec.experiments import statistics
+from newsrec.policy import slots
 
 CLICK_RATE = worlds.METRICS["click_rate"].weights(0)
 

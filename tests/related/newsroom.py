@@ -1,8 +1,8 @@
 """Small steps that the tests of a running site share."""
 
-from newsrec.actions import articles
-from newsrec.jobs.related import TURN
+from newsrec.articles import publishing
 from newsrec.models import JobRun
+from newsrec.related.turns import TURN
 from tests.text.prose import prose
 
 TOPICS = ("sport", "money", "arts")
@@ -11,7 +11,7 @@ TOPICS = ("sport", "money", "arts")
 def publish_topics(each: int = 8, **fields) -> None:
     """Articles such as `sport1`, whose text alone tells their topic."""
     ids = [(f"{topic}{n}", topic) for topic in TOPICS for n in range(each)]
-    articles.publish(
+    publishing.publish(
         [
             {"id": id, "title": id.upper() + "X", "body": prose(seed, topic), **fields}
             for seed, (id, topic) in enumerate(ids)

@@ -3,8 +3,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from newsrec import config
-from newsrec.errors import UserError
+from newsrec.base import config
+from newsrec.base.errors import UserError
 from newsrec.text.embeddings import MINILM
 from tests.related.newsroom import related, take_turn
 from tests.related.test_related_command import related as related_from_files

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from newsrec import clock
-from newsrec.actions import articles as actions
-from newsrec.actions.imports import bring_to_pages
+from newsrec.articles import publishing as actions
+from newsrec.base import clock
 from newsrec.celery import LIVE, SCHEDULE
-from newsrec.jobs import related as job
+from newsrec.imports.from_files import bring_to_pages
 from newsrec.related import article_tail, keeper
+from newsrec.related import turns as job
 from newsrec.related.keeper import Keeper
 from newsrec.related.reader_numbers import ReaderNumbers
 from newsrec.storage import articles, redis, related_lists

@@ -1,6 +1,6 @@
 from redis import ConnectionError
 
-from newsrec import clock
+from newsrec.base import clock
 from newsrec.storage import related_lists
 from newsrec_core.time import HOUR
 from tests.related.newsroom import publish_topics, related, take_turn, topics_of

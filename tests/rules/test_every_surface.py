@@ -2,10 +2,10 @@
 
 import pytest
 
-from newsrec.rollups.receipt import receipt_for
+from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles, exposure_queue
-from tests.web.readers import Reader
-from tests.widget.visitors import ORIGIN, Visitor
+from tests.web.app.readers import Reader
+from tests.web.widget.visitors import ORIGIN, Visitor
 
 EDITORS_PICK = "Editor's pick"
 

@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
-from newsrec.actions import rules
 from newsrec.models import StoredRule
+from newsrec.rules import saving
 
 PIN = {"action": "pin", "articles": ["a"]}
 MUST_KNOW = PIN | {"action": "must_know", "reach": 0.8, "ends_at": "2999-01-01T18:00:00Z"}
@@ -65,7 +65,7 @@ def test_what_is_read_can_be_put_back_and_is_deleted_once(site):
 
 
 def test_only_so_many_rules_can_be_in_force(site, monkeypatch):
-    monkeypatch.setattr(rules, "MOST", 1)
+    monkeypatch.setattr(saving, "MOST", 1)
     ended = PIN | {"ends_at": "2020-01-01"}
     puts = (("one", PIN), ("two", PIN), ("one", PIN | {"position": 2}), ("two", ended))
     answers = [site.http.put(f"/rules/{name}", json=body) for name, body in puts]

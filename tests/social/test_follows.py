@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from newsrec.errors import UserError
-from newsrec.jobs.graph import GRAPH
+from newsrec.base.errors import UserError
 from newsrec.models import Follow, Unfollow
 from newsrec.social import changes
+from newsrec.who_to_follow.graph_updates import GRAPH
 from tests.social.people import follow, path_of, relate, set_up, suggested, unfollow
-from tests.web.stores import stores_with
+from tests.web.app.stores import stores_with
 
 
 def load(site, path, text):

@@ -4,11 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from newsrec import clock, engine
-from newsrec.config import policy
-from newsrec.live import worker
-from newsrec.replay.site_past import past_from_log
-from newsrec.replay.timeline import Timeline
+from newsrec import engine
+from newsrec.base import clock
+from newsrec.base.config import policy
+from newsrec.pages import worker
+from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.replay.timeline import Timeline
 from newsrec_core.time import DAY, HOUR
 from tests.social.people import follow, relate, set_up, unfollow
 

@@ -2,8 +2,8 @@
 
 import json
 
-from newsrec.actions import articles as actions
-from newsrec.outbound.tables import export
+from newsrec.articles import publishing as actions
+from newsrec.exports.tables import export
 from newsrec.storage import articles
 from tests.related.newsroom import publish_topics, take_turn
 from tests.text.prose import prose

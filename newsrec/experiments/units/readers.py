@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from newsrec.experiments.lots import Lots
 from newsrec.experiments.units import ties
 from newsrec.experiments.units.window import Window, as_rows
-from newsrec.highlights.selection import SURFACE as EMAIL
 from newsrec.models import Unsubscription
-from newsrec.rollups.reads import timed_reads_in
+from newsrec.notifications.highlights.selection import SURFACE as EMAIL
+from newsrec.policy.lots import Lots
+from newsrec.reports.reads import timed_reads_in
 from newsrec.storage.log import by_unit
 from newsrec_core.event import EventType
 from newsrec_core.worth import LONG_SECONDS

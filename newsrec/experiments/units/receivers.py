@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from newsrec.experiments.design import Unit
 from newsrec.experiments.units import readers, ties
 from newsrec.experiments.units.window import Window, as_rows
-from newsrec.experiments.variants import author_ids
 from newsrec.models import SocialAccount
-from newsrec.rollups.reads import timed_reads_in
+from newsrec.models.experiment_design import Unit
+from newsrec.policy.variants import author_ids
+from newsrec.reports.reads import timed_reads_in
 from newsrec.storage import articles
 from newsrec.storage.log import by_unit
 from newsrec_core.byline import authors_in

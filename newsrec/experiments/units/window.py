@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from newsrec.config import config
+from newsrec.base.config import config
+from newsrec.base.time import as_moment
 from newsrec.experiments.metrics import COLUMNS, EARLIER
 from newsrec.models import Experiment
-from newsrec.moments import as_moment
 from newsrec_core.time import DAY, NEVER
 
 LOOK_BACK = 14 * DAY

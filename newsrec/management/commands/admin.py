@@ -3,11 +3,11 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
 
-from newsrec.actions.audit import COMMAND_LINE, Kind
-from newsrec.config import config
+from newsrec.accounts import admin_account
+from newsrec.audit.entries import COMMAND_LINE, Kind
+from newsrec.base.config import config
 from newsrec.management.base import HomeCommand
-from newsrec.runtime import admin_account
-from newsrec.web import known_browsers
+from newsrec.web.app import known_browsers
 
 
 class Command(HomeCommand):

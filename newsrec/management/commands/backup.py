@@ -14,7 +14,7 @@ class Command(HomeCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        from newsrec.actions.backups import back_up
+        from newsrec.ops.backup.backups import back_up
 
         with progress_bar(file.name):
             back_up(file)

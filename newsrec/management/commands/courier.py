@@ -7,7 +7,7 @@ class Command(HomeCommand):
     help = "Deliver notifications to browsers and webhooks. `up` runs this."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.push.courier import Courier
-        from newsrec.push.steps import keep_going
+        from newsrec.notifications.push.courier import Courier
+        from newsrec.notifications.push.steps import keep_going
 
         keep_going("courier", Courier().step, stop_signal())

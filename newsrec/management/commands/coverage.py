@@ -18,12 +18,12 @@ class Command(HomeCommand):
     help = "Show, by day, how widely pages and reads were spread over the articles."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.ingest.times import format_time
-        from newsrec.storage import coverage
+        from newsrec.files.times import format_time
+        from newsrec.reports import coverage_store
         from newsrec_core.time import DAY
 
         self.stdout.write("\t".join(HEADINGS))
-        for day in coverage.latest(DAYS):
+        for day in coverage_store.latest(DAYS):
             served = day["served"]
             columns = (
                 format_time(day["_id"] * DAY)[:10],

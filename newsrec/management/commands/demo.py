@@ -2,12 +2,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from newsrec.config import config
+from newsrec.base.child import Child, python
+from newsrec.base.config import config
 from newsrec.management.commands import up
 from newsrec.management.progress import progress_bar
-from newsrec.runtime.child import Child, python
-from newsrec.runtime.services import site_services
-from newsrec.runtime.supervisor import Service
+from newsrec.ops.runtime.services import site_services
+from newsrec.ops.runtime.supervisor import Service
 
 _FOR_THE_FIRST_PAGE = {"web", "stream"}
 
@@ -18,7 +18,7 @@ class Command(up.Command):
     @contextmanager
     def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
         # Compiling is most of a first start, so it begins first, on another core.
-        compiler = Child(python("newsrec.demo.warm_up"), patience=1, silent=True)
+        compiler = Child(python("newsrec.ops.demo.warm_up"), patience=1, silent=True)
         try:
             with super().surroundings(options):
                 yield
@@ -26,7 +26,7 @@ class Command(up.Command):
             Child.stop([compiler])
 
     def prepare(self, options: dict[str, Any]) -> None:
-        from newsrec.demo.seed import seed
+        from newsrec.ops.demo.seed import seed
 
         with progress_bar("setting up the newsroom"):
             seed()
@@ -36,4 +36,4 @@ class Command(up.Command):
 
     def later_services(self, options: dict[str, Any]) -> list[Service]:
         rest = site_services(config(), set(options["only"]) - _FOR_THE_FIRST_PAGE)
-        return [*rest, Service("audience", python("newsrec.demo"))]
+        return [*rest, Service("audience", python("newsrec.ops.demo"))]

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import config
-from newsrec.doctor.findings import report
+from newsrec.base.config import config
 from newsrec.management import base
+from newsrec.ops.doctor.findings import report
 
 
 class Command(base.Command):
@@ -14,6 +14,6 @@ class Command(base.Command):
         parser.add_argument("--json", action="store_true", help="Print the findings as JSON.")
 
     def handle(self, **options: Any) -> None:
-        from newsrec.doctor.examination import examine
+        from newsrec.ops.doctor.examination import examine
 
         report(examine(config()), as_json=options["json"])

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import policy
-from newsrec.errors import UserError
+from newsrec.base.config import policy
+from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.files import FileReader, add_reading_arguments, time_option, written_whole
 from newsrec.management.progress import progress_bar
 
 if TYPE_CHECKING:
-    from newsrec.replay.past import Past
+    from newsrec.training.replay.past import Past
 
 CLICKS = range(100, 200_001)
 
@@ -55,6 +55,6 @@ class Command(HomeCommand):
         if options["events"]:
             files = FileReader(options["timezone"], options["encoding"])
             return files.past(options["articles"], options["events"])
-        from newsrec.replay.site_past import past_from_log
+        from newsrec.training.replay.site_past import past_from_log
 
         return past_from_log()

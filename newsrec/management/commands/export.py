@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.errors import UserError
+from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 
@@ -31,7 +31,7 @@ class Command(HomeCommand):
         group.add_argument("--stream-id", metavar="ID", help="Of the web stream, for analytics.")
 
     def handle(self, *, kind: str, out: Path, **options: Any) -> None:
-        from newsrec.outbound.tables import export
+        from newsrec.exports.tables import export
 
         write = _recommendations(**options) if kind == "recommendations" else partial(export, kind)
         with progress_bar(out.name) as report:
@@ -43,8 +43,8 @@ class Command(HomeCommand):
 def _recommendations(
     by: str, top: int, form: str, segment: str, stream_id: str | None, **others: Any
 ) -> Callable[..., int]:
-    from newsrec.outbound import forms
-    from newsrec.outbound.export import export
+    from newsrec.exports import forms
+    from newsrec.exports.export import export
 
     most = forms.MOST_PROPERTIES if form == "analytics" else MOST_PICKS
     if not 1 <= top <= most:

@@ -6,8 +6,8 @@ import orjson
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from newsrec.actions.audit import COMMAND_LINE
-from newsrec.errors import UserError
+from newsrec.audit.entries import COMMAND_LINE
+from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar, say
 from newsrec.models import FeedSource
@@ -53,14 +53,13 @@ class Command(HomeCommand):
                 self._poll(options["names"], options["json"])
 
     def _add(self, places: list[str], choices: dict[str, Any]) -> None:
-        from newsrec.actions import feeds
-        from newsrec.feeds import sources
+        from newsrec.sources.feeds import editing, sources
 
         listed = {url: title for each in places for url, title in sources.listed_in(each).items()}
         failures = []
         for url, title in listed.items():
             try:
-                source, is_new = feeds.put(COMMAND_LINE, url, title, choices)
+                source, is_new = editing.put(COMMAND_LINE, url, title, choices)
                 self.stdout.write(f"{source.pk}\t{'added' if is_new else 'known'}\t{source.url}")
             except UserError as error:
                 failures.append(str(error))
@@ -79,16 +78,16 @@ class Command(HomeCommand):
             self.stdout.write("\t".join(cells).rstrip())
 
     def _remove(self, names: list[str]) -> None:
-        from newsrec.actions import feeds
+        from newsrec.sources.feeds import editing
 
         for source in _named(names):
-            feeds.remove(COMMAND_LINE, source)
+            editing.remove(COMMAND_LINE, source)
             self.stdout.write(f"Removed {source.url}. Its articles stay.")
 
     def _poll(self, names: list[str], as_json: bool) -> None:
-        from newsrec.actions.imports import bring_to_pages
-        from newsrec.actions.outcome import Outcome
-        from newsrec.feeds.rounds import FEEDS, poll_all
+        from newsrec.base.outcome import Outcome
+        from newsrec.imports.from_files import bring_to_pages
+        from newsrec.sources.feeds.rounds import FEEDS, poll_all
         from newsrec.storage.lease import Lease
 
         with progress_bar("polling"), Lease(f"job:{FEEDS.name}").taken(wait=True):
@@ -104,7 +103,7 @@ class Command(HomeCommand):
 
 
 def _named(names: list[str]) -> list[FeedSource]:
-    from newsrec.feeds import sources
+    from newsrec.sources.feeds import sources
 
     return list(dict.fromkeys(map(sources.find, names)))
 

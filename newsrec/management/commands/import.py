@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import orjson
 from django.core.management.base import CommandParser
 
-from newsrec import clock
-from newsrec.actions.audit import COMMAND_LINE, Kind
-from newsrec.actions.outcome import Outcome
-from newsrec.errors import UserError
+from newsrec.audit.entries import COMMAND_LINE, Kind
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.base.outcome import Outcome
 from newsrec.management.base import HomeCommand
 from newsrec.management.files import add_reading_arguments, time_option
 from newsrec.management.progress import progress_bar, say
 
 if TYPE_CHECKING:
-    from newsrec.actions.hits import Hits
+    from newsrec.sources.hits.importing import Hits
 
 KINDS = ("articles", "events", "readers", "follows", "relevances", "hits", "feed")
 UNMATCHED_LISTED = 100
@@ -35,14 +35,14 @@ class Command(HomeCommand):
         add_reading_arguments(parser)
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
-        from newsrec.actions import imports
+        from newsrec.imports import from_files
 
-        with imports.folded_meanwhile(map(Path, files if kind == "events" else ())):
+        with from_files.folded_meanwhile(map(Path, files if kind == "events" else ())):
             self._import(kind, files, options)
 
     def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:
-        from newsrec.actions import imports
-        from newsrec.actions.hits import Hits
+        from newsrec.imports import from_files
+        from newsrec.sources.hits.importing import Hits
 
         as_of, zone = options["as_of"], options["timezone"]
         shift = None if as_of is None else clock.now() - time_option("--as-of", as_of, zone)
@@ -59,7 +59,7 @@ class Command(HomeCommand):
                 unmatched = {"unmatched": hits.unmatched.total()}
                 _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:
-                imports.settle(kind, report)
+                from_files.settle(kind, report)
             counts = asdict(outcome) | unmatched
             if outcome.added or outcome.updated:
                 audited = Kind.ARTICLE if kind in ("articles", "feed") else Kind.READER
@@ -75,11 +75,11 @@ class Command(HomeCommand):
 def _load(
     kind: str, place: str, zone: str, encoding: str, shift: int | None, hits: "Hits"
 ) -> Outcome:
-    from newsrec.actions.imports import load_file
+    from newsrec.imports.from_files import load_file
 
     with progress_bar(Path(place).name) as report:
         if kind == "feed":
-            from newsrec.feeds.imports import load_feed
+            from newsrec.imports.from_feeds import load_feed
 
             return load_feed(place, zone, encoding, shift, say)
         if kind == "hits":

@@ -3,13 +3,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec import clock
-from newsrec.config import config
-from newsrec.errors import UserError
+from newsrec.base import clock
+from newsrec.base.child import alongside
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 from newsrec.models import JobRun
-from newsrec.runtime.child import alongside
 
 
 class Command(HomeCommand):
@@ -22,10 +22,10 @@ class Command(HomeCommand):
         return config().home.is_dir()  # an empty folder was meant, but a missing one may be a typo
 
     def handle(self, *, name: str, **options: Any) -> None:
-        from newsrec.jobs import model
-        from newsrec.jobs.nightly import NIGHTLY
-        from newsrec.jobs.on_demand import ON_DEMAND
+        from newsrec.scheduling.nightly import NIGHTLY
+        from newsrec.scheduling.on_demand import ON_DEMAND
         from newsrec.storage import roll_call
+        from newsrec.training import retraining
 
         if name != "nightly" and name not in ON_DEMAND:
             raise UserError(
@@ -39,7 +39,7 @@ class Command(HomeCommand):
                     runs.append(run := job.run())
                 self.stdout.write(f"{run}. {run.outcome}")
                 # Training needs the articles analysed, and then takes as long as the rest together.
-                if name == "nightly" and job.name == "related" and model.is_long(clock.now()):
+                if name == "nightly" and job.name == "related" and retraining.is_long(clock.now()):
                     helpers.enter_context(alongside("job", "model"))
         roll_call.call_and_wait()
         if failed := [run.job for run in runs if run.status == JobRun.Status.FAILED]:

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.actions import keys
-from newsrec.actions.audit import COMMAND_LINE
-from newsrec.errors import UserError
+from newsrec.accounts import keys
+from newsrec.audit.entries import COMMAND_LINE
+from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.models import ApiKey, Role
 from newsrec.models.api_key import RATE_LIMIT, VISITOR_RATE_LIMIT
-from newsrec.widget.origins import normal_origin
-from newsrec.widget.tag import line_to_paste
+from newsrec.web.widget.origins import normal_origin
+from newsrec.web.widget.tag import line_to_paste
 
 NAME_LENGTH = 100
 

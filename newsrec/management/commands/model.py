@@ -12,8 +12,8 @@ class Command(HomeCommand):
         parser.add_argument("action", choices=("list", "rollback"))
 
     def handle(self, *, action: str, **options: Any) -> None:
-        from newsrec.actions.audit import COMMAND_LINE
-        from newsrec.actions.jobs import roll_back
+        from newsrec.audit.entries import COMMAND_LINE
+        from newsrec.scheduling.controls import roll_back
         from newsrec.storage import roll_call
 
         if action == "list":
@@ -24,7 +24,7 @@ class Command(HomeCommand):
         self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
 
     def _list(self) -> None:
-        from newsrec.ingest.times import format_time
+        from newsrec.files.times import format_time
         from newsrec.storage import rankers
 
         serving = rankers.serving_version()

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import config
-from newsrec.errors import UserError
-from newsrec.ingest.columns import ARTICLES, EVENTS
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
+from newsrec.files.columns import ARTICLES, EVENTS
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
 from newsrec.management.progress import progress_bar, say
@@ -30,7 +30,7 @@ class Command(base.Command):
 
     def handle(self, *, articles: Path, events: Path | None, top: int, **options: Any) -> None:
         from newsrec.articles.file_rows import only_published, with_marks
-        from newsrec.ingest.frames import schema_of
+        from newsrec.files.frames import schema_of
         from newsrec.related.batch import relate
 
         if top < 1:

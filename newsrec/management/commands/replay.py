@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import policy
+from newsrec.base.config import policy
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
 from newsrec.management.progress import progress_bar
@@ -19,8 +19,8 @@ class Command(base.Command):
         add_reading_arguments(parser)
 
     def handle(self, *, articles: Path, events: Path, queries: Path, **options: Any) -> None:
-        from newsrec.ingest.columns import QUERIES
-        from newsrec.replay.answers import answer_queries
+        from newsrec.evaluation.replay import answer_queries
+        from newsrec.files.columns import QUERIES
 
         files = FileReader(options["timezone"], options["encoding"])
         with json_lines(options["out"]) as write:

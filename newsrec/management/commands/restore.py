@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import config
+from newsrec.base.config import config
 from newsrec.management.base import Command as Base
 from newsrec.management.progress import progress_bar
-from newsrec.runtime import installation
+from newsrec.ops.runtime import installation
 
 
 class Command(Base):
@@ -16,8 +16,9 @@ class Command(Base):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        from newsrec.actions import backups, imports
-        from newsrec.backup.archive import reading
+        from newsrec.imports import from_files
+        from newsrec.ops.backup import backups
+        from newsrec.ops.backup.archive import reading
 
         with (
             reading(file) as archive,
@@ -27,6 +28,6 @@ class Command(Base):
             with progress_bar(file.name):
                 remarks = backups.restore(archive)
             with progress_bar("updating pages") as report:
-                imports.bring_to_pages(report)
+                from_files.bring_to_pages(report)
         self.stdout.write(f"The site is as it was at {archive.manifest['time']}.")
         self.stdout.write("\n".join(remarks))

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from newsrec import clock
-from newsrec.config import config
+from newsrec.base import clock
+from newsrec.base.config import config
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import say
 
@@ -26,11 +26,11 @@ class Command(HomeCommand):
         return nullcontext() if options["action"] == "show" else super().surroundings(options)
 
     def handle(self, *, action: str, file: Path | None, **options: Any) -> None:
-        from newsrec.outbound import audience
-        from newsrec.outbound.export import article_facts
-        from newsrec.outbound.site import Site
-        from newsrec.sql_rule import on_site
-        from newsrec.sql_rule.rule import Rule
+        from newsrec.exports.export import article_facts
+        from newsrec.offline.sql_rule import on_site
+        from newsrec.offline.sql_rule.rule import Rule
+        from newsrec.pages import audience
+        from newsrec.pages.batch_site import Site
         from newsrec.storage.reader_lists import PARTS
 
         rule = Rule.read(file)

@@ -8,9 +8,9 @@ class Command(HomeCommand):
     help = "Fold events into the live counters, and cue notifications. `up` runs this."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.live import fold
-        from newsrec.push.steps import keep_going
-        from newsrec.push.watcher import Watcher
+        from newsrec.notifications.push.steps import keep_going
+        from newsrec.notifications.push.watcher import Watcher
+        from newsrec.pages import fold
 
         stop = stop_signal()
         watcher = Thread(target=keep_going, args=("watcher", Watcher().step, stop), daemon=True)

@@ -10,15 +10,16 @@ from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
-from newsrec.config import Config, config, override
-from newsrec.errors import UserError
+from newsrec.accounts import admin_account
+from newsrec.base.config import Config, config, override
+from newsrec.base.errors import UserError
+from newsrec.base.variables import variables_of
 from newsrec.management.base import HomeCommand
-from newsrec.runtime import admin_account, embedded
-from newsrec.runtime.installation import alone_in
-from newsrec.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
-from newsrec.runtime.services import PARTS, site_services
-from newsrec.runtime.supervisor import Service, Supervisor
-from newsrec.runtime.variables import variables_of
+from newsrec.ops.runtime import embedded
+from newsrec.ops.runtime.installation import alone_in
+from newsrec.ops.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
+from newsrec.ops.runtime.services import PARTS, site_services
+from newsrec.ops.runtime.supervisor import Service, Supervisor
 
 # The settings that are also options, each with its placeholder in the help.
 _OPTIONS = {
@@ -80,7 +81,7 @@ class Command(HomeCommand):
             yield
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from newsrec.backup.journal import copies as journal
+        from newsrec.journal import copies as journal
 
         self.prepare(options)
         if not admin_account.exists():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from sqlalchemy import select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import DISCOUNTED, event_time, events
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType

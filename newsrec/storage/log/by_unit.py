@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 from sqlalchemy import func, select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures

@@ -25,8 +25,8 @@ from sqlalchemy import (
     text,
 )
 
-from newsrec.errors import UserError
-from newsrec.parts import in_parts
+from newsrec.base.errors import UserError
+from newsrec.base.parts import in_parts
 from newsrec.storage import patience, sqlite
 
 VERSION_TABLE = "log_version"

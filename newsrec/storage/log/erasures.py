@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, writing
 from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
 from newsrec_core.time import DAY

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from newsrec.ingest.columns import EVENTS
-from newsrec.ingest.frames import schema_of
+from newsrec.files.columns import EVENTS
+from newsrec.files.frames import schema_of
 from newsrec_core.arrays import Integers, Records
 from newsrec_core.event import ACT, SOMEWHERE, Events, EventType, context_code
 

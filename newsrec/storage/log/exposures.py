@@ -9,7 +9,7 @@ import orjson
 from sqlalchemy import bindparam, func, select
 
 from exposure.record import Exposure
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
 from newsrec.storage.log.database import insert_new, reading, writing
 from newsrec.storage.log.tables import exposures

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import reading
 from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import event_time, events

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, rows_at_once
 from newsrec.storage.log.tables import article_numbers as table
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from newsrec.ingest.times import format_time
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
+from newsrec.files.times import format_time
 from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 from newsrec_core.event import EventType

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from sqlalchemy import bindparam, select, update
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
 from newsrec.storage.log.database import frame_of, insert_new, reading, writing
 from newsrec.storage.log.tables import relevances as table

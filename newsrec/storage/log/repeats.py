@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
 from newsrec.storage.log.tables import events
 

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import Select, exists, func, select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures

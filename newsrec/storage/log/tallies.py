@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Select, case, exists, func, literal, select
 
-from newsrec.parts import in_parts
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import DISCOUNTED, event_time, events
 from newsrec_core.arrays import Floats, Integers, Numbers

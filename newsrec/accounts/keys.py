@@ -1,0 +1,67 @@
+"""Makes, limits and revokes API keys."""
+
+import secrets
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from newsrec.audit.entries import COMMAND_LINE, Actor, Kind
+from newsrec.base.errors import UserError
+from newsrec.journal import notes as journal
+from newsrec.models import ApiKey, Role
+from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_LIMIT
+
+
+@transaction.atomic
+def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
+    """Returns a new key. `fields` are what `limits` gives, and a public key's `origins`."""
+    if role != Role.PUBLIC:
+        actor.require_sees_readers("Making a key that can read any reader")
+    key = f"nr_{secrets.token_urlsafe(32)}"
+    ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
+    actor.did("created", Kind.KEY, name, after={"role": role, **fields})
+    return key
+
+
+def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:
+    """Returns a key's limits in requests a minute. None is no limit, or a public key's default."""
+    least = 2 if role == Role.PUBLIC else 1
+    if in_all is not None and not least <= in_all <= HIGHEST_RATE_LIMIT:
+        raise UserError(f"The --rate-limit must be from {least} to {HIGHEST_RATE_LIMIT:,}.")
+    if role == Role.PUBLIC:
+        in_all = in_all or RATE_LIMIT
+        if for_one is None:
+            for_one = min(max(in_all // 10, 1), VISITOR_RATE_LIMIT)
+        if not 1 <= for_one < in_all:
+            raise UserError(
+                f"The --visitor-rate-limit must be at least 1, and lower than {in_all}."
+            )
+    elif for_one is not None:
+        raise UserError("Only a key with --role public has visitors to limit.")
+    return {"rate_limit": in_all, "visitor_rate_limit": for_one}
+
+
+@transaction.atomic
+def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int | None) -> None:
+    """Sets both rate limits as for a new key, so one that is None goes back to its default."""
+    for key in keys:
+        after = limits(key.role, in_all, for_one)
+        before = {name: getattr(key, name) for name in after}
+        ApiKey.objects.filter(pk=key.pk).update(**after)
+        actor.did("changed", Kind.KEY, key.name, before, after)
+
+
+def revoke(name: str) -> int:
+    """Revokes every key of that name, and returns how many there were."""
+    return revoke_all(COMMAND_LINE, ApiKey.objects.filter(name=name))
+
+
+@transaction.atomic
+def revoke_all(actor: Actor, keys: QuerySet[ApiKey]) -> int:
+    working = keys.filter(revoked_at=None)
+    for key in working:
+        actor.did("revoked", Kind.KEY, key.name, {"works": True}, {"works": False})
+    journal.keys_revoked(working)
+    return working.update(revoked_at=timezone.now())

@@ -1,1 +1,0 @@
-"""The functions that write. Views, tasks and commands validate, then call one of these."""

@@ -1,0 +1,1 @@
+"""What every layer uses: the settings, the clock, the home, logs and errors."""

@@ -1,0 +1,69 @@
+"""Recognises the ways in which databases, spreadsheets and programs write an empty cell."""
+
+import re
+from functools import cache
+
+import polars as pl
+
+from newsrec.files.columns import Column
+from newsrec.files.times import LATEST
+from newsrec_core.time import DAY
+
+# In these letter cases only, since Null and Nan are names.
+_MARKERS = (
+    *("NULL", "null", "\\N", "(null)", "(NULL)", "<null>", "<NULL>", "[null]", "[NULL]"),
+    *("NaN", "nan", "NaT", "<NA>", "<nil>", "undefined"),
+    *("#N/A", "#NULL!", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"),
+    *("#NV", "#N/D", "#N/B", "#Н/Д", "#SAKNAS!", "#I/T", "#PUUTTUU!", "#YOK"),
+)
+_WORDS = ("None", "N/A", "n/a", "-", "–", "—")  # which may be a headline
+_ZERO_DATE = r"(?:0000-00-00|0001-01-01)[^\n]*"
+_NOTHING = frozenset(each.casefold() for each in (*_MARKERS, *_WORDS, "NA", "nil"))
+# False as spreadsheets and databases write it, and no as people do.
+_DENIALS = frozenset(
+    """
+    false f falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis yanlış ложь
+    no n non nein nee nej nei ei não nao nie ne nem nu hayır tidak không нет ні όχι لا לא नहीं
+    否 无 無 なし いいえ 없음 아니오 aucun aucune keine kein ninguno ninguna nenhum nenhuma geen
+    """.split()  # noqa: SIM905
+)
+
+
+def is_nothing(text: str) -> bool:
+    """Says whether a text stands for no value, in a column that doesn't hold free text."""
+    return text.casefold() in _NOTHING
+
+
+def is_no_notice(text: str) -> bool:
+    """Says whether a text means that there is no correction or retraction, as `NULL` and `0` do."""
+    word = text.casefold().rstrip(".")
+    return word in _NOTHING or word in _DENIALS or not re.search(r"[^\W0_]", word)
+
+
+@cache
+def marker_pattern(column: Column) -> str:
+    """Returns a regular expression for what means no value in this column of a CSV or a sheet."""
+    markers = set(_MARKERS)
+    if not (column.name == "title" or (column.required and column.kind == "text")):
+        markers |= set(_WORDS)
+        # As a name, NA may be North America, or a paper's or an agency's initials.
+        if not column.is_name or column.name in ("gender", "device"):
+            markers.add("NA")
+    if column.name == "language":
+        markers.remove("nan")  # the code of Min Nan
+    spellings = [re.escape(marker) for marker in sorted(markers)]
+    if column.kind == "time":
+        spellings.append(_ZERO_DATE)
+    if column.is_end:
+        spellings.append("0|(?i:false)")
+    return "|".join(spellings)
+
+
+def without_placeholders(times: pl.Series) -> pl.Series:
+    """Returns times of expiry or withdrawal, with null for a database's stand-ins for never.
+
+    Those are the start of its calendar, in 1970 or before, and its end. To expire then is harmless,
+    but any time of withdrawal withdraws at once.
+    """
+    last = LATEST - 2 * DAY if times.name == "withdrawn_at" else LATEST
+    return pl.select(pl.when(times.is_between(DAY, last)).then(times)).to_series()

@@ -1,0 +1,164 @@
+"""Reads a user's file as batches of typed rows, and names every bad row."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
+from typing import IO
+
+import polars as pl
+
+from newsrec.base.errors import UserError
+from newsrec.files.columns import Table
+from newsrec.files.formats import Format, format_of
+from newsrec.files.formats.chunk import Chunk
+from newsrec.files.formats.header import check_required, check_width, column_name
+from newsrec.files.formats.source import Source
+from newsrec.files.frames import convert
+from newsrec.files.missing import without_placeholders
+from newsrec.files.spelling import Spelling, Survey
+from newsrec.files.times import zone_name
+
+
+class TooManyRows(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class Rejection:
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    # `line`, then those of the table's columns that the file has.
+    rows: pl.DataFrame
+    rejected: list[Rejection]
+    # The share of the file that is done once this batch is.
+    progress: float
+    # The file's other columns, which may be misspellings.
+    ignored: tuple[str, ...] = ()
+
+
+def read_table(
+    path: Path,
+    table: Table,
+    *,
+    timezone: str = "UTC",
+    encoding: str = "utf-8",
+    as_: Format | None = None,
+    most_rows: int | None = None,
+    room: int | None = None,
+) -> Iterator[Batch]:
+    """Yields a file's rows in batches. Raises UserError, before any, if the file can't be read.
+
+    `room` is the bytes that a compressed file may unpack to, if less than usual.
+    """
+    try:
+        zone = zone_name(timezone)
+    except ValueError as error:
+        raise UserError(f"--timezone {timezone} {error}.") from None
+    file_format = as_ or format_of(path)
+
+    # The last line may hold a wrong byte, a new key or the date that settles all others. So the
+    # file is parsed to its end first, and waits on disk so that memory stays bounded.
+    with _spool_for(path) as spool:
+        survey = Survey(table)
+        headings: dict[str, None] = {}
+        sizes = []
+        try:
+            for chunk in _chunks(Source(path, encoding, room), file_format, table):
+                survey.see(chunk.cells)
+                headings |= dict.fromkeys(chunk.headings)
+                check_width(len(headings))
+                sizes.append(chunk.cells.height + len(chunk.malformed))
+                if most_rows and sum(sizes) > most_rows:
+                    raise TooManyRows(f"{path}: this has more than {most_rows:,} rows.")
+                _put(chunk, spool)
+            if headings:
+                check_required(list(headings), table)
+            spelling = survey.conclude()
+        except TooManyRows:
+            raise
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+
+        present = {column_name(heading, table) for heading in headings} | set(table.required)
+        found = Table(table.name, tuple(c for c in table.columns if c.name in present))
+        ignored = tuple(h for h in headings if h and column_name(h, table) is None)
+        spool.seek(0)
+        done, total = 0, sum(sizes)
+        for size in sizes:
+            rows, causes = _typed(_get(spool), found, spelling, zone)
+            rejected = [Rejection(str(path), line, causes[line]) for line in sorted(causes)]
+            done += size
+            if size:
+                yield Batch(rows, rejected, done / total, ignored)
+
+
+def _chunks(source: Source, file_format: Format, table: Table) -> Iterator[Chunk]:
+    path = source.path
+    try:
+        if path.stat().st_size > file_format.max_bytes:
+            raise UserError(
+                f"the limit for {path.suffix} files is {file_format.max_bytes // 10**6:,} MB. "
+                "Split this one."
+            )
+        yield from file_format.read(source, table)
+    except OSError as error:
+        raise UserError(f"{error.strerror or error}.") from error
+    except UnicodeError as error:
+        raise UserError(
+            f"this is not {source.encoding} text. Pass its encoding with --encoding, "
+            "such as cp1252, gb18030 or utf-16."
+        ) from error
+
+
+@contextmanager
+def _spool_for(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with TemporaryFile() as spool:
+            yield spool
+    except OSError as error:
+        raise UserError(
+            f"{path} can't be held in {gettempdir()} while it is read: {error.strerror}. "
+            "Set TMPDIR to a folder with room."
+        ) from error
+
+
+def _put(chunk: Chunk, spool: IO[bytes]) -> None:
+    # Parquet is a fifth the size of a pickled frame, and quicker.
+    cells = BytesIO()
+    chunk.cells.write_parquet(cells, compression="uncompressed", statistics=False)
+    pickle.dump((chunk.headings, cells.getvalue(), chunk.malformed), spool)
+
+
+def _get(spool: IO[bytes]) -> Chunk:
+    headings, cells, malformed = pickle.load(spool)
+    return Chunk(headings, pl.read_parquet(cells), malformed)
+
+
+def _typed(
+    chunk: Chunk, table: Table, spelling: Spelling, zone: str
+) -> tuple[pl.DataFrame, dict[int, str]]:
+    """Returns the good rows, and the cause of each bad one, keyed by line number."""
+    lines = chunk.cells["line"]
+    absent = pl.Series(dtype=pl.String).clear(len(lines))
+    columns = [lines]
+    causes = dict(chunk.malformed)
+    for column in table.columns:
+        cells = chunk.cells.get_column(column.name, default=absent)
+        values, failures = convert(cells, column, spelling, zone)
+        columns.append(without_placeholders(values) if column.is_end else values)
+        for place, cause in failures.items():
+            line = lines[place]
+            causes[line] = f"{causes[line]}; {cause}" if line in causes else cause
+    return pl.DataFrame(columns).filter(~pl.col("line").is_in(list(causes))), causes

@@ -1,0 +1,200 @@
+"""Parses times, as people and programs spell them, to epoch milliseconds, and formats them."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
+
+from newsrec.base import clock
+from newsrec_core.time import DAY, SECOND
+
+# The years 1000 to 9999: earlier ones are placeholders, and later ones have no ISO 8601 form.
+EARLIEST = -30_610_224_000_000
+LATEST = 253_402_300_799_999
+TIME_LENGTH = 200
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
+
+_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+# fromisoformat alone is too lax: it reads 18.05 as a twentieth of a second past 18:00.
+_ISO = re.compile(r"\d{4}-?\d\d-?\d\d([T ]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)?(Z|[+-][\d:]+)?)?")
+_MONTH, _DAY, _HOUR = r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])", r"([01]\d|2[0-3])"
+_CLOCK = rf"{_HOUR}([0-5]\d){{0,2}}"
+_COMPACT = re.compile(
+    rf"(?P<date>(19|20)\d\d{_MONTH}[0-3]\d)(?P<clock>[0-2]\d([0-5]\d){{0,2}})?"
+    r"((?<=\d{14})[.,]?(?P<fraction>\d{1,9}))?"
+)
+# Digits that may be a date with its year last or cut short, whose order nothing settles.
+_UNCLEAR_COMPACT = re.compile(
+    rf"(({_DAY}{_MONTH}|{_MONTH}{_DAY})(19|20)\d\d({_CLOCK})?"
+    rf"|([0-3]\d{_MONTH}{_DAY}|{_DAY}{_MONTH}[0-3]\d)({_CLOCK})?)"
+)
+_SHORT_COMPACT = re.compile(r"(\d{6}|(?!19|20)\d{12})(?!\d)")
+_UNCLEAR_DIGITS = "has no clear year, month and day; write it like 2024-03-30 18:05, or 20240330"
+# The last days of 9999, which stand for never, in Unix seconds or any finer unit.
+_NEVER = re.compile(r"(253402[0-3]\d{5})(\d{3})*")
+_NUMERIC_DATE = re.compile(r"\b(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
+_REWRITES = (
+    (re.compile(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]"), r"\1-\2-\3 "),
+    (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)\.(\d\d)$"), r"\1:\2:\3"),
+    (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)$"), r"\1:\2"),
+    # dateutil would take the sign of GMT+8 the POSIX way round.
+    (re.compile(r"(GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE), " "),
+    # JavaScript and Java add the zone's name after the offset.
+    (re.compile(r"(?<=\d) ?(\(.+\)|\[.+\])$"), ""),
+)
+# CST, IST and BST are left out: each names several zones.
+_ZONE_HOURS = {
+    "UT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9,
+    "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
+
+
+def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool = False) -> int:
+    """Parses a time, in `zone` if it names none. Raises ValueError with the cause.
+
+    `far_ahead` says that it may well be years from now, as an expiry may.
+    """
+    text = str(value).strip()
+    if len(text) > TIME_LENGTH:
+        raise ValueError(f"has {len(text):,} characters; the limit is {TIME_LENGTH}")
+    ms = _from_digits(text, zone, far_ahead) if _NUMBER.fullmatch(text) else _from_words(text, zone)
+    if not EARLIEST <= ms <= LATEST:
+        raise ValueError("is outside the years 1000 to 9999")
+    return ms
+
+
+def format_time(ms: int) -> str:
+    moment = _EPOCH + ms * _MILLISECOND
+    precision = "milliseconds" if ms % SECOND else "seconds"
+    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def unix_horizon() -> int:
+    """Returns the latest time for which digits are read as Unix time even if they spell a date."""
+    return clock.now() + 366 * DAY
+
+
+def zone_name(text: str) -> str:
+    """Returns the IANA spelling of a time zone given in any letter case."""
+    try:
+        return _zone_names()[text.lower()]
+    except KeyError:
+        raise ValueError("is not a time zone such as Europe/Paris") from None
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
+
+
+def _from_digits(text: str, zone: str, far_ahead: bool) -> int:
+    """Parses digits as a date without separators, or else as a count of days or a Unix time."""
+    text = re.sub(r"[.,]0+$", "", text)
+    if never := _NEVER.fullmatch(text):
+        return min(int(never[1]) * SECOND, LATEST)
+    # These lengths are those of Unix times from 2001 on, in each unit.
+    unix = _from_number(text, zone) if re.fullmatch(r"[1-9]\d{9}(\d{3}){0,3}", text) else None
+    if unix is not None and unix <= unix_horizon():
+        return unix
+    if compact := _COMPACT.fullmatch(text):
+        if unix is not None and far_ahead:
+            raise ValueError(
+                f"could be a date and its hour, or Unix time in {format_time(unix)[:4]}; "
+                "write it like 2024-03-30T18:05:00Z"
+            )
+        time = f"{compact['clock'] or '':0<6}.{compact['fraction'] or 0}"
+        return _from_words(f"{compact['date']}T{time}", zone)
+    # A spreadsheet drops the zero in front of a day or a month.
+    if _UNCLEAR_COMPACT.fullmatch(text.zfill(len(text) + (len(text) in (7, 11)))):
+        raise ValueError(_UNCLEAR_DIGITS)
+    if re.fullmatch(r"(19|20)\d{6}(\d{6}|\d{9}|\d{12})?", text):
+        raise ValueError("is not a real date and time")
+    return _from_number(text, zone)
+
+
+def _from_number(text: str, zone: str) -> int:
+    """Parses a count of days or a Unix time, whose size tells its unit for any time after 1973."""
+    number = float(text.replace(",", "."))
+    if 20_000 <= number < 80_000:
+        # A spreadsheet's count of days, whose fraction is seldom saved finer than a second.
+        seconds = round(number * DAY / SECOND)
+        return _from_local(_SPREADSHEET_EPOCH + timedelta(seconds=seconds), zone)
+    if 1e8 <= abs(number) < 1e11:
+        return round(number * SECOND)
+    for per_millisecond in (1, 1_000, 1_000_000):
+        if 1e11 <= abs(number) / per_millisecond < 1e14:
+            return int(number) // per_millisecond
+    raise ValueError("is too small or too large for Unix seconds or milliseconds")
+
+
+def _from_words(text: str, zone: str) -> int:
+    try:
+        moment = datetime.fromisoformat(text) if _ISO.fullmatch(text) else None
+    except ValueError:
+        raise ValueError("is not a real date and time") from None
+    moment = moment or _parse_loosely(text)
+    if moment.tzinfo is None:
+        return _from_local(moment, zone)
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+def _from_local(moment: datetime, zone: str) -> int:
+    first = moment.replace(tzinfo=ZoneInfo(zone))
+    # A bare date means the start of its day, even where the clocks change at midnight.
+    is_midnight = moment.time() == datetime.min.time()
+    if not is_midnight and first.utcoffset() != first.replace(fold=1).utcoffset():
+        raise ValueError(f"is skipped or repeated as the clocks change in {zone}; add its offset")
+    return (first - _EPOCH) // _MILLISECOND
+
+
+def _parse_loosely(text: str) -> datetime:
+    if _SHORT_COMPACT.match(text):
+        raise ValueError(_UNCLEAR_DIGITS)
+    text = " ".join(text.split())
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = _NUMERIC_DATE.sub(_year_first, text)
+    try:
+        # dateutil fills gaps from a default, so a gap shows as a difference between two.
+        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _UNLIKE_DEFAULTS)
+    except _UnknownZoneError as error:
+        raise ValueError(f"has the unclear zone {error}; write an offset such as +01:00") from None
+    except (ValueError, ArithmeticError):
+        raise ValueError("is not a time such as 2024-03-30T18:05:00Z") from None
+    if one != other:
+        raise ValueError("lacks a year, a month or a day")
+    return one
+
+
+def _year_first(date: re.Match[str]) -> str:
+    first, mark, second, year = int(date[1]), date[2], int(date[3]), date[4]
+    if len(year) == 2:
+        if mark == "-":
+            raise ValueError("has no clear year; write all four digits")
+        year = ("20" if year < "69" else "19") + year
+    # Those who write dates with dots put the day first.
+    if mark == "." or first > 12 or first == second:
+        return f"{year}-{second:02}-{first:02}"
+    if second > 12:
+        return f"{year}-{first:02}-{second:02}"
+    raise ValueError("could have the day or the month first; write it as year-month-day")
+
+
+class _UnknownZoneError(Exception):
+    pass
+
+
+def _zone(name: str | None, seconds: int | None) -> tzinfo | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    if name is None:
+        return None
+    if name not in _ZONE_HOURS:
+        raise _UnknownZoneError(name)
+    return timezone(timedelta(hours=_ZONE_HOURS[name]))

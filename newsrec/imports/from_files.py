@@ -1,0 +1,118 @@
+"""Imports a file, and brings what it held to the pages."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+import polars as pl
+
+from newsrec.accounts import readers
+from newsrec.articles import file_rows, holds, publishing
+from newsrec.base.child import alongside
+from newsrec.base.outcome import Outcome
+from newsrec.base.parts import in_parts
+from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
+from newsrec.files.read import Batch, Rejection, read_table
+from newsrec.offline import relevances
+from newsrec.pages import events, fold
+from newsrec.pages.hot import HOT
+from newsrec.related import turns
+from newsrec.social import endorsements
+from newsrec.social import files as follows
+from newsrec.storage import roll_call
+from newsrec.storage.articles import with_holds
+from newsrec.storage.lease import Lease
+from newsrec.trends.finding import TRENDS
+from newsrec.who_to_follow import graph_updates
+
+TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLLOWS, RELEVANCES)}
+AT_ONCE = 2000
+LARGE = 3_000_000  # bytes of events, above which a second process is worth starting
+
+
+def load_file(
+    kind: str,
+    path: Path,
+    timezone: str,
+    encoding: str,
+    shift: int | None,
+    report: Callable[[float], None],
+    remark: Callable[[str], None],
+) -> Outcome:
+    outcome, notes = Outcome(), Counter[str]()
+    ignored: tuple[str, ...] = ()
+    for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
+        if kind == "articles":
+            stored, faults = _load_articles(batch, shift, notes)
+        elif kind == "follows":
+            stored, faults = follows.load(batch.rows, shift)
+        elif kind == "events":
+            stored, bad = events.load(batch.rows, shift)
+            faults = [(batch.rows["line"][place], f"{field} {why}") for place, field, why in bad]
+        else:
+            stored, faults = _load(kind, batch.rows.drop("line"), shift), []
+        rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
+        for rejection in sorted(rejected, key=lambda each: each.line):
+            remark(str(rejection))
+        outcome += stored + Outcome(rejected=len(rejected))
+        ignored = batch.ignored
+        report(batch.progress)
+    for note, count in (+notes).items():
+        remark(f"{path}: {note}: {count:,}")
+    if ignored:
+        remark(f"{path}: {kind} have no such columns, so they were left out: {', '.join(ignored)}")
+    return outcome
+
+
+def folded_meanwhile(files: Iterable[Path]) -> AbstractContextManager[None]:
+    """Runs a stream process during a large import, unless one runs already, as under `up`."""
+    size = sum(path.stat().st_size for path in files if path.is_file())
+    return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
+
+
+def settle(kind: str, report: Callable[[float], None]) -> None:
+    """Waits until pages, trends and suggestions reflect an import of this kind."""
+    if kind == "follows":
+        graph_updates.settle_after_import()
+    else:
+        bring_to_pages(report)
+    if kind == "events":
+        endorsements.catch_up()
+    if kind in ("events", "hits"):
+        TRENDS.run()
+
+
+def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
+    """Waits until every page reflects all that has been imported."""
+    fold.settle(report)
+    turns.settle_after_import()
+    HOT.run()
+    roll_call.call_and_wait()
+
+
+def _load_articles(
+    batch: Batch, shift: int | None, notes: Counter[str]
+) -> tuple[Outcome, list[tuple[int, str]]]:
+    """Publishes a batch, and counts in `notes` the rows that weren't written as they stand."""
+    rows, faults = file_rows.rows_of(batch.rows)
+    latest = {row["id"]: row for row in rows}
+    outcome = Outcome(unchanged=len(rows) - len(latest))
+    for part in in_parts(latest.values(), AT_ONCE):
+        outcome += publishing.publish(part, shift)
+    notes["rows kept from readers, being marked as drafts, scheduled or the like"] += sum(
+        row.get("status", "published") != "published" for row in rows
+    )
+    notes["articles that keep changes made on the desk"] += sum(
+        bool(holds.overruled(document)) for document in with_holds(latest)
+    )
+    return outcome, faults
+
+
+def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
+    if kind == "relevances":
+        return relevances.load(rows)
+    latest = rows.unique("id", keep="last", maintain_order=True)
+    superseded = Outcome(unchanged=len(rows) - len(latest))
+    parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
+    return sum(map(readers.load_profiles, parts), superseded)

@@ -1,1 +1,0 @@
-"""The jobs that beat starts, one a file. Each takes the time, and says what it did."""

@@ -1,0 +1,1 @@
+"""What reaches readers away from the page: push notifications and e-mail highlights."""

@@ -1,0 +1,136 @@
+"""Triggers notifications by hand, marks them seen or opened, and sets where they are sent."""
+
+from collections.abc import Collection
+
+import httpx
+
+from newsrec.audit.entries import Actor, Kind
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.fetcher.fetch import checked_url
+from newsrec.journal import notes as journal
+from newsrec.models import (
+    Cause,
+    Cue,
+    Delivery,
+    JournalEntry,
+    Notification,
+    PushSubscription,
+    Unsubscription,
+    Webhook,
+)
+from newsrec.notifications.push import messages, web_push
+from newsrec.social import accounts
+from newsrec.storage import articles, sql
+
+MOST_BROWSERS = 10  # of a reader; one more replaces the oldest
+MOST_WEBHOOKS = 10
+
+
+class NoSuchArticle(UserError):
+    def __init__(self) -> None:
+        super().__init__("No article with that id is published just now.")
+
+
+def send_breaking(actor: Actor, article_id: str) -> bool:
+    """Sends an article to every reader as breaking news. Returns False if it was sent before."""
+    number = _standing(article_id)
+    cue = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
+    with sql.transacting():
+        _, new = Cue.objects.get_or_create(cue, key=f"{Cause.BREAKING}:{number}")
+        if new:
+            actor.did("sent as breaking news", Kind.ARTICLE, article_id)
+    return new
+
+
+def go_live(account_id: str, article_id: str | None) -> None:
+    article = _standing(article_id) if article_id else None
+    with sql.writing():
+        if account := accounts.find(account_id):
+            Cue.objects.create(kind=Cause.LIVE, account=account, article=article, time=clock.now())
+
+
+def mark_seen(reader_id: str, ids: Collection[int] | None = None) -> None:
+    unseen = Notification.objects.filter(reader__id=reader_id, seen_at=None)
+    (unseen if ids is None else unseen.filter(pk__in=ids)).update(seen_at=clock.now())
+
+
+def mark_opened(reader_id: str, id: int) -> bool:
+    """Marks a notification as opened and seen. Returns False if the reader has no such one."""
+    theirs = Notification.objects.filter(reader__id=reader_id, pk=id)
+    theirs.filter(opened_at=None).update(opened_at=clock.now())
+    mark_seen(reader_id, [id])
+    return theirs.exists()
+
+
+def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: str) -> int:
+    """Subscribes a browser, taking it from any other reader, and returns the subscription's id."""
+    web_push.check(endpoint, p256dh, auth)
+    fields = {"host": _host_of(endpoint), "p256dh": p256dh, "auth": auth, "language": language}
+    with sql.writing():
+        reader = accounts.enrolled(reader_id)
+        if PushSubscription.objects.filter(endpoint=endpoint).exclude(reader=reader).delete()[0]:
+            journal.unsubscribed(JournalEntry.Kind.PUSH, [endpoint])
+        journal.subscribed(JournalEntry.Kind.PUSH, endpoint, reader_id)
+        subscription, _ = PushSubscription.objects.update_or_create(
+            {**fields, "since": clock.now(), "refused_at": None}, reader=reader, endpoint=endpoint
+        )
+        theirs = PushSubscription.objects.filter(reader=reader)
+        newest = list(theirs.order_by("-since", "-pk").values_list("pk", flat=True)[:MOST_BROWSERS])
+        theirs.exclude(pk__in=newest).delete()
+    return subscription.pk
+
+
+def is_subscribed(reader_id: str, subscription: int) -> bool:
+    return PushSubscription.objects.filter(reader__id=reader_id, pk=subscription).exists()
+
+
+def unsubscribe(reader_id: str, **only: object) -> None:
+    theirs = PushSubscription.objects.filter(reader__id=reader_id, **only)
+    with sql.writing():
+        journal.unsubscribed(JournalEntry.Kind.PUSH, theirs.values_list("endpoint", flat=True))
+        if theirs.delete()[0]:
+            Unsubscription.note(reader_id, Unsubscription.PUSH)
+
+
+def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
+    """Saves and enables a webhook, and returns it and whether it is new. Its secret is kept."""
+    try:
+        checked_url(url)
+    except UserError as error:
+        raise UserError(f"The url {error}.") from None
+    fields: dict[str, object] = {"url": url, "host": _host_of(url), "failure": ""}
+    fields |= dict.fromkeys(("failing_since", "paused_until", "disabled_at"))
+    with sql.writing():
+        if Webhook.objects.exclude(name=name).count() >= MOST_WEBHOOKS:
+            raise UserError(f"A site may have up to {MOST_WEBHOOKS} webhooks.")
+        if Webhook.objects.filter(name=name).exclude(url=url).exists():
+            journal.webhook_changed(name, {"url": url, "host": _host_of(url)})
+        webhook, new = Webhook.objects.update_or_create(
+            fields, {**fields, "secret": messages.new_secret()}, name=name
+        )
+        Delivery.objects.filter(webhook=webhook).exclude(host=webhook.host).update(
+            host=webhook.host
+        )
+        actor.did("set", Kind.SETTING, f"webhook {name}", after={"host": webhook.host})
+    return webhook, new
+
+
+def delete_webhook(actor: Actor, name: str) -> bool:
+    with sql.writing():
+        deleted, _ = Webhook.objects.filter(name=name).delete()
+        if deleted:
+            journal.webhook_changed(name, None)
+            actor.did("deleted", Kind.SETTING, f"webhook {name}")
+    return bool(deleted)
+
+
+def _standing(article_id: str) -> int:
+    found = articles.get(article_id)
+    if not (found and articles.facts(found).stands_at(clock.now())):
+        raise NoSuchArticle
+    return int(found["number"])
+
+
+def _host_of(url: str) -> str:
+    return httpx.URL(url).netloc.decode()

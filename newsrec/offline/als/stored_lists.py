@@ -1,0 +1,52 @@
+"""Trains ALS, and stores each visitor's best unread pages."""
+
+from itertools import chain
+from random import Random
+
+from newsrec.base.config import config
+from newsrec.base.parts import in_parts
+from newsrec.offline.als import on_site, pages, store
+from newsrec.offline.als.model import fit
+from newsrec.offline.als.topics import topics_of
+from newsrec.pages.batch_site import Site
+from newsrec.scheduling.runs import Job
+from newsrec.storage import articles, reader_lists
+from newsrec.storage.log import acts
+
+# ALS learns from at most this many, to bound its memory. The others are folded in, in parts.
+MOST_VISITORS = 1_000_000
+FOLDED_AT_ONCE = 50_000
+
+
+def train(time: int) -> str:
+    site, settings = Site.as_of(time), config().offline
+    sample, others = _sampled(on_site.everyone())
+    stays = on_site.stays_of(sample, for_crowd=True)
+    catalogue = site.snapshot.catalogue
+    urls = articles.values_of("url")
+    known = {number: urls.get(number, "") for number in catalogue.articles}
+    fitted = fit(stays, pages.chosen(known, stays, settings), settings)
+    if fitted is None:
+        store.clear()
+        site.swap_in(reader_lists.ALS, [])
+        return "Nobody has read a page that ALS may use"
+    model, visitors = fitted
+    # A visitor's own list follows all of their stays, also those that the model didn't learn from.
+    discounted = acts.discounted_readers().intersection(sample)
+    parts = in_parts([*others, *sorted(discounted)], FOLDED_AT_ONCE)
+    folded = (model.fold_in(on_site.stays_of(part)) for part in parts)
+    everyone = chain([visitors.without(discounted)], folded)
+    lists = (model.lists(each, site.showable, settings.als_top) for each in everyone)
+    count = site.swap_in(reader_lists.ALS, chain.from_iterable(lists))
+    store.save(model, topics_of(model, catalogue))
+    pages_known, factors = model.factors.shape
+    return f"{count:,} visitors have a list, from {pages_known:,} pages and {factors} factors"
+
+
+def _sampled(reader_ids: list[str]) -> tuple[list[str], list[str]]:
+    """Splits readers into a random sample of at most `MOST_VISITORS`, and the others."""
+    shuffled = Random(0).sample(reader_ids, len(reader_ids))
+    return sorted(shuffled[:MOST_VISITORS]), sorted(shuffled[MOST_VISITORS:])
+
+
+ALS = Job("als", train)

@@ -1,0 +1,67 @@
+"""Runs a rule on what the site holds now, a batch of readers at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from newsrec.base.config import config
+from newsrec.base.parts import in_parts
+from newsrec.offline.sql_rule import inputs
+from newsrec.offline.sql_rule.inputs import Audience
+from newsrec.offline.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.workbench import workbench
+from newsrec.pages import readers
+from newsrec.pages.batch_site import Site
+from newsrec.storage import articles
+from newsrec.storage.log import acts, exposures, relevances
+from newsrec_core.event import EventType
+
+READERS_AT_ONCE = 20_000
+PICKS_AT_ONCE = 500_000
+
+
+def picks(rule: Rule, site: Site, reader_ids: Sequence[str], top: int) -> Iterator[pl.DataFrame]:
+    """Yields a frame of the rule's picks for each of the `batches`."""
+    catalogue = site.snapshot.catalogue
+    labels = inputs.labels_of(catalogue)
+    scores = articles.values_of("score")
+    stock = inputs.stock(catalogue, labels, site.showable, scores, site.snapshot.hot, site.time)
+    with workbench(config().offline) as database:
+        for batch in batches(reader_ids, top):
+            audience = inputs.audience(_acts(batch), relevances.of_readers(batch), labels)
+            audience = _as_chosen(audience, batch, site)
+            yield database.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
+
+
+def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
+    """Splits readers into batches. There is one even for none, so that the rule is always tried."""
+    return list(in_parts(reader_ids, min(READERS_AT_ONCE, PICKS_AT_ONCE // top))) or [[]]
+
+
+def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
+    """Returns the readers' acts, with what they were served as impressions."""
+    served = [
+        (reader_id, article, EventType.IMPRESSION.value)
+        for reader_id, servings in exposures.served_to(reader_ids, since=0).items()
+        for article in servings["article"].tolist()
+    ]
+    return pl.concat([pl.DataFrame(served, acts.SCHEMA, orient="row"), acts.of_readers(reader_ids)])
+
+
+def _as_chosen(given: Audience, reader_ids: Sequence[str], site: Site) -> Audience:
+    """Removes what readers turned off. Authors have no relevance, so theirs are marked as seen."""
+    off = [
+        (reader_id, choice.facet, choice.value)
+        for reader_id, choices in readers.choices_of(reader_ids).items()
+        for choice in choices
+        if choice.level == "off"
+    ]
+    keys = pl.DataFrame(off, dict.fromkeys(relevances.KEY, pl.String), orient="row")
+    showable, labelled = site.showable, site.snapshot.catalogue.labelled
+    muted = [
+        (reader_id, article)
+        for reader_id, _, author in keys.filter(kind="author").iter_rows()
+        for article in showable[labelled(showable, "author", author)].tolist()
+    ]
+    seen = pl.concat([given.seen, pl.DataFrame(muted, given.seen.schema, orient="row")])
+    return Audience(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())

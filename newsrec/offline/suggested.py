@@ -1,0 +1,71 @@
+"""Looks up what the SQL rule or ALS suggests for a reader. Nothing is recorded."""
+
+import numpy as np
+
+from newsrec import engine
+from newsrec.pages import readers
+from newsrec.pages.mirror import Mirror
+from newsrec.storage import reader_lists
+from newsrec_core.arrays import Records
+from newsrec_core.context import Context
+from newsrec_core.query import Query
+from ranking import filters
+from ranking.rerank import one_of_each
+
+DEPTH = 500  # of a list that is made on the spot, before it is filtered
+
+
+def by_rule(query: Query, mirror: Mirror) -> Records:
+    context = _context(query, mirror)
+    return _showable(context, reader_lists.SQL_RULE.load([query.reader.id])[0])
+
+
+def by_als(query: Query, mirror: Mirror) -> Records:
+    """Returns a reader's nightly ALS list, or folds them in if too little of it is left."""
+    context = _context(query, mirror)
+    stored = _showable(context, reader_lists.ALS.load([query.reader.id])[0])
+    if len(stored) == query.limit:
+        return stored
+    from newsrec.offline.als import (
+        on_site,
+        store,  # slow to load, and many sites never ask
+    )
+
+    if trained := store.latest():
+        model, _ = trained
+        articles = context.catalogue.known(model.articles)
+        showable = articles[filters.sift(context, articles, engine.FILTERS)[0]]
+        for [(_, entries)] in model.lists(
+            on_site.folded_in(model, [query.reader.id]), showable, DEPTH
+        ):
+            return _showable(context, entries)
+    return stored
+
+
+def topics(reader_id: str) -> list[tuple[str, str, float]]:
+    """Returns the kind, value and score of a reader's ALS topics, less those they turned off."""
+    from newsrec.offline.als import on_site, store
+
+    if (trained := store.latest()) is None:
+        return []
+    model, known = trained
+    choices = readers.choices_of([reader_id]).get(reader_id, ())
+    return [
+        (kind, value, score)
+        for vector in on_site.folded_in(model, [reader_id]).vectors
+        for kind, value, score in known.for_visitor(vector)
+        if (kind, value.casefold(), "off") not in choices
+    ]
+
+
+def _context(query: Query, mirror: Mirror) -> Context:
+    given = mirror.treatment(query.reader.id)
+    return engine.context_for(query, given.snapshot, given.policy)
+
+
+def _showable(context: Context, entries: Records) -> Records:
+    articles = context.catalogue.known(np.ascontiguousarray(entries["article"]))
+    kept = one_of_each(
+        articles[filters.sift(context, articles, engine.FILTERS)[0]], context.catalogue
+    )
+    return entries[np.isin(articles, kept)][: context.query.limit]

@@ -1,0 +1,1 @@
+"""Running an installation: its processes, its checks, its backups and the demo."""

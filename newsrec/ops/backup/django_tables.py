@@ -1,0 +1,78 @@
+"""Backs up Django's database. A restore loads the backup's own schema, and migrates from there."""
+
+from typing import Any
+
+import orjson
+from django.apps import apps
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from newsrec.ops.backup import serials
+from newsrec.ops.backup.archive import ROWS_AT_ONCE, Archive, from_a_later_version
+
+_SNAPSHOT = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ"}
+
+
+def save(archive: Archive) -> None:
+    applied = MigrationExecutor(connection).loader.graph.leaf_nodes()
+    with connection.cursor() as cursor:
+        cursor.execute(_SNAPSHOT[connection.vendor])  # Django's own would keep writers waiting
+        try:
+            for model in apps.get_models(include_auto_created=True):
+                fields = model._meta.concrete_fields
+                names = [field.attname for field in fields]
+                found = model._default_manager.order_by().values_list(*names).iterator(ROWS_AT_ONCE)
+                rows = (map(_plain, fields, row) for row in found)
+                archive.put_rows(f"django/{model._meta.db_table}", names, rows)
+            lasts = serials.read(cursor, connection.vendor)
+        finally:
+            cursor.execute("ROLLBACK")
+    archive.manifest["django"] = {"migrations": applied, "serials": lasts}
+
+
+def check(archive: Archive) -> None:
+    if not set(_targets(archive)) <= MigrationExecutor(connection).loader.graph.nodes.keys():
+        raise from_a_later_version()
+
+
+def load(archive: Archive) -> None:
+    _drop_all()
+    then = MigrationExecutor(connection).migrate(_targets(archive)).apps
+    by_table = {model._meta.db_table: model for model in then.get_models(include_auto_created=True)}
+    lasts = archive.manifest["django"]["serials"]
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in by_table.keys() & archive.names_in("django"):
+            for part in archive.documents(f"django/{table}"):
+                _insert(cursor, by_table[table], part["columns"], part["rows"])
+        serials.write(cursor, connection.vendor, {t: n for t, n in lasts.items() if t in by_table})
+
+
+def _targets(archive: Archive) -> list[tuple[str, str]]:
+    return [(app, name) for app, name in archive.manifest["django"]["migrations"]]
+
+
+def _plain(field: Any, value: Any) -> Any:
+    """Returns a field's value in a type that BSON has."""
+    if isinstance(field, models.JSONField):
+        return None if value is None else orjson.dumps(value)
+    return value if isinstance(field, models.BinaryField) else field.get_prep_value(value)
+
+
+def _insert(cursor: Any, model: Any, names: list[str], rows: list[list[Any]]) -> None:
+    """Inserts rows with raw SQL, since the model would stamp each with the present time."""
+    fields, quote = [model._meta.get_field(name) for name in names], connection.ops.quote_name
+
+    def stored(field: Any, value: Any) -> Any:
+        is_json = isinstance(field, models.JSONField) and value is not None
+        return field.get_db_prep_save(orjson.loads(value) if is_json else value, connection)
+
+    columns, marks = ", ".join(quote(f.column) for f in fields), ", ".join(["%s"] * len(fields))
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    cursor.executemany(statement, [list(map(stored, fields, row)) for row in rows])
+
+
+def _drop_all() -> None:
+    ours = {*connection.introspection.django_table_names(), "django_migrations"}
+    with connection.schema_editor() as editor:
+        for table in ours.intersection(connection.introspection.table_names()):
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})

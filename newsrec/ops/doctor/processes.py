@@ -1,0 +1,85 @@
+"""Checks that a running site's processes do their work, on whichever machines they are."""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+
+from newsrec.base import clock
+from newsrec.base.config import Config
+from newsrec.base.time import as_moment
+from newsrec.celery import BATCH, LIVE, SCHEDULE
+from newsrec.ops.doctor.findings import Finding, fault, ok, warning
+from newsrec.scheduling import backlogs
+from newsrec.scheduling.status import JobStatus, job_statuses
+from newsrec.storage import roll_call
+from newsrec.storage.lease import Lease
+from newsrec_core.time import SECOND
+
+MOST_STREAM_LAG = 10 * SECOND
+_RESTART = "See the site's log for why. Restart `newsrec up`, with {} among its parts."
+
+
+def patience(config: Config) -> timedelta:
+    """Returns how long a process that has started may take to show some work."""
+    return timedelta(seconds=max(60, 3 * config.minute_seconds))
+
+
+def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
+    now, starting = clock.now(), uptime < patience(config)
+    if count := roll_call.present():
+        yield ok("web", f"Web processes that are serving: {count}.")
+    else:
+        level = warning if starting else fault
+        yield level("web", "No web process is serving.", _RESTART.format("web"))
+    yield _stream(now, starting)
+    if starting:
+        yield ok("workers", "The site has only just started, so they aren't judged.")
+        return
+    yield from _workers(config, now)
+    if not Lease("push:courier").is_held():
+        yield fault("courier", "No process delivers notifications.", _RESTART.format("courier"))
+
+
+def _stream(now: int, starting: bool) -> Finding:
+    fix = _RESTART.format("stream")
+    if not Lease("fold").is_held():
+        level = warning if starting and backlogs.fold_lag(now) < MOST_STREAM_LAG else fault
+        return level("stream", "No process is folding events, so pages learn nothing new.", fix)
+    length, lag = backlogs.exposures(now)
+    if lag > MOST_STREAM_LAG:
+        message = f"{length:,} served pages wait for the log, the oldest for {lag // SECOND} s."
+        return (warning if starting else fault)("stream", message, fix)
+    return ok("stream", "A process is folding events.")
+
+
+def _workers(config: Config, now: int) -> Iterator[Finding]:
+    statuses, waiting = job_statuses(as_moment(now)), backlogs.tasks()
+    idle = [queue for queue in (LIVE, BATCH) if _is_idle(queue, statuses, config, now)]
+    for queue in idle:
+        if waiting[queue]:
+            message = f"No worker takes the {queue} queue, where {waiting[queue]:,} tasks wait."
+            yield fault("workers", message, _RESTART.format(queue))
+    if idle and not any(waiting[queue] for queue in idle):
+        yield fault("scheduler", "No jobs are being sent to workers.", _RESTART.format("scheduler"))
+    if not idle:
+        yield ok("workers", "The scheduler sends jobs, and workers run them.")
+    if pushes := {queue: n for queue, n in waiting.items() if n and queue not in (LIVE, BATCH)}:
+        time.sleep(1)
+        later = backlogs.tasks()
+        if stuck := [queue for queue, length in pushes.items() if later[queue] >= length]:
+            message = f"These queues of notifications aren't shrinking: {', '.join(stuck)}."
+            yield warning("workers", message, f"If that lasts: {_RESTART.format('push')}")
+
+
+def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) -> bool:
+    """Returns whether a queue that has jobs for every minute has run none lately."""
+    theirs = [each for each in statuses if SCHEDULE[each.duty.task]["options"]["queue"] == queue]
+    minute = timedelta(seconds=config.minute_seconds)
+    if all(each.paused or (each.duty.interval or timedelta.max) > minute for each in theirs):
+        return False
+    since = as_moment(now) - patience(config)
+    return not any(
+        (each.running and Lease(f"job:{each.duty.job}").is_held())
+        or (each.last and (each.last.finished_at or each.last.started_at) > since)
+        for each in theirs
+    )

@@ -1,0 +1,25 @@
+"""Computes hot values each minute, and stores them in the hot list and the articles' portraits."""
+
+import numpy as np
+
+from newsrec.pages.portraits import article_portraits
+from newsrec.policy.book import tuned_policy
+from newsrec.scheduling.runs import Job
+from newsrec.storage import articles, hot_list, results
+from newsrec_core.arrays import numbers
+from newsrec_core.snapshot import Chart
+from newsrec_core.time import HOUR
+
+
+def refresh(time: int) -> str:
+    window = round(tuned_policy().hot_window_hours * HOUR)
+    young = articles.catalogue(published_since=time - window)
+    portraits = article_portraits(list(young.articles.values()), time)
+    values = np.array([portrait["hot_value"] for portrait in portraits], float)
+    chart = Chart.of(numbers(young.articles), values)
+    hot_list.swap_in(chart)
+    results.update_hot_portraits(portraits)
+    return f"{len(chart.articles):,} articles have a hot value"
+
+
+HOT = Job("hot", refresh)

@@ -1,0 +1,191 @@
+"""Keeps readers' states in Redis in step with the log, and rebuilds any that Redis lacks."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from redis import RedisError
+
+from exposure.history import KEPT_IMPRESSIONS, Histories
+from exposure.served import combined
+from newsrec.base import clock
+from newsrec.base.config import policy
+from newsrec.base.errors import StoreDown
+from newsrec.base.parts import in_parts
+from newsrec.models import ReaderChoice, ReaderProfile
+from newsrec.pages import suggestions
+from newsrec.social import circles
+from newsrec.storage import exposure_queue, patience, profile_changes, promptly, reader_states
+from newsrec.storage.log import erasures, events, exposures
+from newsrec.storage.log.event_rows import as_acts, owners
+from newsrec.storage.reader_states import State
+from newsrec_core.event import EventType
+from newsrec_core.policy import Policy
+from newsrec_core.reader import Choice, Profile, Reader
+from newsrec_core.time import DAY, MINUTE
+
+
+def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Reader]:
+    """Returns readers with all that recall needs under a policy, by default the installation's."""
+    under = under or policy()
+    states = made_whole(reader_states.load(reader_ids))
+    suggested = suggestions.attached([state.reader for state in states], under)
+    return [circles.attached(reader, under) for reader in suggested]
+
+
+def with_sources(reader: Reader, policy: Policy) -> Reader:
+    """Returns the reader with what recall needs beyond their state: stored lists and circle."""
+    [reader] = suggestions.attached([reader], policy)
+    if reader.profile.follows:
+        with suppress(StoreDown):
+            return promptly.sql(circles.attached, reader, policy)
+    return reader
+
+
+def as_whole_as_can_be(state: State) -> State:
+    try:
+        return state if state.whole else promptly.sql(_rebuilt, state)
+    except StoreDown:
+        return state
+
+
+def _rebuilt(state: State) -> State:
+    """Rebuilds a state from SQL, and saves it if no page could wait that long for it."""
+    started, seconds = time.monotonic(), patience.current.page_on_database
+    [whole] = made_whole([state])
+    if seconds is not None and time.monotonic() - started > seconds:
+        with suppress(RedisError):  # from the start, as that page has changed the state since
+            reader_states.save(made_whole(reader_states.load([state.reader.id])))
+            forget_if_gone(whole.reader)
+    return whole
+
+
+def forget_if_gone(reader: Reader) -> None:
+    """Deletes a new state if its reader was just erased or merged, which no stamp could show."""
+    if len(reader.acts) or len(reader.served) or reader.profile != Profile():
+        with suppress(StoreDown, RedisError):
+            promptly.sql(_forget_those_gone, [reader.id], clock.now())
+
+
+def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:
+    """Returns the states, with those that aren't whole rebuilt from SQL. Nothing is saved."""
+    if not (lacking := [state for state in states if not state.whole]):
+        return list(states)
+    restored = _restored([state.reader for state in lacking], but)
+    rebuilt = [
+        State(reader, was.stamp, True) for reader, was in zip(restored, lacking, strict=True)
+    ]
+    with suppress(RedisError):
+        stored = reader_states.load([reader.id for reader in restored])
+        rebuilt = list(map(_with_acts_posted_since, rebuilt, stored))
+    each = iter(rebuilt)
+    return [state if state.whole else next(each) for state in states]
+
+
+def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
+    """Adds the acts posted during a rebuild, or a busy reader's rebuild would restart for ever."""
+    if not stored.only_gained_acts_since(rebuilt):
+        return rebuilt
+    posted = stored.reader.acts
+    both = Histories.joined([rebuilt.reader.acts], posted, np.zeros(len(posted), np.int64))
+    acts = both.latest(policy().remembered_reads).acts
+    return State(replace(rebuilt.reader, acts=acts), stored.stamp, True)
+
+
+def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
+    """Adds a stretch of the log to its readers' states. Doing so twice changes nothing.
+
+    Returns the readers, and their histories before these were cut to length.
+    """
+    started, sequences = clock.now(), rows["sequence"].to_numpy()
+    stored = reader_states.load(reader_ids)
+    states = made_whole(stored, but=range(sequences.min(), sequences.max() + 1))
+    readers = [state.reader for state in states]
+    histories = _with_rows(readers, rows)
+    kept = histories.latest(policy().remembered_reads).split(len(readers))
+    lost = reader_states.save(
+        [
+            State(Reader(reader.id, reader.profile, acts, reader.served), stamp, True)
+            for before, (reader, stamp, _), acts in zip(stored, states, kept, strict=True)
+            if not before.whole or acts.tobytes() != reader.acts.tobytes()
+        ]
+    )
+    if lost:
+        take_in(rows.filter(pl.col("reader_id").is_in(lost)), lost)
+    _forget_those_gone(reader_ids, started)
+    return readers, histories
+
+
+def note_acts(rows: pl.DataFrame) -> None:
+    """Adds new acts to their readers' states, for their next pages. The stream does the rest."""
+    started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
+    histories = Histories.of(as_acts(rows), owners(rows, reader_ids))
+    acts = histories.latest(policy().remembered_reads).split(len(reader_ids))
+    most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
+    uncut = reader_states.add_acts(reader_ids, acts, most)
+    _forget_those_gone(reader_ids, started)
+    if uncut:  # the stream, which cuts histories to length, isn't running
+        take_in(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
+
+
+def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
+    """Deletes the states of readers who were erased or merged just after their rows were read."""
+    for reader_id in erasures.gone_since(reader_ids, read_at - MINUTE):
+        exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
+        reader_states.delete(reader_id)
+
+
+def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
+    profile_changes.note(reader_ids, clock.now())
+    while reader_ids:
+        reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
+
+
+def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
+    profiles = {
+        profile.id: profile.for_engine()
+        for part in in_parts(reader_ids)
+        for profile in ReaderProfile.objects.filter(id__in=part)
+    }
+    for reader_id, choices in choices_of(reader_ids).items():
+        profiles[reader_id] = replace(profiles.get(reader_id, Profile()), choices=choices)
+    for part in in_parts(reader_ids):
+        for reader_id in circles.who_follow_anyone(part):
+            profiles[reader_id] = replace(profiles.get(reader_id, Profile()), follows=True)
+    return profiles
+
+
+def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:
+    """Returns each reader's choices, with muted or blocked authors and publishers as turned off."""
+    choices: dict[str, dict[tuple[str, str], Choice]] = defaultdict(dict)
+    for part in in_parts(reader_ids):
+        theirs = ReaderChoice.objects.filter(reader_id__in=part).order_by("id")
+        rows = theirs.values_list("reader_id", *Choice._fields)
+        own = [(reader_id, Choice(*fields)) for reader_id, *fields in rows]
+        for reader_id, choice in (*own, *circles.bylines_hidden(part)):
+            choices[reader_id][choice.facet, choice.value] = choice
+    return {reader_id: tuple(each.values()) for reader_id, each in choices.items()}
+
+
+def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
+    ids = [reader.id for reader in readers]
+    kept = [reader.acts for reader in readers]
+    if len(rows := events.of_readers(ids, but)):
+        kept = _with_rows(readers, rows).latest(policy().remembered_reads).split(len(ids))
+    served = exposures.served_to(ids, clock.now() - policy().remembered_days * DAY)
+    profiles = profiles_of(ids)
+    restored = []
+    for reader, acts in zip(readers, kept, strict=True):
+        if reader.id in served:
+            reader = replace(reader, served=combined(reader.served, served[reader.id], policy()))
+        restored.append(Reader(reader.id, profiles.get(reader.id, Profile()), acts, reader.served))
+    return restored
+
+
+def _with_rows(readers: Sequence[Reader], rows: pl.DataFrame) -> Histories:
+    known = [reader.acts for reader in readers]
+    return Histories.joined(known, as_acts(rows), owners(rows, [reader.id for reader in readers]))

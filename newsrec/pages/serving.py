@@ -1,0 +1,204 @@
+"""Serves a reader's next page, and claims its articles so that they don't come again."""
+
+import logging
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Literal, NamedTuple
+
+import orjson
+from redis import RedisError
+
+from exposure.record import Exposure
+from exposure.served import combined, with_page
+from newsrec import engine
+from newsrec.base import clock, lane
+from newsrec.base.errors import StoreDown
+from newsrec.base.tally import DEGRADED_PAGES, tally
+from newsrec.pages import readers
+from newsrec.pages.mirror import Mirror
+from newsrec.policy.book import for_a_stranger
+from newsrec.policy.variants import Treatment
+from newsrec.storage import promptly, reader_states, results
+from newsrec.storage.reader_states import State
+from newsrec_core.arrays import numbers
+from newsrec_core.circle import NO_CIRCLE, Circle
+from newsrec_core.context import Context
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.slate import Pick, Reason, Slate, Trace
+from newsrec_core.steps import Steps, abreast, finished
+from ranking import filters
+from recall.friends import FRIENDS
+
+ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
+
+_ranking = lane.Batch[Steps[tuple[Slate, Trace]]](abreast)
+
+logger = logging.getLogger(__name__)
+
+
+class Crowded(Exception):
+    """So many requests for one reader overlap that this one lost every attempt to claim a page."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    reader_id: str
+    page: Literal["recommended", "hot"] = "recommended"
+    # Makes the query from its reader, time and seed: `partial(Query, limit=5)`.
+    query: Callable[..., Query] = Query
+    surface: str | None = None
+    peek: bool = False
+    idempotency_key: str | None = None
+    has_own_list: bool = False  # the caller has a list to show in an experiment's external arm
+
+
+class Page(NamedTuple):
+    request_id: str
+    slate: Slate
+    degraded: bool = False
+    circle: Circle = NO_CIRCLE
+    arms: Mapping[str, str] = {}  # by experiment
+    external: bool = False  # it is empty, and the caller is to show its own list
+
+
+def next_page(request: PageRequest, mirror: Mirror) -> Page:
+    request_id = _new_request_id()
+    given = mirror.treatment(request.reader_id, request.has_own_list)
+    try:
+        page = _claimed(request, request_id, given, mirror)
+    except RedisError:
+        query = _query(request, Reader(request.reader_id), request_id)
+        slate = _slate(
+            request, query, given._replace(policy=for_a_stranger(given.policy, query.region))
+        )
+        if not request.peek:
+            mirror.unlogged.note(request.page, request.surface, slate.articles)
+        page = Page(request_id, slate, degraded=True)
+    if page.degraded:
+        tally.count(DEGRADED_PAGES)
+    return page._replace(arms=given.arms, external=given.external) if given.arms else page
+
+
+def first_page(request: PageRequest, mirror: Mirror) -> tuple[Page, Exposure]:
+    """Returns a new reader's page, and the exposure for `claim_first_page`. No store is touched."""
+    request_id, given = _new_request_id(), mirror.treatment(request.reader_id)
+    query = _query(request, Reader(request.reader_id), request_id)
+    page = Page(request_id, _slate(request, query, given), arms=given.arms)
+    mirror.unlogged.note(request.page, request.surface, page.slate.articles)
+    return page, _exposure(request, query, page, given, mirror)
+
+
+def claim_first_page(exposure: Exposure, mirror: Mirror) -> None:
+    """Claims and logs a page from `first_page`, unless that has been done."""
+    articles = [article for article, *_ in exposure.items]
+    policy = mirror.treatment(exposure.reader_id).policy
+    servings = with_page(Reader(exposure.reader_id).served, articles, exposure.time, policy)
+    for _ in range(ATTEMPTS):
+        stored, _earlier = reader_states.load_for_page(exposure.reader_id, None)
+        state = readers.as_whole_as_can_be(stored)
+        if exposure.time in state.reader.served["time"]:
+            return
+        reader = replace(state.reader, served=combined(state.reader.served, servings, policy))
+        if reader_states.claim(state._replace(reader=reader), exposure, None, b""):
+            if not stored.stamp:
+                readers.forget_if_gone(reader)
+            return
+    raise Crowded
+
+
+def _new_request_id() -> str:
+    return f"{clock.now():011x}{os.urandom(10).hex()}"
+
+
+def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mirror) -> Page:
+    key = None
+    if request.idempotency_key and not request.peek:
+        key = f"{request.page}:{request.idempotency_key}"
+    for _ in range(ATTEMPTS):
+        stored, earlier = reader_states.load_for_page(request.reader_id, key)
+        state = readers.as_whole_as_can_be(stored)
+        query = _query(request, readers.with_sources(state.reader, given.policy), request_id)
+        policy = given.policy if state.whole else for_a_stranger(given.policy, query.region)
+        if earlier:
+            return _repeated(
+                earlier, engine.context_for(query, given.snapshot, policy, request.page)
+            )
+        used = given if state.whole else given._replace(policy=policy)
+        page = Page(request_id, _slate(request, query, used), not state.whole, query.reader.circle)
+        if request.peek:
+            return page
+        reader = state.reader
+        served = with_page(reader.served, page.slate.articles, query.time, policy)
+        state = State(Reader(reader.id, reader.profile, reader.acts, served), *state[1:])
+        exposure = _exposure(request, query, page, used, mirror)
+        if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
+            if not stored.stamp:
+                readers.forget_if_gone(reader)
+            return page
+    raise Crowded
+
+
+def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
+    return request.query(reader, clock.now(), int(request_id[-8:], 16), surface=request.surface)
+
+
+def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
+    _, policy, snapshot, external = given
+    if external:
+        return Slate(())
+    if request.page == "hot":
+        return engine.hot_page(query, snapshot, policy)
+    try:
+        return _ranked(engine.recommend_in_steps(query, snapshot, policy))
+    except Exception:
+        logger.exception("Ranking failed, so the stored list and the hot list serve")
+    try:
+        stored = promptly.mongodb(results.stored_list, request.reader_id)
+    except StoreDown:
+        stored = []
+    return engine.hot_page(query, snapshot, policy, stored)
+
+
+def _ranked(steps: Steps[tuple[Slate, Trace]]) -> Slate:
+    slate: Slate = (_ranking.ask(steps) if lane.is_on() else finished(steps))[0]
+    return slate
+
+
+def _exposure(
+    request: PageRequest, query: Query, page: Page, given: Treatment, mirror: Mirror
+) -> Exposure:
+    return Exposure(
+        request_id=page.request_id,
+        reader_id=request.reader_id,
+        time=query.time,
+        page=request.page,
+        surface=request.surface,
+        device=query.device,
+        region=query.region,
+        restarted=page.slate.restarted,
+        policy=given.version,
+        arms=given.arms,
+        items=[
+            (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)
+            for pick in page.slate.picks
+        ],
+    )
+
+
+def _kept(page: Page) -> bytes:
+    picks = [(pick.article, *pick.reason) for pick in page.slate.picks]
+    return orjson.dumps([page.request_id, page.slate.restarted, picks])
+
+
+def _repeated(kept: bytes, context: Context) -> Page:
+    """Returns the page that this request got before, less anything that may no longer be shown."""
+    request_id, restarted, picks = orjson.loads(kept)
+    articles = context.catalogue.known(numbers(article for article, *_ in picks))
+    standing, _ = filters.sift(context, articles, (*filters.BARRED, filters.unrequested))
+    again = (Pick(article, Reason(*reason)) for article, *reason in compress(picks, standing))
+    circle = context.query.reader.circle
+    true = (p for p in again if p.reason != FRIENDS.reason or p.article in circle.friends)
+    return Page(request_id, Slate(tuple(true), restarted), circle=circle)

@@ -1,0 +1,1 @@
+"""What decides a reader's policy: editors' rules, tuned settings and experiments' arms."""

@@ -1,0 +1,92 @@
+"""Serves an article's related list."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from redis import RedisError
+
+from exposure.record import Exposure
+from newsrec import engine
+from newsrec.base import clock
+from newsrec.pages import readers
+from newsrec.pages.mirror import Mirror
+from newsrec.policy.book import for_a_stranger
+from newsrec.policy.variants import Treatment
+from newsrec.related.shown import related_to
+from newsrec.storage import exposure_queue, reader_states, redis, related_lists
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.slate import Slate
+
+
+class RelatedPage(NamedTuple):
+    query: Query
+    slate: Slate
+    degraded: bool
+    given: Treatment
+
+
+def look(
+    article: Article,
+    reader_id: str | None,
+    query: Callable[[Reader, int], Query],
+    mirror: Mirror,
+    is_new: bool = False,
+) -> RelatedPage:
+    """Returns a related list, less what the reader has read or disliked. Nothing is recorded."""
+    try:
+        stored = related_lists.load(article.number)
+        reader, degraded = Reader(reader_id or ""), False
+        if reader_id and not is_new:
+            reader, degraded = _reader(reader_id)
+    except RedisError:
+        stored, degraded, reader = numbers(), True, Reader("")
+    asked = query(reader, clock.now())
+    given = mirror.treatment(reader_id or "")
+    policy = for_a_stranger(given.policy, asked.region) if degraded else given.policy
+    context = engine.context_for(asked, given.snapshot, policy, "related")
+    return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded, given)
+
+
+def _reader(reader_id: str) -> tuple[Reader, bool]:
+    """Returns a reader, and whether part of their state may be missing."""
+    state = readers.as_whole_as_can_be(reader_states.load_for_page(reader_id, None)[0])
+    return state.reader, not state.whole
+
+
+def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
+    """Logs a related list, and returns its request id. Nothing is claimed, so it may repeat."""
+    exposure = exposure_of(page, mirror)
+    with suppress(RedisError):  # the list is worth more than its record
+        queue(exposure)
+    return exposure.request_id
+
+
+def exposure_of(page: RelatedPage, mirror: Mirror) -> Exposure:
+    query = page.query
+    return Exposure(
+        request_id=f"{query.time:011x}{os.urandom(10).hex()}",
+        reader_id=query.reader.id,
+        time=query.time,
+        page="related",
+        surface=query.surface,
+        device=query.device,
+        region=query.region,
+        restarted=False,
+        policy=f"{page.given.policy.version}/0",
+        arms=page.given.arms,
+        items=[
+            (p.article, p.reason.source, mirror.cards[p.article].version, p.chance)
+            for p in page.slate.picks
+        ],
+    )
+
+
+def queue(exposure: Exposure) -> None:
+    stream = exposure_queue.key(redis.shard_of(exposure.reader_id))
+    entry = exposure_queue.encode(exposure)
+    redis.call("XADD", stream, "MAXLEN", "~", exposure_queue.CAP, "*", "page", entry)

@@ -1,0 +1,74 @@
+"""Analyses new articles and refreshes related lists, in short turns several times a minute."""
+
+import atexit
+from contextlib import ExitStack, suppress
+from functools import lru_cache
+from time import monotonic, sleep
+
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.celery import app
+from newsrec.models import JobRun
+from newsrec.related.keeper import Keeper
+from newsrec.scheduling.runs import Job
+from newsrec.storage import related_lists
+from newsrec.storage.lease import Lease
+from newsrec.storage.log import events
+
+TURN_SECONDS = 6  # about the longest that the `live` queue waits for a turn
+IMPORT_SECONDS = 30
+NIGHT_SECONDS = 300
+LARGE_IMPORT_EVENTS = 100_000
+
+_ASK_SECONDS = 0.5
+_WORKER_LEASE = "related:worker"
+_until_exit = ExitStack()
+atexit.register(_until_exit.close)
+
+
+def take_turn_as_worker() -> None:
+    """Runs a turn. Other processes then leave the work to this one, which holds the indexes."""
+    if not (lease := Lease(_WORKER_LEASE)).is_held():
+        _until_exit.enter_context(lease.taken(wait=False))
+    TURN.run_unless_running()
+
+
+def settle(seconds: float) -> bool:
+    """Waits until the lists reflect all that is stored. Returns False if time runs out first."""
+    began, deadline, worker = clock.now(), monotonic() + seconds, Lease(_WORKER_LEASE)
+    while related_lists.progress().began_at < began:
+        if monotonic() >= deadline:
+            return False
+        if worker.is_held():
+            # Keeps the worker from idling between turns. Tasks that it can't take at once expire.
+            app.send_task("newsrec.tasks.refresh_related", expires=2 * _ASK_SECONDS)
+            sleep(_ASK_SECONDS)
+        elif (run := TURN.run()).status == JobRun.Status.FAILED:
+            raise UserError(run.outcome)
+    return True
+
+
+def settle_after_import() -> None:
+    """Waits for the lists after a small import. A large one's reads are left to the worker."""
+    if events.last_sequence() - related_lists.progress().sequence < LARGE_IMPORT_EVENTS:
+        with suppress(UserError):  # the rows are in, and the failure is logged and recorded
+            settle(IMPORT_SECONDS)
+
+
+def _turn(time: int) -> str:
+    return _index_updater(related_lists.era()).run(time, TURN_SECONDS)
+
+
+def _catch_up(time: int) -> str:
+    state = "are up to date" if settle(NIGHT_SECONDS) else "are still catching up"
+    return f"Related lists {state}"
+
+
+@lru_cache(maxsize=1)
+def _index_updater(generation: bytes) -> Keeper:
+    """Returns the index updater, made anew if Redis and its stream of erased readers were lost."""
+    return Keeper()
+
+
+TURN = Job("related_turn", _turn)
+RELATED = Job("related", _catch_up)

@@ -1,0 +1,50 @@
+"""Records how widely the last day's slots and reads were spread, and says when that narrows."""
+
+from statistics import median
+
+import numpy as np
+
+from exposure.concentration import spread_of
+from newsrec.pages import fold
+from newsrec.pages.mirror import Mirror
+from newsrec.reports import coverage_store
+from newsrec.scheduling.runs import Job
+from newsrec.storage.log import exposures
+from newsrec_core.arrays import Integers, numbers
+from newsrec_core.time import DAY, HOUR
+
+MOST_PAGES = 200_000  # of the day's latest, which bounds the job on a large site
+USUAL_DAYS = 14
+NARROW = 0.5  # of the usual effective number of articles
+
+
+def record(time: int) -> str:
+    fold.settle()
+    snapshot = Mirror().refreshed().snapshot
+    new = snapshot.catalogue.everything.as_of(time, DAY)
+    pages, slots = _slots_since(time - DAY)
+    served = spread_of(slots, new)
+    read = spread_of(snapshot.counters.meters.reads_since(time - DAY + HOUR), new)
+    earlier = [day for day in coverage_store.latest(USUAL_DAYS + 1) if day["_id"] < time // DAY]
+    coverage_store.save(
+        time // DAY, {"pages": pages, "served": served._asdict(), "read": read._asdict()}
+    )
+    if not pages:
+        return "No page was served in the last day"
+    outcome = (
+        f"Pages showed {served.articles:,} articles, and {served.coverage:.0%} of the new ones; "
+        f"ten took {served.leaders:.0%} of the slots"
+    )
+    usual = [day["served"]["effective"] for day in earlier if day["pages"]]
+    if usual and served.effective < NARROW * median(usual):
+        outcome += ". That is far narrower than usual: one big story, or a feedback loop"
+    return outcome
+
+
+def _slots_since(time: int) -> tuple[int, Integers]:
+    latest = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
+    pages = [page for _, page in latest if page.time > time]
+    return len(pages), np.bincount(numbers(item[0] for page in pages for item in page.items))
+
+
+COVERAGE = Job("coverage", record)

@@ -1,0 +1,70 @@
+"""A withdrawal's receipt: where and when an article was last served, and to how many."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from newsrec.models.rollups import ArticleSurface
+from newsrec.reports import distinct, tail
+from newsrec.storage import showings
+from newsrec.storage.log import stretches
+from newsrec_core.event import EventType
+
+LATEST_PAGES = 10_000  # that are read from the log, since the roll-ups may be a minute behind
+
+
+class Surface(NamedTuple):
+    page: str
+    surface: str
+    last_served_at: int
+    served: int  # on pages that were logged, which those without a reader aren't
+
+
+@dataclass(frozen=True)
+class Receipt:
+    surfaces: list[Surface]  # the latest first
+    served_to: int  # readers, estimated
+    seen_by: int  # whoever read it saw it, whether or not that was reported
+    read_by: int
+    complete: bool  # False while the roll-ups are too far behind for the log to make up for it
+
+
+def receipt_for(article: int) -> Receipt:
+    rows, sequence = _rolled_up(article)
+    pages = stretches.pages_after(sequence, LATEST_PAGES)
+    latest = pages.filter(pl.col("article").list.contains(article))
+    found = [Surface(row.page, row.surface, row.last_served_at, row.served) for row in rows]
+    found += [
+        Surface(page, surface or "", time, 1)
+        for page, surface, time in latest.select("page", "surface", "time").iter_rows()
+    ]
+    found += [
+        Surface(place.page, place.surface, time, 0)
+        for place, time in showings.of_article(article).items()
+    ]
+    readers = distinct.sketch(distinct.hashed(latest["reader_id"]))
+    return Receipt(
+        surfaces=_one_for_each(found),
+        served_to=distinct.count([readers, *(bytes(row.readers) for row in rows)]),
+        seen_by=stretches.readers_who((EventType.IMPRESSION, EventType.READ), article),
+        read_by=stretches.readers_who((EventType.READ,), article),
+        complete=len(pages) < LATEST_PAGES,
+    )
+
+
+def _rolled_up(article: int) -> tuple[list[ArticleSurface], int]:
+    """Returns the article's rows, and the sequence of the last page that they include."""
+    while True:
+        sequence = tail.mark().exposures
+        rows = list(ArticleSurface.objects.filter(article=article))
+        if sequence == tail.mark().exposures:
+            return rows, sequence
+
+
+def _one_for_each(found: list[Surface]) -> list[Surface]:
+    surfaces: dict[tuple[str, str], Surface] = {}
+    for each in sorted(found, key=lambda each: -each.last_served_at):
+        latest = surfaces.get(each[:2], each._replace(served=0))
+        surfaces[each[:2]] = latest._replace(served=latest.served + each.served)
+    return list(surfaces.values())

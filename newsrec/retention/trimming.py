@@ -1,0 +1,32 @@
+"""Keeps the log, and all else that grows by the day, within bounds."""
+
+from django.conf import settings
+
+from newsrec.retention import old_models, rows
+from newsrec.retention.horizon import horizon
+from newsrec.scheduling.runs import Job
+from newsrec.storage.log import trimming
+from newsrec_core.time import SECOND
+
+
+def trim(time: int) -> str:
+    expired = sum(map(rows.delete, rows.expired(time)))
+    if (before := horizon(time)) is None:
+        return f"Retention is off. Expired sessions and uploads deleted: {expired:,}."
+    events, pages = trimming.trim_events(before), trimming.trim_exposures(before)
+    # Until the log itself is that old, sums from before then are those of an imported history.
+    old = rows.history(before) + (rows.sums(before) if events or pages else [])
+    others = expired + sum(map(rows.delete, old)) + _trim_mail(before)
+    models = old_models.trim(time)
+    return f"Deleted: {events:,} events, {pages:,} pages, {models:,} models and {others:,} others"
+
+
+def _trim_mail(before: int) -> int:
+    """Deletes and counts the old files that mail is written to when there is no mail server."""
+    old = [f for f in settings.EMAIL_FILE_PATH.glob("*.log") if f.stat().st_mtime * SECOND < before]
+    for file in old:
+        file.unlink()
+    return len(old)
+
+
+RETENTION = Job("retention", trim)

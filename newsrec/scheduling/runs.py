@@ -1,0 +1,68 @@
+"""Runs a job under its lease, and records the run."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from newsrec.base import clock, logs
+from newsrec.models import JobRun
+from newsrec.storage.lease import Lease
+
+RUNS_KEPT = 1500  # of each job: a day's worth of a minute's job
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A named job. Its `work` must be safe to run twice, and swap in only a whole result."""
+
+    name: str
+    work: Callable[[int], str]
+
+    def run(self) -> JobRun:
+        """Runs the job and records the run, first waiting for any process that is running it."""
+        with _lease(self.name).taken(wait=True):
+            return self._recorded()
+
+    def run_unless_running(self) -> JobRun | None:
+        with _lease(self.name).taken(wait=False) as mine:
+            return self._recorded() if mine else None
+
+    def _recorded(self) -> JobRun:
+        runs = JobRun.objects.filter(job=self.name)
+        _fail(runs)
+        run = JobRun.objects.create(job=self.name)
+        with logs.about(job=self.name, run_id=run.pk):
+            try:
+                run.outcome, run.status = self.work(clock.now()), JobRun.Status.DONE
+            except Exception as error:
+                logger.exception("The job %s failed; its last result still serves", self.name)
+                run.outcome, run.status = f"{type(error).__name__}: {error}", JobRun.Status.FAILED
+        run.finished_at = timezone.now()
+        run.save()
+        if oldest := runs.order_by("-id")[RUNS_KEPT:].first():
+            runs.filter(id__lte=oldest.id).delete()
+        return run
+
+
+def fail_abandoned() -> None:
+    """Marks as failed each run whose lease has lapsed, since its process is gone."""
+    for pk, job in JobRun.objects.filter(status=JobRun.Status.RUNNING).values_list("pk", "job"):
+        if not _lease(job).is_held():
+            _fail(JobRun.objects.filter(pk=pk))
+
+
+def _fail(runs: QuerySet[JobRun]) -> None:
+    runs.filter(status=JobRun.Status.RUNNING).update(
+        status=JobRun.Status.FAILED,
+        outcome="Its process ended before it did.",
+        finished_at=timezone.now(),
+    )
+
+
+def _lease(job: str) -> Lease:
+    return Lease(f"job:{job}")

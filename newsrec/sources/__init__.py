@@ -1,0 +1,1 @@
+"""Articles and reads that come from other systems: feeds, and web analytics."""

@@ -1,0 +1,62 @@
+"""Adds, changes and removes feed sources in somebody's name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from newsrec.audit.entries import Actor, Kind
+from newsrec.base.errors import UserError
+from newsrec.journal import notes as journal
+from newsrec.models import FeedSource
+from newsrec.scheduling import controls
+from newsrec.sources.feeds import sources
+
+CHOICES = ("interval_minutes", "full_text", "category", "publisher")
+
+
+@transaction.atomic
+def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
+    """Adds a source or changes the given choices, and returns it and whether it is new."""
+    try:
+        before = model_to_dict(sources.find(url), CHOICES)
+    except UserError:
+        before = {}
+    source, is_new = sources.add(url, title, choices)
+    if is_new:
+        journal.feed_changed(source.url, is_polled=True)
+    if (after := model_to_dict(source, CHOICES)) != before:
+        actor.did("added" if is_new else "edited", Kind.FEED, source.url, before, after)
+    return source, is_new
+
+
+@transaction.atomic
+def add(actor: Actor, url: str, choices: Mapping[str, Any]) -> FeedSource:
+    source, is_new = put(actor, url, "", choices)
+    if not is_new:
+        raise UserError(f"{source.url} is a source already.")
+    return source
+
+
+def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> None:
+    if choices != model_to_dict(source, CHOICES):
+        put(actor, source.url, "", choices)
+
+
+@transaction.atomic
+def remove(actor: Actor, source: FeedSource) -> None:
+    actor.did("removed", Kind.FEED, source.url, before=model_to_dict(source, CHOICES))
+    journal.feed_changed(source.url, is_polled=False)
+    source.delete()
+
+
+def poll_now(actor: Actor, source: FeedSource) -> None:
+    """Queues a poll at once. That overrides our own back-off, but not the server's Retry-After."""
+    if source.retry_at and source.retry_at > timezone.now():
+        until = timezone.localtime(source.retry_at)
+        raise UserError(f"Its server asked for no request before {until:%Y-%m-%d %H:%M}.")
+    FeedSource.objects.filter(pk=source.pk).update(due_at=timezone.now())
+    controls.queue("feeds")
+    actor.did("polled", Kind.FEED, source.url)

@@ -1,0 +1,131 @@
+"""Publishes a feed's entries as articles."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from newsrec.articles.publishing import publish
+from newsrec.base import clock
+from newsrec.base.outcome import Outcome
+from newsrec.base.parts import in_parts
+from newsrec.models import FeedEntry
+from newsrec.sources.feeds.entry import Feed
+from newsrec.sources.feeds.identity import Identity, digest, identities
+from newsrec.sources.feeds.rows import Row, row_of, time_of
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+
+# On an article whose page was read: whether the page gave its body.
+PAGE_GAVE_TEXT = "page_gave_text"
+# On an article that came from a feed outside its site: that feed, which alone may change it.
+OUTSIDE_FEED = "outside_feed"
+AT_ONCE = 500
+
+_UNPUBLISHED: Row = {"status": "unpublished"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options for reading a feed. `labels` are columns that every one of its articles gets."""
+
+    zone: str = "UTC"
+    shift: int | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Intake:
+    outcome: Outcome = field(default_factory=Outcome)
+    article_ids: tuple[str, ...] = ()
+    rejections: tuple[str, ...] = ()
+    unpublished: Counter[str] = field(default_factory=Counter)  # entries, by what they are
+
+    def __add__(self, other: "Intake") -> "Intake":
+        return Intake(
+            self.outcome + other.outcome,
+            self.article_ids + other.article_ids,
+            self.rejections + other.rejections,
+            self.unpublished + other.unpublished,
+        )
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    identity: Identity
+    row: Row
+    updated_at: int | None
+
+
+def take_in(feed: Feed, origin: str, reading: Reading) -> Intake:
+    arrivals, rejections = [], []
+    named = zip(feed.entries, identities(feed, origin), strict=True)
+    for position, (entry, identity) in enumerate(named, 1):
+        if entry.unpublished:
+            arrivals.append(_Arrival(identity, _UNPUBLISHED, None))
+        elif "title" in (row := row_of(entry, feed, reading.zone) | dict(reading.labels)):
+            arrivals.append(_Arrival(identity, row, time_of(entry.updated, reading.zone)))
+        else:
+            rejections.append(f"entry {position} has no title, text or link")
+    unpublished = Counter(entry.unpublished for entry in feed.entries if entry.unpublished)
+    left_out = Intake(Outcome(rejected=len(rejections)), (), tuple(rejections), unpublished)
+    return sum((_publish(part, reading.shift) for part in in_parts(arrivals, AT_ONCE)), left_out)
+
+
+def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
+    """Publishes only what each entry has changed, so as not to undo another source's changes."""
+    known = FeedEntry.objects.in_bulk([arrival.identity.key for arrival in arrivals])
+    seen: dict[str, tuple[_Arrival, FeedEntry]] = {}
+    for arrival in arrivals:
+        # A draft may share its link with an article, so it withdraws only one that it became.
+        if arrival.row is not _UNPUBLISHED or arrival.identity.key in known:
+            record = _record(arrival, known, shift)
+            seen.setdefault(record.key, (arrival, record))  # feeds put the newest first
+    entries = [entry for _, entry in seen.values()]
+    stored = articles.by_id(entry.article_id for entry in entries)
+    rows: dict[str, Row] = {}
+    for arrival, entry in seen.values():
+        document = stored.get(entry.article_id)
+        if document and document.get(OUTSIDE_FEED) not in (None, arrival.identity.outside_feed):
+            continue
+        before = known.get(entry.key) if document else None
+        if before is None or before.digest != entry.digest:
+            same = before.field_digests.items() & entry.field_digests.items() if before else set()
+            fields = _fields(arrival, document, shift, unchanged={name for name, _ in same})
+            rows.setdefault(entry.article_id, fields)
+    outcome = publish([row | {"id": article_id} for article_id, row in rows.items()], shift)
+    FeedEntry.objects.bulk_create(
+        [e for e in entries if e.key not in known or known[e.key].field_digests != e.field_digests],
+        update_conflicts=True,
+        unique_fields=["key"],
+        update_fields=["digest", "field_digests"],
+    )
+    ids = tuple(entry.article_id for entry in entries)
+    return Intake(outcome + Outcome(unchanged=len(arrivals) - len(rows)), ids)
+
+
+def _record(arrival: _Arrival, known: Mapping[str, FeedEntry], shift: int | None) -> FeedEntry:
+    key, is_unmoved = arrival.identity.key, shift is None
+    return FeedEntry(
+        key=key,
+        article_id=known.get(key, arrival.identity).article_id,
+        digest=digest(arrival.row, is_unmoved),
+        field_digests={name: digest(each, is_unmoved)[:8] for name, each in arrival.row.items()},
+    )
+
+
+def _fields(
+    arrival: _Arrival, document: Document | None, shift: int | None, unchanged: set[str]
+) -> Row:
+    row: Row = {"status": "published"}
+    row |= {name: value for name, value in arrival.row.items() if name not in unchanged}
+    # A correction doesn't make an article new again.
+    if document is None and arrival.updated_at:
+        row.setdefault("published_at", arrival.updated_at)
+    # What a feed lists as published is out already, so a date to come is a wrong clock.
+    if shift is None and isinstance(time := row.get("published_at"), int) and time > clock.now():
+        del row["published_at"]
+    if document is None and arrival.identity.outside_feed:
+        row[OUTSIDE_FEED] = arrival.identity.outside_feed
+    if document and document.get(PAGE_GAVE_TEXT):
+        row.pop("body", None)
+    return row

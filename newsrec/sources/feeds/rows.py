@@ -1,0 +1,69 @@
+"""Turns an entry into an article's columns, cutting what is too long and dropping the invalid."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import unquote
+
+from newsrec.articles.links import canonical, without_tracking
+from newsrec.files.columns import ARTICLES, LIST_ITEM_LENGTH
+from newsrec.files.times import parse_time
+from newsrec.files.values import Value, clean
+from newsrec.sources.feeds.entry import Entry, Feed
+from newsrec.text.plain_text import one_line, shortened
+from newsrec_core.time import DAY
+
+Row = dict[str, Value]
+
+SUMMARY_LENGTH = 1000
+MADE_TITLE_LENGTH = 120
+
+
+def row_of(entry: Entry, feed: Feed, zone: str) -> Row:
+    """Returns an entry's row, with no id. It lacks a title only if nothing can make one."""
+    categories = _labels(entry.categories)
+    # Many feeds put the whole article in its description.
+    is_whole = len(entry.summary) > SUMMARY_LENGTH
+    return cleaned(
+        title=one_line(entry.title) or _made_title(entry),
+        summary=shortened(entry.summary or entry.body.partition("\n")[0], SUMMARY_LENGTH),
+        body=entry.body or (entry.summary if is_whole else None),
+        url=without_tracking(entry.link),
+        image_url=entry.image,
+        category=categories[0] if categories else None,
+        tags=categories[: ARTICLES["tags"].max_length],
+        keywords=_labels(entry.keywords)[: ARTICLES["keywords"].max_length],
+        publisher=one_line(entry.publisher or feed.title),
+        author=one_line(entry.author),
+        language=(entry.language or feed.language).replace("_", "-"),
+    ) | ({"published_at": time} if (time := time_of(entry.published, zone)) else {})
+
+
+def cleaned(**values: str | list[str] | None) -> Row:
+    row = {}
+    for name, value in values.items():
+        column = ARTICLES[name]
+        if isinstance(value, str) and column.kind == "text" and column.max_length:
+            value = shortened(value, column.max_length)
+        with suppress(ValueError):
+            if stored := clean(column, value):
+                row[name] = stored
+    return row
+
+
+def time_of(spellings: Iterable[str], zone: str) -> int | None:
+    for spelling in spellings:
+        with suppress(ValueError):
+            time = parse_time(spelling, zone)
+            # Publishing systems write the start of 1970 for a date that they lack.
+            return time if time > DAY else None
+    return None
+
+
+def _made_title(entry: Entry) -> str:
+    text = entry.summary or entry.body or (entry.link and unquote(canonical(entry.link)))
+    return shortened(text.partition("\n")[0], MADE_TITLE_LENGTH)
+
+
+def _labels(texts: Iterable[str]) -> list[str]:
+    labels = (shortened(one_line(text), LIST_ITEM_LENGTH) for text in texts)
+    return list(dict.fromkeys(filter(None, labels)))

@@ -1,0 +1,102 @@
+"""Trains on a dataset's latest clicks, and tests each new model against the one that serves."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from newsrec.engine import FEATURES
+from newsrec.training.examples import Example, example_of
+from newsrec.training.lambdamart import fit
+from newsrec.training.occasions import choices, occasions, sampled
+from newsrec.training.replay.past import Past
+from newsrec.training.replay.timeline import Timeline
+from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
+from newsrec_core.time import DAY, HOUR
+
+SPAN = 5 * DAY  # that clicks are sampled from, or longer on a site that has too few in it
+FEWEST_CLICKS = 1000
+FEWEST_HELD_OUT = 100
+HELD_OUT_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Training:
+    model: Forest
+    examples: int
+    held_out: int  # the latest clicks, which neither this model nor the serving one has seen
+    score: float  # on those; see `quality`
+    serving_score: float
+    reliance: dict[str, float]  # each feature's share of the model's gain
+
+    @property
+    def goes_live(self) -> bool:
+        return self.score >= self.serving_score
+
+
+def is_due(time: int, clicks: int, last: tuple[int, int] | None, policy: Policy) -> bool:
+    """Returns whether to train. `last` is the last training's time, and the clicks by then."""
+    if last is None:
+        return clicks >= FEWEST_CLICKS
+    aged = time - last[0] >= policy.retrain_hours * HOUR
+    return clicks >= 2 * last[1] or (aged and clicks != last[1])
+
+
+class Trainer:
+    """A trainer that keeps a bounded number of examples, so that each run adds only the newest."""
+
+    def __init__(self, dataset: Past, policy: Policy) -> None:
+        self._dataset, self._policy = dataset, policy
+        self._timeline = Timeline(dataset, policy)
+        self._choices = choices(dataset)
+        self._times = dataset.times[self._choices]
+        self._examples: deque[Example] = deque(maxlen=policy.training_clicks)
+        self._until = 0
+
+    def clicks_before(self, time: int) -> int:
+        return int(self._times.searchsorted(time))
+
+    def train(self, until: int, serving: Forest | None) -> Training | None:
+        """Trains on events before `until`. Returns None with too few to learn from or test on."""
+        self._gather(until)
+        examples = list(self._examples)
+        unseen = sum(example.time > (serving.seen_until if serving else 0) for example in examples)
+        held_out = min(unseen, round(len(examples) * HELD_OUT_SHARE))
+        if held_out < FEWEST_HELD_OUT:
+            return None
+        earlier, latest = examples[:-held_out], examples[-held_out:]
+        model, gains = fit(earlier)
+        return Training(
+            model=replace(model, seen_until=earlier[-1].time),
+            examples=len(earlier),
+            held_out=held_out,
+            score=quality(model, latest),
+            serving_score=quality(serving, latest),
+            reliance=dict(zip(FEATURES, gains.tolist(), strict=True)),
+        )
+
+    def _gather(self, until: int) -> None:
+        wanted, end = self._policy.training_clicks, self.clicks_before(until)
+        if not end:
+            return
+        start = min(self.clicks_before(self._times[end - 1] - SPAN), max(0, end - wanted))
+        new = self._choices[max(start, self.clicks_before(self._until)) : end]
+        for decision in occasions(self._dataset, sampled(new, wanted / (end - start)), until):
+            if decision.time >= self._until:  # the timeline can't go back to an earlier page
+                example = example_of(decision, self._timeline, self._policy)
+                self._examples.extend([example] if example else [])
+        self._until = until
+
+
+def quality(model: Forest | None, examples: Sequence[Example]) -> float:
+    """Returns the mean reciprocal rank of the chosen articles, each weighed by its click value."""
+    total = 0.0
+    for example in examples:
+        scores = example.offsets
+        if model:
+            scores = scores + model.predict(np.ascontiguousarray(example.features.T))
+        ranks = (scores[None, :] >= scores[:, None]).sum(axis=1)
+        total += float((example.click_values / ranks).sum())
+    return total / sum(float(np.abs(example.click_values).sum()) for example in examples)

@@ -1,0 +1,85 @@
+"""The views that read, publish and withdraw an article."""
+
+import orjson
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from newsrec.articles import editing
+from newsrec.articles.changes import Mode
+from newsrec.base import clock
+from newsrec.base.outcome import Outcome
+from newsrec.files.columns import ARTICLES, Column
+from newsrec.files.times import format_time
+from newsrec.pages.portraits import article_portraits
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec.web.api.access import actor_of
+from newsrec.web.api.article_body import row_in
+from newsrec.web.api.base import Route, json, no_content
+from newsrec.web.api.rows import ArticleFields
+from newsrec.web.api.shapes import ARTICLE, REPLACED_ARTICLE, answers
+
+_PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
+_SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
+
+
+class Article(Route):
+    @extend_schema(responses=answers({200: ARTICLE}))
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns an article, with its portrait."""
+        document = articles.get(id)
+        if document is None:
+            raise NotFound("There is no such article.")
+        if "withdrawn_at" in document:
+            raise NotFound("This article has been withdrawn.")
+        return json(_described(document))
+
+    @extend_schema(
+        request=ArticleFields,
+        responses=answers({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
+    )
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Publishes or replaces an article, except for the fields that an editor holds.
+
+        It keeps a `published_at`, an `access`, a `retraction` and an editor's withdrawal that the
+        body leaves out; `null` lifts any of the last three. A new article whose `status` is `draft`
+        or the like isn't stored, and gets 204.
+        """
+        outcome = editing.write(actor_of(request), [row_in(request) | {"id": id}], Mode.REPLACE)
+        if (document := articles.get(id)) is None:
+            return no_content()
+        return json(_described(document), status=201 if outcome.added else 200)
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Withdraws an article from every page, until the next PUT."""
+        if editing.withdraw(actor_of(request), [id]) == Outcome():
+            raise NotFound("There is no such article.")
+        return no_content()
+
+
+def _described(document: Document) -> Document:
+    """Returns the article's JSON. A null `withdrawn_at` is left out, as sent back it lifts one."""
+    shown = [*_SHOWN, ARTICLES["withdrawn_at"]] if "withdrawn_at" in document else _SHOWN
+    [portrait] = article_portraits([articles.facts(document)], clock.now())
+    return {
+        "id": document["_id"],
+        **{column.name: _shown(column, document) for column in shown},
+        "version": document["version"],
+        "held": list(document.get("held", ())),
+        "portrait": {name: portrait[name] for name in _PORTRAYED},
+    }
+
+
+def _shown(column: Column, document: Document) -> object:
+    value = document.get(column.name)
+    match column.kind:
+        case "time" if value is not None:
+            return format_time(value)
+        case "json":
+            return orjson.Fragment(value or "{}")
+        case "list":
+            return value or []
+    return value

@@ -1,0 +1,38 @@
+"""The view that records readers' events."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.request import Request
+
+from newsrec.pages import events as actions
+from newsrec.web.api.base import Route, body_of, json
+from newsrec.web.api.problems import TooLarge
+from newsrec.web.api.rows import EventFields, valid_rows
+from newsrec.web.api.shapes import RECORDED, answers
+
+MOST = 1000
+
+
+class Events(Route):
+    @extend_schema(request=EventFields(many=True), responses=answers({200: RECORDED}))
+    def post(self, request: Request) -> HttpResponse:
+        """Records up to 1,000 events: all of them or, if one is bad, none.
+
+        To retry safely, give each an `id` or a `time`. An `id` that names another event is bad.
+        """
+        events = body_of(request)
+        if not isinstance(events, list):
+            raise ParseError("The body must be a list of events.")
+        if len(events) > MOST:
+            raise TooLarge(f"The list has {len(events):,} events; the limit is {MOST:,}.")
+        try:
+            outcome = actions.record(valid_rows(EventFields, events))
+        except actions.BadEvents as error:
+            faults: dict[Any, Any] = {
+                each.place: {each.field: [each.reason]} for each in error.faults
+            }
+            raise ValidationError(faults) from None
+        return json({"added": outcome.added, "unchanged": outcome.unchanged})

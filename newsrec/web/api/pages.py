@@ -1,0 +1,104 @@
+"""The views that serve a reader's personal and hot pages, and the public hot list."""
+
+from functools import partial
+from typing import Literal
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from newsrec import engine
+from newsrec.base import clock
+from newsrec.pages.serving import PageRequest, next_page
+from newsrec.web.api import options
+from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.shapes import HOT_LIST, PAGE, answers
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+
+NAMED = 10  # of the friends who liked an article
+
+_described_as_a_page = extend_schema(
+    parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
+    responses=answers({200: PAGE}),
+    tags=["pages"],
+)
+
+
+class Recommended(Route):
+    @_described_as_a_page
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Serves the reader's next personal page."""
+        return _next_page(request, id, "recommended")
+
+
+class Hot(Route):
+    @_described_as_a_page
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Serves the reader's next page of the hot list."""
+        return _next_page(request, id, "hot")
+
+
+class PublicHot(Route):
+    @extend_schema(
+        parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS, options.PEEK],
+        responses=answers({200: HOT_LIST}),
+        tags=["pages"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Returns the hot list, which is the same for everyone."""
+        mirror = ready_mirror()
+        selection = options.selection(request.query_params, options.HOT_LIMIT)
+        slate = engine.hot_list(
+            Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
+        )
+        if not options.flag(request.query_params, "peek"):
+            mirror.unlogged.note("hot", None, slate.articles)
+        cards = [
+            mirror.cards[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
+            for pick in slate.picks
+        ]
+        return json({"items": cards})
+
+
+def _next_page(
+    request: Request, reader_id: str, name: Literal["recommended", "hot"]
+) -> HttpResponse:
+    mirror, given = ready_mirror(), request.query_params
+    query = partial(
+        Query,
+        device=options.label(given, "device"),
+        region=options.label(given, "region"),
+        **options.selection(given, options.PAGE_LIMIT),
+    )
+    asked = PageRequest(
+        reader_id,
+        name,
+        query,
+        surface=options.label(given, "surface"),
+        peek=options.flag(given, "peek"),
+        idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+        has_own_list=True,
+    )
+    page = next_page(asked, mirror)
+    articles, friends = mirror.snapshot.catalogue.articles, page.circle.friends
+    items = [
+        mirror.cards[article].json(
+            {
+                "reason": reason.about(articles[article]),
+                "source": reason.source,
+                "context": friends.get(article, ())[:NAMED],
+            }
+        )
+        for article, reason, _, _ in page.slate.picks
+    ]
+    return json(
+        {
+            "request_id": page.request_id,
+            "restarted": page.slate.restarted,
+            "degraded": page.degraded,
+            "experiments": page.arms,
+            "external": page.external,
+            "items": items,
+        }
+    )

@@ -1,0 +1,205 @@
+"""The views for notifications: the inbox, browsers, story follows, breaking news and webhooks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec.articles import story_follows
+from newsrec.base.errors import UserError
+from newsrec.files.columns import ARTICLES, EVENTS, URL_LENGTH
+from newsrec.models import Webhook
+from newsrec.notifications.push import inbox, notifications, web_push
+from newsrec.storage import articles
+from newsrec.web.api import options
+from newsrec.web.api.access import IsEditor, actor_of
+from newsrec.web.api.base import Route, json, no_content
+from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.rows import ColumnField
+from newsrec.web.api.shapes import answers
+from newsrec.web.api.social import Full
+from newsrec.web.api.social_shapes import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
+
+_DONE = answers({204: None})
+
+
+class KeysFields(serializers.Serializer[Any]):
+    p256dh = serializers.CharField(max_length=100)
+    auth = serializers.CharField(max_length=100)
+
+
+class BrowserFields(serializers.Serializer[Any]):
+    endpoint = serializers.CharField(max_length=web_push.ENDPOINT_LENGTH)
+    keys = KeysFields()
+    language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
+
+
+class ReceiptFields(serializers.Serializer[Any]):
+    opened = serializers.IntegerField(min_value=1, max_value=2**62, required=False)
+
+
+class BreakingFields(serializers.Serializer[Any]):
+    article_id = ColumnField(ARTICLES["id"])
+    sent = serializers.BooleanField(read_only=True, help_text="False if it was sent before.")
+
+
+class LiveFields(serializers.Serializer[Any]):
+    article_id = ColumnField(EVENTS["id"])  # an id that may be left out
+
+
+class WebhookFields(serializers.Serializer[Any]):
+    url = serializers.CharField(max_length=URL_LENGTH)
+    secret = serializers.CharField(read_only=True)
+
+
+class Notifications(Route):
+    @extend_schema(
+        parameters=[options.limit_parameter(options.PAGE_LIMIT, 50), Parameter("before", int)],
+        responses=answers({200: NOTIFICATIONS}),
+        tags=["push"],
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns the reader's inbox, the latest first. `before` takes a notification's id."""
+        given = request.query_params
+        limit = options.limit(given, options.PAGE_LIMIT, 50)
+        before = options.cursor(given, "before")
+        letters = inbox.of(id, pk__lt=before) if before else inbox.of(id)
+        return json({"items": [letter.fields() for letter in letters[:limit]]})
+
+    @extend_schema(request=ReceiptFields, responses=_DONE, tags=["push"])
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """Marks one notification as `opened` or, with `{}`, all of the reader's as seen."""
+        opened = fields_of(request, ReceiptFields).get("opened")
+        if opened is None:
+            notifications.mark_seen(id)
+        elif not notifications.mark_opened(id, opened):
+            raise NotFound("This reader has no such notification.")
+        return no_content()
+
+
+class PushKey(Route):
+    @extend_schema(responses=answers({200: PUSH_KEY}), tags=["push"])
+    def get(self, request: Request) -> HttpResponse:
+        """Returns the site's public key for Web Push."""
+        return json({"key": web_push.public_key()})
+
+
+class Subscriptions(Route):
+    @extend_schema(request=BrowserFields, responses=_DONE, tags=["push"])
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
+        given = fields_of(request, BrowserFields)
+        with _as_problems():
+            notifications.subscribe(
+                id, given["endpoint"], language=given["language"], **given["keys"]
+            )
+        return no_content()
+
+    @extend_schema(parameters=[Parameter("endpoint")], responses=_DONE, tags=["push"])
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Stops sending to one browser or, without an `endpoint`, to all of the reader's."""
+        endpoint = request.query_params.get("endpoint", "").replace("\0", "")
+        notifications.unsubscribe(id, **({"endpoint": endpoint} if endpoint else {}))
+        return no_content()
+
+
+class Live(Route):
+    @extend_schema(request=LiveFields, responses=_DONE, tags=["push"])
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """Tells the followers of a reader, an author or a publisher that it has gone live."""
+        with _as_problems():
+            notifications.go_live(id, fields_of(request, LiveFields).get("article_id"))
+        return no_content()
+
+
+class Story(Route):
+    @extend_schema(request=None, responses=_DONE, tags=["push"])
+    def put(self, request: Request, id: str, article: str) -> HttpResponse:
+        """Follows the story that this article is a piece of."""
+        try:
+            story_follows.follow(id, _number_of(article))
+        except story_follows.TooManyFollows:
+            raise Full(f"A reader may follow up to {story_follows.MOST} stories.") from None
+        return no_content()
+
+    @extend_schema(responses=_DONE, tags=["push"])
+    def delete(self, request: Request, id: str, article: str) -> HttpResponse:
+        """Ends the follow that was made with this article."""
+        story_follows.unfollow(id, [_number_of(article)])
+        return no_content()
+
+
+class Breaking(Route):
+    permission_classes = (IsEditor,)
+
+    @extend_schema(request=BreakingFields, responses=answers({202: BreakingFields}), tags=["push"])
+    def post(self, request: Request) -> HttpResponse:
+        """Sends an article to every reader as breaking news. It can't be taken back."""
+        article_id = fields_of(request, BreakingFields)["article_id"]
+        with _as_problems():
+            sent = notifications.send_breaking(actor_of(request), article_id)
+        return json({"article_id": article_id, "sent": sent}, status=202)
+
+
+class Webhooks(Route):
+    permission_classes = (IsEditor,)
+
+    @extend_schema(responses=answers({200: WEBHOOKS}), tags=["push"])
+    def get(self, request: Request) -> HttpResponse:
+        """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
+        return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
+
+
+class OneWebhook(Route):
+    permission_classes = (IsEditor,)
+
+    @extend_schema(
+        request=WebhookFields,
+        responses=answers({200: WebhookFields, 201: WebhookFields}),
+        tags=["push"],
+    )
+    def put(self, request: Request, name: str) -> HttpResponse:
+        """Posts every reader's notifications to this address, signed. It enables a disabled one."""
+        url = fields_of(request, WebhookFields)["url"]
+        with _as_problems():
+            webhook, new = notifications.put_webhook(actor_of(request), name, url)
+        return json({"url": webhook.url, "secret": webhook.secret}, status=201 if new else 200)
+
+    @extend_schema(responses=_DONE, tags=["push"])
+    def delete(self, request: Request, name: str) -> HttpResponse:
+        """Deletes a webhook, and drops what it hasn't been sent yet."""
+        if not notifications.delete_webhook(actor_of(request), name):
+            raise NotFound("There is no such webhook.")
+        return no_content()
+
+
+@contextmanager
+def _as_problems() -> Iterator[None]:
+    try:
+        yield
+    except notifications.NoSuchArticle as error:
+        raise NotFound(str(error)) from None
+    except UserError as error:
+        raise ValidationError(str(error)) from None
+
+
+def _listed(webhook: Webhook) -> dict[str, Any]:
+    return {
+        "name": webhook.name,
+        "url": webhook.url,
+        "failure": webhook.failure or None,
+        "disabled": webhook.disabled_at is not None,
+    }
+
+
+def _number_of(article_id: str) -> int:
+    if (found := articles.get(article_id)) is None:
+        raise NotFound("There is no such article.")
+    return int(found["number"])

@@ -1,0 +1,73 @@
+"""The views that read, set, erase and merge a reader."""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec.accounts import readers as actions
+from newsrec.audit.entries import Kind
+from newsrec.base import clock
+from newsrec.models import ReaderProfile, Role
+from newsrec.pages.portraits import reader_interests, whole_histories
+from newsrec.pages.readers import current
+from newsrec.social import accounts
+from newsrec.storage.mongo import Document
+from newsrec.web.api.access import actor_of
+from newsrec.web.api.base import Route, json, no_content, ready_mirror
+from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.rows import MergeFields, ProfileFields
+from newsrec.web.api.shapes import READER, answers
+
+_BLANK = dict.fromkeys(actions.FIELDS)
+
+
+class Reader(Route):
+    @extend_schema(responses=answers({200: READER}))
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns a reader's profile, with their portrait as of now."""
+        [reader] = current([id])
+        known = len(reader.acts) or len(reader.served) or accounts.find(id)
+        if not known and not ReaderProfile.objects.filter(id=id).exists():
+            raise NotFound("Nothing is known of this reader.")
+        return json(_described(id))
+
+    @extend_schema(request=ProfileFields, responses=answers({200: READER, 201: READER}))
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Sets a reader's whole profile. It counts on their next page."""
+        fields = fields_of(request, ProfileFields)
+        outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
+        _note(request, "set the profile of")
+        return json(_described(id), status=201 if outcome.added else 200)
+
+    @extend_schema(responses=answers({204: None}))
+    def delete(self, request: Request, id: str) -> HttpResponse:
+        """Erases all about a reader, for good."""
+        actions.erase(id)
+        _note(request, "erased")
+        return no_content()
+
+
+class Merge(Route):
+    @extend_schema(request=MergeFields, responses=answers({200: READER}))
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """Moves an anonymous reader's history to this one, as when they sign in."""
+        source = fields_of(request, MergeFields)["from"]
+        if source == id:
+            raise ValidationError({"from": ["is this same reader"]})
+        actions.merge(source, id)
+        _note(request, "merged")
+        return json(_described(id))
+
+
+def _note(request: Request, verb: str) -> None:
+    """Audits the change without naming the reader. A server's changes are too many to audit."""
+    if request.auth != Role.SERVER:
+        actor_of(request).did(verb, Kind.READER)
+
+
+def _described(reader_id: str) -> Document:
+    profile = ReaderProfile.objects.filter(id=reader_id).values(*actions.FIELDS).first()
+    [(_, acts)] = whole_histories([reader_id])
+    portrait = reader_interests(acts, ready_mirror().snapshot.catalogue, clock.now())
+    return {"id": reader_id, **(profile or _BLANK), "portrait": portrait}

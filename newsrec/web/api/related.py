@@ -1,0 +1,78 @@
+"""The view that lists an article's related articles."""
+
+from functools import partial
+
+from django.http import HttpResponse, QueryDict
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec.base.errors import StoreDown
+from newsrec.files.columns import READERS
+from newsrec.files.values import clean
+from newsrec.related import related_pages
+from newsrec.storage import articles, promptly
+from newsrec.web.api import options
+from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.shapes import RELATED, answers
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.query import Query
+
+_PLACE = ("region", "surface")  # which rules may depend on
+_READER = [
+    Parameter("reader_id", description="Leaves out what this reader has read or disliked."),
+    Parameter("reader", description="Another name for `reader_id`."),
+]
+
+
+class Related(Route):
+    @extend_schema(
+        parameters=[
+            options.limit_parameter(options.PAGE_LIMIT),
+            *_READER,
+            *options.FILTERS,
+            *(each for each in options.CONTEXT if each.name in _PLACE),
+        ],
+        responses=answers({200: RELATED}),
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns articles on the same subject, or with the same readers. Nothing is recorded."""
+        mirror, given = ready_mirror(), request.query_params
+        selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
+        selection |= {name: options.label(given, name) for name in _PLACE}
+        article = _article(id, mirror.snapshot.catalogue)
+        page = related_pages.look(article, reader_id, partial(Query, **selection), mirror)
+        mirror.unlogged.note("related", page.query.surface, page.slate.articles)
+        cards = [
+            mirror.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
+        ]
+        return json({"degraded": page.degraded, "items": cards})
+
+
+def _reader_id(given: QueryDict) -> str | None:
+    text = given.get("reader_id") or given.get("reader")
+    if given.get("reader") not in (None, "", text):
+        raise ValidationError({"reader": ["is another name for reader_id; give only one"]})
+    try:
+        return str(clean(READERS["id"], text)) if text else None
+    except ValueError as error:
+        raise ValidationError({"reader_id": [str(error)]}) from None
+
+
+def _article(article_id: str, catalogue: Catalogue) -> Article:
+    article = catalogue.articles.get(catalogue.number_of.get(article_id, 0))
+    # It may have been published a moment ago, and not have reached this process.
+    if article is None or article.withdrawn:
+        try:
+            if document := promptly.mongodb(articles.get, article_id):
+                article = articles.facts(document)
+        except StoreDown:
+            if article is None:
+                raise
+    if article is None:
+        raise NotFound("There is no such article.")
+    if article.withdrawn:
+        raise NotFound("This article has been withdrawn.")
+    return article

@@ -1,0 +1,164 @@
+"""The views of follows, mutes and blocks, accounts' settings, suggestions and social context."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.request import Request
+
+from newsrec import engine
+from newsrec.base import clock
+from newsrec.files.times import format_time
+from newsrec.models import SocialAccount
+from newsrec.pages import readers
+from newsrec.social import accounts, context, follows, lists
+from newsrec.social.changes import Change
+from newsrec.social.wording import why_suggested
+from newsrec.web.api import options
+from newsrec.web.api.base import Route, json, no_content, ready_mirror
+from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.shapes import answers
+from newsrec.web.api.social_shapes import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
+from newsrec.who_to_follow import suggesting
+from newsrec_core.arrays import numbers
+from newsrec_core.query import Query
+
+LIST_LIMIT = 1000
+_NOTHING = extend_schema(request=None, responses=answers({204: None}), tags=["social"])
+
+
+class Full(APIException):
+    status_code = 409
+
+
+class SocialFields(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=follows.NAME_LENGTH, allow_blank=True, required=False)
+    shares_activity = serializers.BooleanField(required=False)
+    notifications = serializers.BooleanField(required=False)
+    followers = serializers.IntegerField(read_only=True)
+
+
+class Relation(Route):
+    relation = ""
+
+    @_NOTHING
+    def put(self, request: Request, id: str, other: str) -> HttpResponse:
+        """Follows, mutes or blocks a reader's id, `author:NAME` or `publisher:NAME`, at once."""
+        return _change(Change(id, other, self.relation))
+
+    @_NOTHING
+    def delete(self, request: Request, id: str, other: str) -> HttpResponse:
+        """Undoes the follow, mute or block."""
+        return _change(Change(id, other, self.relation, stands=False))
+
+
+class Related(Route):
+    list_name = ""
+
+    @extend_schema(
+        parameters=[options.limit_parameter(LIST_LIMIT, 100), Parameter("after", int)],
+        responses=answers({200: ACCOUNTS}),
+        tags=["social"],
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Lists the reader's follows, followers, contacts, mutes or blocks, a page at a time."""
+        given = request.query_params
+        limit, after = options.limit(given, LIST_LIMIT, 100), options.cursor(given, "after")
+        found = list(lists.of(accounts.find(id), self.list_name, after)[: limit + 1])
+        more = found[limit - 1].number if len(found) > limit else None
+        return json({"items": [_named(account) for account in found[:limit]], "next": more})
+
+
+class Settings(Route):
+    @extend_schema(responses=answers({200: SocialFields}), tags=["social"])
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns an account's name and choices."""
+        return _settings(accounts.find(id) or SocialAccount())
+
+    @extend_schema(request=SocialFields, responses=answers({200: SocialFields}), tags=["social"])
+    def put(self, request: Request, id: str) -> HttpResponse:
+        """Sets the fields that are given, and leaves the others."""
+        return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
+
+
+class WhoToFollow(Route):
+    @extend_schema(
+        parameters=[options.limit_parameter(options.PAGE_LIMIT), options.PEEK],
+        responses=answers({200: WHO_TO_FOLLOW}),
+        tags=["social"],
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns accounts that the reader may want to follow, best first."""
+        mirror, given = ready_mirror(), request.query_params
+        limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
+        [reader] = readers.current([id])
+        found = suggesting.for_reader(reader, limit, mirror, peek)
+        items = [
+            _named(account)
+            | {"context": [friend.id for friend in friends], "source": source}
+            | {"reason": why_suggested(source, friends, count)}
+            for account, source, friends, count in found
+        ]
+        return json({"items": items})
+
+
+class Dismissal(Route):
+    @_NOTHING
+    def delete(self, request: Request, id: str, other: str) -> HttpResponse:
+        """Stops suggesting an account for a while, since the reader isn't interested."""
+        suggesting.dismiss(id, other)
+        return no_content()
+
+
+class SocialContext(Route):
+    @extend_schema(
+        parameters=[
+            Parameter("article", description="An article's id."),
+            Parameter("topic", description="Or else a category, a tag or a keyword."),
+        ],
+        responses=answers({200: ENGAGED}),
+        tags=["social"],
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """Lists followed readers who liked or shared it in the last 30 days, the latest first."""
+        mirror, now = ready_mirror(), clock.now()
+        catalogue, given = mirror.snapshot.catalogue, request.query_params
+        article, topic = options.label(given, "article"), options.label(given, "topic")
+        if topic and not article:
+            articles = context.on_topic(catalogue, topic, now)
+        elif topic or not article:
+            raise ValidationError("Give either `article` or `topic`.")
+        elif article in catalogue.number_of:
+            articles = numbers([catalogue.number_of[article]])
+        else:
+            raise NotFound("There is no such article.")
+        query = Query(readers.current([id])[0], now)
+        found = context.engaged(engine.context_for(query, mirror.snapshot, mirror.policy), articles)
+        items = [
+            _named(account)
+            | {"article_ids": [catalogue.articles[n].id for n in liked], "time": format_time(time)}
+            for account, liked, time in found
+        ]
+        return json({"items": items})
+
+
+def _change(change: Change) -> HttpResponse:
+    if change.fault:
+        raise ValidationError(change.fault)
+    try:
+        follows.change(change)
+    except follows.TooMany as error:
+        raise Full(str(error)) from None
+    return no_content()
+
+
+def _named(account: SocialAccount) -> dict[str, Any]:
+    return {"id": account.id, "name": account.name or None}
+
+
+def _settings(account: SocialAccount) -> HttpResponse:
+    fields = {name: getattr(account, name) for name in ("name", "shares_activity", "followers")}
+    return json(fields | {"notifications": account.push_off_at is None})

@@ -1,0 +1,37 @@
+"""Records a new reader's first request once their cookie has come back."""
+
+from django.http import HttpRequest
+
+from newsrec.pages import serving, worker
+from newsrec.related import related_pages
+from newsrec.storage.log.one_reader import article_ids
+from newsrec.web.app import reports
+from newsrec.web.app.deferred import Deferred
+from newsrec.web.app.visit import Visit, dispensable
+from newsrec.web.app.visitor import Visitor
+from newsrec.who_to_follow import suggesting
+
+
+def record(request: HttpRequest, visitor: Visitor) -> bool:
+    """Records what was deferred, and returns whether its cookie may now be deleted.
+
+    It may not while a store is out of reach. Overlapping requests may all bring the cookie, and
+    recording it again changes nothing.
+    """
+    if not (reader_id := visitor.profiled_id):
+        return True
+    deferred = Deferred.sent_with(request, reader_id)
+    visit = Visit(request, visitor, worker.mirror)
+    with dispensable():
+        if deferred.page:
+            serving.claim_first_page(deferred.page, visit.mirror)
+        if deferred.related:
+            related_pages.queue(deferred.related)
+        if (deferred.read or deferred.suggestions) and not visit.has_sql:
+            return False
+        if deferred.read and article_ids({deferred.read.article}):  # a restore may have dropped it
+            reports.opened(visit, deferred.read)
+        if deferred.suggestions:
+            suggesting.for_reader(visit.reader, deferred.suggestions, visit.mirror)
+        return True
+    return False

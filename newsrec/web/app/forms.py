@@ -1,0 +1,126 @@
+"""The app's forms."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from newsrec.files.columns import READERS
+from newsrec.notifications.push.web_push import ENDPOINT_LENGTH
+from newsrec.social.follows import NAME_LENGTH
+from newsrec.web.app.labels import Label
+
+PASSWORD_LENGTH = 256
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.label_suffix = ""
+
+
+class EmailForm(Form):
+    email = forms.EmailField(
+        label=_("E-mail address"),
+        max_length=READERS["email"].max_length,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+
+class SignInForm(EmailForm):
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        max_length=PASSWORD_LENGTH,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+
+class NewPasswordForm(Form):
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 8 characters."),
+        strip=False,
+        max_length=PASSWORD_LENGTH,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class ProfileForm(Form):
+    age = forms.IntegerField(label=_("Age"), required=False, min_value=0, max_value=130)
+    gender = forms.TypedChoiceField(
+        label=_("Gender"),
+        required=False,
+        empty_value=None,
+        choices=[
+            ("", _("Not given")),
+            ("female", _("Female")),
+            ("male", _("Male")),
+            ("other", _("Other")),
+        ],
+    )
+
+    def profile(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in ("age", "gender")}
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones())]
+
+
+class HighlightsForm(EmailForm):
+    hour = forms.TypedChoiceField(
+        label=_("Hour"), coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
+    )
+    timezone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones)
+
+
+class SocialForm(Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        help_text=_("Anyone can find you by it. Without one, you are only a number."),
+        required=False,
+        max_length=NAME_LENGTH,
+    )
+    shares_activity = forms.BooleanField(
+        label=_("Show my followers what I like and share"), required=False
+    )
+
+
+class NotificationsForm(Form):
+    notifications = forms.BooleanField(label=_("Send me notifications"), required=False)
+    timezone = forms.ChoiceField(
+        label=_("Time zone"), required=False, choices=lambda: [("", _("Not given")), *_time_zones()]
+    )
+
+
+class SubscriptionForm(Form):
+    endpoint = forms.CharField(max_length=ENDPOINT_LENGTH)
+    p256dh = forms.CharField(max_length=100)
+    auth = forms.CharField(max_length=100)
+    timezone = forms.CharField(required=False)
+
+    def clean_timezone(self) -> str:
+        """Returns the time zone that the browser reports, or "" if it is unknown here."""
+        zone = str(self.cleaned_data["timezone"])
+        return zone if (zone, zone) in _time_zones() else ""
+
+
+class SignUpForm(EmailForm, NewPasswordForm, ProfileForm):
+    def __init__(self, data: Any, sections: Sequence[Label]) -> None:
+        super().__init__(data)
+        self.fields["interests"] = forms.MultipleChoiceField(
+            label=_("Interests"),
+            required=False,
+            choices=sections,
+            widget=forms.CheckboxSelectMultiple({"class": "chips"}),
+        )

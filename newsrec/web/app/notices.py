@@ -1,0 +1,48 @@
+"""Tells a reader, once, that something they read has since been corrected or retracted."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from newsrec.articles import notices
+from newsrec.articles.corrections import Notice, has_page, notices_of
+from newsrec.articles.wording import language_of
+from newsrec.models import ShownNotice
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec.web.app.visit import Visit
+
+AT_ONCE = 5  # any others wait for the next page
+
+
+class Alert(NamedTuple):
+    article: int
+    title: str
+    language: str
+    has_page: bool
+    notices: list[Notice]
+
+
+def claim_alerts(visit: Visit) -> list[Alert]:
+    """Returns the corrections that the reader is due to see, and records them as shown."""
+    cards, first_reads = visit.mirror.cards, visit.history.first_reads
+    corrected = [n for n, at in first_reads.items() if n in cards and cards[n].corrected_at >= at]
+    if not corrected:
+        return []
+    shown = ShownNotice.objects.filter(reader_id=visit.reader.id).order_by("corrected_at")
+    told = dict(shown.values_list("article", "corrected_at"))
+    published = (number for number in corrected if cards[number].appeared_at <= visit.now)
+    due = (number for number in published if cards[number].corrected_at > told.get(number, 0))
+    alerts = []
+    for document in list(articles.by_number(islice(due, AT_ONCE))):
+        number = document["number"]
+        since = max(first_reads[number], told.get(number, 0) + 1)
+        unseen = [notice for notice in notices_of(document) if notice.time >= since]
+        if unseen and notices.claim(visit.reader.id, number, unseen[-1].time):
+            alerts.append(_alert(document, unseen, visit.now))
+    return alerts
+
+
+def _alert(document: Document, unseen: list[Notice], now: int) -> Alert:
+    article, title = articles.facts(document), document["title"]
+    linked = has_page(article, "retraction" in document, now)
+    return Alert(article.number, title, language_of(article, title), linked, unseen)

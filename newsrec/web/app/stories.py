@@ -1,0 +1,71 @@
+"""A story's pieces, and which of them are new to a reader."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from newsrec.engine import FILTERS
+from newsrec.models import StoryFollow
+from newsrec.text.document import STORY_REACH
+from newsrec.web.app.visit import Visit
+from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.article import Article
+from newsrec_core.context import Context
+from newsrec_core.time import NEVER
+from ranking import filters
+from ranking.rerank import one_of_each
+
+
+@dataclass(frozen=True)
+class Story:
+    article: Article  # the piece that it was found by
+    others: list[int]  # the other pieces that may be shown, newest first
+    new: list[int]  # of those, the unread ones that appeared since the reader first came to it
+
+    @classmethod
+    def of(cls, visit: Visit, context: Context, article: Article, since: int = NEVER) -> "Story":
+        pieces = _other_pieces(context, article)
+        first_reads = visit.history.first_reads if visit.visitor.profiling else {}
+        since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
+        available = _kept(context, pieces, filters.BARRED)
+        unread, cards = _kept(context, pieces, FILTERS), visit.mirror.cards
+        return cls(article, available, [n for n in unread if cards[n].appeared_at > since])
+
+
+def followed(visit: Visit) -> list[Story]:
+    """Returns the stories that the reader follows, the most recently followed first."""
+    follows = StoryFollow.objects.filter(reader_id=visit.reader.id).order_by("-since")
+    articles, context = visit.catalogue.articles, visit.context()
+    stories = {
+        article.story or -article.number: Story.of(visit, context, article, follow.since)
+        for follow in follows
+        if (article := articles.get(follow.article))
+    }
+    return list(stories.values())
+
+
+def followed_pieces(visit: Visit, article: Article) -> list[int]:
+    """Returns the pieces by which the reader follows this article's story."""
+    follows = StoryFollow.objects.filter(reader_id=visit.reader.id)
+    return in_story(visit, article, follows.values_list("article", flat=True))
+
+
+def in_story(visit: Visit, article: Article, others: Iterable[int]) -> list[int]:
+    candidates, catalogue = numbers(others), visit.catalogue
+    same = catalogue.story[catalogue.known(candidates)] == (article.story or -1)
+    found: list[int] = candidates[same | (candidates == article.number)].tolist()
+    return found
+
+
+def _other_pieces(context: Context, article: Article) -> Numbers:
+    if not article.story:
+        return numbers()
+    catalogue = context.catalogue
+    near = catalogue.everything.as_of(article.published_at + STORY_REACH, 2 * STORY_REACH)
+    pieces: Numbers = near[catalogue.story[near] == article.story]
+    return pieces.compress(catalogue.copy_set[pieces] != (article.copy_of or article.number))
+
+
+def _kept(context: Context, pieces: Numbers, allowed: tuple[filters.Filter, ...]) -> list[int]:
+    kept = pieces[filters.sift(context, pieces, allowed)[0]]
+    found: list[int] = one_of_each(kept, context.catalogue).tolist()
+    return found

@@ -1,0 +1,52 @@
+"""An article as the app's lists show it."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from newsrec.articles.cards import EXCERPT_LENGTH, Card
+from newsrec.articles.wording import Moment, in_words, language_of
+from newsrec.text.plain_text import shortened
+from newsrec.web.app.prose import without_headline
+from newsrec.web.app.tickets import Ticket
+from newsrec.web.app.visit import Visit
+from newsrec_core.article import Article
+from newsrec_core.slate import Reason
+
+TITLE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Teaser:
+    article: Article
+    card: Card
+    title: str
+    summary: str
+    picture: str | None
+    language: str
+    published: Moment
+    reason: str
+    url: str
+    ticket: str  # empty if nothing is to be reported
+    new_pieces: int = 0  # of its story, since the reader came to it
+
+
+def teaser(
+    visit: Visit, number: int, reason: Reason | str, request_id: str = "", position: int = 0
+) -> Teaser:
+    article, card = visit.catalogue.articles[number], visit.mirror.cards[number]
+    fields, reader_id = card.fields(), visit.visitor.profiled_id
+    ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
+    summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
+    return Teaser(
+        article=article,
+        card=card,
+        title=shortened(fields["title"], TITLE_LENGTH),
+        summary=shortened(summary, EXCERPT_LENGTH),
+        picture=fields["image_url"],
+        language=language_of(article, fields["title"]),
+        published=Moment.of(article.published_at, visit.now),
+        reason=reason if isinstance(reason, str) else in_words(reason, article),
+        url=reverse("article", args=[number], query={"via": ticket} if request_id else None),
+        ticket=ticket,
+    )

@@ -1,0 +1,160 @@
+"""An article's page."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from newsrec.articles.cards import is_paywalled
+from newsrec.articles.corrections import has_page, notices_of
+from newsrec.articles.wording import Moment, language_of
+from newsrec.related import related_pages, shown
+from newsrec.social.context import engaged
+from newsrec.social.wording import names
+from newsrec.storage import articles, promptly
+from newsrec.storage.mongo import Document
+from newsrec.web.app import people, prose, reports, stories
+from newsrec.web.app.gate import page
+from newsrec.web.app.layout import render_page
+from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.stories import Story
+from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.tickets import Ticket
+from newsrec.web.app.visit import SURFACE, Visit, dispensable
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.event import EventType
+from newsrec_core.query import Query
+from newsrec_core.slate import Reason
+from ranking.steering import PIN
+
+PIECES = 6
+RELATED = 6
+SAME_CATEGORY = Reason("related", "More in {category}")
+
+
+@page("GET", public=True)
+def article(visit: Visit, number: int) -> HttpResponse:
+    document = _document(visit, number)
+    facts = articles.facts(document)
+    context = _text(visit, document, facts)
+    with dispensable():
+        context |= _further_reading(visit, facts)
+    if (reader_id := visit.visitor.reader_id) and visit.has_sql:
+        with dispensable():
+            ticket, done = _ticket(visit, reader_id, number), _reactions(visit, facts)
+            may_react = visit.visitor.profiling and "retraction" not in document
+            if may_react or done["liked"] or done["saved"] or done["following"]:
+                context |= done | {"ticket": ticket.text(reader_id), "may_react": may_react}
+            if may_react:
+                context["friends"] = _friends(visit, number)
+                _note_read(visit, ticket)
+    return render_page(visit, "article.html", context)
+
+
+def _document(visit: Visit, number: int) -> Document:
+    """Returns the article from MongoDB and not from memory, so that a correction shows at once."""
+    found = promptly.mongodb(articles.with_text, [number])
+    if not found or found[0]["published_at"] > visit.now:
+        raise Refusal(HTTPStatus.NOT_FOUND)
+    if not has_page(articles.facts(found[0]), "retraction" in found[0], visit.now):
+        raise Refusal(HTTPStatus.GONE)
+    return found[0]
+
+
+def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
+    """Returns a ticket for this read, with the page and position of the link that led here."""
+    via = Ticket.read(visit.request.GET.get("via", ""), reader_id)
+    if via and via.article == number:
+        return via._replace(time=visit.now)
+    return Ticket(number, visit.now)
+
+
+def _note_read(visit: Visit, ticket: Ticket) -> None:
+    if visit.visitor.is_new:
+        visit.deferred.read = ticket
+    else:
+        reports.opened(visit, ticket)
+
+
+def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
+    body = "" if is_paywalled(document) else document.get("body", "")
+    own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
+    return {
+        "title": document["title"],
+        "article": facts,
+        "document": document,
+        "bylines": [people.of_byline(byline) for byline in facts.bylines],
+        "language": language_of(facts, document["title"]),
+        "published": Moment.of(facts.published_at, visit.now).at,
+        "paragraphs": prose.paragraphs(body, document["title"]),
+        "paywalled": is_paywalled(document),
+        "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
+        "own_address": own_address,
+        "category": facts.category.casefold(),
+    }
+
+
+def _reactions(visit: Visit, facts: Article) -> dict[str, bool]:
+    kinds = {"liked": EventType.LIKE, "saved": EventType.COLLECT, "disliked": EventType.DISLIKE}
+    done = {name: facts.number in visit.history.standing(kind) for name, kind in kinds.items()}
+    return done | {"following": bool(stories.followed_pieces(visit, facts))}
+
+
+def _friends(visit: Visit, number: int) -> str:
+    found = engaged(visit.context(), visit.catalogue.known(numbers([number])))
+    return _("Liked or shared by %s") % names([each.account for each in found]) if found else ""
+
+
+def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
+    story = Story.of(visit, visit.context(), facts)
+    new = story.new[:PIECES]
+    others = [number for number in story.others if number not in new][:PIECES]
+    visit.mirror.unlogged.note("story", SURFACE, new + others)
+    return {
+        "new": [teaser(visit, number, _("Appeared since you read this story")) for number in new],
+        "others": [teaser(visit, number, _("On the same story")) for number in others],
+        "related": _related(visit, facts, but=new + others),
+    }
+
+
+def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
+    exclude = frozenset(visit.catalogue.articles[number].id for number in but)
+    query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
+    visitor = visit.visitor
+    found = related_pages.look(facts, visitor.profiled_id, query, visit.mirror, visitor.is_new)
+    request_id, known = _note_served(visit, found), visit.catalogue.articles
+    return [
+        teaser(
+            visit,
+            p.article,
+            p.reason if p.reason == PIN else _relation(facts, known[p.article]),
+            request_id,
+            position,
+        )
+        for position, p in enumerate(found.slate.picks, 1)
+    ]
+
+
+def _note_served(visit: Visit, found: related_pages.RelatedPage) -> str:
+    """Returns the list's request id, which is empty if it leaves no exposure."""
+    has_exposure = visit.visitor.profiled_id and found.slate.picks and not found.degraded
+    if has_exposure and not visit.visitor.is_new:
+        return related_pages.log_as_served(found, visit.mirror)
+    visit.mirror.unlogged.note("related", SURFACE, found.slate.articles)
+    if not has_exposure:
+        return ""
+    visit.deferred.related = related_pages.exposure_of(found, visit.mirror)
+    return visit.deferred.related.request_id
+
+
+def _relation(facts: Article, other: Article) -> Reason | str:
+    """Returns why `other` is listed. It claims only what it checks, as the newest fill the list."""
+    own = {keyword.casefold() for keyword in facts.keywords}
+    if shared := [keyword for keyword in other.keywords if keyword.casefold() in own]:
+        return _("Also about %s") % shared[0]
+    same = facts.category and other.category.casefold() == facts.category.casefold()
+    return SAME_CATEGORY if same else shown.RELATED

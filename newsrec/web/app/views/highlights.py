@@ -1,0 +1,69 @@
+"""The page where a reader asks for e-mail highlights, or stops them."""
+
+import logging
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from newsrec.accounts import readers
+from newsrec.base.config import config
+from newsrec.mail.errors import MailError, ServerError
+from newsrec.models import Subscription
+from newsrec.notifications.highlights import subscriptions as actions
+from newsrec.notifications.highlights.timing import zone_of
+from newsrec.pages import audience
+from newsrec.web.app import throttles
+from newsrec.web.app.forms import HighlightsForm
+from newsrec.web.app.gate import page
+from newsrec.web.app.layout import render_page
+from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.visit import Visit
+
+logger = logging.getLogger(__name__)
+
+
+@page("GET", "POST")
+def highlights(visit: Visit) -> HttpResponse:
+    """Shows a reader's subscription. Asking for one needs profiling, but ending it doesn't."""
+    reader_id, given = visit.visitor.reader_id or "", visit.request.POST
+    if "stop" in given:
+        actions.unsubscribe(reader_id)
+        return redirect("highlights")
+    subscription = Subscription.objects.filter(reader_id=reader_id).first()
+    account = visit.visitor.account
+    initial = {
+        "email": subscription.asked_email if subscription else account and account.email,
+        "hour": subscription.hour if subscription else config().offline.mail_hour,
+        "timezone": zone_of(reader_id).key,
+    }
+    form = HighlightsForm(given or None, initial=initial)
+    if form.is_valid():
+        try:
+            _subscribe(visit, **form.cleaned_data)
+            return redirect("highlights")
+        except MailError:
+            form.add_error("email", _("This address takes no mail. Check how it is spelled."))
+    context = {
+        "title": _("Highlights by e-mail"),
+        "form": form,
+        "subscription": subscription,
+        "paused": subscription and not audience.admitted([reader_id]),
+    }
+    return render_page(visit, "highlights.html", context, status=400 if form.errors else 200)
+
+
+def _subscribe(visit: Visit, email: str, hour: int, timezone: str) -> None:
+    reader_id = visit.profiled_id()
+    throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
+    readers.set_profiles([{"id": reader_id, "timezone": timezone}])
+    try:
+        actions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
+    except actions.TooManyConfirmations:
+        raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
+    except ServerError as error:
+        logger.error("A confirmation wasn't sent. %s", error)
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE) from None

@@ -1,0 +1,92 @@
+"""Saved, History and Following: the reader's own lists."""
+
+from dataclasses import replace
+from itertools import chain, islice
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from newsrec.articles.corrections import has_page
+from newsrec.articles.wording import Moment
+from newsrec.engine import FILTERS
+from newsrec.social import accounts
+from newsrec.social.wording import names
+from newsrec.web.app import stories
+from newsrec.web.app.gate import page
+from newsrec.web.app.layout import render_page
+from newsrec.web.app.listing import Listing, paged, render_list
+from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.visit import Visit
+from newsrec_core.arrays import Numbers
+from newsrec_core.event import EventType
+from ranking import filters
+from recall.followed import FOLLOWED
+
+NEW_PER_STORY = 6
+FROM_ACCOUNTS = 8
+
+
+@page("GET")
+def saved(visit: Visit) -> HttpResponse:
+    listing = _listing(visit, EventType.COLLECT, _("Saved %s"))
+    empty = _("Nothing here yet. Press Save on an article to keep it for later.")
+    return render_list(visit, "library.html", listing, title=_("Saved"), empty=empty)
+
+
+@page("GET")
+def history(visit: Visit) -> HttpResponse:
+    listing = _listing(visit, EventType.READ, _("Read %s"))
+    empty = _("Nothing here yet. The articles that you open are listed here.")
+    return render_list(visit, "library.html", listing, title=_("History"), empty=empty)
+
+
+@page("GET")
+def following(visit: Visit) -> HttpResponse:
+    followed = []
+    for story in stories.followed(visit):
+        number, reason = story.article.number, _("New in a story you follow")
+        first = teaser(visit, number, "") if _listed(visit, number) else None
+        followed.append(
+            (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_PER_STORY]])
+        )
+    context = {"title": _("Following"), "stories": followed, **_from_accounts(visit)}
+    return render_page(visit, "following.html", context)
+
+
+def _from_accounts(visit: Visit) -> dict[str, list[Teaser]]:
+    """Returns the unread articles that followed readers liked, and those by followed bylines."""
+    context = visit.context("section")
+    circle = context.query.reader.circle
+
+    def unread(articles: Numbers) -> list[int]:
+        parts = (part.tolist() for part in filters.matching(context, articles, FILTERS))
+        return list(islice(chain.from_iterable(parts), FROM_ACCOUNTS))
+
+    def liked_by(number: int) -> str:
+        friends = circle.friends[number]
+        named = [account for id in friends[:2] if (account := accounts.find(id))]
+        return _("Liked or shared by %s") % names(named, len(friends))
+
+    return {
+        "liked": [teaser(visit, n, liked_by(n)) for n in unread(circle.liked)],
+        "written": [teaser(visit, n, FOLLOWED.reason) for n in unread(FOLLOWED.recall(context))],
+    }
+
+
+def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:
+    times, context = visit.history.standing(kind), visit.context()
+
+    def shown(number: int) -> Teaser:
+        when = Moment.of(times[number], visit.now).words
+        story = stories.Story.of(visit, context, visit.catalogue.articles[number])
+        # It has no ticket, since the site didn't suggest it.
+        return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
+
+    return paged(visit, (number for number in times if _listed(visit, number)), shown)
+
+
+def _listed(visit: Visit, number: int) -> bool:
+    article = visit.catalogue.articles.get(number)
+    return article is not None and has_page(
+        article, visit.mirror.cards[number].retracted, visit.now
+    )

@@ -1,0 +1,112 @@
+"""The reader's inbox, their notification settings and their browser's push subscription."""
+
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from newsrec.accounts import readers
+from newsrec.articles.wording import Moment
+from newsrec.base.errors import UserError
+from newsrec.models import ReaderProfile
+from newsrec.notifications.push import inbox, notifications, web_push
+from newsrec.social import accounts, follows
+from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
+from newsrec.web.app.gate import page
+from newsrec.web.app.layout import render_page
+from newsrec.web.app.people import Person
+from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.visit import Visit
+from newsrec.web.app.visitor import push_cookie_name
+
+LISTED = 50
+
+
+@page("GET", "POST")
+def listed(visit: Visit) -> HttpResponse:
+    reader_id, policy = visit.reader.id, visit.mirror.policy
+    if visit.request.method == "POST":
+        return _save(visit, NotificationsForm(visit.request.POST))
+    letters, account = inbox.of(reader_id)[:LISTED], accounts.find(reader_id)
+    if visit.visitor.profiling and any(each.notification.seen_at is None for each in letters):
+        notifications.mark_seen(reader_id)
+    chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
+    context = {
+        "title": _("Notifications"),
+        "letters": [(each, Moment.of(each.notification.time, visit.now)) for each in letters],
+        "form": NotificationsForm(initial=chosen),
+        "can_stop": visit.visitor.reader_id and chosen["notifications"],
+        "policy": policy,
+        "push_key": web_push.public_key(),
+        "subscribed": notifications.is_subscribed(reader_id, _subscription(visit)),
+    }
+    return render_page(visit, "notifications.html", context)
+
+
+@page("GET")
+def opened(visit: Visit, number: int) -> HttpResponse:
+    for letter in inbox.of(visit.reader.id, pk=number):
+        if visit.visitor.profiling:
+            notifications.mark_opened(visit.reader.id, number)
+        if letter.article:
+            return redirect("article", letter.article["number"])
+        if letter.account:
+            return redirect(Person.of(letter.account).url)
+    return redirect("notifications")
+
+
+@page("POST")
+def push(visit: Visit) -> HttpResponse:
+    """Starts or stops push for the script. A cookie remembers it, so signing out can end it."""
+    response = HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if "stop" in visit.request.POST:
+        stop_pushing(visit)
+        return response
+    reader_id, form = visit.profiled_id(), SubscriptionForm(visit.request.POST)
+    if not form.is_valid():
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    given, language = form.cleaned_data, get_language() or settings.LANGUAGE_CODE
+    zone = given.pop("timezone")
+    try:
+        subscription = notifications.subscribe(reader_id, language=language, **given)
+    except UserError:
+        raise Refusal(HTTPStatus.BAD_REQUEST) from None
+    if zone and not _zone(reader_id):
+        readers.set_profiles([{"id": reader_id, "timezone": zone}])
+    set_cookie(response, push_cookie_name(), str(subscription))
+    return response
+
+
+def stop_pushing(visit: Visit) -> None:
+    """Ends this browser's push subscription."""
+    notifications.unsubscribe(visit.reader.id, pk=_subscription(visit))
+
+
+def _save(visit: Visit, form: NotificationsForm) -> HttpResponse:
+    """Saves a reader's choices. Without profiling, they can only turn notifications off."""
+    if not form.is_valid():
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    wanted, zone = form.cleaned_data["notifications"], form.cleaned_data["timezone"]
+    if "stop_here" in form.data:
+        stop_pushing(visit)
+    elif wanted or visit.visitor.profiling:
+        follows.set_up(visit.profiled_id(), notifications=wanted)
+        readers.set_profiles([{"id": visit.profiled_id(), "timezone": zone or None}])
+    elif reader_id := visit.visitor.reader_id:
+        follows.set_up(reader_id, notifications=False)
+    messages.info(visit.request, _("Your details are saved."))
+    return redirect("notifications")
+
+
+def _zone(reader_id: str) -> str | None:
+    return ReaderProfile.objects.filter(id=reader_id).values_list("timezone", flat=True).first()
+
+
+def _subscription(visit: Visit) -> int:
+    given = visit.request.COOKIES.get(push_cookie_name(), "")
+    return int(given) if given.isdecimal() and len(given) < 18 else 0

@@ -1,0 +1,89 @@
+"""The views by which a browser reports that an article was seen, dwelt on, liked or followed."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from newsrec.articles import story_follows as story_actions
+from newsrec.web.app import reports, stories
+from newsrec.web.app.gate import page
+from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.tickets import Ticket
+from newsrec.web.app.visit import Visit
+from newsrec_core.article import Article
+from newsrec_core.event import EventType
+
+SEEN_AT_ONCE = 100
+_EVENTS = ("like", "collect", "share", "dislike")
+_UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT}
+
+
+@page("POST")
+def seen(visit: Visit) -> HttpResponse:
+    reader_id, given = visit.profiled_id(), visit.request.POST.getlist("ticket")
+    if len(given) > SEEN_AT_ONCE:
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    reports.seen(visit, [Ticket.required(text, reader_id) for text in given])
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@page("POST")
+def dwell(visit: Visit) -> HttpResponse:
+    ticket, seconds = _ticket(visit), visit.request.POST.get("seconds", "")
+    if not (seconds.isdecimal() and len(seconds) < 9):
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    reports.dwelt(visit, ticket, int(seconds))
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@page("POST")
+def react(visit: Visit) -> HttpResponse:
+    kind = visit.request.POST.get("do", "")
+    if kind in (*_UNDOES, "unfollow"):
+        visit = visit.taking_away()
+    ticket = _ticket(visit)
+    if kind in _UNDOES:
+        if visit.visitor.profiling or ticket.article in visit.history.standing(_UNDOES[kind]):
+            reports.reacted(visit, ticket, kind)
+    elif kind in _EVENTS:
+        reports.reacted(visit, ticket, kind)
+    elif kind in ("follow", "unfollow"):
+        _set_following(visit, ticket.article, kind == "follow")
+    else:
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    if "quietly" in visit.request.POST:  # the script changes the page itself
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    address = reverse("article", args=[ticket.article])
+    if kind == "share":
+        link = visit.request.build_absolute_uri(address)
+        messages.info(visit.request, _("Share this link: %s") % link)
+        return redirect(address)
+    return redirect(f"{address}#reactions")
+
+
+@page("POST")
+def unfollow(visit: Visit, number: int) -> HttpResponse:
+    """Unfollows a story. It needs neither a ticket nor profiling, since it only removes data."""
+    _set_following(visit, number, False)
+    return redirect("following")
+
+
+def _set_following(visit: Visit, number: int, wanted: bool) -> None:
+    article = visit.catalogue.articles.get(number) or Article(number, "", 0)
+    pieces = stories.followed_pieces(visit, article)
+    if not wanted:
+        story_actions.unfollow(visit.reader.id, pieces)
+    elif not pieces:
+        try:
+            story_actions.follow(visit.reader.id, number)
+        except story_actions.TooManyFollows:
+            advice = _("You can follow up to %d stories. Unfollow one first.") % story_actions.MOST
+            raise Refusal(HTTPStatus.FORBIDDEN, advice) from None
+
+
+def _ticket(visit: Visit) -> Ticket:
+    return Ticket.required(visit.request.POST.get("ticket", ""), visit.profiled_id())

@@ -1,0 +1,120 @@
+"""One request to the app, with what its view needs to know."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from http import HTTPStatus
+
+from django.db import connection
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from redis import RedisError
+
+from newsrec import engine
+from newsrec.base import clock
+from newsrec.base.errors import StoreDown
+from newsrec.pages import readers
+from newsrec.pages.mirror import Mirror
+from newsrec.policy.book import for_a_stranger
+from newsrec.storage import promptly, reader_states
+from newsrec.storage.failures import store_failure
+from newsrec.storage.reader_states import State
+from newsrec.web.app.deferred import Deferred
+from newsrec.web.app.history import History
+from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.visitor import Visitor
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.context import Context
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.rule import ListName
+
+NOBODY = Reader("")
+SURFACE = "app"
+PAGE_SIZE = 12
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: HttpRequest
+    visitor: Visitor
+    mirror: Mirror
+    now: int = field(default_factory=lambda: clock.now())
+    deferred: Deferred = field(default_factory=Deferred)  # filled only for a new visitor
+    only_takes_away: bool = False
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.mirror.snapshot.catalogue
+
+    @property
+    def device(self) -> str:
+        return "mobile" if "Mobi" in self.request.headers.get("User-Agent", "") else "desktop"
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The visitor's stored state. With profiling off, it is what was stored before."""
+        if not (reader_id := self.visitor.reader_id):
+            return NOBODY
+        if self.visitor.is_new:
+            return Reader(reader_id)
+        try:
+            state, _ = reader_states.load_for_page(reader_id, None)
+        except RedisError:
+            state = State(Reader(reader_id))
+        if not state.whole:  # unlike a feed, a history or a download must not do with less
+            [state] = promptly.sql(readers.made_whole, [state])
+        return readers.with_sources(state.reader, self.mirror.policy)
+
+    @cached_property
+    def history(self) -> History:
+        return History.of(self.reader)
+
+    def profiled_id(self) -> str:
+        """Returns the reader's id, for a view that records something."""
+        if not (self.visitor.profiling or self.only_takes_away):
+            raise Refusal(HTTPStatus.FORBIDDEN, gettext("This needs the personal feed."))
+        if not self.visitor.reader_id:  # a form came without the reader's cookie
+            raise Refusal(HTTPStatus.FORBIDDEN)
+        return self.visitor.reader_id
+
+    def taking_away(self) -> "Visit":
+        """Returns this visit for a change that only removes data, and so needs no profiling."""
+        return replace(self, only_takes_away=True)
+
+    def context(self, list_name: ListName = "related") -> Context:
+        """Returns a context for filters and rules, anonymous if the visitor isn't profiled."""
+        reader, given = NOBODY, self.mirror.treatment(self.visitor.profiled_id or "")
+        try:
+            reader = self.reader if self.visitor.profiling else NOBODY
+        except StoreDown:
+            given = given._replace(policy=for_a_stranger(given.policy, None))
+        query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
+        return engine.context_for(query, given.snapshot, given.policy, list_name)
+
+    @cached_property
+    def has_sql(self) -> bool:
+        """Whether SQL answers in time. A page checks before optional queries, which would wait."""
+        with suppress(StoreDown):
+            return not self.visitor.is_unchecked and promptly.sql(_is_connected)
+        return False
+
+
+def _is_connected() -> bool:
+    connection.ensure_connection()
+    return connection.is_usable()
+
+
+@contextmanager
+def dispensable() -> Iterator[None]:
+    """Skips the rest of an optional part of a page, with a warning, if a store is out of reach."""
+    try:
+        yield
+    except Exception as error:
+        if not (failure := store_failure(error)):
+            raise
+        logger.warning("%s", failure)

@@ -1,0 +1,136 @@
+"""The visitor who makes a request, and the signed cookie that identifies them."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from newsrec.base import browser_ids, clock
+from newsrec.base.config import config
+from newsrec.base.errors import StoreDown
+from newsrec.models import Account
+from newsrec.storage import promptly
+from newsrec.storage.log import erasures
+from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.crawlers import is_crawler
+from newsrec_core.time import DAY
+
+_SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
+_RENEWED_AFTER = 7 * DAY
+
+
+@dataclass(frozen=True)
+class Visitor:
+    reader_id: str | None = None
+    account: Account | None = None
+    session: str = ""  # the key of this browser's session with the account
+    browser_profiling: bool | None = None  # what was chosen in this browser
+    privacy_signal: bool = False  # Global Privacy Control
+    is_person: bool = True
+    is_new: bool = False  # their id was made for this request, so nothing may be stored under it
+    replaces_reader: bool = False  # the browser may hold the pages of a reader who has left it
+    needs_cookie: bool = False
+    is_unchecked: bool = False  # they claim an account, and SQL is out of reach
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Visitor":
+        if request.method == "HEAD" or is_crawler(request.headers.get("User-Agent", "")):
+            return cls(is_person=False)
+        visitor = replace(
+            _from_cookie(request), privacy_signal=request.headers.get("Sec-GPC") == "1"
+        )
+        if visitor.profiling and visitor.reader_id is None and request.method == "GET":
+            return replace(visitor, reader_id=new_reader_id(), is_new=True, needs_cookie=True)
+        if visitor.reader_id and request.COOKIES.get(owner_cookie_name()) != visitor.owner:
+            return replace(visitor, needs_cookie=True)
+        return visitor
+
+    @property
+    def chosen_profiling(self) -> bool | None:
+        """The choice about profiling that the account made, or else the browser."""
+        if self.account and self.account.profiling is not None:
+            return self.account.profiling
+        return self.browser_profiling
+
+    @property
+    def profiling(self) -> bool:
+        """Whether what they are shown and do is recorded, and shapes their pages."""
+        if self.chosen_profiling is None:
+            return self.is_person and not self.privacy_signal
+        return self.chosen_profiling
+
+    @property
+    def profiled_id(self) -> str | None:
+        return self.reader_id if self.profiling else None
+
+    @property
+    def owner(self) -> str:
+        """A short hash of the reader, by which a script tells whether its page is still theirs."""
+        return salted_hmac("newsrec.web.owner", self.reader_id or "").hexdigest()[:8]
+
+    def signed_in(self, account: Account, session: str) -> "Visitor":
+        visitor = self.forgotten() if self.account else self
+        return replace(visitor, reader_id=account.reader_id, account=account, session=session)
+
+    def forgotten(self) -> "Visitor":
+        """Returns a new visitor in the same browser, whose choice about profiling still holds."""
+        return replace(self, reader_id=None, account=None, session="", replaces_reader=True)
+
+    def remember(self, response: HttpResponse) -> None:
+        auth_hash = self.account.get_session_auth_hash() if self.account else None
+        fields = [self.reader_id, auth_hash, self.browser_profiling, clock.now(), self.session]
+        set_cookie(response, cookie_name(), signing.Signer(salt=_SALT).sign_object(fields))
+        set_cookie(response, owner_cookie_name(), self.owner, for_scripts=True)
+        if self.replaces_reader:
+            response["Clear-Site-Data"] = '"cache"'  # which includes the back/forward cache
+
+
+def new_reader_id() -> str:
+    return browser_ids.APP + secrets.token_hex(16)
+
+
+def cookie_name() -> str:
+    """Returns the reader cookie's name, with the port since browsers share cookies among ports."""
+    return f"newsrec_reader_{config().port}"
+
+
+def owner_cookie_name() -> str:
+    return f"newsrec_owner_{config().port}"
+
+
+def push_cookie_name() -> str:
+    return f"newsrec_push_{config().port}"
+
+
+def _from_cookie(request: HttpRequest) -> Visitor:
+    try:
+        fields = signing.Signer(salt=_SALT).unsign_object(request.COOKIES.get(cookie_name(), ""))
+    except signing.BadSignature:
+        return Visitor()
+    reader_id, auth_hash, profiling, set_at = fields[:4]
+    session = fields[4] if len(fields) > 4 else ""  # an older cookie; see AccountSession.key
+    try:
+        account = promptly.sql(_account, reader_id, session, auth_hash) if auth_hash else None
+    except StoreDown:
+        return Visitor(browser_profiling=False, is_unchecked=True)
+    if reader_id and not account and (auth_hash or _is_gone(reader_id)):
+        return Visitor(browser_profiling=profiling, replaces_reader=True, needs_cookie=True)
+    is_old = clock.now() > set_at + _RENEWED_AFTER
+    return Visitor(reader_id, account, session, profiling, needs_cookie=is_old)
+
+
+def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
+    """Returns the account, unless it was erased, signed out of, or given a new password."""
+    account = Account.objects.filter(reader_id=reader_id, sessions__key=session).first()
+    is_current = account and constant_time_compare(auth_hash, account.get_session_auth_hash())
+    return account if is_current else None
+
+
+def _is_gone(reader_id: str) -> bool:
+    """Returns whether the reader was erased or merged, so that a cookie can't bring the id back."""
+    with suppress(StoreDown):  # pages are served while the log is out of reach
+        return bool(promptly.sql(erasures.gone_since, [reader_id], 0))
+    return False

@@ -1,0 +1,60 @@
+"""The changes that can be made to one article or to many, each with what it has to ask."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from newsrec.files.columns import ARTICLES
+from newsrec.web.desk.forms.fields import ColumnField, DeskForm, MomentField
+
+
+@dataclass(frozen=True)
+class Change:
+    verb: str
+    effect: str
+    column: str
+    question: Callable[[], forms.Field] | None = None  # without one, the column is cleared
+
+    def form(self, data: Any) -> DeskForm:
+        fields = {"value": self.question()} if self.question else {}
+        form: DeskForm = type("ChangeForm", (DeskForm,), fields)(data)
+        return form
+
+
+def _time() -> forms.Field:
+    return MomentField(label="When", required=False, help_text="Empty is now.")
+
+
+def _text(column: str, label: str, rows: int = 1) -> Callable[[], forms.Field]:
+    return lambda: ColumnField(ARTICLES[column], rows, label=label, required=True)
+
+
+CHANGES = {
+    "schedule": Change(
+        "Schedule", "No page shows an article before it is published.", "published_at", _time
+    ),
+    "expire": Change(
+        "Expire", "No page shows an article once it has expired.", "expires_at", _time
+    ),
+    "keep": Change("Remove the expiry of", "An expired article comes back.", "expires_at"),
+    "correct": Change(
+        "Correct",
+        "The note is shown on the article, and once to each reader who read it before.",
+        "correction",
+        _text("correction", "What was wrong", rows=3),
+    ),
+    "section": Change(
+        "Change the section of", "Pages follow at once.", "category", _text("category", "Section")
+    ),
+    "withdraw": Change(
+        "Withdraw",
+        "A withdrawn article leaves every page within two seconds. You get a receipt, and can "
+        "restore it.",
+        "withdrawn_at",
+    ),
+    "restore": Change(
+        "Restore", "A withdrawn article comes back, unless it has expired.", "withdrawn_at"
+    ),
+}

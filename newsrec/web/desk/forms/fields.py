@@ -1,0 +1,77 @@
+"""The desk's base form and fields, with django-unfold's widgets."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from unfold import widgets
+
+from newsrec.files.columns import Column
+from newsrec.files.values import clean
+
+_WIDGETS: dict[type, Callable[..., forms.Widget]] = {
+    forms.TextInput: widgets.UnfoldAdminTextInputWidget,
+    forms.Textarea: widgets.UnfoldAdminTextareaWidget,
+    forms.NumberInput: widgets.UnfoldAdminIntegerFieldWidget,
+    forms.CheckboxInput: widgets.UnfoldBooleanWidget,
+    forms.FileInput: widgets.UnfoldAdminFileFieldWidget,
+    forms.Select: widgets.UnfoldAdminSelectWidget,
+    forms.CheckboxSelectMultiple: widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+}
+
+
+class DeskForm(forms.Form):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            if styled := _WIDGETS.get(type(field.widget)):
+                field.widget = styled(attrs=field.widget.attrs)
+                field.widget.is_required = field.required
+                if isinstance(field, forms.ChoiceField):
+                    field.widget.choices = field.choices
+
+
+class MomentField(forms.DateTimeField):
+    """A date and time in the site's time zone, with the browser's own picker."""
+
+    def __init__(self, **options: Any) -> None:
+        attributes = {"type": "datetime-local", "step": 1, "class": " ".join(widgets.INPUT_CLASSES)}
+        super().__init__(widget=forms.DateTimeInput(attributes, "%Y-%m-%dT%H:%M:%S"), **options)
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value and not 1000 < value.year < 9999:
+            raise ValidationError("Give a year from 1001 to 9998.")
+
+
+class ColumnField(forms.CharField):
+    """A field that is validated as a file's column is, so both refuse the same values."""
+
+    def __init__(self, column: Column, rows: int = 1, **options: Any) -> None:
+        if rows > 1:
+            options["widget"] = forms.Textarea({"rows": rows})
+        super().__init__(**{"required": column.required, "strip": column.trim, **options})
+        self.column = column
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return clean(self.column, super().clean(value).replace("\r\n", "\n") or None)
+        except ValueError as error:
+            if not self.required and not (value or "").strip():
+                return None
+            raise ValidationError(f"This {error}.") from None
+
+
+class LinesField(forms.CharField):
+    """A text area with one value a line, each kept once. A comma may be part of a value."""
+
+    def __init__(self, rows: int = 2, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), required=False, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = (line.strip() for line in super().clean(value).split("\n"))
+        return list(dict.fromkeys(filter(None, lines)))

@@ -1,0 +1,32 @@
+"""The forms that add a person to the desk and set their role."""
+
+from django import forms
+from django.contrib.auth.validators import UnicodeUsernameValidator
+
+from newsrec.models import Member
+from newsrec.web.desk.forms.fields import DeskForm
+
+_ROLES = {
+    Member.Role.VIEWER: "Viewer: looks, and changes nothing",
+    Member.Role.EDITOR: "Editor: articles, feeds and rules, and starts jobs",
+    Member.Role.ADMIN: "Admin: also keys, people, schedules, and any say in settings or models",
+}
+
+
+class _RoleForm(DeskForm):
+    role = forms.ChoiceField(choices=_ROLES)
+    sees_readers = forms.BooleanField(
+        label="May see readers’ personal data",
+        required=False,
+        help_text="A named reader’s profile, interests and pages. No role includes this.",
+    )
+
+
+class AccessForm(_RoleForm):
+    active = forms.BooleanField(label="May sign in", required=False)
+
+
+class NewPersonForm(_RoleForm):
+    username = forms.CharField(max_length=150, validators=[UnicodeUsernameValidator()])
+
+    field_order = ["username"]

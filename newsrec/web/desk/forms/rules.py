@@ -1,0 +1,113 @@
+"""The form that writes an editor's rule."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from newsrec.articles.editing import NEW
+from newsrec.base.config import policy
+from newsrec.base.time import as_moment, as_time
+from newsrec.files.columns import READERS
+from newsrec.models import StoredRule
+from newsrec.models.stored_rule import BOOST, MUST_KNOW_POSITION, OPTIONS
+from newsrec.policy.groups import typical_members
+from newsrec.rules import saving
+from newsrec.web.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
+from newsrec.web.desk.wording import ACTIONS, LISTS
+
+_TIMES = ("starts_at", "ends_at")
+
+
+def group_choices() -> list[tuple[str, str]]:
+    return [(name, name.capitalize()) for name in typical_members(policy())]
+
+
+class RuleForm(DeskForm):
+    """The form of a rule. Once it is valid, `rule` is what it describes, unsaved."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    action = forms.ChoiceField(choices=ACTIONS)
+    name = ColumnField(READERS["id"], help_text="For your colleagues, and for the API.")
+    position = forms.IntegerField(
+        required=False,
+        help_text=f"Empty is 1 for a pin, and {MUST_KNOW_POSITION} for a must-know story.",
+    )
+    strength = forms.FloatField(
+        required=False,
+        help_text="How many times likelier, or less likely, it is taken to be read. "
+        f"Empty is {BOOST} for a boost, and the very end for a burial.",
+    )
+    reach = forms.FloatField(
+        label="Reach, %",
+        required=False,
+        min_value=1,
+        max_value=100,
+        help_text="Of the readers who get a page between the start and the deadline.",
+    )
+    note = forms.CharField(required=False, help_text="Why, if the name doesn’t say.")
+    articles = LinesField(help_text="Ids, one a line.")
+    categories = LinesField(label="Sections", help_text="One a line.")
+    publishers = LinesField()
+    tags = LinesField()
+    groups = forms.MultipleChoiceField(
+        required=False, choices=group_choices, widget=forms.CheckboxSelectMultiple
+    )
+    lists = forms.MultipleChoiceField(
+        required=False, choices=LISTS, widget=forms.CheckboxSelectMultiple
+    )
+    regions = LinesField(help_text="One a line.")
+    surfaces = LinesField(help_text="app, widget, or what your site sends as its surface.")
+    starts_at = MomentField(label="Start", required=False, help_text="Empty is now.")
+    ends_at = MomentField(label="End, or deadline", required=False, help_text="Empty is never.")
+
+    SECTIONS = {
+        "What it does": ("action", "name", "position", "strength", "reach", "note"),
+        "To which articles: any of these": ("articles", "categories", "publishers", "tags"),
+        "For whom and where: everywhere, unless you narrow it": (
+            "groups",
+            "lists",
+            "regions",
+            "surfaces",
+        ),
+        "When": _TIMES,
+    }
+
+    def __init__(self, data: Any, stored: StoredRule | None, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=_as_shown(stored) if stored else {"version": NEW, **initial})
+        self.stored = stored
+        self.fields["name"].disabled = stored is not None
+        self.fields["action"].widget.attrs["x-model.fill"] = "action"
+
+    def sections(self) -> dict[str, list[tuple[forms.BoundField, tuple[str, ...]]]]:
+        """Returns the fields by heading, each with the actions that take it, if only some do."""
+        return {
+            heading: [(self[name], OPTIONS.get(name, ())) for name in names]
+            for heading, names in self.SECTIONS.items()
+        }
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        fields = {name: self.cleaned_data[name] for name in ("name", *StoredRule.WRITTEN)}
+        fields |= {
+            name: None for name, actions in OPTIONS.items() if fields["action"] not in actions
+        }
+        fields["reach"] = fields["reach"] and fields["reach"] / 100
+        for name in _TIMES:
+            if self.stored and name not in self.changed_data:  # it may be finer than a second
+                fields[name] = getattr(self.stored, name)
+            else:
+                fields[name] = fields[name] and as_time(fields[name])
+        self.rule = StoredRule(**fields)
+        try:
+            saving.check(self.rule)
+        except ValidationError as error:
+            self.add_error(None, error)
+
+
+def _as_shown(rule: StoredRule) -> dict[str, Any]:
+    shown = {name: getattr(rule, name) for name in ("name", "version", *rule.WRITTEN)}
+    shown |= {name: as_moment(time) for name in _TIMES if (time := shown[name]) is not None}
+    shown["groups"] = [group.casefold() for group in rule.groups]
+    return shown | {"reach": rule.reach and round(rule.reach * 100, 6)}

@@ -1,0 +1,38 @@
+"""The form that uploads a file of articles."""
+
+import codecs
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from newsrec.files.columns import READERS
+from newsrec.files.formats import FORMATS
+from newsrec.web.desk.forms.fields import ColumnField, DeskForm
+
+MOST_MEGABYTES = 8
+
+
+class UploadForm(DeskForm):
+    file = forms.FileField(
+        widget=forms.FileInput({"accept": ",".join(FORMATS)}),
+        help_text=f"{', '.join(FORMATS)}; up to {MOST_MEGABYTES} MB.",
+    )
+    timezone = ColumnField(
+        READERS["timezone"], label="Time zone", required=True, help_text="For times that name none."
+    )
+    encoding = forms.CharField(
+        initial="utf-8", max_length=30, help_text="Of a text file, such as cp1252 or gb18030."
+    )
+
+    def clean_file(self) -> object:
+        if self.cleaned_data["file"].size > MOST_MEGABYTES * 10**6:
+            advice = "Split it, or use `newsrec import articles`."
+            raise ValidationError(f"The desk takes up to {MOST_MEGABYTES} MB a file. {advice}")
+        return self.cleaned_data["file"]
+
+    def clean_encoding(self) -> str:
+        try:
+            "".encode(self.cleaned_data["encoding"])
+            return codecs.lookup(self.cleaned_data["encoding"]).name
+        except (LookupError, UnicodeError):
+            raise ValidationError("There is no such encoding of text.") from None

@@ -1,0 +1,75 @@
+"""An article as the desk's tables show it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from django.http import Http404
+
+from newsrec.pages.mirror import Mirror
+from newsrec.reports.site import ratio
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.arrays import numbers
+from newsrec_core.article import Article
+from newsrec_core.meters import CLICKS, READS, SERVINGS
+
+State: TypeAlias = Literal["live", "scheduled", "expired", "withdrawn"]
+
+
+@dataclass(frozen=True)
+class Row:
+    article: Article
+    title: str
+    state: State
+    corrected: bool
+    retracted: bool
+    hot_value: float
+    served: int
+    reads: int
+    click_rate: float | None
+
+
+def rows_for(wanted: Iterable[int], mirror: Mirror, now: int) -> list[Row]:
+    """Returns the articles' rows in order, from MongoDB so that the latest edit is in them."""
+    order = list(wanted)
+    found = {document["number"]: document for document in articles.by_number(order)}
+    return [row_of(found[number], mirror, now) for number in order if number in found]
+
+
+def row_of(document: Document, mirror: Mirror, now: int) -> Row:
+    article, snapshot = articles.facts(document), mirror.snapshot
+    meters, number = snapshot.counters.meters, article.number
+    served = clicks = reads = 0
+    if number < len(meters.served):
+        served, clicks, reads = meters.unweighted[number, [SERVINGS, CLICKS, READS]].tolist()
+    return Row(
+        article=article,
+        title=document["title"],
+        state=state_of(article, now),
+        corrected="notices" in document,
+        retracted="retraction" in document,
+        hot_value=float(snapshot.hot.values_of(numbers([number]))[0]),
+        served=served,
+        reads=reads,
+        click_rate=ratio(min(clicks, served), served),
+    )
+
+
+def state_of(article: Article, now: int) -> State:
+    if article.withdrawn:
+        return "withdrawn"
+    if article.expires_at <= now:
+        return "expired"
+    return "scheduled" if article.published_at > now else "live"
+
+
+def document_or_404(number: int) -> Document:
+    if not (found := articles.with_text([number])):
+        raise Http404
+    return found[0]
+
+
+def numbers_in(texts: Iterable[str]) -> list[int]:
+    """Returns the article numbers among a request's values, each once."""
+    return list(dict.fromkeys(int(text) for text in texts if text.isdecimal() and len(text) < 10))

@@ -1,0 +1,47 @@
+"""The Django admin site that holds the desk's pages."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from unfold.sites import UnfoldAdminSite
+
+from newsrec.base import clock
+from newsrec.web.app import known_browsers
+from newsrec.web.desk.alarms import alarms
+from newsrec.web.desk.forms.sign_in import SignInForm
+from newsrec.web.desk.rights import Right, rights_of
+
+
+class Desk(UnfoldAdminSite):  # type: ignore[misc]
+    login_form = SignInForm
+    final_catch_all_view = False
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return Right.LOOK in rights_of(request)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return _remembering(request, super().login(request, extra_context))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return _remembering(request, super().password_change(request, extra_context))
+
+    def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
+        """Adds the user's rights and the alarms to every page's context."""
+        rights = rights_of(request)
+        active = alarms(clock.now()) if rights else []
+        return context | {
+            "may": dict.fromkeys(rights, True),
+            "alarms": active,
+            "environment_title_prefix": f"({len(active)})" if active else "",
+        }
+
+
+def _remembering(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Marks the browser as known, if the form that it sent had the right password."""
+    accepted = request.method == "POST" and isinstance(response, HttpResponseRedirect)
+    if accepted and request.user.is_authenticated:
+        known_browsers.remember(request, response, request.user)
+    return response
+
+
+desk = Desk()

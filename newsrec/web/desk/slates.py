@@ -1,0 +1,22 @@
+"""A reader's page as the desk shows it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from newsrec.pages.mirror import Mirror
+from newsrec_core.slate import Slate
+
+
+class SlateLine(NamedTuple):
+    number: int
+    title: str
+    reason: str
+    marked: bool
+
+
+def lines_of(slate: Slate, mirror: Mirror, marked: Collection[int] = ()) -> list[SlateLine]:
+    known = mirror.snapshot.catalogue.articles
+    return [
+        SlateLine(n, mirror.cards[n].fields()["title"], reason.about(known[n]), n in marked)
+        for n, reason, _, _ in slate.picks
+    ]

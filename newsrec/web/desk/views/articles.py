@@ -1,0 +1,134 @@
+"""The list of articles, and changes to one or many of them."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from newsrec.articles import editing
+from newsrec.articles.search.index import MOST_FOUND
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.base.outcome import Outcome
+from newsrec.base.time import as_time
+from newsrec.files.columns import ARTICLES
+from newsrec.pages import worker
+from newsrec.storage import articles
+from newsrec.web.desk.browsing import Selection, browse
+from newsrec.web.desk.forms.changes import CHANGES, Change
+from newsrec.web.desk.forms.selection import SelectionForm
+from newsrec.web.desk.gate import await_pages, page, show
+from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.desk.rows import numbers_in, rows_for
+from newsrec.web.desk.suggestions import labels
+
+PAGE_SIZE = 50
+MOST_CHANGED = 1000
+_HEADINGS = {
+    "section": "Section",
+    "publisher": "Publisher",
+    "state": "State",
+    "-published": "Published",
+    "-hot": "Hot value",
+    "-reads": "Reads",
+    "-served": "Served",
+    "-click_rate": "Click rate",
+}
+
+
+@page(get=Right.LOOK)
+def listing(request: HttpRequest) -> HttpResponse:
+    mirror, now, form = worker.mirror, clock.now(), SelectionForm(request.GET)
+    form.full_clean()  # a filter that is wrong says so, and the others still apply
+    selection = Selection(**form.cleaned_data)
+    found, capped = browse(selection, mirror.snapshot, now)
+    part = Paginator(found.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
+    return show(
+        request,
+        "articles",
+        "Articles",
+        form=form,
+        part=part,
+        rows=rows_for(part, mirror, now),
+        headings=_headings(selection.order or ("" if selection.q else "-published")),
+        capped_at=MOST_FOUND if capped else None,
+        changes={name: change.verb.removesuffix(" of") for name, change in CHANGES.items()},
+        most_changed=MOST_CHANGED,
+        suggestions=labels(mirror.snapshot.catalogue, now),
+    )
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def change(request: HttpRequest) -> HttpResponse:
+    """Confirms a bulk change, then applies it to the articles shown, whatever matches by then."""
+    if (name := request.GET.get("do", "")) == "rule":
+        return redirect(reverse("admin:new_rule", query={"article": _chosen_numbers(request)}))
+    if name not in CHANGES:
+        raise UserError("Choose what to do with the articles.")
+    chosen, wanted = CHANGES[name], _chosen_numbers(request)
+    form = chosen.form(request.POST or None)
+    if form.is_valid():
+        ids = [document["_id"] for document in articles.by_number(wanted)]
+        outcome = _apply(request, chosen, ids, form.cleaned_data.get("value"))
+        await_pages()
+        said = f"Changed {outcome.updated:,} article{pluralize(outcome.updated)}."
+        rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
+        messages.success(request, said + rest)
+        return _after(chosen, wanted)
+    return show(
+        request,
+        "change",
+        f"{chosen.verb} {len(wanted):,} article{pluralize(len(wanted))}",
+        form=form,
+        change=chosen,
+        numbers=",".join(map(str, wanted)),
+        rows=rows_for(wanted[:PAGE_SIZE], worker.mirror, clock.now()),
+        others=max(0, len(wanted) - PAGE_SIZE),
+    )
+
+
+def _headings(current: str) -> list[dict[str, Any]]:
+    """Returns each column's name, the order that a click on it asks for, and how it is sorted."""
+    headings = []
+    for first, title in _HEADINGS.items():
+        name = first.lstrip("-")
+        now = {name: "ascending", f"-{name}": "descending"}.get(current)
+        order = {"ascending": f"-{name}", "descending": name, None: first}[now]
+        is_figure = name != first and name != "published"
+        headings.append({"title": title, "order": order, "sorted": now, "is_figure": is_figure})
+    return headings
+
+
+def _chosen_numbers(request: HttpRequest) -> list[int]:
+    if request.method == "POST":
+        texts = request.POST.get("articles", "").split(",")
+    elif "all" in request.GET and (form := SelectionForm(request.GET)).is_valid():
+        found, _ = browse(Selection(**form.cleaned_data), worker.mirror.snapshot, clock.now())
+        texts = list(map(str, found[: MOST_CHANGED + 1]))
+    else:
+        texts = request.GET.getlist("article")
+    wanted = numbers_in(texts)
+    if not wanted:
+        raise UserError("Tick at least one article.")
+    if len(wanted) > MOST_CHANGED:
+        raise UserError(f"Up to {MOST_CHANGED:,} articles can change at once. Narrow the filters.")
+    return wanted
+
+
+def _apply(request: HttpRequest, chosen: Change, ids: list[str], value: Any) -> Outcome:
+    if chosen is CHANGES["withdraw"]:
+        return editing.withdraw(actor_of(request), ids)
+    if chosen.question and ARTICLES[chosen.column].kind == "time":
+        value = as_time(value) if value else clock.now()
+    return editing.change_all(actor_of(request), ids, {chosen.column: value})
+
+
+def _after(chosen: Change, wanted: list[int]) -> HttpResponse:
+    withdrew = chosen is CHANGES["withdraw"]
+    if len(wanted) == 1:
+        return redirect("admin:receipt" if withdrew else "admin:article", wanted[0])
+    return redirect(reverse("admin:articles", query={"state": "withdrawn"} if withdrew else None))

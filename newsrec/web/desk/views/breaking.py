@@ -1,0 +1,50 @@
+"""The view that previews breaking news, and sends it to every reader."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from newsrec.base import clock
+from newsrec.models import Cause, Cue
+from newsrec.notifications.push import notifications
+from newsrec.pages import worker
+from newsrec.storage import articles
+from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.rights import Right, actor_of
+
+LISTED = 20
+
+
+@page(get=Right.LOOK, post=Right.EDIT)
+def breaking(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        if notifications.send_breaking(actor_of(request), _given(request.POST.get("article", ""))):
+            messages.success(request, "It is on its way.")
+        else:
+            messages.info(request, "That has been sent before, and doesn’t go twice.")
+        return redirect("admin:breaking")
+    now, asked = clock.now(), _given(request.GET.get("article", ""))
+    triggers = Cue.objects.filter(kind=Cause.BREAKING).order_by("-time")
+    times = dict(triggers.values_list("article", "time")[:LISTED])
+    newest = worker.mirror.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
+    documents = {
+        each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
+    }
+    offered = [articles.get(asked)] if asked else [documents.get(number) for number in newest]
+    return show(
+        request,
+        "breaking",
+        "Breaking news",
+        asked=asked,
+        policy=worker.mirror.policy,
+        offered=[
+            (each["_id"], each)
+            for each in offered
+            if each and articles.facts(each).stands_at(now) and each["number"] not in times
+        ],
+        sent=[(documents[number], time) for number, time in times.items() if number in documents],
+    )
+
+
+def _given(text: str) -> str:
+    return text.replace("\0", "").strip()

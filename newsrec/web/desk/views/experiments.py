@@ -1,0 +1,152 @@
+"""Experiments: the list, one's report, and the form with its estimate."""
+
+import math
+from http import HTTPStatus
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from newsrec.base import clock
+from newsrec.base.errors import UserError
+from newsrec.experiments import forecast, verdict
+from newsrec.experiments import lifecycle as actions
+from newsrec.experiments.metrics import Metric
+from newsrec.experiments.report import Report, report_of
+from newsrec.experiments.statistics import Comparison
+from newsrec.experiments.table import as_download
+from newsrec.models import Experiment, ExperimentCount
+from newsrec.models.experiment_design import Design
+from newsrec.models.tuning import TUNABLE
+from newsrec.pages import worker
+from newsrec.web.desk import intervals
+from newsrec.web.desk.forms.experiments import KINDS, ExperimentForm
+from newsrec.web.desk.gate import await_pages, page, show
+from newsrec.web.desk.rights import Right, actor_of, rights_of
+from newsrec.web.desk.templatetags.desk import NOTHING, duration
+
+PAGE_SIZE = 20
+_HEADINGS = {
+    "leading": "Leading indicators",
+    "business": "Business metrics",
+    "negative": "Negative metrics",
+}
+
+
+class MetricLine(NamedTuple):
+    metric: Metric
+    base: str
+    value: str
+    found: Comparison
+    bar: intervals.Bar | None
+    tone: str
+
+
+@page(get=Right.LOOK)
+def listing(request: HttpRequest) -> HttpResponse:
+    experiments = Experiment.objects.order_by("-pk")
+    part = Paginator(experiments, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = [(each, verdict.verdict(each)) for each in map(report_of, part)]
+    return show(request, "experiments", "Experiments", part=part, rows=rows)
+
+
+@page(get=Right.LOOK)
+def experiment(request: HttpRequest, number: int) -> HttpResponse:
+    report = report_of(get_object_or_404(Experiment, pk=number))
+    if "csv" in request.GET:
+        return as_download(report)
+    history = ExperimentCount.objects.get(experiment=number).history
+    return show(
+        request,
+        "experiment",
+        "Experiment",
+        report=report,
+        experiment=report.experiment,
+        may_run=(Right.ADMINISTER if report.design.needs_admin else Right.EDIT)
+        in rights_of(request),
+        kind=KINDS["holdback" if report.design.holdback else report.design.unit],
+        goal=report.metrics[report.design.goal].words,
+        verdict=verdict.verdict(report),
+        winner=verdict.winner(report),
+        warnings=verdict.warnings(report),
+        comparisons=[_compared(report, place, history) for place in range(1, len(report.arms))],
+    )
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    stored = None if number is None else get_object_or_404(Experiment, pk=number, ended_at=None)
+    form, estimate, status = ExperimentForm.of(request.POST or None, stored), {}, HTTPStatus.OK
+    if form.is_valid() and "estimate" in request.POST:
+        estimate = _estimate(form.design, (form.cleaned_data["lift"] or 5) / 100)
+    elif form.is_valid():
+        try:
+            actions.put(actor_of(request), name := form.cleaned_data["name"], form.design)
+        except UserError as error:
+            form.add_error(None, str(error))
+        except PermissionDenied as error:
+            form.add_error(None, str(error))
+            status = HTTPStatus.FORBIDDEN
+        else:
+            await_pages()
+            messages.success(request, "It is running.")
+            return redirect("admin:experiment", Experiment.objects.get(name=name).pk)
+    title = "Change an experiment" if stored else "A new experiment"
+    return show(
+        request, "experiment_form", title, status, form=form, estimate=estimate, tunable=TUNABLE
+    )
+
+
+@page(post=Right.EDIT)
+def step(request: HttpRequest, number: int) -> HttpResponse:
+    name, actor = get_object_or_404(Experiment, pk=number).name, actor_of(request)
+    if "delete" in request.POST:
+        actions.delete(actor, name)
+        return redirect("admin:experiments")
+    if "ship" in request.POST:
+        actions.ship(actor, name, request.POST["ship"])
+    for word in actions.STEPS.keys() & request.POST.keys():
+        actions.STEPS[word](actor, name)
+    await_pages()
+    return redirect("admin:experiment", number)
+
+
+def _estimate(design: Design, lift: float) -> dict[str, Any]:
+    if design.unit != "reader":
+        return {"held": design.traffic * design.arms[0].share, "unit": design.unit}
+    mirror, now = worker.mirror, clock.now()
+    days = forecast.days_needed(design, lift, now)
+    return {
+        "coverage": forecast.coverage(design, mirror.snapshot, mirror.policy, now),
+        "days": days,
+        "endless": days == math.inf,
+        "lift": lift,
+    }
+
+
+def _compared(report: Report, place: int, history: list[Any]) -> dict[str, Any]:
+    control, results = report.arms[0], report.arms[place]
+    groups: dict[str, list[MetricLine]] = {}
+    reach = intervals.reach_for(results.metrics[report.design.goal])
+    for name, metric in report.metrics.items():
+        found, base = results.metrics[name], control.metrics[name].value
+        rose, fell = (found.low or 0) > 0, (found.high or 0) < 0
+        tone = "" if rose == fell else "bad" if rose == metric.is_negative else "good"
+        values = (_formatted(name, metric, value) for value in (base, found.value))
+        line = MetricLine(
+            metric, next(values), next(values), found, intervals.bar(found, reach), tone
+        )
+        groups.setdefault(_HEADINGS[metric.kind], []).append(line)
+    band = intervals.band(history, results.arm.name)
+    return {"arm": results.arm, "groups": groups, "reach": reach, "band": band}
+
+
+def _formatted(name: str, metric: Metric, value: float | None) -> str:
+    if value is None:
+        return NOTHING
+    if name == "time_spent":
+        return duration(value)
+    return f"{value:.2%}" if metric.is_share else f"{value:,.3f}"

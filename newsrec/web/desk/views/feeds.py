@@ -1,0 +1,66 @@
+"""The views that list, add, edit and poll feed sources."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from newsrec.base.errors import UserError
+from newsrec.models import FeedSource
+from newsrec.sources.feeds import editing
+from newsrec.web.desk.forms.feeds import FeedForm, NewFeedForm
+from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.rights import Right, actor_of
+
+PAGE_SIZE = 50
+
+
+@page(get=Right.LOOK)
+def listing(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "").replace("\0", "").strip()[:256]
+    sources = FeedSource.objects.filter(Q(title__icontains=words) | Q(url__icontains=words))
+    worst_first = sources.order_by("-failures", "title", "pk")
+    part = Paginator(worst_first, PAGE_SIZE).get_page(request.GET.get("page"))
+    return show(request, "feeds", "Feeds", part=part, words=words)
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def add(request: HttpRequest) -> HttpResponse:
+    form = NewFeedForm(request.POST or None)
+    if form.is_valid():
+        try:
+            editing.add(actor_of(request), form.cleaned_data.pop("url"), form.cleaned_data)
+            messages.success(request, "Added. It will be polled within a minute.")
+            return redirect("admin:feeds")
+        except UserError as error:
+            form.add_error(None, str(error))
+    return show(request, "form", "Add a feed", form=form, back="admin:feeds")
+
+
+@page(get=Right.LOOK, post=Right.EDIT)
+def source(request: HttpRequest, number: int) -> HttpResponse:
+    found = get_object_or_404(FeedSource, pk=number)
+    form = FeedForm(request.POST or None, initial=vars(found))
+    if form.is_valid():
+        try:
+            editing.change(actor_of(request), found, form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("admin:feeds")
+        except UserError as error:
+            form.add_error(None, str(error))
+    return show(request, "feed", "Feed", form=form, source=found)
+
+
+@page(post=Right.EDIT)
+def poll(request: HttpRequest, number: int) -> HttpResponse:
+    editing.poll_now(actor_of(request), get_object_or_404(FeedSource, pk=number))
+    messages.success(request, "It is being polled. Reload in a moment to see how that went.")
+    return redirect("admin:feed", number)
+
+
+@page(post=Right.EDIT)
+def remove(request: HttpRequest, number: int) -> HttpResponse:
+    editing.remove(actor_of(request), get_object_or_404(FeedSource, pk=number))
+    messages.success(request, "Removed. Its articles stay.")
+    return redirect("admin:feeds")

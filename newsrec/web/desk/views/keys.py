@@ -1,0 +1,34 @@
+"""The views of API keys. A key is shown once, in the answer to the request that made it."""
+
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from newsrec.accounts import keys
+from newsrec.models import ApiKey
+from newsrec.web.desk.forms.keys import KeyForm
+from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.widget.tag import line_to_paste
+
+
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+def listing(request: HttpRequest) -> HttpResponse:
+    form = KeyForm(request.POST or None)
+    if form.is_valid():
+        key = keys.create(actor=actor_of(request), **form.key_fields())
+        secrets = {f"The key {form.cleaned_data['name']}": key}
+        if form.cleaned_data["origins"]:
+            secrets["The line to paste into your pages"] = line_to_paste(key)
+        return show(request, "secret", "A new key", secrets=secrets, back="admin:keys")
+    working_first = ApiKey.objects.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    return show(request, "keys", "Keys", keys=working_first, form=form)
+
+
+@page(post=Right.ADMINISTER)
+def revoke(request: HttpRequest, number: int) -> HttpResponse:
+    key = get_object_or_404(ApiKey, pk=number)
+    keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
+    messages.success(request, f"{key.name} stops working within two seconds.")
+    return redirect("admin:keys")

@@ -1,0 +1,50 @@
+"""The people at the desk. A password is shown once, in the answer to the request that made it."""
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from newsrec.accounts import people
+from newsrec.accounts.people import Access
+from newsrec.base.errors import UserError
+from newsrec.web.desk.forms.people import AccessForm, NewPersonForm
+from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.rights import Right, actor_of
+
+
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+def listing(request: HttpRequest) -> HttpResponse:
+    form = NewPersonForm(request.POST or None)
+    if form.is_valid():
+        username = form.cleaned_data.pop("username")
+        try:
+            password = people.add(actor_of(request), username, Access(**form.cleaned_data))
+            return _password_page(request, username, password)
+        except UserError as error:
+            form.add_error("username", str(error))
+    everyone = [(user, Access.of(user)) for user in User.objects.order_by("-is_active", "username")]
+    return show(request, "people", "People", people=everyone, form=form)
+
+
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+def person(request: HttpRequest, number: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=number)
+    access = Access.of(user)
+    form = AccessForm(request.POST or None, initial=vars(access) if access else None)
+    if form.is_valid():
+        people.change(actor_of(request), user, Access(**form.cleaned_data))
+        messages.success(request, "Saved. It counts from their next page.")
+        return redirect("admin:people")
+    return show(request, "person", user.username, form=form, person=user, back="admin:people")
+
+
+@page(post=Right.ADMINISTER)
+def reset_password(request: HttpRequest, number: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=number)
+    return _password_page(request, user.username, people.reset_password(actor_of(request), user))
+
+
+def _password_page(request: HttpRequest, username: str, password: str) -> HttpResponse:
+    secrets = {f"The password of {username}": password}
+    return show(request, "secret", "A new password", secrets=secrets, back="admin:people")

@@ -1,0 +1,40 @@
+"""The view of every setting. Those that only the engine reads can be changed here."""
+
+from collections.abc import Iterator
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from newsrec.base.config import config, policy
+from newsrec.base.variables import variable, variables_of
+from newsrec.models import Tuning
+from newsrec.models.tuning import TUNABLE
+from newsrec.policy.tuning import tune
+from newsrec.web.desk.forms.settings import sections_of, settings_form
+from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.rights import Right, actor_of
+
+
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+def settings(request: HttpRequest) -> HttpResponse:
+    form = settings_form(request.POST or None, dict(Tuning.objects.values_list("name", "text")))
+    if form.is_valid():
+        tune(actor_of(request), form.cleaned_data)
+        messages.success(request, "Saved. Pages follow within two seconds.")
+        return redirect("admin:settings")
+    fixed = [*_fixed(policy()), *_fixed(config()), *_fixed(config().offline)]
+    return show(request, "settings", "Settings", form=form, sections=sections_of(form), fixed=fixed)
+
+
+def _fixed(values: object) -> Iterator[tuple[str, object, str]]:
+    for each in variables_of(type(values)):
+        value = getattr(values, each.name)
+        # A store's address may hold a password.
+        is_secret = each.name.endswith(("_url", "_key")) and each.name != "public_url"
+        if each.name not in TUNABLE:
+            yield (
+                variable(each.name),
+                "(hidden)" if value and is_secret else value,
+                each.setting.doc,
+            )

@@ -1,0 +1,70 @@
+"""The views that upload a file of articles, show what it would do, and import it."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from newsrec.articles.editing import Overtaken
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
+from newsrec.files.columns import ARTICLES
+from newsrec.imports import uploads
+from newsrec.models import Upload
+from newsrec.web.desk.differences import differences
+from newsrec.web.desk.forms.upload import UploadForm
+from newsrec.web.desk.gate import await_pages, page, show
+from newsrec.web.desk.rights import Right, actor_of
+
+SHOWN = 200  # of each kind of row
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def upload(request: HttpRequest) -> HttpResponse:
+    initial = {"timezone": config().time_zone}
+    form = UploadForm(request.POST or None, request.FILES or None, initial=initial)
+    if form.is_valid():
+        file = form.cleaned_data.pop("file")
+        kept = Upload(
+            user_id=request.user.pk, name=file.name, content=file.read(), **form.cleaned_data
+        )
+        try:
+            uploads.keep(kept)
+            return redirect("admin:upload_plan", kept.pk)
+        except UserError as error:
+            form.add_error("file", str(error))
+    optional = [column.name for column in ARTICLES.columns if not column.required]
+    return show(request, "upload", "Upload", form=form, optional=optional, most=uploads.MOST_ROWS)
+
+
+@page(get=Right.EDIT, post=Right.EDIT)
+def plan(request: HttpRequest, number: int) -> HttpResponse:
+    kept, status = get_object_or_404(Upload, pk=number, user=request.user.pk), HTTPStatus.OK
+    if request.method == "POST":
+        try:
+            done = uploads.carry_out(actor_of(request), kept, request.POST.get("stamp", ""))
+        except Overtaken:
+            status = HTTPStatus.CONFLICT
+            said = "Some of these articles changed while you were looking, so nothing was imported."
+            messages.warning(request, f"{said} This is what the file would do now.")
+        else:
+            await_pages()
+            counts = ", ".join(f"{count:,} {name}" for name, count in vars(done).items())
+            messages.success(request, f"Imported {kept.name}: {counts}.")
+            return redirect("admin:articles")
+    planned = uploads.plan_for(kept)
+    changed = [(each.after, differences(*each)) for each in planned.changed[:SHOWN]]
+    return show(
+        request,
+        "upload_plan",
+        "Before importing",
+        status,
+        upload=kept,
+        plan=planned,
+        added=[each.after for each in planned.added[:SHOWN]],
+        changed=changed,
+        held=list(planned.held.items())[:SHOWN],
+        rejected=planned.rejected[:SHOWN],
+        shown=SHOWN,
+    )

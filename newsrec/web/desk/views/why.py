@@ -1,0 +1,92 @@
+"""The view that explains why an article isn't showing, to one reader or to the latest ones."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from coldstart.groups import groups_of
+from newsrec.base import clock
+from newsrec.pages import readers, worker
+from newsrec.pages.mirror import Mirror
+from newsrec.policy.groups import typical_members
+from newsrec.rules.visits import recent_visits
+from newsrec.rules.why import Explanation, explain
+from newsrec.web.desk.forms.questions import WhyForm
+from newsrec.web.desk.gate import page, require, show
+from newsrec.web.desk.rights import Right, rights_of
+from newsrec.web.desk.rows import row_of
+from newsrec.web.desk.slates import lines_of
+from newsrec.web.desk.suggestions import headlines
+from newsrec.web.desk.wording import FEATURES, source_name
+from newsrec_core.query import Query
+from newsrec_core.reader import Profile, Reader
+
+READERS = 50
+
+
+@page(get=Right.LOOK)
+def why(request: HttpRequest) -> HttpResponse:
+    if request.GET.get("reader"):
+        require(request, Right.SEE_READERS)
+    form = WhyForm(request.GET or None)
+    if Right.SEE_READERS not in rights_of(request):
+        del form.fields["reader"]
+    mirror, now = worker.mirror, clock.now()
+    answer = _answer(mirror, now, **form.cleaned_data) if form.is_valid() else {}
+    known = headlines(mirror, now)
+    return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
+
+
+def _answer(
+    mirror: Mirror, now: int, article: Any, group: str, reader: str | None = None, **where: Any
+) -> dict[str, Any]:
+    number, (_, policy, snapshot, _) = article["number"], mirror.treatment(reader or "")
+    where = {name: value for name, value in where.items() if value}
+
+    def explained(query: Query) -> Explanation:
+        return explain(number, replace(query, **where), snapshot, policy)
+
+    if reader:
+        one, others = readers.current([reader], policy)[0], []
+    else:
+        one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
+        others = recent_visits(READERS, now, lambda ids: _members(ids, group, mirror))
+    return {
+        "row": row_of(article, mirror, now),
+        "outcomes": _by_outcome([explained(visit.query) for visit in others]),
+        "asked": len(others),
+        **_in_detail(explained(Query(one, now)), number, mirror),
+    }
+
+
+def _members(reader_ids: list[str], group: str, mirror: Mirror) -> list[str]:
+    if not group:
+        return reader_ids
+    profiles = readers.profiles_of(reader_ids)
+    return [
+        id for id in reader_ids if group in groups_of(profiles.get(id, Profile()), mirror.policy)
+    ]
+
+
+def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int, float]]:
+    """Returns an example of each outcome, with how many readers had it and their share."""
+    by_cause = defaultdict(list)
+    for each in explanations:
+        by_cause[each.cause].append(each)
+    alike = sorted(by_cause.values(), key=len, reverse=True)
+    return [(each[0], len(each), len(each) / len(explanations)) for each in alike]
+
+
+def _in_detail(found: Explanation, number: int, mirror: Mirror) -> dict[str, Any]:
+    rival = found.rival.article if found.rival else number
+    return {
+        "found": found,
+        "sources": [(source_name(each.source), each) for each in found.sources],
+        "rival_title": mirror.cards[rival].fields()["title"] if found.rival else "",
+        "features": [
+            (w, *found.features[name]) for name, w in FEATURES.items() if name in found.features
+        ],
+        "lines": lines_of(found.slate, mirror, {number if found.shown else rival}),
+    }

@@ -1,0 +1,71 @@
+"""Sends each request to Django: pages through the middleware, and the API straight to its view."""
+
+from collections.abc import Iterable
+from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.core.handlers.exception import convert_exception_to_response
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.urls import get_resolver
+
+from newsrec.base import lane
+from newsrec.base.config import Config
+from newsrec.web.server.proxies import Proxies
+
+_API = "/api/v1/"
+_API_DOCS = "/api/v1/docs"
+_PROBES = ("/healthz", "/readyz", "/metrics")
+
+
+class Site:
+    """The site's WSGI application, whose API routes see their path still percent-encoded.
+
+    WSGI's own path is decoded, which makes the id `a/related` look like a route of the id `a`.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self._mount = config.mount
+        self._proxies = Proxies(config.trusted_proxies)
+        self._pages = WSGIHandler()
+        self._bare = _BareHandler()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        self._proxies.apply(environ)
+        encoded = self._unmounted(_encoded_path(environ))
+        environ["SCRIPT_NAME"] = self._mount
+        if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
+            environ["PATH_INFO"] = encoded
+            return (_on_the_lane if lane.is_on() else self._bare)(environ, start_response)
+        environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
+        return self._pages(environ, start_response)
+
+    def _unmounted(self, path: str) -> str:
+        """Returns the path without the site's prefix, which only some proxies have stripped."""
+        if f"{path}/".startswith(f"{self._mount}/"):
+            return path.removeprefix(self._mount) or "/"
+        return path
+
+
+class _BareHandler(WSGIHandler):
+    def load_middleware(self, is_async: bool = False) -> None:
+        self._view_middleware: list[object] = []
+        self._template_response_middleware: list[object] = []
+        self._exception_middleware: list[object] = []
+        self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+
+
+def _on_the_lane(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Calls a view without middleware or signals, as the event loop has no SQL connections."""
+    request = WSGIRequest(environ)
+    found = get_resolver().resolve(request.path_info)
+    response = found.func(request, **found.kwargs)
+    start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
+    return [response.content]
+
+
+def _encoded_path(environ: WSGIEnvironment) -> str:
+    # Not in the WSGI standard: gunicorn has the first name, uWSGI and waitress the second.
+    target: str = environ.get("RAW_URI") or environ.get("REQUEST_URI") or ""
+    if target.startswith("/"):
+        return target.partition("?")[0]
+    return quote(environ["PATH_INFO"], encoding="latin-1")

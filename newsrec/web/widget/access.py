@@ -1,0 +1,77 @@
+"""Authenticates the widget's requests: a public key, from one of its origins, within its limits."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from redis import RedisError
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+
+from newsrec.models import ApiKey, Role
+from newsrec.web.api import bodies, rate_limit
+from newsrec.web.api.access import working_key
+from newsrec.web.api.base import Route
+from newsrec.web.app.crawlers import is_crawler
+
+BODY_BYTES = 32 * 1024
+
+
+class PublicKey(BaseAuthentication):
+    """Sets `request.auth` to the key in the query. A header would cost the browser a preflight."""
+
+    def authenticate(self, request: Request) -> tuple[None, ApiKey]:
+        if not (given := request.query_params.get("key")):
+            raise AuthenticationFailed("Send a public key, as `?key=KEY`.")
+        key = working_key(given)
+        if key.role != Role.PUBLIC:
+            raise PermissionDenied("This needs a public key. Keep any other out of pages.")
+        if request.headers.get("Origin") not in key.origins:
+            raise PermissionDenied("The Origin header isn't one of those that this key lists.")
+        return None, key
+
+
+class PublicKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = PublicKey
+    name = "public_key"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        description = "From `newsrec key create --role public`. It works only from its origins."
+        return {"type": "apiKey", "in": "query", "name": "key", "description": description}
+
+
+class WidgetRoute(Route):
+    """A route that takes only POST, with which a browser sends Origin even to its own server."""
+
+    authentication_classes = (PublicKey,)
+    permission_classes = ()
+    http_method_names = ["post"]
+    # Anyone may have the key, so a route that writes is shut while Redis can't count requests.
+    open_without_redis = False
+
+    def check_throttles(self, request: Request) -> None:
+        assert isinstance(request.auth, ApiKey)
+        try:
+            rate_limit.count(request.auth, request.META.get("REMOTE_ADDR", ""))
+        except RedisError:
+            if not self.open_without_redis:
+                raise
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if request.auth:
+            response["Access-Control-Allow-Origin"] = request.headers["Origin"]
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+def fields_of(request: Request, serializer: type[Serializer[Any]]) -> Any:
+    return bodies.fields_of(request, serializer, BODY_BYTES)
+
+
+def from_crawler(request: Request) -> bool:
+    return is_crawler(request.headers.get("User-Agent", ""))
+
+
+def may_record(request: Request) -> bool:
+    """Returns False for a crawler or under Global Privacy Control, even if the page has consent."""
+    return request.headers.get("Sec-GPC") != "1" and not from_crawler(request)

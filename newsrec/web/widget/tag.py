@@ -1,0 +1,16 @@
+"""The line of HTML that a publisher pastes to embed the widget."""
+
+from django.utils.html import format_html
+
+from newsrec.base.config import config
+
+# The script comes after the first paint, too late to make room for itself. An empty <svg> holds
+# the room, because it has a size without a style attribute, which a strict policy would block.
+_LINE = (
+    '<div class="newsrec"><svg width="100%" height="28em" aria-hidden="true"></svg>'
+    '<script async src="{}api/v1/widget.js" data-key="{}"></script></div>'
+)
+
+
+def line_to_paste(key: str) -> str:
+    return format_html(_LINE, config().address, key)

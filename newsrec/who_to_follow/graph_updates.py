@@ -1,0 +1,35 @@
+"""Computes who to follow: in full each night, and for the day's changes every few minutes."""
+
+from newsrec.scheduling.runs import Job
+from newsrec.storage.lease import Lease
+from newsrec.who_to_follow import learning
+from newsrec.who_to_follow.graph import reading, runs, store
+from newsrec.who_to_follow.graph.store import Mark
+
+LARGE_IMPORT = 1_000_000  # follows; with fewer, each request merges the new ones in itself
+
+
+def compute(time: int) -> str:
+    if (reached := reading.end()) == Mark():
+        return "Nobody follows anyone"
+    with Lease("graph").taken(wait=True):
+        triangles = runs.in_full(reached)
+    return f"Follows: {len(triangles.counts):,}. Triangles: {triangles.total:,}."
+
+
+def merge(time: int) -> str:
+    with Lease("graph").taken(wait=True):
+        if (reached := reading.end()) == (store.mark("merge") or Mark()):
+            return "No follows have changed"
+        triangles = runs.merged(reached)
+    return f"Triangles, with the day's changes: {triangles.total:,}"
+
+
+def settle_after_import() -> None:
+    if reading.end().follows - (store.mark("night") or Mark()).follows >= LARGE_IMPORT:
+        GRAPH.run()
+
+
+GRAPH = Job("graph", compute)
+GRAPH_CHANGES = Job("graph_changes", merge)
+FOLLOW_MODEL = Job("follow_model", learning.train)

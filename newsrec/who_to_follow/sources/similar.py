@@ -1,0 +1,15 @@
+"""Proposes accounts with much the same followers as those that the reader is closest to."""
+
+from itertools import islice, zip_longest
+
+from newsrec.who_to_follow.asker import Asker
+from newsrec.who_to_follow.graph import store
+
+SEEDS = 10
+
+
+def propose(asker: Asker) -> list[int]:
+    closest = list(islice(asker.friends, SEEDS))
+    stored = store.SIMILAR.of(closest) if asker.night else {}
+    lists = (stored.get(friend, ()) for friend in closest)
+    return [number for place in zip_longest(*lists) for number in place if number]

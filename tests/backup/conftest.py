@@ -1,8 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def backups(site, tmp_path):
-    from tests.backup.restoring import Backups  # only once Django is set up
-
-    return Backups(tmp_path)

@@ -1,0 +1,42 @@
+from zoneinfo import ZoneInfo
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.test import Client
+
+from newsrec.base import clock
+from tests.notifications.highlights.smtp import Inbox
+from tests.support.processes import free_port
+
+
+@pytest.fixture
+def inbox(site, settings):
+    server = Controller(received := Inbox(), hostname="127.0.0.1", port=free_port())
+    server.start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    yield received
+    server.stop()
+
+
+@pytest.fixture
+def morning(site, inbox, pass_time):
+    """Ann, in Tokyo, reads about food and has confirmed. `morning()` runs her next 07:00."""
+    # Here, since pytest may read this file before Django is set up.
+    from newsrec.notifications.highlights import timing
+    from newsrec.notifications.highlights.rounds import HIGHLIGHTS
+
+    site.profile("ann", timezone="Asia/Tokyo")
+    for number in range(8):
+        site.publish(f"food{number}", category="food", url=f"https://paper.example/{number}")
+    site.send(("ann", "food0", "read"))
+    site.http.put("/readers/ann/highlights", json={"email": "Ann@example.com"}).raise_for_status()
+    assert Client().post(inbox.links()[0]).status_code == 200
+    inbox.clear()
+
+    def run(late=0):
+        now = clock.now()
+        pass_time(timing.next_at(7, ZoneInfo("Asia/Tokyo"), now) - now + late)
+        return HIGHLIGHTS.run().outcome
+
+    return run

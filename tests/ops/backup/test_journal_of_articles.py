@@ -1,0 +1,54 @@
+"""What was taken down stays down, when a backup from before is restored."""
+
+from newsrec.articles import editing
+from newsrec.articles.corrections import notices_of
+from newsrec.audit.entries import COMMAND_LINE, Actor
+from newsrec.base import clock
+from newsrec.files.times import format_time
+from newsrec.models import AuditEntry, FeedSource, JournalEntry
+from newsrec.sources.feeds import editing as feeds
+from newsrec.storage import articles
+from newsrec_core.time import DAY, HOUR
+
+EDITOR = Actor("an editor", AuditEntry.Via.DESK)
+
+
+def test_articles_and_feeds_stand_as_they_last_did(site, backups, pass_time):
+    for id in ("plain", "deleted", "pulled", "retracted", "walled", "rewritten", "corrected"):
+        site.publish(id, body="The first version.")
+    site.publish("postponed", published_at=format_time(clock.now() + HOUR))
+    for name in ("removed", "back"):
+        FeedSource.objects.create(url=f"https://{name}.example/feed")
+    backup = backups.make()
+
+    site.publish("plain", body="An edit that the journal has no need of.")
+    assert not JournalEntry.objects.filter(kind="article").exists()
+    site.publish("newer")
+    site.publish("postponed", published_at=format_time(clock.now() + DAY))
+    editing.withdraw(EDITOR, ["pulled", "newer"])
+    for id in ("deleted", "rewritten"):
+        site.http.delete(f"/articles/{id}").raise_for_status()
+    site.publish("rewritten", body="The second version.")
+    site.publish("retracted", body="The first version.", retraction="It was untrue.")
+    site.publish("walled", body="The first version.", access="paywall")
+    site.publish("corrected", body="The second version.", correction="A name was wrong.")
+    for source in FeedSource.objects.all():
+        feeds.remove(COMMAND_LINE, source)
+    feeds.add(COMMAND_LINE, "https://back.example/feed", {})
+    notices = notices_of(articles.get("retracted"))
+
+    assert "put back: 8" in backups.restore(backup)
+    pass_time(2 * HOUR)
+    site.settle()
+    assert set(site.ids("ann")) == {"plain", "walled", "rewritten", "corrected"}
+    assert notices_of(articles.get("retracted")) == notices
+    assert site.get("/articles/walled")["access"] == "paywall"
+    for id in ("rewritten", "corrected"):
+        assert articles.get(id)["body"] == articles.get(id)["excerpt"] == "The second version."
+    assert [each.url for each in FeedSource.objects.all()] == ["https://back.example/feed"]
+
+    for id in ("deleted", "pulled", "newer", "rewritten"):  # only an editor's withdrawal is held
+        site.publish(id, body="The third version.")
+    site.settle()
+    assert set(site.ids("bob")) == {"plain", "walled", "rewritten", "corrected", "deleted"}
+    assert articles.get("rewritten")["body"] == "The third version."

@@ -1,0 +1,27 @@
+"""The demo is always today's news."""
+
+from newsrec.base import clock
+from newsrec.files.times import parse_time
+from newsrec.models import JobRun
+from newsrec.ops.demo.seed import finish_the_night, seed
+from newsrec.scheduling.nightly import NIGHTLY
+from newsrec_core.time import DAY, HOUR
+
+
+def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site, pass_time):
+    for days in (0, 9):
+        pass_time(days * DAY)
+        seed()
+        site.settle()
+        hot = site.get("/hot", limit=100)["items"]
+        newest = max(parse_time(item["published_at"], "UTC") for item in hot)
+        assert 0 <= clock.now() - newest < 3 * HOUR
+        assert len(hot) == 100
+        assert hot[-1]["hot_value"] > 0
+        site.profile(f"new{days}", age=20, gender="female")
+        assert "group" in {item["source"] for item in site.page(f"new{days}")["items"]}
+        [first, *_] = site.page(f"new{days}", "who-to-follow")["items"]
+        assert first["name"].startswith("Simulated reader")
+    finish_the_night()
+    assert {job.name for job in NIGHTLY} <= set(JobRun.objects.values_list("job", flat=True))
+    assert not JobRun.objects.filter(status="failed")

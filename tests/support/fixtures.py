@@ -1,0 +1,178 @@
+"""A site with empty real stores, served from the test's own process."""
+
+import io
+import threading
+from contextlib import contextmanager, nullcontext
+from unittest import mock
+from urllib.parse import quote
+
+import httpx
+import pytest
+from django.core.management import call_command
+from django.db import connections
+from django.urls import set_script_prefix
+from redis import Redis
+from sqlalchemy import delete
+
+from newsrec import storage
+from newsrec.accounts import keys
+from newsrec.articles import publishing
+from newsrec.base import clock
+from newsrec.base.config import config, override, policy
+from newsrec.base.variables import variable
+from newsrec.models import ReaderProfile
+from newsrec.ops.runtime import installation
+from newsrec.pages import fold, worker
+from newsrec.pages.hot import HOT
+from newsrec.pages.key_ring import KeyRing
+from newsrec.pages.mirror import Mirror
+from newsrec.social import endorsements
+from newsrec.storage import mongo, redis
+from newsrec.storage.log import database, tables
+from newsrec.storage.redis_servers import Servers
+from newsrec.web.server.site import Site as Application
+from newsrec_core.time import HOUR
+
+
+class Site:
+    """The whole product but for its threads: `settle` does what they would do in two seconds."""
+
+    def __init__(self):
+        self.http = httpx.Client(
+            transport=httpx.WSGITransport(_with_raw_path(Application(config()))),
+            base_url="http://127.0.0.1/api/v1",
+            headers={"Authorization": f"Bearer {keys.create('tests', 'admin')}"},
+            event_hooks={"request": [_keep_raw_path]},
+        )
+
+    def settle(self):
+        fold.settle()
+        endorsements.catch_up()
+        HOT.run()
+        worker.mirror.refreshed()
+
+    def publish(self, id, **fields):
+        self.http.put(
+            f"/articles/{quote(id, safe='')}", json={"title": id, **fields}
+        ).raise_for_status()
+
+    def stock(self, count, prefix="a", hours_old=0, **fields):
+        """Publish many articles at once, settle, and return their ids: a000, a001 and so on."""
+        ids = [f"{prefix}{number:03}" for number in range(count)]
+        published_at = clock.now() - round(hours_old * HOUR)
+        publishing.publish(
+            [{"id": id, "title": id, "published_at": published_at} | fields for id in ids]
+        )
+        self.settle()
+        return ids
+
+    def get(self, path, **options):
+        return self.http.get(path, params=options).raise_for_status().json()
+
+    def profile(self, reader, **fields):
+        self.http.put(f"/readers/{quote(reader, safe='')}", json=fields).raise_for_status()
+
+    def run(self, *arguments):
+        """Run a command in this process, and return its standard output."""
+        output = io.StringIO()
+        with mock.patch.object(installation, "opened", return_value=nullcontext()):  # it is open
+            call_command(*map(str, arguments), stdout=output)
+        return output.getvalue()
+
+    def send(self, *events):
+        """Each event is a dict, or a tuple of reader, article and type."""
+        names = ("reader_id", "article_id", "type")
+        rows = [e if isinstance(e, dict) else dict(zip(names, e, strict=True)) for e in events]
+        return self.http.post("/events", json=rows).raise_for_status().json()
+
+    def page(self, reader, name="recommended", **options):
+        return self.get(f"/readers/{quote(reader, safe='')}/{name}", **options)
+
+    def ids(self, reader, name="recommended", **options):
+        return [item["id"] for item in self.page(reader, name, **options)["items"]]
+
+
+def _keep_raw_path(request):
+    request.headers["Raw-Path"] = request.url.raw_path.decode()
+
+
+def _with_raw_path(application):
+    """As the real server does."""
+
+    def serve(environ, start_response):
+        return application(environ | {"RAW_URI": environ["HTTP_RAW_PATH"]}, start_response)
+
+    return serve
+
+
+@pytest.fixture(scope="session")
+def migrated_stores(stores):
+    storage.migrate()
+
+
+@pytest.fixture
+def empty_stores(migrated_stores, transactional_db):
+    """A function that takes away all of a site's data but its keys."""
+
+    def empty():
+        redis.client().flushall()
+        if config().broker_url:
+            with Redis.from_url(config().broker_url) as broker:
+                broker.flushall()
+        for name in set(mongo.database().list_collection_names()) - {"meta"}:
+            mongo.database()[name].delete_many({})
+        with database.writing() as connection:
+            for table in set(tables.metadata.sorted_tables) - {tables.salt}:
+                connection.execute(delete(table))
+        ReaderProfile.objects.all().delete()
+
+    return empty
+
+
+@pytest.fixture
+def site(empty_stores, monkeypatch):
+    empty_stores()
+    set_script_prefix("/")  # a request under a prefix leaves it set in this thread
+    monkeypatch.setattr(worker, "mirror", Mirror())
+    monkeypatch.setattr(worker, "key_ring", KeyRing())
+    monkeypatch.setattr(worker, "ready", threading.Event())
+    worker.ready.set()
+    yield Site()
+    connections.close_all()
+
+
+@pytest.fixture
+def redis_down(tmp_path):
+    """Inside `with redis_down():`, nothing answers at Redis's address."""
+
+    @contextmanager
+    def down():
+        with mock.patch.object(redis, "_servers", Servers(f"unix://{tmp_path}/gone")):
+            yield
+
+    return down
+
+
+@pytest.fixture
+def pass_time(monkeypatch):
+    """`pass_time(HOUR)` moves the product's clock on."""
+
+    def move(milliseconds):
+        now = clock.now
+        monkeypatch.setattr(clock, "now", lambda: now() + milliseconds)
+
+    return move
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """`configure(hot_read_weight=1)` changes a setting for this test."""
+
+    def change(**values):
+        for name in values:
+            monkeypatch.setenv(variable(name), "")  # so that it is put back afterwards
+        override({name: str(value) for name, value in values.items()})
+
+    yield change
+    config.cache_clear()
+    policy.cache_clear()

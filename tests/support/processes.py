@@ -1,0 +1,120 @@
+"""Runs the product as its users do: as commands, in a home of the test's own."""
+
+import re
+import socket
+import sqlite3
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx
+import psutil
+
+from newsrec.base.child import environment, python
+from newsrec.base.variables import variable
+
+Result = TypeVar("Result")
+_LEFT_OUT = {
+    *(variable(f"{store}_url") for store in ("redis", "broker", "mongo", "database")),
+    "PYTHONDONTWRITEBYTECODE",  # or each process would compile the project's sources again
+}
+_UP = re.compile("newsrec is (ready at|running:)")
+
+
+@dataclass(frozen=True)
+class Running:
+    """A site that is up. `url` has no slash at its end."""
+
+    url: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    @property
+    def output(self) -> str:
+        return self.log.read_text()
+
+    def client(self, key: str) -> httpx.Client:
+        headers = {"Authorization": f"Bearer {key}"}
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=30)
+
+
+class Installation:
+    """`Installation(tmp_path, minute_seconds=1)` is a home with that setting."""
+
+    def __init__(self, home: Path, **settings: object) -> None:
+        self.home = home
+        self.prefix: tuple[str, ...] = ()  # a command that every other is run through
+        inherited = {name: text for name, text in environment().items() if name not in _LEFT_OUT}
+        self.environment = inherited | {
+            variable(name): str(value) for name, value in {"home": home, **settings}.items()
+        }
+
+    def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
+        command = (*self.prefix, *python("newsrec", *map(str, arguments)))
+        done = subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, timeout=300
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    @contextmanager
+    def up(self, *arguments: object, command: str = "up") -> Iterator[Running]:
+        """Run `up`, or `demo`, on a free port, from when it says that it is ready."""
+        port = free_port()
+        with tempfile.NamedTemporaryFile() as log:
+            process = subprocess.Popen(
+                [*self.prefix, *python("newsrec", command, f"--port={port}", *map(str, arguments))],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,  # so that its `nice` workers don't yield to other tests
+            )
+            site = Running(f"http://127.0.0.1:{port}", process, Path(log.name))
+            try:
+                eventually(lambda: _UP.search(site.output) or process.poll() is not None, 180)
+                assert process.poll() is None
+                yield site
+            finally:
+                process.terminate()
+                process.wait(60)
+                # pytest shows this if the test fails.
+                print(site.output)
+
+    def editors_key(self) -> str:
+        return self.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
+
+    def rows(self, database: str, query: str, *values: object) -> list[tuple[Any, ...]]:
+        """From the home's `django` or `log`, on SQLite."""
+        file = self.home / f"{database}.sqlite3"
+        with closing(sqlite3.connect(file, timeout=30, isolation_level=None)) as connection:
+            return connection.execute(query, values).fetchall()
+
+    def processes(self) -> list[psutil.Process]:
+        """Every live process that was started for this home."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                # Redis overwrites its environment with its title, but works in its folder.
+                home = process.environ().get(variable("home")) or process.cwd()
+                if Path(home).is_relative_to(self.home):
+                    found.append(process)
+        return found
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def eventually(condition: Callable[[], Result], seconds: float = 30) -> Result:
+    """Wait for the condition to return something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} seconds"
+        time.sleep(0.05)
+    return result

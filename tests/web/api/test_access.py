@@ -1,0 +1,74 @@
+"""Keys and roles, on every route that the OpenAPI document lists, but for the widget's."""
+
+import re
+
+import pytest
+from rest_framework.test import APIRequestFactory
+
+from newsrec.accounts import keys
+from newsrec.models import ApiKey
+from newsrec.pages import worker
+from newsrec.web.api.access import IsEditor
+from newsrec.web.api.base import Route, no_content
+
+EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks")
+
+
+def statuses(site, authorization, chosen=bool):
+    paths = site.get("/schema")["paths"]
+    assert len(paths) >= 7
+    return {
+        site.http.request(
+            method,
+            "http://127.0.0.1" + re.sub(r"\{\w+}", "x", path),
+            headers={"Authorization": authorization},
+        ).status_code
+        for path, methods in paths.items()
+        if chosen(path) and not path.startswith("/api/v1/widget/")
+        for method in methods
+    }
+
+
+@pytest.mark.parametrize("authorization", ["", "Bearer", "Bearer nr_wrong", "Basic YTpi"])
+def test_no_route_answers_without_a_right_key(site, authorization):
+    assert statuses(site, authorization) == {401}
+
+
+@pytest.mark.parametrize("role", ["server", "editor", "admin"])
+def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
+    worker.key_ring.refresh()
+    key = f"Bearer {keys.create('new', role)}"
+    assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
+    editors = statuses(site, key, EDITORS.search)
+    assert editors == ({403} if role == "server" else {200, 400, 404})
+
+
+def test_a_public_key_is_refused_on_every_route(site):
+    assert statuses(site, f"Bearer {keys.create('new', 'public')}") == {403}
+
+
+def test_an_editors_route_refuses_a_servers_key(site):
+    class ForEditors(Route):
+        permission_classes = (IsEditor,)
+
+        def get(self, request):
+            return no_content()
+
+    def status(role):
+        headers = {"Authorization": f"Bearer {keys.create(role, role)}"}
+        return ForEditors.as_view()(APIRequestFactory().get("/", headers=headers)).status_code
+
+    assert (status("editor"), status("server")) == (204, 403)
+
+
+def test_a_revoked_key_stops_at_the_next_refresh(site):
+    worker.key_ring.refresh()
+    keys.revoke("tests")
+    worker.key_ring.refresh()
+    answer = site.http.get("/hot")
+    assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
+
+
+def test_a_key_itself_is_not_stored(site):
+    key = keys.create("secret", "server")
+    assert key not in str(list(ApiKey.objects.values()))

@@ -1,0 +1,140 @@
+"""Pages as `up` serves them: on the event loop, with their Redis commands sent together."""
+
+import asyncio
+import threading
+from collections import Counter
+
+import httpx
+import pytest
+
+from newsrec import engine
+from newsrec.accounts import keys
+from newsrec.base.config import config
+from newsrec.pages import worker
+from newsrec.storage import redis, results
+from newsrec.storage.redis_servers import Servers
+from newsrec.web.server.bodies import BodyLimits
+from newsrec.web.server.bridge import Bridge
+from newsrec.web.server.site import Site
+
+
+@pytest.fixture
+def at_once(site):
+    """Asks for these paths together, and gives the answers in order."""
+    bridge = Bridge(Site(config()), threads=1, limits=BodyLimits(1000))
+    worker.key_ring.refresh()
+
+    def ask(paths, key=None):
+        headers = {"Authorization": f"Bearer {key}"} if key else site.http.headers
+
+        async def run():
+            transport = httpx.ASGITransport(bridge)
+            async with httpx.AsyncClient(transport=transport, headers=headers) as client:
+                urls = (f"http://127.0.0.1/api/v1{path}" for path in paths)
+                return await asyncio.gather(*map(client.get, urls))
+
+        return asyncio.run(run())
+
+    return ask
+
+
+def ids_of(answer):
+    return [item["id"] for item in answer.raise_for_status().json()["items"]]
+
+
+def test_overlapping_pages_share_their_round_trips_and_get_their_own_replies(
+    site, at_once, monkeypatch
+):
+    articles = site.stock(10)
+    site.send(*((f"r{n}", article, "read") for n, article in enumerate(articles)))
+    site.settle()
+    at_once(["/readers/r0/hot?peek=true", "/readers/other/hot"])  # so that Redis has the script
+    trips, ask = [], Servers.ask
+    monkeypatch.setattr(Servers, "ask", lambda self, sent: trips.append(sent) or ask(self, sent))
+
+    answers = at_once([f"/readers/r{n}/recommended" for n in range(10)])
+
+    assert [set(articles) - set(ids_of(answer)) for answer in answers] == [{a} for a in articles]
+    assert [len(trip) for trip in trips] == [10, 10]
+
+
+def test_one_readers_overlapping_pages_repeat_nothing_and_are_ranked_once(
+    site, at_once, monkeypatch
+):
+    site.stock(220)
+    site.page("ann")
+    sent, ask = [], Servers.ask
+    monkeypatch.setattr(Servers, "ask", lambda self, some: sent.extend(some) or ask(self, some))
+
+    answers = at_once(["/readers/ann/recommended", "/readers/ann/hot"] * 10)
+
+    assert len({id for answer in answers for id in ids_of(answer)}) == 200
+    assert Counter(command[0] for command in sent) == {"GET": 20, "EVALSHA": 20}
+
+
+def test_a_page_whose_ranking_fails_takes_none_of_those_abreast_with_it(site, at_once, monkeypatch):
+    site.stock(30)
+    site.send(*((reader, "a000", "read") for reader in ("ann", "unlucky", "bob")))
+    site.settle()
+    score = engine.weighted_scores
+
+    def scores(context, features):
+        return 1 / 0 if context.query.reader.id == "unlucky" else score(context, features)
+
+    monkeypatch.setattr(engine, "weighted_scores", scores)
+    monkeypatch.setattr(results, "stored_list", lambda _: [30])
+    answers = at_once([f"/readers/{id}/recommended" for id in ("ann", "unlucky", "bob")])
+
+    assert [len(ids_of(answer)) for answer in answers] == [10, 10, 10]
+    firsts = [answer.json()["items"][0]["source"] for answer in answers]
+    assert [source == "stored" for source in firsts] == [False, True, False]
+
+
+def test_what_needs_sql_is_read_beside_the_lane(site, at_once):
+    site.stock(30)
+    site.http.put("/readers/ann/follows/bob").raise_for_status()
+    site.send(("bob", "a029", "like"), ("ann", "a000", "read"))
+    site.settle()
+    redis.forget_all()
+
+    [answer] = at_once(["/readers/ann/recommended?limit=30"], key=keys.create("new", "server"))
+
+    assert not answer.json()["degraded"]
+    assert "a000" not in ids_of(answer)
+    assert {item["id"] for item in answer.json()["items"] if item["context"] == ["bob"]} == {"a029"}
+
+
+def test_without_redis_each_page_on_the_lane_is_degraded(site, at_once, redis_down):
+    site.stock(12)
+    with redis_down():
+        answers = at_once(["/readers/ann/recommended", "/readers/bob/hot"])
+    assert [(a.json()["degraded"], len(ids_of(a))) for a in answers] == [(True, 10)] * 2
+
+
+def test_the_lane_refuses_what_other_routes_refuse(at_once):
+    assert at_once(["/hot"], key="wrong")[0].status_code == 401
+    assert at_once(["/readers/ann/hot?limit=0"])[0].status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [("GET", "/api/v1/readers/a/hot"), ("GET", "/api/v1/articles/a/related"), ("GET", "/desk/")],
+)
+def test_stuck_writes_hold_up_nothing_else(method, path):
+    unstuck = threading.Event()
+
+    def application(environ, start_response):
+        status = "200 OK" if environ["REQUEST_METHOD"] != "PUT" or unstuck.wait(20) else "500 Late"
+        start_response(status, [])
+        return []
+
+    async def run():
+        transport = httpx.ASGITransport(Bridge(application, threads=1, limits=BodyLimits(10)))
+        async with httpx.AsyncClient(transport=transport, base_url="http://site") as client:
+            write = asyncio.create_task(client.put("/api/v1/articles/a"))
+            await asyncio.sleep(0.01)
+            other = await client.request(method, path)
+            unstuck.set()
+            return other.status_code, (await write).status_code
+
+    assert asyncio.run(run()) == (200, 200)

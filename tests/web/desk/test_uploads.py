@@ -1,0 +1,65 @@
+"""A file's preview, and its import."""
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from newsrec.imports import uploads
+from newsrec.models import Upload
+from newsrec.storage import articles
+from tests.web.desk.staff import Person, fields_of, trail, words_of
+
+FILE = b"id,title,url,colour\nnew,Fresh,,red\nold,Changed,,\nsame,same,,\nbad,Bad,nowhere,\n"
+
+
+def upload(person, content=FILE, name="news.csv", **fields):
+    options = {"timezone": "UTC", "encoding": "utf-8"} | fields
+    return person.post("upload/", file=SimpleUploadedFile(name, content), **options)
+
+
+def confirm(person, preview):
+    return person.post(preview.request["PATH_INFO"].removeprefix("/desk/"), **fields_of(preview))
+
+
+def test_an_upload_says_what_it_would_do_and_then_does_that(site, eve):
+    site.publish("old", title="Original")
+    site.publish("same")
+    preview = upload(eve)
+    said = words_of(preview)
+    assert "1 to add 1 to change 1 unchanged 1 rejected" in said
+    assert "title: Original → Changed" in said
+    assert "Line 5 url" in said
+    assert "no such columns: colour" in said
+    assert articles.get("new") is None
+
+    assert "1 added, 1 updated, 1 unchanged, 1 rejected" in words_of(confirm(eve, preview))
+    assert site.get("/articles/old")["title"] == "Changed"
+    assert set(trail("article")[2:]) == {"eve added article new", "eve edited article old"}
+    assert not Upload.objects.exists()
+
+
+def test_it_is_not_imported_over_a_change_that_its_preview_did_not_show(site, eve):
+    preview = upload(eve)
+    site.publish("old", title="Meanwhile")
+    again = confirm(eve, preview)
+    assert again.status_code == 409
+    assert "Meanwhile → Changed" in words_of(again)
+    assert site.get("/articles/old")["title"] == "Meanwhile"
+
+
+def test_it_is_only_for_whoever_uploaded_it(site, eve):
+    assert confirm(Person("max", "editor"), upload(eve)).status_code == 404
+
+
+def test_a_file_that_cannot_be_read_is_refused_in_words(site, eve, monkeypatch):
+    monkeypatch.setattr(uploads, "MOST_ROWS", 3)
+    refusals = {
+        "up to 3 rows": {},
+        "news.pdf: the name must end in": {"name": "news.pdf"},
+        "news.csv: this is not utf-8 text. Give its encoding": {"content": b"id,title\n1,caf\xe9"},
+        "no such encoding": {"encoding": "hex"},
+        "not a time zone": {"timezone": "Mars"},
+        "title": {"content": b"id,name\n1,x"},
+        "up to 8 MB": {"content": b"x" * 8_000_001},
+    }
+    for words, options in refusals.items():
+        assert words in str(upload(eve, **options).context["form"].errors)
+    assert not Upload.objects.exists()

@@ -1,0 +1,151 @@
+"""Metrics, logs, HTTPS and `doctor`, with two web processes, a worker, and nothing else."""
+
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import httpx
+import pytest
+from celery import Celery
+
+from newsrec.base.addresses import broker_url
+from newsrec.base.config import Config
+from newsrec.celery import app
+from newsrec.models import ApiKey
+from tests.support.processes import Installation, eventually
+from tests.web.monitoring.scraping import samples
+
+KEY = "nr_" + "k" * 43
+HOT = ("GET", "/api/v1/readers/<id>/hot", "200")
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return Installation(
+        tmp_path_factory.mktemp("home"),
+        access_log=True,
+        mail_url="smtp://me:hunter2@mail.example",
+        public_url="https://news.example/recs",
+        trusted_proxies="127.0.0.1",
+    )
+
+
+@pytest.fixture(scope="module")
+def running(home):
+    with home.up("--only", "web,live", "--workers", 2) as running:
+        # Straight into the table, which saves a command's start.
+        sql(
+            home,
+            "INSERT INTO newsrec_apikey (name, role, digest, origins, created_at)"
+            f" VALUES ('tests', 'server', '{ApiKey.digest_of(KEY)}', '[]', '2020-01-01')",
+        )
+        yield running
+
+
+@pytest.fixture(scope="module")
+def http(running):
+    """A connection for each request, so that both processes get some."""
+    headers = {"Authorization": f"Bearer {KEY}", "Connection": "close"}
+    with httpx.Client(base_url=running.url, headers=headers, timeout=30) as client:
+        yield client
+
+
+def sql(home, statement):
+    with closing(sqlite3.connect(home.home / "django.sqlite3", timeout=30)) as database, database:
+        database.execute(statement)
+
+
+def records(running, **wanted):
+    found = [json.loads(line) for line in running.output.split("\n")[:-1] if line.startswith("{")]
+    return [each for each in found if wanted.items() <= each.items()]
+
+
+def test_metrics_need_a_key(http):
+    assert http.get("/metrics", headers={"Authorization": ""}).status_code == 401
+
+
+def test_any_process_reports_the_requests_of_all(running, http):
+    def served_by_both():
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda n: http.get(f"/recs/api/v1/readers/{n}/hot"), range(8)))
+        return len({each["pid"] for each in records(running, route=HOT[1])}) == 2
+
+    eventually(served_by_both, 60)
+    served = len(records(running, route=HOT[1], status=200))
+    eventually(lambda: samples(http.get("/metrics")).get(("http_requests_total", *HOT)) == served)
+    for _ in range(4):
+        found = samples(http.get("/metrics", headers={"Host": "10.0.0.5:8000"}))
+        assert found["http_request_duration_seconds_bucket", "+Inf", *HOT] == served
+
+
+def test_a_request_id_is_kept_only_if_it_is_well_formed(http):
+    def answered(id):
+        return http.get("/healthz", headers={"X-Request-ID": id}).headers["X-Request-ID"]
+
+    assert answered("edge-1") == "edge-1"
+    made = {answered(id) for id in ("", 'a "b"', "x" * 129)}
+    assert [len(id) for id in made] == [32] * 3
+
+
+def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http):
+    sql(home, "ALTER TABLE newsrec_account RENAME TO hidden")
+    try:
+        headers = {"X-Request-ID": "edge-2", "Cookie": "csrftoken=in-a-cookie"}
+        assert http.get("/recs/reset/1/in-a-path?x=in-a-query", headers=headers).status_code >= 500
+    finally:
+        sql(home, "ALTER TABLE hidden RENAME TO newsrec_account")
+    loggers = {each["logger"] for each in records(running, request_id="edge-2")}
+    assert {"django.request", "newsrec.access"} <= loggers
+    assert "in-a-" not in running.output
+    assert KEY not in running.output
+
+
+def test_a_failed_tasks_record_has_its_id_and_no_secret(home, running):
+    options = app.conf.broker_transport_options
+    with Celery(set_as_current=False, fixups=[]) as sender:
+        sender.conf.update(
+            broker_url=broker_url(Config(home.home)), broker_transport_options=options
+        )
+        task = sender.send_task("newsrec.tasks.pace", kwargs={"hunter2": 1}, queue="live")
+    [record] = eventually(lambda: records(running, task_id=task.id), 60)
+    assert "unexpected keyword argument '***'" in record["exception"]
+    assert "hunter2" not in running.output
+
+
+def test_pages_insist_on_https_and_probes_do_not(http):
+    plain = {"X-Forwarded-Proto": "http"}
+    moved = http.get("/recs/hot?a=1", headers=plain)
+    assert (moved.status_code, moved.headers["Location"]) == (
+        301,
+        "https://news.example/recs/hot?a=1",
+    )
+    assert http.get("/readyz", headers=plain).status_code == 200
+    for headers in ({"X-Forwarded-Proto": "https"}, {}):  # a proxy may not say
+        page = http.get("/recs/desk/login/", headers=headers)
+        assert page.headers["Strict-Transport-Security"] == "max-age=2592000"
+        assert "; Secure" in page.headers["Set-Cookie"]
+
+
+def test_metrics_and_doctor_name_a_store_that_hangs(home, http):
+    [mongodb] = [each for each in home.processes() if each.name() == "mongod"]
+    mongodb.suspend()
+    try:
+        with ThreadPoolExecutor() as pool:
+            doctor = pool.submit(home.run, "doctor", "--json", check=False)
+            found = samples(http.get("/metrics"))
+    finally:
+        mongodb.resume()
+    assert (found["store_up", "mongodb"], found["store_up", "redis"]) == (0, 1)
+    findings = json.loads(doctor.result().stdout)["findings"]
+    [fault] = [each for each in findings if each["level"] == "fault"]
+    assert (fault["check"], doctor.result().returncode) == ("mongodb", 1)
+    assert "server.log" in fault["fix"]
+
+
+def test_the_web_servers_own_process_writes_records_too(home, running):
+    pid = records(running, logger="newsrec.access")[0]["pid"]
+    next(each for each in home.processes() if each.pid == pid).kill()
+    eventually(lambda: records(running, logger="_granian", level="error"))
+    plain = [line for line in running.output.splitlines() if not line.startswith("{")]
+    assert plain[2:] == ["newsrec is ready at https://news.example/recs/"]  # after the password
