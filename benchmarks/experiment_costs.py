@@ -37,7 +37,7 @@ def measure(readers: int) -> None:
     from newsrec.base import clock
     from newsrec.base.parts import in_parts
     from newsrec.experiments import lifecycle
-    from newsrec.experiments.guards import EXPERIMENTS
+    from newsrec.experiments.jobs import EXPERIMENTS
     from newsrec.experiments.report import report_of
     from newsrec.models.experiment_design import Arm, Design
     from newsrec.pages import events

@@ -4,13 +4,14 @@ import math
 from time import process_time
 
 from newsrec.models import JobRun
-from newsrec.pages.hot import HOT
+from newsrec.pages.jobs import HOT
 from newsrec.related import turns
+from newsrec.related.jobs import TURN
 from newsrec.reports import tail
-from newsrec.reports.updating import ROLLUPS
-from newsrec.trends.finding import TRENDS
+from newsrec.reports.jobs import ROLLUPS
+from newsrec.trends.jobs import TRENDS
 
-JOBS = {"related": turns.TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
+JOBS = {"related": TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
 
 
 def catch_up(name: str) -> None:

@@ -100,7 +100,7 @@ AUTH_PASSWORD_VALIDATORS = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_web / "templates"],
+        "DIRS": [_web / "app" / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -113,9 +113,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = f"{_config.mount}/static/"
-STATICFILES_DIRS: list[Path | tuple[str, Path]] = [_web / "static"]
+STATICFILES_DIRS: list[Path | tuple[str, Path]] = [_web / "app" / "static"]
 if _config.demo:
-    STATICFILES_DIRS.append(("demo", Path(__file__).parent / "demo" / "pictures"))
+    STATICFILES_DIRS.append(("demo", Path(__file__).parent / "ops" / "demo" / "pictures"))
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 

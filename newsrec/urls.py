@@ -4,8 +4,11 @@ from django.urls import include, path
 
 from newsrec.web.api import probes
 from newsrec.web.monitoring.metrics import Metrics
+from newsrec.web.widget import script
 
 urlpatterns = [
+    path("api/v1/widget.js", script.script),
+    path("api/v1/widget/", include("newsrec.web.widget.urls")),
     path("api/v1/", include("newsrec.web.api.urls")),
     path("healthz", probes.alive),
     path("readyz", probes.ready),

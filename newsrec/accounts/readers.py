@@ -28,7 +28,15 @@ from newsrec.models import (
     Unsubscription,
 )
 from newsrec.pages import opt_outs, readers
-from newsrec.storage import departures, exposure_queue, reader_lists, reader_states, results, sql
+from newsrec.storage import (
+    departures,
+    exposure_queue,
+    profile_changes,
+    reader_lists,
+    reader_states,
+    results,
+    sql,
+)
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
 
@@ -64,7 +72,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
         profile = replace(profile, choices=before.choices, follows=before.follows)
         return state._replace(reader=replace(state.reader, profile=profile))
 
-    readers.amend(list(wanted), with_profile)
+    profile_changes.amend(list(wanted), with_profile)
     added = len(latest) - len(stored)
     return Outcome(added, len(changed) - added, len(rows) - len(changed))
 
@@ -108,7 +116,7 @@ def merge(source: str, target: str) -> None:
     if OptOut.objects.filter(reader_id=target).exists():  # a backup may have it for only one
         journal.profiling_chosen(target, False)
     social.merge(source, target)
-    readers.amend([target], lambda state: state._replace(whole=False))
+    profile_changes.amend([target], lambda state: state._replace(whole=False))
     _forget(source)
     counting.measure_again(target, clock.now())
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q
 
 from newsrec.base.parts import in_parts
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import (
     Cue,
     Follow,

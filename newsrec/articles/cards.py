@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import orjson
 
 from newsrec.articles.corrections import notices_of
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import one_line, shortened

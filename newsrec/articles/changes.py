@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import Any
 
 from newsrec.articles import corrections, holds
+from newsrec.base.time import EARLIEST, LATEST
 from newsrec.files.columns import ARTICLES
-from newsrec.files.times import EARLIEST, LATEST
 from newsrec.storage.mongo import Document
 
 Row = Mapping[str, Any]

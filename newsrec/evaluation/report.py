@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.template import Context, Engine
 
+from newsrec.base.time import format_time
 from newsrec.evaluation import accuracy, breadth
 from newsrec.evaluation.accuracy import Accuracy, Contest
 from newsrec.evaluation.charts import Chart, chart
 from newsrec.evaluation.guesses import FEWEST_CLICKS, Guess, Guesses
 from newsrec.evaluation.sources import contributions
 from newsrec.evaluation.verdict import Verdict, verdict
-from newsrec.files.times import format_time
 from newsrec.training.reliance import by_family
 from newsrec.training.trainer import Training
 from newsrec_core.catalogue import Catalogue

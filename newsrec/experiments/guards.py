@@ -10,7 +10,6 @@ from newsrec.experiments.counting import Counting
 from newsrec.experiments.report import report_of
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount, ExperimentUnit
-from newsrec.scheduling.runs import Job
 from newsrec.storage import exposure_queue
 from newsrec_core.time import HOUR
 
@@ -57,6 +56,3 @@ def _tidy() -> None:
     stale = ExperimentUnit.objects.filter(count__in=finished).values("pk")[:DELETED_AT_ONCE]
     if not ExperimentUnit.objects.filter(pk__in=stale).delete()[0]:
         finished.filter(experiment=None).delete()
-
-
-EXPERIMENTS = Job("experiments", catch_up)

@@ -6,9 +6,10 @@ far sooner, and each distinct cell that is left goes through the rule itself.
 
 import polars as pl
 
+from newsrec.base.time import EARLIEST, LATEST
 from newsrec.files.columns import GENDER, Column, Kind, Table
 from newsrec.files.spelling import Spelling
-from newsrec.files.times import EARLIEST, LATEST, unix_horizon
+from newsrec.files.times import unix_horizon
 from newsrec.files.values import CONTROL, NO_BREAK_SPACE, ROUNDED, Value, clean
 from newsrec_core.time import SECOND
 

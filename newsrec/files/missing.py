@@ -5,8 +5,8 @@ from functools import cache
 
 import polars as pl
 
+from newsrec.base.time import LATEST
 from newsrec.files.columns import Column
-from newsrec.files.times import LATEST
 from newsrec_core.time import DAY
 
 # In these letter cases only, since Null and Nan are names.

@@ -1,22 +1,18 @@
 """Parses times, as people and programs spell them, to epoch milliseconds, and formats them."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
 from newsrec.base import clock
+from newsrec.base.time import EARLIEST, LATEST, as_time, format_time
 from newsrec_core.time import DAY, SECOND
 
-# The years 1000 to 9999: earlier ones are placeholders, and later ones have no ISO 8601 form.
-EARLIEST = -30_610_224_000_000
-LATEST = 253_402_300_799_999
 TIME_LENGTH = 200
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 
@@ -67,12 +63,6 @@ def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool =
     if not EARLIEST <= ms <= LATEST:
         raise ValueError("is outside the years 1000 to 9999")
     return ms
-
-
-def format_time(ms: int) -> str:
-    moment = _EPOCH + ms * _MILLISECOND
-    precision = "milliseconds" if ms % SECOND else "seconds"
-    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
 
 
 def unix_horizon() -> int:
@@ -141,7 +131,7 @@ def _from_words(text: str, zone: str) -> int:
     moment = moment or _parse_loosely(text)
     if moment.tzinfo is None:
         return _from_local(moment, zone)
-    return (moment - _EPOCH) // _MILLISECOND
+    return as_time(moment)
 
 
 def _from_local(moment: datetime, zone: str) -> int:
@@ -150,7 +140,7 @@ def _from_local(moment: datetime, zone: str) -> int:
     is_midnight = moment.time() == datetime.min.time()
     if not is_midnight and first.utcoffset() != first.replace(fold=1).utcoffset():
         raise ValueError(f"is skipped or repeated as the clocks change in {zone}; add its offset")
-    return (first - _EPOCH) // _MILLISECOND
+    return as_time(first)
 
 
 def _parse_loosely(text: str) -> datetime:

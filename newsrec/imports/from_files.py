@@ -16,14 +16,14 @@ from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
 from newsrec.files.read import Batch, Rejection, read_table
 from newsrec.offline import relevances
 from newsrec.pages import events, fold
-from newsrec.pages.hot import HOT
+from newsrec.pages.jobs import HOT
 from newsrec.related import turns
 from newsrec.social import endorsements
 from newsrec.social import files as follows
 from newsrec.storage import roll_call
 from newsrec.storage.articles import with_holds
 from newsrec.storage.lease import Lease
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec.who_to_follow import graph_updates
 
 TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLLOWS, RELEVANCES)}

@@ -5,7 +5,7 @@ An entry says how its subject stands afterwards, so a later one undoes an earlie
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -14,9 +14,6 @@ from newsrec.journal.entries import Kind, add, add_undoing, entry
 from newsrec.models import Account, ApiKey, Member, SocialAccount
 from newsrec.storage.log import erasures
 from newsrec_core.byline import Byline
-
-if TYPE_CHECKING:
-    from newsrec.social.changes import Change
 
 FOLDERS_KEPT = 3  # so that a backup by hand doesn't take the journal from the nightly ones
 USER_FIELDS = ("password", "is_active", "is_staff", "is_superuser")
@@ -75,9 +72,9 @@ def privacy_changed(account: SocialAccount) -> None:
     _of_reader(Kind.PRIVACY, account.id, settings=settings)
 
 
-def relations_changed(changes: Iterable["Change"]) -> None:
+def relations_changed(changes: Iterable[tuple[str, str, str, bool, int | None]]) -> None:
     """Notes the blocks and mutes among these, and their ends. A byline is named in the clear."""
-    if not (blocks := [each for each in changes if each.relation in ("block", "mute")]):
+    if not (blocks := [each for each in changes if each[2] in ("block", "mute")]):
         return
     hashed, new = erasures.hasher(), []
     earlier = erasures.merged_into({id for each in blocks for id in each[:2]})

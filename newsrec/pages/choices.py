@@ -7,7 +7,7 @@ from newsrec.models import ReaderChoice
 from newsrec.pages import readers
 from newsrec.social import changes
 from newsrec.social.changes import Change
-from newsrec.storage import sql
+from newsrec.storage import profile_changes, sql
 from newsrec.storage.reader_states import State
 from newsrec_core.byline import Byline
 
@@ -41,4 +41,4 @@ def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None
         profile = replace(state.reader.profile, choices=choices)
         return state._replace(reader=replace(state.reader, profile=profile))
 
-    readers.amend([reader_id], with_choices)
+    profile_changes.amend([reader_id], with_choices)

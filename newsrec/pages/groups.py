@@ -8,7 +8,6 @@ from coldstart.groups import favourites, groups_of
 from newsrec.base.config import policy
 from newsrec.pages.portraits import whole_histories
 from newsrec.pages.readers import profiles_of
-from newsrec.scheduling.runs import Job
 from newsrec.storage import results
 from newsrec.storage.log import events, numbers
 from newsrec_core.arrays import Floats
@@ -30,6 +29,3 @@ def build(time: int) -> str:
             members[name][acts["article"][weights > 0]] += 1  # once, however many their acts
     results.swap_in_groups({name: favourites(interest[name], members[name]) for name in interest})
     return f"{len(interest)} groups from {len(profiles):,} readers with a profile"
-
-
-GROUPS = Job("groups", build)

@@ -4,7 +4,6 @@ import numpy as np
 
 from newsrec.pages.portraits import article_portraits
 from newsrec.policy.book import tuned_policy
-from newsrec.scheduling.runs import Job
 from newsrec.storage import articles, hot_list, results
 from newsrec_core.arrays import numbers
 from newsrec_core.snapshot import Chart
@@ -20,6 +19,3 @@ def refresh(time: int) -> str:
     hot_list.swap_in(chart)
     results.update_hot_portraits(portraits)
     return f"{len(chart.articles):,} articles have a hot value"
-
-
-HOT = Job("hot", refresh)

@@ -4,7 +4,7 @@ import logging
 
 from newsrec.base.parts import in_parts
 from newsrec.models import JobRun
-from newsrec.pages.hot import HOT
+from newsrec.pages.jobs import HOT
 from newsrec.scheduling import controls
 from newsrec.storage import (
     exposure_queue,

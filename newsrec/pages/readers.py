@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from newsrec.base.parts import in_parts
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.pages import suggestions
 from newsrec.social import circles
-from newsrec.storage import exposure_queue, patience, profile_changes, promptly, reader_states
+from newsrec.storage import exposure_queue, patience, promptly, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
@@ -137,12 +137,6 @@ def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
     for reader_id in erasures.gone_since(reader_ids, read_at - MINUTE):
         exposure_queue.drain()  # so that a reader who is back is rebuilt with all their servings
         reader_states.delete(reader_id)
-
-
-def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
-    profile_changes.note(reader_ids, clock.now())
-    while reader_ids:
-        reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
 
 
 def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:

@@ -6,7 +6,6 @@ from newsrec.base.parts import in_parts
 from newsrec.engine import recommend
 from newsrec.pages import readers
 from newsrec.pages.batch_site import Site
-from newsrec.scheduling.runs import Job
 from newsrec.storage import mongo, results
 from newsrec.storage.log import erasures, events
 from newsrec.storage.mongo import Document
@@ -29,6 +28,3 @@ def _lists(reader_ids: list[str], site: Site) -> Iterator[Document]:
         for reader in readers.current(part, site.policy):
             slate, _ = recommend(Query(reader, site.time, limit=LENGTH), site.snapshot, site.policy)
             yield {"_id": reader.id, "articles": slate.articles}
-
-
-LISTS = Job("lists", build)

@@ -7,7 +7,6 @@ from newsrec.base.parts import in_parts
 from newsrec.files.columns import READERS
 from newsrec.models import ReaderProfile
 from newsrec.pages.portraits import article_portraits, reader_interests, whole_histories
-from newsrec.scheduling.runs import Job
 from newsrec.storage import articles, mongo, results
 from newsrec.storage.log import erasures, events
 from newsrec.storage.mongo import Document
@@ -34,6 +33,3 @@ def _reader_portraits(ids: list[str], catalogue: Catalogue, time: int) -> Iterat
         for reader_id, acts in whole_histories(part):
             interests = reader_interests(acts, catalogue, time)
             yield {"_id": reader_id, "profile": profiles.get(reader_id, {}), **interests}
-
-
-PORTRAITS = Job("portraits", build)

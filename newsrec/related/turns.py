@@ -7,10 +7,10 @@ from time import monotonic, sleep
 
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.celery import app
 from newsrec.models import JobRun
+from newsrec.related.jobs import TURN
 from newsrec.related.keeper import Keeper
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.queues import app
 from newsrec.storage import related_lists
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import events
@@ -26,11 +26,10 @@ _until_exit = ExitStack()
 atexit.register(_until_exit.close)
 
 
-def take_turn_as_worker() -> None:
-    """Runs a turn. Other processes then leave the work to this one, which holds the indexes."""
+def claim_for_worker() -> None:
+    """Has other processes leave the turns to this worker, which holds the indexes."""
     if not (lease := Lease(_WORKER_LEASE)).is_held():
         _until_exit.enter_context(lease.taken(wait=False))
-    TURN.run_unless_running()
 
 
 def settle(seconds: float) -> bool:
@@ -41,7 +40,7 @@ def settle(seconds: float) -> bool:
             return False
         if worker.is_held():
             # Keeps the worker from idling between turns. Tasks that it can't take at once expire.
-            app.send_task("newsrec.tasks.refresh_related", expires=2 * _ASK_SECONDS)
+            app.send_task(TURN.task_name, queue=TURN.queue, expires=2 * _ASK_SECONDS)
             sleep(_ASK_SECONDS)
         elif (run := TURN.run()).status == JobRun.Status.FAILED:
             raise UserError(run.outcome)
@@ -55,11 +54,11 @@ def settle_after_import() -> None:
             settle(IMPORT_SECONDS)
 
 
-def _turn(time: int) -> str:
+def take_turn(time: int) -> str:
     return _index_updater(related_lists.era()).run(time, TURN_SECONDS)
 
 
-def _catch_up(time: int) -> str:
+def catch_up(time: int) -> str:
     state = "are up to date" if settle(NIGHT_SECONDS) else "are still catching up"
     return f"Related lists {state}"
 
@@ -68,7 +67,3 @@ def _catch_up(time: int) -> str:
 def _index_updater(generation: bytes) -> Keeper:
     """Returns the index updater, made anew if Redis and its stream of erased readers were lost."""
     return Keeper()
-
-
-TURN = Job("related_turn", _turn)
-RELATED = Job("related", _catch_up)

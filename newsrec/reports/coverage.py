@@ -8,7 +8,6 @@ from exposure.concentration import spread_of
 from newsrec.pages import fold
 from newsrec.pages.mirror import Mirror
 from newsrec.reports import coverage_store
-from newsrec.scheduling.runs import Job
 from newsrec.storage.log import exposures
 from newsrec_core.arrays import Integers, numbers
 from newsrec_core.time import DAY, HOUR
@@ -45,6 +44,3 @@ def _slots_since(time: int) -> tuple[int, Integers]:
     latest = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
     pages = [page for _, page in latest if page.time > time]
     return len(pages), np.bincount(numbers(item[0] for page in pages for item in page.items))
-
-
-COVERAGE = Job("coverage", record)

@@ -3,7 +3,6 @@
 from time import monotonic
 
 from newsrec.reports import tail
-from newsrec.scheduling.runs import Job
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures
 from newsrec.storage.signal_feed import Mark
@@ -23,6 +22,3 @@ def catch_up(time: int) -> str:
         f"{after.events - before.events:,} events and {after.exposures - before.exposures:,} pages"
     )
     return f"{done} summed up, with more to do" if more else f"{done} summed up"
-
-
-ROLLUPS = Job("rollups", catch_up)

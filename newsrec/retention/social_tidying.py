@@ -2,7 +2,6 @@
 
 from newsrec.models import Cause, Cue, Endorsement, Notification, Suggestion
 from newsrec.retention import rows
-from newsrec.scheduling.runs import Job
 from newsrec.social import endorsements
 from newsrec_core.time import DAY
 
@@ -18,6 +17,3 @@ def tidy(time: int) -> str:
         Suggestion.objects.filter(time__lt=time - HISTORY),
     )
     return f"{sum(map(rows.delete, old)):,} old rows are deleted"
-
-
-SOCIAL_TIDYING = Job("social_tidying", tidy)

@@ -4,7 +4,6 @@ from django.conf import settings
 
 from newsrec.retention import old_models, rows
 from newsrec.retention.horizon import horizon
-from newsrec.scheduling.runs import Job
 from newsrec.storage.log import trimming
 from newsrec_core.time import SECOND
 
@@ -27,6 +26,3 @@ def _trim_mail(before: int) -> int:
     for file in old:
         file.unlink()
     return len(old)
-
-
-RETENTION = Job("retention", trim)

@@ -2,7 +2,6 @@
 
 from newsrec.models import Pacing
 from newsrec.rules.reach import counted_on
-from newsrec.scheduling.runs import Job
 from newsrec.storage import exposure_queue
 from newsrec_core.time import SECOND
 from ranking.pacing import Reach, price
@@ -30,6 +29,3 @@ def _pace(pacing: Pacing, time: int) -> None:
         price=price(reach, Reach(pacing.active, pacing.reached), goal, time_left),
         finished=time >= rule.ends_at + LAST_PAGES_WITHIN and not behind,
     )
-
-
-PACING = Job("pacing", pace)

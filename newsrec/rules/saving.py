@@ -9,7 +9,7 @@ from newsrec.articles.editing import NEW, Overtaken
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.config import policy
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import Pacing, StoredRule
 from newsrec.policy.book import unended
 from newsrec.policy.groups import typical_members

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.db.models import Min
 
 from newsrec.base.config import config
-from newsrec.celery import BATCH, LIVE, app, push_queue
 from newsrec.models import Delivery
+from newsrec.scheduling.queues import BATCH, LIVE, app, push_queue
 from newsrec.storage import exposure_queue, redis, signal_feed
 from newsrec.storage.log import stretches
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from newsrec.base.config import config
 from newsrec.models import JobRun
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.job import Job
 from newsrec.storage.lease import Lease
 
 _MOST_TRIES = 7  # by when the wait is longer than a day

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -16,37 +15,31 @@ RUNS_KEPT = 1500  # of each job: a day's worth of a minute's job
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Job:
-    """A named job. Its `work` must be safe to run twice, and swap in only a whole result."""
+def run(job: str, work: Callable[[int], str]) -> JobRun:
+    with _lease(job).taken(wait=True):
+        return _recorded(job, work)
 
-    name: str
-    work: Callable[[int], str]
 
-    def run(self) -> JobRun:
-        """Runs the job and records the run, first waiting for any process that is running it."""
-        with _lease(self.name).taken(wait=True):
-            return self._recorded()
+def run_unless_running(job: str, work: Callable[[int], str]) -> JobRun | None:
+    with _lease(job).taken(wait=False) as mine:
+        return _recorded(job, work) if mine else None
 
-    def run_unless_running(self) -> JobRun | None:
-        with _lease(self.name).taken(wait=False) as mine:
-            return self._recorded() if mine else None
 
-    def _recorded(self) -> JobRun:
-        runs = JobRun.objects.filter(job=self.name)
-        _fail(runs)
-        run = JobRun.objects.create(job=self.name)
-        with logs.about(job=self.name, run_id=run.pk):
-            try:
-                run.outcome, run.status = self.work(clock.now()), JobRun.Status.DONE
-            except Exception as error:
-                logger.exception("The job %s failed; its last result still serves", self.name)
-                run.outcome, run.status = f"{type(error).__name__}: {error}", JobRun.Status.FAILED
-        run.finished_at = timezone.now()
-        run.save()
-        if oldest := runs.order_by("-id")[RUNS_KEPT:].first():
-            runs.filter(id__lte=oldest.id).delete()
-        return run
+def _recorded(job: str, work: Callable[[int], str]) -> JobRun:
+    runs = JobRun.objects.filter(job=job)
+    _fail(runs)
+    run = JobRun.objects.create(job=job)
+    with logs.about(job=job, run_id=run.pk):
+        try:
+            run.outcome, run.status = work(clock.now()), JobRun.Status.DONE
+        except Exception as error:
+            logger.exception("The job %s failed; its last result still serves", job)
+            run.outcome, run.status = f"{type(error).__name__}: {error}", JobRun.Status.FAILED
+    run.finished_at = timezone.now()
+    run.save()
+    if oldest := runs.order_by("-id")[RUNS_KEPT:].first():
+        runs.filter(id__lte=oldest.id).delete()
+    return run
 
 
 def fail_abandoned() -> None:

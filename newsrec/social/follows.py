@@ -6,10 +6,9 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
 from newsrec.models import Cause, Cue, SocialAccount, Suggestion, Unsubscription
-from newsrec.pages import readers
 from newsrec.social import accounts, changes
 from newsrec.social.changes import Change
-from newsrec.storage import sql
+from newsrec.storage import profile_changes, sql
 from newsrec_core.time import DAY
 
 NAME_LENGTH = 60
@@ -37,7 +36,7 @@ def change(wanted: Change) -> None:
 
 def bring_to_pages(reader_ids: Sequence[str]) -> None:
     """Marks readers' states for a rebuild, as they hold hidden bylines and whether they follow."""
-    readers.amend(reader_ids, lambda state: state._replace(whole=False))
+    profile_changes.amend(reader_ids, lambda state: state._replace(whole=False))
 
 
 def set_up(

@@ -1,6 +1,6 @@
 """The connection to MongoDB, its collections' indexes, and the version of their format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 from urllib.parse import parse_qs, urlsplit
@@ -74,7 +74,8 @@ def database() -> Database[Document]:
     return _server().database()
 
 
-def migrate() -> None:
+def migrate(upgrade: Callable[[int], None]) -> None:
+    """Makes the indexes, and calls `upgrade` with the stored format if that is an earlier one."""
     stored = database()["meta"].find_one_and_update(
         {"_id": "format"},
         {"$setOnInsert": {"version": FORMAT}},
@@ -87,8 +88,6 @@ def migrate() -> None:
         for keys in indexes:
             database()[name].create_index(keys)
     if stored and stored["version"] < FORMAT:
-        from newsrec.articles.upgrades import upgrade  # it is built on this module
-
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 

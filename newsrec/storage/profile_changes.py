@@ -1,12 +1,21 @@
 """Records whose state in Redis was changed by something other than an event or a page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from newsrec.base import clock
 from newsrec.models import ProfileChange
-from newsrec.storage import sql
+from newsrec.storage import reader_states, sql
+from newsrec.storage.reader_states import State
 
 
-def note(reader_ids: Sequence[str], time: int) -> None:
+def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
+    """Changes these readers' states, and records that for recovery after a failover."""
+    _note(reader_ids, clock.now())
+    while reader_ids:
+        reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
+
+
+def _note(reader_ids: Sequence[str], time: int) -> None:
     statement = """
         INSERT INTO newsrec_profilechange (reader_id, time) VALUES (%s, %s)
         ON CONFLICT (reader_id) DO UPDATE SET time = excluded.time"""

@@ -3,7 +3,6 @@
 from newsrec.base.config import policy
 from newsrec.engine import FEATURES
 from newsrec.policy.book import tuned_policy
-from newsrec.scheduling.runs import Job
 from newsrec.storage import rankers
 from newsrec.storage.log import events
 from newsrec.training.replay.site_past import past_from_log
@@ -42,7 +41,3 @@ def train_if_due(time: int) -> str:
         return train(time)
     serving = rankers.serving_version()
     return "No training is due" + (f", and model {serving} is live" if serving else "")
-
-
-MODEL = Job("model", train)
-MODEL_IF_DUE = Job("model", train_if_due)

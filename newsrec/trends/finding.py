@@ -7,7 +7,6 @@ import polars as pl
 
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
-from newsrec.scheduling.runs import Job
 from newsrec.storage import articles, related_lists
 from newsrec.trends import board, counting
 from newsrec.trends.board import Trend
@@ -58,10 +57,11 @@ def _subjects(reads: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def refresh(time: int) -> str:
+    return _finder(related_lists.era()).run(time)
+
+
 @lru_cache(maxsize=1)
 def _finder(generation: bytes) -> _TrendFinder:
     """Returns the trend finder, made anew when Redis has been emptied, as after a restore."""
     return _TrendFinder()
-
-
-TRENDS = Job("trends", lambda time: _finder(related_lists.era()).run(time))

@@ -1,10 +1,9 @@
 """Computes who to follow: in full each night, and for the day's changes every few minutes."""
 
-from newsrec.scheduling.runs import Job
 from newsrec.storage.lease import Lease
-from newsrec.who_to_follow import learning
 from newsrec.who_to_follow.graph import reading, runs, store
 from newsrec.who_to_follow.graph.store import Mark
+from newsrec.who_to_follow.jobs import GRAPH
 
 LARGE_IMPORT = 1_000_000  # follows; with fewer, each request merges the new ones in itself
 
@@ -28,8 +27,3 @@ def merge(time: int) -> str:
 def settle_after_import() -> None:
     if reading.end().follows - (store.mark("night") or Mark()).follows >= LARGE_IMPORT:
         GRAPH.run()
-
-
-GRAPH = Job("graph", compute)
-GRAPH_CHANGES = Job("graph_changes", merge)
-FOLLOW_MODEL = Job("follow_model", learning.train)

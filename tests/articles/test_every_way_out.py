@@ -7,9 +7,9 @@ from django.core import mail
 
 from newsrec.base import clock
 from newsrec.models import Subscription
-from newsrec.notifications.highlights.rounds import HIGHLIGHTS
+from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.storage import articles
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
 from tests.notifications.push.workers import settle as send_notifications
 from tests.social.people import follow

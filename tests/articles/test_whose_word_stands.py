@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from newsrec.articles import publishing
 from newsrec.articles.search import index
+from newsrec.articles.upgrades import upgrade
 from newsrec.base import clock
 from newsrec.storage import articles, mongo
 from newsrec_core.time import HOUR
@@ -282,7 +283,7 @@ def test_an_upgrade_holds_the_desks_earlier_edits_that_still_stand(site, eve):
     publishing.publish([{"id": "undone", "title": "undone"}])
     mongo.database()["meta"].update_one({"_id": "format"}, {"$set": {"version": 2}})
 
-    mongo.migrate()
+    mongo.migrate(upgrade)
     assert {
         each["_id"]: each["held"] for each in articles.collection().find() if "held" in each
     } == {

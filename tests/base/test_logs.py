@@ -11,7 +11,7 @@ from newsrec.base.config import Config
 from newsrec.base.home import Home
 from newsrec.base.redaction import Redactor
 from newsrec.notifications.push import messages
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.job import Job
 from tests.support.processes import Installation
 
 CONFIG = Config(

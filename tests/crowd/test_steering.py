@@ -6,11 +6,11 @@ from newsrec import engine
 from newsrec.accounts import keys
 from newsrec.base import clock
 from newsrec.pages import worker
-from newsrec.pages.groups import GROUPS
+from newsrec.pages.jobs import GROUPS
 from newsrec.storage import articles
 from newsrec.training.occasions import choices
 from newsrec.training.replay.site_past import past_from_log
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader as Stranger

@@ -1,6 +1,6 @@
 """Starts experiments and reads their reports, through the API."""
 
-from newsrec.experiments.guards import EXPERIMENTS
+from newsrec.experiments.jobs import EXPERIMENTS
 
 
 def arms(control=None, new=None, share=0.5):

@@ -8,16 +8,17 @@ import polars as pl
 import pytest
 
 from newsrec.base import clock
+from newsrec.base.time import format_time
 from newsrec.files.columns import ARTICLES, EVENTS, FOLLOWS, READERS
 from newsrec.files.formats import FORMATS
-from newsrec.files.times import format_time, parse_time
+from newsrec.files.times import parse_time
 from newsrec.files.values import clean
 from newsrec.files.write import write_table
 from tests.files.test_read import (
-    in_an_empty_folder,
+    in_an_empty_folder,  # noqa: F401
     read,
     saved,
-    workbook,  # noqa: F401
+    workbook,
 )
 
 MARKERS = ["NULL", "null", "\\N", "(null)", "NaN", "<NA>", "#N/A", "#NV", "None", "N/A", "-"]

@@ -1,6 +1,7 @@
 import pytest
 
-from newsrec.files.times import format_time, parse_time
+from newsrec.base.time import format_time
+from newsrec.files.times import parse_time
 
 EVENING = 1_711_821_900_000  # 2024-03-30T18:05:00Z
 

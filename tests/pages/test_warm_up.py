@@ -10,7 +10,7 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from exposure.served import with_page
 from newsrec import engine
-from newsrec.live.rehearsal import rehearse
+from newsrec.pages.rehearsal import rehearse
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.circle import Circle, Like

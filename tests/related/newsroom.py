@@ -2,7 +2,7 @@
 
 from newsrec.articles import publishing
 from newsrec.models import JobRun
-from newsrec.related.turns import TURN
+from newsrec.related.jobs import TURN
 from tests.text.prose import prose
 
 TOPICS = ("sport", "money", "arts")

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
+from newsrec import celery
 from newsrec.articles import publishing as actions
 from newsrec.base import clock
-from newsrec.celery import LIVE, SCHEDULE
 from newsrec.imports.from_files import bring_to_pages
 from newsrec.related import article_tail, keeper
 from newsrec.related import turns as job
 from newsrec.related.keeper import Keeper
 from newsrec.related.reader_numbers import ReaderNumbers
+from newsrec.scheduling.queues import LIVE
 from newsrec.storage import articles, redis, related_lists
 from newsrec_core.time import DAY
 from tests.related.newsroom import publish_topics, related, take_turn, topics_of
@@ -32,7 +33,7 @@ def co_read(site):
 
 
 def test_beat_gives_the_live_worker_a_turn_every_ten_seconds():
-    entry = SCHEDULE["newsrec.tasks.refresh_related"]
+    entry = celery.app.conf.beat_schedule["newsrec.tasks.refresh_related"]
     assert (entry["schedule"].total_seconds(), entry["options"]["queue"]) == (10, LIVE)
 
 

@@ -11,13 +11,13 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from newsrec.base import clock
+from newsrec.base.time import format_time
 from newsrec.engine import FEATURES
-from newsrec.files.times import format_time
 from newsrec.models import Unfollow, Upload
 from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
-from newsrec.reports.updating import ROLLUPS
+from newsrec.reports.jobs import ROLLUPS
 from newsrec.retention import old_models
-from newsrec.retention.trimming import RETENTION
+from newsrec.retention.jobs import RETENTION
 from newsrec.storage import mongo, rankers, redis
 from newsrec.storage.log import events, exposures, one_reader, trimming
 from newsrec_core.forest import Forest

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from kombu.exceptions import OperationalError
 
-from newsrec import tasks
-from newsrec.celery import app
-from newsrec.ops.runtime import acknowledgements
+from newsrec import celery
+from newsrec.scheduling import acknowledgements
+from newsrec.scheduling.queues import app
 from tests.support import servers
 
 
@@ -18,7 +18,7 @@ def server():
 
 
 def send(connection):
-    app.send_task(tasks.run_job.name, ["hot"], connection=connection, retry=False)
+    app.send_task(celery.run_job.name, ["hot"], connection=connection, retry=False)
 
 
 def test_a_sender_gives_up_on_a_broker_that_hangs(server):

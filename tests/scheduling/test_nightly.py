@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from newsrec import tasks
+from newsrec import celery
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.time import as_moment
 from newsrec.models import JobRun
 from newsrec.pages import stored_lists, worker
 from newsrec.scheduling import runs
-from newsrec.scheduling.nightly import NIGHTLY
+from newsrec.scheduling.job import Job
 from newsrec.scheduling.overdue import run_overdue
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage import mongo, results
 from newsrec_core.time import HOUR
 
@@ -34,8 +34,8 @@ def open_since_yesterday():
 
 def test_the_night_runs_in_order_on_a_site_with_no_data(site):
     open_since_yesterday()
-    tasks.nightly()
-    names = [job.name for job in NIGHTLY]
+    celery.nightly()
+    names = [job.name for job in nightly_jobs()]
     assert [job for job, _ in recorded() if job in names] == names
     assert {status for _, status in recorded()} == {"done"}
     assert sorted(first := ["portraits", "hot", "groups", "lists"], key=names.index) == first

@@ -9,10 +9,11 @@ import pytest
 from django.utils import timezone
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
-from newsrec import tasks
+from newsrec import celery
 from newsrec.models import JobRun
+from newsrec.scheduling.job import Job
 from newsrec.scheduling.overdue import run_overdue
-from newsrec.scheduling.runs import Job, fail_abandoned
+from newsrec.scheduling.runs import fail_abandoned
 
 
 @pytest.fixture
@@ -90,9 +91,9 @@ def test_a_job_that_kills_its_worker_holds_up_no_other_and_waits_from_its_end(si
 def test_a_paused_night_is_not_made_up(site):
     JobRun.objects.create(job="portraits")
     every = IntervalSchedule.objects.create(every=1, period="days")
-    PeriodicTask.objects.create(name=tasks.nightly.name, interval=every, enabled=False)
-    tasks.catch_up()
+    PeriodicTask.objects.create(name=celery.nightly.name, interval=every, enabled=False)
+    celery.catch_up()
     assert [run.status for run in JobRun.objects.all()] == ["failed"]
     PeriodicTask.objects.update(enabled=True)
-    tasks.catch_up()
+    celery.catch_up()
     assert [run.status for run in JobRun.objects.order_by("id")] == ["failed", "done"]

@@ -7,7 +7,7 @@ import pytest
 from newsrec.base.errors import UserError
 from newsrec.models import Follow, Unfollow
 from newsrec.social import changes
-from newsrec.who_to_follow.graph_updates import GRAPH
+from newsrec.who_to_follow.jobs import GRAPH
 from tests.social.people import follow, path_of, relate, set_up, suggested, unfollow
 from tests.web.app.stores import stores_with
 

@@ -14,16 +14,16 @@ from django.urls import set_script_prefix
 from redis import Redis
 from sqlalchemy import delete
 
-from newsrec import storage
 from newsrec.accounts import keys
 from newsrec.articles import publishing
+from newsrec.articles.upgrades import upgrade
 from newsrec.base import clock
 from newsrec.base.config import config, override, policy
 from newsrec.base.variables import variable
 from newsrec.models import ReaderProfile
 from newsrec.ops.runtime import installation
 from newsrec.pages import fold, worker
-from newsrec.pages.hot import HOT
+from newsrec.pages.jobs import HOT
 from newsrec.pages.key_ring import KeyRing
 from newsrec.pages.mirror import Mirror
 from newsrec.social import endorsements
@@ -107,7 +107,8 @@ def _with_raw_path(application):
 
 @pytest.fixture(scope="session")
 def migrated_stores(stores):
-    storage.migrate()
+    database.migrate()
+    mongo.migrate(upgrade)
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ import polars as pl
 import pytest
 
 from benchmarks.world import START, World
-from newsrec import tasks
+from newsrec import celery
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.errors import UserError
-from newsrec.celery import BATCH, SCHEDULE
 from newsrec.engine import FEATURES, recommend
 from newsrec.models import JobRun
 from newsrec.pages import worker
+from newsrec.scheduling.queues import BATCH
 from newsrec.storage import rankers
 from newsrec.storage.log import exposures
 from newsrec.training import trainer
@@ -52,14 +52,14 @@ def serving_version(site):
 
 
 def test_beats_task_switches_to_a_model_once_there_is_enough_to_learn_from(site, live_until):
-    assert SCHEDULE[tasks.train_model.name]["options"]["queue"] == BATCH
+    assert celery.app.conf.beat_schedule["newsrec.tasks.train_model"]["options"]["queue"] == BATCH
     site.stock(3)
-    tasks.train_model()
+    celery.app.tasks["newsrec.tasks.train_model"]()
     assert serving_version(site) == 0
     live_until(3)
-    tasks.train_model()
+    celery.app.tasks["newsrec.tasks.train_model"]()
     assert serving_version(site) == 1
-    tasks.train_model()
+    celery.app.tasks["newsrec.tasks.train_model"]()
     assert (
         JobRun.objects.filter(job="model").latest("id").outcome
         == "No training is due, and model 1 is live"

@@ -3,7 +3,7 @@
 import pytest
 
 from newsrec.base import clock
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
 from tests.social.people import relate
 

@@ -9,12 +9,12 @@ import pytest
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.models import SocialAccount, Suggestion
-from newsrec.pages.stored_portraits import PORTRAITS
+from newsrec.pages.jobs import PORTRAITS
 from newsrec.social import changes
 from newsrec.social.changes import Change
 from newsrec.who_to_follow import learning
 from newsrec.who_to_follow.graph import store
-from newsrec.who_to_follow.graph_updates import FOLLOW_MODEL, GRAPH, GRAPH_CHANGES
+from newsrec.who_to_follow.jobs import FOLLOW_MODEL, GRAPH, GRAPH_CHANGES
 from newsrec.who_to_follow.ranking import FEATURES
 from newsrec_core.time import DAY, HOUR
 from tests.social.people import follow, number_of, relate, set_up, suggested, unfollow

@@ -18,7 +18,7 @@ class Command(HomeCommand):
     help = "Show, by day, how widely pages and reads were spread over the articles."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.files.times import format_time
+        from newsrec.base.time import format_time
         from newsrec.reports import coverage_store
         from newsrec_core.time import DAY
 

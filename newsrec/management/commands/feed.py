@@ -87,7 +87,8 @@ class Command(HomeCommand):
     def _poll(self, names: list[str], as_json: bool) -> None:
         from newsrec.base.outcome import Outcome
         from newsrec.imports.from_files import bring_to_pages
-        from newsrec.sources.feeds.rounds import FEEDS, poll_all
+        from newsrec.sources.feeds.rounds import poll_all
+        from newsrec.sources.jobs import FEEDS
         from newsrec.storage.lease import Lease
 
         with progress_bar("polling"), Lease(f"job:{FEEDS.name}").taken(wait=True):

@@ -22,16 +22,14 @@ class Command(HomeCommand):
         return config().home.is_dir()  # an empty folder was meant, but a missing one may be a typo
 
     def handle(self, *, name: str, **options: Any) -> None:
-        from newsrec.scheduling.nightly import NIGHTLY
-        from newsrec.scheduling.on_demand import ON_DEMAND
+        from newsrec.scheduling import registry
         from newsrec.storage import roll_call
         from newsrec.training import retraining
 
-        if name != "nightly" and name not in ON_DEMAND:
-            raise UserError(
-                f"There is no job {name}. Choose nightly, or one of {', '.join(ON_DEMAND)}."
-            )
-        jobs = NIGHTLY if name == "nightly" else (ON_DEMAND[name],)
+        if name != "nightly" and name not in registry.all_jobs():
+            names = ", ".join(registry.all_jobs())
+            raise UserError(f"There is no job {name}. Choose nightly, or one of {names}.")
+        jobs = registry.nightly_jobs() if name == "nightly" else [registry.on_demand(name)]
         runs = []
         with ExitStack() as helpers:
             for job in jobs:

@@ -13,8 +13,8 @@ class Command(HomeCommand):
 
     def handle(self, *, action: str, **options: Any) -> None:
         from newsrec.audit.entries import COMMAND_LINE
-        from newsrec.scheduling.controls import roll_back
         from newsrec.storage import roll_call
+        from newsrec.training.rollback import roll_back
 
         if action == "list":
             self._list()
@@ -24,7 +24,7 @@ class Command(HomeCommand):
         self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
 
     def _list(self) -> None:
-        from newsrec.files.times import format_time
+        from newsrec.base.time import format_time
         from newsrec.storage import rankers
 
         serving = rankers.serving_version()

@@ -21,7 +21,6 @@ from newsrec.notifications.highlights.addresses import address_hash
 from newsrec.pages import audience, fold
 from newsrec.pages.mirror import Mirror
 from newsrec.policy.variants import Treatment
-from newsrec.scheduling.runs import Job
 from newsrec.storage.log import exposures
 from newsrec_core.slate import Pick
 from newsrec_core.time import DAY, HOUR, MINUTE
@@ -203,6 +202,3 @@ def _exposure(
             (p.article, p.reason.source, mirror.cards[p.article].version, p.chance) for p in picks
         ],
     )
-
-
-HIGHLIGHTS = Job("highlights", send_due)

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import Cause, Notification, SocialAccount
 from newsrec.notifications.push import recipients, screen
 from newsrec.notifications.push.offers import Offer

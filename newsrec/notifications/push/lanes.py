@@ -9,8 +9,8 @@ from collections.abc import Collection
 
 from newsrec.base.config import config
 from newsrec.base.parts import in_parts
-from newsrec.celery import app, push_queue
 from newsrec.notifications.push.offers import Occasion
+from newsrec.scheduling.queues import app, push_queue
 
 CHUNK = 1000  # readers in a task
 QUICK_READERS = 2000  # the most that one event may put on `quick`

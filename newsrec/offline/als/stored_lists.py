@@ -9,7 +9,6 @@ from newsrec.offline.als import on_site, pages, store
 from newsrec.offline.als.model import fit
 from newsrec.offline.als.topics import topics_of
 from newsrec.pages.batch_site import Site
-from newsrec.scheduling.runs import Job
 from newsrec.storage import articles, reader_lists
 from newsrec.storage.log import acts
 
@@ -47,6 +46,3 @@ def _sampled(reader_ids: list[str]) -> tuple[list[str], list[str]]:
     """Splits readers into a random sample of at most `MOST_VISITORS`, and the others."""
     shuffled = Random(0).sample(reader_ids, len(reader_ids))
     return sorted(shuffled[:MOST_VISITORS]), sorted(shuffled[MOST_VISITORS:])
-
-
-ALS = Job("als", train)

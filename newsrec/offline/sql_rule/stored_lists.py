@@ -10,7 +10,6 @@ from newsrec.offline.sql_rule import on_site
 from newsrec.offline.sql_rule.rule import Rule
 from newsrec.pages import audience
 from newsrec.pages.batch_site import Site
-from newsrec.scheduling.runs import Job
 from newsrec.storage import reader_lists
 from newsrec.storage.log import events, relevances
 from newsrec_core.arrays import Records
@@ -31,6 +30,3 @@ def _by_reader(picks: pl.DataFrame) -> Iterator[tuple[str, Records]]:
     runs = picks["reader_id"].rle().struct.unnest()
     lists = np.split(entries, runs["len"].cum_sum().to_list())
     return zip(runs["value"], lists, strict=False)
-
-
-SQL_RULE = Job("sql_rule", run)

@@ -13,8 +13,9 @@ from newsrec.base import clock
 from newsrec.base.config import SETTINGS_FILE, config
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home
+from newsrec.base.time import format_time
 from newsrec.base.variables import variable
-from newsrec.files.times import format_time, parse_time
+from newsrec.files.times import parse_time
 from newsrec.journal import copies
 from newsrec.journal import notes as journal
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount

@@ -12,14 +12,12 @@ from newsrec.files.columns import ARTICLES
 from newsrec.files.values import clean
 from newsrec.ops.demo import audience, circles, newsroom
 from newsrec.pages import events
-from newsrec.pages.groups import GROUPS
-from newsrec.pages.hot import HOT
+from newsrec.pages.jobs import GROUPS, HOT, PORTRAITS
 from newsrec.pages.mirror import Mirror
 from newsrec.pages.serving import PageRequest, next_page
-from newsrec.pages.stored_portraits import PORTRAITS
-from newsrec.related.turns import RELATED
-from newsrec.reports.updating import ROLLUPS
-from newsrec.scheduling.nightly import NIGHTLY
+from newsrec.related.jobs import RELATED
+from newsrec.reports.jobs import ROLLUPS
+from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage.log import events as log
 from newsrec.storage.log.event_rows import GIVEN
 from newsrec_core.time import HOUR
@@ -45,7 +43,7 @@ def seed() -> None:
 
 def finish_the_night() -> None:
     """Runs the nightly jobs that the first page doesn't need."""
-    for job in NIGHTLY:
+    for job in nightly_jobs():
         if job not in FOR_THE_FIRST_PAGE:
             job.run()
 

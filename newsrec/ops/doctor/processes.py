@@ -7,9 +7,9 @@ from datetime import timedelta
 from newsrec.base import clock
 from newsrec.base.config import Config
 from newsrec.base.time import as_moment
-from newsrec.celery import BATCH, LIVE, SCHEDULE
 from newsrec.ops.doctor.findings import Finding, fault, ok, warning
 from newsrec.scheduling import backlogs
+from newsrec.scheduling.queues import BATCH, LIVE
 from newsrec.scheduling.status import JobStatus, job_statuses
 from newsrec.storage import roll_call
 from newsrec.storage.lease import Lease
@@ -73,13 +73,13 @@ def _workers(config: Config, now: int) -> Iterator[Finding]:
 
 def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) -> bool:
     """Returns whether a queue that has jobs for every minute has run none lately."""
-    theirs = [each for each in statuses if SCHEDULE[each.duty.task]["options"]["queue"] == queue]
+    theirs = [each for each in statuses if each.job.queue == queue]
     minute = timedelta(seconds=config.minute_seconds)
-    if all(each.paused or (each.duty.interval or timedelta.max) > minute for each in theirs):
+    if all(each.paused or (each.job.interval or timedelta.max) > minute for each in theirs):
         return False
     since = as_moment(now) - patience(config)
     return not any(
-        (each.running and Lease(f"job:{each.duty.job}").is_held())
+        (each.running and Lease(f"job:{each.job.name}").is_held())
         or (each.last and (each.last.finished_at or each.last.started_at) > since)
         for each in theirs
     )

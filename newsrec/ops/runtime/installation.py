@@ -64,12 +64,15 @@ def running_since(config: Config) -> float | None:
 
 def migrate() -> None:
     # Imported here, so that commands with no home don't load the stores' drivers.
-    from newsrec import storage
+    from newsrec.articles.upgrades import upgrade
+    from newsrec.storage import mongo
+    from newsrec.storage.log import database
 
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-    storage.migrate()
+    database.migrate()
+    mongo.migrate(upgrade)
 
 
 def _close_the_log() -> None:

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from newsrec.base import logs
 from newsrec.base.child import python
 from newsrec.base.config import Config
-from newsrec.celery import BATCH, LIVE, push_queue
 from newsrec.ops.runtime.listening import listening_address
 from newsrec.ops.runtime.supervisor import Service
+from newsrec.scheduling.queues import BATCH, LIVE, push_queue
+from newsrec.scheduling.registry import all_jobs
 
 PARTS = ("web", "stream", "live", "batch", "scheduler", "courier", "push")
 _BATCH_KILOBYTES = 400_000
@@ -57,12 +58,13 @@ def _web_server(config: Config) -> tuple[str, ...]:
 
 
 def _batch_worker() -> tuple[str, ...]:
+    modules = {str(job.work).rpartition(".")[0] for job in all_jobs().values()}
     options = (
         # Each job runs once at a time, so it takes three long ones to hold up feeds.
         "--concurrency=3",
         # A process that has grown is replaced after its task, which gives the night's memory back.
         f"--max-memory-per-child={_BATCH_KILOBYTES}",
-        "--include=newsrec.scheduling.on_demand",  # once, for all of those processes
+        f"--include={','.join(sorted(modules))}",  # once, for all of those processes
     )
     return _niced(15, _worker(BATCH, *options))
 

@@ -12,7 +12,6 @@ from newsrec.base.outcome import Outcome
 from newsrec.base.time import as_moment
 from newsrec.fetcher.fetch import Limits
 from newsrec.models import FeedSource
-from newsrec.scheduling.runs import Job
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError, host_turns
 from newsrec.sources.feeds.poll import poll
 from newsrec.sources.feeds.robots import Robots
@@ -55,6 +54,3 @@ async def _poll_all(sources: Sequence[FeedSource], crawler: Crawler) -> Results:
 
     await asyncio.gather(*map(in_turn, sources))
     return results
-
-
-FEEDS = Job("feeds", poll_due)

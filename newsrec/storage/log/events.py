@@ -8,7 +8,7 @@ import polars as pl
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from newsrec.base.parts import in_parts
-from newsrec.files.times import EARLIEST, LATEST
+from newsrec.base.time import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers, repeats
 from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
 from newsrec.storage.log.event_rows import ACTIVE_TYPES, GIVEN, TYPE_NUMBERS, Columns

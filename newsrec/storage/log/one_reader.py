@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import select
 
 from newsrec.base.parts import in_parts
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.storage.log.database import reading
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 from newsrec_core.event import EventType

@@ -10,8 +10,8 @@ from newsrec.articles import editing
 from newsrec.articles.changes import Mode
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
+from newsrec.base.time import format_time
 from newsrec.files.columns import ARTICLES, Column
-from newsrec.files.times import format_time
 from newsrec.pages.portraits import article_portraits
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document

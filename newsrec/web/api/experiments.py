@@ -14,11 +14,11 @@ from rest_framework.request import Request
 
 from newsrec import models
 from newsrec.base.errors import UserError
+from newsrec.base.time import format_time
 from newsrec.experiments import lifecycle as actions
 from newsrec.experiments import verdict
 from newsrec.experiments.report import report_of
 from newsrec.experiments.table import as_download
-from newsrec.files.times import format_time
 from newsrec.storage import roll_call
 from newsrec.web.api.access import IsEditor, actor_of
 from newsrec.web.api.base import Route, json, no_content

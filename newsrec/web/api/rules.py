@@ -9,7 +9,7 @@ from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import StoredRule
 from newsrec.rules import saving as actions
 from newsrec.rules.conflicts import conflicts_of

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from newsrec import engine
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import SocialAccount
 from newsrec.pages import readers
 from newsrec.social import accounts, context, follows, lists

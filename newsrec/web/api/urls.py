@@ -1,7 +1,7 @@
 """The API's routes. Their paths are still percent-encoded, so an id holds no bare slash."""
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path, re_path
+from django.urls import path, re_path
 
 from newsrec.experiments.lifecycle import STEPS
 from newsrec.social import lists
@@ -75,7 +75,6 @@ urlpatterns = [
     path("experiments/<str:name>/ship", experiments.Ship.as_view()),
     path("experiments/<str:name>/report", experiments.Report.as_view()),
     path("experiments/<str:name>/report.csv", experiments.ReportAsCsv.as_view()),
-    path("", include("newsrec.web.widget.urls")),
     path("schema", description.Schema.as_view(), name="schema"),
     path("docs", description.Docs.as_view(), name="docs"),
     re_path("", unknown),

@@ -4,7 +4,7 @@ from typing import Any
 
 from newsrec.accounts import social_data
 from newsrec.accounts.readers import FIELDS
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription, Unsubscription
 from newsrec.pages.portraits import reader_interests
 from newsrec.storage import exposure_queue

@@ -67,11 +67,11 @@ def _jobs(now: int) -> Iterator[Alarm]:
     for each in statuses:
         if each.last and each.failed:
             why = Truncator(each.last.outcome).chars(200)
-            yield Alarm("failed", f"The job {each.duty.job} failed.", why, link)
-    if paused := [each.duty.job for each in statuses if each.paused]:
+            yield Alarm("failed", f"The job {each.job.name} failed.", why, link)
+    if paused := [each.job.name for each in statuses if each.paused]:
         yield Alarm("paused", "Jobs are paused:", f"{', '.join(paused)}.", link)
     late = [
-        f"{each.duty.job} (none for {timesince(each.late_since, as_moment(now), depth=1)})"
+        f"{each.job.name} (none for {timesince(each.late_since, as_moment(now), depth=1)})"
         for each in statuses
         if each.late_since and not each.paused
     ]

@@ -75,7 +75,7 @@ def _deliveries_and_feeds() -> list[Gauge]:
 
 
 def _jobs() -> list[Gauge]:
-    statuses = {each.duty.job: each for each in job_statuses(timezone.now())}
+    statuses = {each.job.name: each for each in job_statuses(timezone.now())}
     successes = JobRun.objects.filter(status=JobRun.Status.DONE).order_by("-id")
     ends = {
         job: run.finished_at.timestamp()

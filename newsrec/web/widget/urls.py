@@ -1,13 +1,12 @@
-"""The widget's routes, under /api/v1."""
+"""The widget's routes, under /api/v1/widget."""
 
 from django.urls import path
 
-from newsrec.web.widget import script, views
+from newsrec.web.widget import views
 
 urlpatterns = [
-    path("widget.js", script.script),
-    path("widget/pass", views.Pass.as_view()),
-    path("widget/picks", views.Picks.as_view()),
-    path("widget/events", views.Events.as_view()),
-    path("widget/erase", views.Erase.as_view()),
+    path("pass", views.Pass.as_view()),
+    path("picks", views.Picks.as_view()),
+    path("events", views.Events.as_view()),
+    path("erase", views.Erase.as_view()),
 ]

@@ -24,7 +24,7 @@ def morning(site, inbox, pass_time):
     """Ann, in Tokyo, reads about food and has confirmed. `morning()` runs her next 07:00."""
     # Here, since pytest may read this file before Django is set up.
     from newsrec.notifications.highlights import timing
-    from newsrec.notifications.highlights.rounds import HIGHLIGHTS
+    from newsrec.notifications.jobs import HIGHLIGHTS
 
     site.profile("ann", timezone="Asia/Tokyo")
     for number in range(8):

@@ -7,8 +7,8 @@ from django.test import Client
 
 from newsrec.base import clock
 from newsrec.models import Subscription
-from newsrec.notifications.highlights.rounds import HIGHLIGHTS
 from newsrec.notifications.highlights.subscriptions import CONFIRM_WITHIN
+from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec_core.time import MINUTE
 from tests.web.app.readers import Reader
 from tests.web.app.stores import stores_with

@@ -10,7 +10,7 @@ from django.test import Client
 
 from newsrec.base import clock
 from newsrec.notifications.highlights import rounds, timing
-from newsrec.notifications.highlights.rounds import HIGHLIGHTS
+from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.storage.log import events, exposures
 from newsrec_core.time import DAY, HOUR, MINUTE
 from tests.experiments.running import arms, report, start

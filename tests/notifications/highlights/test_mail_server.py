@@ -14,7 +14,7 @@ from newsrec.mail.errors import (
 )
 from newsrec.models import JobRun, Mailing
 from newsrec.notifications.highlights import rounds
-from newsrec.notifications.highlights.rounds import HIGHLIGHTS
+from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.ops.doctor import content
 from newsrec_core.time import HOUR, MINUTE
 from tests.notifications.highlights.smtp import HANG_UP

@@ -5,10 +5,10 @@ from celery.exceptions import Reject
 from celery.signals import worker_ready, worker_shutdown
 from redis import Redis
 
-from newsrec import tasks
 from newsrec.base.addresses import redis_url
 from newsrec.base.config import config
-from newsrec.celery import app, push_queue
+from newsrec.notifications.push import tasks
+from newsrec.scheduling.queues import app, push_queue
 from tests.notifications.push.workers import inbox, settle, watch
 from tests.social.people import follow
 

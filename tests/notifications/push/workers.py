@@ -1,10 +1,10 @@
 """Does in the test's process what the watcher, Celery's workers and the courier would."""
 
-from newsrec import tasks
 from newsrec.base.config import config
-from newsrec.celery import app, push_queue
+from newsrec.notifications.push import tasks
 from newsrec.notifications.push.courier import Courier
 from newsrec.notifications.push.watcher import Watcher
+from newsrec.scheduling.queues import app, push_queue
 
 
 def watch():

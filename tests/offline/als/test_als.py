@@ -10,8 +10,8 @@ from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
 from newsrec.offline.als import confidence, store
 from newsrec.offline.als.model import Model, Visitors, fit
-from newsrec.offline.als.stored_lists import ALS
 from newsrec.offline.als.topics import Topics
+from newsrec.offline.jobs import ALS
 from newsrec.pages import events
 from newsrec.storage import articles as stored_articles
 from newsrec.storage import reader_lists

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from newsrec.base.errors import UserError
-from newsrec.offline.sql_rule.stored_lists import SQL_RULE
+from newsrec.offline.jobs import SQL_RULE
 
 ARTICLES = """id,title,category,publisher,score,keywords
 top,Top,City,Post,80,

@@ -4,7 +4,7 @@ from newsrec.articles import editing
 from newsrec.articles.corrections import notices_of
 from newsrec.audit.entries import COMMAND_LINE, Actor
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import AuditEntry, FeedSource, JournalEntry
 from newsrec.sources.feeds import editing as feeds
 from newsrec.storage import articles

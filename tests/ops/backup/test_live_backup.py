@@ -12,7 +12,7 @@ from newsrec.models import ApiKey, AuditEntry
 from newsrec.ops.backup import backups
 from newsrec.ops.backup.archive import reading
 from newsrec.ops.backup.backups import back_up, restore
-from newsrec.reports.updating import ROLLUPS
+from newsrec.reports.jobs import ROLLUPS
 from newsrec.storage import articles
 from tests.ops.backup.contents import rows_in
 from tests.support.processes import eventually

@@ -4,7 +4,7 @@ from newsrec.base import clock
 from newsrec.files.times import parse_time
 from newsrec.models import JobRun
 from newsrec.ops.demo.seed import finish_the_night, seed
-from newsrec.scheduling.nightly import NIGHTLY
+from newsrec.scheduling.registry import nightly_jobs
 from newsrec_core.time import DAY, HOUR
 
 
@@ -23,5 +23,5 @@ def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site
         [first, *_] = site.page(f"new{days}", "who-to-follow")["items"]
         assert first["name"].startswith("Simulated reader")
     finish_the_night()
-    assert {job.name for job in NIGHTLY} <= set(JobRun.objects.values_list("job", flat=True))
+    assert {job.name for job in nightly_jobs()} <= set(JobRun.objects.values_list("job", flat=True))
     assert not JobRun.objects.filter(status="failed")

@@ -10,13 +10,13 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from newsrec.base.config import Config, config
 from newsrec.base.home import Home
-from newsrec.celery import app
 from newsrec.models import ApiKey, FeedSource, JobRun
 from newsrec.ops.doctor import setup
 from newsrec.ops.doctor.examination import examine
 from newsrec.ops.runtime.installation import alone_in
-from newsrec.scheduling.roster import ROSTER
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.job import Job
+from newsrec.scheduling.queues import app
+from newsrec.scheduling.registry import all_jobs
 from newsrec.storage import mongo, redis, roll_call
 from newsrec.storage.lease import Lease
 from newsrec_core.time import MINUTE
@@ -84,7 +84,7 @@ def test_a_store_that_is_down_is_named_without_its_password(site, configure):
 
 def test_a_healthy_site_has_no_complaint_stopped_or_running(stocked):
     assert complaints() == {}
-    for job in ROSTER:
+    for job in all_jobs():
         Job(job, lambda time: "").run()
     with as_if_running("web:1", "fold", "push:courier"):
         assert complaints() == {}

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from newsrec import tasks
+from newsrec import celery
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.celery import LIVE, app
 from newsrec.fetcher.backoff import backoff, retry_time
 from newsrec.models import FeedSource, JobRun
+from newsrec.scheduling.queues import LIVE, app
 from newsrec.sources.feeds.rounds import poll_all, poll_due
 from newsrec.storage import articles
 from newsrec_core.time import MINUTE
@@ -53,12 +53,12 @@ def values(name: str) -> list[str]:
 
 def test_the_minutes_task_polls_what_is_due_off_the_live_queue(newsrec: Run, web: Server) -> None:
     newsrec("feed", "add", web.serve("/feed", FEED), "--category", "City")
-    tasks.poll_feeds()
-    tasks.poll_feeds()
+    celery.app.tasks["newsrec.tasks.poll_feeds"]()
+    celery.app.tasks["newsrec.tasks.poll_feeds"]()
     assert (values("title"), values("category")) == (["Ferry returns"], ["City"])
     assert web.paths == ["/feed"]
     assert JobRun.objects.earliest("id").outcome.startswith("1 of 1 due sources polled, 0 failed")
-    assert app.conf.beat_schedule[tasks.poll_feeds.name]["options"]["queue"] != LIVE
+    assert app.conf.beat_schedule["newsrec.tasks.poll_feeds"]["options"]["queue"] != LIVE
 
 
 def test_asks_only_for_changes(newsrec: Run, web: Server) -> None:

@@ -19,11 +19,11 @@ from tests.system.crashes.load import READERS, Load
 ARTICLES = 100  # as many as a page may have, and more than any reader gets through
 PARTS = "--only=web,stream,live,batch,scheduler"
 COUNT = """
-from newsrec.jobs.on_demand import ON_DEMAND
-from newsrec.live import fold, follower
+from newsrec.scheduling.registry import on_demand
+from newsrec.pages import fold, follower
 fold.settle()
 for name in ("hot", "rollups", "experiments"):
-    ON_DEMAND[name].run()
+    on_demand(name).run()
 (copy := follower.Follower()).catch_up()
 meters = copy.counters.meters
 print(meters.readers[1:, 1].sum(), meters.readers[1:, 2].sum(), round(meters.served[1:].sum()))

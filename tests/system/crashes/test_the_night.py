@@ -13,12 +13,12 @@ from redis import Redis
 from newsrec.base.addresses import redis_url
 from newsrec.base.config import Config
 from newsrec.ops.runtime.services import site_services
-from newsrec.scheduling.nightly import NIGHTLY
+from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage.redis import key
 from tests.support.processes import Installation, eventually
 
 ZONE = "Europe/Paris"
-ONLY_BY_NIGHT = {job.name for job in NIGHTLY} - {"hot", "model"}
+ONLY_BY_NIGHT = {job.name for job in nightly_jobs()} - {"hot", "model"}
 OPENED_AN_HOUR_AGO = """
     INSERT INTO newsrec_jobrun (job, status, started_at, outcome)
     VALUES ('hot', 'done', datetime('now', '-1 hour'), '')"""
@@ -85,7 +85,9 @@ def test_each_job_is_done_once(site, running, redis):
         process.kill()
     redis.delete(holder)
 
-    eventually(lambda: [status for status, _ in runs(site, NIGHTLY[-1].name)] == ["done"], 120)
+    eventually(
+        lambda: [status for status, _ in runs(site, nightly_jobs()[-1].name)] == ["done"], 120
+    )
     eventually(lambda: runs(site, "related")[-1][0] == "done", 60)
     ticks = len(runs(site, "rollups"))
     eventually(lambda: len(runs(site, "rollups")) > ticks + 2)  # in which nothing may start again
@@ -103,4 +105,4 @@ def test_beat_and_the_worker_go_on_after_redis_is_killed_and_emptied(site, redis
     eventually(lambda: not server.is_running())
     ticks = len(runs(site, "rollups"))
     eventually(lambda: len(runs(site, "rollups")) > ticks + 1, 60)
-    assert len(runs(site, NIGHTLY[-1].name)) == 1
+    assert len(runs(site, nightly_jobs()[-1].name)) == 1

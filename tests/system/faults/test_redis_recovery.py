@@ -5,10 +5,10 @@ import io
 import numpy as np
 import pytest
 
-from newsrec.celery import BATCH, app
 from newsrec.models import JobRun
 from newsrec.pages import fold, mending, readers
 from newsrec.pages.follower import Follower
+from newsrec.scheduling.queues import BATCH, app
 from newsrec.storage import reader_lists, reader_states, redis, signal_feed
 from newsrec.storage.log import events
 

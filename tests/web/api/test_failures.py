@@ -6,7 +6,7 @@ from sqlalchemy.exc import OperationalError
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages import worker
-from newsrec.pages.stored_lists import LISTS
+from newsrec.pages.jobs import LISTS
 from newsrec.storage.log import database
 from newsrec_core.time import HOUR
 

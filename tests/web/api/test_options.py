@@ -8,7 +8,7 @@ import pytest
 from newsrec.base import clock
 from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles, reader_lists
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
 from tests.web.widget.visitors import ORIGIN, Visitor
 

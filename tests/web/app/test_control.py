@@ -3,7 +3,7 @@
 import pytest
 
 from newsrec.pages import choices
-from newsrec.scheduling.nightly import NIGHTLY
+from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage import redis
 from newsrec_core.time import MINUTE
 from tests.web.app.readers import Reader
@@ -72,7 +72,7 @@ def regular(site, ann, pass_time):
     site.publish("a000", category="City", correction="Six, not nine.")
     site.settle()
     ann.open("/hot")
-    for job in NIGHTLY:
+    for job in nightly_jobs():
         job.run()
     return ann
 

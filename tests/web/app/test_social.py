@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.models import Notification, PushSubscription, ReaderProfile
-from newsrec.trends.finding import TRENDS
+from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
 from tests.notifications.push.receivers import Browser
 from tests.notifications.push.workers import like

@@ -23,7 +23,7 @@ def ada(person):
 @pytest.fixture
 def roll_up(site):
     """What a minute does."""
-    from newsrec.reports.updating import ROLLUPS
+    from newsrec.reports.jobs import ROLLUPS
 
     def run():
         site.settle()

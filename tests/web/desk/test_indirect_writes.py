@@ -9,7 +9,8 @@ from newsrec.audit.entries import Actor
 from newsrec.models import Experiment, StoredRule, Tuning
 from newsrec.policy.tuning import tune
 from newsrec.scheduling import controls
-from newsrec.scheduling.roster import ROSTER
+from newsrec.scheduling.registry import all_jobs
+from newsrec.training import rollback
 from tests.experiments.running import arms
 from tests.web.desk.staff import fields_of, trail, words_of
 
@@ -78,9 +79,9 @@ def test_an_editors_key_tries_settings_and_models_but_ships_neither(site, change
 
 def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):
     hourly = IntervalSchedule.objects.create(every=1, period="hours")
-    PeriodicTask.objects.create(name=ROSTER["model"].task, interval=hourly)
+    PeriodicTask.objects.create(name=all_jobs()["model"].task_name, interval=hourly)
     ada.post("jobs/model/pause/")
-    assert eve.reads("jobs/").count("Run now") == len(ROSTER) - 1
+    assert eve.reads("jobs/").count("Run now") == len(all_jobs()) - 1
     assert eve.post("jobs/model/run/").status_code == 403
     ada.post("jobs/model/run/")
     assert trail("job") == ["ada paused job model", "ada started job model"]
@@ -104,8 +105,8 @@ def test_the_actions_refuse_an_editor_whatever_calls_them(site):
     editor = Actor("eve", "desk", is_admin=False)
     for write in (
         lambda: tune(editor, {"push_budget": "9"}),
-        lambda: controls.set_paused(editor, ROSTER["model"], True),
-        lambda: controls.roll_back(editor),
+        lambda: controls.set_paused(editor, all_jobs()["model"], True),
+        lambda: rollback.roll_back(editor),
     ):
         with pytest.raises(PermissionDenied):
             write()

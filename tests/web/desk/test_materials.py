@@ -9,7 +9,7 @@ from pymongo.errors import ExecutionTimeout
 from newsrec.articles import editing
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.storage import articles
 from newsrec.web.desk.views import articles as views
 from newsrec_core.time import DAY, HOUR

@@ -1,9 +1,9 @@
 """Rules, their preview and "why", as the desk has them."""
 
 from newsrec.base import clock
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.models import StoredRule
-from newsrec.rules.pacing import PACING
+from newsrec.rules.jobs import PACING
 from newsrec.storage.log import exposures
 from newsrec_core.time import HOUR
 from tests.web.desk.staff import Person, fields_of, last_change, number_of, trail, words_of

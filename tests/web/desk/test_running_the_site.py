@@ -7,13 +7,12 @@ from django.test import Client
 from django.utils import timezone
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
-from newsrec import tasks
-from newsrec.celery import BATCH, SCHEDULE, app
+from newsrec import celery
 from newsrec.engine import FEATURES
 from newsrec.models import ApiKey, FeedSource, JobRun
-from newsrec.scheduling.on_demand import ON_DEMAND
-from newsrec.scheduling.roster import ROSTER
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.job import Job
+from newsrec.scheduling.queues import BATCH, app
+from newsrec.scheduling.registry import all_jobs
 from newsrec.storage import rankers
 from newsrec_core.forest import Forest
 from newsrec_core.time import HOUR, MINUTE
@@ -30,7 +29,7 @@ def queued():
         messages = list(
             iter(lambda: connection.default_channel.basic_get(BATCH, no_ack=True), None)
         )
-    assert {message.headers["task"] for message in messages} <= {tasks.run_job.name}
+    assert {message.headers["task"] for message in messages} <= {celery.run_job.name}
     return [message.payload[0][0] for message in messages]
 
 
@@ -77,15 +76,10 @@ def test_the_desk_works_and_says_so_while_redis_is_down(site, eve, redis_down):
     assert site.http.get(f"/articles/{a}").status_code == 404
 
 
-def test_every_scheduled_task_is_on_the_roster():
-    assert {duty.task for duty in ROSTER.values()} == SCHEDULE.keys()
-    assert ROSTER.keys() == ON_DEMAND.keys()
-
-
 def test_a_job_is_run_now(site, eve):
     eve.post("jobs/groups/run/")
     [name] = queued()
-    tasks.run_job(name)
+    celery.run_job(name)
     assert JobRun.objects.get(job="groups").status == "done"
     assert "done 0 groups" in eve.reads("jobs/")
     assert trail("job") == ["eve started job groups"]
@@ -93,7 +87,10 @@ def test_a_job_is_run_now(site, eve):
 
 def test_a_schedule_is_paused_and_resumed(site, ada):
     assert "hasn't started yet" in words_of(ada.post("jobs/feeds/pause/"))
-    task, every = ROSTER["feeds"].task, IntervalSchedule.objects.create(every=1, period="minutes")
+    task, every = (
+        all_jobs()["feeds"].task_name,
+        IntervalSchedule.objects.create(every=1, period="minutes"),
+    )
     PeriodicTask.objects.create(name=task, task=task, interval=every)
     assert "Jobs are paused: feeds" in words_of(ada.post("jobs/feeds/pause/"))
     assert not PeriodicTask.objects.get().enabled

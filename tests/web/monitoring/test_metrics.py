@@ -7,7 +7,7 @@ from django.urls import resolve
 
 from newsrec.base.errands import Errand
 from newsrec.base.tally import Tally
-from newsrec.scheduling.runs import Job
+from newsrec.scheduling.job import Job
 from newsrec.web.monitoring.routes import Routes
 from newsrec_core.time import HOUR
 from tests.web.monitoring.scraping import samples

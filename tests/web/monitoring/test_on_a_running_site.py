@@ -11,8 +11,8 @@ from celery import Celery
 
 from newsrec.base.addresses import broker_url
 from newsrec.base.config import Config
-from newsrec.celery import app
 from newsrec.models import ApiKey
+from newsrec.scheduling.queues import app
 from tests.support.processes import Installation, eventually
 from tests.web.monitoring.scraping import samples
 

@@ -4,7 +4,7 @@ import secrets
 from collections import defaultdict
 from pathlib import Path
 
-from newsrec.files.times import format_time
+from newsrec.base.time import format_time
 from newsrec.journal import entries, notes
 from newsrec.journal.entries import Kind
 from newsrec.models import JournalEntry

@@ -7,7 +7,8 @@ from django.shortcuts import redirect
 from newsrec.base import clock
 from newsrec.base.time import as_moment
 from newsrec.scheduling import controls
-from newsrec.scheduling.roster import ROSTER, Duty
+from newsrec.scheduling.job import Job
+from newsrec.scheduling.registry import all_jobs
 from newsrec.scheduling.status import job_statuses
 from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right, actor_of
@@ -20,7 +21,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @page(post=Right.EDIT)
 def run(request: HttpRequest, name: str) -> HttpResponse:
-    controls.run_now(actor_of(request), _duty(name).job)
+    controls.run_now(actor_of(request), _job(name))
     messages.success(request, f"The job {name} is on its way. Reload to see how it went.")
     return redirect("admin:jobs")
 
@@ -28,12 +29,12 @@ def run(request: HttpRequest, name: str) -> HttpResponse:
 @page(post=Right.ADMINISTER)
 def pause(request: HttpRequest, name: str) -> HttpResponse:
     paused = "resume" not in request.POST
-    controls.set_paused(actor_of(request), _duty(name), paused)
+    controls.set_paused(actor_of(request), _job(name), paused)
     messages.success(request, "Paused." if paused else "Resumed.")
     return redirect("admin:jobs")
 
 
-def _duty(name: str) -> Duty:
-    if name not in ROSTER:
+def _job(name: str) -> Job:
+    if name not in all_jobs():
         raise Http404
-    return ROSTER[name]
+    return all_jobs()[name]

@@ -7,9 +7,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from newsrec.scheduling import controls
 from newsrec.storage import rankers
 from newsrec.storage.mongo import Document
+from newsrec.training import rollback
 from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
@@ -28,7 +28,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @page(post=Right.ADMINISTER)
 def roll_back(request: HttpRequest, number: int) -> HttpResponse:
-    serving = controls.roll_back(actor_of(request), number)
+    serving = rollback.roll_back(actor_of(request), number)
     now = f"Model {serving}" if serving else "The weighted score"
     messages.success(request, f"Model {number} was rolled back. {now} serves.")
     return redirect("admin:models")

@@ -20,7 +20,7 @@ from newsrec_core.time import DAY
 @page(get=Right.LOOK)
 def offline(request: HttpRequest) -> HttpResponse:
     now = clock.now()
-    runs = {status.duty.job: status for status in job_statuses(as_moment(now))}
+    runs = {status.job.name: status for status in job_statuses(as_moment(now))}
     recommenders: dict[str, Any] = {
         name: {
             "status": runs[name],

@@ -1,0 +1,15 @@
+"""The job that sends e-mail highlights."""
+
+from datetime import timedelta
+
+from newsrec.scheduling.job import Job
+
+HIGHLIGHTS = Job(
+    "highlights",
+    "newsrec.notifications.highlights.rounds.send_due",
+    "Sends the e-mail highlights that are due",
+    every=timedelta(minutes=5),
+    task="send_highlights",
+)
+
+JOBS = (HIGHLIGHTS,)

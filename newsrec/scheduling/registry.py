@@ -1,0 +1,27 @@
+"""Every job that a capability declares."""
+
+from datetime import timedelta
+from functools import cache
+
+from newsrec.base.declarations import declared
+from newsrec.scheduling.job import Job
+
+
+@cache
+def all_jobs() -> dict[str, Job]:
+    """Returns the jobs by name: the most frequent first, and then the night's in their order."""
+    jobs: list[Job] = declared("jobs", "JOBS")
+    jobs.sort(key=lambda job: (job.every or timedelta.max, job.night_order or 0))
+    return {job.name: job for job in jobs}
+
+
+def nightly_jobs() -> list[Job]:
+    """Returns the night's jobs, in the order in which they run."""
+    by_night = (job for job in all_jobs().values() if job.night_order is not None)
+    return sorted(by_night, key=lambda job: job.night_order or 0)
+
+
+def on_demand(name: str) -> Job:
+    """Returns what runs when somebody asks for the job of this name."""
+    job = all_jobs()[name]
+    return job.on_demand or job
