@@ -41,18 +41,19 @@ def measure(readers: int) -> None:
     from newsrec.experiments.report import report_of
     from newsrec.models.experiment_design import Arm, Design
     from newsrec.pages import events
-    from newsrec.pages.mirror import Mirror
     from newsrec.pages.serving import PageRequest, next_page
+    from newsrec.pages.site_cache import SiteCache
     from newsrec.storage.log import exposures
 
     publishing.publish([{"id": str(n), "title": str(n)} for n in range(ARTICLES)])
     arms = Arm("control", 0.5), Arm("new", 0.5, {"fresh_share": 0.2})
     lifecycle.put(COMMAND_LINE, "test", Design(arms))
-    mirror, ids = Mirror().refreshed(), [f"visitor-{n}" for n in range(PAGES)]
+    site_cache, ids = SiteCache().refreshed(), [f"visitor-{n}" for n in range(PAGES)]
     for id in ids:  # so that they are in Redis, as most readers are
-        next_page(PageRequest(id), mirror)
+        next_page(PageRequest(id), site_cache)
     pairs = [
-        (seconds(mirror.treatment, id), seconds(next_page, PageRequest(id), mirror)) for id in ids
+        (seconds(site_cache.treatment, id), seconds(next_page, PageRequest(id), site_cache))
+        for id in ids
     ]
     assigning, serving = (median(each) for each in zip(*pairs, strict=True))
     show("assignment", f"{assigning * 1e6:.1f} µs, {assigning / serving:.1%} of a page")
@@ -62,7 +63,7 @@ def measure(readers: int) -> None:
         now, items = clock.now(), [(n, "hot", 1, 1.0) for n in range(1, 11)]
         place = ("recommended", None, None, None, False, "")
         pages = [
-            Exposure(f"{round_}-{n}", id, now, *place, mirror.treatment(id).arms, items)
+            Exposure(f"{round_}-{n}", id, now, *place, site_cache.treatment(id).arms, items)
             for n in numbers
             if (id := f"reader-{n:07}")
         ]

@@ -13,7 +13,7 @@ import numpy as np
 
 from newsrec.experiments import statistics
 from newsrec.experiments.metrics import AT, COLUMNS, EARLIER, metrics_of
-from newsrec.experiments.statistics import Comparison
+from newsrec.experiments.statistics import ArmComparison
 from newsrec_core.arrays import Floats
 
 DAYS = 14
@@ -29,7 +29,7 @@ def moments(**columns: Floats) -> Floats:
     return rows.T @ rows
 
 
-def compared(arm: Floats, metric: str, arms: int = 2, **columns: Floats) -> list[Comparison]:
+def compared(arm: Floats, metric: str, arms: int = 2, **columns: Floats) -> list[ArmComparison]:
     """Each other arm against arm 0, over the units whose arm isn't negative."""
     control, *others = (
         moments(**{name: values[arm == n] for name, values in columns.items()}) for n in range(arms)
@@ -42,7 +42,7 @@ def compared(arm: Floats, metric: str, arms: int = 2, **columns: Floats) -> list
 
 def looks(
     seed: int, lift: float = 0, arms: int = 2, with_past: bool = True
-) -> Iterator[list[Comparison]]:
+) -> Iterator[list[ArmComparison]]:
     """Of click rate, each day."""
     random = np.random.default_rng(seed)
     busy = random.normal(size=READERS)
@@ -59,11 +59,11 @@ def looks(
         yield compared(came, "click_rate", arms, served=served, clicks=clicks, **past)
 
 
-def is_sure(found: Comparison) -> bool:
+def is_sure(found: ArmComparison) -> bool:
     return (found.low or 0) > 0 or (found.high or 0) < 0
 
 
-def covers(found: Comparison, lift: float) -> bool:
+def covers(found: ArmComparison, lift: float) -> bool:
     return found.low is None or found.low <= lift <= (np.inf if found.high is None else found.high)
 
 
@@ -81,14 +81,14 @@ def planted(tests: int, lift: float, with_past: bool) -> tuple[float, float, flo
     return held, found, np.median([(run[-1].high or np.inf) - run[-1].low for run in runs])
 
 
-def one_page_each(seed: int) -> Comparison:
+def one_page_each(seed: int) -> ArmComparison:
     """1,500 readers an arm, of whom 30% or 45% click."""
     arm = np.repeat([0, 1], 1500)
     clicks = np.random.default_rng(seed).random(len(arm)) < np.where(arm, 0.45, 0.3)
     return compared(arm, "click_rate", served=np.full(len(arm), PAGE), clicks=clicks)[0]
 
 
-def both_sides(seed: int, accounts: int = 20_000) -> tuple[float, Comparison, Comparison]:
+def both_sides(seed: int, accounts: int = 20_000) -> tuple[float, ArmComparison, ArmComparison]:
     """The true lift in reads from suggesting accounts, and what either kind of test finds.
 
     Seeing suggestions changes nothing, but each follower gained adds a tenth to a reader's reads.

@@ -21,7 +21,7 @@ from exposure.history import Histories
 from exposure.position import click_rates
 from exposure.served import with_page
 from exposure.signals import event_signals
-from hotlist.values import hot_chart
+from hotlist.values import hot_ranking
 from newsrec.engine import recommend
 from newsrec.files.columns import EVENTS
 from newsrec.files.frames import schema_of
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
 class ClosedLoop:
     def __init__(self, world: World, policy: Policy) -> None:
         self._world, self._policy = world, policy
-        self._snapshot = Snapshot(world.past(world.log(0)).catalogue)
+        self._snapshot = Snapshot(world.dataset(world.log(0)).catalogue)
         self._readers: dict[int, Reader] = {}
         self._sequence = 0
         self._log: list[Row] = []
@@ -62,8 +62,8 @@ class ClosedLoop:
                 self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
 
     def _train(self, time: int) -> None:
-        past = self._world.past(pl.DataFrame(self._log, schema_of(EVENTS)))
-        training = Trainer(past, self._policy).train(time, self._snapshot.model)
+        dataset = self._world.dataset(pl.DataFrame(self._log, schema_of(EVENTS)))
+        training = Trainer(dataset, self._policy).train(time, self._snapshot.model)
         if training and training.goes_live:
             self._snapshot = replace(self._snapshot, model=training.model)
 
@@ -86,9 +86,9 @@ class ClosedLoop:
         kept = histories.latest(self._policy.remembered_reads).split(len(actors))
         for who, reader, history in zip(actors, readers, kept, strict=True):
             self._readers[who] = replace(reader, acts=history)
-        meters, now = self._snapshot.counters.meters, int(acts["time"].max())
-        hot = hot_chart(self._snapshot.catalogue, meters.readers, now, self._policy)
-        self._snapshot = replace(self._snapshot, hot=hot, click_rates=click_rates(meters))
+        article_counters, now = self._snapshot.counters.by_article, int(acts["time"].max())
+        hot = hot_ranking(self._snapshot.catalogue, article_counters.readers, now, self._policy)
+        self._snapshot = replace(self._snapshot, hot=hot, click_rates=click_rates(article_counters))
 
     def _act(self, row: Row) -> tuple[int, ...]:
         article, self._sequence = int(row["article_id"]), self._sequence + 1

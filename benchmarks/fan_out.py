@@ -69,13 +69,13 @@ def stock() -> None:
     from newsrec.articles import publishing
     from newsrec.base import clock
     from newsrec.pages import events
-    from newsrec.social.changes import Change, apply
+    from newsrec.social.changes import RelationChange, apply
 
     old = clock.now() - 12 * 3600 * 1000
     facts = {"title": "News", "published_at": old}
     publishing.publish([{"id": f"a{n}", "category": f"c{n % 9}", **facts} for n in range(ARTICLES)])
     for reader in range(20):
-        apply([Change(f"sociable{reader}", f"friend{friend}") for friend in range(FRIENDS)])
+        apply([RelationChange(f"sociable{reader}", f"friend{friend}") for friend in range(FRIENDS)])
     liked = np.random.default_rng(0).integers(ARTICLES, size=FRIENDS * 5).tolist()
     events.record(
         [

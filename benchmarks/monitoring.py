@@ -29,10 +29,10 @@ def main() -> None:
     from django.urls import resolve
 
     from newsrec.base.config import config
-    from newsrec.web.monitoring.requests import observed
+    from newsrec.web.monitoring.requests import instrumented
 
     request = ({"PATH_INFO": PATH, "REQUEST_METHOD": "GET"}, lambda status, headers: None)
-    counted = observed(answer, replace(config(), access_log=False))
+    counted = instrumented(answer, replace(config(), access_log=False))
     added = microseconds(partial(counted, *request)) - microseconds(partial(answer, *request))
     baseline = microseconds(partial(resolve, PATH))
     print(f"Metrics and the id add {added:.1f} µs; Django resolves the path in {baseline:.1f} µs.")

@@ -58,7 +58,7 @@ class Day:
         log = world.log(
             readers * BROWSED_PAGES, lambda *visit: numbers(world.random.permutation(others)[:10])
         )
-        timeline = Timeline(world.past(log), Policy())
+        timeline = Timeline(world.dataset(log), Policy())
         return cls(
             world,
             timeline.snapshot_at(NOW),

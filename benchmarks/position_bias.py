@@ -25,11 +25,11 @@ from newsrec_core.reader import Reader
 
 def scores_for_a_stranger(world: World, log: pl.DataFrame) -> tuple[Floats, Floats]:
     """Of every article at the log's end: by the weighted score, and by a model trained on it."""
-    past, policy = world.past(log), Policy()
-    end = int(past.times[-1]) + 1
-    training = Trainer(past, policy).train(end, None)
+    dataset, policy = world.dataset(log), Policy()
+    end = int(dataset.times[-1]) + 1
+    training = Trainer(dataset, policy).train(end, None)
     assert training, "The log is too short to train on"
-    snapshot = Timeline(past, policy).snapshot_at(end)
+    snapshot = Timeline(dataset, policy).snapshot_at(end)
     query = Query(Reader("stranger"), end, candidates=np.arange(1, len(world.appeal), dtype="i4"))
     untrained, trained = (
         engine.score(query, replace(snapshot, model=model), policy).scores

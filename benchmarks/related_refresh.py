@@ -17,7 +17,7 @@ from scipy import sparse
 from newsrec.base.config import config, override
 from newsrec.base.home import Home
 from newsrec.ops.runtime import embedded
-from newsrec.related.keeper import LENGTH, LISTS_AT_ONCE
+from newsrec.related.index_updater import LENGTH, LISTS_AT_ONCE
 from newsrec.related.lists import RelatedLists
 from newsrec.storage import related_lists
 from newsrec.text.arrays import Ints, Longs, Mask

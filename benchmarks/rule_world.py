@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from newsrec.offline.sql_rule.inputs import Audience, Stock
-from newsrec.offline.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.inputs import ArticleTables, ReaderTables
+from newsrec.offline.sql_rule.rule import SqlRule
 
-CROSS_JOIN = Rule(
+CROSS_JOIN = SqlRule(
     Path("cross join"),
     """
     SELECT *, base * ((category_relevance + publisher_relevance) / 2) + keyword_bonus AS score
@@ -34,7 +34,7 @@ CROSS_JOIN = Rule(
 )
 
 
-def stock(random: np.random.Generator, articles: int, labels: int, scores: int) -> Stock:
+def stock(random: np.random.Generator, articles: int, labels: int, scores: int) -> ArticleTables:
     """So many categories, publishers and keywords each. With few `scores`, there are many ties."""
 
     def drawn(kind: str) -> list[str]:
@@ -49,14 +49,14 @@ def stock(random: np.random.Generator, articles: int, labels: int, scores: int) 
         "score": random.integers(scores, size=articles).astype(float),
         "hours_old": np.zeros(articles),
     }
-    return Stock(
+    return ArticleTables(
         pl.DataFrame(rows), pl.DataFrame({"article": numbers, "keyword": drawn("keyword")})
     )
 
 
 def audience(
     random: np.random.Generator, readers: int, articles: int, labels: int, **draws: int
-) -> Audience:
+) -> ReaderTables:
     """`draws` says how many of each kind of relevance a reader draws, and how many `seen`."""
 
     def pairs(each: int, of: int) -> pl.DataFrame:
@@ -76,4 +76,4 @@ def audience(
         for kind, each in draws.items()
     )
     tenths = random.integers(11, size=len(relevances)) / 10
-    return Audience(relevances.with_columns(relevance=tenths), seen)
+    return ReaderTables(relevances.with_columns(relevance=tenths), seen)

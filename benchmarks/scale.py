@@ -125,7 +125,7 @@ def run(options: argparse.Namespace, keep: Path) -> None:
         for site in sites if options.stages != ["report"] else ():
             stack.enter_context(site.stores())
             # Or the smaller site would pay for compiling the engine.
-            site.run(*SHELL, "from newsrec.pages.rehearsal import rehearse; rehearse()")
+            site.run(*SHELL, "from newsrec.pages.warm_up import *; warm_up_engine()")
             if "import" in options.stages:
                 load(site, options.data, now)
             if {"import", "jobs"} & {*options.stages}:

@@ -18,16 +18,16 @@ from polars.testing import assert_frame_equal
 from benchmarks import rule_world
 from benchmarks.site import cost_of, show
 from newsrec.base.offline_settings import OfflineSettings
-from newsrec.offline.sql_rule.inputs import Audience, Stock
-from newsrec.offline.sql_rule.rule import SHIPPED, Rule
-from newsrec.offline.sql_rule.workbench import workbench
+from newsrec.offline.sql_rule.inputs import ArticleTables, ReaderTables
+from newsrec.offline.sql_rule.rule import SHIPPED, SqlRule
+from newsrec.offline.sql_rule.scratch_database import scratch_database
 from tests.support.processes import Installation
 
 WORLDS = {"dense": (6, 60), "sparse": (20, 8)}  # labels, and a reader's draws among them
 TOP = 5
 
 
-def world(name: str, readers: int, articles: int) -> tuple[Stock, Audience]:
+def world(name: str, readers: int, articles: int) -> tuple[ArticleTables, ReaderTables]:
     random, (labels, each) = np.random.default_rng(0), WORLDS[name]
     stock = rule_world.stock(random, articles, labels, scores=1000)
     draws = {"category": each, "publisher": each, "seen": 5}
@@ -36,11 +36,11 @@ def world(name: str, readers: int, articles: int) -> tuple[Stock, Audience]:
 
 def compare(name: str, readers: int, articles: int) -> None:
     inputs, picks, seconds = world(name, readers, articles), [], []
-    for rule in (Rule.read(SHIPPED), rule_world.CROSS_JOIN):
-        with workbench(OfflineSettings(rule_seconds=3600)) as bench:
-            bench.run(rule, *world(name, 1, 1), TOP)  # so that neither pays for loading DuckDB
+    for rule in (SqlRule.read(SHIPPED), rule_world.CROSS_JOIN):
+        with scratch_database(OfflineSettings(rule_seconds=3600)) as database:
+            database.run(rule, *world(name, 1, 1), TOP)  # so that neither pays for loading DuckDB
             start = perf_counter()
-            picks.append(bench.run(rule, *inputs, TOP))
+            picks.append(database.run(rule, *inputs, TOP))
             seconds.append(perf_counter() - start)
     assert_frame_equal(*picks)
     show(f"the rule, {readers:,} readers, {name}", f"{seconds[0]:.1f} s")

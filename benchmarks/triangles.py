@@ -63,9 +63,9 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
     with temporary_home() as home:
         from newsrec.base.parts import in_parts
         from newsrec.social import changes
-        from newsrec.who_to_follow.asker import Asker
         from newsrec.who_to_follow.graph import reading, runs
         from newsrec.who_to_follow.pipeline import suggest
+        from newsrec.who_to_follow.query import SuggestionQuery
         from newsrec_core.policy import Policy
 
         timed("filling SQLite", lambda: store(home, accounts, follows))
@@ -73,7 +73,7 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
         timed("the whole night's job", lambda: runs.in_full(night))
         _, full = timed("from SQL to MongoDB: all triangles", lambda: runs.all_triangles(night))
         wanted = (
-            changes.Change(f"r{key >> 32}", f"r{key % 2**32}", stands=stands)
+            changes.RelationChange(f"r{key >> 32}", f"r{key % 2**32}", stands=stands)
             for keys, stands in ((ended, False), (begun, True))
             for key in keys.tolist()
         )
@@ -86,7 +86,7 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
         times = []
         for number in np.random.default_rng(0).integers(1, accounts, 500).tolist():
             start = perf_counter()
-            assert suggest(Asker(number, 0, Policy()), 10)
+            assert suggest(SuggestionQuery(number, 0, Policy()), 10)
             times.append((perf_counter() - start) * 1000)
         median, p95 = np.percentile(times, [50, 95])
         show("one reader's suggestions", f"median {median:.0f} ms, p95 {p95:.0f} ms")

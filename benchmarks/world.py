@@ -9,7 +9,7 @@ import polars as pl
 
 from newsrec.files.columns import ARTICLES, EVENTS
 from newsrec.files.frames import schema_of
-from newsrec.training.replay.past import Past, past_from_rows
+from newsrec.training.replay.dataset import Dataset, dataset_from_rows
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.time import DAY, HOUR, SECOND
 
@@ -103,8 +103,8 @@ class World:
         ]
         return pl.DataFrame(rows, schema_of(ARTICLES))
 
-    def past(self, log: pl.DataFrame) -> Past:
-        return past_from_rows(self.articles(), log)
+    def dataset(self, log: pl.DataFrame) -> Dataset:
+        return dataset_from_rows(self.articles(), log)
 
 
 def id_of(article: int) -> str:

@@ -11,7 +11,7 @@ from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Profile
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 
 GENDERS = ("female", "male")
 FAVOURITES = 100
@@ -34,10 +34,10 @@ def favourites_for(profile: Profile, groups: Mapping[str, Numbers], policy: Poli
 def favourites(interest: Floats, members: Floats) -> Numbers:
     """Returns a group's favourites, from its interest in each article and the members behind it."""
     articles = np.flatnonzero(members >= FEWEST_MEMBERS).astype(np.int32)
-    return Chart.of(articles, interest[articles]).articles[:FAVOURITES]
+    return RankedList.of(articles, interest[articles]).articles[:FAVOURITES]
 
 
-def favourite_seats(context: Context) -> int:
+def favourite_slots(context: Context) -> int:
     """Returns how many slots go to the group's favourites; fewer as the reader's history grows."""
     policy = context.policy
     unknown = max(0.0, 1 - sum(context.act_counts[EventType.READ :]) / policy.newcomer_reads)

@@ -21,7 +21,7 @@ PRIOR_CLICKS = 1.0  # an untried article is as good as the average, on the evide
 
 def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
     """Returns the articles among `others` to try on this page, each with the chance that it had."""
-    query, policy, counters = context.query, context.policy, context.meters
+    query, policy, counters = context.query, context.policy, context.article_counters
     new_since = float(query.time - policy.fresh_hours * HOUR)
     trying, entrants = _new(page, others, context.catalogue.published, counters.readers, new_since)
     slots = query.limit * policy.fresh_share - trying

@@ -7,13 +7,13 @@ are modelled as showings × the position's rate × the article's appeal, and bot
 import numpy as np
 
 from newsrec_core.arrays import Floats
-from newsrec_core.meters import ASSUMED_CLICK_RATES, Meters
+from newsrec_core.article_counters import ASSUMED_CLICK_RATES, ArticleCounters
 
 ROUNDS = 30
 PRIOR_SHOWINGS = 200  # how long the assumed rates hold out against a site's own
 
 
-def click_rates(counters: Meters) -> Floats:
+def click_rates(counters: ArticleCounters) -> Floats:
     """Returns an average article's chance of a click in each band of positions."""
     showings = counters.shown()
     if not showings[0].any():

@@ -3,8 +3,8 @@
 from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES, decayed_one
 
 LEAD = 2.0  # times the runner-up's reads
 FEWEST_READERS = 3.0
@@ -13,7 +13,7 @@ _JUST_NOW = list(HALF_LIVES).index("1m")
 
 def surging(context: Context, articles: Numbers) -> list[int]:
     """Returns the surging article among these as a list of one, or an empty list."""
-    counters = context.meters
+    counters = context.article_counters
     leader = _far_ahead(articles, counters.recent, counters.last_read, context.query.time)
     return [leader] if leader else []
 

@@ -6,7 +6,7 @@ from newsrec_core.arrays import Floats, Integers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 from newsrec_core.time import HOUR
 
 
@@ -20,8 +20,10 @@ def hot_values(readers: Floats, ages: Integers, policy: Policy) -> Floats:
     return np.asarray(attention * 10 / (1 + ages / HOUR / policy.hot_window_hours))
 
 
-def hot_chart(catalogue: Catalogue, readers: Floats, time: int, policy: Policy) -> Chart:
+def hot_ranking(catalogue: Catalogue, readers: Floats, time: int, policy: Policy) -> RankedList:
     """Returns the hot list at `time`. `readers` has a row for every article number."""
     young = catalogue.everything.as_of(time, round(policy.hot_window_hours * HOUR))
     young = young[catalogue.expires[young] > time]
-    return Chart.of(young, hot_values(readers[young], time - catalogue.published[young], policy))
+    return RankedList.of(
+        young, hot_values(readers[young], time - catalogue.published[young], policy)
+    )

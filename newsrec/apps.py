@@ -15,5 +15,5 @@ class NewsrecConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("newsrec.journal.signals")
-        logs.take_over()
+        logs.install_hooks()
         checks.register(check_exposure, checks.Tags.security, deploy=True)

@@ -55,10 +55,10 @@ def _schedule(task: str, when: timedelta | crontab, queue: str) -> None:
 
 
 @worker_init.connect
-def _outlast_the_broker(**_: object) -> None:
+def _tolerate_redis_failures(**_: object) -> None:
     from newsrec.scheduling import acknowledgements
 
-    acknowledgements.outlast_failures()
+    acknowledgements.tolerate_redis_failures()
 
 
 @worker_before_create_process.connect

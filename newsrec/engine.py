@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from coldstart.groups import favourite_seats, favourites_for, groups_of
+from coldstart.groups import favourite_slots, favourites_for, groups_of
 from coldstart.trials import trial_picks
 from exposure.served import longest_ago_first, remembered
 from hotlist.surge import surging
@@ -29,7 +29,7 @@ from ranking.choices import turned_down, turned_up
 from ranking.features import NAMES, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
-from ranking.rerank import endorsed_guests, habitual_guests, one_of_each, seated, spread
+from ranking.rerank import endorsed_picks, habitual_picks, one_of_each, spread, with_reserved
 from ranking.weighted import weighted_scores
 from recall.followed import FOLLOWED
 from recall.friends import FRIENDS
@@ -105,7 +105,7 @@ def recommend_in_steps(
         page, reserved = _rerank(context, shortlist, candidates.articles)
         yield
         picks = _picks(page, reserved, candidates, scores)
-        trace.seated.update(reserved)
+        trace.reserved.update(reserved)
     if context.rules:
         scored = dict(zip(candidates.articles.tolist(), scores.tolist(), strict=True))
         picks = steering.steered(context, picks, allowed, _everything(context), scored)
@@ -243,7 +243,7 @@ def _rerank(
         nonlocal shortlist
         new = [pick for pick in picks if pick.article not in reserved][: limit - len(reserved)]
         reserved.update((pick.article, pick) for pick in new)
-        shortlist = seated(shortlist, [pick.article for pick in new], limit)
+        shortlist = with_reserved(shortlist, [pick.article for pick in new], limit)
 
     def reserve(articles: list[int], source: Source) -> None:
         if articles:
@@ -252,12 +252,12 @@ def _rerank(
     reserve(surge := _on(shortlist, surging(context, candidates)), TRENDING)
     reserve(turned_up(context, shortlist, "category"), CATEGORIES)
     reserve(turned_up(context, shortlist, "publisher"), PUBLISHERS)
-    reserve(endorsed_guests(context, shortlist), CATEGORIES)
-    reserve(habitual_guests(context, shortlist), CATEGORIES)
+    reserve(endorsed_picks(context, shortlist), CATEGORIES)
+    reserve(habitual_picks(context, shortlist), CATEGORIES)
     if favourites := _on(shortlist, context.group_favourites.tolist()):
-        reserve(favourites[: favourite_seats(context)], GROUP)
+        reserve(favourites[: favourite_slots(context)], GROUP)
     reserve_picks(trial_picks(context, shortlist[:limit], shortlist[limit:]))
-    page = seated(spread(context, shortlist, reserved)[:limit], surge, SURGE_PLACE)
+    page = with_reserved(spread(context, shortlist, reserved)[:limit], surge, SURGE_PLACE)
     return np.concatenate((page, unwanted))[:limit], reserved
 
 

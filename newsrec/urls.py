@@ -3,7 +3,7 @@
 from django.urls import include, path
 
 from newsrec.web.api import probes
-from newsrec.web.monitoring.metrics import Metrics
+from newsrec.web.monitoring.metrics import MetricsView
 from newsrec.web.widget import script
 
 urlpatterns = [
@@ -12,11 +12,11 @@ urlpatterns = [
     path("api/v1/", include("newsrec.web.api.urls")),
     path("healthz", probes.alive),
     path("readyz", probes.ready),
-    path("metrics", Metrics.as_view()),
+    path("metrics", MetricsView.as_view()),
     path("desk/", include("newsrec.web.desk.urls")),
     path("highlights/", include("newsrec.web.app.mail_links")),
     path("", include("newsrec.web.app.urls")),
 ]
 
-handler404 = "newsrec.web.app.gate.not_found"
-handler500 = "newsrec.web.app.gate.server_error"
+handler404 = "newsrec.web.app.decorators.not_found"
+handler500 = "newsrec.web.app.decorators.server_error"

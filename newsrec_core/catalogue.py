@@ -21,7 +21,7 @@ SUBJECTS = 6  # of an article's tags, of its keywords and of its bylines, that r
 
 
 @dataclass(frozen=True)
-class Shelf:
+class DatedList:
     """Articles that haven't been withdrawn, newest first, with ties in order of number."""
 
     articles: Numbers = field(default_factory=numbers)
@@ -33,11 +33,11 @@ class Shelf:
         end = None if max_age is None else bisect_right(times, max_age - time)
         return self.articles[bisect_left(times, -time) : end]
 
-    def updated(self, removed: Numbers, added: Sequence[int], published: Integers) -> "Shelf":
+    def updated(self, removed: Numbers, added: Sequence[int], published: Integers) -> "DatedList":
         kept = self.articles[~np.isin(self.articles, removed)]
         articles = np.concatenate((kept, numbers(added)))
         articles = articles[np.lexsort((articles, -published[articles]))]
-        return Shelf(articles, -published[articles])
+        return DatedList(articles, -published[articles])
 
 
 @dataclass(frozen=True)
@@ -84,24 +84,24 @@ class Catalogue:
     bylines: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
-    everything: Shelf = field(default_factory=Shelf)
-    label_lists: dict[Label, Shelf] = field(default_factory=dict)
+    everything: DatedList = field(default_factory=DatedList)
+    label_lists: dict[Label, DatedList] = field(default_factory=dict)
 
     def known(self, articles: Numbers) -> Numbers:
         return articles * (articles < len(self.published))
 
-    def shelf(self, facet: Facet, value: str) -> Shelf:
-        return self.label_lists.get((facet, value)) or Shelf()
+    def by_label(self, facet: Facet, value: str) -> DatedList:
+        return self.label_lists.get((facet, value)) or DatedList()
 
     def labelled(
         self, articles: Numbers, facet: Literal["category", "publisher", "author"], value: str
     ) -> Mask:
         if facet == "author":
-            return self.bearing(articles, numbers(codes_of([Byline(facet, value).id])))
+            return self.has_byline(articles, numbers(codes_of([Byline(facet, value).id])))
         coding = self.category if facet == "category" else self.publisher
         return np.asarray(coding.of[articles] == coding.codes.get(value, -1))
 
-    def bearing(self, articles: Numbers, bylines: Numbers) -> Mask:
+    def has_byline(self, articles: Numbers, bylines: Numbers) -> Mask:
         """Returns which articles have any of these bylines, given as ascending codes."""
         found = among(self.bylines[articles].ravel(), bylines)
         return np.asarray(found.reshape(-1, SUBJECTS).any(axis=1))
@@ -147,7 +147,7 @@ class Catalogue:
 
     def _touched_lists(
         self, articles: Sequence[Article], published: Integers
-    ) -> dict[Label, Shelf]:
+    ) -> dict[Label, DatedList]:
         removed: dict[Label, list[int]] = defaultdict(list)
         added: dict[Label, list[int]] = defaultdict(list)
         for article in articles:
@@ -158,7 +158,7 @@ class Catalogue:
                 for label in set(article.labels()):
                     added[label].append(article.number)
         return {
-            label: self.shelf(*label).updated(numbers(removed[label]), added[label], published)
+            label: self.by_label(*label).updated(numbers(removed[label]), added[label], published)
             for label in removed.keys() | added.keys()
         }
 

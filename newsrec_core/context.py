@@ -6,18 +6,18 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Mask, Numbers, Records
+from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import FAMILY, EventType, context_code
 from newsrec_core.interest import interest_weights
-from newsrec_core.meters import Meters
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.read_counts import ReadCounts
 from newsrec_core.reader import VISIT_GAP, Choice, Stage
+from newsrec_core.recent_reads import Crowd
 from newsrec_core.rule import Action, Rule
 from newsrec_core.snapshot import Snapshot
-from newsrec_core.tally import Tally
 from newsrec_core.taste import Taste, endorsements
-from newsrec_core.trails import Kind
 
 _READ = EventType.READ.value
 
@@ -27,7 +27,7 @@ class Context(NamedTuple):
     snapshot: Snapshot
     policy: Policy
     catalogue: Catalogue
-    meters: Meters
+    article_counters: ArticleCounters
     group_favourites: Numbers
     acted_on: Numbers  # the article of each of the reader's acts
     act_types: Integers
@@ -64,7 +64,7 @@ class Context(NamedTuple):
             snapshot=snapshot,
             policy=policy,
             catalogue=catalogue,
-            meters=snapshot.counters.meters,
+            article_counters=snapshot.counters.by_article,
             group_favourites=group,
             acted_on=acted_on,
             act_types=act_types,
@@ -87,8 +87,8 @@ class Context(NamedTuple):
     def region(self) -> int:
         return context_code(self.query.region or self.query.reader.profile.region)
 
-    def tally(self, crowd: Kind, value: int = 0) -> Tally:
-        return self.snapshot.counters.trails.tally(crowd, value, self.query.time)
+    def read_counts(self, crowd: Crowd, value: int = 0) -> ReadCounts:
+        return self.snapshot.counters.recent_reads.read_counts(crowd, value, self.query.time)
 
     def rules_to(self, *actions: Action) -> list[Rule]:
         return [rule for rule in self.rules if rule.action in actions]

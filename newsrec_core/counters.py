@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Records
+from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.factors import Factors
-from newsrec_core.meters import Meters
-from newsrec_core.trails import Trail, Trails
+from newsrec_core.recent_reads import RecentReads, RecentReadsIndex
 
 _AT_ONCE = 100_000  # bounds the memory that a large import takes
 
@@ -21,33 +21,36 @@ class Counters:
     One thread adds while others read: arrays only grow, and are swapped in whole.
     """
 
-    meters: Meters = field(default_factory=Meters.empty)
+    by_article: ArticleCounters = field(default_factory=ArticleCounters.empty)
     factors: Factors = field(default_factory=Factors.empty)
-    trails: Trails = field(default_factory=Trails)
+    recent_reads: RecentReadsIndex = field(default_factory=RecentReadsIndex)
 
     def cover(self, size: int) -> None:
         """Makes room for every article number below `size`, and some to spare."""
-        if size > len(self.meters.recent):
+        if size > len(self.by_article.recent):
             rows = size + size // 8 + 64
-            self.factors, self.meters = self.factors.with_rows(rows), self.meters.with_rows(rows)
+            self.factors, self.by_article = (
+                self.factors.with_rows(rows),
+                self.by_article.with_rows(rows),
+            )
 
     def add(self, signals: Records) -> None:
         for start in range(0, len(signals), _AT_ONCE):
             part = signals[start : start + _AT_ONCE].copy()
             self.cover(int(max(part["article"].max(), part["earlier"].max())) + 1)
-            self.meters.add(part)
+            self.by_article.add(part)
             first_reads = (part["family"] == EventType.READ) & (part["change"] > 0)
             reads = part.compress(first_reads & (part["weight"] > WEIGHT_TO_EXCEED))
             if len(reads):
                 self.factors.add(reads)
-                self.trails.add(reads)
+                self.recent_reads.add(reads)
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
-        entries = [recent.entries for recent in self.trails.by_key.values()]
+        entries = [recent.entries for recent in self.recent_reads.by_key.values()]
         return {
-            **self.meters._asdict(),
+            **self.by_article._asdict(),
             **self.factors._asdict(),
-            "trail_keys": np.fromiter(self.trails.by_key, np.int64),
+            "trail_keys": np.fromiter(self.recent_reads.by_key, np.int64),
             "trail_ends": np.cumsum([len(recent) for recent in entries], dtype=np.int64),
             "trail_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
         }
@@ -57,7 +60,7 @@ class Counters:
         entries = np.split(arrays["trail_entries"], arrays["trail_ends"])
         lists = zip(arrays["trail_keys"].tolist(), entries, strict=False)
         return cls(
-            Meters(*(arrays[name] for name in Meters._fields)),
+            ArticleCounters(*(arrays[name] for name in ArticleCounters._fields)),
             Factors(*(arrays[name] for name in Factors._fields)),
-            Trails({key: Trail(recent.copy()) for key, recent in lists}),
+            RecentReadsIndex({key: RecentReads(recent.copy()) for key, recent in lists}),
         )

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Records
-from newsrec_core.cells import cell_of, cells_for
 from newsrec_core.event import AFFIRMS, FAMILY
+from newsrec_core.int_set import cell_of, int_set_for
 from newsrec_core.time import DAY, HOUR
 
 # By event type. A like takes more intent than a read, and a dislike counts against.
@@ -22,7 +22,7 @@ def interest_weights(acts: Records, time: int) -> Floats:
     nothing and an `unlike` takes the like back.
     """
     weights = np.zeros((len(_RATES), len(acts)))
-    cells = cells_for(len(acts))
+    cells = int_set_for(len(acts))
     settled = np.zeros(len(cells), np.uint8)  # by cell: a bit for each family
     for index in range(len(acts) - 1, -1, -1):
         act = acts[index]

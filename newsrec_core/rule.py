@@ -69,7 +69,7 @@ class Rule:
                 covered |= catalogue.labelled(articles, facet, value)
             else:
                 has_label = np.zeros(len(catalogue.published), bool)
-                has_label[catalogue.shelf(facet, value).articles] = True
+                has_label[catalogue.by_label(facet, value).articles] = True
                 covered |= has_label[articles]
         return covered
 

@@ -9,7 +9,7 @@ from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.article import Article
-from newsrec_core.cells import cell_of, cells_for
+from newsrec_core.int_set import cell_of, int_set_for
 
 
 class Reason(NamedTuple):
@@ -74,7 +74,7 @@ class Candidates:
 def _origins(
     candidates: Numbers, ranks: Numbers, scores: Floats, articles: Numbers
 ) -> tuple[Integers, Integers, Floats]:
-    cells = cells_for(len(candidates))
+    cells = int_set_for(len(candidates))
     column_at, lowest = np.full(len(cells), -1), 0.0
     for column, candidate in enumerate(candidates):
         cell = cell_of(cells, candidate)
@@ -100,4 +100,4 @@ class Trace:
     candidates: Candidates
     features: Floats  # [feature, candidate]
     scores: Floats  # with editors' boosts and burials
-    seated: set[int] = field(default_factory=set)  # given a slot, whatever they scored
+    reserved: set[int] = field(default_factory=set)  # given a slot, whatever they scored

@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from newsrec_core.arrays import Floats, Mask, Numbers, numbers
+from newsrec_core.article_counters import ASSUMED_CLICK_RATES
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.counters import Counters
 from newsrec_core.forest import Forest
-from newsrec_core.meters import ASSUMED_CLICK_RATES
 
 
 @dataclass(frozen=True)
-class Chart:
+class RankedList:
     """Articles with a value each, highest first."""
 
     articles: Numbers = field(default_factory=numbers)
     values: Floats = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
-    def of(cls, articles: Numbers, values: Floats) -> "Chart":
+    def of(cls, articles: Numbers, values: Floats) -> "RankedList":
         """Returns the articles whose value is above zero, with ties in order of number."""
         order = np.lexsort((articles, -values))[: np.count_nonzero(values > 0)]
         return cls(articles[order], values[order])
@@ -45,7 +45,7 @@ class Chart:
 class Snapshot:
     catalogue: Catalogue = field(default_factory=Catalogue)
     counters: Counters = field(default_factory=Counters)
-    hot: Chart = field(default_factory=Chart)
+    hot: RankedList = field(default_factory=RankedList)
     groups: Mapping[str, Numbers] = field(default_factory=dict)  # each one's favourites
     click_rates: Floats = field(default_factory=ASSUMED_CLICK_RATES.copy)  # by position band
     model: Forest | None = None  # without one, the weighted score ranks

@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Integers, Mask, Numbers, among, numbers
-from newsrec_core.cells import VACANT, cell_of, cells_for, is_new
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
+from newsrec_core.int_set import VACANT, cell_of, int_set_for, is_new
 from newsrec_core.slate import Removal
 
 Filter: TypeAlias = Callable[[Context, Numbers], Iterator[Removal]]
@@ -59,7 +59,7 @@ def unrequested(context: Context, articles: Numbers) -> Iterator[Removal]:
     for facet, values in query.labels.items():
         matching = np.zeros(len(catalogue.published), bool)
         for value in values:
-            matching[catalogue.shelf(facet, value).articles] = True
+            matching[catalogue.by_label(facet, value).articles] = True
         yield Removal(f"another {facet}", ~matching[articles])
     if query.paywalled is not None:
         yield Removal("another access", catalogue.paywalled[articles] != query.paywalled)
@@ -124,7 +124,7 @@ def _unavailable(
 
 @njit(cache=True)
 def _copy_of_any(copy_set: Numbers, articles: Numbers, others: Numbers) -> Mask:
-    cells, found = cells_for(len(others) + 64), np.empty(len(articles), np.bool_)
+    cells, found = int_set_for(len(others) + 64), np.empty(len(articles), np.bool_)
     for other in others:
         is_new(cells, copy_set[other] if other < len(copy_set) else 0)
     for index, article in enumerate(articles):

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Integers, Mask, Numbers
-from newsrec_core.cells import VACANT, cell_of, cells_for
+from newsrec_core.int_set import VACANT, cell_of, int_set_for
 from newsrec_core.slate import Candidates
 
 
@@ -19,7 +19,7 @@ def _pool(
 ) -> tuple[Numbers, Numbers]:
     articles = np.zeros(quotas.sum(), np.int32)
     ranks = np.zeros((len(quotas), len(articles)), np.int32)
-    cells = cells_for(len(articles))
+    cells = int_set_for(len(articles))
     columns, start, found = np.empty_like(cells), 0, 0
     for source, length in enumerate(lengths):
         rank = 0

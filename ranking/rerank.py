@@ -7,8 +7,8 @@ from numba import njit
 
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.cells import cells_for, is_new
 from newsrec_core.context import Context
+from newsrec_core.int_set import int_set_for, is_new
 from newsrec_core.interest import RECENT
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
@@ -25,12 +25,12 @@ def one_of_each(shortlist: Numbers, catalogue: Catalogue) -> Numbers:
     return _first_of_each(shortlist, catalogue.copy_set)
 
 
-def seated(shortlist: Numbers, reserved: Sequence[int], limit: int) -> Numbers:
+def with_reserved(shortlist: Numbers, reserved: Sequence[int], limit: int) -> Numbers:
     """Moves the reserved picks up onto the page, evenly spaced. One that stands higher stays."""
     return _with_reserved(shortlist, numbers(reserved), limit) if reserved else shortlist
 
 
-def endorsed_guests(context: Context, shortlist: Numbers) -> list[int]:
+def endorsed_picks(context: Context, shortlist: Numbers) -> list[int]:
     """Returns the page's articles in the categories that the reader just liked, and some more."""
     if not context.endorsed:
         return []
@@ -49,7 +49,7 @@ def endorsed_guests(context: Context, shortlist: Numbers) -> list[int]:
     return reserved
 
 
-def habitual_guests(context: Context, shortlist: Numbers) -> list[int]:
+def habitual_picks(context: Context, shortlist: Numbers) -> list[int]:
     """Returns the best of the category that the reader keeps to, even if nobody else reads it."""
     taste = context.categories
     if not len(taste.favourites):
@@ -85,7 +85,7 @@ def _with_reserved(shortlist: Numbers, reserved: Numbers, limit: int) -> Numbers
 
 @njit(cache=True)
 def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
-    kept, count, taken = np.empty_like(shortlist), 0, cells_for(len(shortlist))
+    kept, count, taken = np.empty_like(shortlist), 0, int_set_for(len(shortlist))
     for article in shortlist:
         if is_new(taken, kinds[article]):
             kept[count], count = article, count + 1

@@ -7,20 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from newsrec_core.arrays import Floats, Numbers, among, numbers
+from newsrec_core.article_counters import BAND
 from newsrec_core.context import Context
-from newsrec_core.meters import BAND
 from newsrec_core.rule import ANY_PRICE, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Removal
 from ranking.filters import Filter, buried, matching, sift
 
 PIN = Reason("pin", "Editor's pick")
 MUST_KNOW = Reason("must_know", "Our editors think you should know this")
-SEATED = (PIN, MUST_KNOW)
+RESERVED_REASONS = (PIN, MUST_KNOW)
 LEFT_OVER = Reason("newest", "Among the latest")
 BOOSTED_PER_LABEL = 40  # a label's newest articles, ranked even if no source recalls them
 
 
-class Seat(NamedTuple):
+class ReservedSlot(NamedTuple):
     position: int
     pick: Pick
 
@@ -116,7 +116,7 @@ def arranged(context: Context, articles: Numbers, reason: Reason) -> Iterator[Pi
     yield from (Pick(article, reason) for article in map(int, articles) if article not in placed)
 
 
-def cost(context: Context, page: Sequence[Pick], reserved: Seat) -> float:
+def cost(context: Context, page: Sequence[Pick], reserved: ReservedSlot) -> float:
     """Returns the share of the page's expected clicks that the slot costs. Scores are logs."""
 
     def clicks(picks: Sequence[Pick]) -> float:
@@ -138,7 +138,9 @@ def _promoted(context: Context, rules: Sequence[Rule], allowed: Sequence[Filter]
     return _passing(context, np.concatenate(parts), allowed)
 
 
-def _pins(context: Context, page: Sequence[Pick], allowed: Sequence[Filter]) -> Iterator[Seat]:
+def _pins(
+    context: Context, page: Sequence[Pick], allowed: Sequence[Filter]
+) -> Iterator[ReservedSlot]:
     """Yields the pins' slots. A label gets one: for its best on the page, or else its newest."""
     catalogue, limit = context.catalogue, context.query.limit
     score_of = {pick.article: pick.score for pick in page}
@@ -150,7 +152,8 @@ def _pins(context: Context, page: Sequence[Pick], allowed: Sequence[Filter]) -> 
             best = chain(shown[rule.covers(shown, catalogue)].tolist(), *newest)
             pinned += islice((article for article in best if article not in pinned), 1)
         yield from (
-            Seat(rule.position, Pick(article, PIN, score_of.get(article, 0))) for article in pinned
+            ReservedSlot(rule.position, Pick(article, PIN, score_of.get(article, 0)))
+            for article in pinned
         )
 
 
@@ -159,7 +162,7 @@ def _must_knows(
     page: Sequence[Pick],
     allowed: Sequence[Filter],
     scores: Mapping[int, float] | None,
-) -> Iterator[Seat]:
+) -> Iterator[ReservedSlot]:
     """Yields the must-know slots within their price; without scores, those at any price only."""
     if not context.query.reader.id or not context.rules_to("must_know"):
         return
@@ -178,14 +181,16 @@ def _must_knows(
         article = next((each for each in places if each in possible), possible[0])
         place = places.index(article) + 1 if article in places else rule.position
         pick = Pick(article, MUST_KNOW, (scores or {}).get(article, lowest))
-        reserved = Seat(min(place, rule.position), pick)
+        reserved = ReservedSlot(min(place, rule.position), pick)
         # One that is on the page can't be served again, so this is its only chance to be seen.
         sure = article in places or rule.price >= ANY_PRICE
         if sure or (scores is not None and cost(context, page, reserved) <= rule.price):
             yield reserved
 
 
-def _placed(context: Context, page: Sequence[Pick], reserved: Sequence[Seat]) -> tuple[Pick, ...]:
+def _placed(
+    context: Context, page: Sequence[Pick], reserved: Sequence[ReservedSlot]
+) -> tuple[Pick, ...]:
     """Places the reserved slots. Of two at one position, the later goes below, or else above."""
     limit, position_of = context.query.limit, {s.pick: s.position for s in reserved[::-1]}
     slots: list[Pick | None] = [None] * limit
@@ -211,5 +216,5 @@ def _passing(context: Context, articles: Numbers, allowed: Sequence[Filter]) -> 
 def _label_lists(context: Context, rule: Rule) -> Iterator[Numbers]:
     query = context.query
     return (
-        context.catalogue.shelf(*label).as_of(query.time, query.max_age) for label in rule.labels
+        context.catalogue.by_label(*label).as_of(query.time, query.max_age) for label in rule.labels
     )

@@ -13,7 +13,7 @@ def recall(context: Context) -> Numbers:
     if not len(bylines):
         return bylines
     newest = context.catalogue.everything.as_of(context.query.time)[:SEARCHED]
-    return newest.compress(context.catalogue.bearing(newest, bylines))[:100]
+    return newest.compress(context.catalogue.has_byline(newest, bylines))[:100]
 
 
 FOLLOWED = Source(Reason("followed", "From an author or publisher you follow"), 10, recall)

@@ -5,8 +5,8 @@ from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers, interleaved
 from newsrec_core.article import Facet
+from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES, decayed_one
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
@@ -17,7 +17,7 @@ _LATELY = list(HALF_LIVES).index("2h")
 
 
 def _best_with_label(context: Context, facet: Facet, value: str) -> Numbers:
-    dated, counters = context.catalogue.shelf(facet, value), context.meters
+    dated, counters = context.catalogue.by_label(facet, value), context.article_counters
     return _most_read(
         dated.articles, dated.negated_times, counters.recent, counters.last_read, context.query.time
     )

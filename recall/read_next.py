@@ -2,15 +2,15 @@
 
 from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.context import Context
+from newsrec_core.recent_reads import Crowd
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
-from newsrec_core.trails import Kind
 
 
 def recall(context: Context) -> Numbers:
     if not len(context.reads):
         return NO_NUMBERS
-    return context.tally(Kind.NEXT, context.reads.item(0)).leaders
+    return context.read_counts(Crowd.NEXT, context.reads.item(0)).leaders
 
 
 READ_NEXT = Source(

@@ -10,7 +10,7 @@ from django.forms import model_to_dict
 from newsrec.accounts import social_data as social
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
-from newsrec.experiments import counting, ledger
+from newsrec.experiments import counting, unit_stats
 from newsrec.files.columns import READERS
 from newsrec.journal import notes as journal
 from newsrec.mail import files
@@ -29,7 +29,7 @@ from newsrec.models import (
 )
 from newsrec.pages import opt_outs, readers
 from newsrec.storage import (
-    departures,
+    erased_readers,
     exposure_queue,
     profile_changes,
     reader_lists,
@@ -42,7 +42,7 @@ from newsrec.storage.reader_states import State
 
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
 # The models with a `reader_id`, whose rows are merged and erased with their reader.
-BELONGINGS = (
+PERSONAL_DATA = (
     ReaderChoice,
     ShownNotice,
     StoryFollow,
@@ -72,7 +72,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
         profile = replace(profile, choices=before.choices, follows=before.follows)
         return state._replace(reader=replace(state.reader, profile=profile))
 
-    profile_changes.amend(list(wanted), with_profile)
+    profile_changes.update_states(list(wanted), with_profile)
     added = len(latest) - len(stored)
     return Outcome(added, len(changed) - added, len(rows) - len(changed))
 
@@ -103,7 +103,7 @@ def merge(source: str, target: str) -> None:
     """Moves one reader's history to another, whose own profile wins where it has a value."""
     exposure_queue.drain()
     erasures.merge(source, target, clock.now())
-    departures.announce(source, merged_into=target)
+    erased_readers.announce(source, merged_into=target)
     profiles = ReaderProfile.objects.in_bulk([source, target])
     if source in profiles:
         fields = [model_to_dict(profiles[id]) for id in (source, target) if id in profiles]
@@ -116,7 +116,7 @@ def merge(source: str, target: str) -> None:
     if OptOut.objects.filter(reader_id=target).exists():  # a backup may have it for only one
         journal.profiling_chosen(target, False)
     social.merge(source, target)
-    profile_changes.amend([target], lambda state: state._replace(whole=False))
+    profile_changes.update_states([target], lambda state: state._replace(whole=False))
     _forget(source)
     counting.measure_again(target, clock.now())
 
@@ -145,7 +145,7 @@ def _erase_outside_the_log(reader_id: str) -> None:
     opt_outs.match([reader_id])
     files.erase(_addresses_of(reader_id))
     _forget(reader_id)
-    departures.announce(reader_id)
+    erased_readers.announce(reader_id)
     exposure_queue.drain()  # which now drops this reader's exposures
     # Last, so that its owner is still signed in to try again if a store was out of reach.
     Account.objects.filter(reader_id=reader_id).delete()
@@ -163,7 +163,7 @@ def _addresses_of(reader_id: str) -> set[str]:
 def _copy_personal_data(source: str, target: str) -> None:
     if Subscription.objects.filter(reader_id=source, confirmed_at__isnull=False).exists():
         Subscription.objects.filter(reader_id=target, confirmed_at=None).delete()
-    for model in BELONGINGS:
+    for model in PERSONAL_DATA:
         rows = model.objects.filter(reader_id=source).values()
         copies: list[Any] = [model(**{**row, "id": None, "reader_id": target}) for row in rows]
         model.objects.bulk_create(copies, ignore_conflicts=True)
@@ -171,8 +171,8 @@ def _copy_personal_data(source: str, target: str) -> None:
 
 def _forget(reader_id: str) -> None:
     social.erase(reader_id)
-    ledger.forget(reader_id)
-    for model in BELONGINGS:
+    unit_stats.forget(reader_id)
+    for model in PERSONAL_DATA:
         model.objects.filter(reader_id=reader_id).delete()
     ReaderProfile.objects.filter(id=reader_id).delete()
     ProfileChange.objects.filter(reader_id=reader_id).delete()

@@ -9,17 +9,17 @@ from django.db.models import Q
 from newsrec.base.parts import in_parts
 from newsrec.base.time import format_time
 from newsrec.models import (
-    Cue,
     Follow,
     Held,
     Notification,
     PushSubscription,
     SocialAccount,
     Suggestion,
+    Trigger,
     Unfollow,
 )
 from newsrec.social import accounts, changes
-from newsrec.social.changes import RELATIONS, Change
+from newsrec.social.changes import RELATIONS, RelationChange
 from newsrec.storage import sql
 from newsrec.storage.log import one_reader
 from newsrec_core.byline import Byline
@@ -92,13 +92,13 @@ def _account_of(reader_id: str) -> SocialAccount | None:
     return None if account is None or account.byline else account
 
 
-def _relations_moved(source: SocialAccount, target: SocialAccount) -> list[Change]:
+def _relations_moved(source: SocialAccount, target: SocialAccount) -> list[RelationChange]:
     moved = []
     for relation, model in RELATIONS.items():
         rows = model._default_manager.filter(Q(reader=source) | Q(other=source))
         for *ids, since in rows.values_list("reader__id", "other__id", "since"):
             reader_id, other_id = (target.id if id == source.id else id for id in ids)
-            moved.append(Change(reader_id, other_id, relation, time=since))
+            moved.append(RelationChange(reader_id, other_id, relation, time=since))
     return [change for change in moved if not change.fault]
 
 
@@ -124,8 +124,8 @@ def _rename_in_notifications(source: SocialAccount, target: SocialAccount) -> No
             if source.number in context:
                 renamed = (target.number if each == source.number else each for each in context)
                 model.objects.filter(pk=pk).update(context=list(dict.fromkeys(renamed)))
-    Cue.objects.filter(actor=source).update(actor=target)
-    Cue.objects.filter(account=source).update(account=target)
+    Trigger.objects.filter(actor=source).update(actor=target)
+    Trigger.objects.filter(account=source).update(account=target)
 
 
 def _others(model: Any, reader: SocialAccount, *times: str) -> list[dict[str, Any]]:

@@ -13,26 +13,32 @@ from newsrec.storage import articles
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 
-Bond: TypeAlias = Literal["copy_of", "story"]
+Grouping: TypeAlias = Literal["copy_of", "story"]
 
 _NAMES = {"copy_of": "copies", "story": "story"}
 
 
-def kin(article: Article, grouping: Bond, catalogue: Catalogue) -> list[int]:
+def grouped_with(article: Article, grouping: Grouping, catalogue: Catalogue) -> list[int]:
     """Returns the numbers of the other articles in this one's set of copies, or in its story."""
     return _others_in(_set_of(article, grouping), article, grouping, catalogue)
 
 
 def join(
-    actor: Actor, article: Article, other: Article, grouping: Bond, catalogue: Catalogue
+    actor: Actor, article: Article, other: Article, grouping: Grouping, catalogue: Catalogue
 ) -> None:
     """Puts an article in the other's set of copies, or in its story."""
     name = _set_of(other, grouping)
     _override(grouping, {article.number: name, other.number: name})
-    _record(actor, article, grouping, catalogue, [other.number, *kin(other, grouping, catalogue)])
+    _record(
+        actor,
+        article,
+        grouping,
+        catalogue,
+        [other.number, *grouped_with(other, grouping, catalogue)],
+    )
 
 
-def part(actor: Actor, article: Article, grouping: Bond, catalogue: Catalogue) -> None:
+def separate(actor: Actor, article: Article, grouping: Grouping, catalogue: Catalogue) -> None:
     """Takes an article out of its set. A set that had its number takes its lowest member's."""
     others = _others_in(article.number, article, grouping, catalogue)
     _override(
@@ -41,25 +47,25 @@ def part(actor: Actor, article: Article, grouping: Bond, catalogue: Catalogue) -
     _record(actor, article, grouping, catalogue, [])
 
 
-def _set_of(article: Article, grouping: Bond) -> int:
+def _set_of(article: Article, grouping: Grouping) -> int:
     return getattr(article, grouping) or article.number
 
 
-def _others_in(name: int, article: Article, grouping: Bond, catalogue: Catalogue) -> list[int]:
+def _others_in(name: int, article: Article, grouping: Grouping, catalogue: Catalogue) -> list[int]:
     sets = catalogue.copy_set if grouping == "copy_of" else catalogue.story
     return [number for number in np.flatnonzero(sets == name).tolist() if number != article.number]
 
 
-def _override(grouping: Bond, sets: Mapping[int, int]) -> None:
+def _override(grouping: Grouping, sets: Mapping[int, int]) -> None:
     articles.derive({number: {f"fixed_{grouping}": name} for number, name in sets.items()})
 
 
 def _record(
-    actor: Actor, article: Article, grouping: Bond, catalogue: Catalogue, after: list[int]
+    actor: Actor, article: Article, grouping: Grouping, catalogue: Catalogue, after: list[int]
 ) -> None:
     def named(numbers: list[int]) -> dict[str, list[str]]:
         others = (catalogue.articles.get(number) for number in numbers if number != article.number)
         return {_NAMES[grouping]: sorted(other.id for other in others if other)}
 
-    before = kin(article, grouping, catalogue)
+    before = grouped_with(article, grouping, catalogue)
     actor.did("regrouped", Kind.ARTICLE, article.id, named(before), named(after))

@@ -23,7 +23,7 @@ NEW = 0  # the version of an article that doesn't exist yet
 _VERBS = {"retraction": "retracted", "correction": "corrected"}
 
 
-class Overtaken(Exception):
+class VersionConflict(Exception):
     """The article is no longer the version that the editor was looking at."""
 
 
@@ -47,7 +47,7 @@ def save(actor: Actor, row: Row, version: int) -> Outcome:
         with suppress(RedisError):  # a correction can't wait for Redis
             stack.enter_context(Lease(f"article:{row['id']}").taken(wait=True))
         if (articles.get(row["id"]) or {}).get("version", NEW) != version:
-            raise Overtaken
+            raise VersionConflict
         return write(actor, [row], Mode.EDIT)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils import formats
 from django.utils.translation import gettext, ngettext, pgettext
 
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
 from newsrec_core.time import DAY, HOUR, MINUTE, SECOND
@@ -22,7 +22,7 @@ class Moment(NamedTuple):
 
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
-        at = as_moment(time // SECOND * SECOND)
+        at = as_datetime(time // SECOND * SECOND)
         return cls(at, _ago(now - time) if now - time < 7 * DAY else _day(at))
 
 

@@ -22,8 +22,8 @@ kill -s KILL -- "-$1"
 class Child:
     """A child process. Once asked to stop, it gets `grace_seconds` before it is killed."""
 
-    def __init__(self, command: Sequence[str], *, patience: int, silent: bool = False) -> None:
-        self._grace_seconds, output = patience, subprocess.DEVNULL if silent else None
+    def __init__(self, command: Sequence[str], *, grace_seconds: int, silent: bool = False) -> None:
+        self._grace_seconds, output = grace_seconds, subprocess.DEVNULL if silent else None
         # In a group of its own, a terminal's Ctrl-C reaches it only through its parent. A session
         # would do that too, but Linux shares the processor equally between those, despite `nice`.
         self._process = subprocess.Popen(
@@ -35,7 +35,7 @@ class Child:
             process_group=0,
         )
         self._lifeline = subprocess.Popen(
-            ["/bin/sh", "-c", _LIFELINE, "lifeline", str(self._process.pid), str(patience)],
+            ["/bin/sh", "-c", _LIFELINE, "lifeline", str(self._process.pid), str(grace_seconds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -74,7 +74,7 @@ def alongside(*arguments: str) -> Iterator[None]:
 
     It is for work under a lease, which the caller then waits for, or does itself if that failed.
     """
-    child = Child(python("newsrec", *arguments), patience=10, silent=True)
+    child = Child(python("newsrec", *arguments), grace_seconds=10, silent=True)
     try:
         yield
     finally:

@@ -18,18 +18,18 @@ from newsrec.base.redaction import Redactor
 GRANIAN_CONFIG = Path(__file__).with_name("granian.json")
 
 # The ids of the request, task or job in hand. Each record has them as fields.
-subject: ContextVar[Mapping[str, object]] = ContextVar("subject")
+log_context: ContextVar[Mapping[str, object]] = ContextVar("subject")
 
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
 def about(**ids: object) -> Iterator[None]:
-    token = subject.set({**subject.get({}), **ids})
+    token = log_context.set({**log_context.get({}), **ids})
     try:
         yield
     finally:
-        subject.reset(token)
+        log_context.reset(token)
 
 
 class Formatter(logging.Formatter):
@@ -43,7 +43,7 @@ class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         redacted = Redactor(config())  # each time, since options of `up` change the settings
         message = redacted(record.getMessage())
-        fields = {**subject.get({}), **getattr(record, "fields", {})}
+        fields = {**log_context.get({}), **getattr(record, "fields", {})}
         trace = redacted(self.formatException(record.exc_info)) if record.exc_info else ""
         if not self._as_json:
             head = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
@@ -64,7 +64,7 @@ class Formatter(logging.Formatter):
         )
 
 
-def take_over() -> None:
+def install_hooks() -> None:
     """Routes warnings, uncaught exceptions and Celery's output through our logging."""
     from celery import signals
 
@@ -89,8 +89,8 @@ def _leave_logging_alone(**_: Any) -> None:
 
 
 def _begin_task(task_id: str, task: Any, **_: Any) -> None:
-    task.request.log_token = subject.set({"task": task.name, "task_id": task_id})
+    task.request.log_token = log_context.set({"task": task.name, "task_id": task_id})
 
 
 def _end_task(task: Any, **_: Any) -> None:
-    subject.reset(task.request.log_token)
+    log_context.reset(task.request.log_token)

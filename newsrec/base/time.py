@@ -14,7 +14,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-def as_moment(time: int) -> datetime:
+def as_datetime(time: int) -> datetime:
     """Returns a time as a local datetime, a day short of the year 10000 at most, for any zone."""
     return timezone.localtime(_EPOCH + min(max(time, EARLIEST), LATEST - DAY) * _MILLISECOND)
 

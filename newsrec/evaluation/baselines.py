@@ -3,10 +3,10 @@
 import numpy as np
 
 from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.article_counters import HALF_LIVES
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES
-from newsrec_core.tally import SCALES
-from newsrec_core.trails import Kind
+from newsrec_core.read_counts import SCALES
+from newsrec_core.recent_reads import Crowd
 
 HOT, POPULAR, READ_NEXT = "The hot list", "Live popularity", "Read next"
 # The name of each row of `scores`.
@@ -19,8 +19,8 @@ def recalled(context: Context) -> Numbers:
     """Returns every article that a baseline might put on a page."""
     lists = (
         context.snapshot.hot.articles[:DEPTH],
-        context.tally(Kind.SITE).leaders,
-        context.tally(Kind.NEXT, _last_read(context)).leaders,
+        context.read_counts(Crowd.SITE).leaders,
+        context.read_counts(Crowd.NEXT, _last_read(context)).leaders,
         context.catalogue.everything.as_of(context.query.time)[:DEPTH],
     )
     return np.unique(context.catalogue.known(np.concatenate(lists)))
@@ -29,8 +29,8 @@ def recalled(context: Context) -> Numbers:
 def scores(context: Context, articles: Numbers) -> Floats:
     """Returns each baseline's score for each article, as [row of `ROWS`, article]."""
     time = context.query.time
-    popular = context.meters.reads(articles, time)
-    followed = context.tally(Kind.NEXT, _last_read(context)).shares(articles, time)
+    popular = context.article_counters.reads(articles, time)
+    followed = context.read_counts(Crowd.NEXT, _last_read(context)).shares(articles, time)
     ties = 1e-3 * popular[_TIES] / (popular[_TIES].sum() + 1)
     return np.vstack((context.snapshot.hot.values_of(articles), popular, followed + ties))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from exposure.concentration import Spread, spread_of
-from newsrec.evaluation.guesses import Guess
+from newsrec.evaluation.predictions import Prediction
 from newsrec_core.arrays import Integers, Numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import HOUR
@@ -19,16 +19,16 @@ class Breadth:
     median_hours: float | None  # the age of its articles, if any has a time
 
 
-def of_pages(predictions: Sequence[Guess], row: int, catalogue: Catalogue) -> Breadth:
+def of_pages(predictions: Sequence[Prediction], row: int, catalogue: Catalogue) -> Breadth:
     return _breadth(predictions, np.array([p.pages[row] for p in predictions]), catalogue)
 
 
-def of_clicks(predictions: Sequence[Guess], catalogue: Catalogue) -> Breadth:
+def of_clicks(predictions: Sequence[Prediction], catalogue: Catalogue) -> Breadth:
     clicked = catalogue.known(np.array([[p.clicked] for p in predictions], np.int32))
     return _breadth(predictions, clicked, catalogue)
 
 
-def _breadth(predictions: Sequence[Guess], pages: Numbers, catalogue: Catalogue) -> Breadth:
+def _breadth(predictions: Sequence[Prediction], pages: Numbers, catalogue: Catalogue) -> Breadth:
     times: Integers = np.array([p.time for p in predictions])
     published = catalogue.published[pages]
     ages = (times[:, None] - published)[(published > 0) & (published <= times[:, None])]

@@ -9,18 +9,18 @@ from newsrec_core.arrays import Floats, Integers
 Z = 1.96
 
 
-class Estimate(NamedTuple):
+class RatioEstimate(NamedTuple):
     value: float
     low: float
     high: float
 
 
-def ratio(above: Floats, below: Floats, readers: Integers) -> Estimate:
+def ratio(above: Floats, below: Floats, readers: Integers) -> RatioEstimate:
     """Estimates a ratio of sums over clicks by the delta method: a mean if `below` is weights."""
     if not below.sum():
-        return Estimate(0.0, 0.0, 0.0)
+        return RatioEstimate(0.0, 0.0, 0.0)
     value = float(above.sum() / below.sum())
     residuals = np.bincount(np.unique(readers, return_inverse=True)[1], above - value * below)
     variance = np.square(residuals).sum() * len(residuals) / max(1, len(residuals) - 1)
     margin = float(Z * np.sqrt(variance) / below.sum())
-    return Estimate(value, max(0.0, value - margin), value + margin)
+    return RatioEstimate(value, max(0.0, value - margin), value + margin)

@@ -10,11 +10,11 @@ from newsrec.base.config import config
 from newsrec.offline.als.confidence import stays
 from newsrec.offline.als.model import Model, fit
 from newsrec.offline.sql_rule import inputs
-from newsrec.offline.sql_rule.rule import Rule
-from newsrec.offline.sql_rule.workbench import Workbench
+from newsrec.offline.sql_rule.rule import SqlRule
+from newsrec.offline.sql_rule.scratch_database import ScratchDatabase
 from newsrec.storage.log import acts, relevances
-from newsrec.training.occasions import Occasion
-from newsrec.training.replay.past import Past
+from newsrec.training.decisions import Decision
+from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Integers, Numbers, numbers
 from newsrec_core.time import DAY, HOUR
@@ -25,10 +25,14 @@ LENGTH = 20  # so that ten are left after what was read since
 
 class Offline:
     def __init__(
-        self, dataset: Past, tested: Sequence[Occasion], timeline: Timeline, database: Workbench
+        self,
+        dataset: Dataset,
+        tested: Sequence[Decision],
+        timeline: Timeline,
+        database: ScratchDatabase,
     ) -> None:
         self._dataset, self._timeline, self._database = dataset, timeline, database
-        self._rule, self._labels = Rule.read(), inputs.labels_of(dataset.catalogue)
+        self._rule, self._labels = SqlRule.read(), inputs.labels_of(dataset.catalogue)
         self._readers: dict[int, set[int]] = defaultdict(set)
         for decision in tested:
             self._readers[decision.time // HOUR].add(int(dataset.events.reader[decision.event]))
@@ -37,7 +41,7 @@ class Offline:
         self._night: tuple[int, Model | None] | None = None
         self._lists: dict[str, dict[str, Numbers]] = {}
 
-    def lists_for(self, decision: Occasion) -> dict[str, Numbers]:
+    def lists_for(self, decision: Decision) -> dict[str, Numbers]:
         """Returns each source's list. Ask in time order, before the timeline enters the hour."""
         if readers := self._readers.pop(decision.time // HOUR, None):
             self._make_lists(sorted(readers), decision.time - decision.time % HOUR)
@@ -51,9 +55,9 @@ class Offline:
         showable = catalogue.everything.as_of(time)
         showable = showable[catalogue.expires[showable] > time]
         hot = self._timeline.snapshot_at(time).hot
-        stock = inputs.stock(catalogue, self._labels, showable, {}, hot, time)
-        audience = inputs.audience(theirs, relevances.SCHEMA.to_frame(), self._labels)
-        picks = self._database.run(self._rule, stock, audience, LENGTH)
+        article_tables = inputs.article_tables(catalogue, self._labels, showable, {}, hot, time)
+        reader_tables = inputs.reader_tables(theirs, relevances.SCHEMA.to_frame(), self._labels)
+        picks = self._database.run(self._rule, article_tables, reader_tables, LENGTH)
         by_rule = picks.group_by("reader_id").agg("article").iter_rows()
         self._lists = {"sql_rule": {id: numbers(best) for id, best in by_rule}, "als": {}}
         if model := self._model_at(time):

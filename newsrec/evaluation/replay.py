@@ -9,7 +9,7 @@ import polars as pl
 
 from newsrec.engine import recommend
 from newsrec.training.learner import Learner
-from newsrec.training.replay.past import Past
+from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import numbers
 from newsrec_core.forest import Forest
@@ -18,7 +18,7 @@ from newsrec_core.query import Query
 
 
 def answer_queries(
-    queries: pl.DataFrame, dataset: Past, policy: Policy, report: Callable[[float], None]
+    queries: pl.DataFrame, dataset: Dataset, policy: Policy, report: Callable[[float], None]
 ) -> list[list[str]]:
     """Returns each query's article ids, in the order of the queries."""
     timeline, learner = Timeline(dataset, policy), Learner(dataset, policy)

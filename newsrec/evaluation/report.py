@@ -8,9 +8,9 @@ from django.template import Context, Engine
 
 from newsrec.base.time import format_time
 from newsrec.evaluation import accuracy, breadth
-from newsrec.evaluation.accuracy import Accuracy, Contest
-from newsrec.evaluation.charts import Chart, chart
-from newsrec.evaluation.guesses import FEWEST_CLICKS, Guess, Guesses
+from newsrec.evaluation.accuracy import Accuracy, MethodComparison
+from newsrec.evaluation.charts import ReportChart, chart
+from newsrec.evaluation.predictions import FEWEST_CLICKS, Prediction, Predictions
 from newsrec.evaluation.sources import contributions
 from newsrec.evaluation.verdict import Verdict, verdict
 from newsrec.training.reliance import by_family
@@ -31,10 +31,10 @@ STRONGEST_FEATURES = 12
 class Section(NamedTuple):
     title: str
     lead: str
-    charts: list[Chart]
+    charts: list[ReportChart]
 
 
-def report(predictions: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
+def report(predictions: Predictions, catalogue: Catalogue) -> tuple[Verdict, str]:
     """Returns the verdict and the HTML page."""
     each = predictions.each
     on_pages = [p for p in each if p.reordered is not None]
@@ -57,7 +57,7 @@ def report(predictions: Guesses, catalogue: Catalogue) -> tuple[Verdict, str]:
     return found, template.render(Context(values, use_l10n=False))
 
 
-def _next_click(result: Contest) -> Section:
+def _next_click(result: MethodComparison) -> Section:
     lead = (
         "Each method chose ten articles for a reader just before a click. Readers mostly click "
         "what the site showed them, so this favours methods that agree with the site."
@@ -65,7 +65,7 @@ def _next_click(result: Contest) -> Section:
     return Section("Foreseeing the next click", lead, list(_metric_charts(result)))
 
 
-def _shown(result: Contest) -> Section:
+def _shown(result: MethodComparison) -> Section:
     lead = (
         f"For {result.clicks:,} clicks the log has the page that the reader saw, and each method "
         "put that page in order. A click far down counts for more, as fewer readers look there."
@@ -73,21 +73,21 @@ def _shown(result: Contest) -> Section:
     return Section("Ordering the pages that readers saw", lead, list(_metric_charts(result)))
 
 
-def _metric_charts(result: Contest) -> Iterator[Chart]:
-    marks = result.marks.items()
+def _metric_charts(result: MethodComparison) -> Iterator[ReportChart]:
+    metrics = result.metrics.items()
     note = "1 for first place, ½ for second, down to the tenth"
-    yield chart("MRR", {name: each.mrr for name, each in marks}, ".3f", note)
+    yield chart("MRR", {name: each.mrr for name, each in metrics}, ".3f", note)
     note = "How often the clicked article was in the top ten"
-    yield chart("Hit rate", {name: each.hit_rate for name, each in marks}, ".0%", note)
+    yield chart("Hit rate", {name: each.hit_rate for name, each in metrics}, ".0%", note)
     note = "Like MRR, but kinder to the lower places"
-    yield chart("nDCG", {name: each.ndcg for name, each in marks}, ".3f", note)
+    yield chart("nDCG", {name: each.ndcg for name, each in metrics}, ".3f", note)
 
 
 def _by_stage(deciding: Accuracy) -> Section:
     charts = [
         chart(
             READERS[stage],
-            {name: marks.mrr for name, marks in result.marks.items()},
+            {name: metrics.mrr for name, metrics in result.metrics.items()},
             ".3f",
             f"MRR on {result.clicks:,} clicks",
         )
@@ -97,7 +97,7 @@ def _by_stage(deciding: Accuracy) -> Section:
     return Section("By reader", lead, charts)
 
 
-def _sources(predictions: list[Guess]) -> Section:
+def _sources(predictions: list[Prediction]) -> Section:
     found, parts = contributions(predictions)
     lost = "Of MRR, before reranking"
     charts = [
@@ -109,7 +109,7 @@ def _sources(predictions: list[Guess]) -> Section:
     return Section("Recall by source", lead, charts)
 
 
-def _breadth(predictions: list[Guess], next_clicks: Accuracy, catalogue: Catalogue) -> Section:
+def _breadth(predictions: list[Prediction], next_clicks: Accuracy, catalogue: Catalogue) -> Section:
     pages = {m: breadth.of_pages(predictions, r, catalogue) for m, r in next_clicks.rows.items()}
     everything = pages | {CLICKED: breadth.of_clicks(predictions, catalogue)}
     spreads = {name: each.spread for name, each in everything.items()}

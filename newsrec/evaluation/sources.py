@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsrec.engine import SOURCES
-from newsrec.evaluation.guesses import TOP, Guess
+from newsrec.evaluation.predictions import TOP, Prediction
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Contribution:
     mrr_lost: float  # the share of our MRR that goes when its own candidates are taken away
 
 
-def contributions(predictions: Sequence[Guess]) -> tuple[float, list[Contribution]]:
+def contributions(predictions: Sequence[Prediction]) -> tuple[float, list[Contribution]]:
     """Returns the share of clicked articles that any source recalled, and each source's part."""
     recalled = np.array([prediction.recalled_by for prediction in predictions])
     alone = recalled & (recalled.sum(axis=1, keepdims=True) == 1)

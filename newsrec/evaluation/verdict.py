@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from newsrec.evaluation.accuracy import Contest
+from newsrec.evaluation.accuracy import MethodComparison
 from newsrec.evaluation.baselines import HOT
-from newsrec.evaluation.guesses import OURS
+from newsrec.evaluation.predictions import OURS
 
 
 class Verdict(NamedTuple):
@@ -12,10 +12,10 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def verdict(result: Contest) -> Verdict:
+def verdict(result: MethodComparison) -> Verdict:
     best_baseline, lift = result.best_baseline.lower(), result.lift
     methods = OURS, result.best_baseline, HOT
-    ours, theirs, hot = (result.marks[name].hit_rate.value for name in methods)
+    ours, theirs, hot = (result.metrics[name].hit_rate.value for name in methods)
     hits = f"Its top ten held the clicked article {ours:.0%} of the time, against {theirs:.0%}"
     hits += "." if result.best_baseline == HOT else f", and {hot:.0%} for the hot list."
     headline = "It is too early to say whether personalising is worth it on this site."

@@ -6,30 +6,30 @@ from functools import cached_property
 import polars as pl
 
 from newsrec.base.parts import in_parts
-from newsrec.experiments import ledger
-from newsrec.experiments.news import Marks, News, news_of
+from newsrec.experiments import unit_stats
+from newsrec.experiments.changed_units import ChangedUnits, Marks, next_changes
 from newsrec.experiments.units import readers, receivers
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
-from newsrec.policy.lots import Lots
+from newsrec.policy.assignment import Assignment
 from newsrec.storage.log import erasures
 
 AT_ONCE = 2000  # units in a transaction
 
 
-class Counting:
+class CountUpdater:
     """The updater of one count. Measuring a unit twice does no harm, so it can stop anywhere."""
 
     def __init__(self, experiment: Experiment, count: ExperimentCount, now: int) -> None:
         self._count, self._now = count, now
-        self._assignment, self._window = Lots.of(experiment), Window.of(experiment)
+        self._assignment, self._window = Assignment.of(experiment), Window.of(experiment)
         self._unit = self._assignment.design.unit
 
     def steps(self, until: Marks) -> Iterator[None]:
         """Brings the count up to `until`, and yields after each batch."""
         self._measure(self._newcomers())
         while any(at < until[name] for name, at in self._count.marks.items()):
-            changed = news_of(self._assignment.name, self._count.marks, until)
+            changed = next_changes(self._assignment.name, self._count.marks, until)
             self._measure(self._touched(changed))
             self._save(marks=changed.marks)
             yield
@@ -37,7 +37,7 @@ class Counting:
 
     def measure(self, reader_id: str) -> None:
         """Measures one reader now, for a change that leaves no row in the log or the graph."""
-        if self._unit == "reader" or ledger.enrolled(self._count, [reader_id]):
+        if self._unit == "reader" or unit_stats.enrolled(self._count, [reader_id]):
             self._measure([reader_id])
 
     @cached_property
@@ -50,21 +50,21 @@ class Counting:
             return set()
         everyone = receivers.accounts() if self._unit == "account" else self._works["id"]
         ids = set(filter(self._assignment.admits, everyone))
-        return ids - ledger.enrolled(self._count, ids)
+        return ids - unit_stats.enrolled(self._count, ids)
 
-    def _touched(self, changed: News) -> set[str]:
+    def _touched(self, changed: ChangedUnits) -> set[str]:
         ids = changed.ids
         if not self._count.of_people:
             read = pl.col("article").is_in(list(changed.articles))
             ids = set(self._works.filter(read | pl.col("id").is_in(list(ids)))["id"])
-        return changed.entrants | ledger.enrolled(self._count, ids - changed.entrants)
+        return changed.entrants | unit_stats.enrolled(self._count, ids - changed.entrants)
 
     def _measure(self, ids: Iterable[str]) -> None:
         for part in in_parts(sorted(ids), AT_ONCE):
-            ledger.enter(self._count, self._assignment, self._rows(part))
+            unit_stats.store_rows(self._count, self._assignment, self._rows(part))
             # Their rows may have been read just before they were erased or merged.
             for reader_id in erasures.gone_since(part, self._now):
-                ledger.forget(reader_id)
+                unit_stats.forget(reader_id)
 
     def _rows(self, ids: list[str]) -> pl.DataFrame:
         if self._unit == "reader":
@@ -83,4 +83,4 @@ def measure_again(reader_id: str, now: int) -> None:
     counts = ExperimentCount.objects.filter(closed=False, of_people=True)
     for count in counts.select_related("experiment"):
         if count.experiment:
-            Counting(count.experiment, count, now).measure(reader_id)
+            CountUpdater(count.experiment, count, now).measure(reader_id)

@@ -8,7 +8,7 @@ from newsrec.experiments.metrics import metrics_of
 from newsrec.experiments.units import readers
 from newsrec.experiments.units.window import LOOK_BACK, Window
 from newsrec.models.experiment_design import Arm, Design
-from newsrec.policy.lab import placement_in, timeless_rules
+from newsrec.policy.registry import placement_in, timeless_rules
 from newsrec.policy.variants import Variants
 from newsrec.rules.visits import recent_visits
 from newsrec.storage.log import stretches

@@ -4,9 +4,9 @@ from time import monotonic
 
 from django.db.models import Q
 
+from newsrec.experiments import changed_units
 from newsrec.experiments import lifecycle as actions
-from newsrec.experiments import news
-from newsrec.experiments.counting import Counting
+from newsrec.experiments.counting import CountUpdater
 from newsrec.experiments.report import report_of
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount, ExperimentUnit
@@ -25,10 +25,10 @@ def catch_up(time: int) -> str:
     behind = 0
     if waiting:
         exposure_queue.drain()
-        until = news.ends()
+        until = changed_units.latest_marks()
     for experiment, count in waiting:
         deadline = monotonic() + TURN_SECONDS / len(waiting)
-        if all(monotonic() < deadline for _ in Counting(experiment, count, time).steps(until)):
+        if all(monotonic() < deadline for _ in CountUpdater(experiment, count, time).steps(until)):
             _review(experiment, count, time)
         else:
             behind += 1

@@ -15,15 +15,15 @@ from django.db import transaction
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.experiments import news
+from newsrec.experiments import changed_units
 from newsrec.experiments.checks import check
 from newsrec.experiments.report import Results
 from newsrec.models import AuditEntry, Experiment, ExperimentCount, StoredRule
 from newsrec.models.experiment_design import Arm, Design
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy import slots
-from newsrec.policy.book import tuned_policy
 from newsrec.policy.overrides import as_text
+from newsrec.policy.rule_cache import tuned_policy
 from newsrec.policy.tuning import tune
 from newsrec.rules import saving
 from newsrec.storage import rankers
@@ -159,10 +159,10 @@ def _in_layer(design: Design, others: list[Experiment]) -> list[Experiment]:
 
 def _assign_slots(experiment: Experiment, design: Design, others: list[Experiment]) -> None:
     shares = {arm.name: arm.share for arm in design.arms}
-    experiment.arm_slots = slots.dealt(shares, experiment.arm_slots)
-    taken = [n for each in _in_layer(design, others) for n in slots.spelt_out(each.layer_slots)]
+    experiment.arm_slots = slots.allocate(shares, experiment.arm_slots)
+    taken = [n for each in _in_layer(design, others) for n in slots.expand(each.layer_slots)]
     try:
-        dealt = slots.dealt({"": design.traffic}, {"": experiment.layer_slots}, taken)
+        dealt = slots.allocate({"": design.traffic}, {"": experiment.layer_slots}, taken)
     except ValueError as error:
         raise UserError(f"The layer {design.layer} has a traffic of only {error} left.") from None
     experiment.layer_slots = dealt[""]
@@ -187,7 +187,9 @@ def _count_afresh(experiment: Experiment, since: int) -> None:
     experiment.save()
     ExperimentCount.objects.filter(experiment=experiment).update(experiment=None)
     of_people = experiment.plan.unit in ("reader", "account")
-    ExperimentCount.objects.create(experiment=experiment, marks=news.ends(), of_people=of_people)
+    ExperimentCount.objects.create(
+        experiment=experiment, marks=changed_units.latest_marks(), of_people=of_people
+    )
 
 
 def _ship_rules(actor: Actor, arm: Arm) -> None:

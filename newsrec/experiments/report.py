@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from newsrec.experiments import statistics
-from newsrec.experiments.ledger import moments_of
 from newsrec.experiments.metrics import AT, Metric, metrics_of
-from newsrec.experiments.statistics import Comparison
+from newsrec.experiments.statistics import ArmComparison
+from newsrec.experiments.unit_stats import moments_of
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
 from newsrec.models.experiment_design import GUARD, Arm, Design
@@ -15,12 +15,12 @@ from newsrec.models.experiment_design import GUARD, Arm, Design
 class Results(NamedTuple):
     arm: Arm
     units: int
-    metrics: dict[str, Comparison]
+    metrics: dict[str, ArmComparison]
     paused_for: str | None = None  # the metric whose guard it passed
 
 
 @dataclass(frozen=True)
-class Report:
+class ExperimentReport:
     experiment: Experiment
     design: Design
     metrics: dict[str, Metric]
@@ -46,7 +46,7 @@ class Report:
         ]
 
 
-def report_of(experiment: Experiment) -> Report:
+def report_of(experiment: Experiment) -> ExperimentReport:
     count = ExperimentCount.objects.filter(experiment=experiment).first() or ExperimentCount()
     design, window = experiment.plan, Window.of(experiment)
     today = window.day_of(min(count.as_of or window.since, window.until))
@@ -57,12 +57,12 @@ def report_of(experiment: Experiment) -> Report:
     def results(arm: Arm, place: int) -> Results:
         # The control goes on, so a paused arm can be compared only as it stood then.
         if paused := experiment.paused_arms.get(arm.name):
-            then = {name: Comparison(*each) for name, each in paused["metrics"].items()}
+            then = {name: ArmComparison(*each) for name, each in paused["metrics"].items()}
             return Results(arm, paused["units"], then, paused["metric"])
         found = {
             name: statistics.compare(moments[0], moments[place], *pair, alpha)
             if place
-            else Comparison(statistics.value_of(moments[0], *pair), 0.0, 0.0, 0.0, 0.0)
+            else ArmComparison(statistics.value_of(moments[0], *pair), 0.0, 0.0, 0.0, 0.0)
             for name, pair in weights.items()
         }
         return Results(arm, round(moments[place][0, 0]), found)
@@ -73,4 +73,6 @@ def report_of(experiment: Experiment) -> Report:
     reads, clicks = (sum(each[0, AT[name]] for each in moments) for name in ("reads", "clicks"))
     untied = bool(design.unit == "reader" and reads and not clicks)
     unreported = any(each.arm.external and each.metrics["click_rate"].value == 1 for each in arms)
-    return Report(experiment, design, metrics, arms, count.as_of, mismatched, untied, unreported)
+    return ExperimentReport(
+        experiment, design, metrics, arms, count.as_of, mismatched, untied, unreported
+    )

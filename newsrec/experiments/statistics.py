@@ -23,7 +23,7 @@ MISMATCH_ODDS = 1000
 _EARLIER = [AT[name] for name in EARLIER]
 
 
-class Comparison(NamedTuple):
+class ArmComparison(NamedTuple):
     """An arm's value and lift. A field is None if unknown, as is a bound on a rise from near 0."""
 
     value: float | None
@@ -45,13 +45,13 @@ def value_of(moments: Floats, above: Floats, below: Floats) -> float | None:
 
 def compare(
     control: Floats, arm: Floats, above: Floats, below: Floats, alpha: float = ALPHA
-) -> Comparison:
+) -> ArmComparison:
     base, value = (value_of(moments, above, below) for moments in (control, arm))
     if base is None or value is None:
-        return Comparison(value)
+        return ArmComparison(value)
     lift, both = value / base - 1 if base else None, control + arm
     if min(control[0, 0], arm[0, 0]) < FEWEST_UNITS or not base + value:
-        return Comparison(value, lift)
+        return ArmComparison(value, lift)
     adjust = min(control[0, 0], arm[0, 0]) >= FEWEST_TO_ADJUST
     theirs, ours = (estimate(each, both, above, below, adjust) for each in (control, arm))
     pooled = float(both[0] @ above / (both[0] @ below))
@@ -60,7 +60,7 @@ def compare(
     # Widened, if need be, to take in the lift as it was observed.
     if lift is not None:
         low, high = min(low, lift), high and max(high, lift)
-    return Comparison(
+    return ArmComparison(
         value, lift, low, high, ours.value / theirs.value - 1 if theirs.value else None
     )
 

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 from django.http import HttpResponse
 
-from newsrec.experiments.report import Report
-from newsrec.experiments.statistics import Comparison
+from newsrec.experiments.report import ExperimentReport
+from newsrec.experiments.statistics import ArmComparison
 from newsrec.files.columns import Column, Table
 from newsrec.files.frames import schema_of
 from newsrec.files.write import write_table
@@ -17,12 +17,12 @@ _TABLE = Table(
     (
         *(Column(name, "text") for name in ("arm", "metric", "kind")),
         Column("units", "integer"),
-        *(Column(name, "number") for name in Comparison._fields),
+        *(Column(name, "number") for name in ArmComparison._fields),
     ),
 )
 
 
-def as_download(report: Report) -> HttpResponse:
+def as_download(report: ExperimentReport) -> HttpResponse:
     rows = [
         (each.arm.name, name, metric.kind, each.units, *each.metrics[name])
         for each in report.arms

@@ -1,11 +1,11 @@
 """Puts an experiment's report into words."""
 
-from newsrec.experiments.report import Report, Results
+from newsrec.experiments.report import ExperimentReport, Results
 
 NO_DIFFERENCE = 0.02
 
 
-def winner(report: Report) -> Results | None:
+def winner(report: ExperimentReport) -> Results | None:
     """Returns the arm that surely beats the control, or the control if it surely beats all."""
     control, *others = report.arms
     gains = [(_gain(report, each), each) for each in others if not each.paused_for]
@@ -15,7 +15,7 @@ def winner(report: Report) -> Results | None:
     return best if low > 0 else control if all(high < 0 for (_, high), _ in gains) else None
 
 
-def verdict(report: Report) -> str:
+def verdict(report: ExperimentReport) -> str:
     """Returns the report's conclusion in one sentence."""
     control, *others = report.arms
     goal, unit = report.metrics[report.design.goal].words, report.design.unit
@@ -38,7 +38,7 @@ def verdict(report: Report) -> str:
     return f"It is too early to say which arm is better on {goal}."
 
 
-def warnings(report: Report) -> list[str]:
+def warnings(report: ExperimentReport) -> list[str]:
     found = [
         f"{each.arm.name} is paused, as its {report.metrics[each.paused_for].words} passed the "
         "guard. Its figures are as they stood then."
@@ -57,7 +57,7 @@ def warnings(report: Report) -> list[str]:
     return found
 
 
-def _gain(report: Report, results: Results) -> tuple[float, float]:
+def _gain(report: ExperimentReport, results: Results) -> tuple[float, float]:
     """Returns the goal's interval, turned so that higher is better."""
     found, endless = results.metrics[report.design.goal], float("inf")
     low, high = (
@@ -67,7 +67,7 @@ def _gain(report: Report, results: Results) -> tuple[float, float]:
     return (-high, -low) if report.metrics[report.design.goal].is_negative else (low, high)
 
 
-def _by(report: Report, results: Results) -> str:
+def _by(report: ExperimentReport, results: Results) -> str:
     _, lift, low, high, _ = results.metrics[report.design.goal]
     if lift is None or high is None:
         return f", by {low:+.1%} or more"

@@ -18,7 +18,7 @@ class StatusError(FeedError):
         self.retry_after = retry_after
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         return self.status in (408, 429) or self.status >= 500
 
 

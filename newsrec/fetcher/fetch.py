@@ -54,7 +54,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer:
+class FetchResponse:
     """A response, with the `url` that redirects led to. Only a GET's 2xx has its body read."""
 
     url: str
@@ -78,11 +78,11 @@ class Answer:
             raise StatusError(self.status, self.headers.get("retry-after"))
 
     def raise_if_transient(self) -> None:
-        if (error := StatusError(self.status, self.headers.get("retry-after"))).may_pass:
+        if (error := StatusError(self.status, self.headers.get("retry-after"))).is_transient:
             raise error
 
 
-async def fetch(request: Request, limits: Limits) -> Answer:
+async def fetch(request: Request, limits: Limits) -> FetchResponse:
     """Returns the response, whatever its status, or raises FetchError."""
     try:
         async with asyncio.timeout(limits.seconds):
@@ -106,7 +106,7 @@ def checked_url(text: str) -> httpx.URL:
     return url
 
 
-async def _follow(request: Request, limits: Limits) -> Answer:
+async def _follow(request: Request, limits: Limits) -> FetchResponse:
     for _ in range(limits.redirects + 1):
         answer = await _ask(request, limits)
         if request.body is not None or not request.follow_redirects or not answer.location:
@@ -115,7 +115,7 @@ async def _follow(request: Request, limits: Limits) -> Answer:
     raise FetchError(f"redirects more than {limits.redirects} times")
 
 
-async def _ask(request: Request, limits: Limits) -> Answer:
+async def _ask(request: Request, limits: Limits) -> FetchResponse:
     url = checked_url(request.url)
     *others, last = await _allowed_addresses(url.raw_host.decode(), limits)
     for address in others:
@@ -138,7 +138,7 @@ async def _allowed_addresses(host: str, limits: Limits) -> list[str]:
     )
 
 
-async def _ask_at(address: str, url: httpx.URL, request: Request, limits: Limits) -> Answer:
+async def _ask_at(address: str, url: httpx.URL, request: Request, limits: Limits) -> FetchResponse:
     """Connects to the address that was checked: a second look-up could give another."""
     pinned = httpx.Request(
         "GET" if request.body is None else "POST",
@@ -155,7 +155,9 @@ async def _ask_at(address: str, url: httpx.URL, request: Request, limits: Limits
         response = await transport.handle_async_request(pinned)
         is_wanted = response.is_success and request.body is None
         body = await _read(response, limits.size) if is_wanted else b""
-    return Answer(str(url), response.status_code, response.headers, response.charset_encoding, body)
+    return FetchResponse(
+        str(url), response.status_code, response.headers, response.charset_encoding, body
+    )
 
 
 async def _read(response: httpx.Response, limit: int) -> bytes:

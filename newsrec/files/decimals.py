@@ -4,7 +4,7 @@ import math
 import re
 from typing import Literal
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 # 1,234 is a little over one in Paris, and over a thousand in London.
@@ -17,7 +17,7 @@ _AS_ASCII = str.maketrans("０１２３４５６７８９．，＋－−", "0123
 _GROUPING = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}(?![0-9]))")
 
 
-def parse_number(text: str, mark: Mark | None = None) -> float:
+def parse_number(text: str, mark: DecimalMark | None = None) -> float:
     """Parses a number. `mark` is the decimal mark that the rest of its column uses, if known."""
     text = _GROUPING.sub("", text if text.isascii() else text.translate(_AS_ASCII))
     if re.match(AMBIGUOUS, text):
@@ -31,7 +31,7 @@ def parse_number(text: str, mark: Mark | None = None) -> float:
     return number
 
 
-def _settle(text: str, mark: Mark | None) -> str:
+def _settle(text: str, mark: DecimalMark | None) -> str:
     if "," in text and mark is not None:
         return text.replace(",", "." if mark == "," else "")
     if "." in text and mark != ",":

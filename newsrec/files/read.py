@@ -16,10 +16,10 @@ from newsrec.files.columns import Table
 from newsrec.files.formats import Format, format_of
 from newsrec.files.formats.chunk import Chunk
 from newsrec.files.formats.header import check_required, check_width, column_name
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 from newsrec.files.frames import convert
 from newsrec.files.missing import without_placeholders
-from newsrec.files.spelling import Spelling, Survey
+from newsrec.files.spelling import Spelling, SpellingSurvey
 from newsrec.files.times import zone_name
 
 
@@ -38,7 +38,7 @@ class Rejection:
 
 
 @dataclass(frozen=True)
-class Batch:
+class RowBatch:
     # `line`, then those of the table's columns that the file has.
     rows: pl.DataFrame
     rejected: list[Rejection]
@@ -56,11 +56,11 @@ def read_table(
     encoding: str = "utf-8",
     as_: Format | None = None,
     most_rows: int | None = None,
-    room: int | None = None,
-) -> Iterator[Batch]:
+    max_unpacked: int | None = None,
+) -> Iterator[RowBatch]:
     """Yields a file's rows in batches. Raises UserError, before any, if the file can't be read.
 
-    `room` is the bytes that a compressed file may unpack to, if less than usual.
+    `max_unpacked` is the bytes that a compressed file may unpack to, if less than usual.
     """
     try:
         zone = zone_name(timezone)
@@ -71,11 +71,11 @@ def read_table(
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the
     # file is parsed to its end first, and waits on disk so that memory stays bounded.
     with _spool_for(path) as spool:
-        survey = Survey(table)
+        survey = SpellingSurvey(table)
         headings: dict[str, None] = {}
         sizes = []
         try:
-            for chunk in _chunks(Source(path, encoding, room), file_format, table):
+            for chunk in _chunks(SourceFile(path, encoding, max_unpacked), file_format, table):
                 survey.see(chunk.cells)
                 headings |= dict.fromkeys(chunk.headings)
                 check_width(len(headings))
@@ -101,10 +101,10 @@ def read_table(
             rejected = [Rejection(str(path), line, causes[line]) for line in sorted(causes)]
             done += size
             if size:
-                yield Batch(rows, rejected, done / total, ignored)
+                yield RowBatch(rows, rejected, done / total, ignored)
 
 
-def _chunks(source: Source, file_format: Format, table: Table) -> Iterator[Chunk]:
+def _chunks(source: SourceFile, file_format: Format, table: Table) -> Iterator[Chunk]:
     path = source.path
     try:
         if path.stat().st_size > file_format.max_bytes:

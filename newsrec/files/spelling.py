@@ -6,7 +6,7 @@ import polars as pl
 
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Table
-from newsrec.files.decimals import AMBIGUOUS, WITH_COMMA, WITH_POINT, Mark
+from newsrec.files.decimals import AMBIGUOUS, WITH_COMMA, WITH_POINT, DecimalMark
 
 _YEAR_LAST = r"^\s*(?<first>[0-9]{1,2})[/-](?<second>[0-9]{1,2})[/-](?<year>[0-9]{4})(?-u:\b)"
 _SHORT_YEAR = r"^\s*([0-9]{1,2}/[0-9]{1,2}/)([0-6][0-9])(?-u:\b)"
@@ -16,7 +16,7 @@ _MAYBE_YEAR_LAST = r"^\s*[0-9]{1,2}[/-]"
 @dataclass(frozen=True)
 class Spelling:
     day_first: bool | None = None
-    marks: dict[str, Mark] = field(default_factory=dict)
+    marks: dict[str, DecimalMark] = field(default_factory=dict)
 
     def year_first(self, times: pl.Series) -> pl.Series:
         if self.day_first is None:
@@ -25,14 +25,14 @@ class Spelling:
         return _full_years(times).str.replace(_YEAR_LAST, date)
 
 
-class Survey:
+class SpellingSurvey:
     """Gathers the cells that can be read only one way, to settle the others."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
         self._day_first: set[bool] = set()
         self._unclear_date: str | None = None
-        self._marks: dict[str, set[Mark]] = {}
+        self._marks: dict[str, set[DecimalMark]] = {}
 
     def see(self, cells: pl.DataFrame) -> None:
         for column in self._table.columns:

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from newsrec.files.columns import GENDER, LIST_ITEM_LENGTH, Column, Kind, normal_gender
-from newsrec.files.decimals import Mark, parse_number
+from newsrec.files.decimals import DecimalMark, parse_number
 from newsrec.files.missing import is_no_notice, is_nothing
 from newsrec.files.times import parse_time, zone_name
 
@@ -38,7 +38,7 @@ _SPACING = 20  # times the length of compact JSON
 
 
 def clean(
-    column: Column, value: object, *, zone: str = "UTC", mark: Mark | None = None
+    column: Column, value: object, *, zone: str = "UTC", mark: DecimalMark | None = None
 ) -> Value | None:
     """Returns the value as it is stored, or None if it is empty.
 

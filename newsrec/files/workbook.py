@@ -46,7 +46,7 @@ def sheets_of(path: Path, memory: int) -> dict[str, Rows]:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 if isinstance(part := pickle.load(reader.stdout), str):
-                    raise unsound(part)
+                    raise damaged(part)
                 sheets[part[0]] += part[1]
     if reader.returncode in (_OUT_OF_MEMORY, -signal.SIGABRT):
         raise UserError(
@@ -54,11 +54,11 @@ def sheets_of(path: Path, memory: int) -> dict[str, Rows]:
             "Delete any cells that lie far from the table, or save it as CSV."
         )
     if reader.returncode:
-        raise unsound(f"its reader ended with status {reader.returncode}")
+        raise damaged(f"its reader ended with status {reader.returncode}")
     return sheets
 
 
-def unsound(cause: object) -> UserError:
+def damaged(cause: object) -> UserError:
     return UserError(f"this is not a sound xlsx workbook, or it is locked ({cause}).")
 
 

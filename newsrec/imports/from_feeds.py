@@ -15,15 +15,15 @@ from newsrec.files.times import zone_name
 from newsrec.sources.feeds.crawler import Crawler
 from newsrec.sources.feeds.download import Download, Downloader
 from newsrec.sources.feeds.formats import parse
-from newsrec.sources.feeds.intake import Intake, Reading, take_in
-from newsrec.sources.feeds.places import is_url, read_file, web_address
+from newsrec.sources.feeds.intake import Intake, ReadOptions, take_in
+from newsrec.sources.feeds.locations import is_url, read_file, web_address
 
 
 def load_feed(
     place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
 ) -> Outcome:
     """Imports a feed's articles. An index's unreadable sitemap counts as one rejected row."""
-    reading, said = Reading(_zone(timezone), shift), _unless_default(encoding)
+    reading, said = ReadOptions(_zone(timezone), shift), _unless_default(encoding)
     try:
         origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
     except FeedError as error:

@@ -13,14 +13,14 @@ from newsrec.base.child import alongside
 from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
 from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
-from newsrec.files.read import Batch, Rejection, read_table
+from newsrec.files.read import Rejection, RowBatch, read_table
 from newsrec.offline import relevances
-from newsrec.pages import events, fold
+from newsrec.pages import events, stream
 from newsrec.pages.jobs import HOT
 from newsrec.related import turns
 from newsrec.social import endorsements
 from newsrec.social import files as follows
-from newsrec.storage import roll_call
+from newsrec.storage import refresh_barrier
 from newsrec.storage.articles import with_holds
 from newsrec.storage.lease import Lease
 from newsrec.trends.jobs import TRENDS
@@ -65,7 +65,7 @@ def load_file(
     return outcome
 
 
-def folded_meanwhile(files: Iterable[Path]) -> AbstractContextManager[None]:
+def stream_alongside(files: Iterable[Path]) -> AbstractContextManager[None]:
     """Runs a stream process during a large import, unless one runs already, as under `up`."""
     size = sum(path.stat().st_size for path in files if path.is_file())
     return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
@@ -85,14 +85,14 @@ def settle(kind: str, report: Callable[[float], None]) -> None:
 
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
     """Waits until every page reflects all that has been imported."""
-    fold.settle(report)
+    stream.settle(report)
     turns.settle_after_import()
     HOT.run()
-    roll_call.call_and_wait()
+    refresh_barrier.wait_for_refresh()
 
 
 def _load_articles(
-    batch: Batch, shift: int | None, notes: Counter[str]
+    batch: RowBatch, shift: int | None, notes: Counter[str]
 ) -> tuple[Outcome, list[tuple[int, str]]]:
     """Publishes a batch, and counts in `notes` the rows that weren't written as they stand."""
     rows, faults = file_rows.rows_of(batch.rows)

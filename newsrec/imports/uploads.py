@@ -92,7 +92,7 @@ def carry_out(actor: Actor, upload: Upload, stamp: str) -> Outcome:
     """Imports an upload. Raises VersionConflict if its articles changed since this stamp's plan."""
     plan = plan_for(upload)
     if plan.stamp != stamp:
-        raise editing.Overtaken
+        raise editing.VersionConflict
     outcome = editing.write(actor, plan.rows)
     upload.delete()
     return outcome + Outcome(rejected=len(plan.rejected))
@@ -109,7 +109,7 @@ def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, .
             timezone=upload.timezone,
             encoding=upload.encoding,
             most_rows=MOST_ROWS,
-            room=UNPACKED_BYTES,
+            max_unpacked=UNPACKED_BYTES,
         ):
             good, faults = file_rows.rows_of(batch.rows)
             rows, ignored = rows + good, batch.ignored

@@ -38,13 +38,13 @@ class Command(BaseCommand):
             sys.stdout.reconfigure(errors="backslashreplace")
         super().run_from_argv(argv)
 
-    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         """Returns a context manager that is entered before `handle` and left after it."""
         return nullcontext()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            with self.surroundings(options):
+            with self.setup_context(options):
                 return super().execute(*args, **options)
         except UserError:
             raise
@@ -61,7 +61,7 @@ class HomeCommand(Command):
         """Says whether this command may create a site. If not, a home without one is refused."""
         return False
 
-    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         return installation.opened(config(), may_be_new=self.may_make_site(options))
 
 

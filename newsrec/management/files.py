@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from newsrec.files.columns import Table
-    from newsrec.training.replay.past import Past
+    from newsrec.training.replay.dataset import Dataset
 
 
 def add_reading_arguments(parser: CommandParser) -> None:
@@ -57,11 +57,11 @@ class FileReader:
                 report(batch.progress)
         return pl.concat(parts, how="diagonal")
 
-    def past(self, articles: Path, events: Path) -> "Past":
+    def dataset(self, articles: Path, events: Path) -> "Dataset":
         from newsrec.files.columns import ARTICLES, EVENTS
-        from newsrec.training.replay.past import past_from_rows
+        from newsrec.training.replay.dataset import dataset_from_rows
 
-        return past_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))
+        return dataset_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))
 
 
 @contextmanager

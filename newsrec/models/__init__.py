@@ -11,7 +11,15 @@ from newsrec.models.job_run import JobRun
 from newsrec.models.journal import JournalEntry
 from newsrec.models.member import Member
 from newsrec.models.opt_out import HashedOptOut, OptOut
-from newsrec.models.push import Cause, Cue, Delivery, Held, Notification, PushSubscription, Webhook
+from newsrec.models.push import (
+    Cause,
+    Delivery,
+    Held,
+    Notification,
+    PushSubscription,
+    Trigger,
+    Webhook,
+)
 from newsrec.models.reader_choice import ReaderChoice
 from newsrec.models.reader_profile import ProfileChange, ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
@@ -41,7 +49,6 @@ __all__ = [
     "Bookmark",
     "Cause",
     "Contact",
-    "Cue",
     "Delivery",
     "Endorsement",
     "Experiment",
@@ -72,6 +79,7 @@ __all__ = [
     "StoryFollow",
     "Subscription",
     "Suggestion",
+    "Trigger",
     "Tuning",
     "Unfollow",
     "Unsubscription",

@@ -14,7 +14,7 @@ class Cause(models.TextChoices):
     BREAKING = "breaking", "Breaking news"
 
 
-class Cue(models.Model):
+class Trigger(models.Model):
     """Something that may be worth a notification. It commits with the change that caused it."""
 
     kind = models.TextField(choices=Cause)

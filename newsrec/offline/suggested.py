@@ -4,7 +4,7 @@ import numpy as np
 
 from newsrec import engine
 from newsrec.pages import readers
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import reader_lists
 from newsrec_core.arrays import Records
 from newsrec_core.context import Context
@@ -15,14 +15,14 @@ from ranking.rerank import one_of_each
 DEPTH = 500  # of a list that is made on the spot, before it is filtered
 
 
-def by_rule(query: Query, mirror: Mirror) -> Records:
-    context = _context(query, mirror)
+def by_rule(query: Query, site_cache: SiteCache) -> Records:
+    context = _context(query, site_cache)
     return _showable(context, reader_lists.SQL_RULE.load([query.reader.id])[0])
 
 
-def by_als(query: Query, mirror: Mirror) -> Records:
+def by_als(query: Query, site_cache: SiteCache) -> Records:
     """Returns a reader's nightly ALS list, or folds them in if too little of it is left."""
-    context = _context(query, mirror)
+    context = _context(query, site_cache)
     stored = _showable(context, reader_lists.ALS.load([query.reader.id])[0])
     if len(stored) == query.limit:
         return stored
@@ -58,8 +58,8 @@ def topics(reader_id: str) -> list[tuple[str, str, float]]:
     ]
 
 
-def _context(query: Query, mirror: Mirror) -> Context:
-    given = mirror.treatment(query.reader.id)
+def _context(query: Query, site_cache: SiteCache) -> Context:
+    given = site_cache.treatment(query.reader.id)
     return engine.context_for(query, given.snapshot, given.policy)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from newsrec import engine
-from newsrec.pages import audience, fold
-from newsrec.pages.mirror import Mirror
-from newsrec.policy.book import exclusions_only, for_a_stranger
+from newsrec.pages import audience, stream
+from newsrec.pages.site_cache import SiteCache
+from newsrec.policy.rule_cache import exclusions_only, for_unknown_reader
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_lists import ReaderLists
 from newsrec_core.arrays import Numbers, Records
@@ -19,28 +19,28 @@ from ranking import filters
 
 
 @dataclass(frozen=True)
-class Site:
-    mirror: Mirror
+class OfflineSite:
+    site_cache: SiteCache
     time: int
 
     @classmethod
-    def as_of(cls, time: int) -> "Site":
-        fold.settle()
-        return cls(Mirror().refreshed(), time)
+    def as_of(cls, time: int) -> "OfflineSite":
+        stream.settle()
+        return cls(SiteCache().refreshed(), time)
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.mirror.snapshot
+        return self.site_cache.snapshot
 
     @cached_property
     def policy(self) -> Policy:
         """The policy without trials, which need serving, or the rules that act only at serving."""
-        return replace(exclusions_only(self.mirror.policy), fresh_share=0)
+        return replace(exclusions_only(self.site_cache.policy), fresh_share=0)
 
     @cached_property
     def showable(self) -> Numbers:
         """The numbers of the articles that may be shown to any reader at all."""
-        cautious = for_a_stranger(self.policy, None)
+        cautious = for_unknown_reader(self.policy, None)
         context = engine.context_for(Query(Reader(""), self.time), self.snapshot, cautious)
         published = context.catalogue.everything.as_of(self.time)
         return published[filters.sift(context, published, engine.FILTERS)[0]]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from newsrec.models import ReaderChoice
 from newsrec.pages import readers
 from newsrec.social import changes
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.storage import profile_changes, sql
 from newsrec.storage.reader_states import State
 from newsrec_core.byline import Byline
@@ -31,7 +31,7 @@ def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None
                 theirs.get_or_create({"level": level}, **subject)
             if facet == "publisher" and level != "off":  # a mute or a block shows as off
                 publisher = Byline("publisher", value).id
-                changes.apply([Change(reader_id, publisher, bar, False) for bar in _BARS])
+                changes.apply([RelationChange(reader_id, publisher, bar, False) for bar in _BARS])
         if theirs.count() > max(before, MOST):  # a merge may have left more
             raise TooManyChoices
 
@@ -41,4 +41,4 @@ def choose(reader_id: str, levels: Mapping[tuple[str, str], str | None]) -> None
         profile = replace(state.reader.profile, choices=choices)
         return state._replace(reader=replace(state.reader, profile=profile))
 
-    profile_changes.amend([reader_id], with_choices)
+    profile_changes.update_states([reader_id], with_choices)

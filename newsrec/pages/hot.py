@@ -3,10 +3,10 @@
 import numpy as np
 
 from newsrec.pages.portraits import article_portraits
-from newsrec.policy.book import tuned_policy
+from newsrec.policy.rule_cache import tuned_policy
 from newsrec.storage import articles, hot_list, results
 from newsrec_core.arrays import numbers
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 from newsrec_core.time import HOUR
 
 
@@ -15,7 +15,7 @@ def refresh(time: int) -> str:
     young = articles.catalogue(published_since=time - window)
     portraits = article_portraits(list(young.articles.values()), time)
     values = np.array([portrait["hot_value"] for portrait in portraits], float)
-    chart = Chart.of(numbers(young.articles), values)
+    chart = RankedList.of(numbers(young.articles), values)
     hot_list.swap_in(chart)
     results.update_hot_portraits(portraits)
     return f"{len(chart.articles):,} articles have a hot value"

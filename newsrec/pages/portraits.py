@@ -9,8 +9,8 @@ import polars as pl
 from exposure.history import Histories
 from hotlist.values import hot_values
 from newsrec.base.parts import in_parts
-from newsrec.policy.book import tuned_policy
-from newsrec.storage.log import events, tallies
+from newsrec.policy.rule_cache import tuned_policy
+from newsrec.storage.log import events, reader_counts
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.mongo import Document
 from newsrec_core.arrays import Records, numbers
@@ -31,7 +31,9 @@ _FACETS: dict[str, Callable[[Article], Sequence[str]]] = {
 
 
 def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
-    readers, weighted = tallies.readers_by_type(numbers(article.number for article in articles))
+    readers, weighted = reader_counts.readers_by_type(
+        numbers(article.number for article in articles)
+    )
     ages = time - np.array([article.published_at for article in articles], np.int64)
     policy = tuned_policy()
     values = hot_values(weighted, np.maximum(ages, 0), policy)

@@ -46,7 +46,7 @@ def with_sources(reader: Reader, policy: Policy) -> Reader:
     return reader
 
 
-def as_whole_as_can_be(state: State) -> State:
+def rebuilt_if_possible(state: State) -> State:
     try:
         return state if state.whole else promptly.sql(_rebuilt, state)
     except StoreDown:
@@ -96,7 +96,7 @@ def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
     return State(replace(rebuilt.reader, acts=acts), stored.stamp, True)
 
 
-def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
+def apply_events(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
     """Adds a stretch of the log to its readers' states. Doing so twice changes nothing.
 
     Returns the readers, and their histories before these were cut to length.
@@ -115,7 +115,7 @@ def take_in(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader]
         ]
     )
     if lost:
-        take_in(rows.filter(pl.col("reader_id").is_in(lost)), lost)
+        apply_events(rows.filter(pl.col("reader_id").is_in(lost)), lost)
     _forget_those_gone(reader_ids, started)
     return readers, histories
 
@@ -129,7 +129,7 @@ def note_acts(rows: pl.DataFrame) -> None:
     uncut = reader_states.add_acts(reader_ids, acts, most)
     _forget_those_gone(reader_ids, started)
     if uncut:  # the stream, which cuts histories to length, isn't running
-        take_in(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
+        apply_events(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
 
 
 def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:

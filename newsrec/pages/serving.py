@@ -17,8 +17,8 @@ from newsrec.base import clock, lane
 from newsrec.base.errors import StoreDown
 from newsrec.base.tally import DEGRADED_PAGES, tally
 from newsrec.pages import readers
-from newsrec.pages.mirror import Mirror
-from newsrec.policy.book import for_a_stranger
+from newsrec.pages.site_cache import SiteCache
+from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.policy.variants import Treatment
 from newsrec.storage import promptly, reader_states, results
 from newsrec.storage.reader_states import State
@@ -39,7 +39,7 @@ _ranking = lane.Batch[Steps[tuple[Slate, Trace]]](abreast)
 logger = logging.getLogger(__name__)
 
 
-class Crowded(Exception):
+class ClaimContention(Exception):
     """So many requests for one reader overlap that this one lost every attempt to claim a page."""
 
 
@@ -64,41 +64,41 @@ class Page(NamedTuple):
     external: bool = False  # it is empty, and the caller is to show its own list
 
 
-def next_page(request: PageRequest, mirror: Mirror) -> Page:
+def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
     request_id = _new_request_id()
-    given = mirror.treatment(request.reader_id, request.has_own_list)
+    given = site_cache.treatment(request.reader_id, request.has_own_list)
     try:
-        page = _claimed(request, request_id, given, mirror)
+        page = _claimed(request, request_id, given, site_cache)
     except RedisError:
         query = _query(request, Reader(request.reader_id), request_id)
         slate = _slate(
-            request, query, given._replace(policy=for_a_stranger(given.policy, query.region))
+            request, query, given._replace(policy=for_unknown_reader(given.policy, query.region))
         )
         if not request.peek:
-            mirror.unlogged.note(request.page, request.surface, slate.articles)
+            site_cache.unlogged.note(request.page, request.surface, slate.articles)
         page = Page(request_id, slate, degraded=True)
     if page.degraded:
         tally.count(DEGRADED_PAGES)
     return page._replace(arms=given.arms, external=given.external) if given.arms else page
 
 
-def first_page(request: PageRequest, mirror: Mirror) -> tuple[Page, Exposure]:
+def first_page(request: PageRequest, site_cache: SiteCache) -> tuple[Page, Exposure]:
     """Returns a new reader's page, and the exposure for `claim_first_page`. No store is touched."""
-    request_id, given = _new_request_id(), mirror.treatment(request.reader_id)
+    request_id, given = _new_request_id(), site_cache.treatment(request.reader_id)
     query = _query(request, Reader(request.reader_id), request_id)
     page = Page(request_id, _slate(request, query, given), arms=given.arms)
-    mirror.unlogged.note(request.page, request.surface, page.slate.articles)
-    return page, _exposure(request, query, page, given, mirror)
+    site_cache.unlogged.note(request.page, request.surface, page.slate.articles)
+    return page, _exposure(request, query, page, given, site_cache)
 
 
-def claim_first_page(exposure: Exposure, mirror: Mirror) -> None:
+def claim_first_page(exposure: Exposure, site_cache: SiteCache) -> None:
     """Claims and logs a page from `first_page`, unless that has been done."""
     articles = [article for article, *_ in exposure.items]
-    policy = mirror.treatment(exposure.reader_id).policy
+    policy = site_cache.treatment(exposure.reader_id).policy
     servings = with_page(Reader(exposure.reader_id).served, articles, exposure.time, policy)
     for _ in range(ATTEMPTS):
         stored, _earlier = reader_states.load_for_page(exposure.reader_id, None)
-        state = readers.as_whole_as_can_be(stored)
+        state = readers.rebuilt_if_possible(stored)
         if exposure.time in state.reader.served["time"]:
             return
         reader = replace(state.reader, served=combined(state.reader.served, servings, policy))
@@ -106,22 +106,24 @@ def claim_first_page(exposure: Exposure, mirror: Mirror) -> None:
             if not stored.stamp:
                 readers.forget_if_gone(reader)
             return
-    raise Crowded
+    raise ClaimContention
 
 
 def _new_request_id() -> str:
     return f"{clock.now():011x}{os.urandom(10).hex()}"
 
 
-def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mirror) -> Page:
+def _claimed(
+    request: PageRequest, request_id: str, given: Treatment, site_cache: SiteCache
+) -> Page:
     key = None
     if request.idempotency_key and not request.peek:
         key = f"{request.page}:{request.idempotency_key}"
     for _ in range(ATTEMPTS):
         stored, earlier = reader_states.load_for_page(request.reader_id, key)
-        state = readers.as_whole_as_can_be(stored)
+        state = readers.rebuilt_if_possible(stored)
         query = _query(request, readers.with_sources(state.reader, given.policy), request_id)
-        policy = given.policy if state.whole else for_a_stranger(given.policy, query.region)
+        policy = given.policy if state.whole else for_unknown_reader(given.policy, query.region)
         if earlier:
             return _repeated(
                 earlier, engine.context_for(query, given.snapshot, policy, request.page)
@@ -133,12 +135,12 @@ def _claimed(request: PageRequest, request_id: str, given: Treatment, mirror: Mi
         reader = state.reader
         served = with_page(reader.served, page.slate.articles, query.time, policy)
         state = State(Reader(reader.id, reader.profile, reader.acts, served), *state[1:])
-        exposure = _exposure(request, query, page, used, mirror)
+        exposure = _exposure(request, query, page, used, site_cache)
         if reader_states.claim(state, exposure, key, _kept(page) if key else b""):
             if not stored.stamp:
                 readers.forget_if_gone(reader)
             return page
-    raise Crowded
+    raise ClaimContention
 
 
 def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
@@ -168,7 +170,7 @@ def _ranked(steps: Steps[tuple[Slate, Trace]]) -> Slate:
 
 
 def _exposure(
-    request: PageRequest, query: Query, page: Page, given: Treatment, mirror: Mirror
+    request: PageRequest, query: Query, page: Page, given: Treatment, site_cache: SiteCache
 ) -> Exposure:
     return Exposure(
         request_id=page.request_id,
@@ -182,7 +184,7 @@ def _exposure(
         policy=given.version,
         arms=given.arms,
         items=[
-            (pick.article, pick.reason.source, mirror.cards[pick.article].version, pick.chance)
+            (pick.article, pick.reason.source, site_cache.cards[pick.article].version, pick.chance)
             for pick in page.slate.picks
         ],
     )

@@ -14,7 +14,7 @@ from newsrec_core.time import SECOND
 SAVED_EVERY = 10 * SECOND
 
 
-class Unlogged:
+class UnloggedServings:
     """A process's record of unlogged servings. It waits in memory, so that pages ask no store."""
 
     def __init__(self) -> None:

@@ -14,18 +14,18 @@ from redis import RedisError
 from newsrec.base.config import config
 from newsrec.base.home import Home
 from newsrec.base.locks import after_the_first
-from newsrec.pages import mending
-from newsrec.pages.key_ring import KeyRing
-from newsrec.pages.mirror import Mirror
-from newsrec.pages.rehearsal import rehearse
-from newsrec.storage import patience, roll_call
+from newsrec.pages import redis_recovery
+from newsrec.pages.key_cache import KeyCache
+from newsrec.pages.site_cache import SiteCache
+from newsrec.pages.warm_up import warm_up_engine
+from newsrec.storage import patience, refresh_barrier
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import database
 
 PATIENCE_SECONDS = 30
 
-mirror = Mirror()
-key_ring = KeyRing()
+site_cache = SiteCache()
+key_cache = KeyCache()
 ready = threading.Event()
 
 logger = logging.getLogger(__name__)
@@ -69,18 +69,18 @@ def warm_up() -> None:
     home.create()
     with after_the_first(home.lock("compile")):
         try:
-            rehearse()
+            warm_up_engine()
         except Exception:
             logger.exception("The rehearsal failed; pages whose ranking fails will fall back")
 
 
 def _run() -> None:
-    mongodb = _Refresher("MongoDB", mirror.refresh_from_mongodb, pause=0.25)
+    mongodb = _Refresher("MongoDB", site_cache.refresh_from_mongodb, pause=0.25)
     sql = _Refresher("SQL", _refresh_from_sql, pause=0.25)
     needing_redis = [
-        _Refresher("Redis", mirror.refresh_from_redis, pause=0.2),
+        _Refresher("Redis", site_cache.refresh_from_redis, pause=0.2),
         # Once, and before it is ready: after a crash, the dead fold's lease holds the next one up.
-        _Refresher("the log", cache(mending.doubt_latest_readers), pause=0.25),
+        _Refresher("the log", cache(redis_recovery.invalidate_latest_readers), pause=0.25),
     ]
     refreshers = [mongodb, sql, *needing_redis]
     for refresher in refreshers:
@@ -102,16 +102,16 @@ def _attend(refreshers: list[_Refresher]) -> None:
 
 
 def _refresh_from_sql() -> None:
-    key_ring.refresh()
-    mirror.refresh_from_sql()
+    key_cache.refresh()
+    site_cache.refresh_from_sql()
 
 
 def _answer_roll_calls(name: str, refreshers: list[_Refresher]) -> None:
     while True:
-        call = roll_call.latest()
+        call = refresh_barrier.latest()
         # The round in progress may have begun before the call, so the next must finish too.
         goals = [refresher.rounds + 2 for refresher in refreshers]
         while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=True)):
             time.sleep(0.05)
-        roll_call.answer(name, call)
+        refresh_barrier.acknowledge(name, call)
         ready.set()

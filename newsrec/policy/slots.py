@@ -17,17 +17,17 @@ def slot_of(unit_id: str, salt: bytes) -> int:
     return int.from_bytes(blake2b(unit_id.encode(), digest_size=8, salt=salt).digest()) % SLOTS
 
 
-def spelt_out(runs: Runs) -> list[int]:
+def expand(runs: Runs) -> list[int]:
     return [slot for start, end in runs for slot in range(start, end)]
 
 
-def dealt(
+def allocate(
     shares: Mapping[str, float], before: Mapping[str, Runs], taken: Iterable[int] = ()
 ) -> dict[str, Runs]:
     """Gives each name its share of the slots. Raises ValueError if others have `taken` too many."""
     ends = [round(share * SLOTS) for share in accumulate(shares.values(), initial=0.0)]
     counts = dict(zip(shares, (end - start for start, end in pairwise(ends)), strict=True))
-    kept = {name: spelt_out(before.get(name, []))[:count] for name, count in counts.items()}
+    kept = {name: expand(before.get(name, []))[:count] for name, count in counts.items()}
     used = {*taken, *(slot for slots in kept.values() for slot in slots)}
     free = (slot for slot in range(SLOTS) if slot not in used)
     for name, slots in kept.items():

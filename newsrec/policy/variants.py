@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotlist.values import hot_chart
+from hotlist.values import hot_ranking
 from newsrec.base import clock
 from newsrec.base.errors import StoreDown
 from newsrec.engine import FEATURES
-from newsrec.policy.lab import Lab, Placement
+from newsrec.policy.registry import ArmPlacement, ExperimentRegistry
 from newsrec.storage import promptly, rankers
 from newsrec_core.arrays import Mask, padded
 from newsrec_core.article import Article
@@ -18,7 +18,7 @@ from newsrec_core.byline import Byline
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
-from newsrec_core.snapshot import Chart, Snapshot
+from newsrec_core.snapshot import RankedList, Snapshot
 
 
 class Treatment(NamedTuple):
@@ -38,10 +38,14 @@ class Treatment(NamedTuple):
 class Variants:
     def __init__(self) -> None:
         self._models: dict[int, Forest | None] = {}  # by version
-        self._hot: tuple[Chart | None, dict[str, Chart]] = None, {}
-        self._held: tuple[Lab | None, Catalogue, Mask] = None, Catalogue(), np.zeros(0, bool)
+        self._hot: tuple[RankedList | None, dict[str, RankedList]] = None, {}
+        self._held: tuple[ExperimentRegistry | None, Catalogue, Mask] = (
+            None,
+            Catalogue(),
+            np.zeros(0, bool),
+        )
 
-    def treatment(self, placement: Placement, snapshot: Snapshot) -> Treatment:
+    def treatment(self, placement: ArmPlacement, snapshot: Snapshot) -> Treatment:
         if placement.model is not None:
             with suppress(StoreDown):  # the site's own model then serves, and the exposure says so
                 snapshot = replace(snapshot, model=self._model(placement.model))
@@ -49,13 +53,13 @@ class Variants:
             snapshot = replace(snapshot, hot=self._hot_for(placement.policy, snapshot))
         return Treatment(placement.arms, placement.policy, snapshot, placement.external)
 
-    def load_models(self, registry: Lab) -> None:
+    def load_models(self, registry: ExperimentRegistry) -> None:
         """Loads the arms' models ahead of time, so that no page waits for MongoDB."""
         named = {arm.model or 0 for each in registry.on_readers for arm in each.design.arms}
         known = self._models
         self._models = {each: known[each] if each in known else _load(each) for each in named}
 
-    def held_back(self, registry: Lab, catalogue: Catalogue) -> Mask | None:
+    def held_back(self, registry: ExperimentRegistry, catalogue: Catalogue) -> Mask | None:
         """Returns the held-back articles, as a mask. Only changed articles are assigned again."""
         if not registry.on_receivers:
             return None
@@ -75,13 +79,13 @@ class Variants:
             models[version] = promptly.mongodb(_load, version)
         return models[version]
 
-    def _hot_for(self, policy: Policy, snapshot: Snapshot) -> Chart:
+    def _hot_for(self, policy: Policy, snapshot: Snapshot) -> RankedList:
         """Returns an arm's hot list. It is renewed with the site's own, so that none is fresher."""
         if self._hot[0] is not snapshot.hot:
             self._hot = snapshot.hot, {}
-        lists, readers = self._hot[1], snapshot.counters.meters.readers
+        lists, readers = self._hot[1], snapshot.counters.by_article.readers
         if policy.version not in lists:
-            lists[policy.version] = hot_chart(snapshot.catalogue, readers, clock.now(), policy)
+            lists[policy.version] = hot_ranking(snapshot.catalogue, readers, clock.now(), policy)
         return lists[policy.version]
 
 
@@ -89,7 +93,7 @@ def author_ids(authors: tuple[str, ...]) -> list[str]:
     return [Byline("author", name).id for name in authors]
 
 
-def _is_held_back(article: Article, registry: Lab) -> bool:
+def _is_held_back(article: Article, registry: ExperimentRegistry) -> bool:
     by_author = (registry.holds_back("author", id) for id in author_ids(article.authors))
     return registry.holds_back("article", article.id) or any(by_author)
 

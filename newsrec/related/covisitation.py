@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsrec.related.reads import MAX_READS, count_readers, insert_reads, read_by
-from newsrec.related.rows import Rows
+from newsrec.related.rows import PackedRows
 from newsrec.related.votes import count_votes
 from newsrec.text.arrays import Floats, Ints, Longs, Mask, grown
 from newsrec_core.time import MINUTE
@@ -29,7 +29,7 @@ class Covisitation:
     """
 
     def __init__(self) -> None:
-        self._readers_of, self._articles_of = Rows(), Rows()
+        self._readers_of, self._articles_of = PackedRows(), PackedRows()
         self._popularity: Ints = np.zeros(0, np.int32)
         self._readers = 0
         # For each article, the sum of its votes and the largest. All zero between searches.

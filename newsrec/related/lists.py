@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from newsrec.related.blend import blend
 from newsrec.related.covisitation import Covisitation
-from newsrec.related.showable import Shelf, Showable
+from newsrec.related.showable import Showable, ShowableIndex
 from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
@@ -23,7 +23,7 @@ class RelatedLists:
         self.collection = Collection()
         self._covisitation = Covisitation()
         self._top = top
-        self._showable_index, self._showable = Shelf(), Showable()
+        self._showable_index, self._showable = ShowableIndex(), Showable()
         self._lists: Lists = {}
         self._stale: set[int] = set()
         self._due: dict[int, None] = {}  # the stale lists, in the order that they are made

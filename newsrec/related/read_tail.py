@@ -2,7 +2,7 @@
 
 from newsrec.related.lists import RelatedLists
 from newsrec.related.reader_numbers import ReaderNumbers
-from newsrec.storage import departures
+from newsrec.storage import erased_readers
 from newsrec.storage.log import events, reads
 from newsrec_core.time import HOUR
 
@@ -15,7 +15,7 @@ class ReadTail:
     def __init__(self, lists: RelatedLists) -> None:
         self._lists = lists
         self._readers = ReaderNumbers()
-        self._departed = departures.end()  # earlier ones are in the log already
+        self._departed = erased_readers.end()  # earlier ones are in the log already
         self._end = events.last_sequence()
         self._goal = self.sequence = 0
         self._since = self._expired = 0
@@ -23,7 +23,7 @@ class ReadTail:
     def look(self, since: int) -> None:
         """Drops erased readers and expired reads, and notes how far the log reaches."""
         self._since = since
-        for place, hashes in departures.after(self._departed):
+        for place, hashes in erased_readers.after(self._departed):
             self._lists.forget_reader(*self._readers.of(hashes).tolist())
             self._departed = place
         if since - self._expired >= HOUR:
@@ -41,7 +41,7 @@ class ReadTail:
         if self.sequence < self._goal:
             end = min(self._goal, self.sequence + EVENTS_AT_ONCE)
             if len(rows := reads.within(range(self.sequence + 1, end + 1), self._since)):
-                readers = self._readers.of(departures.hashed(rows["reader_id"]))
+                readers = self._readers.of(erased_readers.hashed(rows["reader_id"]))
                 self._lists.add_reads(readers, rows["article"].to_numpy(), rows["time"].to_numpy())
             self.sequence = end
         return self.sequence < self._goal

@@ -11,8 +11,8 @@ from exposure.record import Exposure
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages import readers
-from newsrec.pages.mirror import Mirror
-from newsrec.policy.book import for_a_stranger
+from newsrec.pages.site_cache import SiteCache
+from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.policy.variants import Treatment
 from newsrec.related.shown import related_to
 from newsrec.storage import exposure_queue, reader_states, redis, related_lists
@@ -34,7 +34,7 @@ def look(
     article: Article,
     reader_id: str | None,
     query: Callable[[Reader, int], Query],
-    mirror: Mirror,
+    site_cache: SiteCache,
     is_new: bool = False,
 ) -> RelatedPage:
     """Returns a related list, less what the reader has read or disliked. Nothing is recorded."""
@@ -46,27 +46,27 @@ def look(
     except RedisError:
         stored, degraded, reader = numbers(), True, Reader("")
     asked = query(reader, clock.now())
-    given = mirror.treatment(reader_id or "")
-    policy = for_a_stranger(given.policy, asked.region) if degraded else given.policy
+    given = site_cache.treatment(reader_id or "")
+    policy = for_unknown_reader(given.policy, asked.region) if degraded else given.policy
     context = engine.context_for(asked, given.snapshot, policy, "related")
     return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded, given)
 
 
 def _reader(reader_id: str) -> tuple[Reader, bool]:
     """Returns a reader, and whether part of their state may be missing."""
-    state = readers.as_whole_as_can_be(reader_states.load_for_page(reader_id, None)[0])
+    state = readers.rebuilt_if_possible(reader_states.load_for_page(reader_id, None)[0])
     return state.reader, not state.whole
 
 
-def log_as_served(page: RelatedPage, mirror: Mirror) -> str:
+def log_as_served(page: RelatedPage, site_cache: SiteCache) -> str:
     """Logs a related list, and returns its request id. Nothing is claimed, so it may repeat."""
-    exposure = exposure_of(page, mirror)
+    exposure = exposure_of(page, site_cache)
     with suppress(RedisError):  # the list is worth more than its record
         queue(exposure)
     return exposure.request_id
 
 
-def exposure_of(page: RelatedPage, mirror: Mirror) -> Exposure:
+def exposure_of(page: RelatedPage, site_cache: SiteCache) -> Exposure:
     query = page.query
     return Exposure(
         request_id=f"{query.time:011x}{os.urandom(10).hex()}",
@@ -80,7 +80,7 @@ def exposure_of(page: RelatedPage, mirror: Mirror) -> Exposure:
         policy=f"{page.given.policy.version}/0",
         arms=page.given.arms,
         items=[
-            (p.article, p.reason.source, mirror.cards[p.article].version, p.chance)
+            (p.article, p.reason.source, site_cache.cards[p.article].version, p.chance)
             for p in page.slate.picks
         ],
     )

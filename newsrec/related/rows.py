@@ -18,7 +18,7 @@ class Packed(NamedTuple):
     cells: Ints
 
 
-class Rows:
+class PackedRows:
     """Growing rows, each contiguous for speed, and moved to the end when it outgrows its room."""
 
     def __init__(self) -> None:

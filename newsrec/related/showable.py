@@ -31,7 +31,7 @@ class Showable:
         return set(gone.tolist()), set(come.tolist())
 
 
-class Shelf:
+class ShowableIndex:
     """Each article's copy set, category and time, in arrays, since every run goes over all."""
 
     def __init__(self) -> None:

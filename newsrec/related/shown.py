@@ -32,7 +32,7 @@ def related_to(article: Article, stored: Numbers, context: Context) -> tuple[Pic
     sources = (
         steering.reweighed(context, stored),
         steering.reweighed(context, np.frombuffer(article.neighbours, np.int32)),
-        catalogue.shelf("category", article.category.casefold()).as_of(query.time),
+        catalogue.by_label("category", article.category.casefold()).as_of(query.time),
         everything,
     )
     wanted, shown = steering.unburied(context, allowed), numbers()

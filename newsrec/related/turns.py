@@ -8,8 +8,8 @@ from time import monotonic, sleep
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import JobRun
+from newsrec.related.index_updater import IndexUpdater
 from newsrec.related.jobs import TURN
-from newsrec.related.keeper import Keeper
 from newsrec.scheduling.queues import app
 from newsrec.storage import related_lists
 from newsrec.storage.lease import Lease
@@ -55,7 +55,7 @@ def settle_after_import() -> None:
 
 
 def take_turn(time: int) -> str:
-    return _index_updater(related_lists.era()).run(time, TURN_SECONDS)
+    return _index_updater(related_lists.generation()).run(time, TURN_SECONDS)
 
 
 def catch_up(time: int) -> str:
@@ -64,6 +64,6 @@ def catch_up(time: int) -> str:
 
 
 @lru_cache(maxsize=1)
-def _index_updater(generation: bytes) -> Keeper:
+def _index_updater(generation: bytes) -> IndexUpdater:
     """Returns the index updater, made anew if Redis and its stream of erased readers were lost."""
-    return Keeper()
+    return IndexUpdater()

@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 
 from exposure.concentration import spread_of
-from newsrec.pages import fold
-from newsrec.pages.mirror import Mirror
+from newsrec.pages import stream
+from newsrec.pages.site_cache import SiteCache
 from newsrec.reports import coverage_store
 from newsrec.storage.log import exposures
 from newsrec_core.arrays import Integers, numbers
@@ -18,12 +18,12 @@ NARROW = 0.5  # of the usual effective number of articles
 
 
 def record(time: int) -> str:
-    fold.settle()
-    snapshot = Mirror().refreshed().snapshot
+    stream.settle()
+    snapshot = SiteCache().refreshed().snapshot
     new = snapshot.catalogue.everything.as_of(time, DAY)
     pages, slots = _slots_since(time - DAY)
     served = spread_of(slots, new)
-    read = spread_of(snapshot.counters.meters.reads_since(time - DAY + HOUR), new)
+    read = spread_of(snapshot.counters.by_article.reads_since(time - DAY + HOUR), new)
     earlier = [day for day in coverage_store.latest(USUAL_DAYS + 1) if day["_id"] < time // DAY]
     coverage_store.save(
         time // DAY, {"pages": pages, "served": served._asdict(), "read": read._asdict()}

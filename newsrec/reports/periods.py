@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Protocol, TypeVar
 
-from newsrec.base.time import as_moment, as_time
+from newsrec.base.time import as_datetime, as_time
 from newsrec_core.time import DAY, HOUR
 
 
@@ -31,7 +31,7 @@ class Period:
     @classmethod
     def days(cls, count: int, until: int) -> "Period":
         """Returns the latest days, each from midnight in the site's time zone."""
-        last = as_moment(until).replace(hour=0, minute=0, second=0, microsecond=0)
+        last = as_datetime(until).replace(hour=0, minute=0, second=0, microsecond=0)
         return cls(tuple(as_time(last - timedelta(back)) for back in reversed(range(count))), DAY)
 
     @property

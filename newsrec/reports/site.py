@@ -43,7 +43,7 @@ def figures(
     ]
 
 
-def earnings(period: Period) -> list[SourceFigures]:
+def by_source(period: Period) -> list[SourceFigures]:
     """Returns each recall source's servings and clicks, the most clicks first."""
     sources = SourceHour.objects.filter(hour__gte=period.start).values_list("source")
     rows = list(sources.annotate(Sum("served"), Sum("clicks")))

@@ -9,7 +9,7 @@ from django.db import transaction
 from newsrec.models.rollups import RollupMark, SiteHour
 from newsrec.reports import adding, sums
 from newsrec.storage.log import events, exposures, stretches
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 from newsrec_core.time import MINUTE
 
 EVENTS_AT_ONCE = 50_000
@@ -17,12 +17,12 @@ PAGES_AT_ONCE = 5000
 BEHIND_AFTER = 3 * MINUTE
 
 
-def mark() -> Mark:
-    return Mark(*RollupMark.objects.values_list(*Mark._fields).first() or ())
+def mark() -> LogMark:
+    return LogMark(*RollupMark.objects.values_list(*LogMark._fields).first() or ())
 
 
-def end_of_log() -> Mark:
-    return Mark(events.last_sequence(), exposures.last_sequence())
+def end_of_log() -> LogMark:
+    return LogMark(events.last_sequence(), exposures.last_sequence())
 
 
 def is_behind(now: int) -> bool:
@@ -32,7 +32,7 @@ def is_behind(now: int) -> bool:
     return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
 
-def step(until: Mark) -> bool:
+def step(until: LogMark) -> bool:
     """Adds the next batch, and returns False if there was nothing to add."""
     return _add_counts(until) | _add_dwell(until.events)
 
@@ -57,7 +57,7 @@ def _add_dwell(until: int) -> bool:
     return True
 
 
-def _add_counts(until: Mark) -> bool:
+def _add_counts(until: LogMark) -> bool:
     after = mark()
     acts = stretches.acts_after(after.events, EVENTS_AT_ONCE)
     acts = acts.filter(pl.col("sequence") <= until.events)

@@ -5,7 +5,7 @@ from time import monotonic
 from newsrec.reports import tail
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 
 TURN_SECONDS = 50
 
@@ -14,7 +14,7 @@ def catch_up(time: int) -> str:
     deadline, before = monotonic() + TURN_SECONDS, tail.mark()
     last_event = events.last_sequence()
     exposure_queue.drain()  # so that no read is counted before the page that led to it is there
-    until = Mark(last_event, exposures.last_sequence())
+    until = LogMark(last_event, exposures.last_sequence())
     while (more := tail.step(until)) and monotonic() < deadline:
         pass
     after = tail.mark()

@@ -1,6 +1,6 @@
 """Deletes old trained models that no roll-back or experiment can need."""
 
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.models import Experiment
 from newsrec.storage import rankers
 
@@ -14,5 +14,5 @@ def trim(now: int) -> int:
     named = [arm.model for each in Experiment.objects.all() for arm in each.plan.arms]
     kept = {*live[:LIVE_KEPT], *named}
     spent = [each["_id"] for each in records[LATEST_KEPT:] if each["_id"] not in kept]
-    rankers.delete(spent, as_moment(now))
+    rankers.delete(spent, as_datetime(now))
     return len(spent)

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.sessions.models import Session
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.imports.uploads import KEPT_FOR
 from newsrec.models import ProfileChange, Unfollow, Unsubscription, Upload
 from newsrec.models.rollups import ArticleGroup, ArticleHour, SiteHour, SourceHour
@@ -17,8 +17,8 @@ AT_ONCE = 2000
 def expired(now: int) -> list[QuerySet[Any]]:
     """Returns the expired sessions and uploads, which go even when retention is off."""
     return [
-        Session.objects.filter(expire_date__lt=as_moment(now)),
-        Upload.objects.filter(created_at__lt=as_moment(now) - KEPT_FOR),
+        Session.objects.filter(expire_date__lt=as_datetime(now)),
+        Upload.objects.filter(created_at__lt=as_datetime(now) - KEPT_FOR),
     ]
 
 

@@ -1,6 +1,6 @@
 """Deletes what the graph and push no longer need, a batch at a time."""
 
-from newsrec.models import Cause, Cue, Endorsement, Notification, Suggestion
+from newsrec.models import Cause, Endorsement, Notification, Suggestion, Trigger
 from newsrec.retention import rows
 from newsrec.social import endorsements
 from newsrec_core.time import DAY
@@ -12,7 +12,7 @@ TRIGGERS_KEPT = 8 * DAY  # longer than any window
 def tidy(time: int) -> str:
     old = (
         Endorsement.objects.filter(time__lt=time - endorsements.KEPT),
-        Cue.objects.filter(time__lt=time - TRIGGERS_KEPT).exclude(kind=Cause.BREAKING),
+        Trigger.objects.filter(time__lt=time - TRIGGERS_KEPT).exclude(kind=Cause.BREAKING),
         Notification.objects.filter(time__lt=time - HISTORY),
         Suggestion.objects.filter(time__lt=time - HISTORY),
     )

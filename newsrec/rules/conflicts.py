@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from coldstart.groups import groups_of
-from newsrec.policy.book import unended
 from newsrec.policy.groups import typical_members
+from newsrec.policy.rule_cache import unended
 from newsrec.storage import articles
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.policy import Policy
@@ -22,17 +22,19 @@ _DOES = {
 }
 
 
-class Conflict(NamedTuple):
+class RuleConflict(NamedTuple):
     detail: str
     rule: str | None = None  # the other one's name
 
 
-def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[Conflict]:
-    found = [Conflict(detail) for detail in _idle_parts(rule, catalogue, now)]
+def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[RuleConflict]:
+    found = [RuleConflict(detail) for detail in _idle_parts(rule, catalogue, now)]
     everything = catalogue.everything.articles
     covered = everything[rule.covers(everything, catalogue)]
     if len(covered) == len(everything) > 0 and rule.action == "exclude":
-        found.append(Conflict("It excludes every article, so the lists that it acts on are empty."))
+        found.append(
+            RuleConflict("It excludes every article, so the lists that it acts on are empty.")
+        )
     for stored in unended(now).exclude(name=rule.name):
         other = stored.for_engine()
         at_once = max(rule.starts_at, other.starts_at, now) < min(rule.ends_at, other.ends_at)
@@ -41,7 +43,9 @@ def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> 
                 catalogue.articles[n].id for n in covered[other.covers(covered, catalogue)].tolist()
             }
             shared |= set(rule.articles) & set(other.articles)
-            found += (Conflict(detail, other.name) for detail in _clashes(rule, other, len(shared)))
+            found += (
+                RuleConflict(detail, other.name) for detail in _clashes(rule, other, len(shared))
+            )
     return found
 
 
@@ -56,7 +60,7 @@ def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
     if gone and rule.action in (*_RESERVING, "boost"):
         yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
     for facet, value in rule.labels:
-        if not len(catalogue.shelf(facet, value).articles):
+        if not len(catalogue.by_label(facet, value).articles):
             yield f"No article has the {facet.replace('category', 'section')} “{value}”."
 
 

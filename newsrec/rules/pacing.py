@@ -1,7 +1,7 @@
 """Counts each must-know story's reach, and sets its price. It runs several times a minute."""
 
 from newsrec.models import Pacing
-from newsrec.rules.reach import counted_on
+from newsrec.rules.reach import count_next_batch
 from newsrec.storage import exposure_queue
 from newsrec_core.time import SECOND
 from ranking.pacing import Reach, price
@@ -20,7 +20,7 @@ def pace(time: int) -> str:
 
 def _pace(pacing: Pacing, time: int) -> None:
     rule, goal = pacing.rule.for_engine(), pacing.rule.reach or 1
-    reach, mark, behind = counted_on(pacing, rule)
+    reach, mark, behind = count_next_batch(pacing, rule)
     time_left = max(0, rule.ends_at - time) / max(1, rule.ends_at - pacing.since)
     # An editor's change may have started the count again meanwhile.
     Pacing.objects.filter(pk=pacing.pk, since=pacing.since, exposures=pacing.exposures).update(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from newsrec.rules.visits import Visit, recent_visits
+from newsrec.rules.visits import RecentVisit, recent_visits
 from newsrec_core.policy import Policy
 from newsrec_core.rule import Rule
 from newsrec_core.slate import Slate
@@ -14,7 +14,7 @@ READERS = 50  # each costs two runs of the engine
 
 
 class PageComparison(NamedTuple):
-    visit: Visit
+    visit: RecentVisit
     before: Slate
     after: Slate
 

@@ -13,7 +13,7 @@ from newsrec.models import Pacing
 from newsrec.pages.readers import profiles_of
 from newsrec.storage import articles
 from newsrec.storage.log import events, stretches
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 from newsrec_core.reader import Profile
 from newsrec_core.rule import Rule
 from newsrec_core.time import DAY, NEVER
@@ -23,9 +23,9 @@ PAGES_AT_ONCE = 5000
 EVENTS_AT_ONCE = 50_000
 
 
-def counted_on(pacing: Pacing, rule: Rule) -> tuple[Reach, Mark, bool]:
+def count_next_batch(pacing: Pacing, rule: Rule) -> tuple[Reach, LogMark, bool]:
     """Returns the reach after the log's next batch, where that ends, and whether there is more."""
-    after = Mark(pacing.events, pacing.exposures)
+    after = LogMark(pacing.events, pacing.exposures)
     acts = events.after(after.events, EVENTS_AT_ONCE)
     pages = stretches.pages_after(after.exposures, PAGES_AT_ONCE)
     until = stretches.end_of(acts, pages, after)
@@ -40,7 +40,7 @@ def counted_on(pacing: Pacing, rule: Rule) -> tuple[Reach, Mark, bool]:
     served = _first_pages(stretches.servings_in(theirs).filter(pl.col("article").is_in(pieces)))
     met = stretches.first_met(reader_ids, pieces, rule.ends_at)
 
-    def reach_at(mark: Mark) -> Reach:
+    def reach_at(mark: LogMark) -> Reach:
         here = _by(active, mark.exposures)
         return Reach(len(here), len(here & (_by(served, mark.exposures) | _by(met, mark.events))))
 

@@ -5,16 +5,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from newsrec.articles.editing import NEW, Overtaken
+from newsrec.articles.editing import NEW, VersionConflict
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.time import format_time
 from newsrec.models import Pacing, StoredRule
-from newsrec.policy.book import unended
 from newsrec.policy.groups import typical_members
+from newsrec.policy.rule_cache import unended
 from newsrec.reports.tail import end_of_log
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 
 MOST = 200  # that haven't ended, since each costs every page a little
 
@@ -41,7 +41,7 @@ def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:
     with transaction.atomic():
         stored = StoredRule.objects.select_for_update().filter(name=rule.name).first()
         if version not in (None, stored.version if stored else NEW):
-            raise Overtaken
+            raise VersionConflict
         before, after = written_fields(stored) if stored else {}, written_fields(rule)
         if stored and before == after:
             rule.pk = stored.pk
@@ -76,7 +76,7 @@ def written_fields(rule: StoredRule) -> dict[str, Any]:
     }
 
 
-def _restart_count(rule: StoredRule, log_end: Mark, is_another: bool) -> None:
+def _restart_count(rule: StoredRule, log_end: LogMark, is_another: bool) -> None:
     """Restarts a must-know rule's count if need be. A finished one has missed part of the log."""
     counts = Pacing.objects.filter(rule=rule)
     if rule.state(rule.saved_at) != "ended":

@@ -17,7 +17,7 @@ from newsrec_core.snapshot import Snapshot
 LOOKED_AT = 1000  # of the latest pages, and of the latest events
 
 
-class Visit(NamedTuple):
+class RecentVisit(NamedTuple):
     query: Query
     page: str  # "recommended" or "hot"
 
@@ -29,7 +29,7 @@ class Visit(NamedTuple):
 
 def recent_visits(
     most: int, now: int, among: Callable[[list[str]], list[str]] = lambda ids: ids
-) -> list[Visit]:
+) -> list[RecentVisit]:
     """Returns the latest readers' last visits, one each. `among` may keep only some of them."""
     pages = stretches.latest_pages(LOOKED_AT).filter(pl.col("page").is_in(PACED_LISTS))
     acts = events.after(events.last_sequence() - LOOKED_AT, LOOKED_AT).reverse()
@@ -40,5 +40,7 @@ def recent_visits(
     for seed, reader in enumerate(readers.current(among(list(settings))[:most])):
         row = settings[reader.id]
         where: dict[str, Any] = {name: row.get(name) for name in ("device", "region", "surface")}
-        visits.append(Visit(Query(reader, now, seed, **where), row.get("page", "recommended")))
+        visits.append(
+            RecentVisit(Query(reader, now, seed, **where), row.get("page", "recommended"))
+        )
     return visits

@@ -15,7 +15,7 @@ from newsrec_core.rule import Rule
 from newsrec_core.slate import Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from ranking.filters import sift
-from ranking.steering import SEATED
+from ranking.steering import RESERVED_REASONS
 
 Stage: TypeAlias = Literal["filter", "recall", "rank", "rerank"]
 
@@ -102,10 +102,12 @@ def _with_scores(found: Explanation, article: int, trace: Trace) -> Explanation:
         return found
     found = replace(found, score=float(trace.scores[own]))
     others = [
-        p.article for p in found.slate.picks if p.article != article and p.reason not in SEATED
+        p.article
+        for p in found.slate.picks
+        if p.article != article and p.reason not in RESERVED_REASONS
     ]
     # A reader's likes may reserve every slot, and then the weakest of those is the rival.
-    rivals = [each for each in others if each not in trace.seated] or others
+    rivals = [each for each in others if each not in trace.reserved] or others
     columns = [column for column in trace.candidates.columns_of(numbers(rivals)) if column >= 0]
     if not columns:
         return found
@@ -114,7 +116,7 @@ def _with_scores(found: Explanation, article: int, trace: Trace) -> Explanation:
     rival = int(trace.candidates.articles[last])
     return replace(
         found,
-        rival=Rival(rival, float(trace.scores[last]), rival in trace.seated),
+        rival=Rival(rival, float(trace.scores[last]), rival in trace.reserved),
         features=dict(zip(engine.FEATURES, values, strict=True)),
     )
 

@@ -32,5 +32,5 @@ class _Lenient(redis.QoS):
             virtual.QoS.ack(self, delivery_tag)
 
 
-def outlast_failures() -> None:
+def tolerate_redis_failures() -> None:
     redis.Channel.QoS = _Lenient

@@ -16,7 +16,7 @@ class Backlog(NamedTuple):
     lag: int
 
 
-def fold_lag(now: int) -> int:
+def stream_lag(now: int) -> int:
     """Returns the age of the oldest event that the stream hasn't yet applied."""
     return _age(stretches.arrival_after(signal_feed.head().events), now)
 

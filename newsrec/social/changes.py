@@ -23,7 +23,7 @@ AT_ONCE = 2000
 Pair = tuple[int, int]
 
 
-class Change(NamedTuple):
+class RelationChange(NamedTuple):
     reader_id: str
     other_id: str
     relation: str = "follow"
@@ -40,11 +40,11 @@ class Change(NamedTuple):
 
 
 class Applied(NamedTuple):
-    made: list[Change]
-    refused: list[Change]  # since their readers have as many as they may
+    made: list[RelationChange]
+    refused: list[RelationChange]  # since their readers have as many as they may
 
 
-def apply(changes: Sequence[Change]) -> Applied:
+def apply(changes: Sequence[RelationChange]) -> Applied:
     """Stores up to AT_ONCE changes. None may have a fault, or repeat a pair's relation."""
     applied = Applied([], [])
     with sql.writing():
@@ -67,7 +67,7 @@ def count_followers(gains: Counter[int]) -> None:
     sql.run_each(statement, [(gain, number) for number, gain in sorted(gains.items()) if gain])
 
 
-def _apply(relation: str, changes: dict[Pair, Change], applied: Applied) -> None:
+def _apply(relation: str, changes: dict[Pair, RelationChange], applied: Applied) -> None:
     model, now = RELATIONS[relation], clock.now()
     table = model._meta.db_table
     since = _existing(table, changes)

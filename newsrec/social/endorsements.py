@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
-from newsrec.models import Bookmark, Cause, Cue, Endorsement, SocialAccount
+from newsrec.models import Bookmark, Cause, Endorsement, SocialAccount, Trigger
 from newsrec.storage import sql
 from newsrec.storage.log import erasures, events, likes
 from newsrec.storage.log.likes import Pair
@@ -52,8 +52,8 @@ def _add_triggers(standing: Mapping[Pair, int], since: int) -> None:
     sharing = SocialAccount.objects.filter(followers__gt=0, shares_activity=True)
     for part in in_parts(fresh):
         numbers = dict(sharing.filter(id__in={id for _, id, _ in part}).values_list("id", "number"))
-        Cue.objects.bulk_create(
-            Cue(kind=Cause.LIKED, article=article, actor_id=numbers[reader_id], time=time)
+        Trigger.objects.bulk_create(
+            Trigger(kind=Cause.LIKED, article=article, actor_id=numbers[reader_id], time=time)
             for time, reader_id, article in part
             if reader_id in numbers
         )

@@ -9,7 +9,7 @@ from newsrec.base.parts import in_parts
 from newsrec.files.columns import FOLLOWS
 from newsrec.files.frames import schema_of
 from newsrec.social import accounts, changes, follows
-from newsrec.social.changes import RELATIONS, Change
+from newsrec.social.changes import RELATIONS, RelationChange
 from newsrec.storage.log import erasures
 from newsrec_core.byline import canonical
 
@@ -31,7 +31,7 @@ def frames() -> Iterator[pl.DataFrame]:
             yield pl.DataFrame(given, schema_of(FOLLOWS), orient="row")
 
 
-def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
+def _changes(rows: pl.DataFrame, shift: int) -> dict[int, RelationChange]:
     """Returns each row's change, keyed by line number, in order of time. No time means now."""
     rows = pl.concat([schema_of(FOLLOWS).to_frame(), rows], how="diagonal")
     rows = rows.sort("time", nulls_last=True, maintain_order=True)
@@ -44,10 +44,10 @@ def _changes(rows: pl.DataFrame, shift: int) -> dict[int, Change]:
         stands=~action.str.starts_with("un"),
         time=pl.col("time") + shift,
     )
-    return {line: Change(*fields) for line, *fields in columns.iter_rows()}
+    return {line: RelationChange(*fields) for line, *fields in columns.iter_rows()}
 
 
-def _store(given: dict[int, Change]) -> tuple[Outcome, list[tuple[int, str]]]:
+def _store(given: dict[int, RelationChange]) -> tuple[Outcome, list[tuple[int, str]]]:
     """Stores changes. Of two on one relation between the same accounts, the later wins."""
     faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
     gone = _gone({id for change in given.values() for id in change[:2]})

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
-from newsrec.models import Cause, Cue, SocialAccount, Suggestion, Unsubscription
+from newsrec.models import Cause, SocialAccount, Suggestion, Trigger, Unsubscription
 from newsrec.social import accounts, changes
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.storage import profile_changes, sql
 from newsrec_core.time import DAY
 
@@ -21,7 +21,7 @@ class TooMany(UserError):
         super().__init__(f"A reader may have up to {self.most:,} {relation}s.")
 
 
-def change(wanted: Change) -> None:
+def change(wanted: RelationChange) -> None:
     if wanted.fault:
         raise UserError(wanted.fault)
     with sql.writing():
@@ -36,7 +36,7 @@ def change(wanted: Change) -> None:
 
 def bring_to_pages(reader_ids: Sequence[str]) -> None:
     """Marks readers' states for a rebuild, as they hold hidden bylines and whether they follow."""
-    profile_changes.amend(reader_ids, lambda state: state._replace(whole=False))
+    profile_changes.update_states(reader_ids, lambda state: state._replace(whole=False))
 
 
 def set_up(
@@ -66,7 +66,7 @@ def set_up(
 def _note_follow(reader: SocialAccount, other: SocialAccount) -> None:
     now = clock.now()
     if reader.followers and reader.shares_activity:
-        Cue.objects.create(kind=Cause.FOLLOWED, account=other, actor=reader, time=now)
+        Trigger.objects.create(kind=Cause.FOLLOWED, account=other, actor=reader, time=now)
     shown = Suggestion.objects.filter(reader=reader, other=other, time__gt=now - CREDITED_FOR)
     if latest := shown.filter(position__gt=0).order_by("time").last():
         shown.filter(pk=latest.pk).update(followed_at=now)

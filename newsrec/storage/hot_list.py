@@ -6,10 +6,10 @@ import numpy as np
 
 from newsrec.storage import redis
 from newsrec_core.arrays import numbers
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 
 
-def swap_in(chart: Chart) -> None:
+def swap_in(chart: RankedList) -> None:
     with redis.client().pipeline(transaction=True) as pipeline:
         pipeline.delete(redis.key("hot", "values"))
         if values := dict(zip(chart.articles.tolist(), chart.values.tolist(), strict=True)):
@@ -24,7 +24,7 @@ def version() -> bytes | None:
     return found
 
 
-def load() -> Chart:
+def load() -> RankedList:
     pairs = redis.client().zrange(redis.key("hot", "values"), 0, -1, withscores=True)
     articles = numbers(int(article) for article, _ in pairs)
-    return Chart.of(articles, np.array([value for _, value in pairs], float))
+    return RankedList.of(articles, np.array([value for _, value in pairs], float))

@@ -8,7 +8,7 @@ from newsrec.storage import reader_states, sql
 from newsrec.storage.reader_states import State
 
 
-def amend(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
+def update_states(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
     """Changes these readers' states, and records that for recovery after a failover."""
     _note(reader_ids, clock.now())
     while reader_ids:

@@ -36,7 +36,7 @@ def listed() -> set[int]:
     return set(map(int, redis.client().hkeys(_key("lists"))))
 
 
-def era() -> bytes:
+def generation() -> bytes:
     """Returns a token that changes when Redis has been emptied."""
     token = secrets.token_hex(8).encode()
     return redis.client().set(_key("era"), token, nx=True, get=True) or token

@@ -6,12 +6,12 @@ states says from where they may lack something.
 
 from newsrec.base import clock
 from newsrec.storage import redis
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 
 _MARK, _TIME = "folded", "folded-at"  # the names of each shard's two keys
 
 
-def save(mark: Mark) -> None:
+def save(mark: LogMark) -> None:
     with redis.client().pipeline(transaction=False) as pipeline:
         for shard in range(redis.SHARDS):
             pipeline.set(redis.key(shard, _MARK), str(mark))
@@ -19,9 +19,9 @@ def save(mark: Mark) -> None:
         pipeline.execute()
 
 
-def earliest() -> Mark | None:
+def earliest() -> LogMark | None:
     """Returns the earliest mark, if any. An emptied shard has none, and no states to recover."""
-    return min(map(Mark.parse, _stored(_MARK)), default=None)
+    return min(map(LogMark.parse, _stored(_MARK)), default=None)
 
 
 def earliest_time() -> int:

@@ -37,7 +37,7 @@ return 1
 """
 
 
-class Mark(NamedTuple):
+class LogMark(NamedTuple):
     """A position in the log: a sequence in each table. As text, it is a Redis stream entry's id."""
 
     events: int = 0
@@ -47,21 +47,21 @@ class Mark(NamedTuple):
         return f"{self.events}-{self.exposures}"
 
     @classmethod
-    def parse(cls, text: bytes | None) -> "Mark":
+    def parse(cls, text: bytes | None) -> "LogMark":
         return cls(*map(int, text.split(b"-"))) if text else cls()
 
-    def covers(self, other: "Mark") -> bool:
+    def covers(self, other: "LogMark") -> bool:
         return self.events >= other.events and self.exposures >= other.exposures
 
 
 class Delta(NamedTuple):
-    after: Mark
-    mark: Mark
+    after: LogMark
+    mark: LogMark
     signals: Records
 
 
-def head() -> Mark:
-    return Mark.parse(redis.client().get(_keys()[0]))
+def head() -> LogMark:
+    return LogMark.parse(redis.client().get(_keys()[0]))
 
 
 def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) -> bool:
@@ -92,12 +92,12 @@ def clear() -> None:
     redis.client().unlink(*_keys())
 
 
-def deltas_after(mark: Mark) -> Iterator[Delta]:
+def deltas_after(mark: LogMark) -> Iterator[Delta]:
     while True:
         entries = redis.client().xrange(_keys()[1], f"({mark}", count=_DELTAS_AT_ONCE)
         for id, fields in entries:
-            mark, signals = Mark.parse(id), np.frombuffer(fields[b"signals"], SIGNAL)
-            yield Delta(Mark.parse(fields[b"after"]), mark, signals)
+            mark, signals = LogMark.parse(id), np.frombuffer(fields[b"signals"], SIGNAL)
+            yield Delta(LogMark.parse(fields[b"after"]), mark, signals)
         if len(entries) < _DELTAS_AT_ONCE:
             return
 
@@ -107,12 +107,12 @@ def checkpoint_bytes() -> int:
     return (int(redis.client().hget(_keys()[2], "parts") or 1) - 1) * PART_BYTES
 
 
-def checkpoint() -> tuple[Mark, Counters]:
+def checkpoint() -> tuple[LogMark, Counters]:
     key = _keys()[2]
     while True:
         mark, draft = redis.client().hmget(key, "mark", "draft")
         if mark is None:
-            return Mark(), Counters()
+            return LogMark(), Counters()
         file = io.BytesIO()
         parts = (name for name in redis.client().hkeys(key) if name.startswith(b"counters"))
         for name in sorted(parts, key=lambda name: (len(name), name)):  # in numerical order
@@ -120,7 +120,7 @@ def checkpoint() -> tuple[Mark, Counters]:
         if redis.client().hmget(key, "mark", "draft") == [mark, draft]:  # else it was replaced
             file.seek(0)
             with np.load(file) as arrays:
-                return Mark.parse(mark), Counters.from_arrays(arrays)
+                return LogMark.parse(mark), Counters.from_arrays(arrays)
 
 
 def _keys() -> list[str]:

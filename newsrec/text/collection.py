@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from newsrec.text.document import Document
+from newsrec.text.embedding_index import EmbeddingIndex
 from newsrec.text.index import TextIndex
-from newsrec.text.meanings import Meanings
 from newsrec.text.stories import find_story
 
 
@@ -13,7 +13,7 @@ class Collection:
 
     def __init__(self) -> None:
         self.index = TextIndex()
-        self._embeddings = Meanings()
+        self._embeddings = EmbeddingIndex()
         self.documents: dict[int, Document] = {}
         self.members: dict[int, set[int]] = {}
         # By copy set: the member with the lowest number, whose text stands for them all.

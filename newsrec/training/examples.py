@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsrec import engine
-from newsrec.training.occasions import Occasion
+from newsrec.training.decisions import Decision
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Floats, Mask, Records
-from newsrec_core.meters import BAND
+from newsrec_core.article_counters import BAND
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 
@@ -29,7 +29,7 @@ class Example:
     offsets: Floats
 
 
-def question_of(decision: Occasion, timeline: Timeline) -> tuple[Query, Records | None]:
+def query_of(decision: Decision, timeline: Timeline) -> tuple[Query, Records | None]:
     """Returns the query that the reader would have made, and its candidates' impressions if any."""
     query = timeline.query_at(decision.event, decision.time)
     if decision.page is None:
@@ -40,10 +40,10 @@ def question_of(decision: Occasion, timeline: Timeline) -> tuple[Query, Records 
     return replace(query, candidates=shown[known]), decision.page[known]
 
 
-def example_of(decision: Occasion, timeline: Timeline, policy: Policy) -> Example | None:
+def example_of(decision: Decision, timeline: Timeline, policy: Policy) -> Example | None:
     """Returns a decision's rows, or None if there is nothing to learn, as when recall missed."""
     snapshot = timeline.snapshot_at(decision.time)
-    query, page = question_of(decision, timeline)
+    query, page = query_of(decision, timeline)
     trace = engine.score(query, snapshot, policy)
     articles = trace.candidates.articles.tolist()
     click_values = np.array([decision.outcomes.get(article, 0) for article in articles], np.float32)

@@ -1,6 +1,6 @@
 """Does in a replay what beat does on a site: each hour, trains a model if one is due."""
 
-from newsrec.training.replay.past import Past
+from newsrec.training.replay.dataset import Dataset
 from newsrec.training.trainer import Trainer, Training, is_due
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
@@ -8,7 +8,7 @@ from newsrec_core.time import HOUR
 
 
 class Learner:
-    def __init__(self, dataset: Past, policy: Policy) -> None:
+    def __init__(self, dataset: Dataset, policy: Policy) -> None:
         self._trainer, self._policy = Trainer(dataset, policy), policy
         self._hour: int | None = None
         self._last: tuple[int, int] | None = None

@@ -2,17 +2,17 @@
 
 from newsrec.base.config import policy
 from newsrec.engine import FEATURES
-from newsrec.policy.book import tuned_policy
+from newsrec.policy.rule_cache import tuned_policy
 from newsrec.storage import rankers
 from newsrec.storage.log import events
-from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.trainer import Trainer, is_due
 
 
 def train(time: int) -> str:
     size = events.last_sequence()
     serving = rankers.load(rankers.serving_version(), FEATURES)
-    training = Trainer(past_from_log(), tuned_policy()).train(time, serving)
+    training = Trainer(dataset_from_log(), tuned_policy()).train(time, serving)
     if training is None:
         return "Too few new clicks to train on and test with, so nothing changes"
     status = rankers.LIVE if training.goes_live else rankers.REJECTED

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsrec.engine import FEATURES
+from newsrec.training.decisions import decision_events, decisions, sampled
 from newsrec.training.examples import Example, example_of
 from newsrec.training.lambdamart import fit
-from newsrec.training.occasions import choices, occasions, sampled
-from newsrec.training.replay.past import Past
+from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
@@ -47,10 +47,10 @@ def is_due(time: int, clicks: int, last: tuple[int, int] | None, policy: Policy)
 class Trainer:
     """A trainer that keeps a bounded number of examples, so that each run adds only the newest."""
 
-    def __init__(self, dataset: Past, policy: Policy) -> None:
+    def __init__(self, dataset: Dataset, policy: Policy) -> None:
         self._dataset, self._policy = dataset, policy
         self._timeline = Timeline(dataset, policy)
-        self._choices = choices(dataset)
+        self._choices = decision_events(dataset)
         self._times = dataset.times[self._choices]
         self._examples: deque[Example] = deque(maxlen=policy.training_clicks)
         self._until = 0
@@ -83,7 +83,7 @@ class Trainer:
             return
         start = min(self.clicks_before(self._times[end - 1] - SPAN), max(0, end - wanted))
         new = self._choices[max(start, self.clicks_before(self._until)) : end]
-        for decision in occasions(self._dataset, sampled(new, wanted / (end - start)), until):
+        for decision in decisions(self._dataset, sampled(new, wanted / (end - start)), until):
             if decision.time >= self._until:  # the timeline can't go back to an earlier page
                 example = example_of(decision, self._timeline, self._policy)
                 self._examples.extend([example] if example else [])

@@ -8,9 +8,9 @@ import polars as pl
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
 from newsrec.storage import articles, related_lists
-from newsrec.trends import board, counting
-from newsrec.trends.board import Trend
+from newsrec.trends import counting, current_trends
 from newsrec.trends.counting import EVERYWHERE, Baseline
+from newsrec.trends.current_trends import Trend
 from newsrec.trends.tail import MOST_EVENTS, Tail
 from newsrec_core.time import DAY, HOUR
 
@@ -38,7 +38,7 @@ class _TrendFinder:
         by_region = defaultdict(list)
         for region, *fields in found.select("region", *Trend._fields).iter_rows():
             by_region[region].append(Trend(*fields))
-        board.swap_in(by_region)
+        current_trends.swap_in(by_region)
         regions = len(by_region.keys() - {EVERYWHERE})
         return f"Trends on the site: {len(by_region[EVERYWHERE])}. Regions with any: {regions}."
 
@@ -58,7 +58,7 @@ def _subjects(reads: pl.DataFrame) -> pl.DataFrame:
 
 
 def refresh(time: int) -> str:
-    return _finder(related_lists.era()).run(time)
+    return _finder(related_lists.generation()).run(time)
 
 
 @lru_cache(maxsize=1)

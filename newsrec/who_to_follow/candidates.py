@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from newsrec.models import SocialAccount
 from newsrec.social import accounts, ties
 from newsrec.storage import sql
-from newsrec.who_to_follow.asker import Asker
+from newsrec.who_to_follow.query import SuggestionQuery
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,16 @@ class Candidate:
         return next((s for s in ("contacts", "similar", "popular") if s in self.places), None)
 
 
-def checked(asker: Asker, proposals: Mapping[str, Sequence[int]]) -> list[Candidate]:
+def checked(query: SuggestionQuery, proposals: Mapping[str, Sequence[int]]) -> list[Candidate]:
     """Returns the proposed accounts that may be suggested, given the follows as they are now."""
     places: dict[int, dict[str, int]] = defaultdict(dict)
     for source, numbers in proposals.items():
         for place, number in enumerate(numbers, 1):
             places[number].setdefault(source, place)
-    me = [asker.number]
+    me = [query.number]
     followed = {other for _, other in _follows(me, list(places))}
     followers = {reader for reader, _ in _follows(list(places), me)}
-    closeness = {friend: place for place, friend in enumerate(asker.friends)}
+    closeness = {friend: place for place, friend in enumerate(query.friends)}
     contexts = defaultdict(list)
     for friend, number in _follows(list(closeness), list(places)):
         contexts[number].append(friend)
@@ -43,7 +43,7 @@ def checked(asker: Asker, proposals: Mapping[str, Sequence[int]]) -> list[Candid
     candidates = []
     for number, account in accounts.by_number(places.keys() - followed - set(me)).items():
         context = sorted(contexts[number], key=closeness.__getitem__)
-        strength = sum(asker.friends[friend] for friend in context)
+        strength = sum(query.friends[friend] for friend in context)
         candidate = Candidate(account, context, strength, number in followers, places[number])
         merely_follows = candidate.follows_reader and candidate.source in ("similar", "popular")
         if account.followers and candidate.source and not merely_follows:

@@ -2,14 +2,14 @@
 
 from newsrec.storage.lease import Lease
 from newsrec.who_to_follow.graph import reading, runs, store
-from newsrec.who_to_follow.graph.store import Mark
+from newsrec.who_to_follow.graph.store import GraphPosition
 from newsrec.who_to_follow.jobs import GRAPH
 
 LARGE_IMPORT = 1_000_000  # follows; with fewer, each request merges the new ones in itself
 
 
 def compute(time: int) -> str:
-    if (reached := reading.end()) == Mark():
+    if (reached := reading.end()) == GraphPosition():
         return "Nobody follows anyone"
     with Lease("graph").taken(wait=True):
         triangles = runs.in_full(reached)
@@ -18,12 +18,12 @@ def compute(time: int) -> str:
 
 def merge(time: int) -> str:
     with Lease("graph").taken(wait=True):
-        if (reached := reading.end()) == (store.mark("merge") or Mark()):
+        if (reached := reading.end()) == (store.mark("merge") or GraphPosition()):
             return "No follows have changed"
         triangles = runs.merged(reached)
     return f"Triangles, with the day's changes: {triangles.total:,}"
 
 
 def settle_after_import() -> None:
-    if reading.end().follows - (store.mark("night") or Mark()).follows >= LARGE_IMPORT:
+    if reading.end().follows - (store.mark("night") or GraphPosition()).follows >= LARGE_IMPORT:
         GRAPH.run()

@@ -5,8 +5,8 @@ from math import log1p
 
 import numpy as np
 
-from newsrec.who_to_follow.asker import Asker
 from newsrec.who_to_follow.candidates import Candidate
+from newsrec.who_to_follow.query import SuggestionQuery
 from newsrec_core.arrays import Floats
 from newsrec_core.forest import Forest
 
@@ -27,7 +27,7 @@ FEATURES = tuple(WEIGHTS)
 _RULES = np.array(list(WEIGHTS.values()))
 
 
-def features_of(candidate: Candidate, asker: Asker) -> dict[str, float]:
+def features_of(candidate: Candidate, query: SuggestionQuery) -> dict[str, float]:
     account, places = candidate.account, candidate.places
     return {
         "strength": log1p(candidate.strength),
@@ -39,7 +39,7 @@ def features_of(candidate: Candidate, asker: Asker) -> dict[str, float]:
         "paths": len(candidate.context),
         "byline": float(account.byline is not None),
         "named": float(bool(account.name)),
-        "reader_follows": len(asker.friends),
+        "reader_follows": len(query.friends),
     }
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from newsrec.base import clock
 from newsrec.models import SocialAccount, Suggestion
-from newsrec.pages.mirror import Mirror
 from newsrec.pages.portraits import reader_interests
+from newsrec.pages.site_cache import SiteCache
 from newsrec.social import accounts
 from newsrec.storage import sql
 from newsrec.storage.log import erasures
-from newsrec.who_to_follow.asker import Asker
 from newsrec.who_to_follow.graph.reading import INTERESTS, group_of
 from newsrec.who_to_follow.pipeline import Ranked, suggest
+from newsrec.who_to_follow.query import SuggestionQuery
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP, Reader
 
@@ -25,13 +25,15 @@ class AccountSuggestion(NamedTuple):
 
 
 def for_reader(
-    reader: Reader, limit: int, mirror: Mirror, peek: bool = False
+    reader: Reader, limit: int, site_cache: SiteCache, peek: bool = False
 ) -> list[AccountSuggestion]:
     now, account = clock.now(), accounts.find(reader.id)
-    _, policy, snapshot, _ = mirror.treatment(reader.id)
+    _, policy, snapshot, _ = site_cache.treatment(reader.id)
     groups = tuple(_groups(reader, snapshot.catalogue, now))
-    asker = Asker(account.number if account else 0, now, policy, groups, lab=mirror.lab)
-    ranked = suggest(asker, limit)
+    query = SuggestionQuery(
+        account.number if account else 0, now, policy, groups, registry=site_cache.registry
+    )
+    ranked = suggest(query, limit)
     # Merely asking mustn't bring back a reader who was erased.
     if ranked and not peek and (account or not erasures.gone_since([reader.id], 0)):
         _note(reader.id, ranked, now)

@@ -2,11 +2,11 @@
 
 from numba import njit
 
-from newsrec_core import worth
+from newsrec_core import click_value
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.meters import Meters
 from newsrec_core.time import HOUR
 
 SUBJECT = "The article's age and worth"
@@ -25,16 +25,21 @@ _NEVER_READ = 1e6
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     hot, published = context.snapshot.hot, context.catalogue.published
     shares = hot.values_of(articles) / (hot.total or 1)
-    _fill(context.meters, articles, published, shares, context.query.time, table)
+    _fill(context.article_counters, articles, published, shares, context.query.time, table)
 
 
 @njit(cache=True, error_model="numpy")
 def _fill(
-    counters: Meters, articles: Numbers, published: Integers, hot: Floats, time: int, table: Floats
+    counters: ArticleCounters,
+    articles: Numbers,
+    published: Integers,
+    hot: Floats,
+    time: int,
+    table: Floats,
 ) -> None:
     counts, dwell = counters.readers, counters.dwell
     site_reads = counts[0, EventType.READ.value]
-    usual = max((_total_worth(counts, dwell, 0) + 1) / (site_reads + 1), worth.BOUNCE)
+    usual = max((_total_worth(counts, dwell, 0) + 1) / (site_reads + 1), click_value.BOUNCE)
     for column, article in enumerate(articles):
         reads = counts[article, EventType.READ.value]
         relative = (_total_worth(counts, dwell, article) / usual + PRIOR_READS) / (
@@ -58,8 +63,8 @@ def _total_worth(counts: Floats, dwell: Floats, row: int) -> float:
     endorsed += counts[row, EventType.SHARE.value]
     return float(
         counts[row, EventType.READ.value]
-        + (worth.BOUNCE - 1) * dwell[row, 0]
-        + (worth.LONG_READ - 1) * dwell[row, 1]
-        + (worth.ENDORSED - 1) * endorsed
-        + (worth.DISLIKED - 1) * counts[row, EventType.DISLIKE.value]
+        + (click_value.BOUNCE - 1) * dwell[row, 0]
+        + (click_value.LONG_READ - 1) * dwell[row, 1]
+        + (click_value.ENDORSED - 1) * endorsed
+        + (click_value.DISLIKED - 1) * counts[row, EventType.DISLIKE.value]
     )

@@ -5,8 +5,8 @@ from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
-from newsrec_core.tally import SCALES, TRUSTED_READS, Sums, look_up
-from newsrec_core.trails import Kind
+from newsrec_core.read_counts import SCALES, TRUSTED_READS, Sums, look_up
+from newsrec_core.recent_reads import Crowd
 
 # Everyone; those at the same stage of a visit, in the same region, on the same device; those who
 # went on from the reader's last article, or the one before; those who read one of the last three.
@@ -29,17 +29,17 @@ NAMES = (
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    last, tally = [*context.reads[:3].tolist(), 0, 0, 0], context.tally
+    last, read_counts = [*context.reads[:3].tolist(), 0, 0, 0], context.read_counts
     crowds = (
-        tally(Kind.SITE).sums,
-        tally(Kind.STAGE, context.stage).sums,
-        tally(Kind.REGION, context.region).sums,
-        tally(Kind.NEXT, last[0]).sums,
-        tally(Kind.TOGETHER, last[0]).sums,
-        tally(Kind.DEVICE, context.device).sums,
-        tally(Kind.NEXT, last[1]).sums,
-        tally(Kind.TOGETHER, last[1]).sums,
-        tally(Kind.TOGETHER, last[2]).sums,
+        read_counts(Crowd.SITE).sums,
+        read_counts(Crowd.STAGE, context.stage).sums,
+        read_counts(Crowd.REGION, context.region).sums,
+        read_counts(Crowd.NEXT, last[0]).sums,
+        read_counts(Crowd.TOGETHER, last[0]).sums,
+        read_counts(Crowd.DEVICE, context.device).sums,
+        read_counts(Crowd.NEXT, last[1]).sums,
+        read_counts(Crowd.TOGETHER, last[1]).sums,
+        read_counts(Crowd.TOGETHER, last[2]).sums,
     )
     coding = context.catalogue.category
     _fill(crowds, articles, coding.of, len(coding.values), context.query.time, table)

@@ -33,7 +33,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     catalogue, category = context.catalogue, context.catalogue.category
     _shares(articles, category.of, context.categories.shares, table[:2])
     _shares(articles, catalogue.publisher.of, context.publishers.shares, table[2:4])
-    recent = context.meters.recent
+    recent = context.article_counters.recent
     _categories(articles, context.reads, category.of, len(category.values), recent, table[4:7])
     acted_on, weights = context.acted_on[-LATEST_ACTS:], context.interest[LONG_TERM, -LATEST_ACTS:]
     _subjects(articles, acted_on, weights, catalogue.tags, table[7:9])

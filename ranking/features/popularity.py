@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.article_counters import HALF_LIVES, decayed
 from newsrec_core.context import Context
-from newsrec_core.meters import HALF_LIVES, decayed
 
 SUBJECT = "What is popular now"
 NAMES = (
@@ -18,7 +18,13 @@ _SPANS = len(HALF_LIVES)
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    _fill(context.meters.recent, context.meters.last_read, articles, context.query.time, table)
+    _fill(
+        context.article_counters.recent,
+        context.article_counters.last_read,
+        articles,
+        context.query.time,
+        table,
+    )
 
 
 @njit(cache=True, error_model="numpy")

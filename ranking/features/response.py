@@ -4,9 +4,15 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.article_counters import (
+    HALF_LIVES,
+    ArticleCounters,
+    decayed,
+    reports_impressions,
+    responses,
+)
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.meters import HALF_LIVES, Meters, decayed, reports_impressions, responses
 
 SUBJECT = "Click rate on pages"
 NAMES = (
@@ -22,11 +28,15 @@ _SPANS = len(HALF_LIVES)
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    _fill(context.meters, articles, context.snapshot.click_rates, context.query.time, table)
+    _fill(
+        context.article_counters, articles, context.snapshot.click_rates, context.query.time, table
+    )
 
 
 @njit(cache=True, error_model="numpy")
-def _fill(counters: Meters, articles: Numbers, rates: Floats, time: int, table: Floats) -> None:
+def _fill(
+    counters: ArticleCounters, articles: Numbers, rates: Floats, time: int, table: Floats
+) -> None:
     kind = int(reports_impressions(counters.seen, counters.served))
     shown = counters.seen if kind else counters.served
     clicks, expected = responses(counters.clicked, shown, articles, rates)

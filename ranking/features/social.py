@@ -14,4 +14,4 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
         total, listed = sum(circle.weights.values()) + _PRIOR_LIKES, articles.tolist()
         table[0] = [len(circle.friends.get(article, ())) for article in listed]
         table[1] = [circle.weights.get(article, 0) / total for article in listed]
-        table[2] = context.catalogue.bearing(articles, circle.bylines)
+        table[2] = context.catalogue.has_byline(articles, circle.bylines)

@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.article_counters import HALF_LIVES, HOURS, ArticleCounters
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.meters import HALF_LIVES, HOURS, Meters
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import HOUR, MINUTE
 
@@ -35,7 +35,9 @@ _LATELY, _HALF_LIFE = list(HALF_LIVES).index("20m"), HALF_LIVES["20m"]
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     seen = context.articles_with(EventType.IMPRESSION)
     reads, times, published = context.reads, context.read_times, context.catalogue.published
-    _fill(articles, seen, reads, times, published, context.meters, context.query.time, table)
+    _fill(
+        articles, seen, reads, times, published, context.article_counters, context.query.time, table
+    )
 
 
 @njit(cache=True, error_model="numpy")
@@ -45,7 +47,7 @@ def _fill(
     reads: Numbers,
     times: Integers,
     published: Integers,
-    counters: Meters,
+    counters: ArticleCounters,
     time: int,
     table: Floats,
 ) -> None:

@@ -8,8 +8,8 @@ from newsrec.base import clock
 from newsrec.pages import worker
 from newsrec.pages.jobs import GROUPS
 from newsrec.storage import articles
-from newsrec.training.occasions import choices
-from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.decisions import decision_events
+from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.trends.jobs import TRENDS
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
@@ -61,7 +61,7 @@ def test_a_read_that_is_sent_many_times_is_read_together_with_others_once(site):
 def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     def appeal():
         site.settle()
-        trace = engine.score(Query(Stranger(""), clock.now()), worker.mirror.snapshot, Policy())
+        trace = engine.score(Query(Stranger(""), clock.now()), worker.site_cache.snapshot, Policy())
         return trace.features[ROW["appeal"], 0]
 
     site.stock(1)
@@ -121,7 +121,7 @@ def test_a_groups_favourites_follow_many_networks_and_not_one(site):
             site.profile(f"{address_of.__name__}{number}", gender="female", age=30)
     GROUPS.run()
     site.settle()
-    favourites = worker.mirror.snapshot.groups["female, 23 or over"]
+    favourites = worker.site_cache.snapshot.groups["female, 23 or over"]
     assert favourites.tolist() == [articles.get("a001")["number"]]
 
 
@@ -142,4 +142,4 @@ def test_a_model_learns_from_one_click_of_a_network_and_from_all_of_a_server(sit
     site.stock(2)
     all_act(one_address, "a000", count=10)
     site.send(*((f"r{number}", "a001", "read") for number in range(10)))
-    assert len(choices(past_from_log())) == 11
+    assert len(decision_events(dataset_from_log())) == 11

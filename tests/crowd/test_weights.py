@@ -6,7 +6,7 @@ from newsrec.base.networks import network_of
 from newsrec.pages import worker
 from newsrec.storage import articles, redis, signal_feed
 from newsrec.storage.log import database, events
-from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec_core.counters import Counters
 from newsrec_core.event import EventType
 from tests.crowd.browsers import act, all_act, one_address
@@ -21,7 +21,9 @@ def weights():
 def counted(site, kind):
     """The first article's weighted readers, by the live counters."""
     site.settle()
-    return worker.mirror.snapshot.counters.meters.readers[articles.get("a000")["number"], kind]
+    return worker.site_cache.snapshot.counters.by_article.readers[
+        articles.get("a000")["number"], kind
+    ]
 
 
 @pytest.mark.parametrize(
@@ -124,8 +126,8 @@ def test_the_counters_the_log_and_replay_agree_on_the_weights(site):
     site.send(("ann", "a000", "read"))
     assert counted(site, EventType.READ) == 2.875
     assert site.get("/articles/a000")["portrait"]["hot_value"] == pytest.approx(2.875, rel=0.01)
-    (replayed := Counters()).add(past_from_log().signals)
-    assert replayed.meters.readers[0, EventType.READ] == 2.875
+    (replayed := Counters()).add(dataset_from_log().signals)
+    assert replayed.by_article.readers[0, EventType.READ] == 2.875
 
 
 def test_no_store_holds_the_address_or_its_network(site):

@@ -10,7 +10,7 @@ from benchmarks.world import World
 from newsrec.base.errors import UserError
 from newsrec.evaluation import accuracy
 from newsrec.evaluation.estimates import ratio
-from newsrec.evaluation.guesses import OURS, ROWS, TOP, Guess
+from newsrec.evaluation.predictions import OURS, ROWS, TOP, Prediction
 from newsrec.evaluation.verdict import verdict
 from newsrec_core.reader import Stage
 
@@ -28,13 +28,13 @@ def evaluate(tmp_path):
     return run
 
 
-def guesses(ours, theirs):
+def predictions(ours, theirs):
     """From the clicked article's place on each page; 0 if it isn't there."""
     each = []
     for reader, places in enumerate(zip(ours, theirs, strict=True)):
         places = np.array([places[row != OURS] for row in ROWS])
         pages = (places[:, None] == np.arange(1, TOP + 1)).astype(np.int32)
-        each.append(Guess(reader, 0, Stage.NEW, 1, pages, None, None, None, 1))
+        each.append(Prediction(reader, 0, Stage.NEW, 1, pages, None, None, None, 1))
     return each
 
 
@@ -89,10 +89,10 @@ def test_a_mistake_is_named_and_writes_nothing(site, tmp_path, monkeypatch, argu
 
 
 def test_the_marks_are_the_textbooks():
-    contest = accuracy.of_next_clicks(guesses(ours=[1, 3, 0], theirs=[2, 0, 0])).overall
-    marks = [estimate.value for estimate in vars(contest.marks[OURS]).values()]
-    assert marks == pytest.approx([(1 + 1 / 3) / 3, 2 / 3, (1 + 1 / 2) / 3])
-    assert contest.lift.value == pytest.approx((1 + 1 / 3) / (1 / 2))
+    comparison = accuracy.of_next_clicks(predictions(ours=[1, 3, 0], theirs=[2, 0, 0])).overall
+    metrics = [estimate.value for estimate in vars(comparison.metrics[OURS]).values()]
+    assert metrics == pytest.approx([(1 + 1 / 3) / 3, 2 / 3, (1 + 1 / 2) / 3])
+    assert comparison.lift.value == pytest.approx((1 + 1 / 3) / (1 / 2))
 
 
 @pytest.mark.parametrize(
@@ -105,8 +105,8 @@ def test_the_marks_are_the_textbooks():
     ],
 )
 def test_the_verdict_follows_the_interval(ours, theirs, headline):
-    contest = accuracy.of_next_clicks(guesses(ours, theirs)).overall
-    assert verdict(contest).headline.startswith(headline)
+    comparison = accuracy.of_next_clicks(predictions(ours, theirs)).overall
+    assert verdict(comparison).headline.startswith(headline)
 
 
 def test_an_interval_covers_the_truth_though_each_readers_clicks_are_alike():

@@ -40,7 +40,7 @@ def placed(count, name="test"):
 
     found = {}
     for id in (f"r{number}" for number in range(count)):
-        found.setdefault(worker.mirror.treatment(id, True).arms.get(name), set()).add(id)
+        found.setdefault(worker.site_cache.treatment(id, True).arms.get(name), set()).add(id)
     return found
 
 

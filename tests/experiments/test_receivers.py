@@ -8,7 +8,7 @@ HELD = arms(control={"held_back": True})
 
 
 def held_among(unit, ids):
-    held = {id for id in ids if worker.mirror.lab.holds_back(unit, id)}
+    held = {id for id in ids if worker.site_cache.registry.holds_back(unit, id)}
     assert 0 < len(held) < len(ids)
     return held
 

@@ -143,7 +143,7 @@ def test_an_external_arm_is_known_by_its_callers_events(site):
     reader = min(placed(50)["external"])
     page = site.page(reader)
     assert (page["external"], page["items"]) == (True, [])
-    assert worker.mirror.treatment(reader).arms == {}  # as in the app, which has no other list
+    assert worker.site_cache.treatment(reader).arms == {}  # as in the app, which has no other list
     tie = {"reader_id": reader, "request_id": page["request_id"]}
     site.send(tie | {"article_id": "theirs2", "type": "read"})
     assert "impressions are missing" in report(site)["verdict"]

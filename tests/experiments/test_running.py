@@ -4,7 +4,7 @@ from newsrec.base import clock
 from newsrec.engine import FEATURES
 from newsrec.notifications.push import recipients
 from newsrec.pages import worker
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.social import accounts
 from newsrec.storage import exposure_queue, rankers
 from newsrec.storage.log import exposures
@@ -54,7 +54,7 @@ def test_a_reader_has_one_arm_on_every_worker_and_page_and_it_is_logged(site):
     start(site, arms=arms(share=0.2))
     assert len(placed(2000)["new"]) == pytest.approx(400, abs=75)
     _, reader = one_in_each()
-    assert Mirror().refreshed().treatment(reader).arms == {"test": "new"}
+    assert SiteCache().refreshed().treatment(reader).arms == {"test": "new"}
     pages = [site.page(reader, name)["experiments"] for name in ("recommended", "hot")]
     exposure_queue.drain()
     assert pages == [page.arms for _, page in exposures.after(0, 9)] == [{"test": "new"}] * 2
@@ -102,7 +102,7 @@ def test_an_arm_may_differ_in_settings_hot_values_rules_model_and_push(site):
     assert step(site, "ship", arm="new").json()["state"] == "shipped"
     assert site.page("anyone", "hot")["experiments"] == {}
     assert site.ids("another", "hot") == ["old000", "a001", "a000"]
-    assert worker.mirror.snapshot.model is None
+    assert worker.site_cache.snapshot.model is None
 
 
 def test_each_step_acts_and_is_in_the_audit_trail(site):
@@ -131,6 +131,6 @@ def test_a_holdback_keeps_its_experience_and_is_in_no_other_experiment(site):
     step(site, "ship", arm="new")
     train()
     site.settle()
-    theirs, others = (worker.mirror.treatment(id) for id in one_in_each("year"))
+    theirs, others = (worker.site_cache.treatment(id) for id in one_in_each("year"))
     assert (theirs.policy.fresh_share, theirs.snapshot.model) == (0.1, None)
     assert (others.policy.fresh_share, others.snapshot.model.version) == (0.3, 1)

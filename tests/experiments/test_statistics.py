@@ -69,9 +69,11 @@ SHARES = st.lists(st.integers(1, 50), min_size=3, max_size=3)
 def test_every_slot_has_one_arm_and_an_arm_that_grows_loses_none(rounds):
     runs = {}
     for weights in rounds:
-        before = {name: set(slots.spelt_out(each)) for name, each in runs.items()}
-        runs = slots.dealt({n: w / sum(weights) for n, w in zip("abc", weights, strict=True)}, runs)
-        after = {name: slots.spelt_out(each) for name, each in runs.items()}
+        before = {name: set(slots.expand(each)) for name, each in runs.items()}
+        runs = slots.allocate(
+            {n: w / sum(weights) for n, w in zip("abc", weights, strict=True)}, runs
+        )
+        after = {name: slots.expand(each) for name, each in runs.items()}
         assert sorted(slot for each in after.values() for slot in each) == [*range(slots.SLOTS)]
         for name, held in before.items():
             assert held <= set(after[name]) or held > set(after[name])

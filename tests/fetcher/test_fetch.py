@@ -9,13 +9,13 @@ from typing import Any
 import pytest
 
 from newsrec.fetcher.errors import FetchError
-from newsrec.fetcher.fetch import Answer, Limits, Request, fetch
+from newsrec.fetcher.fetch import FetchResponse, Limits, Request, fetch
 from tests.support.web_server import Handler, Reply, Server, redirect, running
 
 LIMITS = Limits(seconds=10, size=10_000, private_networks=("127.0.0.1",))
 
 
-def get(url: str, **limits: Any) -> Answer:
+def get(url: str, **limits: Any) -> FetchResponse:
     return asyncio.run(fetch(Request(url), replace(LIMITS, **limits)))
 
 

@@ -29,8 +29,10 @@ def assert_same(one, other):
     for name, array in one.to_arrays().items():
         if not name.startswith("trail"):
             np.testing.assert_array_equal(array, other.to_arrays()[name], name)
-    trails = [{k: t.entries.tolist() for k, t in c.trails.by_key.items()} for c in (one, other)]
-    assert trails[0] == trails[1]
+    recent_reads = [
+        {k: t.entries.tolist() for k, t in c.recent_reads.by_key.items()} for c in (one, other)
+    ]
+    assert recent_reads[0] == recent_reads[1]
 
 
 def affinity(counters, reads, articles):

@@ -18,7 +18,7 @@ def test_an_exposure_says_what_stood_where_and_why(site):
     site.settle()
     page = site.page("ann", "hot", surface="sidebar", device="phone", region="north")
     [exposure] = logged()
-    number = worker.mirror.snapshot.catalogue.number_of
+    number = worker.site_cache.snapshot.catalogue.number_of
     assert exposure._asdict() | {"time": 0} == {
         "request_id": page["request_id"],
         "reader_id": "ann",

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 import pytest
 
-from newsrec.pages import fold, worker
-from newsrec.pages.mirror import Mirror
+from newsrec.pages import stream, worker
+from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import hot_list, redis, signal_feed
 from newsrec_core.event import EventType
 from tests.support.processes import eventually
 
 
-def readers_of(mirror, id):
-    snapshot = mirror.snapshot
-    return snapshot.counters.meters.readers[snapshot.catalogue.number_of[id], EventType.READ]
+def readers_of(site_cache, id):
+    snapshot = site_cache.snapshot
+    return snapshot.counters.by_article.readers[snapshot.catalogue.number_of[id], EventType.READ]
 
 
 def read(site, id, readers):
@@ -24,7 +24,7 @@ def read(site, id, readers):
 @contextmanager
 def streaming():
     stop = threading.Event()
-    thread = threading.Thread(target=fold.run, args=(stop,))
+    thread = threading.Thread(target=stream.run, args=(stop,))
     thread.start()
     try:
         yield
@@ -38,7 +38,7 @@ def test_an_event_sent_twice_moves_no_counter(site):
     for _ in range(2):
         site.send({"id": "e", "reader_id": "ann", "article_id": id, "type": "read"})
         site.settle()
-    assert readers_of(worker.mirror, id) == 1
+    assert readers_of(worker.site_cache, id) == 1
 
 
 def test_two_folds_at_once_count_nothing_twice(site, monkeypatch):
@@ -48,39 +48,39 @@ def test_two_folds_at_once_count_nothing_twice(site, monkeypatch):
 
     def overtaken(*arguments, **options):
         monkeypatch.setattr(signal_feed, "publish", publish)
-        fold.Fold().step()
+        stream.StreamProcessor().step()
         return publish(*arguments, **options)
 
     monkeypatch.setattr(signal_feed, "publish", overtaken)
-    slow = fold.Fold()
+    slow = stream.StreamProcessor()
     slow.step()
     read(site, id, [3])
     slow.step()
-    assert readers_of(Mirror().refreshed(), id) == 4
+    assert readers_of(SiteCache().refreshed(), id) == 4
 
 
 def test_an_empty_page_holds_up_no_later_event(site):
     [id] = site.stock(1)
-    running = fold.Fold()
+    running = stream.StreamProcessor()
     for number in range(3):
         read(site, id, [number])
         running.step()
         assert site.ids("ann", category="none") == []
-        fold.exposure_queue.drain()
+        stream.exposure_queue.drain()
         running.step()
-    assert readers_of(worker.mirror.refreshed(), id) == 3
+    assert readers_of(worker.site_cache.refreshed(), id) == 3
 
 
 @pytest.mark.parametrize("batches", [(1, 60), (60, 1), (1, 1, 1, 1, 1, 60, 1)])
 def test_one_refresh_catches_up_across_checkpoints(site, monkeypatch, batches):
-    monkeypatch.setattr(fold, "SIGNALS_A_CHECKPOINT", 50)
+    monkeypatch.setattr(stream, "SIGNALS_A_CHECKPOINT", 50)
     [id] = site.stock(1)
-    running, total = fold.Fold(), 0
+    running, total = stream.StreamProcessor(), 0
     for size in batches:
         read(site, id, range(total, total := total + size))
         running.step()
-    assert readers_of(worker.mirror.refreshed(), id) == total
-    assert readers_of(Mirror().refreshed(), id) == total
+    assert readers_of(worker.site_cache.refreshed(), id) == total
+    assert readers_of(SiteCache().refreshed(), id) == total
 
 
 def test_after_redis_is_emptied_what_was_served_or_read_stays_hidden(site):
@@ -101,9 +101,9 @@ def test_after_redis_is_emptied_the_counters_and_the_hot_list_come_back_by_thems
     site.settle()
     folded = signal_feed.head()
     redis.client().flushall()
-    worker.mirror.refreshed()
+    worker.site_cache.refreshed()
     assert site.get("/hot")["items"][0]["hot_value"] == pytest.approx(3, rel=1e-3)
     with streaming():
         eventually(lambda: signal_feed.head() == folded)
     assert hot_list.load().values == pytest.approx([3], rel=1e-3)
-    assert readers_of(worker.mirror.refreshed(), id) == 3
+    assert readers_of(worker.site_cache.refreshed(), id) == 3

@@ -10,7 +10,7 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from exposure.served import with_page
 from newsrec import engine
-from newsrec.pages.rehearsal import rehearse
+from newsrec.pages.warm_up import warm_up_engine
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.circle import Circle, Like
@@ -25,7 +25,7 @@ def compiled():
     kernels = (each for each in gc.get_objects() if issubclass(type(each), Dispatcher))
     return {f"{k.__module__}.{k.__name__}{types}" for k in kernels for types in k.signatures}
 
-rehearse()
+warm_up_engine()
 before = compiled()
 articles = [Article(n, str(n), n, category="abc"[n % 3], publisher="xy"[n % 2]) for n in range(1, 60)]
 hot = Chart.of(np.arange(1, 9, dtype=np.int32), np.arange(8.0))

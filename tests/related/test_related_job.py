@@ -5,9 +5,9 @@ from newsrec import celery
 from newsrec.articles import publishing as actions
 from newsrec.base import clock
 from newsrec.imports.from_files import bring_to_pages
-from newsrec.related import article_tail, keeper
+from newsrec.related import article_tail, index_updater
 from newsrec.related import turns as job
-from newsrec.related.keeper import Keeper
+from newsrec.related.index_updater import IndexUpdater
 from newsrec.related.reader_numbers import ReaderNumbers
 from newsrec.scheduling.queues import LIVE
 from newsrec.storage import articles, redis, related_lists
@@ -77,7 +77,7 @@ def test_lists_come_back_after_redis_is_emptied(site, co_read):
 
 
 def test_old_reads_and_articles_expire(site, co_read, monkeypatch):
-    kept = Keeper()
+    kept = IndexUpdater()
     kept.run(clock.now(), 60)
     kept.run(clock.now() + 31 * DAY, 60)
     assert stored("a") == ["c", "b", "z"]
@@ -96,9 +96,9 @@ def test_an_article_too_old_for_the_index_is_related_by_its_neighbours(site, mon
 
 
 def test_a_turn_stops_when_its_time_is_up_and_the_next_carries_on(site, monkeypatch):
-    monkeypatch.setattr(keeper, "ARTICLES_AT_ONCE", 5)
+    monkeypatch.setattr(index_updater, "ARTICLES_AT_ONCE", 5)
     publish_topics()
-    kept = Keeper()
+    kept = IndexUpdater()
     outcomes = [kept.run(clock.now(), seconds=0) for _ in range(20)]
     assert outcomes[0] == "5 articles analysed and 0 lists changed, with more to do"
     assert outcomes[-1] == "0 articles analysed and 0 lists changed"
@@ -106,11 +106,11 @@ def test_a_turn_stops_when_its_time_is_up_and_the_next_carries_on(site, monkeypa
 
 
 def test_a_step_grows_with_the_index_up_to_its_bound(site, monkeypatch):
-    monkeypatch.setattr(keeper, "ARTICLES_AT_ONCE", 3)
-    monkeypatch.setattr(keeper, "SHARE_AT_ONCE", 1)
-    monkeypatch.setattr(keeper, "MOST_AT_ONCE", 7)
+    monkeypatch.setattr(index_updater, "ARTICLES_AT_ONCE", 3)
+    monkeypatch.setattr(index_updater, "SHARE_AT_ONCE", 1)
+    monkeypatch.setattr(index_updater, "MOST_AT_ONCE", 7)
     publish_topics()
-    kept = Keeper()
+    kept = IndexUpdater()
     analysed = [int(kept.run(clock.now(), seconds=0).split()[0]) for _ in range(4)]
     assert analysed == [3, 6, 7, 7]  # a turn indexes first: 3, then 6, 12 and 19 articles
 

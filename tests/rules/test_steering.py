@@ -13,7 +13,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
 from newsrec_core.rule import Rule, Scope
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 from ranking.steering import MUST_KNOW, PIN
 from tests.ranking.scenes import NOW, acts, signals, site
 
@@ -25,7 +25,7 @@ def town(count=200, **facts):
     snapshot = site(count, **facts)
     snapshot.counters.add(signals([[n] for n in range(1, 13) for _ in range(2 * (13 - n))]))
     popular = numbers(range(1, 13))
-    return replace(snapshot, hot=Chart.of(popular, 13.0 - popular))
+    return replace(snapshot, hot=RankedList.of(popular, 13.0 - popular))
 
 
 def rule(action, *articles, **more):

@@ -30,7 +30,7 @@ def test_a_sender_gives_up_on_a_broker_that_hangs(server):
 
 @pytest.mark.parametrize("answer", ["ack", "reject"])
 def test_a_worker_takes_more_after_an_answer_that_the_broker_missed(server, answer):
-    acknowledgements.outlast_failures()
+    acknowledgements.tolerate_redis_failures()
     with app.connection_for_read(server.url) as broker:
         send(broker)
         channel = broker.default_channel
@@ -43,7 +43,7 @@ def test_a_worker_takes_more_after_an_answer_that_the_broker_missed(server, answ
 
 
 def test_a_task_that_a_full_broker_gives_out_is_not_dropped(server):
-    acknowledgements.outlast_failures()
+    acknowledgements.tolerate_redis_failures()
     with app.connection_for_read(server.url) as broker:
         send(broker)
         server.ask("CONFIG", "SET", "maxmemory", 1)

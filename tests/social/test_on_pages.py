@@ -8,7 +8,7 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.pages import worker
-from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.time import DAY, HOUR
 from tests.social.people import follow, relate, set_up, unfollow
@@ -104,7 +104,7 @@ def test_a_followed_author_comes_up_and_a_muted_byline_goes_from_every_list(site
 
 def test_a_page_asks_sql_nothing_about_a_reader_who_follows_nobody(site, liked):
     unfollow(site, "a>b")
-    worker.key_ring.refresh()
+    worker.key_cache.refresh()
     site.page("a")
     with CaptureQueriesContext(connection) as queries:
         assert len(site.ids("a")) == 10
@@ -118,7 +118,7 @@ def test_training_sees_the_circle_that_the_page_saw_and_nothing_later(site, like
     during = clock.now()
     pass_time(HOUR)
     unfollow(site, "a>b")
-    timeline = Timeline(past_from_log(), policy())
+    timeline = Timeline(dataset_from_log(), policy())
     circles = [timeline.reader_at("a", time).circle for time in (before, during, during + DAY)]
     assert [list(circle.friends.values()) for circle in circles] == [[], [["b"]], []]
     trace = engine.score(timeline.query_at(1, during), timeline.snapshot_at(during), policy())

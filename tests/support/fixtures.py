@@ -22,15 +22,15 @@ from newsrec.base.config import config, override, policy
 from newsrec.base.variables import variable
 from newsrec.models import ReaderProfile
 from newsrec.ops.runtime import installation
-from newsrec.pages import fold, worker
+from newsrec.pages import stream, worker
 from newsrec.pages.jobs import HOT
-from newsrec.pages.key_ring import KeyRing
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.key_cache import KeyCache
+from newsrec.pages.site_cache import SiteCache
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
 from newsrec.storage.redis_servers import Servers
-from newsrec.web.server.site import Site as Application
+from newsrec.web.server.site import SiteApplication as Application
 from newsrec_core.time import HOUR
 
 
@@ -46,10 +46,10 @@ class Site:
         )
 
     def settle(self):
-        fold.settle()
+        stream.settle()
         endorsements.catch_up()
         HOT.run()
-        worker.mirror.refreshed()
+        worker.site_cache.refreshed()
 
     def publish(self, id, **fields):
         self.http.put(
@@ -134,8 +134,8 @@ def empty_stores(migrated_stores, transactional_db):
 def site(empty_stores, monkeypatch):
     empty_stores()
     set_script_prefix("/")  # a request under a prefix leaves it set in this thread
-    monkeypatch.setattr(worker, "mirror", Mirror())
-    monkeypatch.setattr(worker, "key_ring", KeyRing())
+    monkeypatch.setattr(worker, "site_cache", SiteCache())
+    monkeypatch.setattr(worker, "key_cache", KeyCache())
     monkeypatch.setattr(worker, "ready", threading.Event())
     worker.ready.set()
     yield Site()

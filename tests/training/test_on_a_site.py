@@ -17,7 +17,7 @@ from newsrec.scheduling.queues import BATCH
 from newsrec.storage import rankers
 from newsrec.storage.log import exposures
 from newsrec.training import trainer
-from newsrec.training.replay.site_past import past_from_log
+from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.forest import Forest
 from newsrec_core.query import Query
@@ -69,7 +69,7 @@ def test_beats_task_switches_to_a_model_once_there_is_enough_to_learn_from(site,
 def test_a_worse_model_is_kept_on_record_and_never_serves(site, live_until, monkeypatch):
     live_until(2)
     site.run("job", "model")
-    model, gains = worker.mirror.refreshed().snapshot.model, pl.zeros(len(FEATURES), eager=True)
+    model, gains = worker.site_cache.refreshed().snapshot.model, pl.zeros(len(FEATURES), eager=True)
     worse = replace(model, leaves=-model.leaves)
     monkeypatch.setattr(trainer, "fit", lambda examples: (worse, gains.to_numpy()))
     live_until(3)
@@ -103,8 +103,8 @@ def test_replay_gives_the_page_that_the_site_serves(site, live_until, configure)
     live_until(3)
     site.run("job", "model")
     site.settle()
-    timeline, now = Timeline(past_from_log(), policy()), clock.now()
-    snapshot = replace(timeline.snapshot_at(now), model=worker.mirror.snapshot.model)
+    timeline, now = Timeline(dataset_from_log(), policy()), clock.now()
+    snapshot = replace(timeline.snapshot_at(now), model=worker.site_cache.snapshot.model)
     assert snapshot.model
     for reader in ("r1", "r2", "r3", "stranger"):
         slate, _ = recommend(Query(timeline.reader_at(reader, now), now), snapshot, policy())
@@ -116,7 +116,7 @@ def test_a_site_that_reports_no_impressions_learns_from_the_pages_that_it_served
     site.stock(12)
     page = site.ids("ann")
     site.send(("ann", page[3], "read"))
-    past = past_from_log()
-    [occasion] = trainer.occasions(past, trainer.choices(past), clock.now() + 1)
-    shown = [past.catalogue.articles[number].id for number in occasion.page["article"].tolist()]
-    assert (shown, occasion.page["position"].tolist()) == (page, list(range(1, 11)))
+    dataset = dataset_from_log()
+    [decision] = trainer.decisions(dataset, trainer.decision_events(dataset), clock.now() + 1)
+    shown = [dataset.catalogue.articles[number].id for number in decision.page["article"].tolist()]
+    assert (shown, decision.page["position"].tolist()) == (page, list(range(1, 11)))

@@ -20,11 +20,11 @@ from newsrec_core.time import HOUR
 @pytest.fixture(scope="module")
 def clicks_alone():
     world = World.of(readers=600)
-    return world.past(world.log(9000).filter(type="read"))
+    return world.dataset(world.log(9000).filter(type="read"))
 
 
-def end_of(past):
-    return int(past.times[-1]) + 1
+def end_of(dataset):
+    return int(dataset.times[-1]) + 1
 
 
 def test_a_model_of_clicks_alone_beats_the_weighted_score_on_later_clicks(clicks_alone):

@@ -11,7 +11,7 @@ from newsrec.base.config import config
 from newsrec.models import SocialAccount, Suggestion
 from newsrec.pages.jobs import PORTRAITS
 from newsrec.social import changes
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.who_to_follow import learning
 from newsrec.who_to_follow.graph import store
 from newsrec.who_to_follow.jobs import FOLLOW_MODEL, GRAPH, GRAPH_CHANGES
@@ -27,7 +27,7 @@ def run(job):
 
 
 def load(pairs, stands=True):
-    changes.apply([Change(reader, other, stands=stands) for reader, other in pairs])
+    changes.apply([RelationChange(reader, other, stands=stands) for reader, other in pairs])
 
 
 def sources(site, reader):

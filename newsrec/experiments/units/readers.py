@@ -8,18 +8,18 @@ from newsrec.experiments.units import ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.models import Unsubscription
 from newsrec.notifications.highlights.selection import SURFACE as EMAIL
-from newsrec.policy.lots import Lots
+from newsrec.policy.assignment import Assignment
 from newsrec.reports.reads import timed_reads_in
 from newsrec.storage.log import by_unit
+from newsrec_core.click_value import LONG_SECONDS
 from newsrec_core.event import EventType
-from newsrec_core.worth import LONG_SECONDS
 
 _TIME, _TYPE = pl.col("time"), pl.col("type")
 _ON_A_PAGE = ("id", "request_id", "article")
 _ENDORSING = [EventType.LIKE.value, EventType.COLLECT.value, EventType.SHARE.value]
 
 
-def measured(ids: Sequence[str], window: Window, assignment: Lots | None) -> pl.DataFrame:
+def measured(ids: Sequence[str], window: Window, assignment: Assignment | None) -> pl.DataFrame:
     """Returns a row for each reader who had a page in their arm; with no `assignment`, any page."""
     pages = by_unit.pages_of(ids, window.earliest, assignment.name if assignment else "")
     acts = _after_their_pages(by_unit.acts_of(ids, window.earliest), pages)

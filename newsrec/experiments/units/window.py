@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from newsrec.base.config import config
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.experiments.metrics import COLUMNS, EARLIER
 from newsrec.models import Experiment
 from newsrec_core.time import DAY, NEVER
@@ -29,11 +29,11 @@ class Window(NamedTuple):
 
     def day_of(self, time: int) -> int:
         """Returns a time's day in the count, from 0, in the site's time zone."""
-        return (as_moment(time).date() - as_moment(self.since).date()).days
+        return (as_datetime(time).date() - as_datetime(self.since).date()).days
 
     def day(self, time: str) -> pl.Expr:
         local = pl.col(time).cast(pl.Datetime("ms", "UTC")).dt.convert_time_zone(config().time_zone)
-        return (local.dt.date() - as_moment(self.since).date()).dt.total_days()
+        return (local.dt.date() - as_datetime(self.since).date()).dt.total_days()
 
 
 def as_rows(units: pl.DataFrame, parts: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from newsrec.base.errors import UserError
 from newsrec.files.columns import Table
 from newsrec.files.formats import delimited, parquet, records, xlsx
 from newsrec.files.formats.chunk import Chunk
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 
 _STREAMED_BYTES = 10_000_000_000
 _IN_MEMORY_BYTES = 200_000_000
@@ -19,7 +19,7 @@ _IN_MEMORY_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Source, Table], Iterator[Chunk]]
+    read: Callable[[SourceFile, Table], Iterator[Chunk]]
     # Gets at least one frame, with exactly the table's columns.
     write: Callable[[Path, Table, Iterator[pl.DataFrame]], None]
     max_bytes: int = _STREAMED_BYTES

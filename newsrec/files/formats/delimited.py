@@ -19,7 +19,7 @@ from newsrec.files.formats import grid
 from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.files.formats.flat import flattened
 from newsrec.files.formats.header import SEARCH_ROWS, check_required, column_places, header_fit
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 from newsrec.files.formats.stray_quotes import StrayQuotes
 from newsrec.files.formats.text import ROW_CHARACTERS, next_block, text_lines, too_long
 
@@ -130,7 +130,7 @@ class _Rows:
             self.malformed[line] = "a quoted field is not closed, or a quote in it is not doubled"
 
 
-def read(source: Source, table: Table) -> Iterator[Chunk]:
+def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
     lines = text_lines(source)
     top = next_block(lines, SEARCH_ROWS) or [""]
     header = _find_header(top, table)

@@ -11,7 +11,7 @@ from newsrec.base.errors import UserError
 from newsrec.files.columns import Column, Table
 from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_series
 from newsrec.files.formats.header import check_required, column_places
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 
 # A batch is decoded before its size is known, so tables with long text take fewer rows at once.
 _LONG_TEXT = 10_000
@@ -24,7 +24,7 @@ _GROUP_SIZES = """
 """
 
 
-def read(source: Source, table: Table) -> Iterator[Chunk]:
+def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
     headings = headings_of(source)
     check_required(headings, table)
     named = {headings[place]: name for name, place in column_places(headings, table).items()}
@@ -40,12 +40,12 @@ def read(source: Source, table: Table) -> Iterator[Chunk]:
         start += len(frame)
 
 
-def headings_of(source: Source) -> list[str]:
+def headings_of(source: SourceFile) -> list[str]:
     with _reporting_damage(), source.path.open("rb") as file:
         return list(pl.read_parquet_schema(file))
 
 
-def frames_of(source: Source, headings: list[str], rows: int) -> Iterator[pl.DataFrame]:
+def frames_of(source: SourceFile, headings: list[str], rows: int) -> Iterator[pl.DataFrame]:
     """Yields frames of up to `rows` rows, checking sizes: a few bytes can unpack to any amount."""
     with _reporting_damage(), source.path.open("rb") as file:
         groups = _group_sizes(file, headings)

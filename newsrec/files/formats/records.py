@@ -13,7 +13,7 @@ from newsrec.files.columns import Table
 from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.files.formats.flat import with_iso_times
 from newsrec.files.formats.header import check_width, column_name, missing_columns
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 from newsrec.files.formats.text import next_block, text_lines, whole_text
 
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
@@ -72,7 +72,7 @@ class _Records:
         return columns
 
 
-def read_lines(source: Source, table: Table) -> Iterator[Chunk]:
+def read_lines(source: SourceFile, table: Table) -> Iterator[Chunk]:
     lines = text_lines(source)
     records, start, size = _Records(table), 1, 0
     while block := next_block(lines):
@@ -87,7 +87,7 @@ def read_lines(source: Source, table: Table) -> Iterator[Chunk]:
     yield records.chunk()
 
 
-def read_list(source: Source, table: Table) -> Iterator[Chunk]:
+def read_list(source: SourceFile, table: Table) -> Iterator[Chunk]:
     text = whole_text(source)
     try:
         items = _items(orjson.loads(text), table)

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from newsrec.base.errors import UserError
 from newsrec.files.formats.chunk import MAX_CHARACTERS
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 
 # Lines to parse at once: few enough that their objects stay in the processor's cache.
 BLOCK_LINES = 200
@@ -14,12 +14,12 @@ BLOCK_LINES = 200
 ROW_CHARACTERS = 16_000_000
 
 
-def whole_text(source: Source) -> str:
+def whole_text(source: SourceFile) -> str:
     with _opened(source) as file:
         return file.read().removeprefix("\ufeff")
 
 
-def text_lines(source: Source) -> Iterator[str]:
+def text_lines(source: SourceFile) -> Iterator[str]:
     """Yields a file's lines with their own endings, which a quoted cell may need."""
     with _opened(source) as file:
         for number, line in enumerate(iter(partial(file.readline, ROW_CHARACTERS + 1), ""), 1):
@@ -43,7 +43,7 @@ def too_long(what: str) -> UserError:
     return UserError(f"{what} has more than {ROW_CHARACTERS:,} characters, which no row may.")
 
 
-def _opened(source: Source) -> TextIO:
+def _opened(source: SourceFile) -> TextIO:
     try:
         return source.path.open(encoding=source.encoding, newline="")
     except LookupError:

@@ -21,8 +21,8 @@ from newsrec.files.formats.header import (
     header_fit,
     missing_columns,
 )
-from newsrec.files.formats.source import Source
-from newsrec.files.workbook import Rows, sheets_of, unsound
+from newsrec.files.formats.source import SourceFile
+from newsrec.files.workbook import Rows, damaged, sheets_of
 
 # Excel's own limits. It counts a cell's length in UTF-16 units.
 SHEET_ROWS = 1_048_576
@@ -39,7 +39,7 @@ class _Sheet:
     rows: Rows  # below the header
 
 
-def read(source: Source, table: Table) -> Iterator[Chunk]:
+def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
     sheet = _choose(_sheets(source, table), table)
     check_required(sheet.headings, table)
     places = column_places(sheet.headings, table)
@@ -84,12 +84,12 @@ def _write_cell(sheet: Worksheet, row: int, place: int, value: str | float) -> N
         sheet.write_string(row, place, text)
 
 
-def _sheets(source: Source, table: Table) -> list[_Sheet]:
+def _sheets(source: SourceFile, table: Table) -> list[_Sheet]:
     try:
         with ZipFile(source.path) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())
     except BadZipFile as error:
-        raise unsound(error) from error
+        raise damaged(error) from error
     if unpacked > _UNPACKED_BYTES:
         raise UserError(
             f"this unpacks to more than {_UNPACKED_BYTES // 10**6:,} MB. Save it as CSV."

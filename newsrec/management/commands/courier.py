@@ -7,7 +7,7 @@ class Command(HomeCommand):
     help = "Deliver notifications to browsers and webhooks. `up` runs this."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.notifications.push.courier import Courier
-        from newsrec.notifications.push.steps import keep_going
+        from newsrec.notifications.push.delivery import Deliverer
+        from newsrec.notifications.push.leased_loop import run_until_stopped
 
-        keep_going("courier", Courier().step, stop_signal())
+        run_until_stopped("courier", Deliverer().step, stop_signal())

@@ -16,11 +16,11 @@ class Command(up.Command):
     help = "Run a site with a fictional newsroom and simulated readers, in a home of its own."
 
     @contextmanager
-    def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
+    def setup_context(self, options: dict[str, Any]) -> Iterator[None]:
         # Compiling is most of a first start, so it begins first, on another core.
-        compiler = Child(python("newsrec.ops.demo.warm_up"), patience=1, silent=True)
+        compiler = Child(python("newsrec.ops.demo.warm_up"), grace_seconds=1, silent=True)
         try:
-            with super().surroundings(options):
+            with super().setup_context(options):
                 yield
         finally:
             Child.stop([compiler])

@@ -11,7 +11,7 @@ from newsrec.management.files import FileReader, add_reading_arguments, time_opt
 from newsrec.management.progress import progress_bar
 
 if TYPE_CHECKING:
-    from newsrec.training.replay.past import Past
+    from newsrec.training.replay.dataset import Dataset
 
 CLICKS = range(100, 200_001)
 
@@ -29,13 +29,13 @@ class Command(HomeCommand):
         )
         add_reading_arguments(parser)
 
-    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         if bool(options["articles"]) != bool(options["events"]):
             raise UserError("Give both --articles and --events, or neither for this site's log.")
-        return nullcontext() if options["events"] else super().surroundings(options)
+        return nullcontext() if options["events"] else super().setup_context(options)
 
     def handle(self, *, out: Path, since: str | None, clicks: int, **options: Any) -> None:
-        from newsrec.evaluation.guesses import guess
+        from newsrec.evaluation.predictions import predict
         from newsrec.evaluation.report import report
 
         if clicks not in CLICKS:
@@ -44,17 +44,17 @@ class Command(HomeCommand):
             raise UserError(f"{out} will be a web page, so its name must end in .html.")
         start = time_option("--since", since, options["timezone"]) if since else None
         with written_whole(out) as file:
-            past = self._past(options)
+            dataset = self._dataset(options)
             with progress_bar("evaluate") as progress:
-                guesses = guess(past, policy(), start, clicks, progress)
-            verdict, page = report(guesses, past.catalogue)
+                predictions = predict(dataset, policy(), start, clicks, progress)
+            verdict, page = report(predictions, dataset.catalogue)
             file.write(page.encode())
         self.stdout.write(f"{verdict.headline}\n{verdict.reason}\nThe report is in {out}")
 
-    def _past(self, options: dict[str, Any]) -> "Past":
+    def _dataset(self, options: dict[str, Any]) -> "Dataset":
         if options["events"]:
             files = FileReader(options["timezone"], options["encoding"])
-            return files.past(options["articles"], options["events"])
-        from newsrec.training.replay.site_past import past_from_log
+            return files.dataset(options["articles"], options["events"])
+        from newsrec.training.replay.site_dataset import dataset_from_log
 
-        return past_from_log()
+        return dataset_from_log()

@@ -43,18 +43,18 @@ class Command(HomeCommand):
 def _recommendations(
     by: str, top: int, form: str, segment: str, stream_id: str | None, **others: Any
 ) -> Callable[..., int]:
-    from newsrec.exports import forms
+    from newsrec.exports import export_formats
     from newsrec.exports.export import export
 
-    most = forms.MOST_PROPERTIES if form == "analytics" else MOST_PICKS
+    most = export_formats.MOST_PROPERTIES if form == "analytics" else MOST_PICKS
     if not 1 <= top <= most:
         raise UserError(f"--top must be from 1 to {most}.")
     if form == "analytics" and not stream_id:
         raise UserError("Analytics matches a client id within a web stream, so give --stream-id.")
-    formats: dict[str, forms.Form] = {
-        "lists": forms.lists,
-        "long": forms.long,
-        "analytics": partial(forms.analytics, top=top, stream_id=stream_id or ""),
-        "audiences": forms.audiences,
+    formats: dict[str, export_formats.ExportFormat] = {
+        "lists": export_formats.lists,
+        "long": export_formats.long,
+        "analytics": partial(export_formats.analytics, top=top, stream_id=stream_id or ""),
+        "audiences": export_formats.audiences,
     }
     return partial(export, by, top, formats[form], segment)

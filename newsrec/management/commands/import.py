@@ -37,7 +37,7 @@ class Command(HomeCommand):
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
         from newsrec.imports import from_files
 
-        with from_files.folded_meanwhile(map(Path, files if kind == "events" else ())):
+        with from_files.stream_alongside(map(Path, files if kind == "events" else ())):
             self._import(kind, files, options)
 
     def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:

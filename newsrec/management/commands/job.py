@@ -23,7 +23,7 @@ class Command(HomeCommand):
 
     def handle(self, *, name: str, **options: Any) -> None:
         from newsrec.scheduling import registry
-        from newsrec.storage import roll_call
+        from newsrec.storage import refresh_barrier
         from newsrec.training import retraining
 
         if name != "nightly" and name not in registry.all_jobs():
@@ -39,7 +39,7 @@ class Command(HomeCommand):
                 # Training needs the articles analysed, and then takes as long as the rest together.
                 if name == "nightly" and job.name == "related" and retraining.is_long(clock.now()):
                     helpers.enter_context(alongside("job", "model"))
-        roll_call.call_and_wait()
+        refresh_barrier.wait_for_refresh()
         if failed := [run.job for run in runs if run.status == JobRun.Status.FAILED]:
             raise UserError(
                 f"These failed, so their last results still serve: {', '.join(failed)}."

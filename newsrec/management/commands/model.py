@@ -13,14 +13,14 @@ class Command(HomeCommand):
 
     def handle(self, *, action: str, **options: Any) -> None:
         from newsrec.audit.entries import COMMAND_LINE
-        from newsrec.storage import roll_call
+        from newsrec.storage import refresh_barrier
         from newsrec.training.rollback import roll_back
 
         if action == "list":
             self._list()
             return
         version = roll_back(COMMAND_LINE)
-        roll_call.call_and_wait()
+        refresh_barrier.wait_for_refresh()
         self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
 
     def _list(self) -> None:

@@ -25,9 +25,9 @@ class Command(base.Command):
         files = FileReader(options["timezone"], options["encoding"])
         with json_lines(options["out"]) as write:
             asked = files.read(queries, QUERIES)
-            past = files.past(articles, events)
+            dataset = files.dataset(articles, events)
             with progress_bar("replay") as report:
-                answers = answer_queries(asked, past, policy(), report)
+                answers = answer_queries(asked, dataset, policy(), report)
             for query_id, article_ids in zip(asked["query_id"], answers, strict=True):
                 write({"query_id": query_id, "article_ids": article_ids})
         self.stdout.write(f"{len(answers):,} queries answered in {options['out']}")

@@ -22,7 +22,7 @@ class Command(Base):
 
         with (
             reading(file) as archive,
-            installation.alone_in(config()),
+            installation.home_locked(config()),
             installation.opened(config(), to_restore=True),
         ):
             with progress_bar(file.name):

@@ -22,22 +22,22 @@ class Command(HomeCommand):
             "--reader", action="append", metavar="ID", help="Whose list to show; may be repeated."
         )
 
-    def surroundings(self, options: dict[str, Any]) -> AbstractContextManager[None]:
-        return nullcontext() if options["action"] == "show" else super().surroundings(options)
+    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
+        return nullcontext() if options["action"] == "show" else super().setup_context(options)
 
     def handle(self, *, action: str, file: Path | None, **options: Any) -> None:
         from newsrec.exports.export import article_facts
         from newsrec.offline.sql_rule import on_site
-        from newsrec.offline.sql_rule.rule import Rule
+        from newsrec.offline.sql_rule.rule import SqlRule
         from newsrec.pages import audience
-        from newsrec.pages.batch_site import Site
+        from newsrec.pages.batch_site import OfflineSite
         from newsrec.storage.reader_lists import PARTS
 
-        rule = Rule.read(file)
+        rule = SqlRule.read(file)
         if action == "show":
             self.stdout.write(rule.sql)
             return
-        site = Site.as_of(clock.now())
+        site = OfflineSite.as_of(clock.now())
         reader_ids = options["reader"] or audience.admitted(audience.everyone())[:SAMPLE]
         picks = next(on_site.picks(rule, site, reader_ids, config().offline.rule_top))
         picks = picks.join(article_facts(site), "article", maintain_order="left")

@@ -5,15 +5,17 @@ from newsrec.management.base import HomeCommand, stop_signal
 
 
 class Command(HomeCommand):
-    help = "Fold events into the live counters, and cue notifications. `up` runs this."
+    help = "Apply events to the live counters, and trigger notifications. `up` runs this."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.notifications.push.steps import keep_going
+        from newsrec.notifications.push.leased_loop import run_until_stopped
         from newsrec.notifications.push.watcher import Watcher
-        from newsrec.pages import fold
+        from newsrec.pages import stream
 
         stop = stop_signal()
-        watcher = Thread(target=keep_going, args=("watcher", Watcher().step, stop), daemon=True)
+        watcher = Thread(
+            target=run_until_stopped, args=("watcher", Watcher().step, stop), daemon=True
+        )
         watcher.start()
-        fold.run(stop)
+        stream.run(stop)
         watcher.join()

@@ -16,7 +16,7 @@ from newsrec.base.errors import UserError
 from newsrec.base.variables import variables_of
 from newsrec.management.base import HomeCommand
 from newsrec.ops.runtime import embedded
-from newsrec.ops.runtime.installation import alone_in
+from newsrec.ops.runtime.installation import home_locked
 from newsrec.ops.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
 from newsrec.ops.runtime.services import PARTS, site_services
 from newsrec.ops.runtime.supervisor import Service, Supervisor
@@ -70,14 +70,14 @@ class Command(HomeCommand):
         return []
 
     @contextmanager
-    def surroundings(self, options: dict[str, Any]) -> Iterator[None]:
+    def setup_context(self, options: dict[str, Any]) -> Iterator[None]:
         override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
         for number in _STOP_SIGNALS:
             signal.signal(number, _stop)
         raise_open_file_limit()
         if "web" in options["only"]:
             check_port_is_free(config())
-        with alone_in(config()), super().surroundings(options):
+        with home_locked(config()), super().setup_context(options):
             yield
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -91,16 +91,16 @@ class Command(HomeCommand):
             else:
                 self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
                 self._say("It is shown only now. `newsrec admin reset-password` makes another.")
-        stores = embedded.Monitor(config())
+        stores = embedded.ServerMonitor(config())
         with journal.kept_current(), Supervisor(self.services(options)) as supervisor:
             if "web" in options["only"]:
                 _wait_until_ready(stores, supervisor)
                 self._say(f"newsrec is ready at {config().address}")
             else:
-                supervisor.tend()
+                supervisor.keep_running()
                 self._say(f"newsrec is running: {', '.join(options['only'])}")
             with Supervisor(self.later_services(options)) as later:
-                _tend_forever(stores, supervisor, later)
+                _supervise(stores, supervisor, later)
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
@@ -127,11 +127,11 @@ def _stop(number: int, frame: object) -> NoReturn:
     sys.exit(0)
 
 
-def _wait_until_ready(stores: embedded.Monitor, supervisor: Supervisor) -> None:
+def _wait_until_ready(stores: embedded.ServerMonitor, supervisor: Supervisor) -> None:
     remind_at = time.monotonic() + _REMINDER_SECONDS
     while True:
-        stores.tend()
-        supervisor.tend()
+        stores.keep_running()
+        supervisor.keep_running()
         if failing := supervisor.failing(deaths=_TRIES_TO_START):
             raise UserError(f"The {failing[0]} didn't start. Its messages above say why.")
         if is_ready(config()):
@@ -142,8 +142,8 @@ def _wait_until_ready(stores: embedded.Monitor, supervisor: Supervisor) -> None:
         time.sleep(0.1)
 
 
-def _tend_forever(*tended: embedded.Monitor | Supervisor) -> NoReturn:
+def _supervise(*supervisors: embedded.ServerMonitor | Supervisor) -> NoReturn:
     while True:
         time.sleep(0.5)
-        for each in tended:
-            each.tend()
+        for each in supervisors:
+            each.keep_running()

@@ -10,7 +10,7 @@ from newsrec.journal import notes as journal
 from newsrec.mail.errors import NoReply, ServerError
 from newsrec.mail.outbox import Outbox
 from newsrec.models import JournalEntry, Mailing, Subscription, Unsubscription
-from newsrec.notifications.highlights import letters, timing
+from newsrec.notifications.highlights import emails, timing
 from newsrec.notifications.highlights.addresses import address_hash
 from newsrec.pages import audience, events
 from newsrec.storage import attempts
@@ -119,7 +119,7 @@ def _ask_to_confirm(subscription: Subscription) -> None:
         raise TooManyConfirmations
     try:
         with Outbox() as outbox:
-            outbox.send(letters.confirmation(subscription))
+            outbox.send(emails.confirmation(subscription))
     except ServerError as error:
         if not isinstance(error, NoReply):
             attempts.take_back(counter)

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 import orjson
 
 from newsrec.models import Cause, Held, Notification, SocialAccount
-from newsrec.notifications.push.offers import Offer, clears
+from newsrec.notifications.push.candidates import NotificationCandidate, fits_budget
 from newsrec.notifications.push.recipients import Recipient
 from newsrec.storage import sql
 from newsrec_core.time import DAY
@@ -19,7 +19,10 @@ _COLUMNS = ("reader_id", "kind", "subject", "article", "account", "context", "wo
 
 
 def admit(
-    candidates: Sequence[Offer], recipients: Mapping[int, Recipient], now: int, wide: bool
+    candidates: Sequence[NotificationCandidate],
+    recipients: Mapping[int, Recipient],
+    now: int,
+    wide: bool,
 ) -> None:
     if not candidates:
         return
@@ -36,7 +39,7 @@ def admit(
             if until := recipient.quiet_until(now):
                 if candidate.kind != Cause.LIVE:  # which would be over by morning
                     held.append((candidate, until))
-            elif clears(candidate, today[candidate.reader], recipient.policy):
+            elif fits_budget(candidate, today[candidate.reader], recipient.policy):
                 admitted.append(candidate)
                 today[candidate.reader].append(candidate.kind)
                 sent.add((candidate.reader, candidate.subject))
@@ -44,7 +47,7 @@ def admit(
         _hold(held, recipients)
 
 
-def _sent(candidates: Sequence[Offer]) -> set[tuple[int, str]]:
+def _sent(candidates: Sequence[NotificationCandidate]) -> set[tuple[int, str]]:
     readers, subjects = ({getattr(c, name) for c in candidates} for name in ("reader", "subject"))
     statement = f"""
         SELECT reader_id, subject FROM newsrec_notification
@@ -65,7 +68,7 @@ def _today(
     return kinds
 
 
-def _send(candidates: Sequence[Offer], now: int, wide: bool) -> None:
+def _send(candidates: Sequence[NotificationCandidate], now: int, wide: bool) -> None:
     """Stores notifications, with a delivery to each of the reader's browsers and each webhook."""
     if not candidates:
         return
@@ -83,11 +86,16 @@ def _send(candidates: Sequence[Offer], now: int, wide: bool) -> None:
         sql.run(statement, wide, before)
 
 
-def _hold(held: Sequence[tuple[Offer, int]], recipients: Mapping[int, Recipient]) -> None:
+def _hold(
+    held: Sequence[tuple[NotificationCandidate, int]], recipients: Mapping[int, Recipient]
+) -> None:
     """Holds each reader's best candidates, up to a day's budget. A tie goes to the earlier."""
     until = {each.reader: time for each, time in held}
-    stored = {Offer.of(row): row.pk for row in Held.objects.filter(reader__in=until).order_by("pk")}
-    best: dict[int, dict[str, Offer]] = defaultdict(dict)
+    stored = {
+        NotificationCandidate.of(row): row.pk
+        for row in Held.objects.filter(reader__in=until).order_by("pk")
+    }
+    best: dict[int, dict[str, NotificationCandidate]] = defaultdict(dict)
     for candidate in sorted([*stored, *(each for each, _ in held)], key=lambda each: -each.worth):
         if len(best[candidate.reader]) < recipients[candidate.reader].policy.push_budget:
             best[candidate.reader].setdefault(candidate.subject, candidate)
@@ -96,5 +104,5 @@ def _hold(held: Sequence[tuple[Offer, int]], recipients: Mapping[int, Recipient]
     sql.insert_new(Held, _COLUMNS, [_row(c, until[c.reader]) for c in kept if c not in stored])
 
 
-def _row(candidate: Offer, time: int) -> tuple[object, ...]:
+def _row(candidate: NotificationCandidate, time: int) -> tuple[object, ...]:
     return (*candidate[:5], orjson.dumps(candidate.context).decode(), candidate.worth, time)

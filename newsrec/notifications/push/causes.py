@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from newsrec.models import Cause
-from newsrec.notifications.push import offers
-from newsrec.notifications.push.offers import Occasion, Offer
+from newsrec.notifications.push import candidates
+from newsrec.notifications.push.candidates import NotificationCandidate, NotificationEvent
 from newsrec.notifications.push.recipients import Recipient
 from newsrec.social import accounts, ties
 from newsrec.storage import articles, sql
@@ -16,35 +16,40 @@ _ACTED_AT = {
     Cause.LIKED: """
         SELECT time FROM newsrec_endorsement WHERE reader_id = friend.id AND article = %s""",
     Cause.FOLLOWED: f"""
-        SELECT MAX(cue.time) FROM newsrec_follow theirs CROSS JOIN newsrec_cue cue
+        SELECT MAX(t.time) FROM newsrec_follow theirs CROSS JOIN newsrec_trigger t
         WHERE theirs.reader_id = friend.number AND theirs.other_id = %s
-            AND cue.actor_id = friend.number AND +cue.account_id = theirs.other_id
-            AND cue.kind = 'followed'
+            AND t.actor_id = friend.number AND +t.account_id = theirs.other_id
+            AND t.kind = 'followed'
             AND {ties.unblocked("theirs.reader_id", "theirs.other_id")}""",
 }
 
 
-def offers_of(event: Occasion, readers: Mapping[int, Recipient], now: int) -> Iterator[Offer]:
+def candidates_of(
+    event: NotificationEvent, readers: Mapping[int, Recipient], now: int
+) -> Iterator[NotificationCandidate]:
     kind, _, article, account = event
     if not (subject := _subject(event)):
         return
-    if kind in offers.BY_FRIENDS:
+    if kind in candidates.BY_FRIENDS:
         for reader, friends in _agreeing(event, readers, now).items():
             closest = tuple(
-                sorted(friends, key=lambda each: (-friends[each], each))[: offers.NAMED]
+                sorted(friends, key=lambda each: (-friends[each], each))[: candidates.NAMED]
             )
-            worth = offers.worth_of_friends(kind, friends.values())
-            yield Offer(reader, kind, subject, article, account, closest, worth)
+            worth = candidates.worth_of_friends(kind, friends.values())
+            yield NotificationCandidate(reader, kind, subject, article, account, closest, worth)
     elif account is None:
-        worth = offers.WORTHS[Cause(kind)]
-        yield from (Offer(reader, kind, subject, article, None, (), worth) for reader in readers)
+        worth = candidates.WORTHS[Cause(kind)]
+        yield from (
+            NotificationCandidate(reader, kind, subject, article, None, (), worth)
+            for reader in readers
+        )
     else:
         about, worth = account if kind == Cause.LIVE else None, _worth_of_account(kind, account)
         for reader in _following(account, list(readers), event.time):
-            yield Offer(reader, kind, subject, article, about, (account,), worth)
+            yield NotificationCandidate(reader, kind, subject, article, about, (account,), worth)
 
 
-def _subject(event: Occasion) -> str | None:
+def _subject(event: NotificationEvent) -> str | None:
     """Returns the event's subject, which copies share, or None if its article hasn't arrived."""
     if event.kind == Cause.LIVE:
         return f"live:{event.account}:{event.article or event.time // DAY}"
@@ -55,7 +60,7 @@ def _subject(event: Occasion) -> str | None:
 
 
 def _agreeing(
-    event: Occasion, readers: Mapping[int, Recipient], now: int
+    event: NotificationEvent, readers: Mapping[int, Recipient], now: int
 ) -> dict[int, dict[int, float]]:
     """Returns the friends who did it and each tie's strength, for readers with enough of them."""
     statement = f"""
@@ -84,7 +89,7 @@ def _following(account: int, readers: Sequence[int], time: int) -> list[int]:
 
 def _worth_of_account(kind: str, number: int) -> float:
     if kind == Cause.LIVE:
-        return offers.WORTHS[Cause.LIVE]
+        return candidates.WORTHS[Cause.LIVE]
     byline = (account := accounts.by_number([number]).get(number)) and account.byline
     is_publisher = byline and byline.facet == "publisher"
-    return offers.FROM_A_PUBLISHER if is_publisher else offers.FROM_AN_AUTHOR
+    return candidates.FROM_A_PUBLISHER if is_publisher else candidates.FROM_AN_AUTHOR

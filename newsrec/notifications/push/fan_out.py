@@ -7,8 +7,8 @@ from newsrec.base.browser_ids import WIDGET
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
 from newsrec.models import Held, ReaderProfile
-from newsrec.notifications.push import budget, causes, lanes, recipients, screen
-from newsrec.notifications.push.offers import Occasion, Offer
+from newsrec.notifications.push import budget, causes, filters, queues, recipients
+from newsrec.notifications.push.candidates import NotificationCandidate, NotificationEvent
 from newsrec.social import accounts
 from newsrec.storage import sql
 from newsrec.storage.log import erasures, events
@@ -16,13 +16,15 @@ from newsrec_core.byline import Byline
 from newsrec_core.time import DAY
 
 
-def notify(event: Occasion, readers: Sequence[int], wide: bool) -> None:
+def notify(event: NotificationEvent, readers: Sequence[int], wide: bool) -> None:
     now, theirs = clock.now(), recipients.load(readers)
-    candidates = list(causes.offers_of(event, theirs, now))
-    budget.admit(screen.sendable(candidates, theirs, now), theirs, now, wide)
+    candidates = list(causes.candidates_of(event, theirs, now))
+    budget.admit(filters.sendable(candidates, theirs, now), theirs, now, wide)
 
 
-def sweep(event: Occasion, account: int | None, partition: int, count: int, after: int) -> None:
+def sweep(
+    event: NotificationEvent, account: int | None, partition: int, count: int, after: int
+) -> None:
     """Notifies one chunk of an audience, and queues the rest, so that sweeps take turns.
 
     Chunks are cut from the whole audience, so a reader's turn doesn't depend on the partitions.
@@ -33,14 +35,14 @@ def sweep(event: Occasion, account: int | None, partition: int, count: int, afte
         source = f"reader_id AS reader FROM newsrec_follow WHERE other_id = {account:d}"
     statement = f"""
         SELECT reader FROM (SELECT {source}) audience
-        WHERE reader > %s ORDER BY reader LIMIT {lanes.CHUNK}"""
+        WHERE reader > %s ORDER BY reader LIMIT {queues.CHUNK}"""
     readers = [reader for (reader,) in sql.rows(statement, after)]
     notify(event, [reader for reader in readers if reader % count == partition], wide=True)
-    if len(readers) == lanes.CHUNK:
-        lanes.send("sweep", partition, True, event, account, partition, count, readers[-1])
+    if len(readers) == queues.CHUNK:
+        queues.send("sweep", partition, True, event, account, partition, count, readers[-1])
 
 
-def reach_others(event: Occasion, after: int) -> None:
+def reach_others(event: NotificationEvent, after: int) -> None:
     """Sends breaking news to readers outside the social graph too. A widget's have no inbox.
 
     They get accounts numbered past `after`, here or in an earlier try, and those are then swept.
@@ -52,7 +54,7 @@ def reach_others(event: Occasion, after: int) -> None:
         if new := set(part) - accounts.numbers_of(part).keys():
             with sql.writing():
                 accounts.enrol(new.difference(erasures.gone_since(new, started)))
-    lanes.to_followers(event, None, after)
+    queues.to_followers(event, None, after)
 
 
 def release(partition: int, count: int) -> None:
@@ -60,14 +62,14 @@ def release(partition: int, count: int) -> None:
     now = clock.now()
     statement = f"""
         SELECT reader_id FROM newsrec_held WHERE time <= %s AND reader_id %% %s = %s
-        LIMIT {lanes.CHUNK}"""
+        LIMIT {queues.CHUNK}"""
     due = sql.rows(statement, now, count, partition)
     theirs = recipients.load(reader for (reader,) in due)
     held = list(Held.objects.filter(reader__in=theirs))
-    candidates = screen.sendable([Offer.of(row) for row in held], theirs, now)
+    candidates = filters.sendable([NotificationCandidate.of(row) for row in held], theirs, now)
     with sql.transacting():
         for part in in_parts(row.pk for row in held):
             Held.objects.filter(pk__in=part).delete()
         budget.admit(candidates, theirs, now, wide=True)
-    if len(due) == lanes.CHUNK:
-        lanes.send("release", partition, True, partition, count)
+    if len(due) == queues.CHUNK:
+        queues.send("release", partition, True, partition, count)

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from newsrec.base import clock
 from newsrec.base.time import format_time
 from newsrec.models import Cause, Notification, SocialAccount
-from newsrec.notifications.push import recipients, screen
-from newsrec.notifications.push.offers import Offer
+from newsrec.notifications.push import filters, recipients
+from newsrec.notifications.push.candidates import NotificationCandidate
 from newsrec.notifications.push.recipients import Recipient
 from newsrec.social import accounts
 from newsrec.social.wording import names
@@ -21,11 +21,13 @@ from newsrec.text.plain_text import shortened
 TITLE_LENGTH = 200
 LOOKED_AT = 300  # of a reader's latest
 
-Check = Callable[[Sequence[Offer], screen.Recipients, int], list[Offer]]
+Check = Callable[
+    [Sequence[NotificationCandidate], filters.Recipients, int], list[NotificationCandidate]
+]
 
 
 @dataclass(frozen=True)
-class Letter:
+class InboxItem:
     notification: Notification
     recipient: Recipient
     context: list[SocialAccount]
@@ -72,24 +74,26 @@ class Letter:
         }
 
 
-def of(reader_id: str, **only: object) -> list[Letter]:
+def of(reader_id: str, **only: object) -> list[InboxItem]:
     """Returns a reader's inbox, the latest first."""
     theirs = Notification.objects.filter(reader__id=reader_id, **only).order_by("-time", "-pk")
-    return letters(list(theirs[:LOOKED_AT]), screen.showable)
+    return items_for(list(theirs[:LOOKED_AT]), filters.showable)
 
 
-def letters(notifications: Sequence[Notification], check: Check) -> list[Letter]:
+def items_for(notifications: Sequence[Notification], check: Check) -> list[InboxItem]:
     """Returns an item for each notification that passes the check, in their order."""
     if not notifications:
         return []
     theirs = recipients.load(each.reader_id for each in notifications)
-    candidates = [Offer.of(each) for each in notifications if each.reader_id in theirs]
+    candidates = [
+        NotificationCandidate.of(each) for each in notifications if each.reader_id in theirs
+    ]
     passed = {(each.reader, each.subject): each for each in check(candidates, theirs, clock.now())}
     named = accounts.by_number(n for c in passed.values() for n in (c.account, *c.context) if n)
     found = articles.by_number({each.article for each in passed.values() if each.article})
     documents = {document["number"]: document for document in found}
     return [
-        Letter(
+        InboxItem(
             each,
             theirs[candidate.reader],
             [named[number] for number in candidate.context if number in named],

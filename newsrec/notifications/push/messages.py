@@ -12,13 +12,13 @@ from newsrec.base.config import config
 from newsrec.fetcher.fetch import Request
 from newsrec.models import Cause, PushSubscription, Webhook
 from newsrec.notifications.push import web_push
-from newsrec.notifications.push.inbox import Letter
+from newsrec.notifications.push.inbox import InboxItem
 from newsrec_core.time import SECOND
 
 _SECRET_PREFIX = "whsec_"
 
 
-def for_browser(item: Letter, to: PushSubscription, now: int) -> Request:
+def for_browser(item: InboxItem, to: PushSubscription, now: int) -> Request:
     with translation.override(to.language):
         message = {
             "title": item.title or config().site_name,
@@ -31,7 +31,7 @@ def for_browser(item: Letter, to: PushSubscription, now: int) -> Request:
     return web_push.request(to, message, item.notification.kind == Cause.BREAKING, now)
 
 
-def for_webhook(item: Letter, to: Webhook, now: int) -> Request:
+def for_webhook(item: InboxItem, to: Webhook, now: int) -> Request:
     """Builds a request that is signed as Standard Webhooks specifies. A retry has the same id."""
     fields = item.fields()
     data = {"to": item.recipient.id, **fields}
@@ -52,7 +52,7 @@ def new_secret() -> str:
     return _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
 
 
-def _link(item: Letter) -> str:
+def _link(item: InboxItem) -> str:
     site, article = config().address, item.article
     if item.recipient.id.startswith(APP_READER):
         return f"{site}notifications/{item.notification.pk}"

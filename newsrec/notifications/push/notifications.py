@@ -11,11 +11,11 @@ from newsrec.fetcher.fetch import checked_url
 from newsrec.journal import notes as journal
 from newsrec.models import (
     Cause,
-    Cue,
     Delivery,
     JournalEntry,
     Notification,
     PushSubscription,
+    Trigger,
     Unsubscription,
     Webhook,
 )
@@ -35,9 +35,9 @@ class NoSuchArticle(UserError):
 def send_breaking(actor: Actor, article_id: str) -> bool:
     """Sends an article to every reader as breaking news. Returns False if it was sent before."""
     number = _standing(article_id)
-    cue = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
+    trigger = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
     with sql.transacting():
-        _, new = Cue.objects.get_or_create(cue, key=f"{Cause.BREAKING}:{number}")
+        _, new = Trigger.objects.get_or_create(trigger, key=f"{Cause.BREAKING}:{number}")
         if new:
             actor.did("sent as breaking news", Kind.ARTICLE, article_id)
     return new
@@ -47,7 +47,9 @@ def go_live(account_id: str, article_id: str | None) -> None:
     article = _standing(article_id) if article_id else None
     with sql.writing():
         if account := accounts.find(account_id):
-            Cue.objects.create(kind=Cause.LIVE, account=account, article=article, time=clock.now())
+            Trigger.objects.create(
+                kind=Cause.LIVE, account=account, article=article, time=clock.now()
+            )
 
 
 def mark_seen(reader_id: str, ids: Collection[int] | None = None) -> None:

@@ -9,7 +9,7 @@ import random
 from django.db.models.functions import Coalesce
 
 from newsrec.audit.entries import Actor, Kind
-from newsrec.base.time import as_moment, as_time
+from newsrec.base.time import as_datetime, as_time
 from newsrec.fetcher.backoff import retry_time
 from newsrec.fetcher.errors import FeedError, StatusError
 from newsrec.models import AuditEntry, Delivery, PushSubscription, Webhook
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 def settle(delivery: Delivery, error: FeedError | None, now: int) -> None:
     refusal = error if isinstance(error, StatusError) else None
     status = refusal.status if refusal else None
-    moment = retry_time(refusal.retry_after, as_moment(now)) if refusal else None
+    moment = retry_time(refusal.retry_after, as_datetime(now)) if refusal else None
     asked = as_time(moment) if moment else 0
     if delivery.webhook:
         wait = _of_a_webhook(delivery, error, status, asked, now)
@@ -70,7 +70,7 @@ def _of_a_browser(
         return None
     if status in _SIGNATURE_REFUSED:  # which is about the site, and may be put right in time
         subscription.update(refused_at=now)
-    elif isinstance(error, StatusError) and not error.may_pass:
+    elif isinstance(error, StatusError) and not error.is_transient:
         return None
     return RETRIES[delivery.attempts] if delivery.attempts < len(RETRIES) else None
 

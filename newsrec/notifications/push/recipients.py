@@ -8,14 +8,14 @@ from zoneinfo import ZoneInfo
 
 from newsrec.base.config import config
 from newsrec.notifications.highlights.timing import next_at
-from newsrec.policy.book import RuleBook
-from newsrec.policy.lab import Lab
+from newsrec.policy.registry import ExperimentRegistry
+from newsrec.policy.rule_cache import RuleCache
 from newsrec.storage import sql
 from newsrec_core.policy import Policy
 from newsrec_core.time import SECOND
 
-_rule_cache = RuleBook()
-_latest_registry = Lab()
+_rule_cache = RuleCache()
+_latest_registry = ExperimentRegistry()
 
 
 class Recipient(NamedTuple):
@@ -59,7 +59,7 @@ def load(numbers: Iterable[int]) -> dict[int, Recipient]:
     }
 
 
-def _registry() -> Lab:
+def _registry() -> ExperimentRegistry:
     global _latest_registry
     _latest_registry = _latest_registry.refreshed()
     return _latest_registry

@@ -8,7 +8,7 @@ from redis import Redis
 from newsrec.base import clock
 from newsrec.base.addresses import redis_url
 from newsrec.base.config import config, policy
-from newsrec.models import Cause, Cue
+from newsrec.models import Cause, Trigger
 from newsrec.storage import sql
 from newsrec_core.time import HOUR
 
@@ -22,7 +22,7 @@ def recover() -> None:
         if broker.get(_key()) != partitions:
             since = clock.now() - round(policy().push_window_hours * HOUR)
             with sql.transacting():
-                Cue.objects.filter(kind__in=Cause.values, time__gte=since).update(waiting=True)
+                Trigger.objects.filter(kind__in=Cause.values, time__gte=since).update(waiting=True)
             broker.set(_key(), partitions)
 
 

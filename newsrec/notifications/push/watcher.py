@@ -6,8 +6,8 @@ from time import monotonic
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.models import Held
-from newsrec.notifications.push import cues, lanes, recovery
-from newsrec.notifications.push.news import News
+from newsrec.notifications.push import queues, recovery, triggers
+from newsrec.notifications.push.new_articles import ArticleWatcher
 from newsrec.social import endorsements
 
 ARTICLE_POLL_SECONDS = 0.5
@@ -15,7 +15,7 @@ ARTICLE_POLL_SECONDS = 0.5
 
 class Watcher:
     def __init__(self) -> None:
-        self._articles = News()
+        self._articles = ArticleWatcher()
         self._articles_due = self._release_due = -inf
 
     def step(self) -> bool:
@@ -28,11 +28,11 @@ class Watcher:
             self._release_due = monotonic() + config().minute_seconds
             _release_what_is_due()
             recovery.recover()
-        return cues.dispatch()
+        return triggers.dispatch()
 
 
 def _release_what_is_due() -> None:
     if Held.objects.filter(time__lte=clock.now()).exists():
         count = config().push_partitions
         for partition in range(count):
-            lanes.send("release", partition, True, partition, count)
+            queues.send("release", partition, True, partition, count)

@@ -15,7 +15,7 @@ from newsrec.base import openmp
 from newsrec.base.offline_settings import OfflineSettings
 from newsrec.offline.als import search
 from newsrec.offline.als.confidence import confidences
-from newsrec.offline.als.rank import noise, patterns
+from newsrec.offline.als.rank import factor_count, noise
 from newsrec.storage.reader_lists import ALS
 from newsrec_core.arrays import Floats, Integers, Numbers, Records
 
@@ -93,7 +93,9 @@ def fit(
     ids, matrix = confidences(stays, articles, median, settings.als_contrast)
     regularization = NOISE_SHARE * noise(matrix)
     solver = _implicit(
-        patterns(matrix, settings.als_factors), regularization, iterations=settings.als_iterations
+        factor_count(matrix, settings.als_factors),
+        regularization,
+        iterations=settings.als_iterations,
     )
     with _own_threads_only():
         solver.fit(matrix, show_progress=False)

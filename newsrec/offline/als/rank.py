@@ -15,7 +15,7 @@ from newsrec_core.arrays import Floats
 FEWEST = 2
 
 
-def patterns(confidences: csr_matrix, most: int) -> int:
+def factor_count(confidences: csr_matrix, most: int) -> int:
     """Counts the singular values that stand above those of the same stays, shuffled."""
     random = np.random.default_rng(0)
     real = _levelled(confidences)

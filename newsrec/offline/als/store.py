@@ -8,14 +8,14 @@ import numpy as np
 from bson import ObjectId
 
 from newsrec.offline.als.model import Model
-from newsrec.offline.als.topics import Topics
+from newsrec.offline.als.topics import TopicVectors
 from newsrec.storage import mongo
 
 FORMAT = 1
 _NAME = f"als-{FORMAT}.npz"
 
 
-def save(model: Model, topics: Topics) -> None:
+def save(model: Model, topics: TopicVectors) -> None:
     """Stores a model. The one before stays, as a web process may be reading it."""
     file, earlier = io.BytesIO(), _versions()
     names = np.array(topics.names, str).reshape(-1, 2)
@@ -31,18 +31,18 @@ def clear() -> None:
         _files().delete(version)
 
 
-def latest() -> tuple[Model, Topics] | None:
+def latest() -> tuple[Model, TopicVectors] | None:
     versions = _versions()
     return _loaded(versions[0]) if versions else None
 
 
 @lru_cache(1)
-def _loaded(version: ObjectId) -> tuple[Model, Topics]:
+def _loaded(version: ObjectId) -> tuple[Model, TopicVectors]:
     with np.load(io.BytesIO(_files().open_download_stream(version).read())) as arrays:
         scalars = (float(arrays[name]) for name in ("median_seconds", "contrast", "regularization"))
         names = [(kind, value) for kind, value in arrays["topics"].tolist()]
         model = Model(arrays["articles"], arrays["factors"], *scalars)
-        return model, Topics(names, arrays["topic_vectors"])
+        return model, TopicVectors(names, arrays["topic_vectors"])
 
 
 def _versions() -> list[ObjectId]:

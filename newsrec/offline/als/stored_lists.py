@@ -8,7 +8,7 @@ from newsrec.base.parts import in_parts
 from newsrec.offline.als import on_site, pages, store
 from newsrec.offline.als.model import fit
 from newsrec.offline.als.topics import topics_of
-from newsrec.pages.batch_site import Site
+from newsrec.pages.batch_site import OfflineSite
 from newsrec.storage import articles, reader_lists
 from newsrec.storage.log import acts
 
@@ -18,7 +18,7 @@ FOLDED_AT_ONCE = 50_000
 
 
 def train(time: int) -> str:
-    site, settings = Site.as_of(time), config().offline
+    site, settings = OfflineSite.as_of(time), config().offline
     sample, others = _sampled(on_site.everyone())
     stays = on_site.stays_of(sample, for_crowd=True)
     catalogue = site.snapshot.catalogue

@@ -15,7 +15,7 @@ ROUNDING = 1e-10  # what is left of a visitor whose pages nobody else has read
 
 
 @dataclass(frozen=True)
-class Topics:
+class TopicVectors:
     names: list[tuple[str, str]]  # each one's kind and value
     vectors: Floats
 
@@ -26,7 +26,7 @@ class Topics:
         return [(kind, value, score) for (kind, value), score in ranked if score > ROUNDING]
 
 
-def topics_of(model: Model, catalogue: Catalogue) -> Topics:
+def topics_of(model: Model, catalogue: Catalogue) -> TopicVectors:
     """Returns vectors for categories and tags, and for keywords of articles that have neither."""
     places: dict[tuple[str, str], list[int]] = defaultdict(list)
     spelling: dict[tuple[str, str], tuple[str, str]] = {}
@@ -39,4 +39,4 @@ def topics_of(model: Model, catalogue: Catalogue) -> Topics:
     largest = sorted(places, key=lambda name: -len(places[name]))[:MOST]
     names = [name for name in largest if len(places[name]) >= FEWEST_ARTICLES]
     middles = [model.factors[places[name]].mean(axis=0) for name in names]
-    return Topics(names, np.array(middles, np.float32).reshape(-1, model.factors.shape[1]))
+    return TopicVectors(names, np.array(middles, np.float32).reshape(-1, model.factors.shape[1]))

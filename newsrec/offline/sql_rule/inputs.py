@@ -9,7 +9,7 @@ from newsrec.offline.sql_rule.relevance import computed
 from newsrec_core.arrays import Numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType
-from newsrec_core.snapshot import Chart
+from newsrec_core.snapshot import RankedList
 from newsrec_core.time import HOUR
 
 _SEEN = [EventType.IMPRESSION.value, EventType.READ.value, EventType.DISLIKE.value]
@@ -23,12 +23,12 @@ _ARTICLES = {
 }
 
 
-class Stock(NamedTuple):
+class ArticleTables(NamedTuple):
     articles: pl.DataFrame
     keywords: pl.DataFrame
 
 
-class Audience(NamedTuple):
+class ReaderTables(NamedTuple):
     relevances: pl.DataFrame
     seen: pl.DataFrame
 
@@ -49,14 +49,14 @@ def labels_of(catalogue: Catalogue) -> pl.DataFrame:
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def stock(
+def article_tables(
     catalogue: Catalogue,
     labels: pl.DataFrame,
     showable: Numbers,
     scores: Mapping[int, float],
-    hot: Chart,
+    hot: RankedList,
     time: int,
-) -> Stock:
+) -> ArticleTables:
     """Returns the tables about articles. An article with no score of its own has its hot value."""
     rows = []
     for number, value in zip(showable.tolist(), hot.values_of(showable).tolist(), strict=True):
@@ -66,13 +66,13 @@ def stock(
         rows.append((number, article.id, *facets, scores.get(number, value), age))
     articles = pl.DataFrame(rows, _ARTICLES, orient="row")
     keywords = labels.filter(kind="keyword").join(articles, "article", "semi")
-    return Stock(articles, keywords.select("article", keyword="value"))
+    return ArticleTables(articles, keywords.select("article", keyword="value"))
 
 
-def audience(acts: pl.DataFrame, imported: pl.DataFrame, labels: pl.DataFrame) -> Audience:
+def reader_tables(acts: pl.DataFrame, imported: pl.DataFrame, labels: pl.DataFrame) -> ReaderTables:
     """Returns the tables about readers. Imported categories or publishers replace all computed."""
     described = imported.filter(pl.col("kind") != "keyword")
     worked_out = computed(acts.join(described, "reader_id", "anti"), labels)
     relevances = pl.concat([imported, worked_out.join(imported, ["reader_id", "kind"], "anti")])
     seen = acts.filter(pl.col("type").is_in(_SEEN)).select("reader_id", "article").unique()
-    return Audience(relevances, seen)
+    return ReaderTables(relevances, seen)

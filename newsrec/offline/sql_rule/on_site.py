@@ -7,11 +7,11 @@ import polars as pl
 from newsrec.base.config import config
 from newsrec.base.parts import in_parts
 from newsrec.offline.sql_rule import inputs
-from newsrec.offline.sql_rule.inputs import Audience
-from newsrec.offline.sql_rule.rule import Rule
-from newsrec.offline.sql_rule.workbench import workbench
+from newsrec.offline.sql_rule.inputs import ReaderTables
+from newsrec.offline.sql_rule.rule import SqlRule
+from newsrec.offline.sql_rule.scratch_database import scratch_database
 from newsrec.pages import readers
-from newsrec.pages.batch_site import Site
+from newsrec.pages.batch_site import OfflineSite
 from newsrec.storage import articles
 from newsrec.storage.log import acts, exposures, relevances
 from newsrec_core.event import EventType
@@ -20,17 +20,23 @@ READERS_AT_ONCE = 20_000
 PICKS_AT_ONCE = 500_000
 
 
-def picks(rule: Rule, site: Site, reader_ids: Sequence[str], top: int) -> Iterator[pl.DataFrame]:
+def picks(
+    rule: SqlRule, site: OfflineSite, reader_ids: Sequence[str], top: int
+) -> Iterator[pl.DataFrame]:
     """Yields a frame of the rule's picks for each of the `batches`."""
     catalogue = site.snapshot.catalogue
     labels = inputs.labels_of(catalogue)
     scores = articles.values_of("score")
-    stock = inputs.stock(catalogue, labels, site.showable, scores, site.snapshot.hot, site.time)
-    with workbench(config().offline) as database:
+    article_tables = inputs.article_tables(
+        catalogue, labels, site.showable, scores, site.snapshot.hot, site.time
+    )
+    with scratch_database(config().offline) as database:
         for batch in batches(reader_ids, top):
-            audience = inputs.audience(_acts(batch), relevances.of_readers(batch), labels)
-            audience = _as_chosen(audience, batch, site)
-            yield database.run(rule, stock, audience, top).filter(pl.col("reader_id").is_in(batch))
+            reader_tables = inputs.reader_tables(_acts(batch), relevances.of_readers(batch), labels)
+            reader_tables = _as_chosen(reader_tables, batch, site)
+            yield database.run(rule, article_tables, reader_tables, top).filter(
+                pl.col("reader_id").is_in(batch)
+            )
 
 
 def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
@@ -48,7 +54,7 @@ def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(served, acts.SCHEMA, orient="row"), acts.of_readers(reader_ids)])
 
 
-def _as_chosen(given: Audience, reader_ids: Sequence[str], site: Site) -> Audience:
+def _as_chosen(given: ReaderTables, reader_ids: Sequence[str], site: OfflineSite) -> ReaderTables:
     """Removes what readers turned off. Authors have no relevance, so theirs are marked as seen."""
     off = [
         (reader_id, choice.facet, choice.value)
@@ -64,4 +70,4 @@ def _as_chosen(given: Audience, reader_ids: Sequence[str], site: Site) -> Audien
         for article in showable[labelled(showable, "author", author)].tolist()
     ]
     seen = pl.concat([given.seen, pl.DataFrame(muted, given.seen.schema, orient="row")])
-    return Audience(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())
+    return ReaderTables(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())

@@ -28,12 +28,12 @@ WHERE nth <= :top
 
 
 @dataclass(frozen=True)
-class Rule:
+class SqlRule:
     path: Path
     sql: str
 
     @classmethod
-    def read(cls, path: Path | None = None) -> "Rule":
+    def read(cls, path: Path | None = None) -> "SqlRule":
         """Reads a rule's file; by default, the one that the settings name."""
         named = config().offline.rule_file
         path = path or (config().home / named if named else SHIPPED)

@@ -7,9 +7,9 @@ import polars as pl
 
 from newsrec.base.config import config, policy
 from newsrec.offline.sql_rule import on_site
-from newsrec.offline.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.rule import SqlRule
 from newsrec.pages import audience
-from newsrec.pages.batch_site import Site
+from newsrec.pages.batch_site import OfflineSite
 from newsrec.storage import reader_lists
 from newsrec.storage.log import events, relevances
 from newsrec_core.arrays import Records
@@ -17,7 +17,7 @@ from newsrec_core.time import DAY
 
 
 def run(time: int) -> str:
-    rule, site = Rule.read(), Site.as_of(time)
+    rule, site = SqlRule.read(), OfflineSite.as_of(time)
     recent = events.readers_since(time - policy().remembered_days * DAY)
     reader_ids = audience.admitted(sorted({*recent, *relevances.readers()}))
     batches = on_site.picks(rule, site, reader_ids, config().offline.rule_top)

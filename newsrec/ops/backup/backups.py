@@ -24,7 +24,7 @@ from newsrec.ops.backup import django_tables, documents, log_tables
 from newsrec.ops.backup.archive import Archive
 from newsrec.ops.backup.replay.journal import replay
 from newsrec.ops.runtime import installation
-from newsrec.storage import articles, exposure_queue, redis, roll_call
+from newsrec.storage import articles, exposure_queue, redis, refresh_barrier
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import erasures, numbers
 
@@ -62,7 +62,7 @@ def restore(archive: Archive) -> list[str]:
         part.check(archive)
     if not home.restoring.exists():
         _check_is_empty(home)
-    if roll_call.present() or Lease("fold").is_held():
+    if refresh_barrier.web_processes() or Lease("fold").is_held():
         raise UserError(
             "A running site uses this Redis. Stop it, or set NEWSREC_REDIS_URL or "
             "NEWSREC_REDIS_PREFIX to another."

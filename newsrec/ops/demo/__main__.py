@@ -12,5 +12,5 @@ from newsrec.ops.demo import seed  # noqa: E402 (it imports models)
 from newsrec.pages import worker  # noqa: E402
 
 worker.warm_up()  # which waits for whoever is compiling the engine
-Thread(target=seed.finish_the_night, daemon=True).start()
+Thread(target=seed.run_remaining_jobs, daemon=True).start()
 seed.keep_reading()

@@ -10,11 +10,11 @@ from newsrec.articles import publishing
 from newsrec.base import clock
 from newsrec.files.columns import ARTICLES
 from newsrec.files.values import clean
-from newsrec.ops.demo import audience, circles, newsroom
+from newsrec.ops.demo import audience, follow_graph, newsroom
 from newsrec.pages import events
 from newsrec.pages.jobs import GROUPS, HOT, PORTRAITS
-from newsrec.pages.mirror import Mirror
 from newsrec.pages.serving import PageRequest, next_page
+from newsrec.pages.site_cache import SiteCache
 from newsrec.related.jobs import RELATED
 from newsrec.reports.jobs import ROLLUPS
 from newsrec.scheduling.registry import nightly_jobs
@@ -38,10 +38,10 @@ def seed() -> None:
     events.load(pl.DataFrame(visits, GIVEN))
     for job in FOR_THE_FIRST_PAGE:
         job.run()
-    circles.connect(audience.readers())
+    follow_graph.connect(audience.readers())
 
 
-def finish_the_night() -> None:
+def run_remaining_jobs() -> None:
     """Runs the nightly jobs that the first page doesn't need."""
     for job in nightly_jobs():
         if job not in FOR_THE_FIRST_PAGE:
@@ -50,7 +50,7 @@ def finish_the_night() -> None:
 
 def keep_reading() -> NoReturn:
     dated = since = clock.now()
-    rows, mirror = _publish(dated), Mirror()
+    rows, site_cache = _publish(dated), SiteCache()
     while True:
         time.sleep(2)
         now = clock.now()
@@ -59,7 +59,7 @@ def keep_reading() -> NoReturn:
         acts = audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR)
         # Readers get a page before they read, so that the desk has pages and clicks to show.
         pages = {
-            id: next_page(PageRequest(id, surface="simulated"), mirror.refreshed()).request_id
+            id: next_page(PageRequest(id, surface="simulated"), site_cache.refreshed()).request_id
             for id in {act["reader_id"] for act in acts if act["type"] == "read"}
         }
         events.record([{**act, "request_id": pages.get(act["reader_id"])} for act in acts])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from newsrec.base import clock
 from newsrec.models import ApiKey
 from newsrec.ops.doctor.findings import Finding, Level, ok, warning
-from newsrec.policy.book import tuned_policy
+from newsrec.policy.rule_cache import tuned_policy
 from newsrec.storage import articles
 from newsrec.web.desk.alarms import Kind, alarms
 from newsrec_core.time import HOUR
@@ -13,7 +13,7 @@ from newsrec_core.time import HOUR
 # Each alarm's check, level and fix.
 _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
     "silence": ("events", "warning", "Send them to POST /api/v1/events, or `newsrec import` them."),
-    "fold": ("stream", "fault", "Look for the fold's errors in the site's log."),
+    "stream": ("stream", "fault", "Look for the fold's errors in the site's log."),
     "failed": ("jobs", "fault", "Mend the cause, and run it again with `newsrec job NAME`."),
     "paused": ("jobs", "warning", "Resume them on the desk's page of jobs."),
     "late": ("jobs", "fault", "Check the scheduler and workers. `newsrec job NAME` runs one now."),
@@ -33,7 +33,7 @@ def examine(*, at_work: bool) -> Iterator[Finding]:
         yield warning("keys", "There is no key, so nothing can use the API.", fix)
     for alarm in alarms(now):
         check, level, fix = _MEANINGS[alarm.kind]
-        if at_work or alarm.kind not in ("fold", "late"):
+        if at_work or alarm.kind not in ("stream", "late"):
             yield Finding(check, level, f"{alarm.heading} {alarm.detail}", fix)
 
 

@@ -17,7 +17,7 @@ from newsrec.ops.doctor import content, delivery, journal, processes, setup, sto
 from newsrec.ops.doctor.findings import Finding, fault, faults_in, ok
 from newsrec.ops.runtime import embedded
 from newsrec.ops.runtime.installation import running_since
-from newsrec.storage import roll_call
+from newsrec.storage import refresh_barrier
 from newsrec.storage.failures import store_failure
 
 REACH_SECONDS = 6  # a little more than a driver takes to say that it can't connect
@@ -72,14 +72,14 @@ def _of_the_stores(config: Config, is_used: bool) -> list[Finding]:
 def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
     yield from delivery.examine(config)
     yield from journal.examine()
-    if since is None and not roll_call.present():
+    if since is None and not refresh_barrier.web_processes():
         yield ok("site", "It isn't running. `newsrec up` starts it.")
         yield from setup.port(config)
         yield from content.examine(at_work=False)
         return
     uptime = timedelta(seconds=time.time() - since) if since else timedelta.max
     yield from processes.examine(config, uptime)
-    yield from content.examine(at_work=uptime > processes.patience(config))
+    yield from content.examine(at_work=uptime > processes.grace_period(config))
 
 
 def _run_checks(

@@ -6,12 +6,12 @@ from datetime import timedelta
 
 from newsrec.base import clock
 from newsrec.base.config import Config
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.ops.doctor.findings import Finding, fault, ok, warning
 from newsrec.scheduling import backlogs
 from newsrec.scheduling.queues import BATCH, LIVE
 from newsrec.scheduling.status import JobStatus, job_statuses
-from newsrec.storage import roll_call
+from newsrec.storage import refresh_barrier
 from newsrec.storage.lease import Lease
 from newsrec_core.time import SECOND
 
@@ -19,14 +19,14 @@ MOST_STREAM_LAG = 10 * SECOND
 _RESTART = "See the site's log for why. Restart `newsrec up`, with {} among its parts."
 
 
-def patience(config: Config) -> timedelta:
+def grace_period(config: Config) -> timedelta:
     """Returns how long a process that has started may take to show some work."""
     return timedelta(seconds=max(60, 3 * config.minute_seconds))
 
 
 def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
-    now, starting = clock.now(), uptime < patience(config)
-    if count := roll_call.present():
+    now, starting = clock.now(), uptime < grace_period(config)
+    if count := refresh_barrier.web_processes():
         yield ok("web", f"Web processes that are serving: {count}.")
     else:
         level = warning if starting else fault
@@ -43,7 +43,7 @@ def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
 def _stream(now: int, starting: bool) -> Finding:
     fix = _RESTART.format("stream")
     if not Lease("fold").is_held():
-        level = warning if starting and backlogs.fold_lag(now) < MOST_STREAM_LAG else fault
+        level = warning if starting and backlogs.stream_lag(now) < MOST_STREAM_LAG else fault
         return level("stream", "No process is folding events, so pages learn nothing new.", fix)
     length, lag = backlogs.exposures(now)
     if lag > MOST_STREAM_LAG:
@@ -53,7 +53,7 @@ def _stream(now: int, starting: bool) -> Finding:
 
 
 def _workers(config: Config, now: int) -> Iterator[Finding]:
-    statuses, waiting = job_statuses(as_moment(now)), backlogs.tasks()
+    statuses, waiting = job_statuses(as_datetime(now)), backlogs.tasks()
     idle = [queue for queue in (LIVE, BATCH) if _is_idle(queue, statuses, config, now)]
     for queue in idle:
         if waiting[queue]:
@@ -77,7 +77,7 @@ def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) ->
     minute = timedelta(seconds=config.minute_seconds)
     if all(each.paused or (each.job.interval or timedelta.max) > minute for each in theirs):
         return False
-    since = as_moment(now) - patience(config)
+    since = as_datetime(now) - grace_period(config)
     return not any(
         (each.running and Lease(f"job:{each.job.name}").is_held())
         or (each.last and (each.last.finished_at or each.last.started_at) > since)

@@ -40,13 +40,13 @@ def running(config: Config) -> Iterator[None]:
         yield
 
 
-class Monitor:
+class ServerMonitor:
     """A long-running command's check, which logs a server's end and replaces a lost watchdog."""
 
     def __init__(self, config: Config) -> None:
         self._servers = [_SharedServer(Home(config.home), s) for s in embedded_servers(config)]
 
-    def tend(self) -> None:
+    def keep_running(self) -> None:
         for server in self._servers:
             server.revive()
 
@@ -76,7 +76,7 @@ class _SharedServer:
                 fd = lock.fileno()
                 files = map(str, (self.users_lock, fd, self._exits))
                 self._watchdog = subprocess.Popen(
-                    python("newsrec.ops.runtime.keeper", *files, *command),
+                    python("newsrec.ops.runtime.server_watchdog", *files, *command),
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

@@ -42,7 +42,7 @@ def opened(config: Config, *, may_be_new: bool = True, to_restore: bool = False)
 
 
 @contextmanager
-def alone_in(config: Config) -> Iterator[None]:
+def home_locked(config: Config) -> Iterator[None]:
     """Locks the home for `up` or a restore. A second `up` would run every job twice."""
     home = Home(config.home)
     home.create()

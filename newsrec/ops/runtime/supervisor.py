@@ -37,10 +37,10 @@ class Supervisor:
     def __exit__(self, *exception: object) -> None:
         Child.stop([slot.child for slot in self._slots if slot.child])
 
-    def tend(self) -> None:
+    def keep_running(self) -> None:
         """Starts whatever isn't running. A service that keeps dying waits longer each time."""
         for slot in self._slots:
-            slot.tend(time.monotonic())
+            slot.keep_running(time.monotonic())
 
     def failing(self, *, deaths: int) -> list[str]:
         """Returns the names of the services that have died `deaths` times in a row."""
@@ -54,10 +54,10 @@ class _Slot:
     starts_at: float = 0
     deaths: int = 0
 
-    def tend(self, now: float) -> None:
+    def keep_running(self, now: float) -> None:
         if self.child is None:
             if now >= self.starts_at:
-                self.child = Child(self.service.command, patience=_GRACE_SECONDS)
+                self.child = Child(self.service.command, grace_seconds=_GRACE_SECONDS)
                 self.starts_at = now
         elif (status := self.child.status) is not None:
             Child.stop([self.child])

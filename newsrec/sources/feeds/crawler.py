@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 
-from newsrec.fetcher.fetch import Answer, Limits, Request, checked_url, fetch
+from newsrec.fetcher.fetch import FetchResponse, Limits, Request, checked_url, fetch
 
 AT_ONCE_PER_HOST = 2
 
@@ -22,7 +22,7 @@ class Crawler:
         self._deadline = time.monotonic() + seconds
         self._hosts = host_turns()
 
-    async def get(self, request: Request) -> Answer:
+    async def get(self, request: Request) -> FetchResponse:
         async with self._hosts[checked_url(request.url).host]:
             self.check_time()
             return await fetch(request, self.limits)

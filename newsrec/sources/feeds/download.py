@@ -8,7 +8,7 @@ from asgiref.sync import sync_to_async
 
 from newsrec.fetcher.compression import unpacked
 from newsrec.fetcher.errors import FeedError, NotNewsError, StatusError
-from newsrec.fetcher.fetch import Answer, Request
+from newsrec.fetcher.fetch import FetchResponse, Request
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.formats import parse
@@ -73,11 +73,11 @@ class Downloader:
             download.conditions[url] = _conditions_from(answer)
         return feed.sitemaps
 
-    def _parse(self, answer: Answer) -> Feed:
+    def _parse(self, answer: FetchResponse) -> Feed:
         data = unpacked(answer.body, self.crawler.limits.size)
         return parse(data, url=answer.url, encoding=self.encoding or answer.charset)
 
 
-def _conditions_from(answer: Answer) -> dict[str, str]:
+def _conditions_from(answer: FetchResponse) -> dict[str, str]:
     values = {ask: answer.headers.get(said, "") for said, ask in _CONDITIONS.items()}
     return {ask: value for ask, value in values.items() if value and value.isascii()}

@@ -7,7 +7,7 @@ from asgiref.sync import sync_to_async
 
 from newsrec.articles.publishing import publish
 from newsrec.fetcher.errors import FeedError
-from newsrec.fetcher.fetch import Answer
+from newsrec.fetcher.fetch import FetchResponse
 from newsrec.sources.feeds.formats.decoding import decode
 from newsrec.sources.feeds.intake import PAGE_GAVE_TEXT
 from newsrec.sources.feeds.robots import Robots
@@ -42,7 +42,7 @@ async def read_page(article_id: str, url: str, robots: Robots) -> None:
     await sync_to_async(_keep)(article_id, answer)
 
 
-def _keep(article_id: str, answer: Answer | None) -> None:
+def _keep(article_id: str, answer: FetchResponse | None) -> None:
     text = _extract(answer) if answer else ""
     # A paywall's page may say less than the feed did.
     is_fuller = len(text) > len((articles.get(article_id) or {}).get("body", ""))
@@ -50,7 +50,7 @@ def _keep(article_id: str, answer: Answer | None) -> None:
     publish([{"id": article_id, PAGE_GAVE_TEXT: is_fuller, **body}])
 
 
-def _extract(answer: Answer) -> str:
+def _extract(answer: FetchResponse) -> str:
     import trafilatura
 
     if not answer.body or "html" not in answer.headers.get("content-type", "html").lower():

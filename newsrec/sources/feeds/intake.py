@@ -25,7 +25,7 @@ _UNPUBLISHED: Row = {"status": "unpublished"}
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """The options for reading a feed. `labels` are columns that every one of its articles gets."""
 
     zone: str = "UTC"
@@ -56,7 +56,7 @@ class _Arrival:
     updated_at: int | None
 
 
-def take_in(feed: Feed, origin: str, reading: Reading) -> Intake:
+def take_in(feed: Feed, origin: str, reading: ReadOptions) -> Intake:
     arrivals, rejections = [], []
     named = zip(feed.entries, identities(feed, origin), strict=True)
     for position, (entry, identity) in enumerate(named, 1):

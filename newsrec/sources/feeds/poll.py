@@ -13,7 +13,7 @@ from newsrec.models import FeedSource
 from newsrec.sources.feeds import full_text, health
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 from newsrec.sources.feeds.download import Download, Downloader
-from newsrec.sources.feeds.intake import Intake, Reading, take_in
+from newsrec.sources.feeds.intake import Intake, ReadOptions, take_in
 from newsrec.sources.feeds.robots import Robots
 from newsrec.sources.feeds.sources import short_title
 
@@ -43,7 +43,7 @@ async def poll(source: FeedSource, crawler: Crawler, robots: Robots) -> Outcome 
 
 
 def _take_in(source: FeedSource, download: Download) -> Outcome:
-    reading = Reading(config().time_zone, labels=source.labels)
+    reading = ReadOptions(config().time_zone, labels=source.labels)
     intake = sum((take_in(feed, source.url, reading) for feed in download.feeds), Intake())
     if source.full_text:
         new = [each for each in intake.article_ids if each not in source.awaiting_text]

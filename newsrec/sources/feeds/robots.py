@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from newsrec.fetcher.fetch import AGENT, Answer, Request, checked_url
+from newsrec.fetcher.fetch import AGENT, FetchResponse, Request, checked_url
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Robots:
         self._rules: dict[str, Protego] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def get(self, url: str) -> Answer | None:
+    async def get(self, url: str) -> FetchResponse | None:
         """Fetches a page, or returns None if it, or any redirect on the way, is forbidden."""
         for _ in range(self._crawler.limits.redirects + 1):
             answer = await self._get_once(url)
@@ -31,7 +31,7 @@ class Robots:
             url = answer.location
         return None
 
-    async def _get_once(self, url: str) -> Answer | None:
+    async def _get_once(self, url: str) -> FetchResponse | None:
         address = str(checked_url(url).join("/robots.txt"))
         async with self._turns[address]:
             is_first = address not in self._rules

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from asgiref.sync import async_to_sync
 
 from newsrec.base.outcome import Outcome
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.fetcher.fetch import Limits
 from newsrec.models import FeedSource
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError, host_turns
@@ -31,7 +31,7 @@ def poll_all(sources: Sequence[FeedSource], seconds: float = math.inf) -> Result
 
 
 def poll_due(time: int) -> str:
-    due = list(FeedSource.objects.filter(due_at__lte=as_moment(time)))
+    due = list(FeedSource.objects.filter(due_at__lte=as_datetime(time)))
     results = poll_all(due, ROUND_SECONDS) if due else {}
     outcomes = [outcome for outcome in results.values() if outcome is not None]
     total = sum(outcomes, Outcome())

@@ -11,7 +11,7 @@ from newsrec.files.columns import LABEL_LENGTH
 from newsrec.models import FeedSource
 from newsrec.sources.feeds import full_text
 from newsrec.sources.feeds.formats import opml
-from newsrec.sources.feeds.places import is_url, read_file, web_address
+from newsrec.sources.feeds.locations import is_url, read_file, web_address
 from newsrec.text.plain_text import one_line, shortened
 
 

@@ -18,7 +18,7 @@ from newsrec.files.columns import HITS, Table
 from newsrec.files.formats import Format, format_of, parquet
 from newsrec.files.formats.chunk import Chunk, text_cells
 from newsrec.files.formats.header import SEARCH_ROWS
-from newsrec.files.formats.source import Source
+from newsrec.files.formats.source import SourceFile
 from newsrec.files.formats.text import text_lines
 
 Record: TypeAlias = dict[str, Any]
@@ -40,7 +40,7 @@ def format_for(path: Path, encoding: str) -> Format:
         return ordinary
     # What is wrong with a file that can't be read is for the ordinary reader to say.
     with suppress(OSError, UnicodeError, UserError):
-        for _, record in islice(_records(Source(path, encoding)), SEARCH_ROWS):
+        for _, record in islice(_records(SourceFile(path, encoding)), SEARCH_ROWS):
             if isinstance(record, dict) and _flatten_for(record):
                 return Format(_chunks, ordinary.write)
     return ordinary
@@ -78,7 +78,7 @@ def _hits_in(record: Any) -> list[Hit] | str:
         return "this is no row of a Google Analytics export"
 
 
-def _chunks(source: Source, table: Table) -> Iterator[Chunk]:
+def _chunks(source: SourceFile, table: Table) -> Iterator[Chunk]:
     flattened = ((line, _hits_in(record)) for line, record in _records(source))
     for part in in_parts(flattened, _AT_ONCE):
         lines, hits, malformed = [], [], {}
@@ -92,7 +92,7 @@ def _chunks(source: Source, table: Table) -> Iterator[Chunk]:
         yield Chunk(_NAMES, text_cells(lines, columns), malformed)
 
 
-def _records(source: Source) -> Iterator[tuple[int, Any]]:
+def _records(source: SourceFile) -> Iterator[tuple[int, Any]]:
     """Yields each record with its line number. A line that isn't JSON gives None."""
     if source.path.suffix.lower() == ".parquet":
         yield from enumerate(_parquet_records(source), 1)
@@ -105,7 +105,7 @@ def _records(source: Source) -> Iterator[tuple[int, Any]]:
             yield line, record
 
 
-def _parquet_records(source: Source) -> Iterator[Record]:
+def _parquet_records(source: SourceFile) -> Iterator[Record]:
     if used := [heading for heading in parquet.headings_of(source) if heading in _USED]:
         for frame in parquet.frames_of(source, used, _AT_ONCE):
             yield from frame.iter_rows(named=True)

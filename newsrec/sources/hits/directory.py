@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from newsrec.articles.links import canonical, site_of
 
 
-class Directory:
+class UrlIndex:
     def __init__(self, urls: Iterable[tuple[str, str]]) -> None:
         """Indexes pairs of an article's id and URL. Of several at one URL, the last counts."""
         self._by_path: dict[str, dict[str, str]] = defaultdict(dict)

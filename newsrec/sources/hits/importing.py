@@ -14,7 +14,7 @@ from newsrec.files.frames import schema_of
 from newsrec.files.read import read_table
 from newsrec.pages import events
 from newsrec.sources.hits import analytics, dwell
-from newsrec.sources.hits.directory import Directory, without_tracking
+from newsrec.sources.hits.directory import UrlIndex, without_tracking
 from newsrec.storage import articles
 
 MOST_HITS = 20_000_000
@@ -53,7 +53,7 @@ class Hits:
         hits = pl.concat(self._parts)
         found = articles.collection().find({"url": {"$exists": True}}, ["url", "published_at"])
         oldest_first = sorted(found, key=lambda article: article["published_at"])
-        directory = Directory((article["_id"], article["url"]) for article in oldest_first)
+        directory = UrlIndex((article["_id"], article["url"]) for article in oldest_first)
         article_at = {}
         for page, count in hits.group_by("page").len().iter_rows():
             article_at[page] = directory.article_at(page)

@@ -10,7 +10,7 @@ from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, reading
 from newsrec.storage.log.tables import event_time, events, exposures
-from newsrec.storage.signal_feed import Mark
+from newsrec.storage.signal_feed import LogMark
 from newsrec_core.event import EventType
 
 _ACTS = pl.Schema(
@@ -74,9 +74,9 @@ def pages_after(sequence: int, limit: int) -> pl.DataFrame:
     return _pages([query.order_by(exposures.c.sequence).limit(limit)])
 
 
-def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: Mark) -> Mark:
+def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: LogMark) -> LogMark:
     """Returns the mark at the end of these events and pages, which were read after `after`."""
-    return Mark(
+    return LogMark(
         acts["sequence"][-1] if len(acts) else after.events,
         pages["sequence"][-1] if len(pages) else after.exposures,
     )

@@ -7,8 +7,8 @@ import numpy as np
 
 from exposure.history import KEPT_IMPRESSIONS, Histories
 from exposure.position import click_rates
-from hotlist.values import hot_chart
-from newsrec.training.replay.past import Past
+from hotlist.values import hot_ranking
+from newsrec.training.replay.dataset import Dataset
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
@@ -21,7 +21,7 @@ MOST_ACTS = 20_000  # of one reader, so that a crawler costs no more than a heav
 class Timeline:
     """A cursor over a dataset. What it gives for a time comes from events strictly before it."""
 
-    def __init__(self, dataset: Past, policy: Policy) -> None:
+    def __init__(self, dataset: Dataset, policy: Policy) -> None:
         self._dataset, self._policy = dataset, policy
         self._snapshot = Snapshot(dataset.catalogue)
         self._applied = 0
@@ -32,12 +32,12 @@ class Timeline:
         """Returns the site's snapshot at `time`, which must not be before the last one given."""
         if (hour := time - time % HOUR) != self._hour:
             self._apply_until(hour)
-            self._hour, rates = hour, click_rates(self._snapshot.counters.meters)
+            self._hour, rates = hour, click_rates(self._snapshot.counters.by_article)
             self._snapshot = replace(self._snapshot, click_rates=rates)
         if (minute := time - time % MINUTE) != self._minute:
             self._apply_until(minute)
-            self._minute, readers = minute, self._snapshot.counters.meters.readers
-            hot = hot_chart(self._dataset.catalogue, readers, minute, self._policy)
+            self._minute, readers = minute, self._snapshot.counters.by_article.readers
+            hot = hot_ranking(self._dataset.catalogue, readers, minute, self._policy)
             self._snapshot = replace(self._snapshot, hot=hot)
         self._apply_until(time)
         return self._snapshot

@@ -18,7 +18,7 @@ from newsrec.web.api import rate_limit
 
 
 def working_key(key: str) -> ApiKey:
-    if (found := worker.key_ring.find(key)) is None:
+    if (found := worker.key_cache.find(key)) is None:
         raise AuthenticationFailed("This key is unknown, or has been revoked.")
     return found
 

@@ -9,7 +9,7 @@ from newsrec.articles import holds, statuses
 from newsrec.storage.mongo import Document
 from newsrec.web.api.base import body_of
 from newsrec.web.api.bodies import check_size, fields_in
-from newsrec.web.api.rows import ArticleFields
+from newsrec.web.api.column_serializers import ArticleFields
 
 # If a misspelling of one of these were ignored, readers would see what they shouldn't.
 _GUARDING = (*holds.PROTECTING, "published_at", "expires_at")

@@ -18,15 +18,15 @@ from newsrec.storage.mongo import Document
 from newsrec.web.api.access import actor_of
 from newsrec.web.api.article_body import row_in
 from newsrec.web.api.base import Route, json, no_content
-from newsrec.web.api.rows import ArticleFields
-from newsrec.web.api.shapes import ARTICLE, REPLACED_ARTICLE, answers
+from newsrec.web.api.column_serializers import ArticleFields
+from newsrec.web.api.serializers import ARTICLE, REPLACED_ARTICLE, or_problem
 
 _PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
 _SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
 
 
-class Article(Route):
-    @extend_schema(responses=answers({200: ARTICLE}))
+class ArticleView(Route):
+    @extend_schema(responses=or_problem({200: ARTICLE}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an article, with its portrait."""
         document = articles.get(id)
@@ -38,7 +38,7 @@ class Article(Route):
 
     @extend_schema(
         request=ArticleFields,
-        responses=answers({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
+        responses=or_problem({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
     )
     def put(self, request: Request, id: str) -> HttpResponse:
         """Publishes or replaces an article, except for the fields that an editor holds.
@@ -52,7 +52,7 @@ class Article(Route):
             return no_content()
         return json(_described(document), status=201 if outcome.added else 200)
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Withdraws an article from every page, until the next PUT."""
         if editing.withdraw(actor_of(request), [id]) == Outcome():

@@ -19,7 +19,7 @@ from rest_framework.views import APIView
 from newsrec.files.columns import READERS
 from newsrec.files.values import clean
 from newsrec.pages import worker
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.web.api.access import BearerKey, IsServer
 from newsrec.web.api.known_options import check_options, options_of
 from newsrec.web.api.problems import NotReady, TooLarge, problem_for
@@ -96,7 +96,7 @@ def no_content() -> HttpResponse:
     return response
 
 
-def ready_mirror() -> Mirror:
+def ready_mirror() -> SiteCache:
     if not worker.ready.is_set():
         raise NotReady
-    return worker.mirror
+    return worker.site_cache

@@ -17,7 +17,7 @@ from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.web.api.base import Route, json, no_content
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.shapes import answers
+from newsrec.web.api.serializers import or_problem
 
 
 class MailIsDown(APIException):
@@ -35,15 +35,15 @@ class SubscriptionFields(serializers.Serializer[Any]):
     )
 
 
-class Highlights(Route):
-    @extend_schema(responses=answers({200: SubscriptionFields}))
+class HighlightsView(Route):
+    @extend_schema(responses=or_problem({200: SubscriptionFields}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns a reader's subscription to e-mail highlights."""
         if not (subscription := Subscription.objects.filter(reader_id=id).first()):
             raise NotFound("This reader has no subscription.")
         return _described(subscription)
 
-    @extend_schema(request=SubscriptionFields, responses=answers({200: SubscriptionFields}))
+    @extend_schema(request=SubscriptionFields, responses=or_problem({200: SubscriptionFields}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
@@ -57,21 +57,21 @@ class Highlights(Route):
         except MailError as error:
             raise ValidationError({"email": f"This address takes no mail. {error}"}) from None
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Unsubscribes a reader from highlights."""
         subscriptions.unsubscribe(id)
         return no_content()
 
 
-class OptOut(Route):
-    @extend_schema(request=None, responses=answers({204: None}))
+class OptOutView(Route):
+    @extend_schema(request=None, responses=or_problem({204: None}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Leaves a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
         readers.set_profiling(id, False)
         return no_content()
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Ends a reader's opt-out, so that they are included again."""
         readers.set_profiling(id, True)

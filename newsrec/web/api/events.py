@@ -9,15 +9,15 @@ from rest_framework.request import Request
 
 from newsrec.pages import events as actions
 from newsrec.web.api.base import Route, body_of, json
+from newsrec.web.api.column_serializers import EventFields, valid_rows
 from newsrec.web.api.problems import TooLarge
-from newsrec.web.api.rows import EventFields, valid_rows
-from newsrec.web.api.shapes import RECORDED, answers
+from newsrec.web.api.serializers import RECORDED, or_problem
 
 MOST = 1000
 
 
-class Events(Route):
-    @extend_schema(request=EventFields(many=True), responses=answers({200: RECORDED}))
+class EventsView(Route):
+    @extend_schema(request=EventFields(many=True), responses=or_problem({200: RECORDED}))
     def post(self, request: Request) -> HttpResponse:
         """Records up to 1,000 events: all of them or, if one is bad, none.
 

@@ -19,18 +19,18 @@ from newsrec.experiments import lifecycle as actions
 from newsrec.experiments import verdict
 from newsrec.experiments.report import report_of
 from newsrec.experiments.table import as_download
-from newsrec.storage import roll_call
+from newsrec.storage import refresh_barrier
 from newsrec.web.api.access import IsEditor, actor_of
 from newsrec.web.api.base import Route, json, no_content
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.experiment_shapes import (
+from newsrec.web.api.experiment_serializers import (
     EXPERIMENT,
     EXPERIMENTS,
     REPORT,
     DesignFields,
     ShipFields,
 )
-from newsrec.web.api.shapes import answers
+from newsrec.web.api.serializers import or_problem
 
 DESIGN_BYTES = 256 * 1024
 
@@ -43,20 +43,20 @@ class _ForEditors(Route):
     permission_classes = (IsEditor,)
 
 
-class Experiments(_ForEditors):
-    @extend_schema(responses=answers({200: EXPERIMENTS}), operation_id="experiments_list")
+class ExperimentsView(_ForEditors):
+    @extend_schema(responses=or_problem({200: EXPERIMENTS}), operation_id="experiments_list")
     def get(self, request: Request) -> HttpResponse:
         """Lists every experiment, the latest first."""
         return json({"items": [*map(_described, models.Experiment.objects.order_by("-pk"))]})
 
 
-class Experiment(_ForEditors):
-    @extend_schema(responses=answers({200: EXPERIMENT}))
+class ExperimentView(_ForEditors):
+    @extend_schema(responses=or_problem({200: EXPERIMENT}))
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns an experiment."""
         return json(_described(_named(name)))
 
-    @extend_schema(request=DesignFields, responses=answers({200: EXPERIMENT, 201: EXPERIMENT}))
+    @extend_schema(request=DesignFields, responses=or_problem({200: EXPERIMENT, 201: EXPERIMENT}))
     def put(self, request: Request, name: str) -> HttpResponse:
         """Starts an experiment, or changes it. Pages carry it by the time that this answers."""
         design = fields_of(request, DesignFields, DESIGN_BYTES)
@@ -64,7 +64,7 @@ class Experiment(_ForEditors):
             is_new = actions.put(actor_of(request), name, design)
         return json(_described(_named(name)), status=201 if is_new else 200)
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, name: str) -> HttpResponse:
         """Deletes an experiment, with its report."""
         with _changing_experiments():
@@ -72,10 +72,10 @@ class Experiment(_ForEditors):
         return no_content()
 
 
-class Step(_ForEditors):
+class StepView(_ForEditors):
     step = ""
 
-    @extend_schema(request=None, responses=answers({200: EXPERIMENT}))
+    @extend_schema(request=None, responses=or_problem({200: EXPERIMENT}))
     def post(self, request: Request, name: str) -> HttpResponse:
         """Pauses an experiment, starts it again, or stops it for good."""
         with _changing_experiments():
@@ -83,8 +83,8 @@ class Step(_ForEditors):
         return json(_described(_named(name)))
 
 
-class Ship(_ForEditors):
-    @extend_schema(request=ShipFields, responses=answers({200: EXPERIMENT}))
+class ShipView(_ForEditors):
+    @extend_schema(request=ShipFields, responses=or_problem({200: EXPERIMENT}))
     def post(self, request: Request, name: str) -> HttpResponse:
         """Ends an experiment, and gives every reader one arm's policy."""
         arm = fields_of(request, ShipFields)["arm"]
@@ -93,8 +93,8 @@ class Ship(_ForEditors):
         return json(_described(_named(name)))
 
 
-class Report(_ForEditors):
-    @extend_schema(responses=answers({200: REPORT}))
+class ReportView(_ForEditors):
+    @extend_schema(responses=or_problem({200: REPORT}))
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns each arm's metrics against the control's, and the verdict."""
         experiment = _named(name)
@@ -122,8 +122,8 @@ class Report(_ForEditors):
         )
 
 
-class ReportAsCsv(_ForEditors):
-    @extend_schema(responses={**answers({}), (200, "text/csv"): str})
+class ReportAsCsvView(_ForEditors):
+    @extend_schema(responses={**or_problem({}), (200, "text/csv"): str})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns the report as CSV, with a row for each arm and metric."""
         return as_download(report_of(_named(name)))
@@ -143,7 +143,7 @@ def _changing_experiments() -> Iterator[None]:
     except UserError as error:
         raise ValidationError(str(error)) from None
     with suppress(RedisError):
-        roll_call.call_and_wait()
+        refresh_barrier.wait_for_refresh()
 
 
 def _named(name: str) -> models.Experiment:

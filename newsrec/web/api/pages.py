@@ -12,7 +12,7 @@ from newsrec.base import clock
 from newsrec.pages.serving import PageRequest, next_page
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, ready_mirror
-from newsrec.web.api.shapes import HOT_LIST, PAGE, answers
+from newsrec.web.api.serializers import HOT_LIST, PAGE, or_problem
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
@@ -20,42 +20,44 @@ NAMED = 10  # of the friends who liked an article
 
 _described_as_a_page = extend_schema(
     parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
-    responses=answers({200: PAGE}),
+    responses=or_problem({200: PAGE}),
     tags=["pages"],
 )
 
 
-class Recommended(Route):
+class RecommendedView(Route):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
         """Serves the reader's next personal page."""
         return _next_page(request, id, "recommended")
 
 
-class Hot(Route):
+class HotView(Route):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
         """Serves the reader's next page of the hot list."""
         return _next_page(request, id, "hot")
 
 
-class PublicHot(Route):
+class PublicHotView(Route):
     @extend_schema(
         parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS, options.PEEK],
-        responses=answers({200: HOT_LIST}),
+        responses=or_problem({200: HOT_LIST}),
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
         """Returns the hot list, which is the same for everyone."""
-        mirror = ready_mirror()
+        site_cache = ready_mirror()
         selection = options.selection(request.query_params, options.HOT_LIMIT)
         slate = engine.hot_list(
-            Query(Reader(""), clock.now(), **selection), mirror.snapshot, mirror.policy
+            Query(Reader(""), clock.now(), **selection), site_cache.snapshot, site_cache.policy
         )
         if not options.flag(request.query_params, "peek"):
-            mirror.unlogged.note("hot", None, slate.articles)
+            site_cache.unlogged.note("hot", None, slate.articles)
         cards = [
-            mirror.cards[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
+            site_cache.cards[pick.article].json(
+                {"hot_value": pick.score, "source": pick.reason.source}
+            )
             for pick in slate.picks
         ]
         return json({"items": cards})
@@ -64,7 +66,7 @@ class PublicHot(Route):
 def _next_page(
     request: Request, reader_id: str, name: Literal["recommended", "hot"]
 ) -> HttpResponse:
-    mirror, given = ready_mirror(), request.query_params
+    site_cache, given = ready_mirror(), request.query_params
     query = partial(
         Query,
         device=options.label(given, "device"),
@@ -80,10 +82,10 @@ def _next_page(
         idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
         has_own_list=True,
     )
-    page = next_page(asked, mirror)
-    articles, friends = mirror.snapshot.catalogue.articles, page.circle.friends
+    page = next_page(asked, site_cache)
+    articles, friends = site_cache.snapshot.catalogue.articles, page.circle.friends
     items = [
-        mirror.cards[article].json(
+        site_cache.cards[article].json(
             {
                 "reason": reason.about(articles[article]),
                 "source": reason.source,

@@ -11,7 +11,7 @@ from django.core.exceptions import SuspiciousOperation, TooManyFieldsSent
 from django.http import HttpResponse
 from rest_framework.exceptions import APIException, ValidationError
 
-from newsrec.pages.serving import Crowded
+from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 
 logger = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ def problem_for(error: Exception) -> HttpResponse:
             return problem(HTTPStatus.BAD_REQUEST, advice)
         case SuspiciousOperation():
             return problem(HTTPStatus.BAD_REQUEST, "The request is too large or malformed.")
-        case Crowded():
+        case ClaimContention():
             return problem(
                 HTTPStatus.TOO_MANY_REQUESTS, "Too many requests for this reader overlap."
             )

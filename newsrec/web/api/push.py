@@ -22,12 +22,12 @@ from newsrec.web.api import options
 from newsrec.web.api.access import IsEditor, actor_of
 from newsrec.web.api.base import Route, json, no_content
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.rows import ColumnField
-from newsrec.web.api.shapes import answers
-from newsrec.web.api.social import Full
-from newsrec.web.api.social_shapes import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
+from newsrec.web.api.column_serializers import ColumnSerializerField
+from newsrec.web.api.serializers import or_problem
+from newsrec.web.api.social import ListFull
+from newsrec.web.api.social_serializers import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
 
-_DONE = answers({204: None})
+_DONE = or_problem({204: None})
 
 
 class KeysFields(serializers.Serializer[Any]):
@@ -46,12 +46,12 @@ class ReceiptFields(serializers.Serializer[Any]):
 
 
 class BreakingFields(serializers.Serializer[Any]):
-    article_id = ColumnField(ARTICLES["id"])
+    article_id = ColumnSerializerField(ARTICLES["id"])
     sent = serializers.BooleanField(read_only=True, help_text="False if it was sent before.")
 
 
 class LiveFields(serializers.Serializer[Any]):
-    article_id = ColumnField(EVENTS["id"])  # an id that may be left out
+    article_id = ColumnSerializerField(EVENTS["id"])  # an id that may be left out
 
 
 class WebhookFields(serializers.Serializer[Any]):
@@ -59,10 +59,10 @@ class WebhookFields(serializers.Serializer[Any]):
     secret = serializers.CharField(read_only=True)
 
 
-class Notifications(Route):
+class NotificationsView(Route):
     @extend_schema(
         parameters=[options.limit_parameter(options.PAGE_LIMIT, 50), Parameter("before", int)],
-        responses=answers({200: NOTIFICATIONS}),
+        responses=or_problem({200: NOTIFICATIONS}),
         tags=["push"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -70,8 +70,8 @@ class Notifications(Route):
         given = request.query_params
         limit = options.limit(given, options.PAGE_LIMIT, 50)
         before = options.cursor(given, "before")
-        letters = inbox.of(id, pk__lt=before) if before else inbox.of(id)
-        return json({"items": [letter.fields() for letter in letters[:limit]]})
+        items = inbox.of(id, pk__lt=before) if before else inbox.of(id)
+        return json({"items": [item.fields() for item in items[:limit]]})
 
     @extend_schema(request=ReceiptFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
@@ -84,14 +84,14 @@ class Notifications(Route):
         return no_content()
 
 
-class PushKey(Route):
-    @extend_schema(responses=answers({200: PUSH_KEY}), tags=["push"])
+class PushKeyView(Route):
+    @extend_schema(responses=or_problem({200: PUSH_KEY}), tags=["push"])
     def get(self, request: Request) -> HttpResponse:
         """Returns the site's public key for Web Push."""
         return json({"key": web_push.public_key()})
 
 
-class Subscriptions(Route):
+class SubscriptionsView(Route):
     @extend_schema(request=BrowserFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
@@ -110,7 +110,7 @@ class Subscriptions(Route):
         return no_content()
 
 
-class Live(Route):
+class LiveView(Route):
     @extend_schema(request=LiveFields, responses=_DONE, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Tells the followers of a reader, an author or a publisher that it has gone live."""
@@ -119,14 +119,14 @@ class Live(Route):
         return no_content()
 
 
-class Story(Route):
+class StoryFollowView(Route):
     @extend_schema(request=None, responses=_DONE, tags=["push"])
     def put(self, request: Request, id: str, article: str) -> HttpResponse:
         """Follows the story that this article is a piece of."""
         try:
             story_follows.follow(id, _number_of(article))
         except story_follows.TooManyFollows:
-            raise Full(f"A reader may follow up to {story_follows.MOST} stories.") from None
+            raise ListFull(f"A reader may follow up to {story_follows.MOST} stories.") from None
         return no_content()
 
     @extend_schema(responses=_DONE, tags=["push"])
@@ -136,10 +136,12 @@ class Story(Route):
         return no_content()
 
 
-class Breaking(Route):
+class BreakingView(Route):
     permission_classes = (IsEditor,)
 
-    @extend_schema(request=BreakingFields, responses=answers({202: BreakingFields}), tags=["push"])
+    @extend_schema(
+        request=BreakingFields, responses=or_problem({202: BreakingFields}), tags=["push"]
+    )
     def post(self, request: Request) -> HttpResponse:
         """Sends an article to every reader as breaking news. It can't be taken back."""
         article_id = fields_of(request, BreakingFields)["article_id"]
@@ -148,21 +150,21 @@ class Breaking(Route):
         return json({"article_id": article_id, "sent": sent}, status=202)
 
 
-class Webhooks(Route):
+class WebhooksView(Route):
     permission_classes = (IsEditor,)
 
-    @extend_schema(responses=answers({200: WEBHOOKS}), tags=["push"])
+    @extend_schema(responses=or_problem({200: WEBHOOKS}), tags=["push"])
     def get(self, request: Request) -> HttpResponse:
         """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
         return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
-class OneWebhook(Route):
+class WebhookView(Route):
     permission_classes = (IsEditor,)
 
     @extend_schema(
         request=WebhookFields,
-        responses=answers({200: WebhookFields, 201: WebhookFields}),
+        responses=or_problem({200: WebhookFields, 201: WebhookFields}),
         tags=["push"],
     )
     def put(self, request: Request, name: str) -> HttpResponse:

@@ -16,14 +16,14 @@ from newsrec.storage.mongo import Document
 from newsrec.web.api.access import actor_of
 from newsrec.web.api.base import Route, json, no_content, ready_mirror
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.rows import MergeFields, ProfileFields
-from newsrec.web.api.shapes import READER, answers
+from newsrec.web.api.column_serializers import MergeFields, ProfileFields
+from newsrec.web.api.serializers import READER, or_problem
 
 _BLANK = dict.fromkeys(actions.FIELDS)
 
 
-class Reader(Route):
-    @extend_schema(responses=answers({200: READER}))
+class ReaderView(Route):
+    @extend_schema(responses=or_problem({200: READER}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns a reader's profile, with their portrait as of now."""
         [reader] = current([id])
@@ -32,7 +32,7 @@ class Reader(Route):
             raise NotFound("Nothing is known of this reader.")
         return json(_described(id))
 
-    @extend_schema(request=ProfileFields, responses=answers({200: READER, 201: READER}))
+    @extend_schema(request=ProfileFields, responses=or_problem({200: READER, 201: READER}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets a reader's whole profile. It counts on their next page."""
         fields = fields_of(request, ProfileFields)
@@ -40,7 +40,7 @@ class Reader(Route):
         _note(request, "set the profile of")
         return json(_described(id), status=201 if outcome.added else 200)
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Erases all about a reader, for good."""
         actions.erase(id)
@@ -48,8 +48,8 @@ class Reader(Route):
         return no_content()
 
 
-class Merge(Route):
-    @extend_schema(request=MergeFields, responses=answers({200: READER}))
+class MergeView(Route):
+    @extend_schema(request=MergeFields, responses=or_problem({200: READER}))
     def post(self, request: Request, id: str) -> HttpResponse:
         """Moves an anonymous reader's history to this one, as when they sign in."""
         source = fields_of(request, MergeFields)["from"]

@@ -15,7 +15,7 @@ from newsrec.related import related_pages
 from newsrec.storage import articles, promptly
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, ready_mirror
-from newsrec.web.api.shapes import RELATED, answers
+from newsrec.web.api.serializers import RELATED, or_problem
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
@@ -27,7 +27,7 @@ _READER = [
 ]
 
 
-class Related(Route):
+class RelatedArticlesView(Route):
     @extend_schema(
         parameters=[
             options.limit_parameter(options.PAGE_LIMIT),
@@ -35,18 +35,18 @@ class Related(Route):
             *options.FILTERS,
             *(each for each in options.CONTEXT if each.name in _PLACE),
         ],
-        responses=answers({200: RELATED}),
+        responses=or_problem({200: RELATED}),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns articles on the same subject, or with the same readers. Nothing is recorded."""
-        mirror, given = ready_mirror(), request.query_params
+        site_cache, given = ready_mirror(), request.query_params
         selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
         selection |= {name: options.label(given, name) for name in _PLACE}
-        article = _article(id, mirror.snapshot.catalogue)
-        page = related_pages.look(article, reader_id, partial(Query, **selection), mirror)
-        mirror.unlogged.note("related", page.query.surface, page.slate.articles)
+        article = _article(id, site_cache.snapshot.catalogue)
+        page = related_pages.look(article, reader_id, partial(Query, **selection), site_cache)
+        site_cache.unlogged.note("related", page.query.surface, page.slate.articles)
         cards = [
-            mirror.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
+            site_cache.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
         ]
         return json({"degraded": page.degraded, "items": cards})
 

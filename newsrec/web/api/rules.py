@@ -16,45 +16,45 @@ from newsrec.rules.conflicts import conflicts_of
 from newsrec.web.api.access import IsEditor, actor_of
 from newsrec.web.api.base import Route, json, no_content, ready_mirror
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.rule_shapes import RULE, RULES, SAVED_RULE, RuleFields
-from newsrec.web.api.shapes import answers
+from newsrec.web.api.rule_serializers import RULE, RULES, SAVED_RULE, RuleFields
+from newsrec.web.api.serializers import or_problem
 
 
-class Rules(Route):
+class RulesView(Route):
     permission_classes = (IsEditor,)
 
-    @extend_schema(responses=answers({200: RULES}), operation_id="rules_list")
+    @extend_schema(responses=or_problem({200: RULES}), operation_id="rules_list")
     def get(self, request: Request) -> HttpResponse:
         """Lists every rule, the latest saved first."""
         rules = StoredRule.objects.select_related("pacing").order_by("-saved_at", "-pk")
         return json({"items": [_described(rule) for rule in rules]})
 
 
-class Rule(Route):
+class RuleView(Route):
     permission_classes = (IsEditor,)
 
-    @extend_schema(responses=answers({200: RULE}))
+    @extend_schema(responses=or_problem({200: RULE}))
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns a rule, with its progress if it is a must-know story."""
         if (rule := StoredRule.objects.filter(name=name).first()) is None:
             raise NotFound("There is no such rule.")
         return json(_described(rule))
 
-    @extend_schema(request=RuleFields, responses=answers({200: SAVED_RULE, 201: SAVED_RULE}))
+    @extend_schema(request=RuleFields, responses=or_problem({200: SAVED_RULE, 201: SAVED_RULE}))
     def put(self, request: Request, name: str) -> HttpResponse:
         """Makes or replaces a rule. It acts within two seconds, whatever its `conflicts` say."""
-        mirror, rule = ready_mirror(), StoredRule(name=name, **fields_of(request, RuleFields))
+        site_cache, rule = ready_mirror(), StoredRule(name=name, **fields_of(request, RuleFields))
         try:
             is_new = actions.save(actor_of(request), rule)
         except Invalid as error:
             raise ValidationError(_by_field(error)) from None
         found = conflicts_of(
-            rule.for_engine(), mirror.snapshot.catalogue, mirror.policy, clock.now()
+            rule.for_engine(), site_cache.snapshot.catalogue, site_cache.policy, clock.now()
         )
         conflicts = [each._asdict() for each in found]
         return json(_described(rule) | {"conflicts": conflicts}, status=201 if is_new else 200)
 
-    @extend_schema(responses=answers({204: None}))
+    @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, name: str) -> HttpResponse:
         """Deletes a rule. It stops acting within two seconds."""
         if not actions.delete(actor_of(request), name):

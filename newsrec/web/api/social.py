@@ -15,22 +15,22 @@ from newsrec.base.time import format_time
 from newsrec.models import SocialAccount
 from newsrec.pages import readers
 from newsrec.social import accounts, context, follows, lists
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, no_content, ready_mirror
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.shapes import answers
-from newsrec.web.api.social_shapes import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
+from newsrec.web.api.serializers import or_problem
+from newsrec.web.api.social_serializers import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
 from newsrec.who_to_follow import suggesting
 from newsrec_core.arrays import numbers
 from newsrec_core.query import Query
 
 LIST_LIMIT = 1000
-_NOTHING = extend_schema(request=None, responses=answers({204: None}), tags=["social"])
+_NOTHING = extend_schema(request=None, responses=or_problem({204: None}), tags=["social"])
 
 
-class Full(APIException):
+class ListFull(APIException):
     status_code = 409
 
 
@@ -41,26 +41,26 @@ class SocialFields(serializers.Serializer[Any]):
     followers = serializers.IntegerField(read_only=True)
 
 
-class Relation(Route):
+class RelationView(Route):
     relation = ""
 
     @_NOTHING
     def put(self, request: Request, id: str, other: str) -> HttpResponse:
         """Follows, mutes or blocks a reader's id, `author:NAME` or `publisher:NAME`, at once."""
-        return _change(Change(id, other, self.relation))
+        return _change(RelationChange(id, other, self.relation))
 
     @_NOTHING
     def delete(self, request: Request, id: str, other: str) -> HttpResponse:
         """Undoes the follow, mute or block."""
-        return _change(Change(id, other, self.relation, stands=False))
+        return _change(RelationChange(id, other, self.relation, stands=False))
 
 
-class Related(Route):
+class RelationListView(Route):
     list_name = ""
 
     @extend_schema(
         parameters=[options.limit_parameter(LIST_LIMIT, 100), Parameter("after", int)],
-        responses=answers({200: ACCOUNTS}),
+        responses=or_problem({200: ACCOUNTS}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -72,30 +72,30 @@ class Related(Route):
         return json({"items": [_named(account) for account in found[:limit]], "next": more})
 
 
-class Settings(Route):
-    @extend_schema(responses=answers({200: SocialFields}), tags=["social"])
+class SocialSettingsView(Route):
+    @extend_schema(responses=or_problem({200: SocialFields}), tags=["social"])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an account's name and choices."""
         return _settings(accounts.find(id) or SocialAccount())
 
-    @extend_schema(request=SocialFields, responses=answers({200: SocialFields}), tags=["social"])
+    @extend_schema(request=SocialFields, responses=or_problem({200: SocialFields}), tags=["social"])
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets the fields that are given, and leaves the others."""
         return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
 
 
-class WhoToFollow(Route):
+class WhoToFollowView(Route):
     @extend_schema(
         parameters=[options.limit_parameter(options.PAGE_LIMIT), options.PEEK],
-        responses=answers({200: WHO_TO_FOLLOW}),
+        responses=or_problem({200: WHO_TO_FOLLOW}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns accounts that the reader may want to follow, best first."""
-        mirror, given = ready_mirror(), request.query_params
+        site_cache, given = ready_mirror(), request.query_params
         limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
         [reader] = readers.current([id])
-        found = suggesting.for_reader(reader, limit, mirror, peek)
+        found = suggesting.for_reader(reader, limit, site_cache, peek)
         items = [
             _named(account)
             | {"context": [friend.id for friend in friends], "source": source}
@@ -105,7 +105,7 @@ class WhoToFollow(Route):
         return json({"items": items})
 
 
-class Dismissal(Route):
+class DismissalView(Route):
     @_NOTHING
     def delete(self, request: Request, id: str, other: str) -> HttpResponse:
         """Stops suggesting an account for a while, since the reader isn't interested."""
@@ -113,19 +113,19 @@ class Dismissal(Route):
         return no_content()
 
 
-class SocialContext(Route):
+class SocialContextView(Route):
     @extend_schema(
         parameters=[
             Parameter("article", description="An article's id."),
             Parameter("topic", description="Or else a category, a tag or a keyword."),
         ],
-        responses=answers({200: ENGAGED}),
+        responses=or_problem({200: ENGAGED}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Lists followed readers who liked or shared it in the last 30 days, the latest first."""
-        mirror, now = ready_mirror(), clock.now()
-        catalogue, given = mirror.snapshot.catalogue, request.query_params
+        site_cache, now = ready_mirror(), clock.now()
+        catalogue, given = site_cache.snapshot.catalogue, request.query_params
         article, topic = options.label(given, "article"), options.label(given, "topic")
         if topic and not article:
             articles = context.on_topic(catalogue, topic, now)
@@ -136,7 +136,9 @@ class SocialContext(Route):
         else:
             raise NotFound("There is no such article.")
         query = Query(readers.current([id])[0], now)
-        found = context.engaged(engine.context_for(query, mirror.snapshot, mirror.policy), articles)
+        found = context.engaged(
+            engine.context_for(query, site_cache.snapshot, site_cache.policy), articles
+        )
         items = [
             _named(account)
             | {"article_ids": [catalogue.articles[n].id for n in liked], "time": format_time(time)}
@@ -145,13 +147,13 @@ class SocialContext(Route):
         return json({"items": items})
 
 
-def _change(change: Change) -> HttpResponse:
+def _change(change: RelationChange) -> HttpResponse:
     if change.fault:
         raise ValidationError(change.fault)
     try:
         follows.change(change)
     except follows.TooMany as error:
-        raise Full(str(error)) from None
+        raise ListFull(str(error)) from None
     return no_content()
 
 

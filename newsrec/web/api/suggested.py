@@ -14,7 +14,7 @@ from newsrec.pages import readers
 from newsrec.storage.reader_lists import PARTS
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, ready_mirror
-from newsrec.web.api.shapes import SUGGESTED, TOPICS, answers
+from newsrec.web.api.serializers import SUGGESTED, TOPICS, or_problem
 from newsrec_core.query import Query
 
 _RECOMMENDERS = {"als": suggested.by_als, "rules": suggested.by_rule}
@@ -22,26 +22,28 @@ _BY = Parameter("by", enum=list(_RECOMMENDERS), default="als")
 _LIMIT = options.limit_parameter(options.PAGE_LIMIT)
 
 
-class Suggested(Route):
-    @extend_schema(parameters=[_BY, _LIMIT, *options.FILTERS], responses=answers({200: SUGGESTED}))
+class SuggestedView(Route):
+    @extend_schema(
+        parameters=[_BY, _LIMIT, *options.FILTERS], responses=or_problem({200: SUGGESTED})
+    )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns the reader's list by ALS or by the SQL rule. Nothing is recorded."""
-        mirror, given = ready_mirror(), request.query_params
+        site_cache, given = ready_mirror(), request.query_params
         if (recommender := _RECOMMENDERS.get(given.get("by") or "als")) is None:
             raise ValidationError({"by": [f"must be {' or '.join(_RECOMMENDERS)}"]})
         selection = options.selection(given, options.PAGE_LIMIT)
-        entries = recommender(Query(readers.current([id])[0], clock.now(), **selection), mirror)
-        mirror.unlogged.note("suggested", None, entries["article"].tolist())
+        entries = recommender(Query(readers.current([id])[0], clock.now(), **selection), site_cache)
+        site_cache.unlogged.note("suggested", None, entries["article"].tolist())
         cards = []
         for article, *numbers in entries.tolist():
             score, *parts = (None if isnan(n) else float(f"{n:.6g}") for n in numbers)
             named = dict(zip(PARTS, parts, strict=False))
-            cards.append(mirror.cards[article].json({"score": score, "parts": named}))
+            cards.append(site_cache.cards[article].json({"score": score, "parts": named}))
         return json({"items": cards})
 
 
-class Topics(Route):
-    @extend_schema(parameters=[_LIMIT], responses=answers({200: TOPICS}))
+class TopicsView(Route):
+    @extend_schema(parameters=[_LIMIT], responses=or_problem({200: TOPICS}))
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns topics that the reader might like, by ALS."""
         limit = options.limit(request.query_params, options.PAGE_LIMIT)

@@ -8,16 +8,16 @@ from rest_framework.request import Request
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages import readers
-from newsrec.trends import board
+from newsrec.trends import current_trends
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, ready_mirror
-from newsrec.web.api.shapes import answers
-from newsrec.web.api.social_shapes import TRENDS
+from newsrec.web.api.serializers import or_problem
+from newsrec.web.api.social_serializers import TRENDS
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
 
-class Trends(Route):
+class TrendsView(Route):
     @extend_schema(
         parameters=[
             options.limit_parameter(options.PAGE_LIMIT),
@@ -25,24 +25,24 @@ class Trends(Route):
             Parameter("region", description="By default, that of the reader's profile."),
             Parameter("reader_id", description="Leave out what they have turned off or muted."),
         ],
-        responses=answers({200: TRENDS}),
+        responses=or_problem({200: TRENDS}),
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
         """Lists topics and stories read far more than their own baseline, most unusual first."""
-        mirror, given = ready_mirror(), request.query_params
+        site_cache, given = ready_mirror(), request.query_params
         selection = options.selection(given, options.PAGE_LIMIT)
         reader_id = options.label(given, "reader_id")
         reader = readers.current([reader_id])[0] if reader_id else Reader("")
         query = Query(reader, clock.now(), region=options.label(given, "region"), **selection)
-        context = engine.context_for(query, mirror.snapshot, mirror.policy, "hot")
-        region, trends = board.for_reader(context)
+        context = engine.context_for(query, site_cache.snapshot, site_cache.policy, "hot")
+        region, trends = current_trends.for_reader(context)
         items = [
             {
                 **trend._asdict(),
-                "name": trend.name or mirror.cards[trend.articles[0]].fields()["title"],
+                "name": trend.name or site_cache.cards[trend.articles[0]].fields()["title"],
                 "expected": round(trend.expected, 2),
-                "articles": [mirror.cards[number].json({}) for number in trend.articles],
+                "articles": [site_cache.cards[number].json({}) for number in trend.articles],
             }
             for trend in trends[: query.limit]
         ]

@@ -12,14 +12,14 @@ from newsrec.storage import articles
 from newsrec.web.api import options
 from newsrec.web.api.access import IsEditor
 from newsrec.web.api.base import Route, json, ready_mirror
-from newsrec.web.api.rule_shapes import WHY
-from newsrec.web.api.shapes import answers
+from newsrec.web.api.rule_serializers import WHY
+from newsrec.web.api.serializers import or_problem
 from newsrec_core.query import Query
 
 _CONTEXT = ("device", "region", "surface")
 
 
-class Why(Route):
+class WhyView(Route):
     permission_classes = (IsEditor,)
 
     @extend_schema(
@@ -28,16 +28,16 @@ class Why(Route):
             *options.FILTERS,
             *(each for each in options.CONTEXT if each.name in _CONTEXT),
         ],
-        responses=answers({200: WHY}),
+        responses=or_problem({200: WHY}),
     )
     def get(self, request: Request, id: str, article: str) -> HttpResponse:
         """Says why an article is or isn't on the reader's next personal page, recording nothing."""
-        mirror, given = ready_mirror(), request.query_params
+        site_cache, given = ready_mirror(), request.query_params
         asked = options.selection(given, options.PAGE_LIMIT)
         asked |= {name: options.label(given, name) for name in _CONTEXT}
         if (document := articles.get(article)) is None:
             raise NotFound("There is no such article.")
-        _, policy, snapshot, _ = mirror.treatment(id)
+        _, policy, snapshot, _ = site_cache.treatment(id)
         query = Query(readers.current([id], policy)[0], clock.now(), **asked)
         found = explain(document["number"], query, snapshot, policy)
         known, rival = snapshot.catalogue.articles, found.rival

@@ -9,12 +9,12 @@ from newsrec.models import ReaderProfile, ShownNotice, StoryFollow, Subscription
 from newsrec.pages.portraits import reader_interests
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import one_reader, relevances
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 
 FORMAT = 1
 
 
-def everything(visit: Visit) -> dict[str, Any]:
+def everything(visit: AppVisit) -> dict[str, Any]:
     reader, account = visit.reader, visit.visitor.account
     exposure_queue.drain()  # so that the last second's pages are in the log too
     follows = StoryFollow.objects.filter(reader_id=reader.id).values_list("article", "since")

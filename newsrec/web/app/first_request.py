@@ -7,7 +7,7 @@ from newsrec.related import related_pages
 from newsrec.storage.log.one_reader import article_ids
 from newsrec.web.app import reports
 from newsrec.web.app.deferred import Deferred
-from newsrec.web.app.visit import Visit, dispensable
+from newsrec.web.app.visit import AppVisit, skip_on_outage
 from newsrec.web.app.visitor import Visitor
 from newsrec.who_to_follow import suggesting
 
@@ -21,10 +21,10 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
     if not (reader_id := visitor.profiled_id):
         return True
     deferred = Deferred.sent_with(request, reader_id)
-    visit = Visit(request, visitor, worker.mirror)
-    with dispensable():
+    visit = AppVisit(request, visitor, worker.site_cache)
+    with skip_on_outage():
         if deferred.page:
-            serving.claim_first_page(deferred.page, visit.mirror)
+            serving.claim_first_page(deferred.page, visit.site_cache)
         if deferred.related:
             related_pages.queue(deferred.related)
         if (deferred.read or deferred.suggestions) and not visit.has_sql:
@@ -32,6 +32,6 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
         if deferred.read and article_ids({deferred.read.article}):  # a restore may have dropped it
             reports.opened(visit, deferred.read)
         if deferred.suggestions:
-            suggesting.for_reader(visit.reader, deferred.suggestions, visit.mirror)
+            suggesting.for_reader(visit.reader, deferred.suggestions, visit.site_cache)
         return True
     return False

@@ -34,7 +34,7 @@ class EmailForm(Form):
         return str(self.cleaned_data["email"]).lower()
 
 
-class SignInForm(EmailForm):
+class ReaderSignInForm(EmailForm):
     password = forms.CharField(
         label=_("Password"),
         strip=False,

@@ -28,7 +28,7 @@ class History:
         reads = self.acts[self.acts["type"] == EventType.READ]
         return dict(reads[["article", "time"]][::-1].tolist())
 
-    def standing(self, kind: EventType) -> dict[int, int]:
+    def in_effect(self, kind: EventType) -> dict[int, int]:
         """Returns when the reader last did `kind` to each article, latest first, unless undone."""
         acts = self.acts[FAMILY[self.acts["type"]] == kind]
         latest: dict[int, tuple[int, int]] = {}

@@ -17,13 +17,15 @@ class Label(NamedTuple):
 def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Label]:
     """Returns the labels with the most articles, in order of name so that a menu stays stable."""
     values = getattr(catalogue, facet).values
-    chosen = nlargest(most, values, key=lambda value: len(catalogue.shelf(facet, value).articles))
+    chosen = nlargest(
+        most, values, key=lambda value: len(catalogue.by_label(facet, value).articles)
+    )
     return named(catalogue, facet, now, sorted(chosen))
 
 
 def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:
     """Returns a label for each of the values that a published article has."""
-    shelves = ((value, catalogue.shelf(facet, value).as_of(now)) for value in values)
+    shelves = ((value, catalogue.by_label(facet, value).as_of(now)) for value in values)
     return [
         Label(value, getattr(catalogue.articles[shelf[0]], facet))
         for value, shelf in shelves

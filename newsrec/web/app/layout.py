@@ -8,22 +8,22 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from newsrec.base.config import config
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.notifications.push import inbox
 from newsrec.web.app import labels
 from newsrec.web.app.notices import claim_alerts
-from newsrec.web.app.visit import Visit, dispensable
+from newsrec.web.app.visit import AppVisit, skip_on_outage
 from newsrec.web.app.visitor import owner_cookie_name
 
 SECTIONS_IN_MENU = 10
 
 
 def render_page(
-    visit: Visit, template: str, context: Mapping[str, Any], status: int = 200
+    visit: AppVisit, template: str, context: Mapping[str, Any], status: int = 200
 ) -> HttpResponse:
     alerts, unread = [], 0
     if visit.visitor.reader_id and visit.has_sql:
-        with dispensable():
+        with skip_on_outage():
             alerts = claim_alerts(visit)
             if reader_id := visit.visitor.profiled_id:
                 unread = len(inbox.of(reader_id, seen_at=None))
@@ -31,7 +31,7 @@ def render_page(
         "site": config(),
         "visitor": visit.visitor,
         "languages": settings.LANGUAGES,  # each under its own name, so not translated
-        "today": as_moment(visit.now),
+        "today": as_datetime(visit.now),
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,
         "unread": unread,

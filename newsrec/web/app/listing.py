@@ -14,7 +14,7 @@ from django.utils.http import urlencode
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import Teaser, teaser
-from newsrec.web.app.visit import PAGE_SIZE, SURFACE, Visit
+from newsrec.web.app.visit import PAGE_SIZE, SURFACE, AppVisit
 from newsrec_core.rule import ListName
 from newsrec_core.slate import Pick
 
@@ -32,14 +32,14 @@ class Listing:
     restarted: bool = False
 
 
-def page_number(visit: Visit) -> int:
+def page_number(visit: AppVisit) -> int:
     given = visit.request.GET.get("page", "1")
     if not (given.isdecimal() and len(given) < 9 and 1 <= int(given) <= LAST_PAGE):
         raise Refusal(HTTPStatus.NOT_FOUND)
     return int(given)
 
 
-def paged(visit: Visit, entries: Iterable[Entry], shown: Callable[[Entry], Teaser]) -> Listing:
+def paged(visit: AppVisit, entries: Iterable[Entry], shown: Callable[[Entry], Teaser]) -> Listing:
     """Returns the requested page of a list whose order doesn't change."""
     page = page_number(visit)
     found = list(islice(entries, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1))
@@ -47,25 +47,25 @@ def paged(visit: Visit, entries: Iterable[Entry], shown: Callable[[Entry], Tease
     return Listing([shown(entry) for entry in found[:PAGE_SIZE]], more, is_first=page == 1)
 
 
-def picked(visit: Visit, list_name: ListName, picks: Iterable[Pick]) -> Listing:
+def picked(visit: AppVisit, list_name: ListName, picks: Iterable[Pick]) -> Listing:
     """Returns the requested page of picks, and counts them as shown without an exposure."""
     listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
     shown = (each.article.number for each in listing.teasers)
-    visit.mirror.unlogged.note(list_name, SURFACE, shown)
+    visit.site_cache.unlogged.note(list_name, SURFACE, shown)
     return listing
 
 
-def address(visit: Visit, **options: str | int) -> str:
+def address(visit: AppVisit, **options: str | int) -> str:
     question = {"q": visit.request.GET["q"]} if "q" in visit.request.GET else {}
     return f"{escape_uri_path(visit.request.path)}?{urlencode({**question, **options})}"
 
 
-def wants_part(visit: Visit) -> bool:
+def wants_part(visit: AppVisit) -> bool:
     """Returns whether the script is asking for the articles alone, to append to its list."""
     return "part" in visit.request.GET
 
 
-def render_list(visit: Visit, template: str, listing: Listing, **context: Any) -> HttpResponse:
+def render_list(visit: AppVisit, template: str, listing: Listing, **context: Any) -> HttpResponse:
     if wants_part(visit):
         return render(visit.request, "newsrec/parts/batch.html", {"listing": listing})
     return render_page(visit, template, {"listing": listing, **context})

@@ -20,8 +20,8 @@ from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.storage import articles
 from newsrec.web.app.crawlers import is_crawler
-from newsrec.web.app.gate import View, answered, refuse_prefetch
-from newsrec.web.app.visit import dispensable
+from newsrec.web.app.decorators import View, refuse_prefetch, respond_as_page
+from newsrec.web.app.visit import skip_on_outage
 
 
 def _link(view: View) -> View:
@@ -29,7 +29,7 @@ def _link(view: View) -> View:
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def served(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        response = answered(request, lambda: view(request, **arguments))
+        response = respond_as_page(request, lambda: view(request, **arguments))
         response["Referrer-Policy"] = "no-referrer"
         return response
 
@@ -74,7 +74,7 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
     if "withdrawn_at" in article or not (url := article.get("url") or in_app):
         return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
     if request.method == "GET" and not is_crawler(request.headers.get("User-Agent", "")):
-        with dispensable():
+        with skip_on_outage():
             address = request.META.get("REMOTE_ADDR", "")
             subscriptions.record_click(mailing, position, article["_id"], address)
     return HttpResponseRedirect(url)

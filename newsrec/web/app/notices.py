@@ -9,7 +9,7 @@ from newsrec.articles.wording import language_of
 from newsrec.models import ShownNotice
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 
 AT_ONCE = 5  # any others wait for the next page
 
@@ -22,9 +22,9 @@ class Alert(NamedTuple):
     notices: list[Notice]
 
 
-def claim_alerts(visit: Visit) -> list[Alert]:
+def claim_alerts(visit: AppVisit) -> list[Alert]:
     """Returns the corrections that the reader is due to see, and records them as shown."""
-    cards, first_reads = visit.mirror.cards, visit.history.first_reads
+    cards, first_reads = visit.site_cache.cards, visit.history.first_reads
     corrected = [n for n, at in first_reads.items() if n in cards and cards[n].corrected_at >= at]
     if not corrected:
         return []

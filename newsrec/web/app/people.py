@@ -9,7 +9,7 @@ from django.urls import reverse
 from newsrec.models import SocialAccount
 from newsrec.social import accounts
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.byline import Byline
 from newsrec_core.catalogue import codes_of
@@ -39,7 +39,7 @@ def of_byline(byline: Byline) -> Person:
     return Person(byline.name, byline.id, byline.facet)
 
 
-def account_for(visit: Visit, handle: str) -> SocialAccount:
+def account_for(visit: AppVisit, handle: str) -> SocialAccount:
     """Returns the handle's account, or raises a 404.
 
     A byline that nobody has followed yet comes unsaved, as its newest article spells it.
@@ -54,13 +54,13 @@ def account_for(visit: Visit, handle: str) -> SocialAccount:
     return found
 
 
-def articles_by(visit: Visit, byline_ids: list[str]) -> Numbers:
+def articles_by(visit: AppVisit, byline_ids: list[str]) -> Numbers:
     """Returns the published articles with any of these bylines, newest first."""
     published = visit.catalogue.everything.as_of(visit.now)
-    return published[visit.catalogue.bearing(published, numbers(sorted(codes_of(byline_ids))))]
+    return published[visit.catalogue.has_byline(published, numbers(sorted(codes_of(byline_ids))))]
 
 
-def _from_articles(visit: Visit, byline: Byline) -> SocialAccount | None:
+def _from_articles(visit: AppVisit, byline: Byline) -> SocialAccount | None:
     for number in articles_by(visit, [byline.id]).tolist():
         for spelled in visit.catalogue.articles[number].bylines:
             if spelled.id == byline.id:

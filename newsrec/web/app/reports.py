@@ -6,37 +6,37 @@ from typing import Any
 from newsrec.pages import events
 from newsrec.storage.log.one_reader import article_ids
 from newsrec.web.app.tickets import Ticket
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.event import EventType
 from newsrec_core.reader import VISIT_GAP
 
 LONGEST_DWELL_SECONDS = 3600
 
 
-def seen(visit: Visit, tickets: Sequence[Ticket]) -> None:
+def seen(visit: AppVisit, tickets: Sequence[Ticket]) -> None:
     _record(visit, tickets, "impression", once="seen")
 
 
-def opened(visit: Visit, ticket: Ticket) -> None:
+def opened(visit: AppVisit, ticket: Ticket) -> None:
     """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another."""
-    article, time = next(iter(visit.history.standing(EventType.READ).items()), (0, 0))
+    article, time = next(iter(visit.history.in_effect(EventType.READ).items()), (0, 0))
     if article != ticket.article or ticket.time > time + VISIT_GAP:
         _record(visit, [ticket], "read", once="read", time=ticket.time)
 
 
-def dwelt(visit: Visit, ticket: Ticket, seconds: int) -> None:
+def dwelt(visit: AppVisit, ticket: Ticket, seconds: int) -> None:
     """Records the read again with its seconds so far, since the log is never rewritten."""
     seconds = min(seconds, (visit.now - ticket.time) // 1000 + 1, LONGEST_DWELL_SECONDS)
     once = f"dwell-{seconds}"
     _record(visit, [ticket], "read", once, time=ticket.time, dwell_seconds=seconds)
 
 
-def reacted(visit: Visit, ticket: Ticket, kind: str) -> None:
+def reacted(visit: AppVisit, ticket: Ticket, kind: str) -> None:
     _record(visit, [ticket], kind)
 
 
 def _record(
-    visit: Visit, tickets: Sequence[Ticket], kind: str, once: str = "", **more: Any
+    visit: AppVisit, tickets: Sequence[Ticket], kind: str, once: str = "", **more: Any
 ) -> None:
     """Records an event for each ticket. `once` gives it an id, so that a repeat doesn't count."""
     reader_id = visit.profiled_id()
@@ -45,7 +45,7 @@ def _record(
     events.record_from_browser(
         [
             {
-                "id": f"t{ticket.time:011x}-{ticket.seal(reader_id)}-{once}" if once else None,
+                "id": f"t{ticket.time:011x}-{ticket.signature(reader_id)}-{once}" if once else None,
                 "reader_id": reader_id,
                 "article_id": ids[ticket.article],
                 "type": kind,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from newsrec.engine import FILTERS
 from newsrec.models import StoryFollow
 from newsrec.text.document import STORY_REACH
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
@@ -16,40 +16,42 @@ from ranking.rerank import one_of_each
 
 
 @dataclass(frozen=True)
-class Story:
+class StoryPieces:
     article: Article  # the piece that it was found by
     others: list[int]  # the other pieces that may be shown, newest first
     new: list[int]  # of those, the unread ones that appeared since the reader first came to it
 
     @classmethod
-    def of(cls, visit: Visit, context: Context, article: Article, since: int = NEVER) -> "Story":
+    def of(
+        cls, visit: AppVisit, context: Context, article: Article, since: int = NEVER
+    ) -> "StoryPieces":
         pieces = _other_pieces(context, article)
         first_reads = visit.history.first_reads if visit.visitor.profiling else {}
         since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
         available = _kept(context, pieces, filters.BARRED)
-        unread, cards = _kept(context, pieces, FILTERS), visit.mirror.cards
+        unread, cards = _kept(context, pieces, FILTERS), visit.site_cache.cards
         return cls(article, available, [n for n in unread if cards[n].appeared_at > since])
 
 
-def followed(visit: Visit) -> list[Story]:
+def followed(visit: AppVisit) -> list[StoryPieces]:
     """Returns the stories that the reader follows, the most recently followed first."""
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id).order_by("-since")
     articles, context = visit.catalogue.articles, visit.context()
     stories = {
-        article.story or -article.number: Story.of(visit, context, article, follow.since)
+        article.story or -article.number: StoryPieces.of(visit, context, article, follow.since)
         for follow in follows
         if (article := articles.get(follow.article))
     }
     return list(stories.values())
 
 
-def followed_pieces(visit: Visit, article: Article) -> list[int]:
+def followed_pieces(visit: AppVisit, article: Article) -> list[int]:
     """Returns the pieces by which the reader follows this article's story."""
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id)
     return in_story(visit, article, follows.values_list("article", flat=True))
 
 
-def in_story(visit: Visit, article: Article, others: Iterable[int]) -> list[int]:
+def in_story(visit: AppVisit, article: Article, others: Iterable[int]) -> list[int]:
     candidates, catalogue = numbers(others), visit.catalogue
     same = catalogue.story[catalogue.known(candidates)] == (article.story or -1)
     found: list[int] = candidates[same | (candidates == article.number)].tolist()

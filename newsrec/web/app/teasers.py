@@ -9,7 +9,7 @@ from newsrec.articles.wording import Moment, in_words, language_of
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.app.tickets import Ticket
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
 
@@ -32,9 +32,9 @@ class Teaser:
 
 
 def teaser(
-    visit: Visit, number: int, reason: Reason | str, request_id: str = "", position: int = 0
+    visit: AppVisit, number: int, reason: Reason | str, request_id: str = "", position: int = 0
 ) -> Teaser:
-    article, card = visit.catalogue.articles[number], visit.mirror.cards[number]
+    article, card = visit.catalogue.articles[number], visit.site_cache.cards[number]
     fields, reader_id = card.fields(), visit.visitor.profiled_id
     ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])

@@ -33,8 +33,8 @@ class Ticket(NamedTuple):
         return ticket
 
     def text(self, reader_id: str) -> str:
-        return ".".join(map(str, (*self, self.seal(reader_id))))
+        return ".".join(map(str, (*self, self.signature(reader_id))))
 
-    def seal(self, reader_id: str) -> str:
+    def signature(self, reader_id: str) -> str:
         sealed = repr((reader_id, *self))
         return salted_hmac("newsrec.web.tickets", sealed, algorithm="sha256").hexdigest()[:20]

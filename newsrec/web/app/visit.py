@@ -16,8 +16,8 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.errors import StoreDown
 from newsrec.pages import readers
-from newsrec.pages.mirror import Mirror
-from newsrec.policy.book import for_a_stranger
+from newsrec.pages.site_cache import SiteCache
+from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.storage import promptly, reader_states
 from newsrec.storage.failures import store_failure
 from newsrec.storage.reader_states import State
@@ -39,17 +39,17 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Visit:
+class AppVisit:
     request: HttpRequest
     visitor: Visitor
-    mirror: Mirror
+    site_cache: SiteCache
     now: int = field(default_factory=lambda: clock.now())
     deferred: Deferred = field(default_factory=Deferred)  # filled only for a new visitor
-    only_takes_away: bool = False
+    only_removes: bool = False
 
     @property
     def catalogue(self) -> Catalogue:
-        return self.mirror.snapshot.catalogue
+        return self.site_cache.snapshot.catalogue
 
     @property
     def device(self) -> str:
@@ -68,7 +68,7 @@ class Visit:
             state = State(Reader(reader_id))
         if not state.whole:  # unlike a feed, a history or a download must not do with less
             [state] = promptly.sql(readers.made_whole, [state])
-        return readers.with_sources(state.reader, self.mirror.policy)
+        return readers.with_sources(state.reader, self.site_cache.policy)
 
     @cached_property
     def history(self) -> History:
@@ -76,23 +76,23 @@ class Visit:
 
     def profiled_id(self) -> str:
         """Returns the reader's id, for a view that records something."""
-        if not (self.visitor.profiling or self.only_takes_away):
+        if not (self.visitor.profiling or self.only_removes):
             raise Refusal(HTTPStatus.FORBIDDEN, gettext("This needs the personal feed."))
         if not self.visitor.reader_id:  # a form came without the reader's cookie
             raise Refusal(HTTPStatus.FORBIDDEN)
         return self.visitor.reader_id
 
-    def taking_away(self) -> "Visit":
+    def for_removal(self) -> "AppVisit":
         """Returns this visit for a change that only removes data, and so needs no profiling."""
-        return replace(self, only_takes_away=True)
+        return replace(self, only_removes=True)
 
     def context(self, list_name: ListName = "related") -> Context:
         """Returns a context for filters and rules, anonymous if the visitor isn't profiled."""
-        reader, given = NOBODY, self.mirror.treatment(self.visitor.profiled_id or "")
+        reader, given = NOBODY, self.site_cache.treatment(self.visitor.profiled_id or "")
         try:
             reader = self.reader if self.visitor.profiling else NOBODY
         except StoreDown:
-            given = given._replace(policy=for_a_stranger(given.policy, None))
+            given = given._replace(policy=for_unknown_reader(given.policy, None))
         query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
         return engine.context_for(query, given.snapshot, given.policy, list_name)
 
@@ -110,7 +110,7 @@ def _is_connected() -> bool:
 
 
 @contextmanager
-def dispensable() -> Iterator[None]:
+def skip_on_outage() -> Iterator[None]:
     """Skips the rest of an optional part of a page, with a warning, if a store is out of reach."""
     try:
         yield

@@ -9,10 +9,10 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince
 
 from newsrec.base.config import config
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.mail import health
 from newsrec.models import FeedSource, Webhook
-from newsrec.scheduling.backlogs import fold_lag
+from newsrec.scheduling.backlogs import stream_lag
 from newsrec.scheduling.status import job_statuses
 from newsrec.storage.failures import store_failure
 from newsrec.storage.log import events, stretches
@@ -24,7 +24,7 @@ FEEDS_NAMED = 3
 
 
 Kind: TypeAlias = Literal[
-    "store", "silence", "fold", "failed", "paused", "late", "feeds", "mail", "webhooks"
+    "store", "silence", "stream", "failed", "paused", "late", "feeds", "mail", "webhooks"
 ]
 
 
@@ -55,15 +55,15 @@ def _events(now: int) -> Iterator[Alarm]:
     elif now - latest > config().silence_minutes * MINUTE:
         advice = "Pages are ranked by old reading. Check whatever sends your events."
         yield Alarm("silence", f"No event has arrived for {_since(latest, now)}.", advice)
-    if (lag := fold_lag(now)) > LONGEST_STREAM_LAG:
+    if (lag := stream_lag(now)) > LONGEST_STREAM_LAG:
         advice = "They are safe in the log. Check that the stream process is running."
         yield Alarm(
-            "fold", f"Events have waited {_since(now - lag, now)} to reach the pages.", advice
+            "stream", f"Events have waited {_since(now - lag, now)} to reach the pages.", advice
         )
 
 
 def _jobs(now: int) -> Iterator[Alarm]:
-    statuses, link = job_statuses(as_moment(now)), reverse("admin:jobs")
+    statuses, link = job_statuses(as_datetime(now)), reverse("admin:jobs")
     for each in statuses:
         if each.last and each.failed:
             why = Truncator(each.last.outcome).chars(200)
@@ -71,7 +71,7 @@ def _jobs(now: int) -> Iterator[Alarm]:
     if paused := [each.job.name for each in statuses if each.paused]:
         yield Alarm("paused", "Jobs are paused:", f"{', '.join(paused)}.", link)
     late = [
-        f"{each.job.name} (none for {timesince(each.late_since, as_moment(now), depth=1)})"
+        f"{each.job.name} (none for {timesince(each.late_since, as_datetime(now), depth=1)})"
         for each in statuses
         if each.late_since and not each.paused
     ]
@@ -107,4 +107,4 @@ def _webhooks(now: int) -> Iterator[Alarm]:
 
 
 def _since(time: int, now: int) -> str:
-    return timesince(as_moment(time), as_moment(now), depth=1)
+    return timesince(as_datetime(time), as_datetime(now), depth=1)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from newsrec.articles.search import index
 from newsrec.web.desk.rows import State
 from newsrec_core.arrays import Floats, Mask, Numbers, numbers
+from newsrec_core.article_counters import CLICKS, READS, SERVINGS
 from newsrec_core.catalogue import Catalogue, Coding
-from newsrec_core.meters import CLICKS, READS, SERVINGS
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR, NEVER
 
@@ -60,9 +60,12 @@ def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
 
 
 def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[Any]]:
-    catalogue, meters = snapshot.catalogue, snapshot.counters.meters
+    catalogue, article_counters = snapshot.catalogue, snapshot.counters.by_article
     published = catalogue.published[found]
-    served, clicks = meters.unweighted[found, SERVINGS], meters.unweighted[found, CLICKS]
+    served, clicks = (
+        article_counters.unweighted[found, SERVINGS],
+        article_counters.unweighted[found, CLICKS],
+    )
     states = {
         "withdrawn": catalogue.withdrawn[found],
         "expired": catalogue.expires[found] <= now,
@@ -74,7 +77,7 @@ def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[
         "state": np.select(list(states.values()), [STATES.index(name) for name in states]),
         "published": published,
         "hot": snapshot.hot.values_of(found),
-        "reads": meters.unweighted[found, READS],
+        "reads": article_counters.unweighted[found, READS],
         "served": served,
         "click_rate": _click_rates(clicks, served),
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.reports.periods import Period
 from newsrec_core.time import HOUR
 
@@ -20,7 +20,7 @@ class ChartLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chart:
+class SvgChart:
     lines: list[ChartLine]
     scale: list[str]  # from the top down
     times: list[str]  # of the first step, the middle one and the last
@@ -32,15 +32,15 @@ def chart(
     period: Period,
     series: Mapping[str, Sequence[float | None]],
     spell: Callable[[float | None], str],
-) -> Chart:
+) -> SvgChart:
     """Lays out a line for each series. A value of None leaves a gap."""
     values = [value for each in series.values() for value in each if value]
     top = round_up(max(values, default=1))
     if all(isinstance(value, int) for value in values):
         top += top % 2  # so that the middle of the scale is a whole number too
     pattern = "%a %H:%M" if period.step == HOUR else "%-d %b"
-    times = [as_moment(start).strftime(pattern) for start in period.starts]
-    return Chart(
+    times = [as_datetime(start).strftime(pattern) for start in period.starts]
+    return SvgChart(
         lines=[_line(name, each, top) for name, each in series.items()],
         scale=[spell(value) for value in (top, top / 2, 0)],
         times=[times[0], times[len(times) // 2], times[-1]],

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from newsrec.base.time import as_moment
-from newsrec.experiments.statistics import Comparison
+from newsrec.base.time import as_datetime
+from newsrec.experiments.statistics import ArmComparison
 from newsrec.web.desk.charts import round_up
 
 WIDEST = 1.0  # a lift beyond this is drawn at the edge
 
 
-class Bar(NamedTuple):
+class IntervalBar(NamedTuple):
     left: float
     width: float
     mark: float | None
@@ -25,22 +25,24 @@ class Band(NamedTuple):
     times: list[str]
 
 
-def reach_for(goal: Comparison) -> float:
+def reach_for(goal: ArmComparison) -> float:
     """Returns how far a scale runs each side of 0, for the goal's interval to fit with room."""
     bounds = [abs(bound) for bound in (goal.lift, goal.low, goal.high) if bound]
     return min(WIDEST, round_up(2 * max(bounds, default=WIDEST)))
 
 
-def bar(found: Comparison, reach: float) -> Bar | None:
+def bar(found: ArmComparison, reach: float) -> IntervalBar | None:
     if found.low is None:
         return None
     left, right = _place(found.low, reach), _place(found.high, reach)
-    return Bar(left, right - left, None if found.lift is None else _place(found.lift, reach))
+    return IntervalBar(
+        left, right - left, None if found.lift is None else _place(found.lift, reach)
+    )
 
 
 def band(history: Sequence[Any], arm: str) -> Band | None:
     """Lays out an arm's interval over time, or returns None until there are two points."""
-    found = ((time, Comparison(*goals[arm])) for time, goals in history if arm in goals)
+    found = ((time, ArmComparison(*goals[arm])) for time, goals in history if arm in goals)
     points = [(time, each) for time, each in found if each.low is not None]
     if len(points) < 2:
         return None
@@ -56,7 +58,7 @@ def band(history: Sequence[Any], arm: str) -> Band | None:
         area="M" + "L".join(line("high") + line("low")[::-1]) + "Z",
         path="M" + "L".join(line("lift")),
         scale=[f"+{reach:.0%}", "0", f"−{reach:.0%}"],
-        times=[f"{as_moment(time):%-d %b, %H:%M}" for time in (first, last)],
+        times=[f"{as_datetime(time):%-d %b, %H:%M}" for time in (first, last)],
     )
 
 

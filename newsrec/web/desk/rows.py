@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 from django.http import Http404
 
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.reports.site import ratio
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
-from newsrec_core.meters import CLICKS, READS, SERVINGS
+from newsrec_core.article_counters import CLICKS, READS, SERVINGS
 
 State: TypeAlias = Literal["live", "scheduled", "expired", "withdrawn"]
 
@@ -30,19 +30,21 @@ class Row:
     click_rate: float | None
 
 
-def rows_for(wanted: Iterable[int], mirror: Mirror, now: int) -> list[Row]:
+def rows_for(wanted: Iterable[int], site_cache: SiteCache, now: int) -> list[Row]:
     """Returns the articles' rows in order, from MongoDB so that the latest edit is in them."""
     order = list(wanted)
     found = {document["number"]: document for document in articles.by_number(order)}
-    return [row_of(found[number], mirror, now) for number in order if number in found]
+    return [row_of(found[number], site_cache, now) for number in order if number in found]
 
 
-def row_of(document: Document, mirror: Mirror, now: int) -> Row:
-    article, snapshot = articles.facts(document), mirror.snapshot
-    meters, number = snapshot.counters.meters, article.number
+def row_of(document: Document, site_cache: SiteCache, now: int) -> Row:
+    article, snapshot = articles.facts(document), site_cache.snapshot
+    article_counters, number = snapshot.counters.by_article, article.number
     served = clicks = reads = 0
-    if number < len(meters.served):
-        served, clicks, reads = meters.unweighted[number, [SERVINGS, CLICKS, READS]].tolist()
+    if number < len(article_counters.served):
+        served, clicks, reads = article_counters.unweighted[
+            number, [SERVINGS, CLICKS, READS]
+        ].tolist()
     return Row(
         article=article,
         title=document["title"],

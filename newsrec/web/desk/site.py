@@ -8,12 +8,12 @@ from unfold.sites import UnfoldAdminSite
 from newsrec.base import clock
 from newsrec.web.app import known_browsers
 from newsrec.web.desk.alarms import alarms
-from newsrec.web.desk.forms.sign_in import SignInForm
+from newsrec.web.desk.forms.sign_in import DeskSignInForm
 from newsrec.web.desk.rights import Right, rights_of
 
 
 class Desk(UnfoldAdminSite):  # type: ignore[misc]
-    login_form = SignInForm
+    login_form = DeskSignInForm
     final_catch_all_view = False
 
     def has_permission(self, request: HttpRequest) -> bool:

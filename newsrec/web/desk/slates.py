@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec_core.slate import Slate
 
 
@@ -14,9 +14,9 @@ class SlateLine(NamedTuple):
     marked: bool
 
 
-def lines_of(slate: Slate, mirror: Mirror, marked: Collection[int] = ()) -> list[SlateLine]:
-    known = mirror.snapshot.catalogue.articles
+def lines_of(slate: Slate, site_cache: SiteCache, marked: Collection[int] = ()) -> list[SlateLine]:
+    known = site_cache.snapshot.catalogue.articles
     return [
-        SlateLine(n, mirror.cards[n].fields()["title"], reason.about(known[n]), n in marked)
+        SlateLine(n, site_cache.cards[n].fields()["title"], reason.about(known[n]), n in marked)
         for n, reason, _, _ in slate.picks
     ]

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from django import forms
 
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.web.app.labels import largest
 from newsrec_core.catalogue import Catalogue
 
@@ -25,8 +25,8 @@ def labels(catalogue: Catalogue, now: int) -> Suggestions:
     }
 
 
-def headlines(mirror: Mirror, now: int) -> Suggestions:
+def headlines(site_cache: SiteCache, now: int) -> Suggestions:
     """Suggests the latest articles' ids by headline, since that is how editors know them."""
-    latest = mirror.snapshot.catalogue.everything.as_of(now)[:MOST]
-    cards = (mirror.cards[number].fields() for number in latest.tolist())
+    latest = site_cache.snapshot.catalogue.everything.as_of(now)[:MOST]
+    cards = (site_cache.cards[number].fields() for number in latest.tolist())
     return {"headlines": [(card["id"], card["title"]) for card in cards]}

@@ -49,7 +49,7 @@ def _by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Gau
 
 
 def _stream() -> list[Gauge]:
-    lag = backlogs.fold_lag(clock.now()) / SECOND
+    lag = backlogs.stream_lag(clock.now()) / SECOND
     return [gauge("fold_lag_seconds", "The age of the oldest event not yet folded.", lag)]
 
 

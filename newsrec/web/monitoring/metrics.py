@@ -22,7 +22,7 @@ _COUNTERS = {
 }
 
 
-class Metrics(Route):
+class MetricsView(Route):
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4, "Cache-Control": "no-store"}
@@ -35,7 +35,7 @@ class _Everything(Collector):
         yield from _requests(counts)
         for name, meaning in _COUNTERS.items():
             yield Counter(f"newsrec_{name}", meaning, counts[name,][0])
-        model = worker.mirror.snapshot.model
+        model = worker.site_cache.snapshot.model
         meaning = "The ranker that serves, or 0 for the weighted score."
         yield gauges.gauge("model_version", meaning, model.version if model else 0)
         yield from gauges.of_the_site()

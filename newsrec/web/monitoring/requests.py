@@ -9,7 +9,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from newsrec.base.config import Config
-from newsrec.base.logs import subject
+from newsrec.base.logs import log_context
 from newsrec.base.tally import REQUESTS, tally
 from newsrec.web.monitoring.routes import Routes
 
@@ -19,7 +19,7 @@ _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"
 access_log = logging.getLogger("newsrec.access")
 
 
-def observed(application: WSGIApplication, config: Config) -> WSGIApplication:
+def instrumented(application: WSGIApplication, config: Config) -> WSGIApplication:
     """Wraps the application to time and count each request, up to the start of its answer."""
     route_of, logs_access = Routes(config.mount).name_of, config.access_log
 
@@ -29,7 +29,7 @@ def observed(application: WSGIApplication, config: Config) -> WSGIApplication:
         if not request_id or not _is_well_formed(request_id):
             request_id = f"{getrandbits(128):032x}"
         # It stays set, since an answer that streams may still log after this returns.
-        subject.set({"request_id": request_id})
+        log_context.set({"request_id": request_id})
 
         def start(
             status: str, headers: list[tuple[str, str]], *error: Any

@@ -19,7 +19,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from newsrec.base.lane import Lane
 from newsrec.web.server.bodies import Bodies, BodyLimits, Disconnected, Message, Receive, Refused
-from newsrec.web.server.traffic import Kind, Traffic
+from newsrec.web.server.request_kinds import RequestClassifier, RequestKind
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -34,19 +34,19 @@ class Bridge:
     ) -> None:
         """Gives each kind of request but pages that many `threads`, and its own `limits`."""
         self._application = application
-        self._traffic, self._lane = Traffic(mount), Lane()
-        self._threads: dict[Kind, ThreadPoolExecutor] = {
+        self._classifier, self._lane = RequestClassifier(mount), Lane()
+        self._threads: dict[RequestKind, ThreadPoolExecutor] = {
             kind: ThreadPoolExecutor(threads, kind.name.lower())
-            for kind in Kind
-            if kind is not Kind.PAGE
+            for kind in RequestKind
+            if kind is not RequestKind.PAGE
         }
         self._bodies = {kind: Bodies(limits) for kind in self._threads}
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by reader
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         raw_path = scope["raw_path"].decode("latin-1")
-        kind, reader = self._traffic.sort(scope["method"], raw_path)
-        if kind is Kind.PAGE:
+        kind, reader = self._classifier.classify(scope["method"], raw_path)
+        if kind is RequestKind.PAGE:
             start, body = await self._in_turn(reader, _environ(scope, raw_path, b""))
             await send(start)
             await send(body)
@@ -60,7 +60,9 @@ class Bridge:
             rest = _refusal(refused)
         await _send_all(send, rest)
 
-    async def _in_a_thread(self, kind: Kind, environ: WSGIEnvironment, send: Send) -> list[Message]:
+    async def _in_a_thread(
+        self, kind: RequestKind, environ: WSGIEnvironment, send: Send
+    ) -> list[Message]:
         loop = asyncio.get_running_loop()
 
         def send_from_thread(messages: list[Message]) -> None:

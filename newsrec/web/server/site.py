@@ -17,7 +17,7 @@ _API_DOCS = "/api/v1/docs"
 _PROBES = ("/healthz", "/readyz", "/metrics")
 
 
-class Site:
+class SiteApplication:
     """The site's WSGI application, whose API routes see their path still percent-encoded.
 
     WSGI's own path is decoded, which makes the id `a/related` look like a route of the id `a`.

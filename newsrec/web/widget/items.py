@@ -6,36 +6,36 @@ from urllib.parse import urljoin
 from django.urls import reverse
 
 from newsrec.base.config import config
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
-from newsrec.web.widget import passes
+from newsrec.web.widget import tokens
 from newsrec.web.widget.headings import heading
-from newsrec.web.widget.passes import Placement
-from newsrec.web.widget.picks import Picks
-from ranking.steering import SEATED
+from newsrec.web.widget.picks import WidgetPicks
+from newsrec.web.widget.tokens import PickPlacement
+from ranking.steering import RESERVED_REASONS
 
 SHOWN = ("id", "title", "summary", "url", "image_url", "category", "publisher", "published_at")
 SUMMARY_LENGTH = 300
 
 
 def items_of(
-    picks: Picks, reader_id: str | None, locale: str, mirror: Mirror
+    picks: WidgetPicks, reader_id: str | None, locale: str, site_cache: SiteCache
 ) -> list[dict[str, Any]]:
     items: list[dict[str, Any]] = [
-        _item(pick.article, mirror)
-        | {"label": heading("pick", locale) if pick.reason in SEATED else None}
+        _item(pick.article, site_cache)
+        | {"label": heading("pick", locale) if pick.reason in RESERVED_REASONS else None}
         for pick in picks.slate.picks
     ]
     if reader_id and picks.request_id:
         for position, item in enumerate(items, 1):
-            placement = Placement(str(item["id"]), picks.request_id, position)
-            item["ticket"] = passes.ticket_for(reader_id, placement)
+            placement = PickPlacement(str(item["id"]), picks.request_id, position)
+            item["ticket"] = tokens.ticket_for(reader_id, placement)
     return items
 
 
-def _item(article: int, mirror: Mirror) -> dict[str, Any]:
-    card = mirror.cards[article]
+def _item(article: int, site_cache: SiteCache) -> dict[str, Any]:
+    card = site_cache.cards[article]
     fields = card.fields()
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
     if config().demo and fields["image_url"]:  # its pictures are here, not on the host page's site
@@ -44,7 +44,7 @@ def _item(article: int, mirror: Mirror) -> dict[str, Any]:
         **{name: fields[name] for name in SHOWN},
         "url": fields["url"] or _in_the_app(article),
         "summary": shortened(summary, SUMMARY_LENGTH) or None,
-        "language": mirror.snapshot.catalogue.articles[article].language or None,
+        "language": site_cache.snapshot.catalogue.articles[article].language or None,
         "ticket": None,
     }
 

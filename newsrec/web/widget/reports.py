@@ -11,8 +11,8 @@ from newsrec.base.browser_ids import WIDGET
 from newsrec.base.outcome import Outcome
 from newsrec.pages import events
 from newsrec.storage.log import referrals
-from newsrec.web.widget import host_page, passes
-from newsrec.web.widget.passes import Placement
+from newsrec.web.widget import host_page, tokens
+from newsrec.web.widget.tokens import PickPlacement
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import DAY, SECOND
@@ -25,7 +25,7 @@ def record(
 ) -> Outcome:
     """Records a browser's reports as events, skipping reads of pages that aren't articles."""
     now = clock.now()  # before the check, so that an erasure just after it covers these too
-    passes.check_standing(reader_id)
+    tokens.check_not_erased(reader_id)
     rows = [
         {**_event(reader_id, report, placement, now), "device": device}
         for report in reports
@@ -34,23 +34,25 @@ def record(
     return events.record_from_browser(rows, address)
 
 
-def _placement(reader_id: str, report: Report, catalogue: Catalogue, now: int) -> Placement | None:
+def _placement(
+    reader_id: str, report: Report, catalogue: Catalogue, now: int
+) -> PickPlacement | None:
     """Returns where the reported article was served, or None if the page is no article.
 
     Links carry no tracking, so a read on an article's own page is credited to the pick of it that
     the reader last saw or followed during the visit.
     """
     if "ticket" in report:
-        return passes.placement_of(reader_id, report["ticket"])
+        return tokens.placement_of(reader_id, report["ticket"])
     article = host_page.article_on(catalogue, report.get("article_id"), report.get("url"))
     if article is None:
         return None
     opened_at = now - round(report.get("dwell_seconds", 0) * SECOND)
     referral = referrals.latest(reader_id, article.number, opened_at - VISIT_GAP)
-    return Placement(article.id, *referral) if referral else Placement(article.id)
+    return PickPlacement(article.id, *referral) if referral else PickPlacement(article.id)
 
 
-def _event(reader_id: str, report: Report, placement: Placement, now: int) -> dict[str, Any]:
+def _event(reader_id: str, report: Report, placement: PickPlacement, now: int) -> dict[str, Any]:
     """Returns a report's event. Its id hashes its content, so a click and its page are one read."""
     page_or_day = placement.request_id or now // DAY
     fact = (reader_id, placement.article_id, report["type"], page_or_day, "dwell_seconds" in report)

@@ -5,8 +5,8 @@ from django.urls import path
 from newsrec.web.widget import views
 
 urlpatterns = [
-    path("pass", views.Pass.as_view()),
-    path("picks", views.Picks.as_view()),
-    path("events", views.Events.as_view()),
-    path("erase", views.Erase.as_view()),
+    path("pass", views.WidgetPassView.as_view()),
+    path("picks", views.WidgetPicksView.as_view()),
+    path("events", views.WidgetEventsView.as_view()),
+    path("erase", views.WidgetEraseView.as_view()),
 ]

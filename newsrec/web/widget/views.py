@@ -14,8 +14,8 @@ from newsrec.base.errors import StoreDown
 from newsrec.storage import promptly
 from newsrec.web.api import options
 from newsrec.web.api.base import json, no_content, ready_mirror
-from newsrec.web.api.shapes import RECORDED, answers
-from newsrec.web.widget import host_page, passes, picks, reports, shapes
+from newsrec.web.api.serializers import RECORDED, or_problem
+from newsrec.web.widget import host_page, picks, reports, serializers, tokens
 from newsrec.web.widget.access import WidgetRoute, fields_of, from_crawler, may_record
 from newsrec.web.widget.headings import heading
 from newsrec.web.widget.items import items_of
@@ -23,76 +23,78 @@ from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
 
 
-class Pass(WidgetRoute):
-    @extend_schema(request=None, responses=answers({200: shapes.PassSerializer}))
+class WidgetPassView(WidgetRoute):
+    @extend_schema(request=None, responses=or_problem({200: serializers.PassSerializer}))
     def post(self, request: Request) -> HttpResponse:
         """Issues a pass for a visitor who has consented. Nothing is stored until it is used."""
         if not may_record(request):
             raise PermissionDenied("Global Privacy Control is on, or this is a crawler.")
-        return json({"reader": passes.new_pass()})
+        return json({"reader": tokens.new_pass()})
 
 
-class Picks(WidgetRoute):
+class WidgetPicksView(WidgetRoute):
     open_without_redis = True
 
     @extend_schema(
-        parameters=[options.limit_parameter(shapes.MOST_PICKS), *options.FILTERS],
-        request=shapes.WishSerializer,
-        responses=answers({200: shapes.PICKS}),
+        parameters=[options.limit_parameter(serializers.MOST_PICKS), *options.FILTERS],
+        request=serializers.WishSerializer,
+        responses=or_problem({200: serializers.PICKS}),
     )
     def post(self, request: Request) -> HttpResponse:
         """Returns articles other than the page's own. With a reader, they are logged as served."""
-        mirror, fields = ready_mirror(), fields_of(request, shapes.WishSerializer)
-        asked = _picks_request(request, fields, mirror.snapshot.catalogue)
-        chosen = picks.choose(asked, mirror)
+        site_cache, fields = ready_mirror(), fields_of(request, serializers.WishSerializer)
+        asked = _picks_request(request, fields, site_cache.snapshot.catalogue)
+        chosen = picks.choose(asked, site_cache)
         return json(
             {
                 "list": chosen.list_name,
                 "heading": heading(chosen.list_name, fields["locale"]),
                 "request_id": chosen.request_id,
-                "items": items_of(chosen, asked.reader_id, fields["locale"], mirror),
+                "items": items_of(chosen, asked.reader_id, fields["locale"], site_cache),
             }
         )
 
 
-class Events(WidgetRoute):
-    @extend_schema(request=shapes.ReportsSerializer, responses=answers({200: RECORDED}))
+class WidgetEventsView(WidgetRoute):
+    @extend_schema(request=serializers.ReportsSerializer, responses=or_problem({200: RECORDED}))
     def post(self, request: Request) -> HttpResponse:
         """Records what a reader saw and read. Sending a report twice changes nothing."""
-        fields = fields_of(request, shapes.ReportsSerializer)
-        reader_id, catalogue = passes.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
+        fields = fields_of(request, serializers.ReportsSerializer)
+        reader_id, catalogue = tokens.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
         reported = fields["events"] if may_record(request) else []
         address = request.META.get("REMOTE_ADDR", "")
         outcome = reports.record(reader_id, reported, _device(request), address, catalogue)
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
 
 
-class Erase(WidgetRoute):
-    @extend_schema(request=shapes.PassSerializer, responses=answers({204: None}))
+class WidgetEraseView(WidgetRoute):
+    @extend_schema(request=serializers.PassSerializer, responses=or_problem({204: None}))
     def post(self, request: Request) -> HttpResponse:
         """Erases all about a reader who has withdrawn consent."""
-        readers.erase(passes.reader_of(fields_of(request, shapes.PassSerializer)["reader"]))
+        readers.erase(tokens.reader_of(fields_of(request, serializers.PassSerializer)["reader"]))
         return no_content()
 
 
-def _picks_request(request: Request, fields: dict[str, Any], catalogue: Catalogue) -> picks.Wish:
-    selection = options.selection(request.query_params, shapes.MOST_PICKS)
+def _picks_request(
+    request: Request, fields: dict[str, Any], catalogue: Catalogue
+) -> picks.PicksRequest:
+    selection = options.selection(request.query_params, serializers.MOST_PICKS)
     reader_id = None
     if "reader" in fields and may_record(request):
-        reader_id = passes.reader_of(fields["reader"])
+        reader_id = tokens.reader_of(fields["reader"])
         with suppress(StoreDown):  # picks are served while the log is out of reach
-            promptly.sql(passes.check_standing, reader_id)
+            promptly.sql(tokens.check_not_erased, reader_id)
     try:
-        beside = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
+        host_article = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
     except StoreDown:
-        beside = None
-    if beside:
-        selection["exclude"] |= {beside.id}
+        host_article = None
+    if host_article:
+        selection["exclude"] |= {host_article.id}
     public = from_crawler(request) and fields["list"] == "recommended"
-    return picks.Wish(
+    return picks.PicksRequest(
         list_name="hot" if public else fields["list"],
         reader_id=reader_id,
-        beside=beside,
+        host_article=host_article,
         query=partial(Query, device=_device(request), **selection),
         surface=f"widget:{fields['surface']}" if "surface" in fields else "widget",
     )

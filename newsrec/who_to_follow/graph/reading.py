@@ -9,17 +9,19 @@ from newsrec.base.parts import in_parts
 from newsrec.models import Follow, Unfollow
 from newsrec.social import accounts
 from newsrec.storage import mongo, results, sql
-from newsrec.who_to_follow.graph.store import Mark
+from newsrec.who_to_follow.graph.store import GraphPosition
 from newsrec_core.arrays import Integers
 
 INTERESTS = 3  # of a reader's categories
 _AT_ONCE = 500_000
 
 
-def end() -> Mark:
+def end() -> GraphPosition:
     """Returns the ids of the last follow and the last unfollow."""
     # Read in this order, a follow that is made again after a later unfollow is later too.
-    return Mark(*(model.objects.aggregate(n=Max("pk"))["n"] or 0 for model in (Follow, Unfollow)))
+    return GraphPosition(
+        *(model.objects.aggregate(n=Max("pk"))["n"] or 0 for model in (Follow, Unfollow))
+    )
 
 
 def follows(after: int, until: int) -> Integers:

@@ -14,12 +14,12 @@ from newsrec_core.arrays import Cell, Integers, Numbers
 ITEM = 2**32 - 1  # masks a key's item
 
 
-class Rows(NamedTuple):
+class Adjacency(NamedTuple):
     starts: Integers  # of each row, and then the end of the last
     items: Numbers
 
     @classmethod
-    def of(cls, keys: Integers, size: int) -> "Rows":
+    def of(cls, keys: Integers, size: int) -> "Adjacency":
         """Builds `size` rows from distinct keys in any order."""
         keys = np.sort(keys)
         return cls(keys.searchsorted(np.arange(size + 1) << 32), keys.astype(np.int32))
@@ -37,15 +37,15 @@ class Rows(NamedTuple):
     def has(self, keys: Integers) -> NDArray[np.bool_]:
         return places(self, keys)[1]
 
-    def grown(self, size: int) -> "Rows":
-        return Rows(np.pad(self.starts, (0, max(0, size - self.size)), "edge"), self.items)
+    def grown(self, size: int) -> "Adjacency":
+        return Adjacency(np.pad(self.starts, (0, max(0, size - self.size)), "edge"), self.items)
 
-    def changed(self, added: Integers, removed: Integers) -> "Rows":
+    def changed(self, added: Integers, removed: Integers) -> "Adjacency":
         """Returns the rows plus keys that they lack, less keys that they have. Both must ascend."""
         gains = np.bincount((added >> 32) + 1, minlength=self.size + 1)
         losses = np.bincount((removed >> 32) + 1, minlength=self.size + 1)
         items = self.along(self.items, added, removed, added.astype(np.int32))
-        return Rows(self.starts + (gains - losses).cumsum(), items)
+        return Adjacency(self.starts + (gains - losses).cumsum(), items)
 
     def along(
         self, values: NDArray[Cell], added: Integers, removed: Integers, new: NDArray[Cell]
@@ -63,12 +63,12 @@ def mirrored(keys: Integers) -> Integers:
 
 
 @njit(cache=True)
-def row(rows: Rows, number: int) -> Numbers:
+def row(rows: Adjacency, number: int) -> Numbers:
     return rows.items[rows.starts[number] : rows.starts[number + 1]]
 
 
 @njit(cache=True)
-def place(rows: Rows, number: int, item: int) -> tuple[int, bool]:
+def place(rows: Adjacency, number: int, item: int) -> tuple[int, bool]:
     """Returns the index at which an item is, or would go, and whether it is there."""
     low, end = rows.starts[number], rows.starts[number + 1]
     high = end
@@ -82,7 +82,7 @@ def place(rows: Rows, number: int, item: int) -> tuple[int, bool]:
 
 
 @njit(cache=True)
-def places(rows: Rows, keys: Integers) -> tuple[Integers, NDArray[np.bool_]]:
+def places(rows: Adjacency, keys: Integers) -> tuple[Integers, NDArray[np.bool_]]:
     found, present = np.empty(len(keys), np.int64), np.empty(len(keys), np.bool_)
     for index, key in enumerate(keys):
         found[index], present[index] = place(rows, key >> 32, key & ITEM)

@@ -5,16 +5,16 @@ import numpy as np
 from newsrec.base.parts import in_parts
 from newsrec.social import ties
 from newsrec.storage import sql
-from newsrec.who_to_follow.graph import kept, reading, shortlists, store
-from newsrec.who_to_follow.graph.rows import ITEM, Rows, keys_of
-from newsrec.who_to_follow.graph.store import Mark
+from newsrec.who_to_follow.graph import reading, saved_graph, shortlists, store
+from newsrec.who_to_follow.graph.rows import ITEM, Adjacency, keys_of
+from newsrec.who_to_follow.graph.store import GraphPosition
 from newsrec.who_to_follow.graph.triangles import Triangles
 from newsrec_core.arrays import Floats, Integers
 
 POPULAR = 100  # accounts kept for each region and interest
 
 
-def in_full(reached: Mark) -> Triangles:
+def in_full(reached: GraphPosition) -> Triangles:
     triangles = all_triangles(reached)
     following = triangles.following
     strengths = _strengths(triangles)
@@ -26,20 +26,20 @@ def in_full(reached: Mark) -> Triangles:
     return triangles
 
 
-def all_triangles(reached: Mark) -> Triangles:
+def all_triangles(reached: GraphPosition) -> Triangles:
     triangles = Triangles.of(reading.follows(0, reached.follows))
     closers = shortlists.closers(
         triangles, np.arange(triangles.following.size), store.CLOSERS.width
     )
     store.CLOSERS.put(closers)
     store.CLOSERS_TODAY.put(closers[:0])
-    kept.save(triangles, reached)
+    saved_graph.save(triangles, reached)
     return triangles
 
 
-def merged(reached: Mark) -> Triangles:
+def merged(reached: GraphPosition) -> Triangles:
     """Applies all the day's changes to the nightly graph, so that a merge saves no graph."""
-    if (night := store.mark("night")) is None or (graph := kept.load(night)) is None:
+    if (night := store.mark("night")) is None or (graph := saved_graph.load(night)) is None:
         return in_full(reached)
     triangles, touched = graph.changed(
         reading.follows(night.follows, reached.follows),
@@ -52,7 +52,10 @@ def merged(reached: Mark) -> Triangles:
 
 def _strengths(triangles: Triangles) -> Floats:
     """Returns each follow's strength as `ties.STRENGTH` has it, and stores the likes in common."""
-    follows, likes = triangles.following.keys(), Rows.of(reading.likes(), triangles.following.size)
+    follows, likes = (
+        triangles.following.keys(),
+        Adjacency.of(reading.likes(), triangles.following.size),
+    )
     common = shortlists.shared(likes, follows).clip(max=ties.LIKES_COUNTED)
     _store_common_likes(follows, common)
     mutual = triangles.followers.has(follows)
@@ -71,10 +74,10 @@ def _store_common_likes(follows: Integers, common: Integers) -> None:
             sql.run_each(statement, [(counts.get(key, 0), key >> 32, key & ITEM) for key in part])
 
 
-def _popular(following: Rows) -> dict[str, list[int]]:
+def _popular(following: Adjacency) -> dict[str, list[int]]:
     groups = reading.groups()
     places = np.repeat(np.arange(len(groups)), [len(each) for each in groups.values()])
     members = np.fromiter((number for each in groups.values() for number in each), np.int64)
     known = np.unique(keys_of(places, members)[members < following.size])
-    table = shortlists.most_followed(Rows.of(known, len(groups)), following, POPULAR)
+    table = shortlists.most_followed(Adjacency.of(known, len(groups)), following, POPULAR)
     return {group: best[best > 0].tolist() for group, best in zip(groups, table, strict=True)}

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from newsrec.who_to_follow.graph.rows import ITEM, Rows, place, row
+from newsrec.who_to_follow.graph.rows import ITEM, Adjacency, place, row
 from newsrec.who_to_follow.graph.triangles import Counts, Triangles
 from newsrec_core.arrays import Floats, Integers, Numbers
 
@@ -11,7 +11,7 @@ SAMPLED_FOLLOWERS = 100  # of an account; they stand for all of them
 FEWEST_SHARED_FOLLOWERS = 2
 
 
-def two_hops(following: Rows, strengths: Floats, width: int) -> Numbers:
+def two_hops(following: Adjacency, strengths: Floats, width: int) -> Numbers:
     """Ranks the accounts that each reader's friends follow, by the sum of those friends' ties."""
     even = np.ones(following.size, np.float32)
     return _reached(following, strengths, following, even, following, True, 0, width)
@@ -22,22 +22,22 @@ def closers(triangles: Triangles, readers: Integers, width: int) -> Numbers:
     return _closers(triangles.following, triangles.followers, triangles.counts, readers, width)
 
 
-def similar(following: Rows, followers: Rows, width: int) -> Numbers:
+def similar(following: Adjacency, followers: Adjacency, width: int) -> Numbers:
     """Ranks the accounts most like each account, by the cosine of their sets of followers."""
     lengths = followers.lengths()
     strides = np.repeat(-(-lengths // SAMPLED_FOLLOWERS), lengths)
-    sample = Rows.of(followers.keys()[np.arange(len(strides)) % strides == 0], followers.size)
+    sample = Adjacency.of(followers.keys()[np.arange(len(strides)) % strides == 0], followers.size)
     scales = (1 / np.sqrt(lengths.clip(1))).astype(np.float32)
     return _counted(sample, following, scales, True, FEWEST_SHARED_FOLLOWERS, width)
 
 
-def most_followed(members: Rows, following: Rows, width: int) -> Numbers:
+def most_followed(members: Adjacency, following: Adjacency, width: int) -> Numbers:
     """Ranks the accounts that each group's members follow, by how many of them do."""
     return _counted(members, following, np.ones(following.size, np.float32), False, 0, width)
 
 
 @njit(cache=True)
-def shared(rows: Rows, pairs: Integers) -> Integers:
+def shared(rows: Adjacency, pairs: Integers) -> Integers:
     """Returns how many items each pair of rows has in common."""
     counts = np.zeros(len(pairs), np.int64)
     for index, key in enumerate(pairs):
@@ -47,19 +47,22 @@ def shared(rows: Rows, pairs: Integers) -> Integers:
 
 
 def _counted(
-    first: Rows, second: Rows, scales: Floats, but_itself: bool, least: int, width: int
+    first: Adjacency, second: Adjacency, scales: Floats, but_itself: bool, least: int, width: int
 ) -> Numbers:
-    ones, nobody = np.ones(len(first.items), np.float32), Rows.of(np.zeros(0, np.int64), first.size)
+    ones, nobody = (
+        np.ones(len(first.items), np.float32),
+        Adjacency.of(np.zeros(0, np.int64), first.size),
+    )
     return _reached(first, ones, second, scales, nobody, but_itself, least, width)
 
 
 @njit(cache=True)
 def _reached(
-    first: Rows,
+    first: Adjacency,
     weights: Floats,
-    second: Rows,
+    second: Adjacency,
     scales: Floats,
-    skipped: Rows,
+    skipped: Adjacency,
     but_itself: bool,
     least: int,
     width: int,
@@ -91,7 +94,7 @@ def _reached(
 
 @njit(cache=True)
 def _closers(
-    following: Rows, followers: Rows, counts: Counts, readers: Integers, width: int
+    following: Adjacency, followers: Adjacency, counts: Counts, readers: Integers, width: int
 ) -> Numbers:
     table = np.zeros((len(readers), width), np.int32)
     scores = np.empty(width, np.float32)

@@ -18,7 +18,7 @@ from newsrec_core.arrays import Integers, Numbers
 FORMAT = 2  # data of another format is ignored, and the next run makes it again
 
 
-class Mark(NamedTuple):
+class GraphPosition(NamedTuple):
     """A position in the graph's history: the ids of the last follow and unfollow that were read."""
 
     follows: int = 0
@@ -67,13 +67,13 @@ def closers_of(numbers: Sequence[int]) -> dict[int, list[int]]:
     return CLOSERS.of(numbers) | CLOSERS_TODAY.of(numbers)
 
 
-def mark(name: str) -> Mark | None:
+def mark(name: str) -> GraphPosition | None:
     """Returns the position reached by the last `night` run, or by the last `merge` since."""
     found = _runs().find_one({"_id": name, "format": FORMAT})
-    return Mark(*found["mark"]) if found else None
+    return GraphPosition(*found["mark"]) if found else None
 
 
-def set_mark(name: str, reached: Mark) -> None:
+def set_mark(name: str, reached: GraphPosition) -> None:
     _runs().update_one({"_id": name}, {"$set": {"format": FORMAT, "mark": reached}}, upsert=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from newsrec.who_to_follow.graph.rows import ITEM, Rows, mirrored, place, row
+from newsrec.who_to_follow.graph.rows import ITEM, Adjacency, mirrored, place, row
 from newsrec_core.arrays import Integers, Mask
 
 Counts = NDArray[np.uint16]  # no more than the follows that a reader may have
@@ -18,15 +18,15 @@ Counts = NDArray[np.uint16]  # no more than the follows that a reader may have
 
 @dataclass(frozen=True)
 class Triangles:
-    following: Rows
-    followers: Rows
+    following: Adjacency
+    followers: Adjacency
     counts: Counts  # for each item of `followers`
 
     @classmethod
     def of(cls, follows: Integers, size: int = 0) -> "Triangles":
         """Counts the triangles among these follows' keys, in a graph of at least `size` rows."""
         size = max(size, _rows_needed(follows))
-        following, followers = Rows.of(follows, size), Rows.of(mirrored(follows), size)
+        following, followers = Adjacency.of(follows, size), Adjacency.of(mirrored(follows), size)
         return cls(following, followers, _count_all(following, followers))
 
     @property
@@ -65,7 +65,7 @@ def _rows_needed(follows: Integers) -> int:
 
 
 @njit(cache=True)
-def _count_all(following: Rows, followers: Rows) -> Counts:
+def _count_all(following: Adjacency, followers: Adjacency) -> Counts:
     counts = np.zeros(len(followers.items), np.uint16)
     closing = np.zeros(len(following.starts), np.int32)  # by C: the place of C → A, plus one
     for a in range(len(following.starts) - 1):
@@ -82,7 +82,12 @@ def _count_all(following: Rows, followers: Rows) -> Counts:
 
 @njit(cache=True)
 def _count_through(
-    following: Rows, followers: Rows, follows: Integers, counts: Counts, step: int, touched: Mask
+    following: Adjacency,
+    followers: Adjacency,
+    follows: Integers,
+    counts: Counts,
+    step: int,
+    touched: Mask,
 ) -> None:
     """Adds `step` for each triangle with any of these follows, at the first of them that it has."""
     done = np.zeros(len(counts), np.bool_)

@@ -2,17 +2,17 @@
 
 from newsrec.social import ties
 from newsrec.storage import sql
-from newsrec.who_to_follow.asker import PROPOSED, Asker
+from newsrec.who_to_follow.query import PROPOSED, SuggestionQuery
 
 
-def propose(asker: Asker) -> list[int]:
-    return [*asker.shortlist, *walk(asker)] if asker.friends else []
+def propose(query: SuggestionQuery) -> list[int]:
+    return [*query.shortlist, *walk(query)] if query.friends else []
 
 
-def walk(asker: Asker, condition: str = "1 = 1") -> list[int]:
+def walk(query: SuggestionQuery, condition: str = "1 = 1") -> list[int]:
     """Returns the accounts two hops away, by follows (`f` in SQL) that the shortlist lacks."""
-    friends = ", ".join(f"({number:d}, {strength:f})" for number, strength in asker.friends.items())
-    me = f"{asker.number:d}"
+    friends = ", ".join(f"({number:d}, {strength:f})" for number, strength in query.friends.items())
+    me = f"{query.number:d}"
     statement = f"""
         SELECT f.other_id FROM (VALUES {friends}) friend CROSS JOIN newsrec_follow f
         WHERE f.reader_id = friend.column1 AND f.id > %s AND f.other_id != {me} AND {condition}
@@ -22,4 +22,4 @@ def walk(asker: Asker, condition: str = "1 = 1") -> list[int]:
             WHERE own.reader_id = {me} AND own.other_id = f.other_id
         )
         ORDER BY SUM(friend.column2) DESC, f.other_id LIMIT {PROPOSED}"""
-    return [number for (number,) in sql.rows(statement, asker.shortlisted_until)]
+    return [number for (number,) in sql.rows(statement, query.shortlisted_until)]

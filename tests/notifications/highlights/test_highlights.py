@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from newsrec.base import clock
-from newsrec.notifications.highlights import rounds, timing
+from newsrec.notifications.highlights import sending, timing
 from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.storage.log import events, exposures
 from newsrec_core.time import DAY, HOUR, MINUTE
@@ -80,7 +80,7 @@ def test_one_click_unsubscribes(inbox, morning):
 
 def test_a_crash_after_sending_brings_no_second_copy(inbox, morning, monkeypatch, pass_time):
     with monkeypatch.context() as patch:
-        patch.setattr(rounds, "_exposure", None)
+        patch.setattr(sending, "_exposure", None)
         assert "TypeError" in morning()
     pass_time(HOUR)
     assert (HIGHLIGHTS.run().outcome, len(inbox)) == ("No mail was due", 1)
@@ -90,7 +90,7 @@ def test_a_mail_that_the_server_puts_off_goes_later(inbox, morning, pass_time):
     inbox.replies["DATA"] = "451 Try later"
     assert morning() == "1 put off by the server"
     inbox.replies.clear()
-    pass_time(rounds.RETRY_AFTER)
+    pass_time(sending.RETRY_AFTER)
     assert (HIGHLIGHTS.run().outcome, len(inbox.titles())) == ("1 sent", 5)
 
 

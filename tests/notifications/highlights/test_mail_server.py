@@ -13,7 +13,7 @@ from newsrec.mail.errors import (
     refusal,
 )
 from newsrec.models import JobRun, Mailing
-from newsrec.notifications.highlights import rounds
+from newsrec.notifications.highlights import sending
 from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.ops.doctor import content
 from newsrec_core.time import HOUR, MINUTE
@@ -98,7 +98,7 @@ def test_a_refusal_of_the_sender_fails_the_job_and_loses_no_mail(
     inbox.replies[step] = reply
     assert reply in morning()
     assert last_run_failed() and reply in health.failure()
-    assert len(inbox.asked_for) <= rounds.FAILURES_IN_A_ROW
+    assert len(inbox.asked_for) <= sending.FAILURES_IN_A_ROW
     inbox.replies.clear()
     pass_time(5 * HOUR)
     assert (HIGHLIGHTS.run().outcome, inbox.recipients()) == ("7 sent", EVERYONE)
@@ -134,10 +134,10 @@ def test_a_mail_that_is_put_off_twice_fails_the_job_and_gives_way_to_the_next_da
     inbox.replies["MAIL"] = "451 4.3.0 Try later"
     morning()
     assert not last_run_failed()
-    pass_time(rounds.RETRY_FOR - MINUTE)
+    pass_time(sending.RETRY_FOR - MINUTE)
     assert "451 4.3.0" in HIGHLIGHTS.run().outcome and last_run_failed()
     inbox.replies.clear()
-    pass_time(rounds.RETRY_AFTER)
+    pass_time(sending.RETRY_AFTER)
     assert (HIGHLIGHTS.run().outcome, morning()) == ("1 passed over", "1 sent")
 
 

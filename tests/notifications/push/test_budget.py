@@ -8,11 +8,11 @@ import pytest
 from django.db import connection
 
 from newsrec.base import clock
-from newsrec.models import Cue, Held, Notification
-from newsrec.notifications.push import fan_out, lanes
-from newsrec.notifications.push.offers import Occasion
+from newsrec.models import Held, Notification, Trigger
+from newsrec.notifications.push import fan_out, queues
+from newsrec.notifications.push.candidates import NotificationEvent
 from newsrec.social import changes
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.storage import articles
 from newsrec_core.time import DAY, HOUR
 from tests.notifications.push.workers import inbox, like, settle, watch, work
@@ -60,7 +60,7 @@ def test_the_budget_holds_when_workers_meet_on_one_reader(site):
 
     def notify(article):
         start.wait()
-        fan_out.notify(Occasion("breaking", clock.now(), article), [reader], wide=False)
+        fan_out.notify(NotificationEvent("breaking", clock.now(), article), [reader], wide=False)
         connection.close()
 
     with ThreadPoolExecutor(len(numbers)) as pool:
@@ -106,18 +106,18 @@ def test_quiet_hours_are_the_readers_own_and_the_best_comes_when_they_end(site, 
 
 
 def test_any_number_of_partitions_gives_the_same_notifications(site, configure, monkeypatch):
-    monkeypatch.setattr(lanes, "CHUNK", 8)
-    monkeypatch.setattr(lanes, "QUICK_READERS", 20)
+    monkeypatch.setattr(queues, "CHUNK", 8)
+    monkeypatch.setattr(queues, "QUICK_READERS", 20)
     chance, ids = random.Random(0), [f"r{number}" for number in range(24)]
     follows = {(id, other) for id in ids for other in [*chance.sample(ids, 5), "r0"] if other != id}
-    changes.apply([Change(*pair) for pair in sorted(follows)])
+    changes.apply([RelationChange(*pair) for pair in sorted(follows)])
     site.send(*((id, a, "like") for a in site.stock(4) for id in ["r0", *chance.sample(ids, 6)]))
     site.http.post("/breaking", json={"article_id": "a000"})
     results = []
     for partitions in (1, 2, 5):
         configure(push_partitions=partitions)
         Notification.objects.all().delete()
-        Cue.objects.update(waiting=True)
+        Trigger.objects.update(waiting=True)
         done = settle()
         for queue, _, (_, readers, _) in (task for task in done if task[1] == "notify"):
             assert {reader % partitions for reader in readers} == {int(queue[-1])}
@@ -128,9 +128,9 @@ def test_any_number_of_partitions_gives_the_same_notifications(site, configure, 
 
 
 def test_a_wide_fan_out_has_a_lane_of_its_own_and_a_lone_like_starts_none(site, monkeypatch):
-    monkeypatch.setattr(lanes, "CHUNK", 4)
-    monkeypatch.setattr(lanes, "QUICK_READERS", 5)
-    changes.apply([Change(f"fan{number}", "star") for number in range(10)])
+    monkeypatch.setattr(queues, "CHUNK", 4)
+    monkeypatch.setattr(queues, "QUICK_READERS", 5)
+    changes.apply([RelationChange(f"fan{number}", "star") for number in range(10)])
     follow(site, "a>star", "a>b")
     site.stock(1)
     site.send(("star", "a000", "like"))

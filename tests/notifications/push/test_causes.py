@@ -6,7 +6,7 @@ import pytest
 
 from newsrec.base import clock
 from newsrec.models import Notification
-from newsrec.notifications.push import fan_out, lanes
+from newsrec.notifications.push import fan_out, queues
 from newsrec_core.time import HOUR
 from tests.notifications.push.workers import inbox, like, settle, watch
 from tests.related.newsroom import publish_topics, take_turn
@@ -122,7 +122,7 @@ def test_breaking_news_reaches_those_whom_a_failed_try_had_enrolled(site, friend
     reach_others = fan_out.reach_others
 
     def fail_and_try_again(*arguments):
-        with mock.patch.object(lanes, "send", side_effect=OSError), pytest.raises(OSError):
+        with mock.patch.object(queues, "send", side_effect=OSError), pytest.raises(OSError):
             reach_others(*arguments)
         reach_others(*arguments)
 

@@ -2,7 +2,7 @@
 
 from newsrec.base.config import config
 from newsrec.notifications.push import tasks
-from newsrec.notifications.push.courier import Courier
+from newsrec.notifications.push.delivery import Deliverer
 from newsrec.notifications.push.watcher import Watcher
 from newsrec.scheduling.queues import app, push_queue
 
@@ -33,7 +33,7 @@ def settle():
 
 
 def deliver():
-    courier = Courier()
+    courier = Deliverer()
     while courier.step():
         pass
 

@@ -10,7 +10,7 @@ from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
 from newsrec.offline.als import confidence, store
 from newsrec.offline.als.model import Model, Visitors, fit
-from newsrec.offline.als.topics import Topics
+from newsrec.offline.als.topics import TopicVectors
 from newsrec.offline.jobs import ALS
 from newsrec.pages import events
 from newsrec.storage import articles as stored_articles
@@ -190,5 +190,5 @@ def test_visitors_past_the_sample_are_folded_in(site, visitors, monkeypatch):
 
 
 def test_rounding_noise_is_no_interest():
-    topics = Topics([("tag", "tram"), ("tag", "cup")], np.eye(2, dtype="f4"))
+    topics = TopicVectors([("tag", "tram"), ("tag", "cup")], np.eye(2, dtype="f4"))
     assert topics.for_visitor(np.array([3e-15, 0.5], "f4")) == [("tag", "cup", 0.5)]

@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 
 from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
-from newsrec.offline.sql_rule.workbench import workbench
+from newsrec.offline.sql_rule.scratch_database import scratch_database
 from tests.offline.sql_rule.bigquery_server import Server
 from tests.offline.sql_rule.test_rule import RULE, world
 
@@ -43,8 +43,8 @@ def server(monkeypatch, tmp_path):
 
 
 def picks(url="bigquery://paper/scratch", seconds=60):
-    with workbench(OfflineSettings(rule_database_url=url, rule_seconds=seconds)) as bench:
-        return bench.run(RULE, *world(1), 5)
+    with scratch_database(OfflineSettings(rule_database_url=url, rule_seconds=seconds)) as database:
+        return database.run(RULE, *world(1), 5)
 
 
 def test_it_gives_what_duckdb_does_and_leaves_no_table(server):

@@ -15,10 +15,10 @@ from benchmarks import rule_world
 from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
 from newsrec.offline.sql_rule.dialects import DIALECTS
-from newsrec.offline.sql_rule.rule import SHIPPED, Rule
-from newsrec.offline.sql_rule.workbench import Workbench, workbench
+from newsrec.offline.sql_rule.rule import SHIPPED, SqlRule
+from newsrec.offline.sql_rule.scratch_database import ScratchDatabase, scratch_database
 
-RULE = Rule.read(SHIPPED)
+RULE = SqlRule.read(SHIPPED)
 ENDLESS = """
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT 1 FROM n)
     SELECT 'ann' AS reader_id, 1 AS article, COUNT(*) AS score FROM n
@@ -43,17 +43,20 @@ def world(seed):
 
 
 def run(settings, sql):
-    with workbench(settings) as bench:
-        return bench.run(Rule(Path("mine.sql"), sql), *world(1), 5)
+    with scratch_database(settings) as database:
+        return database.run(SqlRule(Path("mine.sql"), sql), *world(1), 5)
 
 
 def test_each_database_gives_what_the_plain_cross_join_does(settings_of_each):
     rows = 0
-    with workbench(settings_of_each) as bench, workbench(OfflineSettings()) as reference:
+    with (
+        scratch_database(settings_of_each) as database,
+        scratch_database(OfflineSettings()) as reference,
+    ):
         for seed in range(12):
             inputs = *world(seed), 1 + seed % 6
             wanted = reference.run(rule_world.CROSS_JOIN, *inputs)
-            assert_frame_equal(bench.run(RULE, *inputs), wanted)
+            assert_frame_equal(database.run(RULE, *inputs), wanted)
             rows += len(wanted)
     assert rows > 500
 
@@ -67,7 +70,7 @@ def test_a_rule_is_stopped_at_its_time_limit_and_leaves_no_table(settings_of_eac
 
 
 def test_a_run_that_never_gets_to_drop_its_tables_leaves_none(settings_of_each, monkeypatch):
-    monkeypatch.setattr(Workbench, "_drop_all", lambda bench: None)
+    monkeypatch.setattr(ScratchDatabase, "_drop_all", lambda database: None)
     assert len(run(settings_of_each, RULE.sql))
     engine = create_engine(settings_of_each.rule_database_url)
     assert inspect(engine).get_table_names() == []
@@ -77,10 +80,10 @@ def test_a_run_that_never_gets_to_drop_its_tables_leaves_none(settings_of_each, 
 def test_a_load_that_postgresql_refuses_is_explained_and_the_next_run_works(postgres_url):
     stock, audience = world(1)
     broken = stock._replace(articles=stock.articles.with_columns(id=pl.lit("a\0")))
-    with workbench(OfflineSettings(rule_database_url=postgres_url)) as bench:
+    with scratch_database(OfflineSettings(rule_database_url=postgres_url)) as database:
         with pytest.raises(UserError, match="Can't make the rule's tables: invalid byte"):
-            bench.run(RULE, broken, audience, 5)
-        assert len(bench.run(RULE, stock, audience, 5))
+            database.run(RULE, broken, audience, 5)
+        assert len(database.run(RULE, stock, audience, 5))
 
 
 def test_a_rule_cannot_write(settings_of_each):

@@ -8,7 +8,7 @@ from newsrec.base.config import config
 from newsrec.models import Account, Block, Mute, OptOut, ReaderProfile, SocialAccount
 from newsrec.pages import audience
 from newsrec.social import follows
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.storage.log import erasures
 from newsrec_core.time import MINUTE, SECOND
 
@@ -60,7 +60,7 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     reader_accounts.create("back@example.com", "a password", "back", False)
     for id in ("back", "tablet"):
         readers.set_profiling(id, False)
-    follows.change(Change("ann", "other", "block"))
+    follows.change(RelationChange("ann", "other", "block"))
     backup = backups.make()
 
     reader_accounts.set_profiling(Account.objects.get(), True)
@@ -70,10 +70,10 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
         site.http.put(f"/readers/{id}/opt-out").raise_for_status()
     for id in ("back", "undecided"):
         site.http.delete(f"/readers/{id}/opt-out").raise_for_status()
-    follows.change(Change("ann", "other", "block", stands=False))
-    follows.change(Change("ann", "bob", "block"))
-    follows.change(Change("ann", "newcomer", "block"))
-    follows.change(Change("bob", "author:Jo Bloggs", "mute"))
+    follows.change(RelationChange("ann", "other", "block", stands=False))
+    follows.change(RelationChange("ann", "bob", "block"))
+    follows.change(RelationChange("ann", "newcomer", "block"))
+    follows.change(RelationChange("bob", "author:Jo Bloggs", "mute"))
     follows.set_up("bob", shares_activity=False, notifications=False)
 
     assert "the backup doesn't have their readers: 1" in backups.restore(backup)

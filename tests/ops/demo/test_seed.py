@@ -3,7 +3,7 @@
 from newsrec.base import clock
 from newsrec.files.times import parse_time
 from newsrec.models import JobRun
-from newsrec.ops.demo.seed import finish_the_night, seed
+from newsrec.ops.demo.seed import run_remaining_jobs, seed
 from newsrec.scheduling.registry import nightly_jobs
 from newsrec_core.time import DAY, HOUR
 
@@ -22,6 +22,6 @@ def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site
         assert "group" in {item["source"] for item in site.page(f"new{days}")["items"]}
         [first, *_] = site.page(f"new{days}", "who-to-follow")["items"]
         assert first["name"].startswith("Simulated reader")
-    finish_the_night()
+    run_remaining_jobs()
     assert {job.name for job in nightly_jobs()} <= set(JobRun.objects.values_list("job", flat=True))
     assert not JobRun.objects.filter(status="failed")

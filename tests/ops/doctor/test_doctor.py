@@ -13,11 +13,11 @@ from newsrec.base.home import Home
 from newsrec.models import ApiKey, FeedSource, JobRun
 from newsrec.ops.doctor import setup
 from newsrec.ops.doctor.examination import examine
-from newsrec.ops.runtime.installation import alone_in
+from newsrec.ops.runtime.installation import home_locked
 from newsrec.scheduling.job import Job
 from newsrec.scheduling.queues import app
 from newsrec.scheduling.registry import all_jobs
-from newsrec.storage import mongo, redis, roll_call
+from newsrec.storage import mongo, redis, refresh_barrier
 from newsrec.storage.lease import Lease
 from newsrec_core.time import MINUTE
 from tests.support.processes import Installation, eventually, free_port
@@ -52,11 +52,11 @@ def stocked(site):
 @contextmanager
 def as_if_running(*leases):
     """What `up` and its processes leave in the home and in Redis, an hour after its start."""
-    with alone_in(config()), ExitStack() as held:
+    with home_locked(config()), ExitStack() as held:
         os.utime(Home(config().home).lock("up"), (time.time() - 3600,) * 2)
         for name in leases:
             held.enter_context(Lease(name).taken(wait=True))
-        roll_call.answer("web:1", 0)
+        refresh_barrier.acknowledge("web:1", 0)
         yield
 
 

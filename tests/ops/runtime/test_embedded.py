@@ -59,12 +59,12 @@ def test_data_survives_a_stop(site: Config) -> None:
 
 def test_a_killed_server_comes_back_and_is_reported(site: Config, caplog) -> None:
     with embedded.running(site):
-        killed, monitor = server_id(site), embedded.Monitor(site)
+        killed, monitor = server_id(site), embedded.ServerMonitor(site)
         (server,) = Installation(site.home).processes()
         server.kill()
         eventually(lambda: not server.is_running())
         assert eventually(lambda: server_id(site)) != killed
-        monitor.tend()
+        monitor.keep_running()
     assert "Redis ended, and restarts. It was ended by a signal: Killed" in caplog.text
     with embedded.running(site):
         assert server_id(site)

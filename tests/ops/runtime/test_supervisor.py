@@ -12,7 +12,7 @@ def test_a_service_that_keeps_dying_is_named() -> None:
     with Supervisor(services) as supervisor:
 
         def failing() -> list[str]:
-            supervisor.tend()
+            supervisor.keep_running()
             return supervisor.failing(deaths=2)
 
         assert eventually(failing) == ["broken"]
@@ -21,7 +21,7 @@ def test_a_service_that_keeps_dying_is_named() -> None:
 def test_a_child_that_ignores_sigterm_is_killed_with_its_own_children(tmp_path: Path) -> None:
     note = tmp_path / "pid"
     script = 'trap "" TERM; sleep 60 & echo $! > "$0"; wait'
-    child = Child(["/bin/sh", "-c", script, str(note)], patience=1)
+    child = Child(["/bin/sh", "-c", script, str(note)], grace_seconds=1)
     grandchild = psutil.Process(int(eventually(lambda: note.exists() and note.read_text())))
 
     Child.stop([child])

@@ -20,12 +20,12 @@ ARTICLES = 100  # as many as a page may have, and more than any reader gets thro
 PARTS = "--only=web,stream,live,batch,scheduler"
 COUNT = """
 from newsrec.scheduling.registry import on_demand
-from newsrec.pages import fold, follower
-fold.settle()
+from newsrec.pages import counter_subscriber, stream
+stream.settle()
 for name in ("hot", "rollups", "experiments"):
     on_demand(name).run()
-(copy := follower.Follower()).catch_up()
-meters = copy.counters.meters
+(copy := counter_subscriber.CounterSubscriber()).catch_up()
+meters = copy.counters.by_article
 print(meters.readers[1:, 1].sum(), meters.readers[1:, 2].sum(), round(meters.served[1:].sum()))
 """
 

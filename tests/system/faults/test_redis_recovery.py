@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from newsrec.models import JobRun
-from newsrec.pages import fold, mending, readers
-from newsrec.pages.follower import Follower
+from newsrec.pages import readers, redis_recovery, stream
+from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.scheduling.queues import BATCH, app
 from newsrec.storage import reader_lists, reader_states, redis, signal_feed
 from newsrec.storage.log import events
@@ -16,7 +16,7 @@ CHECKPOINT = redis.key("signals", "checkpoint")
 
 
 def counters():
-    follower = Follower()
+    follower = CounterSubscriber()
     follower.catch_up()
     return follower.mark, {name: a.tolist() for name, a in follower.counters.to_arrays().items()}
 
@@ -34,7 +34,7 @@ def test_a_replica_that_missed_a_read_and_a_page_repeats_neither(site):
     for key, value in replica.items():
         client.restore(key, 0, value, replace=True)
     assert len(site.ids("ann", limit=50, peek=True)) == 21
-    mending.doubt_latest_readers()
+    redis_recovery.invalidate_latest_readers()
     assert sorted(served + site.ids("ann", limit=50, peek=True)) == others
 
 
@@ -51,7 +51,7 @@ def test_a_redis_that_missed_an_erasure_and_a_change_of_profile_undoes_neither(s
     for key, value in older.items():
         client.restore(key, 0, value, replace=True)
     assert site.http.get("/readers/erased").status_code == 200
-    mending.doubt_latest_readers()
+    redis_recovery.invalidate_latest_readers()
     assert site.http.get("/readers/erased").status_code == 404
     assert readers.current(["ann"])[0].profile.age is None
 
@@ -59,7 +59,7 @@ def test_a_redis_that_missed_an_erasure_and_a_change_of_profile_undoes_neither(s
 def test_a_start_after_an_import_doubts_nobody(site):
     site.send(("ann", site.stock(1)[0], "read"))
     site.settle()
-    mending.doubt_latest_readers()
+    redis_recovery.invalidate_latest_readers()
     assert reader_states.load(["ann"])[0].whole
 
 
@@ -67,9 +67,9 @@ def test_a_backlog_makes_fewer_checkpoints_of_large_counters(site, monkeypatch):
     ids = site.stock(30)
     site.send(*((f"reader{number}", id, "read") for number, id in enumerate(ids)))
     monkeypatch.setattr(signal_feed, "PART_BYTES", 1000)
-    monkeypatch.setattr(fold, "EVENTS_AT_ONCE", 2)
-    monkeypatch.setattr(fold, "SIGNALS_A_CHECKPOINT", 2)
-    assert 1 < len(list(iter(fold.Fold().step, False))) < len(ids) / 2
+    monkeypatch.setattr(stream, "EVENTS_AT_ONCE", 2)
+    monkeypatch.setattr(stream, "SIGNALS_A_CHECKPOINT", 2)
+    assert 1 < len(list(iter(stream.StreamProcessor().step, False))) < len(ids) / 2
     assert signal_feed.checkpoint()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 
@@ -96,14 +96,14 @@ def test_the_fold_starts_over_when_part_of_the_feed_is_evicted(site, evicted):
     site.settle()
     redis.client().delete(*(redis.key("signals", name) for name in evicted))
     site.send(("bob", second, "read"))
-    folding = fold.Fold()
+    folding = stream.StreamProcessor()
     assert not all(folding.step() for _ in range(5))
     assert counters()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 
 def test_lists_that_were_made_and_are_lost_are_asked_for_once(site):
     def asked():
-        mending.remake_lists()
+        redis_recovery.remake_lists()
         with app.pool.acquire(block=True) as broker:
             take = broker.default_channel.basic_get
             return [each.payload[0][0] for each in iter(lambda: take(BATCH, no_ack=True), None)]

@@ -36,7 +36,7 @@ def test_no_route_answers_without_a_right_key(site, authorization):
 
 @pytest.mark.parametrize("role", ["server", "editor", "admin"])
 def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
-    worker.key_ring.refresh()
+    worker.key_cache.refresh()
     key = f"Bearer {keys.create('new', role)}"
     assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
     editors = statuses(site, key, EDITORS.search)
@@ -62,9 +62,9 @@ def test_an_editors_route_refuses_a_servers_key(site):
 
 
 def test_a_revoked_key_stops_at_the_next_refresh(site):
-    worker.key_ring.refresh()
+    worker.key_cache.refresh()
     keys.revoke("tests")
-    worker.key_ring.refresh()
+    worker.key_cache.refresh()
     answer = site.http.get("/hot")
     assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
 

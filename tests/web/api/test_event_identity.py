@@ -20,9 +20,9 @@ def logged():
     return len(events.after(0, 100))
 
 
-def meters(site):
+def article_counters(site):
     site.settle()
-    return worker.mirror.snapshot.counters.meters
+    return worker.site_cache.snapshot.counters.by_article
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,8 @@ def test_a_read_that_is_sent_again_with_its_dwell_time_keeps_the_longest(site):
     read = READ | {"time": clock.now() - HOUR}
     added = [site.send(read | {"dwell_seconds": s})["added"] for s in (None, 5, 5, 53, 53)]
     assert added == [1, 1, 0, 1, 0]
-    assert meters(site).dwell[0].tolist() == [0, 1]  # one long read, and no bounce
-    assert meters(site).readers[0, EventType.READ] == 1
+    assert article_counters(site).dwell[0].tolist() == [0, 1]  # one long read, and no bounce
+    assert article_counters(site).readers[0, EventType.READ] == 1
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_like_dated_ahead_gives_way_to_a_later_unlike(site, pass_time):
     pass_time(MINUTE)
     site.send(UNLIKE, READ)
     assert site.get("/articles/a000")["portrait"]["likes"] == 0
-    assert meters(site).readers[0, EventType.LIKE] == 0
+    assert article_counters(site).readers[0, EventType.LIKE] == 0
     trimming.trim_events(clock.now() + DAY)
     assert events.after(0, 9)["type"].to_list() == [EventType.UNLIKE, EventType.READ]
 
@@ -122,7 +122,7 @@ def test_the_counters_let_no_late_like_overrule_an_unlike(site):
     site.stock(1)
     site.send(UNLIKE)
     site.send(LIKE | {"time": clock.now() - HOUR})
-    assert meters(site).readers[0, EventType.LIKE] == 0
+    assert article_counters(site).readers[0, EventType.LIKE] == 0
 
 
 def test_an_event_from_the_far_future_is_refused(site, tmp_path, capsys):

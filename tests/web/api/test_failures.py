@@ -22,7 +22,7 @@ def test_without_redis_pages_are_degraded_and_still_hide_what_is_withdrawn(site,
     withdrawn, *standing = site.stock(4)
     with redis_down():
         assert site.http.delete(f"/articles/{withdrawn}").status_code == 204
-        worker.mirror.refresh_from_mongodb()
+        worker.site_cache.refresh_from_mongodb()
         page = site.page("ann", name)
     assert page["degraded"]
     assert sorted(item["id"] for item in page["items"]) == standing

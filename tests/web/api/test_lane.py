@@ -15,14 +15,14 @@ from newsrec.storage import redis, results
 from newsrec.storage.redis_servers import Servers
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
-from newsrec.web.server.site import Site
+from newsrec.web.server.site import SiteApplication
 
 
 @pytest.fixture
 def at_once(site):
     """Asks for these paths together, and gives the answers in order."""
-    bridge = Bridge(Site(config()), threads=1, limits=BodyLimits(1000))
-    worker.key_ring.refresh()
+    bridge = Bridge(SiteApplication(config()), threads=1, limits=BodyLimits(1000))
+    worker.key_cache.refresh()
 
     def ask(paths, key=None):
         headers = {"Authorization": f"Bearer {key}"} if key else site.http.headers

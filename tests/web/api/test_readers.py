@@ -128,7 +128,7 @@ def test_rows_that_the_fold_had_in_hand_bring_back_nobody(site, leave):
         site.http.delete("/readers/leaver")
     else:
         merge(site, "leaver", "ann")
-    readers.take_in(in_hand, ["leaver"])
+    readers.apply_events(in_hand, ["leaver"])
     assert stores_that_hold("leaver") == set()
 
 

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from playwright.sync_api import expect
 
 from newsrec.base.config import config
-from newsrec.web.server.site import Site as Application
+from newsrec.web.server.site import SiteApplication as Application
 from tests.web.widget.hosting import WATCH, serving
 from tests.web.widget.tabs import assert_accessible
 

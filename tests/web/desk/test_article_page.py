@@ -4,7 +4,7 @@ import pytest
 
 from newsrec.base import clock
 from newsrec.pages import worker
-from newsrec.pages.unlogged import SAVED_EVERY, Unlogged
+from newsrec.pages.unlogged import SAVED_EVERY, UnloggedServings
 from newsrec.reports.receipt import receipt_for
 from newsrec_core.time import HOUR
 from tests.text.prose import prose
@@ -92,13 +92,13 @@ def test_a_withdrawal_gives_a_receipt_that_is_current(site, eve, roll_up, pass_t
 
 def test_unlogged_showings_are_saved_in_turn_but_at_once_on_withdrawal(site, pass_time):
     kept, withdrawn = map(number_of, site.stock(2))
-    unlogged = Unlogged()
+    unlogged = UnloggedServings()
     unlogged.note("hot", "widget:sidebar", [kept, withdrawn])
     site.http.delete("/articles/a001")
     site.settle()
 
     def surfaces(article):
-        unlogged.save(worker.mirror.snapshot.catalogue)
+        unlogged.save(worker.site_cache.snapshot.catalogue)
         return [each[:2] for each in receipt_for(article).surfaces]
 
     assert (surfaces(kept), surfaces(withdrawn)) == ([], [("hot", "widget")])

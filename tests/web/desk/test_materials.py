@@ -118,7 +118,7 @@ def test_of_saves_that_overlap_one_wins(site):
     def save(title):
         try:
             return editing.save(COMMAND_LINE, {"id": "a", "title": title}, 1).updated
-        except editing.Overtaken:
+        except editing.VersionConflict:
             return 0
         finally:
             connections.close_all()

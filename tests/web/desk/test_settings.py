@@ -6,8 +6,8 @@ from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.models.tuning import TUNABLE
 from newsrec.pages import worker
-from newsrec.pages.batch_site import Site
-from newsrec.policy.book import tuned_policy
+from newsrec.pages.batch_site import OfflineSite
+from newsrec.policy.rule_cache import tuned_policy
 from tests.web.desk.staff import last_change
 
 TUNED = {
@@ -50,8 +50,8 @@ def test_every_setting_on_offer_reaches_pages_jobs_and_exports(site, ada):
     ada.post("settings/", **TUNED)
     site.settle()
     expected = replace(policy(), **TUNED)
-    assert worker.mirror.policy == tuned_policy() == expected
-    assert Site.as_of(clock.now()).policy == replace(expected, fresh_share=0)
+    assert worker.site_cache.policy == tuned_policy() == expected
+    assert OfflineSite.as_of(clock.now()).policy == replace(expected, fresh_share=0)
 
 
 def test_the_longest_run_changes_the_next_page(site, ada):

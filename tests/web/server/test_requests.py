@@ -12,7 +12,7 @@ from django.urls import path, re_path
 from newsrec.base.config import Config
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
-from newsrec.web.server.site import Site
+from newsrec.web.server.site import SiteApplication
 
 FORWARDED = {
     "X-Forwarded-For": "198.51.100.1, 203.0.113.7, 10.0.0.2",
@@ -47,7 +47,7 @@ def routes(settings: Any, db: None) -> None:
 
 
 def ask(url: str, site: Config | None = None, method: str = "GET", **more: Any) -> httpx.Response:
-    application: Any = Bridge(Site(site or Config()), threads=1, limits=BodyLimits(100))
+    application: Any = Bridge(SiteApplication(site or Config()), threads=1, limits=BodyLimits(100))
 
     async def request() -> httpx.Response:
         async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as client:

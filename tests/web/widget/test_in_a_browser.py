@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from newsrec.base.config import config
 from newsrec.storage import redis
-from newsrec.web.server.site import Site as Application
+from newsrec.web.server.site import SiteApplication as Application
 from tests.support.processes import eventually
 from tests.web.widget.hosting import WATCH, Paper, serving
 from tests.web.widget.tabs import (

@@ -6,7 +6,7 @@ import polars as pl
 from newsrec.base.config import config
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures
-from newsrec.web.server.site import Site as Application
+from newsrec.web.server.site import SiteApplication as Application
 
 ORIGIN = "https://paper.example"
 

@@ -2,14 +2,14 @@
 
 from django.contrib.auth.models import User
 
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.models import ApiKey, FeedSource, JournalEntry, Member, Webhook
 
 
 def keys(entries: list[JournalEntry]) -> None:
     for each in entries:
         working = ApiKey.objects.filter(digest=each.subject, revoked_at=None)
-        working.update(revoked_at=as_moment(each.time))
+        working.update(revoked_at=as_datetime(each.time))
 
 
 def people(entries: list[JournalEntry]) -> None:

@@ -11,7 +11,7 @@ from newsrec.models import JournalEntry
 from newsrec.ops.backup.archive import from_a_later_version
 from newsrec.ops.backup.replay import access, articles
 from newsrec.ops.backup.replay.readers import ReaderReplay
-from newsrec.ops.backup.replay.search import Found, search
+from newsrec.ops.backup.replay.search import FoundJournals, search
 
 _APPLY = {
     Kind.KEY: access.keys,
@@ -68,7 +68,7 @@ def replay(beside: Path, backed_up_at: int) -> list[str]:
     return _report(found, counts, had_journal)
 
 
-def _report(found: Found, counts: dict[str, int], had_journal: bool) -> list[str]:
+def _report(found: FoundJournals, counts: dict[str, int], had_journal: bool) -> list[str]:
     latest = max(found.journals, key=lambda each: each.entries[-1].time)
     first, last = (format_time(latest.entries[place].time) for place in (0, -1))
     lines = [f"The journal {latest.path} was applied, up to its last entry, at {last}."]

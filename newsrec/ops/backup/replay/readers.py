@@ -19,7 +19,7 @@ from newsrec.models import (
     Subscription,
 )
 from newsrec.social import accounts, changes
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.storage import sql
 from newsrec.storage.log import erasures
 
@@ -91,7 +91,7 @@ class ReaderReplay:
         pairs = list(product(self._known(entry.subject, details["earlier_ids"]), others))
         self.unmatched += not pairs
         relation, stands = details["relation"], details["stands"]
-        wanted = (Change(one, other, relation, stands, entry.time) for one, other in pairs)
+        wanted = (RelationChange(one, other, relation, stands, entry.time) for one, other in pairs)
         changes.apply([each for each in wanted if not each.fault])
 
     def _end_subscriptions(self) -> None:
@@ -147,5 +147,5 @@ def _all_ids() -> Iterator[str]:
     yield from erasures.reader_ids()
     for model in (ReaderProfile, SocialAccount):
         yield from model.objects.values_list("id", flat=True).iterator()
-    for owned in (Account, *readers.BELONGINGS):
+    for owned in (Account, *readers.PERSONAL_DATA):
         yield from owned.objects.values_list("reader_id", flat=True).distinct().iterator()

@@ -37,13 +37,13 @@ class Journal:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundJournals:
     journals: list[Journal]  # those that count
     lacking: list[JournalEntry]  # of their entries, those that the backup doesn't have, in order
     remarks: list[str]  # on what couldn't be read, or was passed over
 
 
-def search(beside: Path) -> Found:
+def search(beside: Path) -> FoundJournals:
     """Finds the journals beside the backup, in the home, and in any folder that those name.
 
     The backup's own rows must be in the stores.
@@ -63,7 +63,7 @@ def search(beside: Path) -> Found:
     known = set(stored.values_list("id", flat=True))
     entries = {entry.id: entry for each in journals for entry in each.entries}
     lacking = [each for each in entries.values() if each.id not in known]
-    return Found(journals, sorted(lacking, key=lambda each: each.time), remarks)
+    return FoundJournals(journals, sorted(lacking, key=lambda each: each.time), remarks)
 
 
 def _read_all(folders: Iterable[Path], remarks: list[str]) -> list[Journal]:

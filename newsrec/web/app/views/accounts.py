@@ -14,21 +14,21 @@ from newsrec.base.config import config
 from newsrec.models import Account
 from newsrec.pages import choices
 from newsrec.web.app import known_browsers, labels, throttles
-from newsrec.web.app.forms import EmailForm, NewPasswordForm, SignInForm, SignUpForm
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
+from newsrec.web.app.forms import EmailForm, NewPasswordForm, ReaderSignInForm, SignUpForm
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.mail import require_mail_server, send_reset_link
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.throttles import client_of
 from newsrec.web.app.views.notifications import stop_pushing
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import new_reader_id
 
 INTERESTS = 24
 
 
 @page("GET", "POST")
-def sign_up(visit: Visit) -> HttpResponse:
+def sign_up(visit: AppVisit) -> HttpResponse:
     if not config().sign_up:
         raise Refusal(HTTPStatus.NOT_FOUND)
     if visit.visitor.account:
@@ -45,8 +45,8 @@ def sign_up(visit: Visit) -> HttpResponse:
 
 
 @page("GET", "POST")
-def sign_in(visit: Visit) -> HttpResponse:
-    form = SignInForm(_posted(visit))
+def sign_in(visit: AppVisit) -> HttpResponse:
+    form = ReaderSignInForm(_posted(visit))
     if form.is_valid():
         email, password = form.cleaned_data["email"], form.cleaned_data["password"]
         account = Account.objects.filter(email=email).first()
@@ -60,7 +60,7 @@ def sign_in(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def sign_out(visit: Visit) -> HttpResponse:
+def sign_out(visit: AppVisit) -> HttpResponse:
     response = redirect("front")
     if visit.visitor.account:
         stop_pushing(visit)
@@ -71,7 +71,7 @@ def sign_out(visit: Visit) -> HttpResponse:
 
 
 @page("GET", "POST")
-def reset(visit: Visit) -> HttpResponse:
+def reset(visit: AppVisit) -> HttpResponse:
     form = EmailForm(_posted(visit))
     if not form.is_valid():
         return _form_page(visit, "reset.html", _("Reset your password"), form)
@@ -89,7 +89,7 @@ def reset(visit: Visit) -> HttpResponse:
 
 
 @page("GET", "POST")
-def new_password(visit: Visit, number: int, token: str) -> HttpResponse:
+def new_password(visit: AppVisit, number: int, token: str) -> HttpResponse:
     account = Account.objects.filter(pk=number).first()
     if not (account and reader_accounts.reset_tokens.check_token(account, token)):
         raise Refusal(HTTPStatus.FORBIDDEN, _("This link is used or too old. Ask for another."))
@@ -100,7 +100,7 @@ def new_password(visit: Visit, number: int, token: str) -> HttpResponse:
     return _signed_in(visit, account, _("Your password is changed."))
 
 
-def _new_account(visit: Visit, form: SignUpForm) -> Account:
+def _new_account(visit: AppVisit, form: SignUpForm) -> Account:
     """Creates an account under a new reader id, so that no copy of the old cookie can open it."""
     given, reader_id = form.cleaned_data, new_reader_id()
     profiling = visit.visitor.chosen_profiling
@@ -110,7 +110,7 @@ def _new_account(visit: Visit, form: SignUpForm) -> Account:
     return account
 
 
-def _signed_in(visit: Visit, account: Account, greeting: str) -> HttpResponse:
+def _signed_in(visit: AppVisit, account: Account, greeting: str) -> HttpResponse:
     visitor = visit.visitor
     if visitor.account:
         if visitor.account != account:
@@ -125,9 +125,9 @@ def _signed_in(visit: Visit, account: Account, greeting: str) -> HttpResponse:
     return response
 
 
-def _posted(visit: Visit) -> QueryDict | None:
+def _posted(visit: AppVisit) -> QueryDict | None:
     return visit.request.POST if visit.request.method == "POST" else None
 
 
-def _form_page(visit: Visit, template: str, title: str, form: Form) -> HttpResponse:
+def _form_page(visit: AppVisit, template: str, title: str, form: Form) -> HttpResponse:
     return render_page(visit, template, {"title": title, "form": form}, 400 if form.errors else 200)

@@ -17,13 +17,13 @@ from newsrec.social.wording import names
 from newsrec.storage import articles, promptly
 from newsrec.storage.mongo import Document
 from newsrec.web.app import people, prose, reports, stories
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.stories import Story
+from newsrec.web.app.stories import StoryPieces
 from newsrec.web.app.teasers import Teaser, teaser
 from newsrec.web.app.tickets import Ticket
-from newsrec.web.app.visit import SURFACE, Visit, dispensable
+from newsrec.web.app.visit import SURFACE, AppVisit, skip_on_outage
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
@@ -37,14 +37,14 @@ SAME_CATEGORY = Reason("related", "More in {category}")
 
 
 @page("GET", public=True)
-def article(visit: Visit, number: int) -> HttpResponse:
+def article(visit: AppVisit, number: int) -> HttpResponse:
     document = _document(visit, number)
     facts = articles.facts(document)
     context = _text(visit, document, facts)
-    with dispensable():
+    with skip_on_outage():
         context |= _further_reading(visit, facts)
     if (reader_id := visit.visitor.reader_id) and visit.has_sql:
-        with dispensable():
+        with skip_on_outage():
             ticket, done = _ticket(visit, reader_id, number), _reactions(visit, facts)
             may_react = visit.visitor.profiling and "retraction" not in document
             if may_react or done["liked"] or done["saved"] or done["following"]:
@@ -55,7 +55,7 @@ def article(visit: Visit, number: int) -> HttpResponse:
     return render_page(visit, "article.html", context)
 
 
-def _document(visit: Visit, number: int) -> Document:
+def _document(visit: AppVisit, number: int) -> Document:
     """Returns the article from MongoDB and not from memory, so that a correction shows at once."""
     found = promptly.mongodb(articles.with_text, [number])
     if not found or found[0]["published_at"] > visit.now:
@@ -65,7 +65,7 @@ def _document(visit: Visit, number: int) -> Document:
     return found[0]
 
 
-def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
+def _ticket(visit: AppVisit, reader_id: str, number: int) -> Ticket:
     """Returns a ticket for this read, with the page and position of the link that led here."""
     via = Ticket.read(visit.request.GET.get("via", ""), reader_id)
     if via and via.article == number:
@@ -73,14 +73,14 @@ def _ticket(visit: Visit, reader_id: str, number: int) -> Ticket:
     return Ticket(number, visit.now)
 
 
-def _note_read(visit: Visit, ticket: Ticket) -> None:
+def _note_read(visit: AppVisit, ticket: Ticket) -> None:
     if visit.visitor.is_new:
         visit.deferred.read = ticket
     else:
         reports.opened(visit, ticket)
 
 
-def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
+def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]:
     body = "" if is_paywalled(document) else document.get("body", "")
     own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
     return {
@@ -98,22 +98,22 @@ def _text(visit: Visit, document: Document, facts: Article) -> dict[str, Any]:
     }
 
 
-def _reactions(visit: Visit, facts: Article) -> dict[str, bool]:
+def _reactions(visit: AppVisit, facts: Article) -> dict[str, bool]:
     kinds = {"liked": EventType.LIKE, "saved": EventType.COLLECT, "disliked": EventType.DISLIKE}
-    done = {name: facts.number in visit.history.standing(kind) for name, kind in kinds.items()}
+    done = {name: facts.number in visit.history.in_effect(kind) for name, kind in kinds.items()}
     return done | {"following": bool(stories.followed_pieces(visit, facts))}
 
 
-def _friends(visit: Visit, number: int) -> str:
+def _friends(visit: AppVisit, number: int) -> str:
     found = engaged(visit.context(), visit.catalogue.known(numbers([number])))
     return _("Liked or shared by %s") % names([each.account for each in found]) if found else ""
 
 
-def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
-    story = Story.of(visit, visit.context(), facts)
+def _further_reading(visit: AppVisit, facts: Article) -> dict[str, list[Teaser]]:
+    story = StoryPieces.of(visit, visit.context(), facts)
     new = story.new[:PIECES]
     others = [number for number in story.others if number not in new][:PIECES]
-    visit.mirror.unlogged.note("story", SURFACE, new + others)
+    visit.site_cache.unlogged.note("story", SURFACE, new + others)
     return {
         "new": [teaser(visit, number, _("Appeared since you read this story")) for number in new],
         "others": [teaser(visit, number, _("On the same story")) for number in others],
@@ -121,11 +121,11 @@ def _further_reading(visit: Visit, facts: Article) -> dict[str, list[Teaser]]:
     }
 
 
-def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
+def _related(visit: AppVisit, facts: Article, but: list[int]) -> list[Teaser]:
     exclude = frozenset(visit.catalogue.articles[number].id for number in but)
     query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
     visitor = visit.visitor
-    found = related_pages.look(facts, visitor.profiled_id, query, visit.mirror, visitor.is_new)
+    found = related_pages.look(facts, visitor.profiled_id, query, visit.site_cache, visitor.is_new)
     request_id, known = _note_served(visit, found), visit.catalogue.articles
     return [
         teaser(
@@ -139,15 +139,15 @@ def _related(visit: Visit, facts: Article, but: list[int]) -> list[Teaser]:
     ]
 
 
-def _note_served(visit: Visit, found: related_pages.RelatedPage) -> str:
+def _note_served(visit: AppVisit, found: related_pages.RelatedPage) -> str:
     """Returns the list's request id, which is empty if it leaves no exposure."""
     has_exposure = visit.visitor.profiled_id and found.slate.picks and not found.degraded
     if has_exposure and not visit.visitor.is_new:
-        return related_pages.log_as_served(found, visit.mirror)
-    visit.mirror.unlogged.note("related", SURFACE, found.slate.articles)
+        return related_pages.log_as_served(found, visit.site_cache)
+    visit.site_cache.unlogged.note("related", SURFACE, found.slate.articles)
     if not has_exposure:
         return ""
-    visit.deferred.related = related_pages.exposure_of(found, visit.mirror)
+    visit.deferred.related = related_pages.exposure_of(found, visit.site_cache)
     return visit.deferred.related.request_id
 
 

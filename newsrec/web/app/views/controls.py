@@ -16,28 +16,28 @@ from newsrec.pages import audience, choices
 from newsrec.pages.portraits import reader_interests
 from newsrec.social.accounts import find as find_account
 from newsrec.web.app import labels
-from newsrec.web.app.dials import LEVELS, Dial
+from newsrec.web.app.choice_controls import LEVELS, ChoiceControl
+from newsrec.web.app.decorators import page
 from newsrec.web.app.download import everything
 from newsrec.web.app.forms import ProfileForm, SocialForm
-from newsrec.web.app.gate import page
 from newsrec.web.app.labels import Facet, Label
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 
 OFFERED = 24  # how many of the site's categories get a control, and of its publishers
 
 
 @page("GET", "POST")
-def you(visit: Visit) -> HttpResponse:
+def you(visit: AppVisit) -> HttpResponse:
     profile = visit.reader.profile
     form = ProfileForm(initial={"age": profile.age, "gender": profile.gender})
     if visit.request.method == "POST":
         form = ProfileForm(visit.request.POST)
         if form.is_valid():
             removes_all = set(form.profile().values()) == {None}
-            reader_id = (visit.taking_away() if removes_all else visit).profiled_id()
+            reader_id = (visit.for_removal() if removes_all else visit).profiled_id()
             readers.set_profiles([{"id": reader_id, **form.profile()}])
             messages.info(visit.request, _("Your details are saved."))
             return redirect("you")
@@ -60,15 +60,15 @@ def you(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def choose(visit: Visit) -> HttpResponse:
+def choose(visit: AppVisit) -> HttpResponse:
     given = visit.request.POST
     level, facet, value = [*given.get("choice", "").split(":", 2), "", ""][:3]
-    reader_id = (visit.taking_away() if level == "normal" else visit).profiled_id()
+    reader_id = (visit.for_removal() if level == "normal" else visit).profiled_id()
     if level not in LEVELS or facet not in get_args(Facet):
         raise Refusal(HTTPStatus.BAD_REQUEST)
-    dial = Dial(cast(Facet, facet), Label(value, value), level)
-    chosen_before = Dial.of(visit, dial.facet, dial.label).level != "normal"
-    if not (chosen_before or labels.named(visit.catalogue, dial.facet, visit.now, [value])):
+    control = ChoiceControl(cast(Facet, facet), Label(value, value), level)
+    chosen_before = ChoiceControl.of(visit, control.facet, control.label).level != "normal"
+    if not (chosen_before or labels.named(visit.catalogue, control.facet, visit.now, [value])):
         raise Refusal(HTTPStatus.BAD_REQUEST)
     try:
         choices.choose(reader_id, {(facet, value): None if level == "normal" else level})
@@ -77,11 +77,11 @@ def choose(visit: Visit) -> HttpResponse:
         raise Refusal(HTTPStatus.FORBIDDEN, advice) from None
     if "from_section" in given and facet == "category":
         return redirect("section", value)
-    return redirect(reverse("you", fragment=dial.anchor))
+    return redirect(reverse("you", fragment=control.anchor))
 
 
 @page("POST")
-def profiling(visit: Visit) -> HttpResponse:
+def profiling(visit: AppVisit) -> HttpResponse:
     given, visitor = visit.request.POST.get("profiling"), visit.visitor
     if given not in ("on", "off"):
         raise Refusal(HTTPStatus.BAD_REQUEST)
@@ -95,14 +95,14 @@ def profiling(visit: Visit) -> HttpResponse:
 
 
 @page("GET")
-def download(visit: Visit) -> HttpResponse:
+def download(visit: AppVisit) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="my-data.json"'}
     legible = {"indent": 2, "ensure_ascii": False}
     return JsonResponse(everything(visit), headers=headers, json_dumps_params=legible)
 
 
 @page("GET", "POST")
-def erase(visit: Visit) -> HttpResponse:
+def erase(visit: AppVisit) -> HttpResponse:
     if visit.request.method == "GET":
         return render_page(visit, "erase.html", {"title": _("Erase your data")})
     if reader_id := visit.visitor.reader_id:
@@ -113,7 +113,9 @@ def erase(visit: Visit) -> HttpResponse:
     return response
 
 
-def _controls(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> list[Dial]:
+def _controls(
+    visit: AppVisit, facet: Facet, interests: list[dict[str, Any]]
+) -> list[ChoiceControl]:
     """Returns controls for the site's largest labels, those in the portrait, and any that are set.
 
     With profiling off, it returns only those that are set.
@@ -124,5 +126,5 @@ def _controls(visit: Visit, facet: Facet, interests: list[dict[str, Any]]) -> li
     names = {value: value for value in chosen}
     names.update(labels.named(catalogue, facet, visit.now, own))
     names.update(labels.largest(catalogue, facet, visit.now, OFFERED))
-    controls = [Dial.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
-    return [dial for dial in controls if visit.visitor.profiling or dial.level != "normal"]
+    controls = [ChoiceControl.of(visit, facet, Label(*pair)) for pair in sorted(names.items())]
+    return [control for control in controls if visit.visitor.profiling or control.level != "normal"]

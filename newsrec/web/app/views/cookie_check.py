@@ -4,11 +4,11 @@ from http import HTTPStatus
 
 from django.http import HttpResponse
 
-from newsrec.web.app.gate import page
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.decorators import page
+from newsrec.web.app.visit import AppVisit
 
 
 @page("GET")
-def cookie_check(visit: Visit) -> HttpResponse:
+def cookie_check(visit: AppVisit) -> HttpResponse:
     """Answers with no content, since `page` records the first request before any view runs."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

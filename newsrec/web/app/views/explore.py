@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from newsrec import engine
-from newsrec.trends import board
-from newsrec.trends.board import Trend
-from newsrec.web.app.gate import page
+from newsrec.trends import current_trends
+from newsrec.trends.current_trends import Trend
+from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.teasers import teaser
 from newsrec.web.app.views.people import suggestions
-from newsrec.web.app.visit import Visit, dispensable
+from newsrec.web.app.visit import AppVisit, skip_on_outage
 
 TOPICS = 6
 STORIES = 6
@@ -23,17 +23,20 @@ REGIONS = 30
 
 
 @page("GET", public=True)
-def explore(visit: Visit) -> HttpResponse:
+def explore(visit: AppVisit) -> HttpResponse:
     context, asked = visit.context("hot"), visit.request.GET.get("region")
     own_query = context.query
     trends: list[Trend] = []
     region, regions, people = None, [], []
-    with dispensable():
+    with skip_on_outage():
         if asked is not None:  # empty for the whole site
             reader = context.query.reader
             reader = replace(reader, profile=replace(reader.profile, region=None))
             context = context._replace(query=replace(context.query, reader=reader, region=asked))
-        (region, trends), regions = board.for_reader(context), board.regions()[:REGIONS]
+        (region, trends), regions = (
+            current_trends.for_reader(context),
+            current_trends.regions()[:REGIONS],
+        )
         people = suggestions(visit, PEOPLE) if visit.has_sql else []
     stories = [
         teaser(visit, trend.articles[0], _how_unusual(trend))

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from newsrec import engine
 from newsrec.pages.serving import PageRequest, first_page, next_page
 from newsrec.web.app import stories
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.listing import Listing, address, page_number, picked, render_list, wants_part
 from newsrec.web.app.teasers import Teaser, teaser
-from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, Visit, dispensable
+from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, AppVisit, skip_on_outage
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
@@ -22,24 +22,24 @@ UPDATES = 3
 UPDATES_FOR = 3 * DAY
 
 
-@page("GET", public=True, kept=True)
-def front(visit: Visit) -> HttpResponse:
+@page("GET", public=True, cached_for_back=True)
+def front(visit: AppVisit) -> HttpResponse:
     updates = []
     if visit.visitor.profiling and visit.has_sql:
-        with dispensable():
+        with skip_on_outage():
             updates = _story_updates(visit)
     listing = _listing(visit, "recommended", frozenset(each.article.id for each in updates))
     title = _("For you") if visit.visitor.profiling else _("Top stories")
     return render_list(visit, "feed.html", listing, title=title, updates=updates)
 
 
-@page("GET", public=True, kept=True)
-def hot(visit: Visit) -> HttpResponse:
+@page("GET", public=True, cached_for_back=True)
+def hot(visit: AppVisit) -> HttpResponse:
     return render_list(visit, "feed.html", _listing(visit, "hot"), title=_("Hot"))
 
 
 def _listing(
-    visit: Visit, name: Literal["recommended", "hot"], exclude: frozenset[str] = frozenset()
+    visit: AppVisit, name: Literal["recommended", "hot"], exclude: frozenset[str] = frozenset()
 ) -> Listing:
     if not (reader_id := visit.visitor.profiled_id):
         return _public(visit)
@@ -48,9 +48,9 @@ def _listing(
     query = partial(Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude)
     asked = PageRequest(reader_id, name, query, surface=SURFACE, idempotency_key=key)
     if visit.visitor.is_new:
-        served, visit.deferred.page = first_page(asked, visit.mirror)
+        served, visit.deferred.page = first_page(asked, visit.site_cache)
     else:
-        served = next_page(asked, visit.mirror)
+        served = next_page(asked, visit.site_cache)
     picks = served.slate.picks
     goes_on = len(picks) == PAGE_SIZE and not served.degraded
     return Listing(
@@ -65,16 +65,16 @@ def _listing(
     )
 
 
-def _public(visit: Visit) -> Listing:
+def _public(visit: AppVisit) -> Listing:
     """Returns the hot list and then the newest, alike for everyone. No reader is recorded."""
     query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1, surface=SURFACE)
-    picks = engine.hot_page(query, visit.mirror.snapshot, visit.mirror.policy).picks
+    picks = engine.hot_page(query, visit.site_cache.snapshot, visit.site_cache.policy).picks
     return picked(visit, "hot", picks)
 
 
-def _story_updates(visit: Visit) -> list[Teaser]:
+def _story_updates(visit: AppVisit) -> list[Teaser]:
     new = chain.from_iterable(story.new for story in stories.followed(visit))
-    appeared = {number: visit.mirror.cards[number].appeared_at for number in new}
+    appeared = {number: visit.site_cache.cards[number].appeared_at for number in new}
     recent = [number for number, time in appeared.items() if time > visit.now - UPDATES_FOR]
     latest = sorted(recent, key=appeared.__getitem__, reverse=True)[:UPDATES]
     return [teaser(visit, number, _("New in a story you follow")) for number in latest]

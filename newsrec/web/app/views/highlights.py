@@ -17,17 +17,17 @@ from newsrec.notifications.highlights import subscriptions as actions
 from newsrec.notifications.highlights.timing import zone_of
 from newsrec.pages import audience
 from newsrec.web.app import throttles
+from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import HighlightsForm
-from newsrec.web.app.gate import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 
 logger = logging.getLogger(__name__)
 
 
 @page("GET", "POST")
-def highlights(visit: Visit) -> HttpResponse:
+def highlights(visit: AppVisit) -> HttpResponse:
     """Shows a reader's subscription. Asking for one needs profiling, but ending it doesn't."""
     reader_id, given = visit.visitor.reader_id or "", visit.request.POST
     if "stop" in given:
@@ -56,7 +56,7 @@ def highlights(visit: Visit) -> HttpResponse:
     return render_page(visit, "highlights.html", context, status=400 if form.errors else 200)
 
 
-def _subscribe(visit: Visit, email: str, hour: int, timezone: str) -> None:
+def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     reader_id = visit.profiled_id()
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     readers.set_profiles([{"id": reader_id, "timezone": timezone}])

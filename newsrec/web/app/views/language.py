@@ -7,13 +7,13 @@ from django.http import HttpResponse
 
 from newsrec.web.app.back import redirect_back
 from newsrec.web.app.cookies import set_cookie
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 
 
 @page("GET")
-def language(visit: Visit, code: str) -> HttpResponse:
+def language(visit: AppVisit, code: str) -> HttpResponse:
     """Sets the language by a link, as a form's CSRF token would give every visitor a cookie."""
     if code not in dict(settings.LANGUAGES):
         raise Refusal(HTTPStatus.NOT_FOUND)

@@ -12,11 +12,11 @@ from newsrec.engine import FILTERS
 from newsrec.social import accounts
 from newsrec.social.wording import names
 from newsrec.web.app import stories
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.listing import Listing, paged, render_list
 from newsrec.web.app.teasers import Teaser, teaser
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers
 from newsrec_core.event import EventType
 from ranking import filters
@@ -27,21 +27,21 @@ FROM_ACCOUNTS = 8
 
 
 @page("GET")
-def saved(visit: Visit) -> HttpResponse:
+def saved(visit: AppVisit) -> HttpResponse:
     listing = _listing(visit, EventType.COLLECT, _("Saved %s"))
     empty = _("Nothing here yet. Press Save on an article to keep it for later.")
     return render_list(visit, "library.html", listing, title=_("Saved"), empty=empty)
 
 
 @page("GET")
-def history(visit: Visit) -> HttpResponse:
+def history(visit: AppVisit) -> HttpResponse:
     listing = _listing(visit, EventType.READ, _("Read %s"))
     empty = _("Nothing here yet. The articles that you open are listed here.")
     return render_list(visit, "library.html", listing, title=_("History"), empty=empty)
 
 
 @page("GET")
-def following(visit: Visit) -> HttpResponse:
+def following(visit: AppVisit) -> HttpResponse:
     followed = []
     for story in stories.followed(visit):
         number, reason = story.article.number, _("New in a story you follow")
@@ -53,7 +53,7 @@ def following(visit: Visit) -> HttpResponse:
     return render_page(visit, "following.html", context)
 
 
-def _from_accounts(visit: Visit) -> dict[str, list[Teaser]]:
+def _from_accounts(visit: AppVisit) -> dict[str, list[Teaser]]:
     """Returns the unread articles that followed readers liked, and those by followed bylines."""
     context = visit.context("section")
     circle = context.query.reader.circle
@@ -73,20 +73,20 @@ def _from_accounts(visit: Visit) -> dict[str, list[Teaser]]:
     }
 
 
-def _listing(visit: Visit, kind: EventType, reason: str) -> Listing:
-    times, context = visit.history.standing(kind), visit.context()
+def _listing(visit: AppVisit, kind: EventType, reason: str) -> Listing:
+    times, context = visit.history.in_effect(kind), visit.context()
 
     def shown(number: int) -> Teaser:
         when = Moment.of(times[number], visit.now).words
-        story = stories.Story.of(visit, context, visit.catalogue.articles[number])
+        story = stories.StoryPieces.of(visit, context, visit.catalogue.articles[number])
         # It has no ticket, since the site didn't suggest it.
         return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
 
     return paged(visit, (number for number in times if _listed(visit, number)), shown)
 
 
-def _listed(visit: Visit, number: int) -> bool:
+def _listed(visit: AppVisit, number: int) -> bool:
     article = visit.catalogue.articles.get(number)
     return article is not None and has_page(
-        article, visit.mirror.cards[number].retracted, visit.now
+        article, visit.site_cache.cards[number].retracted, visit.now
     )

@@ -16,29 +16,29 @@ from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
 from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
-from newsrec.web.app.gate import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import push_cookie_name
 
 LISTED = 50
 
 
 @page("GET", "POST")
-def listed(visit: Visit) -> HttpResponse:
-    reader_id, policy = visit.reader.id, visit.mirror.policy
+def listed(visit: AppVisit) -> HttpResponse:
+    reader_id, policy = visit.reader.id, visit.site_cache.policy
     if visit.request.method == "POST":
         return _save(visit, NotificationsForm(visit.request.POST))
-    letters, account = inbox.of(reader_id)[:LISTED], accounts.find(reader_id)
-    if visit.visitor.profiling and any(each.notification.seen_at is None for each in letters):
+    items, account = inbox.of(reader_id)[:LISTED], accounts.find(reader_id)
+    if visit.visitor.profiling and any(each.notification.seen_at is None for each in items):
         notifications.mark_seen(reader_id)
     chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
     context = {
         "title": _("Notifications"),
-        "letters": [(each, Moment.of(each.notification.time, visit.now)) for each in letters],
+        "items": [(each, Moment.of(each.notification.time, visit.now)) for each in items],
         "form": NotificationsForm(initial=chosen),
         "can_stop": visit.visitor.reader_id and chosen["notifications"],
         "policy": policy,
@@ -49,19 +49,19 @@ def listed(visit: Visit) -> HttpResponse:
 
 
 @page("GET")
-def opened(visit: Visit, number: int) -> HttpResponse:
-    for letter in inbox.of(visit.reader.id, pk=number):
+def opened(visit: AppVisit, number: int) -> HttpResponse:
+    for item in inbox.of(visit.reader.id, pk=number):
         if visit.visitor.profiling:
             notifications.mark_opened(visit.reader.id, number)
-        if letter.article:
-            return redirect("article", letter.article["number"])
-        if letter.account:
-            return redirect(Person.of(letter.account).url)
+        if item.article:
+            return redirect("article", item.article["number"])
+        if item.account:
+            return redirect(Person.of(item.account).url)
     return redirect("notifications")
 
 
 @page("POST")
-def push(visit: Visit) -> HttpResponse:
+def push(visit: AppVisit) -> HttpResponse:
     """Starts or stops push for the script. A cookie remembers it, so signing out can end it."""
     response = HttpResponse(status=HTTPStatus.NO_CONTENT)
     if "stop" in visit.request.POST:
@@ -82,12 +82,12 @@ def push(visit: Visit) -> HttpResponse:
     return response
 
 
-def stop_pushing(visit: Visit) -> None:
+def stop_pushing(visit: AppVisit) -> None:
     """Ends this browser's push subscription."""
     notifications.unsubscribe(visit.reader.id, pk=_subscription(visit))
 
 
-def _save(visit: Visit, form: NotificationsForm) -> HttpResponse:
+def _save(visit: AppVisit, form: NotificationsForm) -> HttpResponse:
     """Saves a reader's choices. Without profiling, they can only turn notifications off."""
     if not form.is_valid():
         raise Refusal(HTTPStatus.BAD_REQUEST)
@@ -107,6 +107,6 @@ def _zone(reader_id: str) -> str | None:
     return ReaderProfile.objects.filter(id=reader_id).values_list("timezone", flat=True).first()
 
 
-def _subscription(visit: Visit) -> int:
+def _subscription(visit: AppVisit) -> int:
     given = visit.request.COOKIES.get(push_cookie_name(), "")
     return int(given) if given.isdecimal() and len(given) < 18 else 0

@@ -11,19 +11,19 @@ from django.utils.translation import gettext_lazy
 
 from newsrec.models import SocialAccount
 from newsrec.social import accounts, circles, follows, lists
-from newsrec.social.changes import Change
+from newsrec.social.changes import RelationChange
 from newsrec.social.endorsements import KEPT
 from newsrec.social.wording import why_suggested
 from newsrec.web.app import people
 from newsrec.web.app.back import redirect_back
+from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import SocialForm
-from newsrec.web.app.gate import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.listing import Listing, address, page_number, paged, render_list
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import teaser
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec.who_to_follow import suggesting
 from newsrec_core.arrays import numbers
 from ranking import filters
@@ -41,7 +41,7 @@ _ACTIONS = {f"{undo}{name}" for name in ("follow", "mute", "block") for undo in 
 
 
 @page("GET")
-def discover(visit: Visit) -> HttpResponse:
+def discover(visit: AppVisit) -> HttpResponse:
     question = visit.request.GET.get("q", "").replace("\0", "").strip()[: follows.NAME_LENGTH]
     found = _named(visit, question) if question else suggestions(visit, SUGGESTED)
     context = {"title": _("People"), "lists": LISTS, "question": question, "people": found}
@@ -49,7 +49,7 @@ def discover(visit: Visit) -> HttpResponse:
 
 
 @page("GET")
-def own_list(visit: Visit, name: str) -> HttpResponse:
+def own_list(visit: AppVisit, name: str) -> HttpResponse:
     if name not in LISTS:
         raise Refusal(HTTPStatus.NOT_FOUND)
     start = ((number := page_number(visit)) - 1) * LISTED
@@ -67,7 +67,7 @@ def own_list(visit: Visit, name: str) -> HttpResponse:
 
 
 @page("GET")
-def person(visit: Visit, handle: str) -> HttpResponse:
+def person(visit: AppVisit, handle: str) -> HttpResponse:
     me, account = accounts.find(visit.reader.id), people.account_for(visit, handle)
     saved = account if account.pk else None
     relations = lists.relations(me, saved)
@@ -80,13 +80,15 @@ def person(visit: Visit, handle: str) -> HttpResponse:
 
 
 @page("POST")
-def relate(visit: Visit) -> HttpResponse:
+def relate(visit: AppVisit) -> HttpResponse:
     """Changes a relation to an account. Only following and dismissing need profiling."""
     given = visit.request.POST
     action, other = given.get("do", ""), people.account_for(visit, given.get("handle", ""))
-    reader_id = (visit if action in ("follow", "dismiss") else visit.taking_away()).profiled_id()
+    reader_id = (visit if action in ("follow", "dismiss") else visit.for_removal()).profiled_id()
     other_id = f"{other.byline.facet}:{other.name}" if other.byline and not other.pk else other.id
-    change = Change(reader_id, other_id, action.removeprefix("un"), not action.startswith("un"))
+    change = RelationChange(
+        reader_id, other_id, action.removeprefix("un"), not action.startswith("un")
+    )
     if action == "dismiss":
         suggesting.dismiss(reader_id, other_id)
     elif action not in _ACTIONS or change.fault:
@@ -99,7 +101,7 @@ def relate(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def set_up(visit: Visit) -> HttpResponse:
+def set_up(visit: AppVisit) -> HttpResponse:
     form = SocialForm(visit.request.POST)
     if not (form.is_valid() and (reader_id := visit.visitor.reader_id)):
         raise Refusal(HTTPStatus.BAD_REQUEST)
@@ -108,16 +110,16 @@ def set_up(visit: Visit) -> HttpResponse:
     return redirect(reverse("you", fragment="followers"))
 
 
-def suggestions(visit: Visit, count: int) -> list[Person]:
+def suggestions(visit: AppVisit, count: int) -> list[Person]:
     if not visit.visitor.profiled_id:
         return []
-    found = suggesting.for_reader(visit.reader, count, visit.mirror, peek=visit.visitor.is_new)
+    found = suggesting.for_reader(visit.reader, count, visit.site_cache, peek=visit.visitor.is_new)
     if visit.visitor.is_new:
         visit.deferred.suggestions = len(found)
     return [Person.of(each.account, why_suggested(*each[1:])) for each in found]
 
 
-def _named(visit: Visit, question: str) -> list[Person]:
+def _named(visit: AppVisit, question: str) -> list[Person]:
     """Returns the accounts whose name has these words. A reader without a name can't be found."""
     found = SocialAccount.objects.filter(name__icontains=question).order_by("-followers", "pk")
     if me := accounts.find(visit.reader.id):
@@ -125,7 +127,7 @@ def _named(visit: Visit, question: str) -> list[Person]:
     return [Person.of(account) for account in found[:LISTED]]
 
 
-def _articles(visit: Visit, account: SocialAccount) -> Listing:
+def _articles(visit: AppVisit, account: SocialAccount) -> Listing:
     """Returns a byline's articles, or those that a followed reader has liked and shared."""
     if account.byline:
         articles, reason = people.articles_by(visit, [account.id]), _("New from %s")
@@ -138,7 +140,7 @@ def _articles(visit: Visit, account: SocialAccount) -> Listing:
     return paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
 
 
-def _change(change: Change) -> None:
+def _change(change: RelationChange) -> None:
     try:
         follows.change(change)
     except follows.TooMany as error:

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from newsrec.articles import story_follows as story_actions
 from newsrec.web.app import reports, stories
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.tickets import Ticket
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.article import Article
 from newsrec_core.event import EventType
 
@@ -23,7 +23,7 @@ _UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT}
 
 
 @page("POST")
-def seen(visit: Visit) -> HttpResponse:
+def seen(visit: AppVisit) -> HttpResponse:
     reader_id, given = visit.profiled_id(), visit.request.POST.getlist("ticket")
     if len(given) > SEEN_AT_ONCE:
         raise Refusal(HTTPStatus.BAD_REQUEST)
@@ -32,7 +32,7 @@ def seen(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def dwell(visit: Visit) -> HttpResponse:
+def dwell(visit: AppVisit) -> HttpResponse:
     ticket, seconds = _ticket(visit), visit.request.POST.get("seconds", "")
     if not (seconds.isdecimal() and len(seconds) < 9):
         raise Refusal(HTTPStatus.BAD_REQUEST)
@@ -41,13 +41,13 @@ def dwell(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def react(visit: Visit) -> HttpResponse:
+def react(visit: AppVisit) -> HttpResponse:
     kind = visit.request.POST.get("do", "")
     if kind in (*_UNDOES, "unfollow"):
-        visit = visit.taking_away()
+        visit = visit.for_removal()
     ticket = _ticket(visit)
     if kind in _UNDOES:
-        if visit.visitor.profiling or ticket.article in visit.history.standing(_UNDOES[kind]):
+        if visit.visitor.profiling or ticket.article in visit.history.in_effect(_UNDOES[kind]):
             reports.reacted(visit, ticket, kind)
     elif kind in _EVENTS:
         reports.reacted(visit, ticket, kind)
@@ -66,13 +66,13 @@ def react(visit: Visit) -> HttpResponse:
 
 
 @page("POST")
-def unfollow(visit: Visit, number: int) -> HttpResponse:
+def unfollow(visit: AppVisit, number: int) -> HttpResponse:
     """Unfollows a story. It needs neither a ticket nor profiling, since it only removes data."""
     _set_following(visit, number, False)
     return redirect("following")
 
 
-def _set_following(visit: Visit, number: int, wanted: bool) -> None:
+def _set_following(visit: AppVisit, number: int, wanted: bool) -> None:
     article = visit.catalogue.articles.get(number) or Article(number, "", 0)
     pieces = stories.followed_pieces(visit, article)
     if not wanted:
@@ -85,5 +85,5 @@ def _set_following(visit: Visit, number: int, wanted: bool) -> None:
             raise Refusal(HTTPStatus.FORBIDDEN, advice) from None
 
 
-def _ticket(visit: Visit) -> Ticket:
+def _ticket(visit: AppVisit) -> Ticket:
     return Ticket.required(visit.request.POST.get("ticket", ""), visit.profiled_id())

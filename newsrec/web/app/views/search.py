@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from newsrec.articles.search import index
 from newsrec.social import circles
-from newsrec.web.app.gate import page
+from newsrec.web.app.decorators import page
 from newsrec.web.app.listing import picked, render_list
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import codes_of
 from newsrec_core.reader import Reader
@@ -21,8 +21,8 @@ MATCH = Reason("search", "Matches your search")
 QUESTION_LENGTH = 200
 
 
-@page("GET", public=True, kept=True)
-def search(visit: Visit) -> HttpResponse:
+@page("GET", public=True, cached_for_back=True)
+def search(visit: AppVisit) -> HttpResponse:
     question, articles = visit.request.GET.get("q", "").strip(), visit.catalogue.articles
     if len(question) > QUESTION_LENGTH:
         advice = _("A search may have up to %d characters.") % QUESTION_LENGTH
@@ -35,7 +35,7 @@ def search(visit: Visit) -> HttpResponse:
     known, context = [number for number in matches if number in articles], visit.context("search")
     found = numbers(sorted(known, key=lambda n: (matches[n], -articles[n].published_at)))
     found = found[filters.sift(context, found, (filters.unavailable, filters.ruled_out))[0]]
-    found = found[~visit.catalogue.bearing(found, _hidden_bylines(context.query.reader))]
+    found = found[~visit.catalogue.has_byline(found, _hidden_bylines(context.query.reader))]
     picks = steering.arranged(context, found, MATCH)
     return render_list(
         visit,

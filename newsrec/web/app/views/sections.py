@@ -6,12 +6,12 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec.web.app import labels
-from newsrec.web.app.dials import Dial
-from newsrec.web.app.gate import page
+from newsrec.web.app.choice_controls import ChoiceControl
+from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.listing import picked, render_list
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.visit import Visit
+from newsrec.web.app.visit import AppVisit
 from newsrec_core.slate import Reason
 from ranking import filters, steering
 
@@ -20,20 +20,22 @@ LATEST = Reason("section", "Latest in {category}")
 
 
 @page("GET", public=True)
-def sections(visit: Visit) -> HttpResponse:
+def sections(visit: AppVisit) -> HttpResponse:
     found = labels.largest(visit.catalogue, "category", visit.now, LISTED)
     return render_page(visit, "sections.html", {"title": _("Sections"), "sections": found})
 
 
-@page("GET", public=True, kept=True)
-def section(visit: Visit, value: str) -> HttpResponse:
+@page("GET", public=True, cached_for_back=True)
+def section(visit: AppVisit, value: str) -> HttpResponse:
     found = labels.named(visit.catalogue, "category", visit.now, [value.casefold()])
     if not found:
         raise Refusal(HTTPStatus.NOT_FOUND)
     [label], context = found, visit.context("section")
-    shelf = context.catalogue.shelf("category", label.value).as_of(visit.now)
+    shelf = context.catalogue.by_label("category", label.value).as_of(visit.now)
     kept, _removals = filters.sift(context, shelf, filters.BARRED)
     picks = steering.arranged(context, shelf[kept], LATEST)
     listing = picked(visit, "section", picks)
-    dial = Dial.of(visit, "category", label) if context.query.reader.id else None
-    return render_list(visit, "section.html", listing, title=label.name, section=label, dial=dial)
+    control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
+    return render_list(
+        visit, "section.html", listing, title=label.name, section=label, control=control
+    )

@@ -8,12 +8,12 @@ from django.core.exceptions import ValidationError
 
 from newsrec.articles.editing import NEW
 from newsrec.base import clock
-from newsrec.base.time import as_moment, as_time
+from newsrec.base.time import as_datetime, as_time
 from newsrec.files.columns import ARTICLES
 from newsrec.files.values import clean
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField, MomentField
 from newsrec.web.desk.suggestions import suggesting
 from newsrec_core.time import SECOND
 
@@ -24,39 +24,39 @@ class ArticleForm(DeskForm):
     """The article editor. It posts each field's initial value too, so only changes are written."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
-    title = ColumnField(ARTICLES["title"], label="Headline")
-    summary = ColumnField(ARTICLES["summary"], rows=3)
-    body = ColumnField(ARTICLES["body"], rows=16, help_text="Leave a line between paragraphs.")
-    correction = ColumnField(
+    title = ColumnFormField(ARTICLES["title"], label="Headline")
+    summary = ColumnFormField(ARTICLES["summary"], rows=3)
+    body = ColumnFormField(ARTICLES["body"], rows=16, help_text="Leave a line between paragraphs.")
+    correction = ColumnFormField(
         ARTICLES["correction"],
         rows=2,
         help_text="A new note is shown on the article, and once to each reader who read it before.",
     )
-    retraction = ColumnField(
+    retraction = ColumnFormField(
         ARTICLES["retraction"],
         rows=2,
         help_text="A note here takes it off every list. Its own page stays, to say so.",
     )
-    id = ColumnField(ARTICLES["id"], required=False, help_text="Left empty, one is made.")
+    id = ColumnFormField(ARTICLES["id"], required=False, help_text="Left empty, one is made.")
     published_at = MomentField(
         label="Published", required=False, help_text="A time to come schedules it. Empty is now."
     )
     expires_at = MomentField(label="Expires", required=False)
-    category = ColumnField(ARTICLES["category"], label="Section", widget=suggesting("sections"))
-    publisher = ColumnField(ARTICLES["publisher"], widget=suggesting("publishers"))
-    author = ColumnField(ARTICLES["author"])
+    category = ColumnFormField(ARTICLES["category"], label="Section", widget=suggesting("sections"))
+    publisher = ColumnFormField(ARTICLES["publisher"], widget=suggesting("publishers"))
+    author = ColumnFormField(ARTICLES["author"])
     tags = LinesField(help_text="One a line.")
     keywords = LinesField(help_text="One a line. Left empty, they are found in the text.")
-    url = ColumnField(ARTICLES["url"], label="Address")
-    image_url = ColumnField(ARTICLES["image_url"], label="Picture’s address")
-    language = ColumnField(ARTICLES["language"], help_text="Such as en or zh-Hans.")
+    url = ColumnFormField(ARTICLES["url"], label="Address")
+    image_url = ColumnFormField(ARTICLES["image_url"], label="Picture’s address")
+    language = ColumnFormField(ARTICLES["language"], help_text="Such as en or zh-Hans.")
     access = forms.TypedChoiceField(
         required=False,
         choices={"": "Not said", "free": "Free", "paywall": "Behind a paywall"},
         empty_value=None,
     )
-    score = ColumnField(ARTICLES["score"], help_text="Your own measure of its weight, if any.")
-    extra = ColumnField(ARTICLES["extra"], rows=2, help_text="JSON that is passed on to cards.")
+    score = ColumnFormField(ARTICLES["score"], help_text="Your own measure of its weight, if any.")
+    extra = ColumnFormField(ARTICLES["extra"], rows=2, help_text="JSON that is passed on to cards.")
 
     MAIN = ("title", "summary", "body", "correction", "retraction")
 
@@ -98,7 +98,7 @@ class ArticleForm(DeskForm):
         return found
 
 
-class ArticleField(ColumnField):
+class ArticleField(ColumnFormField):
     """A field that takes an article's id, and cleans to its document."""
 
     def __init__(self, **options: Any) -> None:
@@ -114,7 +114,7 @@ class ArticleField(ColumnField):
         return document
 
 
-class KinshipForm(DeskForm):
+class RegroupForm(DeskForm):
     bond = forms.ChoiceField(choices={"copy_of": "copies", "story": "story"})
     other = ArticleField(required=False)
 
@@ -125,7 +125,7 @@ def _as_shown(document: Document) -> Document:
         shown["expires_at"] = document.get("would_expire_at")
     for name in _TIMES:
         if (time := shown[name]) is not None:
-            shown[name] = as_moment(time // SECOND * SECOND)
+            shown[name] = as_datetime(time // SECOND * SECOND)
     return shown | {"version": document.get("version", NEW)}
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from django import forms
 
 from newsrec.files.columns import ARTICLES
-from newsrec.web.desk.forms.fields import ColumnField, DeskForm, MomentField
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, MomentField
 
 
 @dataclass(frozen=True)
-class Change:
+class BulkChange:
     verb: str
     effect: str
     column: str
@@ -28,33 +28,33 @@ def _time() -> forms.Field:
 
 
 def _text(column: str, label: str, rows: int = 1) -> Callable[[], forms.Field]:
-    return lambda: ColumnField(ARTICLES[column], rows, label=label, required=True)
+    return lambda: ColumnFormField(ARTICLES[column], rows, label=label, required=True)
 
 
 CHANGES = {
-    "schedule": Change(
+    "schedule": BulkChange(
         "Schedule", "No page shows an article before it is published.", "published_at", _time
     ),
-    "expire": Change(
+    "expire": BulkChange(
         "Expire", "No page shows an article once it has expired.", "expires_at", _time
     ),
-    "keep": Change("Remove the expiry of", "An expired article comes back.", "expires_at"),
-    "correct": Change(
+    "keep": BulkChange("Remove the expiry of", "An expired article comes back.", "expires_at"),
+    "correct": BulkChange(
         "Correct",
         "The note is shown on the article, and once to each reader who read it before.",
         "correction",
         _text("correction", "What was wrong", rows=3),
     ),
-    "section": Change(
+    "section": BulkChange(
         "Change the section of", "Pages follow at once.", "category", _text("category", "Section")
     ),
-    "withdraw": Change(
+    "withdraw": BulkChange(
         "Withdraw",
         "A withdrawn article leaves every page within two seconds. You get a receipt, and can "
         "restore it.",
         "withdrawn_at",
     ),
-    "restore": Change(
+    "restore": BulkChange(
         "Restore", "A withdrawn article comes back, unless it has expired.", "withdrawn_at"
     ),
 }

@@ -15,8 +15,8 @@ from newsrec.files.columns import READERS
 from newsrec.models import Experiment
 from newsrec.models.experiment_design import GUARD, MOST_ARMS, Design
 from newsrec.policy.overrides import as_text
-from newsrec.web.api.experiment_shapes import NAME, DesignFields
-from newsrec.web.desk.forms.fields import ColumnField, DeskForm, LinesField
+from newsrec.web.api.experiment_serializers import NAME, DesignFields
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField
 
 KINDS = {
     "reader": "Readers get different policies",
@@ -49,7 +49,7 @@ def _percent(label: str, most: float = 100, **options: Any) -> forms.FloatField:
 
 def _arm_fields() -> dict[str, forms.Field]:
     return {
-        "name": ColumnField(NAME, label="Name", required=False),
+        "name": ColumnFormField(NAME, label="Name", required=False),
         "share": _percent("Share", required=False),
         "settings": LinesField(label="Settings", help_text="One a line, as in fresh_share = 0.2"),
         "model": forms.IntegerField(
@@ -68,7 +68,7 @@ def _arm_fields() -> dict[str, forms.Field]:
 class ExperimentForm(DeskForm):
     """The form of an experiment. Once it is valid, `design` is what it describes."""
 
-    name = ColumnField(READERS["id"])
+    name = ColumnFormField(READERS["id"])
     kind = forms.ChoiceField(
         choices=KINDS, help_text="If any are held back, that is the first arm."
     )

@@ -45,7 +45,7 @@ class MomentField(forms.DateTimeField):
             raise ValidationError("Give a year from 1001 to 9998.")
 
 
-class ColumnField(forms.CharField):
+class ColumnFormField(forms.CharField):
     """A field that is validated as a file's column is, so both refuse the same values."""
 
     def __init__(self, column: Column, rows: int = 1, **options: Any) -> None:

@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 
 from newsrec.articles.editing import NEW
 from newsrec.base.config import policy
-from newsrec.base.time import as_moment, as_time
+from newsrec.base.time import as_datetime, as_time
 from newsrec.files.columns import READERS
 from newsrec.models import StoredRule
 from newsrec.models.stored_rule import BOOST, MUST_KNOW_POSITION, OPTIONS
 from newsrec.policy.groups import typical_members
 from newsrec.rules import saving
-from newsrec.web.desk.forms.fields import ColumnField, DeskForm, LinesField, MomentField
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField, MomentField
 from newsrec.web.desk.wording import ACTIONS, LISTS
 
 _TIMES = ("starts_at", "ends_at")
@@ -28,7 +28,7 @@ class RuleForm(DeskForm):
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     action = forms.ChoiceField(choices=ACTIONS)
-    name = ColumnField(READERS["id"], help_text="For your colleagues, and for the API.")
+    name = ColumnFormField(READERS["id"], help_text="For your colleagues, and for the API.")
     position = forms.IntegerField(
         required=False,
         help_text=f"Empty is 1 for a pin, and {MUST_KNOW_POSITION} for a must-know story.",
@@ -108,6 +108,6 @@ class RuleForm(DeskForm):
 
 def _as_shown(rule: StoredRule) -> dict[str, Any]:
     shown = {name: getattr(rule, name) for name in ("name", "version", *rule.WRITTEN)}
-    shown |= {name: as_moment(time) for name in _TIMES if (time := shown[name]) is not None}
+    shown |= {name: as_datetime(time) for name in _TIMES if (time := shown[name]) is not None}
     shown["groups"] = [group.casefold() for group in rule.groups]
     return shown | {"reach": rule.reach and round(rule.reach * 100, 6)}

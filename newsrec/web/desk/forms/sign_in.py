@@ -42,7 +42,7 @@ class _LocalThrottle:
 _without_redis = _LocalThrottle()
 
 
-class SignInForm(AuthenticationForm):  # type: ignore[misc]
+class DeskSignInForm(AuthenticationForm):  # type: ignore[misc]
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("username", "")
         user = User.objects.filter(username=name).first()

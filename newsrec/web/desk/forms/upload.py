@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from newsrec.files.columns import READERS
 from newsrec.files.formats import FORMATS
-from newsrec.web.desk.forms.fields import ColumnField, DeskForm
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm
 
 MOST_MEGABYTES = 8
 
@@ -17,7 +17,7 @@ class UploadForm(DeskForm):
         widget=forms.FileInput({"accept": ",".join(FORMATS)}),
         help_text=f"{', '.join(FORMATS)}; up to {MOST_MEGABYTES} MB.",
     )
-    timezone = ColumnField(
+    timezone = ColumnFormField(
         READERS["timezone"], label="Time zone", required=True, help_text="For times that name none."
     )
     encoding = forms.CharField(

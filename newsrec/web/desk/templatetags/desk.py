@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from newsrec.base import clock
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 
 NOTHING = "–"
 
@@ -56,7 +56,7 @@ def ago(time: int | datetime | None) -> str:
     """Formats a time relative to now, past or future, with the exact time as a tooltip."""
     if time is None:
         return NOTHING
-    moment, now = _moment(time), as_moment(clock.now())
+    moment, now = _moment(time), as_datetime(clock.now())
     gap = timesince(min(moment, now), max(moment, now), depth=1)
     words = f"{gap} ago" if moment <= now else f"in {gap}"
     if abs(now - moment).total_seconds() < 60:
@@ -81,4 +81,4 @@ def plain(value: object) -> str:
 
 
 def _moment(time: int | datetime) -> datetime:
-    return timezone.localtime(time) if isinstance(time, datetime) else as_moment(time)
+    return timezone.localtime(time) if isinstance(time, datetime) else as_datetime(time)

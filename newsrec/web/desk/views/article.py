@@ -18,7 +18,7 @@ from newsrec.base.errors import UserError
 from newsrec.models import AuditEntry
 from newsrec.pages import worker
 from newsrec.pages.portraits import article_portraits
-from newsrec.policy.book import unended
+from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
 from newsrec.reports import article as rollups
 from newsrec.reports import tail
@@ -26,8 +26,8 @@ from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.charts import chart
-from newsrec.web.desk.forms.articles import ArticleForm, KinshipForm
-from newsrec.web.desk.gate import await_pages, page, show
+from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.forms.articles import ArticleForm, RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
 from newsrec.web.desk.rights import Right, actor_of
@@ -44,12 +44,12 @@ CHANGES_SHOWN = 5
 
 @page(get=Right.LOOK)
 def article(request: HttpRequest, number: int) -> HttpResponse:
-    mirror, now, document = worker.mirror, clock.now(), document_or_404(number)
-    row = row_of(document, mirror, now)
+    site_cache, now, document = worker.site_cache, clock.now(), document_or_404(number)
+    row = row_of(document, site_cache, now)
     [portrait] = article_portraits([row.article], now)
     period, steps = rollups.over_time(number, now)
     funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
-    related = related_pages.look(row.article, None, Query, mirror).slate
+    related = related_pages.look(row.article, None, Query, site_cache).slate
     return show(
         request,
         "article",
@@ -57,19 +57,19 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         row=row,
         document=document,
         portrait=portrait,
-        hot=hot_parts(portrait, now, mirror.policy),
+        hot=hot_parts(portrait, now, site_cache.policy),
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
         audience=rollups.audience(number),
         copies=_grouped_with(row.article, "copy_of", now),
         story=_grouped_with(row.article, "story", now),
-        related=rows_for(related.articles, mirror, now),
+        related=rows_for(related.articles, site_cache, now),
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
         notices=notices_of(document),
         held=held_fields(document),
         history=_history(row.article.id)[:CHANGES_SHOWN],
-        suggestions=headlines(mirror, now),
+        suggestions=headlines(site_cache, now),
         behind=tail.is_behind(now),
     )
 
@@ -84,12 +84,12 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     article_id = document.get("_id") or changes.get("id") or _new_id(changes["title"])
     try:
         editing.save(actor_of(request), changes | {"id": article_id}, form.cleaned_data["version"])
-    except editing.Overtaken:
+    except editing.VersionConflict:
         if number is None:
             form.add_error("id", "Another article has this id.")
             return _form_page(request, form)
         return _edit_conflict(request, document_or_404(number))
-    await_pages()
+    wait_for_refresh()
     messages.success(request, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
 
@@ -98,7 +98,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
 def let_go(request: HttpRequest, number: int) -> HttpResponse:
     document, names = document_or_404(number), request.POST.getlist("field")
     if editing.let_go(actor_of(request), document, names):
-        await_pages()
+        wait_for_refresh()
         messages.success(request, "That field follows its source again.")
     else:
         messages.info(request, "Nobody holds that field any more.")
@@ -107,18 +107,18 @@ def let_go(request: HttpRequest, number: int) -> HttpResponse:
 
 @page(post=Right.EDIT)
 def regroup(request: HttpRequest, number: int) -> HttpResponse:
-    facts, form = articles.facts(document_or_404(number)), KinshipForm(request.POST)
+    facts, form = articles.facts(document_or_404(number)), RegroupForm(request.POST)
     if not form.is_valid():
         raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
     bond, other = form.cleaned_data["bond"], form.cleaned_data["other"]
-    actor, catalogue = actor_of(request), worker.mirror.snapshot.catalogue
+    actor, catalogue = actor_of(request), worker.site_cache.snapshot.catalogue
     if other is None:
-        duplicate_overrides.part(actor, facts, bond, catalogue)
+        duplicate_overrides.separate(actor, facts, bond, catalogue)
     elif other["number"] == number:
         raise UserError("That is this article’s own id. Give the other article’s.")
     else:
         duplicate_overrides.join(actor, facts, articles.facts(other), bond, catalogue)
-    await_pages()
+    wait_for_refresh()
     messages.success(request, "Regrouped. No later analysis will undo it.")
     return redirect("admin:article", number)
 
@@ -132,7 +132,7 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
         request,
         "receipt",
         "Withdrawal receipt",
-        row=row_of(document, worker.mirror, clock.now()),
+        row=row_of(document, worker.site_cache, clock.now()),
         withdrawn_at=document["withdrawn_at"],
         withdrawal=_history(document["_id"]).filter(verb="withdrew").first(),
         receipt=receipt_for(number),
@@ -154,13 +154,13 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    known = labels(worker.mirror.snapshot.catalogue, clock.now())
+    known = labels(worker.site_cache.snapshot.catalogue, clock.now())
     return show(request, "article_form", title, status, form=form, suggestions=known, **more)
 
 
-def _grouped_with(facts: Article, bond: duplicate_overrides.Bond, now: int) -> dict[str, Any]:
-    others = duplicate_overrides.kin(facts, bond, worker.mirror.snapshot.catalogue)
-    rows = rows_for(reversed(others[-GROUP_SHOWN:]), worker.mirror, now)
+def _grouped_with(facts: Article, bond: duplicate_overrides.Grouping, now: int) -> dict[str, Any]:
+    others = duplicate_overrides.grouped_with(facts, bond, worker.site_cache.snapshot.catalogue)
+    rows = rows_for(reversed(others[-GROUP_SHOWN:]), worker.site_cache, now)
     return {"bond": bond, "rows": rows, "more": len(others) - len(rows)}
 
 

@@ -19,9 +19,9 @@ from newsrec.files.columns import ARTICLES
 from newsrec.pages import worker
 from newsrec.storage import articles
 from newsrec.web.desk.browsing import Selection, browse
-from newsrec.web.desk.forms.changes import CHANGES, Change
+from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.forms.changes import CHANGES, BulkChange
 from newsrec.web.desk.forms.selection import SelectionForm
-from newsrec.web.desk.gate import await_pages, page, show
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.suggestions import labels
@@ -42,10 +42,10 @@ _HEADINGS = {
 
 @page(get=Right.LOOK)
 def listing(request: HttpRequest) -> HttpResponse:
-    mirror, now, form = worker.mirror, clock.now(), SelectionForm(request.GET)
+    site_cache, now, form = worker.site_cache, clock.now(), SelectionForm(request.GET)
     form.full_clean()  # a filter that is wrong says so, and the others still apply
     selection = Selection(**form.cleaned_data)
-    found, capped = browse(selection, mirror.snapshot, now)
+    found, capped = browse(selection, site_cache.snapshot, now)
     part = Paginator(found.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
     return show(
         request,
@@ -53,12 +53,12 @@ def listing(request: HttpRequest) -> HttpResponse:
         "Articles",
         form=form,
         part=part,
-        rows=rows_for(part, mirror, now),
+        rows=rows_for(part, site_cache, now),
         headings=_headings(selection.order or ("" if selection.q else "-published")),
         capped_at=MOST_FOUND if capped else None,
         changes={name: change.verb.removesuffix(" of") for name, change in CHANGES.items()},
         most_changed=MOST_CHANGED,
-        suggestions=labels(mirror.snapshot.catalogue, now),
+        suggestions=labels(site_cache.snapshot.catalogue, now),
     )
 
 
@@ -74,7 +74,7 @@ def change(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         ids = [document["_id"] for document in articles.by_number(wanted)]
         outcome = _apply(request, chosen, ids, form.cleaned_data.get("value"))
-        await_pages()
+        wait_for_refresh()
         said = f"Changed {outcome.updated:,} article{pluralize(outcome.updated)}."
         rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
         messages.success(request, said + rest)
@@ -86,7 +86,7 @@ def change(request: HttpRequest) -> HttpResponse:
         form=form,
         change=chosen,
         numbers=",".join(map(str, wanted)),
-        rows=rows_for(wanted[:PAGE_SIZE], worker.mirror, clock.now()),
+        rows=rows_for(wanted[:PAGE_SIZE], worker.site_cache, clock.now()),
         others=max(0, len(wanted) - PAGE_SIZE),
     )
 
@@ -107,7 +107,7 @@ def _chosen_numbers(request: HttpRequest) -> list[int]:
     if request.method == "POST":
         texts = request.POST.get("articles", "").split(",")
     elif "all" in request.GET and (form := SelectionForm(request.GET)).is_valid():
-        found, _ = browse(Selection(**form.cleaned_data), worker.mirror.snapshot, clock.now())
+        found, _ = browse(Selection(**form.cleaned_data), worker.site_cache.snapshot, clock.now())
         texts = list(map(str, found[: MOST_CHANGED + 1]))
     else:
         texts = request.GET.getlist("article")
@@ -119,7 +119,7 @@ def _chosen_numbers(request: HttpRequest) -> list[int]:
     return wanted
 
 
-def _apply(request: HttpRequest, chosen: Change, ids: list[str], value: Any) -> Outcome:
+def _apply(request: HttpRequest, chosen: BulkChange, ids: list[str], value: Any) -> Outcome:
     if chosen is CHANGES["withdraw"]:
         return editing.withdraw(actor_of(request), ids)
     if chosen.question and ARTICLES[chosen.column].kind == "time":
@@ -127,7 +127,7 @@ def _apply(request: HttpRequest, chosen: Change, ids: list[str], value: Any) -> 
     return editing.change_all(actor_of(request), ids, {chosen.column: value})
 
 
-def _after(chosen: Change, wanted: list[int]) -> HttpResponse:
+def _after(chosen: BulkChange, wanted: list[int]) -> HttpResponse:
     withdrew = chosen is CHANGES["withdraw"]
     if len(wanted) == 1:
         return redirect("admin:receipt" if withdrew else "admin:article", wanted[0])

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.base import clock
-from newsrec.models import Cause, Cue
+from newsrec.models import Cause, Trigger
 from newsrec.notifications.push import notifications
 from newsrec.pages import worker
 from newsrec.storage import articles
-from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 LISTED = 20
@@ -24,9 +24,9 @@ def breaking(request: HttpRequest) -> HttpResponse:
             messages.info(request, "That has been sent before, and doesn’t go twice.")
         return redirect("admin:breaking")
     now, asked = clock.now(), _given(request.GET.get("article", ""))
-    triggers = Cue.objects.filter(kind=Cause.BREAKING).order_by("-time")
+    triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
     times = dict(triggers.values_list("article", "time")[:LISTED])
-    newest = worker.mirror.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
+    newest = worker.site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
     documents = {
         each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
     }
@@ -36,7 +36,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
         "breaking",
         "Breaking news",
         asked=asked,
-        policy=worker.mirror.policy,
+        policy=worker.site_cache.policy,
         offered=[
             (each["_id"], each)
             for each in offered

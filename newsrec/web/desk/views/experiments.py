@@ -15,16 +15,16 @@ from newsrec.base.errors import UserError
 from newsrec.experiments import forecast, verdict
 from newsrec.experiments import lifecycle as actions
 from newsrec.experiments.metrics import Metric
-from newsrec.experiments.report import Report, report_of
-from newsrec.experiments.statistics import Comparison
+from newsrec.experiments.report import ExperimentReport, report_of
+from newsrec.experiments.statistics import ArmComparison
 from newsrec.experiments.table import as_download
 from newsrec.models import Experiment, ExperimentCount
 from newsrec.models.experiment_design import Design
 from newsrec.models.tuning import TUNABLE
 from newsrec.pages import worker
 from newsrec.web.desk import intervals
+from newsrec.web.desk.decorators import page, show, wait_for_refresh
 from newsrec.web.desk.forms.experiments import KINDS, ExperimentForm
-from newsrec.web.desk.gate import await_pages, page, show
 from newsrec.web.desk.rights import Right, actor_of, rights_of
 from newsrec.web.desk.templatetags.desk import NOTHING, duration
 
@@ -40,8 +40,8 @@ class MetricLine(NamedTuple):
     metric: Metric
     base: str
     value: str
-    found: Comparison
-    bar: intervals.Bar | None
+    found: ArmComparison
+    bar: intervals.IntervalBar | None
     tone: str
 
 
@@ -91,7 +91,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
             form.add_error(None, str(error))
             status = HTTPStatus.FORBIDDEN
         else:
-            await_pages()
+            wait_for_refresh()
             messages.success(request, "It is running.")
             return redirect("admin:experiment", Experiment.objects.get(name=name).pk)
     title = "Change an experiment" if stored else "A new experiment"
@@ -110,24 +110,24 @@ def step(request: HttpRequest, number: int) -> HttpResponse:
         actions.ship(actor, name, request.POST["ship"])
     for word in actions.STEPS.keys() & request.POST.keys():
         actions.STEPS[word](actor, name)
-    await_pages()
+    wait_for_refresh()
     return redirect("admin:experiment", number)
 
 
 def _estimate(design: Design, lift: float) -> dict[str, Any]:
     if design.unit != "reader":
         return {"held": design.traffic * design.arms[0].share, "unit": design.unit}
-    mirror, now = worker.mirror, clock.now()
+    site_cache, now = worker.site_cache, clock.now()
     days = forecast.days_needed(design, lift, now)
     return {
-        "coverage": forecast.coverage(design, mirror.snapshot, mirror.policy, now),
+        "coverage": forecast.coverage(design, site_cache.snapshot, site_cache.policy, now),
         "days": days,
         "endless": days == math.inf,
         "lift": lift,
     }
 
 
-def _compared(report: Report, place: int, history: list[Any]) -> dict[str, Any]:
+def _compared(report: ExperimentReport, place: int, history: list[Any]) -> dict[str, Any]:
     control, results = report.arms[0], report.arms[place]
     groups: dict[str, list[MetricLine]] = {}
     reach = intervals.reach_for(results.metrics[report.design.goal])

@@ -5,18 +5,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.base import clock
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.scheduling import controls
 from newsrec.scheduling.job import Job
 from newsrec.scheduling.registry import all_jobs
 from newsrec.scheduling.status import job_statuses
-from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 
 @page(get=Right.LOOK)
 def listing(request: HttpRequest) -> HttpResponse:
-    return show(request, "jobs", "Jobs", statuses=job_statuses(as_moment(clock.now())))
+    return show(request, "jobs", "Jobs", statuses=job_statuses(as_datetime(clock.now())))
 
 
 @page(post=Right.EDIT)

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.accounts import keys
 from newsrec.models import ApiKey
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.keys import KeyForm
-from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.widget.tag import line_to_paste
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from newsrec.storage import rankers
 from newsrec.storage.mongo import Document
 from newsrec.training import rollback
-from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 MODELS_SHOWN = 30

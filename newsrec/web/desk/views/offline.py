@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse
 
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.base.time import as_moment
+from newsrec.base.time import as_datetime
 from newsrec.models import Mailing, Subscription
-from newsrec.offline.sql_rule.rule import Rule
+from newsrec.offline.sql_rule.rule import SqlRule
 from newsrec.pages import worker
 from newsrec.scheduling.status import job_statuses
 from newsrec.storage import reader_lists
-from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right
 from newsrec_core.time import DAY
 
@@ -20,12 +20,12 @@ from newsrec_core.time import DAY
 @page(get=Right.LOOK)
 def offline(request: HttpRequest) -> HttpResponse:
     now = clock.now()
-    runs = {status.job.name: status for status in job_statuses(as_moment(now))}
+    runs = {status.job.name: status for status in job_statuses(as_datetime(now))}
     recommenders: dict[str, Any] = {
         name: {
             "status": runs[name],
             "lists": lists.count(),
-            "on": name in worker.mirror.policy.extra_sources,
+            "on": name in worker.site_cache.policy.extra_sources,
         }
         for name, lists in reader_lists.BY_NAME.items()
     }
@@ -37,7 +37,7 @@ def offline(request: HttpRequest) -> HttpResponse:
         "sent": Mailing.objects.filter(time__gt=now - DAY).count(),
     }
     try:
-        sql = Rule.read().sql
+        sql = SqlRule.read().sql
     except UserError as error:
         sql = str(error)
     return show(request, "offline", "Away from the page", mail=mail, sql=sql, **recommenders)

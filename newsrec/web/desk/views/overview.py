@@ -11,19 +11,19 @@ from django.http import HttpRequest, HttpResponse
 
 from newsrec.base import clock
 from newsrec.pages import worker
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.reports import coverage_store, site, tail
 from newsrec.reports.periods import Period
-from newsrec.web.desk.charts import Chart, chart
-from newsrec.web.desk.gate import page, show
+from newsrec.web.desk.charts import SvgChart, chart
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right
 from newsrec.web.desk.rows import Row, rows_for
 from newsrec.web.desk.templatetags.desk import duration, number, percent
 from newsrec.web.desk.wording import source_name
 from newsrec_core.arrays import Numbers, numbers
-from newsrec_core.meters import HALF_LIVES
+from newsrec_core.article_counters import HALF_LIVES
+from newsrec_core.recent_reads import Crowd
 from newsrec_core.time import HOUR
-from newsrec_core.trails import Kind
 
 SHOWN = 6
 LONG_LIST = 30
@@ -47,12 +47,12 @@ class Measure(NamedTuple):
     name: str
     meaning: str
     total: str
-    chart: Chart
+    chart: SvgChart
 
 
 @page(get=Right.LOOK)
 def overview(request: HttpRequest) -> HttpResponse:
-    mirror, now = worker.mirror, clock.now()
+    site_cache, now = worker.site_cache, clock.now()
     chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
     period = PERIODS[chosen][1](now)
     nights = reversed(coverage_store.latest(NIGHTS))
@@ -62,29 +62,29 @@ def overview(request: HttpRequest) -> HttpResponse:
         "Overview",
         periods={name: words for name, (words, _) in PERIODS.items()},
         chosen=chosen,
-        measures=_measures(period, mirror, now),
-        earnings=[(source_name(each.source), each) for each in site.earnings(period)],
+        measures=_measures(period, site_cache, now),
+        sources=[(source_name(each.source), each) for each in site.by_source(period)],
         nights=[(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
-        trending=_trending(mirror, now),
-        hot=_standing(mirror.snapshot.hot.articles, SHOWN, mirror, now),
+        trending=_trending(site_cache, now),
+        hot=_standing(site_cache.snapshot.hot.articles, SHOWN, site_cache, now),
         behind=tail.is_behind(now),
     )
 
 
 @page(get=Right.LOOK)
 def lists(request: HttpRequest) -> HttpResponse:
-    mirror, now = worker.mirror, clock.now()
-    groups = mirror.snapshot.groups
+    site_cache, now = worker.site_cache, clock.now()
+    groups = site_cache.snapshot.groups
     group = name if (name := request.GET.get("group", "")) in groups else ""
-    articles = groups[group] if group else mirror.snapshot.hot.articles
-    rows = _standing(articles, LONG_LIST, mirror, now)
+    articles = groups[group] if group else site_cache.snapshot.hot.articles
+    rows = _standing(articles, LONG_LIST, site_cache, now)
     return show(
         request, "lists", "Hot list and groups", groups=sorted(groups), group=group, rows=rows
     )
 
 
-def _measures(period: Period, mirror: Mirror, now: int) -> list[Measure]:
-    total, steps = site.figures(period, mirror.snapshot.catalogue, now)
+def _measures(period: Period, site_cache: SiteCache, now: int) -> list[Measure]:
+    total, steps = site.figures(period, site_cache.snapshot.catalogue, now)
     return [
         Measure(
             name,
@@ -96,17 +96,19 @@ def _measures(period: Period, mirror: Mirror, now: int) -> list[Measure]:
     ]
 
 
-def _trending(mirror: Mirror, now: int) -> list[tuple[Row, float]]:
+def _trending(site_cache: SiteCache, now: int) -> list[tuple[Row, float]]:
     """Returns the trending articles, each with its current reads an hour, roughly."""
-    counters = mirror.snapshot.counters
-    rows = _standing(counters.trails.tally(Kind.SITE, 0, now).leaders, SHOWN, mirror, now)
-    recent = counters.meters.reads(numbers(row.article.number for row in rows), now)
+    counters = site_cache.snapshot.counters
+    rows = _standing(
+        counters.recent_reads.read_counts(Crowd.SITE, 0, now).leaders, SHOWN, site_cache, now
+    )
+    recent = counters.by_article.reads(numbers(row.article.number for row in rows), now)
     # A steady flow of reads piles up to its rate times the half-life, over ln 2.
     hourly = recent[list(HALF_LIVES).index("20m")] * math.log(2) * HOUR / HALF_LIVES["20m"]
     return sorted(zip(rows, hourly.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
-def _standing(articles: Numbers, most: int, mirror: Mirror, now: int) -> list[Row]:
-    known = mirror.snapshot.catalogue.articles
+def _standing(articles: Numbers, most: int, site_cache: SiteCache, now: int) -> list[Row]:
+    known = site_cache.snapshot.catalogue.articles
     standing = (n for n in articles.tolist() if n in known and known[n].stands_at(now))
-    return rows_for(islice(standing, most), mirror, now)
+    return rows_for(islice(standing, most), site_cache, now)

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 from newsrec.accounts import people
 from newsrec.accounts.people import Access
 from newsrec.base.errors import UserError
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.people import AccessForm, NewPersonForm
-from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 

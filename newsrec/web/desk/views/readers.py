@@ -12,8 +12,8 @@ from newsrec.offline.suggested import by_als, by_rule
 from newsrec.pages import readers, worker
 from newsrec.pages.portraits import reader_interests
 from newsrec.rules.visits import recent_visits
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.questions import ReaderForm
-from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right
 from newsrec.web.desk.rows import rows_for
 from newsrec.web.desk.slates import lines_of
@@ -34,8 +34,8 @@ def reader(request: HttpRequest) -> HttpResponse:
 
 
 def _about(reader_id: str, now: int) -> dict[str, Any]:
-    mirror = worker.mirror
-    treatment = mirror.treatment(reader_id)
+    site_cache = worker.site_cache
+    treatment = site_cache.treatment(reader_id)
     [found] = readers.current([reader_id], treatment.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()
     query = Query(found, now)
@@ -45,12 +45,12 @@ def _about(reader_id: str, now: int) -> dict[str, Any]:
         "reader": found,
         "is_known": bool(profile or len(found.acts) or len(found.served)),
         "profile": profile,
-        "group": next(iter(groups_of(found.profile, mirror.policy)), None),
-        "interests": reader_interests(found.acts, mirror.snapshot.catalogue, now)["long_term"],
-        "reads": rows_for(list(dict.fromkeys(reads.tolist()))[:SHOWN], mirror, now),
-        "lines": lines_of(slate, mirror),
+        "group": next(iter(groups_of(found.profile, site_cache.policy)), None),
+        "interests": reader_interests(found.acts, site_cache.snapshot.catalogue, now)["long_term"],
+        "reads": rows_for(list(dict.fromkeys(reads.tolist()))[:SHOWN], site_cache, now),
+        "lines": lines_of(slate, site_cache),
         "suggested": {
-            title: rows_for(recommender(query, mirror)["article"].tolist(), mirror, now)
+            title: rows_for(recommender(query, site_cache)["article"].tolist(), site_cache, now)
             for title, recommender in (("the SQL rule", by_rule), ("dwell-time ALS", by_als))
         },
     }

@@ -9,18 +9,18 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from newsrec.articles.editing import NEW, Overtaken
+from newsrec.articles.editing import NEW, VersionConflict
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import StoredRule
 from newsrec.pages import worker
-from newsrec.policy.book import unended
+from newsrec.policy.rule_cache import unended
 from newsrec.rules import saving as actions
-from newsrec.rules.conflicts import Conflict, conflicts_of
+from newsrec.rules.conflicts import RuleConflict, conflicts_of
 from newsrec.rules.preview import preview_of
+from newsrec.web.desk.decorators import page, show, wait_for_refresh
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.rules import RuleForm
-from newsrec.web.desk.gate import await_pages, page, show
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.slates import lines_of
@@ -54,7 +54,7 @@ def rule(request: HttpRequest, number: int) -> HttpResponse:
 @page(get=Right.EDIT, post=Right.EDIT)
 def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     stored = None if number is None else get_object_or_404(StoredRule, pk=number)
-    ticked = rows_for(numbers_in(request.GET.getlist("article")), worker.mirror, clock.now())
+    ticked = rows_for(numbers_in(request.GET.getlist("article")), worker.site_cache, clock.now())
     form = RuleForm(request.POST or None, stored, {"articles": [row.article.id for row in ticked]})
     if not form.is_valid():
         return _form_page(request, form)
@@ -64,9 +64,9 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         actions.save(
             actor_of(request), form.rule, (form.cleaned_data["version"] or NEW) if stored else NEW
         )
-    except Overtaken:
+    except VersionConflict:
         return _edit_conflict(request, form)
-    await_pages()
+    wait_for_refresh()
     messages.success(request, "Saved.")
     return redirect("admin:rule", form.rule.pk)
 
@@ -93,15 +93,15 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
 
 
 def _described(rule: StoredRule, now: int, most: int | None = None) -> dict[str, Any]:
-    mirror, named = worker.mirror, rule.articles[:most]
-    number_of = mirror.snapshot.catalogue.number_of
+    site_cache, named = worker.site_cache, rule.articles[:most]
+    number_of = site_cache.snapshot.catalogue.number_of
     pacing = getattr(rule, "pacing", None)
     return {
         "rule": rule,
         "state": rule.state(now),
         "effect": what_it_does(rule),
         "articles": [
-            (n, mirror.cards[n].fields()["title"]) if (n := number_of.get(id)) else (None, id)
+            (n, site_cache.cards[n].fields()["title"]) if (n := number_of.get(id)) else (None, id)
             for id in named
         ],
         "more_articles": len(rule.articles) - len(named),
@@ -112,15 +112,15 @@ def _described(rule: StoredRule, now: int, most: int | None = None) -> dict[str,
     }
 
 
-def _conflicts(rule: StoredRule, now: int) -> list[Conflict]:
+def _conflicts(rule: StoredRule, now: int) -> list[RuleConflict]:
     return conflicts_of(
-        rule.for_engine(), worker.mirror.snapshot.catalogue, worker.mirror.policy, now
+        rule.for_engine(), worker.site_cache.snapshot.catalogue, worker.site_cache.policy, now
     )
 
 
 def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
-    mirror = worker.mirror
-    preview = preview_of(draft.for_engine(), mirror.snapshot, mirror.policy, now)
+    site_cache = worker.site_cache
+    preview = preview_of(draft.for_engine(), site_cache.snapshot, site_cache.policy, now)
     examples = []
     for visit, before, after in preview.changed[:EXAMPLES]:
         leaving, coming = (
@@ -129,9 +129,9 @@ def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
         covered = {
             n
             for n in after.articles
-            if draft.for_engine().is_about(mirror.snapshot.catalogue.articles[n])
+            if draft.for_engine().is_about(site_cache.snapshot.catalogue.articles[n])
         }
-        pages = lines_of(before, mirror, leaving), lines_of(after, mirror, coming | covered)
+        pages = lines_of(before, site_cache, leaving), lines_of(after, site_cache, coming | covered)
         examples.append((visit, *pages))
     return {
         "preview": preview,
@@ -157,5 +157,5 @@ def _form_page(
     request: HttpRequest, form: RuleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit a rule" if form.stored else "A new rule"
-    known = headlines(worker.mirror, clock.now())
+    known = headlines(worker.site_cache, clock.now())
     return show(request, "rule_form", title, status, form=form, suggestions=known, **more)

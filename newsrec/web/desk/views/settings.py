@@ -11,8 +11,8 @@ from newsrec.base.variables import variable, variables_of
 from newsrec.models import Tuning
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy.tuning import tune
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.settings import sections_of, settings_form
-from newsrec.web.desk.gate import page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 

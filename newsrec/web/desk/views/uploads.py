@@ -6,15 +6,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from newsrec.articles.editing import Overtaken
+from newsrec.articles.editing import VersionConflict
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.files.columns import ARTICLES
 from newsrec.imports import uploads
 from newsrec.models import Upload
+from newsrec.web.desk.decorators import page, show, wait_for_refresh
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.upload import UploadForm
-from newsrec.web.desk.gate import await_pages, page, show
 from newsrec.web.desk.rights import Right, actor_of
 
 SHOWN = 200  # of each kind of row
@@ -44,12 +44,12 @@ def plan(request: HttpRequest, number: int) -> HttpResponse:
     if request.method == "POST":
         try:
             done = uploads.carry_out(actor_of(request), kept, request.POST.get("stamp", ""))
-        except Overtaken:
+        except VersionConflict:
             status = HTTPStatus.CONFLICT
             said = "Some of these articles changed while you were looking, so nothing was imported."
             messages.warning(request, f"{said} This is what the file would do now.")
         else:
-            await_pages()
+            wait_for_refresh()
             counts = ", ".join(f"{count:,} {name}" for name, count in vars(done).items())
             messages.success(request, f"Imported {kept.name}: {counts}.")
             return redirect("admin:articles")

@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from coldstart.groups import groups_of
 from newsrec.base import clock
 from newsrec.pages import readers, worker
-from newsrec.pages.mirror import Mirror
+from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.groups import typical_members
 from newsrec.rules.visits import recent_visits
 from newsrec.rules.why import Explanation, explain
+from newsrec.web.desk.decorators import page, require, show
 from newsrec.web.desk.forms.questions import WhyForm
-from newsrec.web.desk.gate import page, require, show
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.rows import row_of
 from newsrec.web.desk.slates import lines_of
@@ -33,16 +33,21 @@ def why(request: HttpRequest) -> HttpResponse:
     form = WhyForm(request.GET or None)
     if Right.SEE_READERS not in rights_of(request):
         del form.fields["reader"]
-    mirror, now = worker.mirror, clock.now()
-    answer = _answer(mirror, now, **form.cleaned_data) if form.is_valid() else {}
-    known = headlines(mirror, now)
+    site_cache, now = worker.site_cache, clock.now()
+    answer = _answer(site_cache, now, **form.cleaned_data) if form.is_valid() else {}
+    known = headlines(site_cache, now)
     return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
 
 
 def _answer(
-    mirror: Mirror, now: int, article: Any, group: str, reader: str | None = None, **where: Any
+    site_cache: SiteCache,
+    now: int,
+    article: Any,
+    group: str,
+    reader: str | None = None,
+    **where: Any,
 ) -> dict[str, Any]:
-    number, (_, policy, snapshot, _) = article["number"], mirror.treatment(reader or "")
+    number, (_, policy, snapshot, _) = article["number"], site_cache.treatment(reader or "")
     where = {name: value for name, value in where.items() if value}
 
     def explained(query: Query) -> Explanation:
@@ -52,21 +57,23 @@ def _answer(
         one, others = readers.current([reader], policy)[0], []
     else:
         one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
-        others = recent_visits(READERS, now, lambda ids: _members(ids, group, mirror))
+        others = recent_visits(READERS, now, lambda ids: _members(ids, group, site_cache))
     return {
-        "row": row_of(article, mirror, now),
+        "row": row_of(article, site_cache, now),
         "outcomes": _by_outcome([explained(visit.query) for visit in others]),
         "asked": len(others),
-        **_in_detail(explained(Query(one, now)), number, mirror),
+        **_in_detail(explained(Query(one, now)), number, site_cache),
     }
 
 
-def _members(reader_ids: list[str], group: str, mirror: Mirror) -> list[str]:
+def _members(reader_ids: list[str], group: str, site_cache: SiteCache) -> list[str]:
     if not group:
         return reader_ids
     profiles = readers.profiles_of(reader_ids)
     return [
-        id for id in reader_ids if group in groups_of(profiles.get(id, Profile()), mirror.policy)
+        id
+        for id in reader_ids
+        if group in groups_of(profiles.get(id, Profile()), site_cache.policy)
     ]
 
 
@@ -79,14 +86,14 @@ def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int,
     return [(each[0], len(each), len(each) / len(explanations)) for each in alike]
 
 
-def _in_detail(found: Explanation, number: int, mirror: Mirror) -> dict[str, Any]:
+def _in_detail(found: Explanation, number: int, site_cache: SiteCache) -> dict[str, Any]:
     rival = found.rival.article if found.rival else number
     return {
         "found": found,
         "sources": [(source_name(each.source), each) for each in found.sources],
-        "rival_title": mirror.cards[rival].fields()["title"] if found.rival else "",
+        "rival_title": site_cache.cards[rival].fields()["title"] if found.rival else "",
         "features": [
             (w, *found.features[name]) for name, w in FEATURES.items() if name in found.features
         ],
-        "lines": lines_of(found.slate, mirror, {number if found.shown else rival}),
+        "lines": lines_of(found.slate, site_cache, {number if found.shown else rival}),
     }

@@ -1,0 +1,155 @@
+"""Goes through a dataset's latest clicks, and notes where each method had put the article."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from newsrec import engine
+from newsrec.base.config import config
+from newsrec.base.errors import UserError
+from newsrec.evaluation import baselines
+from newsrec.evaluation.offline import METHODS, Offline
+from newsrec.offline.sql_rule.scratch_database import scratch_database
+from newsrec.training.decisions import Decision, decision_events, decisions, sampled
+from newsrec.training.examples import query_of
+from newsrec.training.learner import Learner
+from newsrec.training.replay.dataset import Dataset
+from newsrec.training.replay.timeline import Timeline
+from newsrec.training.trainer import Training
+from newsrec_core.arrays import Integers, Mask, Numbers, numbers
+from newsrec_core.article_counters import BAND
+from newsrec_core.context import Context
+from newsrec_core.event import EventType
+from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import Stage
+from newsrec_core.slate import Trace
+from newsrec_core.snapshot import Snapshot
+from ranking import filters
+
+OURS, UNTRAINED = "newsrec", "newsrec, untrained"
+ROWS = (OURS, UNTRAINED, *baselines.ROWS, *METHODS.values())
+TOP = 10
+TEST_SHARE = 0.2  # of the clicks, when no time is given
+FEWEST_CLICKS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """Each method's page for one reader, just before they clicked."""
+
+    reader: int
+    time: int
+    stage: Stage
+    clicked: int
+    pages: Numbers  # [row, place], with zeros after a short one
+    recalled_by: Mask  # by source: whether it had the clicked article
+    ranks_without: Integers  # by source: the article's rank if that one were left out, or 0
+    # If the log has the page that the reader saw: each method's order of it, and the inverse of
+    # the pull of the clicked position.
+    reordered: Numbers | None
+    weight: float
+
+
+@dataclass(frozen=True)
+class Predictions:
+    each: list[Prediction]
+    training: Training | None  # of the model that served last
+
+
+def predict(
+    dataset: Dataset, policy: Policy, since: int | None, most: int, report: Callable[[float], None]
+) -> Predictions:
+    """Returns the predictions for an even sample of at most `most` clicks, from `since` on."""
+    tested = _tested(dataset, since, most)
+    timeline, learner, each = Timeline(dataset, policy), Learner(dataset, policy), []
+    with scratch_database(config().offline) as database:
+        offline = Offline(dataset, tested, timeline, database)
+        for done, decision in enumerate(tested, 1):
+            lists, model = offline.lists_for(decision), learner.model_at(decision.time)
+            each.append(_prediction(decision, dataset, timeline, model, lists, policy))
+            report(done / len(tested))
+    return Predictions(each, learner.live)
+
+
+def _tested(dataset: Dataset, since: int | None, most: int) -> list[Decision]:
+    clicks = decision_events(dataset)
+    clicks = clicks[dataset.signals["family"][clicks] == EventType.READ]
+    start = round(len(clicks) * (1 - TEST_SHARE))
+    clicks = clicks[start if since is None else dataset.times[clicks].searchsorted(since) :]
+    if len(clicks) < FEWEST_CLICKS:
+        period = f"the latest {TEST_SHARE:.0%} of the log" if since is None else "that period"
+        raise UserError(
+            f"There are {len(clicks):,} reads to test on in {period}, "
+            f"and it takes {FEWEST_CLICKS} to say anything."
+        )
+    return decisions(dataset, sampled(clicks, most / len(clicks)), int(dataset.times[-1]) + 1)
+
+
+def _prediction(
+    decision: Decision,
+    dataset: Dataset,
+    timeline: Timeline,
+    model: Forest | None,
+    lists: dict[str, Numbers],
+    policy: Policy,
+) -> Prediction:
+    query, page = query_of(decision, timeline)
+    suggested = {name: lists[name] for name in policy.extra_sources}
+    query = replace(query, reader=replace(query.reader, suggested=suggested))
+    snapshot = replace(timeline.snapshot_at(decision.time), model=model)
+    clicked = int(dataset.signals["article"][decision.event])
+    context = Context.of(replace(query, candidates=None), snapshot, policy, numbers())
+    pages, trace = _pages(context, _allowed(context, baselines.recalled(context)))
+    for name, method in METHODS.items():
+        stored = _allowed(context, lists[name])[:TOP]
+        pages[ROWS.index(method), : len(stored)] = stored
+    reordered, weight = None, 1.0
+    if page is not None and query.candidates is not None and clicked in query.candidates:
+        reordered, _ = _pages(context._replace(query=query), query.candidates)
+        position = page["position"][query.candidates == clicked][0]
+        weight = 1 / snapshot.click_rates[BAND[position]]
+    return Prediction(
+        int(dataset.events.reader[decision.event]),
+        decision.time,
+        context.stage,
+        clicked,
+        pages,
+        *_sources(trace, clicked),
+        reordered,
+        weight,
+    )
+
+
+def _allowed(context: Context, articles: Numbers) -> Numbers:
+    return articles.compress(filters.sift(context, articles, engine.FILTERS)[0])
+
+
+def _pages(context: Context, pool: Numbers) -> tuple[Numbers, Trace]:
+    """Returns our pages and those that the baselines make from this pool, and our trace."""
+    ours, trace = _ours(context.query, context.snapshot, context.policy)
+    untrained, _ = _ours(context.query, replace(context.snapshot, model=None), context.policy)
+    pool = np.random.default_rng(context.query.seed).permutation(pool)  # so ties favour nobody
+    orders = np.argsort(-baselines.scores(context, pool), kind="stable")[:, :TOP]
+    pages = np.zeros((len(ROWS), TOP), np.int32)
+    for row, page in enumerate((ours, untrained, *pool[orders])):
+        pages[row, : len(page)] = page
+    return pages, trace
+
+
+def _ours(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[list[int], Trace]:
+    slate, trace = engine.recommend(query, snapshot, policy)
+    return slate.articles[:TOP], trace
+
+
+def _sources(trace: Trace, clicked: int) -> tuple[Mask, Integers]:
+    """Returns which sources recalled the click, and its rank without each, then with all."""
+    recalled = trace.candidates.ranks > 0
+    [column] = trace.candidates.columns_of(numbers([clicked]))
+    if column < 0:
+        return np.zeros(len(recalled), bool), np.zeros(len(recalled) + 1, np.int64)
+    left = np.vstack((recalled.sum(axis=0) - recalled > 0, recalled.any(axis=0)))
+    ahead = left & (trace.scores >= trace.scores[column])
+    return recalled[:, column], ahead.sum(axis=1) * left[:, column]

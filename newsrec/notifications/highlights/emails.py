@@ -1,0 +1,73 @@
+"""Writes the mail of highlights, and the mail that confirms a subscription."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urljoin
+
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.urls import get_script_prefix, reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from newsrec.articles.cards import EXCERPT_LENGTH
+from newsrec.articles.wording import in_words
+from newsrec.base.config import config
+from newsrec.mail.messages import compose
+from newsrec.models import Mailing, Subscription
+from newsrec.pages.site_cache import SiteCache
+from newsrec.text.plain_text import one_line, shortened
+from newsrec_core.slate import Pick
+
+SUBJECT_LENGTH = 120
+
+
+def confirmation(subscription: Subscription) -> EmailMessage:
+    with translation.override(subscription.language):
+        words = {
+            "site": config().site_name,
+            "link": _link("highlights-confirm", subscription.confirmation_token),
+        }
+        body = _(
+            "To get highlights from %(site)s, at most once a day, confirm within a week:\n\n"
+            "%(link)s\n\nIf you didn’t ask for them, there is nothing to do."
+        )
+        subject = _("Confirm your highlights from %(site)s") % words
+    return compose(subscription.asked_email, subject, body % words)
+
+
+def highlights(
+    subscription: Subscription, mailing: Mailing, picks: Sequence[Pick], site_cache: SiteCache
+) -> EmailMessage:
+    leave = _link("highlights-leave", subscription.token)
+    with translation.override(subscription.language):
+        items = [_item(mailing, place, pick, site_cache) for place, pick in enumerate(picks, 1)]
+        values = {"site": config(), "items": items, "leave": leave}
+        text, html = (
+            render_to_string(f"highlights/mail.{kind}", values) for kind in ("txt", "html")
+        )
+    one_click = {
+        "List-Unsubscribe": f"<{leave}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    subject = shortened(items[0]["title"], SUBJECT_LENGTH)
+    mail = compose(subscription.email, subject, text, one_click)
+    mail.attach_alternative(html, "text/html")
+    return mail
+
+
+def _item(mailing: Mailing, position: int, pick: Pick, site_cache: SiteCache) -> dict[str, Any]:
+    card = site_cache.cards[pick.article]
+    fields = card.fields()
+    return fields | {
+        "title": one_line(fields["title"]),
+        "summary": shortened(one_line(fields["summary"] or card.excerpt), EXCERPT_LENGTH),
+        "image_url": fields["image_url"] and urljoin(config().origin, fields["image_url"]),
+        "reason": in_words(pick.reason, site_cache.snapshot.catalogue.articles[pick.article]),
+        "link": _link("highlights-open", mailing.request_id, position),
+    }
+
+
+def _link(name: str, *arguments: object) -> str:
+    """Returns a route's absolute URL. In a worker, Django may not know the site's path."""
+    return config().address + reverse(name, args=arguments).removeprefix(get_script_prefix())

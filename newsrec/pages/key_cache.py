@@ -1,0 +1,19 @@
+"""The key cache: a process's copy of the API keys."""
+
+from newsrec.models import ApiKey
+from newsrec.storage import promptly
+
+_VALID = ApiKey.objects.filter(revoked_at=None)
+
+
+class KeyCache:
+    def __init__(self) -> None:
+        self._keys: dict[str, ApiKey] = {}
+
+    def refresh(self) -> None:
+        self._keys = {key.digest: key for key in _VALID.all()}
+
+    def find(self, key: str) -> ApiKey | None:
+        """Returns the valid key, if any. One that isn't cached is looked up, so new keys work."""
+        digest = ApiKey.digest_of(key)
+        return self._keys.get(digest) or promptly.sql(_VALID.filter(digest=digest).first)

@@ -1,0 +1,34 @@
+"""Serves a tiny made-up site once, so that no reader waits while Numba compiles or loads."""
+
+import numpy as np
+
+from exposure.history import Histories
+from exposure.served import with_page
+from exposure.signals import event_signals
+from newsrec.engine import recommend
+from newsrec_core.article import Article
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.event import ACT, Events, EventType
+from newsrec_core.forest import Forest
+from newsrec_core.policy import Policy
+from newsrec_core.query import Query
+from newsrec_core.reader import SERVING, Reader
+from newsrec_core.snapshot import Snapshot
+
+
+def warm_up_engine() -> None:
+    articles = [Article(n, str(n), 0, category=f"section {n % 2}") for n in range(1, 40)]
+    snapshot = Snapshot(Catalogue().with_articles(articles), model=Forest.blank(trees=1))
+    acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
+    nobody = np.zeros(len(acts), np.int64)
+    events = Events(["reader"], nobody, acts, nobody, nobody)
+    for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):
+        snapshot.counters.add(part)
+    # What comes from Redis is read-only, which to Numba is another type.
+    served = with_page(np.zeros(0, SERVING), [8], 99, Policy())
+    for reader in (
+        Reader("rebuilt", acts=acts[:2], served=served.copy()),
+        Reader("stored", acts=np.frombuffer(acts[:2].tobytes(), ACT), served=served),
+    ):
+        query = Query(reader, time=100, exclude=frozenset({"9"}))
+        recommend(query, snapshot, Policy(fresh_share=0.5))

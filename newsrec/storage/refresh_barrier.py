@@ -1,0 +1,39 @@
+"""The refresh barrier: lets a command wait until every web process has seen what it wrote."""
+
+import time
+
+from newsrec.storage import redis
+from newsrec.storage.lease import Lease
+
+TIMEOUT_SECONDS = 120
+
+
+def latest() -> int:
+    return int(redis.client().get(redis.key("roll", "call")) or 0)
+
+
+def acknowledge(name: str, call: int) -> None:
+    """Reports a whole refresh begun after that call. `name` is the process's own, held lease."""
+    redis.client().hset(redis.key("roll", "answers"), name, call)
+
+
+def web_processes() -> int:
+    """Counts the web processes that are serving, on all machines."""
+    names = redis.client().hkeys(redis.key("roll", "answers"))
+    return sum(Lease(name.decode()).is_held() for name in names)
+
+
+def wait_for_refresh() -> None:
+    call = redis.client().incr(redis.key("roll", "call"))
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while _awaited(call) and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def _awaited(call: int) -> bool:
+    answers = redis.client().hgetall(redis.key("roll", "answers"))
+    late = [name for name, answered in answers.items() if int(answered) < call]
+    gone = [name for name in late if not Lease(name.decode()).is_held()]
+    if gone:
+        redis.client().hdel(redis.key("roll", "answers"), *gone)
+    return len(late) > len(gone)

@@ -1,0 +1,91 @@
+"""Finds the moments in a dataset at which a reader chose an article, and what came of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsrec.training.replay.dataset import Dataset
+from newsrec_core import click_value
+from newsrec_core.arrays import Integers, Records
+from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
+from newsrec_core.reader import VISIT_GAP
+from newsrec_core.time import DAY, SECOND
+
+PAGE_SPAN = 10 * SECOND  # impressions this close to one another were on one page
+AFTERMATH = DAY  # how long after a click its dwell time, like or dislike may come
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A click or a dislike. If impressions say which page it came from, it is that whole page."""
+
+    event: int  # its index in the dataset
+    time: int  # of the page, or else of the click
+    outcomes: dict[int, float]  # each chosen article's click value
+    page: Records | None  # the impressions
+
+
+def decision_events(dataset: Dataset) -> Integers:
+    """Returns the indexes of the first reads and the dislikes that count for the crowd."""
+    chose = np.isin(dataset.signals["family"], (EventType.READ, EventType.DISLIKE))
+    counts = (dataset.signals["change"] > 0) & (dataset.signals["weight"] > WEIGHT_TO_EXCEED)
+    return np.flatnonzero(chose & counts)
+
+
+def sampled(events: Integers, share: float) -> Integers:
+    """Returns an even sample of the events, in which no later event affects an earlier one."""
+    return events[events * _GOLDEN % 1 < share]
+
+
+def decisions(dataset: Dataset, events: Integers, until: int) -> list[Decision]:
+    """Returns the events' decisions in order of time, each page once, from acts before `until`."""
+    found = {}
+    for event in events.tolist():
+        decision = _decision(dataset, event, until)
+        found[dataset.events.reader[event], decision.time, *decision.outcomes] = decision
+    return sorted(found.values(), key=lambda decision: decision.time)
+
+
+def _decision(dataset: Dataset, event: int, until: int) -> Decision:
+    time, article = int(dataset.times[event]), int(dataset.signals["article"][event])
+    acts = dataset.acts[dataset.events.reader[event]]
+    start, end = acts["time"].searchsorted([time - VISIT_GAP, min(until, time + AFTERMATH)])
+    acts = acts[start:end]
+    page = _page(acts, article, time)
+    if page is not None:
+        time = int(page["time"][0])
+    offered = [article] if page is None else page["article"].tolist()
+    return Decision(event, time, dict(_outcomes(acts[acts["time"] >= time], offered)), page)
+
+
+def _page(acts: Records, article: int, time: int) -> Records | None:
+    seen = acts[(acts["type"] == EventType.IMPRESSION.value) & (acts["time"] <= time + PAGE_SPAN)]
+    its = seen["time"][(seen["article"] == article) & (seen["time"] <= time)]
+    if not len(its):
+        return None
+    page = seen[np.abs(seen["time"] - its[-1]) <= PAGE_SPAN]
+    page = page[np.sort(np.unique(page["article"], return_index=True)[1])]
+    return page if len(page) > 1 else None
+
+
+def _outcomes(acts: Records, offered: list[int]) -> Iterator[tuple[int, float]]:
+    acts = acts[acts["type"] != EventType.IMPRESSION.value]
+    for article in sorted(set(offered) & set(acts["article"].tolist())):
+        yield article, _click_value(acts[acts["article"] == article])
+
+
+def _click_value(acts: Records) -> float:
+    """Returns the click value of one reader's acts on one article."""
+    latest = {kind: place for place, kind in enumerate(acts["type"].tolist())}
+    if EventType.DISLIKE in latest:
+        return click_value.DISLIKED
+    liked = latest.get(EventType.LIKE, -1) > latest.get(EventType.UNLIKE, -1)
+    collected = latest.get(EventType.COLLECT, -1) > latest.get(EventType.UNCOLLECT, -1)
+    if liked or collected or EventType.SHARE in latest:
+        return click_value.ENDORSED
+    dwell = acts["dwell"].max()
+    if dwell >= click_value.LONG_SECONDS:
+        return click_value.LONG_READ
+    return click_value.BOUNCE if 0 < dwell < click_value.BOUNCE_SECONDS else 1.0

@@ -1,0 +1,84 @@
+"""A dataset, held in memory: a site's articles, and its events in order of time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from exposure.history import Histories
+from exposure.signals import event_signals
+from newsrec.storage.articles import facts
+from newsrec.storage.log.event_rows import TYPE_NUMBERS, as_events, identified
+from newsrec.text.arrivals import analysed_on_arrival
+from newsrec.training.replay.friendships import Friendships, Span
+from newsrec_core.arrays import Integers, Records
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.event import Events
+
+UNDATED = 0  # when an article with no time was published, so that it is there for every query
+
+
+@dataclass(frozen=True)
+class Dataset:
+    catalogue: Catalogue
+    events: Events
+    signals: Records  # one for each event
+    acts: list[Records]  # by reader, as `events` numbers them
+    reader_numbers: dict[str, int]
+    times: Integers  # of the events, ascending
+    places: pl.DataFrame  # each event's device and region
+    friendships: Friendships = field(default_factory=Friendships)
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Dataset":
+        """Builds a dataset from rows of the log. Each is taken to have arrived as it happened."""
+        rows = rows.sort("time", maintain_order=True)
+        events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
+        histories = Histories.of(events.acts, events.reader)
+        return cls(
+            catalogue=catalogue,
+            events=events,
+            signals=event_signals(events, histories),
+            acts=histories.split(len(events.readers)),
+            reader_numbers={reader_id: number for number, reader_id in enumerate(events.readers)},
+            times=events.acts["time"].copy(),
+            places=rows.select(pl.col("device", "region").cast(pl.Categorical)),
+        )
+
+    def with_follows(self, spans: Iterable[Span]) -> "Dataset":
+        acts = {reader_id: self.acts[number] for reader_id, number in self.reader_numbers.items()}
+        return replace(self, friendships=Friendships(spans, acts))
+
+
+def dataset_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Dataset:
+    """Builds a dataset from two files' rows. An event with no time means now, and is left out."""
+    articles = articles.unique("id", keep="last").sort("id")
+    events = identified(events.drop_nulls("time")).sort("time", maintain_order=True)
+    # Files that were joined may use one id twice. Only a repeat of the whole event is dropped.
+    facts = ("id", "reader_id", "article_id", "type", "time", "dwell_seconds")
+    events = events.unique(facts, keep="first", maintain_order=True)
+    # An id that only events know is numbered at first mention, so later ones change no number.
+    ids = pl.concat([articles["id"], events["article_id"]]).unique(maintain_order=True)
+    numbered = events.with_columns(
+        article=pl.col("article_id").cast(pl.Enum(ids)).to_physical().cast(pl.Int32) + 1,
+        type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
+    )
+    return Dataset.of(_catalogue(articles), numbered)
+
+
+def _catalogue(articles: pl.DataFrame) -> Catalogue:
+    """Returns the articles as a catalogue, in which each may be shown until it was withdrawn.
+
+    A file doesn't say when one was retracted, so that is never shown.
+    """
+    retracted_at = pl.when(pl.col("retraction").is_not_null()).then(UNDATED)
+    documents = articles.with_columns(
+        _id="id",
+        number=pl.int_range(1, pl.len() + 1),
+        published_at=pl.col("published_at").fill_null(UNDATED),
+        expires_at=pl.min_horizontal("expires_at", "withdrawn_at", retracted_at),
+    ).drop("withdrawn_at")
+    given = (
+        {k: v for k, v in row.items() if v is not None} for row in documents.iter_rows(named=True)
+    )
+    return Catalogue().with_articles([facts(each) for each in analysed_on_arrival(given)])

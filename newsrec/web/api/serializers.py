@@ -1,0 +1,136 @@
+"""Serializers that describe responses in the OpenAPI document. No response passes through them."""
+
+from typing import Any
+
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers as s
+
+from newsrec.articles.cards import TEXT_FIELDS
+from newsrec.web.api.column_serializers import ArticleFields, ProfileFields
+
+
+def card(name: str, **more: Any) -> Any:
+    texts = {field: s.CharField(allow_null=field != "title") for field in TEXT_FIELDS}
+    more = {"published_at": s.DateTimeField(), "extra": s.JSONField(), **more}
+    return inline_serializer(name, {"id": s.CharField(), **texts, **more}, many=True)
+
+
+def _interests() -> Any:
+    def shares() -> Any:
+        return s.ListField(child=s.DictField(help_text="`value`, and its `share` from 0 to 1"))
+
+    return {"categories": shares(), "publishers": shares(), "keywords": shares()}
+
+
+PAGE = inline_serializer(
+    "Page",
+    {
+        "request_id": s.CharField(
+            help_text="Send it back with the events that this page leads to."
+        ),
+        "restarted": s.BooleanField(help_text="Nothing new was left, so these were served before."),
+        "degraded": s.BooleanField(help_text="A store is down, so articles may repeat."),
+        "experiments": s.DictField(child=s.CharField(), help_text="The reader's arm in each."),
+        "external": s.BooleanField(help_text="Show your own list, and report it by `request_id`."),
+        "items": card(
+            "Pick",
+            reason=s.CharField(),
+            source=s.CharField(),
+            context=s.ListField(child=s.CharField(), help_text="Followed readers who liked it."),
+        ),
+    },
+)
+HOT_LIST = inline_serializer(
+    "HotList",
+    {
+        "items": card(
+            "HotCard",
+            hot_value=s.FloatField(),
+            source=s.CharField(help_text="`pin` for an editor's pick."),
+        )
+    },
+)
+RELATED = inline_serializer(
+    "Related",
+    {
+        "degraded": s.BooleanField(help_text="Redis is down, so read articles aren't left out."),
+        "items": card("Card", source=s.CharField(help_text="`pin` for an editor's pick.")),
+    },
+)
+SUGGESTED = inline_serializer(
+    "Suggested",
+    {
+        "items": card(
+            "Suggestion",
+            score=s.FloatField(),
+            parts=s.DictField(help_text="Of the SQL rule's score; empty for ALS."),
+        )
+    },
+)
+TOPICS = inline_serializer(
+    "Topics",
+    {
+        "items": inline_serializer(
+            "Topic",
+            {"kind": s.CharField(), "value": s.CharField(), "score": s.FloatField()},
+            many=True,
+        )
+    },
+)
+_ARTICLE_PORTRAIT = inline_serializer(
+    "ArticlePortrait",
+    {name: s.IntegerField() for name in ("reads", "likes", "collections")}
+    | {
+        "hot_value": s.FloatField(),
+        "category": s.CharField(allow_null=True, help_text="As given, or else suggested."),
+        "keywords": s.ListField(child=s.CharField(), help_text="As given, or else found."),
+    },
+)
+
+
+def _article(name: str, **more: Any) -> Any:
+    given = ArticleFields().get_fields()
+    del given["withdrawn_at"]
+    held = s.ListField(child=s.CharField(), help_text="Fields whose value an editor has set.")
+    derived: dict[str, Any] = {
+        "version": s.IntegerField(),
+        "held": held,
+        "portrait": _ARTICLE_PORTRAIT,
+    }
+    return inline_serializer(name, {"id": s.CharField(), **given, **more, **derived})
+
+
+ARTICLE = _article("Article")
+REPLACED_ARTICLE = _article(
+    "ReplacedArticle",
+    withdrawn_at=s.DateTimeField(required=False, help_text="Only there if it is withdrawn."),
+)
+READER = inline_serializer(
+    "Reader",
+    {
+        "id": s.CharField(),
+        **ProfileFields().get_fields(),
+        "portrait": inline_serializer(
+            "ReaderPortrait",
+            {
+                "recent": inline_serializer("Recent", _interests()),
+                "long_term": inline_serializer("LongTerm", _interests()),
+            },
+        ),
+    },
+)
+RECORDED = inline_serializer("Recorded", {"added": s.IntegerField(), "unchanged": s.IntegerField()})
+PROBLEM = inline_serializer(
+    "Problem",
+    {
+        "type": s.CharField(),
+        "title": s.CharField(),
+        "status": s.IntegerField(),
+        "detail": s.CharField(),
+        "errors": s.ListField(child=s.DictField(), required=False),
+    },
+)
+
+
+def or_problem(by_status: dict[int, Any]) -> dict[Any, Any]:
+    return {**by_status, ("default", "application/problem+json"): PROBLEM}

@@ -1,0 +1,101 @@
+"""The decorator and shortcuts of every desk view: checking rights, rendering, error pages."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from http import HTTPStatus
+from typing import Any, TypeAlias
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import render
+from redis import RedisError
+
+from newsrec.articles.search.index import TooSlow
+from newsrec.base.errors import UserError
+from newsrec.pages import worker
+from newsrec.storage import refresh_barrier
+from newsrec.storage.failures import store_failure
+from newsrec.web.desk.rights import Right, rights_of
+from newsrec.web.desk.site import desk
+
+View: TypeAlias = Callable[..., HttpResponse]
+
+_NEEDS = {
+    Right.LOOK: "This needs a role on the desk.",
+    Right.EDIT: "This needs the editor's role.",
+    Right.ADMINISTER: "This needs the admin's role.",
+    Right.SEE_READERS: "This shows a reader's personal data, which needs a permission of its own.",
+}
+
+logger = logging.getLogger(__name__)
+
+
+def page(*, get: Right | None = None, post: Right | None = None) -> Callable[[View], View]:
+    """Decorates a view with the right that each method needs. A method with none is refused."""
+    given = {"GET": get, "HEAD": get, "POST": post}
+    needed = {method: right for method, right in given.items() if right}
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
+            if request.method not in needed:
+                return HttpResponseNotAllowed(needed)
+            try:
+                require(request, needed[request.method])
+                if not worker.ready.is_set():
+                    return _problem(
+                        request, HTTPStatus.SERVICE_UNAVAILABLE, "The site is starting."
+                    )
+                return view(request, **arguments)
+            except Exception as error:
+                return _problem(request, *_explained(error))
+
+        signed_in: View = desk.admin_view(guarded)
+        return signed_in
+
+    return decorate
+
+
+def require(request: HttpRequest, right: Right) -> None:
+    if right not in rights_of(request):
+        raise PermissionDenied(f"{_NEEDS[right]} An admin can give it to you.")
+
+
+def show(
+    request: HttpRequest, template: str, title: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    context = {**desk.each_context(request), "title": title, **context}
+    return render(request, f"desk/{template}.html", context, status=status)
+
+
+def wait_for_refresh() -> None:
+    """Waits until every web process has seen a write, so that the editor's next page has it."""
+    with suppress(RedisError):
+        refresh_barrier.wait_for_refresh()
+
+
+def _explained(error: Exception) -> tuple[HTTPStatus, str]:
+    match error:
+        case PermissionDenied():
+            return HTTPStatus.FORBIDDEN, str(error)
+        case Http404():
+            return HTTPStatus.NOT_FOUND, "There is no such thing, or not any more."
+        case TooSlow():
+            return HTTPStatus.SERVICE_UNAVAILABLE, str(error)
+        case UserError():
+            return HTTPStatus.BAD_REQUEST, str(error)
+    if not (failure := store_failure(error)):
+        raise error
+    logger.error("%s", failure)
+    return HTTPStatus.SERVICE_UNAVAILABLE, str(failure)
+
+
+def _problem(request: HttpRequest, status: HTTPStatus, advice: str) -> HttpResponse:
+    titles = {403: "Not allowed", 404: "Not found", 503: "Try again in a moment"}
+    title = titles.get(status, "Nothing was changed")
+    response = show(request, "problem", title, status, advice=advice)
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response["Retry-After"] = 1
+    return response

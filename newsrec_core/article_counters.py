@@ -1,0 +1,206 @@
+"""The article counters: what has happened to each article, as arrays indexed by its number.
+
+Row 0 belongs to no article, and holds the whole site's sums. Each event adds its weight.
+"""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
+from newsrec_core.click_value import BOUNCE_SECONDS, LONG_SECONDS
+from newsrec_core.event import SOMEWHERE, EventType
+from newsrec_core.signal import SERVED
+from newsrec_core.time import HOUR, MINUTE
+
+HALF_LIVES = {"1m": MINUTE, "5m": 5 * MINUTE, "20m": 20 * MINUTE, "2h": 2 * HOUR, "1d": 24 * HOUR}
+_RATES = 1 / np.array(list(HALF_LIVES.values()))
+# How many times each half-life goes into the next, so that one exponential serves them all.
+_QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
+_NOTHING = 2.0**-40
+HOURS = 48
+READS, CLICKS, SERVINGS = range(3)
+SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
+
+# Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
+BAND = np.digitize(np.arange(256), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 26])
+BAND[SOMEWHERE] = 0
+BANDS = int(BAND.max()) + 1
+# An average article's chance of a click in each band, until a site's own clicks say otherwise.
+ASSUMED_CLICK_RATES = 0.1 / np.sqrt([5, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 20, 40])
+
+
+class ArticleCounters(NamedTuple):
+    recent: Floats  # [article, half-life]: reads, decayed up to `last_read`
+    first_read: Integers  # 0 until there is one
+    last_read: Integers
+    hourly: Floats  # [article, hour % HOURS]: reads in the hours up to `last_read`
+    readers: Floats  # [article, event type]: how many readers did that, each counted once
+    unweighted: Integers  # [article, READS, CLICKS or SERVINGS]: plain counts, to show to editors
+    dwell: Floats  # [article, 2]: readers who left at once, and readers who stayed long
+    served: Floats  # [article, band]: to a server, or else seen in a browser
+    seen: Floats  # [article, band]: impressions
+    clicked: Floats  # [article, band]: reads that came from a page
+    # [article, served or seen, half-life]: weighed by position, and decayed up to `last_shown`
+    recently_shown: Floats
+    last_shown: Integers  # [article, served or seen]
+
+    @classmethod
+    def empty(cls) -> "ArticleCounters":
+        def floats(columns: int) -> Floats:
+            return np.zeros((1, columns), np.float32)
+
+        return cls(
+            recent=np.zeros((1, len(HALF_LIVES))),
+            first_read=np.zeros(1, np.int64),
+            last_read=np.zeros(1, np.int64),
+            hourly=floats(HOURS),
+            readers=np.zeros((1, len(EventType))),
+            unweighted=np.zeros((1, 3), np.int64),
+            dwell=np.zeros((1, 2)),
+            served=np.zeros((1, BANDS)),
+            seen=np.zeros((1, BANDS)),
+            clicked=np.zeros((1, BANDS)),
+            recently_shown=np.zeros((1, 2, len(HALF_LIVES))),
+            last_shown=np.zeros((1, 2), np.int64),
+        )
+
+    def with_rows(self, rows: int) -> "ArticleCounters":
+        arrays: list[Any] = [padded(array, rows) for array in self]
+        return ArticleCounters(*arrays)
+
+    def add(self, signals: Records) -> None:
+        _add(self, signals)
+
+    def reads(self, articles: Numbers, time: int) -> Floats:
+        """Returns the articles' decayed read counts at `time`, as [half-life, article]."""
+        return decayed(self.recent, self.last_read, articles, time)
+
+    def reads_since(self, time: int) -> Floats:
+        """Returns each article's reads from the start of that hour, within the last `HOURS`."""
+        last = self.last_read[:, None] // HOUR
+        hours = last - (last - np.arange(HOURS)) % HOURS
+        reads: Floats = (self.hourly * (hours >= time // HOUR)).sum(axis=1)
+        reads[0] = 0
+        return reads
+
+    def response(self, articles: Numbers, click_rates: Floats) -> tuple[Floats, Floats]:
+        """Returns each article's clicks from pages, and an average article's in its positions."""
+        return responses(self.clicked, self.shown(), articles, click_rates)
+
+    def shown(self) -> Floats:
+        """Returns impressions if reported, as a page's end often goes unseen; else servings."""
+        return self.seen if reports_impressions(self.seen, self.served) else self.served
+
+
+@njit(cache=True)
+def responses(
+    clicked: Floats, shown: Floats, articles: Numbers, rates: Floats
+) -> tuple[Floats, Floats]:
+    clicks, expected = np.zeros(len(articles)), np.zeros(len(articles))
+    for place, article in enumerate(articles):
+        for band, rate in enumerate(rates):
+            clicks[place] += clicked[article, band]
+            expected[place] += shown[article, band] * rate
+    return clicks, expected
+
+
+@njit(cache=True)
+def reports_impressions(seen: Floats, served: Floats) -> bool:
+    return bool(seen[0].sum() > SEEN_OF_SERVED * served[0].sum())
+
+
+@njit(cache=True)
+def _add(counters: ArticleCounters, signals: Records) -> None:
+    for signal in signals:
+        band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
+        rows: Any = np.int32(0), signal["article"]
+        for row in rows:
+            if family == SERVED or (
+                family == EventType.IMPRESSION.value and signal["from_browser"]
+            ):
+                counters.served[row, band] += weight
+                _add_showing(counters, row, 0, signal["time"], band, weight)
+            if family == SERVED:
+                counters.unweighted[row, SERVINGS] += 1
+                continue
+            change = signal["change"] * weight
+            # A server may take back, at its full weight, a like that a browser gave at less.
+            counters.readers[row, family] = max(counters.readers[row, family] + change, 0)
+            if family == EventType.IMPRESSION.value:
+                counters.seen[row, band] += change
+                _add_showing(counters, row, 1, signal["time"], band, weight)
+            elif family == EventType.READ.value:
+                _add_dwell(counters.dwell[row], signal["earlier_dwell"], -weight)
+                _add_dwell(counters.dwell[row], signal["dwell"], weight)
+                counters.unweighted[row, READS] += signal["change"]
+                counters.unweighted[row, CLICKS] += signal["change"] * (signal["position"] > 0)
+                if change:
+                    counters.clicked[row, band] += change * (signal["position"] > 0)
+                    _add_read(counters, row, signal["time"], weight)
+
+
+@njit(cache=True)
+def _add_dwell(sums: Floats, seconds: int, weight: float) -> None:
+    sums[0] += weight * (0 < seconds < BOUNCE_SECONDS)
+    sums[1] += weight * (seconds >= LONG_SECONDS)
+
+
+@njit(cache=True)
+def _add_read(counters: ArticleCounters, row: int, time: int, weight: float) -> None:
+    last = counters.last_read[row]
+    newest = _add_decaying(counters.recent[row], last, time, weight)
+    for hour in range(max(last // HOUR, newest // HOUR - HOURS), newest // HOUR):
+        counters.hourly[row, (hour + 1) % HOURS] = 0
+    if newest // HOUR - time // HOUR < HOURS:
+        counters.hourly[row, time // HOUR % HOURS] += weight
+    counters.last_read[row] = newest
+    counters.first_read[row] = min(counters.first_read[row] or time, time)
+
+
+@njit(cache=True)
+def _add_showing(
+    counters: ArticleCounters, row: int, kind: int, time: int, band: int, weight: float
+) -> None:
+    sums, last = counters.recently_shown[row, kind], counters.last_shown[row, kind]
+    counters.last_shown[row, kind] = _add_decaying(
+        sums, last, time, weight * ASSUMED_CLICK_RATES[band]
+    )
+
+
+@njit(cache=True)
+def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
+    """Adds to sums that were decayed up to `last`, and returns the time they now stand at."""
+    newest = max(last, time)
+    for column, rate in enumerate(_RATES):
+        earlier = sums[column] * np.exp2((last - newest) * rate)
+        sums[column] = earlier + amount * np.exp2((time - newest) * rate)
+    return newest
+
+
+@njit(cache=True)
+def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
+    """Returns the counts in `recent` decayed to `time`, as [half-life, article]."""
+    reads = np.empty((len(_RATES), len(articles)))
+    for column, article in enumerate(articles):
+        left = np.exp2(min(0, last_read[article] - time) * _RATES[-1])
+        for span in range(len(_RATES) - 1, -1, -1):
+            left = _power(left, _QUICKER[span]) if left > _NOTHING else 0.0
+            reads[span, column] = recent[article, span] * left if left > _NOTHING else 0.0
+    return reads
+
+
+@njit(cache=True, inline="always")
+def _power(base: float, exponent: int) -> float:
+    result = base
+    for _ in range(1, exponent):
+        result *= base
+    return result
+
+
+@njit(cache=True, inline="always")
+def decayed_one(recent: Floats, last_read: Integers, article: int, span: int, time: int) -> float:
+    halvings = max(0, time - last_read[article]) * _RATES[span]
+    return float(recent[article, span] * np.exp2(-halvings)) if halvings < 40 else 0.0

@@ -1,0 +1,130 @@
+"""Read counts: a list of recent reads, summed by article.
+
+Each read is weighed in six ways: two that halve every so many later reads, and four that halve with
+time. The first kind suits any traffic, and the second shows when a list has gone stale.
+
+Anyone can make a browser's read, and on a quiet site one fresh read would lead a list. So each
+article's latest such read counts only toward the list's total, until another follows it.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.time import HOUR, SECOND
+
+SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
+LONGEST = 4096  # entries in a list of recent reads
+LEADERS = 256
+FROM_BROWSER = 1 << 31  # the bit of an entry above its article
+TRUSTED_READS = 10  # the weight at which a list's shares add up to a half
+
+_BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
+_SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
+_RATES = np.array([0, 0, 1, 4, 16, 64]) * _SLOWEST
+
+Cells: TypeAlias = NDArray[np.int16]  # a hash table of rows, with -1 where it is empty
+# The table; each row's article; its weights by scale; their totals; the newest read's time.
+Sums: TypeAlias = tuple[Cells, Numbers, Floats, Floats, int]
+
+
+class ReadCounts:
+    __slots__ = ("_leaders", "sums")
+
+    def __init__(self, entries: Integers, newest: int) -> None:
+        self.sums: Sums = (*_sum_by_article(entries), newest)
+        self._leaders: Numbers | None = None
+
+    @property
+    def leaders(self) -> Numbers:
+        """The most read articles, best first."""
+        if self._leaders is None:
+            _, articles, weights, totals, _ = self.sums
+            self._leaders = articles[np.sort(_sort_keys(weights, totals))[:LEADERS] & 0xFFFF]
+        return self._leaders
+
+    def shares(self, articles: Numbers, time: int) -> Floats:
+        """Returns these articles' shares of the reads at `time`, as [scale, article]."""
+        shares = np.zeros((len(SCALES), len(articles)), np.float32)
+        look_up(self.sums, articles, time, shares, np.empty(len(SCALES)))
+        return shares
+
+
+@njit(cache=True, inline="always")
+def _cell(table: Cells, known: Numbers, article: int) -> int:
+    """Returns the cell that holds the article's row, or the empty one that would."""
+    cell = (article * 2654435761 >> 13) & (len(table) - 1)
+    while table[cell] >= 0 and known[table[cell]] != article:
+        cell = (cell + 1) & (len(table) - 1)
+    return cell
+
+
+@njit(cache=True)
+def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
+    cells = 2
+    while cells < 2 * len(entries):
+        cells *= 2
+    table = np.full(cells, -1, np.int16)
+    articles = np.empty(len(entries), np.int32)
+    weights = np.empty((len(entries) + 1, len(SCALES)), np.float32)
+    rows, unassigned = 0, len(entries)  # the row for what counts toward no article
+    weights[unassigned] = 0
+    seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
+    for back in range(len(entries)):
+        entry = entries[len(entries) - 1 - back]
+        article = entry & (FROM_BROWSER - 1)
+        cell = _cell(table, articles, article)
+        if table[cell] < 0:
+            table[cell], articles[rows], weights[rows] = rows, article, 0
+            rows += 1
+        row = int(table[cell])
+        if entry & FROM_BROWSER and not seconded[row]:
+            seconded[row], row = True, unassigned
+        weights[row, 0] += _BY_READS[back, 0]
+        weights[row, 1] += _BY_READS[back, 1]
+        weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) * (SECOND * _SLOWEST))
+        for scale in range(2, len(SCALES)):
+            if weight < 1e-9:
+                break
+            weights[row, scale] += weight
+            weight *= weight
+            weight *= weight  # a quarter of the half-life
+    totals = weights[unassigned].astype(np.float64)
+    for row in range(rows):
+        for scale in range(len(SCALES)):
+            totals[scale] += weights[row, scale]
+    return table, articles[:rows].copy(), weights[:rows].copy(), totals
+
+
+@njit(cache=True)
+def _sort_keys(weights: Floats, totals: Floats) -> Integers:
+    """Returns sort keys that end in the row: the largest share first, then the latest read."""
+    keys = np.empty(len(weights), np.int64)
+    for row in range(len(weights)):
+        shares = 0.0
+        for scale in range(len(SCALES)):
+            shares += weights[row, scale] / totals[scale]
+        keys[row] = int((len(SCALES) + 1 - shares) * 2**40) << 16 | row
+    return keys
+
+
+@njit(cache=True)
+def look_up(sums: Sums, articles: Numbers, time: int, shares: Floats, totals: Floats) -> None:
+    """Fills in `shares`, which are zeros, and each scale's total weight at `time`.
+
+    The shares of a short or stale list add up to less than 1.
+    """
+    table, known, weights, summed, newest = sums
+    to_share = np.empty(len(SCALES))
+    for scale, rate in enumerate(_RATES):
+        decay = np.exp2(-min(max(0, time - newest) * rate, 60))
+        totals[scale] = summed[scale] * decay
+        to_share[scale] = decay / (totals[scale] + TRUSTED_READS)
+    for column, article in enumerate(articles if len(known) else articles[:0]):
+        row = table[_cell(table, known, article)]
+        if row >= 0:
+            for scale in range(len(SCALES)):
+                shares[scale, column] = weights[row, scale] * to_share[scale]
