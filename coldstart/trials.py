@@ -6,11 +6,11 @@ slots for the highest. So the untried get a chance, and keep it only if readers 
 """
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
+from newsrec_core.kernel import kernel
 from newsrec_core.slate import Pick, Reason
 from newsrec_core.time import HOUR
 
@@ -32,7 +32,7 @@ def trial_picks(context: Context, page: Numbers, others: Numbers) -> list[Pick]:
     return [Pick(entrants.item(w), TRIAL, chance=chances.item(w)) for w in winners.tolist()]
 
 
-@njit(cache=True)
+@kernel()
 def _new(
     page: Numbers, others: Numbers, published: Integers, readers: Floats, since: float
 ) -> tuple[int, Numbers]:
@@ -46,7 +46,7 @@ def _new(
     return trying, entrants[:count]
 
 
-@njit(cache=True)
+@kernel()
 def _draw(clicks: Floats, expected: Floats, slots: float, seed: int) -> tuple[Integers, Floats]:
     """Returns the last of many draws, and each article's share of wins, its exact chance.
 

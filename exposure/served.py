@@ -4,9 +4,9 @@ import struct
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import NO_NUMBERS, Numbers, Records
+from newsrec_core.kernel import kernel
 from newsrec_core.policy import Policy
 from newsrec_core.reader import SERVING
 from newsrec_core.time import DAY
@@ -32,7 +32,7 @@ def remembered(served: Records, time: int, policy: Policy) -> Numbers:
     return _since(served, time - policy.remembered_days * DAY) if len(served) else NO_NUMBERS
 
 
-@njit(cache=True)
+@kernel()
 def _since(served: Records, time: int) -> Numbers:
     articles, count = np.empty(len(served), np.int32), 0
     for serving in served:
@@ -41,7 +41,7 @@ def _since(served: Records, time: int) -> Numbers:
     return articles[:count]
 
 
-@njit(cache=True)
+@kernel()
 def position_of(served: Records, article: int, time: int) -> int:
     """Returns where the article last stood on a page of this reader's before `time`, or 0."""
     for serving in served[::-1]:

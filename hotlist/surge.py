@@ -1,10 +1,9 @@
 """Finds the article that is being read far more than any other just now."""
 
-from numba import njit
-
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 
 LEAD = 2.0  # times the runner-up's reads
 FEWEST_READERS = 3.0
@@ -18,7 +17,7 @@ def surging(context: Context, articles: Numbers) -> list[int]:
     return [leader] if leader else []
 
 
-@njit(cache=True)
+@kernel()
 def _far_ahead(articles: Numbers, recent: Floats, last_read: Integers, time: int) -> int:
     leader, first, second = 0, 0.0, 0.0
     for article in articles:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from newsrec_core.kernel import kernel
 
 Numbers: TypeAlias = NDArray[np.int32]  # permanent article numbers; 0 stands for no article
 Integers: TypeAlias = NDArray[np.int64]
@@ -30,7 +31,7 @@ def interleaved(lists: Sequence[Numbers]) -> Numbers:
     return _interleaved(np.concatenate(lists), np.array([len(each) for each in lists]))
 
 
-@njit(cache=True)
+@kernel()
 def _interleaved(joined: Numbers, lengths: Integers) -> Numbers:
     woven, count = np.empty_like(joined), 0
     for place in range(lengths.max()):
@@ -49,7 +50,7 @@ def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:
     return grown
 
 
-@njit(cache=True)
+@kernel()
 def among(values: Numbers, ascending: Numbers) -> Mask:
     """Returns `np.isin` for a sorted second array, without its cost on small inputs."""
     found = np.zeros(len(values), np.bool_)

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
 from newsrec_core.click_value import BOUNCE_SECONDS, LONG_SECONDS
 from newsrec_core.event import SOMEWHERE, EventType
+from newsrec_core.kernel import kernel
 from newsrec_core.signal import SERVED
 from newsrec_core.time import HOUR, MINUTE
 
@@ -95,7 +95,7 @@ class ArticleCounters(NamedTuple):
         return self.seen if reports_impressions(self.seen, self.served) else self.served
 
 
-@njit(cache=True)
+@kernel()
 def responses(
     clicked: Floats, shown: Floats, articles: Numbers, rates: Floats
 ) -> tuple[Floats, Floats]:
@@ -107,12 +107,12 @@ def responses(
     return clicks, expected
 
 
-@njit(cache=True)
+@kernel()
 def reports_impressions(seen: Floats, served: Floats) -> bool:
     return bool(seen[0].sum() > SEEN_OF_SERVED * served[0].sum())
 
 
-@njit(cache=True)
+@kernel()
 def _add(counters: ArticleCounters, signals: Records) -> None:
     for signal in signals:
         band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
@@ -142,13 +142,13 @@ def _add(counters: ArticleCounters, signals: Records) -> None:
                     _add_read(counters, row, signal["time"], weight)
 
 
-@njit(cache=True)
+@kernel()
 def _add_dwell(sums: Floats, seconds: int, weight: float) -> None:
     sums[0] += weight * (0 < seconds < BOUNCE_SECONDS)
     sums[1] += weight * (seconds >= LONG_SECONDS)
 
 
-@njit(cache=True)
+@kernel()
 def _add_read(counters: ArticleCounters, row: int, time: int, weight: float) -> None:
     last = counters.last_read[row]
     newest = _add_decaying(counters.recent[row], last, time, weight)
@@ -160,7 +160,7 @@ def _add_read(counters: ArticleCounters, row: int, time: int, weight: float) -> 
     counters.first_read[row] = min(counters.first_read[row] or time, time)
 
 
-@njit(cache=True)
+@kernel()
 def _add_showing(
     counters: ArticleCounters, row: int, kind: int, time: int, band: int, weight: float
 ) -> None:
@@ -170,7 +170,7 @@ def _add_showing(
     )
 
 
-@njit(cache=True)
+@kernel()
 def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
     """Adds to sums that were decayed up to `last`, and returns the time they now stand at."""
     newest = max(last, time)
@@ -180,7 +180,7 @@ def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
     return newest
 
 
-@njit(cache=True)
+@kernel()
 def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
     """Returns the counts in `recent` decayed to `time`, as [half-life, article]."""
     reads = np.empty((len(_RATES), len(articles)))
@@ -192,7 +192,7 @@ def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -
     return reads
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _power(base: float, exponent: int) -> float:
     result = base
     for _ in range(1, exponent):
@@ -200,7 +200,7 @@ def _power(base: float, exponent: int) -> float:
     return result
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def decayed_one(recent: Floats, last_read: Integers, article: int, span: int, time: int) -> float:
     halvings = max(0, time - last_read[article]) * _RATES[span]
     return float(recent[article, span] * np.exp2(-halvings)) if halvings < 40 else 0.0

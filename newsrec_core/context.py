@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Mask, Numbers, Records
 from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import FAMILY, EventType, context_code
 from newsrec_core.interest import interest_weights
+from newsrec_core.kernel import kernel
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.read_counts import ReadCounts
@@ -110,7 +110,7 @@ class Context(NamedTuple):
         return self.acted_on.compress(self.act_types == act.value)
 
 
-@njit(cache=True)
+@kernel()
 def _columns(acts: Records, size: int) -> tuple[Numbers, Integers, Integers, Numbers, Integers]:
     """Returns each act's article and type, each type's count, and the reads' articles and times."""
     acted_on, types = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)

@@ -11,9 +11,9 @@ readers are in general.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
+from newsrec_core.kernel import kernel
 from newsrec_core.reader import Stage
 
 WIDTH = 32
@@ -54,7 +54,7 @@ class Factors(NamedTuple):
         _learn(self, reads)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def affinities(
     factors: Factors,
     articles: Numbers,
@@ -75,7 +75,7 @@ def affinities(
             table[part, column] = total
 
 
-@njit(cache=True, fastmath=True, nogil=True)  # or pages would wait for a whole batch
+@kernel(fastmath=True, nogil=True)  # or pages would wait for a whole batch
 def _learn(factors: Factors, signals: Records) -> None:
     for signal in signals:
         article, stage = signal["article"] + 0, signal["stage"] + 0  # widened, as in a query
@@ -103,7 +103,7 @@ def _learn(factors: Factors, signals: Records) -> None:
         factors.learned[0] += 1
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _parts(factors: Factors, reads: Numbers, stage: int, rows: tuple[int, int, int]) -> Floats:
     parts = np.zeros((len(PARTS), WIDTH), np.float32)
     weight = _latest_weight(len(reads))
@@ -117,7 +117,7 @@ def _parts(factors: Factors, reads: Numbers, stage: int, rows: tuple[int, int, i
     return parts
 
 
-@njit(cache=True)
+@kernel()
 def _with_negatives(factors: Factors, article: int, reads: Numbers) -> Numbers:
     """Returns the article, then negative samples that the reader could have chosen instead."""
     count = factors.learned[0]
@@ -133,7 +133,7 @@ def _with_negatives(factors: Factors, article: int, reads: Numbers) -> Numbers:
     return sample[:found]
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _softmax_step(factors: Factors, sample: Numbers, reader: Floats) -> Floats:
     """Takes a softmax step toward the first article, and returns the reader's gradient."""
     odds, total, size = np.zeros(len(sample)), 0.0, _product(reader, reader)
@@ -148,7 +148,7 @@ def _softmax_step(factors: Factors, sample: Numbers, reader: Floats) -> Floats:
     return reader_gradient
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _adagrad_step(vector: Floats, gradient: Floats, size: float, amount: float) -> None:
     """Takes an AdaGrad step, at one rate for all cells. `size` is the gradient's squared length."""
     vector[WIDTH] = min(max(vector[WIDTH], 1) + amount * amount * size, MOST_SQUARES)
@@ -158,7 +158,7 @@ def _adagrad_step(vector: Floats, gradient: Floats, size: float, amount: float) 
         vector[cell] = kept * vector[cell] + gained * gradient[cell]
 
 
-@njit(cache=True)
+@kernel()
 def _initialise(vector: Floats, seed: int) -> None:
     """Gives an unused vector a little noise, the same everywhere, as learning can't leave zero."""
     if not vector[WIDTH]:
@@ -167,7 +167,7 @@ def _initialise(vector: Floats, seed: int) -> None:
         vector[WIDTH] = 1
 
 
-@njit(cache=True)
+@kernel()
 def _until_zero(articles: Numbers) -> Numbers:
     count = 0
     while count < len(articles) and articles[count]:
@@ -175,19 +175,19 @@ def _until_zero(articles: Numbers) -> Numbers:
     return articles[:count]
 
 
-@njit(cache=True)
+@kernel()
 def _setting_rows(stage: int, device: int, region: int) -> tuple[int, int, int]:
     first = Stage.READING.value + 1
     return stage, first + device % _SETTINGS, first + _SETTINGS + region % _SETTINGS
 
 
-@njit(cache=True)
+@kernel()
 def _latest_weight(reads: int) -> float:
     """Returns the latest read's weight, such that a history's squared weights add up to 1."""
     return float(np.sqrt((1 - FADING**2) / (1 - FADING ** (2 * max(reads, 1)))))
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _product(one: Floats, other: Floats) -> float:
     total = np.float32(0)
     for cell in range(WIDTH):
@@ -195,13 +195,13 @@ def _product(one: Floats, other: Floats) -> float:
     return float(total)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _add_to(total: Floats, vector: Floats, weight: float) -> None:
     for cell in range(WIDTH):
         total[cell] += np.float32(weight) * vector[cell]
 
 
-@njit(cache=True)
+@kernel()
 def _scrambled(number: int) -> int:
     """Returns a 32-bit hash of the number."""
     for _ in range(2):

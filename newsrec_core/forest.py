@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.kernel import kernel
 
 DEPTH = 6  # two strides of three levels
 
@@ -43,7 +43,7 @@ class Forest:
         return np.where(narrow > self.thresholds, np.nextafter(narrow, np.float32(-np.inf)), narrow)
 
 
-@njit(cache=True)
+@kernel()
 def _predict(splits: Numbers, thresholds: Floats, leaves: Floats, features: Floats) -> Floats:
     scores = np.zeros(features.shape[1])
     places = np.empty(len(scores), np.int32)
@@ -63,7 +63,7 @@ def _predict(splits: Numbers, thresholds: Floats, leaves: Floats, features: Floa
     return scores
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _stride(nodes: tuple[Numbers, Floats], root: int, features: Floats, places: Numbers) -> None:
     """Moves the articles that are at `root` three levels down.
 
@@ -88,17 +88,17 @@ def _stride(nodes: tuple[Numbers, Floats], root: int, features: Floats, places: 
         places[article] = below if places[article] == np.int32(root) else places[article]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _node(nodes: tuple[Numbers, Floats], place: int) -> tuple[np.uint32, float]:
     return np.uint32(nodes[0][place]), nodes[1][place]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _turn(node: tuple[np.uint32, float], features: Floats, article: int) -> Any:
     """Returns whether the article goes right."""
     return features[node[0], article] > node[1]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _either(right: Any, if_left: Any, if_right: Any) -> Any:
     return (right & if_right) | (~right & if_left)

@@ -1,14 +1,14 @@
 """A hash set of article numbers, for kernels. Numba's own takes several times as long."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Numbers
+from newsrec_core.kernel import kernel
 
 VACANT = -1
 
 
-@njit(cache=True)
+@kernel()
 def int_set_for(count: int) -> Numbers:
     """Returns an empty set with room for `count` values."""
     size = 8
@@ -17,7 +17,7 @@ def int_set_for(count: int) -> Numbers:
     return np.full(size, VACANT, np.int32)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def cell_of(cells: Numbers, value: int) -> np.uint32:
     """Returns the cell that holds the value, or the vacant one that would."""
     cell = np.uint32((value * 2654435761 >> 13) & (len(cells) - 1))
@@ -26,7 +26,7 @@ def cell_of(cells: Numbers, value: int) -> np.uint32:
     return cell
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def is_new(cells: Numbers, value: int) -> bool:
     """Adds the value, and says whether it wasn't there."""
     cell = cell_of(cells, value)

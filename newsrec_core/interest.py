@@ -1,11 +1,11 @@
 """The weight of each of a reader's acts as evidence of their interests."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Records
 from newsrec_core.event import AFFIRMS, FAMILY
 from newsrec_core.int_set import cell_of, int_set_for
+from newsrec_core.kernel import kernel
 from newsrec_core.time import DAY, HOUR
 
 # By event type. A like takes more intent than a read, and a dislike counts against.
@@ -14,7 +14,7 @@ RECENT, LONG_TERM = 0, 1
 _RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
 
 
-@njit(cache=True)
+@kernel()
 def interest_weights(acts: Records, time: int) -> Floats:
     """Returns each act's weight at `time`, as [RECENT or LONG_TERM, act].
 

@@ -10,10 +10,10 @@ article's latest such read counts only toward the list's total, until another fo
 from typing import TypeAlias
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.kernel import kernel
 from newsrec_core.time import HOUR, SECOND
 
 SCALES = ("64_reads", "512_reads", "8h", "2h", "30m", "8m")
@@ -53,7 +53,7 @@ class ReadCounts:
         return shares
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _cell(table: Cells, known: Numbers, article: int) -> int:
     """Returns the cell that holds the article's row, or the empty one that would."""
     cell = (article * 2654435761 >> 13) & (len(table) - 1)
@@ -62,7 +62,7 @@ def _cell(table: Cells, known: Numbers, article: int) -> int:
     return cell
 
 
-@njit(cache=True)
+@kernel()
 def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
     cells = 2
     while cells < 2 * len(entries):
@@ -99,7 +99,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
     return table, articles[:rows].copy(), weights[:rows].copy(), totals
 
 
-@njit(cache=True)
+@kernel()
 def _sort_keys(weights: Floats, totals: Floats) -> Integers:
     """Returns sort keys that end in the row: the largest share first, then the latest read."""
     keys = np.empty(len(weights), np.int64)
@@ -111,7 +111,7 @@ def _sort_keys(weights: Floats, totals: Floats) -> Integers:
     return keys
 
 
-@njit(cache=True)
+@kernel()
 def look_up(sums: Sums, articles: Numbers, time: int, shares: Floats, totals: Floats) -> None:
     """Fills in `shares`, which are zeros, and each scale's total weight at `time`.
 

@@ -8,9 +8,9 @@ from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Integers, Records
+from newsrec_core.kernel import kernel
 from newsrec_core.read_counts import FROM_BROWSER, LONGEST, ReadCounts
 from newsrec_core.reader import Stage
 from newsrec_core.time import DAY, SECOND
@@ -109,7 +109,7 @@ class RecentReadsIndex:
 _ENTRY_FIELDS = ("time", "article", "stage", "device", "region", "earlier", "from_browser")
 
 
-@njit(cache=True)
+@kernel()
 def _entries(
     time: Integers,
     article: Integers,
@@ -149,7 +149,7 @@ def _merge(known: Integers, new: Integers, length: int) -> Integers:
     return entries[-length:].copy()
 
 
-@njit(cache=True)
+@kernel()
 def _in_order(entries: Integers, start: int) -> bool:
     for index in range(max(1, start), len(entries)):
         if entries[index] >> 32 < entries[index - 1] >> 32:

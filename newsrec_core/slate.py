@@ -5,11 +5,11 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.article import Article
 from newsrec_core.int_set import cell_of, int_set_for
+from newsrec_core.kernel import kernel
 
 
 class Reason(NamedTuple):
@@ -70,7 +70,7 @@ class Candidates:
         return Candidates(articles, ranks.take(self.columns_of(articles), axis=1))
 
 
-@njit(cache=True)
+@kernel()
 def _origins(
     candidates: Numbers, ranks: Numbers, scores: Floats, articles: Numbers
 ) -> tuple[Integers, Integers, Floats]:

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.catalogue import Coding
 from newsrec_core.event import EventType
 from newsrec_core.interest import LONG_TERM, RECENT, WORTH
+from newsrec_core.kernel import kernel
 
 
 class Taste(NamedTuple):
@@ -34,7 +34,7 @@ def endorsements(
     }
 
 
-@njit(cache=True)
+@kernel()
 def _taste(
     code_of: Numbers, size: int, articles: Numbers, weights: Floats
 ) -> tuple[Floats, Integers]:
@@ -47,7 +47,7 @@ def _taste(
     return shares, _favourites(shares)
 
 
-@njit(cache=True)
+@kernel()
 def _favourites(shares: Floats) -> Integers:
     """Returns the codes of interest, strongest first, by insertion sort as a reader has few."""
     order, count = np.empty(shares.shape[1], np.int64), 0

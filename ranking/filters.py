@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Integers, Mask, Numbers, among, numbers
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.int_set import VACANT, cell_of, int_set_for, is_new
+from newsrec_core.kernel import kernel
 from newsrec_core.slate import Removal
 
 Filter: TypeAlias = Callable[[Context, Numbers], Iterator[Removal]]
@@ -101,7 +101,7 @@ def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> 
         start, step = start + step, step * 4
 
 
-@njit(cache=True)
+@kernel()
 def _unmarked(marks: bytes, count: int) -> Mask:
     """Returns which articles no mask marks, given the masks' bytes end to end."""
     kept = np.ones(count, np.bool_)
@@ -111,7 +111,7 @@ def _unmarked(marks: bytes, count: int) -> Mask:
     return kept
 
 
-@njit(cache=True)
+@kernel()
 def _unavailable(
     articles: Numbers, published: Integers, expires: Integers, withdrawn: Mask, time: int
 ) -> Mask:
@@ -122,7 +122,7 @@ def _unavailable(
     return removed
 
 
-@njit(cache=True)
+@kernel()
 def _copy_of_any(copy_set: Numbers, articles: Numbers, others: Numbers) -> Mask:
     cells, found = int_set_for(len(others) + 64), np.empty(len(articles), np.bool_)
     for other in others:

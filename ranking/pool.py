@@ -1,10 +1,10 @@
 """Pools the sources' lists into one set of candidates."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Integers, Mask, Numbers
 from newsrec_core.int_set import VACANT, cell_of, int_set_for
+from newsrec_core.kernel import kernel
 from newsrec_core.slate import Candidates
 
 
@@ -13,7 +13,7 @@ def pool(recalled: Numbers, kept: Mask, lengths: list[int], quotas: Integers) ->
     return Candidates(*_pool(recalled, kept, np.array(lengths), quotas))
 
 
-@njit(cache=True)
+@kernel()
 def _pool(
     recalled: Numbers, kept: Mask, lengths: Integers, quotas: Integers
 ) -> tuple[Numbers, Numbers]:

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.int_set import int_set_for, is_new
 from newsrec_core.interest import RECENT
+from newsrec_core.kernel import kernel
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 # The most of a page that likes bring a category to, so that runs can still be broken up. One that
@@ -72,7 +72,7 @@ def spread(context: Context, shortlist: Numbers, held: Collection[int] = ()) -> 
     return _spread(shortlist, catalogue.story, facets, numbers(held), limit, run)
 
 
-@njit(cache=True)
+@kernel()
 def _with_reserved(shortlist: Numbers, reserved: Numbers, limit: int) -> Numbers:
     order = shortlist.copy()
     for count, article in enumerate(reserved, 1):
@@ -83,7 +83,7 @@ def _with_reserved(shortlist: Numbers, reserved: Numbers, limit: int) -> Numbers
     return order
 
 
-@njit(cache=True)
+@kernel()
 def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
     kept, count, taken = np.empty_like(shortlist), 0, int_set_for(len(shortlist))
     for article in shortlist:
@@ -92,7 +92,7 @@ def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
     return kept[:count]
 
 
-@njit(cache=True)
+@kernel()
 def _spread(
     shortlist: Numbers,
     story: Numbers,
@@ -119,7 +119,7 @@ def _spread(
     return order
 
 
-@njit(cache=True)
+@kernel()
 def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
     """Returns 1 if another piece of the article's story stands too close above this slot."""
     for place in range(max(0, slot - STORY_GAP), slot):
@@ -128,7 +128,7 @@ def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
     return 0
 
 
-@njit(cache=True)
+@kernel()
 def _clashes(order: Numbers, slot: int, article: int, facets: tuple[Numbers, ...], run: int) -> int:
     """Returns a bit for each facet whose run the article would make too long; the first is top."""
     clashes = 0

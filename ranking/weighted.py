@@ -1,10 +1,10 @@
 """A plain weighted score. It needs no training, and a model only learns how to correct it."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 from newsrec_core.reader import Stage
 from ranking.features import NAMES, ROW
 
@@ -52,7 +52,7 @@ def weighted_scores(context: Context, features: Floats) -> Floats:
     return _scores(features, _GENERAL, personal, _TASTE, (_AGE, _WORTH, _APPEAL, _PAGES))
 
 
-@njit(cache=True)
+@kernel()
 def _scores(
     features: Floats, general: Floats, personal: Floats, taste: Floats, rows: tuple[int, ...]
 ) -> Floats:
@@ -67,7 +67,7 @@ def _scores(
     return scores
 
 
-@njit(cache=True)
+@kernel()
 def _weighted_sum(features: Floats, weights: Floats) -> Floats:
     sums = np.zeros(features.shape[1])
     for row, weight in enumerate(weights):

@@ -1,12 +1,12 @@
 """The best of the newest articles from the reader's favourite categories and publishers."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers, interleaved
 from newsrec_core.article import Facet
 from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
@@ -23,7 +23,7 @@ def _best_with_label(context: Context, facet: Facet, value: str) -> Numbers:
     )
 
 
-@njit(cache=True)
+@kernel()
 def _most_read(
     articles: Numbers, negated_times: Integers, recent: Floats, last_read: Integers, time: int
 ) -> Numbers:

@@ -1,12 +1,12 @@
 """Articles whose text is near that of the reader's last few reads. It needs no clicks on them."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Numbers
 from newsrec_core.article import DIMENSIONS, NEIGHBOURS, VECTOR_SCALE
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
@@ -24,7 +24,7 @@ def recall(context: Context) -> Numbers:
     return _nearest(reads, newest, catalogue.neighbours, catalogue.vectors)
 
 
-@njit(cache=True)
+@kernel()
 def _nearest(
     reads: Numbers, newest: Numbers, neighbours: Numbers, vectors: NDArray[np.int8]
 ) -> Numbers:
@@ -44,7 +44,7 @@ def _nearest(
     return nearest[:count]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _product(vectors: NDArray[np.int8], one: int, other: int) -> np.int32:
     total = np.int32(0)
     for place in range(DIMENSIONS):

@@ -112,7 +112,7 @@ def run(stop: threading.Event) -> None:
             pause = PAUSE_SECONDS
         except Exception:
             if time.monotonic() > reported + QUIET_SECONDS:
-                logger.exception("The fold failed, and tries again each second")
+                logger.exception("The stream failed, and tries again each second")
                 reported = time.monotonic()
             close_old_connections()
             pause = 1

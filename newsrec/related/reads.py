@@ -1,17 +1,17 @@
 """Kernels that keep the two sides of the co-visitation index, and popularity, in step."""
 
 import numpy as np
-from numba import njit
 
 from newsrec.related.rows import Packed
 from newsrec.text.arrays import Ints, Mask
+from newsrec_core.kernel import kernel
 
 # A reader of more articles than this, within the window, is taken for a crawler: its row stops
 # one past the limit, and it counts for nothing.
 MAX_READS = 500
 
 
-@njit(cache=True)
+@kernel()
 def insert_reads(
     articles_of: Packed,
     readers_of: Packed,
@@ -38,7 +38,7 @@ def insert_reads(
     return counted, newcomers
 
 
-@njit(cache=True)
+@kernel()
 def count_readers(articles_of: Packed, popularity: Ints) -> int:
     """Fills in each article's popularity afresh. Returns how many readers count."""
     popularity[:] = 0
@@ -51,7 +51,7 @@ def count_readers(articles_of: Packed, popularity: Ints) -> int:
     return readers
 
 
-@njit(cache=True)
+@kernel()
 def read_by(articles_of: Packed, readers: Ints, articles: int) -> Mask:
     found = np.zeros(articles, np.bool_)
     visited = np.zeros(len(articles_of.length), np.bool_)
@@ -62,12 +62,12 @@ def read_by(articles_of: Packed, readers: Ints, articles: int) -> Mask:
     return found
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def row_values(rows: Packed, row: int) -> Ints:
     return rows.cells[rows.start[row] : rows.start[row] + rows.length[row], 0]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _append(rows: Packed, row: int, value: int, minute: int) -> None:
     cell = rows.start[row] + rows.length[row]
     rows.cells[cell, 0], rows.cells[cell, 1] = value, minute

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec.text.arrays import Ints, Longs, grown
+from newsrec_core.kernel import kernel
 
 _MAX_WASTED_SHARE = 0.2
 
@@ -82,7 +82,7 @@ class PackedRows:
         self._start[rows], self._room[rows] = starts, rooms
 
 
-@njit(cache=True)
+@kernel()
 def _copy_rows(packed: Packed, rows: Ints, starts: Longs) -> None:
     cells = packed.cells
     for index, row in enumerate(rows):
@@ -92,7 +92,7 @@ def _copy_rows(packed: Packed, rows: Ints, starts: Longs) -> None:
             cells[new + place, 1] = cells[old + place, 1]
 
 
-@njit(cache=True)
+@kernel()
 def _compact(packed: Packed, room: Ints, rows_in_order: Ints, first_minute: int) -> int:
     cells, end = packed.cells, 0
     for row in rows_in_order:

@@ -1,11 +1,11 @@
 """The kernel that scores the articles read by one article's readers."""
 
 import numpy as np
-from numba import njit
 
 from newsrec.related.reads import MAX_READS
 from newsrec.related.rows import Packed
 from newsrec.text.arrays import Floats, Ints, Mask
+from newsrec_core.kernel import kernel
 
 # The latest readers of an article stand for all of them, which bounds the work for a hit.
 MAX_VOTERS = 1000
@@ -15,7 +15,7 @@ FULL_VOTE_READS = 5
 PRIOR_READERS = 20
 
 
-@njit(cache=True)
+@kernel()
 def count_votes(
     articles_of: Packed,
     readers_of: Packed,
@@ -41,7 +41,7 @@ def count_votes(
     return seconded[kept], scores[kept].astype(np.float32), evidence[kept].astype(np.float32)
 
 
-@njit(cache=True)
+@kernel()
 def _cast(articles_of: Packed, voters: Ints, sums: Floats) -> tuple[Ints, Ints, float]:
     """Returns the articles voted for, those voted for more than once, and the voters' weight."""
     others, votes, turnout = _ballots(articles_of, voters)
@@ -61,7 +61,7 @@ def _cast(articles_of: Packed, voters: Ints, sums: Floats) -> tuple[Ints, Ints, 
     return others, seconded[:size], turnout
 
 
-@njit(cache=True)
+@kernel()
 def _ballots(articles_of: Packed, voters: Ints) -> tuple[Ints, Floats, float]:
     """Gathers the votes before they are counted, so that the processor overlaps cache misses."""
     starts, sizes = articles_of.start[voters], articles_of.length[voters]

@@ -103,9 +103,9 @@ def _outcome(rule: Rule, other: Rule) -> str | None:
     if "exclude" in actions:
         return None if actions <= {"exclude", "bury"} else "Exclusion wins."
     if actions <= set(_RESERVING):
-        return "It is shown once, in a pin’s seat if it has one."
+        return "It is shown once, in a pin’s slot if it has one."
     if actions & set(_RESERVING):
-        return "The seat wins over the burial." if "bury" in actions else None
+        return "The reserved slot wins over the burial." if "bury" in actions else None
     if not rule.factor or not other.factor:
         return "Burial at the very end wins." if "boost" in actions else None
     return f"Together they multiply its chance by {rule.factor * other.factor:.3g}."

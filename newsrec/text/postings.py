@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from newsrec.text.arrays import Floats, Ints, grown
 from newsrec.text.vectors import Vectors
+from newsrec_core.kernel import kernel
 
 # These three bound a search's work, whatever the size of the collection.
 _INDEXED_TERMS = 96
@@ -63,7 +63,7 @@ def _segment(vectors: Vectors, rows: Ints) -> _Segment:
     return _Segment(terms[order], np.repeat(rows, used.sum(axis=1))[order], weights[order])
 
 
-@njit(cache=True)
+@kernel()
 def _merged(old: _Segment, new: _Segment) -> tuple[Ints, Ints, Floats]:
     size = len(old.terms) + len(new.terms)
     terms, rows = np.empty(size, np.int32), np.empty(size, np.int32)
@@ -82,7 +82,7 @@ def _merged(old: _Segment, new: _Segment) -> tuple[Ints, Ints, Floats]:
     return terms, rows, weights
 
 
-@njit(cache=True)
+@kernel()
 def _search(
     segments: tuple[_Segment, _Segment], terms: Ints, weights: Floats, own: int, totals: Floats
 ) -> tuple[Ints, Floats]:

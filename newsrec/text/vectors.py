@@ -1,9 +1,9 @@
 """A table of sparse unit vectors, one a row, and the arithmetic on them."""
 
 import numpy as np
-from numba import njit
 
 from newsrec.text.arrays import Floats, Ints, grown
+from newsrec_core.kernel import kernel
 
 WIDTH = 256
 # The kernels add terms up in a hash table that fits the processor's cache. A power of two.
@@ -44,7 +44,7 @@ class Vectors:
         return _mix(self.terms, self.weights, rows, shares)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _slot(keys: Ints, term: int) -> int:
     """Returns the slot of the hash table where the term is, or would go."""
     slot = term & (_SLOTS - 1)
@@ -54,7 +54,7 @@ def _slot(keys: Ints, term: int) -> int:
     return slot
 
 
-@njit(cache=True)
+@kernel()
 def _cosines(terms: Ints, weights: Floats, row: int, others: Ints) -> Floats:
     keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
     for place in range(WIDTH):
@@ -72,7 +72,7 @@ def _cosines(terms: Ints, weights: Floats, row: int, others: Ints) -> Floats:
     return cosines
 
 
-@njit(cache=True)
+@kernel()
 def _mix(terms: Ints, weights: Floats, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
     keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
     used, size = np.empty(_SLOTS, np.int32), 0

@@ -1,10 +1,9 @@
 """Features from the latent factors of the reader and each article."""
 
-from numba import njit
-
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
 from newsrec_core.factors import PARTS, Factors, affinities
+from newsrec_core.kernel import kernel
 
 SUBJECT = "Latent factors"
 NAMES = (*(f"affinity_{part}" for part in PARTS), "affinity")
@@ -16,7 +15,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(factors, articles, reads, int(context.stage), context.device, context.region, table)
 
 
-@njit(cache=True)
+@kernel()
 def _fill(
     factors: Factors,
     articles: Numbers,

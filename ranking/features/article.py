@@ -1,12 +1,11 @@
 """Features of an article's age, and of how its readers took it."""
 
-from numba import njit
-
 from newsrec_core import click_value
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
+from newsrec_core.kernel import kernel
 from newsrec_core.time import HOUR
 
 SUBJECT = "The article's age and worth"
@@ -28,7 +27,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(context.article_counters, articles, published, shares, context.query.time, table)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(
     counters: ArticleCounters,
     articles: Numbers,
@@ -57,7 +56,7 @@ def _fill(
             table[row, column] = value
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _total_worth(counts: Floats, dwell: Floats, row: int) -> float:
     endorsed = counts[row, EventType.LIKE.value] + counts[row, EventType.COLLECT.value]
     endorsed += counts[row, EventType.SHARE.value]

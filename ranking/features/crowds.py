@@ -1,10 +1,10 @@
 """Features of what readers who are like this one, in some way, have been reading."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 from newsrec_core.read_counts import SCALES, TRUSTED_READS, Sums, look_up
 from newsrec_core.recent_reads import Crowd
 
@@ -45,7 +45,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(crowds, articles, coding.of, len(coding.values), context.query.time, table)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(
     crowds: tuple[Sums, ...],
     articles: Numbers,
@@ -81,6 +81,6 @@ def _fill(
             table[-1, column] = usual
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _lift(share: float, usual: float, total: float, prior: float) -> float:
     return (share * (total + TRUSTED_READS) + prior) / (usual * total + prior)

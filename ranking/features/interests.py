@@ -1,12 +1,12 @@
 """Features of the reader's interest in an article's category, publisher, tags and keywords."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.catalogue import SUBJECTS
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
+from newsrec_core.kernel import kernel
 
 SUBJECT = "The reader's interests"
 NAMES = (
@@ -40,14 +40,14 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _subjects(articles, acted_on, weights, catalogue.keywords, table[9:])
 
 
-@njit(cache=True)
+@kernel()
 def _shares(articles: Numbers, code_of: Numbers, shares: Floats, table: Floats) -> None:
     for column, article in enumerate(articles):
         for row in range(len(shares)):
             table[row, column] = shares[row, code_of[article]]
 
 
-@njit(cache=True)
+@kernel()
 def _categories(
     articles: Numbers, reads: Numbers, category: Numbers, size: int, recent: Floats, table: Floats
 ) -> None:
@@ -64,7 +64,7 @@ def _categories(
         table[2, column] = (count[code] + 1) / (usual[code] + 1)
 
 
-@njit(cache=True)
+@kernel()
 def _subjects(
     articles: Numbers, acted_on: Numbers, weights: Floats, codes: Numbers, table: Floats
 ) -> None:

@@ -1,11 +1,11 @@
 """Features of an article's share of the site's reads, and of whether that is rising."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article_counters import HALF_LIVES, decayed
 from newsrec_core.context import Context
+from newsrec_core.kernel import kernel
 
 SUBJECT = "What is popular now"
 NAMES = (
@@ -27,7 +27,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     )
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(recent: Floats, last: Integers, articles: Numbers, time: int, table: Floats) -> None:
     reads = decayed(recent, last, articles, time)
     site = decayed(recent, last, np.zeros(1, np.int32), time)

@@ -1,7 +1,6 @@
 """Features of an article's click rate on pages, allowing for its positions."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.article_counters import (
@@ -13,6 +12,7 @@ from newsrec_core.article_counters import (
 )
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
+from newsrec_core.kernel import kernel
 
 SUBJECT = "Click rate on pages"
 NAMES = (
@@ -33,7 +33,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     )
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(
     counters: ArticleCounters, articles: Numbers, rates: Floats, time: int, table: Floats
 ) -> None:

@@ -1,13 +1,13 @@
 """Features of how near an article's text is to the reader's history. They need no clicks."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
+from newsrec_core.kernel import kernel
 
 SUBJECT = "The text"
 NAMES = ("text_like_last", "text_like_history", "story_interest")
@@ -23,7 +23,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(articles, last, acted_on, weights, catalogue.vectors, catalogue.story, table)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _fill(
     articles: Numbers,
     last: int,

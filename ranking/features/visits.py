@@ -1,12 +1,12 @@
 """Features of the reader's habits, and of what they had the chance to open and didn't."""
 
 import numpy as np
-from numba import njit
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article_counters import HALF_LIVES, HOURS, ArticleCounters
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
+from newsrec_core.kernel import kernel
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import HOUR, MINUTE
 
@@ -40,7 +40,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     )
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(
     articles: Numbers,
     seen: Numbers,
@@ -87,7 +87,7 @@ def _fill(
             table[row, column] = value
 
 
-@njit(cache=True)
+@kernel()
 def _by_hour(times: Integers, since: int) -> tuple[Integers, Integers]:
     """Returns the hours that these reads, latest first, fall in, and how many fall in each."""
     hours, counts, found = np.empty_like(times), np.zeros_like(times), 0
@@ -100,7 +100,7 @@ def _by_hour(times: Integers, since: int) -> tuple[Integers, Integers]:
     return hours[:found], counts
 
 
-@njit(cache=True)
+@kernel()
 def _reads_in_this_visit(times: Integers, time: int) -> int:
     for count, earlier in enumerate(times):
         if time - earlier > VISIT_GAP:
@@ -109,7 +109,7 @@ def _reads_in_this_visit(times: Integers, time: int) -> int:
     return len(times)
 
 
-@njit(cache=True)
+@kernel()
 def _mainstream(hourly: Floats, last_read: Integers, reads: Numbers, times: Integers) -> float:
     total, known = 0.0, 0
     for back, article in enumerate(reads):
@@ -119,13 +119,13 @@ def _mainstream(hourly: Floats, last_read: Integers, reads: Numbers, times: Inte
     return total / max(known, 1)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _reads_lately(recent: Floats, last_read: Integers, article: int, time: int) -> float:
     idle = max(0, time - last_read[article])
     return float(recent[article, _LATELY] * np.exp2(-min(idle / _HALF_LIFE, 60)))
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _share_then(hourly: Floats, last_read: Integers, article: int, hour: int) -> float:
     """Returns the article's share of the site's reads in that hour, or 0 if it is too long ago."""
     if hour > last_read[article] // HOUR or hour <= last_read[0] // HOUR - HOURS:

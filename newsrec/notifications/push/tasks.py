@@ -48,27 +48,27 @@ def _note_stop(sender: Any, **_: object) -> None:
 
 
 @app.task(name="newsrec.tasks.notify", **_RETRIED)
-def notify(occasion: list[Any], readers: list[int], wide: bool) -> None:
+def notify(event: list[Any], readers: list[int], wide: bool) -> None:
     from newsrec.notifications.push import fan_out
     from newsrec.notifications.push.candidates import NotificationEvent
 
-    fan_out.notify(NotificationEvent(*occasion), readers, wide)
+    fan_out.notify(NotificationEvent(*event), readers, wide)
 
 
 @app.task(name="newsrec.tasks.sweep", **_RETRIED)
-def sweep(occasion: list[Any], account: int | None, partition: int, count: int, after: int) -> None:
+def sweep(event: list[Any], account: int | None, partition: int, count: int, after: int) -> None:
     from newsrec.notifications.push import fan_out
     from newsrec.notifications.push.candidates import NotificationEvent
 
-    fan_out.sweep(NotificationEvent(*occasion), account, partition, count, after)
+    fan_out.sweep(NotificationEvent(*event), account, partition, count, after)
 
 
 @app.task(name="newsrec.tasks.reach_others", **_RETRIED)
-def reach_others(occasion: list[Any], after: int = 0) -> None:
+def reach_others(event: list[Any], after: int = 0) -> None:
     from newsrec.notifications.push import fan_out
     from newsrec.notifications.push.candidates import NotificationEvent
 
-    fan_out.reach_others(NotificationEvent(*occasion), after)
+    fan_out.reach_others(NotificationEvent(*event), after)
 
 
 @app.task(name="newsrec.tasks.release", **_RETRIED)

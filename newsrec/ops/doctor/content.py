@@ -13,7 +13,7 @@ from newsrec_core.time import HOUR
 # Each alarm's check, level and fix.
 _MEANINGS: dict[Kind, tuple[str, Level, str]] = {
     "silence": ("events", "warning", "Send them to POST /api/v1/events, or `newsrec import` them."),
-    "stream": ("stream", "fault", "Look for the fold's errors in the site's log."),
+    "stream": ("stream", "fault", "Look for the stream's errors in the site's log."),
     "failed": ("jobs", "fault", "Mend the cause, and run it again with `newsrec job NAME`."),
     "paused": ("jobs", "warning", "Resume them on the desk's page of jobs."),
     "late": ("jobs", "fault", "Check the scheduler and workers. `newsrec job NAME` runs one now."),

@@ -44,12 +44,12 @@ def _stream(now: int, starting: bool) -> Finding:
     fix = _RESTART.format("stream")
     if not Lease("fold").is_held():
         level = warning if starting and backlogs.stream_lag(now) < MOST_STREAM_LAG else fault
-        return level("stream", "No process is folding events, so pages learn nothing new.", fix)
+        return level("stream", "No process is applying events, so pages learn nothing new.", fix)
     length, lag = backlogs.exposures(now)
     if lag > MOST_STREAM_LAG:
         message = f"{length:,} served pages wait for the log, the oldest for {lag // SECOND} s."
         return (warning if starting else fault)("stream", message, fix)
-    return ok("stream", "A process is folding events.")
+    return ok("stream", "A process is applying events.")
 
 
 def _workers(config: Config, now: int) -> Iterator[Finding]:

@@ -50,7 +50,7 @@ def _by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Gau
 
 def _stream() -> list[Gauge]:
     lag = backlogs.stream_lag(clock.now()) / SECOND
-    return [gauge("fold_lag_seconds", "The age of the oldest event not yet folded.", lag)]
+    return [gauge("fold_lag_seconds", "The age of the oldest event not yet applied.", lag)]
 
 
 def _exposures() -> list[Gauge]:

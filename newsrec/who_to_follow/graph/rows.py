@@ -6,10 +6,10 @@ A pair of numbers travels as one key, `row << 32 | item`, so that pairs sort as 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Cell, Integers, Numbers
+from newsrec_core.kernel import kernel
 
 ITEM = 2**32 - 1  # masks a key's item
 
@@ -62,12 +62,12 @@ def mirrored(keys: Integers) -> Integers:
     return (keys & ITEM) << 32 | keys >> 32
 
 
-@njit(cache=True)
+@kernel()
 def row(rows: Adjacency, number: int) -> Numbers:
     return rows.items[rows.starts[number] : rows.starts[number + 1]]
 
 
-@njit(cache=True)
+@kernel()
 def place(rows: Adjacency, number: int, item: int) -> tuple[int, bool]:
     """Returns the index at which an item is, or would go, and whether it is there."""
     low, end = rows.starts[number], rows.starts[number + 1]
@@ -81,7 +81,7 @@ def place(rows: Adjacency, number: int, item: int) -> tuple[int, bool]:
     return low, low < end and rows.items[low] == item
 
 
-@njit(cache=True)
+@kernel()
 def places(rows: Adjacency, keys: Integers) -> tuple[Integers, NDArray[np.bool_]]:
     found, present = np.empty(len(keys), np.int64), np.empty(len(keys), np.bool_)
     for index, key in enumerate(keys):
@@ -89,7 +89,7 @@ def places(rows: Adjacency, keys: Integers) -> tuple[Integers, NDArray[np.bool_]
     return found, present
 
 
-@njit(cache=True)
+@kernel()
 def _spliced(
     values: NDArray[Any], before: Integers, dropped: Integers, new: NDArray[Any]
 ) -> NDArray[Any]:

@@ -1,11 +1,11 @@
 """Computes each account's best few accounts, as tables with a row an account, padded with zeros."""
 
 import numpy as np
-from numba import njit
 
 from newsrec.who_to_follow.graph.rows import ITEM, Adjacency, place, row
 from newsrec.who_to_follow.graph.triangles import Counts, Triangles
 from newsrec_core.arrays import Floats, Integers, Numbers
+from newsrec_core.kernel import kernel
 
 SAMPLED_FOLLOWERS = 100  # of an account; they stand for all of them
 FEWEST_SHARED_FOLLOWERS = 2
@@ -36,7 +36,7 @@ def most_followed(members: Adjacency, following: Adjacency, width: int) -> Numbe
     return _counted(members, following, np.ones(following.size, np.float32), False, 0, width)
 
 
-@njit(cache=True)
+@kernel()
 def shared(rows: Adjacency, pairs: Integers) -> Integers:
     """Returns how many items each pair of rows has in common."""
     counts = np.zeros(len(pairs), np.int64)
@@ -56,7 +56,7 @@ def _counted(
     return _reached(first, ones, second, scales, nobody, but_itself, least, width)
 
 
-@njit(cache=True)
+@kernel()
 def _reached(
     first: Adjacency,
     weights: Floats,
@@ -92,7 +92,7 @@ def _reached(
     return table
 
 
-@njit(cache=True)
+@kernel()
 def _closers(
     following: Adjacency, followers: Adjacency, counts: Counts, readers: Integers, width: int
 ) -> Numbers:
@@ -111,7 +111,7 @@ def _closers(
     return table
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _insert(best: Numbers, scores: Floats, account: int, score: float) -> None:
     """Inserts an account among the best, highest score first. Ties go to the lower number."""
     at = len(best)

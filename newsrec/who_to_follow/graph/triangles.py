@@ -7,11 +7,11 @@ no more than their number, since only the lists of whom an account follows are e
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from newsrec.who_to_follow.graph.rows import ITEM, Adjacency, mirrored, place, row
 from newsrec_core.arrays import Integers, Mask
+from newsrec_core.kernel import kernel
 
 Counts = NDArray[np.uint16]  # no more than the follows that a reader may have
 
@@ -64,7 +64,7 @@ def _rows_needed(follows: Integers) -> int:
     return 1 + int(max(follows.max(initial=0) >> 32, follows.astype(np.int32).max(initial=0)))
 
 
-@njit(cache=True)
+@kernel()
 def _count_all(following: Adjacency, followers: Adjacency) -> Counts:
     counts = np.zeros(len(followers.items), np.uint16)
     closing = np.zeros(len(following.starts), np.int32)  # by C: the place of C → A, plus one
@@ -80,7 +80,7 @@ def _count_all(following: Adjacency, followers: Adjacency) -> Counts:
     return counts
 
 
-@njit(cache=True)
+@kernel()
 def _count_through(
     following: Adjacency,
     followers: Adjacency,

@@ -1,0 +1,38 @@
+"""Compiles an inner loop with Numba, and caches it for as long as its source is the same."""
+
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OURS = r"(?:newsrec|newsrec_core|recall|ranking|hotlist|coldstart|exposure)\b\S*"
+
+
+def kernel(**options: Any) -> Callable[[_Function], _Function]:
+    """Returns a decorator that compiles a function, with these options of `numba.njit`.
+
+    Numba checks only a kernel's own file, so after an upgrade it would use a stale constant or
+    fail on a renamed type. It files a kernel under its name, which therefore gets a digest.
+    """
+
+    def compiled(function: _Function) -> _Function:
+        function.__qualname__ += f"_{_digest(function.__module__)}"
+        return cast(_Function, njit(cache=True, **options)(function))
+
+    return compiled
+
+
+@cache
+def _digest(module: str) -> str:
+    """Returns a hash of a module's source, and of all of ours that it imports."""
+    source = Path(str(sys.modules[module].__file__)).read_text("utf-8")
+    for parent, names in re.findall(rf"^from ({_OURS}) import (\([^)]*|.*)", source, re.M):
+        imported = (parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names)))
+        source += "".join(_digest(each) for each in imported if each in sys.modules)
+    return sha256(source.encode()).hexdigest()[:8]
