@@ -3,11 +3,14 @@
 import pytest
 from django.core.mail import send_mass_mail
 
+from tests.web.app.readers import Reader
+
 
 @pytest.mark.parametrize("domain", ["bücher.example", "straße.example"])
-def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(ann, settings, tmp_path, domain):
+def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(site, settings, tmp_path, domain):
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     settings.EMAIL_FILE_PATH = tmp_path
+    ann = Reader()
     ann.sign_up()
     ann.press(ann.open("/reset"), "Send the link", email="ann@example.com")
     form = ann.open("/you/highlights")

@@ -19,7 +19,7 @@ from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Choice, Profile, Reader
-from newsrec_core.snapshot import Chart, Snapshot
+from newsrec_core.snapshot import RankedList, Snapshot
 
 def compiled():
     kernels = (each for each in gc.get_objects() if issubclass(type(each), Dispatcher))
@@ -28,7 +28,7 @@ def compiled():
 warm_up_engine()
 before = compiled()
 articles = [Article(n, str(n), n, category="abc"[n % 3], publisher="xy"[n % 2]) for n in range(1, 60)]
-hot = Chart.of(np.arange(1, 9, dtype=np.int32), np.arange(8.0))
+hot = RankedList.of(np.arange(1, 9, dtype=np.int32), np.arange(8.0))
 snapshot = Snapshot(Catalogue().with_articles(articles), hot=hot, model=Forest.blank(2))
 acts = np.array([(n, n, n + 1, 5, kind, 1) for n, kind in enumerate(EventType)], ACT)
 profile = Profile(30, "female", "north", (Choice("category", "a", "up"), Choice("publisher", "x", "down")))

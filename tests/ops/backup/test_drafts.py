@@ -11,7 +11,7 @@ from tests.ops.backup.test_backup import FORMAT_1
 
 WRITER = """
 import pathlib, sys
-from newsrec import drafts
+from newsrec.base import drafts
 with drafts.replacing(pathlib.Path(sys.argv[1])) as draft:
     draft.write_text("half")
     print(flush=True)
