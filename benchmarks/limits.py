@@ -12,8 +12,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.system.limits import oversized as files
-from tests.system.limits.reading import read_capped
+from tests.files import oversized as files
+from tests.files.capped_reading import read_capped
 from tests.web.api import oversized as requests
 from tests.web.api.serving import Served, serving
 

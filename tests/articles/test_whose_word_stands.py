@@ -12,7 +12,7 @@ from newsrec.base import clock
 from newsrec.storage import articles, mongo
 from newsrec_core.time import HOUR
 from tests.support.web_server import Server, item, rss, running
-from tests.web.desk.staff import Person, fields_of, number_of, trail, words_of
+from tests.web.desk.staff import Person, audit_trail, fields_of, number_of, words_of
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_an_edit_stands_field_by_field_until_the_editor_lets_go(source, eve):
     assert "Held by editors" not in let_go(eve, id, "title")
     assert values(id, "title") == ("Mayor arrested",)
     assert "Nobody holds that field" in let_go(eve, id, "title")
-    assert trail("article").count(f"eve let go of article {id}") == 1
+    assert audit_trail("article").count(f"eve let go of article {id}") == 1
     source("Mayor released", "Bo")
     assert values(id, "title") == ("Mayor released",)
 

@@ -10,7 +10,7 @@ from newsrec.pages import worker
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
 from tests.web.app.stores import stores_with
-from tests.web.desk.staff import trail
+from tests.web.desk.staff import audit_trail
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_an_arm_past_its_guard_is_paused(site, ann):
     visits(site, lambda id, page, arm, n: [event(id, page, "dislike")] * (arm == "new" or n < 5))
     found = report(site)
     assert found["verdict"] == "Keep control: new was paused for raising dislikes."
-    assert trail("experiment")[-1] == "a guard paused an arm of experiment test"
+    assert audit_trail("experiment")[-1] == "a guard paused an arm of experiment test"
     site.settle()
     assert placed(100).keys() == {"control", None}
     step(site, "start")

@@ -11,7 +11,7 @@ from newsrec.storage.log import exposures
 from newsrec_core.forest import Forest
 from newsrec_core.time import DAY
 from tests.experiments.running import arms, placed, start, step
-from tests.web.desk.staff import trail
+from tests.web.desk.staff import audit_trail
 
 
 def one_in_each(name="test"):
@@ -120,7 +120,7 @@ def test_each_step_acts_and_is_in_the_audit_trail(site):
     assert site.http.delete("/experiments/test").status_code == 204
     assert step(site, "pause").status_code == 404
     verbs = ("started", "paused", "resumed", "stopped", "deleted")
-    assert trail("experiment") == [f"tests {verb} experiment test" for verb in verbs]
+    assert audit_trail("experiment") == [f"tests {verb} experiment test" for verb in verbs]
 
 
 def test_a_holdback_keeps_its_experience_and_is_in_no_other_experiment(site):

@@ -1,4 +1,4 @@
-"""`import` and `export` on a site's stores. The formats' own details are in tests/ingest."""
+"""`import` and `export` on a site's stores. The formats' own details are in tests/files."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""What Redis adds to a reader's state for a request is what the fold would have made of it."""
+"""What Redis adds to a reader's state for a request is what the stream would have made of it."""
 
 import random
 
@@ -21,14 +21,14 @@ def in_order(rows):
 
 
 def test_late_tied_and_repeated_acts_take_their_places_and_the_rest_stays(site):
-    lots, served = random.Random(0), with_page(Reader("").served, [7, 8], 5, Policy())
+    chance, served = random.Random(0), with_page(Reader("").served, [7, 8], 5, Policy())
     times = [-(10**12), 0, 1, 1_800_000_000_000, 1_800_000_000_001]
     for id in map(str, range(30)):
-        every = [(2**33 + n, lots.choice(times), n, 0, EventType.READ, 0) for n in range(12)]
+        every = [(2**33 + n, chance.choice(times), n, 0, EventType.READ, 0) for n in range(12)]
         reader_states.save([State(Reader(id, Profile(age=30), served=served), whole=True)])
         given = []
         for _ in range(5):
-            [before], some = reader_states.load([id]), lots.sample(every, lots.randint(1, 6))
+            [before], some = reader_states.load([id]), chance.sample(every, chance.randint(1, 6))
             reader_states.add_acts([id], [in_order(some)], most=100)
             [after], given = reader_states.load([id]), given + some
             assert after.reader.acts.tolist() == in_order(given).tolist()
@@ -38,7 +38,7 @@ def test_late_tied_and_repeated_acts_take_their_places_and_the_rest_stays(site):
             assert reader_states.save([before]) == [id] * gained
 
 
-def test_a_state_stays_bounded_while_nothing_folds(site, configure):
+def test_a_state_stays_bounded_while_the_stream_is_down(site, configure):
     configure(remembered_reads=5)
     for _ in range(20):
         site.send(*[("ann", "a", "impression")] * 50)
@@ -104,14 +104,14 @@ def during_each_rebuild(monkeypatch):
 
 
 @pytest.mark.parametrize("lost", [False, True])
-@pytest.mark.parametrize("rebuilder", ["fold", "page"])
+@pytest.mark.parametrize("rebuilder", ["stream", "page"])
 def test_a_reader_who_keeps_posting_is_rebuilt_once(site, during_each_rebuild, rebuilder, lost):
     first, second, unread = site.stock(3)
     site.send(("ann", first, "read"))
     if lost:
         reader_states.delete("ann")
     rebuilds = during_each_rebuild(lambda turn: turn < 5 and site.send(("ann", second, "read")))
-    if rebuilder == "fold":
+    if rebuilder == "stream":
         site.settle()
     else:
         assert [item["id"] for item in site.page("ann")["items"]] == [unread]

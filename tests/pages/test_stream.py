@@ -41,7 +41,7 @@ def test_an_event_sent_twice_moves_no_counter(site):
     assert readers_of(worker.site_cache, id) == 1
 
 
-def test_two_folds_at_once_count_nothing_twice(site, monkeypatch):
+def test_two_streams_at_once_count_nothing_twice(site, monkeypatch):
     [id] = site.stock(1)
     read(site, id, range(3))
     publish = signal_feed.publish
@@ -99,11 +99,11 @@ def test_after_redis_is_emptied_the_counters_and_the_hot_list_come_back_by_thems
     _, id = site.stock(2)
     read(site, id, range(3))
     site.settle()
-    folded = signal_feed.head()
+    applied = signal_feed.head()
     redis.client().flushall()
     worker.site_cache.refreshed()
     assert site.get("/hot")["items"][0]["hot_value"] == pytest.approx(3, rel=1e-3)
     with streaming():
-        eventually(lambda: signal_feed.head() == folded)
+        eventually(lambda: signal_feed.head() == applied)
     assert hot_list.load().values == pytest.approx([3], rel=1e-3)
     assert readers_of(worker.site_cache.refreshed(), id) == 3

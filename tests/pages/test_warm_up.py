@@ -47,6 +47,6 @@ print(len(before) > 20, sorted(compiled() - before))
 """
 
 
-def test_after_the_rehearsal_no_page_compiles_anything():
+def test_after_the_warm_up_no_page_compiles_anything():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
     assert done.stdout.strip() == "True []", done.stderr

@@ -6,7 +6,7 @@ from newsrec.pages import worker
 from tests.support.processes import eventually
 
 
-def test_a_failed_rehearsal_is_logged_and_does_not_stop_the_start(monkeypatch, caplog):
+def test_a_failed_warm_up_is_logged_and_does_not_stop_the_start(monkeypatch, caplog):
     monkeypatch.setattr(worker, "warm_up_engine", lambda: 1 / 0)
     worker.warm_up()
     assert "ZeroDivisionError" in caplog.text

@@ -44,7 +44,7 @@ def test_the_overview_counts_each_thing_once(morning, eve, roll_up, monkeypatch,
     roll_up()
     roll_up()
     found = totals(eve)
-    assert found.pop("Coverage") in ("50%", "60%")  # a trial may take one seat
+    assert found.pop("Coverage") in ("50%", "60%")  # a trial may take one slot
     assert found == {
         "Readers": "3",
         "Pages": "2",

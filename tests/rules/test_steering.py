@@ -59,7 +59,7 @@ def test_the_latest_pin_wins_a_position(page):
     assert page(rule("pin", 150), rule("pin", 140))[:2] == [150, 140]
 
 
-def test_a_pinned_label_takes_one_seat(page):
+def test_a_pinned_label_takes_one_slot(page):
     assert page(rule("pin", labels=(("publisher", "p150"),), position=2))[1] == 150
     best = next(article for article in page() if article % 2)
     pinned = page(rule("pin", labels=(("tag", "odd"),), position=5))
@@ -108,7 +108,7 @@ def test_a_rule_acts_only_within_its_scope_and_time(limits, acts_on_it):
     assert (shown.picks[0][:2] == (150, PIN)) == acts_on_it
 
 
-def test_a_must_know_story_is_seated_only_at_its_price_and_only_once():
+def test_a_must_know_story_gets_a_slot_only_at_its_price_and_only_once():
     snapshot, story = town(), rule("must_know", 150, 151, position=3)
     assert slate(snapshot, story).picks[2][:2] == (150, MUST_KNOW)
     assert 151 not in slate(snapshot, story).articles

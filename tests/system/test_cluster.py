@@ -89,18 +89,18 @@ def test_an_emptied_redis_rebuilds_itself(cluster, installation, http):
         psycopg.connect(cluster.database_url, autocommit=True) as database,
     ):
 
-        def is_folded():
+        def is_applied():
             return (
                 redis.get(key("signals", "mark"))
                 == database.execute(END_OF_LOG).fetchone()[0].encode()
             )
 
-        eventually(lambda: database.execute(ANNS_PAGES).fetchall() and is_folded())
+        eventually(lambda: database.execute(ANNS_PAGES).fetchall() and is_applied())
         eventually(lambda: redis.exists(key("trends", "board")), 60)
         redis.flushall()
         cluster.broker.ask("FLUSHALL")
         assert sorted(first + ids(http, "/readers/ann/hot", category="a")) == others
-        eventually(is_folded)
+        eventually(is_applied)
         eventually(lambda: redis.zcard(key("hot", "values")))
         eventually(lambda: read in ids(http, "/hot", limit=2))
         eventually(lambda: redis.hlen(key("related", "lists")) >= len(others), 60)

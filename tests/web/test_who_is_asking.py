@@ -1,6 +1,7 @@
-"""Every pattern of the site's URLs is behind a gate, or is named here as open.
+"""Every pattern of the site's URLs checks who is asking, or is named here as open.
 
-The desk's are in `tests/desk/test_every_route.py`, and keys' roles in `tests/api/test_access.py`.
+The desk's are in `tests/web/desk/test_every_route.py`, and keys' roles in
+`tests/web/api/test_access.py`.
 """
 
 import re
@@ -21,13 +22,13 @@ def paths_in(patterns, prefix="/"):
         yield from paths_in(each.url_patterns, path) if hasattr(each, "url_patterns") else [path]
 
 
-def paths_of(gate):
-    """Whatever is under none of these prefixes is held to the app's gate."""
-    gates = {"/api/": "key", "/metrics": "key", "/desk/": "desk", "/highlights/": "link"}
+def paths_of(check):
+    """Whatever is under none of these prefixes is held to the app's check."""
+    checks = {"/api/": "key", "/metrics": "key", "/desk/": "desk", "/highlights/": "link"}
     found = [
         path
         for path in set(paths_in(get_resolver().url_patterns)) - OPEN
-        if gate == next((gates[start] for start in gates if path.startswith(start)), "app")
+        if check == next((checks[start] for start in checks if path.startswith(start)), "app")
     ]
     assert found
     return sorted(found)

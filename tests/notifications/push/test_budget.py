@@ -1,4 +1,4 @@
-"""The budget, its bar and quiet hours; and fan-out, by partition and by lane."""
+"""The budget, its bar and quiet hours; and fan-out, by partition and by queue."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -127,7 +127,7 @@ def test_any_number_of_partitions_gives_the_same_notifications(site, configure, 
     assert results[0] == results[1] == results[2] and len(results[0]) > 30
 
 
-def test_a_wide_fan_out_has_a_lane_of_its_own_and_a_lone_like_starts_none(site, monkeypatch):
+def test_a_wide_fan_out_has_a_queue_of_its_own_and_a_lone_like_starts_none(site, monkeypatch):
     monkeypatch.setattr(queues, "CHUNK", 4)
     monkeypatch.setattr(queues, "QUICK_READERS", 5)
     changes.apply([RelationChange(f"fan{number}", "star") for number in range(10)])
@@ -138,7 +138,7 @@ def test_a_wide_fan_out_has_a_lane_of_its_own_and_a_lone_like_starts_none(site, 
     site.http.post("/readers/star/live", json={})
     site.send(("b", "a000", "like"))
     watch()
-    work(lanes=[False])
+    work(wide_queues=[False])
     assert list(Notification.objects.values_list("reader__id", "kind")) == [("a", "liked")]
     assert [name for _, name, _ in work()] == ["sweep"] * 3
     assert Notification.objects.filter(kind="live").count() == 11

@@ -1,4 +1,4 @@
-"""Does in the test's process what the watcher, Celery's workers and the courier would."""
+"""Does in the test's process what the watcher, Celery's workers and delivery would."""
 
 from newsrec.base.config import config
 from newsrec.notifications.push import tasks
@@ -13,13 +13,15 @@ def watch():
         pass
 
 
-def work(lanes=(False, True)):
+def work(wide_queues=(False, True)):
     """Runs what is on the real queues. Returns each task's queue, name and arguments."""
     partitions, done, before = range(config().push_partitions), [], None
     with app.pool.acquire(block=True) as broker:
         while before != len(done):
             before = len(done)
-            for queue in (push_queue(n, wide) for wide in lanes for n in reversed(partitions)):
+            for queue in (
+                push_queue(n, wide) for wide in wide_queues for n in reversed(partitions)
+            ):
                 while message := broker.default_channel.basic_get(queue, no_ack=True):
                     name, arguments = message.headers["task"].split(".")[-1], message.payload[0]
                     getattr(tasks, name).run(*arguments)
@@ -33,8 +35,8 @@ def settle():
 
 
 def deliver():
-    courier = Deliverer()
-    while courier.step():
+    deliverer = Deliverer()
+    while deliverer.step():
         pass
 
 

@@ -25,8 +25,8 @@ stream.settle()
 for name in ("hot", "rollups", "experiments"):
     on_demand(name).run()
 (copy := counter_subscriber.CounterSubscriber()).catch_up()
-meters = copy.counters.by_article
-print(meters.readers[1:, 1].sum(), meters.readers[1:, 2].sum(), round(meters.served[1:].sum()))
+counts = copy.counters.by_article
+print(counts.readers[1:, 1].sum(), counts.readers[1:, 2].sum(), round(counts.served[1:].sum()))
 """
 
 

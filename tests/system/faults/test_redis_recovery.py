@@ -90,14 +90,14 @@ def test_a_checkpoint_in_many_parts_is_the_same_as_an_earlier_versions_in_one(si
 
 
 @pytest.mark.parametrize("evicted", [["mark"], ["checkpoint", "deltas"]])
-def test_the_fold_starts_over_when_part_of_the_feed_is_evicted(site, evicted):
+def test_the_stream_starts_over_when_part_of_the_feed_is_evicted(site, evicted):
     first, second = site.stock(2)
     site.send(("ann", first, "read"))
     site.settle()
     redis.client().delete(*(redis.key("signals", name) for name in evicted))
     site.send(("bob", second, "read"))
-    folding = stream.StreamProcessor()
-    assert not all(folding.step() for _ in range(5))
+    processor = stream.StreamProcessor()
+    assert not all(processor.step() for _ in range(5))
     assert counters()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 

@@ -99,17 +99,17 @@ def test_no_odd_value_in_a_good_body_is_a_failure(served):
     assert failures == []
 
 
-def known_id(path, name, lots):
+def known_id(path, name, chance):
     if name == "article" or "/articles/" in path:
-        return lots.choice(ARTICLES)
-    return lots.choice(READERS) if "/readers/" in path else "one"
+        return chance.choice(ARTICLES)
+    return chance.choice(READERS) if "/readers/" in path else "one"
 
 
 @pytest.mark.parametrize("mode", GenerationMode)
 def test_generated_requests_get_the_answers_that_the_document_describes(
     served, schema, mode, pytestconfig
 ):
-    lots, statuses, examples = random.Random(0), set(), pytestconfig.getoption("examples")
+    chance, statuses, examples = random.Random(0), set(), pytestconfig.getoption("examples")
     for operation in (found.ok() for found in schema.get_all_operations()):
         takes_input = operation.body or operation.query or operation.path_parameters
         if mode.is_negative and not takes_input:
@@ -125,9 +125,9 @@ def test_generated_requests_get_the_answers_that_the_document_describes(
         )
         @given(case=operation.as_strategy(generation_mode=mode))
         def ask(case):
-            if case.method != "DELETE" and lots.random() < 0.7:
+            if case.method != "DELETE" and chance.random() < 0.7:
                 case.path_parameters = {
-                    name: quote(known_id(case.path, name, lots)) for name in case.path_parameters
+                    name: quote(known_id(case.path, name, chance)) for name in case.path_parameters
                 }
             key = {"key": served.public_key} if "/widget/" in case.path else None
             answer = case.call(headers=dict(served.http.headers), params=key)

@@ -121,7 +121,7 @@ def test_an_import_brings_back_nothing_under_any_id_that_an_erased_reader_had(si
 
 
 @pytest.mark.parametrize("leave", ["erase", "merge"])
-def test_rows_that_the_fold_had_in_hand_bring_back_nobody(site, leave):
+def test_rows_that_the_stream_had_in_hand_bring_back_nobody(site, leave):
     site.send(("leaver", "a", "read"))
     in_hand = events.after(0, 10)
     if leave == "erase":

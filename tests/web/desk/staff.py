@@ -56,7 +56,7 @@ def number_of(article_id):
     return articles.get(article_id)["number"]
 
 
-def trail(kind):
+def audit_trail(kind):
     """Oldest first, as sentences."""
     return [str(entry) for entry in AuditEntry.objects.filter(kind=kind).order_by("id")]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from newsrec.base.config import config
 from newsrec.models import Experiment
 from tests.web.app.browsing import served_under_a_prefix
-from tests.web.desk.staff import trail
+from tests.web.desk.staff import audit_trail
 
 
 class Tab:
@@ -99,7 +99,7 @@ def test_a_story_from_writing_to_withdrawal(site, tab, roll_up):
 
     tab.go("Audit trail")
     tab.shows("title: Bridge shut → Bridge shut for a week")
-    verbs = [line.split()[1] for line in trail("article") if line.startswith("eve")]
+    verbs = [line.split()[1] for line in audit_trail("article") if line.startswith("eve")]
     assert verbs == ["added", "edited", "corrected", "withdrew"]
     tab.go("Overview")
     expect(tab.page.get_by_role("img", name="Pages")).to_be_visible()

@@ -1,4 +1,4 @@
-"""An article's own page, its kin and its receipt."""
+"""An article's own page, its copies, its story and its receipt."""
 
 import pytest
 
@@ -57,7 +57,7 @@ def test_an_editor_joins_copies_and_stories(site, eve):
     eve.post(f"{path}regroup/", bond="story", other=c)
     site.settle()
     shown = eve.get(path).context
-    assert [[row.article.id for row in shown[kin]["rows"]] for kin in ("copies", "story")] == [
+    assert [[row.article.id for row in shown[group]["rows"]] for group in ("copies", "story")] == [
         [b],
         [c],
     ]

@@ -1,7 +1,7 @@
 """An editor sends breaking news."""
 
 from tests.notifications.push.workers import inbox
-from tests.web.desk.staff import trail, words_of
+from tests.web.desk.staff import audit_trail, words_of
 
 
 def test_an_editor_sends_an_article_once_and_the_trail_says_so(site, eve):
@@ -13,5 +13,5 @@ def test_an_editor_sends_an_article_once_and_the_trail_says_so(site, eve):
     assert inbox(site, "ann") == [("fire", [])]
     assert "sent before" in words_of(eve.post("breaking/", article="fire"))
     assert "Send to all" not in eve.reads("breaking/", article="fire")
-    assert sum("sent as breaking news" in entry for entry in trail("article")) == 1
+    assert sum("sent as breaking news" in entry for entry in audit_trail("article")) == 1
     assert eve.post("breaking/", article="unknown").status_code == 400

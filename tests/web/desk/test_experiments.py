@@ -3,7 +3,7 @@ import re
 from newsrec.models import Experiment
 from newsrec_core.time import HOUR
 from tests.experiments.running import event, placed, report
-from tests.web.desk.staff import fields_of, trail, words_of
+from tests.web.desk.staff import audit_trail, fields_of, words_of
 
 
 def form(person, path="experiments/new/", **fields):
@@ -47,8 +47,12 @@ def test_an_admin_estimates_starts_ramps_up_and_ships(site, ada, pass_time):
     assert ada.get(path, csv="").text.count("click_rate") == 2
 
     assert "shipped: new" in words_of(ada.post(f"{path}step/", ship="new"))
-    assert trail("setting") == ["ada changed setting longest_run"]
-    assert [line.split()[1] for line in trail("experiment")] == ["started", "changed", "shipped"]
+    assert audit_trail("setting") == ["ada changed setting longest_run"]
+    assert [line.split()[1] for line in audit_trail("experiment")] == [
+        "started",
+        "changed",
+        "shipped",
+    ]
 
 
 def test_an_admin_starts_a_holdback_and_a_receiver_side_test(site, ada):

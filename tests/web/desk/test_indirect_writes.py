@@ -12,7 +12,7 @@ from newsrec.scheduling import controls
 from newsrec.scheduling.registry import all_jobs
 from newsrec.training import rollback
 from tests.experiments.running import arms
-from tests.web.desk.staff import fields_of, trail, words_of
+from tests.web.desk.staff import audit_trail, fields_of, words_of
 
 GUARDED = [{"arm1_settings": "push_budget = 9"}, {"arm1_model": 0}, {"kind": "holdback"}]
 
@@ -47,7 +47,7 @@ def test_an_editor_can_only_pause_or_stop_an_experiment_on_settings_or_the_model
     for button in ({"ship": "new"}, {"ship": "control"}, {"delete": ""}):
         assert step(eve, **button).status_code == 403
     assert not Tuning.objects.exists()
-    assert trail("experiment") == [
+    assert audit_trail("experiment") == [
         "ada started experiment test",
         "eve paused experiment test",
         "eve stopped experiment test",
@@ -84,7 +84,7 @@ def test_only_an_admin_runs_a_job_that_is_paused(eve, ada):
     assert eve.reads("jobs/").count("Run now") == len(all_jobs()) - 1
     assert eve.post("jobs/model/run/").status_code == 403
     ada.post("jobs/model/run/")
-    assert trail("job") == ["ada paused job model", "ada started job model"]
+    assert audit_trail("job") == ["ada paused job model", "ada started job model"]
 
 
 def test_an_admin_who_may_not_see_readers_cannot_make_a_way_to(person, ada):
@@ -96,9 +96,9 @@ def test_an_admin_who_may_not_see_readers_cannot_make_a_way_to(person, ada):
         ("keys/", {"name": "cms", "role": "server"}),
     ]
     assert {ada.post(path, **fields).status_code for path, fields in ways} == {403}
-    assert trail("person") == []
+    assert audit_trail("person") == []
     assert {sees.post(path, **fields).status_code for path, fields in ways} == {200}
-    assert len(trail("person")) == 3
+    assert len(audit_trail("person")) == 3
 
 
 def test_the_actions_refuse_an_editor_whatever_calls_them(site):

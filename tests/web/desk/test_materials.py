@@ -13,7 +13,7 @@ from newsrec.base.time import format_time
 from newsrec.storage import articles
 from newsrec.web.desk.views import articles as views
 from newsrec_core.time import DAY, HOUR
-from tests.web.desk.staff import Person, fields_of, last_change, number_of, trail, words_of
+from tests.web.desk.staff import Person, audit_trail, fields_of, last_change, number_of, words_of
 
 
 def hours_ago(hours):
@@ -63,7 +63,7 @@ def test_an_editor_writes_an_article_and_its_text_stays_text(site, eve):
     assert title in words_of(answer)
     assert b"<script>alert" not in answer.content
     assert site.get("/articles/x")["tags"] == ["a, b", "c"]
-    assert trail("article") == ["eve added article x"]
+    assert audit_trail("article") == ["eve added article x"]
 
 
 def test_bad_fields_are_named_and_nothing_typed_is_lost(site, eve):
@@ -143,7 +143,7 @@ def test_articles_are_scheduled_expired_withdrawn_and_restored_in_bulk(site, eve
     assert shown() == [a]
     pass_time(DAY)
     assert shown() == [a, b, c]
-    assert {"eve withdrew article a001", "eve restored article a001"} < set(trail("article"))
+    assert {"eve withdrew article a001", "eve restored article a001"} < set(audit_trail("article"))
 
 
 def test_a_correction_needs_its_note_and_becomes_a_notice(site, eve):
@@ -170,6 +170,6 @@ def test_the_api_writes_to_the_audit_trail_but_names_no_reader(site):
     site.publish("a", title="Two")
     assert last_change() == ("tests edited article a", {"title": "One"}, {"title": "Two"})
     site.http.delete("/articles/a")
-    assert [line.split()[1] for line in trail("article")] == ["added", "edited", "withdrew"]
+    assert [line.split()[1] for line in audit_trail("article")] == ["added", "edited", "withdrew"]
     site.profile("ann", email="ann@example.com")
     assert last_change() == ("tests set the profile of reader", {}, {})

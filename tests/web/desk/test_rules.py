@@ -6,7 +6,7 @@ from newsrec.models import StoredRule
 from newsrec.rules.jobs import PACING
 from newsrec.storage.log import exposures
 from newsrec_core.time import HOUR
-from tests.web.desk.staff import Person, fields_of, last_change, number_of, trail, words_of
+from tests.web.desk.staff import Person, audit_trail, fields_of, last_change, number_of, words_of
 
 PIN = {"name": "Lead", "action": "pin", "articles": "a029"}
 
@@ -53,7 +53,7 @@ def test_a_rule_is_made_from_ticked_articles_then_edited_ended_and_deleted(site,
     assert "a029" not in site.ids("bob")
     assert "Lead" in eve.reads("rules/", ended="")
     eve.post(f"{path}delete/")
-    assert trail("rule")[-1] == "eve deleted rule Lead"
+    assert audit_trail("rule")[-1] == "eve deleted rule Lead"
 
 
 def test_conflicts_are_shown_on_saving(site, eve):

@@ -16,7 +16,7 @@ from newsrec.scheduling.registry import all_jobs
 from newsrec.storage import rankers
 from newsrec_core.forest import Forest
 from newsrec_core.time import HOUR, MINUTE
-from tests.web.desk.staff import last_change, trail, words_of
+from tests.web.desk.staff import audit_trail, last_change, words_of
 
 
 def alarms(person, path="articles/"):
@@ -82,7 +82,7 @@ def test_a_job_is_run_now(site, eve):
     celery.run_job(name)
     assert JobRun.objects.get(job="groups").status == "done"
     assert "done 0 groups" in eve.reads("jobs/")
-    assert trail("job") == ["eve started job groups"]
+    assert audit_trail("job") == ["eve started job groups"]
 
 
 def test_a_schedule_is_paused_and_resumed(site, ada):
@@ -112,7 +112,12 @@ def test_a_feed_is_added_changed_polled_and_removed(site, eve):
     assert "asked for no request" in words_of(eve.post(f"{path}poll/"))
     eve.post(f"{path}remove/")
     assert not FeedSource.objects.exists()
-    assert [line.split()[1] for line in trail("feed")] == ["added", "edited", "polled", "removed"]
+    assert [line.split()[1] for line in audit_trail("feed")] == [
+        "added",
+        "edited",
+        "polled",
+        "removed",
+    ]
 
 
 def test_a_model_is_rolled_back_once(site, ada):
@@ -135,7 +140,7 @@ def test_a_key_is_shown_once_works_and_is_revoked(site, person):
     assert key not in ada.reads("keys/") + ada.reads("newsrec/auditentry/")
     ada.post(f"keys/{ApiKey.objects.get(name='cms').pk}/revoke/")
     assert site.http.get("/hot", headers={"Authorization": f"Bearer {key}"}).status_code == 401
-    assert trail("key")[1:] == ["ada created key cms", "ada revoked key cms"]
+    assert audit_trail("key")[1:] == ["ada created key cms", "ada revoked key cms"]
 
 
 def test_a_key_has_a_rate_limit_only_if_it_is_given_one_or_is_public(site, person):
@@ -174,7 +179,7 @@ def test_an_admin_changes_neither_themselves_nor_the_owner(site, ada):
     for user in (ada.user, owner):
         for end in ("", "password/"):
             assert ada.post(f"people/{user.pk}/{end}", role="viewer").status_code == 400
-    assert trail("person") == []
+    assert audit_trail("person") == []
 
 
 def test_commands_write_to_the_audit_trail(site, tmp_path):
@@ -183,7 +188,7 @@ def test_commands_write_to_the_audit_trail(site, tmp_path):
         site.run("feed", "add", url, *options)
     site.run("feed", "remove", url)
     verbs = ("added", "edited", "removed")
-    assert trail("feed") == [f"the command line {verb} feed {url}" for verb in verbs]
+    assert audit_trail("feed") == [f"the command line {verb} feed {url}" for verb in verbs]
     (file := tmp_path / "news.csv").write_text("id,title\n1,Tram\n")
     site.run("import", "articles", file)
-    assert trail("article") == ["the command line imported article data (articles)"]
+    assert audit_trail("article") == ["the command line imported article data (articles)"]

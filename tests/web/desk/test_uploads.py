@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from newsrec.imports import uploads
 from newsrec.models import Upload
 from newsrec.storage import articles
-from tests.web.desk.staff import Person, fields_of, trail, words_of
+from tests.web.desk.staff import Person, audit_trail, fields_of, words_of
 
 FILE = b"id,title,url,colour\nnew,Fresh,,red\nold,Changed,,\nsame,same,,\nbad,Bad,nowhere,\n"
 
@@ -32,7 +32,7 @@ def test_an_upload_says_what_it_would_do_and_then_does_that(site, eve):
 
     assert "1 added, 1 updated, 1 unchanged, 1 rejected" in words_of(confirm(eve, preview))
     assert site.get("/articles/old")["title"] == "Changed"
-    assert set(trail("article")[2:]) == {"eve added article new", "eve edited article old"}
+    assert set(audit_trail("article")[2:]) == {"eve added article new", "eve edited article old"}
     assert not Upload.objects.exists()
 
 

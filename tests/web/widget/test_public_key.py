@@ -96,7 +96,7 @@ def test_without_redis_picks_are_shown_and_nothing_is_written(site, key, redis_d
     site.stock(3)
     visitor = Visitor(key).consent()
     with redis_down():
-        for wish in ({}, {"list": "related", "article_id": "a000"}):
-            picks = visitor.picks(**wish)
+        for asked in ({}, {"list": "related", "article_id": "a000"}):
+            picks = visitor.picks(**asked)
             assert (picks["request_id"], picks["items"][0]["ticket"]) == (None, None)
         assert visitor.post("events", events=[]).status_code == 503

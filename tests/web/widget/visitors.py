@@ -34,11 +34,11 @@ class Visitor:
         self.reader_pass = self.post("pass").raise_for_status().json()["reader"]
         return self
 
-    def picks(self, options=None, **wish):
-        return self.post("picks", options, **wish).raise_for_status().json()
+    def picks(self, options=None, **asked):
+        return self.post("picks", options, **asked).raise_for_status().json()
 
-    def ids(self, options=None, **wish):
-        return [item["id"] for item in self.picks(options, **wish)["items"]]
+    def ids(self, options=None, **asked):
+        return [item["id"] for item in self.picks(options, **asked)["items"]]
 
     def report(self, *reports):
         return self.post("events", events=reports).raise_for_status().json()

@@ -1,6 +1,6 @@
 """Reads files as the commands and the desk do, in a process that has a cap on its memory.
 
-python -m tests.system.limits.reading READER PATH [READER PATH ...]
+python -m tests.files.capped_reading READER PATH [READER PATH ...]
 
 It prints a line of JSON for each: the rows kept, what was said of the rest, and the cost.
 """

@@ -19,7 +19,7 @@ _SHEET, _TEXTS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 
 
 class Limit(NamedTuple):
-    reader: str  # in `tests.system.limits.reading`
+    reader: str  # in `tests.files.capped_reading`
     suffix: str
     write: Callable[[Path, int], object]
     within: int

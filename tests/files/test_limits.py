@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.system.limits.oversized import LIMITS
-from tests.system.limits.reading import read_capped
+from tests.files.capped_reading import read_capped
+from tests.files.oversized import LIMITS
 
 
 @pytest.fixture(scope="module")
