@@ -34,5 +34,7 @@ def _digest(module: str) -> str:
     source = Path(str(sys.modules[module].__file__)).read_text("utf-8")
     for parent, names in re.findall(rf"^from ({_OURS}) import (\([^)]*|.*)", source, re.M):
         imported = (parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names)))
-        source += "".join(_digest(each) for each in imported if each in sys.modules)
+        # A package that imports its own modules names itself as their parent.
+        others = (each for each in imported if each in sys.modules and each != module)
+        source += "".join(map(_digest, others))
     return sha256(source.encode()).hexdigest()[:8]
