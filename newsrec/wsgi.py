@@ -8,14 +8,16 @@ from newsrec.base.config import config
 from newsrec.base.tally import tally
 from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
-from newsrec.web.server.site import SiteApplication
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 django.setup(set_prefix=False)
 
-from newsrec.pages import worker  # noqa: E402 (it imports models, so Django must be set up)
+# These import models, so Django must be set up.
+from newsrec.pages.web_state import WebState  # noqa: E402
+from newsrec.web.server.site import SiteApplication  # noqa: E402
 
-_site = SiteApplication(config())
+_state = WebState()
+_site = SiteApplication(config(), _state)
 application = instrumented(tls.behind_tls(_site) if tls.has_tls(config()) else _site, config())
-worker.start()
+_state.start()
 tally.share(config().home / "run" / "metrics")

@@ -1,10 +1,15 @@
 """Serves a tiny made-up site once, so that no reader waits while Numba compiles or loads."""
 
+import logging
+
 import numpy as np
 
 from exposure.history import Histories
 from exposure.served import with_page
 from exposure.signals import event_signals
+from newsrec.base.config import config
+from newsrec.base.home import Home
+from newsrec.base.locks import after_the_first
 from newsrec.engine import recommend
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
@@ -14,6 +19,19 @@ from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import SERVING, Reader
 from newsrec_core.snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
+
+
+def warm_up() -> None:
+    """Loads the engine's kernels. One process compiles them, and the others wait for its cache."""
+    home = Home(config().home)
+    home.create()
+    with after_the_first(home.lock("compile")):
+        try:
+            warm_up_engine()
+        except Exception:
+            logger.exception("The warm-up failed; pages whose ranking fails will fall back")
 
 
 def warm_up_engine() -> None:

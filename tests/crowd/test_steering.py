@@ -5,7 +5,6 @@ import pytest
 from newsrec import engine
 from newsrec.accounts import keys
 from newsrec.base import clock
-from newsrec.pages import worker
 from newsrec.pages.jobs import GROUPS
 from newsrec.storage import articles
 from newsrec.training.decisions import decision_events
@@ -61,7 +60,9 @@ def test_a_read_that_is_sent_many_times_is_read_together_with_others_once(site):
 def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     def appeal():
         site.settle()
-        trace = engine.score(Query(Stranger(""), clock.now()), worker.site_cache.snapshot, Policy())
+        trace = engine.score(
+            Query(Stranger(""), clock.now()), site.state.site_cache.snapshot, Policy()
+        )
         return trace.features[ROW["appeal"], 0]
 
     site.stock(1)
@@ -121,7 +122,7 @@ def test_a_groups_favourites_follow_many_networks_and_not_one(site):
             site.profile(f"{address_of.__name__}{number}", gender="female", age=30)
     GROUPS.run()
     site.settle()
-    favourites = worker.site_cache.snapshot.groups["female, 23 or over"]
+    favourites = site.state.site_cache.snapshot.groups["female, 23 or over"]
     assert favourites.tolist() == [articles.get("a001")["number"]]
 
 

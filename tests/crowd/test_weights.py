@@ -3,7 +3,6 @@
 import pytest
 
 from newsrec.base.networks import network_of
-from newsrec.pages import worker
 from newsrec.storage import articles, redis, signal_feed
 from newsrec.storage.log import database, events
 from newsrec.training.replay.site_dataset import dataset_from_log
@@ -21,7 +20,7 @@ def weights():
 def counted(site, kind):
     """The first article's weighted readers, by the live counters."""
     site.settle()
-    return worker.site_cache.snapshot.counters.by_article.readers[
+    return site.state.site_cache.snapshot.counters.by_article.readers[
         articles.get("a000")["number"], kind
     ]
 

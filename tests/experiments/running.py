@@ -1,6 +1,7 @@
 """Starts experiments and reads their reports, through the API."""
 
 from newsrec.experiments.jobs import EXPERIMENTS
+from tests.support.fixtures import Site
 
 
 def arms(control=None, new=None, share=0.5):
@@ -36,11 +37,12 @@ def by_arm(site, name="test"):
 
 def placed(count, name="test"):
     """The ids of so many readers, by their arm; under None, those who are in none."""
-    from newsrec.pages import worker
 
     found = {}
     for id in (f"r{number}" for number in range(count)):
-        found.setdefault(worker.site_cache.treatment(id, True).arms.get(name), set()).add(id)
+        found.setdefault(
+            Site.current.state.site_cache.treatment(id, True).arms.get(name), set()
+        ).add(id)
     return found
 
 

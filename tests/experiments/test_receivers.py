@@ -1,14 +1,14 @@
 import pytest
 
 from newsrec.articles import publishing
-from newsrec.pages import worker
 from tests.experiments.running import arms, by_arm, start, step
+from tests.support.fixtures import Site
 
 HELD = arms(control={"held_back": True})
 
 
 def held_among(unit, ids):
-    held = {id for id in ids if worker.site_cache.registry.holds_back(unit, id)}
+    held = {id for id in ids if Site.current.state.site_cache.registry.holds_back(unit, id)}
     assert 0 < len(held) < len(ids)
     return held
 

@@ -6,7 +6,6 @@ import pytest
 from newsrec.base import clock
 from newsrec.experiments.metrics import AT
 from newsrec.models import ExperimentCount, ExperimentUnit, Subscription
-from newsrec.pages import worker
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
 from tests.web.app.stores import stores_with
@@ -143,7 +142,9 @@ def test_an_external_arm_is_known_by_its_callers_events(site):
     reader = min(placed(50)["external"])
     page = site.page(reader)
     assert (page["external"], page["items"]) == (True, [])
-    assert worker.site_cache.treatment(reader).arms == {}  # as in the app, which has no other list
+    assert (
+        site.state.site_cache.treatment(reader).arms == {}
+    )  # as in the app, which has no other list
     tie = {"reader_id": reader, "request_id": page["request_id"]}
     site.send(tie | {"article_id": "theirs2", "type": "read"})
     assert "impressions are missing" in report(site)["verdict"]

@@ -3,7 +3,6 @@ import pytest
 from newsrec.base import clock
 from newsrec.engine import FEATURES
 from newsrec.notifications.push import recipients
-from newsrec.pages import worker
 from newsrec.pages.site_cache import SiteCache
 from newsrec.social import accounts
 from newsrec.storage import exposure_queue, rankers
@@ -102,7 +101,7 @@ def test_an_arm_may_differ_in_settings_hot_values_rules_model_and_push(site):
     assert step(site, "ship", arm="new").json()["state"] == "shipped"
     assert site.page("anyone", "hot")["experiments"] == {}
     assert site.ids("another", "hot") == ["old000", "a001", "a000"]
-    assert worker.site_cache.snapshot.model is None
+    assert site.state.site_cache.snapshot.model is None
 
 
 def test_each_step_acts_and_is_in_the_audit_trail(site):
@@ -131,6 +130,6 @@ def test_a_holdback_keeps_its_experience_and_is_in_no_other_experiment(site):
     step(site, "ship", arm="new")
     train()
     site.settle()
-    theirs, others = (worker.site_cache.treatment(id) for id in one_in_each("year"))
+    theirs, others = (site.state.site_cache.treatment(id) for id in one_in_each("year"))
     assert (theirs.policy.fresh_share, theirs.snapshot.model) == (0.1, None)
     assert (others.policy.fresh_share, others.snapshot.model.version) == (0.3, 1)

@@ -1,7 +1,6 @@
 """Every served page reaches the log, once."""
 
 from newsrec.base.config import policy
-from newsrec.pages import worker
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import exposures
 
@@ -18,7 +17,7 @@ def test_an_exposure_says_what_stood_where_and_why(site):
     site.settle()
     page = site.page("ann", "hot", surface="sidebar", device="phone", region="north")
     [exposure] = logged()
-    number = worker.site_cache.snapshot.catalogue.number_of
+    number = site.state.site_cache.snapshot.catalogue.number_of
     assert exposure._asdict() | {"time": 0} == {
         "request_id": page["request_id"],
         "reader_id": "ann",

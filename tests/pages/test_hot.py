@@ -3,9 +3,10 @@
 import pytest
 
 from newsrec.base import clock
-from newsrec.pages import hot, worker
+from newsrec.pages import hot
 from newsrec.storage import mongo, redis, results
 from newsrec_core.time import HOUR
+from tests.support.fixtures import Site
 
 NOW = clock.now()
 
@@ -19,7 +20,7 @@ def attend(site, id, hours_old, likes=0, collections=0, reads=0, **fields):
 def values_at(time):
     """The job's result, which must be the same in both places."""
     hot.refresh(time)
-    articles = worker.site_cache.refreshed().snapshot.catalogue.articles
+    articles = Site.current.state.site_cache.refreshed().snapshot.catalogue.articles
     ranked = redis.client().zrange(redis.key("hot", "values"), 0, -1, withscores=True)
     values = {articles[int(number)].id: value for number, value in ranked}
     portraits = mongo.database()[results.ARTICLE_PORTRAITS].find({"hot_value": {"$gt": 0}})

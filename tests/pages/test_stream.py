@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from newsrec.pages import stream, worker
+from newsrec.pages import stream
 from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import hot_list, redis, signal_feed
 from newsrec_core.event import EventType
@@ -38,7 +38,7 @@ def test_an_event_sent_twice_moves_no_counter(site):
     for _ in range(2):
         site.send({"id": "e", "reader_id": "ann", "article_id": id, "type": "read"})
         site.settle()
-    assert readers_of(worker.site_cache, id) == 1
+    assert readers_of(site.state.site_cache, id) == 1
 
 
 def test_two_streams_at_once_count_nothing_twice(site, monkeypatch):
@@ -68,7 +68,7 @@ def test_an_empty_page_holds_up_no_later_event(site):
         assert site.ids("ann", category="none") == []
         stream.exposure_queue.drain()
         running.step()
-    assert readers_of(worker.site_cache.refreshed(), id) == 3
+    assert readers_of(site.state.site_cache.refreshed(), id) == 3
 
 
 @pytest.mark.parametrize("batches", [(1, 60), (60, 1), (1, 1, 1, 1, 1, 60, 1)])
@@ -79,7 +79,7 @@ def test_one_refresh_catches_up_across_checkpoints(site, monkeypatch, batches):
     for size in batches:
         read(site, id, range(total, total := total + size))
         running.step()
-    assert readers_of(worker.site_cache.refreshed(), id) == total
+    assert readers_of(site.state.site_cache.refreshed(), id) == total
     assert readers_of(SiteCache().refreshed(), id) == total
 
 
@@ -101,9 +101,9 @@ def test_after_redis_is_emptied_the_counters_and_the_hot_list_come_back_by_thems
     site.settle()
     applied = signal_feed.head()
     redis.client().flushall()
-    worker.site_cache.refreshed()
+    site.state.site_cache.refreshed()
     assert site.get("/hot")["items"][0]["hot_value"] == pytest.approx(3, rel=1e-3)
     with streaming():
         eventually(lambda: signal_feed.head() == applied)
     assert hot_list.load().values == pytest.approx([3], rel=1e-3)
-    assert readers_of(worker.site_cache.refreshed(), id) == 3
+    assert readers_of(site.state.site_cache.refreshed(), id) == 3

@@ -2,13 +2,13 @@ import threading
 
 from newsrec.base import locks
 from newsrec.base.locks import after_the_first, is_free
-from newsrec.pages import worker
+from newsrec.pages import warm_up
 from tests.support.processes import eventually
 
 
 def test_a_failed_warm_up_is_logged_and_does_not_stop_the_start(monkeypatch, caplog):
-    monkeypatch.setattr(worker, "warm_up_engine", lambda: 1 / 0)
-    worker.warm_up()
+    monkeypatch.setattr(warm_up, "warm_up_engine", lambda: 1 / 0)
+    warm_up.warm_up()
     assert "ZeroDivisionError" in caplog.text
 
 

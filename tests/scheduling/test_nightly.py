@@ -10,7 +10,7 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.time import as_datetime
 from newsrec.models import JobRun
-from newsrec.pages import stored_lists, worker
+from newsrec.pages import stored_lists
 from newsrec.scheduling import runs
 from newsrec.scheduling.job import Job
 from newsrec.scheduling.overdue import run_overdue
@@ -62,7 +62,7 @@ def test_a_list_is_stored_for_each_reader_of_the_last_day_and_uses_up_nothing(si
     site.page("browser", limit=1)
     site.run("job", "nightly")
     assert stored(results.STORED_LISTS).keys() == {"ann", "browser"}
-    articles = worker.site_cache.snapshot.catalogue.articles
+    articles = site.state.site_cache.snapshot.catalogue.articles
     assert sorted(articles[number].id for number in results.stored_list("ann")) == others
     assert not site.page("ann")["restarted"]
 
@@ -75,7 +75,7 @@ def test_a_stored_list_is_the_page_that_the_reader_would_get(site, configure, mo
     monkeypatch.setattr(clock, "now", lambda: now)
     site.settle()
     site.run("job", "lists")
-    number_of = worker.site_cache.snapshot.catalogue.number_of
+    number_of = site.state.site_cache.snapshot.catalogue.number_of
     online = site.ids("r1", limit=stored_lists.LENGTH, peek=True)
     assert [number_of[id] for id in online] == results.stored_list("r1")
 

@@ -7,7 +7,6 @@ from django.test.utils import CaptureQueriesContext
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.config import policy
-from newsrec.pages import worker
 from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.time import DAY, HOUR
@@ -104,7 +103,7 @@ def test_a_followed_author_comes_up_and_a_muted_byline_goes_from_every_list(site
 
 def test_a_page_asks_sql_nothing_about_a_reader_who_follows_nobody(site, liked):
     unfollow(site, "a>b")
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     site.page("a")
     with CaptureQueriesContext(connection) as queries:
         assert len(site.ids("a")) == 10

@@ -1,7 +1,6 @@
 """A site with empty real stores, served from the test's own process."""
 
 import io
-import threading
 from contextlib import contextmanager, nullcontext
 from unittest import mock
 from urllib.parse import quote
@@ -9,6 +8,7 @@ from urllib.parse import quote
 import httpx
 import pytest
 from django.core.management import call_command
+from django.core.signals import request_started
 from django.db import connections
 from django.urls import set_script_prefix
 from redis import Redis
@@ -22,34 +22,41 @@ from newsrec.base.config import config, override, policy
 from newsrec.base.variables import variable
 from newsrec.models import ReaderProfile
 from newsrec.ops.runtime import installation
-from newsrec.pages import stream, worker
+from newsrec.pages import stream
 from newsrec.pages.jobs import HOT
-from newsrec.pages.key_cache import KeyCache
-from newsrec.pages.site_cache import SiteCache
+from newsrec.pages.web_state import WebState
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
 from newsrec.storage.redis_servers import Servers
 from newsrec.web.server.site import SiteApplication as Application
+from newsrec.web.state import ENVIRON_KEY
 from newsrec_core.time import HOUR
 
 
 class Site:
     """The whole product but for its threads: `settle` does what they would do in two seconds."""
 
+    current = None  # the running test's
+
     def __init__(self):
+        self.state = WebState()
+        self.state.ready.set()
         self.http = httpx.Client(
-            transport=httpx.WSGITransport(_with_raw_path(Application(config()))),
+            transport=httpx.WSGITransport(_with_raw_path(self.application())),
             base_url="http://127.0.0.1/api/v1",
             headers={"Authorization": f"Bearer {keys.create('tests', 'admin')}"},
             event_hooks={"request": [_keep_raw_path]},
         )
 
+    def application(self):
+        return Application(config(), self.state)
+
     def settle(self):
         stream.settle()
         endorsements.catch_up()
         HOT.run()
-        worker.site_cache.refreshed()
+        self.state.site_cache.refreshed()
 
     def publish(self, id, **fields):
         self.http.put(
@@ -131,14 +138,18 @@ def empty_stores(migrated_stores, transactional_db):
 
 
 @pytest.fixture
-def site(empty_stores, monkeypatch):
+def site(empty_stores):
     empty_stores()
     set_script_prefix("/")  # a request under a prefix leaves it set in this thread
-    monkeypatch.setattr(worker, "site_cache", SiteCache())
-    monkeypatch.setattr(worker, "key_cache", KeyCache())
-    monkeypatch.setattr(worker, "ready", threading.Event())
-    worker.ready.set()
-    yield Site()
+    site = Site.current = Site()
+
+    def pass_state(environ, **_):
+        """Does for Django's test client what the application does for a server's requests."""
+        environ.setdefault(ENVIRON_KEY, site.state)
+
+    request_started.connect(pass_state)
+    yield site
+    request_started.disconnect(pass_state)
     connections.close_all()
 
 

@@ -12,7 +12,6 @@ from newsrec.base.config import policy
 from newsrec.base.errors import UserError
 from newsrec.engine import FEATURES, recommend
 from newsrec.models import JobRun
-from newsrec.pages import worker
 from newsrec.scheduling.queues import BATCH
 from newsrec.storage import rankers
 from newsrec.storage.log import exposures
@@ -69,7 +68,10 @@ def test_beats_task_switches_to_a_model_once_there_is_enough_to_learn_from(site,
 def test_a_worse_model_is_kept_on_record_and_never_serves(site, live_until, monkeypatch):
     live_until(2)
     site.run("job", "model")
-    model, gains = worker.site_cache.refreshed().snapshot.model, pl.zeros(len(FEATURES), eager=True)
+    model, gains = (
+        site.state.site_cache.refreshed().snapshot.model,
+        pl.zeros(len(FEATURES), eager=True),
+    )
     worse = replace(model, leaves=-model.leaves)
     monkeypatch.setattr(trainer, "fit", lambda examples: (worse, gains.to_numpy()))
     live_until(3)
@@ -104,7 +106,7 @@ def test_replay_gives_the_page_that_the_site_serves(site, live_until, configure)
     site.run("job", "model")
     site.settle()
     timeline, now = Timeline(dataset_from_log(), policy()), clock.now()
-    snapshot = replace(timeline.snapshot_at(now), model=worker.site_cache.snapshot.model)
+    snapshot = replace(timeline.snapshot_at(now), model=site.state.site_cache.snapshot.model)
     assert snapshot.model
     for reader in ("r1", "r2", "r3", "stranger"):
         slate, _ = recommend(Query(timeline.reader_at(reader, now), now), snapshot, policy())

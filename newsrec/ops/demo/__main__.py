@@ -9,8 +9,8 @@ os.nice(5)
 django.setup()
 
 from newsrec.ops.demo import seed  # noqa: E402 (it imports models)
-from newsrec.pages import worker  # noqa: E402
+from newsrec.pages.warm_up import warm_up  # noqa: E402
 
-worker.warm_up()  # which waits for whoever is compiling the engine
+warm_up()  # which waits for whoever is compiling the engine
 Thread(target=seed.run_remaining_jobs, daemon=True).start()
 seed.keep_reading()

@@ -4,6 +4,6 @@ import django
 
 django.setup()
 
-from newsrec.pages import worker  # noqa: E402 (it imports models)
+from newsrec.pages.warm_up import warm_up  # noqa: E402 (it imports models)
 
-worker.warm_up()
+warm_up()

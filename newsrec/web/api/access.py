@@ -13,12 +13,12 @@ from rest_framework.views import APIView
 
 from newsrec.audit.entries import Actor
 from newsrec.models import ApiKey, AuditEntry, Role
-from newsrec.pages import worker
 from newsrec.web.api import rate_limit
+from newsrec.web.state import state_of
 
 
-def working_key(key: str) -> ApiKey:
-    if (found := worker.key_cache.find(key)) is None:
+def working_key(request: Request, key: str) -> ApiKey:
+    if (found := state_of(request).key_cache.find(key)) is None:
         raise AuthenticationFailed("This key is unknown, or has been revoked.")
     return found
 
@@ -30,7 +30,7 @@ class BearerKey(BaseAuthentication):
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
-        found = working_key(key.strip())
+        found = working_key(request, key.strip())
         if found.rate_limit:
             with suppress(RedisError):  # a limit is no reason to refuse what could be served
                 rate_limit.count(found, request.META.get("REMOTE_ADDR", ""))

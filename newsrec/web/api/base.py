@@ -18,11 +18,11 @@ from rest_framework.views import APIView
 
 from newsrec.files.columns import READERS
 from newsrec.files.values import clean
-from newsrec.pages import worker
 from newsrec.pages.site_cache import SiteCache
 from newsrec.web.api.access import BearerKey, IsServer
 from newsrec.web.api.known_options import check_options, options_of
 from newsrec.web.api.problems import NotReady, TooLarge, problem_for
+from newsrec.web.state import state_of
 
 BODY_BYTES = 8 * 2**20
 _ID = READERS["id"]
@@ -96,7 +96,7 @@ def no_content() -> HttpResponse:
     return response
 
 
-def ready_mirror() -> SiteCache:
-    if not worker.ready.is_set():
+def ready_site(request: Request) -> SiteCache:
+    if not state_of(request).ready.is_set():
         raise NotReady
-    return worker.site_cache
+    return state_of(request).site_cache

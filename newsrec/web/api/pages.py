@@ -11,7 +11,7 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages.serving import PageRequest, next_page
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.serializers import HOT_LIST, PAGE, or_problem
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
@@ -47,7 +47,7 @@ class PublicHotView(Route):
     )
     def get(self, request: Request) -> HttpResponse:
         """Returns the hot list, which is the same for everyone."""
-        site_cache = ready_mirror()
+        site_cache = ready_site(request)
         selection = options.selection(request.query_params, options.HOT_LIMIT)
         slate = engine.hot_list(
             Query(Reader(""), clock.now(), **selection), site_cache.snapshot, site_cache.policy
@@ -66,7 +66,7 @@ class PublicHotView(Route):
 def _next_page(
     request: Request, reader_id: str, name: Literal["recommended", "hot"]
 ) -> HttpResponse:
-    site_cache, given = ready_mirror(), request.query_params
+    site_cache, given = ready_site(request), request.query_params
     query = partial(
         Query,
         device=options.label(given, "device"),

@@ -2,9 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from newsrec.pages import worker
 from newsrec.web.api.base import json
 from newsrec.web.api.problems import NotReady, problem_for
+from newsrec.web.state import state_of
 
 
 def alive(request: HttpRequest) -> HttpResponse:
@@ -13,4 +13,6 @@ def alive(request: HttpRequest) -> HttpResponse:
 
 def ready(request: HttpRequest) -> HttpResponse:
     """Says whether this process can serve. Readers needn't be loaded: the log restores them."""
-    return json({"status": "ready"}) if worker.ready.is_set() else problem_for(NotReady())
+    return (
+        json({"status": "ready"}) if state_of(request).ready.is_set() else problem_for(NotReady())
+    )

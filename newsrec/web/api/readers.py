@@ -14,7 +14,7 @@ from newsrec.pages.readers import current
 from newsrec.social import accounts
 from newsrec.storage.mongo import Document
 from newsrec.web.api.access import actor_of
-from newsrec.web.api.base import Route, json, no_content, ready_mirror
+from newsrec.web.api.base import Route, json, no_content, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import MergeFields, ProfileFields
 from newsrec.web.api.serializers import READER, or_problem
@@ -30,7 +30,7 @@ class ReaderView(Route):
         known = len(reader.acts) or len(reader.served) or accounts.find(id)
         if not known and not ReaderProfile.objects.filter(id=id).exists():
             raise NotFound("Nothing is known of this reader.")
-        return json(_described(id))
+        return json(_described(request, id))
 
     @extend_schema(request=ProfileFields, responses=or_problem({200: READER, 201: READER}))
     def put(self, request: Request, id: str) -> HttpResponse:
@@ -38,7 +38,7 @@ class ReaderView(Route):
         fields = fields_of(request, ProfileFields)
         outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
         _note(request, "set the profile of")
-        return json(_described(id), status=201 if outcome.added else 200)
+        return json(_described(request, id), status=201 if outcome.added else 200)
 
     @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
@@ -57,7 +57,7 @@ class MergeView(Route):
             raise ValidationError({"from": ["is this same reader"]})
         actions.merge(source, id)
         _note(request, "merged")
-        return json(_described(id))
+        return json(_described(request, id))
 
 
 def _note(request: Request, verb: str) -> None:
@@ -66,8 +66,8 @@ def _note(request: Request, verb: str) -> None:
         actor_of(request).did(verb, Kind.READER)
 
 
-def _described(reader_id: str) -> Document:
+def _described(request: Request, reader_id: str) -> Document:
     profile = ReaderProfile.objects.filter(id=reader_id).values(*actions.FIELDS).first()
     [(_, acts)] = whole_histories([reader_id])
-    portrait = reader_interests(acts, ready_mirror().snapshot.catalogue, clock.now())
+    portrait = reader_interests(acts, ready_site(request).snapshot.catalogue, clock.now())
     return {"id": reader_id, **(profile or _BLANK), "portrait": portrait}

@@ -14,7 +14,7 @@ from newsrec.files.values import clean
 from newsrec.related import related_pages
 from newsrec.storage import articles, promptly
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.serializers import RELATED, or_problem
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
@@ -39,7 +39,7 @@ class RelatedArticlesView(Route):
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns articles on the same subject, or with the same readers. Nothing is recorded."""
-        site_cache, given = ready_mirror(), request.query_params
+        site_cache, given = ready_site(request), request.query_params
         selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
         selection |= {name: options.label(given, name) for name in _PLACE}
         article = _article(id, site_cache.snapshot.catalogue)

@@ -14,7 +14,7 @@ from newsrec.models import StoredRule
 from newsrec.rules import saving as actions
 from newsrec.rules.conflicts import conflicts_of
 from newsrec.web.api.access import IsEditor, actor_of
-from newsrec.web.api.base import Route, json, no_content, ready_mirror
+from newsrec.web.api.base import Route, json, no_content, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.rule_serializers import RULE, RULES, SAVED_RULE, RuleFields
 from newsrec.web.api.serializers import or_problem
@@ -43,7 +43,10 @@ class RuleView(Route):
     @extend_schema(request=RuleFields, responses=or_problem({200: SAVED_RULE, 201: SAVED_RULE}))
     def put(self, request: Request, name: str) -> HttpResponse:
         """Makes or replaces a rule. It acts within two seconds, whatever its `conflicts` say."""
-        site_cache, rule = ready_mirror(), StoredRule(name=name, **fields_of(request, RuleFields))
+        site_cache, rule = (
+            ready_site(request),
+            StoredRule(name=name, **fields_of(request, RuleFields)),
+        )
         try:
             is_new = actions.save(actor_of(request), rule)
         except Invalid as error:

@@ -18,7 +18,7 @@ from newsrec.social import accounts, context, follows, lists
 from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, no_content, ready_mirror
+from newsrec.web.api.base import Route, json, no_content, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.serializers import or_problem
 from newsrec.web.api.social_serializers import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
@@ -92,7 +92,7 @@ class WhoToFollowView(Route):
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns accounts that the reader may want to follow, best first."""
-        site_cache, given = ready_mirror(), request.query_params
+        site_cache, given = ready_site(request), request.query_params
         limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
         [reader] = readers.current([id])
         found = suggesting.for_reader(reader, limit, site_cache, peek)
@@ -124,7 +124,7 @@ class SocialContextView(Route):
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Lists followed readers who liked or shared it in the last 30 days, the latest first."""
-        site_cache, now = ready_mirror(), clock.now()
+        site_cache, now = ready_site(request), clock.now()
         catalogue, given = site_cache.snapshot.catalogue, request.query_params
         article, topic = options.label(given, "article"), options.label(given, "topic")
         if topic and not article:

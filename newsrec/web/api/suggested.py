@@ -13,7 +13,7 @@ from newsrec.offline import suggested
 from newsrec.pages import readers
 from newsrec.storage.reader_lists import PARTS
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.serializers import SUGGESTED, TOPICS, or_problem
 from newsrec_core.query import Query
 
@@ -28,7 +28,7 @@ class SuggestedView(Route):
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns the reader's list by ALS or by the SQL rule. Nothing is recorded."""
-        site_cache, given = ready_mirror(), request.query_params
+        site_cache, given = ready_site(request), request.query_params
         if (recommender := _RECOMMENDERS.get(given.get("by") or "als")) is None:
             raise ValidationError({"by": [f"must be {' or '.join(_RECOMMENDERS)}"]})
         selection = options.selection(given, options.PAGE_LIMIT)

@@ -10,7 +10,7 @@ from newsrec.base import clock
 from newsrec.pages import readers
 from newsrec.trends import current_trends
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.serializers import or_problem
 from newsrec.web.api.social_serializers import TRENDS
 from newsrec_core.query import Query
@@ -30,7 +30,7 @@ class TrendsView(Route):
     )
     def get(self, request: Request) -> HttpResponse:
         """Lists topics and stories read far more than their own baseline, most unusual first."""
-        site_cache, given = ready_mirror(), request.query_params
+        site_cache, given = ready_site(request), request.query_params
         selection = options.selection(given, options.PAGE_LIMIT)
         reader_id = options.label(given, "reader_id")
         reader = readers.current([reader_id])[0] if reader_id else Reader("")

@@ -11,7 +11,7 @@ from newsrec.rules.why import explain
 from newsrec.storage import articles
 from newsrec.web.api import options
 from newsrec.web.api.access import IsEditor
-from newsrec.web.api.base import Route, json, ready_mirror
+from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.rule_serializers import WHY
 from newsrec.web.api.serializers import or_problem
 from newsrec_core.query import Query
@@ -32,7 +32,7 @@ class WhyView(Route):
     )
     def get(self, request: Request, id: str, article: str) -> HttpResponse:
         """Says why an article is or isn't on the reader's next personal page, recording nothing."""
-        site_cache, given = ready_mirror(), request.query_params
+        site_cache, given = ready_site(request), request.query_params
         asked = options.selection(given, options.PAGE_LIMIT)
         asked |= {name: options.label(given, name) for name in _CONTEXT}
         if (document := articles.get(article)) is None:

@@ -17,7 +17,6 @@ from django.utils import translation
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from newsrec.base.config import config
-from newsrec.pages import worker
 from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import caching, deferred, first_request
@@ -25,6 +24,7 @@ from newsrec.web.app.cookies import delete_cookie
 from newsrec.web.app.refusals import Refusal, refusal_page
 from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import Visitor, cookie_name
+from newsrec.web.state import state_of
 
 View: TypeAlias = Callable[..., HttpResponse]
 
@@ -54,7 +54,9 @@ def page(
                 return redirect("front")
             if visitor.is_unchecked and not public:
                 raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
-            return _with_cookies(view, AppVisit(request, visitor, worker.site_cache), arguments)
+            return _with_cookies(
+                view, AppVisit(request, visitor, state_of(request).site_cache), arguments
+            )
 
         @csrf_exempt  # `admitted` checks, so that the headers which that adds can be changed here
         @wraps(view)
@@ -125,7 +127,7 @@ def _respond_if_ready(request: HttpRequest, respond: Callable[[], HttpResponse])
         return HttpResponseNotFound("There is no such page.", content_type="text/plain")
 
     def checked() -> HttpResponse:
-        if not worker.ready.is_set():
+        if not state_of(request).ready.is_set():
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
         refuse_prefetch(request)
         return respond()

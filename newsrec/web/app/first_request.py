@@ -2,13 +2,14 @@
 
 from django.http import HttpRequest
 
-from newsrec.pages import serving, worker
+from newsrec.pages import serving
 from newsrec.related import related_pages
 from newsrec.storage.log.one_reader import article_ids
 from newsrec.web.app import reports
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.visit import AppVisit, skip_on_outage
 from newsrec.web.app.visitor import Visitor
+from newsrec.web.state import state_of
 from newsrec.who_to_follow import suggesting
 
 
@@ -21,7 +22,7 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
     if not (reader_id := visitor.profiled_id):
         return True
     deferred = Deferred.sent_with(request, reader_id)
-    visit = AppVisit(request, visitor, worker.site_cache)
+    visit = AppVisit(request, visitor, state_of(request).site_cache)
     with skip_on_outage():
         if deferred.page:
             serving.claim_first_page(deferred.page, visit.site_cache)

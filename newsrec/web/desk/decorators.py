@@ -14,11 +14,11 @@ from redis import RedisError
 
 from newsrec.articles.search.index import TooSlow
 from newsrec.base.errors import UserError
-from newsrec.pages import worker
 from newsrec.storage import refresh_barrier
 from newsrec.storage.failures import store_failure
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.site import desk
+from newsrec.web.state import state_of
 
 View: TypeAlias = Callable[..., HttpResponse]
 
@@ -44,7 +44,7 @@ def page(*, get: Right | None = None, post: Right | None = None) -> Callable[[Vi
                 return HttpResponseNotAllowed(needed)
             try:
                 require(request, needed[request.method])
-                if not worker.ready.is_set():
+                if not state_of(request).ready.is_set():
                     return _problem(
                         request, HTTPStatus.SERVICE_UNAVAILABLE, "The site is starting."
                     )

@@ -10,7 +10,9 @@ from django.urls import get_resolver
 
 from newsrec.base import lane
 from newsrec.base.config import Config
+from newsrec.pages.web_state import WebState
 from newsrec.web.server.proxies import Proxies
+from newsrec.web.state import ENVIRON_KEY
 
 _API = "/api/v1/"
 _API_DOCS = "/api/v1/docs"
@@ -23,7 +25,8 @@ class SiteApplication:
     WSGI's own path is decoded, which makes the id `a/related` look like a route of the id `a`.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, state: WebState) -> None:
+        self._state = state
         self._mount = config.mount
         self._proxies = Proxies(config.trusted_proxies)
         self._pages = WSGIHandler()
@@ -33,6 +36,7 @@ class SiteApplication:
         self._proxies.apply(environ)
         encoded = self._unmounted(_encoded_path(environ))
         environ["SCRIPT_NAME"] = self._mount
+        environ[ENVIRON_KEY] = self._state
         if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
             environ["PATH_INFO"] = encoded
             return (_on_the_lane if lane.is_on() else self._bare)(environ, start_response)

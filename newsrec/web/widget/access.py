@@ -24,7 +24,7 @@ class PublicKey(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
         if not (given := request.query_params.get("key")):
             raise AuthenticationFailed("Send a public key, as `?key=KEY`.")
-        key = working_key(given)
+        key = working_key(request, given)
         if key.role != Role.PUBLIC:
             raise PermissionDenied("This needs a public key. Keep any other out of pages.")
         if request.headers.get("Origin") not in key.origins:

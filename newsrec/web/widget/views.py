@@ -13,7 +13,7 @@ from newsrec.accounts import readers
 from newsrec.base.errors import StoreDown
 from newsrec.storage import promptly
 from newsrec.web.api import options
-from newsrec.web.api.base import json, no_content, ready_mirror
+from newsrec.web.api.base import json, no_content, ready_site
 from newsrec.web.api.serializers import RECORDED, or_problem
 from newsrec.web.widget import host_page, picks, reports, serializers, tokens
 from newsrec.web.widget.access import WidgetRoute, fields_of, from_crawler, may_record
@@ -42,7 +42,7 @@ class WidgetPicksView(WidgetRoute):
     )
     def post(self, request: Request) -> HttpResponse:
         """Returns articles other than the page's own. With a reader, they are logged as served."""
-        site_cache, fields = ready_mirror(), fields_of(request, serializers.WishSerializer)
+        site_cache, fields = ready_site(request), fields_of(request, serializers.WishSerializer)
         asked = _picks_request(request, fields, site_cache.snapshot.catalogue)
         chosen = picks.choose(asked, site_cache)
         return json(
@@ -60,7 +60,10 @@ class WidgetEventsView(WidgetRoute):
     def post(self, request: Request) -> HttpResponse:
         """Records what a reader saw and read. Sending a report twice changes nothing."""
         fields = fields_of(request, serializers.ReportsSerializer)
-        reader_id, catalogue = tokens.reader_of(fields["reader"]), ready_mirror().snapshot.catalogue
+        reader_id, catalogue = (
+            tokens.reader_of(fields["reader"]),
+            ready_site(request).snapshot.catalogue,
+        )
         reported = fields["events"] if may_record(request) else []
         address = request.META.get("REMOTE_ADDR", "")
         outcome = reports.record(reader_id, reported, _device(request), address, catalogue)

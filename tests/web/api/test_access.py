@@ -7,9 +7,9 @@ from rest_framework.test import APIRequestFactory
 
 from newsrec.accounts import keys
 from newsrec.models import ApiKey
-from newsrec.pages import worker
 from newsrec.web.api.access import IsEditor
 from newsrec.web.api.base import Route, no_content
+from newsrec.web.state import ENVIRON_KEY
 
 EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks")
 
@@ -36,7 +36,7 @@ def test_no_route_answers_without_a_right_key(site, authorization):
 
 @pytest.mark.parametrize("role", ["server", "editor", "admin"])
 def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     key = f"Bearer {keys.create('new', role)}"
     assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
     editors = statuses(site, key, EDITORS.search)
@@ -56,15 +56,16 @@ def test_an_editors_route_refuses_a_servers_key(site):
 
     def status(role):
         headers = {"Authorization": f"Bearer {keys.create(role, role)}"}
-        return ForEditors.as_view()(APIRequestFactory().get("/", headers=headers)).status_code
+        request = APIRequestFactory().get("/", headers=headers, **{ENVIRON_KEY: site.state})
+        return ForEditors.as_view()(request).status_code
 
     assert (status("editor"), status("server")) == (204, 403)
 
 
 def test_a_revoked_key_stops_at_the_next_refresh(site):
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     keys.revoke("tests")
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     answer = site.http.get("/hot")
     assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
 

@@ -6,7 +6,6 @@ import pytest
 
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.pages import worker
 from newsrec.storage.log import by_unit, events, stretches, trimming
 from newsrec_core.event import EventType
 from newsrec_core.time import DAY, HOUR, MINUTE
@@ -22,7 +21,7 @@ def logged():
 
 def article_counters(site):
     site.settle()
-    return worker.site_cache.snapshot.counters.by_article
+    return site.state.site_cache.snapshot.counters.by_article
 
 
 @pytest.mark.parametrize(

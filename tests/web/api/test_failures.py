@@ -5,7 +5,6 @@ from sqlalchemy.exc import OperationalError
 
 from newsrec import engine
 from newsrec.base import clock
-from newsrec.pages import worker
 from newsrec.pages.jobs import LISTS
 from newsrec.storage.log import database
 from newsrec_core.time import HOUR
@@ -22,7 +21,7 @@ def test_without_redis_pages_are_degraded_and_still_hide_what_is_withdrawn(site,
     withdrawn, *standing = site.stock(4)
     with redis_down():
         assert site.http.delete(f"/articles/{withdrawn}").status_code == 204
-        worker.site_cache.refresh_from_mongodb()
+        site.state.site_cache.refresh_from_mongodb()
         page = site.page("ann", name)
     assert page["degraded"]
     assert sorted(item["id"] for item in page["items"]) == standing
@@ -70,7 +69,7 @@ def test_a_server_that_is_still_starting_lives_but_is_not_ready(site):
         return [site.http.get(f"http://127.0.0.1{path}").status_code for path in paths]
 
     assert statuses() == [200, 200, 200]
-    worker.ready.clear()
+    site.state.ready.clear()
     assert statuses() == [200, 503, 503]
 
 

@@ -10,7 +10,6 @@ import pytest
 from newsrec import engine
 from newsrec.accounts import keys
 from newsrec.base.config import config
-from newsrec.pages import worker
 from newsrec.storage import redis, results
 from newsrec.storage.redis_servers import Servers
 from newsrec.web.server.bodies import BodyLimits
@@ -21,8 +20,8 @@ from newsrec.web.server.site import SiteApplication
 @pytest.fixture
 def at_once(site):
     """Asks for these paths together, and gives the answers in order."""
-    bridge = Bridge(SiteApplication(config()), threads=1, limits=BodyLimits(1000))
-    worker.key_cache.refresh()
+    bridge = Bridge(SiteApplication(config(), site.state), threads=1, limits=BodyLimits(1000))
+    site.state.key_cache.refresh()
 
     def ask(paths, key=None):
         headers = {"Authorization": f"Bearer {key}"} if key else site.http.headers

@@ -5,7 +5,6 @@ import pytest
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import AuditEntry
-from newsrec.pages import worker
 from newsrec.storage import redis
 from newsrec_core.time import MINUTE
 
@@ -53,10 +52,10 @@ def test_each_key_has_a_count_of_its_own(site):
 def test_a_key_in_use_is_given_a_limit_and_loses_it_again(site):
     use_a_new_key(site)
     assert site.run("key", "limit", "cms", "--rate-limit", 1).endswith("\t1 a minute\n")
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     assert statuses(site, 2) == [200, 429]
     assert "a minute" not in site.run("key", "limit", "cms")
-    worker.key_cache.refresh()
+    site.state.key_cache.refresh()
     assert statuses(site, 2) == [200, 200]
     change = AuditEntry.objects.latest("pk")
     assert (change.before, change.after) == ({"rate_limit": 1}, {"rate_limit": None})

@@ -6,8 +6,7 @@ from importlib.util import find_spec
 
 from playwright.sync_api import expect
 
-from newsrec.base.config import config
-from newsrec.web.server.site import SiteApplication as Application
+from tests.support.application import current_application
 from tests.web.widget.hosting import WATCH, serving
 from tests.web.widget.tabs import assert_accessible
 
@@ -24,7 +23,7 @@ def served_under_a_prefix(configure, settings, host="127.0.0.1"):
         for name in _BY_PREFIX:
             setattr(settings, name, derived[name])
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
-        application = Application(config())
+        application = current_application()
         yield
 
 

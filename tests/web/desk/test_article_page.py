@@ -3,7 +3,6 @@
 import pytest
 
 from newsrec.base import clock
-from newsrec.pages import worker
 from newsrec.pages.unlogged import SAVED_EVERY, UnloggedServings
 from newsrec.reports.receipt import receipt_for
 from newsrec_core.time import HOUR
@@ -98,7 +97,7 @@ def test_unlogged_showings_are_saved_in_turn_but_at_once_on_withdrawal(site, pas
     site.settle()
 
     def surfaces(article):
-        unlogged.save(worker.site_cache.snapshot.catalogue)
+        unlogged.save(site.state.site_cache.snapshot.catalogue)
         return [each[:2] for each in receipt_for(article).surfaces]
 
     assert (surfaces(kept), surfaces(withdrawn)) == ([], [("hot", "widget")])

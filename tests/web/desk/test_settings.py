@@ -5,7 +5,6 @@ from dataclasses import replace
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.models.tuning import TUNABLE
-from newsrec.pages import worker
 from newsrec.pages.batch_site import OfflineSite
 from newsrec.policy.rule_cache import tuned_policy
 from tests.web.desk.staff import last_change
@@ -50,7 +49,7 @@ def test_every_setting_on_offer_reaches_pages_jobs_and_exports(site, ada):
     ada.post("settings/", **TUNED)
     site.settle()
     expected = replace(policy(), **TUNED)
-    assert worker.site_cache.policy == tuned_policy() == expected
+    assert site.state.site_cache.policy == tuned_policy() == expected
     assert OfflineSite.as_of(clock.now()).policy == replace(expected, fresh_share=0)
 
 

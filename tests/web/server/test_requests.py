@@ -10,6 +10,7 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.urls import path, re_path
 
 from newsrec.base.config import Config
+from newsrec.pages.web_state import WebState
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
 from newsrec.web.server.site import SiteApplication
@@ -47,7 +48,9 @@ def routes(settings: Any, db: None) -> None:
 
 
 def ask(url: str, site: Config | None = None, method: str = "GET", **more: Any) -> httpx.Response:
-    application: Any = Bridge(SiteApplication(site or Config()), threads=1, limits=BodyLimits(100))
+    application: Any = Bridge(
+        SiteApplication(site or Config(), WebState()), threads=1, limits=BodyLimits(100)
+    )
 
     async def request() -> httpx.Response:
         async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as client:

@@ -5,9 +5,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from newsrec.base.config import config
 from newsrec.storage import redis
-from newsrec.web.server.site import SiteApplication as Application
+from tests.support.application import current_application
 from tests.support.processes import eventually
 from tests.web.widget.hosting import WATCH, Paper, serving
 from tests.web.widget.tabs import (
@@ -37,7 +36,7 @@ class Stage:
     def answer(self, environ, start_response):
         self.requests.append(environ["PATH_INFO"].rpartition("/")[2])
         self.hold(environ["PATH_INFO"])
-        return Application(config())(environ, start_response)
+        return current_application()(environ, start_response)
 
     def tag(self, options=""):
         return self.line.replace(" data-key", f" {options} data-key")

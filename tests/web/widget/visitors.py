@@ -3,10 +3,9 @@
 import httpx
 import polars as pl
 
-from newsrec.base.config import config
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures
-from newsrec.web.server.site import SiteApplication as Application
+from tests.support.application import current_application
 
 ORIGIN = "https://paper.example"
 
@@ -16,7 +15,7 @@ class Visitor:
         self.key = key
         self.reader_pass = None
         self.http = httpx.Client(
-            transport=httpx.WSGITransport(Application(config()), remote_addr=address),
+            transport=httpx.WSGITransport(current_application(), remote_addr=address),
             base_url="http://127.0.0.1/api/v1/widget",
             headers={"Origin": ORIGIN} | {k.replace("_", "-"): v for k, v in headers.items()},
         )

@@ -16,7 +16,6 @@ from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import AuditEntry
-from newsrec.pages import worker
 from newsrec.pages.portraits import article_portraits
 from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
@@ -34,6 +33,7 @@ from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
 from newsrec.web.desk.suggestions import headlines, labels
 from newsrec.web.desk.templatetags.desk import number as spell_number
+from newsrec.web.state import state_of
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 from ranking.steering import PIN
@@ -44,7 +44,7 @@ CHANGES_SHOWN = 5
 
 @page(get=Right.LOOK)
 def article(request: HttpRequest, number: int) -> HttpResponse:
-    site_cache, now, document = worker.site_cache, clock.now(), document_or_404(number)
+    site_cache, now, document = state_of(request).site_cache, clock.now(), document_or_404(number)
     row = row_of(document, site_cache, now)
     [portrait] = article_portraits([row.article], now)
     period, steps = rollups.over_time(number, now)
@@ -61,8 +61,8 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
         audience=rollups.audience(number),
-        copies=_grouped_with(row.article, "copy_of", now),
-        story=_grouped_with(row.article, "story", now),
+        copies=_grouped_with(request, row.article, "copy_of", now),
+        story=_grouped_with(request, row.article, "story", now),
         related=rows_for(related.articles, site_cache, now),
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
@@ -111,7 +111,7 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
     if not form.is_valid():
         raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
     bond, other = form.cleaned_data["bond"], form.cleaned_data["other"]
-    actor, catalogue = actor_of(request), worker.site_cache.snapshot.catalogue
+    actor, catalogue = actor_of(request), state_of(request).site_cache.snapshot.catalogue
     if other is None:
         duplicate_overrides.separate(actor, facts, bond, catalogue)
     elif other["number"] == number:
@@ -132,7 +132,7 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
         request,
         "receipt",
         "Withdrawal receipt",
-        row=row_of(document, worker.site_cache, clock.now()),
+        row=row_of(document, state_of(request).site_cache, clock.now()),
         withdrawn_at=document["withdrawn_at"],
         withdrawal=_history(document["_id"]).filter(verb="withdrew").first(),
         receipt=receipt_for(number),
@@ -154,13 +154,17 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    known = labels(worker.site_cache.snapshot.catalogue, clock.now())
+    known = labels(state_of(request).site_cache.snapshot.catalogue, clock.now())
     return show(request, "article_form", title, status, form=form, suggestions=known, **more)
 
 
-def _grouped_with(facts: Article, bond: duplicate_overrides.Grouping, now: int) -> dict[str, Any]:
-    others = duplicate_overrides.grouped_with(facts, bond, worker.site_cache.snapshot.catalogue)
-    rows = rows_for(reversed(others[-GROUP_SHOWN:]), worker.site_cache, now)
+def _grouped_with(
+    request: HttpRequest, facts: Article, bond: duplicate_overrides.Grouping, now: int
+) -> dict[str, Any]:
+    others = duplicate_overrides.grouped_with(
+        facts, bond, state_of(request).site_cache.snapshot.catalogue
+    )
+    rows = rows_for(reversed(others[-GROUP_SHOWN:]), state_of(request).site_cache, now)
     return {"bond": bond, "rows": rows, "more": len(others) - len(rows)}
 
 

@@ -7,10 +7,10 @@ from django.shortcuts import redirect
 from newsrec.base import clock
 from newsrec.models import Cause, Trigger
 from newsrec.notifications.push import notifications
-from newsrec.pages import worker
 from newsrec.storage import articles
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.state import state_of
 
 LISTED = 20
 
@@ -26,7 +26,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
     now, asked = clock.now(), _given(request.GET.get("article", ""))
     triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
     times = dict(triggers.values_list("article", "time")[:LISTED])
-    newest = worker.site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
+    newest = state_of(request).site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
     documents = {
         each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
     }
@@ -36,7 +36,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
         "breaking",
         "Breaking news",
         asked=asked,
-        policy=worker.site_cache.policy,
+        policy=state_of(request).site_cache.policy,
         offered=[
             (each["_id"], each)
             for each in offered

@@ -21,12 +21,12 @@ from newsrec.experiments.table import as_download
 from newsrec.models import Experiment, ExperimentCount
 from newsrec.models.experiment_design import Design
 from newsrec.models.tuning import TUNABLE
-from newsrec.pages import worker
 from newsrec.web.desk import intervals
 from newsrec.web.desk.decorators import page, show, wait_for_refresh
 from newsrec.web.desk.forms.experiments import KINDS, ExperimentForm
 from newsrec.web.desk.rights import Right, actor_of, rights_of
 from newsrec.web.desk.templatetags.desk import NOTHING, duration
+from newsrec.web.state import state_of
 
 PAGE_SIZE = 20
 _HEADINGS = {
@@ -81,7 +81,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     stored = None if number is None else get_object_or_404(Experiment, pk=number, ended_at=None)
     form, estimate, status = ExperimentForm.of(request.POST or None, stored), {}, HTTPStatus.OK
     if form.is_valid() and "estimate" in request.POST:
-        estimate = _estimate(form.design, (form.cleaned_data["lift"] or 5) / 100)
+        estimate = _estimate(request, form.design, (form.cleaned_data["lift"] or 5) / 100)
     elif form.is_valid():
         try:
             actions.put(actor_of(request), name := form.cleaned_data["name"], form.design)
@@ -114,10 +114,10 @@ def step(request: HttpRequest, number: int) -> HttpResponse:
     return redirect("admin:experiment", number)
 
 
-def _estimate(design: Design, lift: float) -> dict[str, Any]:
+def _estimate(request: HttpRequest, design: Design, lift: float) -> dict[str, Any]:
     if design.unit != "reader":
         return {"held": design.traffic * design.arms[0].share, "unit": design.unit}
-    site_cache, now = worker.site_cache, clock.now()
+    site_cache, now = state_of(request).site_cache, clock.now()
     days = forecast.days_needed(design, lift, now)
     return {
         "coverage": forecast.coverage(design, site_cache.snapshot, site_cache.policy, now),

@@ -9,7 +9,7 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.models import ReaderProfile
 from newsrec.offline.suggested import by_als, by_rule
-from newsrec.pages import readers, worker
+from newsrec.pages import readers
 from newsrec.pages.portraits import reader_interests
 from newsrec.rules.visits import recent_visits
 from newsrec.web.desk.decorators import page, show
@@ -17,6 +17,7 @@ from newsrec.web.desk.forms.questions import ReaderForm
 from newsrec.web.desk.rights import Right
 from newsrec.web.desk.rows import rows_for
 from newsrec.web.desk.slates import lines_of
+from newsrec.web.state import state_of
 from newsrec_core.query import Query
 
 SHOWN = 10
@@ -27,14 +28,18 @@ def reader(request: HttpRequest) -> HttpResponse:
     form, now = ReaderForm(request.GET or None), clock.now()
     if form.is_valid():
         return show(
-            request, "reader", "Readers", form=form, **_about(form.cleaned_data["reader"], now)
+            request,
+            "reader",
+            "Readers",
+            form=form,
+            **_about(request, form.cleaned_data["reader"], now),
         )
     latest = [visit.query.reader.id for visit in recent_visits(SHOWN, now)]
     return show(request, "reader", "Readers", form=form, latest=latest)
 
 
-def _about(reader_id: str, now: int) -> dict[str, Any]:
-    site_cache = worker.site_cache
+def _about(request: HttpRequest, reader_id: str, now: int) -> dict[str, Any]:
+    site_cache = state_of(request).site_cache
     treatment = site_cache.treatment(reader_id)
     [found] = readers.current([reader_id], treatment.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()

@@ -13,7 +13,6 @@ from newsrec.articles.editing import NEW, VersionConflict
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import StoredRule
-from newsrec.pages import worker
 from newsrec.policy.rule_cache import unended
 from newsrec.rules import saving as actions
 from newsrec.rules.conflicts import RuleConflict, conflicts_of
@@ -26,6 +25,7 @@ from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.wording import scope_of, subjects_of, what_it_does
+from newsrec.web.state import state_of
 from newsrec_core.rule import ANY_PRICE
 
 PAGE_SIZE = 50
@@ -40,26 +40,28 @@ def listing(request: HttpRequest) -> HttpResponse:
         StoredRule.objects.filter(ends_at__lte=now).order_by("-ends_at") if ended else unended(now)
     )
     part = Paginator(rules.select_related("pacing"), PAGE_SIZE).get_page(request.GET.get("page"))
-    described = [_described(rule, now, ARTICLES_IN_LIST) for rule in part]
+    described = [_described(request, rule, now, ARTICLES_IN_LIST) for rule in part]
     return show(request, "rules", "Rules", part=part, rules=described, ended=ended)
 
 
 @page(get=Right.LOOK)
 def rule(request: HttpRequest, number: int) -> HttpResponse:
     found, now = get_object_or_404(StoredRule, pk=number), clock.now()
-    conflicts = [] if found.state(now) == "ended" else _conflicts(found, now)
-    return show(request, "rule", "Rule", conflicts=conflicts, **_described(found, now))
+    conflicts = [] if found.state(now) == "ended" else _conflicts(request, found, now)
+    return show(request, "rule", "Rule", conflicts=conflicts, **_described(request, found, now))
 
 
 @page(get=Right.EDIT, post=Right.EDIT)
 def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     stored = None if number is None else get_object_or_404(StoredRule, pk=number)
-    ticked = rows_for(numbers_in(request.GET.getlist("article")), worker.site_cache, clock.now())
+    ticked = rows_for(
+        numbers_in(request.GET.getlist("article")), state_of(request).site_cache, clock.now()
+    )
     form = RuleForm(request.POST or None, stored, {"articles": [row.article.id for row in ticked]})
     if not form.is_valid():
         return _form_page(request, form)
     if "preview" in request.POST:
-        return _form_page(request, form, **_previewed(form.rule, clock.now()))
+        return _form_page(request, form, **_previewed(request, form.rule, clock.now()))
     try:
         actions.save(
             actor_of(request), form.rule, (form.cleaned_data["version"] or NEW) if stored else NEW
@@ -92,8 +94,10 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
     return redirect("admin:rules")
 
 
-def _described(rule: StoredRule, now: int, most: int | None = None) -> dict[str, Any]:
-    site_cache, named = worker.site_cache, rule.articles[:most]
+def _described(
+    request: HttpRequest, rule: StoredRule, now: int, most: int | None = None
+) -> dict[str, Any]:
+    site_cache, named = state_of(request).site_cache, rule.articles[:most]
     number_of = site_cache.snapshot.catalogue.number_of
     pacing = getattr(rule, "pacing", None)
     return {
@@ -112,14 +116,17 @@ def _described(rule: StoredRule, now: int, most: int | None = None) -> dict[str,
     }
 
 
-def _conflicts(rule: StoredRule, now: int) -> list[RuleConflict]:
+def _conflicts(request: HttpRequest, rule: StoredRule, now: int) -> list[RuleConflict]:
     return conflicts_of(
-        rule.for_engine(), worker.site_cache.snapshot.catalogue, worker.site_cache.policy, now
+        rule.for_engine(),
+        state_of(request).site_cache.snapshot.catalogue,
+        state_of(request).site_cache.policy,
+        now,
     )
 
 
-def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
-    site_cache = worker.site_cache
+def _previewed(request: HttpRequest, draft: StoredRule, now: int) -> dict[str, Any]:
+    site_cache = state_of(request).site_cache
     preview = preview_of(draft.for_engine(), site_cache.snapshot, site_cache.policy, now)
     examples = []
     for visit, before, after in preview.changed[:EXAMPLES]:
@@ -136,8 +143,8 @@ def _previewed(draft: StoredRule, now: int) -> dict[str, Any]:
     return {
         "preview": preview,
         "examples": examples,
-        "conflicts": _conflicts(draft, now),
-        "draft": _described(draft, now, PAGE_SIZE),
+        "conflicts": _conflicts(request, draft, now),
+        "draft": _described(request, draft, now, PAGE_SIZE),
     }
 
 
@@ -157,5 +164,5 @@ def _form_page(
     request: HttpRequest, form: RuleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit a rule" if form.stored else "A new rule"
-    known = headlines(worker.site_cache, clock.now())
+    known = headlines(state_of(request).site_cache, clock.now())
     return show(request, "rule_form", title, status, form=form, suggestions=known, **more)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from coldstart.groups import groups_of
 from newsrec.base import clock
-from newsrec.pages import readers, worker
+from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.groups import typical_members
 from newsrec.rules.visits import recent_visits
@@ -20,6 +20,7 @@ from newsrec.web.desk.rows import row_of
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.wording import FEATURES, source_name
+from newsrec.web.state import state_of
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
 
@@ -33,7 +34,7 @@ def why(request: HttpRequest) -> HttpResponse:
     form = WhyForm(request.GET or None)
     if Right.SEE_READERS not in rights_of(request):
         del form.fields["reader"]
-    site_cache, now = worker.site_cache, clock.now()
+    site_cache, now = state_of(request).site_cache, clock.now()
     answer = _answer(site_cache, now, **form.cleaned_data) if form.is_valid() else {}
     known = headlines(site_cache, now)
     return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
