@@ -1,10 +1,9 @@
 """Django's settings, all derived from `newsrec.base.config`. Importing them writes nothing."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from django.utils.functional import SimpleLazyObject
-from environ import Env
 
 from newsrec import __version__
 from newsrec.base import addresses
@@ -126,16 +125,19 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_COOKIE_NAME = "newsrec_language"
 LOCALE_PATHS = [_web / "locale"]
 
-_mail = Env.email_url_config(_config.mail_url or "filemail://")
+_mail = urlsplit(_config.mail_url)
+_mail_options = {
+    name.upper(): value for name, value in addresses.options_of(_config.mail_url).items()
+}
 DEFAULT_FROM_EMAIL = _config.mail_from
-EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if _mail.scheme else 'filebased'}.EmailBackend"
 EMAIL_FILE_PATH = _config.home / "mail"
-EMAIL_HOST = _mail["EMAIL_HOST"]
-EMAIL_PORT = _mail["EMAIL_PORT"] or 0  # which leaves it to smtplib: 25, or 465 with SSL
-EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"]
-EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
-EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_HOST = _mail.hostname
+EMAIL_PORT = _mail.port or 0  # which leaves it to smtplib: 25, or 465 with SSL
+EMAIL_HOST_USER = unquote(_mail.username or "")
+EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+EMAIL_USE_TLS = _mail_options.get("EMAIL_USE_TLS", _mail.scheme == "smtp+tls")
+EMAIL_USE_SSL = _mail_options.get("EMAIL_USE_SSL", _mail.scheme == "smtp+ssl")
 EMAIL_TIMEOUT = 10
 
 UNFOLD = {

@@ -3,106 +3,86 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import Annotated
+from typing import Annotated, Literal
 
 from newsrec_core.rule import Rule
-from newsrec_core.setting import Setting
+from newsrec_core.setting import Range
 
 
 @dataclass(frozen=True)
 class Policy:
     """The settings and rules as a frozen value, so that trying others is passing another."""
 
-    hot_like_weight: Annotated[float, Setting("A like's part in the hot value.", low=0)] = 0.6
-    hot_collection_weight: Annotated[
-        float, Setting("A collection's part in the hot value.", low=0)
-    ] = 0.3
-    hot_read_weight: Annotated[float, Setting("A read's part in the hot value.", low=0)] = 0.1
-    hot_window_hours: Annotated[
-        float,
-        Setting("The age at which a hot value has halved, and then ends.", low=0.1, high=8760),
-    ] = 72
+    hot_like_weight: Annotated[float, Range(0)] = 0.6
+    """How much each reader who likes an article counts in its hot value."""
+    hot_collection_weight: Annotated[float, Range(0)] = 0.3
+    """How much each reader who collects an article counts in its hot value."""
+    hot_read_weight: Annotated[float, Range(0)] = 0.1
+    """How much each reader who reads an article counts in its hot value."""
+    hot_window_hours: Annotated[float, Range(0.1, 8760)] = 72
+    """How long an article can be on the hot list. By that age its hot value has halved."""
 
-    group_age_boundaries: Annotated[
-        tuple[int, ...], Setting("The ages at which a new group starts.", low=1, high=150)
-    ] = (23,)
-    group_share: Annotated[
-        float,
-        Setting("The share of a newcomer's page for their group's favourites.", low=0, high=1),
-    ] = 0.7
-    newcomer_reads: Annotated[
-        int, Setting("The reads and likes after which that share has shrunk to nothing.", low=1)
-    ] = 8
+    group_age_boundaries: tuple[Annotated[int, Range(1, 150)], ...] = (23,)
+    """The ages that divide readers into groups: `23` makes one under 23, and one from 23 up."""
+    group_share: Annotated[float, Range(0, 1)] = 0.7
+    """The share of a new reader's page that goes to articles popular in their group."""
+    newcomer_reads: Annotated[int, Range(1)] = 8
+    """After how many reads and likes a reader's page keeps no share for their group's articles."""
 
-    longest_run: Annotated[
-        int, Setting("The most articles in a row of one category or publisher; 0 for any.", low=0)
-    ] = 2
-    fresh_share: Annotated[
-        float, Setting("The share of slots that give a new article a trial.", low=0, high=0.5)
-    ] = 0.1
-    fresh_hours: Annotated[float, Setting("How long an article counts as new.", low=0)] = 6
-    disabled_sources: Annotated[tuple[str, ...], Setting("Recall sources to leave out.")] = ()
-    extra_sources: Annotated[
-        tuple[str, ...], Setting("Optional recall sources to add: `sql_rule`, `als` or both.")
-    ] = ()
+    longest_run: Annotated[int, Range(0)] = 2
+    """The most articles of one category or publisher in a row on a page. 0 sets no limit."""
+    fresh_share: Annotated[float, Range(0, 0.5)] = 0.1
+    """The share of a page's slots that try out new articles, to learn how readers respond."""
+    fresh_hours: Annotated[float, Range(0)] = 6
+    """How long after it is published an article counts as new, and may be tried out."""
+    disabled_sources: tuple[str, ...] = ()
+    """The recall sources that are switched off, and so offer no candidates for a page."""
+    extra_sources: tuple[Literal["sql_rule", "als"], ...] = ()
+    """The nightly lists that also offer candidates for a page: `sql_rule`, `als` or both."""
 
-    learn: Annotated[bool, Setting("Whether beat trains a ranker on the site's clicks.")] = True
-    retrain_hours: Annotated[float, Setting("How often it does.", low=1)] = 24
-    training_clicks: Annotated[
-        int, Setting("How many recent clicks it samples.", low=1000, high=1_000_000)
-    ] = 40_000
+    learn: bool = True
+    """Whether the models that rank articles and accounts are trained on the site's own data."""
+    retrain_hours: Annotated[float, Range(1)] = 24
+    """How often the ranking model is trained again. It is sooner if the clicks have doubled."""
+    training_clicks: Annotated[int, Range(1000, 1_000_000)] = 40_000
+    """The most clicks that the ranking model is trained on, sampled from recent ones."""
 
-    remembered_servings: Annotated[
-        int, Setting("How many of a reader's served articles don't come again.", low=1, high=20000)
-    ] = 1000
-    remembered_reads: Annotated[
-        int, Setting("How many of a reader's reads, and dislikes, are left out.", low=1, high=20000)
-    ] = 1000
-    remembered_days: Annotated[
-        int, Setting("How long a serving is remembered, and an idle reader kept in Redis.", low=1)
-    ] = 30
+    remembered_servings: Annotated[int, Range(1, 20000)] = 1000
+    """How many of the articles last served to a reader are kept from being served again."""
+    remembered_reads: Annotated[int, Range(1, 20000)] = 1000
+    """How many of a reader's latest reads, and of their dislikes, are kept off their pages."""
+    remembered_days: Annotated[int, Range(1)] = 30
+    """How long a served article is kept from coming again, and an idle reader stays in Redis."""
 
-    mail_articles: Annotated[
-        int, Setting("The most articles in e-mail highlights; 0 for no mail.", low=0, high=30)
-    ] = 5
+    mail_articles: Annotated[int, Range(0, 30)] = 5
+    """The most articles in one e-mail of highlights. With 0, none is sent."""
 
-    friends_hours: Annotated[
-        float, Setting("How long a friend's like or share counts on pages.", low=0, high=720)
-    ] = 72
-    friends_weight: Annotated[
-        float, Setting("The weight of friends' likes, where the whole site's reads have 1.", low=0)
-    ] = 1
-    suggestion_showings: Annotated[
-        int, Setting("The visits on which an account is suggested in vain before it rests.", low=1)
-    ] = 5
-    suggestion_rest_days: Annotated[
-        float, Setting("How long those visits, or a dismissal, count against it.", low=0, high=90)
-    ] = 14
+    friends_hours: Annotated[float, Range(0, 720)] = 72
+    """How long a like or share counts on the pages of those who follow the reader who made it."""
+    friends_weight: Annotated[float, Range(0)] = 1
+    """How much friends' likes count until a model is trained. The whole site's reads count 1."""
+    suggestion_showings: Annotated[int, Range(1)] = 5
+    """On how many visits a reader may ignore a suggested account before it stops being shown."""
+    suggestion_rest_days: Annotated[float, Range(0, 90)] = 14
+    """How long it counts against a suggested account that the reader ignored or dismissed it."""
 
-    push_budget: Annotated[
-        int, Setting("The most notifications that a reader gets in a day.", low=0, high=100)
-    ] = 3
-    push_friends: Annotated[
-        int, Setting("How many followed readers must agree, to be worth one.", low=1, high=100)
-    ] = 2
-    push_window_hours: Annotated[
-        float,
-        Setting("Within how long friends must agree, and how long news is fresh.", low=0, high=168),
-    ] = 6
-    push_bar: Annotated[
-        float, Setting("What the bar would rise to with the whole budget spent.", low=0, high=1)
-    ] = 0.9
-    quiet_from_hour: Annotated[
-        int, Setting("The local hour at which notifications stop.", low=0, high=23)
-    ] = 22
-    quiet_until_hour: Annotated[
-        int, Setting("The hour at which they resume; the same for no quiet hours.", low=0, high=23)
-    ] = 7
+    push_budget: Annotated[int, Range(0, 100)] = 3
+    """The most notifications that a reader gets in a day."""
+    push_friends: Annotated[int, Range(1, 100)] = 2
+    """How many of a reader's friends must like or follow the same thing to cause a notification."""
+    push_window_hours: Annotated[float, Range(0, 168)] = 6
+    """How recent friends' likes and follows, or a new article, must be to cause a notification."""
+    push_bar: Annotated[float, Range(0, 1)] = 0.9
+    """A notification's score must reach this, times the share of the day's budget already used."""
+    quiet_from_hour: Annotated[int, Range(0, 23)] = 22
+    """The hour, in the reader's time zone, from which no notifications are sent."""
+    quiet_until_hour: Annotated[int, Range(0, 23)] = 7
+    """The hour at which notifications resume. If both hours are equal, they never pause."""
 
-    trend_hours: Annotated[
-        float, Setting("The span that is compared with the days before it.", low=0.1, high=24)
-    ] = 3
-    trend_readers: Annotated[int, Setting("The fewest readers who make a trend.", low=2)] = 5
+    trend_hours: Annotated[float, Range(0.1, 24)] = 3
+    """How many of the latest hours' reads are compared with the days before, to find trends."""
+    trend_readers: Annotated[int, Range(2)] = 5
+    """The fewest readers that a subject needs in those hours to count as a trend."""
 
     rules: tuple[Rule, ...] = ()  # the latest saved first
 

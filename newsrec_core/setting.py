@@ -1,12 +1,11 @@
-"""The annotation of a setting, as in `size: Annotated[int, Setting("Why.", low=1)] = 10`."""
+"""The range of a numeric setting, as in `size: Annotated[int, Range(1, 100)] = 10`."""
 
-from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Setting:
-    """A setting's line in the reference page, and the range of values that it takes."""
+class Range(NamedTuple):
+    """The least and the greatest value that a setting takes, both included."""
 
-    doc: str
-    low: float | None = None
-    high: float | None = None
+    low: float
+    high: float = inf

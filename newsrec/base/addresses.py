@@ -2,9 +2,7 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
-
-from environ import Env
+from urllib.parse import parse_qs, quote, unquote, unquote_plus, urlencode, urlsplit
 
 from newsrec.base.config import Config
 from newsrec.base.home import Home
@@ -55,10 +53,22 @@ def django_database(config: Config) -> dict[str, Any]:
                 "transaction_mode": "IMMEDIATE",
             },
         }
+    url = urlsplit(config.database_url)
     return {
-        **Env.db_url_config(config.database_url),
         "ENGINE": "newsrec.storage.backends.postgresql",
+        "NAME": unquote_plus(url.path[1:]),
+        "USER": unquote(url.username or ""),
+        "PASSWORD": unquote(url.password or ""),
+        "HOST": unquote(url.hostname or ""),
+        "PORT": url.port or "",
+        "OPTIONS": options_of(config.database_url),
     }
+
+
+def options_of(url: str) -> dict[str, str | int]:
+    """Returns the options in a URL's query, with whole numbers as numbers."""
+    query = parse_qs(urlsplit(url).query)
+    return {name: int(text) if text.isdecimal() else text for name, (text, *_) in query.items()}
 
 
 def log_database_url(config: Config) -> str:

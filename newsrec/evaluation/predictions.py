@@ -97,7 +97,7 @@ def _prediction(
     policy: Policy,
 ) -> Prediction:
     query, page = query_of(decision, timeline)
-    suggested = {name: lists[name] for name in policy.extra_sources}
+    suggested: dict[str, Numbers] = {name: lists[name] for name in policy.extra_sources}
     query = replace(query, reader=replace(query.reader, suggested=suggested))
     snapshot = replace(timeline.snapshot_at(decision.time), model=model)
     clicked = int(dataset.signals["article"][decision.event])

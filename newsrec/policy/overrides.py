@@ -1,21 +1,14 @@
 """Parses an arm's settings from JSON into values for a policy."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any
 
-from newsrec.base.config import EXTRA_SOURCES
-from newsrec.base.errors import UserError
-from newsrec.base.variables import variables_of
+from newsrec.base.variables import formats_of, suggestion
 from newsrec.engine import SOURCES
 from newsrec.models.tuning import TUNABLE
 from newsrec_core.policy import Policy
 
-_VARIABLES = {variable.name: variable for variable in variables_of(Policy)}
-CHOICES = {
-    "disabled_sources": [source.reason.source for source in SOURCES],
-    "extra_sources": list(EXTRA_SOURCES),
-}
+SOURCE_NAMES = [source.reason.source for source in SOURCES]
 
 
 def as_text(value: object) -> str:
@@ -29,18 +22,17 @@ def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _value(name: str, text: str) -> object:
-    if name not in _VARIABLES:
-        close = get_close_matches(name[:100], TUNABLE, n=1)
-        advice = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(TUNABLE)}."
+    if name not in formats_of(Policy):
+        advice = suggestion(name[:100], TUNABLE, f"There are: {', '.join(TUNABLE)}.")
         raise ValueError(f"{name[:100]} is no setting. {advice}")
     if name not in TUNABLE:
         raise ValueError(
             f"{name} can't differ between readers, as jobs apply it to the whole site."
         )
     try:
-        value = _VARIABLES[name].parse(text)
-    except UserError:
-        raise ValueError(f"{name} must be {_VARIABLES[name].expected}.") from None
-    if isinstance(value, tuple) and not set(value) <= set(CHOICES[name]):
-        raise ValueError(f"{name} may name only {', '.join(CHOICES[name])}.")
+        value = formats_of(Policy)[name].parse(text)
+    except ValueError as error:
+        raise ValueError(f"{name} {error}.") from None
+    if name == "disabled_sources" and not set(value) <= set(SOURCE_NAMES):
+        raise ValueError(f"{name} may name only {', '.join(SOURCE_NAMES)}.")
     return value

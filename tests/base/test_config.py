@@ -1,24 +1,20 @@
+import runpy
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import pytest
 
 from newsrec.base import addresses
 from newsrec.base.config import Config, config, override, policy
 from newsrec.base.errors import UserError
-from newsrec.base.variables import read_settings
+from newsrec.base.offline_settings import OfflineSettings
+from newsrec.base.variables import read_settings, variable
 from newsrec.ops.runtime import reference
-from newsrec_core.setting import Setting
+from newsrec_core.policy import Policy
 
-
-@dataclass(frozen=True)
-class Sample:
-    weight: Annotated[float, Setting("A weight.", low=0)] = 0.5
-    ages: Annotated[tuple[int, ...], Setting("Ages.", low=1, high=150)] = (23,)
-    eager: Annotated[bool, Setting("A switch.")] = False
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -30,22 +26,38 @@ def settings_file(tmp_path: Path) -> Iterator[Path]:
     override({})
 
 
-def test_each_kind_of_setting_is_read_from_text() -> None:
-    texts = {"NEWSREC_WEIGHT": "2", "NEWSREC_AGES": "18, 65", "NEWSREC_EAGER": "Yes"}
-    assert read_settings(Sample, texts) == Sample(weight=2.0, ages=(18, 65), eager=True)
-
-
-def test_empty_text_empties_a_list_and_leaves_other_defaults() -> None:
-    assert read_settings(Sample, {"NEWSREC_WEIGHT": "", "NEWSREC_AGES": ""}) == Sample(ages=())
+@pytest.mark.parametrize(
+    ("settings", "name", "text", "value"),
+    [
+        (Config, "port", " 9001 ", 9001),
+        (Config, "port", "", 8000),
+        (Config, "app", "Off", False),
+        (Config, "access_log", "Yes", True),
+        (Config, "nightly_at", "4", time(4)),
+        (Config, "log_format", "json", "json"),
+        (Config, "trusted_proxies", "10.0.0.1/8, ::1", ("10.0.0.1/8", "::1")),
+        (Config, "mongo_url", "mongodb://a:1,b:2/news", "mongodb://a:1,b:2/news"),
+        (Policy, "quiet_until_hour", "06", 6),
+        (Policy, "longest_run", "３", 3),
+        (Policy, "fresh_share", ".5", 0.5),
+        (Policy, "group_age_boundaries", "18, 65,", (18, 65)),
+        (OfflineSettings, "als_pages", "", ()),
+    ],
+)
+def test_each_kind_of_setting_is_read_from_text(settings, name, text, value):
+    assert getattr(read_settings(settings, {variable(name): text}), name) == value
 
 
 @pytest.mark.parametrize(
     ("settings", "name", "text"),
     [
-        (Sample, "WEIGHT", "-1"),
-        (Sample, "WEIGHT", "nan"),
-        (Sample, "AGES", "18,200"),
-        (Sample, "EAGER", "maybe"),
+        (Policy, "HOT_LIKE_WEIGHT", "-1"),
+        (Policy, "HOT_LIKE_WEIGHT", "nan"),
+        (Policy, "HOT_LIKE_WEIGHT", "inf"),
+        (Policy, "GROUP_AGE_BOUNDARIES", "18,200"),
+        (Policy, "EXTRA_SOURCES", "als,hot"),
+        (Policy, "LEARN", "maybe"),
+        (Config, "LOG_FORMAT", "xml"),
         (Config, "PORT", "http"),
         (Config, "NIGHTLY_AT", "25:00"),
         (Config, "TIME_ZONE", "Europe"),
@@ -79,6 +91,63 @@ def test_a_misspelt_name_in_the_file_gets_a_suggestion(settings_file: Path) -> N
     settings_file.write_text("NEWSREC_TIMEZONE=Europe/Paris\n")
     with pytest.raises(UserError, match="Did you mean NEWSREC_TIME_ZONE"):
         config()
+
+
+@pytest.mark.parametrize("line", ["NEWSREC_PORT 9001", "NEWSREC_SITE_NAME='Daily"])
+def test_a_line_that_cannot_be_read_is_refused_by_its_number(settings_file, line):
+    settings_file.write_text(f"# Our site\nNEWSREC_WORKERS=2\n\n{line}\n")
+    with pytest.raises(UserError, match=r"^Line 4 of .*newsrec\.env isn't NAME=value"):
+        config()
+
+
+def test_a_secret_in_the_file_is_taken_as_written(settings_file):
+    settings_file.write_text("NEWSREC_SECRET_KEY=a${HOME}b#c\n", encoding="utf-8-sig")
+    assert config().secret_key == "a${HOME}b#c"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "NEWSREC_MAIL_URL=smtps://me:hunter2@mail.example",
+        "NEWSREC_MAIL_URL=smtp://me:hunter2/x@mail.example",
+        "NEWSREC_MAIL_URL=\nsmtp://me:hunter2@mail.example?email_use_tls=1",
+        "NEWSREC_SECRET_KEY=\nhunter2",
+    ],
+)
+def test_a_refusal_quotes_no_secret(settings_file, lines):
+    settings_file.write_text(lines)
+    with pytest.raises(UserError) as refusal:
+        config()
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_django_gets_every_part_of_a_postgresql_url():
+    url = "postgres://n%40x:p%2Fw+0@[::1]:5433/my%20db?sslmode=require&prepare_threshold=0"
+    assert addresses.django_database(Config(database_url=url)) == {
+        "ENGINE": "newsrec.storage.backends.postgresql",
+        "NAME": "my db",
+        "USER": "n@x",
+        "PASSWORD": "p/w+0",
+        "HOST": "::1",
+        "PORT": 5433,
+        "OPTIONS": {"sslmode": "require", "prepare_threshold": 0},
+    }
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("smtp://mail", ["mail", 0, "", "", False, False]),
+        ("smtp+tls://me%40x:p%40ss@mail:587", ["mail", 587, "me@x", "p@ss", True, False]),
+        ("smtp+ssl://mail", ["mail", 0, "", "", False, True]),
+        ("smtp://mail?email_use_tls=1", ["mail", 0, "", "", True, False]),
+    ],
+)
+def test_django_gets_every_part_of_a_mail_url(settings_file, url, expected):
+    settings_file.write_text(f"NEWSREC_MAIL_URL={url}")
+    settings = runpy.run_path(str(ROOT / "newsrec" / "settings.py"))
+    names = ("HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS", "USE_SSL")
+    assert [settings[f"EMAIL_{name}"] for name in names] == expected
 
 
 @pytest.mark.parametrize(
@@ -121,5 +190,5 @@ def test_the_broker_follows_redis(redis: str, broker: str) -> None:
 
 
 def test_the_settings_page_is_current() -> None:
-    page = Path(__file__).parents[2] / "docs" / "settings.md"
+    page = ROOT / "docs" / "settings.md"
     assert page.read_text() == reference.page(), "run `make docs`"

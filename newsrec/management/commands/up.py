@@ -13,7 +13,7 @@ from django.core.management.base import CommandParser
 from newsrec.accounts import admin_account
 from newsrec.base.config import Config, config, override
 from newsrec.base.errors import UserError
-from newsrec.base.variables import variables_of
+from newsrec.base.variables import meanings_of
 from newsrec.management.base import HomeCommand
 from newsrec.ops.runtime import embedded
 from newsrec.ops.runtime.installation import home_locked
@@ -48,7 +48,7 @@ class Command(HomeCommand):
         return True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        docs = {each.name: each.setting.doc for each in variables_of(Config)}
+        docs = meanings_of(Config)
         for name, placeholder in _OPTIONS.items():
             parser.add_argument(f"--{name.replace('_', '-')}", metavar=placeholder, help=docs[name])
         parser.add_argument(

@@ -1,16 +1,14 @@
 """Backs a site up, also while it runs, and restores one into an empty home."""
 
 import logging
-import os
 from pathlib import Path
 
 from django.db import OperationalError
-from dotenv import dotenv_values, set_key
 
 from newsrec import __version__
 from newsrec.accounts import admin_account
 from newsrec.base import clock
-from newsrec.base.config import SETTINGS_FILE, config
+from newsrec.base.config import SETTINGS_FILE, config, given_variables
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home
 from newsrec.base.time import format_time
@@ -89,10 +87,11 @@ def _keep_retention(archive: Archive, home: Home) -> list[str]:
     """Copies the site's retention to a home that sets none, lest the first night delete history."""
     days, name = archive.manifest.get("retention_days"), variable("retention_days")
     path = home.path / SETTINGS_FILE
-    if days in (None, config().retention_days) or name in {*os.environ, *dotenv_values(path)}:
+    if days in (None, config().retention_days) or name in given_variables():
         return []
     path.touch(mode=0o600)
-    set_key(path, name, str(days), quote_mode="never")
+    with path.open("a") as file:  # Its last line may have no end.
+        file.write(f"\n{name}={days}\n" if file.tell() else f"{name}={days}\n")
     return [f"{path} now has {name}={days}, as the site had."]
 
 

@@ -4,12 +4,12 @@ import os
 import shlex
 import shutil
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 
 from newsrec.base.config import SETTINGS_FILE, Config, known_variables
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home
+from newsrec.base.variables import suggestion
 from newsrec.ops.doctor.findings import Finding, fault, ok, warning
 from newsrec.ops.runtime.listening import check_port_is_free
 from newsrec.web.server import tls
@@ -25,8 +25,7 @@ def settings(config: Config) -> Iterator[Finding]:
     known = known_variables()
     for name in sorted(os.environ):
         if name.startswith("NEWSREC_") and name not in known:
-            close = get_close_matches(name, known, n=1)
-            fix = f"Did you mean {close[0]}?" if close else "Unset it."
+            fix = suggestion(name, known, "Unset it.")
             yield warning("settings", f"{name} is set, and is no setting.", fix)
     if 0 < len(config.secret_key) < SHORTEST_SECRET:
         fix = "Set it to what `openssl rand -hex 32` prints. That signs everyone out."

@@ -4,7 +4,8 @@ from datetime import time
 from pathlib import Path
 
 from newsrec.base.config import Config
-from newsrec.base.variables import variable, variables_of
+from newsrec.base.offline_settings import OfflineSettings
+from newsrec.base.variables import formats_of, meanings_of, variable
 from newsrec_core.policy import Policy
 
 _PAGE = """\
@@ -25,6 +26,9 @@ NEWSREC_TRUSTED_PROXIES=127.0.0.1,10.0.0.0/8
 An environment variable of the same name overrides the file, and an option of `newsrec up`, such as
 `--port`, overrides both. `NEWSREC_HOME` says where the file is, so set that in the environment.
 
+An empty value stands for the default, except that it empties a list. A bad value, or an unknown
+name in the file, stops newsrec with a message that names the variable.
+
 ## The installation
 
 {installation}
@@ -41,17 +45,15 @@ An environment variable of the same name overrides the file, and an option of `n
 
 def page() -> str:
     return _PAGE.format(
-        installation=_table(Config()), policy=_table(Policy()), offline=_table(Config().offline)
+        installation=_table(Config), policy=_table(Policy), offline=_table(OfflineSettings)
     )
 
 
-def _table(defaults: object) -> str:
+def _table(settings: type) -> str:
     rows = ["| Setting | Default | Takes | Meaning |", "|---|---|---|---|"]
-    for each in variables_of(type(defaults)):
-        default = _shown(getattr(defaults, each.name))
-        rows.append(
-            f"| `{variable(each.name)}` | {default} | {each.expected} | {each.setting.doc} |"
-        )
+    for name, takes in formats_of(settings).items():
+        default, meaning = _shown(getattr(settings(), name)), meanings_of(settings)[name]
+        rows.append(f"| `{variable(name)}` | {default} | {takes.words} | {meaning} |")
     return "\n".join(rows)
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from newsrec.base.config import policy
-from newsrec.base.variables import Variable, variables_of
+from newsrec.base.variables import meanings_of
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy import overrides
 from newsrec.web.desk.forms.fields import DeskForm
@@ -22,30 +22,28 @@ _HEADINGS = {
 
 
 class _SettingField(forms.CharField):
-    def __init__(self, variable: Variable) -> None:
-        own = getattr(policy(), variable.name)
-        sources = overrides.CHOICES["disabled_sources"]
-        known = f" Any of {', '.join(sources)}." if variable.name == "disabled_sources" else ""
+    def __init__(self, name: str) -> None:
+        own = getattr(policy(), name)
+        known = (
+            f" Any of {', '.join(overrides.SOURCE_NAMES)}." if name == "disabled_sources" else ""
+        )
         super().__init__(
-            label=variable.name.replace("_", " ").capitalize(),
             required=False,
             max_length=500,
-            help_text=variable.setting.doc.replace("`", "") + known,
-            widget=forms.TextInput({"placeholder": ", ".join(own) if variable.many else own}),
+            help_text=meanings_of(Policy)[name].replace("`", "") + known,
+            widget=forms.TextInput({"placeholder": ", ".join(own) if type(own) is tuple else own}),
         )
-        self._variable = variable
+        self._name = name
 
     def validate(self, value: Any) -> None:
         try:
-            overrides.parsed({self._variable.name: value} if value else {})
+            overrides.parsed({self._name: value} if value else {})
         except ValueError as error:
             raise ValidationError(f"This {str(error).partition(' ')[2]}") from None
 
 
 def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
-    fields = {
-        each.name: _SettingField(each) for each in variables_of(Policy) if each.name in TUNABLE
-    }
+    fields = {name: _SettingField(name) for name in TUNABLE}
     form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
     return form
 

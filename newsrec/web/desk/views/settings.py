@@ -1,13 +1,14 @@
 """The view of every setting. Those that only the engine reads can be changed here."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.base.config import config, policy
-from newsrec.base.variables import variable, variables_of
+from newsrec.base.variables import may_hold_secret, meanings_of, variable
 from newsrec.models import Tuning
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy.tuning import tune
@@ -28,13 +29,8 @@ def settings(request: HttpRequest) -> HttpResponse:
 
 
 def _fixed(values: object) -> Iterator[tuple[str, object, str]]:
-    for each in variables_of(type(values)):
-        value = getattr(values, each.name)
-        # A store's address may hold a password.
-        is_secret = each.name.endswith(("_url", "_key")) and each.name != "public_url"
-        if each.name not in TUNABLE:
-            yield (
-                variable(each.name),
-                "(hidden)" if value and is_secret else value,
-                each.setting.doc,
-            )
+    for name, meaning in meanings_of(cast(type, type(values))).items():
+        if name not in TUNABLE:
+            value = getattr(values, name)
+            is_hidden = value and may_hold_secret(name) and name != "public_url"
+            yield variable(name), "(hidden)" if is_hidden else value, meaning
