@@ -13,7 +13,7 @@ from newsrec.models import JournalEntry, Mailing, Subscription, Unsubscription
 from newsrec.notifications.highlights import emails, timing
 from newsrec.notifications.highlights.addresses import address_hash
 from newsrec.pages import audience, events
-from newsrec.storage import attempts
+from newsrec.storage import rate_limits
 from newsrec_core.time import DAY
 
 CONFIRMATIONS_A_DAY = 3  # to one address, so that nobody can be flooded through us
@@ -115,14 +115,14 @@ def record_click(mailing: Mailing, position: int, article_id: str, address: str)
 
 def _ask_to_confirm(subscription: Subscription) -> None:
     counter = address_hash(subscription.asked_email)
-    if attempts.count(counter, DAY)[0] > CONFIRMATIONS_A_DAY:
+    if rate_limits.count(rate_limits.ATTEMPTS, {counter: CONFIRMATIONS_A_DAY}, DAY):
         raise TooManyConfirmations
     try:
         with Outbox() as outbox:
             outbox.send(emails.confirmation(subscription))
     except ServerError as error:
         if not isinstance(error, NoReply):
-            attempts.take_back(counter)
+            rate_limits.take_back(rate_limits.ATTEMPTS, counter)
         raise
 
 

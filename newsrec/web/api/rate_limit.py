@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 from newsrec.base import clock
 from newsrec.base.networks import network_of
 from newsrec.models import ApiKey
-from newsrec.storage import request_counts
+from newsrec.storage import rate_limits
 from newsrec.web.api.problems import RateLimited
 from newsrec_core.time import MINUTE, SECOND
 
@@ -20,8 +20,10 @@ def count(key: ApiKey, address: str) -> None:
         return
     minute, elapsed = divmod(clock.now(), MINUTE)
     for_one = key.visitor_rate_limit
-    bucket = _bucket(address, minute) if for_one else "anyone"
-    if not request_counts.admit(key.pk, minute, bucket, in_all=in_all, in_bucket=for_one or in_all):
+    limits = {f"requests:{minute}:all": in_all}
+    if for_one:
+        limits[f"requests:{minute}:{_bucket(address, minute)}"] = for_one
+    if rate_limits.count(f"key-{key.pk}", limits, MINUTE, for_page=True):
         each = f", and {for_one:,} from one address" if for_one else ""
         raise RateLimited(
             f"This key takes {in_all:,} requests a minute{each}.",
@@ -32,5 +34,5 @@ def count(key: ApiKey, address: str) -> None:
 def _bucket(address: str, minute: int) -> str:
     """Hashes an address to one of 65,536 buckets, anew each minute, so a count names nobody."""
     household = network_of(address, ipv4_bits=32, ipv6_bits=_HOUSEHOLD_BITS)
-    hashed = salted_hmac(__name__, f"{minute} {household}", algorithm="sha256")
+    hashed = salted_hmac("newsrec.api.rate_limit", f"{minute} {household}", algorithm="sha256")
     return hashed.hexdigest()[:4]

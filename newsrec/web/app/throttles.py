@@ -10,10 +10,17 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
 from newsrec.base.networks import network_of
-from newsrec.storage import attempts
+from newsrec.storage import rate_limits
 from newsrec.web.app import known_browsers
 from newsrec.web.app.refusals import Refusal
 from newsrec_core.time import HOUR, MINUTE
+
+
+def too_many_attempts(wait: int) -> Refusal:
+    """Returns the refusal that says to try again in `wait` milliseconds."""
+    minutes = ceil(wait / MINUTE)
+    advice = ngettext("Try again in %d minute.", "Try again in %d minutes.", minutes)
+    return Refusal(HTTPStatus.TOO_MANY_REQUESTS, advice % minutes, ceil(wait / 1000))
 
 
 @dataclass(frozen=True)
@@ -24,17 +31,12 @@ class Throttle:
 
     def admit(self, subject: str) -> None:
         """Counts an attempt before it is made, so that overlapping ones can't pass the limit."""
-        self.check(*attempts.count(self._counter(subject), self.window))
-
-    def check(self, count: int, left: int) -> None:
-        """Refuses an attempt past the limit. `left` is the milliseconds until the count lapses."""
-        if count > self.most:
-            minutes = ceil(left / MINUTE)
-            advice = ngettext("Try again in %d minute.", "Try again in %d minutes.", minutes)
-            raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, advice % minutes, ceil(left / 1000))
+        limit = {self._counter(subject): self.most}
+        if wait := rate_limits.count(rate_limits.ATTEMPTS, limit, self.window):
+            raise too_many_attempts(wait)
 
     def take_back(self, subject: str) -> None:
-        attempts.take_back(self._counter(subject))
+        rate_limits.take_back(rate_limits.ATTEMPTS, self._counter(subject))
 
     def _counter(self, subject: str) -> str:
         """Returns the counter's name, a keyed hash so that Redis holds nobody's address."""

@@ -87,9 +87,10 @@ class TestRateLimits:
 
     def test_counts_hold_no_address_and_expire(self, key):
         statuses(Visitor(key), 1)
-        [name] = redis.client().scan_iter("*requests*")
-        assert sorted(map(len, redis.client().hkeys(name))) == [3, 4]  # "all", and a bucket
-        assert 0 < redis.client().ttl(name) <= 60
+        names = list(redis.client().scan_iter("*requests*"))
+        ends = [name.partition(b":requests:")[2].partition(b":")[2] for name in names]
+        assert sorted(map(len, ends)) == [3, 4]  # "all", and a bucket
+        assert all(0 < redis.client().ttl(name) <= 60 for name in names)
 
 
 def test_without_redis_picks_are_shown_and_nothing_is_written(site, key, redis_down):

@@ -13,7 +13,7 @@ from unfold.forms import AuthenticationForm
 from newsrec.accounts import admin_account
 from newsrec.base import clock
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.throttles import SIGN_INS_FROM_A_BROWSER, SignInAttempt
+from newsrec.web.app.throttles import SIGN_INS_FROM_A_BROWSER, SignInAttempt, too_many_attempts
 
 
 class _LocalThrottle:
@@ -31,8 +31,9 @@ class _LocalThrottle:
             if (now := clock.now()) >= self._ends_at:
                 self._counts.clear()
                 self._ends_at = now + SIGN_INS_FROM_A_BROWSER.window
+            if self._counts[browser] >= SIGN_INS_FROM_A_BROWSER.most:
+                raise too_many_attempts(self._ends_at - now)
             self._counts[browser] += 1
-            SIGN_INS_FROM_A_BROWSER.check(self._counts[browser], self._ends_at - now)
 
     def take_back(self, browser: str | None) -> None:
         with self._lock:
