@@ -4,10 +4,12 @@ python benchmarks/monitoring.py
 """
 
 import os
+import tempfile
 import timeit
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import django
 
@@ -29,11 +31,14 @@ def main() -> None:
     from django.urls import resolve
 
     from newsrec.base.config import config
+    from newsrec.base.metrics import metrics
     from newsrec.web.monitoring.requests import instrumented
 
     request = ({"PATH_INFO": PATH, "REQUEST_METHOD": "GET"}, lambda status, headers: None)
     counted = instrumented(answer, replace(config(), access_log=False))
-    added = microseconds(partial(counted, *request)) - microseconds(partial(answer, *request))
+    with tempfile.TemporaryDirectory() as folder:
+        metrics.start(Path(folder))
+        added = microseconds(partial(counted, *request)) - microseconds(partial(answer, *request))
     baseline = microseconds(partial(resolve, PATH))
     print(f"Metrics and the id add {added:.1f} µs; Django resolves the path in {baseline:.1f} µs.")
 

@@ -5,7 +5,7 @@ import os
 import django
 
 from newsrec.base.config import config
-from newsrec.base.tally import tally
+from newsrec.base.metrics import metrics
 from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
 
@@ -20,4 +20,4 @@ _state = WebState()
 _site = SiteApplication(config(), _state)
 application = instrumented(tls.behind_tls(_site) if tls.has_tls(config()) else _site, config())
 _state.start()
-tally.share(config().home / "run" / "metrics")
+metrics.start(config().home / "run" / "metrics")

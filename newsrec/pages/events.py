@@ -12,8 +12,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.base import clock
 from newsrec.base.errors import StoreDown
+from newsrec.base.metrics import EVENTS, metrics
 from newsrec.base.outcome import Outcome
-from newsrec.base.tally import EVENTS, tally
 from newsrec.crowd import weights
 from newsrec.crowd.weights import Event
 from newsrec.pages import readers
@@ -88,7 +88,7 @@ def _commit(
     if clashes:
         raise BadEvents([Fault(place, "id", reason) for place, reason in clashes.items()])
     if count and len(added := events.just_added(sequences)):
-        tally.count(EVENTS, len(added))
+        metrics.count(EVENTS, len(added))
         with suppress(*_STORE_FAILURES):  # they are safe in the log, and the stream will catch up
             readers.note_acts(added)
     return Outcome(added=count, unchanged=len(rows) - count)

@@ -15,7 +15,7 @@ from exposure.served import combined, with_page
 from newsrec import engine
 from newsrec.base import clock, lane
 from newsrec.base.errors import StoreDown
-from newsrec.base.tally import DEGRADED_PAGES, tally
+from newsrec.base.metrics import DEGRADED_PAGES, metrics
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import for_unknown_reader
@@ -78,7 +78,7 @@ def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
             site_cache.unlogged.note(request.page, request.surface, slate.articles)
         page = Page(request_id, slate, degraded=True)
     if page.degraded:
-        tally.count(DEGRADED_PAGES)
+        metrics.count(DEGRADED_PAGES)
     return page._replace(arms=given.arms, external=given.external) if given.arms else page
 
 

@@ -10,7 +10,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from newsrec.base.config import Config
 from newsrec.base.logs import log_context
-from newsrec.base.tally import REQUESTS, tally
+from newsrec.base.metrics import metrics
 from newsrec.web.monitoring.routes import Routes
 
 _is_well_formed = re.compile(r"[\w.:=+/-]{1,128}", re.ASCII).fullmatch
@@ -39,7 +39,7 @@ def instrumented(application: WSGIApplication, config: Config) -> WSGIApplicatio
             route, method = route_of(environ["PATH_INFO"]), environ["REQUEST_METHOD"]
             if method not in _METHODS:
                 method = "other"
-            tally.time((REQUESTS, route, method, status[:3]), seconds)
+            metrics.time_request(route, method, status[:3], seconds)
             if logs_access:
                 _log(method, route, int(status[:3]), seconds)
             return start_response(status, [*headers, ("X-Request-ID", request_id)], *error)

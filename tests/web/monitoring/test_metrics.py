@@ -4,13 +4,26 @@ from pathlib import Path
 
 import pytest
 from django.urls import resolve
+from prometheus_client import values
 
 from newsrec.base.errands import Errand
-from newsrec.base.tally import Tally
+from newsrec.base.metrics import ProcessMetrics, metrics
 from newsrec.scheduling.job import Job
 from newsrec.web.monitoring.routes import Routes
 from newsrec_core.time import HOUR
 from tests.web.monitoring.scraping import samples
+
+
+@pytest.fixture
+def counting(tmp_path, monkeypatch):
+    """This process counts as a web process does, until the test ends."""
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", "")
+    monkeypatch.setattr(values, "ValueClass", values.ValueClass)
+    monkeypatch.setattr(metrics, "__dict__", vars(ProcessMetrics()))
+    metrics.start(tmp_path / "metrics")
+    yield
+    values.close_all_multiprocess_files()
+    metrics._claim.close()
 
 
 def scrape(site):
@@ -32,7 +45,7 @@ def test_lags_show_what_waits_and_end_with_the_fold(site, pass_time):
         assert folded[lag] == 0
 
 
-def test_new_events_and_degraded_pages_are_counted(site, redis_down):
+def test_new_events_and_degraded_pages_are_counted(site, counting, redis_down):
     [article, _] = site.stock(2)
     event = {"id": "e", "reader_id": "ann", "article_id": article, "type": "read"}
     before = scrape(site)
@@ -75,19 +88,6 @@ def test_a_path_is_named_after_the_route_that_django_takes(path, mount):
 
 def test_all_other_paths_share_a_name():
     assert {Routes("").name_of(path) for path in ("/api/v1/x", "/wp-admin", "*")} == {"unknown"}
-
-
-def test_a_process_carries_on_the_counts_of_one_that_ended(tmp_path):
-    first, second, third = Tally(), Tally(), Tally()
-    for each in (first, second):
-        each.share(tmp_path)
-        each.count("events", 5)
-        each.total()
-    first._claim.close()  # as its death would
-    third.share(tmp_path)
-    third.count("events")
-    assert third.total()["events",][0] == 11
-    assert len(list(tmp_path.glob("*.json"))) == 2
 
 
 def test_a_question_that_hangs_is_not_asked_again():
