@@ -9,13 +9,17 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 # pip would compile on one core, and the libraries' own tests too.
 COMPILE := $(BIN)/python -m compileall -q -j 0 -x /site-packages/.*/tests/
 
-.PHONY: demo test lint format docs requirements
+.PHONY: demo test quick lint format docs requirements
 
 demo: $(VENV)/.installed
 	@exec $(BIN)/newsrec demo $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) $(ARGS)
+
+# Without the tests that start a site's processes, servers of their own or a browser.
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) -m "not boots and not browser" $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check

@@ -1,28 +1,29 @@
 """A home of the test run's own, and the real servers and browser that tests may ask for."""
 
+import gc
 import os
 import shutil
 import tempfile
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import django
 import pytest
 from django.conf import settings
-from django.db import connections
 from django.db.models.signals import post_migrate
 
 from newsrec.base.config import config as site_config
 from newsrec.base.config import override
 from newsrec.base.home import Home
 from newsrec.ops.runtime import embedded
-from tests.support import clusters, postgres
+from tests.support import clusters, markers, postgres
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
+
+    from tests.support.browsers import Browsers
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -42,9 +43,13 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(
             "Unset DJANGO_SETTINGS_MODULE, or the tests would empty the stores of a real site."
         )
+    config.pluginmanager.register(markers)
+    # Its idle threads spin, on cores that other workers need. Workers inherit this.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if config.getoption("numprocesses"):
         return  # each worker comes here too, and makes its own home
-    home = Path(tempfile.mkdtemp(prefix="newsrec-test-"))
+    gc.disable()  # until the tests are collected, as imports make little garbage
+    home = Path(tempfile.mkdtemp(prefix="newsrec-test-", dir=_folder_in_memory()))
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     for name in [name for name in os.environ if name.startswith("NEWSREC_")]:
         del os.environ[name]
@@ -65,6 +70,12 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.import_plugin("tests.support.fixtures")
 
 
+def _folder_in_memory() -> Path | None:
+    """Where the stores' syncs cost nothing, if there is such a place with room for them."""
+    folder = Path("/dev/shm")
+    return folder if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 4e9 else None
+
+
 def _start_cluster(config: pytest.Config) -> clusters.Cluster:
     if (programs := postgres.find_programs()) is None:
         raise pytest.UsageError("--stores=cluster needs PostgreSQL's server (initdb).")
@@ -78,11 +89,20 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     items.sort(key=lambda item: item.path.name != "test_stores_down.py")
 
 
+def pytest_collection_finish() -> None:
+    """Keeps the garbage collector from walking the libraries' objects again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+
+
 @pytest.fixture(scope="session")
 def stores() -> Iterator[None]:
     """The home's Redis and MongoDB, running and empty at first."""
     Home(site_config().home).create()
-    with embedded.running(site_config()):
+    with ExitStack() as stack:
+        with markers.allowing("boots"):  # once for a worker, whichever test comes first
+            stack.enter_context(embedded.running(site_config()))
         yield
 
 
@@ -114,24 +134,20 @@ def launch_options() -> dict[str, Any]:
     return {}
 
 
-@pytest.fixture
-def browser(launch_options: dict[str, Any]) -> Iterator["Browser"]:
-    """Not kept between tests, so that Playwright's event loop doesn't run in the others."""
-    from playwright.sync_api import sync_playwright
+@pytest.fixture(scope="session")
+def browsers() -> Iterator["Browsers"]:
+    from tests.support.browsers import Browsers
 
     names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        _missing("Chromium")
-    # Under an event loop Django refuses to query, and loses sight of the test's connection.
-    by_thread = threading.local()
-    by_thread.default = connections["default"]
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        patch.setattr(connections, "_connections", by_thread)
-        chromium = playwright.chromium.launch(executable_path=program, **launch_options)
-        yield chromium
-        chromium.close()
+    program = next(filter(None, map(shutil.which, names)), None) or _missing("Chromium")
+    with closing(Browsers(program)) as browsers:
+        yield browsers
+
+
+@pytest.fixture
+def browser(browsers: "Browsers", launch_options: dict[str, Any]) -> Iterator["Browser"]:
+    with browsers.lent(launch_options) as browser:
+        yield browser
 
 
 def _missing(what: str) -> NoReturn:

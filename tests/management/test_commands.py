@@ -19,6 +19,7 @@ from newsrec.management.base import Command
 from tests.support.processes import Installation, free_port
 
 
+@pytest.mark.boots
 def test_help_lists_the_commands_and_makes_no_home(tmp_path: Path) -> None:
     site = Installation(tmp_path / "home")
     listing = site.run().stdout
@@ -32,6 +33,7 @@ def test_djangos_checks_pass() -> None:
     call_command("check", fail_level="WARNING")
 
 
+@pytest.mark.boots
 def test_a_bad_setting_is_one_line(tmp_path: Path) -> None:
     done = Installation(tmp_path).run("up", "--workers", "none", check=False)
     assert (done.returncode, done.stdout) == (1, "")
@@ -40,6 +42,7 @@ def test_a_bad_setting_is_one_line(tmp_path: Path) -> None:
     )
 
 
+@pytest.mark.boots
 def test_a_taken_port_is_reported_before_anything_starts(tmp_path: Path) -> None:
     site = Installation(tmp_path / "home")
     with socket.create_server(("127.0.0.1", 0), reuse_port=True) as other:
@@ -53,6 +56,7 @@ def test_a_taken_port_is_reported_before_anything_starts(tmp_path: Path) -> None
     ("setting", "scheme"),
     [("redis_url", "redis"), ("mongo_url", "mongodb"), ("database_url", "postgresql")],
 )
+@pytest.mark.boots
 def test_an_unreachable_store_is_named_without_its_password(
     tmp_path: Path, setting: str, scheme: str
 ) -> None:
@@ -78,6 +82,7 @@ def test_a_store_lost_midway_is_the_users_error(tmp_path: Path) -> None:
         call_command(Ping())
 
 
+@pytest.mark.boots
 def test_commands_racing_in_a_new_home_make_it_once_and_keep_it_private(tmp_path: Path) -> None:
     site = Installation(tmp_path / "a long name, 100% awkward" / ("x" * 100))
     command = python("newsrec", "admin", "reset-password")

@@ -7,6 +7,8 @@ import pytest
 from newsrec.base.config import config
 from tests.support.processes import Installation
 
+pytestmark = pytest.mark.boots
+
 
 @pytest.fixture
 def ascii_only(site):

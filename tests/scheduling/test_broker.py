@@ -10,6 +10,8 @@ from newsrec.scheduling import acknowledgements
 from newsrec.scheduling.queues import app
 from tests.support import servers
 
+pytestmark = pytest.mark.boots
+
 
 @pytest.fixture
 def server():

@@ -34,9 +34,9 @@ class Crowd:
     def __init__(self, installation: Installation, url: str, articles: int) -> None:
         self._numbers = itertools.count()
         self.articles = [f"a{number}" for number in range(articles)]
-        key = installation.editors_key()
-        public = installation.run("key", "create", "widget", "--role", "public", "--origin", ORIGIN)
-        self._public = {"params": {"key": public.stdout.split()[-1]}, "headers": {"Origin": ORIGIN}}
+        key = installation.insert_key()
+        public = installation.insert_key("public", ORIGIN, limit=10**7)
+        self._public = {"params": {"key": public}, "headers": {"Origin": ORIGIN}}
         self.http = httpx.Client(
             base_url=f"{url}/api/v1", headers={"Authorization": f"Bearer {key}"}, timeout=20
         )

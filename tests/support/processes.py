@@ -1,6 +1,8 @@
 """Runs the product as its users do: as commands, in a home of the test's own."""
 
+import json
 import re
+import secrets
 import socket
 import sqlite3
 import subprocess
@@ -9,11 +11,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
 import psutil
+import psycopg
 
 from newsrec.base.child import environment, python
 from newsrec.base.variables import variable
@@ -24,6 +28,10 @@ _LEFT_OUT = {
     "PYTHONDONTWRITEBYTECODE",  # or each process would compile the project's sources again
 }
 _UP = re.compile("newsrec is (ready at|running:)")
+_INSERT_KEY = """
+    INSERT INTO newsrec_apikey
+        (name, role, digest, origins, rate_limit, visitor_rate_limit, created_at)
+    VALUES ('tests', ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)"""
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,18 @@ class Installation:
 
     def editors_key(self) -> str:
         return self.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
+
+    def insert_key(self, role: str = "editor", origin: str = "", limit: int | None = None) -> str:
+        """Writes a key straight into a site that is set up, which saves a command's start."""
+        key = f"nr_{secrets.token_urlsafe(32)}"
+        digest, origins = sha256(key.encode()).hexdigest(), json.dumps([origin] if origin else [])
+        row = (role, digest, origins, limit, limit and limit // 10)
+        if url := self.environment.get(variable("database_url")):
+            with psycopg.connect(url) as database:
+                database.execute(_INSERT_KEY.replace("?", "%s"), row)
+        else:
+            self.rows("django", _INSERT_KEY, *row)
+        return key
 
     def rows(self, database: str, query: str, *values: object) -> list[tuple[Any, ...]]:
         """From the home's `django` or `log`, on SQLite."""

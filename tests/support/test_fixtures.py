@@ -1,5 +1,7 @@
 """The fixtures that other tests rely on give real things."""
 
+import asyncio
+
 import psycopg
 import pymongo
 import pytest
@@ -27,3 +29,13 @@ def test_a_browser_test_can_use_the_database(browser: Browser) -> None:
     page = browser.new_page()
     page.set_content(f"<h1>{User.objects.create(username='ada')}</h1>")
     assert page.inner_text("h1") == "ada"
+
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_each_test_finds_the_shared_browser_without_tabs(browser: Browser, turn: int) -> None:
+    assert browser.contexts == []
+    browser.new_page()
+
+
+def test_the_browsers_event_loop_is_not_left_running() -> None:
+    assert asyncio.run(asyncio.sleep(0, "done")) == "done"

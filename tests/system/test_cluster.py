@@ -14,6 +14,8 @@ from tests.support import clusters
 from tests.support.processes import Installation, eventually
 from tests.support.running import check_friends, export, ids, load, send, stock
 
+pytestmark = pytest.mark.boots
+
 SETTINGS = {"minute_seconds": 3, "fetch_private_networks": "127.0.0.1", "secret_key": "s" * 50}
 BACKDATE_THE_RUNS = "UPDATE newsrec_jobrun SET started_at = now() - interval '25 hours'"
 ANNS_PAGES = "SELECT 1 FROM log_exposures WHERE reader_id = 'ann'"
@@ -40,7 +42,7 @@ def http(cluster, installation, tmp_path_factory):
     with (
         installation.up("--workers", 2) as running,
         spare.up("--only=stream,live,batch,scheduler,courier"),
-        running.client(installation.editors_key()) as http,
+        running.client(installation.insert_key()) as http,
     ):
         yield http
 

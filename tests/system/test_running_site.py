@@ -16,6 +16,8 @@ from tests.support import web_server
 from tests.support.processes import Installation, eventually
 from tests.support.running import check_friends, export, ids, send, serving, stock
 
+pytestmark = pytest.mark.boots
+
 OPENED_LONG_AGO = "UPDATE newsrec_jobrun SET started_at = '2020-01-01 00:00:00' WHERE id = 1"
 NIGHT_HAS_BEGUN = "SELECT id FROM newsrec_jobrun WHERE job = 'related' AND status = 'done'"
 

@@ -25,7 +25,7 @@ ENDLESS = """
 """
 
 
-@pytest.fixture(params=["duckdb", "sqlite", "postgresql"])
+@pytest.fixture(params=["duckdb", "sqlite", pytest.param("postgresql", marks=pytest.mark.boots)])
 def settings_of_each(request, tmp_path):
     url = f"{request.param}:///{tmp_path / 'rule.db'}"
     if request.param == "postgresql":

@@ -37,6 +37,7 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
     assert again.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.boots
 def test_an_earlier_versions_mail_is_known_by_the_restored_sites_secret(tmp_path):
     mailed = {
         "django/newsrec_subscription": {
@@ -60,10 +61,11 @@ def test_an_earlier_versions_mail_is_known_by_the_restored_sites_secret(tmp_path
     assert site.rows("django", "SELECT address_hash FROM newsrec_mailing") == [(expected,)]
 
 
+@pytest.mark.boots
 def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_short(tmp_path):
     old, new, file = Installation(tmp_path / "old"), Installation(tmp_path / "new"), tmp_path / "b"
     old.environment["NEWSREC_RETENTION_DAYS"] = "0"
-    with old.up("--only=web") as running, running.client(key := old.editors_key()) as http:
+    with old.up("--only=web") as running, running.client(key := old.insert_key()) as http:
         read, *others = stock(old, 21)
         send(http, ["ann"], read, "read")
         served = ids(http, "/readers/ann/recommended")

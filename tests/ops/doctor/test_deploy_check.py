@@ -13,6 +13,7 @@ from tests.support.processes import Installation
         ({"host": "0.0.0.0"}, False),
     ],
 )
+@pytest.mark.boots
 def test_check_is_clean_unless_plain_http_leaves_the_machine(tmp_path, settings, clean):
     home = Installation(tmp_path, **settings)
     done = home.run("check", "--deploy", "--fail-level=WARNING", check=False)

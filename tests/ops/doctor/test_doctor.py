@@ -60,6 +60,7 @@ def as_if_running(*leases):
         yield
 
 
+@pytest.mark.boots
 def test_a_missing_home_is_a_fault_and_is_not_made(tmp_path):
     home = Installation(tmp_path / "new")
     done = home.run("doctor", check=False)
@@ -67,6 +68,7 @@ def test_a_missing_home_is_a_fault_and_is_not_made(tmp_path):
     assert not home.home.exists()
 
 
+@pytest.mark.boots
 def test_a_bad_setting_is_a_finding(tmp_path):
     done = Installation(tmp_path, workers="many").run("doctor", "--json", check=False)
     said = json.loads(done.stdout)
@@ -164,6 +166,7 @@ def test_a_home_that_cannot_be_made(tmp_path):
     assert complaints(examine(Config(tmp_path / "file" / "home"))) == {"home": "fault"}
 
 
+@pytest.mark.boots
 def test_a_wrong_password_and_a_damaged_database(tmp_path, stores):
     Home(tmp_path).create()
     Home(tmp_path).django_database.write_bytes(b"not a database" * 100)

@@ -12,6 +12,8 @@ from newsrec.ops.runtime.programs import REDIS
 from newsrec.ops.runtime.servers import embedded_servers
 from tests.support.processes import Installation, eventually
 
+pytestmark = pytest.mark.boots
+
 
 @pytest.fixture
 def site(tmp_path: Path) -> Config:

@@ -34,6 +34,7 @@ def test_a_job_refuses_a_missing_home(tmp_path, configure):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.boots
 def test_a_backup_from_a_mistyped_home_fails_and_leaves_the_good_one(tmp_path):
     (good := tmp_path / "nightly.backup").write_bytes(b"good")
     done = Installation(tmp_path / "typo").run("backup", good, check=False)
@@ -45,6 +46,7 @@ def test_a_backup_from_a_mistyped_home_fails_and_leaves_the_good_one(tmp_path):
 @pytest.mark.parametrize(
     ("command", "status"), [("sql_rule show", 0), ("check --deploy", 0), ("dumpdata", 1)]
 )
+@pytest.mark.boots
 def test_no_home_is_made_in_passing(tmp_path, command, status):
     done = Installation(tmp_path / "home").run(*command.split(), check=False)
     assert (done.returncode, list(tmp_path.iterdir())) == (status, []), done.stderr

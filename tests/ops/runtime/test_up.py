@@ -16,6 +16,8 @@ from newsrec.base.config import Config
 from newsrec.ops.runtime.listening import raise_open_file_limit
 from tests.support.processes import Installation, Running, eventually, free_port
 
+pytestmark = pytest.mark.boots
+
 
 def child(running: Running, word: str) -> psutil.Process | None:
     children = psutil.Process(running.process.pid).children()

@@ -21,6 +21,8 @@ PARTS = "--only=web,stream,live,batch,scheduler"
 COUNT = """
 from newsrec.scheduling.registry import on_demand
 from newsrec.pages import counter_subscriber, stream
+
+pytestmark = pytest.mark.boots
 stream.settle()
 for name in ("hot", "rollups", "experiments"):
     on_demand(name).run()
@@ -49,7 +51,7 @@ def crash(tmp_path_factory):
     site, load = Installation(tmp_path_factory.mktemp("home"), minute_seconds=1), Load()
     articles = [{"id": f"a{number}", "title": f"a{number}"} for number in range(ARTICLES)]
     (site.home / "articles.json").write_text(json.dumps(articles))
-    with site.up(PARTS) as running, running.client(key := site.editors_key()) as http:
+    with site.up(PARTS) as running, running.client(key := site.insert_key()) as http:
         http.put("/experiments/test", json={"arms": arms()}).raise_for_status()
         site.run("import", "articles", site.home / "articles.json")
         [journal] = site.home.glob("redis/appendonlydir/*.incr.aof")

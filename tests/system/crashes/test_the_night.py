@@ -17,6 +17,8 @@ from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage.redis import key
 from tests.support.processes import Installation, eventually
 
+pytestmark = pytest.mark.boots
+
 ZONE = "Europe/Paris"
 ONLY_BY_NIGHT = {job.name for job in nightly_jobs()} - {"hot", "model"}
 OPENED_AN_HOUR_AGO = """

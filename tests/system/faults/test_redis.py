@@ -40,6 +40,7 @@ def value():
         return error
 
 
+@pytest.mark.boots
 def test_once_a_page_has_given_up_no_other_asks_until_redis_answers(server, monkeypatch):
     monkeypatch.setattr(patience, "current", patience.current._replace(page_on_redis=0.2))
     redis.call("SET", KEY, 0)
@@ -50,6 +51,7 @@ def test_once_a_page_has_given_up_no_other_asks_until_redis_answers(server, monk
     assert eventually(lambda: isinstance(found := value(), bytes) and found) in (b"0", b"1")
 
 
+@pytest.mark.boots
 def test_a_stall_that_a_page_can_wait_out_costs_it_nothing(server):
     redis.call("SET", KEY, "kept")
     with server.hung():
@@ -61,6 +63,7 @@ def test_a_stall_that_a_page_can_wait_out_costs_it_nothing(server):
     assert answers == [b"kept"]
 
 
+@pytest.mark.boots
 def test_the_first_page_after_a_restart_doesnt_notice_it(server):
     assert redis.run("return 1", [KEY], []) == 1
     with server.stopped():
@@ -73,6 +76,7 @@ def test_the_first_page_after_a_restart_doesnt_notice_it(server):
     [("CONFIG", "SET", "maxmemory", 1), ("CONFIG", "SET", "min-replicas-to-write", 1), None],
     ids=["full", "without replicas", "demoted"],
 )
+@pytest.mark.boots
 def test_a_redis_that_refuses_writes_degrades_pages_and_loses_no_event(site, server, refusal):
     read, *others = site.stock(3)
     with Redis() as primary:
@@ -123,6 +127,7 @@ def test_a_history_too_long_for_one_page_is_there_for_a_later_one(site, monkeypa
     assert sorted(site.ids("ann")) == others
 
 
+@pytest.mark.boots
 class TestOnACluster:
     @pytest.fixture(scope="class")
     @staticmethod

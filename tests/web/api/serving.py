@@ -32,15 +32,9 @@ class Served:
 def serving(home, **settings):
     installation = Installation(home, **settings)
     with installation.up("--only", "web") as running:
-        limits = ("--rate-limit", 10**7, "--visitor-rate-limit", 10**6)
-        editor, public = (
-            installation.run("key", "create", *options).stdout.split()[-1]
-            for options in (
-                ("cms", "--role", "admin"),
-                ("paper", "--role", "public", "--origin", ORIGIN, *limits),
-            )
-        )
-        headers = {"Authorization": f"Bearer {editor}", "Origin": ORIGIN, "User-Agent": "Firefox"}
+        admin = installation.insert_key("admin")
+        public = installation.insert_key("public", ORIGIN, limit=10**7)
+        headers = {"Authorization": f"Bearer {admin}", "Origin": ORIGIN, "User-Agent": "Firefox"}
 
         def add_public_key(request):
             if "/widget/" in request.url.path:

@@ -16,6 +16,8 @@ from newsrec.scheduling.queues import app
 from tests.support.processes import Installation, eventually
 from tests.web.monitoring.scraping import samples
 
+pytestmark = pytest.mark.boots
+
 KEY = "nr_" + "k" * 43
 HOT = ("GET", "/api/v1/readers/<id>/hot", "200")
 

@@ -1,0 +1,46 @@
+"""Marks the tests that `make quick` leaves out, and fails any that lacks its marker."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest import mock
+
+import pytest
+
+BY_FIXTURE = {"browser": "browser", "nginx_program": "boots", "postgres_programs": "boots"}
+BY_COMMAND = {
+    "browser": re.compile(r"playwright/driver"),
+    "boots": re.compile(
+        r" -m (newsrec|celery|granian|newsrec\.\S+\.server_watchdog)( |$)"
+        r"|^\S*\b(redis-server|valkey-server|mongod|initdb|postgres|nginx)( |$)"
+    ),
+}
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    for fixture in BY_FIXTURE.keys() & getattr(item, "fixturenames", ()):
+        item.add_marker(BY_FIXTURE[fixture])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
+    with allowing(*(marker.name for marker in item.iter_markers())):
+        return (yield)
+
+
+@contextmanager
+def allowing(*markers: str, _start: Any = subprocess.Popen.__init__) -> Iterator[None]:
+    """Inside, starting a process fails the test unless these markers allow for it."""
+
+    def start(process: Any, args: Any, *more: Any, **options: Any) -> None:
+        command = str(args) if isinstance(args, str | os.PathLike) else " ".join(map(str, args))
+        for marker, pattern in BY_COMMAND.items():
+            if marker not in markers and pattern.search(command):
+                pytest.fail(f"This test needs @pytest.mark.{marker}, since it starts: {command}")
+        _start(process, args, *more, **options)
+
+    with mock.patch.object(subprocess.Popen, "__init__", start):
+        yield
