@@ -22,7 +22,6 @@ from newsrec_core.rule import ListName, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.source import Source
-from newsrec_core.steps import Steps, finished
 from newsrec_core.time import HOUR
 from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
@@ -80,18 +79,9 @@ _QUOTAS = np.array([source.quota for source in SOURCES])
 
 def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, Trace]:
     """Returns the reader's next personal page, and a trace of how it was made."""
-    return finished(recommend_in_steps(query, snapshot, policy))
-
-
-def recommend_in_steps(
-    query: Query, snapshot: Snapshot, policy: Policy
-) -> Steps[tuple[Slate, Trace]]:
-    """Does what `recommend` does, pausing between stages so that pages can be interleaved."""
     context = context_for(query, snapshot, policy)
     allowed = page_filters(context)
-    yield
-    trace = yield from _scored(context, allowed)
-    yield
+    trace = _scored(context, allowed)
     candidates, scores = trace.candidates, trace.scores
     ranked = candidates.articles.take(np.lexsort((candidates.articles, -scores)))
     if query.candidates is not None:
@@ -101,9 +91,7 @@ def recommend_in_steps(
     shortlist = _shortlist(context, best, max(query.limit, SHORTLIST))
     picks: tuple[Pick, ...] = ()
     if len(shortlist):
-        yield
         page, reserved = _rerank(context, shortlist, candidates.articles)
-        yield
         picks = _picks(page, reserved, candidates, scores)
         trace.reserved.update(reserved)
     if context.rules:
@@ -115,7 +103,7 @@ def recommend_in_steps(
 def score(query: Query, snapshot: Snapshot, policy: Policy) -> Trace:
     """Runs `recommend` as far as the candidates' scores, which is all that training needs."""
     context = context_for(query, snapshot, policy)
-    return finished(_scored(context, page_filters(context)))
+    return _scored(context, page_filters(context))
 
 
 def hot_page(
@@ -180,10 +168,9 @@ def _served(context: Context) -> Numbers:
     return remembered(context.query.reader.served, context.query.time, context.policy)
 
 
-def _scored(context: Context, allowed: Sequence[Filter]) -> Steps[Trace]:
+def _scored(context: Context, allowed: Sequence[Filter]) -> Trace:
     query, disabled = context.query, context.policy.disabled_sources
     lists = [NO_NUMBERS if s.reason.source in disabled else s.recall(context) for s in SOURCES]
-    yield
     recalled = context.catalogue.known(np.concatenate(lists))
     wanted = steering.unburied(context, allowed)
     kept, removals = filters.sift(context, recalled, wanted)
@@ -194,8 +181,7 @@ def _scored(context: Context, allowed: Sequence[Filter]) -> Steps[Trace]:
     elif context.rules:
         candidates = steering.with_promoted(context, candidates, wanted)
     features = np.zeros((len(FEATURES), len(candidates.articles)), np.float32)
-    yield from fill_features(context, candidates.articles, features)
-    yield
+    fill_features(context, candidates.articles, features)
     features[len(NAMES)] = scores = weighted_scores(context, features)
     features[len(NAMES) + 1 :] = candidates.ranks
     if model := context.snapshot.model:

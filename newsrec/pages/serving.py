@@ -13,7 +13,7 @@ from redis import RedisError
 from exposure.record import Exposure
 from exposure.served import combined, with_page
 from newsrec import engine
-from newsrec.base import clock, lane
+from newsrec.base import clock
 from newsrec.base.errors import StoreDown
 from newsrec.base.metrics import DEGRADED_PAGES, metrics
 from newsrec.pages import readers
@@ -27,14 +27,11 @@ from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
-from newsrec_core.slate import Pick, Reason, Slate, Trace
-from newsrec_core.steps import Steps, abreast, finished
+from newsrec_core.slate import Pick, Reason, Slate
 from ranking import filters
 from recall.friends import FRIENDS
 
 ATTEMPTS = 500  # each lost attempt means that another of this reader's requests got its page
-
-_ranking = lane.Batch[Steps[tuple[Slate, Trace]]](abreast)
 
 logger = logging.getLogger(__name__)
 
@@ -154,7 +151,7 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     if request.page == "hot":
         return engine.hot_page(query, snapshot, policy)
     try:
-        return _ranked(engine.recommend_in_steps(query, snapshot, policy))
+        return engine.recommend(query, snapshot, policy)[0]
     except Exception:
         logger.exception("Ranking failed, so the stored list and the hot list serve")
     try:
@@ -162,11 +159,6 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     except StoreDown:
         stored = []
     return engine.hot_page(query, snapshot, policy, stored)
-
-
-def _ranked(steps: Steps[tuple[Slate, Trace]]) -> Slate:
-    slate: Slate = (_ranking.ask(steps) if lane.is_on() else finished(steps))[0]
-    return slate
 
 
 def _exposure(

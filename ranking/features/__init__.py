@@ -8,7 +8,6 @@ from itertools import accumulate
 
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
-from newsrec_core.steps import Steps
 from ranking.features import (
     affinity,
     article,
@@ -28,8 +27,7 @@ _ENDS = accumulate(len(family.NAMES) for family in FAMILIES)
 _FILLS = [(f.fill, slice(end - len(f.NAMES), end)) for f, end in zip(FAMILIES, _ENDS, strict=True)]
 
 
-def fill_features(context: Context, articles: Numbers, table: Floats) -> Steps[None]:
+def fill_features(context: Context, articles: Numbers, table: Floats) -> None:
     """Writes the features into the first rows of a table of zeros, as [feature, article]."""
     for fill, rows in _FILLS:
-        yield
         fill(context, articles, table[rows])

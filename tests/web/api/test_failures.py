@@ -12,7 +12,7 @@ from newsrec_core.time import HOUR
 
 @pytest.fixture
 def break_ranking(monkeypatch):
-    return lambda: monkeypatch.setattr(engine, "recommend_in_steps", lambda *_: 1 / 0)
+    return lambda: monkeypatch.setattr(engine, "recommend", lambda *_: 1 / 0)
 
 
 @pytest.mark.parametrize("name", ["recommended", "hot"])

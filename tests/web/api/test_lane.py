@@ -71,7 +71,7 @@ def test_one_readers_overlapping_pages_repeat_nothing_and_are_ranked_once(
     assert Counter(command[0] for command in sent) == {"GET": 20, "EVALSHA": 20}
 
 
-def test_a_page_whose_ranking_fails_takes_none_of_those_abreast_with_it(site, at_once, monkeypatch):
+def test_a_page_whose_ranking_fails_takes_none_of_those_that_overlap_it(site, at_once, monkeypatch):
     site.stock(30)
     site.send(*((reader, "a000", "read") for reader in ("ann", "unlucky", "bob")))
     site.settle()
