@@ -19,6 +19,8 @@ from greenlet import getcurrent, greenlet
 Question = TypeVar("Question")
 Result = TypeVar("Result")
 
+_EXTRA_TURNS = 2  # of the loop before a batch is sent, so that requests just arrived can join
+
 
 class _Done(NamedTuple):
     result: Any
@@ -57,14 +59,11 @@ class Batch(Generic[Question]):
     """Gathers the questions of everyone on the lane, until none of them can go on.
 
     `ask_all` holds up the loop, so it must be prompt. An answer that is an error is raised, and if
-    `ask_all` fails, its error is every answer. The loop first takes `linger` more turns, in which
-    requests that have just arrived can join.
+    `ask_all` fails, its error is every answer.
     """
 
-    def __init__(
-        self, ask_all: Callable[[Sequence[Question]], Sequence[Any]], linger: int = 0
-    ) -> None:
-        self._ask_all, self._linger = ask_all, linger
+    def __init__(self, ask_all: Callable[[Sequence[Question]], Sequence[Any]]) -> None:
+        self._ask_all = ask_all
         self._waiting: list[tuple[Question, asyncio.Future[Any]]] = []
 
     def ask(self, question: Question) -> Any:
@@ -77,7 +76,7 @@ class Batch(Generic[Question]):
         return answer
 
     def _send(self, turns: int = 0) -> None:
-        if turns < self._linger:
+        if turns < _EXTRA_TURNS:
             asyncio.get_running_loop().call_soon(self._send, turns + 1)
             return
         waiting, self._waiting = self._waiting, []

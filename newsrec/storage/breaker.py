@@ -17,7 +17,7 @@ class Breaker:
 
     def __init__(self, name: str, probe: Callable[[], object]) -> None:
         self.is_open = False
-        self._name, self._probe = name, probe
+        self.name, self._probe = name, probe
         self._silent_since = 0.0
         self._changes = threading.Condition()
 
@@ -35,11 +35,11 @@ class Breaker:
             return self._changes.wait_for(lambda: not self.is_open, left)
 
     def _watch(self) -> None:
-        logger.warning("%s doesn't answer", self._name)
+        logger.warning("%s doesn't answer", self.name)
         while time.monotonic() < self._silent_since + _LONGEST_SECONDS:
             with suppress(Exception):
                 self._probe()
-                logger.info("%s is no longer waited for", self._name)
+                logger.info("%s is no longer waited for", self.name)
                 break
             time.sleep(_PAUSE_SECONDS)
         with self._changes:

@@ -22,7 +22,7 @@ from redis import RedisError
 from exposure.record import Exposure
 from newsrec.base.config import policy
 from newsrec.storage import exposure_queue, redis
-from newsrec.storage.redis_nodes import Command
+from newsrec.storage.redis import Command
 from newsrec_core.arrays import Records
 from newsrec_core.event import ACT
 from newsrec_core.reader import SERVING, Choice, Profile, Reader

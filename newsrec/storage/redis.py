@@ -3,29 +3,31 @@
 import os
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from hashlib import sha1
 from itertools import islice
 from typing import Any
 
 from django.conf import settings
-from redis.exceptions import NoScriptError
+from redis.exceptions import NoScriptError, RedisError
 
 from newsrec.base import lane
-from newsrec.storage.redis_nodes import Command
-from newsrec.storage.redis_servers import Servers
+from newsrec.storage.redis_clients import Clients
+
+Command = tuple[bytes | str | int, ...]
 
 FORMAT = 2  # part of every key; all of Redis is rebuilt, so a new format needs no migration
 SHARDS = 16
 
-_servers = Servers()
-_batch = lane.Batch[Command](lambda commands: _servers.ask(commands), linger=2)
+_clients = Clients()
+_batch = lane.Batch[Command](lambda commands: _replies(commands))
 
 
 def reconnect() -> None:
     """Starts afresh, with no connections and no breaker open."""
-    global _servers
-    _servers = Servers()
+    global _clients
+    _clients = Clients()
 
 
 os.register_at_fork(after_in_child=reconnect)
@@ -33,11 +35,11 @@ os.register_at_fork(after_in_child=reconnect)
 
 def client() -> Any:
     """Returns redis-py's client. On a cluster, a command or a transaction must keep to one slot."""
-    return _servers.client()
+    return _clients.general()
 
 
 def call(*command: bytes | str | int) -> Any:
-    """Runs a page's command, whose first argument is a key, with a short time-out and a raw reply.
+    """Runs a page's command, with a short time-out, and returns its reply.
 
     It must do no harm if it runs twice, or after it was given up on.
     """
@@ -46,10 +48,31 @@ def call(*command: bytes | str | int) -> Any:
 
 def call_all(commands: Sequence[Command]) -> list[Any]:
     """Runs commands as `call` does, in one round trip to each server. It blocks the event loop."""
-    replies = _servers.ask(commands)
+    replies = _replies(commands)
     for reply in replies:
         if isinstance(reply, Exception):
             raise reply
+    return replies
+
+
+def _replies(commands: Sequence[Command]) -> list[Any]:
+    """Returns each command's reply or error.
+
+    A pipeline fails whole, though only one server of a cluster is down, or an idle connection was
+    lost. Each command is then sent again by itself, which an open breaker refuses at once.
+    """
+    for_pages = _clients.for_pages()
+    with suppress(RedisError):
+        pipeline = for_pages.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return list(pipeline.execute(raise_on_error=False))
+    replies = []
+    for command in commands:
+        try:
+            replies.append(for_pages.execute_command(*command))
+        except RedisError as error:
+            replies.append(error)
     return replies
 
 

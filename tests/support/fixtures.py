@@ -28,7 +28,7 @@ from newsrec.pages.web_state import WebState
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
-from newsrec.storage.redis_servers import Servers
+from newsrec.storage.redis_clients import Clients
 from newsrec.web.server.site import SiteApplication as Application
 from newsrec.web.state import ENVIRON_KEY
 from newsrec_core.time import HOUR
@@ -159,7 +159,7 @@ def redis_down(tmp_path):
 
     @contextmanager
     def down():
-        with mock.patch.object(redis, "_servers", Servers(f"unix://{tmp_path}/gone")):
+        with mock.patch.object(redis, "_clients", Clients(f"unix://{tmp_path}/gone")):
             yield
 
     return down

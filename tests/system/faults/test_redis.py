@@ -12,7 +12,7 @@ from newsrec.base.errors import UserError
 from newsrec.ops.runtime.reachability import check_configured_stores
 from newsrec.pages import readers
 from newsrec.storage import patience, reader_states, redis
-from newsrec.storage.redis_servers import Servers
+from newsrec.storage.redis_clients import Clients
 from newsrec_core.event import ACT, EventType
 from tests.support import clusters
 from tests.support.processes import eventually
@@ -23,7 +23,7 @@ KEY = "{ann}:state"
 
 @pytest.fixture
 def use(monkeypatch):
-    return lambda server: monkeypatch.setattr(redis, "_servers", Servers(server.url))
+    return lambda server: monkeypatch.setattr(redis, "_clients", Clients(server.url))
 
 
 @pytest.fixture

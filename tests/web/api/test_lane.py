@@ -11,7 +11,6 @@ from newsrec import engine
 from newsrec.accounts import keys
 from newsrec.base.config import config
 from newsrec.storage import redis, results
-from newsrec.storage.redis_servers import Servers
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
 from newsrec.web.server.site import SiteApplication
@@ -48,8 +47,8 @@ def test_overlapping_pages_share_their_round_trips_and_get_their_own_replies(
     site.send(*((f"r{n}", article, "read") for n, article in enumerate(articles)))
     site.settle()
     at_once(["/readers/r0/hot?peek=true", "/readers/other/hot"])  # so that Redis has the script
-    trips, ask = [], Servers.ask
-    monkeypatch.setattr(Servers, "ask", lambda self, sent: trips.append(sent) or ask(self, sent))
+    trips, ask = [], redis._replies
+    monkeypatch.setattr(redis, "_replies", lambda sent: trips.append(sent) or ask(sent))
 
     answers = at_once([f"/readers/r{n}/recommended" for n in range(10)])
 
@@ -62,8 +61,8 @@ def test_one_readers_overlapping_pages_repeat_nothing_and_are_ranked_once(
 ):
     site.stock(220)
     site.page("ann")
-    sent, ask = [], Servers.ask
-    monkeypatch.setattr(Servers, "ask", lambda self, some: sent.extend(some) or ask(self, some))
+    sent, ask = [], redis._replies
+    monkeypatch.setattr(redis, "_replies", lambda some: sent.extend(some) or ask(some))
 
     answers = at_once(["/readers/ann/recommended", "/readers/ann/hot"] * 10)
 
