@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from newsrec.base.config import config
-from newsrec.base.errands import Errand
 from newsrec.journal import files
 from newsrec.models import JournalEntry
+from newsrec.storage import deadlines
 from newsrec.storage.log import erasures
 
 WAIT_SECONDS = 1  # for the backups' folders, which may be on a file server that hangs
@@ -48,12 +48,12 @@ def is_current(folder: Path) -> bool:
 
 def update() -> None:
     """Brings every file up to date, but waits only briefly for those outside the home."""
-    update_in([config().home])
+    _update_in_home()
     if not backup_folders():
         return
     deadline = time.monotonic() + WAIT_SECONDS
     for _ in range(2):  # the first may have begun before the caller's entries committed
-        wait([_beside_backups.start()], max(deadline - time.monotonic(), 0))
+        wait([deadlines.start(_update_beside_backups)], max(deadline - time.monotonic(), 0))
 
 
 def update_in(folders: Iterable[Path]) -> None:
@@ -70,12 +70,12 @@ def update_in(folders: Iterable[Path]) -> None:
 @contextmanager
 def kept_current() -> Iterator[None]:
     """Keeps this machine's files up to date during the block, with other machines' entries too."""
-    stop, in_home = threading.Event(), Errand(lambda: update_in([config().home]))
+    stop = threading.Event()
 
     def catch_up() -> None:
         while not stop.wait(CATCH_UP_SECONDS):
             # A store's failure stays in its future, and the next round tries again.
-            running[:] = in_home.start(), _beside_backups.start()
+            running[:] = map(deadlines.start, (_update_in_home, _update_beside_backups))
 
     running: list[Future[None]] = []
     (thread := threading.Thread(target=catch_up, daemon=True)).start()
@@ -91,4 +91,9 @@ def _latest(kind: JournalEntry.Kind) -> JournalEntry | None:
     return JournalEntry.objects.filter(kind=kind).order_by("number").last()
 
 
-_beside_backups = Errand(lambda: update_in(backup_folders()))
+def _update_in_home() -> None:
+    update_in([config().home])
+
+
+def _update_beside_backups() -> None:
+    update_in(backup_folders())

@@ -1,7 +1,7 @@
 """The key cache: a process's copy of the API keys."""
 
 from newsrec.models import ApiKey
-from newsrec.storage import promptly
+from newsrec.storage import deadlines
 
 _VALID = ApiKey.objects.filter(revoked_at=None)
 
@@ -16,4 +16,4 @@ class KeyCache:
     def find(self, key: str) -> ApiKey | None:
         """Returns the valid key, if any. One that isn't cached is looked up, so new keys work."""
         digest = ApiKey.digest_of(key)
-        return self._keys.get(digest) or promptly.sql(_VALID.filter(digest=digest).first)
+        return self._keys.get(digest) or deadlines.sql(_VALID.filter(digest=digest).first)

@@ -19,7 +19,7 @@ from newsrec.base.parts import in_parts
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.pages import suggestions
 from newsrec.social import circles
-from newsrec.storage import exposure_queue, patience, promptly, reader_states
+from newsrec.storage import deadlines, exposure_queue, reader_states, timeouts
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
@@ -42,20 +42,20 @@ def with_sources(reader: Reader, policy: Policy) -> Reader:
     [reader] = suggestions.attached([reader], policy)
     if reader.profile.follows:
         with suppress(StoreDown):
-            return promptly.sql(circles.attached, reader, policy)
+            return deadlines.sql(circles.attached, reader, policy)
     return reader
 
 
 def rebuilt_if_possible(state: State) -> State:
     try:
-        return state if state.whole else promptly.sql(_rebuilt, state)
+        return state if state.whole else deadlines.sql(_rebuilt, state)
     except StoreDown:
         return state
 
 
 def _rebuilt(state: State) -> State:
     """Rebuilds a state from SQL, and saves it if no page could wait that long for it."""
-    started, seconds = time.monotonic(), patience.current.page_on_database
+    started, seconds = time.monotonic(), timeouts.current.page_on_database
     [whole] = made_whole([state])
     if seconds is not None and time.monotonic() - started > seconds:
         with suppress(RedisError):  # from the start, as that page has changed the state since
@@ -68,7 +68,7 @@ def forget_if_gone(reader: Reader) -> None:
     """Deletes a new state if its reader was just erased or merged, which no stamp could show."""
     if len(reader.acts) or len(reader.served) or reader.profile != Profile():
         with suppress(StoreDown, RedisError):
-            promptly.sql(_forget_those_gone, [reader.id], clock.now())
+            deadlines.sql(_forget_those_gone, [reader.id], clock.now())
 
 
 def made_whole(states: Sequence[State], but: range = range(0)) -> list[State]:

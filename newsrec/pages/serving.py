@@ -20,7 +20,7 @@ from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.policy.variants import Treatment
-from newsrec.storage import promptly, reader_states, results
+from newsrec.storage import deadlines, reader_states, results
 from newsrec.storage.reader_states import State
 from newsrec_core.arrays import numbers
 from newsrec_core.circle import NO_CIRCLE, Circle
@@ -155,7 +155,7 @@ def _slate(request: PageRequest, query: Query, given: Treatment) -> Slate:
     except Exception:
         logger.exception("Ranking failed, so the stored list and the hot list serve")
     try:
-        stored = promptly.mongodb(results.stored_list, request.reader_id)
+        stored = deadlines.mongodb(results.stored_list, request.reader_id)
     except StoreDown:
         stored = []
     return engine.hot_page(query, snapshot, policy, stored)

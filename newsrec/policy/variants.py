@@ -11,7 +11,7 @@ from newsrec.base import clock
 from newsrec.base.errors import StoreDown
 from newsrec.engine import FEATURES
 from newsrec.policy.registry import ArmPlacement, ExperimentRegistry
-from newsrec.storage import promptly, rankers
+from newsrec.storage import deadlines, rankers
 from newsrec_core.arrays import Mask, padded
 from newsrec_core.article import Article
 from newsrec_core.byline import Byline
@@ -76,7 +76,7 @@ class Variants:
 
     def _model(self, version: int) -> Forest | None:
         if version not in (models := self._models):
-            models[version] = promptly.mongodb(_load, version)
+            models[version] = deadlines.mongodb(_load, version)
         return models[version]
 
     def _hot_for(self, policy: Policy, snapshot: Snapshot) -> RankedList:

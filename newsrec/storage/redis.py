@@ -12,7 +12,7 @@ from typing import Any
 from django.conf import settings
 from redis.exceptions import NoScriptError, RedisError
 
-from newsrec.base import lane
+from newsrec.base import greenlets
 from newsrec.storage.redis_clients import Clients
 
 Command = tuple[bytes | str | int, ...]
@@ -21,7 +21,7 @@ FORMAT = 2  # part of every key; all of Redis is rebuilt, so a new format needs 
 SHARDS = 16
 
 _clients = Clients()
-_batch = lane.Batch[Command](lambda commands: _replies(commands))
+_batch = greenlets.Batch[Command](lambda commands: _replies(commands))
 
 
 def reconnect() -> None:
@@ -43,7 +43,7 @@ def call(*command: bytes | str | int) -> Any:
 
     It must do no harm if it runs twice, or after it was given up on.
     """
-    return _batch.ask(command) if lane.is_on() else call_all([command])[0]
+    return _batch.ask(command) if greenlets.in_greenlet() else call_all([command])[0]
 
 
 def call_all(commands: Sequence[Command]) -> list[Any]:

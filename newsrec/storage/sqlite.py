@@ -8,7 +8,7 @@ from pathlib import Path
 
 from newsrec.base.errors import StoreDown
 from newsrec.base.locks import locked
-from newsrec.storage import patience
+from newsrec.storage import timeouts
 from newsrec.storage.breaker import Breaker
 
 
@@ -17,7 +17,7 @@ def turn(file: str) -> Iterator[None]:
     """Waits in line to write. SQLite's own waiters poll, and seldom find a gap in an import."""
     with attempt_to_write(file), ExitStack() as stack:
         try:
-            stack.enter_context(locked(_queue(file), seconds=patience.current.lock))
+            stack.enter_context(locked(_queue(file), seconds=timeouts.current.lock))
         except TimeoutError:
             _breaker(file).trip()
             raise _locked(file) from None

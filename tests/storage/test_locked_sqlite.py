@@ -12,7 +12,7 @@ from django.db import connection, connections, transaction
 
 from newsrec.base.locks import locked
 from newsrec.models import ReaderProfile
-from newsrec.storage import patience
+from newsrec.storage import timeouts
 from newsrec.storage.log import database
 from tests.support.processes import eventually
 
@@ -26,7 +26,7 @@ def hurried(site, monkeypatch):
         pytest.skip("the site is on PostgreSQL")
     site.stock(20)
     with monkeypatch.context() as patch:
-        patch.setattr(patience, "current", patience.current._replace(lock=WAIT_SECONDS))
+        patch.setattr(timeouts, "current", timeouts.current._replace(lock=WAIT_SECONDS))
         reconnect()
         yield site
     reconnect()

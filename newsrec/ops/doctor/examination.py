@@ -8,7 +8,6 @@ from datetime import timedelta
 from functools import partial
 
 from newsrec.base.config import Config
-from newsrec.base.errands import Errand
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home
 from newsrec.base.redaction import Redactor
@@ -17,7 +16,7 @@ from newsrec.ops.doctor import content, delivery, journal, processes, setup, sto
 from newsrec.ops.doctor.findings import Finding, fault, faults_in, ok
 from newsrec.ops.runtime import embedded
 from newsrec.ops.runtime.installation import running_since
-from newsrec.storage import refresh_barrier
+from newsrec.storage import deadlines, refresh_barrier
 from newsrec.storage.failures import store_failure
 
 REACH_SECONDS = 6  # a little more than a driver takes to say that it can't connect
@@ -85,7 +84,7 @@ def _of_the_site(config: Config, since: float | None) -> Iterator[Finding]:
 def _run_checks(
     config: Config, checks: Mapping[str, Check], seconds: int = CHECK_SECONDS
 ) -> list[Finding]:
-    answers = {name: Errand(partial(_all_of, check)).start() for name, check in checks.items()}
+    answers = {name: deadlines.start(partial(_all_of, check)) for name, check in checks.items()}
     done, _ = wait(answers.values(), seconds)
     found = []
     for name, answer in answers.items():

@@ -27,7 +27,7 @@ from sqlalchemy import (
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
-from newsrec.storage import patience, sqlite
+from newsrec.storage import sqlite, timeouts
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -48,12 +48,12 @@ def engine() -> Engine:
     embedded = url.startswith("sqlite")
     made = create_engine(
         url,
-        connect_args={"timeout": patience.current.lock} if embedded else {},
+        connect_args={"timeout": timeouts.current.lock} if embedded else {},
         hide_parameters=True,
         json_deserializer=orjson.loads,
         json_serializer=lambda value: orjson.dumps(value).decode(),
         pool_pre_ping=not embedded,
-        pool_timeout=patience.current.lock,
+        pool_timeout=timeouts.current.lock,
         pool_use_lifo=True,
     )
     if embedded:

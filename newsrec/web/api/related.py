@@ -12,7 +12,7 @@ from newsrec.base.errors import StoreDown
 from newsrec.files.columns import READERS
 from newsrec.files.values import clean
 from newsrec.related import related_pages
-from newsrec.storage import articles, promptly
+from newsrec.storage import articles, deadlines
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, ready_site
 from newsrec.web.api.serializers import RELATED, or_problem
@@ -66,7 +66,7 @@ def _article(article_id: str, catalogue: Catalogue) -> Article:
     # It may have been published a moment ago, and not have reached this process.
     if article is None or article.withdrawn:
         try:
-            if document := promptly.mongodb(articles.get, article_id):
+            if document := deadlines.mongodb(articles.get, article_id):
                 article = articles.facts(document)
         except StoreDown:
             if article is None:

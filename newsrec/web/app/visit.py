@@ -18,7 +18,7 @@ from newsrec.base.errors import StoreDown
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import for_unknown_reader
-from newsrec.storage import promptly, reader_states
+from newsrec.storage import deadlines, reader_states
 from newsrec.storage.failures import store_failure
 from newsrec.storage.reader_states import State
 from newsrec.web.app.deferred import Deferred
@@ -67,7 +67,7 @@ class AppVisit:
         except RedisError:
             state = State(Reader(reader_id))
         if not state.whole:  # unlike a feed, a history or a download must not do with less
-            [state] = promptly.sql(readers.made_whole, [state])
+            [state] = deadlines.sql(readers.made_whole, [state])
         return readers.with_sources(state.reader, self.site_cache.policy)
 
     @cached_property
@@ -100,7 +100,7 @@ class AppVisit:
     def has_sql(self) -> bool:
         """Whether SQL answers in time. A page checks before optional queries, which would wait."""
         with suppress(StoreDown):
-            return not self.visitor.is_unchecked and promptly.sql(_is_connected)
+            return not self.visitor.is_unchecked and deadlines.sql(_is_connected)
         return False
 
 

@@ -12,7 +12,7 @@ from newsrec.base import browser_ids, clock
 from newsrec.base.config import config
 from newsrec.base.errors import StoreDown
 from newsrec.models import Account
-from newsrec.storage import promptly
+from newsrec.storage import deadlines
 from newsrec.storage.log import erasures
 from newsrec.web.app.cookies import set_cookie
 from newsrec.web.app.crawlers import is_crawler
@@ -113,7 +113,7 @@ def _from_cookie(request: HttpRequest) -> Visitor:
     reader_id, auth_hash, profiling, set_at = fields[:4]
     session = fields[4] if len(fields) > 4 else ""  # an older cookie; see AccountSession.key
     try:
-        account = promptly.sql(_account, reader_id, session, auth_hash) if auth_hash else None
+        account = deadlines.sql(_account, reader_id, session, auth_hash) if auth_hash else None
     except StoreDown:
         return Visitor(browser_profiling=False, is_unchecked=True)
     if reader_id and not account and (auth_hash or _is_gone(reader_id)):
@@ -132,5 +132,5 @@ def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
 def _is_gone(reader_id: str) -> bool:
     """Returns whether the reader was erased or merged, so that a cookie can't bring the id back."""
     with suppress(StoreDown):  # pages are served while the log is out of reach
-        return bool(promptly.sql(erasures.gone_since, [reader_id], 0))
+        return bool(deadlines.sql(erasures.gone_since, [reader_id], 0))
     return False

@@ -1,7 +1,7 @@
 """The state of the whole site, read from its stores at each scrape."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -9,11 +9,10 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily as Gauge
 
 from newsrec.base import clock
-from newsrec.base.errands import Errand
 from newsrec.models import FeedSource, JobRun
 from newsrec.scheduling import backlogs
 from newsrec.scheduling.status import job_statuses
-from newsrec.storage import articles, redis
+from newsrec.storage import articles, deadlines, redis
 from newsrec.storage.log import events
 from newsrec_core.time import SECOND
 
@@ -24,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 def of_the_site() -> Iterator[Gauge]:
     """Yields the site's gauges, leaving out any that its store can't give in time."""
-    pings = {store: probe.start() for store, probe in _PINGS.items()}
-    readings = [probe.start() for probe in _READINGS]
+    pings = {store: deadlines.start(probe) for store, probe in _PINGS.items()}
+    readings = [deadlines.start(probe) for probe in _READINGS]
     asked: list[Future[Any]] = [*pings.values(), *readings]
     done, _ = wait(asked, TIMEOUT_SECONDS)
     up = {store: ping in done and not ping.exception() for store, ping in pings.items()}
@@ -94,10 +93,10 @@ def _jobs() -> list[Gauge]:
     ]
 
 
-_PINGS: dict[str, Errand[object]] = {
-    "redis": Errand(lambda: redis.client().ping()),
-    "broker": Errand(backlogs.tasks),
-    "mongodb": Errand(articles.server_time),
-    "sql": Errand(lambda: (events.last_sequence(), JobRun.objects.exists())),
+_PINGS: dict[str, Callable[[], object]] = {
+    "redis": lambda: redis.client().ping(),
+    "broker": backlogs.tasks,
+    "mongodb": articles.server_time,
+    "sql": lambda: (events.last_sequence(), JobRun.objects.exists()),
 }
-_READINGS = [Errand(read) for read in (_stream, _exposures, _tasks, _deliveries_and_feeds, _jobs)]
+_READINGS = (_stream, _exposures, _tasks, _deliveries_and_feeds, _jobs)

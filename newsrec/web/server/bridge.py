@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from weakref import WeakValueDictionary
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from newsrec.base.lane import Lane
+from newsrec.base.greenlets import GreenletRunner
 from newsrec.web.server.bodies import Bodies, BodyLimits, Disconnected, Message, Receive, Refused
 from newsrec.web.server.request_kinds import RequestClassifier, RequestKind
 
@@ -34,7 +34,7 @@ class Bridge:
     ) -> None:
         """Gives each kind of request but pages that many `threads`, and its own `limits`."""
         self._application = application
-        self._classifier, self._lane = RequestClassifier(mount), Lane()
+        self._classifier, self._greenlets = RequestClassifier(mount), GreenletRunner()
         self._threads: dict[RequestKind, ThreadPoolExecutor] = {
             kind: ThreadPoolExecutor(threads, kind.name.lower())
             for kind in RequestKind
@@ -75,9 +75,9 @@ class Bridge:
         """Serves one reader's pages one by one, since all but one would otherwise rank again."""
         answer = partial(self._answer, environ, None)
         if reader is None:
-            return await self._lane.run(answer)
+            return await self._greenlets.run(answer)
         async with self._turns.setdefault(reader, asyncio.Lock()):
-            return await self._lane.run(answer)
+            return await self._greenlets.run(answer)
 
     def _answer(
         self, environ: WSGIEnvironment, send: Callable[[list[Message]], None] | None

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-_ON_THE_LANE = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
+_PAGES = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
 _LISTS = r"api/v1/(?:articles/[^/]+/related|widget/picks|widget\.js)|metrics"
 
 
@@ -23,7 +23,7 @@ class Classification(NamedTuple):
 class RequestClassifier:
     def __init__(self, mount: str = "") -> None:
         prefix = f"(?:{re.escape(mount)})?/"
-        self._page = re.compile(f"{prefix}(?:{_ON_THE_LANE})").fullmatch
+        self._page = re.compile(f"{prefix}(?:{_PAGES})").fullmatch
         self._list = re.compile(f"{prefix}(?:{_LISTS})").fullmatch
 
     def classify(self, method: str, raw_path: str) -> Classification:

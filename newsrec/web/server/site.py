@@ -8,7 +8,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.urls import get_resolver
 
-from newsrec.base import lane
+from newsrec.base import greenlets
 from newsrec.base.config import Config
 from newsrec.pages.web_state import WebState
 from newsrec.web.server.proxies import Proxies
@@ -39,7 +39,9 @@ class SiteApplication:
         environ[ENVIRON_KEY] = self._state
         if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
             environ["PATH_INFO"] = encoded
-            return (_on_the_lane if lane.is_on() else self._bare)(environ, start_response)
+            return (_in_greenlet if greenlets.in_greenlet() else self._bare)(
+                environ, start_response
+            )
         environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
         return self._pages(environ, start_response)
 
@@ -58,7 +60,7 @@ class _BareHandler(WSGIHandler):
         self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
 
 
-def _on_the_lane(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+def _in_greenlet(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Calls a view without middleware or signals, as the event loop has no SQL connections."""
     request = WSGIRequest(environ)
     found = get_resolver().resolve(request.path_info)

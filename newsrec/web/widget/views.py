@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from newsrec.accounts import readers
 from newsrec.base.errors import StoreDown
-from newsrec.storage import promptly
+from newsrec.storage import deadlines
 from newsrec.web.api import options
 from newsrec.web.api.base import json, no_content, ready_site
 from newsrec.web.api.serializers import RECORDED, or_problem
@@ -86,7 +86,7 @@ def _picks_request(
     if "reader" in fields and may_record(request):
         reader_id = tokens.reader_of(fields["reader"])
         with suppress(StoreDown):  # picks are served while the log is out of reach
-            promptly.sql(tokens.check_not_erased, reader_id)
+            deadlines.sql(tokens.check_not_erased, reader_id)
     try:
         host_article = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
     except StoreDown:

@@ -6,9 +6,9 @@ import pytest
 from django.urls import resolve
 from prometheus_client import values
 
-from newsrec.base.errands import Errand
 from newsrec.base.metrics import ProcessMetrics, metrics
 from newsrec.scheduling.job import Job
+from newsrec.storage import deadlines
 from newsrec.web.monitoring.routes import Routes
 from newsrec_core.time import HOUR
 from tests.web.monitoring.scraping import samples
@@ -92,9 +92,8 @@ def test_all_other_paths_share_a_name():
 
 def test_a_question_that_hangs_is_not_asked_again():
     let_go = threading.Event()
-    errand = Errand(let_go.wait)
-    first = errand.start()
-    assert errand.start() is first
+    first = deadlines.start(let_go.wait)
+    assert deadlines.start(let_go.wait) is first
     let_go.set()
     assert first.result(5)
-    assert errand.start() is not first
+    assert deadlines.start(let_go.wait) is not first

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from newsrec.storage import patience, sqlite
+from newsrec.storage import sqlite, timeouts
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -14,7 +14,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(self._execute)
 
     def get_connection_params(self) -> dict[str, Any]:
-        return super().get_connection_params() | {"timeout": patience.current.lock}
+        return super().get_connection_params() | {"timeout": timeouts.current.lock}
 
     def _execute(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
         # A transaction has the lock from its start, and may be what the others are waiting for.

@@ -14,7 +14,7 @@ from newsrec.articles.wording import Moment, language_of
 from newsrec.related import related_pages, shown
 from newsrec.social.context import engaged
 from newsrec.social.wording import names
-from newsrec.storage import articles, promptly
+from newsrec.storage import articles, deadlines
 from newsrec.storage.mongo import Document
 from newsrec.web.app import people, prose, reports, stories
 from newsrec.web.app.decorators import page
@@ -57,7 +57,7 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
 
 def _document(visit: AppVisit, number: int) -> Document:
     """Returns the article from MongoDB and not from memory, so that a correction shows at once."""
-    found = promptly.mongodb(articles.with_text, [number])
+    found = deadlines.mongodb(articles.with_text, [number])
     if not found or found[0]["published_at"] > visit.now:
         raise Refusal(HTTPStatus.NOT_FOUND)
     if not has_page(articles.facts(found[0]), "retraction" in found[0], visit.now):

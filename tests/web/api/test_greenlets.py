@@ -88,7 +88,7 @@ def test_a_page_whose_ranking_fails_takes_none_of_those_that_overlap_it(site, at
     assert [source == "stored" for source in firsts] == [False, True, False]
 
 
-def test_what_needs_sql_is_read_beside_the_lane(site, at_once):
+def test_what_needs_sql_is_read_on_another_thread(site, at_once):
     site.stock(30)
     site.http.put("/readers/ann/follows/bob").raise_for_status()
     site.send(("bob", "a029", "like"), ("ann", "a000", "read"))
@@ -102,14 +102,14 @@ def test_what_needs_sql_is_read_beside_the_lane(site, at_once):
     assert {item["id"] for item in answer.json()["items"] if item["context"] == ["bob"]} == {"a029"}
 
 
-def test_without_redis_each_page_on_the_lane_is_degraded(site, at_once, redis_down):
+def test_without_redis_each_page_in_a_greenlet_is_degraded(site, at_once, redis_down):
     site.stock(12)
     with redis_down():
         answers = at_once(["/readers/ann/recommended", "/readers/bob/hot"])
     assert [(a.json()["degraded"], len(ids_of(a))) for a in answers] == [(True, 10)] * 2
 
 
-def test_the_lane_refuses_what_other_routes_refuse(at_once):
+def test_pages_in_greenlets_refuse_what_other_routes_refuse(at_once):
     assert at_once(["/hot"], key="wrong")[0].status_code == 401
     assert at_once(["/readers/ann/hot?limit=0"])[0].status_code == 400
 

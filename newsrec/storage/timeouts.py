@@ -4,8 +4,8 @@ from math import inf
 from typing import NamedTuple
 
 
-class Patience(NamedTuple):
-    """In seconds."""
+class Timeouts(NamedTuple):
+    """A process's time-outs, in seconds."""
 
     page_on_redis: float
     page_on_database: float | None  # for SQL or MongoDB; None leaves it to their drivers
@@ -16,10 +16,10 @@ class Patience(NamedTuple):
 
 
 # MongoDB takes about 12 seconds to elect a primary.
-OF_A_JOB = Patience(
+OF_A_JOB = Timeouts(
     page_on_redis=20, page_on_database=None, redis=20, server=15, lock=120, statement=inf
 )
-OF_A_WEB_PROCESS = Patience(
+OF_A_WEB_PROCESS = Timeouts(
     page_on_redis=0.2, page_on_database=0.25, redis=1, server=1, lock=3, statement=60
 )
 
