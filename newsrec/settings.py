@@ -9,6 +9,7 @@ from newsrec import __version__
 from newsrec.base import addresses
 from newsrec.base.config import config
 from newsrec.base.home import Home
+from newsrec.base.timeouts import OF_A_JOB
 from newsrec.web.server import tls
 
 _config = config()
@@ -19,6 +20,8 @@ REDIS_PREFIX = _config.redis_prefix
 MONGO_URL = addresses.mongo_url(_config)
 MONGO_DATABASE = addresses.mongo_database(_config)
 LOG_DATABASE_URL = addresses.log_database_url(_config)
+LOG_CACHE_MEGABYTES = 64  # for each of SQLite's connections
+STORE_TIMEOUTS = OF_A_JOB
 DATABASES = {
     "default": {
         **addresses.django_database(_config),

@@ -9,17 +9,12 @@ from newsrec.base.metrics import metrics
 from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.web_settings"
 django.setup(set_prefix=False)
 
 # These import models, so Django must be set up.
 from newsrec.pages.web_state import WebState  # noqa: E402
-from newsrec.storage import timeouts  # noqa: E402
-from newsrec.storage.log import database  # noqa: E402
 from newsrec.web.server.site import SiteApplication  # noqa: E402
-
-timeouts.current = timeouts.OF_A_WEB_PROCESS
-database.cache_megabytes = 2  # it has many connections, and they would fill theirs by degrees
 
 _state = WebState()
 _site = SiteApplication(config(), _state)

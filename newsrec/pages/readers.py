@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from django.conf import settings
 from redis import RedisError
 
 from exposure.history import KEPT_IMPRESSIONS, Histories
@@ -19,7 +20,7 @@ from newsrec.base.parts import in_parts
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.pages import suggestions
 from newsrec.social import circles
-from newsrec.storage import deadlines, exposure_queue, reader_states, timeouts
+from newsrec.storage import deadlines, exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_states import State
@@ -55,7 +56,7 @@ def rebuilt_if_possible(state: State) -> State:
 
 def _rebuilt(state: State) -> State:
     """Rebuilds a state from SQL, and saves it if no page could wait that long for it."""
-    started, seconds = time.monotonic(), timeouts.current.page_on_database
+    started, seconds = time.monotonic(), settings.STORE_TIMEOUTS.page_on_database
     [whole] = made_whole([state])
     if seconds is not None and time.monotonic() - started > seconds:
         with suppress(RedisError):  # from the start, as that page has changed the state since

@@ -19,7 +19,6 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.base import greenlets
 from newsrec.base.errors import StoreDown
-from newsrec.storage import timeouts
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -141,8 +140,10 @@ _MONGODB = _Store("MongoDB", PyMongoError)
 def sql(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
     """Returns what `read` does. Raises StoreDown if either SQL database fails or is late."""
     embedded = settings.LOG_DATABASE_URL.startswith("sqlite")  # no lock holds up a reader of a WAL
-    return _SQL.read(None if embedded else timeouts.current.page_on_database, read, *arguments)
+    return _SQL.read(
+        None if embedded else settings.STORE_TIMEOUTS.page_on_database, read, *arguments
+    )
 
 
 def mongodb(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    return _MONGODB.read(timeouts.current.page_on_database, read, *arguments)
+    return _MONGODB.read(settings.STORE_TIMEOUTS.page_on_database, read, *arguments)

@@ -12,7 +12,6 @@ from pymongo.errors import ServerSelectionTimeoutError
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
-from newsrec.storage import timeouts
 from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
@@ -36,7 +35,7 @@ _INDEXES = {
 
 class _Server:
     def __init__(self) -> None:
-        wait = round(timeouts.current.server * 1000)
+        wait = round(settings.STORE_TIMEOUTS.server * 1000)
         usual: dict[str, Any] = {
             "serverSelectionTimeoutMS": wait,
             # A heartbeat that is late by this much ends every operation on that server.
@@ -62,7 +61,7 @@ class _Server:
             self._was_up = True
         elif self._was_up:
             self._breaker.trip()
-            if not self._breaker.closes_within(timeouts.current.server):
+            if not self._breaker.closes_within(settings.STORE_TIMEOUTS.server):
                 raise ServerSelectionTimeoutError("it has no server that takes writes")
         return self._database
 

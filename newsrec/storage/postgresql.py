@@ -9,11 +9,11 @@ from functools import cache
 from typing import Any, TypeVar
 
 import psycopg
+from django.conf import settings
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.errors import ConnectionTimeout
 
-from newsrec.storage import timeouts
 from newsrec.storage.breaker import Breaker
 
 Result = TypeVar("Result")
@@ -27,7 +27,7 @@ _PSYCOPGS_OWN = ("autocommit", "context", "cursor_factory", "prepare_threshold",
 def connect(conninfo: str = "", **options: Any) -> psycopg.Connection[Any]:
     """Connects as `psycopg.connect` does, with time-outs and a watch for a hung server."""
     own = {name: options.pop(name) for name in _PSYCOPGS_OWN if name in options}
-    seconds = max(_LEAST_SECONDS, round(timeouts.current.server))
+    seconds = max(_LEAST_SECONDS, round(settings.STORE_TIMEOUTS.server))
     usual: dict[str, Any] = {"connect_timeout": seconds, **_TCP}
     address = make_conninfo("", **usual | conninfo_to_dict(conninfo, **options))
     breaker = _breaker(address)
@@ -40,7 +40,7 @@ def connect(conninfo: str = "", **options: Any) -> psycopg.Connection[Any]:
         breaker.trip()
         raise
     connection.address = address
-    connection.execute(f"SET lock_timeout = {round(timeouts.current.lock * 1000)}")
+    connection.execute(f"SET lock_timeout = {round(settings.STORE_TIMEOUTS.lock * 1000)}")
     connection.autocommit = autocommit
     return connection
 
@@ -62,10 +62,10 @@ class _Watched(psycopg.Connection[Any]):
                     heard = checked = time.monotonic()
                 elif (
                     _breaker(self.address).is_open
-                    or time.monotonic() > heard + timeouts.current.statement
+                    or time.monotonic() > heard + settings.STORE_TIMEOUTS.statement
                 ):
                     self._give_up()
-                elif time.monotonic() > checked + timeouts.current.server:
+                elif time.monotonic() > checked + settings.STORE_TIMEOUTS.server:
                     self._check()
                     checked = time.monotonic()
                 wanted = steps.send(ready)

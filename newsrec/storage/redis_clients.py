@@ -16,7 +16,6 @@ from redis.connection import parse_url
 from redis.exceptions import ClusterDownError, ReadOnlyError, RedisClusterException
 from redis.retry import Retry
 
-from newsrec.storage import timeouts
 from newsrec.storage.breaker import Breaker
 
 _REFRESH_SECONDS = 0.25  # between readings of a cluster's layout, while one of its servers fails
@@ -66,7 +65,9 @@ class Clients:
 
     def _guarded(self, for_pages: bool) -> dict[str, Any]:
         """Returns a connection pool's options, with time-outs and the breakers."""
-        seconds = timeouts.current.page_on_redis if for_pages else timeouts.current.redis
+        seconds = (
+            settings.STORE_TIMEOUTS.page_on_redis if for_pages else settings.STORE_TIMEOUTS.redis
+        )
         kind = self._options["connection_class"]
         traits = {"for_pages": for_pages, "breaker_at": staticmethod(self._breaker_at)}
         return self._options | {
@@ -98,7 +99,7 @@ class _Guard:
             self._watched(super().connect_check_health, *args, **options)  # type: ignore[misc]
         except ConnectionError:
             if self.for_pages:  # looking up its name again may be slow, and has no time-out
-                self._breaker.trip(timeouts.current.redis)
+                self._breaker.trip(settings.STORE_TIMEOUTS.redis)
             raise
 
     def send_packed_command(self, *args: Any, **options: Any) -> Any:

@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
 
+from django.conf import settings
+
 from newsrec.base.errors import StoreDown
 from newsrec.base.locks import locked
-from newsrec.storage import timeouts
 from newsrec.storage.breaker import Breaker
 
 
@@ -17,7 +18,7 @@ def turn(file: str) -> Iterator[None]:
     """Waits in line to write. SQLite's own waiters poll, and seldom find a gap in an import."""
     with attempt_to_write(file), ExitStack() as stack:
         try:
-            stack.enter_context(locked(_queue(file), seconds=timeouts.current.lock))
+            stack.enter_context(locked(_queue(file), seconds=settings.STORE_TIMEOUTS.lock))
         except TimeoutError:
             _breaker(file).trip()
             raise _locked(file) from None

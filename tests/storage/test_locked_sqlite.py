@@ -8,11 +8,11 @@ from statistics import median
 from time import monotonic
 
 import pytest
+from django.conf import settings
 from django.db import connection, connections, transaction
 
 from newsrec.base.locks import locked
 from newsrec.models import ReaderProfile
-from newsrec.storage import timeouts
 from newsrec.storage.log import database
 from tests.support.processes import eventually
 
@@ -26,7 +26,9 @@ def hurried(site, monkeypatch):
         pytest.skip("the site is on PostgreSQL")
     site.stock(20)
     with monkeypatch.context() as patch:
-        patch.setattr(timeouts, "current", timeouts.current._replace(lock=WAIT_SECONDS))
+        patch.setattr(
+            settings, "STORE_TIMEOUTS", settings.STORE_TIMEOUTS._replace(lock=WAIT_SECONDS)
+        )
         reconnect()
         yield site
     reconnect()

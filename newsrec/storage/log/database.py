@@ -27,7 +27,7 @@ from sqlalchemy import (
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
-from newsrec.storage import sqlite, timeouts
+from newsrec.storage import sqlite
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -39,8 +39,6 @@ _TAKE_TURN = f"""
     SELECT pg_advisory_xact_lock({_WRITE_LOCK}),
         set_config('idle_in_transaction_session_timeout', '60s', true)"""
 
-cache_megabytes = 64  # for each of SQLite's connections
-
 
 @cache
 def engine() -> Engine:
@@ -48,12 +46,12 @@ def engine() -> Engine:
     embedded = url.startswith("sqlite")
     made = create_engine(
         url,
-        connect_args={"timeout": timeouts.current.lock} if embedded else {},
+        connect_args={"timeout": settings.STORE_TIMEOUTS.lock} if embedded else {},
         hide_parameters=True,
         json_deserializer=orjson.loads,
         json_serializer=lambda value: orjson.dumps(value).decode(),
         pool_pre_ping=not embedded,
-        pool_timeout=timeouts.current.lock,
+        pool_timeout=settings.STORE_TIMEOUTS.lock,
         pool_use_lifo=True,
     )
     if embedded:
@@ -71,7 +69,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
         PRAGMA secure_delete = ON;
-        PRAGMA cache_size = -{cache_megabytes * 1024};
+        PRAGMA cache_size = -{settings.LOG_CACHE_MEGABYTES * 1024};
         PRAGMA cache_spill = {_PAGES_OF_A_BATCH};
         PRAGMA wal_autocheckpoint = 25000;
         PRAGMA journal_size_limit = 134217728;

@@ -5,13 +5,15 @@ from time import sleep
 
 import numpy as np
 import pytest
+from django.conf import settings
 from redis import RedisError
 
+from newsrec.base import timeouts
 from newsrec.base.config import Config
 from newsrec.base.errors import UserError
 from newsrec.ops.runtime.reachability import check_configured_stores
 from newsrec.pages import readers
-from newsrec.storage import reader_states, redis, timeouts
+from newsrec.storage import reader_states, redis
 from newsrec.storage.redis_clients import Clients
 from newsrec_core.event import ACT, EventType
 from tests.support import clusters
@@ -42,7 +44,9 @@ def value():
 
 @pytest.mark.boots
 def test_once_a_page_has_given_up_no_other_asks_until_redis_answers(server, monkeypatch):
-    monkeypatch.setattr(timeouts, "current", timeouts.current._replace(page_on_redis=0.2))
+    monkeypatch.setattr(
+        settings, "STORE_TIMEOUTS", settings.STORE_TIMEOUTS._replace(page_on_redis=0.2)
+    )
     redis.call("SET", KEY, 0)
     with server.hung():
         for _ in range(20):
@@ -120,7 +124,9 @@ def test_a_history_too_long_for_one_page_is_there_for_a_later_one(site, monkeypa
     redis.forget_all()
     made_whole = readers.made_whole
     monkeypatch.setattr(readers, "made_whole", lambda *given: sleep(0.1) or made_whole(*given))
-    monkeypatch.setattr(timeouts, "current", timeouts.current._replace(page_on_database=0.05))
+    monkeypatch.setattr(
+        settings, "STORE_TIMEOUTS", settings.STORE_TIMEOUTS._replace(page_on_database=0.05)
+    )
     site.page("ann", peek=True)
     [state] = eventually(lambda: [s for s in reader_states.load(["ann"]) if s.whole])
     assert len(state.reader.acts) == 1
@@ -143,7 +149,7 @@ class TestOnACluster:
         self, site, nodes, use, monkeypatch
     ):
         [read] = site.stock(1)
-        monkeypatch.setattr(timeouts, "current", timeouts.OF_A_WEB_PROCESS)
+        monkeypatch.setattr(settings, "STORE_TIMEOUTS", timeouts.OF_A_WEB_PROCESS)
         use(nodes[0])
         ids = [f"reader{number}" for number in range(30)]
         site.send(*((id, "other", "read") for id in ids))

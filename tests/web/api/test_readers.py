@@ -1,13 +1,14 @@
 """Profiles, portraits, merging and erasure."""
 
 import pytest
+from django.conf import settings
 from django.core import serializers
 from sqlalchemy import select
 
 from newsrec.base import clock
 from newsrec.models import JobRun, ReaderProfile
 from newsrec.pages import readers
-from newsrec.storage import mongo, reader_states, redis, timeouts
+from newsrec.storage import mongo, reader_states, redis
 from newsrec.storage.log import database, erasures, events, tables
 from newsrec_core.time import DAY, MINUTE
 
@@ -149,7 +150,9 @@ def test_a_history_that_a_page_had_in_hand_brings_back_nobody(site, monkeypatch,
     if saver == "the claim":
         site.page("leaver")
     else:
-        monkeypatch.setattr(timeouts, "current", timeouts.current._replace(page_on_database=0))
+        monkeypatch.setattr(
+            settings, "STORE_TIMEOUTS", settings.STORE_TIMEOUTS._replace(page_on_database=0)
+        )
         readers._rebuilt(*reader_states.load(["leaver"]))
     assert len(rebuilds[-1][0].reader.acts) == 1
     assert not reader_states.load(["leaver"])[0].stamp

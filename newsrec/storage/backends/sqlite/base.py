@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.db.backends.sqlite3 import base
 
-from newsrec.storage import sqlite, timeouts
+from newsrec.storage import sqlite
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -14,7 +15,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(self._execute)
 
     def get_connection_params(self) -> dict[str, Any]:
-        return super().get_connection_params() | {"timeout": timeouts.current.lock}
+        return super().get_connection_params() | {"timeout": settings.STORE_TIMEOUTS.lock}
 
     def _execute(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
         # A transaction has the lock from its start, and may be what the others are waiting for.

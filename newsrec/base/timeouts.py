@@ -22,5 +22,3 @@ OF_A_JOB = Timeouts(
 OF_A_WEB_PROCESS = Timeouts(
     page_on_redis=0.2, page_on_database=0.25, redis=1, server=1, lock=3, statement=60
 )
-
-current = OF_A_JOB
