@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
+INDEX = DOCS / "README.md"
 PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *DOCS.glob("*.md"))}
 
 
@@ -29,10 +30,13 @@ def test_every_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
-def test_the_readme_and_the_index_lead_to_every_page():
-    for index in (ROOT / "README.md", DOCS / "README.md"):
-        linked = {index, *(target for target, _ in links_in(index))}
-        assert set(DOCS.glob("*.md")) - linked == set()
+def test_the_readme_leads_to_the_index():
+    assert INDEX in {target for target, _ in links_in(ROOT / "README.md")}
+
+
+def test_the_index_leads_to_every_page():
+    linked = {INDEX, *(target for target, _ in links_in(INDEX))}
+    assert set(DOCS.glob("*.md")) - linked == set()
 
 
 def test_the_map_of_the_code_has_every_folder():
@@ -49,7 +53,7 @@ def test_every_setting_that_a_page_names_exists():
 
 
 def test_the_versions_of_stored_formats_are_the_codes():
-    rows = re.findall(r"\| (\d+) \| `(\S+)` \|", PAGES[DOCS / "upgrading.md"])
+    rows = re.findall(r"\| (\d+) \| `(\S+)` \|", PAGES[DOCS / "contributing.md"])
     assert rows
     for version, place in rows:
         if (ROOT / place).is_dir():
