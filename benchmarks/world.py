@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from newsrec.files.columns import ARTICLES, EVENTS
+from newsrec.articles.fields import ARTICLES
+from newsrec.files.columns import EVENTS
 from newsrec.files.frames import schema_of
 from newsrec.training.replay.dataset import Dataset, dataset_from_rows
 from newsrec_core.arrays import Floats, Integers, Numbers

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import orjson
 
 from newsrec.articles.corrections import notices_of
-from newsrec.base.time import format_time
+from newsrec.articles.fields import FIELDS
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import one_line, shortened
 
-TEXT_FIELDS = ("title", "summary", "url", "image_url", "category", "publisher")
+CARD_FIELDS = tuple(field for field in FIELDS if field.on_card)
 EXCERPT_LENGTH = 200
 
 
@@ -28,13 +28,8 @@ class Card:
 
     @classmethod
     def of(cls, document: Document) -> "Card":
-        fields = {
-            "id": document["_id"],
-            **{name: document.get(name) for name in TEXT_FIELDS},
-            "category": category_of(document),
-            "published_at": format_time(document["published_at"]),
-            "extra": orjson.Fragment(document.get("extra", "{}")),
-        }
+        fields = {field.name: field.json_value(document) for field in CARD_FIELDS}
+        fields |= {"id": document["_id"], "category": category_of(document)}
         return cls(
             version=document["version"],
             revision=document.get("revision", 0),

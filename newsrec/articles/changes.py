@@ -5,14 +5,14 @@ from enum import Enum, auto
 from typing import Any
 
 from newsrec.articles import corrections, holds
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.time import EARLIEST, LATEST
-from newsrec.files.columns import ARTICLES
 from newsrec.storage.mongo import Document
 
 Row = Mapping[str, Any]
 
 _TIMES = [column.name for column in ARTICLES.columns if column.kind == "time"]
-_BLANK = {name: None for name in holds.FIELDS if name not in holds.PROTECTING}
+_BLANK = {name: None for name in holds.NAMES if name not in holds.PROTECTING}
 
 
 class Mode(Enum):

@@ -8,11 +8,11 @@ from redis import RedisError
 
 from newsrec.articles import publishing
 from newsrec.articles.changes import Mode, Row
+from newsrec.articles.fields import ARTICLES
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
 from newsrec.base.time import format_time
-from newsrec.files.columns import ARTICLES
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
 from newsrec.storage.lease import Lease

@@ -3,8 +3,9 @@
 import polars as pl
 
 from newsrec.articles import statuses
+from newsrec.articles.fields import ARTICLES
 from newsrec.articles.holds import PROTECTING
-from newsrec.files.columns import ARTICLES, Column, Table
+from newsrec.files.columns import Column, Table
 from newsrec.storage.mongo import Document
 
 

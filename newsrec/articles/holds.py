@@ -6,12 +6,11 @@ it until an editor lets go. The article's `held` has, for each such field, the s
 
 from collections.abc import Iterable
 
-from newsrec.files.columns import ARTICLES
+from newsrec.articles.fields import FIELDS
 from newsrec.storage.mongo import Document
 
-FIELDS = tuple(column.name for column in ARTICLES.columns if column.name != "id")
-# These keep an article from readers, so leaving one out, or its cell empty, doesn't clear it.
-PROTECTING = ("access", "retraction", "withdrawn_at")
+NAMES = tuple(field.name for field in FIELDS if field.name != "id")  # of those that can be held
+PROTECTING = sorted(field.name for field in FIELDS if field.protects)
 
 
 def given_value(document: Document, name: str) -> object:

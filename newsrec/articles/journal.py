@@ -23,7 +23,7 @@ def note(stored: Mapping[str, Document], changes: Mapping[str, Document], now: i
         before = stored[article_id]
         after = {n: v for n, v in (before | changes[article_id]).items() if v is not None}
         if _visibility(before, now) != _visibility(after, now):
-            names = holds.FIELDS if _needs_its_text(before, after, now) else _ALWAYS
+            names = holds.NAMES if _needs_its_text(before, after, now) else _ALWAYS
             details = {
                 "fields": {name: after.get(name) for name in (*names, *BOOKKEEPING)},
                 "held": {n: value for n, value in after.get("held", {}).items() if n in names},

@@ -6,10 +6,10 @@ from operator import attrgetter
 from newsrec.articles import holds
 from newsrec.articles.cards import excerpt_of
 from newsrec.articles.editing import written_fields
+from newsrec.articles.fields import ARTICLES
 from newsrec.articles.search import index
 from newsrec.audit.entries import LONGEST_TEXT
 from newsrec.base.parts import in_parts
-from newsrec.files.columns import ARTICLES
 from newsrec.files.times import parse_time
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
@@ -49,7 +49,7 @@ def _edits_in(entries: list[AuditEntry]) -> dict[str, tuple[object, object]]:
     for entry in entries:
         # A retraction moves the expiry by itself.
         by_itself = {"expires_at"} if "retraction" in entry.after else set()
-        for name in entry.after.keys() & set(holds.FIELDS) - by_itself:
+        for name in entry.after.keys() & set(holds.NAMES) - by_itself:
             earlier, before = edits.pop(name, None), entry.before.get(name)
             if entry.via == AuditEntry.Via.DESK:
                 theirs = earlier[0] if earlier and earlier[1] == before else before
@@ -59,7 +59,7 @@ def _edits_in(entries: list[AuditEntry]) -> dict[str, tuple[object, object]]:
 
 def _still_held(document: Document, edits: dict[str, tuple[object, object]]) -> Document:
     """Returns the article's `held`. Files and feeds aren't audited, so each edit is verified."""
-    now = written_fields({name: holds.given_value(document, name) for name in holds.FIELDS})
+    now = written_fields({name: holds.given_value(document, name) for name in holds.NAMES})
     return {
         name: _as_stored(name, theirs)
         for name, (theirs, ours) in edits.items()

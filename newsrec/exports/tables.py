@@ -6,8 +6,9 @@ from typing import Any
 
 import polars as pl
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.parts import in_parts
-from newsrec.files.columns import ARTICLES, EVENTS, FOLLOWS, READERS, Table
+from newsrec.files.columns import EVENTS, FOLLOWS, READERS, Table
 from newsrec.files.frames import schema_of
 from newsrec.files.write import write_table
 from newsrec.models import ReaderProfile

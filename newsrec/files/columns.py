@@ -1,5 +1,6 @@
-"""The columns of each kind of file, and the limits that files and the API share."""
+"""The columns of files, and the limits that the API shares. Articles' are in `articles.fields`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,6 +49,8 @@ class Column:
     is_notice: bool = False
     # A time at which something ends, which may be years ahead or never.
     is_end: bool = False
+    # Rewrites a text before it is stored, whichever way it came.
+    normalise: Callable[[str], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -71,34 +74,6 @@ def _label(name: str) -> Column:
     return Column(name, "text", max_length=LABEL_LENGTH, is_name=True)
 
 
-GENDER = _label("gender")
-
-ARTICLES = Table(
-    "articles",
-    (
-        _id("id", required=True),
-        Column("title", "text", required=True, max_length=1_000),
-        Column("body", "text", max_length=1_000_000, trim=False),
-        Column("summary", "text", max_length=10_000),
-        Column("url", "url", max_length=URL_LENGTH),
-        Column("image_url", "url", max_length=URL_LENGTH),
-        _label("category"),
-        _label("publisher"),
-        Column("author", "text", max_length=1_000, is_name=True),
-        Column("keywords", "list", max_length=200, is_name=True),
-        Column("tags", "list", max_length=200, is_name=True),
-        Column("language", "text", max_length=35),
-        Column("score", "number"),
-        Column("published_at", "time"),
-        Column("expires_at", "time", is_end=True),
-        Column("withdrawn_at", "time", is_end=True),
-        Column("extra", "json", max_length=4096),
-        Column("access", "choice", choices=("free", "paywall")),
-        Column("correction", "text", max_length=2_000, is_notice=True),
-        Column("retraction", "text", max_length=2_000, is_notice=True),
-    ),
-)
-
 EVENTS = Table(
     "events",
     (
@@ -121,7 +96,7 @@ READERS = Table(
     (
         _id("id", required=True),
         Column("age", "integer", low=0, high=130),
-        GENDER,
+        Column("gender", "text", max_length=LABEL_LENGTH, is_name=True, normalise=normal_gender),
         _label("region"),
         Column("email", "email", max_length=254),
         _label("segment"),

@@ -7,7 +7,7 @@ far sooner, and each distinct cell that is left goes through the rule itself.
 import polars as pl
 
 from newsrec.base.time import EARLIEST, LATEST
-from newsrec.files.columns import GENDER, Column, Kind, Table
+from newsrec.files.columns import Column, Kind, Table
 from newsrec.files.spelling import Spelling
 from newsrec.files.times import unix_horizon
 from newsrec.files.values import CONTROL, NO_BREAK_SPACE, ROUNDED, Value, clean
@@ -84,7 +84,7 @@ def _convert_plain(cells: pl.Series, column: Column, zone: str) -> pl.Series:
             values = _plain_numbers(cells, column)
         case "choice":
             values = _where(cells.is_in(column.choices), cells)
-        case "id" | "text" if column != GENDER and not column.is_notice:
+        case "id" | "text" if not (column.normalise or column.is_notice):
             values = _plain_text(cells, column)
         case _:
             values = pl.Series(dtype=dtype(column)).clear(len(cells))

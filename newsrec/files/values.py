@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from newsrec.files.columns import GENDER, LIST_ITEM_LENGTH, Column, Kind, normal_gender
+from newsrec.files.columns import LIST_ITEM_LENGTH, Column, Kind
 from newsrec.files.decimals import DecimalMark, parse_number
 from newsrec.files.missing import is_no_notice, is_nothing
 from newsrec.files.times import parse_time, zone_name
@@ -68,9 +68,9 @@ def clean(
         case "choice":
             return _choice(column, text)
         case kind:
-            text = normal_gender(text) if column == GENDER else text
+            text = column.normalise(text) if column.normalise else text
             _check_length(len(text), column.max_length, "characters")
-            return _TEXT_RULES[kind](text)
+            return _TEXT_RULES[kind](text) or None
 
 
 def are_plain(column: Column, values: list[Any]) -> bool:

@@ -58,7 +58,8 @@ class FileReader:
         return pl.concat(parts, how="diagonal")
 
     def dataset(self, articles: Path, events: Path) -> "Dataset":
-        from newsrec.files.columns import ARTICLES, EVENTS
+        from newsrec.articles.fields import ARTICLES
+        from newsrec.files.columns import EVENTS
         from newsrec.training.replay.dataset import dataset_from_rows
 
         return dataset_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))

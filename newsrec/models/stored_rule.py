@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from newsrec.files.columns import ARTICLES
+from newsrec.files.columns import EVENTS
 from newsrec.files.values import clean
 from newsrec_core.article import Facet
 from newsrec_core.rule import ANY_PRICE, Action, ListName, Rule, Scope
@@ -116,9 +116,10 @@ class StoredRule(models.Model):
         values, most = getattr(self, name), MOST_ARTICLES if name == "articles" else MOST_VALUES
         if len(values) > most:
             return f"Give up to {most}."
+        column = EVENTS["article_id" if name == "articles" else "region"]  # all labels are alike
         for value in values:
             try:
-                clean(ARTICLES["id" if name == "articles" else "category"], value)
+                clean(column, value)
             except ValueError as error:
                 return f"One of these {error}."
         return None

@@ -36,7 +36,7 @@ def read_capped(home, *files):
 
 
 def _readers():
-    from newsrec.files.columns import ARTICLES
+    from newsrec.articles.fields import ARTICLES
     from newsrec.files.read import read_table
     from newsrec.imports import from_feeds, uploads
     from newsrec.models import Upload

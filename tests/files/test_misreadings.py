@@ -7,9 +7,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base import clock
 from newsrec.base.time import format_time
-from newsrec.files.columns import ARTICLES, EVENTS, FOLLOWS, READERS
+from newsrec.files.columns import EVENTS, FOLLOWS, READERS
 from newsrec.files.formats import FORMATS
 from newsrec.files.times import parse_time
 from newsrec.files.values import clean

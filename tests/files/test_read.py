@@ -9,8 +9,9 @@ import polars as pl
 import pytest
 from xlsxwriter import Workbook
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
-from newsrec.files.columns import ARTICLES, EVENTS, READERS, Table
+from newsrec.files.columns import EVENTS, READERS, Table
 from newsrec.files.formats import FORMATS, parquet, xlsx
 from newsrec.files.formats.chunk import MAX_ROWS
 from newsrec.files.formats.text import BLOCK_LINES

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsrec.files.columns import ARTICLES, EVENTS, READERS, Column
+from newsrec.articles.fields import ARTICLES
+from newsrec.files.columns import EVENTS, READERS, Column
 from newsrec.files.frames import convert
 from newsrec.files.spelling import Spelling
 from newsrec.files.values import are_plain, clean

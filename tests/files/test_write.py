@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
 from newsrec.base.time import EARLIEST, LATEST
-from newsrec.files.columns import ARTICLES, READERS, Column, Table
+from newsrec.files.columns import READERS, Column, Table
 from newsrec.files.formats import FORMATS, xlsx
 from newsrec.files.frames import dtype
 from newsrec.files.read import read_table

@@ -4,9 +4,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
-from newsrec.files.columns import ARTICLES, EVENTS
+from newsrec.files.columns import EVENTS
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
 from newsrec.management.progress import progress_bar, say

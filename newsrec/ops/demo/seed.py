@@ -7,8 +7,8 @@ import polars as pl
 
 from newsrec.accounts import readers
 from newsrec.articles import publishing
+from newsrec.articles.fields import ARTICLES
 from newsrec.base import clock
-from newsrec.files.columns import ARTICLES
 from newsrec.files.values import clean
 from newsrec.ops.demo import audience, follow_graph, newsroom
 from newsrec.pages import events

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import unquote
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.articles.links import canonical, without_tracking
-from newsrec.files.columns import ARTICLES, LIST_ITEM_LENGTH
+from newsrec.files.columns import LIST_ITEM_LENGTH
 from newsrec.files.times import parse_time
 from newsrec.files.values import Value, clean
 from newsrec.sources.feeds.entry import Entry, Feed

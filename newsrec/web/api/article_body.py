@@ -6,6 +6,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from newsrec.articles import holds, statuses
+from newsrec.articles.fields import FIELDS
 from newsrec.storage.mongo import Document
 from newsrec.web.api.base import body_of
 from newsrec.web.api.bodies import check_size, fields_in
@@ -21,8 +22,8 @@ def row_in(request: Request) -> Document:
     body = body_of(request)
     fields: Document = fields_in(body, request, ArticleFields)
     _refuse_misspellings(body)
-    if fields.get("extra") == "{}":  # which is how GET spells none
-        fields["extra"] = None
+    # GET gives an empty field's default, and sending that back must change nothing.
+    fields |= {f.name: None for f in FIELDS if f.default and fields.get(f.name) == f.default}
     # Only null lifts a protection. An empty text is what a form sends for a field left alone.
     for name in holds.PROTECTING:
         if body.get(name) is not None and fields[name] is None:
@@ -37,7 +38,7 @@ def row_in(request: Request) -> Document:
 
 def _refuse_misspellings(body: Document) -> None:
     lacking = [name for name in _GUARDING if name not in body]
-    unknown = [name for name in body if name not in (*holds.FIELDS, *statuses.MARKS)]
+    unknown = [name for name in body if name not in (*holds.NAMES, *statuses.MARKS)]
     for name in unknown[:_MOST_COMPARED]:
         if meant := get_close_matches(name[:50].lower(), lacking, 1, cutoff=0.88):
             raise ValidationError({name[:50]: [f"is no field; did you mean {meant[0]}?"]})

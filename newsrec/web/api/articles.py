@@ -1,6 +1,5 @@
 """The views that read, publish and withdraw an article."""
 
-import orjson
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
@@ -8,10 +7,10 @@ from rest_framework.request import Request
 
 from newsrec.articles import editing
 from newsrec.articles.changes import Mode
+from newsrec.articles.fields import FIELDS
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
 from newsrec.base.time import format_time
-from newsrec.files.columns import ARTICLES, Column
 from newsrec.pages.portraits import article_portraits
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
@@ -22,7 +21,7 @@ from newsrec.web.api.column_serializers import ArticleFields
 from newsrec.web.api.serializers import ARTICLE, REPLACED_ARTICLE, or_problem
 
 _PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
-_SHOWN = [column for column in ARTICLES.columns if column.name not in ("id", "withdrawn_at")]
+_SHOWN = [field for field in FIELDS if field.name not in ("id", "withdrawn_at")]
 
 
 class ArticleView(Route):
@@ -62,24 +61,14 @@ class ArticleView(Route):
 
 def _described(document: Document) -> Document:
     """Returns the article's JSON. A null `withdrawn_at` is left out, as sent back it lifts one."""
-    shown = [*_SHOWN, ARTICLES["withdrawn_at"]] if "withdrawn_at" in document else _SHOWN
+    shown = {field.name: field.json_value(document) for field in _SHOWN}
+    if "withdrawn_at" in document:
+        shown["withdrawn_at"] = format_time(document["withdrawn_at"])
     [portrait] = article_portraits([articles.facts(document)], clock.now())
     return {
         "id": document["_id"],
-        **{column.name: _shown(column, document) for column in shown},
+        **shown,
         "version": document["version"],
         "held": list(document.get("held", ())),
         "portrait": {name: portrait[name] for name in _PORTRAYED},
     }
-
-
-def _shown(column: Column, document: Document) -> object:
-    value = document.get(column.name)
-    match column.kind:
-        case "time" if value is not None:
-            return format_time(value)
-        case "json":
-            return orjson.Fragment(value or "{}")
-        case "list":
-            return value or []
-    return value

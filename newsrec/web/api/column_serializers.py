@@ -10,7 +10,8 @@ from typing import Any
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
-from newsrec.files.columns import ARTICLES, EVENTS, READERS, Column, Table
+from newsrec.articles.fields import ARTICLES
+from newsrec.files.columns import EVENTS, READERS, Column, Table
 from newsrec.files.values import are_plain, clean
 
 _NESTED = (list, dict)

@@ -8,7 +8,8 @@ from django.http import QueryDict
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from rest_framework.exceptions import ValidationError
 
-from newsrec.files.columns import ARTICLES, EVENTS
+from newsrec.articles.fields import ARTICLES
+from newsrec.files.columns import EVENTS
 from newsrec.files.values import clean
 from newsrec_core.article import Facet
 from newsrec_core.time import HOUR

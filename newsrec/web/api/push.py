@@ -13,8 +13,9 @@ from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from newsrec.articles import story_follows
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
-from newsrec.files.columns import ARTICLES, EVENTS, URL_LENGTH
+from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.storage import articles

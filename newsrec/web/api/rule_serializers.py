@@ -6,7 +6,8 @@ from typing import Any, get_args
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
-from newsrec.files.columns import ARTICLES, Column
+from newsrec.articles.fields import ARTICLES
+from newsrec.files.columns import Column
 from newsrec.models.stored_rule import MOST_ARTICLES, MOST_VALUES
 from newsrec.rules.why import Stage
 from newsrec.web.api.bodies import refuse_unknown

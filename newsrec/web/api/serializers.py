@@ -5,14 +5,28 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
-from newsrec.articles.cards import TEXT_FIELDS
+from newsrec.articles.cards import CARD_FIELDS
+from newsrec.articles.fields import Field
 from newsrec.web.api.column_serializers import ArticleFields, ProfileFields
+
+_BY_KIND: dict[str, Any] = {
+    "integer": s.IntegerField,
+    "number": s.FloatField,
+    "time": s.DateTimeField,
+    "json": s.JSONField,
+}
 
 
 def card(name: str, **more: Any) -> Any:
-    texts = {field: s.CharField(allow_null=field != "title") for field in TEXT_FIELDS}
-    more = {"published_at": s.DateTimeField(), "extra": s.JSONField(), **more}
-    return inline_serializer(name, {"id": s.CharField(), **texts, **more}, many=True)
+    fields = {field.name: _on_a_card(field) for field in CARD_FIELDS}
+    return inline_serializer(name, fields | more, many=True)
+
+
+def _on_a_card(field: Field) -> Any:
+    if field.kind == "list":
+        return s.ListField(child=s.CharField())
+    has_value = field.required or field.default or field.name == "published_at"
+    return _BY_KIND.get(field.kind, s.CharField)(allow_null=not has_value)
 
 
 def _interests() -> Any:

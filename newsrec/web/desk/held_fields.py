@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from django.forms.utils import pretty_name
+
 from newsrec.articles import holds
-from newsrec.files.columns import ARTICLES
+from newsrec.articles.fields import FIELDS, Field
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.differences import differences
-from newsrec.web.desk.forms.articles import ArticleForm
 from newsrec.web.desk.templatetags.desk import exactly
 
 
@@ -17,25 +18,18 @@ class HeldField(NamedTuple):
 
 
 def held_fields(document: Document) -> list[HeldField]:
-    held = document.get("held", {})
     return [
-        HeldField(name, _label(name), _source_value(document, name))
-        for name in holds.FIELDS
-        if name in held
+        HeldField(each.name, each.label or pretty_name(each.name), _source_value(document, each))
+        for each in FIELDS
+        if each.name in document.get("held", ())
     ]
 
 
-def _label(name: str) -> str:
-    if name == "withdrawn_at":
-        return "Withdrawal"
-    return str(ArticleForm.base_fields[name].label or name.capitalize())
-
-
-def _source_value(document: Document, name: str) -> str:
-    theirs, ours = document["held"][name], holds.given_value(document, name)
+def _source_value(document: Document, field: Field) -> str:
+    theirs, ours = document["held"][field.name], holds.given_value(document, field.name)
     if theirs is None or theirs == ours:
         return ""
-    if ARTICLES[name].kind == "time":
+    if field.kind == "time":
         return exactly(theirs)
-    [difference] = differences({name: theirs}, {name: ours})
+    [difference] = differences({field.name: theirs}, {field.name: ours})
     return difference.before

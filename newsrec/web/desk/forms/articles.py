@@ -2,63 +2,35 @@
 
 from typing import Any
 
-import orjson
 from django import forms
 from django.core.exceptions import ValidationError
 
 from newsrec.articles.editing import NEW
+from newsrec.articles.fields import ARTICLES, FIELDS, Field
+from newsrec.articles.holds import given_value
 from newsrec.base import clock
 from newsrec.base.time import as_datetime, as_time
-from newsrec.files.columns import ARTICLES
-from newsrec.files.values import clean
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField, MomentField
+from newsrec.web.desk.forms.fields import ColumnFormField, ColumnLinesField, DeskForm, MomentField
 from newsrec.web.desk.suggestions import suggesting
 from newsrec_core.time import SECOND
 
-_TIMES = ("published_at", "expires_at")
+_TIMES = [field.name for field in FIELDS if field.kind == "time"]
+_SUGGESTED = {"category": "sections", "publisher": "publishers"}
 
 
 class ArticleForm(DeskForm):
     """The article editor. It posts each field's initial value too, so only changes are written."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
-    title = ColumnFormField(ARTICLES["title"], label="Headline")
-    summary = ColumnFormField(ARTICLES["summary"], rows=3)
-    body = ColumnFormField(ARTICLES["body"], rows=16, help_text="Leave a line between paragraphs.")
-    correction = ColumnFormField(
-        ARTICLES["correction"],
-        rows=2,
-        help_text="A new note is shown on the article, and once to each reader who read it before.",
+    # The fields that this leaves out come last.
+    field_order = (
+        *("title", "summary", "body", "correction", "retraction"),
+        *("id", "published_at", "expires_at", "category", "publisher", "author", "tags"),
+        *("keywords", "url", "image_url", "language", "access"),
     )
-    retraction = ColumnFormField(
-        ARTICLES["retraction"],
-        rows=2,
-        help_text="A note here takes it off every list. Its own page stays, to say so.",
-    )
-    id = ColumnFormField(ARTICLES["id"], required=False, help_text="Left empty, one is made.")
-    published_at = MomentField(
-        label="Published", required=False, help_text="A time to come schedules it. Empty is now."
-    )
-    expires_at = MomentField(label="Expires", required=False)
-    category = ColumnFormField(ARTICLES["category"], label="Section", widget=suggesting("sections"))
-    publisher = ColumnFormField(ARTICLES["publisher"], widget=suggesting("publishers"))
-    author = ColumnFormField(ARTICLES["author"])
-    tags = LinesField(help_text="One a line.")
-    keywords = LinesField(help_text="One a line. Left empty, they are found in the text.")
-    url = ColumnFormField(ARTICLES["url"], label="Address")
-    image_url = ColumnFormField(ARTICLES["image_url"], label="Picture’s address")
-    language = ColumnFormField(ARTICLES["language"], help_text="Such as en or zh-Hans.")
-    access = forms.TypedChoiceField(
-        required=False,
-        choices={"": "Not said", "free": "Free", "paywall": "Behind a paywall"},
-        empty_value=None,
-    )
-    score = ColumnFormField(ARTICLES["score"], help_text="Your own measure of its weight, if any.")
-    extra = ColumnFormField(ARTICLES["extra"], rows=2, help_text="JSON that is passed on to cards.")
-
-    MAIN = ("title", "summary", "body", "correction", "retraction")
+    MAIN = ("title", *(field.name for field in FIELDS if field.kind == "text" and field.rows > 1))
 
     def __init__(self, data: Any, document: Document) -> None:
         super().__init__(data, initial=_as_shown(document))
@@ -68,15 +40,10 @@ class ArticleForm(DeskForm):
         for name, field in self.fields.items():
             field.show_hidden_initial = bool(document) and name != "version"
 
-    def clean_tags(self) -> Any:
-        return _as_list("tags", self.cleaned_data["tags"])
-
-    def clean_keywords(self) -> Any:
-        return _as_list("keywords", self.cleaned_data["keywords"])
-
     def clean(self) -> None:
-        start, end = (self.cleaned_data.get(name) for name in _TIMES)
-        if start and end and end <= start and set(_TIMES) & set(self.changed_data):
+        span = ("published_at", "expires_at")
+        start, end = map(self.cleaned_data.get, span)
+        if start and end and end <= start and set(span) & set(self.changed_data):
             self.add_error("expires_at", "This must be after it is published.")
 
     def changes(self) -> Document:
@@ -96,6 +63,25 @@ class ArticleForm(DeskForm):
             if field.field.has_changed(current, opened):
                 found.append((str(field.label), stored, field.name in self.changed_data))
         return found
+
+
+def _form_field(field: Field) -> forms.Field:
+    options: dict[str, Any] = {"label": field.label or None, "help_text": field.help}
+    if field.kind == "list":
+        return ColumnLinesField(field, **options)
+    options["required"] = field.required and field.name != "id"
+    if field.kind == "time":
+        return MomentField(**options)
+    if field.kind == "choice":
+        labels = field.choice_labels or map(str.capitalize, field.choices)
+        choices = [("", "Not said"), *zip(field.choices, labels, strict=True)]
+        return forms.TypedChoiceField(choices=choices, empty_value=None, **options)
+    if field.name in _SUGGESTED:
+        options["widget"] = suggesting(_SUGGESTED[field.name])
+    return ColumnFormField(field, field.rows, **options)
+
+
+ArticleForm.base_fields |= {field.name: _form_field(field) for field in FIELDS if field.on_form}
 
 
 class ArticleField(ColumnFormField):
@@ -120,20 +106,11 @@ class RegroupForm(DeskForm):
 
 
 def _as_shown(document: Document) -> Document:
-    shown = {column.name: document.get(column.name) for column in ARTICLES.columns}
-    if "retraction" in document:  # which has expired it, whatever the editor chose
-        shown["expires_at"] = document.get("would_expire_at")
+    shown: Document = {field.name: given_value(document, field.name) for field in FIELDS}
     for name in _TIMES:
         if (time := shown[name]) is not None:
             shown[name] = as_datetime(time // SECOND * SECOND)
     return shown | {"version": document.get("version", NEW)}
-
-
-def _as_list(name: str, lines: list[str]) -> Any:
-    try:
-        return clean(ARTICLES[name], orjson.dumps(lines).decode())
-    except ValueError as error:
-        raise ValidationError(f"This {error}.") from None
 
 
 def _text(value: object) -> str:

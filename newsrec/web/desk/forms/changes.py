@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from newsrec.files.columns import ARTICLES
+from newsrec.articles.fields import ARTICLES
 from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, MomentField
 
 

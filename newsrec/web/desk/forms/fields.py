@@ -75,3 +75,17 @@ class LinesField(forms.CharField):
     def clean(self, value: Any) -> list[str]:
         lines = (line.strip() for line in super().clean(value).split("\n"))
         return list(dict.fromkeys(filter(None, lines)))
+
+
+class ColumnLinesField(LinesField):
+    """A list column's items, one a line, validated as in a file."""
+
+    def __init__(self, column: Column, **options: Any) -> None:
+        super().__init__(**options)
+        self.column = column
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return clean(self.column, super().clean(value))
+        except ValueError as error:
+            raise ValidationError(f"This {error}.") from None

@@ -10,12 +10,12 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from newsrec.articles import editing
+from newsrec.articles.fields import ARTICLES
 from newsrec.articles.search.index import MOST_FOUND
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
 from newsrec.base.time import as_time
-from newsrec.files.columns import ARTICLES
 from newsrec.storage import articles
 from newsrec.web.desk.browsing import Selection, browse
 from newsrec.web.desk.decorators import page, show, wait_for_refresh

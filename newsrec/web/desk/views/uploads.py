@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.articles.editing import VersionConflict
+from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
-from newsrec.files.columns import ARTICLES
 from newsrec.imports import uploads
 from newsrec.models import Upload
 from newsrec.web.desk.decorators import page, show, wait_for_refresh
