@@ -21,6 +21,7 @@ _STATUSES = ("status", "post_status")
 _SWITCHES = ("published", "is_published")
 MARKS = (*_STATUSES, *_SWITCHES, *_FLAGS, *_PASSWORDS, "state", "visibility", "post_type")
 
+# Fewer words than `files.missing` has, since "nil" may be a password, and "#REF!" a lost status.
 _EMPTY = {"", "null", "none", "nan", "n/a", "\\n", "0000-00-00 00:00:00"}
 _NO = {"false", "f", "no", "n", "0"}
 _PUBLISHED = {"publish", "published", "public", "live", "online", "active", "visible"}

@@ -20,7 +20,7 @@ from newsrec.files.formats.source import SourceFile
 from newsrec.files.frames import convert
 from newsrec.files.missing import without_placeholders
 from newsrec.files.spelling import Spelling, SpellingSurvey
-from newsrec.files.times import zone_name
+from newsrec.files.times import zone_option
 
 
 class TooManyRows(UserError):
@@ -62,10 +62,7 @@ def read_table(
 
     `max_unpacked` is the bytes that a compressed file may unpack to, if less than usual.
     """
-    try:
-        zone = zone_name(timezone)
-    except ValueError as error:
-        raise UserError(f"--timezone {timezone} {error}.") from None
+    zone = zone_option(timezone)
     file_format = as_ or format_of(path)
 
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil import parser
 
 from newsrec.base import clock
+from newsrec.base.errors import UserError
 from newsrec.base.time import EARLIEST, LATEST, as_time, format_time
 from newsrec_core.time import DAY, SECOND
 
@@ -76,6 +77,14 @@ def zone_name(text: str) -> str:
         return _zone_names()[text.lower()]
     except KeyError:
         raise ValueError("is not a time zone such as Europe/Paris") from None
+
+
+def zone_option(text: str) -> str:
+    """Returns the time zone that `--timezone` names, or raises UserError."""
+    try:
+        return zone_name(text)
+    except ValueError as error:
+        raise UserError(f"--timezone {text} {error}.") from None
 
 
 @cache

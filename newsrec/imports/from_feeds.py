@@ -11,7 +11,7 @@ from newsrec.base.outcome import Outcome
 from newsrec.fetcher.compression import unpacked
 from newsrec.fetcher.errors import FeedError
 from newsrec.fetcher.fetch import Limits
-from newsrec.files.times import zone_name
+from newsrec.files.times import zone_option
 from newsrec.sources.feeds.crawler import Crawler
 from newsrec.sources.feeds.download import Download, Downloader
 from newsrec.sources.feeds.formats import parse
@@ -23,7 +23,7 @@ def load_feed(
     place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
 ) -> Outcome:
     """Imports a feed's articles. An index's unreadable sitemap counts as one rejected row."""
-    reading, said = ReadOptions(_zone(timezone), shift), _unless_default(encoding)
+    reading, said = ReadOptions(zone_option(timezone), shift), _unless_default(encoding)
     try:
         origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
     except FeedError as error:
@@ -50,13 +50,6 @@ def _from_file(place: str, encoding: str | None) -> tuple[str, Download]:
     # Tomorrow's copy of the feed may have another file name.
     origin = feed.own_url or f"{feed.home} {feed.title}".strip() or str(Path(place).resolve())
     return origin, Download([feed])
-
-
-def _zone(timezone: str) -> str:
-    try:
-        return zone_name(timezone)
-    except ValueError as error:
-        raise UserError(f"--timezone {timezone} {error}.") from None
 
 
 def _unless_default(encoding: str) -> str | None:

@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from newsrec.ops.demo.newsroom import HOUR_MS
+from newsrec_core.time import HOUR
 
 Row = dict[str, Any]
 
@@ -108,7 +108,7 @@ def _reader(reader_id: str) -> _Reader:
 def _slot_events(articles: list[Row], slot: int, visits_per_hour: float) -> Iterator[Row]:
     random = Random(slot)
     activity = [reader.activity for reader in _population()]
-    per_ms = visits_per_hour / HOUR_MS
+    per_ms = visits_per_hour / HOUR
     time = slot * SLOT_MS
     while (time := time + math.ceil(random.expovariate(per_ms))) < (slot + 1) * SLOT_MS:
         [reader] = random.choices(_population(), activity)
@@ -137,7 +137,7 @@ def _visit(reader: _Reader, articles: list[Row], time: int, random: Random) -> I
 
 
 def _odds(reader: _Reader, article: Row, time: int) -> float:
-    hours: float = (time - article["published_at"]) / HOUR_MS
+    hours: float = (time - article["published_at"]) / HOUR
     # A power law never reaches zero, so a demo left running for weeks still has readers.
     freshness = 1 / (1 + hours / 6) ** 2
     story = STORY_PULL if article.get("tags") else 1

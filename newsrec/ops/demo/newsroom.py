@@ -5,8 +5,8 @@ from importlib.resources import files
 from typing import Any
 
 from newsrec.base.config import config
-
-HOUR_MS = 3_600_000
+from newsrec.text import plain_text
+from newsrec_core.time import HOUR
 
 
 def articles(now: int) -> list[dict[str, Any]]:
@@ -32,7 +32,7 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
         "id": article["id"],
         "title": article["title"],
         "summary": article["summary"],
-        "body": _unwrap(article["body"]),
+        "body": plain_text.from_text(article["body"]),
         "image_url": _picture(article["id"]),
         "category": category,
         "publisher": article["publisher"],
@@ -40,7 +40,7 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
         "keywords": article["keywords"],
         "tags": [article["story"]] if "story" in article else [],
         "language": "en",
-        "published_at": now - round(article["age_hours"] * HOUR_MS),
+        "published_at": now - round(article["age_hours"] * HOUR),
         "correction": article.get("correction"),
         "extra": {"fictional": True, "written_by": "a language model"},
     }
@@ -51,8 +51,3 @@ def _picture(article_id: str) -> str | None:
     name = f"{article_id}.svg"
     drawn = (files("newsrec.ops.demo") / "pictures" / name).is_file()
     return f"{config().mount}/static/demo/{name}" if drawn else None
-
-
-def _unwrap(text: str) -> str:
-    """Joins the lines of each paragraph, which the files wrap only for ease of editing."""
-    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))

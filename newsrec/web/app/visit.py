@@ -53,7 +53,7 @@ class AppVisit:
 
     @property
     def device(self) -> str:
-        return "mobile" if "Mobi" in self.request.headers.get("User-Agent", "") else "desktop"
+        return device_of(self.request)
 
     @cached_property
     def reader(self) -> Reader:
@@ -102,6 +102,10 @@ class AppVisit:
         with suppress(StoreDown):
             return not self.visitor.is_unchecked and deadlines.sql(_is_connected)
         return False
+
+
+def device_of(request: HttpRequest) -> str:
+    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"
 
 
 def _is_connected() -> bool:

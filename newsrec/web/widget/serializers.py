@@ -6,12 +6,12 @@ from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
 from newsrec.files.columns import ID_LENGTH, URL_LENGTH
+from newsrec.web.app.reports import LONGEST_DWELL_SECONDS
 from newsrec.web.widget.items import SHOWN
 from newsrec.web.widget.picks import ListName
 
 MOST_PICKS = 20
 MOST_REPORTS = 50
-LONGEST_DWELL_SECONDS = 3600
 
 _PASS = "From `/widget/pass`."
 

@@ -15,6 +15,7 @@ from newsrec.storage import deadlines
 from newsrec.web.api import options
 from newsrec.web.api.base import json, no_content, ready_site
 from newsrec.web.api.serializers import RECORDED, or_problem
+from newsrec.web.app.visit import device_of
 from newsrec.web.widget import host_page, picks, reports, serializers, tokens
 from newsrec.web.widget.access import WidgetRoute, fields_of, from_crawler, may_record
 from newsrec.web.widget.headings import heading
@@ -66,7 +67,7 @@ class WidgetEventsView(WidgetRoute):
         )
         reported = fields["events"] if may_record(request) else []
         address = request.META.get("REMOTE_ADDR", "")
-        outcome = reports.record(reader_id, reported, _device(request), address, catalogue)
+        outcome = reports.record(reader_id, reported, device_of(request), address, catalogue)
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
 
 
@@ -98,10 +99,6 @@ def _picks_request(
         list_name="hot" if public else fields["list"],
         reader_id=reader_id,
         host_article=host_article,
-        query=partial(Query, device=_device(request), **selection),
+        query=partial(Query, device=device_of(request), **selection),
         surface=f"widget:{fields['surface']}" if "surface" in fields else "widget",
     )
-
-
-def _device(request: Request) -> str:
-    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"

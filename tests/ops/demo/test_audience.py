@@ -3,10 +3,10 @@ from itertools import pairwise
 from statistics import median
 
 from newsrec.ops.demo import audience, newsroom
-from newsrec.ops.demo.newsroom import HOUR_MS
+from newsrec_core.time import HOUR
 
 NOW = 1_800_000_000_000
-START = NOW - 60 * HOUR_MS
+START = NOW - 60 * HOUR
 ARTICLES = newsroom.articles(NOW)
 ARTICLE = {article["id"]: article for article in ARTICLES}
 READER = {reader["id"]: reader for reader in audience.readers()}
@@ -31,7 +31,7 @@ def test_events_fall_inside_the_interval_and_after_publication() -> None:
 
 
 def test_short_intervals_add_up_to_the_long_one() -> None:
-    start = NOW - HOUR_MS // 10
+    start = NOW - HOUR // 10
     edges = range(start, NOW + 1, 5_000)
     pieces = [event for span in pairwise(edges) for event in audience.events(ARTICLES, *span)]
     assert pieces
@@ -39,12 +39,12 @@ def test_short_intervals_add_up_to_the_long_one() -> None:
 
 
 def test_nothing_happens_on_a_site_with_no_articles() -> None:
-    assert audience.events([], NOW - HOUR_MS, NOW) == []
+    assert audience.events([], NOW - HOUR, NOW) == []
 
 
 def test_a_busier_site_has_more_events() -> None:
-    usual = audience.events(ARTICLES, NOW - HOUR_MS, NOW)
-    busy = audience.events(ARTICLES, NOW - HOUR_MS, NOW, visits_per_hour=350)
+    usual = audience.events(ARTICLES, NOW - HOUR, NOW)
+    busy = audience.events(ARTICLES, NOW - HOUR, NOW, visits_per_hour=350)
     assert len(busy) > 5 * len(usual)
 
 
@@ -90,9 +90,9 @@ def test_readers_in_one_group_differ() -> None:
 
 
 def test_fresh_articles_are_read_more_than_old_ones() -> None:
-    recent = [event for event in READS if event["time"] > NOW - 6 * HOUR_MS]
+    recent = [event for event in READS if event["time"] > NOW - 6 * HOUR]
     read = median(ARTICLE[event["article_id"]]["published_at"] for event in recent)
-    assert read > median(article["published_at"] for article in ARTICLES) + 6 * HOUR_MS
+    assert read > median(article["published_at"] for article in ARTICLES) + 6 * HOUR
 
 
 def test_one_piece_of_a_story_often_leads_to_another() -> None:

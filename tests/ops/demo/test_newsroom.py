@@ -3,20 +3,20 @@ from importlib.resources import files
 from itertools import combinations
 
 from newsrec.ops.demo import newsroom
-from newsrec.ops.demo.newsroom import HOUR_MS
+from newsrec_core.time import HOUR
 
 NOW = 1_800_000_000_000
 ARTICLES = newsroom.articles(NOW)
 
 
 def test_the_same_articles_are_todays_news_on_any_day() -> None:
-    day = 24 * HOUR_MS
+    day = 24 * HOUR
     moved = [article | {"published_at": article["published_at"] + day} for article in ARTICLES]
     assert newsroom.articles(NOW + day) == moved
 
 
 def test_articles_span_sixty_hours_and_plenty_are_fresh() -> None:
-    hours = [(NOW - article["published_at"]) / HOUR_MS for article in ARTICLES]
+    hours = [(NOW - article["published_at"]) / HOUR for article in ARTICLES]
     assert min(hours) > 0
     assert 55 < max(hours) <= 60
     assert sum(age <= 3 for age in hours) >= 20
