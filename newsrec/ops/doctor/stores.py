@@ -29,7 +29,7 @@ _UPGRADE = "Upgrade newsrec on this machine."
 
 
 def reach(config: Config, setting: str) -> list[Finding]:
-    """Only pings the store, so that a busy machine isn't taken for a store that hangs."""
+    """Pings the store and no more, so that a busy machine isn't taken for a store that hangs."""
     if setting == "database_url" and _lacks_its_file():
         return []
     if getattr(config, setting):
