@@ -8,46 +8,51 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import time
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from dotenv.parser import parse_stream
+from annotated_types import Ge, Interval, Predicate
 from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field
 
 from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
-from newsrec.base.variables import Format, formats_of, read_settings, suggestion, variable
+from newsrec.base.variables import fill, model_of, variable
 from newsrec_core.policy import Policy
-from newsrec_core.setting import Range
 
 SETTINGS_FILE = "newsrec.env"
 # With one of these as the prefix, nothing would tell whether a proxy had stripped it.
 _OWN_PATHS = ("/api", "/api/v1", "/desk", "/static")
 
 
-def _url(*schemes: str, one_host: bool = True) -> Format:
+def _url(*schemes: str, one_host: bool = True) -> tuple[object, object]:
     starts = tuple(f"{scheme}://" for scheme in schemes)
 
     def accepts(url: str) -> bool:
         parts = urlsplit(url)  # It and `port` raise a ValueError if the URL is malformed.
         return url.startswith(starts) and url not in starts and not (one_host and parts.port == 0)
 
-    return Format(f"a URL that starts with {' or '.join(starts)}", accepts=accepts)
+    return Predicate(accepts), Field(title=f"a URL that starts with {' or '.join(starts)}")
 
 
-_RedisUrl = Annotated[str, _url("redis", "rediss", "unix")]
-_KeyPrefix = Annotated[
-    str, Format("letters, digits and any of _ . : -", accepts=re.compile(r"[\w.:-]+").fullmatch)
-]
-_TimeZone = Annotated[str, Format("a zone's name such as Europe/Paris", accepts=ZoneInfo)]
-_Network = Annotated[
-    str, Format("an IP or a network such as 10.0.0.0/8", accepts=partial(ip_network, strict=False))
-]
+def _padded_time(text: str) -> str:
+    hour, _, minute = text.partition(":")
+    return f"{int(hour):02}:{int(minute or 0):02}"
+
+
+_is_key = Predicate(lambda text: bool(re.fullmatch(r"[\w.:-]+", text)))
+_is_network = Predicate(lambda text: bool(ip_network(text, strict=False)))
+# A title says what the type takes, in a refusal and in the reference page.
+_RedisUrl = Annotated[str, *_url("redis", "rediss", "unix")]
+_KeyPrefix = Annotated[str, _is_key, Field(title="letters, digits and any of _ . : -")]
+_TimeZone = Annotated[str, Predicate(ZoneInfo), Field(title="a zone's name such as Europe/Paris")]
+_TimeOfDay = Annotated[time, BeforeValidator(_padded_time), Field(title="a time as HH:MM")]
+_Network = Annotated[str, _is_network, Field(title="an IP or a network such as 10.0.0.0/8")]
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,9 @@ class Config:
     """The URL of a Redis or Valkey to use instead of the embedded one."""
     broker_url: _RedisUrl = ""
     """The URL of a separate Redis for Celery's queues."""
-    mongo_url: Annotated[str, _url("mongodb", "mongodb+srv", one_host=False)] = ""
+    mongo_url: Annotated[str, *_url("mongodb", "mongodb+srv", one_host=False)] = ""
     """The URL of your own MongoDB, with the database's name as its path."""
-    database_url: Annotated[str, _url("postgresql", "postgres", "sqlite")] = ""
+    database_url: Annotated[str, *_url("postgresql", "postgres", "sqlite")] = ""
     """The URL of a PostgreSQL or SQLite database. If empty, SQLite in the home."""
     redis_prefix: _KeyPrefix = "newsrec"
     """The prefix of every Redis key. Sites that share a Redis each need their own."""
@@ -70,19 +75,19 @@ class Config:
     """The secret that signs cookies. If empty, one is made and kept in the home."""
     host: str = "127.0.0.1"
     """The address that the web server listens on."""
-    port: Annotated[int, Range(1, 65535)] = 8000
+    port: Annotated[int, Interval(ge=1, le=65535)] = 8000
     """The web server's port."""
-    workers: Annotated[int, Range(1, 256)] = 1
+    workers: Annotated[int, Interval(ge=1, le=256)] = 1
     """How many web processes to run."""
-    public_url: Annotated[str, _url("https", "http")] = ""
+    public_url: Annotated[str, *_url("https", "http")] = ""
     """The site's URL as browsers see it, such as `https://example.com/recs`."""
     path_prefix: str = ""
     """The path that the site is served under. If empty, the public URL's path."""
     trusted_proxies: tuple[_Network, ...] = ()
     """The IPs or networks of proxies trusted to set X-Forwarded headers."""
-    network_readers: Annotated[int, Range(1, 100_000)] = 2
+    network_readers: Annotated[int, Interval(ge=1, le=100_000)] = 2
     """The most readers that one IP network counts as in an article's popularity."""
-    hsts_days: Annotated[int, Range(0)] = 30
+    hsts_days: Annotated[int, Ge(0)] = 30
     """The days for which browsers insist on HTTPS, if the public URL uses it."""
     log_format: Literal["auto", "json", "text"] = "auto"
     """The logs' format: `json`, `text`, or `auto` for text only at a terminal."""
@@ -90,21 +95,21 @@ class Config:
     """Whether to log each request."""
     time_zone: _TimeZone = "UTC"
     """The site's time zone, such as `Europe/Paris`."""
-    nightly_at: time = time(3)
+    nightly_at: _TimeOfDay = time(3)
     """The local time of the nightly jobs."""
-    minute_seconds: Annotated[int, Range(1, 3600)] = 60
+    minute_seconds: Annotated[int, Interval(ge=1, le=3600)] = 60
     """The interval of the once-a-minute jobs. Others scale with it."""
-    silence_minutes: Annotated[int, Range(1)] = 30
+    silence_minutes: Annotated[int, Ge(1)] = 30
     """The minutes without any event after which the desk shows an alarm."""
-    fetch_seconds: Annotated[int, Range(1, 600)] = 20
+    fetch_seconds: Annotated[int, Interval(ge=1, le=600)] = 20
     """The time limit for fetching one feed or web page."""
-    fetch_megabytes: Annotated[int, Range(1, 1000)] = 20
+    fetch_megabytes: Annotated[int, Interval(ge=1, le=1000)] = 20
     """The size limit of a feed or page, also once unzipped."""
     fetch_private_networks: tuple[_Network, ...] = ()
     """Private IPs or networks allowed for feeds and webhooks."""
-    related_days: Annotated[int, Range(1, 3650)] = 30
+    related_days: Annotated[int, Interval(ge=1, le=3650)] = 30
     """How far back related lists look for articles and reads."""
-    retention_days: Annotated[int, Range(0, 36500)] = 400
+    retention_days: Annotated[int, Interval(ge=0, le=36500)] = 400
     """How long events and served pages are kept; 0 for ever."""
     embedding_model: str = ""
     """A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`."""
@@ -114,11 +119,11 @@ class Config:
     """Whether readers may make accounts in the app."""
     site_name: str = "newsrec"
     """The name at the top of the app's pages."""
-    mail_url: Annotated[str, _url("smtp", "smtp+tls", "smtp+ssl")] = ""
+    mail_url: Annotated[str, *_url("smtp", "smtp+tls", "smtp+ssl")] = ""
     """The SMTP URL, as `smtp+tls://user:pw@host:587`. If empty, mail goes to files."""
     mail_from: str = "newsrec@localhost"
     """The From address of all mail."""
-    push_partitions: Annotated[int, Range(1, 64)] = 1
+    push_partitions: Annotated[int, Interval(ge=1, le=64)] = 1
     """How many pairs of workers prepare notifications."""
     demo: bool = False
     """Whether this is a demo. `newsrec demo` sets it."""
@@ -162,13 +167,13 @@ class Config:
 
 @cache
 def config() -> Config:
-    texts = given_variables()
-    return read_settings(Config, texts, offline=read_settings(OfflineSettings, texts))
+    given = given_variables()
+    return fill(Config, given, offline=fill(OfflineSettings, given))
 
 
 @cache
 def policy() -> Policy:
-    return read_settings(Policy, given_variables())
+    return fill(Policy, given_variables())
 
 
 def override(values: Mapping[str, str]) -> None:
@@ -186,37 +191,15 @@ def enter_demo() -> None:
 
 
 def known_variables() -> list[str]:
-    return [
-        variable(name) for each in (Config, Policy, OfflineSettings) for name in formats_of(each)
-    ]
+    return list(model_of(Config, Policy, OfflineSettings).model_fields)
 
 
-def given_variables() -> dict[str, str]:
-    """Returns the environment's variables, and those of the home's file that it doesn't set."""
+def given_variables() -> dict[str, Any]:
+    """Returns the values that the environment or else the home's file sets, None if empty."""
     home = _home()
-    return {**_read_file(home / SETTINGS_FILE), **os.environ, variable("home"): str(home)}
+    given: dict[str, Any] = {variable("home"): str(home), "file": home / SETTINGS_FILE}
+    return model_of(Config, Policy, OfflineSettings)(**given).model_dump(exclude_unset=True)
 
 
 def _home() -> Path:
     return Path(os.environ.get(variable("home")) or Config().home).expanduser().resolve()
-
-
-def _read_file(path: Path) -> dict[str, str]:
-    """Returns the file's variables as written. `${` is left alone, since a password may hold it."""
-    # Not Path's methods, which raise if the home can't be entered.
-    if not os.path.exists(path) or os.path.isdir(path):  # noqa: PTH110, PTH112
-        return {}
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            lines = [line for line in parse_stream(file) if line.key or line.error]
-    except (OSError, UnicodeDecodeError) as error:
-        raise UserError(f"Can't read the settings in {path}: {error}") from error
-    known = known_variables()
-    for name, value, line, _ in lines:
-        if name not in known:
-            if not name or value is None or not name.isidentifier():  # It may be a stray secret.
-                number = line.line + line.string.removesuffix(line.string.lstrip()).count("\n")
-                raise UserError(f"Line {number} of {path} isn't NAME=value. Correct or remove it.")
-            advice = suggestion(name, known, "Remove it.")
-            raise UserError(f"{path} sets {name}, which is no setting. {advice}")
-    return {str(line.key): line.value or "" for line in lines}

@@ -1,110 +1,134 @@
-"""Reads a dataclass of settings from text. A field's type says which texts it takes.
+"""Has pydantic-settings read variables into the types that dataclasses of settings declare."""
 
-pydantic-settings would add 0.18 s of CPU to every command, and expand `${` in a password.
-"""
-
-import ast
-import inspect
+import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import fields
-from datetime import time
 from difflib import get_close_matches
-from functools import cache
-from itertools import pairwise
-from math import inf
+from functools import cache, partial
 from pathlib import Path
-from types import EllipsisType
-from typing import Any, NamedTuple, TypeVar, cast, get_args
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+from dotenv.parser import parse_stream
+from pydantic import ConfigDict, TypeAdapter, WrapValidator, create_model
+from pydantic_settings import BaseSettings, DotEnvSettingsSource
 
 from newsrec.base.errors import UserError
-from newsrec_core.setting import Range
 
-Settings = TypeVar("Settings")
-
-_NOT_SETTINGS = ("rules", "offline")
-_TRUTH = {
-    **dict.fromkeys(("true", "yes", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "off", "0"), False),
-}
+T = TypeVar("T")
+_KINDS = {"integer": "a whole number", "number": "a number"}
+_FINITE = ConfigDict(allow_inf_nan=False)
 
 
-class Format(NamedTuple):
-    """What a setting takes: in words, and as a conversion from text and a test of its result."""
+class _LiteralFile(DotEnvSettingsSource):
+    """A dotenv file in which each line sets a setting, and `${` stays: a password may hold it."""
 
-    words: str
-    convert: Callable[[str], Any] = str
-    accepts: Callable[[Any], object] = lambda _: True
-
-    def parse(self, text: str) -> Any:
-        with suppress(KeyError, ValueError, OverflowError, OSError):
-            if self.accepts(value := self.convert(text.strip())):
-                return value
-        raise ValueError(f"must be {self.words}")
-
-
-def _time_of_day(text: str) -> time:
-    hour, _, minute = text.partition(":")
-    return time(int(hour), int(minute or 0))
-
-
-_FORMATS = {
-    str: Format("text"),
-    bool: Format("true or false", lambda text: _TRUTH[text.lower()]),
-    time: Format("a time as HH:MM", _time_of_day),
-    Path: Format("a path", Path),
-}
+    def _read_env_file(self, path: Path) -> dict[str, str]:
+        try:
+            with path.open(encoding="utf-8-sig") as file:
+                lines = [line for line in parse_stream(file) if line.key or line.error]
+        except (OSError, UnicodeDecodeError) as error:
+            raise UserError(f"Can't read the settings in {path}: {error}") from error
+        known = self.settings_cls.model_fields
+        for name, value, line, _ in (each for each in lines if each.key not in known):
+            if name and name.isidentifier() and value is not None:  # Else it may be a stray secret.
+                advice = suggestion(name, known, "Remove it.")
+                raise UserError(f"{path} sets {name}, which is no setting. {advice}")
+            number = line.line + line.string.removesuffix(line.string.lstrip()).count("\n")
+            raise UserError(f"Line {number} of {path} isn't NAME=value. Correct or remove it.")
+        return {str(line.key): line.value or "" for line in lines}
 
 
-def _format_of(hint: Any) -> Format:
-    match get_args(hint):
-        case _, Format() as own:
-            return own
-        case kind, Range(low, high):
-            words = "a whole number" if kind is int else "a number"
-            words += f" from {low} to {high}" if high < inf else f", {low} or more"
-            return Format(words, kind, lambda number: low <= number <= high and number < inf)
-        case item, EllipsisType():  # a tuple
-            each = _format_of(item)
-            return Format(
-                f"a list with commas, each {each.words}",
-                lambda text: tuple(each.parse(part) for part in text.split(",") if part.strip()),
-            )
-        case *others, last:  # a Literal
-            return Format(f"{', '.join(others)} or {last}", accepts=(*others, last).__contains__)
-    return _FORMATS[hint]
+class _Variables(BaseSettings, case_sensitive=True, enable_decoding=False, extra="ignore"):
+    """The variables passed in, then the environment's, then those of the `file` passed in."""
+
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        file = sources["init_settings"]()["file"]
+        # The library's own test for the file raises if the home can't be entered.
+        found = file if os.path.exists(file) else None  # noqa: PTH110
+        return sources["init_settings"], sources["env_settings"], _LiteralFile(cls, found)
 
 
 @cache
-def formats_of(settings: type) -> dict[str, Format]:
-    """Returns each setting's format, keyed by the name of its field."""
-    return {f.name: _format_of(f.type) for f in fields(settings) if f.name not in _NOT_SETTINGS}
+def model_of(*groups: type) -> type[BaseSettings]:
+    """Returns the model with a field for each variable of these dataclasses."""
+    declared: dict[str, Any] = {
+        variable(name): (Annotated[hint, WrapValidator(partial(_read, name, hint))], None)
+        for group in groups
+        for name, hint in types_of(group).items()
+    }
+    return create_model("Variables", __base__=_Variables, __config__=_FINITE, **declared)
+
+
+def fill(settings: Callable[..., T], given: Mapping[str, Any], **others: Any) -> T:
+    """Returns the dataclass with the values of its variables, and defaults for the rest."""
+    values = {name: given.get(variable(name)) for name in types_of(settings)}
+    return settings(**{name: each for name, each in values.items() if each is not None}, **others)
+
+
+def _read(name: str, hint: Any, text: str | None, validate: Callable[[Any], Any]) -> Any:
+    """Returns a variable's value, or None for the default. An empty text empties a list."""
+    if text is None or not (text.strip() or get_origin(hint) is tuple):
+        return None
+    try:
+        return _validated(hint, text, validate)
+    except ValueError as error:
+        found = "" if may_hold_secret(name) else f", not {text!r}"
+        raise UserError(f"{variable(name)} {error}{found}.") from None
+
+
+def parse(settings: type, name: str, text: str) -> Any:
+    """Returns one setting's value, or raises a ValueError that says what it must be."""
+    hint = types_of(settings)[name]
+    return _validated(hint, text, _adapter(hint).validate_python)
+
+
+def _validated(hint: Any, text: str, validate: Callable[[Any], Any]) -> Any:
+    item = get_args(hint)[0] if get_origin(hint) is tuple else hint
+    if get_args(item)[:1] in ((int,), (float,)):  # pydantic reads no digits but ASCII's.
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    with suppress(ValueError, KeyError, OSError):  # ZoneInfo raises the last two.
+        return validate(text.strip() if item is hint else parts)
+    raise ValueError(f"must be {takes(hint)}")
 
 
 @cache
-def meanings_of(settings: type) -> dict[str, str]:
-    """Returns the docstring under each setting's field. Python keeps these only in the source."""
-    [declaration] = ast.parse(inspect.getsource(settings)).body
-    meanings = {}
-    for pair in pairwise(ast.iter_child_nodes(declaration)):
-        match pair:
-            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(meaning))):
-                meanings[name] = meaning
-    return meanings
+def _adapter(hint: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(hint, config=_FINITE)
 
 
-def read_settings(settings: type[Settings], texts: Mapping[str, str], **others: Any) -> Settings:
-    """Returns the settings in these variables. An empty one means the default, or an empty list."""
-    values = {}
-    for name, takes in formats_of(cast(type, settings)).items():
-        text = texts.get(variable(name))
-        if text is not None and (text.strip() or isinstance(getattr(settings, name, 0), tuple)):
-            try:
-                values[name] = takes.parse(text)
-            except ValueError as error:
-                found = "" if may_hold_secret(name) else f", not {text!r}"
-                raise UserError(f"{variable(name)} {error}{found}.") from None
-    return settings(**values, **others)
+def takes(hint: Any) -> str:
+    """Returns in words what a type takes: its schema's title, if it was given one."""
+    match _adapter(hint).json_schema():
+        case {"title": words}:
+            return str(words)
+        case {"type": "array"}:
+            return f"a list with commas, each {takes(get_args(hint)[0])}"
+        case {"enum": [*others, last]}:
+            return f"{', '.join(others)} or {last}"
+        case {"minimum": low, "maximum": high, "type": kind}:
+            return f"{_KINDS[kind]} from {low} to {high}"
+        case {"minimum": low, "type": kind}:
+            return f"{_KINDS[kind]}, {low} or more"
+    return {bool: "true or false", Path: "a path", str: "text"}[hint]
+
+
+def types_of(settings: Any) -> dict[str, Any]:
+    """Returns each setting's type, keyed by the name of its field."""
+    return {f.name: f.type for f in fields(settings) if f.name not in ("rules", "offline")}
+
+
+@cache
+def meanings_of(settings: Any) -> dict[str, str]:
+    """Returns the docstring under each setting's field."""
+    # A dataclass takes pydantic's options only from a type around it.
+    adapter = TypeAdapter(list[settings], config={"use_attribute_docstrings": True})
+    adapter.rebuild(_types_namespace={"Rule": Any})  # Policy names it without importing it.
+    described = adapter.json_schema()["$defs"][settings.__name__]["properties"]
+    return {name: described[name]["description"] for name in types_of(settings)}
 
 
 def variable(name: str) -> str:

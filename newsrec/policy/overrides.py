@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from newsrec.base.variables import formats_of, suggestion
+from newsrec.base.variables import parse, suggestion, types_of
 from newsrec.engine import SOURCES
 from newsrec.models.tuning import TUNABLE
 from newsrec_core.policy import Policy
@@ -22,7 +22,7 @@ def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _value(name: str, text: str) -> object:
-    if name not in formats_of(Policy):
+    if name not in types_of(Policy):
         advice = suggestion(name[:100], TUNABLE, f"There are: {', '.join(TUNABLE)}.")
         raise ValueError(f"{name[:100]} is no setting. {advice}")
     if name not in TUNABLE:
@@ -30,7 +30,7 @@ def _value(name: str, text: str) -> object:
             f"{name} can't differ between readers, as jobs apply it to the whole site."
         )
     try:
-        value = formats_of(Policy)[name].parse(text)
+        value = parse(Policy, name, text)
     except ValueError as error:
         raise ValueError(f"{name} {error}.") from None
     if name == "disabled_sources" and not set(value) <= set(SOURCE_NAMES):

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from newsrec.base import clock
 from newsrec.base.config import policy
-from newsrec.base.variables import formats_of
+from newsrec.base.variables import parse
 from newsrec.models import StoredRule, Tuning
 from newsrec_core.policy import Policy
 from newsrec_core.rule import ANY_PRICE, Rule
@@ -67,4 +67,4 @@ def for_unknown_reader(base: Policy, region: str | None) -> Policy:
 
 
 def _parsed(texts: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    return {name: formats_of(Policy)[name].parse(text) for name, text in texts}
+    return {name: parse(Policy, name, text) for name, text in texts}

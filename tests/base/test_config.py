@@ -10,7 +10,7 @@ from newsrec.base import addresses
 from newsrec.base.config import Config, config, override, policy
 from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
-from newsrec.base.variables import read_settings, variable
+from newsrec.base.variables import parse, variable
 from newsrec.ops.runtime import reference
 from newsrec_core.policy import Policy
 
@@ -39,41 +39,54 @@ def settings_file(tmp_path: Path) -> Iterator[Path]:
         (Config, "mongo_url", "mongodb://a:1,b:2/news", "mongodb://a:1,b:2/news"),
         (Policy, "quiet_until_hour", "06", 6),
         (Policy, "longest_run", "３", 3),
+        (Config, "site_name", "Kanal ３", "Kanal ３"),
         (Policy, "fresh_share", ".5", 0.5),
         (Policy, "group_age_boundaries", "18, 65,", (18, 65)),
         (OfflineSettings, "als_pages", "", ()),
     ],
 )
-def test_each_kind_of_setting_is_read_from_text(settings, name, text, value):
-    assert getattr(read_settings(settings, {variable(name): text}), name) == value
+def test_each_kind_of_setting_is_read_from_text(
+    settings_file, monkeypatch, settings, name, text, value
+):
+    monkeypatch.setenv(variable(name), text)
+    read = {Config: config(), Policy: policy(), OfflineSettings: config().offline}[settings]
+    assert getattr(read, name) == value
+    if text:  # The desk and experiments read a text alike.
+        assert parse(settings, name, text) == value
 
 
 @pytest.mark.parametrize(
-    ("settings", "name", "text"),
+    ("name", "text"),
     [
-        (Policy, "HOT_LIKE_WEIGHT", "-1"),
-        (Policy, "HOT_LIKE_WEIGHT", "nan"),
-        (Policy, "HOT_LIKE_WEIGHT", "inf"),
-        (Policy, "GROUP_AGE_BOUNDARIES", "18,200"),
-        (Policy, "EXTRA_SOURCES", "als,hot"),
-        (Policy, "LEARN", "maybe"),
-        (Config, "LOG_FORMAT", "xml"),
-        (Config, "PORT", "http"),
-        (Config, "NIGHTLY_AT", "25:00"),
-        (Config, "TIME_ZONE", "Europe"),
-        (Config, "TIME_ZONE", "Mars/Olympus"),
-        (Config, "REDIS_URL", "localhost:6379"),
-        (Config, "DATABASE_URL", "mysql://localhost/news"),
-        (Config, "DATABASE_URL", "postgresql://localhost:port/news"),
-        (Config, "PUBLIC_URL", "example.com"),
-        (Config, "REDIS_PREFIX", "{site}"),
-        (Config, "PATH_PREFIX", "/api"),
-        (Config, "TRUSTED_PROXIES", "127.0.0.1,proxy"),
+        ("HOT_LIKE_WEIGHT", "-1"),
+        ("HOT_LIKE_WEIGHT", "nan"),
+        ("HOT_LIKE_WEIGHT", "inf"),
+        ("GROUP_AGE_BOUNDARIES", "18,200"),
+        ("EXTRA_SOURCES", "als,hot"),
+        ("LEARN", "maybe"),
+        ("LOG_FORMAT", "xml"),
+        ("PORT", "http"),
+        ("NIGHTLY_AT", "25:00"),
+        ("TIME_ZONE", "Europe"),
+        ("TIME_ZONE", "Mars/Olympus"),
+        ("REDIS_URL", "localhost:6379"),
+        ("DATABASE_URL", "mysql://localhost/news"),
+        ("DATABASE_URL", "postgresql://localhost:port/news"),
+        ("PUBLIC_URL", "example.com"),
+        ("REDIS_PREFIX", "{site}"),
+        ("PATH_PREFIX", "/api"),
+        ("TRUSTED_PROXIES", "127.0.0.1,proxy"),
     ],
 )
-def test_a_bad_value_is_refused_by_name(settings: type, name: str, text: str) -> None:
+def test_a_bad_value_is_refused_by_name(settings_file, monkeypatch, name, text):
+    monkeypatch.setenv(f"NEWSREC_{name}", text)
     with pytest.raises(UserError, match=f"^NEWSREC_{name} must be"):
-        read_settings(settings, {f"NEWSREC_{name}": text})
+        config()
+
+
+def test_a_default_keeps_the_version_that_exposures_record(settings_file):
+    settings_file.write_text("NEWSREC_HOT_WINDOW_HOURS=")
+    assert policy().version == Policy().version
 
 
 def test_the_environment_beats_the_file(

@@ -53,4 +53,4 @@ def test_reading_the_schedule_loads_none_of_the_work():
     code = "import sys, newsrec.celery; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "newsrec.pages.jobs" in loaded
-    assert {"newsrec.models", "newsrec.pages.hot", "lightgbm", "polars"}.isdisjoint(loaded)
+    assert {"newsrec.models", "newsrec.pages.hot", "lightgbm", "numba", "polars"}.isdisjoint(loaded)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newsrec.base.config import Config
 from newsrec.base.offline_settings import OfflineSettings
-from newsrec.base.variables import formats_of, meanings_of, variable
+from newsrec.base.variables import meanings_of, takes, types_of, variable
 from newsrec_core.policy import Policy
 
 _PAGE = """\
@@ -51,9 +51,9 @@ def page() -> str:
 
 def _table(settings: type) -> str:
     rows = ["| Setting | Default | Takes | Meaning |", "|---|---|---|---|"]
-    for name, takes in formats_of(settings).items():
+    for name, hint in types_of(settings).items():
         default, meaning = _shown(getattr(settings(), name)), meanings_of(settings)[name]
-        rows.append(f"| `{variable(name)}` | {default} | {takes.words} | {meaning} |")
+        rows.append(f"| `{variable(name)}` | {default} | {takes(hint)} | {meaning} |")
     return "\n".join(rows)
 
 
