@@ -8,6 +8,7 @@ from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
 Facet: TypeAlias = Literal["category", "publisher", "language", "tag"]
+Label: TypeAlias = tuple[Facet, str]
 
 DIMENSIONS = 128
 VECTOR_SCALE = 127  # the length of a text vector, so that each of its values fits a byte

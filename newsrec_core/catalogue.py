@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Cell, Integers, Mask, Numbers, among, numbers, padded
-from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet
+from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet, Label
 from newsrec_core.byline import Byline
+from newsrec_core.rule import Rule
 from newsrec_core.time import NEVER
 
-Label: TypeAlias = tuple[Facet, str]
 SUBJECTS = 6  # of an article's tags, of its keywords and of its bylines, that ranking looks at
 
 
@@ -105,6 +105,21 @@ class Catalogue:
         """Returns which articles have any of these bylines, given as ascending codes."""
         found = among(self.bylines[articles].ravel(), bylines)
         return np.asarray(found.reshape(-1, SUBJECTS).any(axis=1))
+
+    def named_by(self, rule: Rule) -> Numbers:
+        """Returns the numbers of the named articles that have arrived, in the rule's order."""
+        return numbers(filter(None, map(self.number_of.get, rule.articles)))
+
+    def covered_by(self, rule: Rule, articles: Numbers) -> Mask:
+        covered = among(articles, np.sort(self.named_by(rule)))
+        for facet, value in rule.labels:
+            if facet == "category" or facet == "publisher":
+                covered |= self.labelled(articles, facet, value)
+            else:
+                has_label = np.zeros(len(self.published), bool)
+                has_label[self.by_label(facet, value).articles] = True
+                covered |= has_label[articles]
+        return covered
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
         """Returns a new catalogue in which these articles are added or changed."""

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
-if TYPE_CHECKING:  # Every process reads the settings, and rules would load numpy and numba.
-    from newsrec_core.rule import Rule
+from newsrec_core.rule import Rule
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class Policy:
     trend_readers: Annotated[int, Ge(2)] = 5
     """The fewest readers that a subject needs in those hours to count as a trend."""
 
-    rules: tuple["Rule", ...] = ()  # the latest saved first
+    rules: tuple[Rule, ...] = ()  # the latest saved first
 
     @cached_property
     def version(self) -> str:

@@ -4,11 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-import numpy as np
-
-from newsrec_core.arrays import Mask, Numbers, among, numbers
-from newsrec_core.article import Article
-from newsrec_core.catalogue import Catalogue, Label
+from newsrec_core.article import Article, Label
 from newsrec_core.time import NEVER
 
 Action: TypeAlias = Literal["pin", "must_know", "boost", "bury", "exclude"]
@@ -55,23 +51,8 @@ class Rule:
     # it every few seconds, so it is no part of the policy's version.
     price: float = field(default=ANY_PRICE, repr=False)
 
-    def named(self, catalogue: Catalogue) -> Numbers:
-        """Returns the numbers of the named articles that have arrived, in the rule's order."""
-        return numbers(filter(None, map(catalogue.number_of.get, self.articles)))
-
     def is_about(self, article: Article) -> bool:
         return article.id in self.articles or not set(self.labels).isdisjoint(article.labels())
-
-    def covers(self, articles: Numbers, catalogue: Catalogue) -> Mask:
-        covered = among(articles, np.sort(self.named(catalogue)))
-        for facet, value in self.labels:
-            if facet == "category" or facet == "publisher":
-                covered |= catalogue.labelled(articles, facet, value)
-            else:
-                has_label = np.zeros(len(catalogue.published), bool)
-                has_label[catalogue.by_label(facet, value).articles] = True
-                covered |= has_label[articles]
-        return covered
 
 
 def family_of(surface: str) -> str:

@@ -27,7 +27,7 @@ def unavailable(context: Context, articles: Numbers) -> Iterator[Removal]:
 def ruled_out(context: Context, articles: Numbers) -> Iterator[Removal]:
     for rule in context.rules:
         if rule.action == "exclude":
-            yield Removal("ruled out", rule.covers(articles, context.catalogue))
+            yield Removal("ruled out", context.catalogue.covered_by(rule, articles))
 
 
 def held_back(context: Context, articles: Numbers) -> Iterator[Removal]:
@@ -39,7 +39,7 @@ def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
     """Removes what is buried at the very end; `steering.steered` uses it to fill a short page."""
     for rule in context.rules_to("bury"):
         if not rule.factor:
-            yield Removal("buried", rule.covers(articles, context.catalogue))
+            yield Removal("buried", context.catalogue.covered_by(rule, articles))
 
 
 def known_to_reader(context: Context, articles: Numbers) -> Iterator[Removal]:

@@ -34,12 +34,12 @@ def rescored(context: Context, articles: Numbers, scores: Floats) -> Floats:
     rules, catalogue = context.rules_to("boost", "bury"), context.catalogue
     if not rules or not len(articles):
         return scores
-    named = [rule.named(catalogue) for rule in rules if rule.action == "boost"]
+    named = [catalogue.named_by(rule) for rule in rules if rule.action == "boost"]
     last_place = np.sort(scores)[-context.query.limit :][0]
     lifted = among(articles, np.sort(np.concatenate([numbers(), *named])))
     scores = np.where(lifted, np.maximum(scores, last_place), scores)
     for rule in rules:
-        scores[rule.covers(articles, catalogue)] += np.log(rule.factor or 1)
+        scores[catalogue.covered_by(rule, articles)] += np.log(rule.factor or 1)
     return scores
 
 
@@ -132,7 +132,7 @@ def _promoted(context: Context, rules: Sequence[Rule], allowed: Sequence[Filter]
     parts = [numbers()]
     for rule in rules:
         parts += (
-            rule.named(context.catalogue),
+            context.catalogue.named_by(rule),
             *(s[:BOOSTED_PER_LABEL] for s in _label_lists(context, rule)),
         )
     return _passing(context, np.concatenate(parts), allowed)
@@ -145,11 +145,11 @@ def _pins(
     catalogue, limit = context.catalogue, context.query.limit
     score_of = {pick.article: pick.score for pick in page}
     for rule in context.rules_to("pin"):
-        pinned = list(islice(_passing(context, rule.named(catalogue), allowed), limit))
+        pinned = list(islice(_passing(context, catalogue.named_by(rule), allowed), limit))
         if rule.labels:
             shown = numbers(pick.article for pick in page)
             newest = (_passing(context, each, allowed) for each in _label_lists(context, rule))
-            best = chain(shown[rule.covers(shown, catalogue)].tolist(), *newest)
+            best = chain(shown[catalogue.covered_by(rule, shown)].tolist(), *newest)
             pinned += islice((article for article in best if article not in pinned), 1)
         yield from (
             ReservedSlot(rule.position, Pick(article, PIN, score_of.get(article, 0)))
@@ -172,7 +172,7 @@ def _must_knows(
     )
     lowest = min((pick.score for pick in page), default=0)
     for rule in context.rules_to("must_know"):
-        pieces = rule.named(context.catalogue)
+        pieces = context.catalogue.named_by(rule)
         if np.isin(copy_set[pieces], copy_set[met]).any():
             continue
         possible = list(_passing(context, pieces, allowed))

@@ -67,7 +67,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
 
     # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
     def with_profile(state: State) -> State:
-        profile = ReaderProfile(**wanted[state.reader.id]).for_engine()
+        profile = readers.as_profile(ReaderProfile(**wanted[state.reader.id]))
         before = state.reader.profile
         profile = replace(profile, choices=before.choices, follows=before.follows)
         return state._replace(reader=replace(state.reader, profile=profile))

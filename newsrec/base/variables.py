@@ -126,7 +126,6 @@ def meanings_of(settings: Any) -> dict[str, str]:
     """Returns the docstring under each setting's field."""
     # A dataclass takes pydantic's options only from a type around it.
     adapter = TypeAdapter(list[settings], config={"use_attribute_docstrings": True})
-    adapter.rebuild(_types_namespace={"Rule": Any})  # Policy names it without importing it.
     described = adapter.json_schema()["$defs"][settings.__name__]["properties"]
     return {name: described[name]["description"] for name in types_of(settings)}
 

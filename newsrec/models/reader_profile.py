@@ -1,7 +1,5 @@
 from django.db import models
 
-from newsrec_core.reader import Profile
-
 
 class ReaderProfile(models.Model):
     """The publisher's facts about a reader. A reader needs none to be served."""
@@ -16,9 +14,6 @@ class ReaderProfile(models.Model):
 
     def __str__(self) -> str:
         return self.id
-
-    def for_engine(self) -> Profile:
-        return Profile(self.age, self.gender, self.region)
 
 
 class ProfileChange(models.Model):

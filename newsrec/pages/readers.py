@@ -140,9 +140,13 @@ def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
         reader_states.delete(reader_id)
 
 
+def as_profile(stored: ReaderProfile) -> Profile:
+    return Profile(stored.age, stored.gender, stored.region)
+
+
 def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
     profiles = {
-        profile.id: profile.for_engine()
+        profile.id: as_profile(profile)
         for part in in_parts(reader_ids)
         for profile in ReaderProfile.objects.filter(id__in=part)
     }

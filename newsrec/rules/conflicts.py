@@ -30,7 +30,7 @@ class RuleConflict(NamedTuple):
 def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[RuleConflict]:
     found = [RuleConflict(detail) for detail in _idle_parts(rule, catalogue, now)]
     everything = catalogue.everything.articles
-    covered = everything[rule.covers(everything, catalogue)]
+    covered = everything[catalogue.covered_by(rule, everything)]
     if len(covered) == len(everything) > 0 and rule.action == "exclude":
         found.append(
             RuleConflict("It excludes every article, so the lists that it acts on are empty.")
@@ -40,7 +40,8 @@ def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> 
         at_once = max(rule.starts_at, other.starts_at, now) < min(rule.ends_at, other.ends_at)
         if at_once and _can_meet(rule.scope, other.scope, policy):
             shared = {
-                catalogue.articles[n].id for n in covered[other.covers(covered, catalogue)].tolist()
+                catalogue.articles[n].id
+                for n in covered[catalogue.covered_by(other, covered)].tolist()
             }
             shared |= set(rule.articles) & set(other.articles)
             found += (

@@ -54,3 +54,10 @@ def test_reading_the_schedule_loads_none_of_the_work():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "newsrec.pages.jobs" in loaded
     assert {"newsrec.models", "newsrec.pages.hot", "lightgbm", "numba", "polars"}.isdisjoint(loaded)
+
+
+def test_the_models_that_beat_loads_bring_no_engine():
+    code = "import sys, django, newsrec.celery; django.setup(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "newsrec.models" in loaded
+    assert {"numba", "numpy"}.isdisjoint(loaded)
