@@ -1,4 +1,5 @@
 import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from newsrec.files.columns import READERS, Column, Table
 from newsrec.files.formats import FORMATS, xlsx
 from newsrec.files.frames import dtype
 from newsrec.files.read import read_table
+from newsrec.files.values import NO_BREAK_SPACE
 from newsrec.files.write import write_table
 
 AWKWARD = [
@@ -30,12 +32,13 @@ TEXT = st.lists(
 ).map("".join)
 BODY = TEXT.filter(str.strip)
 TRIMMED = BODY.map(str.strip)
+NAME = TRIMMED.map(lambda text: re.sub(NO_BREAK_SPACE, " ", text))  # as a name is stored
 ARTICLE = st.fixed_dictionaries(
     {
         "id": TRIMMED.filter(str.isprintable),
         "title": TRIMMED,
         "body": st.none() | BODY,
-        "tags": st.none() | st.lists(TRIMMED, max_size=3),
+        "tags": st.none() | st.lists(NAME, max_size=3),
         "score": st.none() | st.just(1.234) | st.floats(-1e308, 1e308),
         "published_at": st.none() | st.integers(EARLIEST, LATEST),
         "extra": st.sampled_from([None, "{}", '{"a":[1,"é",null]}']),
