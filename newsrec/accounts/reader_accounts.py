@@ -8,7 +8,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles, readers
 from newsrec.journal import notes as journal
 from newsrec.models import Account
 
@@ -47,7 +47,7 @@ def sign_in(account: Account, anonymous_id: str | None) -> str:
     """
     if anonymous_id:
         if account.profiling is not False:
-            readers.set_profiling(anonymous_id, True)
+            profiles.set_profiling(anonymous_id, True)
         readers.merge(anonymous_id, account.reader_id)
     account.last_login = timezone.now()
     account.save(update_fields=["last_login"])

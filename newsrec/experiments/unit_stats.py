@@ -34,6 +34,16 @@ def store_rows(count: ExperimentCount, assignment: Assignment, rows: pl.DataFram
     _replace(count.pk, rows["id"].to_list(), units)
 
 
+def of_reader(reader_id: str) -> list[dict[str, object]]:
+    """Returns a reader's arm and figures in each count. A replaced count has no experiment."""
+    theirs = ExperimentUnit.objects.filter(unit_id=reader_id, count__of_people=True).order_by("pk")
+    return [
+        {"experiment": name, "arm": arm}
+        | dict(zip(COLUMNS[1:], np.frombuffer(row, _ROW)[1:].tolist(), strict=True))
+        for name, arm, row in theirs.values_list("count__experiment__name", "arm", "row")
+    ]
+
+
 def forget(reader_id: str) -> None:
     """Takes a reader out of every count that is still open."""
     theirs = ExperimentUnit.objects.filter(unit_id=reader_id, count__of_people=True)

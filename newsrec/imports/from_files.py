@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles
 from newsrec.articles import file_rows, holds, publishing
 from newsrec.base.child import alongside
 from newsrec.base.outcome import Outcome
@@ -115,4 +115,4 @@ def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
     latest = rows.unique("id", keep="last", maintain_order=True)
     superseded = Outcome(unchanged=len(rows) - len(latest))
     parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
-    return sum(map(readers.load_profiles, parts), superseded)
+    return sum(map(profiles.load_profiles, parts), superseded)

@@ -17,6 +17,7 @@ from newsrec.storage.breaker import Breaker
 Document: TypeAlias = dict[str, Any]
 
 FORMAT = 3
+NEXT = "_next"  # ends a collection's name until it is swapped in
 BY_TERM = [("terms", 1), ("_id", -1)]
 _INDEXES = {
     "articles": [
@@ -98,8 +99,8 @@ def each_in(values: Iterable[Any]) -> Iterator[Document]:
 
 def swap_in(name: str, documents: Iterable[Document]) -> int:
     """Replaces a collection all at once. Until then, and on any failure, the old one stands."""
-    database().drop_collection(f"{name}_next")
-    building = database().create_collection(f"{name}_next")
+    database().drop_collection(name + NEXT)
+    building = database().create_collection(name + NEXT)
     count = 0
     for batch in in_parts(documents, 2000):
         building.insert_many(batch)

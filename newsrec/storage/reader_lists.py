@@ -78,3 +78,8 @@ class ReaderLists:
 SQL_RULE = ReaderLists("sql_rule", np.dtype([*_SCORED, *((part, "<f4") for part in PARTS)]))
 ALS = ReaderLists("als", np.dtype(_SCORED))
 BY_NAME = {lists.name: lists for lists in (SQL_RULE, ALS)}
+
+
+def forget_reader(reader_id: str) -> None:
+    for lists in BY_NAME.values():
+        lists.forget([reader_id])

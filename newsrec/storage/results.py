@@ -42,5 +42,6 @@ def stored_list(reader_id: str) -> list[int]:
 
 
 def forget_readers(reader_ids: list[str]) -> None:
-    for name, among in product(ABOUT_READERS, mongo.each_in(reader_ids)):
-        mongo.database()[name].delete_many({"_id": among})
+    """Deletes readers' results, also from a collection that a job is filling or died filling."""
+    for name, end, among in product(ABOUT_READERS, (mongo.NEXT, ""), mongo.each_in(reader_ids)):
+        mongo.database()[name + end].delete_many({"_id": among})

@@ -8,7 +8,7 @@ from newsrec.experiments.metrics import AT
 from newsrec.models import ExperimentCount, ExperimentUnit, Subscription
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
-from tests.web.app.stores import stores_with
+from tests.support.stores import stores_with
 from tests.web.desk.staff import audit_trail
 
 

@@ -9,7 +9,7 @@ from newsrec.models import Follow, Unfollow
 from newsrec.social import changes
 from newsrec.who_to_follow.jobs import GRAPH
 from tests.social.people import follow, path_of, relate, set_up, suggested, unfollow
-from tests.web.app.stores import stores_with
+from tests.support.stores import stores_with
 
 
 def load(site, path, text):

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import polars as pl
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles
 from newsrec.articles import publishing
 from newsrec.articles.fields import ARTICLES
 from newsrec.base import clock
@@ -32,7 +32,7 @@ def seed() -> None:
     """Publishes the articles, and simulates the reading done since the demo last ran."""
     now = clock.now()
     rows = _publish(now)
-    readers.set_profiles(audience.readers())
+    profiles.set_profiles(audience.readers())
     latest = log.after(log.last_sequence() - 1, 1)["time"].to_list()
     visits = audience.events(rows, max([now - HISTORY, *latest]), now)
     events.load(pl.DataFrame(visits, GIVEN))

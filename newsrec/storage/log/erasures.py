@@ -11,9 +11,10 @@ from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, 
 
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, writing
-from newsrec.storage.log.tables import erasures, events, exposures, merges, relevances, salt
+from newsrec.storage.log.tables import erasures, events, merges, metadata, relevances, salt
 from newsrec_core.time import DAY
 
+_ABOUT_READERS = [table for table in metadata.tables.values() if "reader_id" in table.c]
 _LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)}
 _EVENT = "\0"  # starts an event's id before it is hashed, as no reader's id can hold it
 
@@ -27,13 +28,13 @@ def erase(reader_id: str, time: int) -> list[str]:
             connection.execute(delete(erasures).where(erasures.c.digest == erased))
             connection.execute(insert(erasures).values(digest=erased, time=until))
         connection.execute(delete(merges).where(merges.c.heir == digest))
-        for table in (events, exposures, relevances):
+        for table in _ABOUT_READERS:
             connection.execute(delete(table).where(table.c.reader_id == reader_id))
     return list(by_id)
 
 
 def merge(source: str, target: str, time: int) -> None:
-    """Gives one reader's events, exposures and relevances to another."""
+    """Gives one reader's rows to another."""
     with writing() as connection:
         digest, heir = map(_digester(connection), (source, target))
         connection.execute(update(merges).where(merges.c.heir == digest).values(heir=heir))
@@ -42,7 +43,7 @@ def merge(source: str, target: str, time: int) -> None:
         doubled = select(own.c.kind, own.c.value).where(own.c.reader_id == target)
         beaten = tuple_(relevances.c.kind, relevances.c.value).in_(doubled)
         connection.execute(delete(relevances).where(relevances.c.reader_id == source, beaten))
-        for table in (events, exposures, relevances):
+        for table in _ABOUT_READERS:
             theirs = table.c.reader_id == source
             connection.execute(update(table).where(theirs).values(reader_id=target))
 
@@ -102,7 +103,7 @@ def merged_into(reader_ids: Collection[str]) -> dict[str, dict[str, int]]:
 def reader_ids() -> Iterator[str]:
     """Yields the id of every reader who has a row in the log, some of them more than once."""
     with reading() as connection:
-        for table in (events, exposures, relevances):
+        for table in _ABOUT_READERS:
             yield from connection.scalars(select(table.c.reader_id).distinct())
 
 

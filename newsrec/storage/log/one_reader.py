@@ -12,17 +12,19 @@ from newsrec_core.event import EventType
 
 
 def events_of(reader_id: str) -> list[dict[str, Any]]:
-    """Returns a reader's events, oldest first, with the columns of an events file."""
+    """Returns a reader's events, oldest first, with an events file's columns and their arrival."""
     columns = events.c["id", "type", "time", "dwell_seconds", "request_id", "position"]
     query = (
         select(article_numbers.c.id.label("article_id"), *columns, *events.c["device", "region"])
+        .add_columns(events.c.received_at, events.c.weight.label("crowd_weight"))
         .join_from(events, article_numbers, events.c.article == article_numbers.c.number)
         .where(events.c.reader_id == reader_id)
         .order_by(event_time, events.c.sequence)
     )
     with reading() as connection:
         return [
-            {**row, "type": EventType(row["type"]).name.lower(), "time": format_time(row["time"])}
+            {**row, "type": EventType(row["type"]).name.lower()}
+            | {name: format_time(row[name]) for name in ("time", "received_at")}
             for row in connection.execute(query).mappings()
         ]
 

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.request import Request
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles
 from newsrec.base.config import config
 from newsrec.files.columns import READERS
 from newsrec.mail.errors import MailError, ServerError
@@ -68,13 +68,13 @@ class OptOutView(Route):
     @extend_schema(request=None, responses=or_problem({204: None}))
     def put(self, request: Request, id: str) -> HttpResponse:
         """Leaves a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
-        readers.set_profiling(id, False)
+        profiles.set_profiling(id, False)
         return no_content()
 
     @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Ends a reader's opt-out, so that they are included again."""
-        readers.set_profiling(id, True)
+        profiles.set_profiling(id, True)
         return no_content()
 
 

@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
-from newsrec.accounts import readers as actions
+from newsrec.accounts import profiles, readers
 from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.models import ReaderProfile, Role
@@ -19,7 +19,7 @@ from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import MergeFields, ProfileFields
 from newsrec.web.api.serializers import READER, or_problem
 
-_BLANK = dict.fromkeys(actions.FIELDS)
+_BLANK = dict.fromkeys(profiles.FIELDS)
 
 
 class ReaderView(Route):
@@ -36,14 +36,14 @@ class ReaderView(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets a reader's whole profile. It counts on their next page."""
         fields = fields_of(request, ProfileFields)
-        outcome = actions.set_profiles([{**_BLANK, **fields, "id": id}])
+        outcome = profiles.set_profiles([{**_BLANK, **fields, "id": id}])
         _note(request, "set the profile of")
         return json(_described(request, id), status=201 if outcome.added else 200)
 
     @extend_schema(responses=or_problem({204: None}))
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Erases all about a reader, for good."""
-        actions.erase(id)
+        readers.erase(id)
         _note(request, "erased")
         return no_content()
 
@@ -55,7 +55,7 @@ class MergeView(Route):
         source = fields_of(request, MergeFields)["from"]
         if source == id:
             raise ValidationError({"from": ["is this same reader"]})
-        actions.merge(source, id)
+        readers.merge(source, id)
         _note(request, "merged")
         return json(_described(request, id))
 
@@ -67,7 +67,7 @@ def _note(request: Request, verb: str) -> None:
 
 
 def _described(request: Request, reader_id: str) -> Document:
-    profile = ReaderProfile.objects.filter(id=reader_id).values(*actions.FIELDS).first()
+    profile = ReaderProfile.objects.filter(id=reader_id).values(*profiles.FIELDS).first()
     [(_, acts)] = whole_histories([reader_id])
     portrait = reader_interests(acts, ready_site(request).snapshot.catalogue, clock.now())
     return {"id": reader_id, **(profile or _BLANK), "portrait": portrait}

@@ -10,8 +10,8 @@ from newsrec.models import Subscription
 from newsrec.notifications.highlights.subscriptions import CONFIRM_WITHIN
 from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec_core.time import MINUTE
+from tests.support.stores import stores_with
 from tests.web.app.readers import Reader
-from tests.web.app.stores import stores_with
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.storage.log import events, exposures
 from newsrec_core.time import DAY, HOUR, MINUTE
 from tests.experiments.running import arms, report, start
+from tests.support.stores import stores_with
 from tests.web.app.readers import Reader
-from tests.web.app.stores import stores_with
 
 BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Firefox/130.0"}
 

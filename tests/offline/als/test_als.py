@@ -18,7 +18,7 @@ from newsrec.storage import reader_lists
 from newsrec.storage.log.acts import TIMED_SCHEMA
 from newsrec_core.arrays import numbers
 from newsrec_core.event import EventType
-from tests.web.app.stores import stores_with
+from tests.support.stores import stores_with
 
 TOPICS = ("sport", "food", "science")
 PAGES = [f"{topic}-{number}" for topic in TOPICS for number in range(20)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from newsrec.accounts import reader_accounts, readers
+from newsrec.accounts import profiles, reader_accounts, readers
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.models import Account, Block, Mute, OptOut, ReaderProfile, SocialAccount
@@ -59,7 +59,7 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     read(site, "out", "back", "undecided", "phone", "account", "tablet", "other", "ann", "bob")
     reader_accounts.create("back@example.com", "a password", "back", False)
     for id in ("back", "tablet"):
-        readers.set_profiling(id, False)
+        profiles.set_profiling(id, False)
     follows.change(RelationChange("ann", "other", "block"))
     backup = backups.make()
 
@@ -88,3 +88,13 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     ]
     bob = SocialAccount.objects.get(id="bob")
     assert (bob.shares_activity, bob.push_off_at) == (False, pytest.approx(clock.now(), abs=MINUTE))
+
+
+def test_an_old_password_stays_ended_though_a_merge_had_moved_its_account(site, backups):
+    account = reader_accounts.create("ann@example.com", "an old password", "ann", None)
+    backup = backups.make()
+    readers.merge("ann", "subscriber-7")
+    account.refresh_from_db()
+    reader_accounts.set_password(account, "a new password")
+    backups.restore(backup)
+    assert not Account.objects.get(reader_id="ann").has_usable_password()

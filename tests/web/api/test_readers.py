@@ -2,15 +2,13 @@
 
 import pytest
 from django.conf import settings
-from django.core import serializers
-from sqlalchemy import select
 
 from newsrec.base import clock
-from newsrec.models import JobRun, ReaderProfile
 from newsrec.pages import readers
-from newsrec.storage import mongo, reader_states, redis
-from newsrec.storage.log import database, erasures, events, tables
+from newsrec.storage import reader_states
+from newsrec.storage.log import erasures, events
 from newsrec_core.time import DAY, MINUTE
+from tests.support.stores import stores_with
 
 
 def shares(site, reader, span, facet):
@@ -20,22 +18,6 @@ def shares(site, reader, span, facet):
 
 def merge(site, source, target):
     return site.http.post(f"/readers/{target}/merge", json={"from": source})
-
-
-def stores_that_hold(text):
-    client, documents = redis.client(), mongo.database()
-    streams = [client.xrange(key) for key in client.scan_iter(_type="stream")]
-    with database.reading() as connection:
-        log = [connection.execute(select(table)).all() for table in tables.metadata.sorted_tables]
-    contents = {
-        "redis": [*client.scan_iter(), streams],
-        "mongodb": [list(documents[name].find()) for name in documents.list_collection_names()],
-        "log": log,
-        "django": serializers.serialize(
-            "json", [*ReaderProfile.objects.all(), *JobRun.objects.all()]
-        ),
-    }
-    return {store for store, content in contents.items() if text in str(content)}
 
 
 def test_a_put_sets_the_whole_profile(site):
@@ -82,7 +64,7 @@ def test_a_merge_moves_reads_servings_and_profile(site):
     assert (merged["age"], merged["region"]) == (30, "north")
     assert set(site.ids("ann")) == set(ids[2:]) - set(served)
     assert site.get(f"/articles/{ids[0]}")["portrait"]["reads"] == 1
-    assert stores_that_hold("cookie") == set()
+    assert stores_with("cookie") == set()
 
 
 def test_a_reader_is_not_merged_with_itself(site):
@@ -96,11 +78,11 @@ def test_after_erasure_no_store_holds_the_id_and_others_keep_their_history(site)
     site.page("erased-ann")
     site.run("job", "nightly")
     site.page("erased-ann")  # its exposure is still on its way to the log
-    assert stores_that_hold("erased-ann") == {"redis", "mongodb", "log", "django"}
+    assert stores_with("erased-ann") == {"redis", "mongodb", "log", "django"}
     assert site.http.delete("/readers/erased-ann").status_code == 204
-    assert stores_that_hold("erased-ann") == set()
+    assert stores_with("erased-ann") == set()
     site.run("job", "nightly")
-    assert stores_that_hold("erased-ann") == set()
+    assert stores_with("erased-ann") == set()
     assert site.get(f"/articles/{read}")["portrait"]["reads"] == 1
     assert read not in site.ids("bob", limit=30)
 
@@ -118,7 +100,7 @@ def test_an_import_brings_back_nothing_under_any_id_that_an_erased_reader_had(si
     for kind in ("events", "readers"):
         site.run("import", kind, tmp_path / f"{kind}.csv")
     site.run("import", "events", tmp_path / "events.csv", "--as-of", "2020-01-01")
-    assert [stores_that_hold(id) for id in ids] == [set()] * 3
+    assert [stores_with(id) for id in ids] == [set()] * 3
 
 
 @pytest.mark.parametrize("leave", ["erase", "merge"])
@@ -130,7 +112,7 @@ def test_rows_that_the_stream_had_in_hand_bring_back_nobody(site, leave):
     else:
         merge(site, "leaver", "ann")
     readers.apply_events(in_hand, ["leaver"])
-    assert stores_that_hold("leaver") == set()
+    assert stores_with("leaver") == set()
 
 
 @pytest.mark.parametrize("saver", ["the claim", "a slow rebuild"])

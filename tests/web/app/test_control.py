@@ -6,8 +6,8 @@ from newsrec.pages import choices
 from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage import redis
 from newsrec_core.time import MINUTE
+from tests.support.stores import stores_with
 from tests.web.app.readers import Reader
-from tests.web.app.stores import stores_with
 from tests.web.widget.visitors import logged_events, logged_pages
 
 

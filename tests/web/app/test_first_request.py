@@ -4,8 +4,8 @@ from newsrec.models import SocialAccount, Suggestion
 from newsrec.web.app import deferred
 from newsrec.web.app.visitor import cookie_name
 from tests.support.processes import eventually
+from tests.support.stores import stores_with
 from tests.web.app.readers import Page, Reader
-from tests.web.app.stores import stores_with
 from tests.web.app.test_every_page import PATHS
 from tests.web.widget.visitors import logged_events, logged_pages
 

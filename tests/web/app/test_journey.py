@@ -10,10 +10,10 @@ from newsrec.articles import publishing
 from newsrec.storage import articles as stored
 from newsrec_core.time import MINUTE
 from tests.related.newsroom import publish_topics, take_turn
+from tests.support.stores import stores_with
 from tests.text.prose import prose
 from tests.web.app.browsing import PHONE
 from tests.web.app.readers import PASSWORD
-from tests.web.app.stores import stores_with
 
 MARKUP = '"></title><img src=x id="injected"> & <i id="injected">{0}%s</i>'
 PICTURE = "/news/static/newsrec/icon.svg"

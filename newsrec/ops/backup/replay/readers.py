@@ -7,14 +7,13 @@ from itertools import product
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles, readers
 from newsrec.models import (
     Account,
     AccountSession,
     HashedOptOut,
     JournalEntry,
     PushSubscription,
-    ReaderProfile,
     SocialAccount,
     Subscription,
 )
@@ -61,7 +60,7 @@ class ReaderReplay:
         profiling = entry.details["profiling"]
         for digest in self._digests(entry.subject, entry.details["earlier_ids"]):
             if reader_id := self._ids.get(digest):
-                readers.set_profiling(reader_id, profiling)
+                profiles.set_profiling(reader_id, profiling)
                 theirs = Account.objects.filter(reader_id=reader_id)
                 theirs.update(profiling=entry.details["of_account"])
             elif profiling:
@@ -71,7 +70,7 @@ class ReaderReplay:
 
     def _end_password(self, entry: JournalEntry) -> None:
         """Makes a reader's old password unusable. They set another by a link in a mail."""
-        if reader_id := self._ids.get(entry.subject):
+        for reader_id in self._known(entry.subject, entry.details.get("earlier_ids", {})):
             Account.objects.filter(reader_id=reader_id).update(password=make_password(None))
             AccountSession.objects.filter(account__reader_id=reader_id).delete()
 
@@ -134,18 +133,10 @@ class ReaderReplay:
     def _ids(self) -> dict[str, str]:
         """The ids that the entries name and the site has, keyed by hash."""
         named = {digest for each in self._entries for digest in _digests_in(each)}
-        return {digest: id for id in _all_ids() if (digest := self._hashed(id)) in named}
+        return {digest: id for id in readers.stored_ids() if (digest := self._hashed(id)) in named}
 
 
 def _digests_in(entry: JournalEntry) -> Iterator[str]:
     yield from (entry.subject, entry.details.get("other", ""))
     yield from entry.details.get("earlier_ids", ())
     yield from entry.details.get("others_earlier_ids", ())
-
-
-def _all_ids() -> Iterator[str]:
-    yield from erasures.reader_ids()
-    for model in (ReaderProfile, SocialAccount):
-        yield from model.objects.values_list("id", flat=True).iterator()
-    for owned in (Account, *readers.PERSONAL_DATA):
-        yield from owned.objects.values_list("reader_id", flat=True).distinct().iterator()

@@ -9,7 +9,7 @@ from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from newsrec.accounts import reader_accounts, readers
+from newsrec.accounts import profiles, reader_accounts
 from newsrec.base.config import config
 from newsrec.models import Account
 from newsrec.pages import choices
@@ -105,7 +105,7 @@ def _new_account(visit: AppVisit, form: SignUpForm) -> Account:
     given, reader_id = form.cleaned_data, new_reader_id()
     profiling = visit.visitor.chosen_profiling
     account = reader_accounts.create(given["email"], given["password"], reader_id, profiling)
-    readers.set_profiles([{"id": reader_id, **form.profile()}])
+    profiles.set_profiles([{"id": reader_id, **form.profile()}])
     choices.choose(reader_id, {("category", value): "up" for value in given["interests"]})
     return account
 

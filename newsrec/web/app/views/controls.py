@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from newsrec.accounts import reader_accounts, readers
+from newsrec.accounts import profiles, reader_accounts, readers
 from newsrec.models import SocialAccount, Subscription
 from newsrec.pages import audience, choices
 from newsrec.pages.portraits import reader_interests
@@ -38,7 +38,7 @@ def you(visit: AppVisit) -> HttpResponse:
         if form.is_valid():
             removes_all = set(form.profile().values()) == {None}
             reader_id = (visit.for_removal() if removes_all else visit).profiled_id()
-            readers.set_profiles([{"id": reader_id, **form.profile()}])
+            profiles.set_profiles([{"id": reader_id, **form.profile()}])
             messages.info(visit.request, _("Your details are saved."))
             return redirect("you")
     portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
@@ -88,7 +88,7 @@ def profiling(visit: AppVisit) -> HttpResponse:
     if visitor.account:
         reader_accounts.set_profiling(visitor.account, given == "on")
     if visitor.reader_id:
-        readers.set_profiling(visitor.reader_id, given == "on")
+        profiles.set_profiling(visitor.reader_id, given == "on")
     response = redirect("you")
     replace(visitor, browser_profiling=given == "on").remember(response)
     return response

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles
 from newsrec.base.config import config
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
@@ -59,7 +59,7 @@ def highlights(visit: AppVisit) -> HttpResponse:
 def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     reader_id = visit.profiled_id()
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
-    readers.set_profiles([{"id": reader_id, "timezone": timezone}])
+    profiles.set_profiles([{"id": reader_id, "timezone": timezone}])
     try:
         actions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
     except actions.TooManyConfirmations:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from newsrec.accounts import readers
+from newsrec.accounts import profiles
 from newsrec.articles.wording import Moment
 from newsrec.base.errors import UserError
 from newsrec.models import ReaderProfile
@@ -77,7 +77,7 @@ def push(visit: AppVisit) -> HttpResponse:
     except UserError:
         raise Refusal(HTTPStatus.BAD_REQUEST) from None
     if zone and not _zone(reader_id):
-        readers.set_profiles([{"id": reader_id, "timezone": zone}])
+        profiles.set_profiles([{"id": reader_id, "timezone": zone}])
     set_cookie(response, push_cookie_name(), str(subscription))
     return response
 
@@ -96,7 +96,7 @@ def _save(visit: AppVisit, form: NotificationsForm) -> HttpResponse:
         stop_pushing(visit)
     elif wanted or visit.visitor.profiling:
         follows.set_up(visit.profiled_id(), notifications=wanted)
-        readers.set_profiles([{"id": visit.profiled_id(), "timezone": zone or None}])
+        profiles.set_profiles([{"id": visit.profiled_id(), "timezone": zone or None}])
     elif reader_id := visit.visitor.reader_id:
         follows.set_up(reader_id, notifications=False)
     messages.info(visit.request, _("Your details are saved."))

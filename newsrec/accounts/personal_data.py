@@ -1,0 +1,65 @@
+"""A reader's profile, and their account with the app."""
+
+from django.forms import model_to_dict
+
+from newsrec.accounts import profiles, reader_accounts
+from newsrec.models import Account, AccountSession, ReaderProfile
+from newsrec.storage import sql
+from newsrec.storage.mongo import Document
+from newsrec.storage.reader_data import Stage, table
+
+
+def _profile(reader_id: str) -> Document:
+    return {"profile": ReaderProfile.objects.filter(id=reader_id).values(*profiles.FIELDS).first()}
+
+
+def _merge_profile(source: str, target: str) -> None:
+    """Moves a profile to the target, whose own wins where it has a value."""
+    stored = ReaderProfile.objects.in_bulk([source, target])
+    if source in stored:
+        fields = [model_to_dict(stored[id]) for id in (source, target) if id in stored]
+        known = {
+            name: value for each in fields for name, value in each.items() if value is not None
+        }
+        profiles.set_profiles([known | {"id": target}])
+        stored[source].delete()
+
+
+def _account(reader_id: str) -> Document:
+    account = Account.objects.filter(reader_id=reader_id).first()
+    details = account and {
+        "email": account.email,
+        "last_sign_in": account.last_login,
+        "profiling": account.profiling,
+        "browsers_signed_in": account.sessions.count(),
+    }
+    return {"account": details}
+
+
+def _merge_account(source: str, target: str) -> None:
+    """Moves an account to a target that has none. Two accounts stay two, as each has a password."""
+    account = Account.objects.filter(reader_id=source).first()
+    if account and not Account.objects.filter(reader_id=target).exists():
+        with sql.transacting():
+            for session in account.sessions.all():  # whose cookies name the source
+                reader_accounts.sign_out(account, session.key)
+            Account.objects.filter(pk=account.pk).update(reader_id=target)
+
+
+PERSONAL_DATA = (
+    table(
+        ReaderProfile,
+        _profile,
+        "id",
+        merge=_merge_profile,
+        addresses=lambda id: ReaderProfile.objects.filter(id=id).values_list("email", flat=True),
+    ),
+    table(
+        Account,
+        _account,
+        places=(Account, AccountSession),
+        merge=_merge_account,
+        stage=Stage.SIGN_IN,
+        addresses=lambda id: Account.objects.filter(reader_id=id).values_list("email", flat=True),
+    ),
+)
