@@ -6,7 +6,7 @@ from newsrec.accounts import profiles, reader_accounts
 from newsrec.models import Account, AccountSession, ReaderProfile
 from newsrec.storage import sql
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import Stage, table
+from newsrec.storage.reader_data import Phase, table
 
 
 def _profile(reader_id: str) -> Document:
@@ -59,7 +59,7 @@ PERSONAL_DATA = (
         _account,
         places=(Account, AccountSession),
         merge=_merge_account,
-        stage=Stage.SIGN_IN,
+        phase=Phase.SIGN_IN,
         addresses=lambda id: Account.objects.filter(reader_id=id).values_list("email", flat=True),
     ),
 )

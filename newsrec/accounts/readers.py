@@ -18,8 +18,8 @@ from newsrec.storage.reader_data import PersonalData
 
 @cache
 def personal_data() -> list[PersonalData]:
-    """Returns every declaration, in the order of their stages."""
-    return sorted(declared("personal_data", "PERSONAL_DATA"), key=lambda each: each.stage.value)
+    """Returns every declaration, in the order of their phases."""
+    return sorted(declared("personal_data", "PERSONAL_DATA"), key=lambda each: each.phase.value)
 
 
 def merge(source: str, target: str) -> None:

@@ -1,7 +1,7 @@
 """Runs plain blocking code on the event loop, each request in a greenlet.
 
 Overlapping pages then share their round trips to Redis, and no thread has to wake and compete for
-the interpreter lock. A lone page waits for nobody. docs/architecture.md gives the measured gain.
+the interpreter lock. A lone page waits for nobody. docs/performance.md gives the measured gain.
 
 Code in such a greenlet may wait only through this module, and Django refuses SQL there.
 """

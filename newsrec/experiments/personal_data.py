@@ -3,7 +3,7 @@
 from newsrec.base import clock
 from newsrec.experiments import counting, unit_stats
 from newsrec.models import ExperimentUnit
-from newsrec.storage.reader_data import Stage, table
+from newsrec.storage.reader_data import Phase, table
 
 
 def _merge(source: str, target: str) -> None:
@@ -18,6 +18,6 @@ PERSONAL_DATA = (
         "unit_id",
         erase=unit_stats.forget,
         merge=_merge,
-        stage=Stage.LATE,
+        phase=Phase.LATE,
     ),
 )

@@ -3,7 +3,7 @@
 from newsrec.storage import reader_lists
 from newsrec.storage.log import one_reader, relevances, tables
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import PersonalData, Stage, log_table
+from newsrec.storage.reader_data import PersonalData, Phase, log_table
 
 
 def _relevances(reader_id: str) -> list[Document]:
@@ -26,6 +26,6 @@ PERSONAL_DATA = (
         _lists,
         erase=reader_lists.forget_reader,
         merge=lambda source, _: reader_lists.forget_reader(source),
-        stage=Stage.LATE,
+        phase=Phase.LATE,
     ),
 )

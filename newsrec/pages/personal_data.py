@@ -7,7 +7,7 @@ from newsrec.pages import opt_outs, readers
 from newsrec.storage import exposure_queue, profile_changes, reader_states, results
 from newsrec.storage.log import one_reader, tables
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import PersonalData, Stage, log_table, table
+from newsrec.storage.reader_data import PersonalData, Phase, log_table, table
 
 
 def _choices(reader_id: str) -> Document:
@@ -58,9 +58,9 @@ PERSONAL_DATA = (
         "It becomes the reader's opt-out before that is downloaded.",
         erase=lambda reader_id: opt_outs.match([reader_id]),
         merge=_copy_opt_out,
-        stage=Stage.EARLY,
+        phase=Phase.EARLY,
     ),
-    table(OptOut, _opt_out, stage=Stage.LATE),
+    table(OptOut, _opt_out, phase=Phase.LATE),
     # A state only repeats the events, pages, profile and choices, which are downloaded.
     table(
         ProfileChange,
@@ -68,7 +68,7 @@ PERSONAL_DATA = (
         places=(ProfileChange, "redis:*:reader:*"),
         erase=_erase_state,
         merge=_merge_state,
-        stage=Stage.LATE,
+        phase=Phase.LATE,
     ),
     # A stored portrait only repeats the profile, and sums up the events.
     PersonalData(
@@ -76,13 +76,13 @@ PERSONAL_DATA = (
         _stored_list,
         erase=lambda reader_id: results.forget_readers([reader_id]),
         merge=lambda source, _: results.forget_readers([source]),
-        stage=Stage.LATE,
+        phase=Phase.LATE,
     ),
     PersonalData(
         ("redis:*:exposures",),
         "The queue is moved to the log before a download, which has its pages from there.",
         erase=lambda _: exposure_queue.drain(),  # which drops an erased reader's pages
         merge=lambda *_: None,  # it was drained before the log was merged
-        stage=Stage.LATE,
+        phase=Phase.LATE,
     ),
 )

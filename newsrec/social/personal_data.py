@@ -13,7 +13,7 @@ from newsrec.social import accounts, changes
 from newsrec.social.changes import RELATIONS, RelationChange
 from newsrec.storage import sql
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import Download, PersonalData, Stage, listed, table
+from newsrec.storage.reader_data import Download, PersonalData, Phase, listed, table
 from newsrec_core.byline import Byline
 
 AccountDownload = Callable[[SocialAccount], Document]
@@ -29,7 +29,7 @@ def by_account(
         _under_social(download),
         erase=lambda _: None,
         merge=lambda source_id, target_id: _merge_accounts(merge, source_id, target_id),
-        stage=Stage.EARLY,
+        phase=Phase.EARLY,
     )
 
 

@@ -17,8 +17,8 @@ from newsrec.storage.mongo import Document
 Download = Callable[[str], Document]
 
 
-class Stage(Enum):
-    """The order of a merge or an erasure, after the log's. Within a stage, any order must do."""
+class Phase(Enum):
+    """The order of a merge or an erasure, after the log's. Within a phase, any order must do."""
 
     EARLY = auto()  # what would go with a record, or must hold before the records move
     RECORDS = auto()
@@ -39,7 +39,7 @@ class PersonalData:
     download: Download | str
     erase: Callable[[str], object]
     merge: Callable[[str, str], object]  # from a source to a target; it leaves the source nothing
-    stage: Stage = Stage.RECORDS
+    phase: Phase = Phase.RECORDS
     reader_ids: Callable[[], Iterable[str]] = tuple  # a restore finds erased readers among these
     addresses: Callable[[str], Iterable[str | None]] = lambda _: ()  # whose mail is erased too
 
