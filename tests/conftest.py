@@ -85,8 +85,20 @@ def _start_cluster(config: pytest.Config) -> clusters.Cluster:
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Pages must answer within 500 ms, so those tests go before any that fills the machine."""
-    items.sort(key=lambda item: item.path.name != "test_stores_down.py")
+    """Sorts each group's long tests first, so that the workers end together."""
+
+    def place(item: pytest.Item) -> tuple[bool, ...]:
+        is_browser, boots = (bool(item.get_closest_marker(name)) for name in ("browser", "boots"))
+        return (
+            # Its pages must answer within 500 ms, so it goes before any that fills the machine.
+            item.path.name != "test_stores_down.py",
+            boots or is_browser,  # which then find the kernels compiled
+            "system" not in item.nodeid.split("/"),
+            is_browser and not boots,
+            "transactional_db" in item.fixturenames,
+        )
+
+    items.sort(key=place)
 
 
 def pytest_collection_finish() -> None:

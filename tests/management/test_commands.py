@@ -25,7 +25,7 @@ def test_help_lists_the_commands_and_makes_no_home(tmp_path: Path) -> None:
     listing = site.run().stdout
     assert "Run the site" in listing
     assert "makemigrations" not in listing
-    assert site.run("--version").stdout == f"newsrec {__version__}\n"
+    assert site.call("--version").stdout == f"newsrec {__version__}\n"
     assert not site.home.exists()
 
 
@@ -35,7 +35,7 @@ def test_djangos_checks_pass() -> None:
 
 @pytest.mark.boots
 def test_a_bad_setting_is_one_line(tmp_path: Path) -> None:
-    done = Installation(tmp_path).run("up", "--workers", "none", check=False)
+    done = Installation(tmp_path).call("up", "--workers", "none", check=False)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr == (
         "newsrec: NEWSREC_WORKERS must be a whole number from 1 to 256, not 'none'.\n"
@@ -46,7 +46,7 @@ def test_a_bad_setting_is_one_line(tmp_path: Path) -> None:
 def test_a_taken_port_is_reported_before_anything_starts(tmp_path: Path) -> None:
     site = Installation(tmp_path / "home")
     with socket.create_server(("127.0.0.1", 0), reuse_port=True) as other:
-        done = site.run("up", "--port", other.getsockname()[1], check=False)
+        done = site.call("up", "--port", other.getsockname()[1], check=False)
     assert done.returncode == 1
     assert done.stderr.endswith("choose another with --port.\n")
     assert not site.home.exists()
@@ -63,7 +63,7 @@ def test_an_unreachable_store_is_named_without_its_password(
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"{scheme}://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/0"
-        done = Installation(tmp_path, **{setting: url}).run(
+        done = Installation(tmp_path, **{setting: url}).call(
             "up", "--port", free_port(), check=False
         )
     (message,) = done.stderr.splitlines()
@@ -109,7 +109,7 @@ def test_urls_replace_the_embedded_stores(tmp_path: Path, postgres_url: str) -> 
         redis_url=settings.REDIS_URL,
         redis_prefix="by-url",
     )
-    password = site.run("admin", "reset-password").stdout.strip()
+    password = site.call("admin", "reset-password").stdout.strip()
 
     with psycopg.connect(postgres_url) as database:
         ((stored,),) = database.execute("SELECT password FROM auth_user")

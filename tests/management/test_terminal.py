@@ -29,6 +29,6 @@ def test_an_import_prints_counts_names_bad_rows_and_fails_in_an_ascii_locale(asc
 
 
 def test_a_result_that_names_a_file_is_printed_in_an_ascii_locale(ascii_only, tmp_path):
-    ascii_only.run("admin", "reset-password")  # which sets the home up
+    ascii_only.call("admin", "reset-password")  # which sets the home up
     done = ascii_only.run("export", "articles", "--out", tmp_path / "新闻.csv")
     assert done.stdout.startswith("0 articles written to")

@@ -42,7 +42,7 @@ class Crowd:
         )
         rows = [{"id": id, "title": id, "url": f"{ORIGIN}/{id}"} for id in self.articles]
         (file := installation.home / "articles.json").write_text(json.dumps(rows))
-        installation.run("import", "articles", file)
+        installation.call("import", "articles", file)
         self.http.put("/readers/fan/follows/star").raise_for_status()
         like = {"reader_id": "star", "article_id": "a1", "type": "like"}
         self.http.post("/events", json=[like]).raise_for_status()

@@ -10,6 +10,8 @@ from unittest import mock
 
 import pytest
 
+from tests.support import forks
+
 BY_FIXTURE = {"browser": "browser", "nginx_program": "boots", "postgres_programs": "boots"}
 BY_COMMAND = {
     "browser": re.compile(r"playwright/driver"),
@@ -18,6 +20,7 @@ BY_COMMAND = {
         r"|^\S*\b(redis-server|valkey-server|mongod|initdb|postgres|nginx)( |$)"
     ),
 }
+_START, _FORK = subprocess.Popen.__init__, forks.run
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:
@@ -32,15 +35,24 @@ def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
 
 
 @contextmanager
-def allowing(*markers: str, _start: Any = subprocess.Popen.__init__) -> Iterator[None]:
+def allowing(*markers: str) -> Iterator[None]:
     """Inside, starting a process fails the test unless these markers allow for it."""
 
-    def start(process: Any, args: Any, *more: Any, **options: Any) -> None:
-        command = str(args) if isinstance(args, str | os.PathLike) else " ".join(map(str, args))
+    def check(command: str) -> None:
         for marker, pattern in BY_COMMAND.items():
             if marker not in markers and pattern.search(command):
                 pytest.fail(f"This test needs @pytest.mark.{marker}, since it starts: {command}")
-        _start(process, args, *more, **options)
 
-    with mock.patch.object(subprocess.Popen, "__init__", start):
+    def fork(arguments: Any, environment: Any) -> Any:
+        check(" ".join(["python -m newsrec", *arguments]))
+        return _FORK(arguments, environment)
+
+    def start(process: Any, args: Any, *more: Any, **options: Any) -> None:
+        check(str(args) if isinstance(args, str | os.PathLike) else " ".join(map(str, args)))
+        _START(process, args, *more, **options)
+
+    with (
+        mock.patch.object(subprocess.Popen, "__init__", start),
+        mock.patch.object(forks, "run", fork),
+    ):
         yield

@@ -21,6 +21,7 @@ import psycopg
 
 from newsrec.base.child import environment, python
 from newsrec.base.variables import variable
+from tests.support import forks
 
 Result = TypeVar("Result")
 _LEFT_OUT = {
@@ -70,6 +71,13 @@ class Installation:
         assert not check or done.returncode == 0, done.stderr
         return done
 
+    def call(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
+        """As `run`, but quicker, for where the interpreter's own start isn't what is tested."""
+        assert not self.prefix
+        done = forks.run([str(each) for each in arguments], self.environment)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
     @contextmanager
     def up(self, *arguments: object, command: str = "up") -> Iterator[Running]:
         """Run `up`, or `demo`, on a free port, from when it says that it is ready."""
@@ -94,7 +102,7 @@ class Installation:
                 print(site.output)
 
     def editors_key(self) -> str:
-        return self.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
+        return self.call("key", "create", "tests", "--role", "editor").stdout.split()[-1]
 
     def insert_key(self, role: str = "editor", origin: str = "", limit: int | None = None) -> str:
         """Writes a key straight into a site that is set up, which saves a command's start."""

@@ -30,12 +30,12 @@ def send(http, readers, article, kind):
 def load(installation, kind, rows):
     path = installation.home / f"{kind}.json"
     path.write_text(json.dumps(rows))
-    return json.loads(installation.run("import", kind, path, "--json").stdout)
+    return json.loads(installation.call("import", kind, path, "--json").stdout)
 
 
 def export(installation, kind):
     path = installation.home / "out.json"
-    installation.run("export", kind, "--out", path)
+    installation.call("export", kind, "--out", path)
     return json.loads(path.read_text())
 
 

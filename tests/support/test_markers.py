@@ -13,6 +13,10 @@ def run_a_command(home):
     Installation(home).run("--version")
 
 
+def fork_a_command(home):
+    Installation(home).call("--version")
+
+
 def start_embedded_stores(home):
     Home(home).create()
     with embedded.running(Config(home)):
@@ -24,7 +28,9 @@ def start_a_server(home):
         pass
 
 
-@pytest.mark.parametrize("start", [run_a_command, start_embedded_stores, start_a_server])
+@pytest.mark.parametrize(
+    "start", [run_a_command, fork_a_command, start_embedded_stores, start_a_server]
+)
 def test_a_test_that_boots_without_the_marker_fails(start, tmp_path):
     with pytest.raises(pytest.fail.Exception, match=r"needs @pytest\.mark\.boots"):
         start(tmp_path)

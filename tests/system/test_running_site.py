@@ -104,7 +104,7 @@ class TestOnSqlite:
             installation.rows("django", OPENED_LONG_AGO)  # so that it owes a night
             eventually(lambda: installation.rows("django", NIGHT_HAS_BEGUN))
             feed = server.serve("/feed", web_server.rss(web_server.item(title="Polled")))
-            installation.run("feed", "add", feed, "--category", "polled")
+            installation.call("feed", "add", feed, "--category", "polled")
             eventually(lambda: ids(http, "/hot", category="polled"))
 
 

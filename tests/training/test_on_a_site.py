@@ -22,17 +22,22 @@ from newsrec_core.forest import Forest
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
-WORLD = World.of()
-READS = WORLD.log(5000).filter(type="read")
+
+@pytest.fixture(scope="module")
+def articles_and_reads():
+    world = World.of()
+    reads = world.log(5000).filter(type="read")
+    return world.articles(), reads
 
 
 @pytest.fixture
-def live_until(site, tmp_path, monkeypatch):
+def live_until(site, articles_and_reads, tmp_path, monkeypatch):
     """Moves the clock to the end of that day, and imports the reads up to then."""
+    articles, reads = articles_and_reads
 
     def move(day):
         monkeypatch.setattr(clock, "now", lambda: START + day * DAY)
-        files = {"articles": WORLD.articles(), "events": READS.filter(pl.col("time") < clock.now())}
+        files = {"articles": articles, "events": reads.filter(pl.col("time") < clock.now())}
         for kind, rows in files.items():
             rows.write_parquet(tmp_path / "rows.parquet")
             site.run("import", kind, tmp_path / "rows.parquet")

@@ -22,8 +22,8 @@ FORMAT_1 = Path(__file__).with_name("format-1.backup")
 
 def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url):
     site = Installation(tmp_path / "home", database_url=postgres_url)
-    site.run("restore", FORMAT_1)
-    site.run("backup", again := tmp_path / "again.backup")
+    site.call("restore", FORMAT_1)
+    site.call("backup", again := tmp_path / "again.backup")
     before, after = rows_in(FORMAT_1), rows_in(again)
     assert sum(map(bool, before.values())) > 20
     [count] = before["newsrec_experimentcount"]
@@ -54,7 +54,7 @@ def test_an_earlier_versions_mail_is_known_by_the_restored_sites_secret(tmp_path
                 Archive(new, {}).put_rows(name, list(row), [row.values()])
             else:
                 new.writestr(name, old.read(name))
-    (site := Installation(tmp_path / "home")).run("restore", path)
+    (site := Installation(tmp_path / "home")).call("restore", path)
     secret = (site.home / "secret_key").read_text()
     with override_settings(SECRET_KEY=secret):
         expected = address_hash("ann@example.com")
@@ -69,13 +69,13 @@ def test_a_live_sites_backup_serves_on_in_a_new_home_after_a_restore_was_cut_sho
         read, *others = stock(old, 21)
         send(http, ["ann"], read, "read")
         served = ids(http, "/readers/ann/recommended")
-        old.run("backup", file)
-    new.run("admin", "reset-password")
+        old.call("backup", file)
+    new.call("admin", "reset-password")
     with subprocess.Popen(python("newsrec", "restore", str(file)), env=new.environment) as first:
         eventually((new.home / "restoring").exists)
         first.kill()
-    assert "hasn't finished" in new.run("key", "list", check=False).stderr
-    new.run("restore", file)
+    assert "hasn't finished" in new.call("key", "list", check=False).stderr
+    new.call("restore", file)
     assert (new.home / "newsrec.env").read_text() == "NEWSREC_RETENTION_DAYS=0\n"
     with new.up("--only=web") as running, running.client(key) as http:
         assert sorted(served + ids(http, "/readers/ann/recommended")) == others

@@ -16,7 +16,7 @@ from tests.support.processes import Installation
 @pytest.mark.boots
 def test_check_is_clean_unless_plain_http_leaves_the_machine(tmp_path, settings, clean):
     home = Installation(tmp_path, **settings)
-    done = home.run("check", "--deploy", "--fail-level=WARNING", check=False)
+    done = home.call("check", "--deploy", "--fail-level=WARNING", check=False)
     assert (done.returncode == 0) is clean, done.stderr
     assert ("set NEWSREC_PUBLIC_URL" in done.stderr) is not clean
 

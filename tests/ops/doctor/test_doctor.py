@@ -63,14 +63,14 @@ def as_if_running(*leases):
 @pytest.mark.boots
 def test_a_missing_home_is_a_fault_and_is_not_made(tmp_path):
     home = Installation(tmp_path / "new")
-    done = home.run("doctor", check=False)
+    done = home.call("doctor", check=False)
     assert (done.returncode, "it doesn't exist" in done.stdout) == (1, True)
     assert not home.home.exists()
 
 
 @pytest.mark.boots
 def test_a_bad_setting_is_a_finding(tmp_path):
-    done = Installation(tmp_path, workers="many").run("doctor", "--json", check=False)
+    done = Installation(tmp_path, workers="many").call("doctor", "--json", check=False)
     said = json.loads(done.stdout)
     assert (done.returncode, said["ok"]) == (1, False)
     assert "NEWSREC_WORKERS must be a whole number" in said["findings"][0]["message"]
@@ -174,7 +174,7 @@ def test_a_wrong_password_and_a_damaged_database(tmp_path, stores):
         eventually(lambda: _listens(server.port))
         url = f"redis://:hunter2@127.0.0.1:{server.port}"
         home = Installation(tmp_path, redis_url=url, mongo_url=settings.MONGO_URL)
-        done = home.run("doctor", "--json", check=False)
+        done = home.call("doctor", "--json", check=False)
     faults = {f["check"]: f for f in json.loads(done.stdout)["findings"] if f["level"] == "fault"}
     assert faults.keys() == {"redis", "sql"}
     assert "password" in faults["redis"]["message"]

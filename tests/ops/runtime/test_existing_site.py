@@ -37,7 +37,7 @@ def test_a_job_refuses_a_missing_home(tmp_path, configure):
 @pytest.mark.boots
 def test_a_backup_from_a_mistyped_home_fails_and_leaves_the_good_one(tmp_path):
     (good := tmp_path / "nightly.backup").write_bytes(b"good")
-    done = Installation(tmp_path / "typo").run("backup", good, check=False)
+    done = Installation(tmp_path / "typo").call("backup", good, check=False)
     assert (done.returncode, good.read_bytes()) == (1, b"good")
     assert "typo: it doesn't exist" in done.stderr
     assert list(tmp_path.iterdir()) == [good]
@@ -48,7 +48,7 @@ def test_a_backup_from_a_mistyped_home_fails_and_leaves_the_good_one(tmp_path):
 )
 @pytest.mark.boots
 def test_no_home_is_made_in_passing(tmp_path, command, status):
-    done = Installation(tmp_path / "home").run(*command.split(), check=False)
+    done = Installation(tmp_path / "home").call(*command.split(), check=False)
     assert (done.returncode, list(tmp_path.iterdir())) == (status, []), done.stderr
 
 
@@ -63,11 +63,11 @@ def test_a_site_whose_stores_are_named_by_urls_is_looked_for_there(tmp_path, pos
     }
 
     def listed(**changes):
-        done = Installation(tmp_path / "other", **urls | changes).run("key", "list", check=False)
+        done = Installation(tmp_path / "other", **urls | changes).call("key", "list", check=False)
         return done.stdout + done.stderr
 
     assert "Correct NEWSREC_DATABASE_URL" in listed()
-    Installation(tmp_path / "first", **urls).run("key", "create", "cms")
+    Installation(tmp_path / "first", **urls).call("key", "create", "cms")
     assert listed().startswith("cms\t")
     assert "Correct NEWSREC_MONGO_URL" in listed(mongo_url=f"{settings.MONGO_URL}/typo")
     assert "secret_key is missing" in listed(secret_key="")

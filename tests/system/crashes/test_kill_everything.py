@@ -53,7 +53,7 @@ def crash(tmp_path_factory):
     (site.home / "articles.json").write_text(json.dumps(articles))
     with site.up(PARTS) as running, running.client(key := site.insert_key()) as http:
         http.put("/experiments/test", json={"arms": arms()}).raise_for_status()
-        site.run("import", "articles", site.home / "articles.json")
+        site.call("import", "articles", site.home / "articles.json")
         [journal] = site.home.glob("redis/appendonlydir/*.incr.aof")
         with load.on(http):
             eventually(lambda: len(load.acknowledged) > 50)
@@ -96,7 +96,7 @@ def test_nothing_counts_twice_though_all_is_sent_again(crash):
     assert site.rows("log", "SELECT COUNT(*) FROM log_events") == [(2 * len(clicks),)]
 
     pages = {id for (id,) in site.rows("log", "SELECT request_id FROM log_exposures")}
-    counters = site.run("shell", "--no-imports", "--command", COUNT).stdout
+    counters = site.call("shell", "--no-imports", "--command", COUNT).stdout
     assert list(map(float, counters.split())) == [reads.total(), reads.total(), 2 * len(pages)]
 
     def hot_values():

@@ -11,14 +11,12 @@ from celery import Celery
 
 from newsrec.base.addresses import broker_url
 from newsrec.base.config import Config
-from newsrec.models import ApiKey
 from newsrec.scheduling.queues import app
 from tests.support.processes import Installation, eventually
 from tests.web.monitoring.scraping import samples
 
 pytestmark = pytest.mark.boots
 
-KEY = "nr_" + "k" * 43
 HOT = ("GET", "/api/v1/readers/<id>/hot", "200")
 
 
@@ -36,19 +34,18 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="module")
 def running(home):
     with home.up("--only", "web,live", "--workers", 2) as running:
-        # Straight into the table, which saves a command's start.
-        sql(
-            home,
-            "INSERT INTO newsrec_apikey (name, role, digest, origins, created_at)"
-            f" VALUES ('tests', 'server', '{ApiKey.digest_of(KEY)}', '[]', '2020-01-01')",
-        )
         yield running
 
 
 @pytest.fixture(scope="module")
-def http(running):
+def key(home, running):
+    return home.insert_key("server")
+
+
+@pytest.fixture(scope="module")
+def http(running, key):
     """A connection for each request, so that both processes get some."""
-    headers = {"Authorization": f"Bearer {KEY}", "Connection": "close"}
+    headers = {"Authorization": f"Bearer {key}", "Connection": "close"}
     with httpx.Client(base_url=running.url, headers=headers, timeout=30) as client:
         yield client
 
@@ -90,7 +87,7 @@ def test_a_request_id_is_kept_only_if_it_is_well_formed(http):
     assert [len(id) for id in made] == [32] * 3
 
 
-def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http):
+def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http, key):
     sql(home, "ALTER TABLE newsrec_account RENAME TO hidden")
     try:
         headers = {"X-Request-ID": "edge-2", "Cookie": "csrftoken=in-a-cookie"}
@@ -100,7 +97,7 @@ def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http
     loggers = {each["logger"] for each in records(running, request_id="edge-2")}
     assert {"django.request", "newsrec.access"} <= loggers
     assert "in-a-" not in running.output
-    assert KEY not in running.output
+    assert key not in running.output
 
 
 def test_a_failed_tasks_record_has_its_id_and_no_secret(home, running):
