@@ -25,6 +25,7 @@ from newsrec.ops.runtime import installation
 from newsrec.pages import stream
 from newsrec.pages.jobs import HOT
 from newsrec.pages.web_state import WebState
+from newsrec.reports.jobs import ROLLUPS
 from newsrec.social import endorsements
 from newsrec.storage import mongo, redis
 from newsrec.storage.log import database, tables
@@ -32,6 +33,7 @@ from newsrec.storage.redis_clients import Clients
 from newsrec.web.server.site import SiteApplication as Application
 from newsrec.web.state import ENVIRON_KEY
 from newsrec_core.time import HOUR
+from tests.web.desk.staff import Person
 
 
 class Site:
@@ -151,6 +153,33 @@ def site(empty_stores):
     yield site
     request_started.disconnect(pass_state)
     connections.close_all()
+
+
+@pytest.fixture
+def person(site):
+    return Person
+
+
+@pytest.fixture
+def eve(person):
+    return person("eve", "editor")
+
+
+@pytest.fixture
+def ada(person):
+    return person("ada", "admin")
+
+
+@pytest.fixture
+def roll_up(site):
+    """What a minute does."""
+
+    def run():
+        site.settle()
+        done = ROLLUPS.run()
+        assert done.status == "done", done.outcome
+
+    return run
 
 
 @pytest.fixture
