@@ -13,6 +13,7 @@ import django
 import pytest
 from django.conf import settings
 from django.db.models.signals import post_migrate
+from django.utils.module_loading import import_string
 
 from newsrec.base.config import config as site_config
 from newsrec.base.config import override
@@ -66,6 +67,10 @@ def pytest_configure(config: pytest.Config) -> None:
     django.setup()
     # The desk has rights of its own, and Django's would be made again after every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    # So would content types, which Django makes anyway when one is first asked for.
+    post_migrate.disconnect(
+        import_string("django.contrib.contenttypes.management.create_contenttypes")
+    )
     # Only now, so that these fixtures can import models.
     config.pluginmanager.import_plugin("tests.support.fixtures")
 

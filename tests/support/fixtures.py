@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import httpx
 import pytest
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.signals import request_started
 from django.db import connections
@@ -142,6 +143,7 @@ def empty_stores(migrated_stores, transactional_db):
 @pytest.fixture
 def site(empty_stores):
     empty_stores()
+    ContentType.objects.clear_cache()
     set_script_prefix("/")  # a request under a prefix leaves it set in this thread
     site = Site.current = Site()
 

@@ -23,12 +23,18 @@ def inbox(site, settings):
 def morning(site, inbox, pass_time):
     """Ann, in Tokyo, reads about food and has confirmed. `morning()` runs her next 07:00."""
     # Here, since pytest may read this file before Django is set up.
+    from newsrec.articles import publishing
     from newsrec.notifications.highlights import timing
     from newsrec.notifications.jobs import HIGHLIGHTS
 
     site.profile("ann", timezone="Asia/Tokyo")
-    for number in range(8):
-        site.publish(f"food{number}", category="food", url=f"https://paper.example/{number}")
+    publishing.publish(
+        [
+            {"id": f"food{n}", "title": f"food{n}", "category": "food"}
+            | {"url": f"https://paper.example/{n}"}
+            for n in range(8)
+        ]
+    )
     site.send(("ann", "food0", "read"))
     site.http.put("/readers/ann/highlights", json={"email": "Ann@example.com"}).raise_for_status()
     assert Client().post(inbox.links()[0]).status_code == 200

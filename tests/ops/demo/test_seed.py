@@ -8,7 +8,10 @@ from newsrec.scheduling.registry import nightly_jobs
 from newsrec_core.time import DAY, HOUR
 
 
-def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(site, pass_time):
+def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(
+    site, pass_time, configure
+):
+    configure(training_clicks=1500)  # enough to train on and to hold out, of the demo's many
     for days in (0, 9):
         pass_time(days * DAY)
         seed()
