@@ -74,4 +74,7 @@ for _job in registry.all_jobs().values():
     if _job.interval:
         _add_task(_job)
         _schedule(_job.task_name, _job.interval, _job.queue)
+app.conf.task_routes = {
+    task: {"queue": entry["options"]["queue"]} for task, entry in app.conf.beat_schedule.items()
+}
 app.autodiscover_tasks(["newsrec.notifications.push"])
