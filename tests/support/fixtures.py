@@ -34,6 +34,7 @@ from newsrec.storage.redis_clients import Clients
 from newsrec.web.server.site import SiteApplication as Application
 from newsrec.web.state import ENVIRON_KEY
 from newsrec_core.time import HOUR
+from tests.support import web_server
 from tests.web.desk.staff import Person
 
 
@@ -182,6 +183,14 @@ def roll_up(site):
         assert done.status == "done", done.outcome
 
     return run
+
+
+@pytest.fixture
+def web(configure):
+    """A web server that the site is allowed to fetch from."""
+    configure(fetch_private_networks="127.0.0.1")
+    with web_server.running(web_server.Server()) as server:
+        yield server
 
 
 @pytest.fixture

@@ -1,19 +1,9 @@
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 
 import pytest
 from django.core.management import call_command
-
-from tests.support.web_server import Server, running
-
-
-@pytest.fixture
-def web(configure: Callable[..., None]) -> Iterator[Server]:
-    """A server that the site is allowed to fetch from."""
-    configure(fetch_private_networks="127.0.0.1")
-    with running(Server()) as server:
-        yield server
 
 
 @pytest.fixture
