@@ -10,12 +10,12 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from newsrec.base.config import Config, config
 from newsrec.base.home import Home
+from newsrec.celery import app
 from newsrec.models import ApiKey, FeedSource, JobRun
 from newsrec.ops.doctor import setup
 from newsrec.ops.doctor.examination import examine
 from newsrec.ops.runtime.installation import home_locked
 from newsrec.scheduling.job import Job
-from newsrec.scheduling.queues import app
 from newsrec.scheduling.registry import all_jobs
 from newsrec.storage import mongo, redis, refresh_barrier
 from newsrec.storage.lease import Lease
