@@ -78,7 +78,7 @@ class _Pool:
             finally:  # first, so that whoever sees the outcome can start the call afresh
                 with self._changes:
                     del self._unfinished[call]
-        except Exception as error:
+        except BaseException as error:  # a panic in Polars is no Exception
             future.set_exception(error)
         else:
             future.set_result(result)
