@@ -32,7 +32,7 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff format
 
 docs: $(VENV)/.installed
-	$(BIN)/python -m newsrec.ops.runtime.reference > docs/settings.md
+	$(BIN)/python -m newsrec.ops.settings_reference > docs/settings.md
 
 # Keeps the versions that are pinned already; `make requirements ARGS=--upgrade` moves them on.
 requirements: $(VENV)/.installed-dev

@@ -1,3 +1,3 @@
-"""The Django project: stores, actions, jobs, API and pages around the engine."""
+"""The Django project: the stores, jobs, API and pages around the engine."""
 
 __version__ = "0.1.0"

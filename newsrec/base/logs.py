@@ -18,7 +18,7 @@ from newsrec.base.redaction import Redactor
 GRANIAN_CONFIG = Path(__file__).with_name("granian.json")
 
 # The ids of the request, task or job in hand. Each record has them as fields.
-log_context: ContextVar[Mapping[str, object]] = ContextVar("subject")
+log_context: ContextVar[Mapping[str, object]] = ContextVar("log_context")
 
 logger = logging.getLogger(__name__)
 

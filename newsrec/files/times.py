@@ -1,4 +1,4 @@
-"""Parses times, as people and programs spell them, to epoch milliseconds, and formats them."""
+"""Parses times, as people and programs spell them, to epoch milliseconds."""
 
 import re
 from datetime import datetime, timedelta, timezone, tzinfo

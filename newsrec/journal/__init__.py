@@ -1,5 +1,5 @@
 """The journal of changes that a restore must not undo, such as erasures and revoked keys.
 
-Actions add entries to a table through `notes`, and `copies` keeps that table in files, in the home
-and beside the latest backups. A restore has `search` find the files, and `replay` apply them.
+`notes` adds entries to a table, and `copies` keeps that table in files, in the home and beside the
+latest backups. After a restore, `newsrec.ops.backup.replay` finds the files and applies them.
 """

@@ -1,4 +1,4 @@
-"""Records each kind of change in the journal, for `replay` to apply again after a restore.
+"""Records each kind of change in the journal, so that a restore can apply it again.
 
 An entry says how its subject stands afterwards, so a later one undoes an earlier.
 """

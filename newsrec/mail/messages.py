@@ -49,10 +49,7 @@ def in_ascii(address: str) -> str | None:
     if not (mailbox and domain and mailbox.isascii() and mailbox.isprintable()):
         return None
     try:
-        return address if domain.isascii() else f"{mailbox}@{_encoded(domain)}"
+        encoded = domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
     except UnicodeError:
         return None
-
-
-def _encoded(domain: str) -> str:
-    return idna.encode(domain, uts46=True).decode()
+    return f"{mailbox}@{encoded}"

@@ -1,10 +1,9 @@
 """Hands mail to the mail server, or with none writes it to files."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from email import message_from_bytes, policy
 from smtplib import SMTP, SMTPDataError, SMTPResponseException
-from typing import Self
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -18,7 +17,7 @@ from newsrec.mail.errors import MailError, NoReply, ServerError, Step, refusal
 _SEVEN_BITS = policy.compat32.clone(cte_type="7bit", linesep="\r\n")
 
 
-class Outbox:
+class Outbox(AbstractContextManager["Outbox"]):
     """A connection that opens when it is needed, and again after a failure.
 
     Django's backend connects and signs in. The steps of a mail are taken here, since Django neither
@@ -29,9 +28,6 @@ class Outbox:
         if not config().mail_url:
             settings.EMAIL_FILE_PATH.mkdir(mode=0o700, exist_ok=True)
         self._backend = get_connection()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._close()

@@ -1,4 +1,4 @@
-"""The Django models."""
+"""The Django models. Django finds only those that are imported here."""
 
 from newsrec.models import rollups
 from newsrec.models.account import Account, AccountSession
@@ -39,51 +39,3 @@ from newsrec.models.stored_rule import Pacing, StoredRule
 from newsrec.models.story_follow import StoryFollow
 from newsrec.models.tuning import Tuning
 from newsrec.models.upload import Upload
-
-__all__ = [
-    "Account",
-    "AccountSession",
-    "ApiKey",
-    "AuditEntry",
-    "Block",
-    "Bookmark",
-    "Cause",
-    "Contact",
-    "Delivery",
-    "Endorsement",
-    "Experiment",
-    "ExperimentCount",
-    "ExperimentUnit",
-    "FeedEntry",
-    "FeedSource",
-    "Follow",
-    "HashedOptOut",
-    "Held",
-    "JobRun",
-    "JournalEntry",
-    "Mailing",
-    "Member",
-    "Mute",
-    "Notification",
-    "OptOut",
-    "Pacing",
-    "ProfileChange",
-    "PushSubscription",
-    "ReaderChoice",
-    "ReaderProfile",
-    "Relation",
-    "Role",
-    "ShownNotice",
-    "SocialAccount",
-    "StoredRule",
-    "StoryFollow",
-    "Subscription",
-    "Suggestion",
-    "Trigger",
-    "Tuning",
-    "Unfollow",
-    "Unsubscription",
-    "Upload",
-    "Webhook",
-    "rollups",
-]

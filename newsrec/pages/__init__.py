@@ -1,1 +1,1 @@
-"""The code that keeps pages current: the stream process, and each web process's site cache."""
+"""Serving pages and taking events, with the stream, caches and jobs that keep pages current."""

@@ -15,7 +15,7 @@ def refresh(time: int) -> str:
     young = articles.catalogue(published_since=time - window)
     portraits = article_portraits(list(young.articles.values()), time)
     values = np.array([portrait["hot_value"] for portrait in portraits], float)
-    chart = RankedList.of(numbers(young.articles), values)
-    hot_list.swap_in(chart)
+    ranked = RankedList.of(numbers(young.articles), values)
+    hot_list.swap_in(ranked)
     results.update_hot_portraits(portraits)
-    return f"{len(chart.articles):,} articles have a hot value"
+    return f"{len(ranked.articles):,} articles have a hot value"

@@ -18,11 +18,11 @@ from newsrec.base.config import policy
 from newsrec.base.errors import StoreDown
 from newsrec.base.parts import in_parts
 from newsrec.models import ReaderChoice, ReaderProfile
-from newsrec.pages import suggestions
 from newsrec.social import circles
 from newsrec.storage import deadlines, exposure_queue, reader_states
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
+from newsrec.storage.reader_lists import BY_NAME
 from newsrec.storage.reader_states import State
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
@@ -34,17 +34,28 @@ def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Read
     """Returns readers with all that recall needs under a policy, by default the installation's."""
     under = under or policy()
     states = made_whole(reader_states.load(reader_ids))
-    suggested = suggestions.attached([state.reader for state in states], under)
+    suggested = _with_lists([state.reader for state in states], under)
     return [circles.attached(reader, under) for reader in suggested]
 
 
 def with_sources(reader: Reader, policy: Policy) -> Reader:
     """Returns the reader with what recall needs beyond their state: stored lists and circle."""
-    [reader] = suggestions.attached([reader], policy)
+    [reader] = _with_lists([reader], policy)
     if reader.profile.follows:
         with suppress(StoreDown):
             return deadlines.sql(circles.attached, reader, policy)
     return reader
+
+
+def _with_lists(readers: Sequence[Reader], policy: Policy) -> Sequence[Reader]:
+    """Returns the readers with their stored lists. Redis is asked only if such a source is on."""
+    if not (names := policy.extra_sources):
+        return readers
+    lists = {name: BY_NAME[name].load([reader.id for reader in readers]) for name in names}
+    return [
+        replace(reader, suggested={name: lists[name][place]["article"] for name in names})
+        for place, reader in enumerate(readers)
+    ]
 
 
 def rebuilt_if_possible(state: State) -> State:

@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 
 
 class ClaimContention(Exception):
-    """So many requests for one reader overlap that this one lost every attempt to claim a page."""
+    """A request lost every attempt to claim a page, as so many for its reader overlap."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from newsrec.crowd import old_acts
 from newsrec.pages import readers, redis_recovery
 from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.storage import exposure_queue, redis, shard_marks, signal_feed
-from newsrec.storage.lease import Lease
+from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.log.event_rows import as_events
 from newsrec.storage.signal_feed import Delta, LogMark
@@ -91,11 +91,8 @@ class StreamProcessor:
             # Refused twice at one mark: no other process is ahead, so Redis has evicted a key.
             if delta.after == self._refused:
                 signal_feed.clear()
-            self._subscriber, self._refused, self._until_checkpoint = (
-                CounterSubscriber(),
-                delta.after,
-                0,
-            )
+            self._subscriber = CounterSubscriber()
+            self._refused, self._until_checkpoint = delta.after, 0
         elif checkpoint:
             # So that the cost of checkpoints grows with the signals, and not with the site too.
             half = signal_feed.checkpoint_bytes() // 2 // SIGNAL.itemsize
@@ -130,7 +127,7 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
         return not head.covers(goal) and not head.covers(_end_of_log())  # erasure may shorten it
 
     while behind():
-        with Lease("fold").taken(wait=False) as mine:
+        with Lease(STREAM).taken(wait=False) as mine:
             if mine:
                 redis_recovery.invalidate_latest_readers()
                 processor = StreamProcessor()
@@ -141,7 +138,7 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
 
 
 def _apply_while_leased(stop: threading.Event) -> None:
-    lease = Lease("fold")
+    lease = Lease(STREAM)
     with lease.taken(wait=False) as mine:
         if not mine:
             return

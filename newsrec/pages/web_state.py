@@ -71,12 +71,12 @@ class WebState:
 
     def _acknowledge_refreshes(self, name: str, refreshers: list["_Refresher"]) -> None:
         while True:
-            call = refresh_barrier.latest()
-            # The round in progress may have begun before the call, so the next must finish too.
+            request = refresh_barrier.latest()
+            # The round in progress may have begun before that request, so the next must end too.
             goals = [refresher.rounds + 2 for refresher in refreshers]
             while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=True)):
                 time.sleep(0.05)
-            refresh_barrier.acknowledge(name, call)
+            refresh_barrier.acknowledge(name, request)
             self.ready.set()
 
 

@@ -2,15 +2,17 @@
 
 from django.conf import settings
 
+from newsrec.base.config import config, policy
+from newsrec.experiments.units.window import Window
+from newsrec.models import ExperimentCount
 from newsrec.retention import old_models, rows
-from newsrec.retention.horizon import horizon
 from newsrec.storage.log import trimming
-from newsrec_core.time import SECOND
+from newsrec_core.time import DAY, SECOND
 
 
 def trim(time: int) -> str:
     expired = sum(map(rows.delete, rows.expired(time)))
-    if (before := horizon(time)) is None:
+    if (before := _horizon(time)) is None:
         return f"Retention is off. Expired sessions and uploads deleted: {expired:,}."
     events, pages = trimming.trim_events(before), trimming.trim_exposures(before)
     # Until the log itself is that old, sums from before then are those of an imported history.
@@ -18,6 +20,19 @@ def trim(time: int) -> str:
     others = expired + sum(map(rows.delete, old)) + _trim_mail(before)
     models = old_models.trim(time)
     return f"Deleted: {events:,} events, {pages:,} pages, {models:,} models and {others:,} others"
+
+
+def _horizon(now: int) -> int | None:
+    """Returns the time before which nothing is needed, or None if all is to be kept.
+
+    An experiment measures a reader again from the log whenever they have a new event or page.
+    """
+    if not config().retention_days:
+        return None
+    days = max(config().retention_days, config().related_days, policy().remembered_days)
+    counts = ExperimentCount.objects.filter(closed=False).select_related("experiment")
+    measured = (Window.of(count.experiment).earliest for count in counts if count.experiment)
+    return min([now - days * DAY, *measured])
 
 
 def _trim_mail(before: int) -> int:

@@ -16,12 +16,12 @@ logger = logging.getLogger(__name__)
 
 
 def run(job: str, work: Callable[[int], str]) -> JobRun:
-    with _lease(job).taken(wait=True):
+    with lease_of(job).taken(wait=True):
         return _recorded(job, work)
 
 
 def run_unless_running(job: str, work: Callable[[int], str]) -> JobRun | None:
-    with _lease(job).taken(wait=False) as mine:
+    with lease_of(job).taken(wait=False) as mine:
         return _recorded(job, work) if mine else None
 
 
@@ -45,7 +45,7 @@ def _recorded(job: str, work: Callable[[int], str]) -> JobRun:
 def fail_abandoned() -> None:
     """Marks as failed each run whose lease has lapsed, since its process is gone."""
     for pk, job in JobRun.objects.filter(status=JobRun.Status.RUNNING).values_list("pk", "job"):
-        if not _lease(job).is_held():
+        if not lease_of(job).is_held():
             _fail(JobRun.objects.filter(pk=pk))
 
 
@@ -57,5 +57,6 @@ def _fail(runs: QuerySet[JobRun]) -> None:
     )
 
 
-def _lease(job: str) -> Lease:
+def lease_of(job: str) -> Lease:
+    """Returns the lease that a process holds while it runs this job."""
     return Lease(f"job:{job}")

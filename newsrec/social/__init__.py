@@ -1,1 +1,1 @@
-"""The social graph: who follows whom, whom to follow, and what friends liked."""
+"""The social graph: who follows, blocks or mutes whom, and what friends liked."""

@@ -15,8 +15,26 @@ from newsrec_core.byline import canonical
 
 
 def load(rows: pl.DataFrame, shift: int | None) -> tuple[Outcome, list[tuple[int, str]]]:
-    """Imports follows, notifying nobody. Returns the counts, and refused rows' lines and causes."""
-    return _store(_changes(rows, shift or 0))
+    """Imports follows, notifying nobody. Returns the counts, and refused rows' lines and causes.
+
+    Of two changes to one relation between the same accounts, the later wins.
+    """
+    given = _changes(rows, shift or 0)
+    faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
+    gone = _gone({id for change in given.values() for id in change[:2]})
+    latest = {
+        (change.reader_id, canonical(change.other_id), change.relation): (change, line)
+        for line, change in given.items()
+        if not change.fault and gone.isdisjoint(change[:2])
+    }
+    line_of, made = dict(latest.values()), []
+    for part in in_parts(line_of, changes.AT_ONCE):
+        applied = changes.apply(part)
+        made += applied.made
+        faults += [(line_of[each], str(follows.TooMany(each.relation))) for each in applied.refused]
+    follows.bring_to_pages(list({change.reader_id for change in line_of}))
+    added = sum(change.stands for change in made)
+    return Outcome(added, len(made) - added, len(given) - len(made) - len(faults)), faults
 
 
 def count() -> int:
@@ -45,25 +63,6 @@ def _changes(rows: pl.DataFrame, shift: int) -> dict[int, RelationChange]:
         time=pl.col("time") + shift,
     )
     return {line: RelationChange(*fields) for line, *fields in columns.iter_rows()}
-
-
-def _store(given: dict[int, RelationChange]) -> tuple[Outcome, list[tuple[int, str]]]:
-    """Stores changes. Of two on one relation between the same accounts, the later wins."""
-    faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
-    gone = _gone({id for change in given.values() for id in change[:2]})
-    latest = {
-        (change.reader_id, canonical(change.other_id), change.relation): (change, line)
-        for line, change in given.items()
-        if not change.fault and gone.isdisjoint(change[:2])
-    }
-    line_of, made = dict(latest.values()), []
-    for part in in_parts(line_of, changes.AT_ONCE):
-        applied = changes.apply(part)
-        made += applied.made
-        faults += [(line_of[each], str(follows.TooMany(each.relation))) for each in applied.refused]
-    follows.bring_to_pages(list({change.reader_id for change in line_of}))
-    added = sum(change.stands for change in made)
-    return Outcome(added, len(made) - added, len(given) - len(made) - len(faults)), faults
 
 
 def _gone(account_ids: set[str]) -> set[str]:

@@ -1,1 +1,1 @@
-"""The stores other than Django's own database: the SQL log, MongoDB and Redis."""
+"""The stores: the log, MongoDB and Redis, and the connections to Django's own database."""

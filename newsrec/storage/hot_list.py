@@ -9,10 +9,10 @@ from newsrec_core.arrays import numbers
 from newsrec_core.snapshot import RankedList
 
 
-def swap_in(chart: RankedList) -> None:
+def swap_in(ranked: RankedList) -> None:
     with redis.client().pipeline(transaction=True) as pipeline:
         pipeline.delete(redis.key("hot", "values"))
-        if values := dict(zip(chart.articles.tolist(), chart.values.tolist(), strict=True)):
+        if values := dict(zip(ranked.articles.tolist(), ranked.values.tolist(), strict=True)):
             pipeline.zadd(redis.key("hot", "values"), values)
         pipeline.set(redis.key("hot", "version"), secrets.token_hex(8))
         pipeline.execute()

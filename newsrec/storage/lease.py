@@ -13,6 +13,7 @@ from redis.lock import Lock
 from newsrec.storage import redis
 
 SECONDS = 6
+STREAM = "fold"  # the name of the lease of whoever applies the log
 
 
 class Lease:

@@ -33,8 +33,8 @@ def count(slot: str, limits: Mapping[str, int], window: int, *, for_page: bool =
     `for_page` gives Redis only a page's short time-out.
     """
     keys, values = [redis.key(slot, name) for name in limits], [window, *limits.values()]
-    return int(redis.run(_ADMIT, keys, values) if for_page else redis.script(_ADMIT)(keys, values))
+    return int(redis.run(_ADMIT, keys, values, for_page=for_page))
 
 
 def take_back(slot: str, name: str) -> None:
-    redis.script(_TAKE_BACK)([redis.key(slot, name)], [])
+    redis.run(_TAKE_BACK, [redis.key(slot, name)], [])

@@ -41,7 +41,7 @@ class ReaderLists:
                 client.hset(self._key(shard, "next"), mapping=lists)
         for shard in shards:
             keys = [self._key(shard, stage) for stage in ("next", "live", "made")]
-            redis.script(_SWAP)(keys, [])
+            redis.run(_SWAP, keys, [])
         return reader_ids
 
     def load(self, reader_ids: Sequence[str]) -> list[Records]:

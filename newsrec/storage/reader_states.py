@@ -166,7 +166,7 @@ def claim(state: State, exposure: Exposure, request_key: str | None, page: bytes
     if request_key is not None:
         keys.append(_page_key(reader_id, request_key))
         values.append(page)
-    return bool(redis.run(_CLAIM, keys, [_lifetime(), *values]))
+    return bool(redis.run(_CLAIM, keys, [_lifetime(), *values], for_page=True))
 
 
 def delete(reader_id: str) -> None:

@@ -2,9 +2,9 @@
 
 import os
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from hashlib import sha1
 from itertools import islice
 from typing import Any
@@ -76,24 +76,13 @@ def _replies(commands: Sequence[Command]) -> list[Any]:
     return replies
 
 
-def run(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
-    """Runs a page's Lua script, through `call`."""
+def run(source: str, keys: Sequence[str], values: Sequence[Any], *, for_page: bool = False) -> Any:
+    """Runs a Lua script, and returns its reply. A page's script goes through `call`."""
+    send = call if for_page else client().execute_command
     try:
-        return call("EVALSHA", _digest(source), len(keys), *keys, *values)
-    except NoScriptError:
-        return call("EVAL", source, len(keys), *keys, *values)
-
-
-def script(source: str) -> Callable[[Sequence[str], Sequence[Any]], Any]:
-    """Returns a function that runs a Lua script, for all but pages, given its keys and values."""
-    return partial(_evaluate, source)
-
-
-def _evaluate(source: str, keys: Sequence[str], values: Sequence[Any]) -> Any:
-    try:
-        return client().evalsha(_digest(source), len(keys), *keys, *values)
+        return send("EVALSHA", _digest(source), len(keys), *keys, *values)
     except NoScriptError:  # SCRIPT LOAD would need every server of a cluster to be up
-        return client().eval(source, len(keys), *keys, *values)
+        return send("EVAL", source, len(keys), *keys, *values)
 
 
 @cache

@@ -9,12 +9,13 @@ TIMEOUT_SECONDS = 120
 
 
 def latest() -> int:
+    """Returns the number of the last request for a refresh."""
     return int(redis.client().get(redis.key("roll", "call")) or 0)
 
 
-def acknowledge(name: str, call: int) -> None:
-    """Reports a whole refresh begun after that call. `name` is the process's own, held lease."""
-    redis.client().hset(redis.key("roll", "answers"), name, call)
+def acknowledge(name: str, request: int) -> None:
+    """Reports a whole refresh begun after that request. `name` is the process's own, held lease."""
+    redis.client().hset(redis.key("roll", "answers"), name, request)
 
 
 def web_processes() -> int:
@@ -24,15 +25,15 @@ def web_processes() -> int:
 
 
 def wait_for_refresh() -> None:
-    call = redis.client().incr(redis.key("roll", "call"))
+    request = redis.client().incr(redis.key("roll", "call"))
     deadline = time.monotonic() + TIMEOUT_SECONDS
-    while _awaited(call) and time.monotonic() < deadline:
+    while _awaited(request) and time.monotonic() < deadline:
         time.sleep(0.05)
 
 
-def _awaited(call: int) -> bool:
+def _awaited(request: int) -> bool:
     answers = redis.client().hgetall(redis.key("roll", "answers"))
-    late = [name for name, answered in answers.items() if int(answered) < call]
+    late = [name for name, answered in answers.items() if int(answered) < request]
     gone = [name for name in late if not Lease(name.decode()).is_held()]
     if gone:
         redis.client().hdel(redis.key("roll", "answers"), *gone)

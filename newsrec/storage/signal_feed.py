@@ -71,7 +71,7 @@ def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) ->
         keys.append(redis.key("signals", f"draft:{secrets.token_hex(8)}"))
         parts = _draft(keys[-1], checkpoint)
     signals = [delta.signals.tobytes()] if with_signals else []
-    return bool(redis.script(_PUBLISH)(keys, [str(delta.after), str(delta.mark), parts, *signals]))
+    return bool(redis.run(_PUBLISH, keys, [str(delta.after), str(delta.mark), parts, *signals]))
 
 
 def _draft(key: str, counters: Counters) -> int:

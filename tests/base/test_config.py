@@ -11,7 +11,7 @@ from newsrec.base.config import Config, config, override, policy
 from newsrec.base.errors import UserError
 from newsrec.base.offline_settings import OfflineSettings
 from newsrec.base.variables import parse, variable
-from newsrec.ops.runtime import reference
+from newsrec.ops import settings_reference
 from newsrec_core.policy import Policy
 
 ROOT = Path(__file__).parents[2]
@@ -204,4 +204,4 @@ def test_the_broker_follows_redis(redis: str, broker: str) -> None:
 
 def test_the_settings_page_is_current() -> None:
     page = ROOT / "docs" / "settings.md"
-    assert page.read_text() == reference.page(), "run `make docs`"
+    assert page.read_text() == settings_reference.page(), "run `make docs`"

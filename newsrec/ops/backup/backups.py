@@ -17,13 +17,12 @@ from newsrec.files.times import parse_time
 from newsrec.journal import copies
 from newsrec.journal import notes as journal
 from newsrec.models import Account, ApiKey, AuditEntry, ReaderProfile, SocialAccount
-from newsrec.ops.backup import archive as archives
 from newsrec.ops.backup import django_tables, documents, log_tables
-from newsrec.ops.backup.archive import Archive
+from newsrec.ops.backup.archive import Archive, salt_in, writing
 from newsrec.ops.backup.replay.journal import replay
 from newsrec.ops.runtime import installation
 from newsrec.storage import articles, exposure_queue, redis, refresh_barrier
-from newsrec.storage.lease import Lease
+from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import erasures, numbers
 
 # The log is last, since the others name its article numbers and say how far they have read it.
@@ -33,13 +32,13 @@ logger = logging.getLogger(__name__)
 
 
 def back_up(path: Path) -> None:
-    if path.is_file() and archives.salt_in(path) not in (None, erasures.site_salt()):
+    if path.is_file() and salt_in(path) not in (None, erasures.site_salt()):
         raise UserError(
             f"{path} is a backup of another site than the one in {config().home}. "
             "Check NEWSREC_HOME, or choose another file."
         )
     exposure_queue.drain()
-    with archives.writing(path) as archive:
+    with writing(path) as archive:
         _keep_journal_in(path.parent)
         archive.manifest |= {"version": __version__, "time": format_time(clock.now())}
         archive.manifest["retention_days"] = config().retention_days
@@ -60,7 +59,7 @@ def restore(archive: Archive) -> list[str]:
         part.check(archive)
     if not home.restoring.exists():
         _check_is_empty(home)
-    if refresh_barrier.web_processes() or Lease("fold").is_held():
+    if refresh_barrier.web_processes() or Lease(STREAM).is_held():
         raise UserError(
             "A running site uses this Redis. Stop it, or set NEWSREC_REDIS_URL or "
             "NEWSREC_REDIS_PREFIX to another."

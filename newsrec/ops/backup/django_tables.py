@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from newsrec.ops.backup import serials
 from newsrec.ops.backup.archive import ROWS_AT_ONCE, Archive, from_a_later_version
+from newsrec.storage import sql
 
 _SNAPSHOT = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ"}
 
@@ -66,8 +67,8 @@ def _insert(cursor: Any, model: Any, names: list[str], rows: list[list[Any]]) ->
         is_json = isinstance(field, models.JSONField) and value is not None
         return field.get_db_prep_save(orjson.loads(value) if is_json else value, connection)
 
-    columns, marks = ", ".join(quote(f.column) for f in fields), ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    columns = ", ".join(quote(field.column) for field in fields)
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {sql.marks(fields)}"
     cursor.executemany(statement, [list(map(stored, fields, row)) for row in rows])
 
 

@@ -8,11 +8,11 @@ from newsrec.base import clock
 from newsrec.base.config import Config
 from newsrec.base.time import as_datetime
 from newsrec.ops.doctor.findings import Finding, fault, ok, warning
-from newsrec.scheduling import backlogs
+from newsrec.scheduling import backlogs, runs
 from newsrec.scheduling.queues import BATCH, LIVE
 from newsrec.scheduling.status import JobStatus, job_statuses
 from newsrec.storage import refresh_barrier
-from newsrec.storage.lease import Lease
+from newsrec.storage.lease import STREAM, Lease
 from newsrec_core.time import SECOND
 
 MOST_STREAM_LAG = 10 * SECOND
@@ -42,7 +42,7 @@ def examine(config: Config, uptime: timedelta) -> Iterator[Finding]:
 
 def _stream(now: int, starting: bool) -> Finding:
     fix = _RESTART.format("stream")
-    if not Lease("fold").is_held():
+    if not Lease(STREAM).is_held():
         level = warning if starting and backlogs.stream_lag(now) < MOST_STREAM_LAG else fault
         return level("stream", "No process is applying events, so pages learn nothing new.", fix)
     length, lag = backlogs.exposures(now)
@@ -79,7 +79,7 @@ def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) ->
         return False
     since = as_datetime(now) - grace_period(config)
     return not any(
-        (each.running and Lease(f"job:{each.job.name}").is_held())
+        (each.running and runs.lease_of(each.job.name).is_held())
         or (each.last and (each.last.finished_at or each.last.started_at) > since)
         for each in theirs
     )

@@ -8,13 +8,12 @@ from typing import Any
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from redis import Redis, RedisCluster
-from sqlalchemy import inspect, text
 
 from newsrec.base import clock
 from newsrec.base.config import Config
 from newsrec.ops.doctor.findings import Finding, fault, ok, warning
 from newsrec.ops.runtime.reachability import check_configured_stores
-from newsrec.storage import articles, mongo, redis
+from newsrec.storage import articles, mongo, redis, sql
 from newsrec.storage.log import database
 from newsrec_core.time import SECOND
 
@@ -72,13 +71,13 @@ def of_sql(config: Config) -> Iterator[Finding]:
         yield ok("sql", EMPTY)
         return
     if connection.vendor == "postgresql":
-        yield from _skew("sql", lambda: _ask("SELECT clock_timestamp()").timestamp())
-        if _ask("SHOW transaction_read_only") == "on":
+        yield from _skew("sql", lambda: sql.rows("SELECT clock_timestamp()")[0][0].timestamp())
+        if sql.rows("SHOW transaction_read_only") == [("on",)]:
             fix = "Point NEWSREC_DATABASE_URL at the primary."
             yield fault("sql", "The database is read-only.", fix)
     executor = MigrationExecutor(connection)
     known, applied = executor.loader.graph, executor.loader.applied_migrations
-    revision, revisions = _log_revision(), database.revisions()
+    revision, revisions = database.stored_revision(), database.revisions()
     if not applied and not revision:
         yield ok("sql", EMPTY)
     elif revision not in (None, *revisions) or any(
@@ -120,16 +119,3 @@ def _skew(check: str, server_seconds: Callable[[], float]) -> Iterator[Finding]:
 def _lacks_its_file() -> bool:
     """Returns whether SQLite's file is missing, without connecting, which would create it."""
     return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
-
-
-def _ask(query: str) -> Any:
-    with connection.cursor() as cursor:
-        cursor.execute(query)
-        return cursor.fetchone()[0]
-
-
-def _log_revision() -> str | None:
-    with database.reading() as log:
-        if not inspect(log).has_table(database.VERSION_TABLE):
-            return None
-        return str(log.scalar(text(f"SELECT version_num FROM {database.VERSION_TABLE}")))

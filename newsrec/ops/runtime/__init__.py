@@ -1,1 +1,1 @@
-"""Runs an installation: its home, its stores and its processes."""
+"""Runs an installation: its embedded servers, its migrations and its processes."""

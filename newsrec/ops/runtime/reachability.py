@@ -2,6 +2,9 @@
 
 import re
 
+from django.core.exceptions import ImproperlyConfigured
+from django.db import Error, connection
+
 from newsrec.base.config import Config
 from newsrec.base.errors import UserError
 from newsrec.ops.runtime.programs import MONGODB, REDIS, Program, version_in
@@ -56,9 +59,6 @@ def _check_mongodb(url: str) -> None:
 
 
 def _check_database(url: str) -> None:
-    from django.core.exceptions import ImproperlyConfigured
-    from django.db import Error, connection
-
     try:
         connection.ensure_connection()
     except (Error, ImproperlyConfigured) as error:

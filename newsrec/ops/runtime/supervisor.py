@@ -4,8 +4,8 @@ import logging
 import signal
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Self
 
 from newsrec.base.child import Child
 
@@ -25,14 +25,11 @@ class Service:
     command: Sequence[str]
 
 
-class Supervisor:
+class Supervisor(AbstractContextManager["Supervisor"]):
     """A context manager that keeps services running, and stops them all on exit."""
 
     def __init__(self, services: Sequence[Service]) -> None:
         self._slots = [_Slot(service) for service in services]
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         Child.stop([slot.child for slot in self._slots if slot.child])

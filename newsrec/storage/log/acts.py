@@ -6,7 +6,7 @@ import polars as pl
 from sqlalchemy import select
 
 from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import frame_of, reading
+from newsrec.storage.log.database import frame_of, rows_of
 from newsrec.storage.log.tables import DISCOUNTED, event_time, events
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 
@@ -37,12 +37,10 @@ def reads_and_dislikes(reader_ids: Sequence[str], *, for_crowd: bool = False) ->
 def discounted_readers() -> set[str]:
     """Returns the readers with a read or a dislike that doesn't count for the crowd."""
     query = select(events.c.reader_id).distinct().where(DISCOUNTED, _CHOSE, ~_COUNTS)
-    with reading() as connection:
-        return set(connection.scalars(query))
+    return {row.reader_id for row in rows_of(query)}
 
 
 def readers() -> list[str]:
     """Returns the id of every reader with an event in the log, sorted."""
     query = select(events.c.reader_id).distinct().order_by(events.c.reader_id)
-    with reading() as connection:
-        return list(connection.scalars(query))
+    return [row.reader_id for row in rows_of(query)]

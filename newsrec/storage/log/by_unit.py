@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
-from newsrec.storage.log.database import frame_of, reading
+from newsrec.storage.log.database import frame_of, rows_of
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec_core.event import EventType
 
@@ -46,11 +46,10 @@ def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataF
     """Returns these readers' pages since then, each with its `arm` in the experiment, if any."""
     query = select(*exposures.c["reader_id", "request_id", "time", "surface", "arms", "items"])
     query = query.where(exposures.c.reader_id.in_(reader_ids), exposures.c.time >= since)
-    with reading() as connection:
-        rows = [
-            (*head, arms.get(experiment), [item[0] for item in items])
-            for *head, arms, items in connection.execute(query)
-        ]
+    rows = [
+        (*head, arms.get(experiment), [item[0] for item in items])
+        for *head, arms, items in rows_of(query)
+    ]
     columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
     return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)
 
@@ -75,14 +74,12 @@ def reads_of(articles: Sequence[int], start: int, end: int) -> Iterator[pl.DataF
 def actors(after: int, until: int) -> list[tuple[str, int]]:
     """Returns the reader and the article of each event in this stretch of the log."""
     within = events.c.sequence.between(after + 1, until)
-    with reading() as connection:
-        rows = connection.execute(select(*events.c["reader_id", "article"]).where(within))
-        return [(reader_id, article) for reader_id, article in rows]
+    rows = rows_of(select(*events.c["reader_id", "article"]).where(within))
+    return [(reader_id, article) for reader_id, article in rows]
 
 
 def visitors(after: int, until: int) -> list[tuple[str, dict[str, str]]]:
     """Returns the reader and the arms of each page in this stretch of the log."""
     within = exposures.c.sequence.between(after + 1, until)
-    with reading() as connection:
-        rows = connection.execute(select(*exposures.c["reader_id", "arms"]).where(within))
-        return [(reader_id, arms) for reader_id, arms in rows]
+    rows = rows_of(select(*exposures.c["reader_id", "arms"]).where(within))
+    return [(reader_id, arms) for reader_id, arms in rows]

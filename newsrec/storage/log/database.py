@@ -1,7 +1,7 @@
 """Connections to the log's database, SQLite or PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
@@ -13,8 +13,11 @@ import polars as pl
 from django.conf import settings
 from sqlalchemy import (
     JSON,
+    ColumnElement,
     Connection,
     Engine,
+    Executable,
+    Row,
     Select,
     Table,
     create_engine,
@@ -117,6 +120,26 @@ def insert_new(
     return count
 
 
+def rows_of(query: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Yields the query's rows. It holds a connection until the last, so take them all at once."""
+    with reading() as connection:
+        yield from connection.execute(query)
+
+
+def rows_among(
+    query: Select[*tuple[Any, ...]], column: ColumnElement[Any], values: Iterable[Any]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Yields those of the query's rows that have one of any number of values in the column."""
+    for part in in_parts(values):
+        yield from rows_of(query.where(column.in_(part)))
+
+
+def value_of(query: Executable) -> Any:
+    """Returns the first column of the query's first row, or None if it has no row."""
+    with reading() as connection:
+        return connection.scalar(query)
+
+
 def frame_of(query: Select[*tuple[Any, ...]], schema: Mapping[str, Any]) -> pl.DataFrame:
     with reading() as connection:
         # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
@@ -144,11 +167,16 @@ def revisions() -> list[str]:
     return sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("0*.py"))
 
 
+def stored_revision() -> str | None:
+    """Returns the revision of the log's tables, or None if it has none yet."""
+    if not inspect(engine()).has_table(VERSION_TABLE):
+        return None
+    revision: str | None = value_of(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    return revision
+
+
 def migrate() -> None:
-    with reading() as connection:
-        current = None
-        if inspect(connection).has_table(VERSION_TABLE):
-            current = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    current = stored_revision()
     if current and current not in revisions():
         raise UserError("The log was written by a later version of newsrec. Upgrade newsrec.")
     if current != revisions()[-1]:

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
 
 from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import insert_new, reading, writing
+from newsrec.storage.log.database import insert_new, reading, rows_among, value_of, writing
 from newsrec.storage.log.tables import erasures, events, merges, metadata, relevances, salt
 from newsrec_core.time import DAY
 
@@ -68,8 +68,7 @@ def was_merged(connection: Connection, reader_id: str, *, into: str) -> bool:
 
 def any_since(time: int) -> bool:
     """Returns whether any reader has been erased since then."""
-    with reading() as connection:
-        return (connection.scalar(_LATEST[erasures]) or 0) >= time
+    return int(value_of(_LATEST[erasures]) or 0) >= time
 
 
 def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
@@ -91,12 +90,9 @@ def keep_erased(times: Mapping[str, int]) -> None:
 def merged_into(reader_ids: Collection[str]) -> dict[str, dict[str, int]]:
     """Returns, for each reader, the hashes of the ids that were merged into theirs, and when."""
     earlier: dict[str, dict[str, int]] = {reader_id: {} for reader_id in reader_ids}
-    with reading() as connection:
-        ids = dict(zip(map(_digester(connection), earlier), earlier, strict=True))
-        for part in in_parts(ids):
-            query = select(merges).where(merges.c.heir.in_(part)).order_by(merges.c.time)
-            for row in connection.execute(query):
-                earlier[ids[row.heir]][row.digest] = row.time
+    ids = dict(zip(map(hasher(), earlier), earlier, strict=True))
+    for row in rows_among(select(merges).order_by(merges.c.time), merges.c.heir, ids):
+        earlier[ids[row.heir]][row.digest] = row.time
     return earlier
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, func, select
 from exposure.record import Exposure
 from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import insert_new, reading, writing
+from newsrec.storage.log.database import insert_new, reading, rows_of, value_of, writing
 from newsrec.storage.log.tables import exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING
@@ -40,15 +40,13 @@ def append(pages: Sequence[Exposure]) -> None:
 
 
 def last_sequence() -> int:
-    with reading() as connection:
-        return connection.scalar(select(func.max(exposures.c.sequence))) or 0
+    return value_of(select(func.max(exposures.c.sequence))) or 0
 
 
 def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
     query = select(*exposures.c["sequence", *Exposure._fields])
     query = query.where(exposures.c.sequence > sequence).order_by(exposures.c.sequence)
-    with reading() as connection:
-        return [(row[0], Exposure(*row[1:])) for row in connection.execute(query.limit(limit))]
+    return [(row[0], Exposure(*row[1:])) for row in rows_of(query.limit(limit))]
 
 
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import reading
+from newsrec.storage.log.database import rows_among, rows_of
 from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import event_time, events
 from newsrec_core.event import EventType
@@ -21,8 +20,7 @@ def touched(sequences: range, since: int) -> set[Pair]:
         events.c.type.in_(_TYPES),
         event_time >= since,
     )
-    with reading() as connection:
-        return {(reader_id, article) for reader_id, article in connection.execute(query)}
+    return {(reader_id, article) for reader_id, article in rows_of(query)}
 
 
 def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
@@ -31,14 +29,12 @@ def standing(pairs: Collection[Pair]) -> dict[Pair, int]:
     shared: dict[Pair, int] = {}
     query = select(events.c.reader_id, events.c.article, events.c.type, event_time)
     query = query.where(events.c.type.in_(_TYPES)).order_by(event_time, events.c.sequence)
-    with reading() as connection:
-        for part in in_parts({reader_id for reader_id, _ in pairs}):
-            theirs = query.where(events.c.reader_id.in_(part))
-            for reader_id, article, kind, time in connection.execute(theirs):
-                if kind == EventType.UNLIKE:
-                    liked.pop((reader_id, article), None)
-                else:
-                    (liked if kind == EventType.LIKE else shared)[reader_id, article] = time
+    reader_ids = {reader_id for reader_id, _ in pairs}
+    for reader_id, article, kind, time in rows_among(query, events.c.reader_id, reader_ids):
+        if kind == EventType.UNLIKE:
+            liked.pop((reader_id, article), None)
+        else:
+            (liked if kind == EventType.LIKE else shared)[reader_id, article] = time
     return {
         pair: max(liked.get(pair, 0), shared.get(pair, 0))
         for pair in pairs
@@ -51,9 +47,4 @@ def who_know(articles: Collection[int], reader_ids: Collection[str]) -> set[str]
     query = select(events.c.reader_id).where(
         events.c.article.in_(articles), events.c.type.in_(ACTIVE_TYPES)
     )
-    with reading() as connection:
-        return {
-            reader_id
-            for part in in_parts(reader_ids)
-            for reader_id in connection.scalars(query.where(events.c.reader_id.in_(part)))
-        }
+    return {row.reader_id for row in rows_among(query, events.c.reader_id, reader_ids)}

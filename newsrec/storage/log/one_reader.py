@@ -4,9 +4,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from newsrec.base.parts import in_parts
 from newsrec.base.time import format_time
-from newsrec.storage.log.database import reading
+from newsrec.storage.log.database import reading, rows_among
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
 from newsrec_core.event import EventType
 
@@ -49,11 +48,5 @@ def pages_of(reader_id: str) -> list[dict[str, Any]]:
 
 
 def article_ids(numbers: set[int]) -> dict[int, str]:
-    with reading() as connection:
-        return {
-            row.number: row.id
-            for part in in_parts(numbers)
-            for row in connection.execute(
-                select(article_numbers).where(article_numbers.c.number.in_(part))
-            )
-        }
+    rows = rows_among(select(article_numbers), article_numbers.c.number, numbers)
+    return {row.number: row.id for row in rows}

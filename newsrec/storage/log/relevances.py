@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select, update
 
 from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import frame_of, insert_new, reading, writing
+from newsrec.storage.log.database import frame_of, insert_new, rows_of, writing
 from newsrec.storage.log.tables import relevances as table
 
 KEY = ("reader_id", "kind", "value")
@@ -37,5 +37,4 @@ def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
 
 
 def readers() -> list[str]:
-    with reading() as connection:
-        return list(connection.scalars(select(table.c.reader_id).distinct()))
+    return [row.reader_id for row in rows_of(select(table.c.reader_id).distinct())]

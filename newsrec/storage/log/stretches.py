@@ -1,14 +1,13 @@
 """Reads bounded stretches of the log, each through an index, for roll-ups and for the desk."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Select, exists, func, select
+from sqlalchemy import exists, func, select
 
-from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
-from newsrec.storage.log.database import frame_of, reading
+from newsrec.storage.log.database import frame_of, rows_among, rows_of, value_of
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec.storage.signal_feed import LogMark
 from newsrec_core.event import EventType
@@ -52,8 +51,7 @@ def last_of_next(sequence: int, limit: int) -> int:
     """Returns the sequence of the last of the next `limit` events, or the given one if none."""
     following = select(events.c.sequence).where(events.c.sequence > sequence)
     stretch = following.order_by(events.c.sequence).limit(limit).subquery()
-    with reading() as connection:
-        return connection.scalar(select(func.max(stretch.c.sequence))) or sequence
+    return value_of(select(func.max(stretch.c.sequence))) or sequence
 
 
 def reads_touched(after: int, until: int) -> pl.DataFrame:
@@ -71,7 +69,7 @@ def reads_touched(after: int, until: int) -> pl.DataFrame:
 def pages_after(sequence: int, limit: int) -> pl.DataFrame:
     """Returns the next pages, one a row, with `article` and `source` as lists."""
     query = _PAGE_COLUMNS.where(exposures.c.sequence > sequence)
-    return _pages([query.order_by(exposures.c.sequence).limit(limit)])
+    return _pages(rows_of(query.order_by(exposures.c.sequence).limit(limit)))
 
 
 def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: LogMark) -> LogMark:
@@ -90,7 +88,7 @@ def latest_pages(limit: int) -> pl.DataFrame:
 
 def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
     query = _PAGE_COLUMNS.where(exposures.c.time >= since)
-    return _pages(query.where(exposures.c.reader_id.in_(part)) for part in in_parts(reader_ids))
+    return _pages(rows_among(query, exposures.c.reader_id, reader_ids))
 
 
 def servings_in(pages: pl.DataFrame) -> pl.DataFrame:
@@ -103,8 +101,7 @@ def readers_who(kinds: Collection[EventType], article: int) -> int:
     query = select(func.count(events.c.reader_id.distinct())).where(
         events.c.article == article, events.c.type.in_([kind.value for kind in kinds])
     )
-    with reading() as connection:
-        return connection.scalar(query) or 0
+    return value_of(query) or 0
 
 
 def first_met(reader_ids: Collection[str], articles: Collection[int], until: int) -> dict[str, int]:
@@ -112,28 +109,19 @@ def first_met(reader_ids: Collection[str], articles: Collection[int], until: int
     query = select(events.c.reader_id, func.min(events.c.sequence)).group_by(events.c.reader_id)
     # `+ 0` rules out the index by article, so that only the readers' few rows are searched.
     query = query.where((events.c.article + 0).in_(articles), event_time < until)
-    with reading() as connection:
-        return {
-            reader_id: sequence
-            for part in in_parts(reader_ids)
-            for reader_id, sequence in connection.execute(query.where(events.c.reader_id.in_(part)))
-        }
+    return {row[0]: row[1] for row in rows_among(query, events.c.reader_id, reader_ids)}
 
 
 def arrival_after(sequence: int) -> int | None:
     """Returns when the first event past this sequence arrived, if there is one."""
     query = select(events.c.received_at).where(events.c.sequence > sequence)
-    with reading() as connection:
-        time: int | None = connection.scalar(query.order_by(events.c.sequence).limit(1))
+    time: int | None = value_of(query.order_by(events.c.sequence).limit(1))
     return time
 
 
-def _pages(queries: Iterable[Select[Any]]) -> pl.DataFrame:
-    with reading() as connection:
-        rows = [
-            (*row[:-1], [item[0] for item in row[-1]], [item[1] for item in row[-1]])
-            for query in queries
-            for row in connection.execute(query)
-        ]
+def _pages(found: Iterable[Sequence[Any]]) -> pl.DataFrame:
+    rows = [
+        (*head, [item[0] for item in items], [item[1] for item in items]) for *head, items in found
+    ]
     columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
     return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)

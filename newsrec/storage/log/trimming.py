@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Column, ColumnElement, and_, delete, exists, func, or_, select, true, tuple_
 
-from newsrec.storage.log.database import reading, writing
+from newsrec.storage.log.database import rows_of, writing
 from newsrec.storage.log.tables import event_time, events, exposures, time_in
 from newsrec_core.event import EventType
 
@@ -57,8 +57,7 @@ def _old_stretches(arrival: Column[int], before: int) -> Iterator[tuple[int, int
     end = select(func.max(sequence)).correlate(None).scalar_subquery()
     while True:
         query = select(sequence, arrival).where(sequence > last, sequence < end)
-        with reading() as connection:
-            rows = connection.execute(query.order_by(sequence).limit(AT_ONCE)).all()
+        rows = list(rows_of(query.order_by(sequence).limit(AT_ONCE)))
         if not any(time < before for _, time in rows):
             return
         last = rows[-1].sequence

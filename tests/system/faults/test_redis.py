@@ -69,10 +69,10 @@ def test_a_stall_that_a_page_can_wait_out_costs_it_nothing(server):
 
 @pytest.mark.boots
 def test_the_first_page_after_a_restart_doesnt_notice_it(server):
-    assert redis.run("return 1", [KEY], []) == 1
+    assert redis.run("return 1", [KEY], [], for_page=True) == 1
     with server.stopped():
         pass
-    assert redis.run("return 1", [KEY], []) == 1
+    assert redis.run("return 1", [KEY], [], for_page=True) == 1
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,9 @@ def test_a_redis_that_refuses_writes_degrades_pages_and_loses_no_event(site, ser
 def test_a_claim_whose_reply_was_lost_counts_once(site, monkeypatch):
     site.stock(20)
     run = redis.run
-    monkeypatch.setattr(redis, "run", lambda *script: (run(*script), run(*script))[1])
+    monkeypatch.setattr(
+        redis, "run", lambda *given, **how: [run(*given, **how) for _ in range(2)][1]
+    )
     assert len({*site.ids("ann"), *site.ids("ann")}) == 20
 
 
@@ -106,11 +108,11 @@ def test_a_claim_that_is_sent_again_after_a_post_counts_once(site, monkeypatch):
     site.stock(20)
     run, posts = redis.run, [np.array([(1, 5, 99, 0, EventType.READ, 0)], ACT)]
 
-    def run_twice(*script):
-        run(*script)
+    def run_twice(*script, **options):
+        run(*script, **options)
         if posts:
             reader_states.add_acts(["ann"], [posts.pop()], most=100)
-        return run(*script)
+        return run(*script, **options)
 
     monkeypatch.setattr(redis, "run", run_twice)
     site.page("ann")
