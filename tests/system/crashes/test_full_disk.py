@@ -10,13 +10,13 @@ import pytest
 
 from tests.support.processes import Installation, eventually
 
+pytestmark = pytest.mark.boots
+
 NAMESPACE = ("unshare", "--user", "--map-root-user", "--mount")
 CHECK = """
 from django.db import connection
 from newsrec.storage import mongo
 from newsrec.storage.log.database import reading
-
-pytestmark = pytest.mark.boots
 with reading() as log:
     print(log.exec_driver_sql("PRAGMA integrity_check").scalar())
 print(*connection.cursor().execute("PRAGMA integrity_check").fetchone())

@@ -16,13 +16,13 @@ from tests.experiments.running import arms
 from tests.support.processes import Installation, eventually
 from tests.system.crashes.load import READERS, Load
 
+pytestmark = pytest.mark.boots
+
 ARTICLES = 100  # as many as a page may have, and more than any reader gets through
 PARTS = "--only=web,stream,live,batch,scheduler"
 COUNT = """
 from newsrec.scheduling.registry import on_demand
 from newsrec.pages import counter_subscriber, stream
-
-pytestmark = pytest.mark.boots
 stream.settle()
 for name in ("hot", "rollups", "experiments"):
     on_demand(name).run()
