@@ -63,15 +63,18 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
     with temporary_home() as home:
         from newsrec.base.parts import in_parts
         from newsrec.social import changes
-        from newsrec.who_to_follow.graph import reading, runs
+        from newsrec.who_to_follow import graph_updates
+        from newsrec.who_to_follow.graph import reading
         from newsrec.who_to_follow.pipeline import suggest
         from newsrec.who_to_follow.query import SuggestionQuery
         from newsrec_core.policy import Policy
 
         timed("filling SQLite", lambda: store(home, accounts, follows))
         night = reading.end()
-        timed("the whole night's job", lambda: runs.in_full(night))
-        _, full = timed("from SQL to MongoDB: all triangles", lambda: runs.all_triangles(night))
+        timed("the whole night's job", lambda: graph_updates.in_full(night))
+        _, full = timed(
+            "from SQL to MongoDB: all triangles", lambda: graph_updates.all_triangles(night)
+        )
         wanted = (
             changes.RelationChange(f"r{key >> 32}", f"r{key % 2**32}", stands=stands)
             for keys, stands in ((ended, False), (begun, True))
@@ -80,7 +83,9 @@ def in_the_stores(accounts: int, follows: Integers, begun: Integers, ended: Inte
         timed(
             "writing the change", lambda: [*map(changes.apply, in_parts(wanted, changes.AT_ONCE))]
         )
-        day, merge = timed("from SQL to MongoDB: the change", lambda: runs.merged(reading.end()))
+        day, merge = timed(
+            "from SQL to MongoDB: the change", lambda: graph_updates.merged(reading.end())
+        )
         show("  the change's share", f"{merge / full:.1%}")
 
         times = []

@@ -1,1 +1,1 @@
-"""Measures the ranking on a dataset, split by time, and writes the report."""
+"""Measures the ranking on a dataset, split by time, and answers files of queries for `replay`."""

@@ -23,7 +23,7 @@ METHODS = {"sql_rule": "The SQL rule", "als": "Dwell-time ALS"}
 LENGTH = 20  # so that ten are left after what was read since
 
 
-class Offline:
+class OfflineLists:
     def __init__(
         self,
         dataset: Dataset,

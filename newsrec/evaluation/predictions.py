@@ -9,14 +9,13 @@ from newsrec import engine
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.evaluation import baselines
-from newsrec.evaluation.offline import METHODS, Offline
+from newsrec.evaluation.offline import METHODS, OfflineLists
 from newsrec.offline.sql_rule.scratch_database import scratch_database
 from newsrec.training.decisions import Decision, decision_events, decisions, sampled
 from newsrec.training.examples import query_of
-from newsrec.training.learner import Learner
 from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
-from newsrec.training.trainer import Training
+from newsrec.training.trainer import Learner, Training
 from newsrec_core.arrays import Integers, Mask, Numbers, numbers
 from newsrec_core.article_counters import BAND
 from newsrec_core.context import Context
@@ -38,7 +37,7 @@ FEWEST_CLICKS = 100
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """Each method's page for one reader, just before they clicked."""
+    """A click, with the page that each method would have shown its reader just before it."""
 
     reader: int
     time: int
@@ -66,7 +65,7 @@ def predict(
     tested = _tested(dataset, since, most)
     timeline, learner, each = Timeline(dataset, policy), Learner(dataset, policy), []
     with scratch_database(config().offline) as database:
-        offline = Offline(dataset, tested, timeline, database)
+        offline = OfflineLists(dataset, tested, timeline, database)
         for done, decision in enumerate(tested, 1):
             lists, model = offline.lists_for(decision), learner.model_at(decision.time)
             each.append(_prediction(decision, dataset, timeline, model, lists, policy))

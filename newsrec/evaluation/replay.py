@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from newsrec.engine import recommend
-from newsrec.training.learner import Learner
 from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
+from newsrec.training.trainer import Learner
 from newsrec_core.arrays import numbers
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy

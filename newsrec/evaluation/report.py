@@ -1,6 +1,7 @@
 """Lays the findings out as one HTML page that needs nothing else."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ from newsrec.evaluation.charts import ReportChart, chart
 from newsrec.evaluation.predictions import FEWEST_CLICKS, Prediction, Predictions
 from newsrec.evaluation.sources import contributions
 from newsrec.evaluation.verdict import Verdict, verdict
-from newsrec.training.reliance import by_family
 from newsrec.training.trainer import Training
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import Stage
 from newsrec_core.time import SECOND
+from ranking.features import FAMILIES
 
 READERS = {
     Stage.NEW: "New readers",
@@ -26,6 +27,8 @@ READERS = {
 }
 CLICKED = "What readers clicked"
 STRONGEST_FEATURES = 12
+_SUBJECT_OF = {name: family.SUBJECT for family in FAMILIES for name in family.NAMES}
+_OTHER_FEATURES = "Recall and the weighted score"
 
 
 class Section(NamedTuple):
@@ -147,7 +150,7 @@ def _reliance(training: Training | None) -> Section:
         return Section(title, lead, [])
     strongest = sorted(training.reliance.items(), key=lambda item: -item[1])[:STRONGEST_FEATURES]
     charts = [
-        chart("By kind", by_family(training.reliance), ".0%"),
+        chart("By kind", _by_family(training.reliance), ".0%"),
         chart("The strongest features", dict(strongest), ".1%"),
     ]
     lead = (
@@ -155,3 +158,11 @@ def _reliance(training: Training | None) -> Section:
         "score. These are the shares of what it gained."
     )
     return Section(title, lead, charts)
+
+
+def _by_family(reliance: Mapping[str, float]) -> dict[str, float]:
+    """Sums the features' shares of the model's gain by family, the largest first."""
+    shares: dict[str, float] = defaultdict(float)
+    for name, share in reliance.items():
+        shares[_SUBJECT_OF.get(name, _OTHER_FEATURES)] += share
+    return dict(sorted(shares.items(), key=lambda item: -item[1]))

@@ -1,1 +1,1 @@
-"""A/B experiments: assigning units to arms, measuring them, and comparing the arms."""
+"""A/B experiments: starting and ending them, measuring their units, and comparing their arms."""

@@ -4,8 +4,7 @@ from time import monotonic
 
 from django.db.models import Q
 
-from newsrec.experiments import changed_units
-from newsrec.experiments import lifecycle as actions
+from newsrec.experiments import changed_units, lifecycle
 from newsrec.experiments.counting import CountUpdater
 from newsrec.experiments.report import report_of
 from newsrec.experiments.units.window import Window
@@ -40,7 +39,7 @@ def _review(experiment: Experiment, count: ExperimentCount, time: int) -> None:
     report, window = report_of(experiment), Window.of(experiment)
     if experiment.state == Experiment.State.RUNNING:
         for results, metric in report.past_guards():
-            actions.pause_arm(experiment, results, metric)
+            lifecycle.pause_arm(experiment, results, metric)
     now = min(time, window.until)
     goals = {each.arm.name: each.metrics[report.design.goal] for each in report.arms}
     latest = {}

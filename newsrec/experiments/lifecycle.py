@@ -162,10 +162,10 @@ def _assign_slots(experiment: Experiment, design: Design, others: list[Experimen
     experiment.arm_slots = slots.allocate(shares, experiment.arm_slots)
     taken = [n for each in _in_layer(design, others) for n in slots.expand(each.layer_slots)]
     try:
-        dealt = slots.allocate({"": design.traffic}, {"": experiment.layer_slots}, taken)
+        allocated = slots.allocate({"": design.traffic}, {"": experiment.layer_slots}, taken)
     except ValueError as error:
         raise UserError(f"The layer {design.layer} has a traffic of only {error} left.") from None
-    experiment.layer_slots = dealt[""]
+    experiment.layer_slots = allocated[""]
 
 
 def _with_fixed_holdback(design: Design, stored: Experiment | None) -> Design:

@@ -59,11 +59,9 @@ def warnings(report: ExperimentReport) -> list[str]:
 
 def _gain(report: ExperimentReport, results: Results) -> tuple[float, float]:
     """Returns the goal's interval, turned so that higher is better."""
-    found, endless = results.metrics[report.design.goal], float("inf")
-    low, high = (
-        -1 if found.low is None else found.low,
-        endless if found.high is None else found.high,
-    )
+    found = results.metrics[report.design.goal]
+    low = -1 if found.low is None else found.low
+    high = float("inf") if found.high is None else found.high
     return (-high, -low) if report.metrics[report.design.goal].is_negative else (low, high)
 
 

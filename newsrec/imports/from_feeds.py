@@ -23,12 +23,12 @@ def load_feed(
     place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
 ) -> Outcome:
     """Imports a feed's articles. An index's unreadable sitemap counts as one rejected row."""
-    reading, said = ReadOptions(zone_option(timezone), shift), _unless_default(encoding)
+    options, said = ReadOptions(zone_option(timezone), shift), _unless_default(encoding)
     try:
         origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
     except FeedError as error:
         raise UserError(f"{place} {error}.") from error
-    intake = sum((take_in(feed, origin, reading) for feed in download.feeds), Intake())
+    intake = sum((take_in(feed, origin, options) for feed in download.feeds), Intake())
     for problem in (*download.failures, *intake.rejections):
         remark(f"{place}: {problem}")
     if intake.unpublished:

@@ -14,7 +14,6 @@ from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
 from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
 from newsrec.files.read import Rejection, RowBatch, read_table
-from newsrec.offline import relevances
 from newsrec.pages import events, stream
 from newsrec.pages.jobs import HOT
 from newsrec.related import turns
@@ -23,11 +22,13 @@ from newsrec.social import files as follows
 from newsrec.storage import refresh_barrier
 from newsrec.storage.articles import with_holds
 from newsrec.storage.lease import Lease
+from newsrec.storage.log import relevances
 from newsrec.trends.jobs import TRENDS
 from newsrec.who_to_follow import graph_updates
 
 TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLLOWS, RELEVANCES)}
 AT_ONCE = 2000
+RELEVANCES_AT_ONCE = 10_000
 LARGE = 3_000_000  # bytes of events, above which a second process is worth starting
 
 
@@ -51,7 +52,8 @@ def load_file(
             stored, bad = events.load(batch.rows, shift)
             faults = [(batch.rows["line"][place], f"{field} {why}") for place, field, why in bad]
         else:
-            stored, faults = _load(kind, batch.rows.drop("line"), shift), []
+            load = _load_relevances if kind == "relevances" else _load_readers
+            stored, faults = load(batch.rows.drop("line")), []
         rejected = [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
         for rejection in sorted(rejected, key=lambda each: each.line):
             remark(str(rejection))
@@ -109,10 +111,18 @@ def _load_articles(
     return outcome, faults
 
 
-def _load(kind: str, rows: pl.DataFrame, shift: int | None) -> Outcome:
-    if kind == "relevances":
-        return relevances.load(rows)
+def _load_readers(rows: pl.DataFrame) -> Outcome:
     latest = rows.unique("id", keep="last", maintain_order=True)
     superseded = Outcome(unchanged=len(rows) - len(latest))
     parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
     return sum(map(profiles.load_profiles, parts), superseded)
+
+
+def _load_relevances(rows: pl.DataFrame) -> Outcome:
+    """Stores the SQL rule's relevances. Values match in any letter case, and the later row wins."""
+    folded = {value: value.casefold() for value in rows["value"].unique()}
+    latest = rows.with_columns(pl.col("value").replace(folded))
+    latest = latest.unique(relevances.KEY, keep="last", maintain_order=True)
+    counts = [relevances.store(part) for part in latest.iter_slices(RELEVANCES_AT_ONCE)]
+    added, updated = (sum(count[place] for count in counts) for place in range(2))
+    return Outcome(added, updated, len(rows) - added - updated)

@@ -6,14 +6,14 @@ from newsrec.scheduling.job import Job
 
 SQL_RULE = Job(
     "sql_rule",
-    "newsrec.offline.sql_rule.stored_lists.run",
+    "newsrec.offline.sql_rule.on_site.store_lists",
     "Runs the SQL rule, and stores its lists",
     every=timedelta(hours=1),
     task="run_sql_rule",
 )
 ALS = Job(
     "als",
-    "newsrec.offline.als.stored_lists.train",
+    "newsrec.offline.als.on_site.train",
     "Trains ALS on dwell times, and stores its lists",
     night_order=50,
 )

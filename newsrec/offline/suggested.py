@@ -6,7 +6,7 @@ from newsrec import engine
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import reader_lists
-from newsrec_core.arrays import Records
+from newsrec_core.arrays import Numbers, Records
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from ranking import filters
@@ -26,18 +26,14 @@ def by_als(query: Query, site_cache: SiteCache) -> Records:
     stored = _showable(context, reader_lists.ALS.load([query.reader.id])[0])
     if len(stored) == query.limit:
         return stored
-    from newsrec.offline.als import (
-        on_site,
-        store,  # slow to load, and many sites never ask
-    )
+    # Imported here, since ALS is slow to load and many sites never ask for it.
+    from newsrec.offline.als import on_site, store
 
     if trained := store.latest():
         model, _ = trained
-        articles = context.catalogue.known(model.articles)
-        showable = articles[filters.sift(context, articles, engine.FILTERS)[0]]
-        for [(_, entries)] in model.lists(
-            on_site.folded_in(model, [query.reader.id]), showable, DEPTH
-        ):
+        visitors = on_site.folded_in(model, [query.reader.id])
+        allowed = _allowed(context, context.catalogue.known(model.articles))
+        for [(_, entries)] in model.lists(visitors, allowed, DEPTH):
             return _showable(context, entries)
     return stored
 
@@ -65,7 +61,9 @@ def _context(query: Query, site_cache: SiteCache) -> Context:
 
 def _showable(context: Context, entries: Records) -> Records:
     articles = context.catalogue.known(np.ascontiguousarray(entries["article"]))
-    kept = one_of_each(
-        articles[filters.sift(context, articles, engine.FILTERS)[0]], context.catalogue
-    )
+    kept = one_of_each(_allowed(context, articles), context.catalogue)
     return entries[np.isin(articles, kept)][: context.query.limit]
+
+
+def _allowed(context: Context, articles: Numbers) -> Numbers:
+    return articles[filters.sift(context, articles, engine.FILTERS)[0]]

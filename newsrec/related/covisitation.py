@@ -41,10 +41,8 @@ class Covisitation:
         self._articles_of.make_room(readers)
         self._readers_of.make_room(articles)
         size = int(articles.max(initial=0)) + 1
-        self._popularity, self._sums = (
-            grown(self._popularity, size),
-            grown(self._sums, size),
-        )
+        self._popularity = grown(self._popularity, size)
+        self._sums = grown(self._sums, size)
         tables = self._articles_of.packed, self._readers_of.packed, self._popularity
         counted, newcomers = insert_reads(*tables, readers, articles, _minutes(times))
         self._readers += newcomers

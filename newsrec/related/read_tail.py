@@ -15,7 +15,7 @@ class ReadTail:
     def __init__(self, lists: RelatedLists) -> None:
         self._lists = lists
         self._readers = ReaderNumbers()
-        self._departed = erased_readers.end()  # earlier ones are in the log already
+        self._erased_until = erased_readers.end()  # earlier ones are in the log already
         self._end = events.last_sequence()
         self._goal = self.sequence = 0
         self._since = self._expired = 0
@@ -23,9 +23,9 @@ class ReadTail:
     def look(self, since: int) -> None:
         """Drops erased readers and expired reads, and notes how far the log reaches."""
         self._since = since
-        for place, hashes in erased_readers.after(self._departed):
+        for place, hashes in erased_readers.after(self._erased_until):
             self._lists.forget_reader(*self._readers.of(hashes).tolist())
-            self._departed = place
+            self._erased_until = place
         if since - self._expired >= HOUR:
             self._readers.keep_only(self._lists.expire_reads(since))
             self._expired = since

@@ -32,7 +32,7 @@ class Showable:
 
 
 class ShowableIndex:
-    """Each article's copy set, category and time, in arrays, since every run goes over all."""
+    """An index of copy sets, categories and times, in arrays, since every run goes over all."""
 
     def __init__(self) -> None:
         self._placings = np.zeros(1, _PLACING)  # by number; the copy set is 0 in a free one

@@ -6,7 +6,7 @@ from newsrec.scheduling.job import Job
 
 ROLLUPS = Job(
     "rollups",
-    "newsrec.reports.updating.catch_up",
+    "newsrec.reports.tail.catch_up",
     "Sums up the log for the desk’s charts",
     every=timedelta(minutes=1),
     task="roll_up",

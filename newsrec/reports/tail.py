@@ -1,20 +1,38 @@
-"""Adds the next batch of the log to the roll-ups, exactly once."""
+"""Follows the log, and adds each batch of it to the roll-ups exactly once."""
 
 from collections import defaultdict
 from itertools import chain
+from time import monotonic
 
 import polars as pl
 from django.db import transaction
 
 from newsrec.models.rollups import RollupMark, SiteHour
 from newsrec.reports import adding, sums
+from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures, stretches
 from newsrec.storage.signal_feed import LogMark
 from newsrec_core.time import MINUTE
 
+TURN_SECONDS = 50
 EVENTS_AT_ONCE = 50_000
 PAGES_AT_ONCE = 5000
 BEHIND_AFTER = 3 * MINUTE
+
+
+def catch_up(time: int) -> str:
+    """Sums up what the log has gained, for at most about `TURN_SECONDS`."""
+    deadline, before = monotonic() + TURN_SECONDS, mark()
+    last_event = events.last_sequence()
+    exposure_queue.drain()  # so that no read is counted before the page that led to it is there
+    until = LogMark(last_event, exposures.last_sequence())
+    while (more := step(until)) and monotonic() < deadline:
+        pass
+    after = mark()
+    done = (
+        f"{after.events - before.events:,} events and {after.exposures - before.exposures:,} pages"
+    )
+    return f"{done} summed up, with more to do" if more else f"{done} summed up"
 
 
 def mark() -> LogMark:

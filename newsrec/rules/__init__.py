@@ -1,1 +1,1 @@
-"""Editors' rules around the engine: their conflicts, their preview, their pacing, and "why"."""
+"""The editing of rules: saving, conflicts, previews, pacing, and why a page is as it is."""

@@ -1,12 +1,27 @@
-"""Counts each must-know story's reach, and sets its price. It runs several times a minute."""
+"""Counts each must-know story's reach, exactly but keeping no reader's id, and sets its price.
 
+A reader is active once they have had a page within the rule, and reached once they have also been
+served one of its articles, or have seen or read it anywhere. For each reader in a new batch of
+the log, their own rows say how they stood before it and how they stand after it.
+"""
+
+import polars as pl
+
+from coldstart.groups import groups_of
+from newsrec.base.config import policy
 from newsrec.models import Pacing
-from newsrec.rules.reach import count_next_batch
-from newsrec.storage import exposure_queue
-from newsrec_core.time import SECOND
+from newsrec.pages.readers import profiles_of
+from newsrec.storage import articles, exposure_queue
+from newsrec.storage.log import events, stretches
+from newsrec.storage.signal_feed import LogMark
+from newsrec_core.reader import Profile
+from newsrec_core.rule import Rule
+from newsrec_core.time import DAY, NEVER, SECOND
 from ranking.pacing import Reach, price
 
 LAST_PAGES_WITHIN = 5 * SECOND  # of the deadline, by when they have all reached the log
+PAGES_AT_ONCE = 5000
+EVENTS_AT_ONCE = 50_000
 
 
 def pace(time: int) -> str:
@@ -20,7 +35,7 @@ def pace(time: int) -> str:
 
 def _pace(pacing: Pacing, time: int) -> None:
     rule, goal = pacing.rule.for_engine(), pacing.rule.reach or 1
-    reach, mark, behind = count_next_batch(pacing, rule)
+    reach, mark, behind = _count_next_batch(pacing, rule)
     time_left = max(0, rule.ends_at - time) / max(1, rule.ends_at - pacing.since)
     # An editor's change may have started the count again meanwhile.
     Pacing.objects.filter(pk=pacing.pk, since=pacing.since, exposures=pacing.exposures).update(
@@ -29,3 +44,59 @@ def _pace(pacing: Pacing, time: int) -> None:
         price=price(reach, Reach(pacing.active, pacing.reached), goal, time_left),
         finished=time >= rule.ends_at + LAST_PAGES_WITHIN and not behind,
     )
+
+
+def _count_next_batch(pacing: Pacing, rule: Rule) -> tuple[Reach, LogMark, bool]:
+    """Returns the reach after the log's next batch, where that ends, and whether there is more."""
+    after = LogMark(pacing.events, pacing.exposures)
+    acts = events.after(after.events, EVENTS_AT_ONCE)
+    pages = stretches.pages_after(after.exposures, PAGES_AT_ONCE)
+    until = stretches.end_of(acts, pages, after)
+    pieces, published_at = _pieces(rule)
+    on_story = acts.filter(pl.col("article").is_in(pieces), pl.col("time") < rule.ends_at)
+    reader_ids = {*pages["reader_id"], *on_story["reader_id"]}
+
+    remembered = pacing.since - policy().remembered_days * DAY
+    theirs = stretches.pages_of(reader_ids, min(pacing.since, max(published_at, remembered)))
+    theirs = theirs.filter(pl.col("time") < rule.ends_at)
+    active = _first_pages(_within(theirs.filter(pl.col("time") >= pacing.since), rule))
+    served = _first_pages(stretches.servings_in(theirs).filter(pl.col("article").is_in(pieces)))
+    met = stretches.first_met(reader_ids, pieces, rule.ends_at)
+
+    def reach_at(mark: LogMark) -> Reach:
+        here = _by(active, mark.exposures)
+        return Reach(len(here), len(here & (_by(served, mark.exposures) | _by(met, mark.events))))
+
+    was, now = reach_at(after), reach_at(until)
+    reach = Reach(
+        pacing.active + now.active - was.active, pacing.reached + now.reached - was.reached
+    )
+    return reach, until, len(pages) == PAGES_AT_ONCE or len(acts) == EVENTS_AT_ONCE
+
+
+def _pieces(rule: Rule) -> tuple[list[int], int]:
+    """Returns the numbers of a rule's articles and copies, and when the first was published."""
+    found = articles.with_copies(rule.articles)
+    first_published_at = min((each.published_at for each in found), default=NEVER)
+    return [each.number for each in found], first_published_at
+
+
+def _within(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
+    needs_profiles = rule.scope.groups or rule.scope.regions
+    profiles = profiles_of(pages["reader_id"].unique().to_list()) if needs_profiles else {}
+
+    def is_within(reader_id: str, region: str | None, page: str, surface: str | None) -> bool:
+        profile = profiles.get(reader_id, Profile())
+        groups = groups_of(profile, policy())
+        return rule.scope.includes(groups, region or profile.region, page, surface)
+
+    rows = pages.select("reader_id", "region", "page", "surface").iter_rows()
+    return pages.filter(pl.Series([is_within(*row) for row in rows], dtype=pl.Boolean))
+
+
+def _first_pages(pages: pl.DataFrame) -> dict[str, int]:
+    return dict(pages.group_by("reader_id").agg(pl.min("sequence")).iter_rows())
+
+
+def _by(firsts: dict[str, int], sequence: int) -> set[str]:
+    return {reader_id for reader_id, first in firsts.items() if first <= sequence}

@@ -33,6 +33,7 @@ def due(time: int) -> bool:
 
 
 def is_long(time: int) -> bool:
+    """Returns whether a training is due on a log so large that it will take a while."""
     return events.last_sequence() > policy().training_clicks and due(time)
 
 

@@ -50,8 +50,8 @@ class Trainer:
     def __init__(self, dataset: Dataset, policy: Policy) -> None:
         self._dataset, self._policy = dataset, policy
         self._timeline = Timeline(dataset, policy)
-        self._choices = decision_events(dataset)
-        self._times = dataset.times[self._choices]
+        self._events = decision_events(dataset)
+        self._times = dataset.times[self._events]
         self._examples: deque[Example] = deque(maxlen=policy.training_clicks)
         self._until = 0
 
@@ -82,7 +82,7 @@ class Trainer:
         if not end:
             return
         start = min(self.clicks_before(self._times[end - 1] - SPAN), max(0, end - wanted))
-        new = self._choices[max(start, self.clicks_before(self._until)) : end]
+        new = self._events[max(start, self.clicks_before(self._until)) : end]
         for decision in decisions(self._dataset, sampled(new, wanted / (end - start)), until):
             if decision.time >= self._until:  # the timeline can't go back to an earlier page
                 example = example_of(decision, self._timeline, self._policy)
@@ -100,3 +100,25 @@ def quality(model: Forest | None, examples: Sequence[Example]) -> float:
         ranks = (scores[None, :] >= scores[:, None]).sum(axis=1)
         total += float((example.click_values / ranks).sum())
     return total / sum(float(np.abs(example.click_values).sum()) for example in examples)
+
+
+class Learner:
+    """A trainer for replay, which does what beat does on a site: each hour, trains if it is due."""
+
+    def __init__(self, dataset: Dataset, policy: Policy) -> None:
+        self._trainer, self._policy = Trainer(dataset, policy), policy
+        self._hour: int | None = None
+        self._last: tuple[int, int] | None = None
+        self.live: Training | None = None
+
+    def model_at(self, time: int) -> Forest | None:
+        """Returns the model that serves at this time, trained on earlier events alone."""
+        hour = time - time % HOUR
+        if hour != self._hour and self._policy.learn:
+            self._hour, clicks = hour, self._trainer.clicks_before(hour)
+            if is_due(hour, clicks, self._last, self._policy):
+                training = self._trainer.train(hour, self.live.model if self.live else None)
+                if training:
+                    self._last = hour, clicks
+                    self.live = training if training.goes_live else self.live
+        return self.live.model if self.live else None

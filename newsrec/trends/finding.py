@@ -6,7 +6,6 @@ from functools import lru_cache
 import polars as pl
 
 from newsrec.base.config import policy
-from newsrec.base.parts import in_parts
 from newsrec.storage import articles, related_lists
 from newsrec.trends import counting, current_trends
 from newsrec.trends.counting import EVERYWHERE, Baseline
@@ -51,10 +50,8 @@ class _TrendFinder:
 
 
 def _subjects(reads: pl.DataFrame) -> pl.DataFrame:
-    parts = in_parts(reads["article"].unique().sort())
-    return counting.subjects_of(
-        articles.facts(d) for part in parts for d in articles.by_number(part)
-    )
+    found = articles.by_number(reads["article"].unique().sort())
+    return counting.subjects_of(map(articles.facts, found))
 
 
 def refresh(time: int) -> str:

@@ -7,7 +7,7 @@ import polars as pl
 from newsrec.experiments.units import ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.models import Unsubscription
-from newsrec.notifications.highlights.selection import SURFACE as EMAIL
+from newsrec.notifications.highlights import selection
 from newsrec.policy.assignment import Assignment
 from newsrec.reports.reads import timed_reads_in
 from newsrec.storage.log import by_unit
@@ -46,7 +46,7 @@ def activity(
     units: pl.DataFrame, acts: pl.DataFrame, pages: pl.DataFrame, window: Window
 ) -> pl.DataFrame:
     """Sums up what each unit did after it `entered`, and before the experiment."""
-    visits = pages.filter(pl.col("surface").ne_missing(EMAIL)).select("id", "time")
+    visits = pages.filter(pl.col("surface").ne_missing(selection.SURFACE)).select("id", "time")
     timed = timed_reads_in(acts.rename({"id": "reader_id"}))
     spent = timed.select("time", id="reader_id", spent="dwell_seconds")
     moments = pl.concat([acts, visits, spent], how="diagonal").join(units, "id")

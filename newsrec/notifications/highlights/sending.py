@@ -17,7 +17,6 @@ from newsrec.mail.errors import DeadAddress, MailError, NoReply, Rejected, Serve
 from newsrec.mail.outbox import Outbox
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import emails, selection, subscriptions, timing
-from newsrec.notifications.highlights.addresses import address_hash
 from newsrec.pages import audience, stream
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.variants import Treatment
@@ -101,7 +100,7 @@ class _Run:
             time=now,
             articles=[pick.article for pick in picks],
             token=subscription.token,
-            address_hash=address_hash(subscription.email),
+            address_hash=subscriptions.address_hash(subscription.email),
         )
         is_mine = _claim(subscription, mailing)
         if not (is_mine and picks):

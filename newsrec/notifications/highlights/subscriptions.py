@@ -4,6 +4,7 @@ import secrets
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.crypto import salted_hmac
 
 from newsrec.base import clock
 from newsrec.journal import notes as journal
@@ -11,7 +12,6 @@ from newsrec.mail.errors import NoReply, ServerError
 from newsrec.mail.outbox import Outbox
 from newsrec.models import JournalEntry, Mailing, Subscription, Unsubscription
 from newsrec.notifications.highlights import emails, timing
-from newsrec.notifications.highlights.addresses import address_hash
 from newsrec.pages import audience, events
 from newsrec.storage import rate_limits
 from newsrec_core.time import DAY
@@ -36,11 +36,11 @@ def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscript
     # Asking twice leaves the first mail's link working.
     token = (known and known.asked_email == email and known.confirmation_token) or _new_token()
     asked = {"asked_email": email, "confirmation_token": token, "asked_at": clock.now()}
-    wish = {"hour": hour, "language": language, "bounced_at": None, **asked}
+    fields = {"hour": hour, "language": language, "bounced_at": None, **asked}
     if not (known and known.active_email == email):
-        _ask_to_confirm(Subscription(**wish))
+        _ask_to_confirm(Subscription(**fields))
     with transaction.atomic():
-        subscription, _ = Subscription.objects.update_or_create(wish, reader_id=reader_id)
+        subscription, _ = Subscription.objects.update_or_create(fields, reader_id=reader_id)
         if subscription.confirmed_at is None:
             subscription.email, subscription.token = email, _token_for(email)
         return _scheduled(subscription)
@@ -111,6 +111,11 @@ def record_click(mailing: Mailing, position: int, article_id: str, address: str)
         click |= {"reader_id": mailing.reader_id, "article_id": article_id}
         placed = click | {"request_id": mailing.request_id, "position": position}
         events.record_from_browser([placed], address)
+
+
+def address_hash(email: str) -> str:
+    """Returns an address's hash, for where the address itself needn't be kept."""
+    return salted_hmac("highlights", email, algorithm="sha256").hexdigest()[:32]
 
 
 def _ask_to_confirm(subscription: Subscription) -> None:

@@ -36,10 +36,8 @@ class Deliverer:
         return bool(self._in_flight)
 
     def _due(self) -> Iterator[Delivery]:
-        busy, room = (
-            Counter(each.host for each in self._in_flight.values()),
-            AT_ONCE - len(self._in_flight),
-        )
+        busy = Counter(each.host for each in self._in_flight.values())
+        room = AT_ONCE - len(self._in_flight)
         hosts, now = sorted(_hosts(), key=busy.__getitem__), clock.now()
         due = Delivery.objects.select_related("notification", "subscription", "webhook")
         for wide in (False, True):

@@ -59,7 +59,7 @@ def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[A
     for candidate in candidates:
         if candidate.article:
             theirs[candidate.article].add(candidate.reader)
-    for article in map(articles.facts, articles.by_number(theirs) if theirs else ()):
+    for article in map(articles.facts, articles.by_number(theirs)):
         yield article, theirs[article.number]
 
 

@@ -7,7 +7,7 @@ from base64 import b64decode, b64encode
 import orjson
 from django.utils import translation
 
-from newsrec.base.browser_ids import APP as APP_READER
+from newsrec.base import browser_ids
 from newsrec.base.config import config
 from newsrec.fetcher.fetch import Request
 from newsrec.models import Cause, PushSubscription, Webhook
@@ -54,6 +54,6 @@ def new_secret() -> str:
 
 def _link(item: InboxItem) -> str:
     site, article = config().address, item.article
-    if item.recipient.id.startswith(APP_READER):
+    if item.recipient.id.startswith(browser_ids.APP):
         return f"{site}notifications/{item.notification.pk}"
     return (article.get("url") or f"{site}articles/{article['number']}") if article else site

@@ -30,9 +30,8 @@ class ArticleWatcher:
         standing = {article: time for article, time in appeared.items() if article.stands_at(now)}
         if standing:
             triggers = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
-            known = (
-                Trigger.objects.filter(key__in=part) for part in in_parts(c.key for c in triggers)
-            )
+            parts = in_parts(trigger.key for trigger in triggers)
+            known = (Trigger.objects.filter(key__in=part) for part in parts)
             keys = {key for rows in known for key in rows.values_list("key", flat=True)}
             if new := [trigger for trigger in triggers if trigger.key not in keys]:
                 with sql.transacting():

@@ -64,7 +64,7 @@ def sweep(event: list[Any], account: int | None, partition: int, count: int, aft
 
 
 @app.task(name="newsrec.tasks.reach_others", **_RETRIED)
-def reach_others(event: list[Any], after: int = 0) -> None:
+def reach_others(event: list[Any], after: int) -> None:
     from newsrec.notifications.push import fan_out
     from newsrec.notifications.push.candidates import NotificationEvent
 

@@ -2,22 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import polars as pl
 
-from newsrec.base.config import config
+from newsrec.base.config import config, policy
 from newsrec.base.parts import in_parts
 from newsrec.offline.sql_rule import inputs
 from newsrec.offline.sql_rule.inputs import ReaderTables
 from newsrec.offline.sql_rule.rule import SqlRule
 from newsrec.offline.sql_rule.scratch_database import scratch_database
-from newsrec.pages import readers
+from newsrec.pages import audience, readers
 from newsrec.pages.batch_site import OfflineSite
-from newsrec.storage import articles
-from newsrec.storage.log import acts, exposures, relevances
+from newsrec.storage import articles, reader_lists
+from newsrec.storage.log import acts, events, exposures, relevances
+from newsrec_core.arrays import Records
 from newsrec_core.event import EventType
+from newsrec_core.time import DAY
 
 READERS_AT_ONCE = 20_000
 PICKS_AT_ONCE = 500_000
+
+
+def store_lists(time: int) -> str:
+    """Runs the site's rule for recent readers, and stores their lists."""
+    rule, site = SqlRule.read(), OfflineSite.as_of(time)
+    recent = events.readers_since(time - policy().remembered_days * DAY)
+    reader_ids = audience.admitted(sorted({*recent, *relevances.readers()}))
+    frames = picks(rule, site, reader_ids, config().offline.rule_top)
+    count = site.swap_in(reader_lists.SQL_RULE, map(_by_reader, frames))
+    return f"{count:,} of {len(reader_ids):,} readers have a list"
 
 
 def picks(
@@ -71,3 +84,10 @@ def _as_chosen(given: ReaderTables, reader_ids: Sequence[str], site: OfflineSite
     ]
     seen = pl.concat([given.seen, pl.DataFrame(muted, given.seen.schema, orient="row")])
     return ReaderTables(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())
+
+
+def _by_reader(frame: pl.DataFrame) -> Iterator[tuple[str, Records]]:
+    entries = frame.drop("reader_id").to_numpy(structured=True).astype(reader_lists.SQL_RULE.entry)
+    runs = frame["reader_id"].rle().struct.unnest()
+    lists = np.split(entries, runs["len"].cum_sum().to_list())
+    return zip(runs["value"], lists, strict=False)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
 from django.utils import timezone
@@ -12,7 +13,8 @@ from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
 from newsrec.models import FeedSource
 from newsrec.scheduling import controls
-from newsrec.sources.feeds import sources
+from newsrec.sources.feeds import full_text, sources
+from newsrec.sources.jobs import FEEDS
 
 CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 
@@ -20,11 +22,20 @@ CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 @transaction.atomic
 def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple[FeedSource, bool]:
     """Adds a source or changes the given choices, and returns it and whether it is new."""
-    try:
-        before = model_to_dict(sources.find(url), CHOICES)
-    except UserError:
-        before = {}
-    source, is_new = sources.add(url, title, choices)
+    if choices.get("full_text"):
+        full_text.check_installed()
+    address = sources.address_of(url)
+    source = FeedSource.objects.filter(url=address).first() or FeedSource(url=address)
+    is_new = source.pk is None
+    before = {} if is_new else model_to_dict(source, CHOICES)
+    source.title = source.title or sources.short_title(title)
+    for name, value in choices.items():
+        setattr(source, name, value)
+    if choices:
+        # The choices apply to the entries that the feed holds now, so it must be read again.
+        source.conditions = {}
+    _check(source)
+    source.save()
     if is_new:
         journal.feed_changed(source.url, is_polled=True)
     if (after := model_to_dict(source, CHOICES)) != before:
@@ -58,5 +69,13 @@ def poll_now(actor: Actor, source: FeedSource) -> None:
         until = timezone.localtime(source.retry_at)
         raise UserError(f"Its server asked for no request before {until:%Y-%m-%d %H:%M}.")
     FeedSource.objects.filter(pk=source.pk).update(due_at=timezone.now())
-    controls.queue("feeds")
+    controls.queue(FEEDS.name)
     actor.did("polled", Kind.FEED, source.url)
+
+
+def _check(source: FeedSource) -> None:
+    try:
+        source.clean_fields()
+    except ValidationError as error:
+        faults = (f"{name}: {' '.join(said)}" for name, said in error.message_dict.items())
+        raise UserError(f"{source.url} wasn't saved. {' '.join(faults)}") from None

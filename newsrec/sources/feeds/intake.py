@@ -56,19 +56,19 @@ class _Arrival:
     updated_at: int | None
 
 
-def take_in(feed: Feed, origin: str, reading: ReadOptions) -> Intake:
+def take_in(feed: Feed, origin: str, options: ReadOptions) -> Intake:
     arrivals, rejections = [], []
     named = zip(feed.entries, identities(feed, origin), strict=True)
     for position, (entry, identity) in enumerate(named, 1):
         if entry.unpublished:
             arrivals.append(_Arrival(identity, _UNPUBLISHED, None))
-        elif "title" in (row := row_of(entry, feed, reading.zone) | dict(reading.labels)):
-            arrivals.append(_Arrival(identity, row, time_of(entry.updated, reading.zone)))
+        elif "title" in (row := row_of(entry, feed, options.zone) | dict(options.labels)):
+            arrivals.append(_Arrival(identity, row, time_of(entry.updated, options.zone)))
         else:
             rejections.append(f"entry {position} has no title, text or link")
     unpublished = Counter(entry.unpublished for entry in feed.entries if entry.unpublished)
     left_out = Intake(Outcome(rejected=len(rejections)), (), tuple(rejections), unpublished)
-    return sum((_publish(part, reading.shift) for part in in_parts(arrivals, AT_ONCE)), left_out)
+    return sum((_publish(part, options.shift) for part in in_parts(arrivals, AT_ONCE)), left_out)
 
 
 def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:

@@ -43,8 +43,8 @@ async def poll(source: FeedSource, crawler: Crawler, robots: Robots) -> Outcome 
 
 
 def _take_in(source: FeedSource, download: Download) -> Outcome:
-    reading = ReadOptions(config().time_zone, labels=source.labels)
-    intake = sum((take_in(feed, source.url, reading) for feed in download.feeds), Intake())
+    options = ReadOptions(config().time_zone, labels=source.labels)
+    intake = sum((take_in(feed, source.url, options) for feed in download.feeds), Intake())
     if source.full_text:
         new = [each for each in intake.article_ids if each not in source.awaiting_text]
         source.awaiting_text = [*full_text.unread_pages(new), *source.awaiting_text][:PAGES_AWAITED]

@@ -14,7 +14,7 @@ from newsrec.files.frames import schema_of
 from newsrec.files.read import read_table
 from newsrec.pages import events
 from newsrec.sources.hits import analytics, dwell
-from newsrec.sources.hits.directory import UrlIndex, without_tracking
+from newsrec.sources.hits.url_index import UrlIndex, without_tracking
 from newsrec.storage import articles
 
 MOST_HITS = 20_000_000
@@ -53,10 +53,10 @@ class Hits:
         hits = pl.concat(self._parts)
         found = articles.collection().find({"url": {"$exists": True}}, ["url", "published_at"])
         oldest_first = sorted(found, key=lambda article: article["published_at"])
-        directory = UrlIndex((article["_id"], article["url"]) for article in oldest_first)
+        index = UrlIndex((article["_id"], article["url"]) for article in oldest_first)
         article_at = {}
         for page, count in hits.group_by("page").len().iter_rows():
-            article_at[page] = directory.article_at(page)
+            article_at[page] = index.article_at(page)
             if article_at[page] is None:
                 self.unmatched[without_tracking(page)] += count
         if len(hits) == self.unmatched.total():

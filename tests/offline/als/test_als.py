@@ -179,8 +179,8 @@ def test_the_search_finds_what_scoring_every_page_would(top):
 
 
 def test_visitors_past_the_sample_are_folded_in(site, visitors, monkeypatch):
-    monkeypatch.setattr("newsrec.offline.als.stored_lists.MOST_VISITORS", 200)
-    monkeypatch.setattr("newsrec.offline.als.stored_lists.FOLDED_AT_ONCE", 40)
+    monkeypatch.setattr("newsrec.offline.als.on_site.MOST_VISITORS", 200)
+    monkeypatch.setattr("newsrec.offline.als.on_site.FOLDED_AT_ONCE", 40)
     assert ALS.run().outcome.startswith("300 visitors have a list")
     topics = {n: topic_of(a.id) for n, a in stored_articles.catalogue().articles.items()}
     lists = zip(visitors, reader_lists.ALS.load(list(visitors)), strict=True)

@@ -9,7 +9,7 @@ from django.test import override_settings
 
 from newsrec.base.child import python
 from newsrec.base.errors import UserError
-from newsrec.notifications.highlights.addresses import address_hash
+from newsrec.notifications.highlights.subscriptions import address_hash
 from newsrec.ops.backup.archive import MANIFEST, Archive, reading
 from newsrec.ops.backup.backups import restore
 from newsrec.storage.lease import Lease
