@@ -53,8 +53,8 @@ def test_the_overview_counts_each_thing_once(morning, eve, roll_up, monkeypatch,
         "Dwell": "1 min",
     }
     shown = eve.get("").context
-    assert shown["earnings"][0][1].clicks == 1
-    assert sum(each.served for _, each in shown["earnings"]) == 10
+    assert shown["sources"][0][1].clicks == 1
+    assert sum(each.served for _, each in shown["sources"]) == 10
     assert shown["trending"][0][0].article.id == shown["hot"][0].article.id == morning
 
 
