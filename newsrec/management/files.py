@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, BinaryIO
 import orjson
 from django.core.management.base import CommandParser
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.base import drafts
 from newsrec.base.errors import UserError
+from newsrec.files.columns import EVENTS, Table
 from newsrec.management.progress import progress_bar, say
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from newsrec.files.columns import Table
     from newsrec.training.replay.dataset import Dataset
 
 
@@ -41,7 +42,7 @@ class FileReader:
     timezone: str
     encoding: str
 
-    def read(self, path: Path, table: "Table") -> "pl.DataFrame":
+    def read(self, path: Path, table: Table) -> "pl.DataFrame":
         """Returns a file's good rows, with every column of the table."""
         import polars as pl
 
@@ -58,8 +59,6 @@ class FileReader:
         return pl.concat(parts, how="diagonal")
 
     def dataset(self, articles: Path, events: Path) -> "Dataset":
-        from newsrec.articles.fields import ARTICLES
-        from newsrec.files.columns import EVENTS
         from newsrec.training.replay.dataset import dataset_from_rows
 
         return dataset_from_rows(self.read(articles, ARTICLES), self.read(events, EVENTS))

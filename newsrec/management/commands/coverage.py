@@ -1,6 +1,8 @@
 from typing import Any
 
+from newsrec.base.time import format_time
 from newsrec.management.base import HomeCommand
+from newsrec_core.time import DAY
 
 DAYS = 60
 HEADINGS = (
@@ -18,9 +20,7 @@ class Command(HomeCommand):
     help = "Show, by day, how widely pages and reads were spread over the articles."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.base.time import format_time
         from newsrec.reports import coverage_store
-        from newsrec_core.time import DAY
 
         self.stdout.write("\t".join(HEADINGS))
         for day in coverage_store.latest(DAYS):

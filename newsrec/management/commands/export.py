@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.template.defaultfilters import pluralize
 
 from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
@@ -36,8 +37,8 @@ class Command(HomeCommand):
         write = _recommendations(**options) if kind == "recommendations" else partial(export, kind)
         with progress_bar(out.name) as report:
             count = write(out, report)
-        rows = "rows" if kind == "recommendations" else kind
-        self.stdout.write(f"{count:,} {rows} written to {out}")
+        noun = "row" if kind == "recommendations" else kind.removesuffix("s")
+        self.stdout.write(f"{count:,} {noun}{pluralize(count)} written to {out}")
 
 
 def _recommendations(

@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base.errors import UserError
+from newsrec.base.outcome import Outcome
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar, say
 from newsrec.models import FeedSource
+from newsrec.sources.jobs import FEEDS
 
 _CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 _STATE = ("health", "failures", "last_error", "articles_added")
@@ -85,10 +87,8 @@ class Command(HomeCommand):
             self.stdout.write(f"Removed {source.url}. Its articles stay.")
 
     def _poll(self, names: list[str], as_json: bool) -> None:
-        from newsrec.base.outcome import Outcome
         from newsrec.imports.from_files import bring_to_pages
         from newsrec.sources.feeds.rounds import poll_all
-        from newsrec.sources.jobs import FEEDS
         from newsrec.storage.lease import Lease
 
         with progress_bar("polling"), Lease(f"job:{FEEDS.name}").taken(wait=True):

@@ -10,6 +10,7 @@ from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 from newsrec.models import JobRun
+from newsrec.scheduling import registry
 
 
 class Command(HomeCommand):
@@ -22,7 +23,6 @@ class Command(HomeCommand):
         return config().home.is_dir()  # an empty folder was meant, but a missing one may be a typo
 
     def handle(self, *, name: str, **options: Any) -> None:
-        from newsrec.scheduling import registry
         from newsrec.storage import refresh_barrier
         from newsrec.training import retraining
 

@@ -2,6 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec.audit.entries import COMMAND_LINE
+from newsrec.base.time import format_time
 from newsrec.management.base import HomeCommand
 
 
@@ -12,7 +14,6 @@ class Command(HomeCommand):
         parser.add_argument("action", choices=("list", "rollback"))
 
     def handle(self, *, action: str, **options: Any) -> None:
-        from newsrec.audit.entries import COMMAND_LINE
         from newsrec.storage import refresh_barrier
         from newsrec.training.rollback import roll_back
 
@@ -24,7 +25,6 @@ class Command(HomeCommand):
         self.stdout.write(f"Model {version} serves." if version else "The weighted score serves.")
 
     def _list(self) -> None:
-        from newsrec.base.time import format_time
         from newsrec.storage import rankers
 
         serving = rankers.serving_version()

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.template.defaultfilters import pluralize
 
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
@@ -46,4 +47,5 @@ class Command(base.Command):
                 related = relate(rows, reads, top, config())
             for article_id, others in related.items():
                 write({"id": article_id, "article_ids": others})
-        self.stdout.write(f"{len(related):,} articles have a list in {options['out']}")
+        have = pluralize(len(related), "article has,articles have")
+        self.stdout.write(f"{len(related):,} {have} a list in {options['out']}")

@@ -2,8 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.template.defaultfilters import pluralize
 
 from newsrec.base.config import policy
+from newsrec.files.columns import QUERIES
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
 from newsrec.management.progress import progress_bar
@@ -20,7 +22,6 @@ class Command(base.Command):
 
     def handle(self, *, articles: Path, events: Path, queries: Path, **options: Any) -> None:
         from newsrec.evaluation.replay import answer_queries
-        from newsrec.files.columns import QUERIES
 
         files = FileReader(options["timezone"], options["encoding"])
         with json_lines(options["out"]) as write:
@@ -30,4 +31,5 @@ class Command(base.Command):
                 answers = answer_queries(asked, dataset, policy(), report)
             for query_id, article_ids in zip(asked["query_id"], answers, strict=True):
                 write({"query_id": query_id, "article_ids": article_ids})
-        self.stdout.write(f"{len(answers):,} queries answered in {options['out']}")
+        noun = pluralize(len(answers), "query,queries")
+        self.stdout.write(f"{len(answers):,} {noun} answered in {options['out']}")

@@ -4,12 +4,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from newsrec.base.config import config
-from newsrec.management.base import Command as Base
+from newsrec.management import base
 from newsrec.management.progress import progress_bar
 from newsrec.ops.runtime import installation
 
 
-class Command(Base):
+class Command(base.Command):
     help = "Bring a backup into an empty home, whichever database either uses."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,1 +1,1 @@
-"""The JSON API under /api/v1. Views validate, then call an action."""
+"""The JSON API under /api/v1. Views validate, then call a capability."""

@@ -1,7 +1,6 @@
 """The views that read, publish and withdraw an article."""
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
@@ -16,29 +15,24 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.api.access import actor_of
 from newsrec.web.api.article_body import row_in
-from newsrec.web.api.base import Route, json, no_content
+from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.column_serializers import ArticleFields
-from newsrec.web.api.serializers import ARTICLE, REPLACED_ARTICLE, or_problem
+from newsrec.web.api.serializers import ARTICLE, REPLACED_ARTICLE
 
 _PORTRAYED = ("category", "keywords", "reads", "likes", "collections", "hot_value")
 _SHOWN = [field for field in FIELDS if field.name not in ("id", "withdrawn_at")]
 
 
 class ArticleView(Route):
-    @extend_schema(responses=or_problem({200: ARTICLE}))
+    @operation({200: ARTICLE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an article, with its portrait."""
-        document = articles.get(id)
-        if document is None:
-            raise NotFound("There is no such article.")
+        document = document_or_404(id)
         if "withdrawn_at" in document:
             raise NotFound("This article has been withdrawn.")
         return json(_described(document))
 
-    @extend_schema(
-        request=ArticleFields,
-        responses=or_problem({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}),
-    )
+    @operation({200: REPLACED_ARTICLE, 201: REPLACED_ARTICLE, 204: None}, request=ArticleFields)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Publishes or replaces an article, except for the fields that an editor holds.
 
@@ -51,12 +45,18 @@ class ArticleView(Route):
             return no_content()
         return json(_described(document), status=201 if outcome.added else 200)
 
-    @extend_schema(responses=or_problem({204: None}))
+    @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Withdraws an article from every page, until the next PUT."""
         if editing.withdraw(actor_of(request), [id]) == Outcome():
             raise NotFound("There is no such article.")
         return no_content()
+
+
+def document_or_404(article_id: str) -> Document:
+    if (document := articles.get(article_id)) is None:
+        raise NotFound("There is no such article.")
+    return document
 
 
 def _described(document: Document) -> Document:

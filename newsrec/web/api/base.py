@@ -1,12 +1,13 @@
 """The base of every API view: JSON in and out, a key, and problem documents."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import orjson
 from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.negotiation import BaseContentNegotiation
@@ -19,13 +20,16 @@ from rest_framework.views import APIView
 from newsrec.files.columns import READERS
 from newsrec.files.values import clean
 from newsrec.pages.site_cache import SiteCache
-from newsrec.web.api.access import BearerKey, IsServer
+from newsrec.web.api.access import BearerKey, IsEditor, IsServer
 from newsrec.web.api.known_options import check_options, options_of
 from newsrec.web.api.problems import NotReady, TooLarge, problem_for
-from newsrec.web.state import state_of
+from newsrec.web.api.serializers import PROBLEM
+from newsrec.web.state import site_cache_of, state_of
 
 BODY_BYTES = 8 * 2**20
 _ID = READERS["id"]
+
+Handler = TypeVar("Handler", bound=Callable[..., HttpResponse])
 
 
 class _AlwaysJson(BaseContentNegotiation):
@@ -44,6 +48,7 @@ class Route(APIView):
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
     http_method_names = ["get", "put", "post", "delete"]
+    body_bytes = BODY_BYTES  # the most that a request may send
 
     def dispatch(self, request: Any, *args: Any, **ids: str) -> Any:
         started = perf_counter()
@@ -72,8 +77,24 @@ class Route(APIView):
         return method in self.http_method_names and hasattr(self, method)
 
 
-def body_of(request: Request, most: int = BODY_BYTES) -> Any:
-    """Parses the body as JSON, whatever its Content-Type says, if it has at most `most` bytes."""
+class EditorRoute(Route):
+    permission_classes = (IsEditor,)
+
+
+def operation(responses: dict[Any, Any], **schema: Any) -> Callable[[Handler], Handler]:
+    """Describes a handler as `extend_schema` does. Any status not in `responses` is a problem."""
+    otherwise = {("default", "application/problem+json"): PROBLEM}
+    return extend_schema(responses=responses | otherwise, **schema)
+
+
+def view_of(request: Request) -> Route:
+    view: Route = (request.parser_context or {})["view"]
+    return view
+
+
+def body_of(request: Request) -> Any:
+    """Parses the body as JSON, whatever its Content-Type says, unless it is too large."""
+    most = view_of(request).body_bytes
     declared = request.META.get("CONTENT_LENGTH") or "0"
     too_large = declared.isdecimal() and int(declared) > most
     body = b"" if too_large or request.stream is None else request.stream.read(most + 1)
@@ -99,4 +120,4 @@ def no_content() -> HttpResponse:
 def ready_site(request: Request) -> SiteCache:
     if not state_of(request).ready.is_set():
         raise NotReady
-    return state_of(request).site_cache
+    return site_cache_of(request)

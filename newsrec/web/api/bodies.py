@@ -7,7 +7,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
-from newsrec.web.api.base import BODY_BYTES, body_of
+from newsrec.web.api.base import body_of, view_of
 from newsrec.web.api.known_options import options_of
 
 # The limits on one field. DRF validates each item of a list before it counts them, and prints a
@@ -16,11 +16,9 @@ MOST_VALUES = 10_000
 MOST_DEPTH = 254  # as orjson can write
 
 
-def fields_of(
-    request: Request, serializer_class: type[Serializer[Any]], most: int = BODY_BYTES
-) -> Any:
-    """Returns the valid fields of the request's body, which may have `most` bytes."""
-    return fields_in(body_of(request, most), request, serializer_class)
+def fields_of(request: Request, serializer_class: type[Serializer[Any]]) -> Any:
+    """Returns the valid fields of the request's body."""
+    return fields_in(body_of(request), request, serializer_class)
 
 
 def fields_in(body: Any, request: Request, serializer_class: type[Serializer[Any]]) -> Any:
@@ -42,7 +40,7 @@ def refuse_unknown(fields: Collection[str], given: Any, ignored: Collection[str]
 
 def _refuse_options(request: Request, unknown: set[str]) -> None:
     """Raises ValidationError for a filter or another option that was put in the body."""
-    view, method = (request.parser_context or {})["view"], str(request.method).lower()
+    view, method = view_of(request), str(request.method).lower()
     if unknown and (misplaced := unknown & options_of(view, method).keys()):
         raise ValidationError({min(misplaced): ["belongs in the query, not in the body"]})
 

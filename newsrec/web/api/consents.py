@@ -4,7 +4,6 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.request import Request
@@ -15,9 +14,8 @@ from newsrec.files.columns import READERS
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
-from newsrec.web.api.base import Route, json, no_content
+from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.serializers import or_problem
 
 
 class MailIsDown(APIException):
@@ -36,14 +34,14 @@ class SubscriptionFields(serializers.Serializer[Any]):
 
 
 class HighlightsView(Route):
-    @extend_schema(responses=or_problem({200: SubscriptionFields}))
+    @operation({200: SubscriptionFields})
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns a reader's subscription to e-mail highlights."""
         if not (subscription := Subscription.objects.filter(reader_id=id).first()):
             raise NotFound("This reader has no subscription.")
         return _described(subscription)
 
-    @extend_schema(request=SubscriptionFields, responses=or_problem({200: SubscriptionFields}))
+    @operation({200: SubscriptionFields}, request=SubscriptionFields)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
@@ -57,7 +55,7 @@ class HighlightsView(Route):
         except MailError as error:
             raise ValidationError({"email": f"This address takes no mail. {error}"}) from None
 
-    @extend_schema(responses=or_problem({204: None}))
+    @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Unsubscribes a reader from highlights."""
         subscriptions.unsubscribe(id)
@@ -65,13 +63,13 @@ class HighlightsView(Route):
 
 
 class OptOutView(Route):
-    @extend_schema(request=None, responses=or_problem({204: None}))
+    @operation({204: None}, request=None)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Leaves a reader who chose no profiling out of exports, mail, ALS and the SQL rule."""
         profiles.set_profiling(id, False)
         return no_content()
 
-    @extend_schema(responses=or_problem({204: None}))
+    @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Ends a reader's opt-out, so that they are included again."""
         profiles.set_profiling(id, True)

@@ -3,21 +3,20 @@
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
-from newsrec.pages import events as actions
-from newsrec.web.api.base import Route, body_of, json
+from newsrec.pages.events import BadEvents, record
+from newsrec.web.api.base import Route, body_of, json, operation
 from newsrec.web.api.column_serializers import EventFields, valid_rows
 from newsrec.web.api.problems import TooLarge
-from newsrec.web.api.serializers import RECORDED, or_problem
+from newsrec.web.api.serializers import RECORDED
 
 MOST = 1000
 
 
 class EventsView(Route):
-    @extend_schema(request=EventFields(many=True), responses=or_problem({200: RECORDED}))
+    @operation({200: RECORDED}, request=EventFields(many=True))
     def post(self, request: Request) -> HttpResponse:
         """Records up to 1,000 events: all of them or, if one is bad, none.
 
@@ -29,10 +28,8 @@ class EventsView(Route):
         if len(events) > MOST:
             raise TooLarge(f"The list has {len(events):,} events; the limit is {MOST:,}.")
         try:
-            outcome = actions.record(valid_rows(EventFields, events))
-        except actions.BadEvents as error:
-            faults: dict[Any, Any] = {
-                each.place: {each.field: [each.reason]} for each in error.faults
-            }
+            outcome = record(valid_rows(EventFields, events))
+        except BadEvents as error:
+            faults: Any = {each.place: {each.field: [each.reason]} for each in error.faults}
             raise ValidationError(faults) from None
         return json({"added": outcome.added, "unchanged": outcome.unchanged})

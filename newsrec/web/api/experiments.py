@@ -1,27 +1,22 @@
 """The views that run experiments and report on them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from http import HTTPStatus
+from contextlib import contextmanager
 from typing import Any
 
 from django.core import exceptions
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
-from redis import RedisError
-from rest_framework.exceptions import APIException, NotFound, PermissionDenied, ValidationError
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
 from rest_framework.request import Request
 
-from newsrec import models
 from newsrec.base.errors import UserError
 from newsrec.base.time import format_time
-from newsrec.experiments import lifecycle as actions
-from newsrec.experiments import verdict
+from newsrec.experiments import lifecycle, verdict
 from newsrec.experiments.report import report_of
 from newsrec.experiments.table import as_download
-from newsrec.storage import refresh_barrier
-from newsrec.web.api.access import IsEditor, actor_of
-from newsrec.web.api.base import Route, json, no_content
+from newsrec.models import Experiment
+from newsrec.web.api.access import actor_of
+from newsrec.web.api.base import EditorRoute, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.experiment_serializers import (
     EXPERIMENT,
@@ -30,71 +25,64 @@ from newsrec.web.api.experiment_serializers import (
     DesignFields,
     ShipFields,
 )
-from newsrec.web.api.serializers import or_problem
-
-DESIGN_BYTES = 256 * 1024
-
-
-class StateConflict(APIException):
-    status_code = HTTPStatus.CONFLICT
+from newsrec.web.api.problems import Conflict
+from newsrec.web.state import wait_for_refresh
 
 
-class _ForEditors(Route):
-    permission_classes = (IsEditor,)
-
-
-class ExperimentsView(_ForEditors):
-    @extend_schema(responses=or_problem({200: EXPERIMENTS}), operation_id="experiments_list")
+class ExperimentsView(EditorRoute):
+    @operation({200: EXPERIMENTS}, operation_id="experiments_list")
     def get(self, request: Request) -> HttpResponse:
         """Lists every experiment, the latest first."""
-        return json({"items": [*map(_described, models.Experiment.objects.order_by("-pk"))]})
+        return json({"items": [*map(_described, Experiment.objects.order_by("-pk"))]})
 
 
-class ExperimentView(_ForEditors):
-    @extend_schema(responses=or_problem({200: EXPERIMENT}))
+class ExperimentView(EditorRoute):
+    body_bytes = 256 * 1024
+
+    @operation({200: EXPERIMENT})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns an experiment."""
         return json(_described(_named(name)))
 
-    @extend_schema(request=DesignFields, responses=or_problem({200: EXPERIMENT, 201: EXPERIMENT}))
+    @operation({200: EXPERIMENT, 201: EXPERIMENT}, request=DesignFields)
     def put(self, request: Request, name: str) -> HttpResponse:
         """Starts an experiment, or changes it. Pages carry it by the time that this answers."""
-        design = fields_of(request, DesignFields, DESIGN_BYTES)
+        design = fields_of(request, DesignFields)
         with _changing_experiments():
-            is_new = actions.put(actor_of(request), name, design)
+            is_new = lifecycle.put(actor_of(request), name, design)
         return json(_described(_named(name)), status=201 if is_new else 200)
 
-    @extend_schema(responses=or_problem({204: None}))
+    @operation({204: None})
     def delete(self, request: Request, name: str) -> HttpResponse:
         """Deletes an experiment, with its report."""
         with _changing_experiments():
-            actions.delete(actor_of(request), name)
+            lifecycle.delete(actor_of(request), name)
         return no_content()
 
 
-class StepView(_ForEditors):
+class StepView(EditorRoute):
     step = ""
 
-    @extend_schema(request=None, responses=or_problem({200: EXPERIMENT}))
+    @operation({200: EXPERIMENT}, request=None)
     def post(self, request: Request, name: str) -> HttpResponse:
         """Pauses an experiment, starts it again, or stops it for good."""
         with _changing_experiments():
-            actions.STEPS[self.step](actor_of(request), name)
+            lifecycle.STEPS[self.step](actor_of(request), name)
         return json(_described(_named(name)))
 
 
-class ShipView(_ForEditors):
-    @extend_schema(request=ShipFields, responses=or_problem({200: EXPERIMENT}))
+class ShipView(EditorRoute):
+    @operation({200: EXPERIMENT}, request=ShipFields)
     def post(self, request: Request, name: str) -> HttpResponse:
         """Ends an experiment, and gives every reader one arm's policy."""
         arm = fields_of(request, ShipFields)["arm"]
         with _changing_experiments():
-            actions.ship(actor_of(request), name, arm)
+            lifecycle.ship(actor_of(request), name, arm)
         return json(_described(_named(name)))
 
 
-class ReportView(_ForEditors):
-    @extend_schema(responses=or_problem({200: REPORT}))
+class ReportView(EditorRoute):
+    @operation({200: REPORT})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns each arm's metrics against the control's, and the verdict."""
         experiment = _named(name)
@@ -122,8 +110,8 @@ class ReportView(_ForEditors):
         )
 
 
-class ReportAsCsvView(_ForEditors):
-    @extend_schema(responses={**or_problem({}), (200, "text/csv"): str})
+class ReportAsCsvView(EditorRoute):
+    @operation({(200, "text/csv"): str})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns the report as CSV, with a row for each arm and metric."""
         return as_download(report_of(_named(name)))
@@ -131,28 +119,27 @@ class ReportAsCsvView(_ForEditors):
 
 @contextmanager
 def _changing_experiments() -> Iterator[None]:
-    """Turns an action's errors into problems, or else waits for web processes to refresh."""
+    """Turns a change's errors into problems, or else waits for web processes to refresh."""
     try:
         yield
-    except models.Experiment.DoesNotExist:
+    except Experiment.DoesNotExist:
         raise NotFound("There is no such experiment.") from None
     except exceptions.PermissionDenied as error:
         raise PermissionDenied(f"{error} Use a key that was made with --role admin.") from None
-    except actions.WrongState as error:
-        raise StateConflict(str(error)) from None
+    except lifecycle.WrongState as error:
+        raise Conflict(str(error)) from None
     except UserError as error:
         raise ValidationError(str(error)) from None
-    with suppress(RedisError):
-        refresh_barrier.wait_for_refresh()
+    wait_for_refresh()
 
 
-def _named(name: str) -> models.Experiment:
-    if (found := models.Experiment.objects.filter(name=name).first()) is None:
+def _named(name: str) -> Experiment:
+    if (found := Experiment.objects.filter(name=name).first()) is None:
         raise NotFound("There is no such experiment.")
     return found
 
 
-def _described(experiment: models.Experiment) -> dict[str, Any]:
+def _described(experiment: Experiment) -> dict[str, Any]:
     times = {name: getattr(experiment, name) for name in ("started_at", "since", "ended_at")}
     return {
         "name": experiment.name,

@@ -4,23 +4,22 @@ from functools import partial
 from typing import Literal
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages.serving import PageRequest, next_page
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_site
-from newsrec.web.api.serializers import HOT_LIST, PAGE, or_problem
+from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.serializers import HOT_LIST, PAGE
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
 NAMED = 10  # of the friends who liked an article
 
-_described_as_a_page = extend_schema(
+_described_as_a_page = operation(
+    {200: PAGE},
     parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
-    responses=or_problem({200: PAGE}),
     tags=["pages"],
 )
 
@@ -40,9 +39,9 @@ class HotView(Route):
 
 
 class PublicHotView(Route):
-    @extend_schema(
+    @operation(
+        {200: HOT_LIST},
         parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS, options.PEEK],
-        responses=or_problem({200: HOT_LIST}),
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:

@@ -13,6 +13,5 @@ def alive(request: HttpRequest) -> HttpResponse:
 
 def ready(request: HttpRequest) -> HttpResponse:
     """Says whether this process can serve. Readers needn't be loaded: the log restores them."""
-    return (
-        json({"status": "ready"}) if state_of(request).ready.is_set() else problem_for(NotReady())
-    )
+    is_ready = state_of(request).ready.is_set()
+    return json({"status": "ready"}) if is_ready else problem_for(NotReady())

@@ -17,6 +17,10 @@ from newsrec.storage.failures import store_failure
 logger = logging.getLogger(__name__)
 
 
+class Conflict(APIException):
+    status_code = HTTPStatus.CONFLICT
+
+
 class TooLarge(APIException):
     status_code = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter as Parameter
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
@@ -18,17 +17,14 @@ from newsrec.base.errors import UserError
 from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
-from newsrec.storage import articles
 from newsrec.web.api import options
-from newsrec.web.api.access import IsEditor, actor_of
-from newsrec.web.api.base import Route, json, no_content
+from newsrec.web.api.access import actor_of
+from newsrec.web.api.articles import document_or_404
+from newsrec.web.api.base import EditorRoute, Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import ColumnSerializerField
-from newsrec.web.api.serializers import or_problem
-from newsrec.web.api.social import ListFull
+from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
-
-_DONE = or_problem({204: None})
 
 
 class KeysFields(serializers.Serializer[Any]):
@@ -61,9 +57,9 @@ class WebhookFields(serializers.Serializer[Any]):
 
 
 class NotificationsView(Route):
-    @extend_schema(
+    @operation(
+        {200: NOTIFICATIONS},
         parameters=[options.limit_parameter(options.PAGE_LIMIT, 50), Parameter("before", int)],
-        responses=or_problem({200: NOTIFICATIONS}),
         tags=["push"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -74,7 +70,7 @@ class NotificationsView(Route):
         items = inbox.of(id, pk__lt=before) if before else inbox.of(id)
         return json({"items": [item.fields() for item in items[:limit]]})
 
-    @extend_schema(request=ReceiptFields, responses=_DONE, tags=["push"])
+    @operation({204: None}, request=ReceiptFields, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Marks one notification as `opened` or, with `{}`, all of the reader's as seen."""
         opened = fields_of(request, ReceiptFields).get("opened")
@@ -86,14 +82,14 @@ class NotificationsView(Route):
 
 
 class PushKeyView(Route):
-    @extend_schema(responses=or_problem({200: PUSH_KEY}), tags=["push"])
+    @operation({200: PUSH_KEY}, tags=["push"])
     def get(self, request: Request) -> HttpResponse:
         """Returns the site's public key for Web Push."""
         return json({"key": web_push.public_key()})
 
 
 class SubscriptionsView(Route):
-    @extend_schema(request=BrowserFields, responses=_DONE, tags=["push"])
+    @operation({204: None}, request=BrowserFields, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
@@ -103,7 +99,7 @@ class SubscriptionsView(Route):
             )
         return no_content()
 
-    @extend_schema(parameters=[Parameter("endpoint")], responses=_DONE, tags=["push"])
+    @operation({204: None}, parameters=[Parameter("endpoint")], tags=["push"])
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Stops sending to one browser or, without an `endpoint`, to all of the reader's."""
         endpoint = request.query_params.get("endpoint", "").replace("\0", "")
@@ -112,7 +108,7 @@ class SubscriptionsView(Route):
 
 
 class LiveView(Route):
-    @extend_schema(request=LiveFields, responses=_DONE, tags=["push"])
+    @operation({204: None}, request=LiveFields, tags=["push"])
     def post(self, request: Request, id: str) -> HttpResponse:
         """Tells the followers of a reader, an author or a publisher that it has gone live."""
         with _as_problems():
@@ -121,28 +117,24 @@ class LiveView(Route):
 
 
 class StoryFollowView(Route):
-    @extend_schema(request=None, responses=_DONE, tags=["push"])
+    @operation({204: None}, request=None, tags=["push"])
     def put(self, request: Request, id: str, article: str) -> HttpResponse:
         """Follows the story that this article is a piece of."""
         try:
-            story_follows.follow(id, _number_of(article))
+            story_follows.follow(id, document_or_404(article)["number"])
         except story_follows.TooManyFollows:
-            raise ListFull(f"A reader may follow up to {story_follows.MOST} stories.") from None
+            raise Conflict(f"A reader may follow up to {story_follows.MOST} stories.") from None
         return no_content()
 
-    @extend_schema(responses=_DONE, tags=["push"])
+    @operation({204: None}, tags=["push"])
     def delete(self, request: Request, id: str, article: str) -> HttpResponse:
         """Ends the follow that was made with this article."""
-        story_follows.unfollow(id, [_number_of(article)])
+        story_follows.unfollow(id, [document_or_404(article)["number"]])
         return no_content()
 
 
-class BreakingView(Route):
-    permission_classes = (IsEditor,)
-
-    @extend_schema(
-        request=BreakingFields, responses=or_problem({202: BreakingFields}), tags=["push"]
-    )
+class BreakingView(EditorRoute):
+    @operation({202: BreakingFields}, request=BreakingFields, tags=["push"])
     def post(self, request: Request) -> HttpResponse:
         """Sends an article to every reader as breaking news. It can't be taken back."""
         article_id = fields_of(request, BreakingFields)["article_id"]
@@ -151,23 +143,15 @@ class BreakingView(Route):
         return json({"article_id": article_id, "sent": sent}, status=202)
 
 
-class WebhooksView(Route):
-    permission_classes = (IsEditor,)
-
-    @extend_schema(responses=or_problem({200: WEBHOOKS}), tags=["push"])
+class WebhooksView(EditorRoute):
+    @operation({200: WEBHOOKS}, tags=["push"])
     def get(self, request: Request) -> HttpResponse:
         """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
         return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
-class WebhookView(Route):
-    permission_classes = (IsEditor,)
-
-    @extend_schema(
-        request=WebhookFields,
-        responses=or_problem({200: WebhookFields, 201: WebhookFields}),
-        tags=["push"],
-    )
+class WebhookView(EditorRoute):
+    @operation({200: WebhookFields, 201: WebhookFields}, request=WebhookFields, tags=["push"])
     def put(self, request: Request, name: str) -> HttpResponse:
         """Posts every reader's notifications to this address, signed. It enables a disabled one."""
         url = fields_of(request, WebhookFields)["url"]
@@ -175,7 +159,7 @@ class WebhookView(Route):
             webhook, new = notifications.put_webhook(actor_of(request), name, url)
         return json({"url": webhook.url, "secret": webhook.secret}, status=201 if new else 200)
 
-    @extend_schema(responses=_DONE, tags=["push"])
+    @operation({204: None}, tags=["push"])
     def delete(self, request: Request, name: str) -> HttpResponse:
         """Deletes a webhook, and drops what it hasn't been sent yet."""
         if not notifications.delete_webhook(actor_of(request), name):
@@ -200,9 +184,3 @@ def _listed(webhook: Webhook) -> dict[str, Any]:
         "failure": webhook.failure or None,
         "disabled": webhook.disabled_at is not None,
     }
-
-
-def _number_of(article_id: str) -> int:
-    if (found := articles.get(article_id)) is None:
-        raise NotFound("There is no such article.")
-    return int(found["number"])

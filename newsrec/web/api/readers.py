@@ -1,7 +1,6 @@
 """The views that read, set, erase and merge a reader."""
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
@@ -14,16 +13,16 @@ from newsrec.pages.readers import current
 from newsrec.social import accounts
 from newsrec.storage.mongo import Document
 from newsrec.web.api.access import actor_of
-from newsrec.web.api.base import Route, json, no_content, ready_site
+from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import MergeFields, ProfileFields
-from newsrec.web.api.serializers import READER, or_problem
+from newsrec.web.api.serializers import READER
 
 _BLANK = dict.fromkeys(profiles.FIELDS)
 
 
 class ReaderView(Route):
-    @extend_schema(responses=or_problem({200: READER}))
+    @operation({200: READER})
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns a reader's profile, with their portrait as of now."""
         [reader] = current([id])
@@ -32,7 +31,7 @@ class ReaderView(Route):
             raise NotFound("Nothing is known of this reader.")
         return json(_described(request, id))
 
-    @extend_schema(request=ProfileFields, responses=or_problem({200: READER, 201: READER}))
+    @operation({200: READER, 201: READER}, request=ProfileFields)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets a reader's whole profile. It counts on their next page."""
         fields = fields_of(request, ProfileFields)
@@ -40,7 +39,7 @@ class ReaderView(Route):
         _note(request, "set the profile of")
         return json(_described(request, id), status=201 if outcome.added else 200)
 
-    @extend_schema(responses=or_problem({204: None}))
+    @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Erases all about a reader, for good."""
         readers.erase(id)
@@ -49,7 +48,7 @@ class ReaderView(Route):
 
 
 class MergeView(Route):
-    @extend_schema(request=MergeFields, responses=or_problem({200: READER}))
+    @operation({200: READER}, request=MergeFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Moves an anonymous reader's history to this one, as when they sign in."""
         source = fields_of(request, MergeFields)["from"]

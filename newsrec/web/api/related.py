@@ -4,7 +4,6 @@ from functools import partial
 
 from django.http import HttpResponse, QueryDict
 from drf_spectacular.utils import OpenApiParameter as Parameter
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
@@ -14,8 +13,8 @@ from newsrec.files.values import clean
 from newsrec.related import related_pages
 from newsrec.storage import articles, deadlines
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_site
-from newsrec.web.api.serializers import RELATED, or_problem
+from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.serializers import RELATED
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
@@ -28,14 +27,14 @@ _READER = [
 
 
 class RelatedArticlesView(Route):
-    @extend_schema(
+    @operation(
+        {200: RELATED},
         parameters=[
             options.limit_parameter(options.PAGE_LIMIT),
             *_READER,
             *options.FILTERS,
             *(each for each in options.CONTEXT if each.name in _PLACE),
         ],
-        responses=or_problem({200: RELATED}),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns articles on the same subject, or with the same readers. Nothing is recorded."""

@@ -22,6 +22,10 @@ def card(name: str, **more: Any) -> Any:
     return inline_serializer(name, fields | more, many=True)
 
 
+def list_of(name: str, item: str, fields: dict[str, Any], **more: Any) -> Any:
+    return inline_serializer(name, {"items": inline_serializer(item, fields, many=True), **more})
+
+
 def _on_a_card(field: Field) -> Any:
     if field.kind == "list":
         return s.ListField(child=s.CharField())
@@ -81,15 +85,8 @@ SUGGESTED = inline_serializer(
         )
     },
 )
-TOPICS = inline_serializer(
-    "Topics",
-    {
-        "items": inline_serializer(
-            "Topic",
-            {"kind": s.CharField(), "value": s.CharField(), "score": s.FloatField()},
-            many=True,
-        )
-    },
+TOPICS = list_of(
+    "Topics", "Topic", {"kind": s.CharField(), "value": s.CharField(), "score": s.FloatField()}
 )
 _ARTICLE_PORTRAIT = inline_serializer(
     "ArticlePortrait",
@@ -144,7 +141,3 @@ PROBLEM = inline_serializer(
         "errors": s.ListField(child=s.DictField(), required=False),
     },
 )
-
-
-def or_problem(by_status: dict[int, Any]) -> dict[Any, Any]:
-    return {**by_status, ("default", "application/problem+json"): PROBLEM}

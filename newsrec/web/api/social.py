@@ -4,9 +4,8 @@ from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter as Parameter
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from newsrec import engine
@@ -18,20 +17,16 @@ from newsrec.social import accounts, context, follows, lists
 from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, no_content, ready_site
+from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.serializers import or_problem
+from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
 from newsrec.who_to_follow import suggesting
 from newsrec_core.arrays import numbers
 from newsrec_core.query import Query
 
 LIST_LIMIT = 1000
-_NOTHING = extend_schema(request=None, responses=or_problem({204: None}), tags=["social"])
-
-
-class ListFull(APIException):
-    status_code = 409
+_NOTHING = operation({204: None}, request=None, tags=["social"])
 
 
 class SocialFields(serializers.Serializer[Any]):
@@ -58,9 +53,9 @@ class RelationView(Route):
 class RelationListView(Route):
     list_name = ""
 
-    @extend_schema(
+    @operation(
+        {200: ACCOUNTS},
         parameters=[options.limit_parameter(LIST_LIMIT, 100), Parameter("after", int)],
-        responses=or_problem({200: ACCOUNTS}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -73,21 +68,21 @@ class RelationListView(Route):
 
 
 class SocialSettingsView(Route):
-    @extend_schema(responses=or_problem({200: SocialFields}), tags=["social"])
+    @operation({200: SocialFields}, tags=["social"])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an account's name and choices."""
         return _settings(accounts.find(id) or SocialAccount())
 
-    @extend_schema(request=SocialFields, responses=or_problem({200: SocialFields}), tags=["social"])
+    @operation({200: SocialFields}, request=SocialFields, tags=["social"])
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets the fields that are given, and leaves the others."""
         return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
 
 
 class WhoToFollowView(Route):
-    @extend_schema(
+    @operation(
+        {200: WHO_TO_FOLLOW},
         parameters=[options.limit_parameter(options.PAGE_LIMIT), options.PEEK],
-        responses=or_problem({200: WHO_TO_FOLLOW}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -114,12 +109,12 @@ class DismissalView(Route):
 
 
 class SocialContextView(Route):
-    @extend_schema(
+    @operation(
+        {200: ENGAGED},
         parameters=[
             Parameter("article", description="An article's id."),
             Parameter("topic", description="Or else a category, a tag or a keyword."),
         ],
-        responses=or_problem({200: ENGAGED}),
         tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -153,7 +148,7 @@ def _change(change: RelationChange) -> HttpResponse:
     try:
         follows.change(change)
     except follows.TooMany as error:
-        raise ListFull(str(error)) from None
+        raise Conflict(str(error)) from None
     return no_content()
 
 

@@ -5,11 +5,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
-from newsrec.web.api.serializers import card
-
-
-def _list(name: str, item: str, fields: dict[str, Any], **more: Any) -> Any:
-    return inline_serializer(name, {"items": inline_serializer(item, fields, many=True), **more})
+from newsrec.web.api.serializers import card, list_of
 
 
 def _account() -> dict[str, Any]:
@@ -20,13 +16,13 @@ def _ids(meaning: str) -> Any:
     return s.ListField(child=s.CharField(), help_text=meaning)
 
 
-ACCOUNTS = _list(
+ACCOUNTS = list_of(
     "Accounts",
     "Account",
     _account(),
     next=s.IntegerField(allow_null=True, help_text="Send it as `after`, for the next page."),
 )
-WHO_TO_FOLLOW = _list(
+WHO_TO_FOLLOW = list_of(
     "WhoToFollow",
     "SuggestedAccount",
     {
@@ -36,12 +32,12 @@ WHO_TO_FOLLOW = _list(
         "reason": s.CharField(),
     },
 )
-ENGAGED = _list(
+ENGAGED = list_of(
     "SocialContext",
     "Friend",
     {**_account(), "article_ids": _ids("What they liked or shared."), "time": s.DateTimeField()},
 )
-TRENDS = _list(
+TRENDS = list_of(
     "Trends",
     "Trend",
     {
@@ -53,7 +49,7 @@ TRENDS = _list(
     },
     region=s.CharField(allow_null=True, help_text="Null if these are the whole site's."),
 )
-NOTIFICATIONS = _list(
+NOTIFICATIONS = list_of(
     "Notifications",
     "Notification",
     {
@@ -72,7 +68,7 @@ NOTIFICATIONS = _list(
 PUSH_KEY = inline_serializer(
     "PushKey", {"key": s.CharField(help_text="The `applicationServerKey`.")}
 )
-WEBHOOKS = _list(
+WEBHOOKS = list_of(
     "Webhooks",
     "ListedWebhook",
     {

@@ -4,7 +4,6 @@ from math import isnan
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter as Parameter
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
@@ -13,8 +12,8 @@ from newsrec.offline import suggested
 from newsrec.pages import readers
 from newsrec.storage.reader_lists import PARTS
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_site
-from newsrec.web.api.serializers import SUGGESTED, TOPICS, or_problem
+from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.serializers import SUGGESTED, TOPICS
 from newsrec_core.query import Query
 
 _RECOMMENDERS = {"als": suggested.by_als, "rules": suggested.by_rule}
@@ -23,9 +22,7 @@ _LIMIT = options.limit_parameter(options.PAGE_LIMIT)
 
 
 class SuggestedView(Route):
-    @extend_schema(
-        parameters=[_BY, _LIMIT, *options.FILTERS], responses=or_problem({200: SUGGESTED})
-    )
+    @operation({200: SUGGESTED}, parameters=[_BY, _LIMIT, *options.FILTERS])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns the reader's list by ALS or by the SQL rule. Nothing is recorded."""
         site_cache, given = ready_site(request), request.query_params
@@ -43,7 +40,7 @@ class SuggestedView(Route):
 
 
 class TopicsView(Route):
-    @extend_schema(parameters=[_LIMIT], responses=or_problem({200: TOPICS}))
+    @operation({200: TOPICS}, parameters=[_LIMIT])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns topics that the reader might like, by ALS."""
         limit = options.limit(request.query_params, options.PAGE_LIMIT)

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter as Parameter
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from newsrec import engine
@@ -10,22 +9,21 @@ from newsrec.base import clock
 from newsrec.pages import readers
 from newsrec.trends import current_trends
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, json, ready_site
-from newsrec.web.api.serializers import or_problem
+from newsrec.web.api.base import Route, json, operation, ready_site
 from newsrec.web.api.social_serializers import TRENDS
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 
 
 class TrendsView(Route):
-    @extend_schema(
+    @operation(
+        {200: TRENDS},
         parameters=[
             options.limit_parameter(options.PAGE_LIMIT),
             *options.FILTERS,
             Parameter("region", description="By default, that of the reader's profile."),
             Parameter("reader_id", description="Leave out what they have turned off or muted."),
         ],
-        responses=or_problem({200: TRENDS}),
         tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:

@@ -1,1 +1,1 @@
-"""The readers' app: server-rendered pages that call the same actions as the API."""
+"""The readers' app: server-rendered pages that call the same capabilities as the API."""

@@ -19,12 +19,12 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from newsrec.base.config import config
 from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
-from newsrec.web.app import caching, deferred, first_request
-from newsrec.web.app.cookies import delete_cookie
+from newsrec.web.app import caching, first_request
+from newsrec.web.app.cookies import cookie_name, delete_cookie
 from newsrec.web.app.refusals import Refusal, refusal_page
 from newsrec.web.app.visit import AppVisit
-from newsrec.web.app.visitor import Visitor, cookie_name
-from newsrec.web.state import state_of
+from newsrec.web.app.visitor import Visitor
+from newsrec.web.state import site_cache_of, state_of
 
 View: TypeAlias = Callable[..., HttpResponse]
 
@@ -55,7 +55,7 @@ def page(
             if visitor.is_unchecked and not public:
                 raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE)
             return _with_cookies(
-                view, AppVisit(request, visitor, state_of(request).site_cache), arguments
+                view, AppVisit(request, visitor, site_cache_of(request)), arguments
             )
 
         @csrf_exempt  # `admitted` checks, so that the headers which that adds can be changed here
@@ -110,14 +110,14 @@ def refuse_prefetch(request: HttpRequest) -> None:
 def _with_cookies(view: View, visit: AppVisit, arguments: dict[str, Any]) -> HttpResponse:
     """Returns the view's response, with the reader's cookies set or deleted."""
     request, visitor = visit.request, visit.visitor
-    has_deferred = visitor.is_person and deferred.cookie_name() in request.COOKIES
+    has_deferred = visitor.is_person and cookie_name("first") in request.COOKIES
     is_recorded = has_deferred and first_request.record(request, visitor)
     response = view(visit, **arguments)
     if visit.deferred:
         visit.deferred.send(response, visit.reader.id)
     elif is_recorded:
-        delete_cookie(response, deferred.cookie_name())
-    if visitor.needs_cookie and cookie_name() not in response.cookies:
+        delete_cookie(response, cookie_name("first"))
+    if visitor.needs_cookie and cookie_name("reader") not in response.cookies:
         visitor.remember(response)
     return response
 

@@ -1,4 +1,7 @@
-"""Holds the records of a new reader's first request in a cookie, until that comes back."""
+"""Holds the records of a new reader's first request in a cookie, until that comes back.
+
+The cookie is apart from the reader's own, so that a late delete can't undo a sign-in.
+"""
 
 from dataclasses import dataclass
 
@@ -6,8 +9,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 
 from exposure.record import Exposure
-from newsrec.base.config import config
-from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.cookies import cookie_name, set_cookie
 from newsrec.web.app.tickets import Ticket
 
 
@@ -28,7 +30,7 @@ class Deferred:
         """Returns what the request's cookie holds, or nothing if that is another reader's."""
         try:
             page, related, read, suggestions = _signer(reader_id).unsign_object(
-                request.COOKIES.get(cookie_name(), "")
+                request.COOKIES.get(cookie_name("first"), "")
             )
         except signing.BadSignature:
             return cls()
@@ -41,12 +43,8 @@ class Deferred:
 
     def send(self, response: HttpResponse, reader_id: str) -> None:
         fields = [self.page, self.related, self.read, self.suggestions]
-        set_cookie(response, cookie_name(), _signer(reader_id).sign_object(fields, compress=True))
-
-
-def cookie_name() -> str:
-    """Returns a name apart from the reader's cookie, so that a late delete can't undo a sign-in."""
-    return f"newsrec_first_{config().port}"
+        signed = _signer(reader_id).sign_object(fields, compress=True)
+        set_cookie(response, cookie_name("first"), signed)
 
 
 def _signer(reader_id: str) -> signing.Signer:

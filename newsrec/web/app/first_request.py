@@ -9,7 +9,7 @@ from newsrec.web.app import reports
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.visit import AppVisit, skip_on_outage
 from newsrec.web.app.visitor import Visitor
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 from newsrec.who_to_follow import suggesting
 
 
@@ -22,7 +22,7 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
     if not (reader_id := visitor.profiled_id):
         return True
     deferred = Deferred.sent_with(request, reader_id)
-    visit = AppVisit(request, visitor, state_of(request).site_cache)
+    visit = AppVisit(request, visitor, site_cache_of(request))
     with skip_on_outage():
         if deferred.page:
             serving.claim_first_page(deferred.page, visit.site_cache)

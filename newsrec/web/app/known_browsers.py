@@ -10,8 +10,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from newsrec.base.config import config
-from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.cookies import cookie_name, set_cookie
 
 LINK_OPTION = "browser"  # in a query, a token counts as it does in the cookie
 _SALT = "newsrec.known_browser"
@@ -32,15 +31,12 @@ def token_of(request: HttpRequest, user: AbstractBaseUser | None) -> str | None:
 def remember(request: HttpRequest, response: HttpResponse, user: AbstractBaseUser) -> None:
     """Gives a token to a browser that has just proved the account to be its own."""
     others = [token for token in _in_cookie(request) if not _is_for(token, user)]
-    set_cookie(response, _cookie_name(), ".".join([new_token(user), *others][:_MOST_ACCOUNTS]))
-
-
-def _cookie_name() -> str:
-    return f"newsrec_browser_{config().port}"
+    tokens = [new_token(user), *others][:_MOST_ACCOUNTS]
+    set_cookie(response, cookie_name("browser"), ".".join(tokens))
 
 
 def _in_cookie(request: HttpRequest) -> list[str]:
-    tokens = request.COOKIES.get(_cookie_name(), "").split(".")
+    tokens = request.COOKIES.get(cookie_name("browser"), "").split(".")
     return [token for token in tokens[:_MOST_ACCOUNTS] if token]
 
 

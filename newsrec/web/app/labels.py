@@ -25,9 +25,9 @@ def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Lab
 
 def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:
     """Returns a label for each of the values that a published article has."""
-    shelves = ((value, catalogue.by_label(facet, value).as_of(now)) for value in values)
+    lists = ((value, catalogue.by_label(facet, value).as_of(now)) for value in values)
     return [
-        Label(value, getattr(catalogue.articles[shelf[0]], facet))
-        for value, shelf in shelves
-        if len(shelf)
+        Label(value, getattr(catalogue.articles[latest[0]], facet))
+        for value, latest in lists
+        if len(latest)
     ]

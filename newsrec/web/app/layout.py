@@ -11,9 +11,9 @@ from newsrec.base.config import config
 from newsrec.base.time import as_datetime
 from newsrec.notifications.push import inbox
 from newsrec.web.app import labels
+from newsrec.web.app.cookies import cookie_name
 from newsrec.web.app.notices import claim_alerts
 from newsrec.web.app.visit import AppVisit, skip_on_outage
-from newsrec.web.app.visitor import owner_cookie_name
 
 SECTIONS_IN_MENU = 10
 
@@ -35,7 +35,7 @@ def render_page(
         "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
         "alerts": alerts,
         "unread": unread,
-        "owner_cookie": owner_cookie_name(),
+        "owner_cookie": cookie_name("owner"),
         "awaits_cookie": bool(visit.deferred),
     }
     return render(visit.request, f"newsrec/{template}", {**surroundings, **context}, status=status)

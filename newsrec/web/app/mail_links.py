@@ -19,9 +19,9 @@ from newsrec.base.config import config
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.storage import articles
-from newsrec.web.app.crawlers import is_crawler
 from newsrec.web.app.decorators import View, refuse_prefetch, respond_as_page
 from newsrec.web.app.visit import skip_on_outage
+from newsrec.web.user_agents import from_crawler
 
 
 def _link(view: View) -> View:
@@ -73,7 +73,7 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
     in_app = config().app and reverse("article", args=[article["number"]])
     if "withdrawn_at" in article or not (url := article.get("url") or in_app):
         return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
-    if request.method == "GET" and not is_crawler(request.headers.get("User-Agent", "")):
+    if request.method == "GET" and not from_crawler(request):
         with skip_on_outage():
             address = request.META.get("REMOTE_ADDR", "")
             subscriptions.record_click(mailing, position, article["_id"], address)

@@ -14,28 +14,24 @@ LONGEST_DWELL_SECONDS = 3600  # widget.js has it too
 
 
 def seen(visit: AppVisit, tickets: Sequence[Ticket]) -> None:
-    _record(visit, tickets, "impression", once="seen")
+    record(visit, tickets, "impression", once="seen")
 
 
 def opened(visit: AppVisit, ticket: Ticket) -> None:
     """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another."""
     article, time = next(iter(visit.history.in_effect(EventType.READ).items()), (0, 0))
     if article != ticket.article or ticket.time > time + VISIT_GAP:
-        _record(visit, [ticket], "read", once="read", time=ticket.time)
+        record(visit, [ticket], "read", once="read", time=ticket.time)
 
 
 def dwelt(visit: AppVisit, ticket: Ticket, seconds: int) -> None:
     """Records the read again with its seconds so far, since the log is never rewritten."""
     seconds = min(seconds, (visit.now - ticket.time) // 1000 + 1, LONGEST_DWELL_SECONDS)
     once = f"dwell-{seconds}"
-    _record(visit, [ticket], "read", once, time=ticket.time, dwell_seconds=seconds)
+    record(visit, [ticket], "read", once, time=ticket.time, dwell_seconds=seconds)
 
 
-def reacted(visit: AppVisit, ticket: Ticket, kind: str) -> None:
-    _record(visit, [ticket], kind)
-
-
-def _record(
+def record(
     visit: AppVisit, tickets: Sequence[Ticket], kind: str, once: str = "", **more: Any
 ) -> None:
     """Records an event for each ticket. `once` gives it an id, so that a repeat doesn't count."""

@@ -25,6 +25,7 @@ from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.history import History
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visitor import Visitor
+from newsrec.web.user_agents import device_of
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.query import Query
@@ -102,10 +103,6 @@ class AppVisit:
         with suppress(StoreDown):
             return not self.visitor.is_unchecked and deadlines.sql(_is_connected)
         return False
-
-
-def device_of(request: HttpRequest) -> str:
-    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"
 
 
 def _is_connected() -> bool:

@@ -9,13 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from newsrec.base import browser_ids, clock
-from newsrec.base.config import config
 from newsrec.base.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import deadlines
 from newsrec.storage.log import erasures
-from newsrec.web.app.cookies import set_cookie
-from newsrec.web.app.crawlers import is_crawler
+from newsrec.web.app.cookies import cookie_name, set_cookie
+from newsrec.web.user_agents import from_crawler
 from newsrec_core.time import DAY
 
 _SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
@@ -37,14 +36,14 @@ class Visitor:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visitor":
-        if request.method == "HEAD" or is_crawler(request.headers.get("User-Agent", "")):
+        if request.method == "HEAD" or from_crawler(request):
             return cls(is_person=False)
         visitor = replace(
             _from_cookie(request), privacy_signal=request.headers.get("Sec-GPC") == "1"
         )
         if visitor.profiling and visitor.reader_id is None and request.method == "GET":
             return replace(visitor, reader_id=new_reader_id(), is_new=True, needs_cookie=True)
-        if visitor.reader_id and request.COOKIES.get(owner_cookie_name()) != visitor.owner:
+        if visitor.reader_id and request.COOKIES.get(cookie_name("owner")) != visitor.owner:
             return replace(visitor, needs_cookie=True)
         return visitor
 
@@ -82,8 +81,8 @@ class Visitor:
     def remember(self, response: HttpResponse) -> None:
         auth_hash = self.account.get_session_auth_hash() if self.account else None
         fields = [self.reader_id, auth_hash, self.browser_profiling, clock.now(), self.session]
-        set_cookie(response, cookie_name(), signing.Signer(salt=_SALT).sign_object(fields))
-        set_cookie(response, owner_cookie_name(), self.owner, for_scripts=True)
+        set_cookie(response, cookie_name("reader"), signing.Signer(salt=_SALT).sign_object(fields))
+        set_cookie(response, cookie_name("owner"), self.owner, for_scripts=True)
         if self.replaces_reader:
             response["Clear-Site-Data"] = '"cache"'  # which includes the back/forward cache
 
@@ -92,22 +91,10 @@ def new_reader_id() -> str:
     return browser_ids.APP + secrets.token_hex(16)
 
 
-def cookie_name() -> str:
-    """Returns the reader cookie's name, with the port since browsers share cookies among ports."""
-    return f"newsrec_reader_{config().port}"
-
-
-def owner_cookie_name() -> str:
-    return f"newsrec_owner_{config().port}"
-
-
-def push_cookie_name() -> str:
-    return f"newsrec_push_{config().port}"
-
-
 def _from_cookie(request: HttpRequest) -> Visitor:
     try:
-        fields = signing.Signer(salt=_SALT).unsign_object(request.COOKIES.get(cookie_name(), ""))
+        cookie = request.COOKIES.get(cookie_name("reader"), "")
+        fields = signing.Signer(salt=_SALT).unsign_object(cookie)
     except signing.BadSignature:
         return Visitor()
     reader_id, auth_hash, profiling, set_at = fields[:4]

@@ -1,1 +1,1 @@
-"""The editors' desk, in Django's admin. Views validate, then call an action."""
+"""The editors' desk, in Django's admin. Views validate, then call a capability."""

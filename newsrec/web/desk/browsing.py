@@ -60,12 +60,9 @@ def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
 
 
 def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[Any]]:
-    catalogue, article_counters = snapshot.catalogue, snapshot.counters.by_article
+    catalogue, counters = snapshot.catalogue, snapshot.counters.by_article
     published = catalogue.published[found]
-    served, clicks = (
-        article_counters.unweighted[found, SERVINGS],
-        article_counters.unweighted[found, CLICKS],
-    )
+    served, clicks = counters.unweighted[found, SERVINGS], counters.unweighted[found, CLICKS]
     states = {
         "withdrawn": catalogue.withdrawn[found],
         "expired": catalogue.expires[found] <= now,
@@ -77,7 +74,7 @@ def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[
         "state": np.select(list(states.values()), [STATES.index(name) for name in states]),
         "published": published,
         "hot": snapshot.hot.values_of(found),
-        "reads": article_counters.unweighted[found, READS],
+        "reads": counters.unweighted[found, READS],
         "served": served,
         "click_rate": _click_rates(clicks, served),
     }

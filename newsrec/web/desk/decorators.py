@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeAlias
@@ -10,11 +9,9 @@ from typing import Any, TypeAlias
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import render
-from redis import RedisError
 
 from newsrec.articles.search.index import TooSlow
 from newsrec.base.errors import UserError
-from newsrec.storage import refresh_barrier
 from newsrec.storage.failures import store_failure
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.site import desk
@@ -68,12 +65,6 @@ def show(
 ) -> HttpResponse:
     context = {**desk.each_context(request), "title": title, **context}
     return render(request, f"desk/{template}.html", context, status=status)
-
-
-def wait_for_refresh() -> None:
-    """Waits until every web process has seen a write, so that the editor's next page has it."""
-    with suppress(RedisError):
-        refresh_barrier.wait_for_refresh()
 
 
 def _explained(error: Exception) -> tuple[HTTPStatus, str]:

@@ -39,16 +39,14 @@ def rows_for(wanted: Iterable[int], site_cache: SiteCache, now: int) -> list[Row
 
 def row_of(document: Document, site_cache: SiteCache, now: int) -> Row:
     article, snapshot = articles.facts(document), site_cache.snapshot
-    article_counters, number = snapshot.counters.by_article, article.number
+    counters, number = snapshot.counters.by_article, article.number
     served = clicks = reads = 0
-    if number < len(article_counters.served):
-        served, clicks, reads = article_counters.unweighted[
-            number, [SERVINGS, CLICKS, READS]
-        ].tolist()
+    if number < len(counters.served):
+        served, clicks, reads = counters.unweighted[number, [SERVINGS, CLICKS, READS]].tolist()
     return Row(
         article=article,
         title=document["title"],
-        state=state_of(article, now),
+        state=_state(article, now),
         corrected="notices" in document,
         retracted="retraction" in document,
         hot_value=float(snapshot.hot.values_of(numbers([number]))[0]),
@@ -58,7 +56,7 @@ def row_of(document: Document, site_cache: SiteCache, now: int) -> Row:
     )
 
 
-def state_of(article: Article, now: int) -> State:
+def _state(article: Article, now: int) -> State:
     if article.withdrawn:
         return "withdrawn"
     if article.expires_at <= now:

@@ -1,1 +1,1 @@
-"""A site's logs and metrics."""
+"""The counting and logging of requests, and the gauges that /metrics serves with them."""

@@ -12,7 +12,7 @@ from newsrec.base.metrics import DEGRADED_PAGES, DURATIONS, EVENTS, metrics
 from newsrec.pages.site_cache import SiteCache
 from newsrec.web.api.base import Route
 from newsrec.web.monitoring import gauges
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 
 _COUNTED = (
     (DURATIONS, "Time to answer.", "histogram"),
@@ -25,9 +25,7 @@ class MetricsView(Route):
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4, "Cache-Control": "no-store"}
-        return HttpResponse(
-            generate_latest(_Everything(state_of(request).site_cache)), headers=headers
-        )
+        return HttpResponse(generate_latest(_Everything(site_cache_of(request))), headers=headers)
 
 
 class _Everything(Collector):

@@ -7,15 +7,12 @@ from redis import RedisError
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
 
 from newsrec.models import ApiKey, Role
-from newsrec.web.api import bodies, rate_limit
+from newsrec.web.api import rate_limit
 from newsrec.web.api.access import working_key
 from newsrec.web.api.base import Route
-from newsrec.web.app.crawlers import is_crawler
-
-BODY_BYTES = 32 * 1024
+from newsrec.web.user_agents import from_crawler
 
 
 class PublicKey(BaseAuthentication):
@@ -47,6 +44,7 @@ class WidgetRoute(Route):
     authentication_classes = (PublicKey,)
     permission_classes = ()
     http_method_names = ["post"]
+    body_bytes = 32 * 1024
     # Anyone may have the key, so a route that writes is shut while Redis can't count requests.
     open_without_redis = False
 
@@ -62,14 +60,6 @@ class WidgetRoute(Route):
         if request.auth:
             response["Access-Control-Allow-Origin"] = request.headers["Origin"]
         return super().finalize_response(request, response, *args, **kwargs)
-
-
-def fields_of(request: Request, serializer: type[Serializer[Any]]) -> Any:
-    return bodies.fields_of(request, serializer, BODY_BYTES)
-
-
-def from_crawler(request: Request) -> bool:
-    return is_crawler(request.headers.get("User-Agent", ""))
 
 
 def may_record(request: Request) -> bool:

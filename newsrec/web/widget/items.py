@@ -1,6 +1,8 @@
 """Turns picks into the widget's JSON. Anyone may ask, so it holds only what the widget shows."""
 
-from typing import Any
+import tomllib
+from importlib.resources import files
+from typing import Any, Literal
 from urllib.parse import urljoin
 
 from django.urls import reverse
@@ -10,13 +12,21 @@ from newsrec.pages.site_cache import SiteCache
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.widget import tokens
-from newsrec.web.widget.headings import heading
-from newsrec.web.widget.picks import WidgetPicks
+from newsrec.web.widget.picks import ListName, WidgetPicks
 from newsrec.web.widget.tokens import PickPlacement
 from ranking.steering import RESERVED_REASONS
 
 SHOWN = ("id", "title", "summary", "url", "image_url", "category", "publisher", "published_at")
 SUMMARY_LENGTH = 300
+_HEADINGS: dict[str, dict[str, str]] = tomllib.loads(
+    (files(__package__) / "headings.toml").read_text("utf-8")
+)
+
+
+def heading(of: ListName | Literal["pick"], locale: str) -> str:
+    """Returns a list's heading, or a pick's label, in the language of the publisher's page."""
+    tags = (locale.lower(), locale.lower().partition("-")[0], "en")
+    return next(_HEADINGS[tag][of] for tag in tags if tag in _HEADINGS)
 
 
 def items_of(

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
@@ -13,19 +12,19 @@ from newsrec.accounts import readers
 from newsrec.base.errors import StoreDown
 from newsrec.storage import deadlines
 from newsrec.web.api import options
-from newsrec.web.api.base import json, no_content, ready_site
-from newsrec.web.api.serializers import RECORDED, or_problem
-from newsrec.web.app.visit import device_of
+from newsrec.web.api.base import json, no_content, operation, ready_site
+from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.serializers import RECORDED
+from newsrec.web.user_agents import device_of, from_crawler
 from newsrec.web.widget import host_page, picks, reports, serializers, tokens
-from newsrec.web.widget.access import WidgetRoute, fields_of, from_crawler, may_record
-from newsrec.web.widget.headings import heading
-from newsrec.web.widget.items import items_of
+from newsrec.web.widget.access import WidgetRoute, may_record
+from newsrec.web.widget.items import heading, items_of
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
 
 
 class WidgetPassView(WidgetRoute):
-    @extend_schema(request=None, responses=or_problem({200: serializers.PassSerializer}))
+    @operation({200: serializers.PassSerializer}, request=None)
     def post(self, request: Request) -> HttpResponse:
         """Issues a pass for a visitor who has consented. Nothing is stored until it is used."""
         if not may_record(request):
@@ -36,10 +35,10 @@ class WidgetPassView(WidgetRoute):
 class WidgetPicksView(WidgetRoute):
     open_without_redis = True
 
-    @extend_schema(
+    @operation(
+        {200: serializers.PICKS},
         parameters=[options.limit_parameter(serializers.MOST_PICKS), *options.FILTERS],
         request=serializers.WishSerializer,
-        responses=or_problem({200: serializers.PICKS}),
     )
     def post(self, request: Request) -> HttpResponse:
         """Returns articles other than the page's own. With a reader, they are logged as served."""
@@ -57,14 +56,12 @@ class WidgetPicksView(WidgetRoute):
 
 
 class WidgetEventsView(WidgetRoute):
-    @extend_schema(request=serializers.ReportsSerializer, responses=or_problem({200: RECORDED}))
+    @operation({200: RECORDED}, request=serializers.ReportsSerializer)
     def post(self, request: Request) -> HttpResponse:
         """Records what a reader saw and read. Sending a report twice changes nothing."""
         fields = fields_of(request, serializers.ReportsSerializer)
-        reader_id, catalogue = (
-            tokens.reader_of(fields["reader"]),
-            ready_site(request).snapshot.catalogue,
-        )
+        reader_id = tokens.reader_of(fields["reader"])
+        catalogue = ready_site(request).snapshot.catalogue
         reported = fields["events"] if may_record(request) else []
         address = request.META.get("REMOTE_ADDR", "")
         outcome = reports.record(reader_id, reported, device_of(request), address, catalogue)
@@ -72,7 +69,7 @@ class WidgetEventsView(WidgetRoute):
 
 
 class WidgetEraseView(WidgetRoute):
-    @extend_schema(request=serializers.PassSerializer, responses=or_problem({204: None}))
+    @operation({204: None}, request=serializers.PassSerializer)
     def post(self, request: Request) -> HttpResponse:
         """Erases all about a reader who has withdrawn consent."""
         readers.erase(tokens.reader_of(fields_of(request, serializers.PassSerializer)["reader"]))

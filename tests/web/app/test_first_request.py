@@ -1,8 +1,7 @@
 """Nothing is stored of a reader until their cookie has come back, and then nothing is lost."""
 
 from newsrec.models import SocialAccount, Suggestion
-from newsrec.web.app import deferred
-from newsrec.web.app.visitor import cookie_name
+from newsrec.web.app.cookies import cookie_name
 from tests.support.processes import eventually
 from tests.support.stores import stores_with
 from tests.web.app.readers import Page, Reader
@@ -37,7 +36,7 @@ def test_a_form_without_the_readers_cookie_makes_no_reader(site, ann):
         "/you/social": {"name": "Ann"},
     }.items():
         first_page(ann, "/you")
-        del ann.client.cookies[cookie_name()]
+        del ann.client.cookies[cookie_name("reader")]
         assert ann.post(path, **fields).status in (400, 403)
     assert stores_with("app:") == set()
 
@@ -53,7 +52,7 @@ def test_the_first_article_counts_as_read_once_however_often_the_cookie_comes(si
         ("a000", None, None),
         (related, served.request_id, 2),
     ]
-    assert ann.client.cookies[deferred.cookie_name()].value == ""
+    assert ann.client.cookies[cookie_name("first")].value == ""
 
 
 def test_the_first_page_is_logged_once_and_its_articles_do_not_come_again(site, ann):
@@ -84,7 +83,7 @@ def test_the_first_request_waits_out_an_outage(site, ann, redis_down):
 def test_a_first_request_counts_for_no_other_reader_and_not_without_profiling(site, ann):
     site.stock(1)
     first_page(ann, "/articles/1")
-    bob, name = Reader(), deferred.cookie_name()
+    bob, name = Reader(), cookie_name("first")
     bob.open("/saved")
     bob.client.cookies[name] = ann.client.cookies[name].value
     bob.open("/saved")

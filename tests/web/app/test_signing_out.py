@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from newsrec.base import clock
 from newsrec.models import Account
-from newsrec.web.app.visitor import cookie_name
+from newsrec.web.app.cookies import cookie_name
 from newsrec_core.time import DAY
 from tests.web.app.readers import Reader
 
@@ -46,7 +46,7 @@ def test_a_cookie_from_before_there_were_sessions_works_until_sign_out(site, ann
     cookie = signing.Signer(salt="newsrec.web.visitor.1").sign_object(fields)
     for targets in ([("newsrec", "0010_experiments")], latest):
         MigrationExecutor(connection).migrate(targets)
-    earlier.client.cookies[cookie_name()] = cookie
+    earlier.client.cookies[cookie_name("reader")] = cookie
     unused_copy, used_copy = earlier.copy(), earlier.copy()
     ann.sign_in()
     assert is_signed_in(earlier)

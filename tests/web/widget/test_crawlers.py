@@ -1,6 +1,6 @@
 import pytest
 
-from newsrec.web.app.crawlers import is_crawler
+from newsrec.web.user_agents import is_crawler
 
 WEBKIT = "AppleWebKit/537.36 (KHTML, like Gecko)"
 CHROME = f"{WEBKIT} Chrome/131.0.0.0 Mobile Safari/537.36"

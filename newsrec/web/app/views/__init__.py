@@ -1,1 +1,1 @@
-"""The app's views. Each checks its input, calls an action or reads a list, and renders."""
+"""The app's views. Each checks its input, calls a capability, and renders."""

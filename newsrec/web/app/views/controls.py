@@ -1,9 +1,10 @@
-"""The reader's settings: their portrait, choices and profiling, and downloading or erasing data."""
+"""The reader's settings: portrait, choices, profiling, language, and downloading or erasing."""
 
 from dataclasses import replace
 from http import HTTPStatus
 from typing import Any, cast, get_args
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -14,9 +15,11 @@ from newsrec.accounts import profiles, reader_accounts, readers
 from newsrec.models import SocialAccount, Subscription
 from newsrec.pages import audience, choices
 from newsrec.pages.portraits import reader_interests
-from newsrec.social.accounts import find as find_account
+from newsrec.social import accounts
 from newsrec.web.app import labels
+from newsrec.web.app.back import redirect_back
 from newsrec.web.app.choice_controls import LEVELS, ChoiceControl
+from newsrec.web.app.cookies import set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.download import everything
 from newsrec.web.app.forms import ProfileForm, SocialForm
@@ -42,7 +45,7 @@ def you(visit: AppVisit) -> HttpResponse:
             messages.info(visit.request, _("Your details are saved."))
             return redirect("you")
     portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
-    lasting, me = portrait["long_term"], find_account(visit.reader.id)
+    lasting, me = portrait["long_term"], accounts.find(visit.reader.id)
     context = {
         "title": _("Settings"),
         "form": form,
@@ -91,6 +94,16 @@ def profiling(visit: AppVisit) -> HttpResponse:
         profiles.set_profiling(visitor.reader_id, given == "on")
     response = redirect("you")
     replace(visitor, browser_profiling=given == "on").remember(response)
+    return response
+
+
+@page("GET")
+def language(visit: AppVisit, code: str) -> HttpResponse:
+    """Sets the language by a link, as a form's CSRF token would give every visitor a cookie."""
+    if code not in dict(settings.LANGUAGES):
+        raise Refusal(HTTPStatus.NOT_FOUND)
+    response = redirect_back(visit.request.GET, "front")
+    set_cookie(response, settings.LANGUAGE_COOKIE_NAME, code)
     return response
 
 

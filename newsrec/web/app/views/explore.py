@@ -33,10 +33,8 @@ def explore(visit: AppVisit) -> HttpResponse:
             reader = context.query.reader
             reader = replace(reader, profile=replace(reader.profile, region=None))
             context = context._replace(query=replace(context.query, reader=reader, region=asked))
-        (region, trends), regions = (
-            current_trends.for_reader(context),
-            current_trends.regions()[:REGIONS],
-        )
+        region, trends = current_trends.for_reader(context)
+        regions = current_trends.regions()[:REGIONS]
         people = suggestions(visit, PEOPLE) if visit.has_sql else []
     stories = [
         teaser(visit, trend.articles[0], _how_unusual(trend))

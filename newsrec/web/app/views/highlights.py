@@ -13,7 +13,7 @@ from newsrec.accounts import profiles
 from newsrec.base.config import config
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
-from newsrec.notifications.highlights import subscriptions as actions
+from newsrec.notifications.highlights import subscriptions
 from newsrec.notifications.highlights.timing import zone_of
 from newsrec.pages import audience
 from newsrec.web.app import throttles
@@ -31,7 +31,7 @@ def highlights(visit: AppVisit) -> HttpResponse:
     """Shows a reader's subscription. Asking for one needs profiling, but ending it doesn't."""
     reader_id, given = visit.visitor.reader_id or "", visit.request.POST
     if "stop" in given:
-        actions.unsubscribe(reader_id)
+        subscriptions.unsubscribe(reader_id)
         return redirect("highlights")
     subscription = Subscription.objects.filter(reader_id=reader_id).first()
     account = visit.visitor.account
@@ -61,8 +61,8 @@ def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     profiles.set_profiles([{"id": reader_id, "timezone": timezone}])
     try:
-        actions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
-    except actions.TooManyConfirmations:
+        subscriptions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
+    except subscriptions.TooManyConfirmations:
         raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
     except ServerError as error:
         logger.error("A confirmation wasn't sent. %s", error)

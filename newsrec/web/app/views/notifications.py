@@ -15,14 +15,13 @@ from newsrec.base.errors import UserError
 from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
-from newsrec.web.app.cookies import set_cookie
+from newsrec.web.app.cookies import cookie_name, set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
-from newsrec.web.app.visitor import push_cookie_name
 
 LISTED = 50
 
@@ -78,7 +77,7 @@ def push(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.BAD_REQUEST) from None
     if zone and not _zone(reader_id):
         profiles.set_profiles([{"id": reader_id, "timezone": zone}])
-    set_cookie(response, push_cookie_name(), str(subscription))
+    set_cookie(response, cookie_name("push"), str(subscription))
     return response
 
 
@@ -108,5 +107,5 @@ def _zone(reader_id: str) -> str | None:
 
 
 def _subscription(visit: AppVisit) -> int:
-    given = visit.request.COOKIES.get(push_cookie_name(), "")
+    given = visit.request.COOKIES.get(cookie_name("push"), "")
     return int(given) if given.isdecimal() and len(given) < 18 else 0

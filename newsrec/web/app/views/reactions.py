@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from newsrec.articles import story_follows as story_actions
+from newsrec.articles import story_follows
 from newsrec.web.app import reports, stories
 from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
@@ -20,6 +20,15 @@ from newsrec_core.event import EventType
 SEEN_AT_ONCE = 100
 _EVENTS = ("like", "collect", "share", "dislike")
 _UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT}
+
+
+@page("GET")
+def cookie_check(visit: AppVisit) -> HttpResponse:
+    """Serves the picture on a first page, which brings a new cookie back without a script.
+
+    It has no content, since `page` records the first request before any view runs.
+    """
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 @page("POST")
@@ -48,9 +57,9 @@ def react(visit: AppVisit) -> HttpResponse:
     ticket = _ticket(visit)
     if kind in _UNDOES:
         if visit.visitor.profiling or ticket.article in visit.history.in_effect(_UNDOES[kind]):
-            reports.reacted(visit, ticket, kind)
+            reports.record(visit, [ticket], kind)
     elif kind in _EVENTS:
-        reports.reacted(visit, ticket, kind)
+        reports.record(visit, [ticket], kind)
     elif kind in ("follow", "unfollow"):
         _set_following(visit, ticket.article, kind == "follow")
     else:
@@ -76,12 +85,12 @@ def _set_following(visit: AppVisit, number: int, wanted: bool) -> None:
     article = visit.catalogue.articles.get(number) or Article(number, "", 0)
     pieces = stories.followed_pieces(visit, article)
     if not wanted:
-        story_actions.unfollow(visit.reader.id, pieces)
+        story_follows.unfollow(visit.reader.id, pieces)
     elif not pieces:
         try:
-            story_actions.follow(visit.reader.id, number)
-        except story_actions.TooManyFollows:
-            advice = _("You can follow up to %d stories. Unfollow one first.") % story_actions.MOST
+            story_follows.follow(visit.reader.id, number)
+        except story_follows.TooManyFollows:
+            advice = _("You can follow up to %d stories. Unfollow one first.") % story_follows.MOST
             raise Refusal(HTTPStatus.FORBIDDEN, advice) from None
 
 

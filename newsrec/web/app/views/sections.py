@@ -31,9 +31,9 @@ def section(visit: AppVisit, value: str) -> HttpResponse:
     if not found:
         raise Refusal(HTTPStatus.NOT_FOUND)
     [label], context = found, visit.context("section")
-    shelf = context.catalogue.by_label("category", label.value).as_of(visit.now)
-    kept, _removals = filters.sift(context, shelf, filters.BARRED)
-    picks = steering.arranged(context, shelf[kept], LATEST)
+    latest = context.catalogue.by_label("category", label.value).as_of(visit.now)
+    kept, _removals = filters.sift(context, latest, filters.BARRED)
+    picks = steering.arranged(context, latest[kept], LATEST)
     listing = picked(visit, "section", picks)
     control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
     return render_list(

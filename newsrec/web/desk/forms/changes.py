@@ -1,6 +1,5 @@
 """The changes that can be made to one article or to many, each with what it has to ask."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,28 +14,25 @@ class BulkChange:
     verb: str
     effect: str
     column: str
-    question: Callable[[], forms.Field] | None = None  # without one, the column is cleared
+    question: forms.Field | None = None  # without one, the column is cleared
 
     def form(self, data: Any) -> DeskForm:
-        fields = {"value": self.question()} if self.question else {}
+        fields = {"value": self.question} if self.question else {}
         form: DeskForm = type("ChangeForm", (DeskForm,), fields)(data)
         return form
 
 
-def _time() -> forms.Field:
-    return MomentField(label="When", required=False, help_text="Empty is now.")
+def _text(column: str, label: str, rows: int = 1) -> forms.Field:
+    return ColumnFormField(ARTICLES[column], rows, label=label, required=True)
 
 
-def _text(column: str, label: str, rows: int = 1) -> Callable[[], forms.Field]:
-    return lambda: ColumnFormField(ARTICLES[column], rows, label=label, required=True)
-
-
+_WHEN = MomentField(label="When", required=False, help_text="Empty is now.")
 CHANGES = {
     "schedule": BulkChange(
-        "Schedule", "No page shows an article before it is published.", "published_at", _time
+        "Schedule", "No page shows an article before it is published.", "published_at", _WHEN
     ),
     "expire": BulkChange(
-        "Expire", "No page shows an article once it has expired.", "expires_at", _time
+        "Expire", "No page shows an article once it has expired.", "expires_at", _WHEN
     ),
     "keep": BulkChange("Remove the expiry of", "An expired article comes back.", "expires_at"),
     "correct": BulkChange(

@@ -17,15 +17,16 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import AuditEntry
 from newsrec.pages.portraits import article_portraits
+from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
-from newsrec.reports import article as rollups
 from newsrec.reports import tail
+from newsrec.reports.article import audience, over_time
 from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.charts import chart
-from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.articles import ArticleForm, RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
@@ -33,7 +34,7 @@ from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
 from newsrec.web.desk.suggestions import headlines, labels
 from newsrec.web.desk.templatetags.desk import number as spell_number
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of, wait_for_refresh
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 from ranking.steering import PIN
@@ -44,10 +45,10 @@ CHANGES_SHOWN = 5
 
 @page(get=Right.LOOK)
 def article(request: HttpRequest, number: int) -> HttpResponse:
-    site_cache, now, document = state_of(request).site_cache, clock.now(), document_or_404(number)
+    site_cache, now, document = site_cache_of(request), clock.now(), document_or_404(number)
     row = row_of(document, site_cache, now)
     [portrait] = article_portraits([row.article], now)
-    period, steps = rollups.over_time(number, now)
+    period, steps = over_time(number, now)
     funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
     related = related_pages.look(row.article, None, Query, site_cache).slate
     return show(
@@ -60,9 +61,9 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         hot=hot_parts(portrait, now, site_cache.policy),
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
-        audience=rollups.audience(number),
-        copies=_grouped_with(request, row.article, "copy_of", now),
-        story=_grouped_with(request, row.article, "story", now),
+        audience=audience(number),
+        copies=_grouped_with(site_cache, row.article, "copy_of", now),
+        story=_grouped_with(site_cache, row.article, "story", now),
         related=rows_for(related.articles, site_cache, now),
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
@@ -110,14 +111,14 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
     facts, form = articles.facts(document_or_404(number)), RegroupForm(request.POST)
     if not form.is_valid():
         raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    bond, other = form.cleaned_data["bond"], form.cleaned_data["other"]
-    actor, catalogue = actor_of(request), state_of(request).site_cache.snapshot.catalogue
+    grouping, other = form.cleaned_data["bond"], form.cleaned_data["other"]
+    actor, catalogue = actor_of(request), site_cache_of(request).snapshot.catalogue
     if other is None:
-        duplicate_overrides.separate(actor, facts, bond, catalogue)
+        duplicate_overrides.separate(actor, facts, grouping, catalogue)
     elif other["number"] == number:
         raise UserError("That is this article’s own id. Give the other article’s.")
     else:
-        duplicate_overrides.join(actor, facts, articles.facts(other), bond, catalogue)
+        duplicate_overrides.join(actor, facts, articles.facts(other), grouping, catalogue)
     wait_for_refresh()
     messages.success(request, "Regrouped. No later analysis will undo it.")
     return redirect("admin:article", number)
@@ -132,7 +133,7 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
         request,
         "receipt",
         "Withdrawal receipt",
-        row=row_of(document, state_of(request).site_cache, clock.now()),
+        row=row_of(document, site_cache_of(request), clock.now()),
         withdrawn_at=document["withdrawn_at"],
         withdrawal=_history(document["_id"]).filter(verb="withdrew").first(),
         receipt=receipt_for(number),
@@ -154,18 +155,16 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    known = labels(state_of(request).site_cache.snapshot.catalogue, clock.now())
+    known = labels(site_cache_of(request).snapshot.catalogue, clock.now())
     return show(request, "article_form", title, status, form=form, suggestions=known, **more)
 
 
 def _grouped_with(
-    request: HttpRequest, facts: Article, bond: duplicate_overrides.Grouping, now: int
+    site_cache: SiteCache, facts: Article, grouping: duplicate_overrides.Grouping, now: int
 ) -> dict[str, Any]:
-    others = duplicate_overrides.grouped_with(
-        facts, bond, state_of(request).site_cache.snapshot.catalogue
-    )
-    rows = rows_for(reversed(others[-GROUP_SHOWN:]), state_of(request).site_cache, now)
-    return {"bond": bond, "rows": rows, "more": len(others) - len(rows)}
+    others = duplicate_overrides.grouped_with(facts, grouping, site_cache.snapshot.catalogue)
+    rows = rows_for(reversed(others[-GROUP_SHOWN:]), site_cache, now)
+    return {"grouping": grouping, "rows": rows, "more": len(others) - len(rows)}
 
 
 def _history(article_id: str) -> QuerySet[AuditEntry]:

@@ -18,13 +18,13 @@ from newsrec.base.outcome import Outcome
 from newsrec.base.time import as_time
 from newsrec.storage import articles
 from newsrec.web.desk.browsing import Selection, browse
-from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.changes import CHANGES, BulkChange
 from newsrec.web.desk.forms.selection import SelectionForm
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.suggestions import labels
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of, wait_for_refresh
 
 PAGE_SIZE = 50
 MOST_CHANGED = 1000
@@ -42,7 +42,7 @@ _HEADINGS = {
 
 @page(get=Right.LOOK)
 def listing(request: HttpRequest) -> HttpResponse:
-    site_cache, now, form = state_of(request).site_cache, clock.now(), SelectionForm(request.GET)
+    site_cache, now, form = site_cache_of(request), clock.now(), SelectionForm(request.GET)
     form.full_clean()  # a filter that is wrong says so, and the others still apply
     selection = Selection(**form.cleaned_data)
     found, capped = browse(selection, site_cache.snapshot, now)
@@ -86,7 +86,7 @@ def change(request: HttpRequest) -> HttpResponse:
         form=form,
         change=chosen,
         numbers=",".join(map(str, wanted)),
-        rows=rows_for(wanted[:PAGE_SIZE], state_of(request).site_cache, clock.now()),
+        rows=rows_for(wanted[:PAGE_SIZE], site_cache_of(request), clock.now()),
         others=max(0, len(wanted) - PAGE_SIZE),
     )
 
@@ -108,7 +108,7 @@ def _chosen_numbers(request: HttpRequest) -> list[int]:
         texts = request.POST.get("articles", "").split(",")
     elif "all" in request.GET and (form := SelectionForm(request.GET)).is_valid():
         found, _ = browse(
-            Selection(**form.cleaned_data), state_of(request).site_cache.snapshot, clock.now()
+            Selection(**form.cleaned_data), site_cache_of(request).snapshot, clock.now()
         )
         texts = list(map(str, found[: MOST_CHANGED + 1]))
     else:

@@ -10,7 +10,7 @@ from newsrec.notifications.push import notifications
 from newsrec.storage import articles
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 
 LISTED = 20
 
@@ -23,10 +23,11 @@ def breaking(request: HttpRequest) -> HttpResponse:
         else:
             messages.info(request, "That has been sent before, and doesn’t go twice.")
         return redirect("admin:breaking")
-    now, asked = clock.now(), _given(request.GET.get("article", ""))
+    site_cache, now = site_cache_of(request), clock.now()
+    asked = _given(request.GET.get("article", ""))
     triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
     times = dict(triggers.values_list("article", "time")[:LISTED])
-    newest = state_of(request).site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
+    newest = site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
     documents = {
         each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
     }
@@ -36,7 +37,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
         "breaking",
         "Breaking news",
         asked=asked,
-        policy=state_of(request).site_cache.policy,
+        policy=site_cache.policy,
         offered=[
             (each["_id"], each)
             for each in offered

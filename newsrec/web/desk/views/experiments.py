@@ -12,8 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.experiments import forecast, verdict
-from newsrec.experiments import lifecycle as actions
+from newsrec.experiments import forecast, lifecycle, verdict
 from newsrec.experiments.metrics import Metric
 from newsrec.experiments.report import ExperimentReport, report_of
 from newsrec.experiments.statistics import ArmComparison
@@ -22,11 +21,11 @@ from newsrec.models import Experiment, ExperimentCount
 from newsrec.models.experiment_design import Design
 from newsrec.models.tuning import TUNABLE
 from newsrec.web.desk import intervals
-from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.experiments import KINDS, ExperimentForm
 from newsrec.web.desk.rights import Right, actor_of, rights_of
 from newsrec.web.desk.templatetags.desk import NOTHING, duration
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of, wait_for_refresh
 
 PAGE_SIZE = 20
 _HEADINGS = {
@@ -84,7 +83,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         estimate = _estimate(request, form.design, (form.cleaned_data["lift"] or 5) / 100)
     elif form.is_valid():
         try:
-            actions.put(actor_of(request), name := form.cleaned_data["name"], form.design)
+            lifecycle.put(actor_of(request), name := form.cleaned_data["name"], form.design)
         except UserError as error:
             form.add_error(None, str(error))
         except PermissionDenied as error:
@@ -104,12 +103,12 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
 def step(request: HttpRequest, number: int) -> HttpResponse:
     name, actor = get_object_or_404(Experiment, pk=number).name, actor_of(request)
     if "delete" in request.POST:
-        actions.delete(actor, name)
+        lifecycle.delete(actor, name)
         return redirect("admin:experiments")
     if "ship" in request.POST:
-        actions.ship(actor, name, request.POST["ship"])
-    for word in actions.STEPS.keys() & request.POST.keys():
-        actions.STEPS[word](actor, name)
+        lifecycle.ship(actor, name, request.POST["ship"])
+    for word in lifecycle.STEPS.keys() & request.POST.keys():
+        lifecycle.STEPS[word](actor, name)
     wait_for_refresh()
     return redirect("admin:experiment", number)
 
@@ -117,7 +116,7 @@ def step(request: HttpRequest, number: int) -> HttpResponse:
 def _estimate(request: HttpRequest, design: Design, lift: float) -> dict[str, Any]:
     if design.unit != "reader":
         return {"held": design.traffic * design.arms[0].share, "unit": design.unit}
-    site_cache, now = state_of(request).site_cache, clock.now()
+    site_cache, now = site_cache_of(request), clock.now()
     days = forecast.days_needed(design, lift, now)
     return {
         "coverage": forecast.coverage(design, site_cache.snapshot, site_cache.policy, now),

@@ -13,7 +13,7 @@ from newsrec.scheduling.status import job_statuses
 from newsrec.storage import reader_lists
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 from newsrec_core.time import DAY
 
 
@@ -25,7 +25,7 @@ def offline(request: HttpRequest) -> HttpResponse:
         name: {
             "status": runs[name],
             "lists": lists.count(),
-            "on": name in state_of(request).site_cache.policy.extra_sources,
+            "on": name in site_cache_of(request).policy.extra_sources,
         }
         for name, lists in reader_lists.BY_NAME.items()
     }

@@ -19,7 +19,7 @@ from newsrec.web.desk.rights import Right
 from newsrec.web.desk.rows import Row, rows_for
 from newsrec.web.desk.templatetags.desk import duration, number, percent
 from newsrec.web.desk.wording import source_name
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article_counters import HALF_LIVES
 from newsrec_core.recent_reads import Crowd
@@ -52,7 +52,7 @@ class Measure(NamedTuple):
 
 @page(get=Right.LOOK)
 def overview(request: HttpRequest) -> HttpResponse:
-    site_cache, now = state_of(request).site_cache, clock.now()
+    site_cache, now = site_cache_of(request), clock.now()
     chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
     period = PERIODS[chosen][1](now)
     nights = reversed(coverage_store.latest(NIGHTS))
@@ -73,7 +73,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @page(get=Right.LOOK)
 def lists(request: HttpRequest) -> HttpResponse:
-    site_cache, now = state_of(request).site_cache, clock.now()
+    site_cache, now = site_cache_of(request), clock.now()
     groups = site_cache.snapshot.groups
     group = name if (name := request.GET.get("group", "")) in groups else ""
     articles = groups[group] if group else site_cache.snapshot.hot.articles

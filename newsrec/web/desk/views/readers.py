@@ -13,11 +13,11 @@ from newsrec.pages import readers
 from newsrec.pages.portraits import reader_interests
 from newsrec.rules.visits import recent_visits
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.forms.questions import ReaderForm
+from newsrec.web.desk.forms.lookups import ReaderForm
 from newsrec.web.desk.rights import Right
 from newsrec.web.desk.rows import rows_for
 from newsrec.web.desk.slates import lines_of
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
 from newsrec_core.query import Query
 
 SHOWN = 10
@@ -27,19 +27,14 @@ SHOWN = 10
 def reader(request: HttpRequest) -> HttpResponse:
     form, now = ReaderForm(request.GET or None), clock.now()
     if form.is_valid():
-        return show(
-            request,
-            "reader",
-            "Readers",
-            form=form,
-            **_about(request, form.cleaned_data["reader"], now),
-        )
+        about = _about(request, form.cleaned_data["reader"], now)
+        return show(request, "reader", "Readers", form=form, **about)
     latest = [visit.query.reader.id for visit in recent_visits(SHOWN, now)]
     return show(request, "reader", "Readers", form=form, latest=latest)
 
 
 def _about(request: HttpRequest, reader_id: str, now: int) -> dict[str, Any]:
-    site_cache = state_of(request).site_cache
+    site_cache = site_cache_of(request)
     treatment = site_cache.treatment(reader_id)
     [found] = readers.current([reader_id], treatment.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()

@@ -14,10 +14,10 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import StoredRule
 from newsrec.policy.rule_cache import unended
-from newsrec.rules import saving as actions
+from newsrec.rules import saving
 from newsrec.rules.conflicts import RuleConflict, conflicts_of
 from newsrec.rules.preview import preview_of
-from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.rules import RuleForm
 from newsrec.web.desk.rights import Right, actor_of
@@ -25,7 +25,7 @@ from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.wording import scope_of, subjects_of, what_it_does
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of, wait_for_refresh
 from newsrec_core.rule import ANY_PRICE
 
 PAGE_SIZE = 50
@@ -55,7 +55,7 @@ def rule(request: HttpRequest, number: int) -> HttpResponse:
 def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     stored = None if number is None else get_object_or_404(StoredRule, pk=number)
     ticked = rows_for(
-        numbers_in(request.GET.getlist("article")), state_of(request).site_cache, clock.now()
+        numbers_in(request.GET.getlist("article")), site_cache_of(request), clock.now()
     )
     form = RuleForm(request.POST or None, stored, {"articles": [row.article.id for row in ticked]})
     if not form.is_valid():
@@ -63,7 +63,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     if "preview" in request.POST:
         return _form_page(request, form, **_previewed(request, form.rule, clock.now()))
     try:
-        actions.save(
+        saving.save(
             actor_of(request), form.rule, (form.cleaned_data["version"] or NEW) if stored else NEW
         )
     except VersionConflict:
@@ -80,7 +80,7 @@ def end(request: HttpRequest, number: int) -> HttpResponse:
         raise UserError("This rule isn’t live, so it can’t be ended.")
     found.ends_at = now
     try:
-        actions.save(actor_of(request), found)
+        saving.save(actor_of(request), found)
     except ValidationError as error:
         raise UserError(f"{' '.join(error.messages)} Edit the rule, or delete it.") from None
     messages.success(request, "Ended. Pages follow within two seconds.")
@@ -89,7 +89,7 @@ def end(request: HttpRequest, number: int) -> HttpResponse:
 
 @page(post=Right.EDIT)
 def delete(request: HttpRequest, number: int) -> HttpResponse:
-    actions.delete(actor_of(request), get_object_or_404(StoredRule, pk=number).name)
+    saving.delete(actor_of(request), get_object_or_404(StoredRule, pk=number).name)
     messages.success(request, "Deleted. Pages follow within two seconds.")
     return redirect("admin:rules")
 
@@ -97,7 +97,7 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
 def _described(
     request: HttpRequest, rule: StoredRule, now: int, most: int | None = None
 ) -> dict[str, Any]:
-    site_cache, named = state_of(request).site_cache, rule.articles[:most]
+    site_cache, named = site_cache_of(request), rule.articles[:most]
     number_of = site_cache.snapshot.catalogue.number_of
     pacing = getattr(rule, "pacing", None)
     return {
@@ -117,28 +117,19 @@ def _described(
 
 
 def _conflicts(request: HttpRequest, rule: StoredRule, now: int) -> list[RuleConflict]:
-    return conflicts_of(
-        rule.for_engine(),
-        state_of(request).site_cache.snapshot.catalogue,
-        state_of(request).site_cache.policy,
-        now,
-    )
+    site_cache = site_cache_of(request)
+    return conflicts_of(rule.for_engine(), site_cache.snapshot.catalogue, site_cache.policy, now)
 
 
 def _previewed(request: HttpRequest, draft: StoredRule, now: int) -> dict[str, Any]:
-    site_cache = state_of(request).site_cache
-    preview = preview_of(draft.for_engine(), site_cache.snapshot, site_cache.policy, now)
+    site_cache, acting = site_cache_of(request), draft.for_engine()
+    preview = preview_of(acting, site_cache.snapshot, site_cache.policy, now)
+    known = site_cache.snapshot.catalogue.articles
     examples = []
     for visit, before, after in preview.changed[:EXAMPLES]:
-        leaving, coming = (
-            set(a.articles) - set(b.articles) for a, b in ((before, after), (after, before))
-        )
-        covered = {
-            n
-            for n in after.articles
-            if draft.for_engine().is_about(site_cache.snapshot.catalogue.articles[n])
-        }
-        pages = lines_of(before, site_cache, leaving), lines_of(after, site_cache, coming | covered)
+        old, new = set(before.articles), set(after.articles)
+        marked = {n for n in new if n not in old or acting.is_about(known[n])}
+        pages = lines_of(before, site_cache, old - new), lines_of(after, site_cache, marked)
         examples.append((visit, *pages))
     return {
         "preview": preview,
@@ -155,14 +146,14 @@ def _edit_conflict(request: HttpRequest, form: RuleForm) -> HttpResponse:
     latest = get_object_or_404(StoredRule, pk=form.stored.pk)
     data = request.POST.copy()
     data["version"] = str(latest.version)
-    undone = differences(actions.written_fields(latest), actions.written_fields(form.rule))
+    undone = differences(saving.written_fields(latest), saving.written_fields(form.rule))
     again = RuleForm(data, latest, {})
-    return _form_page(request, again, HTTPStatus.CONFLICT, overtaken=latest, differences=undone)
+    return _form_page(request, again, HTTPStatus.CONFLICT, latest=latest, differences=undone)
 
 
 def _form_page(
     request: HttpRequest, form: RuleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit a rule" if form.stored else "A new rule"
-    known = headlines(state_of(request).site_cache, clock.now())
+    known = headlines(site_cache_of(request), clock.now())
     return show(request, "rule_form", title, status, form=form, suggestions=known, **more)

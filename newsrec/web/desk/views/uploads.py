@@ -12,10 +12,11 @@ from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.imports import uploads
 from newsrec.models import Upload
-from newsrec.web.desk.decorators import page, show, wait_for_refresh
+from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.upload import UploadForm
 from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.state import wait_for_refresh
 
 SHOWN = 200  # of each kind of row
 

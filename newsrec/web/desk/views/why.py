@@ -14,13 +14,14 @@ from newsrec.policy.groups import typical_members
 from newsrec.rules.visits import recent_visits
 from newsrec.rules.why import Explanation, explain
 from newsrec.web.desk.decorators import page, require, show
-from newsrec.web.desk.forms.questions import WhyForm
+from newsrec.web.desk.forms.lookups import WhyForm
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.rows import row_of
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.wording import FEATURES, source_name
-from newsrec.web.state import state_of
+from newsrec.web.state import site_cache_of
+from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
 
@@ -34,7 +35,7 @@ def why(request: HttpRequest) -> HttpResponse:
     form = WhyForm(request.GET or None)
     if Right.SEE_READERS not in rights_of(request):
         del form.fields["reader"]
-    site_cache, now = state_of(request).site_cache, clock.now()
+    site_cache, now = site_cache_of(request), clock.now()
     answer = _answer(site_cache, now, **form.cleaned_data) if form.is_valid() else {}
     known = headlines(site_cache, now)
     return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
@@ -58,7 +59,7 @@ def _answer(
         one, others = readers.current([reader], policy)[0], []
     else:
         one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
-        others = recent_visits(READERS, now, lambda ids: _members(ids, group, site_cache))
+        others = recent_visits(READERS, now, lambda ids: _members(ids, group, site_cache.policy))
     return {
         "row": row_of(article, site_cache, now),
         "outcomes": _by_outcome([explained(visit.query) for visit in others]),
@@ -67,15 +68,11 @@ def _answer(
     }
 
 
-def _members(reader_ids: list[str], group: str, site_cache: SiteCache) -> list[str]:
+def _members(reader_ids: list[str], group: str, policy: Policy) -> list[str]:
     if not group:
         return reader_ids
     profiles = readers.profiles_of(reader_ids)
-    return [
-        id
-        for id in reader_ids
-        if group in groups_of(profiles.get(id, Profile()), site_cache.policy)
-    ]
+    return [id for id in reader_ids if group in groups_of(profiles.get(id, Profile()), policy)]
 
 
 def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int, float]]:

@@ -1,9 +1,10 @@
-"""Tells known crawlers from people, by their user agents and the crawler-user-agents list."""
+"""Reads a user agent: whether it is a known crawler's, and which kind of device it names."""
 
 import re
 from functools import lru_cache
 
 from crawleruseragents import CRAWLER_USER_AGENTS_DATA  # type: ignore[import-untyped]
+from django.http import HttpRequest
 
 _LONGEST = 512  # characters of a user agent that are looked at
 # HTTP libraries and headless browsers are also how a site is tested.
@@ -24,6 +25,14 @@ _DECLARED = re.compile(
 # Android's web view, or iOS's, which leaves out "Safari". An app adds its name to these, and the
 # list has that name for the app's link previews.
 _IN_APP_BROWSER = re.compile(r"; wv\)|\(KHTML, like Gecko\) Mobile/\w+ (?!Safari)")
+
+
+def device_of(request: HttpRequest) -> str:
+    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"
+
+
+def from_crawler(request: HttpRequest) -> bool:
+    return is_crawler(request.headers.get("User-Agent", ""))
 
 
 def is_crawler(user_agent: str) -> bool:
