@@ -27,7 +27,8 @@ class Command(HomeCommand):
         from newsrec.training import retraining
 
         if name != "nightly" and name not in registry.all_jobs():
-            names = ", ".join(registry.all_jobs())
+            jobs = [*registry.nightly_jobs(), *registry.all_jobs().values()]
+            names = ", ".join(dict.fromkeys(job.name for job in jobs))
             raise UserError(f"There is no job {name}. Choose nightly, or one of {names}.")
         jobs = registry.nightly_jobs() if name == "nightly" else [registry.on_demand(name)]
         runs = []

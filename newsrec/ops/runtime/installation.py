@@ -64,7 +64,6 @@ def running_since(config: Config) -> float | None:
 
 def migrate() -> None:
     # Imported here, so that commands with no home don't load the stores' drivers.
-    from newsrec.articles.upgrades import upgrade
     from newsrec.storage import mongo
     from newsrec.storage.log import database
 
@@ -72,7 +71,13 @@ def migrate() -> None:
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     database.migrate()
-    mongo.migrate(upgrade)
+    mongo.migrate(_upgrade_articles)
+
+
+def _upgrade_articles(stored_format: int) -> None:
+    from newsrec.articles.upgrades import upgrade  # it loads the engine, and is seldom needed
+
+    upgrade(stored_format)
 
 
 def _close_the_log() -> None:
