@@ -14,6 +14,7 @@ import pytest
 from django.conf import settings
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string
+from threadpoolctl import threadpool_limits
 
 from newsrec.base.config import config as site_config
 from newsrec.base.config import override
@@ -47,6 +48,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(markers)
     # Its idle threads spin, on cores that other workers need. Workers inherit this.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, "blas")  # which this process has loaded already
     if config.getoption("numprocesses"):
         return  # each worker comes here too, and makes its own home
     gc.disable()  # until the tests are collected, as imports make little garbage

@@ -30,7 +30,7 @@ def scrape(site):
     return samples(site.http.get("http://127.0.0.1/metrics"))
 
 
-def test_lags_show_what_waits_and_end_with_the_fold(site, pass_time):
+def test_lags_show_what_waits_and_end_once_it_is_applied(site, pass_time):
     [article, _] = site.stock(2)
     site.send(("ann", article, "read"))
     site.page("ann")
