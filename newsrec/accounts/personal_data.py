@@ -2,9 +2,8 @@
 
 from django.forms import model_to_dict
 
-from newsrec.accounts import profiles, reader_accounts
+from newsrec.accounts import profiles
 from newsrec.models import Account, AccountSession, ReaderProfile
-from newsrec.storage import sql
 from newsrec.storage.mongo import Document
 from newsrec.storage.reader_data import Phase, table
 
@@ -36,16 +35,6 @@ def _account(reader_id: str) -> Document:
     return {"account": details}
 
 
-def _merge_account(source: str, target: str) -> None:
-    """Moves an account to a target that has none. Two accounts stay two, as each has a password."""
-    account = Account.objects.filter(reader_id=source).first()
-    if account and not Account.objects.filter(reader_id=target).exists():
-        with sql.transacting():
-            for session in account.sessions.all():  # whose cookies name the source
-                reader_accounts.sign_out(account, session.key)
-            Account.objects.filter(pk=account.pk).update(reader_id=target)
-
-
 PERSONAL_DATA = (
     table(
         ReaderProfile,
@@ -58,7 +47,8 @@ PERSONAL_DATA = (
         Account,
         _account,
         places=(Account, AccountSession),
-        merge=_merge_account,
+        # It stays. Moved, its password would open the target, and the target's cookie the account.
+        merge=lambda *_: None,
         phase=Phase.SIGN_IN,
         addresses=lambda id: Account.objects.filter(reader_id=id).values_list("email", flat=True),
     ),

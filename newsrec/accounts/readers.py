@@ -23,7 +23,7 @@ def personal_data() -> list[PersonalData]:
 
 
 def merge(source: str, target: str) -> None:
-    """Moves all that is held on one reader to another."""
+    """Moves all that is held on one reader to another, except for their sign-in to the app."""
     if source == target:
         return
     exposure_queue.drain()

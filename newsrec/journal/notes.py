@@ -37,7 +37,7 @@ def person_changed(user: User) -> None:
 
 def password_changed(reader_id: str) -> None:
     """Notes a new password, but not its hash, which would outlast the reader's erasure."""
-    _of_reader(Kind.PASSWORD, reader_id)
+    add(entry(Kind.PASSWORD, _hashed(reader_id)))
 
 
 def signed_out(session_key: str, reader_id: str = "") -> None:

@@ -38,7 +38,7 @@ class PersonalData:
     # The reader's part of the download, or else why the rest of the download says it all.
     download: Download | str
     erase: Callable[[str], object]
-    merge: Callable[[str, str], object]  # from a source to a target; it leaves the source nothing
+    merge: Callable[[str, str], object]  # from a source to a target
     phase: Phase = Phase.RECORDS
     reader_ids: Callable[[], Iterable[str]] = tuple  # a restore finds erased readers among these
     addresses: Callable[[str], Iterable[str | None]] = lambda _: ()  # whose mail is erased too

@@ -17,7 +17,7 @@ from sqlalchemy import Column, MetaData, Table, Text
 
 from newsrec.accounts import reader_accounts, readers
 from newsrec.base.config import config
-from newsrec.models import Account, HashedOptOut, SocialAccount
+from newsrec.models import Account, AccountSession, HashedOptOut, SocialAccount
 from newsrec.scheduling.queues import app
 from newsrec.storage import mongo, redis, results, sql
 from newsrec.storage.log import database, tables
@@ -130,18 +130,20 @@ def test_all_that_holds_a_readers_id_is_declared_downloaded_and_erased(site, reg
 
 
 @pytest.mark.parametrize("has_social_account", [False, True])
-def test_a_merge_leaves_nothing_behind_and_loses_nothing(site, regular, has_social_account):
+def test_a_merge_leaves_only_the_sign_in_and_loses_nothing(site, regular, has_social_account):
     (browser, id), heirs_browser = regular, Reader()
+    sign_in = {(name_of(Account), ""), (name_of(AccountSession), "account__reader_id")}
+    reader_accounts.create("heir@example.com", PASSWORD, HEIR, None)
     if has_social_account:
         set_up(site, HEIR)
     before = browser.data()
     traces = traces_of(id)
     site.page(id, "hot")  # whose exposure is still on its way to the log
     merge(site, id, HEIR)
-    assert traces_of(id) == set()
+    assert traces_of(id) == sign_in
     merge(site, id, HEIR)  # as after a crash
 
-    heirs_browser.sign_in(SIGN_IN)
+    heirs_browser.sign_in("heir@example.com")
     after = heirs_browser.data()
     assert after["pages_served"][: len(before["pages_served"])] == before["pages_served"]
     changed = {key for key in before if before[key] != after[key]} - {"experiments", "portrait"}
@@ -153,24 +155,28 @@ def test_a_merge_leaves_nothing_behind_and_loses_nothing(site, regular, has_soci
     site.http.delete(f"/readers/{HEIR}/opt-out").raise_for_status()
     run_every_job()
     site.page(HEIR)
-    assert (traces - at_once - traces_of(HEIR), traces_of(id)) == (set(), set())
+    assert (traces - at_once - traces_of(HEIR), traces_of(id)) == (set(), sign_in)
 
 
-def test_two_accounts_stay_two_after_a_merge(site):
-    for name in ("ann", "bob"):
-        reader_accounts.create(f"{name}@example.com", PASSWORD, name, None)
-    merge(site, "ann", "bob")
-    assert sorted(Account.objects.values_list("reader_id", flat=True)) == ["ann", "bob"]
+def test_a_merge_lets_no_password_open_the_target(site):
+    site.stock(1)
+    site.send((HEIR, "a000", "read"))
+    browser = Reader()
+    browser.sign_up(SIGN_IN)
+    merge(site, id := browser.id, HEIR)
+    (later := Reader()).sign_in(SIGN_IN)
+    assert (later.data()["reader_id"], later.data()["events"]) == (id, [])
 
 
-def test_an_account_that_was_merged_into_a_browsers_id_signs_in_there(site):
+def test_a_merge_gives_no_account_to_a_browser_that_has_not_signed_in(site):
     site.stock(1)
     browser = Reader()
     browser.read("a000")
     reader_accounts.create("ann@example.com", PASSWORD, "ann", None)
     merge(site, "ann", browser.id)
-    browser.sign_in()
-    assert browser.open("/history").titles() == ["a000"]
+    assert browser.data()["account"] is None
+    site.http.delete(f"/readers/{browser.id}").raise_for_status()
+    assert Account.objects.get().reader_id == "ann"
 
 
 def test_an_erasure_reaches_what_a_job_had_written_when_it_died(site):

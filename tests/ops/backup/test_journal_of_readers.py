@@ -90,11 +90,11 @@ def test_opt_outs_blocks_and_privacy_are_as_readers_last_left_them(site, backups
     assert (bob.shares_activity, bob.push_off_at) == (False, pytest.approx(clock.now(), abs=MINUTE))
 
 
-def test_an_old_password_stays_ended_though_a_merge_had_moved_its_account(site, backups):
-    account = reader_accounts.create("ann@example.com", "an old password", "ann", None)
+def test_a_new_password_ends_no_other_that_was_merged_into_its_reader(site, backups):
+    _, bob = (reader_accounts.create(f"{id}@example.com", "old", id, None) for id in ("ann", "bob"))
     backup = backups.make()
-    readers.merge("ann", "subscriber-7")
-    account.refresh_from_db()
-    reader_accounts.set_password(account, "a new password")
+    readers.merge("ann", "bob")
+    reader_accounts.set_password(bob, "a new password")
     backups.restore(backup)
-    assert not Account.objects.get(reader_id="ann").has_usable_password()
+    usable = {each.reader_id: each.has_usable_password() for each in Account.objects.all()}
+    assert usable == {"ann": True, "bob": False}

@@ -70,7 +70,7 @@ class ReaderReplay:
 
     def _end_password(self, entry: JournalEntry) -> None:
         """Makes a reader's old password unusable. They set another by a link in a mail."""
-        for reader_id in self._known(entry.subject, entry.details.get("earlier_ids", {})):
+        if reader_id := self._ids.get(entry.subject):
             Account.objects.filter(reader_id=reader_id).update(password=make_password(None))
             AccountSession.objects.filter(account__reader_id=reader_id).delete()
 
