@@ -36,13 +36,7 @@ def _account(reader_id: str) -> Document:
 
 
 PERSONAL_DATA = (
-    table(
-        ReaderProfile,
-        _profile,
-        "id",
-        merge=_merge_profile,
-        addresses=lambda id: ReaderProfile.objects.filter(id=id).values_list("email", flat=True),
-    ),
+    table(ReaderProfile, _profile, "id", merge=_merge_profile),
     table(
         Account,
         _account,
@@ -50,6 +44,5 @@ PERSONAL_DATA = (
         # It stays. Moved, its password would open the target, and the target's cookie the account.
         merge=lambda *_: None,
         phase=Phase.SIGN_IN,
-        addresses=lambda id: Account.objects.filter(reader_id=id).values_list("email", flat=True),
     ),
 )

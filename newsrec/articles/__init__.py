@@ -1,1 +1,1 @@
-"""The parts of an article, whatever its source: its card, corrections, URL and plain text."""
+"""Articles, whatever their source: their fields, publishing, editing, cards, copies and search."""

@@ -6,6 +6,7 @@ with the time, so a correction that a later write leaves out isn't unsaid, nor s
 
 from typing import Literal, NamedTuple, get_args
 
+from newsrec.models import ShownNotice
 from newsrec.storage.mongo import Document
 from newsrec_core.article import Article
 
@@ -43,6 +44,13 @@ def new_notices(before: Document, changed: Document, now: int) -> Document:
         if (note := changed.get(kind)) and (kind, note) not in said
     ]
     return {"notices": [notice._asdict() for notice in (notices + new)[-KEPT:]]} if new else {}
+
+
+def claim_notice(reader_id: str, article: int, corrected_at: int) -> bool:
+    """Notes that a notice is shown, and returns True to just one of any overlapping pages."""
+    return ShownNotice.objects.get_or_create(
+        reader_id=reader_id, article=article, corrected_at=corrected_at
+    )[1]
 
 
 def expiry(before: Document, fields: Document, now: int) -> Document:

@@ -29,21 +29,15 @@ def join(
     """Puts an article in the other's set of copies, or in its story."""
     name = _set_of(other, grouping)
     _override(grouping, {article.number: name, other.number: name})
-    _record(
-        actor,
-        article,
-        grouping,
-        catalogue,
-        [other.number, *grouped_with(other, grouping, catalogue)],
-    )
+    joined = [other.number, *grouped_with(other, grouping, catalogue)]
+    _record(actor, article, grouping, catalogue, joined)
 
 
 def separate(actor: Actor, article: Article, grouping: Grouping, catalogue: Catalogue) -> None:
     """Takes an article out of its set. A set that had its number takes its lowest member's."""
     others = _others_in(article.number, article, grouping, catalogue)
-    _override(
-        grouping, {article.number: article.number} | dict.fromkeys(others, min(others, default=0))
-    )
+    renamed = dict.fromkeys(others, min(others, default=0))
+    _override(grouping, {article.number: article.number} | renamed)
     _record(actor, article, grouping, catalogue, [])
 
 

@@ -28,7 +28,7 @@ class VersionConflict(Exception):
 
 
 def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
-    """Publishes rows as `articles.publish` does, and audits each article that changed."""
+    """Publishes rows as `publishing.publish` does, and audits each article that changed."""
     ids = [row["id"] for row in rows]
     before = articles.by_id(ids)
     outcome = publishing.publish(rows, mode=mode)

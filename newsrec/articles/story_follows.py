@@ -23,5 +23,6 @@ def follow(reader_id: str, article: int) -> None:
         theirs.get_or_create({"since": clock.now()}, reader_id=reader_id, article=article)
 
 
-def unfollow(reader_id: str, pieces: Collection[int]) -> None:
-    StoryFollow.objects.filter(reader_id=reader_id, article__in=pieces).delete()
+def unfollow(reader_id: str, articles: Collection[int]) -> None:
+    """Stops following the story that has these articles."""
+    StoryFollow.objects.filter(reader_id=reader_id, article__in=articles).delete()

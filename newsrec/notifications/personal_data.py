@@ -30,11 +30,6 @@ def _highlights(reader_id: str) -> Document:
     return {"highlights": found[0] if found else None}
 
 
-def _addresses(reader_id: str) -> tuple[str, ...]:
-    theirs = Subscription.objects.filter(reader_id=reader_id)
-    return theirs.values_list("email", "asked_email").first() or ()
-
-
 def _merge_highlights(source: str, target: str) -> None:
     if Subscription.objects.filter(reader_id=source, confirmed_at__isnull=False).exists():
         Subscription.objects.filter(reader_id=target, confirmed_at=None).delete()
@@ -73,7 +68,10 @@ def _merge_push(source: SocialAccount, target: SocialAccount) -> None:
 
 
 def _rename_in_notifications(source: SocialAccount, target: SocialAccount) -> None:
-    """Makes notifications that name the source account name the target instead."""
+    """Makes notifications that name the source account name the target instead.
+
+    Only those who have followed the source, or one of its followers, can have been told of it.
+    """
 
     def having_followed(others: Any) -> Q:
         now, once = (
@@ -99,7 +97,7 @@ def _rename_in_notifications(source: SocialAccount, target: SocialAccount) -> No
 
 
 PERSONAL_DATA = (
-    table(Subscription, _highlights, merge=_merge_highlights, addresses=_addresses),
+    table(Subscription, _highlights, merge=_merge_highlights),
     table(Mailing, _mailings),
     plain_table(Unsubscription, "unsubscribed", "time", **{"from": "channel"}),
     by_account((Notification, Held, PushSubscription, Delivery, Trigger), _push, _merge_push),

@@ -3,7 +3,7 @@
 from newsrec.storage import reader_lists
 from newsrec.storage.log import one_reader, relevances, tables
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import PersonalData, Phase, log_table
+from newsrec.storage.reader_data import derived, log_table
 
 
 def _relevances(reader_id: str) -> list[Document]:
@@ -21,11 +21,5 @@ def _lists(reader_id: str) -> Document:
 
 PERSONAL_DATA = (
     log_table(tables.relevances, "relevances", _relevances),
-    PersonalData(
-        ("redis:*:lists:*",),
-        _lists,
-        erase=reader_lists.forget_reader,
-        merge=lambda source, _: reader_lists.forget_reader(source),
-        phase=Phase.LATE,
-    ),
+    derived(("redis:*:lists:*",), _lists, reader_lists.forget_reader),
 )

@@ -7,7 +7,9 @@ from newsrec.pages import opt_outs, readers
 from newsrec.storage import exposure_queue, profile_changes, reader_states, results
 from newsrec.storage.log import one_reader, tables
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import PersonalData, Phase, log_table, table
+from newsrec.storage.reader_data import PersonalData, Phase, derived, log_table, table
+
+_RESULTS = tuple(f"mongodb:{name}*" for name in results.ABOUT_READERS)
 
 
 def _choices(reader_id: str) -> Document:
@@ -71,18 +73,10 @@ PERSONAL_DATA = (
         phase=Phase.LATE,
     ),
     # A stored portrait only repeats the profile, and sums up the events.
-    PersonalData(
-        tuple(f"mongodb:{name}*" for name in results.ABOUT_READERS),
-        _stored_list,
-        erase=lambda reader_id: results.forget_readers([reader_id]),
-        merge=lambda source, _: results.forget_readers([source]),
-        phase=Phase.LATE,
-    ),
-    PersonalData(
+    derived(_RESULTS, _stored_list, lambda reader_id: results.forget_readers([reader_id])),
+    derived(
         ("redis:*:exposures",),
         "The queue is moved to the log before a download, which has its pages from there.",
-        erase=lambda _: exposure_queue.drain(),  # which drops an erased reader's pages
-        merge=lambda *_: None,  # it was drained before the log was merged
-        phase=Phase.LATE,
+        lambda _: exposure_queue.drain(),  # which drops an erased reader's pages
     ),
 )

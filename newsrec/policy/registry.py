@@ -37,9 +37,7 @@ class ExperimentRegistry:
         versions = list(running.values_list("pk", "salt", "version")), _versions_of(self.rules)
         if versions == self.versions:
             return self
-        every = sorted(
-            map(Assignment.of, running), key=lambda assignment: not assignment.design.holdback
-        )
+        every = sorted(map(Assignment.of, running), key=lambda each: not each.design.holdback)
         names = {name for each in every for arm in each.design.arms for name in arm.with_rules}
         rule_versions = _versions_of(names)
         return ExperimentRegistry(

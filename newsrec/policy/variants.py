@@ -36,14 +36,12 @@ class Treatment(NamedTuple):
 
 
 class Variants:
+    """A process's cache of the arms' models, hot lists and held-back articles."""
+
     def __init__(self) -> None:
         self._models: dict[int, Forest | None] = {}  # by version
         self._hot: tuple[RankedList | None, dict[str, RankedList]] = None, {}
-        self._held: tuple[ExperimentRegistry | None, Catalogue, Mask] = (
-            None,
-            Catalogue(),
-            np.zeros(0, bool),
-        )
+        self._held: tuple[object, Catalogue, Mask] = None, Catalogue(), np.zeros(0, bool)
 
     def treatment(self, placement: ArmPlacement, snapshot: Snapshot) -> Treatment:
         if placement.model is not None:

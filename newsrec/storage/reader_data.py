@@ -1,4 +1,4 @@
-"""The declaration that a capability makes in its `personal_data.py`, and one for a plain table."""
+"""The declaration that a capability makes in its `personal_data.py`, and its usual kinds."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ from newsrec.storage.log.one_reader import article_ids
 from newsrec.storage.mongo import Document
 
 Download = Callable[[str], Document]
+# Models, tables of the log, and patterns such as "mongodb:name" and "redis:*:name:*".
+Places = tuple[type[Model] | Table | str, ...]
 
 
 class Phase(Enum):
@@ -33,8 +35,7 @@ class PersonalData:
     A failed merge or erasure is run again from its start, so each step must be safe to repeat.
     """
 
-    # Models, tables of the log, and patterns such as "mongodb:name" and "redis:*:name:*".
-    places: tuple[type[Model] | Table | str, ...]
+    places: Places
     # The reader's part of the download, or else why the rest of the download says it all.
     download: Download | str
     erase: Callable[[str], object]
@@ -47,15 +48,31 @@ class PersonalData:
 def table(
     model: type[Model], download: Download | str, column: str = "reader_id", **otherwise: Any
 ) -> PersonalData:
-    """Declares a model that has a reader's id in `column`. Keywords replace the usual steps."""
+    """Declares a model that has a reader's id in `column`. Keywords replace the usual steps.
+
+    Mail to the address in any of its fields whose name ends in "email" is erased with the reader.
+    """
     rows = model._default_manager
+    emails = [field.name for field in model._meta.fields if field.name.endswith("email")]
     usual: dict[str, Any] = {
         "places": (model,),
-        "erase": lambda reader_id: rows.filter(**{column: reader_id}).delete(),
+        "erase": lambda id: rows.filter(**{column: id}).delete(),
         "merge": partial(move_rows, model),
         "reader_ids": lambda: rows.values_list(column, flat=True).distinct().iterator(),
+        "addresses": lambda id: [
+            address
+            for name in emails
+            for address in rows.filter(**{column: id}).values_list(name, flat=True)
+        ],
     }
     return PersonalData(download=download, **usual | otherwise)
+
+
+def derived(
+    places: Places, download: Download | str, erase: Callable[[str], object]
+) -> PersonalData:
+    """Declares what is made again from the records, so that a merge only erases the source's."""
+    return PersonalData(places, download, erase, lambda source, _: erase(source), Phase.LATE)
 
 
 def log_table(place: Table, key: str, read: Callable[[str], object]) -> PersonalData:

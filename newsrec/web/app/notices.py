@@ -3,8 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from newsrec.articles import notices
-from newsrec.articles.corrections import Notice, has_page, notices_of
+from newsrec.articles.corrections import Notice, claim_notice, has_page, notices_of
 from newsrec.articles.wording import language_of
 from newsrec.models import ShownNotice
 from newsrec.storage import articles
@@ -37,7 +36,7 @@ def claim_alerts(visit: AppVisit) -> list[Alert]:
         number = document["number"]
         since = max(first_reads[number], told.get(number, 0) + 1)
         unseen = [notice for notice in notices_of(document) if notice.time >= since]
-        if unseen and notices.claim(visit.reader.id, number, unseen[-1].time):
+        if unseen and claim_notice(visit.reader.id, number, unseen[-1].time):
             alerts.append(_alert(document, unseen, visit.now))
     return alerts
 
