@@ -9,6 +9,7 @@ from newsrec.related import turns
 from newsrec.related.jobs import TURN
 from newsrec.reports import tail
 from newsrec.reports.jobs import ROLLUPS
+from newsrec.storage.log.stretches import end_of_log
 from newsrec.trends.jobs import TRENDS
 
 JOBS = {"related": TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
@@ -19,7 +20,7 @@ def catch_up(name: str) -> None:
     if name == "related":
         turns.settle(math.inf)
     _turn(name)
-    while name == "rollups" and tail.mark() != tail.end_of_log():
+    while name == "rollups" and tail.mark() != end_of_log():
         _turn(name)
     start = process_time()
     _turn(name)

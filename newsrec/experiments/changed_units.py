@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import Max
-
 from newsrec.models import Block, Follow, Unfollow, Unsubscription
-from newsrec.storage.log import by_unit, events, exposures
+from newsrec.storage import sql
+from newsrec.storage.log import by_unit
+from newsrec.storage.log.stretches import end_of_log
 
 AT_ONCE = 20_000  # rows of each kind
 
@@ -23,11 +23,8 @@ class ChangedUnits(NamedTuple):
 
 def latest_marks() -> Marks:
     models = {**_TIES, "unsubscriptions": Unsubscription}
-    lasts = {
-        name: each._default_manager.aggregate(last=Max("pk"))["last"] or 0
-        for name, each in models.items()
-    }
-    return {"events": events.last_sequence(), "exposures": exposures.last_sequence(), **lasts}
+    lasts = {name: sql.last_id(model) for name, model in models.items()}
+    return end_of_log()._asdict() | lasts
 
 
 def next_changes(experiment: str, after: Marks, until: Marks) -> ChangedUnits:

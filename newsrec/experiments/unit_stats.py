@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
-from newsrec.base.parts import in_parts
 from newsrec.experiments.metrics import COLUMNS
 from newsrec.models import ExperimentCount, ExperimentUnit
 from newsrec.policy.assignment import Assignment
+from newsrec.storage import sql
 from newsrec_core.arrays import Floats
 
 _ROW = np.dtype("<i4")
@@ -21,7 +21,7 @@ def moments_of(count: ExperimentCount, arm: str) -> Floats:
 
 def enrolled(count: ExperimentCount, ids: Iterable[str]) -> set[str]:
     units = ExperimentUnit.objects.filter(count=count).values_list("unit_id", flat=True)
-    return {id for part in in_parts(ids) for id in units.filter(unit_id__in=part)}
+    return set(sql.among(units, "unit_id", ids))
 
 
 def store_rows(count: ExperimentCount, assignment: Assignment, rows: pl.DataFrame) -> None:

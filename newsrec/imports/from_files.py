@@ -21,7 +21,7 @@ from newsrec.social import endorsements
 from newsrec.social import files as follows
 from newsrec.storage import refresh_barrier
 from newsrec.storage.articles import with_holds
-from newsrec.storage.lease import Lease
+from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import relevances
 from newsrec.trends.jobs import TRENDS
 from newsrec.who_to_follow import graph_updates
@@ -70,7 +70,7 @@ def load_file(
 def stream_alongside(files: Iterable[Path]) -> AbstractContextManager[None]:
     """Runs a stream process during a large import, unless one runs already, as under `up`."""
     size = sum(path.stat().st_size for path in files if path.is_file())
-    return alongside("stream") if size > LARGE and not Lease("fold").is_held() else nullcontext()
+    return alongside("stream") if size > LARGE and not Lease(STREAM).is_held() else nullcontext()
 
 
 def settle(kind: str, report: Callable[[float], None]) -> None:

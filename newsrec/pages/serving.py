@@ -62,7 +62,7 @@ class Page(NamedTuple):
 
 
 def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
-    request_id = _new_request_id()
+    request_id = new_request_id(clock.now())
     given = site_cache.treatment(request.reader_id, request.has_own_list)
     try:
         page = _claimed(request, request_id, given, site_cache)
@@ -81,7 +81,7 @@ def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
 
 def first_page(request: PageRequest, site_cache: SiteCache) -> tuple[Page, Exposure]:
     """Returns a new reader's page, and the exposure for `claim_first_page`. No store is touched."""
-    request_id, given = _new_request_id(), site_cache.treatment(request.reader_id)
+    request_id, given = new_request_id(clock.now()), site_cache.treatment(request.reader_id)
     query = _query(request, Reader(request.reader_id), request_id)
     page = Page(request_id, _slate(request, query, given), arms=given.arms)
     site_cache.unlogged.note(request.page, request.surface, page.slate.articles)
@@ -106,8 +106,8 @@ def claim_first_page(exposure: Exposure, site_cache: SiteCache) -> None:
     raise ClaimContention
 
 
-def _new_request_id() -> str:
-    return f"{clock.now():011x}{os.urandom(10).hex()}"
+def new_request_id(time: int) -> str:
+    return f"{time:011x}{os.urandom(10).hex()}"
 
 
 def _claimed(
@@ -175,10 +175,7 @@ def _exposure(
         restarted=page.slate.restarted,
         policy=given.version,
         arms=given.arms,
-        items=[
-            (pick.article, pick.reason.source, site_cache.cards[pick.article].version, pick.chance)
-            for pick in page.slate.picks
-        ],
+        items=site_cache.exposure_items(page.slate.picks),
     )
 
 

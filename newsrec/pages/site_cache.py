@@ -1,12 +1,13 @@
 """The site cache: a process's copy of the site, so that a page needs neither SQL nor MongoDB."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from exposure.position import click_rates
+from exposure.record import Item
 from newsrec.articles.cards import Card
-from newsrec.base.parts import in_parts
 from newsrec.engine import FEATURES
 from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.pages.unlogged import UnloggedServings
@@ -16,6 +17,7 @@ from newsrec.policy.variants import Treatment, Variants
 from newsrec.storage import articles, hot_list, rankers, results
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
+from newsrec_core.slate import Pick
 from newsrec_core.snapshot import Snapshot
 
 
@@ -45,6 +47,12 @@ class SiteCache:
         placement = self.registry.place(reader_id, self.policy, has_own_list)
         return self._variants.treatment(placement, self.snapshot)
 
+    def exposure_items(self, picks: Iterable[Pick]) -> list[Item]:
+        """Returns picks as the log records them, each with its article's present version."""
+        return [
+            (p.article, p.reason.source, self.cards[p.article].version, p.chance) for p in picks
+        ]
+
     def refreshed(self) -> "SiteCache":
         self.refresh_from_sql()
         self.refresh_from_mongodb()
@@ -64,10 +72,9 @@ class SiteCache:
             n for n, r in revisions.items() if n not in self.cards or self.cards[n].revision != r
         ]
         facts, cards = [], {}
-        for part in in_parts(stale):
-            for document in articles.by_number(part):
-                facts.append(articles.facts(document))
-                cards[document["number"]] = Card.of(document)
+        for document in articles.by_number(stale):
+            facts.append(articles.facts(document))
+            cards[document["number"]] = Card.of(document)
         groups, model = results.groups(), self._serving_model()
         self.cards.update(cards)  # first, so that no snapshot has an article without a card
         catalogue = self.snapshot.catalogue.with_articles(facts)

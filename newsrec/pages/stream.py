@@ -1,14 +1,13 @@
 """The stream process: tails the log, and applies it to readers' states and the counters."""
 
-import logging
 import math
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import polars as pl
-from django.db import close_old_connections
 
 from exposure.record import Exposure
 from exposure.served import position_of
@@ -18,10 +17,11 @@ from newsrec.base.browser_ids import is_a_browsers
 from newsrec.crowd import old_acts
 from newsrec.pages import readers, redis_recovery
 from newsrec.pages.counter_subscriber import CounterSubscriber
-from newsrec.storage import exposure_queue, redis, shard_marks, signal_feed
+from newsrec.storage import exposure_queue, leased_loop, redis, shard_marks, signal_feed
 from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.log.event_rows import as_events
+from newsrec.storage.log.stretches import end_of_log
 from newsrec.storage.signal_feed import Delta, LogMark
 from newsrec_core.arrays import Records
 from newsrec_core.event import EventType
@@ -29,15 +29,12 @@ from newsrec_core.signal import SIGNAL
 from newsrec_core.time import DAY
 
 PAUSE_SECONDS = 0.1
-QUIET_SECONDS = 60  # between two reports of failure
 RECOVERY_SECONDS = 10  # between two looks for lists that Redis has lost
 MARKING_SECONDS = 1
 EVENTS_AT_ONCE = 400_000
 PAGES_AT_ONCE = 20_000
 SIGNALS_A_CHECKPOINT = 200_000  # at the least
 DELTA_OVERHEAD = 20  # what replaying one more delta costs a process that starts, in signals
-
-logger = logging.getLogger(__name__)
 
 
 class StreamProcessor:
@@ -101,30 +98,19 @@ class StreamProcessor:
 
 def run(stop: threading.Event) -> None:
     """Drains exposures and applies the log until told to stop. One process at a time does so."""
-    pause = PAUSE_SECONDS
-    reported = -math.inf
-    while not stop.wait(pause):
-        try:
-            _apply_while_leased(stop)
-            pause = PAUSE_SECONDS
-        except Exception:
-            if time.monotonic() > reported + QUIET_SECONDS:
-                logger.exception("The stream failed, and tries again each second")
-                reported = time.monotonic()
-            close_old_connections()
-            pause = 1
+    leased_loop.run("stream", STREAM, partial(_apply_while_leased, stop), stop, PAUSE_SECONDS)
     exposure_queue.drain()
 
 
 def settle(report: Callable[[float], None] = lambda share: None) -> None:
     """Waits until the whole log has been applied, and applies it here if no other process does."""
     exposure_queue.drain()
-    start, goal = signal_feed.head(), _end_of_log()
+    start, goal = signal_feed.head(), end_of_log()
 
     def behind() -> bool:
         head = signal_feed.head()
         report(min(1, (head.events - start.events) / max(1, goal.events - start.events)))
-        return not head.covers(goal) and not head.covers(_end_of_log())  # erasure may shorten it
+        return not head.covers(goal) and not head.covers(end_of_log())  # erasure may shorten it
 
     while behind():
         with Lease(STREAM).taken(wait=False) as mine:
@@ -137,25 +123,17 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
         time.sleep(0 if mine else PAUSE_SECONDS)
 
 
-def _apply_while_leased(stop: threading.Event) -> None:
-    lease = Lease(STREAM)
-    with lease.taken(wait=False) as mine:
-        if not mine:
-            return
-        redis_recovery.invalidate_latest_readers()  # a failover may have ended the last stream
-        processor, looked_at = StreamProcessor(), -math.inf
-        while lease.is_mine() and not stop.wait(PAUSE_SECONDS):
-            if time.monotonic() > looked_at + RECOVERY_SECONDS:
-                redis_recovery.remake_lists()
-                looked_at = time.monotonic()
-            exposure_queue.drain()
-            processor.step()
-        if stop.is_set():
-            processor.mark_shards()
-
-
-def _end_of_log() -> LogMark:
-    return LogMark(events.last_sequence(), exposures.last_sequence())
+def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
+    redis_recovery.invalidate_latest_readers()  # a failover may have ended the last stream
+    processor, looked_at = StreamProcessor(), -math.inf
+    while lease.is_mine() and not stop.wait(PAUSE_SECONDS):
+        if time.monotonic() > looked_at + RECOVERY_SECONDS:
+            redis_recovery.remake_lists()
+            looked_at = time.monotonic()
+        exposure_queue.drain()
+        processor.step()
+    if stop.is_set():
+        processor.mark_shards()
 
 
 def _of_pages(pages: list[Exposure]) -> Records:

@@ -1,6 +1,5 @@
 """Serves an article's related list."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from exposure.record import Exposure
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages import readers
+from newsrec.pages.serving import new_request_id
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.policy.variants import Treatment
@@ -69,7 +69,7 @@ def log_as_served(page: RelatedPage, site_cache: SiteCache) -> str:
 def exposure_of(page: RelatedPage, site_cache: SiteCache) -> Exposure:
     query = page.query
     return Exposure(
-        request_id=f"{query.time:011x}{os.urandom(10).hex()}",
+        request_id=new_request_id(query.time),
         reader_id=query.reader.id,
         time=query.time,
         page="related",
@@ -79,10 +79,7 @@ def exposure_of(page: RelatedPage, site_cache: SiteCache) -> Exposure:
         restarted=False,
         policy=f"{page.given.policy.version}/0",
         arms=page.given.arms,
-        items=[
-            (p.article, p.reason.source, site_cache.cards[p.article].version, p.chance)
-            for p in page.slate.picks
-        ],
+        items=site_cache.exposure_items(page.slate.picks),
     )
 
 

@@ -5,11 +5,9 @@ events, and a model for each would cost more than all the rest.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import polars as pl
 
-from newsrec.base.parts import in_parts
 from newsrec.models.rollups import Rollup
 from newsrec.reports import distinct
 from newsrec.storage import sql
@@ -45,10 +43,8 @@ def add(model: type[Rollup], sums: pl.DataFrame) -> None:
 
 
 def _sketches(model: type[Rollup], sums: pl.DataFrame, name: str) -> pl.Series:
-    stored: dict[tuple[Any, ...], bytes] = {}
-    for part in in_parts(sums[model.KEY[0]].unique()):
-        rows = model._default_manager.filter(**{f"{model.KEY[0]}__in": part})
-        stored |= {row[:-1]: row[-1] for row in rows.values_list(*model.KEY, name)}
+    rows, first = model._default_manager.values_list(*model.KEY, name), model.KEY[0]
+    stored = {row[:-1]: row[-1] for row in sql.among(rows, first, sums[first].unique())}
     wholes = (
         distinct.union([stored.get(row[:-1], b""), distinct.sketch(row[-1])])
         for row in sums.select(*model.KEY, name).iter_rows()

@@ -39,10 +39,6 @@ def mark() -> LogMark:
     return LogMark(*RollupMark.objects.values_list(*LogMark._fields).first() or ())
 
 
-def end_of_log() -> LogMark:
-    return LogMark(events.last_sequence(), exposures.last_sequence())
-
-
 def is_behind(now: int) -> bool:
     """Returns whether charts would mislead: events have waited long, or none is summed up yet."""
     summed = min(mark().events, _dwell_mark())

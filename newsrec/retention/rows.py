@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib.sessions.models import Session
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from newsrec.base.time import as_datetime
 from newsrec.imports.uploads import KEPT_FOR
@@ -55,4 +55,4 @@ def delete(rows: QuerySet[Any]) -> int:
 
 def _but_the_last(rows: QuerySet[Any]) -> QuerySet[Any]:
     """Leaves out the table's last row, whose id tells jobs how far the table has come."""
-    return rows.exclude(pk=rows.model.objects.aggregate(last=Max("pk"))["last"])
+    return rows.exclude(pk=sql.last_id(rows.model))

@@ -13,7 +13,7 @@ from newsrec.base.time import format_time
 from newsrec.models import Pacing, StoredRule
 from newsrec.policy.groups import typical_members
 from newsrec.policy.rule_cache import unended
-from newsrec.reports.tail import end_of_log
+from newsrec.storage.log.stretches import end_of_log
 from newsrec.storage.signal_feed import LogMark
 
 MOST = 200  # that haven't ended, since each costs every page a little

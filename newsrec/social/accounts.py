@@ -37,11 +37,8 @@ def enrolled(account_id: str) -> SocialAccount:
 
 
 def by_number(numbers: Iterable[int]) -> dict[int, SocialAccount]:
-    return {
-        account.number: account
-        for part in in_parts(set(numbers))
-        for account in SocialAccount.objects.filter(number__in=part)
-    }
+    found = sql.among(SocialAccount.objects.all(), "number", set(numbers))
+    return {account.number: account for account in found}
 
 
 def is_byline(column: str) -> str:

@@ -1,4 +1,4 @@
-"""Plain SQL on Django's database, for joins and inserts that are too large or too hot for the ORM.
+"""Queries and transactions on Django's database, with plain SQL where the ORM is too slow.
 
 Statements here keep to what SQLite and PostgreSQL share. CROSS JOIN fixes the order of a join on
 SQLite, which has no statistics to choose one by.
@@ -6,14 +6,17 @@ SQLite, which has no statistics to choose one by.
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Max, Model, QuerySet
 
+from newsrec.base.parts import in_parts
 from newsrec.storage import sqlite
 
 _GRAPH_LOCK = 0x736F6369  # any number that other programs in the same database don't use
+
+Row = TypeVar("Row")
 
 
 def rows(statement: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -36,6 +39,17 @@ def run_each(statement: str, each: Sequence[Sequence[Any]]) -> None:
 def insert_new(model: type[Model], columns: Sequence[str], each: Sequence[Sequence[Any]]) -> None:
     table, names = model._meta.db_table, ", ".join(columns)
     run_each(f"INSERT INTO {table} ({names}) VALUES {marks(columns)} ON CONFLICT DO NOTHING", each)
+
+
+def among(query: QuerySet[Any, Row], field: str, values: Iterable[Any]) -> Iterator[Row]:
+    """Yields those of the query's rows that have one of any number of values in the field."""
+    for part in in_parts(values):
+        yield from query.filter(**{f"{field}__in": part})
+
+
+def last_id(model: type[Model]) -> int:
+    """Returns the table's highest id, or 0 if it is empty."""
+    return model._default_manager.aggregate(last=Max("pk"))["last"] or 0
 
 
 def marks(values: Sized) -> str:

@@ -4,8 +4,8 @@ import polars as pl
 from sqlalchemy import select
 
 from newsrec.base.config import config
-from newsrec.base.parts import in_parts
 from newsrec.models import ReaderProfile
+from newsrec.storage import sql
 from newsrec.storage.log import events
 from newsrec.storage.log.database import frame_of
 from newsrec.storage.log.tables import event_time
@@ -52,9 +52,8 @@ def _within(after: int, until: int, since: int) -> pl.DataFrame:
 
 def _held(rows: pl.DataFrame) -> pl.DataFrame:
     """Returns events in the form that is kept. One that names no region has its reader's."""
-    regions: dict[str, str | None] = {}
-    for part in in_parts(rows.filter(pl.col("region").is_null())["reader_id"].unique()):
-        regions.update(ReaderProfile.objects.filter(id__in=part).values_list("id", "region"))
+    unplaced = rows.filter(pl.col("region").is_null())["reader_id"].unique()
+    regions = dict(sql.among(ReaderProfile.objects.values_list("id", "region"), "id", unplaced))
     own = pl.col("reader_id").replace_strict(regions, default=None, return_dtype=pl.String)
     return rows.select(
         "article",

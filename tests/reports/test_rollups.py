@@ -11,6 +11,7 @@ from newsrec.reports import adding, distinct, tail
 from newsrec.reports.periods import Period
 from newsrec.reports.site import figures
 from newsrec.storage.log import database
+from newsrec.storage.log.stretches import end_of_log
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import DAY, HOUR
 from tests.web.desk.staff import number_of
@@ -107,7 +108,7 @@ def test_a_step_that_fails_adds_nothing(morning, site, roll_up, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="full"):
         patch.setattr(adding, "add", fail_late)
-        tail.step(tail.end_of_log())
+        tail.step(end_of_log())
     assert not any(all_rows().values())
     roll_up()
     assert all_rows()[SiteHour][0]["pages"] > 0

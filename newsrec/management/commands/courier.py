@@ -8,6 +8,6 @@ class Command(HomeCommand):
 
     def handle(self, **options: Any) -> None:
         from newsrec.notifications.push.delivery import Deliverer
-        from newsrec.notifications.push.leased_loop import run_until_stopped
+        from newsrec.storage.leased_loop import run_steps
 
-        run_until_stopped("courier", Deliverer().step, stop_signal())
+        run_steps("courier", Deliverer().step, stop_signal())

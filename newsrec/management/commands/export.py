@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.template.defaultfilters import pluralize
 
 from newsrec.base.errors import UserError
+from newsrec.base.plurals import counted
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 
@@ -38,7 +38,7 @@ class Command(HomeCommand):
         with progress_bar(out.name) as report:
             count = write(out, report)
         noun = "row" if kind == "recommendations" else kind.removesuffix("s")
-        self.stdout.write(f"{count:,} {noun}{pluralize(count)} written to {out}")
+        self.stdout.write(f"{counted(count, noun)} written to {out}")
 
 
 def _recommendations(

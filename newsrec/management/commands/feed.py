@@ -88,10 +88,10 @@ class Command(HomeCommand):
 
     def _poll(self, names: list[str], as_json: bool) -> None:
         from newsrec.imports.from_files import bring_to_pages
+        from newsrec.scheduling.runs import lease_of
         from newsrec.sources.feeds.rounds import poll_all
-        from newsrec.storage.lease import Lease
 
-        with progress_bar("polling"), Lease(f"job:{FEEDS.name}").taken(wait=True):
+        with progress_bar("polling"), lease_of(FEEDS.name).taken(wait=True):
             chosen = _named(names) if names else list(FeedSource.objects.all())
             results = poll_all([source for source in chosen if _may_ask(source)])
         with progress_bar("updating pages") as report:

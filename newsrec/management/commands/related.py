@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.template.defaultfilters import pluralize
 
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
+from newsrec.base.plurals import counted
 from newsrec.files.columns import EVENTS
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
@@ -47,5 +47,5 @@ class Command(base.Command):
                 related = relate(rows, reads, top, config())
             for article_id, others in related.items():
                 write({"id": article_id, "article_ids": others})
-        have = pluralize(len(related), "article has,articles have")
-        self.stdout.write(f"{len(related):,} {have} a list in {options['out']}")
+        have = counted(len(related), "article has", "articles have")
+        self.stdout.write(f"{have} a list in {options['out']}")

@@ -2,9 +2,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.template.defaultfilters import pluralize
 
 from newsrec.base.config import policy
+from newsrec.base.plurals import counted
 from newsrec.files.columns import QUERIES
 from newsrec.management import base
 from newsrec.management.files import FileReader, add_reading_arguments, json_lines
@@ -31,5 +31,6 @@ class Command(base.Command):
                 answers = answer_queries(asked, dataset, policy(), report)
             for query_id, article_ids in zip(asked["query_id"], answers, strict=True):
                 write({"query_id": query_id, "article_ids": article_ids})
-        noun = pluralize(len(answers), "query,queries")
-        self.stdout.write(f"{len(answers):,} {noun} answered in {options['out']}")
+        self.stdout.write(
+            f"{counted(len(answers), 'query', 'queries')} answered in {options['out']}"
+        )

@@ -8,14 +8,12 @@ class Command(HomeCommand):
     help = "Apply events to the live counters, and trigger notifications. `up` runs this."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.notifications.push.leased_loop import run_until_stopped
         from newsrec.notifications.push.watcher import Watcher
         from newsrec.pages import stream
+        from newsrec.storage.leased_loop import run_steps
 
         stop = stop_signal()
-        watcher = Thread(
-            target=run_until_stopped, args=("watcher", Watcher().step, stop), daemon=True
-        )
+        watcher = Thread(target=run_steps, args=("watcher", Watcher().step, stop), daemon=True)
         watcher.start()
         stream.run(stop)
         watcher.join()

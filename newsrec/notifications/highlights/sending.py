@@ -197,8 +197,5 @@ def _exposure(
         restarted=False,
         policy=treatment.version,
         arms=treatment.arms,
-        items=[
-            (p.article, p.reason.source, site_cache.cards[p.article].version, p.chance)
-            for p in picks
-        ],
+        items=site_cache.exposure_items(picks),
     )

@@ -30,9 +30,8 @@ class ArticleWatcher:
         standing = {article: time for article, time in appeared.items() if article.stands_at(now)}
         if standing:
             triggers = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
-            parts = in_parts(trigger.key for trigger in triggers)
-            known = (Trigger.objects.filter(key__in=part) for part in parts)
-            keys = {key for rows in known for key in rows.values_list("key", flat=True)}
+            known = Trigger.objects.values_list("key", flat=True)
+            keys = set(sql.among(known, "key", (trigger.key for trigger in triggers)))
             if new := [trigger for trigger in triggers if trigger.key not in keys]:
                 with sql.transacting():
                     Trigger.objects.bulk_create(new, ignore_conflicts=True)

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from django.db.models import Max
-
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
@@ -41,7 +39,7 @@ def dispatch() -> bool:
 
 def _route(event: NotificationEvent, actors: Collection[int | None], since: int) -> None:
     if event.kind == Cause.BREAKING:
-        last = SocialAccount.objects.aggregate(last=Max("pk", default=0))["last"]
+        last = sql.last_id(SocialAccount)
         queues.to_followers(event, None)
         queues.send("reach_others", 0, True, event, last)
     elif event.kind == Cause.STORY:
@@ -83,8 +81,8 @@ def _fewest_to_ask(recent: dict[int, int], actors: Collection[int | None]) -> di
 
 def _to_followers(event: NotificationEvent, followers: dict[int, int]) -> None:
     small = [number for number, count in followers.items() if count <= queues.QUICK_READERS]
-    theirs = (Follow.objects.filter(other__in=part) for part in in_parts(small))
-    queues.to_readers(event, {n for rows in theirs for n in rows.values_list("reader", flat=True)})
+    readers = Follow.objects.values_list("reader", flat=True)
+    queues.to_readers(event, set(sql.among(readers, "other", small)))
     for number in sorted(followers.keys() - set(small)):
         queues.to_followers(event, number)
 

@@ -72,6 +72,11 @@ def pages_after(sequence: int, limit: int) -> pl.DataFrame:
     return _pages(rows_of(query.order_by(exposures.c.sequence).limit(limit)))
 
 
+def end_of_log() -> LogMark:
+    lasts = (value_of(select(func.max(table.c.sequence))) for table in (events, exposures))
+    return LogMark(*(last or 0 for last in lasts))
+
+
 def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: LogMark) -> LogMark:
     """Returns the mark at the end of these events and pages, which were read after `after`."""
     return LogMark(

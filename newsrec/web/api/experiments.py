@@ -13,7 +13,6 @@ from newsrec.base.errors import UserError
 from newsrec.base.time import format_time
 from newsrec.experiments import lifecycle, verdict
 from newsrec.experiments.report import report_of
-from newsrec.experiments.table import as_download
 from newsrec.models import Experiment
 from newsrec.web.api.access import actor_of
 from newsrec.web.api.base import EditorRoute, json, no_content, operation
@@ -26,6 +25,7 @@ from newsrec.web.api.experiment_serializers import (
     ShipFields,
 )
 from newsrec.web.api.problems import Conflict
+from newsrec.web.experiment_csv import as_download
 from newsrec.web.state import wait_for_refresh
 
 

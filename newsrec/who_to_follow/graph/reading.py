@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 import numpy as np
-from django.db.models import Max
 
 from newsrec.base.parts import in_parts
 from newsrec.models import Follow, Unfollow
@@ -19,9 +18,7 @@ _AT_ONCE = 500_000
 def end() -> GraphPosition:
     """Returns the ids of the last follow and the last unfollow."""
     # Read in this order, a follow that is made again after a later unfollow is later too.
-    return GraphPosition(
-        *(model.objects.aggregate(n=Max("pk"))["n"] or 0 for model in (Follow, Unfollow))
-    )
+    return GraphPosition(sql.last_id(Follow), sql.last_id(Unfollow))
 
 
 def follows(after: int, until: int) -> Integers:

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from newsrec.articles import editing
@@ -15,6 +14,7 @@ from newsrec.articles.search.index import MOST_FOUND
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
+from newsrec.base.plurals import counted
 from newsrec.base.time import as_time
 from newsrec.storage import articles
 from newsrec.web.desk.browsing import Selection, browse
@@ -75,14 +75,14 @@ def change(request: HttpRequest) -> HttpResponse:
         ids = [document["_id"] for document in articles.by_number(wanted)]
         outcome = _apply(request, chosen, ids, form.cleaned_data.get("value"))
         wait_for_refresh()
-        said = f"Changed {outcome.updated:,} article{pluralize(outcome.updated)}."
+        said = f"Changed {counted(outcome.updated, 'article')}."
         rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
         messages.success(request, said + rest)
         return _after(chosen, wanted)
     return show(
         request,
         "change",
-        f"{chosen.verb} {len(wanted):,} article{pluralize(len(wanted))}",
+        f"{chosen.verb} {counted(len(wanted), 'article')}",
         form=form,
         change=chosen,
         numbers=",".join(map(str, wanted)),

@@ -16,7 +16,6 @@ from newsrec.experiments import forecast, lifecycle, verdict
 from newsrec.experiments.metrics import Metric
 from newsrec.experiments.report import ExperimentReport, report_of
 from newsrec.experiments.statistics import ArmComparison
-from newsrec.experiments.table import as_download
 from newsrec.models import Experiment, ExperimentCount
 from newsrec.models.experiment_design import Design
 from newsrec.models.tuning import TUNABLE
@@ -25,6 +24,7 @@ from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.experiments import KINDS, ExperimentForm
 from newsrec.web.desk.rights import Right, actor_of, rights_of
 from newsrec.web.desk.templatetags.desk import NOTHING, duration
+from newsrec.web.experiment_csv import as_download
 from newsrec.web.state import site_cache_of, wait_for_refresh
 
 PAGE_SIZE = 20

@@ -1,4 +1,4 @@
-"""A report as CSV: a row for each arm and metric."""
+"""Serves an experiment's report as CSV, to the API and the desk: a row for each arm and metric."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
