@@ -12,14 +12,14 @@ import numpy as np
 from scipy import sparse
 
 from newsrec.related.covisitation import Covisitation
-from newsrec.text.arrays import Ints
+from newsrec_core.arrays import Numbers
 from newsrec_core.time import DAY
 
 READS, READERS, ARTICLES = 166_000_000, 30_000_000, 1_000_000
 DAYS, SAMPLE, TOP, MINUTE_OF_READS = 16, 20_000, 40, 10_000
 
 
-def days_of_reads(scale: float, skewed: bool) -> Iterator[tuple[Ints, Ints]]:
+def days_of_reads(scale: float, skewed: bool) -> Iterator[tuple[Numbers, Numbers]]:
     """When skewed, an article's reads fall as 1 / rank, and a reader's as 1 / sqrt(rank)."""
     random, size = np.random.default_rng(0), int(READS * scale / DAYS)
     for _ in range(DAYS):
@@ -35,7 +35,7 @@ def seconds(work: Callable[[], object]) -> float:
     return process_time() - start
 
 
-def measure_index(scale: float, skewed: bool, sample: Ints) -> float:
+def measure_index(scale: float, skewed: bool, sample: Numbers) -> float:
     index, start = Covisitation(), process_time()
     for day, (readers, articles) in enumerate(days_of_reads(scale, skewed)):
         index.add(readers, articles, np.full(len(readers), day * DAY))
@@ -59,7 +59,7 @@ def measure_index(scale: float, skewed: bool, sample: Ints) -> float:
     return average
 
 
-def measure_scipy(scale: float, skewed: bool, sample: Ints) -> float:
+def measure_scipy(scale: float, skewed: bool, sample: Numbers) -> float:
     """The bare counts, in batches: no weighting and no choice of the best."""
     readers, articles = map(np.concatenate, zip(*days_of_reads(scale, skewed), strict=True))
     by_reader = sparse.csr_array((np.ones(len(readers), np.float32), (readers, articles)))

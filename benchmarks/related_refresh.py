@@ -20,10 +20,10 @@ from newsrec.ops.runtime import embedded
 from newsrec.related.index_updater import LENGTH, LISTS_AT_ONCE
 from newsrec.related.lists import RelatedLists
 from newsrec.storage import related_lists
-from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.document import Document
 from newsrec.text.hashing import scramble
 from newsrec.text.terms import Terms
+from newsrec_core.arrays import Integers, Mask, Numbers
 
 TOPICS, VOCABULARY, COMMON_WORDS, TOPIC_WORDS = 500, 200_000, 400, 100
 READS_PER_ARTICLE, READS_PER_READER = 50, 6
@@ -41,7 +41,7 @@ def document(number: int) -> Document:
     return Document(number, Terms(hashes, counts.astype(np.uint8), hashes[:0]), number, number)
 
 
-def reads(count: int, articles: int) -> tuple[Ints, Ints, Longs]:
+def reads(count: int, articles: int) -> tuple[Numbers, Numbers, Integers]:
     """Half go to the front page, and half to the reader's own topic."""
     readers = random.integers(articles * READS_PER_ARTICLE // READS_PER_READER, size=count)
     topical = readers % TOPICS + TOPICS * random.integers(1, articles // TOPICS, size=count)
@@ -72,7 +72,7 @@ def refresh(lists: RelatedLists, allowed: Mask) -> None:
         pass
 
 
-def measure_scipy(readers: Ints, articles: Ints) -> None:
+def measure_scipy(readers: Numbers, articles: Numbers) -> None:
     by_reader = sparse.csr_array((np.ones(len(readers), np.float32), (readers, articles)))
     by_article = by_reader.T.tocsr()
     with timed("  baseline: SciPy, bare co-read counts alone"):

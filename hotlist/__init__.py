@@ -1,1 +1,1 @@
-"""Hot values and trends."""
+"""Hot values, trends, and the article that is surging."""

@@ -4,7 +4,7 @@ Its functions are pure. The web view, the night's lists and replay all call them
 that was measured offline describes what readers get.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -28,7 +28,7 @@ from ranking.choices import turned_down, turned_up
 from ranking.features import NAMES, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
-from ranking.rerank import endorsed_picks, habitual_picks, one_of_each, spread, with_reserved
+from ranking.rerank import endorsed_picks, habitual_picks, shortlist_of, spread, with_reserved
 from ranking.weighted import weighted_scores
 from recall.followed import FOLLOWED
 from recall.friends import FRIENDS
@@ -88,7 +88,7 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
         return Slate(_picks(ranked, {}, candidates, scores)), trace
 
     best = chain([ranked], _newest(context, steering.unburied(context, allowed)))
-    shortlist = _shortlist(context, best, max(query.limit, SHORTLIST))
+    shortlist = shortlist_of(context, best, max(query.limit, SHORTLIST))
     picks: tuple[Pick, ...] = ()
     if len(shortlist):
         page, reserved = _rerank(context, shortlist, candidates.articles)
@@ -121,7 +121,7 @@ def hot_page(
         filters.matching(context, steering.hottest(context, wanted), wanted),
         _newest(context, wanted),
     )
-    page = _shortlist(context, best, query.limit)[: query.limit]
+    page = shortlist_of(context, best, query.limit)[: query.limit]
     values = snapshot.hot.values_of(page).tolist()
     picks = tuple(
         Pick(
@@ -200,19 +200,9 @@ def _newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:
     return filters.matching(context, _everything(context), allowed)
 
 
-def _shortlist(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:
-    """Joins the parts without copies, taking as many parts as are needed to have enough."""
-    shortlist = numbers()
-    for part in parts:
-        shortlist = one_of_each(np.concatenate((shortlist, part)), context.catalogue)
-        if len(shortlist) >= enough:
-            break
-    return shortlist
-
-
 def _start_over(context: Context) -> Slate:
     again = filters.matching(context, longest_ago_first(_served(context)), FILTERS)
-    page = _shortlist(context, again, context.query.limit)[: context.query.limit]
+    page = shortlist_of(context, again, context.query.limit)[: context.query.limit]
     return Slate(tuple(Pick(article, AGAIN) for article in page.tolist()), restarted=len(page) > 0)
 
 

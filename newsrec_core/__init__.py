@@ -1,1 +1,1 @@
-"""The few types that the stages share."""
+"""The types that the stages share, the live counters, and the decorator of kernels."""

@@ -1,4 +1,4 @@
-"""The arrays that stages pass to one another."""
+"""The types of array that the stages and the indexes share, and small functions on them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from newsrec_core.kernel import kernel
 
-Numbers: TypeAlias = NDArray[np.int32]  # permanent article numbers; 0 stands for no article
+Numbers: TypeAlias = NDArray[np.int32]  # codes, rows, or articles' numbers with 0 for no article
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -45,9 +45,19 @@ def _interleaved(joined: Numbers, lengths: Integers) -> Numbers:
 
 def padded(array: NDArray[Cell], rows: int, fill: float = 0) -> NDArray[Cell]:
     """Returns a copy with `rows` rows, of which the new ones hold `fill`."""
-    grown = np.full((rows, *array.shape[1:]), fill, array.dtype)
-    grown[: len(array)] = array
-    return grown
+    larger = np.full((rows, *array.shape[1:]), fill, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def grown(table: NDArray[Cell], rows: int) -> NDArray[Cell]:
+    """Returns the table with at least so many rows. New ones are zero, and some are to spare."""
+    if rows <= len(table):
+        return table
+    # Unlike `padded`'s, these zeros take no memory until they are written to.
+    larger = np.zeros((max(rows, len(table) * 3 // 2), *table.shape[1:]), table.dtype)
+    larger[: len(table)] = table
+    return larger
 
 
 @kernel()

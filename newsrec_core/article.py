@@ -44,9 +44,9 @@ class Article:
         """Returns whether it is published, and has neither expired nor been withdrawn."""
         return self.published_at <= time < self.expires_at and not self.withdrawn
 
-    def labels(self) -> Iterator[tuple[Facet, str]]:
+    def labels(self) -> Iterator[Label]:
         """Returns the labels that a page can be filtered by, casefolded to match in any case."""
-        given: list[tuple[Facet, str]] = [
+        given: list[Label] = [
             ("category", self.category),
             ("publisher", self.publisher),
             ("language", self.language),

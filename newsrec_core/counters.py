@@ -46,6 +46,7 @@ class Counters:
                 self.recent_reads.add(reads)
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
+        """Returns the arrays to store. Stored counters call a list of recent reads a trail."""
         entries = [recent.entries for recent in self.recent_reads.by_key.values()]
         return {
             **self.by_article._asdict(),

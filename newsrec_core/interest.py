@@ -9,7 +9,7 @@ from newsrec_core.kernel import kernel
 from newsrec_core.time import DAY, HOUR
 
 # By event type. A like takes more intent than a read, and a dislike counts against.
-WORTH = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0])
+ACT_WEIGHTS = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0])
 RECENT, LONG_TERM = 0, 1
 _RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
 
@@ -29,8 +29,7 @@ def interest_weights(acts: Records, time: int) -> Floats:
         cell, family = cell_of(cells, act["article"]), 1 << FAMILY[act["type"]]
         if not settled[cell] & family and AFFIRMS[act["type"]]:
             for row, rate in enumerate(_RATES):
-                weights[row, index] = WORTH[act["type"]] * np.exp2(
-                    min(0, act["time"] - time) * rate
-                )
+                decay = np.exp2(min(0, act["time"] - time) * rate)
+                weights[row, index] = ACT_WEIGHTS[act["type"]] * decay
         cells[cell], settled[cell] = act["article"], settled[cell] | family
     return weights

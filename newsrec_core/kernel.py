@@ -30,11 +30,22 @@ def kernel(**options: Any) -> Callable[[_Function], _Function]:
 
 @cache
 def _digest(module: str) -> str:
-    """Returns a hash of a module's source, and of all of ours that it imports."""
-    source = Path(str(sys.modules[module].__file__)).read_text("utf-8")
-    for parent, names in re.findall(rf"^from ({_OURS}) import (\([^)]*|.*)", source, re.M):
-        imported = (parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names)))
-        # A package that imports its own modules names itself as their parent.
-        others = (each for each in imported if each in sys.modules and each != module)
-        source += "".join(map(_digest, others))
-    return sha256(source.encode()).hexdigest()[:8]
+    """Returns a hash of a module's source, and of all of ours that it reaches by `from` imports."""
+    reached = [module]
+    for each in reached:  # each only once, since a package and its modules may name each other
+        reached += (name for name in _named_in(each) if name in sys.modules and name not in reached)
+    return sha256("".join(map(_source, reached)).encode()).hexdigest()[:8]
+
+
+@cache
+def _named_in(module: str) -> list[str]:
+    """Returns the full names in a module's imports from ours. Some are not modules."""
+    found: list[str] = []
+    for parent, names in re.findall(rf"^from ({_OURS}) import (\([^)]*|.*)", _source(module), re.M):
+        found += (parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names)))
+    return found
+
+
+@cache
+def _source(module: str) -> str:
+    return Path(str(sys.modules[module].__file__)).read_text("utf-8")

@@ -7,7 +7,7 @@ import numpy as np
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.catalogue import Coding
 from newsrec_core.event import EventType
-from newsrec_core.interest import LONG_TERM, RECENT, WORTH
+from newsrec_core.interest import ACT_WEIGHTS, LONG_TERM, RECENT
 from newsrec_core.kernel import kernel
 
 
@@ -27,7 +27,7 @@ def endorsements(
 ) -> dict[int, float]:
     """Returns each code's recent likes, collections and shares, less dislikes; the most first."""
     explicit = types > EventType.READ.value
-    likes = weights[RECENT, explicit] / WORTH[EventType.LIKE]
+    likes = weights[RECENT, explicit] / ACT_WEIGHTS[EventType.LIKE]
     net = np.bincount(coding.of[articles[explicit]], likes)
     return {
         int(code): net[code] for code in np.argsort(-net, kind="stable") if code and net[code] > 0.5

@@ -1,1 +1,1 @@
-"""Filters, features, scores and rerankers."""
+"""Filters, features, scores and rerankers, and how editors' rules steer them."""

@@ -92,12 +92,16 @@ def sift(
     return _unmarked(marks, len(articles)), removals
 
 
+def keep(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Numbers:
+    """Returns the articles that pass the filters, in order."""
+    return articles.compress(sift(context, articles, filters)[0])
+
+
 def matching(context: Context, articles: Numbers, filters: Sequence[Filter]) -> Iterator[Numbers]:
     """Yields the articles that pass, in order and in growing parts, so a caller can stop early."""
     start, step = 0, 128
     while start < len(articles):
-        part = context.catalogue.known(articles[start : start + step])
-        yield part.compress(sift(context, part, filters)[0])
+        yield keep(context, context.catalogue.known(articles[start : start + step]), filters)
         start, step = start + step, step * 4
 
 

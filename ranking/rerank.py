@@ -1,10 +1,10 @@
 """Rerankers: each takes articles in order, and returns them in a better one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.int_set import int_set_for, is_new
@@ -23,6 +23,16 @@ STORY_GAP = 4  # other articles between two pieces of one story
 def one_of_each(shortlist: Numbers, catalogue: Catalogue) -> Numbers:
     """Keeps only the first article of each set of copies."""
     return _first_of_each(shortlist, catalogue.copy_set)
+
+
+def shortlist_of(context: Context, parts: Iterable[Numbers], enough: int) -> Numbers:
+    """Joins the parts without copies, taking as many parts as are needed to have enough."""
+    shortlist = NO_NUMBERS
+    for part in parts:
+        shortlist = one_of_each(np.concatenate((shortlist, part)), context.catalogue)
+        if len(shortlist) >= enough:
+            break
+    return shortlist
 
 
 def with_reserved(shortlist: Numbers, reserved: Sequence[int], limit: int) -> Numbers:

@@ -101,9 +101,10 @@ def _prediction(
     snapshot = replace(timeline.snapshot_at(decision.time), model=model)
     clicked = int(dataset.signals["article"][decision.event])
     context = Context.of(replace(query, candidates=None), snapshot, policy, numbers())
-    pages, trace = _pages(context, _allowed(context, baselines.recalled(context)))
+    pool = filters.keep(context, baselines.recalled(context), engine.FILTERS)
+    pages, trace = _pages(context, pool)
     for name, method in METHODS.items():
-        stored = _allowed(context, lists[name])[:TOP]
+        stored = filters.keep(context, lists[name], engine.FILTERS)[:TOP]
         pages[ROWS.index(method), : len(stored)] = stored
     reordered, weight = None, 1.0
     if page is not None and query.candidates is not None and clicked in query.candidates:
@@ -120,10 +121,6 @@ def _prediction(
         reordered,
         weight,
     )
-
-
-def _allowed(context: Context, articles: Numbers) -> Numbers:
-    return articles.compress(filters.sift(context, articles, engine.FILTERS)[0])
 
 
 def _pages(context: Context, pool: Numbers) -> tuple[Numbers, Trace]:

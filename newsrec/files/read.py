@@ -54,7 +54,7 @@ def read_table(
     *,
     timezone: str = "UTC",
     encoding: str = "utf-8",
-    as_: Format | None = None,
+    file_format: Format | None = None,
     most_rows: int | None = None,
     max_unpacked: int | None = None,
 ) -> Iterator[RowBatch]:
@@ -63,7 +63,7 @@ def read_table(
     `max_unpacked` is the bytes that a compressed file may unpack to, if less than usual.
     """
     zone = zone_option(timezone)
-    file_format = as_ or format_of(path)
+    file_format = file_format or format_of(path)
 
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the
     # file is parsed to its end first, and waits on disk so that memory stays bounded.

@@ -6,7 +6,7 @@ from newsrec import engine
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import reader_lists
-from newsrec_core.arrays import Numbers, Records
+from newsrec_core.arrays import Records
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from ranking import filters
@@ -32,7 +32,7 @@ def by_als(query: Query, site_cache: SiteCache) -> Records:
     if trained := store.latest():
         model, _ = trained
         visitors = on_site.folded_in(model, [query.reader.id])
-        allowed = _allowed(context, context.catalogue.known(model.articles))
+        allowed = filters.keep(context, context.catalogue.known(model.articles), engine.FILTERS)
         for [(_, entries)] in model.lists(visitors, allowed, DEPTH):
             return _showable(context, entries)
     return stored
@@ -61,9 +61,5 @@ def _context(query: Query, site_cache: SiteCache) -> Context:
 
 def _showable(context: Context, entries: Records) -> Records:
     articles = context.catalogue.known(np.ascontiguousarray(entries["article"]))
-    kept = one_of_each(_allowed(context, articles), context.catalogue)
+    kept = one_of_each(filters.keep(context, articles, engine.FILTERS), context.catalogue)
     return entries[np.isin(articles, kept)][: context.query.limit]
-
-
-def _allowed(context: Context, articles: Numbers) -> Numbers:
-    return articles[filters.sift(context, articles, engine.FILTERS)[0]]

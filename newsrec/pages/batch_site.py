@@ -43,7 +43,7 @@ class OfflineSite:
         cautious = for_unknown_reader(self.policy, None)
         context = engine.context_for(Query(Reader(""), self.time), self.snapshot, cautious)
         published = context.catalogue.everything.as_of(self.time)
-        return published[filters.sift(context, published, engine.FILTERS)[0]]
+        return filters.keep(context, published, engine.FILTERS)
 
     def swap_in(self, lists: ReaderLists, batches: Iterable[Iterable[tuple[str, Records]]]) -> int:
         """Stores new lists and counts them. Readers erased or opted out meanwhile lose theirs."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.text.arrays import Longs, Mask, grown
+from newsrec_core.arrays import Integers, Mask, grown
 from newsrec_core.time import NEVER
 
 # A small or quiet site's archive is worth relating, however old it is.
@@ -52,7 +52,7 @@ class ArticleTail:
             self.recent[self._newest_last(known)[-ALWAYS_RECENT:]] = True
         self._looked_at = started
 
-    def to_index(self, editions: Longs) -> list[int]:
+    def to_index(self, editions: Integers) -> list[int]:
         """Returns the recent articles whose edition differs from the one given, newest last."""
         other = self._entries["edition"] != editions[: len(self.recent)]
         return self._newest_last(self.recent & other)

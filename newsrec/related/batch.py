@@ -5,11 +5,11 @@ import polars as pl
 
 from newsrec.base.config import Config
 from newsrec.related.lists import RelatedLists
-from newsrec.text.arrays import Mask
 from newsrec.text.copies import assign_copy_sets
 from newsrec.text.document import Document, text_of
 from newsrec.text.embeddings import embedded
 from newsrec.text.sketch import sketch
+from newsrec_core.arrays import Mask
 from newsrec_core.time import DAY, NEVER
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from newsrec.related.reads import MAX_READS, count_readers, insert_reads, read_by
 from newsrec.related.rows import PackedRows
 from newsrec.related.votes import count_votes
-from newsrec.text.arrays import Floats, Ints, Longs, Mask, grown
+from newsrec_core.arrays import Floats, Integers, Mask, Numbers, grown
 from newsrec_core.time import MINUTE
 
 
@@ -15,7 +15,7 @@ from newsrec_core.time import MINUTE
 class CoRead:
     """Articles that share readers with one, best first."""
 
-    numbers: Ints
+    numbers: Numbers
     # The cosine of the two sets of readers, less the part that popularity alone explains.
     scores: Floats
     # About how many readers, beyond chance, stand behind each score.
@@ -30,12 +30,12 @@ class Covisitation:
 
     def __init__(self) -> None:
         self._readers_of, self._articles_of = PackedRows(), PackedRows()
-        self._popularity: Ints = np.zeros(0, np.int32)
+        self._popularity: Numbers = np.zeros(0, np.int32)
         self._readers = 0
         # For each article, the sum of its votes and the largest. All zero between searches.
         self._sums: Floats = np.zeros((0, 2), np.float32)
 
-    def add(self, readers: Ints, articles: Ints, times: Longs) -> Ints:
+    def add(self, readers: Numbers, articles: Numbers, times: Integers) -> Numbers:
         """Counts reads. Returns the articles whose shared readers changed."""
         readers, articles = readers.astype(np.int32), articles.astype(np.int32)
         self._articles_of.make_room(readers)
@@ -48,7 +48,7 @@ class Covisitation:
         self._readers += newcomers
         return self._read_by(readers[counted])
 
-    def expire(self, before: int) -> Ints:
+    def expire(self, before: int) -> Numbers:
         """Drops earlier reads, in one pass over all. Returns the articles that this affects."""
         minute = int(_minutes(np.array([before]))[0])
         articles = self._readers_of.drop_before(minute)
@@ -56,7 +56,7 @@ class Covisitation:
         self._readers = count_readers(self._articles_of.packed, self._popularity)
         return np.union1d(articles, self._read_by(readers))
 
-    def forget(self, reader: int) -> Ints:
+    def forget(self, reader: int) -> Numbers:
         """Erases a reader. Returns the articles that this affects."""
         articles = self._articles_of.values(reader)
         self._articles_of.discard(reader, articles)
@@ -67,17 +67,17 @@ class Covisitation:
             self._readers -= 1
         return articles
 
-    def merge(self, source: int, target: int) -> Ints:
+    def merge(self, source: int, target: int) -> Numbers:
         """Gives one reader's reads to another. Returns the articles that this affects."""
         times = self._articles_of.minutes(source).astype(np.int64) * MINUTE
         articles = self.forget(source)
         return np.union1d(articles, self.add(np.full_like(articles, target), articles, times))
 
-    def readers(self) -> Ints:
+    def readers(self) -> Numbers:
         """Returns the readers who have any reads."""
         return np.flatnonzero(self._articles_of.packed.length).astype(np.int32)
 
-    def sharing_readers_with(self, articles: list[int]) -> Ints:
+    def sharing_readers_with(self, articles: list[int]) -> Numbers:
         readers = [self._readers_of.values(article) for article in articles]
         return self._read_by(np.concatenate([np.zeros(0, np.int32), *readers]))
 
@@ -90,11 +90,11 @@ class Covisitation:
         best = np.lexsort((numbers, -scores))[:count]
         return CoRead(numbers[best], scores[best], evidence[best])
 
-    def _read_by(self, readers: Ints) -> Ints:
+    def _read_by(self, readers: Numbers) -> Numbers:
         found = read_by(self._articles_of.packed, readers, len(self._popularity))
         return np.flatnonzero(found).astype(np.int32)
 
 
-def _minutes(times: Longs) -> Ints:
+def _minutes(times: Integers) -> Numbers:
     limits = np.iinfo(np.int32)
     return (times // MINUTE).clip(limits.min, limits.max).astype(np.int32)

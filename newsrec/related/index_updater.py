@@ -13,10 +13,10 @@ from newsrec.related.lists import Lists, RelatedLists
 from newsrec.related.read_tail import ReadTail
 from newsrec.storage import articles, mongo, related_lists
 from newsrec.text.analysis import analyse
-from newsrec.text.arrays import Longs, grown
 from newsrec.text.document import Document, text_of
 from newsrec.text.embeddings import embedded
 from newsrec.text.keywords import keywords
+from newsrec_core.arrays import Integers, grown
 from newsrec_core.time import DAY
 
 LENGTH = 30  # longer than a list is shown, since a reader will have read some
@@ -35,7 +35,7 @@ class IndexUpdater:
         self._lists = RelatedLists(LENGTH)
         self._articles, self._reads = ArticleTail(), ReadTail(self._lists)
         self._indexed = self._lists.collection.documents
-        self._editions: Longs = np.zeros(0, np.int64)  # by number; 0 if it isn't in the index
+        self._editions: Integers = np.zeros(0, np.int64)  # by number; 0 if it isn't in the index
         self._done: Counter[str] = Counter()
 
     def run(self, time: int, seconds: float) -> str:

@@ -7,9 +7,9 @@ from typing import TypeAlias
 from newsrec.related.blend import blend
 from newsrec.related.covisitation import Covisitation
 from newsrec.related.showable import Showable, ShowableIndex
-from newsrec.text.arrays import Ints, Longs, Mask
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
+from newsrec_core.arrays import Integers, Mask, Numbers
 
 Lists: TypeAlias = dict[int, tuple[int, ...]]
 
@@ -43,7 +43,7 @@ class RelatedLists:
         for number in leaving:
             self._lists.pop(number, None)
 
-    def add_reads(self, readers: Ints, articles: Ints, times: Longs) -> None:
+    def add_reads(self, readers: Numbers, articles: Numbers, times: Integers) -> None:
         """Counts reads. One may come before its article, and giving it twice changes nothing."""
         self._stale.update(self._covisitation.add(readers, articles, times).tolist())
 
@@ -53,7 +53,7 @@ class RelatedLists:
         else:
             self._stale.update(self._covisitation.merge(reader, merged_into).tolist())
 
-    def expire_reads(self, before: int) -> Ints:
+    def expire_reads(self, before: int) -> Numbers:
         """Drops old reads, and returns the readers left. It scans all, so hourly is enough."""
         self._stale.update(self._covisitation.expire(before).tolist())
         return self._covisitation.readers()

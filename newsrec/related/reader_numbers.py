@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.arrays import Ints
+from newsrec_core.arrays import Numbers
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
@@ -15,10 +15,10 @@ class ReaderNumbers:
 
     def __init__(self) -> None:
         self._hashes: Hashes = np.zeros(0, np.uint64)
-        self._numbers: Ints = np.zeros(0, np.int32)
-        self._free: Ints = np.zeros(0, np.int32)
+        self._numbers: Numbers = np.zeros(0, np.int32)
+        self._free: Numbers = np.zeros(0, np.int32)
 
-    def of(self, hashes: Hashes) -> Ints:
+    def of(self, hashes: Hashes) -> Numbers:
         """Returns each reader's number, giving one to any who has none."""
         new = np.unique(hashes)
         places = self._hashes.searchsorted(new)
@@ -29,13 +29,13 @@ class ReaderNumbers:
             self._numbers = np.insert(self._numbers, places[unknown], given)
         return self._numbers[self._hashes.searchsorted(hashes)]
 
-    def keep_only(self, numbers: Ints) -> None:
+    def keep_only(self, numbers: Numbers) -> None:
         """Forgets the readers with other numbers, which are then given out again."""
         kept = np.isin(self._numbers, numbers)
         self._free = np.concatenate((self._free, self._numbers[~kept]))
         self._hashes, self._numbers = self._hashes[kept], self._numbers[kept]
 
-    def _unused(self, count: int) -> Ints:
+    def _unused(self, count: int) -> Numbers:
         end = len(self._numbers) + len(self._free)
         reused, self._free = self._free[:count], self._free[count:]
         return np.concatenate((reused, np.arange(end, end + count - len(reused), dtype=np.int32)))

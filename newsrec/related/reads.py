@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsrec.related.rows import Packed
-from newsrec.text.arrays import Ints, Mask
+from newsrec_core.arrays import Mask, Numbers
 from newsrec_core.kernel import kernel
 
 # A reader of more articles than this, within the window, is taken for a crawler: its row stops
@@ -15,10 +15,10 @@ MAX_READS = 500
 def insert_reads(
     articles_of: Packed,
     readers_of: Packed,
-    popularity: Ints,
-    readers: Ints,
-    articles: Ints,
-    minutes: Ints,
+    popularity: Numbers,
+    readers: Numbers,
+    articles: Numbers,
+    minutes: Numbers,
 ) -> tuple[Mask, int]:
     """Adds reads. Returns which were new, and by how many the readers who count grew."""
     counted = np.zeros(len(readers), np.bool_)
@@ -39,7 +39,7 @@ def insert_reads(
 
 
 @kernel()
-def count_readers(articles_of: Packed, popularity: Ints) -> int:
+def count_readers(articles_of: Packed, popularity: Numbers) -> int:
     """Fills in each article's popularity afresh. Returns how many readers count."""
     popularity[:] = 0
     readers = 0
@@ -52,7 +52,7 @@ def count_readers(articles_of: Packed, popularity: Ints) -> int:
 
 
 @kernel()
-def read_by(articles_of: Packed, readers: Ints, articles: int) -> Mask:
+def read_by(articles_of: Packed, readers: Numbers, articles: int) -> Mask:
     found = np.zeros(articles, np.bool_)
     visited = np.zeros(len(articles_of.length), np.bool_)
     visited[readers] = True
@@ -63,7 +63,7 @@ def read_by(articles_of: Packed, readers: Ints, articles: int) -> Mask:
 
 
 @kernel(inline="always")
-def row_values(rows: Packed, row: int) -> Ints:
+def row_values(rows: Packed, row: int) -> Numbers:
     return rows.cells[rows.start[row] : rows.start[row] + rows.length[row], 0]
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsrec.text.arrays import Ints, Longs, grown
+from newsrec_core.arrays import Integers, Numbers, grown
 from newsrec_core.kernel import kernel
 
 _MAX_WASTED_SHARE = 0.2
@@ -13,19 +13,19 @@ _MAX_WASTED_SHARE = 0.2
 class Packed(NamedTuple):
     """The rows' arrays. Row `r` is `length[r]` cells from `start[r]`, each a value and a minute."""
 
-    start: Longs
-    length: Ints
-    cells: Ints
+    start: Integers
+    length: Numbers
+    cells: Numbers
 
 
 class PackedRows:
     """Growing rows, each contiguous for speed, and moved to the end when it outgrows its room."""
 
     def __init__(self) -> None:
-        self._start: Longs = np.zeros(0, np.int64)
-        self._length: Ints = np.zeros(0, np.int32)
-        self._room: Ints = np.zeros(0, np.int32)
-        self._cells: Ints = np.zeros((0, 2), np.int32)
+        self._start: Integers = np.zeros(0, np.int64)
+        self._length: Numbers = np.zeros(0, np.int32)
+        self._room: Numbers = np.zeros(0, np.int32)
+        self._cells: Numbers = np.zeros((0, 2), np.int32)
         self._end = 0
         self._wasted = 0
 
@@ -34,7 +34,7 @@ class PackedRows:
         """The arrays for kernels, valid until the next call that changes the rows."""
         return Packed(self._start, self._length, self._cells)
 
-    def make_room(self, rows: Ints) -> None:
+    def make_room(self, rows: Numbers) -> None:
         """Makes room for one more cell in a row for each time that it is named."""
         if self._wasted > self._end * _MAX_WASTED_SHARE:
             self.drop_before(np.iinfo(np.int32).min)
@@ -46,7 +46,7 @@ class PackedRows:
         full = needed > self._room[rows]
         self._move(rows[full], needed[full] + self._length[rows[full]] // 4)
 
-    def drop_before(self, minute: int) -> Ints:
+    def drop_before(self, minute: int) -> Numbers:
         """Drops older cells and closes the gaps, in place. Returns the rows that lost any."""
         used = np.flatnonzero(self._room).astype(np.int32)
         before = self._length.copy()
@@ -54,24 +54,24 @@ class PackedRows:
         self._wasted = 0
         return np.flatnonzero(self._length != before).astype(np.int32)
 
-    def values(self, row: int) -> Ints:
+    def values(self, row: int) -> Numbers:
         return self._row(row)[:, 0].copy()
 
-    def minutes(self, row: int) -> Ints:
+    def minutes(self, row: int) -> Numbers:
         return self._row(row)[:, 1].copy()
 
-    def discard(self, row: int, values: Ints) -> None:
+    def discard(self, row: int, values: Numbers) -> None:
         cells = self._row(row)
         kept = cells[~np.isin(cells[:, 0], values)]
         if len(kept) < len(cells):
             cells[: len(kept)], self._length[row] = kept, len(kept)
 
-    def _row(self, row: int) -> Ints:
+    def _row(self, row: int) -> Numbers:
         if row >= len(self._start):
             return self._cells[:0]
         return self._cells[self._start[row] : self._start[row] + self._length[row]]
 
-    def _move(self, rows: Ints, rooms: Longs) -> None:
+    def _move(self, rows: Numbers, rooms: Integers) -> None:
         starts = self._end + np.cumsum(rooms) - rooms
         self._end += int(rooms.sum())
         self._wasted += int(self._room[rows].sum())
@@ -83,7 +83,7 @@ class PackedRows:
 
 
 @kernel()
-def _copy_rows(packed: Packed, rows: Ints, starts: Longs) -> None:
+def _copy_rows(packed: Packed, rows: Numbers, starts: Integers) -> None:
     cells = packed.cells
     for index, row in enumerate(rows):
         old, new = packed.start[row], starts[index]
@@ -93,7 +93,7 @@ def _copy_rows(packed: Packed, rows: Ints, starts: Longs) -> None:
 
 
 @kernel()
-def _compact(packed: Packed, room: Ints, rows_in_order: Ints, first_minute: int) -> int:
+def _compact(packed: Packed, room: Numbers, rows_in_order: Numbers, first_minute: int) -> int:
     cells, end = packed.cells, 0
     for row in rows_in_order:
         kept = 0

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from newsrec.text.arrays import Ints, Longs, Mask, grown
 from newsrec.text.document import Document
+from newsrec_core.arrays import Integers, Mask, Numbers, grown
 
 _PLACING = np.dtype([("copy_set", np.int32), ("category", np.int64), ("published_at", np.int64)])
 
@@ -16,7 +16,7 @@ class Showable:
     # By number: the article or a copy of it may be shown, so its readers are worth counting.
     wanted: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))
     # By copy set: the one member to show, or 0.
-    shown: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    shown: Numbers = field(default_factory=lambda: np.zeros(0, np.int32))
     # By category, and under "" for all: the newest copy sets, which fill a list that falls short.
     newest: Mapping[str, list[int]] = field(default_factory=dict)
 
@@ -57,7 +57,7 @@ class ShowableIndex:
         # One more than a list holds, since one may be the article's own.
         return Showable(shown[copy_sets] > 0, shown, self._newest(members, top + 1))
 
-    def _newest(self, members: Longs, count: int) -> dict[str, list[int]]:
+    def _newest(self, members: Integers, count: int) -> dict[str, list[int]]:
         order = np.lexsort((members, -self._placings["published_at"][members]))
         newest = self._placings.take(members[order])
         grouped = newest.take(newest["category"].argsort(kind="stable"))

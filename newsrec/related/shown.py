@@ -6,13 +6,13 @@ from itertools import chain
 import numpy as np
 
 from newsrec.engine import FILTERS
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import Numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
 from newsrec_core.slate import Pick, Reason, Removal
 from ranking import steering
 from ranking.filters import matching
-from ranking.rerank import one_of_each
+from ranking.rerank import shortlist_of
 
 RELATED = Reason("related", "From elsewhere on the site")
 
@@ -35,10 +35,8 @@ def related_to(article: Article, stored: Numbers, context: Context) -> tuple[Pic
         catalogue.by_label("category", article.category.casefold()).as_of(query.time),
         everything,
     )
-    wanted, shown = steering.unburied(context, allowed), numbers()
-    for part in chain.from_iterable(matching(context, each, wanted) for each in sources):
-        shown = one_of_each(np.concatenate((shown, part)), catalogue)
-        if len(shown) >= query.limit:
-            break
+    wanted = steering.unburied(context, allowed)
+    parts = chain.from_iterable(matching(context, each, wanted) for each in sources)
+    shown = shortlist_of(context, parts, query.limit)
     picks = tuple(Pick(other, RELATED) for other in shown[: query.limit].tolist())
     return steering.steered(context, picks, allowed, everything) if context.rules else picks

@@ -4,7 +4,7 @@ import numpy as np
 
 from newsrec.related.reads import MAX_READS
 from newsrec.related.rows import Packed
-from newsrec.text.arrays import Floats, Ints, Mask
+from newsrec_core.arrays import Floats, Mask, Numbers
 from newsrec_core.kernel import kernel
 
 # The latest readers of an article stand for all of them, which bounds the work for a hit.
@@ -19,12 +19,12 @@ PRIOR_READERS = 20
 def count_votes(
     articles_of: Packed,
     readers_of: Packed,
-    popularity: Ints,
+    popularity: Numbers,
     readers: int,
     article: int,
     wanted: Mask,
     sums: Floats,
-) -> tuple[Ints, Floats, Floats]:
+) -> tuple[Numbers, Floats, Floats]:
     """Returns the numbers, scores and evidence of the wanted articles with any, in no order."""
     end = readers_of.start[article] + readers_of.length[article]
     voters = readers_of.cells[max(readers_of.start[article], end - MAX_VOTERS) : end, 0]
@@ -42,7 +42,7 @@ def count_votes(
 
 
 @kernel()
-def _cast(articles_of: Packed, voters: Ints, sums: Floats) -> tuple[Ints, Ints, float]:
+def _cast(articles_of: Packed, voters: Numbers, sums: Floats) -> tuple[Numbers, Numbers, float]:
     """Returns the articles voted for, those voted for more than once, and the voters' weight."""
     others, votes, turnout = _ballots(articles_of, voters)
     for index, other in enumerate(others):
@@ -62,7 +62,7 @@ def _cast(articles_of: Packed, voters: Ints, sums: Floats) -> tuple[Ints, Ints, 
 
 
 @kernel()
-def _ballots(articles_of: Packed, voters: Ints) -> tuple[Ints, Floats, float]:
+def _ballots(articles_of: Packed, voters: Numbers) -> tuple[Numbers, Floats, float]:
     """Gathers the votes before they are counted, so that the processor overlaps cache misses."""
     starts, sizes = articles_of.start[voters], articles_of.length[voters]
     sizes[sizes > MAX_READS] = 0

@@ -39,13 +39,13 @@ class Collection:
     def neighbours(self, number: int) -> Mapping[int, float]:
         """Returns the nearest articles, one of each other copy set, best first, scored 0 to 1."""
         own = self.documents[number].copy_set
-        nearest = self._embeddings.mixed(own, self.index.neighbours(own))
+        nearest = self._embeddings.mixed(own, self.index.graph.neighbours(own))
         return {self.originals[copy_set].number: score for copy_set, score in nearest.items()}
 
     def with_neighbour(self, copy_sets: set[int]) -> set[int]:
         """Returns the articles that have one of these sets as a neighbour."""
-        near = self.index.with_neighbour(copy_sets) | self._embeddings.with_neighbour(copy_sets)
-        return self.members_of(near)
+        by_wording = self.index.graph.with_neighbour(copy_sets)
+        return self.members_of(by_wording | self._embeddings.graph.with_neighbour(copy_sets))
 
     def story(self, number: int) -> int:
         """Returns the article's story. Joining another's is final, so ask in publishing order."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from newsrec.text.arrays import Floats
 from newsrec.text.terms import Terms, count_terms
+from newsrec_core.arrays import Floats
 from newsrec_core.time import DAY
 
 STORY_RADIUS = 3 * DAY  # no piece of a story is further than this from its first

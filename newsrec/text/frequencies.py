@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.arrays import Floats, Ints
 from newsrec.text.terms import Terms
+from newsrec_core.arrays import Floats, Numbers
 
 # Hashes are folded into a table of fixed size, so the vocabulary needs no upkeep.
 BUCKETS = 1 << 22
@@ -14,7 +14,7 @@ _PRIOR_ARTICLES, _PRIOR_EMPHASIS = 3, 1.2
 _STEPS = 16
 
 
-def buckets(hashes: NDArray[np.uint32]) -> Ints:
+def buckets(hashes: NDArray[np.uint32]) -> Numbers:
     return (hashes % BUCKETS).astype(np.int32)
 
 
@@ -35,11 +35,11 @@ class Frequencies:
     def remove(self, terms: Terms) -> None:
         self._count(terms, -1)
 
-    def with_word(self, hashes: NDArray[np.uint32]) -> Ints:
+    def with_word(self, hashes: NDArray[np.uint32]) -> Numbers:
         """Returns how many articles have each word."""
         return self._with_word[buckets(hashes)]
 
-    def with_pair(self, hashes: NDArray[np.uint32]) -> Ints:
+    def with_pair(self, hashes: NDArray[np.uint32]) -> Numbers:
         """Returns how many articles have each pair as a likely phrase."""
         return self._with_pair[buckets(hashes)]
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsrec.text.arrays import Floats, Ints, grown
 from newsrec.text.vectors import Vectors
+from newsrec_core.arrays import Floats, Numbers, grown
 from newsrec_core.kernel import kernel
 
 # These three bound a search's work, whatever the size of the collection.
@@ -18,8 +18,8 @@ _MAX_RECENT_SHARE = 1 / 8
 class _Segment(NamedTuple):
     """Entries in order of term, and within a term the heaviest first."""
 
-    terms: Ints
-    rows: Ints
+    terms: Numbers
+    rows: Numbers
     weights: Floats
 
 
@@ -32,11 +32,11 @@ class Postings:
 
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
-        self._recent_rows: Ints = np.zeros(0, np.int32)
+        self._recent_rows: Numbers = np.zeros(0, np.int32)
         self._settled = self._recent = _segment(vectors, self._recent_rows)
         self._totals: Floats = np.zeros(0, np.float32)
 
-    def add(self, rows: Ints) -> None:
+    def add(self, rows: Numbers) -> None:
         size = len(self._vectors.terms)
         self._totals = grown(self._totals, size)
         self._recent_rows = np.union1d(self._recent_rows, rows)
@@ -47,7 +47,7 @@ class Postings:
         else:
             self._recent = _Segment(*_merged(self._recent, _segment(self._vectors, rows)))
 
-    def candidates(self, row: int, count: int) -> Ints:
+    def candidates(self, row: int, count: int) -> Numbers:
         """Returns the other rows with the largest dot product over the heaviest terms."""
         terms, weights = self._vectors.get(row)
         segments = (self._settled, self._recent)
@@ -55,7 +55,7 @@ class Postings:
         return rows[np.argpartition(-totals, count)[:count]] if len(rows) > count else rows
 
 
-def _segment(vectors: Vectors, rows: Ints) -> _Segment:
+def _segment(vectors: Vectors, rows: Numbers) -> _Segment:
     weights = vectors.weights[rows, :_INDEXED_TERMS]
     used = weights > 0
     terms, weights = vectors.terms[rows, :_INDEXED_TERMS][used], weights[used]
@@ -64,7 +64,7 @@ def _segment(vectors: Vectors, rows: Ints) -> _Segment:
 
 
 @kernel()
-def _merged(old: _Segment, new: _Segment) -> tuple[Ints, Ints, Floats]:
+def _merged(old: _Segment, new: _Segment) -> tuple[Numbers, Numbers, Floats]:
     size = len(old.terms) + len(new.terms)
     terms, rows = np.empty(size, np.int32), np.empty(size, np.int32)
     weights = np.empty(size, np.float32)
@@ -84,8 +84,8 @@ def _merged(old: _Segment, new: _Segment) -> tuple[Ints, Ints, Floats]:
 
 @kernel()
 def _search(
-    segments: tuple[_Segment, _Segment], terms: Ints, weights: Floats, own: int, totals: Floats
-) -> tuple[Ints, Floats]:
+    segments: tuple[_Segment, _Segment], terms: Numbers, weights: Floats, own: int, totals: Floats
+) -> tuple[Numbers, Floats]:
     found = np.empty(len(segments) * _SEARCHED_TERMS * _ROWS_PER_TERM, np.int32)
     size = 0
     for segment in segments:

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.arrays import Floats, Ints
 from newsrec.text.hashing import scramble
+from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 
 _SEEDS = scramble(np.arange(1, DIMENSIONS // 64 + 1, dtype=np.uint64))
 
 
-def project(terms: Ints, weights: Floats) -> NDArray[np.int8]:
+def project(terms: Numbers, weights: Floats) -> NDArray[np.int8]:
     """Returns a vector of length VECTOR_SCALE, or zeros for no terms.
 
     A term's direction is the bits of its hash. Nothing is fitted, so vectors made on different

@@ -25,7 +25,7 @@ def find_story(
     A story is named by the copy set of its first piece, and takes others for three days around it.
     The index and both mappings are keyed by copy set.
     """
-    others = [number for number in index.neighbours(article.copy_set) if number in stories]
+    others = [number for number in index.graph.neighbours(article.copy_set) if number in stories]
     cosines = index.cosines(article.copy_set, others)
     for place in np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines >= _MIN_COSINE)]:
         other = documents[others[place]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newsrec.text.arrays import Floats, Ints, grown
+from newsrec_core.arrays import Floats, Numbers, grown
 from newsrec_core.kernel import kernel
 
 WIDTH = 256
@@ -15,13 +15,13 @@ class Vectors:
     """Sparse unit vectors in rows, each with its heaviest terms first, ended by a weight of 0."""
 
     def __init__(self) -> None:
-        self.terms: Ints = np.zeros((0, WIDTH), np.int32)
+        self.terms: Numbers = np.zeros((0, WIDTH), np.int32)
         self.weights: Floats = np.zeros((0, WIDTH), np.float32)
 
     def reserve(self, rows: int) -> None:
         self.terms, self.weights = grown(self.terms, rows), grown(self.weights, rows)
 
-    def put(self, row: int, terms: Ints, weights: Floats) -> None:
+    def put(self, row: int, terms: Numbers, weights: Floats) -> None:
         """Stores the heaviest of these terms, scaled to length one."""
         kept = np.argpartition(-weights, WIDTH)[:WIDTH] if len(terms) > WIDTH else slice(None)
         terms, weights = terms[kept], weights[kept]
@@ -30,14 +30,14 @@ class Vectors:
         self.weights[row, : len(order)] = weights[order] / (np.linalg.norm(weights) or 1)
         self.weights[row, len(order) :] = 0
 
-    def get(self, row: int) -> tuple[Ints, Floats]:
+    def get(self, row: int) -> tuple[Numbers, Floats]:
         size = np.count_nonzero(self.weights[row])
         return self.terms[row, :size], self.weights[row, :size]
 
-    def cosines(self, row: int, others: Ints) -> Floats:
+    def cosines(self, row: int, others: Numbers) -> Floats:
         return _cosines(self.terms, self.weights, row, others)
 
-    def mix(self, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
+    def mix(self, rows: Numbers, shares: Floats) -> tuple[Numbers, Floats]:
         """Returns the terms and weights of a weighted sum of a few dozen rows."""
         if len(rows) * WIDTH >= _SLOTS:
             raise ValueError(f"{len(rows)} rows are too many to mix.")
@@ -45,7 +45,7 @@ class Vectors:
 
 
 @kernel(inline="always")
-def _slot(keys: Ints, term: int) -> int:
+def _slot(keys: Numbers, term: int) -> int:
     """Returns the slot of the hash table where the term is, or would go."""
     slot = term & (_SLOTS - 1)
     # Only a collision makes this loop; with `and`, every match would be a branch to mispredict.
@@ -55,7 +55,7 @@ def _slot(keys: Ints, term: int) -> int:
 
 
 @kernel()
-def _cosines(terms: Ints, weights: Floats, row: int, others: Ints) -> Floats:
+def _cosines(terms: Numbers, weights: Floats, row: int, others: Numbers) -> Floats:
     keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
     for place in range(WIDTH):
         slot = _slot(keys, terms[row, place])
@@ -73,7 +73,7 @@ def _cosines(terms: Ints, weights: Floats, row: int, others: Ints) -> Floats:
 
 
 @kernel()
-def _mix(terms: Ints, weights: Floats, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
+def _mix(terms: Numbers, weights: Floats, rows: Numbers, shares: Floats) -> tuple[Numbers, Floats]:
     keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
     used, size = np.empty(_SLOTS, np.int32), 0
     for index, row in enumerate(rows):

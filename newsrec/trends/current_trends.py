@@ -53,9 +53,7 @@ def _showable(encoded: bytes | None, context: Context) -> list[Trend]:
     trends: dict[tuple[str, int], Trend] = {}
     for trend in map(Trend._make, orjson.loads(encoded or b"[]")):
         articles = context.catalogue.known(numbers(trend.articles))
-        kept = one_of_each(
-            articles[filters.sift(context, articles, _ALLOWED)[0]], context.catalogue
-        )
+        kept = one_of_each(filters.keep(context, articles, _ALLOWED), context.catalogue)
         if len(kept):
             trends.setdefault((trend.kind, kept[0]), trend._replace(articles=kept.tolist()))
     return list(trends.values())

@@ -38,10 +38,10 @@ def _fill(
 ) -> None:
     counts, dwell = counters.readers, counters.dwell
     site_reads = counts[0, EventType.READ.value]
-    usual = max((_total_worth(counts, dwell, 0) + 1) / (site_reads + 1), click_value.BOUNCE)
+    usual = max((_total_value(counts, dwell, 0) + 1) / (site_reads + 1), click_value.BOUNCE)
     for column, article in enumerate(articles):
         reads = counts[article, EventType.READ.value]
-        relative = (_total_worth(counts, dwell, article) / usual + PRIOR_READS) / (
+        relative = (_total_value(counts, dwell, article) / usual + PRIOR_READS) / (
             reads + PRIOR_READS
         )
         values = (
@@ -57,7 +57,8 @@ def _fill(
 
 
 @kernel(inline="always")
-def _total_worth(counts: Floats, dwell: Floats, row: int) -> float:
+def _total_value(counts: Floats, dwell: Floats, row: int) -> float:
+    """Returns the summed click value of an article's reads, or of the site's in row 0."""
     endorsed = counts[row, EventType.LIKE.value] + counts[row, EventType.COLLECT.value]
     endorsed += counts[row, EventType.SHARE.value]
     return float(

@@ -18,13 +18,8 @@ _SPANS = len(HALF_LIVES)
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    _fill(
-        context.article_counters.recent,
-        context.article_counters.last_read,
-        articles,
-        context.query.time,
-        table,
-    )
+    counters = context.article_counters
+    _fill(counters.recent, counters.last_read, articles, context.query.time, table)
 
 
 @kernel(error_model="numpy")

@@ -8,11 +8,11 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 KERNEL = """
 from newsrec_core.kernel import kernel
-from ranking.constants import FACTOR
+from ranking import constants
 
 @kernel()
 def scaled(value):
-    return FACTOR * value
+    return constants.FACTOR * value
 """
 USE = "from ranking.scaling import scaled; print(scaled(1), len(scaled.stats.cache_hits))"
 
@@ -20,7 +20,7 @@ USE = "from ranking.scaling import scaled; print(scaled(1), len(scaled.stats.cac
 def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
     package = tmp_path / "ranking"
     package.mkdir()
-    (package / "__init__.py").touch()
+    (package / "__init__.py").write_text("from ranking import scaling")  # so each names the other
     (package / "scaling.py").write_text(KERNEL)
 
     def result_and_cache_hits(factor):

@@ -4,8 +4,8 @@ from random import Random
 import numpy as np
 
 from newsrec.related.lists import RelatedLists
-from newsrec.text.arrays import Mask
 from newsrec.text.document import Document
+from newsrec_core.arrays import Mask
 from newsrec_core.time import DAY
 from tests.text.prose import document, headline, newsroom
 

@@ -19,7 +19,7 @@ def indexed(size: int, batch: int) -> TextIndex:
 def test_the_nearest_share_the_topic_however_articles_arrive(batch: int) -> None:
     index = indexed(60, batch)
     for number in range(1, 61):
-        assert {other % 3 for other in list(index.neighbours(number))[:5]} == {number % 3}
+        assert {other % 3 for other in list(index.graph.neighbours(number))[:5]} == {number % 3}
 
 
 def test_cosines_match_brute_force() -> None:
@@ -34,19 +34,19 @@ def test_cosines_match_brute_force() -> None:
 
 def test_an_arrival_reports_every_list_that_it_changes_and_no_more_than_it_reaches() -> None:
     index = indexed(240, 240)
-    before = {number: index.neighbours(number) for number in range(1, 241)}
+    before = {number: index.graph.neighbours(number) for number in range(1, 241)}
     reported = index.add({241: document(241, "sport").terms})
-    changed = {number for number in before if index.neighbours(number) != before[number]}
+    changed = {number for number in before if index.graph.neighbours(number) != before[number]}
     assert changed
     assert reported == changed | {241}
 
 
 def test_a_removed_article_is_nobodys_neighbour_even_once_its_place_is_reused() -> None:
     index = indexed(30, 30)
-    holders = index.with_neighbour([3])
+    holders = index.graph.with_neighbour([3])
     assert index.remove([3, 999]) == holders
     index.add({31: count_terms("Wholly unlike", "")})
-    assert not any({3, 31} & index.neighbours(number).keys() for number in holders)
+    assert not any({3, 31} & index.graph.neighbours(number).keys() for number in holders)
 
 
 def test_removing_an_article_restores_what_words_are_worth() -> None:
@@ -60,4 +60,4 @@ def test_removing_an_article_restores_what_words_are_worth() -> None:
 def test_an_article_without_words_has_no_neighbours() -> None:
     index = indexed(3, 3)
     index.add({4: count_terms("?!", "")})
-    assert index.neighbours(4) == {}
+    assert index.graph.neighbours(4) == {}

@@ -37,7 +37,8 @@ class Hits:
         remark: Callable[[str], None],
     ) -> Outcome:
         file_format, parts, rejected = analytics.format_for(path, encoding), [], 0
-        for batch in read_table(path, HITS, timezone=timezone, encoding=encoding, as_=file_format):
+        read = read_table(path, HITS, timezone=timezone, encoding=encoding, file_format=file_format)
+        for batch in read:
             for rejection in batch.rejected:
                 remark(str(rejection))
             rejected += len(batch.rejected)

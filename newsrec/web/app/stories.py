@@ -68,6 +68,6 @@ def _other_pieces(context: Context, article: Article) -> Numbers:
 
 
 def _kept(context: Context, pieces: Numbers, allowed: tuple[filters.Filter, ...]) -> list[int]:
-    kept = pieces[filters.sift(context, pieces, allowed)[0]]
+    kept = filters.keep(context, pieces, allowed)
     found: list[int] = one_of_each(kept, context.catalogue).tolist()
     return found

@@ -135,7 +135,7 @@ def _articles(visit: AppVisit, account: SocialAccount) -> Listing:
         likes = circles.likes_for(visit.reader.id, visit.now - KEPT, friend=account.number)
         articles = visit.catalogue.known(numbers(like.article for like in likes))
         reason = _("Liked or shared by %s")
-    kept = articles[filters.sift(visit.context("section"), articles, filters.BARRED)[0]]
+    kept = filters.keep(visit.context("section"), articles, filters.BARRED)
     name = Person.of(account).name
     return paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
 

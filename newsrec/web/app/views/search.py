@@ -34,7 +34,7 @@ def search(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
     known, context = [number for number in matches if number in articles], visit.context("search")
     found = numbers(sorted(known, key=lambda n: (matches[n], -articles[n].published_at)))
-    found = found[filters.sift(context, found, (filters.unavailable, filters.ruled_out))[0]]
+    found = filters.keep(context, found, (filters.unavailable, filters.ruled_out))
     found = found[~visit.catalogue.has_byline(found, _hidden_bylines(context.query.reader))]
     picks = steering.arranged(context, found, MATCH)
     return render_list(

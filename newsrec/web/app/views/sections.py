@@ -32,8 +32,7 @@ def section(visit: AppVisit, value: str) -> HttpResponse:
         raise Refusal(HTTPStatus.NOT_FOUND)
     [label], context = found, visit.context("section")
     latest = context.catalogue.by_label("category", label.value).as_of(visit.now)
-    kept, _removals = filters.sift(context, latest, filters.BARRED)
-    picks = steering.arranged(context, latest[kept], LATEST)
+    picks = steering.arranged(context, filters.keep(context, latest, filters.BARRED), LATEST)
     listing = picked(visit, "section", picks)
     control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
     return render_list(
