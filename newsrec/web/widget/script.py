@@ -1,6 +1,5 @@
-"""Serves /widget.js, with its styles inside so that it takes one request."""
+"""Serves /widget.js, minified, with its styles inside so that it takes one request."""
 
-import re
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -10,27 +9,19 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
+from rcssmin import cssmin
+from rjsmin import jsmin
 
-_COMMENT_LINE = re.compile(r"//.*|/\*.*\*/")
-_CSS_SPACING = re.compile(r"(?<=[{:;,]) | (?=[{}])|;(?= ?})")
-# A string, which is kept, or a space beside punctuation, or the separator before a closing brace.
-_SCRIPT_SPACING = re.compile(
-    r"""("[^"]*"|`[^`]*`)|(?<=[=,:{})|&?<>*]) | (?=[=:{}(|&?<>*!"`])|[;,](?=})"""
-)
 _HOUR, _WEEK = 3600, 7 * 24 * 3600
 
 
 @cache
 def source() -> bytes:
-    styles = _CSS_SPACING.sub("", _compact("widget.css"))
-    code = _SCRIPT_SPACING.sub(r"\1", _compact("widget.js"))
+    folder = files(__package__)
+    styles = cssmin((folder / "widget.css").read_text("utf-8"))
+    # rjsmin leaves the semicolon before a closing brace.
+    code: str = jsmin((folder / "widget.js").read_text("utf-8")).replace(";}", "}")
     return code.replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
-
-
-def _compact(name: str) -> str:
-    """Returns a file as one line, without indentation or the lines that are only a comment."""
-    lines = map(str.strip, (files(__package__) / name).read_text("utf-8").splitlines())
-    return "".join(line for line in lines if not _COMMENT_LINE.fullmatch(line))
 
 
 @require_safe

@@ -1,6 +1,4 @@
 // The newsrec widget. docs/widget.md describes it for publishers.
-// It is served as one line, so a comment needs a line of its own and a statement its semicolon.
-// Its spaces are squeezed too, so a string takes double quotes or backticks, and holds neither.
 (() => {
   "use strict";
 
@@ -8,7 +6,7 @@
   const FILTERS = [
     "limit", "category", "publisher", "tag", "language", "access", "max_age_hours", "exclude",
   ];
-  const PATIENCE_MS = 4000;
+  const TIMEOUT_MS = 4000;
   const SEEN_MS = 1000;
   const BANNER_MS = 5000;
   const RETRY_MS = [3000, 15000, 45000];
@@ -55,7 +53,7 @@
         credentials: "omit",
         referrerPolicy: "no-referrer",
         keepalive: route !== "picks",
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       underway.add(request);
       const answer = await request.finally(() => underway.delete(request));
@@ -204,10 +202,13 @@
     );
     const link = element("a", item.url && { href: item.url }, text);
     if (item.image_url && pictures !== "false") {
-      const picture = element("img", { alt: "", part: "picture", loading: "lazy" });
+      const picture = element("img", {
+        alt: "", part: "picture", loading: "lazy",
+        referrerPolicy: "no-referrer", src: item.image_url
+      });
       // Hidden and not removed, so that the words beside it stay where they are.
       picture.onerror = () => (picture.style.visibility = "hidden");
-      link.append(Object.assign(picture, { referrerPolicy: "no-referrer", src: item.image_url }));
+      link.append(picture);
     }
     const row = element("li", { part: "pick" }, link);
     const { ticket } = item;
