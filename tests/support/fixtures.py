@@ -86,7 +86,11 @@ class Site:
     def run(self, *arguments):
         """Run a command in this process, and return its standard output."""
         output = io.StringIO()
-        with mock.patch.object(installation, "opened", return_value=nullcontext()):  # it is open
+        with (
+            mock.patch.object(installation, "opened", return_value=nullcontext()),  # it is open
+            # Or the night would train in another process, once earlier tests have grown the log.
+            mock.patch("newsrec.training.retraining.is_long", return_value=False),
+        ):
             call_command(*map(str, arguments), stdout=output)
         return output.getvalue()
 
