@@ -76,7 +76,7 @@ def test_writes_are_refused_pages_go_on_and_all_recovers(disk):
 
     with (
         site.up("--only=web,stream,live,scheduler") as running,
-        running.client(site.insert_key()) as http,
+        running.client(site.editors_key()) as http,
     ):
         # MongoDB makes no index with less than 500 MB to spare, so the disk shrinks only now.
         subprocess.run([*site.prefix, "mount", "-o", "remount,size=150m", site.home], check=True)
