@@ -19,7 +19,7 @@ test: $(VENV)/.installed-dev
 
 # Without the tests that start a site's processes, servers of their own or a browser.
 quick: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) -m "not boots and not browser" $(ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) -m "not (boots or browser or slow)" $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check

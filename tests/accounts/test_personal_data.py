@@ -106,6 +106,7 @@ def test_every_table_that_leads_to_a_reader_is_declared():
     assert undeclared(tables_about_readers(every_model, tables.metadata)) == set()
 
 
+@pytest.mark.slow
 def test_all_that_holds_a_readers_id_is_declared_downloaded_and_erased(site, regular):
     browser, id = regular
     places = {place for place, _ in traces_of(id)}
@@ -129,6 +130,7 @@ def test_all_that_holds_a_readers_id_is_declared_downloaded_and_erased(site, reg
     assert traces_of(id) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_social_account", [False, True])
 def test_a_merge_leaves_only_the_sign_in_and_loses_nothing(site, regular, has_social_account):
     (browser, id), heirs_browser = regular, Reader()

@@ -37,6 +37,7 @@ def about(word):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["scheduled", "back in draft"])
 def test_no_surface_tells_of_an_unpublished_article(site, pass_time, how):
     key = site.run("key", "create", "paper", "--role", "public", "--origin", ORIGIN).split()[-1]

@@ -104,6 +104,7 @@ def test_a_json_feed_may_mark_drafts_too():
     assert [entry.unpublished for entry in entries] == ["draft", "draft", "", ""]
 
 
+@pytest.mark.slow
 def test_a_polled_post_is_shown_only_while_it_is_published(site, configure):
     configure(fetch_private_networks="127.0.0.1")
     with running(Server()) as web:

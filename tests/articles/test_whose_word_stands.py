@@ -81,6 +81,7 @@ def is_withdrawn(id="a"):
     return "withdrawn_at" in articles.get(id)
 
 
+@pytest.mark.slow
 def test_an_edit_stands_field_by_field_until_the_editor_lets_go(source, eve):
     id = source("Mayor arested", "Ann")
     edit(eve, id, title="Mayor questioned")
@@ -266,6 +267,7 @@ def test_an_import_and_an_upload_say_what_editors_hold(site, eve, load, capsys):
     assert "0 to change" in plan and "article’s page. a title" in plan
 
 
+@pytest.mark.slow
 def test_an_upgrade_holds_the_desks_earlier_edits_that_still_stand(site, eve):
     long_body = "word " * 5000
     for id in ("edited", "withdrawn", "deleted", "retracted", "undone", "restored"):

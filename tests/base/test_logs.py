@@ -74,6 +74,7 @@ def test_a_jobs_records_name_its_run(site, configure, caplog):
     assert "ZeroDivisionError" in record["exception"]
 
 
+@pytest.mark.slow
 def test_warnings_and_uncaught_errors_are_records_too(tmp_path):
     script = """if True:
         import django, threading, warnings

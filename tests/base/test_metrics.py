@@ -60,6 +60,7 @@ def totals(folder):
     return {total.name: sum(sample.value for sample in total.samples) for total in found}
 
 
+@pytest.mark.slow
 def test_a_process_carries_on_in_the_files_of_one_that_was_killed(tmp_path):
     with process(tmp_path, events=1):
         with process(tmp_path, events=10):
@@ -88,6 +89,7 @@ def test_a_process_that_serves_nothing_leaves_no_files(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("opening", "counted_while_full"),
     [

@@ -26,6 +26,7 @@ def test_new_articles_get_the_share_of_slots_that_is_set(share, picks):
     assert len(trials(established(), 200, fresh_share=share)) == pytest.approx(picks, rel=0.2)
 
 
+@pytest.mark.slow
 def test_the_recorded_chance_undoes_the_luck_of_the_draw():
     snapshot = established()
     snapshot.counters.add(signals([[31]] * 15, kind=EventType.IMPRESSION, position=1))

@@ -32,6 +32,7 @@ def hot_place(site, article):
     return [item["id"] for item in site.get("/hot", limit=300)["items"]].index(article) + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [{}, {"skew": 0, "quiet_hours": 5}], ids=["usual", "flat, quiet"])
 def test_pages_follow_many_networks_and_not_one(site, how):
     small_site(site, **how)
@@ -48,6 +49,7 @@ def test_pages_follow_many_networks_and_not_one(site, how):
     assert share_with_it_on_top(site, "a299") >= 0.5
 
 
+@pytest.mark.slow
 def test_a_read_that_is_sent_many_times_is_read_together_with_others_once(site):
     small_site(site)
     for number in range(MADE_UP):
@@ -57,6 +59,7 @@ def test_a_read_that_is_sent_many_times_is_read_together_with_others_once(site):
     assert share_with_it_on_top(site, "a298") <= 0.1
 
 
+@pytest.mark.slow
 def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     def appeal():
         site.settle()
@@ -75,6 +78,7 @@ def test_asking_for_pages_and_ignoring_them_lowers_no_articles_appeal(site):
     assert appeal() < 0.9
 
 
+@pytest.mark.slow
 def test_the_hot_list_follows_many_networks_and_not_one(site):
     small_site(site)
     all_act(one_address, "a298", "like")
@@ -98,6 +102,7 @@ def test_the_app_weighs_by_the_clients_network(site):
     assert portrait["hot_value"] == pytest.approx(2.5 * 7, rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pieces", [1, MADE_UP])
 def test_trends_follow_many_networks_and_not_one(site, pieces):
     site.stock(1, "sport", category="Sport")
@@ -126,6 +131,7 @@ def test_a_groups_favourites_follow_many_networks_and_not_one(site):
     assert favourites.tolist() == [articles.get("a001")["number"]]
 
 
+@pytest.mark.slow
 def test_co_reading_follows_many_networks_and_not_one(site):
     oldest = site.stock(2, "old", hours_old=48)
     site.stock(10)

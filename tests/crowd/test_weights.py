@@ -43,6 +43,7 @@ def test_a_network_is_a_slash_24_or_a_slash_48(one, other, same):
     assert len(found) == (1 if same else 2)
 
 
+@pytest.mark.slow
 def test_each_further_reader_of_a_network_weighs_half_as_much_for_that_article(site):
     all_act(one_address, "a", count=3)
     act("dan", HOME, "b")
@@ -58,6 +59,7 @@ def test_a_site_whose_readers_share_a_network_can_raise_the_bound(site, configur
     assert sum(weights()) == pytest.approx(20, rel=0.01)
 
 
+@pytest.mark.slow
 def test_a_readers_own_events_count_in_full_for_their_own_pages(site):
     site.stock(20, "city", category="city")
     chess = site.stock(20, "chess", hours_old=12, category="chess")
@@ -104,6 +106,7 @@ def test_a_dwell_time_takes_no_neighbours_place(site):
     assert weights() == [1, 1, 0.5]
 
 
+@pytest.mark.slow
 def test_erasing_made_up_readers_gives_a_network_no_new_say(site):
     site.stock(1)
     for number in range(10):

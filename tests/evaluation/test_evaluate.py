@@ -14,6 +14,8 @@ from newsrec.evaluation.predictions import OURS, ROWS, TOP, Prediction
 from newsrec.evaluation.verdict import verdict
 from newsrec_core.reader import Stage
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def evaluate(tmp_path):

@@ -8,6 +8,8 @@ from django.core.management import call_command
 from benchmarks.world import START, World, id_of
 from newsrec_core.time import DAY, HOUR
 
+pytestmark = pytest.mark.slow
+
 CUT = START + 2 * DAY + HOUR // 2
 
 

@@ -40,6 +40,7 @@ def test_what_is_held_back_is_recommended_to_nobody_and_still_measured(site, uni
     assert len(site.ids("dan", limit=99)) == 40
 
 
+@pytest.mark.slow
 def test_an_account_that_is_held_back_is_suggested_to_nobody(site):
     ids = [f"c{number}" for number in range(30)]
     for pair in ("ann/follows/bob", *(f"bob/follows/{id}" for id in ids)):

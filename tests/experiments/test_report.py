@@ -104,6 +104,7 @@ def test_what_readers_did_before_the_experiment_is_kept_for_the_adjustment(site)
     ]
 
 
+@pytest.mark.slow
 def test_a_clear_winner_is_named_in_the_api_and_the_csv(site, ann):
     visits(site, lambda id, page, arm, n: [event(id, page)] * (n < (72 if arm == "new" else 24)))
     found = report(site)
@@ -117,6 +118,7 @@ def test_a_clear_winner_is_named_in_the_api_and_the_csv(site, ann):
     assert float(rows["new", "click_rate"]["low"]) == new["low"]
 
 
+@pytest.mark.slow
 def test_an_arm_past_its_guard_is_paused(site, ann):
     visits(site, lambda id, page, arm, n: [event(id, page, "dislike")] * (arm == "new" or n < 5))
     found = report(site)

@@ -10,10 +10,12 @@ from newsrec.policy import slots
 CLICK_RATE = worlds.METRICS["click_rate"].weights(0)
 
 
+@pytest.mark.slow
 def test_an_a_a_test_that_is_looked_at_daily_seldom_finds_a_winner():
     assert worlds.ever_sure(60) <= 0.05
 
 
+@pytest.mark.slow
 def test_a_planted_lift_is_held_and_found_and_the_past_narrows_its_interval():
     held, found, width = worlds.planted(20, 0.4, with_past=True)
     assert held >= 0.95
@@ -64,6 +66,7 @@ def test_a_mismatch_is_told_from_luck():
 SHARES = st.lists(st.integers(1, 50), min_size=3, max_size=3)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.lists(SHARES, min_size=2, max_size=4))
 def test_every_slot_has_one_arm_and_an_arm_that_grows_loses_none(rounds):

@@ -17,6 +17,7 @@ def results(tmp_path_factory):
         path.unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LIMITS)
 def test_what_is_past_a_limit_is_named_and_not_kept(results, name):
     assert LIMITS[name].says in results[name]["said"]

@@ -57,6 +57,7 @@ def read_back(path: Path, table: Table = ARTICLES) -> pl.DataFrame:
     return pl.concat(batch.rows for batch in batches).drop("line")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", FORMATS)
 @settings(max_examples=10, derandomize=True, deadline=None, database=None)
 @given(rows=st.lists(ARTICLE, min_size=1, max_size=6))

@@ -6,6 +6,7 @@ from django.core.mail import send_mass_mail
 from tests.web.app.readers import Reader
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", ["bücher.example", "straße.example"])
 def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(site, settings, tmp_path, domain):
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"

@@ -69,6 +69,7 @@ def exported(site, kind, path):
     return [{name: value for name, value in row.items() if value is not None} for row in rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"])
 def test_an_export_fills_an_empty_site_with_the_same_rows(site, empty_stores, file, suffix):
     paths = {kind: file(f"{kind}.json", rows) for kind, rows in ROWS.items()}

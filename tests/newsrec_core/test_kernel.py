@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 KERNEL = """
 from newsrec_core.kernel import kernel
@@ -17,6 +19,7 @@ def scaled(value):
 USE = "from ranking.scaling import scaled; print(scaled(1), len(scaled.stats.cache_hits))"
 
 
+@pytest.mark.slow
 def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
     package = tmp_path / "ranking"
     package.mkdir()

@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TASTES = {
     "chess": {"gender": "female", "age": 22},
     "opera": {"gender": "female", "age": 23},

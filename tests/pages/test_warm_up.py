@@ -4,6 +4,8 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import gc
 import numpy as np
@@ -47,6 +49,7 @@ print(len(before) > 20, sorted(compiled() - before))
 """
 
 
+@pytest.mark.slow
 def test_after_the_warm_up_no_page_compiles_anything():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
     assert done.stdout.strip() == "True []", done.stderr

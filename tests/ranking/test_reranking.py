@@ -1,5 +1,6 @@
 from itertools import groupby
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -42,6 +43,7 @@ def test_a_reader_turns_a_category_up_down_or_off():
     assert count("city") > count("city", city="down") > count("city", city="off") == 0
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     count=st.integers(1, 60),

@@ -33,6 +33,7 @@ def test_the_job_relates_articles_that_share_only_their_meaning(site, configure)
     assert [related(site, id)[0] for id in ("cars", "flu")] == ["autos", "doctors"]
 
 
+@pytest.mark.slow
 @needs_the_extra
 def test_the_command_does_too_but_only_with_the_setting(tmp_path, configure):
     articles = "id,title\n" + "".join(f"{id},{title}\n" for id, title in TITLES.items())

@@ -2,6 +2,7 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
+import pytest
 
 from newsrec.related.lists import RelatedLists
 from newsrec.text.document import Document
@@ -85,6 +86,7 @@ def test_a_removed_article_leaves_every_list() -> None:
     assert lists.refresh(all_but()) == {2: (3,), 3: (2,)}
 
 
+@pytest.mark.slow
 def test_stored_lists_keep_their_promises_through_any_changes() -> None:
     random, lists, articles = Random(0), site([]), newsroom(30)
     stored: dict[int, tuple[int, ...]] = {}

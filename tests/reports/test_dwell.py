@@ -61,6 +61,7 @@ def upgrade():
     import_module(f"newsrec.migrations.{migration.stem}").count_dwell_again(apps, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at_once", [1, 1000])
 def test_the_overview_averages_the_totals_of_reads(site, eve, roll_up, monkeypatch, at_once):
     monkeypatch.setattr(tail, "EVENTS_AT_ONCE", at_once)

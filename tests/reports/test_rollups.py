@@ -59,6 +59,7 @@ def test_the_overview_counts_each_thing_once(morning, eve, roll_up, monkeypatch,
     assert shown["trending"][0][0].article.id == shown["hot"][0].article.id == morning
 
 
+@pytest.mark.slow
 def test_the_rows_are_the_same_however_the_log_is_cut(site, roll_up, pass_time, monkeypatch):
     articles = site.stock(4)
     for reader in ("ann", "bob", "ann", "cy"):
@@ -120,6 +121,7 @@ def test_they_name_no_reader(morning, roll_up):
     assert "reader-" not in str(all_rows())
 
 
+@pytest.mark.slow
 def test_no_page_scans_the_log(morning, eve, roll_up):
     if database.engine().dialect.name != "sqlite":
         pytest.skip("PostgreSQL rightly scans a table this small")

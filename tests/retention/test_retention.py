@@ -45,6 +45,7 @@ def event(reader, article, kind, time=None):
     return {"reader_id": reader, "article_id": article, "type": kind, "time": time}
 
 
+@pytest.mark.slow
 def test_a_log_that_is_trimmed_each_night_stops_growing(site, configure, pass_time):
     configure(retention_days=40)
     ids, sizes = site.stock(8), []

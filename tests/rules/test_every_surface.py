@@ -52,6 +52,7 @@ def where(lists, test):
     return {name for name, ids in lists.items() if test(ids)}
 
 
+@pytest.mark.slow
 def test_a_pin_leads_every_list_until_an_exclusion_beats_it(site, surfaces):
     assert not where(surfaces(), lambda ids: ids[0] == "old000")
     put(site, action="pin", articles=["old000"])

@@ -1,6 +1,9 @@
+import pytest
+
 from benchmarks.must_know import Day
 
 
+@pytest.mark.slow
 def test_a_must_know_story_meets_its_reach_at_less_cost_than_a_pin():
     day = Day.of(seed=0, readers=300)
     ways = day.ways(0.8)

@@ -142,6 +142,7 @@ ANY_RULE = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(ANY_RULE, max_size=5), st.integers(1, 8))
 def test_whatever_the_rules_pages_keep_their_promises(rules, limit):

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from django.utils.module_loading import import_string
 
 from newsrec import celery
@@ -49,6 +50,7 @@ def test_the_night_runs_its_jobs_in_this_order():
     )
 
 
+@pytest.mark.slow
 def test_reading_the_schedule_loads_none_of_the_work():
     code = "import sys, newsrec.celery; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
@@ -56,6 +58,7 @@ def test_reading_the_schedule_loads_none_of_the_work():
     assert {"newsrec.models", "newsrec.pages.hot", "lightgbm", "numba", "polars"}.isdisjoint(loaded)
 
 
+@pytest.mark.slow
 def test_the_models_that_beat_loads_bring_no_engine():
     code = "import sys, django, newsrec.celery; django.setup(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

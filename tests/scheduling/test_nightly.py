@@ -80,6 +80,7 @@ def test_a_stored_list_is_the_page_that_the_reader_would_get(site, configure, mo
     assert [number_of[id] for id in online] == results.stored_list("r1")
 
 
+@pytest.mark.slow
 def test_running_the_night_twice_gives_the_same_results(site, monkeypatch):
     ids = site.stock(12, category="city")
     for reader in ("ann", "bea"):
@@ -96,6 +97,7 @@ def test_running_the_night_twice_gives_the_same_results(site, monkeypatch):
     assert all(nights[0])
 
 
+@pytest.mark.slow
 def test_a_job_that_fails_half_way_leaves_its_last_result(site, monkeypatch):
     first, *_ = site.stock(5)
     site.send(("ann", first, "read"))

@@ -16,6 +16,8 @@ from newsrec.models import ReaderProfile
 from newsrec.storage.log import database
 from tests.support.processes import eventually
 
+pytestmark = pytest.mark.slow
+
 WAIT_SECONDS = 0.5
 EVENT = {"reader_id": "ann", "article_id": "a000", "type": "read"}
 

@@ -3,6 +3,7 @@
 import threading
 import time
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from django.core.management import call_command
@@ -21,6 +22,7 @@ def test_no_model_lacks_a_migration(db):
     call_command("makemigrations", "--check", "--dry-run")
 
 
+@pytest.mark.slow
 def test_a_writer_gets_in_between_the_batches_of_bulk_work(migrated_stores):
     batches, started, done = [], threading.Event(), threading.Event()
 

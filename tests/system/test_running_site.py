@@ -1,5 +1,6 @@
 """The whole product as its users run it: real processes, on the embedded stores."""
 
+import json
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +28,8 @@ class TestOnSqlite:
     @staticmethod
     def installation(tmp_path_factory):
         home = tmp_path_factory.mktemp("home")
-        return Installation(home, minute_seconds=1, fetch_private_networks="127.0.0.1")
+        night = {"time_zone": "Asia/Tokyo", "nightly_at": "04:30"}
+        return Installation(home, minute_seconds=1, fetch_private_networks="127.0.0.1", **night)
 
     @pytest.fixture(scope="class")
     @staticmethod
@@ -93,6 +95,32 @@ class TestOnSqlite:
     def test_friends_shares_reach_a_page_an_inbox_and_a_webhook(self, installation, http):
         http.put("/articles/shared", json={"title": "Shared"}).raise_for_status()
         check_friends(installation, http, "shared")
+
+    def test_schedules_the_night_in_its_time_zone(self, installation, http):
+        query = """
+            SELECT hour, minute, timezone, queue FROM django_celery_beat_periodictask
+            JOIN django_celery_beat_crontabschedule AS crontab ON crontab.id = crontab_id
+            WHERE task = 'newsrec.tasks.nightly'
+        """
+        assert eventually(lambda: installation.rows("django", query)) == [
+            ("4", "30", "Asia/Tokyo", "batch")
+        ]
+
+    def test_queues_an_expiring_task_each_minute_for_a_worker_of_its_own(self, installation, http):
+        queues = Redis.from_url(redis_url(Config(installation.home)))
+        worker = eventually(
+            lambda: next(
+                (each for each in installation.processes() if "--queues=live" in each.cmdline()),
+                None,
+            )
+        )
+        worker.suspend()
+        try:
+            waiting = eventually(lambda: queues.lindex("newsrec:celery:live", 0))
+        finally:
+            worker.resume()
+        assert json.loads(waiting)["headers"]["expires"] is not None
+        eventually(lambda: queues.llen("newsrec:celery:live") == 0)
 
     def test_feeds_are_polled_while_the_night_runs(self, installation, http):
         site = Config(installation.home)

@@ -22,6 +22,8 @@ from newsrec_core.forest import Forest
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def articles_and_reads():

@@ -16,6 +16,8 @@ from newsrec_core.forest import DEPTH, Forest
 from newsrec_core.policy import Policy
 from newsrec_core.time import HOUR
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def clicks_alone():

@@ -6,6 +6,7 @@ The desk's are in `tests/web/desk/test_every_route.py`, and keys' roles in
 
 import re
 
+import pytest
 from django.urls import get_resolver
 
 from tests.web.app.readers import Reader
@@ -59,6 +60,7 @@ def test_a_crawler_gets_only_the_pages_that_are_everyones(site):
     assert answers.keys() - turned_away == FOR_CRAWLERS
 
 
+@pytest.mark.slow
 def test_a_stranger_sees_nothing_of_another_readers(site):
     site.stock(1)
     ann = Reader()

@@ -107,6 +107,7 @@ def test_an_ignored_suggestion_rests_and_then_comes_back(site, pass_time):
     assert list(suggested(site, "a")) == ["c", "d"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_night_and_a_days_changes_agree_with_brute_force(site, seed):
     chance, ids = random.Random(seed), [f"r{number}" for number in range(10)]

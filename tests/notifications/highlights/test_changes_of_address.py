@@ -120,6 +120,7 @@ def test_an_unknown_link_does_not_claim_to_have_unsubscribed(morning):
     assert (answer.status_code, "You are unsubscribed" in answer.text) == (404, False)
 
 
+@pytest.mark.slow
 def test_a_link_from_before_the_upgrade_outlives_a_change_of_address(site, ask):
     before = [("newsrec", "0013_journal")]
     old = MigrationExecutor(connection).migrate(before).apps

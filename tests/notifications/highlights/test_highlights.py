@@ -20,6 +20,7 @@ from tests.web.app.readers import Reader
 BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Firefox/130.0"}
 
 
+@pytest.mark.slow
 def test_nothing_is_sent_until_the_link_is_confirmed_by_a_post(site, inbox, pass_time):
     ann = Reader()
     form = ann.open(ann.open("/you").link("Set up highlights"))

@@ -83,6 +83,7 @@ def test_a_refusal_is_the_recipients_only_if_it_says_so(step, reply, kind):
     assert "@" not in str(error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "reply"),
     [
@@ -105,6 +106,7 @@ def test_a_refusal_of_the_sender_fails_the_job_and_loses_no_mail(
     assert health.failure() is None
 
 
+@pytest.mark.slow
 def test_the_mail_past_a_quota_goes_once_there_is_room(inbox, morning, others):
     inbox.quota = 3
     assert "3 sent, 4 kept for the next run" in morning()
@@ -141,6 +143,7 @@ def test_a_mail_that_is_put_off_twice_fails_the_job_and_gives_way_to_the_next_da
     assert (HIGHLIGHTS.run().outcome, morning()) == ("1 passed over", "1 sent")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reply", ["552 5.2.2 Mailbox full", "550 5.7.1 Not allowed"])
 def test_one_readers_refusal_costs_only_their_mail_of_that_day(inbox, morning, others, reply):
     inbox.replies["ann@example.com"] = reply
@@ -162,6 +165,7 @@ def test_a_dead_address_gets_no_more_until_it_confirms_again(site, inbox, mornin
     assert morning() == "1 sent"
 
 
+@pytest.mark.slow
 def test_a_server_that_knows_none_of_the_readers_ends_no_subscription(inbox, morning, others):
     inbox.replies["RCPT"] = "550 Requested action not taken: mailbox unavailable"
     assert "7 kept for the next run" in morning()

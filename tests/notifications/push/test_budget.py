@@ -90,6 +90,7 @@ def test_a_spree_of_follows_leaves_room_for_a_like(site):
     assert about(site) == ["x", "y", "a000"]
 
 
+@pytest.mark.slow
 def test_quiet_hours_are_the_readers_own_and_the_best_comes_when_they_end(site, pass_time):
     follow(site, *(f"{id}>{friend}" for id in ("a", "paris", "unknown") for friend in FRIENDS))
     site.profile("a", timezone="Pacific/Noumea")  # 23:00
@@ -105,6 +106,7 @@ def test_quiet_hours_are_the_readers_own_and_the_best_comes_when_they_end(site, 
     assert (about(site), Held.objects.count()) == (["a004", "a000"], 0)
 
 
+@pytest.mark.slow
 def test_any_number_of_partitions_gives_the_same_notifications(site, configure, monkeypatch):
     monkeypatch.setattr(queues, "CHUNK", 8)
     monkeypatch.setattr(queues, "QUICK_READERS", 20)

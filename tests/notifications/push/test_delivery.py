@@ -224,6 +224,7 @@ def test_an_overloaded_webhook_gets_a_pause(site, receiver, monkeypatch, pass_ti
     assert (len(receiver.visits), Delivery.objects.count()) == (2, 0)
 
 
+@pytest.mark.slow
 def test_a_webhook_is_retried_for_most_of_a_day_and_disabled_after_five(site, receiver, pass_time):
     def retry():
         while waiting := Delivery.objects.first():

@@ -21,6 +21,7 @@ def ann(site):
     return ann
 
 
+@pytest.mark.slow
 def test_she_stops_push_to_this_device_and_then_all_notifications(ann):
     assert PushSubscription.objects.exists()
     page = ann.press(ann.open("/notifications"), "Stop notifying this device")

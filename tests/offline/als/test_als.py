@@ -69,6 +69,7 @@ def suggested(site, reader, limit=5):
     return [item["id"] for item in site.get(f"/readers/{reader}/suggested", limit=limit)["items"]]
 
 
+@pytest.mark.slow
 def test_made_up_visitors_of_one_network_steer_only_their_own_lists(site, visitors, exported):
     site.publish("spam", url="https://paper.example/spam")
     for number in range(60):
@@ -98,6 +99,7 @@ def test_stays_are_summed_and_then_set_against_the_median():
     np.testing.assert_allclose(matrix.toarray(), [[0.15, 1, 0], [0, 0, 0.45]])
 
 
+@pytest.mark.slow
 def test_picks_follow_a_taste_that_only_dwell_shows(site, visitors, exported):
     with pytest.raises(UserError, match="no model yet"):
         exported(5)
@@ -116,6 +118,7 @@ def test_picks_follow_a_taste_that_only_dwell_shows(site, visitors, exported):
     assert suggested(site, "food-fan0", limit=4) == stored[1:]
 
 
+@pytest.mark.slow
 def test_a_new_visitor_is_folded_in_and_has_topics(site, visitors):
     ALS.run()
     assert suggested(site, "science-newcomer") == []
@@ -125,6 +128,7 @@ def test_a_new_visitor_is_folded_in_and_has_topics(site, visitors):
     assert (best["kind"], best["value"]) == ("category", "science")
 
 
+@pytest.mark.slow
 def test_settings_choose_the_pages_and_the_segment(site, visitors, configure, exported):
     for page in ("sport/thank-you", "food/404.html", "food/front"):
         site.publish(page, url=f"https://paper.example/{page}")
@@ -140,6 +144,7 @@ def test_settings_choose_the_pages_and_the_segment(site, visitors, configure, ex
     assert len(store.latest()[0].articles) == 40
 
 
+@pytest.mark.slow
 def test_opting_out_or_erasure_takes_a_list_away(site, visitors):
     ALS.run()
     site.http.put("/readers/food-fan1/opt-out").raise_for_status()
@@ -178,6 +183,7 @@ def test_the_search_finds_what_scoring_every_page_would(top):
         np.testing.assert_allclose(scores[picks["article"]], expected, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_visitors_past_the_sample_are_folded_in(site, visitors, monkeypatch):
     monkeypatch.setattr("newsrec.offline.als.on_site.MOST_VISITORS", 200)
     monkeypatch.setattr("newsrec.offline.als.on_site.FOLDED_AT_ONCE", 40)

@@ -47,6 +47,7 @@ def picks(url="bigquery://paper/scratch", seconds=60):
         return database.run(RULE, *world(1), 5)
 
 
+@pytest.mark.slow
 def test_it_gives_what_duckdb_does_and_leaves_no_table(server):
     found = picks()
     assert len(found)
@@ -54,6 +55,7 @@ def test_it_gives_what_duckdb_does_and_leaves_no_table(server):
     assert server.tables() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
@@ -72,6 +74,7 @@ def test_a_failure_at_any_step_is_explained_and_leaves_no_table(server, fault, w
     assert server.tables() == []
 
 
+@pytest.mark.slow
 def test_tables_that_are_not_dropped_expire_and_hide_no_cause(server):
     server.faults = {"drop"}
     assert len(picks())

@@ -85,6 +85,7 @@ def test_importing_relevances_again_changes_only_what_differs(load):
         load("relevances", "reader_id,kind,value,relevance\nann,category,City,1.5\n")
 
 
+@pytest.mark.slow
 def test_the_job_stores_lists_with_their_parts_and_a_broken_rule_leaves_them(
     site, load, configure, tmp_path
 ):

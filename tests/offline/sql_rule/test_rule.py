@@ -47,6 +47,7 @@ def run(settings, sql):
         return database.run(SqlRule(Path("mine.sql"), sql), *world(1), 5)
 
 
+@pytest.mark.slow
 def test_each_database_gives_what_the_plain_cross_join_does(settings_of_each):
     rows = 0
     with (
@@ -61,6 +62,7 @@ def test_each_database_gives_what_the_plain_cross_join_does(settings_of_each):
     assert rows > 500
 
 
+@pytest.mark.slow
 def test_a_rule_is_stopped_at_its_time_limit_and_leaves_no_table(settings_of_each):
     with pytest.raises(UserError, match=r"mine\.sql ran for more than 1 s"):
         run(replace(settings_of_each, rule_seconds=1), ENDLESS)

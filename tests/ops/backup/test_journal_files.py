@@ -3,6 +3,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from django.db import connections
 
 from newsrec.accounts import keys
@@ -13,6 +14,8 @@ from newsrec.ops.backup.replay.search import search
 from newsrec.ops.doctor import journal as doctor
 from newsrec.storage.log import erasures
 from tests.support.processes import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def make_keys(*names):

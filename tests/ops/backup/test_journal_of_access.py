@@ -1,5 +1,6 @@
 """Access that was taken away stays so, when a backup from before is restored."""
 
+import pytest
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.test import Client
@@ -9,6 +10,7 @@ from newsrec.accounts.people import Access
 from newsrec.audit.entries import COMMAND_LINE
 
 
+@pytest.mark.slow
 def test_keys_people_passwords_and_sessions(site, backups):
     leaked, kept = (keys.create(name, "server") for name in ("leaked", "kept"))
     for name in ("left", "demoted", "forgetful"):

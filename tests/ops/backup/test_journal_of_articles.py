@@ -1,5 +1,7 @@
 """What was taken down stays down, when a backup from before is restored."""
 
+import pytest
+
 from newsrec.articles import editing
 from newsrec.articles.corrections import notices_of
 from newsrec.audit.entries import COMMAND_LINE, Actor
@@ -13,6 +15,7 @@ from newsrec_core.time import DAY, HOUR
 EDITOR = Actor("an editor", AuditEntry.Via.DESK)
 
 
+@pytest.mark.slow
 def test_articles_and_feeds_stand_as_they_last_did(site, backups, pass_time):
     for id in ("plain", "deleted", "pulled", "retracted", "walled", "rewritten", "corrected"):
         site.publish(id, body="The first version.")

@@ -12,6 +12,8 @@ from newsrec.social.changes import RelationChange
 from newsrec.storage.log import erasures
 from newsrec_core.time import MINUTE, SECOND
 
+pytestmark = pytest.mark.slow
+
 
 def read(site, *reader_ids, time=None):
     time = (time or clock.now()) / SECOND

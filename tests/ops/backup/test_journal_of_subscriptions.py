@@ -1,5 +1,7 @@
 """Mail, push and sessions that were ended stay so, when a backup from before is restored."""
 
+import pytest
+
 from newsrec.accounts import reader_accounts
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.models import AccountSession, PushSubscription, Subscription, Webhook
@@ -17,6 +19,7 @@ def allow_push(reader_id, name):
     notifications.subscribe(reader_id, browser["endpoint"], **browser["keys"], language="en")
 
 
+@pytest.mark.slow
 def test_addresses_browsers_webhooks_passwords_and_sessions(site, backups):
     for id in ("stays", "leaves", "returns", "moves"):
         confirm(id, f"{id}@example.com")

@@ -18,6 +18,7 @@ from tests.ops.backup.contents import rows_in
 from tests.support.processes import eventually
 
 
+@pytest.mark.slow
 def test_its_stores_agree_with_each_other(site, tmp_path):
     written, stop = [], threading.Event()
 

@@ -1,5 +1,7 @@
 """The demo is always today's news."""
 
+import pytest
+
 from newsrec.base import clock
 from newsrec.files.times import parse_time
 from newsrec.models import JobRun
@@ -8,6 +10,7 @@ from newsrec.scheduling.registry import nightly_jobs
 from newsrec_core.time import DAY, HOUR
 
 
+@pytest.mark.slow
 def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(
     site, pass_time, configure
 ):

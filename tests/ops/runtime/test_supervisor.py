@@ -1,10 +1,13 @@
 from pathlib import Path
 
 import psutil
+import pytest
 
 from newsrec.base.child import Child
 from newsrec.ops.runtime.supervisor import Service, Supervisor
 from tests.support.processes import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_service_that_keeps_dying_is_named() -> None:

@@ -95,6 +95,7 @@ def test_a_redis_that_refuses_writes_degrades_pages_and_loses_no_event(site, ser
     assert sorted(site.ids("ann")) == others
 
 
+@pytest.mark.slow
 def test_a_claim_whose_reply_was_lost_counts_once(site, monkeypatch):
     site.stock(20)
     run = redis.run

@@ -73,6 +73,7 @@ def test_a_backlog_makes_fewer_checkpoints_of_large_counters(site, monkeypatch):
     assert signal_feed.checkpoint()[0] == signal_feed.head() == (events.last_sequence(), 0)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_in_many_parts_is_the_same_as_an_earlier_versions_in_one(site, monkeypatch):
     monkeypatch.setattr(signal_feed, "PART_BYTES", 1000)
     site.send(*((f"reader{n}", id, "read") for n, id in enumerate(site.stock(30))))

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from django.core.management import call_command
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_document_is_valid_and_is_made_without_warnings(tmp_path):

@@ -76,6 +76,7 @@ def test_only_what_is_published_and_has_not_expired_or_been_withdrawn_is_shown(
     assert site.ids("ann", name) == site.ids("ann", name) == ["embargoed"]
 
 
+@pytest.mark.slow
 @both_pages
 def test_a_page_is_filled_with_old_articles_that_match_newest_first(site, name):
     popular = site.stock(300, "new", category="city")

@@ -71,6 +71,7 @@ def test_a_reader_is_not_merged_with_itself(site):
     assert merge(site, "ann", "ann").status_code == 400
 
 
+@pytest.mark.slow
 def test_after_erasure_no_store_holds_the_id_and_others_keep_their_history(site):
     read, *_ = site.stock(30)
     site.profile("erased-ann", email="erased-ann@news.example")
@@ -87,6 +88,7 @@ def test_after_erasure_no_store_holds_the_id_and_others_keep_their_history(site)
     assert read not in site.ids("bob", limit=30)
 
 
+@pytest.mark.slow
 def test_an_import_brings_back_nothing_under_any_id_that_an_erased_reader_had(site, tmp_path):
     ids = ("first-id", "second-id", "last-id")
     for id in ids:

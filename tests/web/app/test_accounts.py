@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from functools import partial
 from urllib.parse import urlsplit
 
+import pytest
+
 from newsrec.accounts.reader_accounts import reset_tokens
 from newsrec.models import Account
 from newsrec.web.app import throttles
@@ -94,6 +96,7 @@ def test_a_reset_link_lapses_after_an_hour(ann, mailoutbox, monkeypatch):
     assert "used or too old" in Reader().open(link_in(mailoutbox[0])).text
 
 
+@pytest.mark.slow
 def test_guessing_locks_an_account_from_any_address_until_its_owner_resets(ann, mailoutbox):
     ann.sign_up()
     for number in range(throttles.SIGN_INS_TO_AN_ACCOUNT.most):
@@ -131,6 +134,7 @@ def test_strangers_get_three_reset_mails_sent_and_the_owner_always_has_a_link(an
     assert Reader().open(link_in(mailoutbox[-1])).status == 200
 
 
+@pytest.mark.slow
 def test_a_guesser_keeps_out_no_other_address_and_no_known_browser(ann, mailoutbox, monkeypatch):
     monkeypatch.setattr(throttles, "RESETS_FROM_A_CLIENT", throttles.Throttle("few", 3, 60_000))
     ann.sign_up()

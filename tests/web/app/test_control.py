@@ -30,6 +30,7 @@ def test_the_portrait_shows_what_was_read_and_liked(ann, two_desks):
     assert shares == ["Sport 80%", "City 20%", "Echo 80%", "Post 20%"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("subject", ["category:sport", "publisher:echo"])
 def test_up_down_and_off_act_on_the_next_page(site, two_desks, subject):
     site.send(*[("fan", f"{desk}{n:03}", "read") for n in range(20) for desk in ("sport", "city")])
@@ -77,6 +78,7 @@ def regular(site, ann, pass_time):
     return ann
 
 
+@pytest.mark.slow
 def test_the_download_has_all_that_is_held_on_the_reader_and_nothing_of_others(regular):
     Reader().read("a001")
     data = regular.data()
@@ -91,6 +93,7 @@ def test_the_download_has_all_that_is_held_on_the_reader_and_nothing_of_others(r
         assert [each["article_id"] for each in data[name]] == ["a000"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_account", [False, True])
 def test_after_erasure_no_store_holds_any_id_that_the_reader_had(site, regular, with_account):
     traces, other_tab = {regular.id}, regular.copy()
@@ -107,6 +110,7 @@ def test_after_erasure_no_store_holds_any_id_that_the_reader_had(site, regular, 
     assert [stores_with(trace) for trace in traces] == [set()] * len(traces)
 
 
+@pytest.mark.slow
 def test_a_reader_whom_the_publisher_erases_comes_back_as_a_stranger(site, regular):
     erased = regular.id
     site.http.delete(f"/readers/{erased}").raise_for_status()
@@ -140,6 +144,7 @@ def test_the_readers_own_word_overrules_global_privacy_control(site):
     assert logged_events("type") == [("read",)]
 
 
+@pytest.mark.slow
 def test_with_profiling_off_nothing_is_recorded_or_used_on_any_device(ann, two_desks):
     ann.sign_up()
     ann.choose("off:category:city")

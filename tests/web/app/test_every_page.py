@@ -4,6 +4,7 @@ import gettext
 import re
 from pathlib import Path
 
+import pytest
 from django.conf import settings
 
 from newsrec import engine
@@ -17,6 +18,7 @@ PATHS = (
 )
 
 
+@pytest.mark.slow
 def test_every_page_has_a_strict_policy_and_no_shared_cache_keeps_it(site, ann):
     site.stock(3, category="City", image_url="https://pictures.example/a.jpg")
     for path in PATHS:

@@ -1,5 +1,7 @@
 """Nothing is stored of a reader until their cookie has come back, and then nothing is lost."""
 
+import pytest
+
 from newsrec.models import SocialAccount, Suggestion
 from newsrec.web.app.cookies import cookie_name
 from tests.support.processes import eventually
@@ -18,6 +20,7 @@ def follow_a_publisher(site):
     site.http.put("/readers/fan/follows/publisher:Echo").raise_for_status()
 
 
+@pytest.mark.slow
 def test_a_client_that_keeps_no_cookie_leaves_no_reader_behind(site):
     site.stock(20, category="City", publisher="Echo")
     follow_a_publisher(site)

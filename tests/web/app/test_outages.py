@@ -6,6 +6,8 @@ from tests.support.outages import mongodb_down, sql_down
 from tests.web.app.readers import Reader
 from tests.web.app.test_every_page import PATHS
 
+pytestmark = pytest.mark.slow
+
 LISTS = ("/", "/hot", "/sections/city", "/explore")
 
 REFUSED = {

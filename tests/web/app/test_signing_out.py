@@ -1,5 +1,6 @@
 """Signing out ends a browser's session, for every copy of its cookie."""
 
+import pytest
 from django.core import signing
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -38,6 +39,7 @@ def test_no_copy_of_the_cookie_opens_the_account_after_sign_out(site, ann, pass_
     assert phone.open("/history").titles() == ["a000"]
 
 
+@pytest.mark.slow
 def test_a_cookie_from_before_there_were_sessions_works_until_sign_out(site, ann):
     ann.sign_up()
     latest = MigrationExecutor(connection).loader.graph.leaf_nodes()

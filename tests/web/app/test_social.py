@@ -38,6 +38,7 @@ def make_a_trend(site):
     TRENDS.run()
 
 
+@pytest.mark.slow
 def test_a_reader_finds_follows_and_blocks_another_who_sees_only_likes(site, ann):
     site.stock(3)
     bo = named("Bo", shares_activity="on")
@@ -96,6 +97,7 @@ def test_forged_handles_and_other_readers_notifications_lead_nowhere(site, ann):
     assert away.response["Location"] == "/people"
 
 
+@pytest.mark.slow
 def test_the_inbox_counts_what_is_new_and_leads_to_the_article(site, ann):
     follow(site, f"{ann.id}>b1", f"{ann.id}>b2")
     like(site, *site.stock(1), "b1", "b2")

@@ -25,6 +25,7 @@ def add_piece(site, pass_time):
     return add
 
 
+@pytest.mark.slow
 def test_a_reader_who_comes_back_sees_the_pieces_that_appeared_since(ann, add_piece):
     first = ann.read("prize0")
     assert (first.titles("new"), first.titles("others")) == ([], ["prize1"])
@@ -38,6 +39,7 @@ def test_a_reader_who_comes_back_sees_the_pieces_that_appeared_since(ann, add_pi
     assert ann.read("prize0").titles("new") == []
 
 
+@pytest.mark.slow
 def test_a_followed_storys_new_pieces_lead_the_front_page_until_it_is_unfollowed(ann, add_piece):
     ann.press(ann.read("prize0"), "Follow story")
     assert ann.read("prize1").texts("button[@aria-pressed='true']") == ["Follow story"]

@@ -66,6 +66,7 @@ def test_an_editor_joins_copies_and_stories(site, eve):
     )
 
 
+@pytest.mark.slow
 def test_a_withdrawal_gives_a_receipt_that_is_current(site, eve, roll_up, pass_time):
     [a] = site.stock(1)
     site.page("ann", surface="home")

@@ -16,6 +16,8 @@ from newsrec.web.desk.urls import urlpatterns
 from tests.support.outages import mongodb_down, sql_down
 from tests.web.desk.staff import Person
 
+pytestmark = pytest.mark.slow
+
 LOOK, EDIT, ADMIN, READERS, NOBODY = "look", "edit", "admin", "readers", None
 # What GET needs, and what POST does.
 ROUTES = {

@@ -1,9 +1,13 @@
 import re
 
+import pytest
+
 from newsrec.models import Experiment
 from newsrec_core.time import HOUR
 from tests.experiments.running import event, placed, report
 from tests.web.desk.staff import audit_trail, fields_of, words_of
+
+pytestmark = pytest.mark.slow
 
 
 def form(person, path="experiments/new/", **fields):

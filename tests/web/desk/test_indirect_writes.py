@@ -31,6 +31,7 @@ def step(person, **button):
     return person.post(f"experiments/{Experiment.objects.get().pk}/step/", **button)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fields", GUARDED, ids=str)
 def test_an_editor_can_only_pause_or_stop_an_experiment_on_settings_or_the_model(eve, ada, fields):
     refused = start(eve, **fields)

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from django.db import connections
 from pymongo.cursor import Cursor
 from pymongo.errors import ExecutionTimeout
@@ -20,6 +21,7 @@ def hours_ago(hours):
     return format_time(clock.now() - hours * HOUR)
 
 
+@pytest.mark.slow
 def test_articles_are_searched_filtered_and_sorted(site, eve):
     site.publish("tram", title="The tram is back", category="City", published_at=hours_ago(2))
     site.publish("cup", title="Cup final", category="Sport", publisher="Wire")
@@ -94,6 +96,7 @@ def test_a_search_that_takes_too_long_says_so(site, eve, monkeypatch):
     assert (answer.status_code, "Try a rarer word" in words_of(answer)) == (503, True)
 
 
+@pytest.mark.slow
 def test_two_editors_cannot_silently_overwrite_each_other(site, eve):
     site.publish("a", title="Tram", summary="Old")
     path, max = f"articles/{number_of('a')}/edit/", Person("max", "editor")
@@ -127,6 +130,7 @@ def test_of_saves_that_overlap_one_wins(site):
         assert sum(pool.map(save, "wxyz")) == 1
 
 
+@pytest.mark.slow
 def test_articles_are_scheduled_expired_withdrawn_and_restored_in_bulk(site, eve, pass_time):
     a, b, c = site.stock(3)
 

@@ -1,5 +1,7 @@
 """Rules, their preview and "why", as the desk has them."""
 
+import pytest
+
 from newsrec.base import clock
 from newsrec.base.time import format_time
 from newsrec.models import StoredRule
@@ -35,6 +37,7 @@ def test_a_preview_shows_real_readers_pages_and_leaves_no_trace(site, eve):
     assert (exposures.last_sequence(), site.ids("ann")) == (logged, next_page)
 
 
+@pytest.mark.slow
 def test_a_rule_is_made_from_ticked_articles_then_edited_ended_and_deleted(site, eve):
     site.stock(30)
     asked = eve.client.get(

@@ -39,6 +39,7 @@ def use_up_every_limit():
     return answers.count(WRONG)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["admin", "nobody"])
 def test_one_address_gets_ten_guesses_and_locks_out_no_other(name):
     assert [Browser().tries("guess", name) for _ in range(30)] == [WRONG] * 10 + [REFUSED] * 20
@@ -46,6 +47,7 @@ def test_one_address_gets_ten_guesses_and_locks_out_no_other(name):
     assert Browser(2).tries("right") == IN
 
 
+@pytest.mark.slow
 def test_a_known_browser_gets_in_from_the_guessers_address_but_only_to_its_own_accounts():
     User.objects.create_superuser("eve", password="hers")
     shared, eves = Browser(), Browser()
@@ -55,12 +57,14 @@ def test_a_known_browser_gets_in_from_the_guessers_address_but_only_to_its_own_a
     assert [shared.tries("guess") for _ in range(11)] == [WRONG] * 10 + [REFUSED]
 
 
+@pytest.mark.slow
 def test_signing_in_uses_up_nothing_and_gives_a_guesser_nothing_back():
     assert [Browser().tries("guess") for _ in range(9)] == [WRONG] * 9
     assert {Browser().tries("right") for _ in range(61)} == {IN}
     assert [Browser().tries("guess") for _ in range(2)] == [WRONG, REFUSED]
 
 
+@pytest.mark.slow
 def test_resetting_the_password_unlocks_and_its_link_works_while_guessing_goes_on(site, capsys):
     use_up_every_limit()
     password = site.run("admin", "reset-password").strip()

@@ -1,18 +1,23 @@
-"""Metrics, logs, HTTPS and `doctor`, with two web processes, a worker, and nothing else."""
+"""`newsrec up` with two web processes and a worker: its metrics, logs, HTTPS and supervision."""
 
 import json
+import re
+import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
 import httpx
+import psutil
 import pytest
 from celery import Celery
+from django.contrib.auth.hashers import check_password
 
 from newsrec.base.addresses import broker_url
 from newsrec.base.config import Config
+from newsrec.ops.runtime.listening import raise_open_file_limit
 from newsrec.scheduling.queues import app
-from tests.support.processes import Installation, eventually
+from tests.support.processes import Installation, eventually, free_port
 from tests.web.monitoring.scraping import samples
 
 pytestmark = pytest.mark.boots
@@ -22,13 +27,15 @@ HOT = ("GET", "/api/v1/readers/<id>/hot", "200")
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    return Installation(
+    home = Installation(
         tmp_path_factory.mktemp("home"),
         access_log=True,
         mail_url="smtp://me:hunter2@mail.example",
         public_url="https://news.example/recs",
         trusted_proxies="127.0.0.1",
     )
+    home.prefix = ("sh", "-c", 'ulimit -Sn 1024 && exec "$@"', "sh")  # as most terminals have it
+    return home
 
 
 @pytest.fixture(scope="module")
@@ -148,3 +155,59 @@ def test_the_web_servers_own_process_writes_records_too(home, running):
     eventually(lambda: records(running, logger="_granian", level="error"))
     plain = [line for line in running.output.splitlines() if not line.startswith("{")]
     assert plain[2:] == ["newsrec is ready at https://news.example/recs/"]  # after the password
+
+
+def status_of(url):
+    with suppress(httpx.TransportError):
+        return httpx.get(url, verify=False).status_code
+    return None
+
+
+def test_prints_its_address_and_the_admins_password(home, running):
+    (password,) = re.findall(r"with the password (\S+)", running.output)
+    ((stored,),) = home.rows("django", "SELECT password FROM auth_user")
+    assert check_password(password, stored)
+    assert "newsrec is ready at https://news.example/recs/\n" in running.output
+
+
+@pytest.mark.parametrize("prefix", ["", "/recs"])
+def test_serves_static_files(running, prefix):
+    answer = httpx.get(f"{running.url}{prefix}/static/admin/css/base.css")
+    assert answer.status_code == 200
+    assert answer.headers["Content-Type"].startswith("text/css")
+
+
+def test_answers_while_many_bodies_are_half_sent(running):
+    raise_open_file_limit()
+    address = ("127.0.0.1", httpx.URL(running.url).port)
+    half = b"POST /api/v1/events HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["
+    with ExitStack() as connections:
+        for _ in range(2200):  # so that one of the two processes has over 1,024
+            connections.enter_context(socket.create_connection(address, 10)).sendall(half)
+        assert httpx.get(f"{running.url}/healthz").status_code == 200
+        assert httpx.post(f"{running.url}/api/v1/events", json=[]).status_code == 401
+
+
+def test_refuses_a_second_in_its_home(home, running):
+    assert "already running" in home.run("up", "--port", free_port(), check=False).stderr
+
+
+def test_restarts_a_killed_web_server_which_listens_only_once_ready(running):
+    [server] = [
+        each
+        for each in psutil.Process(running.process.pid).children()
+        if "granian" in each.cmdline()
+    ]
+    workers = [each for each in server.children() if "--multiprocessing-fork" in each.cmdline()]
+    assert workers
+    server.kill()
+    eventually(lambda: "The web server ended" in running.output)
+    assert eventually(lambda: status_of(f"{running.url}/readyz"), 120) == 200
+    assert all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in workers)
+
+
+def test_nothing_outlives_it_when_it_is_killed(home, running):
+    """The last in this file, since it ends the site that they share."""
+    assert {"mongod", "redis-server"} <= {each.name() for each in home.processes()}
+    running.process.kill()
+    eventually(lambda: not home.processes())
