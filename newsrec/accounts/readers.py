@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from newsrec.base import clock
-from newsrec.base.declarations import declared
+from newsrec.base.declarations import declarations
 from newsrec.journal import notes as journal
 from newsrec.mail import files
 from newsrec.storage import exposure_queue
@@ -19,7 +19,8 @@ from newsrec.storage.reader_data import PersonalData
 @cache
 def personal_data() -> list[PersonalData]:
     """Returns every declaration, in the order of their phases."""
-    return sorted(declared("personal_data", "PERSONAL_DATA"), key=lambda each: each.phase.value)
+    found = (each for module in declarations("personal_data") for each in module.PERSONAL_DATA)
+    return sorted(found, key=lambda each: each.phase.value)
 
 
 def merge(source: str, target: str) -> None:

@@ -2,11 +2,10 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 
-def declared(module: str, name: str) -> list[Any]:
-    """Returns the items of `name` in each capability's `module`, in the order of the folders."""
+def declarations(module: str) -> list[ModuleType]:
+    """Returns each capability's module of this name, in the order of their folders."""
     files = sorted(Path(__file__).parents[1].glob(f"*/{module}.py"))
-    modules = (import_module(f"newsrec.{file.parent.name}.{module}") for file in files)
-    return [item for each in modules for item in getattr(each, name)]
+    return [import_module(f"newsrec.{file.parent.name}.{module}") for file in files]

@@ -13,5 +13,3 @@ EXPERIMENTS = Job(
     queue=LIVE,
     task="count_experiments",
 )
-
-JOBS = (EXPERIMENTS,)

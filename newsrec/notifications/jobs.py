@@ -11,5 +11,3 @@ HIGHLIGHTS = Job(
     every=timedelta(minutes=5),
     task="send_highlights",
 )
-
-JOBS = (HIGHLIGHTS,)

@@ -17,5 +17,3 @@ ALS = Job(
     "Trains ALS on dwell times, and stores its lists",
     night_order=50,
 )
-
-JOBS = (SQL_RULE, ALS)

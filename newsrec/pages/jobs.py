@@ -29,5 +29,3 @@ LISTS = Job(
     "Stores lists, for when ranking fails",
     night_order=70,
 )
-
-JOBS = (HOT, PORTRAITS, GROUPS, LISTS)

@@ -21,5 +21,3 @@ TURN = Job(
     before_task="newsrec.related.turns.claim_for_worker",
     on_demand=RELATED,  # which leaves the turns to the worker that has the indexes
 )
-
-JOBS = (RELATED, TURN)

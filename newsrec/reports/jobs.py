@@ -17,5 +17,3 @@ COVERAGE = Job(
     "Measures how widely the day’s pages were spread",
     night_order=110,
 )
-
-JOBS = (ROLLUPS, COVERAGE)

@@ -14,5 +14,3 @@ RETENTION = Job(
     "Deletes what has been kept for long enough",
     night_order=120,
 )
-
-JOBS = (SOCIAL_TIDYING, RETENTION)

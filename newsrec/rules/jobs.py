@@ -13,5 +13,3 @@ PACING = Job(
     queue=LIVE,
     task="pace",
 )
-
-JOBS = (PACING,)

@@ -3,14 +3,15 @@
 from datetime import timedelta
 from functools import cache
 
-from newsrec.base.declarations import declared
+from newsrec.base.declarations import declarations
 from newsrec.scheduling.job import Job
 
 
 @cache
 def all_jobs() -> dict[str, Job]:
-    """Returns the jobs by name: the most frequent first, and then the night's in their order."""
-    jobs: list[Job] = declared("jobs", "JOBS")
+    """Returns the scheduled jobs by name: the most frequent first, then the night's in order."""
+    found = (each for module in declarations("jobs") for each in vars(module).values())
+    jobs = [each for each in found if isinstance(each, Job) and (each.every or each.night_order)]
     jobs.sort(key=lambda job: (job.every or timedelta.max, job.night_order or 0))
     return {job.name: job for job in jobs}
 

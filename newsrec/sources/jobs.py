@@ -12,5 +12,3 @@ FEEDS = Job(
     every=timedelta(minutes=1),
     task="poll_feeds",
 )
-
-JOBS = (FEEDS,)

@@ -14,5 +14,3 @@ MODEL_IF_DUE = Job(
     task="train_model",
     on_demand=MODEL,
 )
-
-JOBS = (MODEL_IF_DUE,)

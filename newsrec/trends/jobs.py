@@ -13,5 +13,3 @@ TRENDS = Job(
     queue=LIVE,
     task="refresh_trends",
 )
-
-JOBS = (TRENDS,)

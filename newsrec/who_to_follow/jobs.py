@@ -23,5 +23,3 @@ FOLLOW_MODEL = Job(
     "Trains the ranker of who to follow",
     night_order=90,
 )
-
-JOBS = (GRAPH_CHANGES, GRAPH, FOLLOW_MODEL)

@@ -7,7 +7,8 @@ import pytest
 from django.utils.module_loading import import_string
 
 from newsrec import celery
-from newsrec.base.declarations import declared
+from newsrec.base.declarations import declarations
+from newsrec.scheduling.job import Job
 from newsrec.scheduling.registry import all_jobs, nightly_jobs, on_demand
 
 # Beat's rows hold these names, and with them which jobs are paused. Seconds, and the queue.
@@ -28,7 +29,8 @@ RELEASED_SCHEDULE = {
 
 
 def test_every_job_has_a_name_of_its_own_work_that_exists_and_a_task_that_beat_sends():
-    assert len(all_jobs()) == len(declared("jobs", "JOBS"))
+    declared = {e for m in declarations("jobs") for e in vars(m).values() if isinstance(e, Job)}
+    assert declared == {*all_jobs().values(), *map(on_demand, all_jobs())}
     for name, job in all_jobs().items():
         paths = filter(None, (job.work, job.before_task, on_demand(name).work))
         assert all(callable(import_string(path)) for path in paths)
