@@ -20,7 +20,7 @@ DAYS, SAMPLE, TOP, MINUTE_OF_READS = 16, 20_000, 40, 10_000
 
 
 def days_of_reads(scale: float, skewed: bool) -> Iterator[tuple[Numbers, Numbers]]:
-    """When skewed, an article's reads fall as 1 / rank, and a reader's as 1 / sqrt(rank)."""
+    """Yields each day's reads. Skewed, an article's fall as 1 / rank, a reader's as its root."""
     random, size = np.random.default_rng(0), int(READS * scale / DAYS)
     for _ in range(DAYS):
         reader, article = random.random(size), random.random(size)

@@ -29,7 +29,7 @@ WORDS = 2000
 
 
 def padded(articles: pl.DataFrame, count: int, now: datetime) -> pl.DataFrame:
-    """With made-up articles from the year before."""
+    """Returns the articles, padded with made-up ones from the year before."""
     random, more = np.random.default_rng(0), max(0, count - len(articles))
     made_up = {
         "id": [f"made-up-{number}" for number in range(more)],

@@ -30,7 +30,7 @@ def moments(**columns: Floats) -> Floats:
 
 
 def compared(arm: Floats, metric: str, arms: int = 2, **columns: Floats) -> list[ArmComparison]:
-    """Each other arm against arm 0, over the units whose arm isn't negative."""
+    """Compares each other arm with arm 0, over the units whose arm isn't negative."""
     control, *others = (
         moments(**{name: values[arm == n] for name, values in columns.items()}) for n in range(arms)
     )
@@ -43,7 +43,7 @@ def compared(arm: Floats, metric: str, arms: int = 2, **columns: Floats) -> list
 def looks(
     seed: int, lift: float = 0, arms: int = 2, with_past: bool = True
 ) -> Iterator[list[ArmComparison]]:
-    """Of click rate, each day."""
+    """Returns each day's comparison of the click rate."""
     random = np.random.default_rng(seed)
     busy = random.normal(size=READERS)
     visits = np.exp(1.5 * busy - 1.8)
@@ -74,7 +74,7 @@ def ever_sure(tests: int, **world: int) -> float:
 
 
 def planted(tests: int, lift: float, with_past: bool) -> tuple[float, float, float]:
-    """How often every day's interval held the lift, how often it was found, and the last width."""
+    """Returns how often all intervals held the lift, how often it was found, and the last width."""
     runs = [[day[0] for day in looks(seed, lift, with_past=with_past)] for seed in range(tests)]
     held = np.mean([all(covers(each, lift) for each in run) for run in runs])
     found = np.mean([any((each.low or 0) > 0 for each in run) for run in runs])
@@ -82,7 +82,7 @@ def planted(tests: int, lift: float, with_past: bool) -> tuple[float, float, flo
 
 
 def one_page_each(seed: int) -> ArmComparison:
-    """1,500 readers an arm, of whom 30% or 45% click."""
+    """Simulates 1,500 readers an arm, of whom 30% or 45% click."""
     arm = np.repeat([0, 1], 1500)
     clicks = np.random.default_rng(seed).random(len(arm)) < np.where(arm, 0.45, 0.3)
     return compared(arm, "click_rate", served=np.full(len(arm), PAGE), clicks=clicks)[0]

@@ -36,7 +36,7 @@ from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import DAY, HOUR
 
 FOUND_READS = 10
-PAGES_A_FOLD = 10
+PAGES_A_BATCH = 10
 
 
 class Outcome(NamedTuple):
@@ -58,8 +58,8 @@ class ClosedLoop:
         for day, visits in groupby(self._world.visits(pages), lambda visit: visit[1] // DAY):
             if self._policy.learn:
                 self._train(day * DAY)
-            while batch := list(islice(visits, PAGES_A_FOLD)):
-                self._fold([(who, row) for who, time in batch for row in self._visit(who, time)])
+            while batch := list(islice(visits, PAGES_A_BATCH)):
+                self._apply([(who, row) for who, time in batch for row in self._visit(who, time)])
 
     def _train(self, time: int) -> None:
         dataset = self._world.dataset(pl.DataFrame(self._log, schema_of(EVENTS)))
@@ -74,7 +74,7 @@ class ClosedLoop:
         self._readers[who] = replace(reader, served=served)
         return list(self._world.react(who, numbers(page), time))
 
-    def _fold(self, rows: list[tuple[int, Row]]) -> None:
+    def _apply(self, rows: list[tuple[int, Row]]) -> None:
         self._log += [row for _, row in rows]
         acts = np.array([self._act(row) for _, row in rows], ACT)
         actors, owner = np.unique([who for who, _ in rows], return_inverse=True)

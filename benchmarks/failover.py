@@ -32,7 +32,7 @@ PAUSE_SECONDS = 0.03
 def figures(
     answers: Sequence[Answer], seen: set[tuple[int, str]], logged: set[str]
 ) -> dict[str, str]:
-    """`seen` holds what each reader has been served, and gains these pages."""
+    """Sums up these pages, and adds them to `seen`, which is what each reader was served."""
     pages = [each for each in answers if each.kind == "page"]
     degraded = [each for each in pages if each.body.get("degraded")]
     repeats: Counter[bool] = Counter()

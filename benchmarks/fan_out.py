@@ -29,7 +29,7 @@ def like(http: httpx.Client, reader: str, *articles: str) -> None:
 
 
 def notification_seconds(http: httpx.Client, number: int) -> float:
-    """From sending the second friend's like until the inbox shows it."""
+    """Returns the time from the second friend's like until the inbox shows it."""
     reader, article = f"probe{number}", f"a{number % ARTICLES}"
     for friend in ("first", "second"):
         http.put(f"/readers/{reader}/follows/{friend}{number}").raise_for_status()

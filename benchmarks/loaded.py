@@ -34,7 +34,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 @contextmanager
 def running(options: argparse.Namespace) -> Iterator[Loaded]:
-    """All of `up`, with one web process."""
+    """Runs all of `up`, with one web process."""
     events = pl.read_parquet(options.data / "events.parquet")
     now = events.select(pl.max("time")).item()
     day = events.filter(pl.col("time") > now - timedelta(days=1))

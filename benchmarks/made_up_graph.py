@@ -18,7 +18,7 @@ STAR = 1
 
 
 def follows_among(accounts: int, count: int, seed: int = 0) -> Integers:
-    """Ascending keys. Half of the accounts follow the star.
+    """Returns follows as ascending keys. Half of the accounts follow the star.
 
     Of the other follows, 60% stay in a community of a hundred, whose members' numbers are
     scattered, and the rest go anywhere, with a chance that falls as 1 / sqrt(rank).
@@ -38,7 +38,7 @@ def follows_among(accounts: int, count: int, seed: int = 0) -> Integers:
 
 @contextmanager
 def temporary_home() -> Iterator[Path]:
-    """With its stores running, and Django set up on it."""
+    """Makes a home with its stores running, and sets Django up on it."""
     with tempfile.TemporaryDirectory(prefix="newsrec-benchmark-") as home:
         override({"home": home})
         os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
@@ -50,7 +50,7 @@ def temporary_home() -> Iterator[Path]:
 
 
 def store(home: Path, accounts: int, follows: Integers) -> None:
-    """Straight into the empty tables, as readers r1, r2 and so on. An import takes far longer."""
+    """Writes the follows of readers r1, r2 and so on to the tables, as an import is far slower."""
     followers = np.bincount(follows % 2**32, minlength=accounts + 1).tolist()
     own = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND name LIKE 'follow_by_%'"
     with closing(sqlite3.connect(home / "django.sqlite3")) as database:

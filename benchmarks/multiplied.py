@@ -12,7 +12,7 @@ _WORD = re.compile(r"\w+")
 
 
 def multiply(data: Path, copies: int, into: Path) -> None:
-    """Each copy of an article has as many reads as the original, and each reader as many too."""
+    """Copies a site. Each copy of an article or a reader has as many reads as the original."""
     into.mkdir(parents=True, exist_ok=True)
     _articles(pl.read_parquet(data / "articles.parquet"), copies).write_parquet(
         into / "articles.parquet"
@@ -21,7 +21,7 @@ def multiply(data: Path, copies: int, into: Path) -> None:
 
 
 def _articles(given: pl.DataFrame, copies: int) -> pl.DataFrame:
-    """Categories, tags and publishers are shared, but each copy has rarer words of its own."""
+    """Copies articles, with the same categories, tags and publishers, but their own rarer words."""
     texts = [name for name in ("title", "summary", "body") if name in given]
     whole = given.select(pl.concat_str(texts, separator=" ", ignore_nulls=True)).to_series()
     counts = Counter(word for text in whole for word in set(_WORD.findall(text.casefold())))

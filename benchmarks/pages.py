@@ -11,8 +11,8 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -56,17 +56,29 @@ def wrk(url: str, script: Path, key: str, readers: Path, seconds: int) -> Run:
     return Run(float(rate), *(float(time) * _MILLISECONDS[unit] for time, unit in times))
 
 
-@contextmanager
-def baseline(module: Path, site: loaded.Loaded) -> Iterator[str]:
-    """On the site's own Redis."""
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    options = ("--interface=wsgi", "--blocking-threads=4", f"--port={port}", "--no-log")
+def baseline(module: Path, site: loaded.Loaded) -> AbstractContextManager[str]:
+    """Serves the baseline, on the site's own Redis, and gives its address."""
     redis = redis_url(Config(home=site.installation.home))
     environment = os.environ | {"REDIS_URL": redis, "PYTHONDONTWRITEBYTECODE": "1"}
-    command = python("granian", *options, f"--working-dir={module.parent}", f"{module.stem}:app")
+    options = ("--interface=wsgi", "--blocking-threads=4", f"--working-dir={module.parent}")
+    app = f"{module.stem}:app"
+    return _served(app, options, environment, "/api/v1/readers/first/recommended")
+
+
+def threaded(threads: int, site: loaded.Loaded) -> AbstractContextManager[str]:
+    """Serves the same site from a second process that has no greenlets, and gives its address."""
+    environment = site.installation.environment | {"THREADS": str(threads)}
+    options = ("--interface=asginl", "--no-ws", "--http=1")
+    return _served("benchmarks.threaded_site:app", options, environment, "/readyz")
+
+
+@contextmanager
+def _served(app: str, options: Sequence[str], environment: dict, probe: str) -> Iterator[str]:
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    command = python("granian", *options, f"--port={port}", "--no-log", app)
     with subprocess.Popen(command, env=environment) as server:
         try:
-            eventually(lambda: _answers(f"{url}/api/v1/readers/first/recommended"))
+            eventually(lambda: _answers(url + probe), 120)
             yield url
         finally:
             server.terminate()
@@ -85,7 +97,13 @@ def degraded_pages(site: loaded.Loaded) -> float:
     return sum(map(float, re.findall(r"^newsrec_degraded_pages_total (\S+)", metrics, re.M)))
 
 
-def compare(options: argparse.Namespace, site: loaded.Loaded, bare: str, folder: Path) -> None:
+def compare(
+    options: argparse.Namespace,
+    site: loaded.Loaded,
+    bare: str,
+    others: dict[str, str],
+    folder: Path,
+) -> None:
     readers, ranked, hot = folder / "readers.txt", folder / "ranked.lua", folder / "hot.lua"
     readers.write_text("".join(f"{quote(id, '')}\n" for id in site.readers[: options.readers]))
     ranked.write_text(options.script.read_text() if options.script else _SCRIPT)
@@ -95,6 +113,8 @@ def compare(options: argparse.Namespace, site: loaded.Loaded, bare: str, folder:
         "recommended": (site.running.url, ranked),
         "hot": (site.running.url, hot),
     }
+    for name, url in others.items():
+        loads |= {f"recommended, {name}": (url, ranked), f"hot, {name}": (url, hot)}
     degraded_before = degraded_pages(site)
     rounds = [
         {name: wrk(*load, site.key, readers, options.seconds) for name, load in loads.items()}
@@ -116,13 +136,18 @@ def main() -> None:
     own = Path(__file__).with_name("bare_page.py")
     parser.add_argument("--baseline", type=Path, default=own, help="a module with a WSGI `app`")
     parser.add_argument("--script", type=Path, help="for wrk; it gets a key and a file of ids")
+    parser.add_argument(
+        "--threads", type=int, nargs="*", default=[], help="also try without greenlets"
+    )
     options = parser.parse_args()
     with (
         loaded.running(options) as site,
         baseline(options.baseline.resolve(), site) as bare,
         tempfile.TemporaryDirectory() as folder,
+        ExitStack() as stack,
     ):
-        compare(options, site, bare, Path(folder))
+        others = {f"threads: {n}": stack.enter_context(threaded(n, site)) for n in options.threads}
+        compare(options, site, bare, others, Path(folder))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from newsrec_core.reader import Reader
 
 
 def scores_for_a_stranger(world: World, log: pl.DataFrame) -> tuple[Floats, Floats]:
-    """Of every article at the log's end: by the weighted score, and by a model trained on it."""
+    """Scores every article at the log's end, by the weighted score and by a trained model."""
     dataset, policy = world.dataset(log), Policy()
     end = int(dataset.times[-1]) + 1
     training = Trainer(dataset, policy).train(end, None)
@@ -39,7 +39,7 @@ def scores_for_a_stranger(world: World, log: pl.DataFrame) -> tuple[Floats, Floa
 
 
 def agreement_with_appeal(seed: int, pages: int = 12_000) -> dict[str, float]:
-    """Spearman's correlation, by method."""
+    """Returns each method's Spearman correlation with the articles' true appeal."""
     world = World.of(seed, articles=40, readers=pages // 2, taste=1, half_life_hours=np.inf)
     favour = world.random.normal(size=len(world.appeal))
 

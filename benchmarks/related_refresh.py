@@ -33,7 +33,7 @@ random = np.random.default_rng(0)
 
 
 def document(number: int) -> Document:
-    """500 words by Zipf's law, a fifth of them from its topic's own thousand."""
+    """Makes an article of 500 words by Zipf's law, a fifth from its topic's own thousand."""
     common = VOCABULARY ** random.random(COMMON_WORDS)
     topical = 1000 * (1 + number % TOPICS) + 1000 ** random.random(TOPIC_WORDS)
     words, counts = np.unique(np.append(common, topical).astype(np.uint64), return_counts=True)
@@ -42,7 +42,7 @@ def document(number: int) -> Document:
 
 
 def reads(count: int, articles: int) -> tuple[Numbers, Numbers, Integers]:
-    """Half go to the front page, and half to the reader's own topic."""
+    """Makes reads, half of the front page and half of the reader's own topic."""
     readers = random.integers(articles * READS_PER_ARTICLE // READS_PER_READER, size=count)
     topical = readers % TOPICS + TOPICS * random.integers(1, articles // TOPICS, size=count)
     read = np.where(random.random(count) < 0.5, articles ** random.random(count), topical)

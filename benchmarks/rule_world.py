@@ -35,7 +35,7 @@ CROSS_JOIN = SqlRule(
 
 
 def stock(random: np.random.Generator, articles: int, labels: int, scores: int) -> ArticleTables:
-    """So many categories, publishers and keywords each. With few `scores`, there are many ties."""
+    """Makes articles with so many labels of each kind. With few `scores`, there are many ties."""
 
     def drawn(kind: str) -> list[str]:
         return [f"{kind} {number}" for number in random.integers(labels, size=articles)]
@@ -57,7 +57,7 @@ def stock(random: np.random.Generator, articles: int, labels: int, scores: int) 
 def audience(
     random: np.random.Generator, readers: int, articles: int, labels: int, **draws: int
 ) -> ReaderTables:
-    """`draws` says how many of each kind of relevance a reader draws, and how many `seen`."""
+    """Makes readers. `draws` says how many relevances of each kind each has, and how many `seen`."""
 
     def pairs(each: int, of: int) -> pl.DataFrame:
         drawn = {

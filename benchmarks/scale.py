@@ -56,7 +56,7 @@ def run_job(site: SizedSite, job: str) -> None:
 
 @contextmanager
 def serving(site: SizedSite) -> Iterator[httpx.Client]:
-    """With no jobs running, as the larger site's would take the cores from both."""
+    """Serves a site with no jobs running, as the larger one's would take the cores from both."""
     with site.up("--only", "web,stream") as running:
         key = site.run("key", "create", "benchmark").stdout.splitlines()[-1]
         headers = {"Authorization": f"Bearer {key}"}
@@ -65,7 +65,7 @@ def serving(site: SizedSite) -> Iterator[httpx.Client]:
 
 
 def compare_pages(sites: Sequence[SizedSite], clients: Sequence[httpx.Client], count: int) -> None:
-    """Each reader of the last day asks one site, and one of their copies the other."""
+    """Times pages: each of the last day's readers asks one site, and a copy of them the other."""
     events = pl.scan_parquet(sites[0].data / "events.parquet")
     active = events.filter(pl.col("time") > pl.max("time") - timedelta(days=1))
     ids = active.select(pl.col("reader_id").unique().sort()).collect().to_series()
@@ -100,7 +100,7 @@ def measure_redis(site: SizedSite, http: httpx.Client) -> None:
 
 
 def report(small: SizedSite, large: SizedSite) -> None:
-    """CPU time includes the stores', and leaves out what any command takes to start."""
+    """Prints the costs. CPU time includes the stores', but not what a command takes to start."""
 
     def figures(site: SizedSite, spent: Spent) -> tuple[float, float, float]:
         start = site.spent_on(NOTHING) or Spent(0, 0, 0, "")

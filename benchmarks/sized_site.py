@@ -57,13 +57,13 @@ class SizedSite(Installation):
         return Spent(*json.loads(path.read_text())) if path.exists() else None
 
     def web_bytes(self) -> int:
-        """What the web process holds in memory, while the site is up."""
+        """Returns what the web process holds in memory, while the site is up."""
         servers = (each for each in self.processes() if "granian" in each.cmdline())
         web = (worker for server in servers for worker in server.children())
         return max(each.memory_info().rss for each in web)
 
     def _cpu_seconds(self) -> float:
-        """Of the commands that have ended, and of the stores."""
+        """Returns the CPU time of the commands that have ended, and of the stores."""
         total = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         for process in self.processes():
             with suppress(psutil.Error):

@@ -39,7 +39,7 @@ class Answers(NamedTuple):
 
 
 def send(site: Loaded, make: Callable[[], Request], seconds: float, rate: float = 0) -> Answers:
-    """From one connection: `rate` a second, or one after another.
+    """Sends requests from one connection: `rate` a second, or one after another.
 
     A paced request's time runs from when it was due, so a stall counts against all behind it.
     """
@@ -71,7 +71,7 @@ def page(readers: Sequence[str]) -> Request:
 
 
 def reads(site: Loaded, readers: Sequence[str], size: int, newcomers: float = NEWCOMERS) -> Request:
-    """With random ids, which are the hardest for the log's index."""
+    """Makes reads with random ids, which are the hardest for the log's index."""
     now = round(time.time() * 1000)
     batch = [
         {

@@ -16,7 +16,7 @@ JOBS = {"related": TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
 
 
 def catch_up(name: str) -> None:
-    """From a cold start, however long it takes. Then prints the CPU seconds of one more turn."""
+    """Brings a job up to date from a cold start, and prints the CPU seconds of one more turn."""
     if name == "related":
         turns.settle(math.inf)
     _turn(name)

@@ -34,7 +34,7 @@ PAGE_PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.start
 
 
 def new_tab(browser: Browser, latency_ms: int) -> Page:
-    """With an empty cache and no stored pass."""
+    """Opens a tab with an empty cache and no stored pass."""
     tab = browser.new_page()
     tab.add_init_script(TIMER)
     network = tab.context.new_cdp_session(tab)
@@ -45,7 +45,7 @@ def new_tab(browser: Browser, latency_ms: int) -> Page:
 
 
 def visit(tab: Page, url: str) -> tuple[float, float]:
-    """When the picks showed, and when the host page first did."""
+    """Opens the page, and returns when the picks showed and when the host page first did."""
     tab.goto(url)
     picks = tab.wait_for_function("shownAt").json_value()
     return picks, tab.wait_for_function(PAGE_PAINTED).json_value()

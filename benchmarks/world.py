@@ -62,7 +62,7 @@ class World:
         return np.minimum(self.appeal[articles] * taste * freshness, 1)
 
     def visits(self, count: int) -> Iterator[tuple[int, int]]:
-        """Each one's reader and time."""
+        """Gives each visit's reader and time."""
         times = START + np.linspace(0, self.days * DAY, count, endpoint=False).astype(np.int64)
         readers = self.random.integers(self.readers, size=count)
         return zip(readers.tolist(), times.tolist(), strict=True)
