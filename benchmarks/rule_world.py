@@ -57,7 +57,7 @@ def stock(random: np.random.Generator, articles: int, labels: int, scores: int) 
 def audience(
     random: np.random.Generator, readers: int, articles: int, labels: int, **draws: int
 ) -> ReaderTables:
-    """Makes readers. `draws` says how many relevances of each kind each has, and how many `seen`."""
+    """Makes readers. `draws` gives the count of each kind of relevance, and of `seen`."""
 
     def pairs(each: int, of: int) -> pl.DataFrame:
         drawn = {
