@@ -102,7 +102,8 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
             boots or is_browser,  # which then find the kernels compiled
             "system" not in item.nodeid.split("/"),
             is_browser and not boots,
-            "transactional_db" in item.fixturenames,
+            # A class keeps its order, since its last test may end the servers that they share.
+            "transactional_db" in item.fixturenames and item.cls is None,
         )
 
     items.sort(key=place)

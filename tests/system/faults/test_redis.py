@@ -154,7 +154,6 @@ class TestOnACluster:
         [read] = site.stock(1)
         monkeypatch.setattr(settings, "STORE_TIMEOUTS", timeouts.OF_A_WEB_PROCESS)
         use(nodes[0])
-        redis.client().ping()  # as a web process does at its start, and not with a page's time-out
         ids = [f"reader{number}" for number in range(30)]
         site.send(*((id, "other", "read") for id in ids))
         with nodes[1].hung():
