@@ -29,7 +29,7 @@ class Job:
     purpose: str = ""
     every: timedelta | None = None
     queue: str = BATCH
-    night_order: int | None = None  # the night runs the lowest first
+    night_order: int = 0  # from 1 up, to be a part of the night, which runs the lowest first
     task: str = ""  # if not `name`. Beat stores it, along with whether the job is paused.
     before_task: str = ""  # the dotted path of what a worker calls before each scheduled run
     on_demand: "Job | None" = None  # what runs in its place when somebody asks for it

@@ -12,14 +12,14 @@ def all_jobs() -> dict[str, Job]:
     """Returns the scheduled jobs by name: the most frequent first, then the night's in order."""
     found = (each for module in declarations("jobs") for each in vars(module).values())
     jobs = [each for each in found if isinstance(each, Job) and (each.every or each.night_order)]
-    jobs.sort(key=lambda job: (job.every or timedelta.max, job.night_order or 0))
+    jobs.sort(key=lambda job: (job.every or timedelta.max, job.night_order))
     return {job.name: job for job in jobs}
 
 
 def nightly_jobs() -> list[Job]:
     """Returns the night's jobs, in the order in which they run."""
-    by_night = (job for job in all_jobs().values() if job.night_order is not None)
-    return sorted(by_night, key=lambda job: job.night_order or 0)
+    by_night = (job for job in all_jobs().values() if job.night_order)
+    return sorted(by_night, key=lambda job: job.night_order)
 
 
 def on_demand(name: str) -> Job:

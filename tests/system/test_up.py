@@ -3,9 +3,8 @@
 import json
 import re
 import socket
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 
 import httpx
 import psutil
@@ -57,11 +56,6 @@ def http(running, key):
         yield client
 
 
-def sql(home, statement):
-    with closing(sqlite3.connect(home.home / "django.sqlite3", timeout=30)) as database, database:
-        database.execute(statement)
-
-
 def records(running, **wanted):
     found = [json.loads(line) for line in running.output.split("\n")[:-1] if line.startswith("{")]
     return [each for each in found if wanted.items() <= each.items()]
@@ -95,12 +89,12 @@ def test_a_request_id_is_kept_only_if_it_is_well_formed(http):
 
 
 def test_a_failed_requests_records_have_its_id_and_no_secret(home, running, http, key):
-    sql(home, "ALTER TABLE newsrec_account RENAME TO hidden")
+    home.rows("django", "ALTER TABLE newsrec_account RENAME TO hidden")
     try:
         headers = {"X-Request-ID": "edge-2", "Cookie": "csrftoken=in-a-cookie"}
         assert http.get("/recs/reset/1/in-a-path?x=in-a-query", headers=headers).status_code >= 500
     finally:
-        sql(home, "ALTER TABLE hidden RENAME TO newsrec_account")
+        home.rows("django", "ALTER TABLE hidden RENAME TO newsrec_account")
     loggers = {each["logger"] for each in records(running, request_id="edge-2")}
     assert {"django.request", "newsrec.access"} <= loggers
     assert "in-a-" not in running.output
