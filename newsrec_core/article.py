@@ -34,6 +34,7 @@ class Article:
     neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
     authors: tuple[str, ...] = ()
     paywalled: bool = False
+    evergreen: bool = False
 
     @property
     def bylines(self) -> list[Byline]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.text.analysis import METHOD
 from newsrec_core.arrays import Integers, Mask, grown
 from newsrec_core.time import NEVER
 
@@ -28,7 +29,9 @@ def edition_of(document: Document) -> int:
 
 
 def is_analysed(document: Document) -> bool:
-    return bool(document.get("analysis", {}).get("version") == document["version"])
+    """Returns whether the article has an analysis of its present text, by today's method."""
+    analysis = document.get("analysis", {})
+    return (analysis.get("version"), analysis.get("method")) == (document["version"], METHOD)
 
 
 class ArticleTail:
@@ -42,7 +45,7 @@ class ArticleTail:
     def look(self, since: int) -> None:
         """Reads the changed articles. Those published since then, or the newest, are recent."""
         started = articles.server_time()
-        fields = (*_FIELDS, "analysis.version", "analysis.among")
+        fields = (*_FIELDS, "analysis.version", "analysis.method", "analysis.among")
         for document in articles.changed_since(self._looked_at, fields):
             self._entries = grown(self._entries, document["number"] + 1)
             self._entries[document["number"]] = _entry(document)

@@ -12,10 +12,10 @@ from newsrec.related.article_tail import ArticleTail, edition_of, is_analysed
 from newsrec.related.lists import Lists, RelatedLists
 from newsrec.related.read_tail import ReadTail
 from newsrec.storage import articles, mongo, related_lists
-from newsrec.text.analysis import analyse
-from newsrec.text.document import Document, text_of
+from newsrec.text.analysis import METHOD, analyse
+from newsrec.text.document import Document
 from newsrec.text.embeddings import embedded
-from newsrec.text.keywords import keywords
+from newsrec.text.keywords import keywords_of
 from newsrec_core.arrays import Integers, grown
 from newsrec_core.time import DAY
 
@@ -99,9 +99,9 @@ class IndexUpdater:
 
     def _analysis(self, article: mongo.Document) -> mongo.Document:
         collection, number = self._lists.collection, article["number"]
-        analysis = {"version": article["version"], "among": len(self._indexed)}
+        analysis = {"version": article["version"], "method": METHOD, "among": len(self._indexed)}
         if "keywords" not in article and collection.documents[number].terms:
-            analysis["keywords"] = list(keywords(*text_of(article), collection.index.frequencies))
+            analysis["keywords"] = keywords_of(article, collection.index)
         return analysis | dict(analyse(collection, number))
 
     def _put(self, part: list[mongo.Document]) -> None:

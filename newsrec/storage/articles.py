@@ -39,6 +39,7 @@ _FACTS = [
     "author",
     "language",
     "access",
+    "kind",
     "tags",
     "keywords",
     "copy_of",
@@ -209,6 +210,7 @@ def facts(document: Document) -> Article:
         neighbours=analysis.get("neighbours", b""),
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
+        evergreen=document.get("kind") == "evergreen",
     )
 
 

@@ -8,6 +8,8 @@ from newsrec.text.projection import project
 from newsrec_core.arrays import numbers
 from newsrec_core.article import NEIGHBOURS
 
+# Stored with each analysis. Raising it has every stored article analysed again.
+METHOD = 2
 # Below this, two articles have only incidental words in common.
 _MIN_SCORE = 0.1
 

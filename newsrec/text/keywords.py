@@ -1,13 +1,16 @@
 """An article's keywords and phrases, weighted against the whole collection."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from newsrec.text.document import text_of
 from newsrec.text.frequencies import Frequencies, emphasis
 from newsrec.text.hashing import hash_words
+from newsrec.text.index import TextIndex
 from newsrec.text.terms import TITLE_COUNT
 from newsrec.text.words import clauses, is_unspaced
 
@@ -18,6 +21,11 @@ _MIN_PHRASE_ARTICLES, _MIN_COHESION = 2, 0.15
 _MAX_PHRASE_WORDS = 4
 
 _Pair = tuple[str, str]
+
+
+def keywords_of(fields: Mapping[str, Any], index: TextIndex) -> list[str]:
+    """Returns the keywords of an article that is in the index, best first."""
+    return list(keywords(*text_of(fields), index.frequencies))
 
 
 def keywords(title: str, body: str, frequencies: Frequencies, count: int = 10) -> dict[str, float]:
