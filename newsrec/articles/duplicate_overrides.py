@@ -1,6 +1,7 @@
 """Lets an editor override which articles are copies of one another, or belong to one story.
 
 Overrides are kept beside what the analysis found, and win over it, so no later one undoes them.
+An article's own `story` wins over both, so regrouping edits that field too, and holds it.
 """
 
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from newsrec.articles import editing
 from newsrec.audit.entries import Actor, Kind
 from newsrec.storage import articles
 from newsrec_core.article import Article
@@ -28,7 +30,9 @@ def join(
 ) -> None:
     """Puts an article in the other's set of copies, or in its story."""
     name = _set_of(other, grouping)
-    _override(grouping, {article.number: name, other.number: name})
+    _override(grouping, {article.number: name} | ({other.number: name} if name > 0 else {}))
+    if grouping == "story":
+        _set_own_story(actor, article, _own_story(other))
     joined = [other.number, *grouped_with(other, grouping, catalogue)]
     _record(actor, article, grouping, catalogue, joined)
 
@@ -36,9 +40,22 @@ def join(
 def separate(actor: Actor, article: Article, grouping: Grouping, catalogue: Catalogue) -> None:
     """Takes an article out of its set. A set that had its number takes its lowest member's."""
     others = _others_in(article.number, article, grouping, catalogue)
-    renamed = dict.fromkeys(others, min(others, default=0))
-    _override(grouping, {article.number: article.number} | renamed)
+    names = {article.number: article.number} | dict.fromkeys(others, min(others, default=0))
+    if grouping == "story":
+        _set_own_story(actor, article, None)
+        if article.story > 0:  # fixing the rest too keeps the analysis from merging them again
+            names = dict.fromkeys(grouped_with(article, "story", catalogue), article.story) | names
+    _override(grouping, names)
     _record(actor, article, grouping, catalogue, [])
+
+
+def _own_story(article: Article) -> str | None:
+    return (articles.get(article.id) or {}).get("story")
+
+
+def _set_own_story(actor: Actor, article: Article, story: str | None) -> None:
+    if story != _own_story(article):
+        editing.change_all(actor, [article.id], {"story": story})
 
 
 def _set_of(article: Article, grouping: Grouping) -> int:

@@ -64,7 +64,9 @@ FIELDS = (
           help="A new note is shown on the article, and once to each reader who read it before."),
     Field("retraction", "text", max_length=2_000, is_notice=True, protects=True, rows=2,
           help="A note here takes it off every list. Its own page stays, to say so."),
-    Field("kind", "choice", choices=("news", "live", "evergreen", "sponsored"),
+    Field("kind", "choice", choices=("news", "live", "evergreen", "sponsored"), default="news",
           help="An evergreen article is recommended however old it is."),
+    Field("story", "id", max_length=ID_LENGTH,
+          help="Your own id for a running story. Left empty, its story is found from the text."),
 )  # fmt: skip
 ARTICLES = Table("articles", FIELDS)

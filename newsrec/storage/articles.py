@@ -21,6 +21,7 @@ from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
+from newsrec.text.given_stories import given_story
 from newsrec_core.article import Article
 from newsrec_core.byline import authors_in
 from newsrec_core.catalogue import Catalogue
@@ -29,6 +30,7 @@ from newsrec_core.time import NEVER
 # A write may become visible a little after the time that it is stamped with.
 _COMMIT_LAG = timedelta(seconds=3)
 _SET_NAMES = ("number", "copy_of", "fixed_copy_of")
+_STORY_NAMES = ("story", "fixed_story", "analysis.story")
 _FACTS = [
     "number",
     "published_at",
@@ -40,6 +42,7 @@ _FACTS = [
     "language",
     "access",
     "kind",
+    "story",
     "tags",
     "keywords",
     "copy_of",
@@ -165,10 +168,16 @@ def fresh(published: range, looked: tuple[datetime, int] | None, most: int) -> I
     return collection().find(wanted, [*_FACTS, "arrived_at"], sort=newest, limit=most)
 
 
-def of_story(story: int, published_since: int) -> list[Article]:
-    either = [{"analysis.story": story}, {"fixed_story": story}]
-    found = collection().find({"published_at": {"$gte": published_since}, "$or": either}, _FACTS)
-    return [article for article in map(facts, found) if article.story == story]
+def other_pieces(document: Document) -> list[int]:
+    """Returns the numbers of the articles in this one's story, but for itself and its copies."""
+    if not (story := _story_of(document)):
+        return []
+    either: list[Document] = [{"analysis.story": story}, {"fixed_story": story}]
+    if "story" in document:
+        either.append({"story": document["story"]})
+    found = collection().find({"$or": either}, [*_SET_NAMES, *_STORY_NAMES])
+    own = _copy_set_of(document)
+    return [a["number"] for a in found if _story_of(a) == story and _copy_set_of(a) != own]
 
 
 def catalogue(published_since: int | None = None) -> Catalogue:
@@ -205,13 +214,21 @@ def facts(document: Document) -> Article:
         tags=tuple(document.get("tags", ())),
         keywords=tuple(document.get("keywords") or analysis.get("keywords", ())),
         copy_of=document.get("fixed_copy_of") or document.get("copy_of", 0),
-        story=document.get("fixed_story") or analysis.get("story", 0),
+        story=_story_of(document),
         vector=analysis.get("vector", b""),
         neighbours=analysis.get("neighbours", b""),
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
         evergreen=document.get("kind") == "evergreen",
     )
+
+
+def _story_of(document: Document) -> int:
+    return given_story(document) or int(document.get("analysis", {}).get("story", 0))
+
+
+def _copy_set_of(document: Document) -> int:
+    return int(document.get("fixed_copy_of") or document.get("copy_of") or document["number"])
 
 
 def category_of(document: Document) -> str | None:

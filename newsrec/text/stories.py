@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from newsrec.text.document import STORY_RADIUS, Document
+from newsrec.text.document import Document
 from newsrec.text.index import TextIndex
+from newsrec_core.time import DAY
 
+_RADIUS = 3 * DAY
 _MIN_COSINE = 0.3
 # Without a tie to the first piece, a chain of similar pairs would swallow a whole topic.
 _MIN_COSINE_TO_FIRST = 0.2
@@ -32,7 +34,7 @@ def find_story(
         story = stories[other.copy_set]
         first = documents[story] if story in index else other
         if (
-            abs(article.published_at - first.published_at) <= STORY_RADIUS
+            abs(article.published_at - first.published_at) <= _RADIUS
             and index.cosines(article.copy_set, [first.copy_set])[0] >= _MIN_COSINE_TO_FIRST
             and len(np.intersect1d(article.terms.words, other.terms.words)) >= _MIN_SHARED_WORDS
         ):

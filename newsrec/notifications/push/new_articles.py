@@ -53,10 +53,16 @@ def _published(appeared: dict[Article, int]) -> Iterator[Trigger]:
 
 
 def _in_stories(appeared: dict[Article, int]) -> Iterator[Trigger]:
+    """Yields a trigger for each article in a story, and another when it may have more followers.
+
+    That is when it moves to another story, or is analysed and draws other pieces into its own.
+    """
     if StoryFollow.objects.exists():
         for article, time in appeared.items():
-            if article.story not in (0, article.copy_of or article.number):
-                yield _trigger(Cause.STORY, article, time)
+            if article.story:
+                trigger = _trigger(Cause.STORY, article, time)
+                trigger.key += f"{article.story}:{bool(article.vector):d}"
+                yield trigger
 
 
 def _liked_early(appeared: dict[Article, int]) -> Iterator[Trigger]:

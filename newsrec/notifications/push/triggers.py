@@ -12,7 +12,6 @@ from newsrec.notifications.push.candidates import BY_FRIENDS, NotificationEvent
 from newsrec.notifications.push.recipients import every_policy
 from newsrec.social import accounts
 from newsrec.storage import articles, sql
-from newsrec.text.document import STORY_REACH
 from newsrec_core.time import HOUR
 
 AT_ONCE = 500
@@ -88,12 +87,11 @@ def _to_followers(event: NotificationEvent, followers: dict[int, int]) -> None:
 
 
 def _following_the_story(event: NotificationEvent) -> Iterator[int]:
-    for article in map(articles.facts, articles.by_number([event.article or 0])):
-        own = article.copy_of or article.number
-        pieces = articles.of_story(article.story, article.published_at - STORY_REACH)
-        others = [piece.number for piece in pieces if (piece.copy_of or piece.number) != own]
-        follows = StoryFollow.objects.filter(article__in=others, since__lte=event.time)
-        for part in in_parts(set(follows.values_list("reader_id", flat=True))):
+    followers = StoryFollow.objects.filter(since__lte=event.time).values_list(
+        "reader_id", flat=True
+    )
+    for document in articles.by_number([event.article or 0]):
+        for part in in_parts(set(sql.among(followers, "article", articles.other_pieces(document)))):
             with sql.writing():
                 numbers = accounts.enrol(part)
             yield from numbers.values()

@@ -128,8 +128,8 @@ class StoryFollowView(Route):
 
     @operation({204: None}, tags=["push"])
     def delete(self, request: Request, id: str, article: str) -> HttpResponse:
-        """Ends the follow that was made with this article."""
-        story_follows.unfollow(id, [document_or_404(article)["number"]])
+        """Stops following the story that this article is a piece of."""
+        story_follows.unfollow(id, document_or_404(article)["number"])
         return no_content()
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from newsrec.engine import FILTERS
 from newsrec.models import StoryFollow
-from newsrec.text.document import STORY_REACH
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
@@ -13,6 +14,8 @@ from newsrec_core.context import Context
 from newsrec_core.time import NEVER
 from ranking import filters
 from ranking.rerank import one_of_each
+
+_MOST_PIECES = 200  # of one story, the newest
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,22 @@ def followed(visit: AppVisit) -> list[StoryPieces]:
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id).order_by("-since")
     articles, context = visit.catalogue.articles, visit.context()
     stories = {
-        article.story or -article.number: StoryPieces.of(visit, context, article, follow.since)
+        article.story or article.number: StoryPieces.of(visit, context, article, follow.since)
         for follow in follows
         if (article := articles.get(follow.article))
     }
     return list(stories.values())
 
 
-def followed_pieces(visit: AppVisit, article: Article) -> list[int]:
-    """Returns the pieces by which the reader follows this article's story."""
+def is_followed(visit: AppVisit, article: Article) -> bool:
+    """Returns whether the reader follows this article's story, by any of its pieces."""
     follows = StoryFollow.objects.filter(reader_id=visit.reader.id)
-    return in_story(visit, article, follows.values_list("article", flat=True))
+    return bool(in_story(visit, article, follows.values_list("article", flat=True)))
 
 
 def in_story(visit: AppVisit, article: Article, others: Iterable[int]) -> list[int]:
     candidates, catalogue = numbers(others), visit.catalogue
-    same = catalogue.story[catalogue.known(candidates)] == (article.story or -1)
+    same = (catalogue.story[catalogue.known(candidates)] == article.story) & bool(article.story)
     found: list[int] = candidates[same | (candidates == article.number)].tolist()
     return found
 
@@ -62,9 +65,10 @@ def _other_pieces(context: Context, article: Article) -> Numbers:
     if not article.story:
         return numbers()
     catalogue = context.catalogue
-    near = catalogue.everything.as_of(article.published_at + STORY_REACH, 2 * STORY_REACH)
-    pieces: Numbers = near[catalogue.story[near] == article.story]
-    return pieces.compress(catalogue.copy_set[pieces] != (article.copy_of or article.number))
+    pieces = np.flatnonzero(catalogue.story == article.story).astype(np.int32)
+    pieces = pieces.compress(catalogue.copy_set[pieces] != (article.copy_of or article.number))
+    newest: Numbers = pieces[np.argsort(-catalogue.published[pieces], kind="stable")[:_MOST_PIECES]]
+    return newest
 
 
 def _kept(context: Context, pieces: Numbers, allowed: tuple[filters.Filter, ...]) -> list[int]:

@@ -101,7 +101,7 @@ def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]
 def _reactions(visit: AppVisit, facts: Article) -> dict[str, bool]:
     kinds = {"liked": EventType.LIKE, "saved": EventType.COLLECT, "disliked": EventType.DISLIKE}
     done = {name: facts.number in visit.history.in_effect(kind) for name, kind in kinds.items()}
-    return done | {"following": bool(stories.followed_pieces(visit, facts))}
+    return done | {"following": stories.is_followed(visit, facts)}
 
 
 def _friends(visit: AppVisit, number: int) -> str:

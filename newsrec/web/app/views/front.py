@@ -19,7 +19,7 @@ from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
 UPDATES = 3
-UPDATES_FOR = 3 * DAY
+UPDATES_FOR = 7 * DAY  # so that a weekly reader misses none
 
 
 @page("GET", public=True, cached_for_back=True)

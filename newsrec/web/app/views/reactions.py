@@ -9,12 +9,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.articles import story_follows
-from newsrec.web.app import reports, stories
+from newsrec.web.app import reports
 from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import AppVisit
-from newsrec_core.article import Article
 from newsrec_core.event import EventType
 
 SEEN_AT_ONCE = 100
@@ -82,11 +81,9 @@ def unfollow(visit: AppVisit, number: int) -> HttpResponse:
 
 
 def _set_following(visit: AppVisit, number: int, wanted: bool) -> None:
-    article = visit.catalogue.articles.get(number) or Article(number, "", 0)
-    pieces = stories.followed_pieces(visit, article)
     if not wanted:
-        story_follows.unfollow(visit.reader.id, pieces)
-    elif not pieces:
+        story_follows.unfollow(visit.reader.id, number)
+    else:
         try:
             story_follows.follow(visit.reader.id, number)
         except story_follows.TooManyFollows:

@@ -28,7 +28,7 @@ class ArticleForm(DeskForm):
     field_order = (
         *("title", "summary", "body", "correction", "retraction"),
         *("id", "published_at", "expires_at", "category", "publisher", "author", "tags"),
-        *("keywords", "url", "image_url", "language", "access"),
+        *("story", "keywords", "url", "image_url", "language", "kind", "access"),
     )
     MAIN = ("title", *(field.name for field in FIELDS if field.kind == "text" and field.rows > 1))
 
