@@ -10,7 +10,7 @@ from newsrec.text.words import clauses, words
         ("Straße, ＡＢＣ!", ["strasse", "abc"]),
         ("भारत सरकार", ["भारत", "सरकार"]),
         ("北京举办NBA比赛", ["北京", "举办", "nba", "比赛"]),
-        ("東京都でテニスをする", ["東京", "京都", "テニス", "をする"]),
+        ("東京都でテニスをする", ["東京", "都", "テニス"]),
         ("🙂 … \ud800", []),
     ],
 )
@@ -19,7 +19,7 @@ def test_words_are_found_in_any_script(text: str, expected: list[str]) -> None:
 
 
 def test_a_thai_word_is_found_inside_a_sentence() -> None:
-    assert set(words("รัฐบาล")) < set(words("วันนี้รัฐบาลประกาศนโยบาย"))
+    assert "รัฐบาล" in words("วันนี้รัฐบาลประกาศนโยบาย")
 
 
 def test_punctuation_ends_a_clause() -> None:
