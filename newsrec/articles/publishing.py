@@ -69,7 +69,7 @@ def _index(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> N
     """Makes changed text findable, and adds its `excerpt` to the changes."""
     reworded = []
     for article_id, changed in changes.items():
-        if changed.keys() & {*index.SEARCHED, "access"}:
+        if changed.keys() & {*index.SEARCHED, "language", "access"}:
             reworded.append(stored.get(article_id, {}) | changed)
             changed["excerpt"] = excerpt_of(reworded[-1])
     index.put(reworded)

@@ -1,23 +1,25 @@
 """The sketches by which copies are found. MongoDB holds them apart, to keep articles small."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import asdict
 
 from pymongo import ReplaceOne
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec.text.copies import Sketched
+from newsrec.text.facts import Facts
 from newsrec.text.sketch import Sketch
 
 # Bounds a write's work when thousands of articles are written from one template.
-_MOST_FOUND = 5000
+_MOST_FOUND, _MOST_FOUND_A_SKETCH = 5000, 200
 
 
-def resembling(sketches: Iterable[Sketch]) -> list[Sketched]:
+def resembling(sketches: Collection[Sketch]) -> list[Sketched]:
     """Returns the articles of every set of copies that one of these sketches may belong to."""
-    keys = {key for sketch in sketches for key in (*sketch.keys, *sketch.verbatim().keys)}
-    found = mongo.database()["sketches"].find({"keys": {"$in": list(keys)}}, ["copy_set"])
-    return in_sets({each["copy_set"] for each in found.limit(_MOST_FOUND)})
+    most = min(_MOST_FOUND, _MOST_FOUND_A_SKETCH * len(sketches))
+    identical = _sets_with({key for sketch in sketches for key in sketch.verbatim().keys}, most)
+    return in_sets(identical | _sets_with({key for each in sketches for key in each.keys}, most))
 
 
 def in_sets(copy_sets: Collection[int]) -> list[Sketched]:
@@ -33,11 +35,22 @@ def save(articles: Iterable[Sketched]) -> None:
         mongo.database()["sketches"].bulk_write(writes, ordered=False)
 
 
+def clear() -> None:
+    mongo.database()["sketches"].delete_many({})
+
+
+def _sets_with(keys: set[int], most: int) -> set[int]:
+    """Returns the copy sets of the latest articles that have any of these keys."""
+    found = mongo.database()["sketches"].find({"keys": {"$in": list(keys)}}, ["copy_set"])
+    return {each["copy_set"] for each in found.hint([("keys", 1)]).sort("_id", -1).limit(most)}
+
+
 def _encoded(article: Sketched) -> Document:
-    return vars(article.sketch) | {"copy_set": article.copy_set, "boilerplate": article.boilerplate}
+    placed = {"copy_set": article.copy_set, "boilerplate": article.boilerplate}
+    return asdict(article.sketch) | placed
 
 
 def _decoded(document: Document) -> Sketched:
     number, copy_set, boilerplate = map(document.pop, ("_id", "copy_set", "boilerplate"))
-    sketch = Sketch(keys=tuple(document.pop("keys")), **document)
-    return Sketched(number, sketch, copy_set, boilerplate)
+    keys, facts = tuple(document.pop("keys")), Facts(**document.pop("facts"))
+    return Sketched(number, Sketch(keys=keys, facts=facts, **document), copy_set, boilerplate)

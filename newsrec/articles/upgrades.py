@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import attrgetter
 
-from newsrec.articles import holds
+from newsrec.articles import copies, holds, sketches
 from newsrec.articles.cards import excerpt_of
 from newsrec.articles.editing import written_fields
 from newsrec.articles.fields import ARTICLES
@@ -14,6 +14,8 @@ from newsrec.files.times import parse_time
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.text.document import text_of
+from newsrec.text.sketch import sketch
 
 
 def upgrade(stored_format: int) -> None:
@@ -21,12 +23,24 @@ def upgrade(stored_format: int) -> None:
         _add_excerpts_and_search_terms()
     if stored_format < 3:
         _hold_what_editors_changed()
+    if stored_format < 4:
+        _find_search_terms_and_copies_again()
 
 
 def _add_excerpts_and_search_terms() -> None:
     for part in in_parts(articles.collection().find().sort("_id"), 500):
         index.put(part)
         articles.derive({each["number"]: {"excerpt": excerpt_of(each)} for each in part})
+
+
+def _find_search_terms_and_copies_again() -> None:
+    """Takes the articles in order of arrival. Editors' overrides are other fields, and stay."""
+    sketches.clear()
+    for part in in_parts(articles.collection().find().sort("number"), 500):
+        index.put(part)
+        found = copies.regroup({each["number"]: sketch(*text_of(each)) for each in part})
+        before = {each["number"]: each.get("copy_of") for each in part}
+        articles.derive({n: {"copy_of": found[n]} for n in found if found[n] != before[n]})
 
 
 def _hold_what_editors_changed() -> None:

@@ -16,7 +16,7 @@ from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
 
-FORMAT = 3
+FORMAT = 4
 NEXT = "_next"  # ends a collection's name until it is swapped in
 BY_TERM = [("terms", 1), ("_id", -1)]
 _INDEXES = {
@@ -32,7 +32,7 @@ _INDEXES = {
         [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],
-    "search": [BY_TERM],
+    "search": [BY_TERM, [("languages", 1)]],
     "showings": [[("article", 1), ("page", 1), ("surface", 1)]],
 }
 

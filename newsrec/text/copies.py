@@ -3,14 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 
+from newsrec.text.facts import are_other_news, support
 from newsrec.text.sketch import Sketch, is_copy
 
 # Bounds on an article's work when thousands are written from one template.
 _ARTICLES_PER_KEY = 32
 _COMPARISONS = 16
-# A body that stands under so many headlines, and bears out none, is a paywall notice or the like.
-_BOILERPLATE_HEADLINES = 4
+_SAMPLED = 8
+# A story's body has the words of its headlines: some of most, or all of one. A paywall's notice
+# or a footer has next to none.
+_MIN_MEAN_SUPPORT, _FULL_SUPPORT = 0.3, 0.75
+# Headlines of one word show nothing, so under them a long body passes for a story, up to a point.
+_LONG_BODY, _MOST_LABELS = 150, 3
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,6 @@ class CopySets:
     def __init__(self, known: Iterable[Sketched] = ()) -> None:
         self.articles: dict[int, Sketched] = {}
         self._by_digest: dict[bytes, int] = {}
-        self._by_data: dict[bytes, int] = {}
         self._by_key: defaultdict[int, list[int]] = defaultdict(list)
         self._members: defaultdict[int, list[int]] = defaultdict(list)
         for article in sorted(known, key=lambda article: article.number):
@@ -56,24 +61,43 @@ class CopySets:
             return
         if self._by_digest.setdefault(sketch.digest, number) == number:
             self._members[article.copy_set].append(number)
-        if self._by_data.setdefault(sketch.data, number) == number:
             for key in sketch.keys:
                 self._by_key[key].append(number)
 
     def _original_of(self, sketch: Sketch) -> Sketched | None:
-        if identical := self._by_data.get(sketch.data):
+        if identical := self._by_digest.get(sketch.digest):
             return self.articles[identical]
         shared_keys = Counter(
             number for key in sketch.keys for number in self._by_key[key][-_ARTICLES_PER_KEY:]
         )
         likely = (self.articles[number] for number, _ in shared_keys.most_common(_COMPARISONS))
-        return next((article for article in likely if is_copy(sketch, article.sketch)), None)
+        return next((article for article in likely if self._may_join(sketch, article)), None)
+
+    def _may_join(self, sketch: Sketch, article: Sketched) -> bool:
+        """Checks the set's others too, or a text that names no town would link two that do."""
+        if not is_copy(sketch, article.sketch):
+            return False
+        others = (each for each in self._sample(article.copy_set) if each is not article.sketch)
+        return not any(are_other_news(sketch.facts, each.facts) for each in others)
+
+    def _sample(self, copy_set: int) -> list[Sketch]:
+        return [self.articles[number].sketch for number in self._members[copy_set][:_SAMPLED]]
 
     def _is_boilerplate(self, copy_set: int) -> bool:
-        sketches = [self.articles[n].sketch for n in self._members[copy_set][:_ARTICLES_PER_KEY]]
-        if any(sketch.bears_out_headline for sketch in sketches):
+        """Returns whether a set's body is about none of the headlines that it stands under."""
+        sketches = list({each.headline: each for each in self._sample(copy_set)}.values())
+        if len(sketches) < 2:
             return False
-        return len({sketch.headline for sketch in sketches}) >= _BOILERPLATE_HEADLINES
+        # Each headline is looked for in another's body, since a notice may repeat its own.
+        supports = [support(each.facts, sketches[n - 1].facts) for n, each in enumerate(sketches)]
+        better_half = sorted(supports, reverse=True)[: len(supports) // 2 + 1]
+        if fmean(better_half) >= _MIN_MEAN_SUPPORT or max(supports) >= _FULL_SUPPORT:
+            return False
+        return (
+            sum(each.facts.has_subject for each in sketches) > 1
+            or len(sketches) > _MOST_LABELS
+            or min(each.length for each in sketches) < _LONG_BODY
+        )
 
     def _split(self, copy_set: int) -> None:
         """Splits a boilerplate set. Its sketches stay, so the boilerplate is known next time."""

@@ -3,14 +3,17 @@
 Sketches and keys are stored, so a change to how they are made means making them all again.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
+from newsrec.text.facts import Facts, are_other_news, facts_of
+from newsrec.text.folding import fold, normalise
 from newsrec.text.hashing import hash_words, scramble
-from newsrec.text.words import is_unspaced, words
+from newsrec.text.languages import detect
+from newsrec.text.words import clauses, words
 
 _SHINGLE_WORDS = 3
 _DIGEST_BYTES = 8
@@ -35,7 +38,12 @@ class Sketch:
     keys: tuple[int, ...] = ()
     digest: bytes = b""  # of headline and body together
     headline: int = 0  # a hash
-    bears_out_headline: bool = False
+    facts: Facts = field(default_factory=Facts)
+
+    @property
+    def length(self) -> int:
+        """The number of the body's distinct shingles, if the sketch isn't a verbatim one."""
+        return int.from_bytes(self.data[:4], "little")
 
     def verbatim(self) -> "Sketch":
         """Returns a sketch that matches only the same headline over the same body."""
@@ -46,24 +54,28 @@ def sketch(title: str, body: str) -> Sketch:
     """Returns a sketch; an empty one with no body, as a headline may be a recurring column's."""
     if not body.strip():
         return Sketch()
-    text = " ".join([*title.casefold().split(), "\n", *body.casefold().split()])
+    text = "\n".join(" ".join(normalise(part).casefold().split()) for part in (title, body))
     digest = blake2b(text.encode(errors="replace"), digest_size=_DIGEST_BYTES).digest()
-    wording = words(body)
-    shingles = _shingles(wording)
+    wording = clauses(body)
+    shingles = _shingles([fold(word) for clause in wording for word in clause])
     if len(shingles) < _MIN_SHINGLES:
         return _verbatim(digest)
     sample = np.concatenate([[len(shingles)], shingles[:_SAMPLE_SIZE]]).astype("<u4")
-    headline = words(title)
     return Sketch(
         data=sample.tobytes(),
-        keys=_band_keys(shingles),
+        keys=(*_band_keys(shingles), *_verbatim(digest).keys),
         digest=digest,
-        headline=int(hash_words([" ".join(headline)])[0]),
-        bears_out_headline=_bears_out(set(headline), set(wording)),
+        headline=int(hash_words([" ".join(words(title))])[0]),
+        facts=facts_of(title, wording, detect(body)),
     )
 
 
 def is_copy(one: Sketch, other: Sketch) -> bool:
+    """Returns whether two articles have nearly the same wording, and the same facts in it."""
+    return _same_wording(one, other) and not are_other_news(one.facts, other.facts)
+
+
+def _same_wording(one: Sketch, other: Sketch) -> bool:
     """Returns whether nearly all of the shorter body is in the longer, and is most of it."""
     if one.data == other.data:
         return bool(one.data)
@@ -71,19 +83,12 @@ def is_copy(one: Sketch, other: Sketch) -> bool:
         return False
     first, second = np.frombuffer(one.data, "<u4"), np.frombuffer(other.data, "<u4")
     resemblance, containment = _overlap(first[1:], second[1:])
-    needed = float(np.interp(min(first[0], second[0]), _LENGTHS, _MIN_CONTAINMENTS))
+    needed = float(np.interp(min(one.length, other.length), _LENGTHS, _MIN_CONTAINMENTS))
     return resemblance >= _MIN_RESEMBLANCE and containment >= needed
 
 
 def _verbatim(digest: bytes) -> Sketch:
     return Sketch(digest, (int.from_bytes(digest, "little", signed=True),), digest)
-
-
-def _bears_out(headline: set[str], body: set[str]) -> bool:
-    """Returns whether the body has most of the headline's longer words, and all of its numbers."""
-    longer = {word for word in headline if len(word) >= (2 if is_unspaced(word) else 4)}
-    numbers = {word for word in headline if word.isdigit()}
-    return numbers <= body and len(longer & body) >= max(2, len(longer) / 2)
 
 
 def _overlap(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> tuple[float, float]:

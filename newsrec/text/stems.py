@@ -24,6 +24,8 @@ _RELATIVES = {
     "uk": "ru",
 }
 _AS_RUSSIAN = str.maketrans("іїєў", "ииев")
+# Snowball keeps eleições apart from eleição.
+_PORTUGUESE_PLURAL = re.compile("(?<=...)(?:[õo]es|ães|ao)$")
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _STEMMING = threading.Lock()  # a Snowball stemmer keeps its word in itself
 
@@ -72,6 +74,8 @@ def stem(word: str, language: str) -> str:
     rules = _RELATIVES.get(language, language)
     if rules == "ru":
         lower = lower.translate(_AS_RUSSIAN)
+    elif rules == "pt":
+        lower = _PORTUGUESE_PLURAL.sub("ão", lower)
     with _STEMMING:
         return fold(_snowball(rules)(lower.replace(".", ""))) or fold(word)
 

@@ -11,8 +11,8 @@ from newsrec.text.folding import fold, normalise
 HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 KANA = "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff"
 HANGUL = "\uac00-\ud7a3"
-_SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
-UNSPACED = HAN + KANA + _SOUTHEAST_ASIAN
+SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
+_UNSPACED = HAN + KANA + SOUTHEAST_ASIAN
 # `\w` leaves out combining marks, which would cut a Hindi or Tamil word at every vowel.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x1E00)) if unicodedata.category(c)[0] == "M")
 
@@ -24,14 +24,14 @@ _INITIALS = r"(?:[A-Z]\.){2,}(?!\w)"
 # Inside a word: an apostrophe, Persian's non-joiner, or the quotation mark of a Hebrew acronym.
 _JOINER = rf"['’](?!{_CONTRACTED})|\u200c|[\"׳״](?<=[א-ת].)(?=[א-ת])"
 _WORD = re.compile(
-    rf"(?:{_ELIDED})?({_INITIALS}|{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*)(?:['’]{_CONTRACTED})?"
+    rf"(?:(?=\w{{1,7}}['’]){_ELIDED})?({_INITIALS}|{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*)(?:['’]{_CONTRACTED})?"
     rf"|[^\w '’\u200c-]+| - "
 )
-_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HAS_KANA = re.compile(f"[{KANA}]")
 _HAS_HAN = re.compile(f"[{HAN}]")
 _JAPANESE_PARTICLE = re.compile("[\u3041-\u309f]{1,2}")
-_SCRIPT_RUN = re.compile(f"(?P<unspaced>[{UNSPACED}]+)|[^{UNSPACED}'’\u200c]+")
+_SCRIPT_RUN = re.compile(f"(?P<unspaced>[{_UNSPACED}]+)|[^{_UNSPACED}'’\u200c]+")
 
 # A bound on the work that one article can ask for; its subject is clear long before this.
 MAX_CHARACTERS = 50_000

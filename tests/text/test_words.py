@@ -1,5 +1,7 @@
 import pytest
 
+from newsrec.text.languages import language_of
+from newsrec.text.stems import stems
 from newsrec.text.terms import count_terms
 from newsrec.text.words import clauses, words
 
@@ -28,3 +30,42 @@ def test_punctuation_ends_a_clause() -> None:
 
 def test_a_placeholder_has_no_terms() -> None:
     assert [len(count_terms(title, "")) for title in ("Article 74043", "Budget vote")] == [0, 2]
+
+
+def test_a_word_keeps_its_spelling_but_not_what_is_joined_to_it():
+    assert clauses("O'Brien’s U.S. trip: l’école") == [["O'Brien", "U.S.", "trip"], ["école"]]
+
+
+def test_marks_that_make_another_letter_are_kept():
+    assert len(set(words("мой мои ガス カス काम कम ข้าว ขาว"))) == 8
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "ferry Ferries ferry’s"),
+        ("pt", "eleição eleições"),
+        ("tr", "IRMAK ırmaklar"),
+        ("uk", "місто міста"),
+        ("", "제주도 제주도를 제주도에서는"),
+        ("", "وزير الوزير والوزير"),
+        ("", "ממשלה הממשלה לממשלות"),
+    ],
+)
+def test_a_words_forms_have_one_stem(language, text):
+    assert len(set(stems(text, language))) == 1
+
+
+@pytest.mark.parametrize(
+    ("fields", "language"),
+    [
+        ({"title": "The ferry is late", "language": "pt_BR"}, "pt"),
+        ({"title": "El ayuntamiento aprueba los presupuestos", "language": "Spanish"}, "es"),
+        ({"title": "ПАРЛАМЕНТ ПРИНЯЛ НОВЫЙ ЗАКОН"}, "ru"),
+        ({"title": "武汉电车恢复运行"}, "zh"),
+        ({"title": "東京で地震"}, "ja"),
+        ({"title": "2024 \ud800"}, ""),
+    ],
+)
+def test_a_language_is_stated_or_else_detected(fields, language):
+    assert language_of(fields) == language

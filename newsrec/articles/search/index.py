@@ -1,19 +1,28 @@
 """The search index: each article's terms, in their own collection so that articles stay small."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pymongo import ReplaceOne
 from pymongo.collection import Collection
 from pymongo.errors import ExecutionTimeout
 
-from newsrec.articles.search.terms import terms
+from newsrec.articles.search.terms import (
+    Wanted,
+    character_terms,
+    compound_terms,
+    wanted_by,
+    word_terms,
+)
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec.text.words import is_unspaced
+from newsrec.text.languages import possible_languages
 
-SEARCHED = ("title", "summary", "author", "keywords", "tags", "body")
-TERMS_AN_ARTICLE = 600
-TERMS_A_QUERY = 16
+SEARCHED = ("title", "summary", "author", "publisher", "keywords", "tags", "body")
+WORDS_AN_ARTICLE = 600
+TERMS_AN_ARTICLE = 2000
+WORDS_A_QUERY = 16
 MOST_FOUND = 2000
 _MOST_MILLISECONDS = 2000
 
@@ -22,34 +31,81 @@ class TooSlow(Exception):
     pass
 
 
+class Match(NamedTuple):
+    """How well an article matches a query. The lowest is the best."""
+
+    not_in_headline: int
+    inexact: int
+
+
 def put(documents: Iterable[Document]) -> None:
     writes = [ReplaceOne({"_id": each["number"]}, _entry(each), upsert=True) for each in documents]
     if writes:
         _collection().bulk_write(writes, ordered=False)
 
 
-def find(query: str) -> dict[int, int]:
-    """Returns the latest articles with every term: by number, how many their headline lacks."""
-    wanted = terms(query)[:TERMS_A_QUERY]
-    if not wanted:
+def find(query: str) -> dict[int, Match]:
+    """Returns the latest articles that have every word of the query, by number.
+
+    A query is too short to tell its language, so each article is asked in its own.
+    """
+    languages: list[str] = _collection().distinct("languages") if query else []
+    readings = {language: wanted_by(query, language) for language in languages}
+    if not any(wanted.needed for wanted in readings.values()):
         return {}
-    lacking = {"$size": {"$setDifference": [{"$literal": wanted}, "$headline"]}}
-    matches = _collection().find({"terms": {"$all": wanted}}, {"lacking": lacking})
-    matches = matches.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
+    terms = {term for w in readings.values() for each in (*w.needed, w.exact) for term in each}
+    shown: Document = {"languages": True} | {
+        name: {"$setIntersection": [{"$literal": list(terms)}, f"${name}"]}
+        for name in ("headline", "terms")
+    }
+    found = _collection().find(_condition(readings), shown)
+    found = found.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
     try:
-        return {entry["_id"]: entry["lacking"] for entry in matches.max_time_ms(_MOST_MILLISECONDS)}
+        return {
+            entry["_id"]: min(
+                _match(entry, readings[each]) for each in readings.keys() & entry["languages"]
+            )
+            for entry in found.max_time_ms(_MOST_MILLISECONDS)
+        }
     except ExecutionTimeout:
         raise TooSlow("That search took too long. Try a rarer word.") from None
 
 
+def _condition(readings: dict[str, Wanted]) -> Document:
+    alike = defaultdict(list)
+    for language, wanted in readings.items():
+        alike[wanted.needed[:WORDS_A_QUERY]].append(language)
+    in_own_language = [
+        {"languages": {"$in": languages}, "$and": _with_one_of_each(needed)}
+        for needed, languages in alike.items()
+    ]
+    # The index is searched once for all languages, and `$nor` keeps the rest out of the plan.
+    in_any = (frozenset().union(*each) for each in zip(*alike, strict=False))
+    return {"$and": _with_one_of_each(in_any), "$nor": [{"$nor": in_own_language}]}
+
+
+def _with_one_of_each(needed: Iterable[frozenset[str]]) -> list[Document]:
+    return [{"terms": {"$in": sorted(terms)}} for terms in needed]
+
+
+def _match(entry: Document, wanted: Wanted) -> Match:
+    lacking = sum(terms.isdisjoint(entry["headline"]) for terms in wanted.needed)
+    return Match(lacking, len(wanted.exact.difference(entry["terms" if lacking else "headline"])))
+
+
 def _entry(document: Document) -> Document:
-    title = document["title"]
-    # One character can be a whole word, so a headline's are terms too.
-    headline = [*terms(title), *filter(is_unspaced, title)]
+    title, languages = document["title"], possible_languages(document)
     values = (document.get(name) or "" for name in SEARCHED)
-    text = "\n".join(value if isinstance(value, str) else " ".join(value) for value in values)
-    everywhere = list(dict.fromkeys([*headline, *terms(text)]))
-    return {"headline": headline, "terms": everywhere[:TERMS_AN_ARTICLE]}
+    text = "\n".join(value if isinstance(value, str) else "\n".join(value) for value in values)
+    headline = [*word_terms(title, languages, WORDS_AN_ARTICLE), *character_terms(title)]
+    everywhere = [
+        *headline,
+        *compound_terms(title, languages),
+        *word_terms(text, languages, WORDS_AN_ARTICLE),
+        *character_terms(text),
+    ]
+    terms = list(dict.fromkeys(everywhere))[:TERMS_AN_ARTICLE]
+    return {"languages": languages, "headline": headline, "terms": terms}
 
 
 def _collection() -> Collection[Document]:

@@ -52,11 +52,11 @@ def browse(selection: Selection, snapshot: Snapshot, now: int) -> tuple[Numbers,
 def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
     if not question:
         return np.arange(len(catalogue.published), dtype=np.int32), False
-    lacking = index.find(question)  # of the words, in each one's headline
+    matches = index.find(question)
     found = dict.fromkeys(
-        [catalogue.number_of.get(question, 0), *sorted(lacking, key=lacking.__getitem__)]
+        [catalogue.number_of.get(question, 0), *sorted(matches, key=matches.__getitem__)]
     )
-    return catalogue.known(numbers(found)), len(lacking) == index.MOST_FOUND
+    return catalogue.known(numbers(found)), len(matches) == index.MOST_FOUND
 
 
 def _columns(found: Numbers, snapshot: Snapshot, now: int) -> dict[str, NDArray[Any]]:

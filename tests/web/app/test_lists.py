@@ -47,11 +47,14 @@ def test_a_section_is_its_standing_articles_newest_first(site, ann):
     assert second.link("More articles") is None
 
 
-def test_search_needs_every_word_and_puts_headlines_and_then_the_newest_first(site, ann):
+def test_search_needs_every_word_and_puts_headlines_then_exact_forms_then_the_newest_first(
+    site, ann
+):
     for title, hours_old, body in [
-        ("Café by the trams", 2, ""),
+        ("Cafes by the trams", 1, ""),
+        ("Cafe by the tram", 2, ""),
         ("Lunch", 1, "A cafe near the tram stop."),
-        ("Tram hits cafe", 9, ""),
+        ("Tram hits café", 9, ""),
         ("Tram fares", 0, ""),
         ("武汉电车恢复运行", 0, ""),
         ("Withdrawn cafe tram", 0, ""),
@@ -60,8 +63,8 @@ def test_search_needs_every_word_and_puts_headlines_and_then_the_newest_first(si
     site.http.delete("/articles/Withdrawn cafe tram")
     site.settle()
     found = ann.open("/search?q=TRAM+cafe")
-    assert found.titles() == ["Café by the trams", "Tram hits cafe", "Lunch"]
-    assert "3 articles" in found.text
+    assert found.titles() == ["Cafe by the tram", "Tram hits café", "Cafes by the trams", "Lunch"]
+    assert "4 articles" in found.text
     assert ann.open("/search?q=电车").titles() == ["武汉电车恢复运行"]
     assert "No article has all of those words." in ann.open("/search?q=$where%00").text
 

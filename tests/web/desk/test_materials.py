@@ -91,6 +91,7 @@ def test_a_search_that_takes_too_long_says_so(site, eve, monkeypatch):
     def give_up(cursor, milliseconds):
         raise ExecutionTimeout("operation exceeded time limit")
 
+    site.publish("tram", title="The tram is back")
     monkeypatch.setattr(Cursor, "max_time_ms", give_up)
     answer = eve.get("articles/", q="the")
     assert (answer.status_code, "Try a rarer word" in words_of(answer)) == (503, True)
