@@ -26,6 +26,8 @@ from newsrec.text.terms import Terms
 from newsrec_core.arrays import Integers, Mask, Numbers
 
 TOPICS, VOCABULARY, COMMON_WORDS, TOPIC_WORDS = 500, 200_000, 400, 100
+PASSAGES, NGRAMS, NGRAMS_PER_WORD = 25, 600, 4
+NGRAM_SEEDS = scramble(np.arange(1, NGRAMS_PER_WORD + 1, dtype=np.uint64))
 READS_PER_ARTICLE, READS_PER_READER = 50, 6
 NEW_ARTICLES, NEW_READS = 20, 5_000
 
@@ -36,9 +38,17 @@ def document(number: int) -> Document:
     """Makes an article of 500 words by Zipf's law, a fifth from its topic's own thousand."""
     common = VOCABULARY ** random.random(COMMON_WORDS)
     topical = 1000 * (1 + number % TOPICS) + 1000 ** random.random(TOPIC_WORDS)
-    words, counts = np.unique(np.append(common, topical).astype(np.uint64), return_counts=True)
-    hashes = scramble(words).astype(np.uint32)
-    return Document(number, Terms(hashes, counts.astype(np.uint8), hashes[:0]), number, number)
+    words = random.permutation(np.append(common, topical)).astype(np.uint64)
+    ngrams = np.add.outer(words[: NGRAMS // NGRAMS_PER_WORD], NGRAM_SEEDS).ravel()
+    sizes = np.zeros((1 + PASSAGES, 2), np.uint16)
+    sizes[1:] = len(words) // PASSAGES, NGRAMS // PASSAGES
+    terms = Terms(
+        words=scramble(words).astype(np.uint32),
+        ngrams=scramble(ngrams).astype(np.uint32),
+        passages=random.integers(1 << 32, size=PASSAGES, dtype=np.uint32),
+        sizes=sizes,
+    )
+    return Document(number, terms, number, number)
 
 
 def reads(count: int, articles: int) -> tuple[Numbers, Numbers, Integers]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from newsrec.text.languages import language_of
 from newsrec.text.terms import Terms, count_terms
 from newsrec_core.arrays import Floats
 from newsrec_core.time import DAY
@@ -28,7 +29,7 @@ class Document:
     def of(cls, fields: Mapping[str, Any], story: int | None = None) -> "Document":
         return cls(
             number=fields["number"],
-            terms=count_terms(*text_of(fields)),
+            terms=count_terms(*text_of(fields), language_of(fields)),
             published_at=fields["published_at"],
             copy_set=fields.get("copy_of") or fields["number"],
             category=fields.get("category") or "",

@@ -1,66 +1,76 @@
-"""The collection's word frequencies, and the weight that they give each word."""
+"""How many articles have each term, in each language and in all, and the weight that gives it."""
+
+from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
+from stopwordsiso import stopwords
 
-from newsrec.text.terms import Terms
+from newsrec.text.hashing import hash_words
+from newsrec.text.ngrams import ngrams
+from newsrec.text.stems import stems
+from newsrec.text.terms import Hashes, Terms
 from newsrec_core.arrays import Floats, Numbers
 
-# Hashes are folded into a table of fixed size, so the vocabulary needs no upkeep.
+# Hashes are folded into tables of fixed size, so the vocabulary needs no upkeep.
 BUCKETS = 1 << 22
-# What is believed of a word before it is seen: as if in so many articles, with so much emphasis.
-_PRIOR_ARTICLES, _PRIOR_EMPHASIS = 3, 1.2
-# Emphasis is summed in whole steps, so that removing an article undoes adding it exactly.
-_STEPS = 16
+# A language starts as if with so many articles of nothing but its stop words. They speak for a
+# handful of real articles, and are outvoted by a few hundred, since stop lists overreach.
+_PRIOR_ARTICLES = 20
 
 
-def buckets(hashes: NDArray[np.uint32]) -> Numbers:
+def buckets(hashes: Hashes) -> Numbers:
     return (hashes % BUCKETS).astype(np.int32)
 
 
-def emphasis(counts: NDArray[np.integer]) -> Floats:
-    return np.asarray(1 + np.log(counts, dtype=np.float32))
-
-
 class Frequencies:
+    """The document frequencies of a collection's terms and pairs of words."""
+
     def __init__(self) -> None:
-        self.articles = 0
-        self._with_word = np.zeros(BUCKETS, np.int32)
+        self._articles: Counter[str] = Counter()  # by language
+        self._in_language = np.zeros(BUCKETS, np.int32)
+        self._in_all = np.zeros(BUCKETS, np.int32)
         self._with_pair = np.zeros(BUCKETS, np.int32)
-        self._emphasis = np.zeros(BUCKETS, np.int32)
 
     def add(self, terms: Terms) -> None:
+        if terms.language not in self._articles:
+            self._start(terms.language)
         self._count(terms, 1)
 
     def remove(self, terms: Terms) -> None:
         self._count(terms, -1)
 
-    def with_word(self, hashes: NDArray[np.uint32]) -> Numbers:
-        """Returns how many articles have each word."""
-        return self._with_word[buckets(hashes)]
+    def with_term(self, hashes: Hashes) -> Numbers:
+        """Returns how many articles have each term."""
+        return self._in_all[buckets(hashes)]
 
-    def with_pair(self, hashes: NDArray[np.uint32]) -> Numbers:
+    def with_pair(self, hashes: Hashes) -> Numbers:
         """Returns how many articles have each pair as a likely phrase."""
         return self._with_pair[buckets(hashes)]
 
-    def worth(self, hashes: NDArray[np.uint32]) -> Floats:
-        """Returns each word's inverse document frequency, corrected twice in place of stop words.
+    def rarity(self, hashes: Hashes, language: str) -> Floats:
+        """Returns each term's inverse document frequency, in the language or overall if lower.
 
-        Articles repeat and headline the words of their subject, but use others once in passing.
-        And a word seen in only an article or two is as likely a misprint as a subject.
+        The overall figure serves the articles whose language is unknown or was mistaken.
         """
-        words = buckets(hashes)
-        seen = self._with_word[words].clip(min=1)
-        rarity = np.log((max(self.articles, 1) + 1) / (seen + 0.5)).clip(min=0)
-        total = self._emphasis[words] / _STEPS + _PRIOR_ARTICLES * _PRIOR_EMPHASIS
-        usual_emphasis = total / (seen + _PRIOR_ARTICLES)
-        trust = seen / (seen + _PRIOR_ARTICLES)
-        worth: Floats = (rarity * np.sqrt(usual_emphasis * trust)).astype(np.float32)
-        return worth
+        share = (self.with_term(hashes) + 0.5) / (self._articles.total() + _PRIOR_ARTICLES + 1)
+        if language:
+            seen = self._in_language[_within(language, hashes)]
+            share = share.clip(min=(seen + 0.5) / (self._articles[language] + _PRIOR_ARTICLES + 1))
+        return np.asarray(-np.log(share.clip(max=1)), np.float32)
+
+    def _start(self, language: str) -> None:
+        text = " ".join(sorted(stopwords(language)))
+        hashes = np.append(hash_words(stems(text, language)), np.array(ngrams(text), np.uint32))
+        self._in_language[_within(language, hashes)] += _PRIOR_ARTICLES
 
     def _count(self, terms: Terms, sign: int) -> None:
-        words = buckets(terms.words)
-        self.articles += sign
-        self._with_word[words] += sign
+        # An index that is given twice is added to once, as a count of articles needs.
+        hashes = np.append(terms.words, terms.ngrams)
+        self._articles[terms.language] += sign
+        self._in_language[_within(terms.language, hashes)] += sign
+        self._in_all[buckets(hashes)] += sign
         self._with_pair[buckets(terms.pairs)] += sign
-        self._emphasis[words] += sign * (emphasis(terms.counts) * _STEPS).astype(np.int32)
+
+
+def _within(language: str, hashes: Hashes) -> Numbers:
+    return buckets(hashes ^ hash_words([language]))

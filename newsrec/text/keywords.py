@@ -1,21 +1,28 @@
-"""An article's keywords and phrases, weighted against the whole collection."""
+"""An article's keywords and phrases, weighted against the articles in its language."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from math import log
 from typing import Any
 
 import numpy as np
 
 from newsrec.text.document import text_of
-from newsrec.text.frequencies import Frequencies, emphasis
+from newsrec.text.frequencies import Frequencies
 from newsrec.text.hashing import hash_words
 from newsrec.text.index import TextIndex
-from newsrec.text.terms import TITLE_COUNT
+from newsrec.text.languages import language_of
+from newsrec.text.passages import passage_hash, passages
+from newsrec.text.stems import stem, without_particles
 from newsrec.text.words import clauses, is_unspaced
 
-# In more than this share of the articles, a word tells none of them apart.
-_COMMON_SHARE, _COMMON_ARTICLES = 0.5, 2
+# A headline names the subject. Counts are damped by a logarithm later, so this about triples it.
+_TITLE_COUNT = 10
+# A word in more than half of the articles tells none of them apart.
+_MIN_RARITY = log(2)
+# A word is half trusted in so many articles. In fewer, it is as likely a misprint as a subject.
+_HALF_TRUST_ARTICLES = 3
 # A pair is a phrase if the collection has it often, and for a fair part of both words' uses.
 _MIN_PHRASE_ARTICLES, _MIN_COHESION = 2, 0.15
 _MAX_PHRASE_WORDS = 4
@@ -25,41 +32,45 @@ _Pair = tuple[str, str]
 
 def keywords_of(fields: Mapping[str, Any], index: TextIndex) -> list[str]:
     """Returns the keywords of an article that is in the index, best first."""
-    return list(keywords(*text_of(fields), index.frequencies))
+    title, body = text_of(fields)
+    boilerplate = set(index.boilerplate(fields.get("copy_of") or fields["number"]).tolist())
+    own = "\n".join(each for each in passages(body) if passage_hash(each) not in boilerplate)
+    return keywords(title, own, language_of(fields), index.frequencies)
 
 
-def keywords(title: str, body: str, frequencies: Frequencies, count: int = 10) -> dict[str, float]:
-    """Returns an article's keywords in their usual spelling, best first, with weights up to 1.
-
-    `frequencies` should already count this article.
-    """
+def keywords(
+    title: str, body: str, language: str, frequencies: Frequencies, count: int = 10
+) -> list[str]:
+    """Returns a text's keywords as it spells them, best first. `frequencies` should count it."""
     parts = [(clause, 1) for clause in clauses(body)]
-    parts += [(clause, TITLE_COUNT) for clause in clauses(title)]
-    folded = [[word.casefold() for word in clause] for clause, _ in parts]
-    worth = _worth({word for clause in folded for word in clause}, frequencies)
-    pairs = {pair for clause in folded for pair in pairwise(clause)}
+    parts += [(clause, _TITLE_COUNT) for clause in clauses(title)]
+    stemmed = [[stem(word, language) for word in clause] for clause, _ in parts]
+    worth = _worth({word for clause in stemmed for word in clause}, language, frequencies)
+    pairs = {pair for clause in stemmed for pair in pairwise(clause)}
     bound = _phrase_pairs([(a, b) for a, b in pairs if worth[a] and worth[b]], frequencies)
 
     counts: Counter[tuple[str, ...]] = Counter()
-    spellings: dict[tuple[str, ...], list[str]] = {}
-    for (clause, times), words in zip(parts, folded, strict=True):
-        for span in _spans(words, bound):
-            counts[tuple(words[span])] += times
-            # The body's spelling comes first, since headlines often capitalise every word.
-            spellings.setdefault(tuple(words[span]), clause[span])
-    stress = emphasis(np.fromiter(counts.values(), np.int64)).tolist()
+    spellings: dict[tuple[str, ...], Counter[str]] = {}
+    for (clause, times), stems in zip(parts, stemmed, strict=True):
+        for span in _spans(stems, bound):
+            if worth[stems[span.start]]:
+                key = tuple(stems[span])
+                counts[key] += times
+                spellings.setdefault(key, Counter())[_joined(clause[span])] += 1
     weights = {
-        _joined(spellings[key]): times * sum(worth[word] for word in key) / len(key) ** 0.5
-        for key, times in zip(counts, stress, strict=True)
+        key: (1 + log(times)) * sum(worth[word] for word in key) / len(key) ** 0.5
+        for key, times in counts.items()
     }
-    return _best(weights, count)
+    best = sorted(weights, key=lambda key: (-weights[key], key))[:count]
+    # In a tie the body's spelling wins, since headlines often capitalise every word.
+    return [spellings[key].most_common(1)[0][0] for key in best]
 
 
-def _worth(vocabulary: set[str], frequencies: Frequencies) -> dict[str, float]:
-    """Returns each word's weight as a keyword: 0 for common words, numbers and single letters."""
+def _worth(vocabulary: set[str], language: str, frequencies: Frequencies) -> dict[str, float]:
+    """Returns each stem's weight as a keyword: 0 for common words, numbers and single letters."""
     hashes = hash_words(vocabulary)
-    common = max(frequencies.articles * _COMMON_SHARE, _COMMON_ARTICLES)
-    worth = frequencies.worth(hashes) * (frequencies.with_word(hashes) <= common)
+    rarity, seen = frequencies.rarity(hashes, language), frequencies.with_term(hashes).clip(min=1)
+    worth = (rarity > _MIN_RARITY) * rarity * np.sqrt(seen / (seen + _HALF_TRUST_ARTICLES))
     return {
         word: value if len(word) > 1 and not word.isdigit() else 0
         for word, value in zip(vocabulary, worth.tolist(), strict=True)
@@ -68,8 +79,8 @@ def _worth(vocabulary: set[str], frequencies: Frequencies) -> dict[str, float]:
 
 def _phrase_pairs(pairs: list[_Pair], frequencies: Frequencies) -> set[_Pair]:
     together = frequencies.with_pair(hash_words(map(" ".join, pairs)))
-    first = frequencies.with_word(hash_words(word for word, _ in pairs))
-    second = frequencies.with_word(hash_words(word for _, word in pairs))
+    first = frequencies.with_term(hash_words(word for word, _ in pairs))
+    second = frequencies.with_term(hash_words(word for _, word in pairs))
     needed = np.maximum(_MIN_COHESION * np.sqrt(first * second.astype(float)), _MIN_PHRASE_ARTICLES)
     return {pair for pair, bound in zip(pairs, together >= needed, strict=True) if bound}
 
@@ -85,17 +96,6 @@ def _spans(words: list[str], bound: set[_Pair]) -> Iterator[slice]:
 
 
 def _joined(words: list[str]) -> str:
-    text = words[0]
-    for before, word in pairwise(words):
-        if not is_unspaced(before + word):
-            text += " " + word
-        elif len(word) > 1 and before[1:] == word[:-1]:  # overlapping letters, not whole words
-            text += word[-1]
-        else:
-            text += word
-    return text
-
-
-def _best(weights: dict[str, float], count: int) -> dict[str, float]:
-    best = sorted(weights, key=lambda keyword: (-weights[keyword], keyword))[:count]
-    return {keyword: weights[keyword] / weights[best[0]] for keyword in best if weights[keyword]}
+    words = [*words[:-1], without_particles(words[-1])]
+    gaps = ("" if is_unspaced(before + word) else " " for before, word in pairwise(words))
+    return words[0] + "".join(gap + word for gap, word in zip(gaps, words[1:], strict=True))

@@ -9,9 +9,9 @@ from newsrec_core.arrays import Floats, Numbers, grown
 from newsrec_core.kernel import kernel
 
 # These three bound a search's work, whatever the size of the collection.
-_INDEXED_TERMS = 96
-_SEARCHED_TERMS = 64
-_ROWS_PER_TERM = 400
+_INDEXED_TERMS = 160
+_SEARCHED_TERMS = 160
+_ROWS_PER_TERM = 200
 _MAX_RECENT_SHARE = 1 / 8
 
 

@@ -1,61 +1,82 @@
-"""An article's words, hashed and counted: all that the text index needs of its text."""
+"""An article's words and n-grams, hashed: all that the text index needs of its text."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsrec.text.hashing import hash_words
-from newsrec.text.words import clauses, words
+from newsrec.text.ngrams import ngrams, punctuation
+from newsrec.text.passages import passage_hash, passages
+from newsrec.text.stems import stem
+from newsrec.text.words import clauses
 
-# A headline names the subject. Counts are damped by a logarithm later, so this about triples it.
-TITLE_COUNT = 10
-_MAX_COUNT = 255
+Hashes: TypeAlias = NDArray[np.uint32]
+
+# N-grams come from the start alone. They decide for a headline, and cost little in a long text.
+_MAX_NGRAMS = 600
 _MAX_PAIRS = 128
 _MIN_WORDS = 2
 
 
+def _no_hashes() -> Hashes:
+    return np.zeros(0, np.uint32)
+
+
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """Distinct words with their counts, and the pairs of adjacent words that may be phrases."""
+    """An article's terms in the order of its passages, of which the headline is the first."""
 
-    words: NDArray[np.uint32]
-    counts: NDArray[np.uint8]
-    pairs: NDArray[np.uint32]
+    language: str = ""
+    words: Hashes = field(default_factory=_no_hashes)  # as stems
+    ngrams: Hashes = field(default_factory=_no_hashes)
+    pairs: Hashes = field(default_factory=_no_hashes)  # adjacent words that may be phrases
+    passages: Hashes = field(default_factory=_no_hashes)  # of the body
+    # By passage: how many of the words and of the n-grams are its own.
+    sizes: NDArray[np.uint16] = field(default_factory=lambda: np.zeros((1, 2), np.uint16))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def same_as(self, other: "Terms") -> bool:
-        return np.array_equal(self.words, other.words) and np.array_equal(self.counts, other.counts)
+        return np.array_equal(self.words, other.words) and np.array_equal(self.sizes, other.sizes)
 
 
-_NO_TERMS = Terms(np.zeros(0, np.uint32), np.zeros(0, np.uint8), np.zeros(0, np.uint32))
-
-
-def count_terms(title: str, body: str) -> Terms:
+def count_terms(title: str, body: str, language: str = "") -> Terms:
     """Returns an article's terms; none for a placeholder such as "Article 74043"."""
-    counts = _count_words(title, body)
-    if sum(not word.isdigit() for word in counts) < _MIN_WORDS:
-        return _NO_TERMS
-    capped = np.fromiter(counts.values(), np.int64).clip(max=_MAX_COUNT).astype(np.uint8)
-    return Terms(hash_words(counts), capped, hash_words(map(" ".join, _likely_pairs(title, body))))
+    texts = [title, *passages(body)]
+    spelled = [clauses(text) for text in texts]
+    words = [[stem(word, language) for word in chain(*passage)] for passage in spelled]
+    if sum(not word.isdigit() for word in set(chain(*words))) < _MIN_WORDS:
+        return Terms(language)
+    letters = _leading_ngrams(texts)
+    letters[0] += punctuation(title[:_MAX_NGRAMS])
+    return Terms(
+        language,
+        words=hash_words(chain(*words)),
+        ngrams=np.fromiter(chain(*letters), np.uint32),
+        pairs=_likely_pairs(spelled[0], list(chain(*spelled[1:])), language),
+        passages=np.fromiter(map(passage_hash, texts[1:]), np.uint32),
+        sizes=np.array([list(map(len, words)), list(map(len, letters))], np.uint16).T,
+    )
 
 
-def _count_words(title: str, body: str) -> Counter[str]:
-    counts = Counter(words(body))
-    for word in words(title):
-        counts[word] += TITLE_COUNT
-    return counts
+def _leading_ngrams(texts: list[str]) -> list[list[int]]:
+    found, room = [], _MAX_NGRAMS
+    for text in texts:
+        found.append(ngrams(text[:_MAX_NGRAMS])[:room] if room else [])
+        room -= len(found[-1])
+    return found
 
 
-def _likely_pairs(title: str, body: str) -> list[tuple[str, str]]:
-    """Returns the headline's, capitalised and repeated pairs. All pairs would triple the size."""
-    in_title = [pair for clause in clauses(title) for pair in pairwise(clause)]
-    in_body = Counter(pair for clause in clauses(body) for pair in pairwise(clause))
+def _likely_pairs(title: list[list[str]], body: list[list[str]], language: str) -> Hashes:
+    """Returns the headline's, capitalised and repeated pairs. All pairs would double the size."""
+    in_title = [pair for clause in title for pair in pairwise(clause)]
+    in_body = Counter(pair for clause in body for pair in pairwise(clause))
     names = [pair for pair in in_body if pair[0][0].isupper() and pair[1][0].isupper()]
     repeated = [pair for pair, count in in_body.items() if count > 1]
-    folded = ((a.casefold(), b.casefold()) for a, b in in_title + names + repeated)
-    return list(dict.fromkeys(folded))[:_MAX_PAIRS]
+    pairs = list(dict.fromkeys(in_title + names + repeated))[:_MAX_PAIRS]
+    return hash_words(f"{stem(a, language)} {stem(b, language)}" for a, b in pairs)

@@ -5,9 +5,9 @@ import numpy as np
 from newsrec_core.arrays import Floats, Numbers, grown
 from newsrec_core.kernel import kernel
 
-WIDTH = 256
-# The kernels add terms up in a hash table that fits the processor's cache. A power of two.
-_SLOTS = 1 << 14
+WIDTH = 384
+# The kernel looks terms up in a hash table that fits the processor's cache. A power of two.
+_SLOTS = 1 << 12
 _FREE = -1
 
 
@@ -37,12 +37,6 @@ class Vectors:
     def cosines(self, row: int, others: Numbers) -> Floats:
         return _cosines(self.terms, self.weights, row, others)
 
-    def mix(self, rows: Numbers, shares: Floats) -> tuple[Numbers, Floats]:
-        """Returns the terms and weights of a weighted sum of a few dozen rows."""
-        if len(rows) * WIDTH >= _SLOTS:
-            raise ValueError(f"{len(rows)} rows are too many to mix.")
-        return _mix(self.terms, self.weights, rows, shares)
-
 
 @kernel(inline="always")
 def _slot(keys: Numbers, term: int) -> int:
@@ -70,18 +64,3 @@ def _cosines(terms: Numbers, weights: Floats, row: int, others: Numbers) -> Floa
             total += weights[other, place] * values[_slot(keys, terms[other, place])]
         cosines[index] = total
     return cosines
-
-
-@kernel()
-def _mix(terms: Numbers, weights: Floats, rows: Numbers, shares: Floats) -> tuple[Numbers, Floats]:
-    keys, values = np.full(_SLOTS, _FREE, np.int32), np.zeros(_SLOTS, np.float32)
-    used, size = np.empty(_SLOTS, np.int32), 0
-    for index, row in enumerate(rows):
-        for place in range(WIDTH):
-            if weights[row, place] == 0:
-                break
-            used[size] = slot = _slot(keys, terms[row, place])
-            size += keys[slot] == _FREE
-            keys[slot] = terms[row, place]
-            values[slot] += shares[index] * weights[row, place]
-    return keys[used[:size]], values[used[:size]]

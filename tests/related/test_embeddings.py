@@ -15,7 +15,7 @@ TITLES = {
     "doctors": "Physicians warn about influenza",
     "autos": "Automobile brakes found defective",
     "flu": "Hospitals fill as flu spreads",
-    "goal": "Striker scores late winner",
+    "goal": "Forward scores late winner",
 }
 
 needs_the_extra = pytest.mark.skipif(

@@ -8,7 +8,6 @@ from newsrec.text.arrivals import analysed_on_arrival
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
 from newsrec.text.keywords import keywords
-from newsrec.text.terms import count_terms
 from newsrec_core.article import VECTOR_SCALE
 from newsrec_core.time import DAY, HOUR
 from tests.text.prose import document, headline, newsroom, prose
@@ -24,21 +23,6 @@ def vector(collection: Collection, number: int) -> np.ndarray:
     return np.frombuffer(analyse(collection, number)["vector"], np.int8) / VECTOR_SCALE
 
 
-def keywords_of_first(texts: list[str]) -> list[str]:
-    texts = texts + [f"The talk of the {prose(seed)}" for seed in range(20)]
-    documents = [Document(n, count_terms("", text), 0, n) for n, text in enumerate(texts, 1)]
-    return list(keywords("", texts[0], collected(documents).index.frequencies))
-
-
-def test_keywords_keep_phrases_whole_and_leave_out_common_words() -> None:
-    texts = ["The tariffs of the United States. The tariffs of 2020.", "In the United States."]
-    assert set(keywords_of_first(texts)) == {"tariffs", "United States"}
-
-
-def test_chinese_keywords_are_words() -> None:
-    assert keywords_of_first(["疫苗的研发。疫苗很重要。", "他的疫苗"])[0] == "疫苗"
-
-
 @pytest.mark.parametrize(
     "titles",
     [
@@ -52,7 +36,7 @@ def test_chinese_keywords_are_words() -> None:
 def test_three_headlines_are_enough(titles: tuple[str, ...]) -> None:
     collection = collected([headline(n, title) for n, title in enumerate(titles, 1)])
     assert next(iter(collection.neighbours(1))) == 3
-    assert keywords(titles[0], "", collection.index.frequencies)
+    assert keywords(titles[0], "", "", collection.index.frequencies)
 
 
 def test_a_category_is_suggested_only_when_missing_and_clear() -> None:

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from newsrec.text.frequencies import emphasis
 from newsrec.text.hashing import hash_words
 from newsrec.text.index import TextIndex
 from newsrec.text.terms import count_terms
-from tests.text.prose import document, newsroom
+from newsrec.text.weights import weigh
+from tests.text.briefs import Briefs
+from tests.text.prose import document, newsroom, prose
 
 
 def indexed(size: int, batch: int) -> TextIndex:
@@ -26,8 +27,8 @@ def test_cosines_match_brute_force() -> None:
     index = indexed(30, 30)
     vectors = []
     for terms in (each.terms for each in newsroom(30)):
-        weights = emphasis(terms.counts) * index.frequencies.worth(terms.words)
-        vectors.append(dict(zip(terms.words, weights / np.linalg.norm(weights), strict=True)))
+        keys, weights = weigh(terms, np.zeros(2, np.bool_), index.frequencies)
+        vectors.append(dict(zip(keys, weights / np.linalg.norm(weights), strict=True)))
     expected = [sum(w * other.get(term, 0) for term, w in vectors[0].items()) for other in vectors]
     np.testing.assert_allclose(index.cosines(1, range(1, 31)), expected, atol=1e-5)
 
@@ -51,13 +52,34 @@ def test_a_removed_article_is_nobodys_neighbour_even_once_its_place_is_reused() 
 
 def test_removing_an_article_restores_what_words_are_worth() -> None:
     index, hashes = indexed(30, 30), hash_words(["sport1", "common1"])
-    before = index.frequencies.worth(hashes).tolist()
+    before = index.frequencies.rarity(hashes, "").tolist()
     index.add({31: count_terms("sport1", "common1 common1")})
     index.remove([31])
-    assert index.frequencies.worth(hashes).tolist() == before
+    assert index.frequencies.rarity(hashes, "").tolist() == before
 
 
 def test_an_article_without_words_has_no_neighbours() -> None:
     index = indexed(3, 3)
     index.add({4: count_terms("?!", "")})
     assert index.graph.neighbours(4) == {}
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Bundesbahnstreik beendet", "Ernte fällt aus", "Warnstreiks bei der Bahn"),
+        ("Губернатора задержали", "Матч перенесён", "Задержание вице-губернатора"),
+        ("전기요금이 오른다", "대표팀 승리", "가스요금도 인상"),
+    ],
+    ids=["German", "Russian", "Korean"],
+)
+def test_headlines_are_related_by_parts_of_words(titles: tuple[str, ...]) -> None:
+    briefs = Briefs([(title, "") for title in titles])
+    assert (briefs.nearest(1), briefs.nearest(3)) == (3, 1)
+
+
+def test_function_words_do_not_relate_a_few_articles_in_another_language() -> None:
+    briefs = Briefs([("", prose(seed)) for seed in range(30)], language="en")
+    titles = ["Lo que hay en el puerto", "Lo que hay en el museo", "Cierran puerto pesquero"]
+    briefs.add([(title, "") for title in titles], language="es")
+    assert briefs.nearest(31) == 33
