@@ -53,10 +53,12 @@ def find(query: str) -> dict[int, Match]:
     readings = {language: wanted_by(query, language) for language in languages}
     if not any(wanted.needed for wanted in readings.values()):
         return {}
-    terms = {term for w in readings.values() for each in (*w.needed, w.exact) for term in each}
-    shown: Document = {"languages": True} | {
-        name: {"$setIntersection": [{"$literal": list(terms)}, f"${name}"]}
-        for name in ("headline", "terms")
+    exact = {term for wanted in readings.values() for term in wanted.exact}
+    needed = {term for wanted in readings.values() for each in wanted.needed for term in each}
+    shown = {
+        "languages": True,
+        "headline": _those_in("headline", exact | needed),
+        "terms": _those_in("terms", exact),
     }
     found = _collection().find(_condition(readings), shown)
     found = found.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
@@ -86,6 +88,12 @@ def _condition(readings: dict[str, Wanted]) -> Document:
 
 def _with_one_of_each(needed: Iterable[frozenset[str]]) -> list[Document]:
     return [{"terms": {"$in": sorted(terms)}} for terms in needed]
+
+
+def _those_in(field: str, terms: set[str]) -> Document:
+    """Returns an expression for those of the terms that are in an entry's field."""
+    is_there = {"$in": ["$$this", f"${field}"]}
+    return {"$filter": {"input": {"$literal": list(terms)}, "cond": is_there}}
 
 
 def _match(entry: Document, wanted: Wanted) -> Match:
