@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+import numpy as np
+
 from newsrec.text.facts import are_other_news, support
 from newsrec.text.sketch import Sketch, is_copy
 
@@ -13,8 +15,8 @@ _ARTICLES_PER_KEY = 32
 _COMPARISONS = 16
 _SAMPLED = 8
 # A story's body has the words of its headlines: some of most, or all of one. A paywall's notice
-# or a footer has next to none.
-_MIN_MEAN_SUPPORT, _FULL_SUPPORT = 0.3, 0.75
+# or a footer has next to none, and is seldom long, so a long body needs fewer.
+_LENGTHS, _MIN_MEAN_SUPPORTS, _FULL_SUPPORT = (150, 300), (0.3, 0.2), 0.75
 # Headlines of one word show nothing, so under them a long body passes for a story, up to a point.
 _LONG_BODY, _MOST_LABELS = 150, 3
 
@@ -91,12 +93,14 @@ class CopySets:
         # Each headline is looked for in another's body, since a notice may repeat its own.
         supports = [support(each.facts, sketches[n - 1].facts) for n, each in enumerate(sketches)]
         better_half = sorted(supports, reverse=True)[: len(supports) // 2 + 1]
-        if fmean(better_half) >= _MIN_MEAN_SUPPORT or max(supports) >= _FULL_SUPPORT:
+        length = min(each.length for each in sketches)
+        needed = np.interp(length, _LENGTHS, _MIN_MEAN_SUPPORTS)
+        if fmean(better_half) >= needed or max(supports) >= _FULL_SUPPORT:
             return False
         return (
             sum(each.facts.has_subject for each in sketches) > 1
             or len(sketches) > _MOST_LABELS
-            or min(each.length for each in sketches) < _LONG_BODY
+            or length < _LONG_BODY
         )
 
     def _split(self, copy_set: int) -> None:
