@@ -1,5 +1,6 @@
 """Follows MongoDB for which articles are recent, and which have changed since their analysis."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 import numpy as np
@@ -12,23 +13,32 @@ from newsrec_core.time import NEVER
 
 # A small or quiet site's archive is worth relating, however old it is.
 ALWAYS_RECENT = 5000
-_FIELDS = ("number", "version", "copy_of", "published_at", "expires_at", "withdrawn_at")
+_EDITION = ("version", "copy_of", "fixed_story")
+_FIELDS = ("number", "published_at", "expires_at", "withdrawn_at", *_EDITION)
+_OF_ANALYSIS = ("version", "method", "among", "story", "story_given")
 _ENTRY = np.dtype(
     [
         ("published_at", np.int64),
         ("ends_at", np.int64),
         ("edition", np.int64),  # 0 if no article has the number
         ("analysed_among", np.int64),  # so many articles; 0 if it has changed since
+        ("story", np.int64),  # as `found_story` gives it, or 0
     ]
 )
 
 
 def edition_of(document: Document) -> int:
-    """Returns the version and the copy set, which the index depends on, as one number."""
-    return int(document["version"] << 32 | document.get("copy_of", 0))
+    """Returns a positive hash of all that the index depends on, which shows when that changes."""
+    return abs(hash(tuple(document.get(name, 0) for name in _EDITION))) // 2 + 1
 
 
-def is_analysed(document: Document) -> bool:
+def found_story(document: Document) -> int | None:
+    """Returns the story that the last analysis found, which an edit or an upgrade keeps."""
+    analysis = document.get("analysis", {})
+    return None if analysis.get("story_given") else analysis.get("story") or None
+
+
+def _is_analysed(document: Document) -> bool:
     """Returns whether the article has an analysis of its present text, by today's method."""
     analysis = document.get("analysis", {})
     return (analysis.get("version"), analysis.get("method")) == (document["version"], METHOD)
@@ -45,7 +55,7 @@ class ArticleTail:
     def look(self, since: int) -> None:
         """Reads the changed articles. Those published since then, or the newest, are recent."""
         started = articles.server_time()
-        fields = (*_FIELDS, "analysis.version", "analysis.method", "analysis.among")
+        fields = (*_FIELDS, *(f"analysis.{name}" for name in _OF_ANALYSIS))
         for document in articles.changed_since(self._looked_at, fields):
             self._entries = grown(self._entries, document["number"] + 1)
             self._entries[document["number"]] = _entry(document)
@@ -66,6 +76,11 @@ class ArticleTail:
         known = self._entries["edition"] > 0
         return self._newest_last(known & (self._entries["analysed_among"] <= few))
 
+    def stories(self, numbers: Iterable[int]) -> dict[int, int]:
+        """Returns the found story of each of these articles that has one."""
+        stored = self._entries["story"]
+        return {number: int(stored[number]) for number in numbers if stored[number]}
+
     def allowed(self, time: int) -> Mask:
         """Returns whether each article may be shown, by number."""
         entries = self._entries
@@ -77,7 +92,8 @@ class ArticleTail:
         return list(numbers[order].tolist())
 
 
-def _entry(document: Document) -> tuple[int, int, int, int]:
+def _entry(document: Document) -> tuple[int, ...]:
     ends_at = -NEVER if "withdrawn_at" in document else document.get("expires_at", NEVER)
-    among = document["analysis"]["among"] if is_analysed(document) else 0
-    return document["published_at"], ends_at, edition_of(document), among
+    among = document["analysis"]["among"] if _is_analysed(document) else 0
+    story = found_story(document) or 0
+    return document["published_at"], ends_at, edition_of(document), among, story

@@ -1,41 +1,78 @@
-"""Related lists for tables of articles and events, with no stores."""
+"""Related lists and stories for tables of articles and events, with no stores."""
+
+from operator import itemgetter
+from typing import Any, TypedDict
 
 import numpy as np
 import polars as pl
 
 from newsrec.base.config import Config
 from newsrec.related.lists import RelatedLists
+from newsrec.text.collection import Collection
 from newsrec.text.copies import assign_copy_sets
 from newsrec.text.document import Document, text_of
 from newsrec.text.embeddings import embedded
+from newsrec.text.given_stories import given_story
 from newsrec.text.sketch import sketch
 from newsrec_core.arrays import Mask
 from newsrec_core.time import DAY, NEVER
 
 
-def relate(
-    articles: pl.DataFrame, events: pl.DataFrame, top: int, config: Config
-) -> dict[str, list[str]]:
-    """Returns a related list for every article id. Of two rows with one id, the later counts."""
+class Row(TypedDict):
+    id: str
+    article_ids: list[str]
+    story: str
+
+
+def relate(articles: pl.DataFrame, events: pl.DataFrame, top: int, config: Config) -> list[Row]:
+    """Returns each article's related list and story. Of two rows with one id, the later counts."""
     times = pl.concat([articles["published_at"], events["time"]]).drop_nulls().to_numpy()
     now = int(times.max()) if len(times) else 0  # it also stands in for a missing time
     articles = articles.unique("id", keep="last", maintain_order=True).with_row_index("number", 1)
     articles = articles.with_columns(pl.col("published_at").fill_null(now))
     events = events.with_columns(pl.col("time").fill_null(now))
-    lists = RelatedLists(top)
-    lists.put(_documents(articles, config.embedding_model))
+    lists, rows = RelatedLists(top), articles.to_dicts()
+    lists.put(_documents(rows, config.embedding_model))
     reads = _reads(events, articles, since=now - config.related_days * DAY)
     lists.add_reads(*(column.to_numpy() for column in reads))
     ids = dict(articles.select("number", "id").iter_rows())
     related = lists.refresh(_allowed(articles, now))
-    return {id: [ids[other] for other in related[number]] for number, id in ids.items()}
+    stories = _stories(rows, lists.collection)
+    return [
+        Row(id=id, article_ids=[ids[other] for other in related[number]], story=stories[number])
+        for number, id in ids.items()
+    ]
 
 
-def _documents(articles: pl.DataFrame, model: str) -> list[Document]:
-    rows = articles.to_dicts()
+def _documents(rows: list[dict[str, Any]], model: str) -> list[Document]:
     copy_sets = assign_copy_sets({row["number"]: sketch(*text_of(row)) for row in rows})
     documents = [Document.of(row | {"copy_of": copy_sets[row["number"]]}) for row in rows]
     return embedded(documents, rows, model)
+
+
+def _stories(rows: list[dict[str, Any]], collection: Collection) -> dict[int, str]:
+    """Returns each article's story by number: the publisher's id, or else its first piece's id."""
+    in_order = sorted(rows, key=itemgetter("published_at", "number"))
+    for row in in_order:
+        collection.give_stories([row])
+        collection.story(row["number"])
+    names = {given_story(row): row["story"] for row in rows if row["story"]}
+    taken, stories = set(names.values()), {}
+    for row in in_order:
+        piece = collection.documents[row["number"]].copy_set
+        story = given_story(row) or collection.stories.story_of[piece]
+        if story not in names:
+            names[story] = _unused(row["id"], taken)
+            taken.add(names[story])
+        stories[row["number"]] = row["story"] or names[story]
+    return stories
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    """Returns the name, marked if need be: a publisher may number stories as it does articles."""
+    while name in taken:
+        name += "*"
+    return name
 
 
 def _reads(events: pl.DataFrame, articles: pl.DataFrame, since: int) -> pl.DataFrame:

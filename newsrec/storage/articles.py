@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from pymongo import UpdateOne
+from pymongo import UpdateMany, UpdateOne
 from pymongo.collection import Collection
 
 from newsrec.storage import mongo
@@ -120,6 +120,18 @@ def derive(changes: Mapping[int, Document]) -> None:
         UpdateOne({"number": number}, _update(fields, "revision"))
         for number, fields in changes.items()
     )
+
+
+def move_pieces(moves: Iterable[tuple[int, int, int | None]]) -> None:
+    """Moves the pieces found in one story to another, in order: all, or one set of copies."""
+    writes = []
+    for source, target, copy_set in moves:
+        wanted: Document = {"analysis.story": source}
+        if copy_set:
+            wanted["$or"] = [{"number": copy_set}, {"copy_of": copy_set}]
+        writes.append(UpdateMany(wanted, _update({"analysis.story": target}, "revision")))
+    if writes:
+        collection().bulk_write(writes)
 
 
 def _update(fields: Document, *counters: str) -> Document:

@@ -1,11 +1,13 @@
 """The recent articles, with each set of copies indexed once."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from newsrec.text.document import Document
 from newsrec.text.embedding_index import EmbeddingIndex
+from newsrec.text.given_stories import given_story
 from newsrec.text.index import TextIndex
-from newsrec.text.stories import find_story
+from newsrec.text.stories import Stories
 
 
 class Collection:
@@ -18,19 +20,33 @@ class Collection:
         self.members: dict[int, set[int]] = {}
         # By copy set: the member with the lowest number, whose text stands for them all.
         self.originals: dict[int, Document] = {}
-        self._stories: dict[int, int] = {}
+        self.stories = Stories(self.index, self.originals)
 
     def put(self, documents: Iterable[Document]) -> set[int]:
         """Adds or replaces articles. Returns those whose neighbours or copies changed."""
         arriving = {document.number: document for document in documents}
+        rewritten = [each for each in arriving.values() if self._is_rewritten(each)]
         touched = self._take_out(arriving)
         for number, document in arriving.items():
             self.documents[number] = document
             self.members.setdefault(document.copy_set, set()).add(number)
             touched.add(document.copy_set)
-            if document.story is not None:
-                self._stories[document.copy_set] = document.story
-        return self._reindex(touched)
+        changed = self._reindex(touched)
+        for document in arriving.values():
+            self.stories.put(document.copy_set, document.story)
+        for document in rewritten:
+            self.stories.review(document.copy_set)
+        return changed
+
+    def give_stories(self, articles: Iterable[Mapping[str, Any]]) -> None:
+        """Notes the stories that these articles were given, so that others may join them.
+
+        Put the articles in first. A set of copies goes by its original.
+        """
+        for fields in articles:
+            document = self.documents.get(fields["number"])
+            if document and document.terms and self.originals[document.copy_set] is document:
+                self.stories.give(document.copy_set, given_story(fields))
 
     def remove(self, numbers: Iterable[int]) -> set[int]:
         """Removes any of these articles. Returns those whose neighbours or copies changed."""
@@ -48,15 +64,18 @@ class Collection:
         return self.members_of(by_wording | self._embeddings.graph.with_neighbour(copy_sets))
 
     def story(self, number: int) -> int:
-        """Returns the article's story. Joining another's is final, so ask in publishing order."""
-        copy_set = self.documents[number].copy_set
-        if self._stories.get(copy_set, copy_set) == copy_set:
-            found = find_story(self.originals[copy_set], self.index, self.originals, self._stories)
-            self._stories[copy_set] = copy_set if found is None else found
-        return self._stories[copy_set]
+        """Finds the article's story among those of the articles asked about or stored so far.
+
+        A later article may show that story to be part of another. `stories` then has the change.
+        """
+        return self.stories.find(self.documents[number].copy_set)
 
     def members_of(self, copy_sets: Iterable[int]) -> set[int]:
         return {number for copy_set in copy_sets for number in self.members.get(copy_set, ())}
+
+    def _is_rewritten(self, document: Document) -> bool:
+        before = self.documents.get(document.number)
+        return before is not None and not before.terms.same_as(document.terms)
 
     def _take_out(self, numbers: Iterable[int]) -> set[int]:
         touched = set()
@@ -70,15 +89,13 @@ class Collection:
         emptied = {copy_set for copy_set in copy_sets if not self.members[copy_set]}
         for copy_set in emptied:
             del self.members[copy_set], self.originals[copy_set]
-            self._stories.pop(copy_set, None)
+            self.stories.remove(copy_set)
         new_texts = {}
         for copy_set in copy_sets - emptied:
             before, now = self.originals.get(copy_set), self.documents[min(self.members[copy_set])]
             self.originals[copy_set] = now
             if before is None or not before.terms.same_as(now.terms):
                 new_texts[copy_set] = now.terms
-                if now.story is None:
-                    self._stories.pop(copy_set, None)
         changed = self.index.remove(emptied) | self.index.add(new_texts)
         return self.members_of(copy_sets | changed | self._reembed(emptied, new_texts))
 

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from tests.text.events import report
+
 
 def related(folder: Path, **files: str) -> dict[str, list[str]]:
     for name, text in files.items():
@@ -57,3 +59,22 @@ def test_a_bad_row_is_named_and_the_rest_are_related(
     lists = related(tmp_path, articles="id,title\na,One\n,Two\nc,Three\n")
     assert "line 3" in capsys.readouterr().err
     assert lists == {"a": ["c"], "c": ["a"]}
+
+
+def test_each_row_has_the_publishers_story_or_its_first_pieces_id(tmp_path: Path) -> None:
+    rows = [
+        ("later", "flood", 9, ""),
+        ("first", "flood", 1, ""),
+        ("7", "prize", 2, ""),
+        ("given", "theft", 3, "7"),
+        ("joins", "theft", 4, ""),
+        ("other", "theft", 5, "8"),
+        *((f"filler{n}", f"filler{n}x", 1, "") for n in range(10)),
+    ]
+    articles = "id,body,published_at,story\n" + "".join(
+        f"{id},{report(seed, event)},2024-03-0{day},{story}\n"
+        for seed, (id, event, day, story) in enumerate(rows)
+    )
+    related(tmp_path, articles=articles)
+    found = [json.loads(row)["story"] for row in (tmp_path / "out.jsonl").read_text().splitlines()]
+    assert found[:6] == ["first", "first", "7*", "7", "7", "8"]

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -9,7 +7,6 @@ from newsrec.text.collection import Collection
 from newsrec.text.document import Document
 from newsrec.text.keywords import keywords
 from newsrec_core.article import VECTOR_SCALE
-from newsrec_core.time import DAY, HOUR
 from tests.text.prose import document, headline, newsroom, prose
 
 
@@ -49,24 +46,6 @@ def test_no_category_is_suggested_when_neighbours_disagree() -> None:
     split = [document(n, "money", category="ab"[n % 2]) for n in range(1, 21)]
     collection = collected([*split, document(21, "money")])
     assert analyse(collection, 21)["category"] is None
-
-
-def test_a_story_is_one_event_at_one_time() -> None:
-    times = {61: 0, 62: HOUR, 63: 9 * DAY}
-    pieces = [document(n, "arts", event="prize", time=time) for n, time in times.items()]
-    collection = collected([*newsroom(), *pieces, document(64, "arts", event="theft")])
-    assert [collection.story(number) for number in (61, 62, 63, 64)] == [61, 61, 63, 64]
-
-
-def test_a_rebuilt_collection_carries_a_story_on() -> None:
-    stored = replace(document(61, event="prize"), story=900)
-    assert collected([*newsroom(), stored, document(62, event="prize")]).story(62) == 900
-
-
-def test_placeholders_are_each_their_own_story() -> None:
-    placeholders = [headline(number, f"Article {number}") for number in range(61, 66)]
-    collection = collected(newsroom() + placeholders)
-    assert [collection.story(number) for number in range(61, 66)] == list(range(61, 66))
 
 
 def test_vectors_from_different_collections_can_be_compared() -> None:

@@ -20,7 +20,7 @@ _ARTICLES = replace(
 
 
 class Command(base.Command):
-    help = "Write each article's related articles, from files alone."
+    help = "Write each article's related articles and story, from files alone."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -45,7 +45,7 @@ class Command(base.Command):
             reads = files.read(events, EVENTS) if events else schema_of(EVENTS).to_frame()
             with progress_bar("related"):
                 related = relate(rows, reads, top, config())
-            for article_id, others in related.items():
-                write({"id": article_id, "article_ids": others})
+            for row in related:
+                write(row)
         have = counted(len(related), "article has", "articles have")
         self.stdout.write(f"{have} a list in {options['out']}")

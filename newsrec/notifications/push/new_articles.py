@@ -60,9 +60,8 @@ def _in_stories(appeared: dict[Article, int]) -> Iterator[Trigger]:
     if StoryFollow.objects.exists():
         for article, time in appeared.items():
             if article.story:
-                trigger = _trigger(Cause.STORY, article, time)
-                trigger.key += f"{article.story}:{bool(article.vector):d}"
-                yield trigger
+                state = f"{article.story}:{bool(article.vector):d}"
+                yield _trigger(Cause.STORY, article, time, state=state)
 
 
 def _liked_early(appeared: dict[Article, int]) -> Iterator[Trigger]:
@@ -74,6 +73,8 @@ def _liked_early(appeared: dict[Article, int]) -> Iterator[Trigger]:
             yield _trigger(Cause.LIKED, article, time)
 
 
-def _trigger(kind: Cause, article: Article, time: int, account: int | None = None) -> Trigger:
-    key = f"{kind}:{article.number}:{account or ''}"
+def _trigger(
+    kind: Cause, article: Article, time: int, account: int | None = None, state: str = ""
+) -> Trigger:
+    key = f"{kind}:{article.number}:{account or state}"
     return Trigger(kind=kind, article=article.number, account_id=account, time=time, key=key)

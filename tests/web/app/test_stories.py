@@ -3,7 +3,7 @@
 import pytest
 
 from newsrec.articles import story_follows
-from newsrec_core.time import MINUTE
+from newsrec_core.time import DAY, MINUTE
 from tests.related.newsroom import publish_topics, take_turn
 from tests.text.prose import prose
 from tests.web.app.readers import Reader
@@ -50,6 +50,15 @@ def test_a_followed_storys_new_pieces_lead_the_front_page_until_it_is_unfollowed
     assert "prize2" not in front.titles()
     assert "Nothing here yet." in ann.press(following, "Unfollow").text
     assert ann.open("/").titles("updates") == []
+
+
+def test_a_story_reaches_its_follower_months_after_the_piece_they_followed(site, ann, pass_time):
+    site.stock(1, hours_old=24 * 90, story="inquiry")
+    ann.press(ann.read("a000"), "Follow story")
+    pass_time(MINUTE)
+    site.stock(1, "b", story="inquiry")
+    pass_time(5 * DAY)
+    assert ann.open("/").titles("updates") == ["b000"]
 
 
 def test_a_reader_is_told_when_they_follow_too_many(site, ann, monkeypatch):
