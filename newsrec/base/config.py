@@ -112,7 +112,7 @@ class Config:
     retention_days: Annotated[int, Interval(ge=0, le=36500)] = 400
     """How long events and served pages are kept; 0 for ever."""
     embedding_model: str = ""
-    """A fastembed model for related lists, such as `Xenova/all-MiniLM-L6-v2`."""
+    """The [model](related.md#embeddings) that relates articles by meaning, if any."""
     app: bool = True
     """Whether to serve the readers' app, open to anyone."""
     sign_up: bool = True

@@ -4,13 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from newsrec.text.embedding_index import Embedding
 from newsrec.text.languages import language_of
 from newsrec.text.terms import Terms, count_terms
-from newsrec_core.arrays import Floats
-from newsrec_core.time import DAY
-
-STORY_RADIUS = 3 * DAY  # no piece of a story is further than this from its first
-STORY_REACH = 2 * STORY_RADIUS  # or than this from any other
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class Document:
     category: str = ""
     # As an earlier analysis found it, so that a rebuilt index carries the story on.
     story: int | None = None
-    embedding: Floats | None = None  # of length one
+    embedding: Embedding | None = None
 
     @classmethod
     def of(cls, fields: Mapping[str, Any], story: int | None = None) -> "Document":
