@@ -3,11 +3,20 @@
 from collections.abc import Mapping
 
 from newsrec.related.covisitation import CoRead
+from newsrec_core.time import DAY
 
 # With so many shared readers beyond chance, co-reading is half believed.
 _HALF_BELIEF_READERS = 10
 # Scores count relative to the article's best, unless even that is as faint as this.
 _FAINT_SCORE = 0.05
+# Of two articles that are about as alike, the one from the same days is likelier the same story.
+_SAME_TIME_BONUS, _HALF_BONUS_APART = 0.1, 3 * DAY
+
+
+def timely(score: float, apart: int) -> float:
+    """Returns a text's score, a little less for articles that were published far apart."""
+    bonus = _SAME_TIME_BONUS / (1 + abs(apart) / _HALF_BONUS_APART)
+    return score * (1 + bonus) / (1 + _SAME_TIME_BONUS)
 
 
 def blend(by_text: Mapping[int, float], by_readers: CoRead) -> dict[int, float]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TypeAlias
 
-from newsrec.related.blend import blend
+from newsrec.related.blend import blend, timely
 from newsrec.related.covisitation import Covisitation
 from newsrec.related.showable import Showable, ShowableIndex
 from newsrec.text.collection import Collection
@@ -118,7 +118,11 @@ class RelatedLists:
         documents, showable = self.collection.documents, self._showable
         count = max(_MIN_CO_READ, 2 * self._top)
         co_read = self._covisitation.co_read(document.number, count, showable.wanted)
-        scores = blend(self.collection.neighbours(document.number), co_read)
+        by_text = {
+            other: timely(score, documents[other].published_at - document.published_at)
+            for other, score in self.collection.neighbours(document.number).items()
+        }
+        scores = blend(by_text, co_read)
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         copy_sets = dict.fromkeys(documents[n].copy_set for n in ranked if showable.wanted[n])
         return [each for each in copy_sets if each != document.copy_set]

@@ -24,7 +24,9 @@ _OWN_SHARE = 0.15
 _MIN_CONTEXT_COSINES = 1.0
 # A language's average is shrunk as if by so many empty articles, or a few would cancel themselves.
 _PRIOR_ARTICLES = 20
-_WORDING_SHARE = 0.65
+_WORDING_SHARE = 0.6
+# Wordings closer than this tend to tell of one event, which should beat any likeness of topic.
+_SAME_EVENT_COSINE = 0.15
 _MIN_REVISITS = 100
 
 
@@ -169,7 +171,10 @@ class TextIndex:
     def _link(self, row: int, others: Numbers, cosines: Floats, settled: Mask) -> Numbers:
         """Returns the settled rows that took this one as a neighbour."""
         contexts = self._contexts.get(others) @ self._contexts.get(row)
-        scores = (contexts + _WORDING_SHARE * (cosines - contexts)).clip(_MIN_COSINE * cosines, 1)
+        scores = contexts + _WORDING_SHARE * (cosines - contexts)
+        scores += (1 - scores) * (cosines - _SAME_EVENT_COSINE).clip(0) / (1 - _SAME_EVENT_COSINE)
+        # Contexts may point apart, but shared words still beat none.
+        scores = scores.clip(_MIN_COSINE * cosines, 1)
         self.graph.put(row, others, scores)
         offered = settled[others]
         return self.graph.offer(row, others[offered], scores[offered])

@@ -101,3 +101,10 @@ def test_stored_lists_keep_their_promises_through_any_changes() -> None:
         for number, own in copy_set.items():
             held = {copy_set[other] for other in stored[number] if allowed[other]} - {own}
             assert len(held) == len(stored[number]) == min(5, len(showable - {own}))
+
+
+@pytest.mark.parametrize(("times", "first"), [((0, 90 * DAY), 2), ((90 * DAY, 0), 3)])
+def test_of_two_equally_alike_the_one_from_the_same_days_is_first(times, first) -> None:
+    titles = ("Harbour strike begins", "Harbour strike spreads")
+    others = [headline(n, titles[1], time=time) for n, time in enumerate(times, 2)]
+    assert site([headline(1, titles[0]), *others]).refresh(all_but())[1][0] == first
