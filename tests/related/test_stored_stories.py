@@ -98,6 +98,13 @@ def test_a_publishers_story_needs_no_analysis_and_no_common_words(site):
     assert [site.get("/articles/a")[name] for name in ("story", "kind")] == ["7", "news"]
 
 
+def test_a_followed_story_may_fill_the_days_budget(site):
+    site.publish("first", story="inquiry", published_at="2020-01-01")
+    site.http.put("/readers/a/stories/first").raise_for_status()
+    site.stock(4, story="inquiry")
+    assert len(inbox(site)) == 3
+
+
 def test_followers_hear_when_a_publishers_story_takes_in_theirs(site, publish):
     publish("flood1", days_ago=5)
     take_turn(site)

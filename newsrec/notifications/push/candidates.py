@@ -13,7 +13,7 @@ NAMED = 20  # of the friends who agree
 # With the default budget and bar, a day's three notifications must be worth 0, 0.3 and 0.6.
 FROM_A_PUBLISHER = 0.2
 FROM_AN_AUTHOR = 0.4
-WORTHS = {Cause.LIVE: 0.5, Cause.STORY: 0.55, Cause.BREAKING: 1.0}
+WORTHS = {Cause.LIVE: 0.5, Cause.STORY: 0.65, Cause.BREAKING: 1.0}
 _A_TIE = {Cause.LIKED: 0.25, Cause.FOLLOWED: 0.2}  # for each unit of its strength
 _A_TIE_AT_MOST = 0.6
 

@@ -57,6 +57,9 @@ def test_a_stranger_becomes_a_regular_and_then_leaves(new_tab, add_piece, mailou
     for words in ("Like", "Save", "Follow story"):
         tab.button(words).press("Space")
         expect(tab.button(words)).to_have_attribute("aria-pressed", "true")
+    for pressed in ("false", "true"):
+        tab.button("Follow story").dblclick(delay=100)
+        expect(tab.button("Follow story")).to_have_attribute("aria-pressed", pressed)
     tab.button("Share").press("Enter")
     tab.shows("The link is copied.")
     assert page.evaluate("navigator.clipboard.readText()") == page.url
