@@ -23,7 +23,7 @@ class Contexts:
         self._values[row] = vector * (_ONE / (np.linalg.norm(vector) or 1))
 
     def get(self, rows: int | Numbers) -> Floats:
-        return self._values[rows] * np.float32(1 / _ONE)
+        return self._values[rows].astype(np.float32) * np.float32(1 / _ONE)
 
 
 @kernel()
@@ -32,12 +32,10 @@ def hashed_sum(terms: Numbers, weights: Floats, rows: Numbers, shares: Floats) -
 
     A term's low bits choose its place and the next its sign, so collisions cancel on average.
     """
-    total = np.zeros(DIMENSIONS, np.float32)
+    total = np.zeros(2 * DIMENSIONS, np.float32)
     for index, row in enumerate(rows):
-        for place, weight in enumerate(weights[row]):
-            if weight == 0:
+        for place in range(weights.shape[1]):
+            if weights[row, place] == 0:
                 break
-            term = terms[row, place]
-            sign = 1 - 2 * (term // DIMENSIONS & 1)
-            total[term & (DIMENSIONS - 1)] += sign * shares[index] * weight
-    return total
+            total[terms[row, place] & (2 * DIMENSIONS - 1)] += shares[index] * weights[row, place]
+    return total[:DIMENSIONS] - total[DIMENSIONS:]

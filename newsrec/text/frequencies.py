@@ -19,7 +19,7 @@ _PRIOR_ARTICLES = 20
 
 
 def buckets(hashes: Hashes) -> Numbers:
-    return (hashes % BUCKETS).astype(np.int32)
+    return (hashes & (BUCKETS - 1)).astype(np.int32)
 
 
 class Frequencies:

@@ -7,7 +7,7 @@ from newsrec_core.kernel import kernel
 
 WIDTH = 384
 # The kernel looks terms up in a hash table that fits the processor's cache. A power of two.
-_SLOTS = 1 << 12
+_SLOTS = 1 << 14
 _FREE = -1
 
 

@@ -23,12 +23,13 @@ def weigh(terms: Terms, boilerplate: Mask, frequencies: Frequencies) -> tuple[Nu
     length = times @ terms.sizes[:, 0]
     times[0] = 1 + length / _WORDS_PER_TITLE_COUNT
     uses = np.repeat(np.tile(times, 2), terms.sizes.T.ravel())
-    used = np.flatnonzero(uses)
-    hashes = np.append(terms.words, terms.ngrams)[used]
-    hashes, first, places = np.unique(hashes, return_index=True, return_inverse=True)
-    weights = (1 + np.log(np.bincount(places, uses[used]), dtype=np.float32)) ** _EMPHASIS
+    hashes, used = np.append(terms.words, terms.ngrams), np.flatnonzero(uses)
+    used = used[hashes[used].argsort()]
+    starts = np.flatnonzero(np.diff(hashes[used].astype(np.int64), prepend=-1))
+    hashes = hashes[used[starts]]
+    weights = (1 + np.log(np.add.reduceat(uses[used], starts), dtype=np.float32)) ** _EMPHASIS
     weights *= frequencies.rarity(hashes, terms.language)
-    weights[used[first] >= len(terms.words)] *= (1 + length / _SHORT_WORDS) ** -0.5
+    weights[used[starts] >= len(terms.words)] *= (1 + length / _SHORT_WORDS) ** -0.5
     seen = frequencies.with_term(hashes)
     weights *= np.sqrt(seen / (seen + length / _WORDS_PER_DOUBT))
     return buckets(hashes), weights
