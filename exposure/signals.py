@@ -23,6 +23,7 @@ def event_signals(events: Events, histories: Histories) -> Records:
     change, dwell, earlier_dwell = _changes(histories)[:, places]
     signals["change"], signals["dwell"], signals["earlier_dwell"] = change, dwell, earlier_dwell
     signals["position"] = _positions(histories)[places]
+    signals["seen_among"] = _seen_among(histories)[places]
     earlier, stage = _earlier_reads(histories)
     signals["earlier"], signals["stage"] = earlier[places], stage[places]
     return signals
@@ -73,6 +74,14 @@ def _positions(histories: Histories) -> Integers:
     positions = np.empty(len(acts), np.int64)
     positions[order] = given[donors]
     return positions
+
+
+def _seen_among(histories: Histories) -> Integers:
+    """Returns, for each act, the number of its reader's impressions at the same instant."""
+    acts = histories.acts
+    instant = np.cumsum(~(_same_as_before(histories.reader) & _same_as_before(acts["time"])))
+    counts = np.bincount(instant, acts["type"] == EventType.IMPRESSION.value)
+    return counts[instant].clip(max=255).astype(np.int64)
 
 
 def _earlier_reads(histories: Histories) -> tuple[Numbers, Integers]:

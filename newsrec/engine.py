@@ -25,10 +25,17 @@ from newsrec_core.source import Source
 from newsrec_core.time import HOUR
 from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
-from ranking.features import NAMES, fill_features
+from ranking.features import NAMES, ROW, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
-from ranking.rerank import endorsed_picks, habitual_picks, shortlist_of, spread, with_reserved
+from ranking.rerank import (
+    endorsed_picks,
+    evergreen_picks,
+    habitual_picks,
+    shortlist_of,
+    spread,
+    with_reserved,
+)
 from ranking.weighted import weighted_scores
 from recall.followed import FOLLOWED
 from recall.friends import FRIENDS
@@ -72,6 +79,7 @@ FEATURES = (*NAMES, "weighted", *(f"rank_{source.reason.source}" for source in S
 STORED = Reason("stored", "Picked for you overnight")
 AGAIN = Reason("again", "You haven't opened this yet")
 SURGE_PLACE = 3  # the lowest that a surging article stands
+EVERGREEN_EVERY = 8  # slots, of which one may go to an evergreen article
 SHORTLIST = 60  # the fewest articles that reranking chooses among, when so many match
 _FRIENDS_ROW = SOURCES.index(FRIENDS)
 _QUOTAS = np.array([source.quota for source in SOURCES])
@@ -91,7 +99,7 @@ def recommend(query: Query, snapshot: Snapshot, policy: Policy) -> tuple[Slate, 
     shortlist = shortlist_of(context, best, max(query.limit, SHORTLIST))
     picks: tuple[Pick, ...] = ()
     if len(shortlist):
-        page, reserved = _rerank(context, shortlist, candidates.articles)
+        page, reserved = _rerank(context, shortlist, trace)
         picks = _picks(page, reserved, candidates, scores)
         trace.reserved.update(reserved)
     if context.rules:
@@ -206,11 +214,9 @@ def _start_over(context: Context) -> Slate:
     return Slate(tuple(Pick(article, AGAIN) for article in page.tolist()), restarted=len(page) > 0)
 
 
-def _rerank(
-    context: Context, shortlist: Numbers, candidates: Numbers
-) -> tuple[Numbers, dict[int, Pick]]:
+def _rerank(context: Context, shortlist: Numbers, trace: Trace) -> tuple[Numbers, dict[int, Pick]]:
     """Returns the page, and the picks that have a reserved slot on it whatever they scored."""
-    limit = context.query.limit
+    limit, candidates = context.query.limit, trace.candidates.articles
     shortlist, unwanted = turned_down(context, shortlist)
     shortlist = spread(context, shortlist)
     reserved: dict[int, Pick] = {}
@@ -230,6 +236,8 @@ def _rerank(
     reserve(turned_up(context, shortlist, "publisher"), PUBLISHERS)
     reserve(endorsed_picks(context, shortlist), CATEGORIES)
     reserve(habitual_picks(context, shortlist), CATEGORIES)
+    evergreens = evergreen_picks(context, candidates, trace.features[ROW["text_like_history"]])
+    reserve(_on(shortlist, evergreens)[: limit // EVERGREEN_EVERY], SIMILAR_TEXT)
     if favourites := _on(shortlist, context.group_favourites.tolist()):
         reserve(favourites[: favourite_slots(context)], GROUP)
     reserve_picks(trial_picks(context, shortlist[:limit], shortlist[limit:]))

@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
-Facet: TypeAlias = Literal["category", "publisher", "language", "tag"]
+Facet: TypeAlias = Literal["category", "publisher", "language", "tag", "kind"]
 Label: TypeAlias = tuple[Facet, str]
 
-DIMENSIONS = 128
+DIMENSIONS = 256
 VECTOR_SCALE = 127  # the length of a text vector, so that each of its values fits a byte
 NEIGHBOURS = 16
 
@@ -34,7 +34,7 @@ class Article:
     neighbours: bytes = b""  # up to NEIGHBOURS numbers as "<i4", the nearest by text first
     authors: tuple[str, ...] = ()
     paywalled: bool = False
-    evergreen: bool = False
+    kind: str = ""  # "news" if empty
 
     @property
     def bylines(self) -> list[Byline]:
@@ -51,6 +51,7 @@ class Article:
             ("category", self.category),
             ("publisher", self.publisher),
             ("language", self.language),
+            ("kind", self.kind),
         ]
         given += [("tag", tag) for tag in self.tags]
         return ((facet, value.casefold()) for facet, value in given if value)

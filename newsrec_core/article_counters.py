@@ -22,6 +22,9 @@ _QUICKER = np.array([*(b // a for a, b in pairwise(HALF_LIVES.values())), 1])
 _NOTHING = 2.0**-40
 HOURS = 48
 READS, CLICKS, SERVINGS = range(3)
+# The kinds of showing. The last is an impression with no position, as its share of its page.
+SERVED_TO, SEEN, SHARED_OUT = range(3)
+_FADING = 0.93  # of a page's size, with each later impression
 SEEN_OF_SERVED = 0.1  # with fewer impressions than this, a site is taken not to report them
 
 # Positions 1 to 10 each have a band; later ones share, and band 0 is for an unknown position.
@@ -43,9 +46,10 @@ class ArticleCounters(NamedTuple):
     served: Floats  # [article, band]: to a server, or else seen in a browser
     seen: Floats  # [article, band]: impressions
     clicked: Floats  # [article, band]: reads that came from a page
-    # [article, served or seen, half-life]: weighed by position, and decayed up to `last_shown`
+    # [article, kind of showing, half-life]: weighed by position, and decayed up to `last_shown`
     recently_shown: Floats
-    last_shown: Integers  # [article, served or seen]
+    last_shown: Integers  # [article, kind of showing]
+    seen_among: Floats  # [article, 2]: the summed logarithms of its pages' sizes, and their weight
 
     @classmethod
     def empty(cls) -> "ArticleCounters":
@@ -63,8 +67,9 @@ class ArticleCounters(NamedTuple):
             served=np.zeros((1, BANDS)),
             seen=np.zeros((1, BANDS)),
             clicked=np.zeros((1, BANDS)),
-            recently_shown=np.zeros((1, 2, len(HALF_LIVES))),
-            last_shown=np.zeros((1, 2), np.int64),
+            recently_shown=np.zeros((1, 3, len(HALF_LIVES))),
+            last_shown=np.zeros((1, 3), np.int64),
+            seen_among=np.zeros((1, 2)),
         )
 
     def with_rows(self, rows: int) -> "ArticleCounters":
@@ -116,13 +121,14 @@ def reports_impressions(seen: Floats, served: Floats) -> bool:
 def _add(counters: ArticleCounters, signals: Records) -> None:
     for signal in signals:
         band, family, weight = BAND[signal["position"]], signal["family"], signal["weight"]
+        pull, size = weight * ASSUMED_CLICK_RATES[band], signal["seen_among"]
         rows: Any = np.int32(0), signal["article"]
         for row in rows:
             if family == SERVED or (
                 family == EventType.IMPRESSION.value and signal["from_browser"]
             ):
                 counters.served[row, band] += weight
-                _add_showing(counters, row, 0, signal["time"], band, weight)
+                _add_showing(counters, row, SERVED_TO, signal["time"], pull)
             if family == SERVED:
                 counters.unweighted[row, SERVINGS] += 1
                 continue
@@ -131,7 +137,10 @@ def _add(counters: ArticleCounters, signals: Records) -> None:
             counters.readers[row, family] = max(counters.readers[row, family] + change, 0)
             if family == EventType.IMPRESSION.value:
                 counters.seen[row, band] += change
-                _add_showing(counters, row, 1, signal["time"], band, weight)
+                _add_showing(counters, row, SEEN, signal["time"], pull)
+                if size and not band:
+                    _add_showing(counters, row, SHARED_OUT, signal["time"], weight / size)
+                    _add_size(counters.seen_among[row], size, weight)
             elif family == EventType.READ.value:
                 _add_dwell(counters.dwell[row], signal["earlier_dwell"], -weight)
                 _add_dwell(counters.dwell[row], signal["dwell"], weight)
@@ -161,13 +170,16 @@ def _add_read(counters: ArticleCounters, row: int, time: int, weight: float) -> 
 
 
 @kernel()
-def _add_showing(
-    counters: ArticleCounters, row: int, kind: int, time: int, band: int, weight: float
-) -> None:
+def _add_showing(counters: ArticleCounters, row: int, kind: int, time: int, amount: float) -> None:
     sums, last = counters.recently_shown[row, kind], counters.last_shown[row, kind]
-    counters.last_shown[row, kind] = _add_decaying(
-        sums, last, time, weight * ASSUMED_CLICK_RATES[band]
-    )
+    counters.last_shown[row, kind] = _add_decaying(sums, last, time, amount)
+
+
+@kernel()
+def _add_size(sums: Floats, size: int, weight: float) -> None:
+    sums *= _FADING**weight
+    sums[0] += weight * np.log(np.float64(size))
+    sums[1] += weight
 
 
 @kernel()

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from newsrec_core.arrays import Cell, Integers, Mask, Numbers, among, numbers, padded
 from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet, Label
 from newsrec_core.byline import Byline
+from newsrec_core.event import context_code
 from newsrec_core.rule import Rule
 from newsrec_core.time import NEVER
 
@@ -51,6 +52,11 @@ class Coding:
     def codes(self) -> dict[str, int]:
         return {value: code for code, value in enumerate(self.values)}
 
+    @cached_property
+    def hashes(self) -> Integers:
+        """Each code's value as a number that every process agrees on."""
+        return np.array([context_code(value) for value in self.values])
+
     def extended(self, size: int, changed: Numbers, values: list[str]) -> "Coding":
         codes = self.codes.copy()
         of = padded(self.of, size)
@@ -72,6 +78,7 @@ class Catalogue:
     expires: Integers = field(default_factory=lambda: np.full(1, NEVER))
     withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
     paywalled: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    evergreen: Mask = field(default_factory=lambda: np.zeros(1, bool))
     copy_set: Numbers = field(default_factory=lambda: numbers([0]))
     story: Numbers = field(default_factory=lambda: numbers([0]))
     # [number, dimension]. A dot product over VECTOR_SCALE² is a cosine; zeros where unknown.
@@ -136,6 +143,8 @@ class Catalogue:
         story, paywalled = padded(self.story, size), padded(self.paywalled, size)
         story[changed] = [article.story for article in articles]
         paywalled[changed] = [article.paywalled for article in articles]
+        evergreen = padded(self.evergreen, size)
+        evergreen[changed] = [article.kind == "evergreen" for article in articles]
         standing = [article.number for article in articles if not article.withdrawn]
         bylines = [_coded([byline.id for byline in article.bylines]) for article in articles]
         return Catalogue(
@@ -145,6 +154,7 @@ class Catalogue:
             expires=expires,
             withdrawn=withdrawn,
             paywalled=paywalled,
+            evergreen=evergreen,
             copy_set=copy_set,
             story=story,
             vectors=_with_rows(self.vectors, size, changed, [a.vector for a in articles]),

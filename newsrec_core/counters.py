@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from newsrec_core.arrays import Records
 from newsrec_core.article_counters import ArticleCounters
+from newsrec_core.audiences import Audiences
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.factors import Factors
 from newsrec_core.recent_reads import RecentReads, RecentReadsIndex
@@ -23,14 +24,16 @@ class Counters:
 
     by_article: ArticleCounters = field(default_factory=ArticleCounters.empty)
     factors: Factors = field(default_factory=Factors.empty)
+    audiences: Audiences = field(default_factory=Audiences.empty)
     recent_reads: RecentReadsIndex = field(default_factory=RecentReadsIndex)
 
     def cover(self, size: int) -> None:
         """Makes room for every article number below `size`, and some to spare."""
         if size > len(self.by_article.recent):
             rows = size + size // 8 + 64
-            self.factors, self.by_article = (
+            self.factors, self.audiences, self.by_article = (
                 self.factors.with_rows(rows),
+                self.audiences.with_rows(rows),
                 self.by_article.with_rows(rows),
             )
 
@@ -43,25 +46,28 @@ class Counters:
             reads = part.compress(first_reads & (part["weight"] > WEIGHT_TO_EXCEED))
             if len(reads):
                 self.factors.add(reads)
+                self.audiences.add(reads)
                 self.recent_reads.add(reads)
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
-        """Returns the arrays to store. Stored counters call a list of recent reads a trail."""
+        """Returns the arrays to store, by name."""
         entries = [recent.entries for recent in self.recent_reads.by_key.values()]
         return {
             **self.by_article._asdict(),
             **self.factors._asdict(),
-            "trail_keys": np.fromiter(self.recent_reads.by_key, np.int64),
-            "trail_ends": np.cumsum([len(recent) for recent in entries], dtype=np.int64),
-            "trail_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
+            **self.audiences._asdict(),
+            "list_keys": np.fromiter(self.recent_reads.by_key, np.int64),
+            "list_ends": np.cumsum([len(recent) for recent in entries], dtype=np.int64),
+            "list_entries": np.concatenate([np.zeros(0, np.int64), *entries]),
         }
 
     @classmethod
     def from_arrays(cls, arrays: np.lib.npyio.NpzFile) -> "Counters":
-        entries = np.split(arrays["trail_entries"], arrays["trail_ends"])
-        lists = zip(arrays["trail_keys"].tolist(), entries, strict=False)
+        entries = np.split(arrays["list_entries"], arrays["list_ends"])
+        lists = zip(arrays["list_keys"].tolist(), entries, strict=False)
         return cls(
             ArticleCounters(*(arrays[name] for name in ArticleCounters._fields)),
             Factors(*(arrays[name] for name in Factors._fields)),
+            Audiences(*(arrays[name] for name in Audiences._fields)),
             RecentReadsIndex({key: RecentReads(recent.copy()) for key, recent in lists}),
         )

@@ -60,5 +60,5 @@ class Events:
 
 
 def context_code(text: str | None) -> int:
-    """Returns a device or a region as a number that every process agrees on; 0 if unknown."""
+    """Returns a device, region or category as a number that all processes agree on; 0 if none."""
     return zlib.crc32(text.casefold().encode()) if text else 0

@@ -1,54 +1,65 @@
 """Latent factors that learn from every read as it arrives.
 
 Recent reads say what followed one article. Factors pool that evidence over a reader's whole history
-and over similar articles, and have placed a new article after a few dozen reads.
+and over similar articles. An article's vector is its category's plus its own, so one that is new
+starts where its category is, and a small site learns from all of a category's reads at once.
 
 A read is set against negative samples from the site's latest reads. So the product of a reader's
 vector and an article's estimates the logarithm of how much likelier this reader is to open it than
 readers are in general.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from newsrec_core.arrays import Floats, Integers, Numbers, Records, padded
 from newsrec_core.kernel import kernel
+from newsrec_core.noise import fill_with_noise, scrambled
 from newsrec_core.reader import Stage
 
 WIDTH = 32
-# An article has a vector for each role: as a choice, in a history, and as the visit's last read.
-CHOSEN, IN_HISTORY, LAST = range(3)
+# An article and a category each have a vector for every role: as a choice, in a history, as the
+# last read, and as the one before that.
+CHOSEN, IN_HISTORY, LAST, BEFORE_LAST = range(_ROLES := 4)
 PARTS = ("history", "last", "setting")  # of a reader's vector
 
-LATEST_READS = 512  # that negative samples are drawn from
-NEGATIVES = 12
+LATEST_READS = 256  # that negative samples are drawn from
+NEGATIVES = 16
 FADING = 0.97  # of a read's weight in the history, with each later one
-STEP = 0.8
+CATEGORY = 0.8  # the weight of a category's vector beside an article's own
+STEP = 0.5
 SHRINKAGE = 0.01
-MOST_SQUARES = 1e4  # caps how far AdaGrad slows a vector, so that it can still follow the news
-_SETTINGS = 512  # vectors that devices share by their code; regions have as many
+MOST_SQUARES = 1e5  # caps how far AdaGrad slows a vector, so that it can still follow the news
+
+# The table's rows are the stages', devices', regions', categories' and articles', in that order.
+_CODES = 1021  # that devices share by their hash, as regions and categories do
+_DEVICES = len(Stage)
+_REGIONS, _CATEGORIES = _DEVICES + _CODES, _DEVICES + 2 * _CODES
+_ARTICLES = _CATEGORIES + _ROLES * _CODES
+
+# A reader's vector is a weighted sum of rows: each one's row, weight and part.
+_Terms: TypeAlias = list[tuple[int, float, int]]
 
 
 class Factors(NamedTuple):
-    """The learned vectors. Each ends in AdaGrad's sum of squared gradients, or 0 if unused."""
-
-    articles: Floats  # [article, role, WIDTH + 1]
-    settings: Floats  # [a stage, device or region; WIDTH + 1]
+    vectors: Floats  # [row, WIDTH + 1]: each ends in AdaGrad's sum of squared gradients, or 0
+    categories: Integers  # by article: the hash of its category, as its latest read had it
     latest: Numbers  # a ring of the site's latest reads
     learned: Integers  # one cell: how many reads there have been
 
     @classmethod
     def empty(cls) -> "Factors":
         return cls(
-            articles=np.zeros((1, 3, WIDTH + 1), np.float32),
-            settings=np.zeros((len(Stage) + 2 * _SETTINGS, WIDTH + 1), np.float32),
+            vectors=np.zeros((_ARTICLES + _ROLES, WIDTH + 1), np.float32),
+            categories=np.zeros(1, np.int64),
             latest=np.zeros(LATEST_READS, np.int32),
             learned=np.zeros(1, np.int64),
         )
 
-    def with_rows(self, rows: int) -> "Factors":
-        return self._replace(articles=padded(self.articles, rows))
+    def with_rows(self, articles: int) -> "Factors":
+        vectors = padded(self.vectors, _ARTICLES + _ROLES * articles)
+        return self._replace(vectors=vectors, categories=padded(self.categories, articles))
 
     def add(self, reads: Records) -> None:
         _learn(self, reads)
@@ -58,63 +69,76 @@ class Factors(NamedTuple):
 def affinities(
     factors: Factors,
     articles: Numbers,
+    categories: Integers,
     reads: Numbers,
-    stage: int,
-    device: int,
-    region: int,
+    setting: tuple[int, int, int],
     table: Floats,
 ) -> None:
-    """Fills in `table`, as [part, article], for a reader with these reads, latest first."""
-    parts = _parts(factors, reads, stage, _setting_rows(stage, device, region))
-    vectors = factors.articles
+    """Fills in a row of `table` for each part, and then one for what the category alone gives.
+
+    `reads` are the reader's, latest first, and `setting` is their stage, device and region.
+    """
+    vectors, parts = factors.vectors, np.zeros((len(PARTS), WIDTH), np.float32)
+    for row, weight, part in _terms(factors, reads, setting):
+        _add_to(parts[part], vectors[row], weight)
     for column, article in enumerate(articles):
+        own, shared = _rows(article, categories[column], CHOSEN)
         for part in range(len(PARTS)):
-            total = np.float32(0)
-            for cell in range(WIDTH):
-                total += parts[part, cell] * vectors[article, CHOSEN, cell]
-            table[part, column] = total
+            by_category = CATEGORY * _product(parts[part], vectors[shared])
+            table[part, column] = _product(parts[part], vectors[own]) + by_category
+            table[len(PARTS), column] += by_category
 
 
 @kernel(fastmath=True, nogil=True)  # or pages would wait for a whole batch
 def _learn(factors: Factors, signals: Records) -> None:
+    vectors = factors.vectors
     for signal in signals:
-        article, stage = signal["article"] + 0, signal["stage"] + 0  # widened, as in a query
-        reads = _until_zero(signal["earlier"])
-        rows = _setting_rows(stage, signal["device"], signal["region"])
-        _initialise(factors.articles[article, CHOSEN], article)
-        for row in rows:
-            _initialise(factors.settings[row], -1 - row)
+        article, reads = signal["article"], _until_zero(signal["earlier"])
+        factors.categories[article] = signal["category"] or factors.categories[article]
+        own, shared = _rows(article, factors.categories[article], CHOSEN)
+        _initialise(vectors[own], own)
+        if factors.categories[article]:
+            _initialise(vectors[shared], shared)
 
-        parts = _parts(factors, reads, stage, rows)
-        for part in range(1, len(PARTS)):
-            _add_to(parts[0], parts[part], 1.0)
-        reader_gradient = _softmax_step(factors, _with_negatives(factors, article, reads), parts[0])
-        size = _product(reader_gradient, reader_gradient)
-        weight = _latest_weight(len(reads))
-        for read in reads:
-            _adagrad_step(factors.articles[read, IN_HISTORY], reader_gradient, size, weight)
-            weight *= FADING
-        if stage == Stage.READING.value and len(reads):
-            _adagrad_step(factors.articles[reads[0], LAST], reader_gradient, size, 1.0)
-        for row in rows:
-            _adagrad_step(factors.settings[row], reader_gradient, size, 1.0)
+        setting = np.int64(signal["stage"]), np.int64(signal["device"]), np.int64(signal["region"])
+        terms, reader = _terms(factors, reads, setting), np.zeros(WIDTH, np.float32)
+        for row, weight, _ in terms:
+            _add_to(reader, vectors[row], weight)
+        gradient = _softmax_step(factors, _with_negatives(factors, article, reads), reader)
+        size = _product(gradient, gradient)
+        for row, weight, _ in terms:
+            _adagrad_step(vectors[row], gradient, size, weight)
 
         factors.latest[factors.learned[0] % LATEST_READS] = article
         factors.learned[0] += 1
 
 
-@kernel(fastmath=True)
-def _parts(factors: Factors, reads: Numbers, stage: int, rows: tuple[int, int, int]) -> Floats:
-    parts = np.zeros((len(PARTS), WIDTH), np.float32)
+@kernel()
+def _terms(factors: Factors, reads: Numbers, setting: tuple[int, int, int]) -> _Terms:
+    stage, device, region = setting
+    terms = [
+        (row, 1.0, 2) for row in (stage, _DEVICES + device % _CODES, _REGIONS + region % _CODES)
+    ]
+
+    def add(read: int, role: int, weight: float, part: int) -> None:
+        own, shared = _rows(read, factors.categories[read], role)
+        terms.append((own, weight, part))
+        if factors.categories[read]:
+            terms.append((shared, weight * CATEGORY, part))
+
     weight = _latest_weight(len(reads))
     for read in reads:
-        _add_to(parts[0], factors.articles[read, IN_HISTORY], weight)
+        add(read, IN_HISTORY, weight, 0)
         weight *= FADING
-    if stage == Stage.READING.value and len(reads):
-        _add_to(parts[1], factors.articles[reads[0], LAST], 1.0)
-    for row in rows:
-        _add_to(parts[2], factors.settings[row], 1.0)
-    return parts
+    for back, read in enumerate(reads[: 2 if stage == Stage.READING.value else 0]):
+        add(read, LAST + back, 1 - back / 2, 1)
+    return terms
+
+
+@kernel(inline="always")
+def _rows(article: int, category: int, role: int) -> tuple[int, int]:
+    """Returns the rows of an article's own vector and of its category's."""
+    return _ARTICLES + _ROLES * article + role, _CATEGORIES + _ROLES * (category % _CODES) + role
 
 
 @kernel()
@@ -124,7 +148,7 @@ def _with_negatives(factors: Factors, article: int, reads: Numbers) -> Numbers:
     sample, found = np.zeros(1 + NEGATIVES, np.int32), 1
     sample[0] = article
     for draw in range(min(count, NEGATIVES)):
-        negative = factors.latest[_scrambled(count * NEGATIVES + draw) % min(count, LATEST_READS)]
+        negative = factors.latest[scrambled(count * NEGATIVES + draw) % min(count, LATEST_READS)]
         unread = negative != article
         for read in reads:
             unread &= read != negative
@@ -136,15 +160,21 @@ def _with_negatives(factors: Factors, article: int, reads: Numbers) -> Numbers:
 @kernel(fastmath=True)
 def _softmax_step(factors: Factors, sample: Numbers, reader: Floats) -> Floats:
     """Takes a softmax step toward the first article, and returns the reader's gradient."""
-    odds, total, size = np.zeros(len(sample)), 0.0, _product(reader, reader)
+    vectors, size = factors.vectors, _product(reader, reader)
+    chosen, odds = np.zeros((len(sample), WIDTH), np.float32), np.empty(len(sample))
     for place, article in enumerate(sample):
-        odds[place] = np.exp(max(-50, min(_product(reader, factors.articles[article, CHOSEN]), 50)))
-        total += odds[place]
-    reader_gradient = np.zeros(WIDTH, np.float32)
+        own, shared = _rows(article, factors.categories[article], CHOSEN)
+        _add_to(chosen[place], vectors[own], 1.0)
+        _add_to(chosen[place], vectors[shared], CATEGORY)
+        odds[place] = np.exp(max(-50, min(_product(reader, chosen[place]), 50)))
+    reader_gradient, total = np.zeros(WIDTH, np.float32), odds.sum()
     for place, article in enumerate(sample):
         error = (place == 0) - odds[place] / total
-        _add_to(reader_gradient, factors.articles[article, CHOSEN], error)
-        _adagrad_step(factors.articles[article, CHOSEN], reader, size, error)
+        _add_to(reader_gradient, chosen[place], error)
+        own, shared = _rows(article, factors.categories[article], CHOSEN)
+        _adagrad_step(vectors[own], reader, size, error)
+        if factors.categories[article]:
+            _adagrad_step(vectors[shared], reader, size, error * CATEGORY)
     return reader_gradient
 
 
@@ -162,8 +192,7 @@ def _adagrad_step(vector: Floats, gradient: Floats, size: float, amount: float) 
 def _initialise(vector: Floats, seed: int) -> None:
     """Gives an unused vector a little noise, the same everywhere, as learning can't leave zero."""
     if not vector[WIDTH]:
-        for cell in range(WIDTH):
-            vector[cell] = (_scrambled(seed * WIDTH + cell) / 2**31 - 1) * 0.09
+        fill_with_noise(vector[:WIDTH], seed, 0.09)
         vector[WIDTH] = 1
 
 
@@ -173,12 +202,6 @@ def _until_zero(articles: Numbers) -> Numbers:
     while count < len(articles) and articles[count]:
         count += 1
     return articles[:count]
-
-
-@kernel()
-def _setting_rows(stage: int, device: int, region: int) -> tuple[int, int, int]:
-    first = Stage.READING.value + 1
-    return stage, first + device % _SETTINGS, first + _SETTINGS + region % _SETTINGS
 
 
 @kernel()
@@ -199,11 +222,3 @@ def _product(one: Floats, other: Floats) -> float:
 def _add_to(total: Floats, vector: Floats, weight: float) -> None:
     for cell in range(WIDTH):
         total[cell] += np.float32(weight) * vector[cell]
-
-
-@kernel()
-def _scrambled(number: int) -> int:
-    """Returns a 32-bit hash of the number."""
-    for _ in range(2):
-        number = ((number ^ number >> 16) * 0x45D9F3B) & 0xFFFFFFFF
-    return number ^ number >> 16

@@ -1,4 +1,4 @@
-"""A trained model, as arrays. Serving it needs no machine-learning library."""
+"""Trained trees, as arrays. Serving them needs no machine-learning library."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,8 +19,6 @@ class Forest:
     splits: Numbers  # [tree, inner node]: a row of the feature table
     thresholds: Floats  # [tree, inner node]: a larger value goes right
     leaves: Floats  # [tree, leaf]
-    seen_until: int = 0  # the time of the last click that it learned from
-    version: int = 0
 
     @classmethod
     def blank(cls, trees: int) -> "Forest":

@@ -3,8 +3,11 @@
 Each read is weighed in six ways: two that halve every so many later reads, and four that halve with
 time. The first kind suits any traffic, and the second shows when a list has gone stale.
 
-Anyone can make a browser's read, and on a quiet site one fresh read would lead a list. So each
-article's latest such read counts only toward the list's total, until another follows it.
+One read says little. So each article gives up part of a read, and more of one the less its list's
+readers agree: where every article has one reader, hardly anything is left. This is absolute
+discounting, as in Ney, Essen and Kneser's language models.
+
+Anyone can make a browser's read, so an article gives up the latest of those whole.
 """
 
 from typing import TypeAlias
@@ -21,6 +24,7 @@ LONGEST = 4096  # entries in a list of recent reads
 LEADERS = 256
 FROM_BROWSER = 1 << 31  # the bit of an entry above its article
 TRUSTED_READS = 10  # the weight at which a list's shares add up to a half
+_PRIOR_AGREEMENT = 2  # reads, so that the first few on a new site still count
 
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
 _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
@@ -32,10 +36,13 @@ Sums: TypeAlias = tuple[Cells, Numbers, Floats, Floats, int]
 
 
 class ReadCounts:
-    __slots__ = ("_leaders", "sums")
+    __slots__ = ("_leaders", "scatter", "sums")
 
     def __init__(self, entries: Integers, newest: int) -> None:
-        self.sums: Sums = (*_sum_by_article(entries), newest)
+        table, articles, weights, totals, lone = _sum_by_article(entries)
+        self.sums: Sums = table, articles, weights, totals, newest
+        # Good and Turing's chance that the next read is of an article which the list lacks.
+        self.scatter: float = lone / (len(entries) + TRUSTED_READS)
         self._leaders: Numbers | None = None
 
     @property
@@ -63,7 +70,8 @@ def _cell(table: Cells, known: Numbers, article: int) -> int:
 
 
 @kernel()
-def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
+def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, int]:
+    """Returns the first four of `Sums`, and how many articles have one read alone."""
     cells = 2
     while cells < 2 * len(entries):
         cells *= 2
@@ -73,6 +81,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
     rows, unassigned = 0, len(entries)  # the row for what counts toward no article
     weights[unassigned] = 0
     seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
+    counts = np.zeros(len(entries), np.int32)
     for back in range(len(entries)):
         entry = entries[len(entries) - 1 - back]
         article = entry & (FROM_BROWSER - 1)
@@ -81,6 +90,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
             table[cell], articles[rows], weights[rows] = rows, article, 0
             rows += 1
         row = int(table[cell])
+        counts[row] += 1
         if entry & FROM_BROWSER and not seconded[row]:
             seconded[row], row = True, unassigned
         weights[row, 0] += _BY_READS[back, 0]
@@ -93,10 +103,14 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats]:
             weight *= weight
             weight *= weight  # a quarter of the half-life
     totals = weights[unassigned].astype(np.float64)
+    once, twice = np.count_nonzero(counts[:rows] == 1), np.count_nonzero(counts[:rows] == 2)
+    discount = once / (once + 2 * twice + _PRIOR_AGREEMENT)
     for row in range(rows):
+        kept = np.float32(1 if seconded[row] else 1 - discount / counts[row])
         for scale in range(len(SCALES)):
             totals[scale] += weights[row, scale]
-    return table, articles[:rows].copy(), weights[:rows].copy(), totals
+            weights[row, scale] *= kept
+    return table, articles[:rows].copy(), weights[:rows].copy(), totals, once
 
 
 @kernel()

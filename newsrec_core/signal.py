@@ -13,6 +13,7 @@ SIGNAL = np.dtype(
         ("time", "<i8"),
         ("article", "<i4"),
         ("earlier", "<i4", EARLIER_READS),  # the reads before this one, latest first
+        ("category", "<u4"),  # the article's; see `event.context_code`
         ("device", "<u4"),
         ("region", "<u4"),
         ("weight", "<f4"),  # see `event.WEIGHT_TO_EXCEED`
@@ -22,6 +23,7 @@ SIGNAL = np.dtype(
         ("change", "i1"),  # in the number of readers who did this: 1, 0 for a repeat, or -1
         ("stage", "u1"),
         ("position", "u1"),
+        ("seen_among", "u1"),  # for an impression: how many its reader had at that instant
         ("from_browser", "?"),
     ]
 )

@@ -10,7 +10,7 @@ from newsrec_core.arrays import Floats, Mask, Numbers, numbers
 from newsrec_core.article_counters import ASSUMED_CLICK_RATES
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.counters import Counters
-from newsrec_core.forest import Forest
+from newsrec_core.ranker import Ranker
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Snapshot:
     hot: RankedList = field(default_factory=RankedList)
     groups: Mapping[str, Numbers] = field(default_factory=dict)  # each one's favourites
     click_rates: Floats = field(default_factory=ASSUMED_CLICK_RATES.copy)  # by position band
-    model: Forest | None = None  # without one, the weighted score ranks
+    model: Ranker | None = None  # without one, the weighted score ranks
     held_back: Mask | None = None  # by article number, if an experiment keeps some from everyone
 
     def __post_init__(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from newsrec_core.arrays import NO_NUMBERS, Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Floats, Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.int_set import int_set_for, is_new
@@ -17,6 +17,7 @@ ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 ENDORSED_CEILING, LEADING_CEILING = 0.7, 0.8
 HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
 HABIT_SHARE = 0.5  # of a page, at most, that is reserved for a habit
+CLOSE_ENOUGH = 0.3  # to the reader's taste, for an evergreen article to have a slot
 STORY_GAP = 4  # other articles between two pieces of one story
 
 
@@ -70,6 +71,15 @@ def habitual_picks(context: Context, shortlist: Numbers) -> list[int]:
     theirs = shortlist[context.catalogue.category.of[shortlist] == code]
     reserved: list[int] = theirs[: int(context.query.limit * share * HABIT_SHARE)].tolist()
     return reserved
+
+
+def evergreen_picks(context: Context, candidates: Numbers, closeness: Floats) -> list[int]:
+    """Returns the evergreen candidates that are close to the reader's taste, the closest first.
+
+    Nobody is reading them just now, so on a busy site no score would bring one up.
+    """
+    close = np.flatnonzero(context.catalogue.evergreen[candidates] & (closeness >= CLOSE_ENOUGH))
+    return list(candidates[close[np.argsort(-closeness[close], kind="stable")]].tolist())
 
 
 def spread(context: Context, shortlist: Numbers, held: Collection[int] = ()) -> Numbers:

@@ -6,6 +6,7 @@ from newsrec_core.arrays import Floats
 from newsrec_core.context import Context
 from newsrec_core.kernel import kernel
 from newsrec_core.reader import Stage
+from newsrec_core.recent_reads import Crowd
 from ranking.features import NAMES, ROW
 
 # Mostly the last half hour, and the latest reads for when a site is quiet.
@@ -42,25 +43,44 @@ _TASTE = _row_weights(
 # Where reads come from pages, popularity mostly says what stood high. Appeal then takes this much
 # of its place.
 APPEAL = 0.85
-_AGE, _WORTH, _APPEAL, _PAGES = (ROW[n] for n in ("hours_old", "worth", "appeal", "page_traffic"))
+# The chance of an article at a closeness of CLOSE to the reader's taste, where a site's reads are
+# as often scattered as shared. It goes as the fourth power of the closeness, up to CLOSEST.
+OWN_TASTE, CLOSE, CLOSEST = 0.03, 0.4, 0.7
+_ROWS = tuple(
+    ROW[name]
+    for name in (
+        *("hours_old", "worth", "appeal", "page_traffic"),
+        *("text_like_history_for_its_age", "text_evidence"),
+    )
+)
 
 
 def weighted_scores(context: Context, features: Floats) -> Floats:
     personal = _READING if context.stage == Stage.READING else _ARRIVING
     if context.query.reader.circle.friends:
         personal = personal + context.policy.friends_weight * _FRIENDS
-    return _scores(features, _GENERAL, personal, _TASTE, (_AGE, _WORTH, _APPEAL, _PAGES))
+    # The less that other readers agree with one another, the more the reader's own taste decides.
+    scatter = context.read_counts(Crowd.SITE).scatter
+    odds = (scatter + 0.1) / (1.1 - scatter)
+    return _scores(features, _GENERAL, personal, _TASTE, OWN_TASTE * odds, _ROWS)
 
 
 @kernel()
 def _scores(
-    features: Floats, general: Floats, personal: Floats, taste: Floats, rows: tuple[int, ...]
+    features: Floats,
+    general: Floats,
+    personal: Floats,
+    taste: Floats,
+    by_text: float,
+    rows: tuple[int, ...],
 ) -> Floats:
-    age, worth, appeal, pages = rows[0], rows[1], rows[2], rows[3]
+    age, worth, appeal, pages, closeness, evidence = rows
     scores = _weighted_sum(features, taste)
     popular, own = _weighted_sum(features, general), _weighted_sum(features, personal)
     for column in range(len(scores)):
         chance = popular[column] + FRESH / (1 + max(features[age, column], 0) / 12)
+        close = min(max(features[closeness, column], 0), CLOSEST) / CLOSE
+        own[column] += by_text * features[evidence, column] * close**4
         from_pages = features[pages, column]
         scores[column] += np.log((chance + own[column]) * features[worth, column])
         scores[column] += from_pages * (np.log(features[appeal, column]) - APPEAL * np.log(chance))

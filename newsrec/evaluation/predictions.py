@@ -20,9 +20,9 @@ from newsrec_core.arrays import Integers, Mask, Numbers, numbers
 from newsrec_core.article_counters import BAND
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.ranker import Ranker
 from newsrec_core.reader import Stage
 from newsrec_core.slate import Trace
 from newsrec_core.snapshot import Snapshot
@@ -91,7 +91,7 @@ def _prediction(
     decision: Decision,
     dataset: Dataset,
     timeline: Timeline,
-    model: Forest | None,
+    model: Ranker | None,
     lists: dict[str, Numbers],
     policy: Policy,
 ) -> Prediction:

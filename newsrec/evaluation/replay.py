@@ -12,9 +12,9 @@ from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
 from newsrec.training.trainer import Learner
 from newsrec_core.arrays import numbers
-from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.ranker import Ranker
 
 
 def answer_queries(
@@ -31,7 +31,7 @@ def answer_queries(
 
 
 def _answer(
-    row: dict[str, Any], timeline: Timeline, model: Forest | None, policy: Policy
+    row: dict[str, Any], timeline: Timeline, model: Ranker | None, policy: Policy
 ) -> list[str]:
     snapshot = replace(timeline.snapshot_at(row["time"]), model=model)
     number_of = snapshot.catalogue.number_of

@@ -15,8 +15,8 @@ from newsrec.policy.registry import ExperimentRegistry
 from newsrec.policy.rule_cache import RuleCache
 from newsrec.policy.variants import Treatment, Variants
 from newsrec.storage import articles, hot_list, rankers, results
-from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
+from newsrec_core.ranker import Ranker
 from newsrec_core.slate import Pick
 from newsrec_core.snapshot import Snapshot
 
@@ -35,7 +35,7 @@ class SiteCache:
         self._articles_since: datetime | None = None
         self._hot_version: bytes | None = None
         self._model_version: int | None = None
-        self._model: Forest | None = None
+        self._model: Ranker | None = None
 
     @property
     def policy(self) -> Policy:
@@ -93,7 +93,7 @@ class SiteCache:
             self._swap(hot=hot_list.load(), click_rates=click_rates(counters.by_article))
             self._hot_version = version
 
-    def _serving_model(self) -> Forest | None:
+    def _serving_model(self) -> Ranker | None:
         if (version := rankers.serving_version()) != self._model_version:
             self._model_version, self._model = version, rankers.load(version, FEATURES)
         return self._model

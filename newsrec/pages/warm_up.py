@@ -15,8 +15,10 @@ from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import ACT, Events, EventType
 from newsrec_core.forest import Forest
+from newsrec_core.network import Network
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.ranker import Ranker
 from newsrec_core.reader import SERVING, Reader
 from newsrec_core.snapshot import Snapshot
 
@@ -35,8 +37,12 @@ def warm_up() -> None:
 
 
 def warm_up_engine() -> None:
-    articles = [Article(n, str(n), 0, category=f"section {n % 2}") for n in range(1, 40)]
-    snapshot = Snapshot(Catalogue().with_articles(articles), model=Forest.blank(trees=1))
+    articles = [
+        Article(n, str(n), 0, category=f"section {n % 2}", vector=bytes([n])) for n in range(1, 40)
+    ]
+    snapshot = Snapshot(
+        Catalogue().with_articles(articles), model=Ranker(Forest.blank(trees=1), Network.blank())
+    )
     acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)

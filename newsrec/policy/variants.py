@@ -16,8 +16,8 @@ from newsrec_core.arrays import Mask, padded
 from newsrec_core.article import Article
 from newsrec_core.byline import Byline
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
+from newsrec_core.ranker import Ranker
 from newsrec_core.snapshot import RankedList, Snapshot
 
 
@@ -39,7 +39,7 @@ class Variants:
     """A process's cache of the arms' models, hot lists and held-back articles."""
 
     def __init__(self) -> None:
-        self._models: dict[int, Forest | None] = {}  # by version
+        self._models: dict[int, Ranker | None] = {}  # by version
         self._hot: tuple[RankedList | None, dict[str, RankedList]] = None, {}
         self._held: tuple[object, Catalogue, Mask] = None, Catalogue(), np.zeros(0, bool)
 
@@ -72,7 +72,7 @@ class Variants:
             self._held = registry, catalogue, held
         return held
 
-    def _model(self, version: int) -> Forest | None:
+    def _model(self, version: int) -> Ranker | None:
         if version not in (models := self._models):
             models[version] = deadlines.mongodb(_load, version)
         return models[version]
@@ -96,5 +96,5 @@ def _is_held_back(article: Article, registry: ExperimentRegistry) -> bool:
     return registry.holds_back("article", article.id) or any(by_author)
 
 
-def _load(version: int) -> Forest | None:
+def _load(version: int) -> Ranker | None:
     return rankers.load(version, FEATURES) if version else None

@@ -203,6 +203,11 @@ def values_of(name: str) -> dict[int, Any]:
     return {document["number"]: document[name] for document in found}
 
 
+def categories(numbers: Iterable[int]) -> dict[int, str | None]:
+    found = _with("number", numbers, ["number", "category", "analysis.category"])
+    return {document["number"]: category_of(document) for document in found}
+
+
 def catalogue_as_it_was() -> Catalogue:
     """Returns the catalogue for replay, in which a withdrawn article expires at its withdrawal."""
     articles = []
@@ -231,7 +236,7 @@ def facts(document: Document) -> Article:
         neighbours=analysis.get("neighbours", b""),
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
-        evergreen=document.get("kind") == "evergreen",
+        kind=document.get("kind", ""),
     )
 
 

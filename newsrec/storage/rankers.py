@@ -1,4 +1,4 @@
-"""Stores trained models: their trees in GridFS, a record of each training, and which one serves.
+"""Stores trained models: their arrays in GridFS, a record of each training, and which one serves.
 
 The newest record whose status is `live` serves. So rolling one back brings back the one before.
 """
@@ -13,10 +13,14 @@ from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
+from newsrec_core.arrays import numbers
 from newsrec_core.forest import Forest
+from newsrec_core.network import Inputs, Network
+from newsrec_core.ranker import Ranker
 
 LIVE, REJECTED, ROLLED_BACK = "live", "rejected", "rolled back"
 _SAVED_WITHIN = timedelta(days=1)
+_TREES, _WEIGHTS = ("splits", "thresholds", "leaves"), Network._fields[1:]
 
 
 def records() -> list[Document]:
@@ -33,14 +37,16 @@ def serving_version() -> int | None:
     return found["_id"] if found else None
 
 
-def save(model: Forest, features: Sequence[str], record: Document) -> int:
-    """Stores a model's trees and only then its record, and returns the new version."""
-    trees = io.BytesIO()
-    np.savez_compressed(
-        trees, splits=model.splits, thresholds=model.thresholds, leaves=model.leaves
-    )
+def save(model: Ranker, features: Sequence[str], record: Document) -> int:
+    """Stores a model's arrays and only then its record, and returns the new version."""
+    arrays = {name: getattr(model.forest, name) for name in _TREES}
+    if model.network:
+        arrays |= model.network.inputs._asdict()
+        arrays |= {name: getattr(model.network, name) for name in _WEIGHTS}
+    packed = io.BytesIO()
+    np.savez_compressed(packed, **arrays)
     version: int = (latest() or {"_id": 0})["_id"] + 1
-    file = _files().upload_from_stream(f"ranker-{version}.npz", trees.getvalue())
+    file = _files().upload_from_stream(f"ranker-{version}.npz", packed.getvalue())
     facts = {
         "_id": version,
         "file": file,
@@ -51,17 +57,23 @@ def save(model: Forest, features: Sequence[str], record: Document) -> int:
     return version
 
 
-def load(version: int | None, features: Sequence[str]) -> Forest | None:
+def load(version: int | None, features: Sequence[str]) -> Ranker | None:
     """Returns a model, or None if it is missing or uses an unknown feature. Beat then retrains."""
     if (record := _records().find_one({"_id": version})) is None:
         return None
-    with np.load(io.BytesIO(_files().open_download_stream(record["file"]).read())) as trees:
-        rows = [features.index(name) if name in features else -1 for name in record["features"]]
-        splits = np.array(rows, np.int32)[trees["splits"]]
-        model = Forest(
-            splits, trees["thresholds"], trees["leaves"], record["seen_until"], record["_id"]
-        )
-    return model if splits.min() >= 0 else None
+    with np.load(io.BytesIO(_files().open_download_stream(record["file"]).read())) as stored:
+        arrays = dict(stored)
+    rows = numbers(features.index(name) if name in features else -1 for name in record["features"])
+    for name in arrays.keys() & {"splits", "rows"}:
+        arrays[name] = rows[arrays[name]]
+        if arrays[name].min() < 0:
+            return None
+    network = None
+    if "rows" in arrays:
+        inputs = Inputs(*(arrays[name] for name in Inputs._fields))
+        network = Network(inputs, *(arrays[name] for name in _WEIGHTS))
+    forest = Forest(*(arrays[name] for name in _TREES))
+    return Ranker(forest, network, record["seen_until"], record["_id"])
 
 
 def serve(version: int) -> None:
@@ -76,7 +88,7 @@ def set_status(version: int, status: str) -> None:
 
 
 def delete(versions: Sequence[int], now: datetime) -> None:
-    """Deletes these models, and the trees of any training killed before it wrote its record."""
+    """Deletes these models, and the arrays of any training killed before it wrote its record."""
     _records().delete_many({"_id": {"$in": list(versions)}})
     unnamed = {"_id": {"$nin": _records().distinct("file")}}
     for file in _files().find(unnamed | {"uploadDate": {"$lt": now - _SAVED_WITHIN}}):

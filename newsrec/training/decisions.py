@@ -7,7 +7,7 @@ import numpy as np
 
 from newsrec.training.replay.dataset import Dataset
 from newsrec_core import click_value
-from newsrec_core.arrays import Integers, Records
+from newsrec_core.arrays import Integers, Mask, Records
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import DAY, SECOND
@@ -28,10 +28,28 @@ class Decision:
 
 
 def decision_events(dataset: Dataset) -> Integers:
-    """Returns the indexes of the first reads and the dislikes that count for the crowd."""
-    chose = np.isin(dataset.signals["family"], (EventType.READ, EventType.DISLIKE))
-    counts = (dataset.signals["change"] > 0) & (dataset.signals["weight"] > WEIGHT_TO_EXCEED)
-    return np.flatnonzero(chose & counts)
+    """Returns the indexes of the reads and dislikes that were a choice, and count for the crowd.
+
+    A read is sent again as its dwell time grows, so a repeat counts only if a page led to it.
+    """
+    signals = dataset.signals
+    chose = np.isin(signals["family"], (EventType.READ, EventType.DISLIKE))
+    is_new = (signals["change"] > 0) | (signals["family"] == EventType.READ) & _just_seen(dataset)
+    return np.flatnonzero(chose & is_new & (signals["weight"] > WEIGHT_TO_EXCEED))
+
+
+def _just_seen(dataset: Dataset) -> Mask:
+    """Returns for each event whether its reader's last on that article was a recent impression."""
+    seen, found = (
+        dataset.signals["family"] == EventType.IMPRESSION,
+        np.zeros(len(dataset.times), bool),
+    )
+    if seen.any():
+        pairs = dataset.events.reader.astype(np.int64) << 32 | dataset.signals["article"]
+        order = pairs.argsort(kind="stable")
+        follows = (np.diff(pairs[order]) == 0) & (np.diff(dataset.times[order]) <= VISIT_GAP)
+        found[order[1:]] = follows & seen[order[:-1]]
+    return found
 
 
 def sampled(events: Integers, share: float) -> Integers:

@@ -9,11 +9,12 @@ from newsrec.training.decisions import Decision
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Floats, Mask, Records
 from newsrec_core.article_counters import BAND
+from newsrec_core.network import LEADERS
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 
 # Of the articles that were passed over, the top scorers are all kept, and about OTHERS of the rest.
-STRONGEST = 10
+STRONGEST = LEADERS
 OTHERS = 8
 
 
@@ -50,9 +51,9 @@ def example_of(decision: Decision, timeline: Timeline, policy: Policy) -> Exampl
     if not click_values.any() or click_values.min() == click_values.max():
         return None
     scores = trace.scores
+    kept, stands_for = _sample_negatives(scores, click_values, seed=decision.event)
     if page is not None:
         scores = scores + np.log(snapshot.click_rates[BAND[page["position"]]])
-    kept, stands_for = _sample_negatives(scores, click_values, seed=decision.event)
     offsets = scores + np.log(stands_for)
     return Example(decision.time, trace.features.T[kept], click_values[kept], offsets[kept])
 

@@ -2,18 +2,20 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from newsrec.engine import FEATURES
+from newsrec.training import lambdamart, softmax_network
 from newsrec.training.decisions import decision_events, decisions, sampled
 from newsrec.training.examples import Example, example_of
-from newsrec.training.lambdamart import fit
 from newsrec.training.replay.dataset import Dataset
 from newsrec.training.replay.timeline import Timeline
+from newsrec_core.arrays import Floats
 from newsrec_core.forest import Forest
 from newsrec_core.policy import Policy
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import DAY, HOUR
 
 SPAN = 5 * DAY  # that clicks are sampled from, or longer on a site that has too few in it
@@ -24,12 +26,12 @@ HELD_OUT_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Training:
-    model: Forest
+    model: Ranker
     examples: int
     held_out: int  # the latest clicks, which neither this model nor the serving one has seen
     score: float  # on those; see `quality`
     serving_score: float
-    reliance: dict[str, float]  # each feature's share of the model's gain
+    reliance: dict[str, float]  # each feature's share of the gain of the model's trees
 
     @property
     def goes_live(self) -> bool:
@@ -58,7 +60,7 @@ class Trainer:
     def clicks_before(self, time: int) -> int:
         return int(self._times.searchsorted(time))
 
-    def train(self, until: int, serving: Forest | None) -> Training | None:
+    def train(self, until: int, serving: Ranker | None) -> Training | None:
         """Trains on events before `until`. Returns None with too few to learn from or test on."""
         self._gather(until)
         examples = list(self._examples)
@@ -69,7 +71,7 @@ class Trainer:
         earlier, latest = examples[:-held_out], examples[-held_out:]
         model, gains = fit(earlier)
         return Training(
-            model=replace(model, seen_until=earlier[-1].time),
+            model=model,
             examples=len(earlier),
             held_out=held_out,
             score=quality(model, latest),
@@ -90,7 +92,14 @@ class Trainer:
         self._until = until
 
 
-def quality(model: Forest | None, examples: Sequence[Example]) -> float:
+def fit(examples: Sequence[Example]) -> tuple[Ranker, Floats]:
+    """Returns a model fitted to the examples, and each feature's share of its trees' gain."""
+    forest, gains = lambdamart.fit(examples)
+    network = softmax_network.fit(examples, lead_by=FEATURES.index("weighted"))
+    return Ranker(forest, network, seen_until=examples[-1].time), gains
+
+
+def quality(model: Ranker | Forest | None, examples: Sequence[Example]) -> float:
     """Returns the mean reciprocal rank of the chosen articles, each weighed by its click value."""
     total = 0.0
     for example in examples:
@@ -111,7 +120,7 @@ class Learner:
         self._last: tuple[int, int] | None = None
         self.live: Training | None = None
 
-    def model_at(self, time: int) -> Forest | None:
+    def model_at(self, time: int) -> Ranker | None:
         """Returns the model that serves at this time, trained on earlier events alone."""
         hour = time - time % HOUR
         if hour != self._hour and self._policy.learn:

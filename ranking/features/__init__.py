@@ -9,9 +9,12 @@ from itertools import accumulate
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.context import Context
 from ranking.features import (
+    acquaintance,
     affinity,
     article,
     crowds,
+    depth,
+    habits,
     interests,
     popularity,
     response,
@@ -20,7 +23,20 @@ from ranking.features import (
     visits,
 )
 
-FAMILIES = (popularity, crowds, affinity, article, response, interests, visits, text, social)
+FAMILIES = (
+    popularity,
+    crowds,
+    affinity,
+    article,
+    response,
+    depth,
+    interests,
+    visits,
+    habits,
+    acquaintance,
+    text,
+    social,
+)
 NAMES: tuple[str, ...] = tuple(name for family in FAMILIES for name in family.NAMES)
 ROW = {name: row for row, name in enumerate(NAMES)}
 _ENDS = accumulate(len(family.NAMES) for family in FAMILIES)

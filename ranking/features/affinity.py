@@ -1,31 +1,25 @@
-"""Features from the latent factors of the reader and each article."""
+"""Features from the latent factors of the reader and each article, and from its audience."""
 
 from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.audiences import likeness
 from newsrec_core.context import Context
-from newsrec_core.factors import PARTS, Factors, affinities
-from newsrec_core.kernel import kernel
+from newsrec_core.factors import PARTS, affinities
 
 SUBJECT = "Latent factors"
-NAMES = (*(f"affinity_{part}" for part in PARTS), "affinity")
-LATEST_READS = 40
+NAMES = (
+    *(f"affinity_{part}" for part in PARTS),
+    "affinity_category",
+    "affinity",
+    "like_its_readers",
+)
+LATEST_READS, FOR_AUDIENCES = 40, 200
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    factors, reads = context.snapshot.counters.factors, context.reads[:LATEST_READS]
-    _fill(factors, articles, reads, int(context.stage), context.device, context.region, table)
-
-
-@kernel()
-def _fill(
-    factors: Factors,
-    articles: Numbers,
-    reads: Numbers,
-    stage: int,
-    device: int,
-    region: int,
-    table: Floats,
-) -> None:
-    affinities(factors, articles, reads, stage, device, region, table)
-    for part in range(len(PARTS)):
-        for column in range(len(articles)):
-            table[-1, column] += table[part, column]
+    factors, category = context.snapshot.counters.factors, context.catalogue.category
+    setting = int(context.stage), context.device, context.region
+    categories = category.hashes.take(category.of.take(articles))
+    affinities(factors, articles, categories, context.reads[:LATEST_READS], setting, table)
+    table[-2] = table[: len(PARTS)].sum(axis=0)
+    if len(reads := context.reads[:FOR_AUDIENCES]):
+        likeness(context.snapshot.counters.audiences, articles, reads, table[-1])

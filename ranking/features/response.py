@@ -5,6 +5,8 @@ import numpy as np
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.article_counters import (
     HALF_LIVES,
+    SEEN,
+    SERVED_TO,
     ArticleCounters,
     decayed,
     reports_impressions,
@@ -37,8 +39,8 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
 def _fill(
     counters: ArticleCounters, articles: Numbers, rates: Floats, time: int, table: Floats
 ) -> None:
-    kind = int(reports_impressions(counters.seen, counters.served))
-    shown = counters.seen if kind else counters.served
+    kind = SEEN if reports_impressions(counters.seen, counters.served) else SERVED_TO
+    shown = counters.seen if kind == SEEN else counters.served
     clicks, expected = responses(counters.clicked, shown, articles, rates)
     site_reads = counters.readers[0, EventType.READ.value]
     page_traffic = counters.clicked[0].sum() / (site_reads + PRIOR_SITE_READS)

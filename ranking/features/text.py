@@ -8,10 +8,16 @@ from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
 from newsrec_core.kernel import kernel
+from newsrec_core.text_taste import LATEST_ACTS, TextTaste
 
 SUBJECT = "The text"
-NAMES = ("text_like_last", "text_like_history", "story_interest")
-LATEST_ACTS = 50
+NAMES = (
+    "text_like_last",
+    "story_interest",
+    "text_like_history",
+    "text_like_history_for_its_age",
+    "text_evidence",  # how much the reader has read that has a text
+)
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
@@ -21,9 +27,11 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     last = context.reads.item(0) if len(context.reads) else 0
     acted_on, weights = context.acted_on[-LATEST_ACTS:], context.interest[LONG_TERM, -LATEST_ACTS:]
     _fill(articles, last, acted_on, weights, catalogue.vectors, catalogue.story, table)
+    if taste := TextTaste.of(context):
+        table[2:4], table[4] = taste.closeness(context, articles), taste.evidence
 
 
-@kernel(fastmath=True)
+@kernel()
 def _fill(
     articles: Numbers,
     last: int,
@@ -33,19 +41,11 @@ def _fill(
     story: Numbers,
     table: Floats,
 ) -> None:
-    taste = np.zeros(DIMENSIONS, np.float32)
-    for index, article in enumerate(acted_on):
-        for dimension in range(DIMENSIONS):
-            taste[dimension] += weights[index] * vectors[article, dimension]
-    length = max(np.sqrt((taste * taste).sum()), VECTOR_SCALE)
     for column, article in enumerate(articles):
-        like_last = like_history = np.float32(0)
-        for dimension in range(DIMENSIONS):
-            value = np.float32(vectors[article, dimension])
-            like_last += value * np.float32(vectors[last, dimension])
-            like_history += value * taste[dimension]
-        table[0, column] = like_last / VECTOR_SCALE**2
-        table[1, column] = like_history / VECTOR_SCALE / length
+        product = np.int32(0)
+        for cell in range(DIMENSIONS):
+            product = np.int32(product + vectors[article, cell] * vectors[last, cell])
+        table[0, column] = product / VECTOR_SCALE**2
         for index in range(len(acted_on) if story[article] else 0):
             if story[article] == story[acted_on[index]]:
-                table[2, column] += weights[index]
+                table[1, column] += weights[index]

@@ -1,11 +1,10 @@
-"""Features of the reader's habits, and of what they had the chance to open and didn't."""
+"""Features of the reader's visits, and of what they had the chance to open and didn't."""
 
 import numpy as np
 
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article_counters import HALF_LIVES, HOURS, ArticleCounters
 from newsrec_core.context import Context
-from newsrec_core.event import EventType
 from newsrec_core.kernel import kernel
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import HOUR, MINUTE
@@ -26,24 +25,20 @@ _OF_THE_READER = (
     "last_popularity",
 )
 SUBJECT = "The reader's visits"
-NAMES = ("times_seen", *_OF_ARTICLES, *_OF_THE_READER)
+NAMES = (*_OF_ARTICLES, *_OF_THE_READER)
 LATEST_READS = 50
 _NO_EARLIER_VISIT = 1e6
 _LATELY, _HALF_LIFE = list(HALF_LIVES).index("20m"), HALF_LIVES["20m"]
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    seen = context.articles_with(EventType.IMPRESSION)
     reads, times, published = context.reads, context.read_times, context.catalogue.published
-    _fill(
-        articles, seen, reads, times, published, context.article_counters, context.query.time, table
-    )
+    _fill(articles, reads, times, published, context.article_counters, context.query.time, table)
 
 
 @kernel(error_model="numpy")
 def _fill(
     articles: Numbers,
-    seen: Numbers,
     reads: Numbers,
     times: Integers,
     published: Integers,
@@ -51,9 +46,6 @@ def _fill(
     time: int,
     table: Floats,
 ) -> None:
-    for column, article in enumerate(articles):
-        for other in seen:
-            table[0, column] += other == article
     if not len(reads):
         return
     hourly, recent, last_read = counters.hourly, counters.recent, counters.last_read
@@ -72,7 +64,7 @@ def _fill(
             (published[article] - published[last]) / HOUR if published[last] <= time else 0.0,
             (_reads_lately(recent, last_read, article, time) + 1) / (last_popularity + 1),
         )
-        for row, value in enumerate(of_article, 1):
+        for row, value in enumerate(of_article):
             table[row, column] = value
     of_reader = (
         float(len(reads)),
@@ -82,7 +74,7 @@ def _fill(
         _mainstream(hourly, last_read, reads[:LATEST_READS], times),
         last_popularity / (recent[0, _LATELY] + 1),
     )
-    for row, value in enumerate(of_reader, 1 + len(_OF_ARTICLES)):
+    for row, value in enumerate(of_reader, len(_OF_ARTICLES)):
         for column in range(len(articles)):
             table[row, column] = value
 

@@ -35,10 +35,12 @@ class Dataset:
         rows = rows.sort("time", maintain_order=True)
         events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
         histories = Histories.of(events.acts, events.reader)
+        signals, category = event_signals(events, histories), catalogue.category
+        signals["category"] = category.hashes[category.of[catalogue.known(signals["article"])]]
         return cls(
             catalogue=catalogue,
             events=events,
-            signals=event_signals(events, histories),
+            signals=signals,
             acts=histories.split(len(events.readers)),
             reader_numbers={reader_id: number for number, reader_id in enumerate(events.readers)},
             times=events.acts["time"].copy(),

@@ -1,0 +1,75 @@
+"""A trained neural network with one hidden layer, as arrays.
+
+It scores each article beside the leading ones on the same page, which trees can't do: ten reads
+mean one thing among breaking news, and another among last week's features.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.kernel import kernel
+
+LEADERS = 10  # the candidates whose mean describes the page
+
+
+class Inputs(NamedTuple):
+    """The features that a network reads, and how each is brought to a common scale."""
+
+    rows: Numbers  # of the feature table; the first is the score that picks the leaders
+    # The range seen in training. Beyond it a network's answer would be a guess.
+    lowest: Floats
+    highest: Floats
+    scales: Floats  # a scaled value is about linear up to 1, and logarithmic after
+
+    def of(self, features: Floats) -> Floats:
+        """Returns the inputs as [input, article], from features as [feature, article]."""
+        return _compressed(self, np.ascontiguousarray(features, np.float32))
+
+
+class Network(NamedTuple):
+    inputs: Inputs
+    own: Floats  # [unit, input]: the weights of the article's inputs
+    page: Floats  # [unit, input]: those of the leaders' mean
+    biases: Floats  # [unit]
+    outputs: Floats  # [unit]
+    direct: Floats  # [input]: weights that skip the hidden layer
+
+    @classmethod
+    def blank(cls) -> "Network":
+        row, table = np.zeros(1, np.float32), np.zeros((1, 1), np.float32)
+        return cls(Inputs(np.zeros(1, np.int32), row, row, row), table, table, row, row, row)
+
+    def predict(self, features: Floats) -> Floats:
+        """Returns each article's score, from features given as [feature, article]."""
+        inputs = self.inputs.of(features)
+        hidden = self.own @ inputs
+        hidden += (self.page @ mean_of_leaders(inputs) + self.biases)[:, None]
+        return np.asarray(self.outputs @ np.maximum(hidden, 0, out=hidden) + self.direct @ inputs)
+
+
+@kernel()
+def mean_of_leaders(inputs: Floats) -> Floats:
+    leaders, mean = np.argsort(-inputs[0], kind="mergesort")[:LEADERS], np.zeros(len(inputs), "f4")
+    for row in range(len(inputs)):
+        for column in leaders:
+            mean[row] += inputs[row, column] / len(leaders)
+    return mean
+
+
+@kernel()
+def _compressed(inputs: Inputs, features: Floats) -> Floats:
+    """Returns ±log2(1 + |value|), with straight lines between powers of two.
+
+    That is a float's bits read as an integer, which takes a processor no time.
+    """
+    table = np.empty((len(inputs.rows), features.shape[1]), np.float32)
+    for place, row in enumerate(inputs.rows):
+        lowest, highest, scale = inputs.lowest[place], inputs.highest[place], inputs.scales[place]
+        for column in range(features.shape[1]):
+            value = min(max(features[row, column], lowest), highest) * scale
+            bits = np.float32(np.float32(1) + abs(value)).view(np.int32)
+            logarithm = np.float32(np.int32(bits - (127 << 23))) * np.float32(2.0**-23)
+            table[place, column] = logarithm if value >= 0 else -logarithm
+    return table
