@@ -76,6 +76,10 @@ class ArticleTail:
         known = self._entries["edition"] > 0
         return self._newest_last(known & (self._entries["analysed_among"] <= few))
 
+    def reopen(self, numbers: Iterable[int]) -> None:
+        """Makes these articles due for analysis again."""
+        self._entries["analysed_among"][list(numbers)] = 0
+
     def stories(self, numbers: Iterable[int]) -> dict[int, int]:
         """Returns the found story of each of these articles that has one."""
         stored = self._entries["story"]

@@ -53,6 +53,7 @@ class IndexUpdater:
         if finished:  # half an index would replace good lists with worse ones
             self._lists.allow(self._articles.allowed(time))
             finished = _until(deadline, self._write_some)
+        self._reopen_reworded()
         unanalysed = self._articles.to_analyse(len(self._indexed))
         finished &= _until(deadline, lambda: self._analyse_some(unanalysed, whole))
         if finished := finished and self._reads.is_current:
@@ -73,6 +74,12 @@ class IndexUpdater:
             collection.stories.restore(self._articles.stories(collection.originals))
             self._lists.forget_lists()
             related_lists.delete(related_lists.listed() - set(np.flatnonzero(recent).tolist()))
+
+    def _reopen_reworded(self) -> None:
+        """Has the first article with a notice analysed again, now that a second has it too."""
+        collection = self._lists.collection
+        self._articles.reopen(collection.members_of(collection.index.reworded))
+        collection.index.reworded.clear()
 
     def _index_some(self, waiting: list[int]) -> bool:
         self._put(self._newest_part(waiting))

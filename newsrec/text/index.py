@@ -28,6 +28,7 @@ _WORDING_SHARE = 0.6
 # Wordings closer than this tend to tell of one event, which should beat any likeness of topic.
 _SAME_EVENT_COSINE = 0.15
 _MIN_REVISITS = 100
+_MUCH_BOILERPLATE = 0.2  # of an article's words
 
 
 class TextIndex:
@@ -42,6 +43,8 @@ class TextIndex:
     def __init__(self) -> None:
         self.frequencies = Frequencies()
         self._boilerplate = Boilerplate(self.frequencies)
+        # Articles of which a later one showed much to be boilerplate, until a caller clears this.
+        self.reworded: set[int] = set()
         self._terms: dict[int, Terms] = {}
         self._arrivals = 0
         self._stale_at: Integers = np.zeros(0, np.int64)  # by row, in arrivals
@@ -69,8 +72,9 @@ class TextIndex:
             self._terms[number] = articles[number]
             self.frequencies.add(articles[number])
             self._sizes[articles[number].language] += 1
-        reworded = self._boilerplate.add(articles)
-        return changed | self._analyse(np.union1d(self.graph.rows([*articles, *reworded]), stale))
+        sharing = self._boilerplate.add(articles)
+        self.reworded.update(filter(self._has_much_boilerplate, sharing))
+        return changed | self._analyse(np.union1d(self.graph.rows([*articles, *sharing]), stale))
 
     def remove(self, numbers: Iterable[int]) -> set[int]:
         """Removes any of these articles. Returns the articles that lost a neighbour."""
@@ -82,6 +86,7 @@ class TextIndex:
             self._wordings.weights[row] = 0
             self.frequencies.remove(terms)
         self._boilerplate.remove(leaving)
+        self.reworded -= leaving.keys()
         return self.graph.remove(leaving)
 
     def cosines(self, number: int, others: Iterable[int]) -> Floats:
@@ -100,6 +105,11 @@ class TextIndex:
         """Returns the hashes of the article's passages that are boilerplate."""
         terms = self._terms[number]
         return terms.passages[self._boilerplate.within(terms)[1:]]
+
+    def _has_much_boilerplate(self, number: int) -> bool:
+        terms = self._terms[number]
+        words = terms.sizes[self._boilerplate.within(terms), 0].sum()
+        return bool(words >= _MUCH_BOILERPLATE * len(terms))
 
     def _reserve(self, rows: int) -> None:
         self._stale_at, self._hubness = grown(self._stale_at, rows), grown(self._hubness, rows)

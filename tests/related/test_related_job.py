@@ -139,6 +139,14 @@ def test_missing_keywords_and_categories_are_filled_in_and_given_ones_kept(site)
     assert any(each["value"].startswith("arts") for each in interests)
 
 
+def test_the_first_article_behind_a_paywall_loses_the_notices_keywords_to_the_second(site):
+    publish_topics()
+    for id, title in (("otters", "Otters return"), ("mayor", "Mayor resigns")):
+        site.publish(id, title=title, body="Subscribers unlock crosswords, podcasts and archives.")
+        take_turn(site)
+    assert set(articles.get("otters")["analysis"]["keywords"]) == {"Otters", "return"}
+
+
 def test_the_number_of_a_reader_who_has_expired_is_given_out_again():
     numbers = ReaderNumbers()
     assert numbers.of(np.array([70, 50, 70], np.uint64)).tolist() == [1, 0, 1]
