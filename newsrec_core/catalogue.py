@@ -80,7 +80,7 @@ class Catalogue:
     paywalled: Mask = field(default_factory=lambda: np.zeros(1, bool))
     evergreen: Mask = field(default_factory=lambda: np.zeros(1, bool))
     copy_set: Numbers = field(default_factory=lambda: numbers([0]))
-    story: Numbers = field(default_factory=lambda: numbers([0]))
+    story: Integers = field(default_factory=lambda: np.zeros(1, np.int64))
     # [number, dimension]. A dot product over VECTOR_SCALE² is a cosine; zeros where unknown.
     vectors: NDArray[np.int8] = field(default_factory=lambda: np.zeros((1, DIMENSIONS), np.int8))
     # [number, place]: the nearest by text when the article was analysed, then zeros.

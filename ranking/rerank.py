@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from newsrec_core.arrays import NO_NUMBERS, Floats, Numbers, numbers
+from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Numbers, numbers
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.context import Context
 from newsrec_core.int_set import int_set_for, is_new
@@ -115,7 +115,7 @@ def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
 @kernel()
 def _spread(
     shortlist: Numbers,
-    story: Numbers,
+    story: Integers,
     facets: tuple[Numbers, ...],
     held: Numbers,
     limit: int,
@@ -140,7 +140,7 @@ def _spread(
 
 
 @kernel()
-def _retells(order: Numbers, slot: int, article: int, story: Numbers) -> int:
+def _retells(order: Numbers, slot: int, article: int, story: Integers) -> int:
     """Returns 1 if another piece of the article's story stands too close above this slot."""
     for place in range(max(0, slot - STORY_GAP), slot):
         if story[order[place]] == story[article] != 0:

@@ -43,7 +43,8 @@ def warm_up_engine() -> None:
     snapshot = Snapshot(
         Catalogue().with_articles(articles), model=Ranker(Forest.blank(trees=1), Network.blank())
     )
-    acts = np.array([(n, n, n, 0, EventType.READ, 0) for n in range(1, 20)], ACT)
+    kinds = (EventType.READ, EventType.READ, EventType.IMPRESSION)
+    acts = np.array([(n, n, n, 0, kinds[n % 3], 0) for n in range(1, 20)], ACT)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)
     for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):

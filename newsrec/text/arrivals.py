@@ -23,6 +23,7 @@ def analysed_on_arrival(articles: Iterable[Mapping[str, Any]]) -> Iterator[dict[
         ]
         if documents := [each for each in map(Document.of, arriving) if each.terms]:
             collection.put(documents)
+            collection.give_stories(arriving)
         for fields in arriving:
             if fields["number"] in collection.documents:
                 fields["analysis"] = analyse(collection, fields["number"])

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
-_BITS = 31  # as many as the catalogue's column of stories holds
-
 
 def given_story(fields: Mapping[str, Any]) -> int:
     """Returns the number of the publisher's story, or else of an editor's, or else 0.
@@ -16,4 +14,4 @@ def given_story(fields: Mapping[str, Any]) -> int:
     if not (name := fields.get("story")):
         return fields.get("fixed_story") or 0
     digest = blake2b(name.encode(), digest_size=8).digest()
-    return ~(int.from_bytes(digest) >> (64 - _BITS))
+    return ~(int.from_bytes(digest) >> 1)

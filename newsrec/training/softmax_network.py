@@ -14,11 +14,11 @@ from newsrec_core.arrays import Floats, Integers
 from newsrec_core.kernel import kernel
 from newsrec_core.network import Inputs, Network, mean_of_leaders
 
-UNITS = 48
+UNITS = 64
 EPOCHS = 5
 BATCH = 64  # decisions
-STEP = 0.003  # AdamW's at its largest
-DECAY = 0.2
+STEP = 0.002  # AdamW's at its largest
+DECAY = 0.3
 _WARM_UP = 20  # steps
 _SAMPLED = 1000  # decisions that the inputs' scales are taken from
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec_core.arrays import Floats, Numbers
+from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.interest import LONG_TERM
@@ -38,7 +38,7 @@ def _fill(
     acted_on: Numbers,
     weights: Floats,
     vectors: NDArray[np.int8],
-    story: Numbers,
+    story: Integers,
     table: Floats,
 ) -> None:
     for column, article in enumerate(articles):

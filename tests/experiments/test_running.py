@@ -8,6 +8,7 @@ from newsrec.social import accounts
 from newsrec.storage import exposure_queue, rankers
 from newsrec.storage.log import exposures
 from newsrec_core.forest import Forest
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import DAY
 from tests.experiments.running import arms, placed, start, step
 from tests.web.desk.staff import audit_trail
@@ -19,7 +20,7 @@ def one_in_each(name="test"):
 
 
 def train():
-    return rankers.save(Forest.blank(1), FEATURES, {"status": rankers.LIVE})
+    return rankers.save(Ranker(Forest.blank(1)), FEATURES, {"status": rankers.LIVE})
 
 
 @pytest.mark.parametrize(

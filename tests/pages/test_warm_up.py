@@ -18,8 +18,10 @@ from newsrec_core.catalogue import Catalogue
 from newsrec_core.circle import Circle, Like
 from newsrec_core.event import ACT, EventType
 from newsrec_core.forest import Forest
+from newsrec_core.network import Network
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.ranker import Ranker
 from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.snapshot import RankedList, Snapshot
 
@@ -29,10 +31,11 @@ def compiled():
 
 warm_up_engine()
 before = compiled()
-articles = [Article(n, str(n), n, category="abc"[n % 3], publisher="xy"[n % 2]) for n in range(1, 60)]
+articles = [Article(n, str(n), n, category="abc"[n % 3], publisher="xy"[n % 2], vector=bytes([n]), kind="evergreen") for n in range(1, 60)]
 hot = RankedList.of(np.arange(1, 9, dtype=np.int32), np.arange(8.0))
-snapshot = Snapshot(Catalogue().with_articles(articles), hot=hot, model=Forest.blank(2))
+snapshot = Snapshot(Catalogue().with_articles(articles), hot=hot, model=Ranker(Forest.blank(2), Network.blank()))
 acts = np.array([(n, n, n + 1, 5, kind, 1) for n, kind in enumerate(EventType)], ACT)
+snapshot.counters.by_article.seen_among[0] = 1
 profile = Profile(30, "female", "north", (Choice("category", "a", "up"), Choice("publisher", "x", "down")))
 for reader in (
     Reader("new"),

@@ -3,7 +3,6 @@
 import os
 from datetime import timedelta
 
-import numpy as np
 import pytest
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -21,6 +20,7 @@ from newsrec.retention.jobs import RETENTION
 from newsrec.storage import mongo, rankers, redis
 from newsrec.storage.log import events, exposures, one_reader, trimming
 from newsrec_core.forest import Forest
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import DAY, SECOND
 from tests.experiments import running
 
@@ -157,7 +157,7 @@ def test_an_experiment_keeps_what_it_measures_until_its_count_is_final(site, pas
 def test_old_models_go_but_for_those_that_may_serve(site, monkeypatch, pass_time):
     monkeypatch.setattr(old_models, "LATEST_KEPT", 1)
     monkeypatch.setattr(old_models, "LIVE_KEPT", 2)
-    model = Forest(np.zeros((1, 1), np.int32), np.zeros((1, 1), np.float32), np.zeros((1, 2)), 0)
+    model = Ranker(Forest.blank(1))
     for status in [rankers.LIVE] * 4 + [rankers.REJECTED] * 2:
         rankers.save(model, FEATURES, {"status": status})
     running.start(site, arms=running.arms(new={"model": 1}))

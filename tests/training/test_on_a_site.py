@@ -19,7 +19,9 @@ from newsrec.training import trainer
 from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.forest import Forest
+from newsrec_core.network import Network
 from newsrec_core.query import Query
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import DAY
 
 pytestmark = pytest.mark.slow
@@ -90,7 +92,7 @@ def test_rolling_back_goes_through_each_earlier_model_to_the_weighted_score(site
     site.stock(40)
     record = {"trained_at": 0, "examples": 1, "score": 1, "serving_score": 1}
     for status in (rankers.LIVE, rankers.REJECTED, rankers.LIVE):
-        rankers.save(Forest.blank(1), FEATURES, record | {"status": status})
+        rankers.save(Ranker(Forest.blank(1)), FEATURES, record | {"status": status})
     assert serving_version(site) == 3
     assert (site.run("model", "rollback"), serving_version(site)) == ("Model 1 serves.\n", 1)
     statuses = [line.split("\t")[1] for line in site.run("model", "list").splitlines()]
@@ -102,8 +104,10 @@ def test_rolling_back_goes_through_each_earlier_model_to_the_weighted_score(site
 
 
 def test_a_stored_model_finds_its_features_by_name_and_retires_if_one_is_gone(site):
-    version = rankers.save(Forest.blank(1), ["hours_old"], {"status": rankers.LIVE})
-    assert {*rankers.load(version, ["added", "hours_old"]).splits.flat} == {1}
+    model = Ranker(Forest.blank(1), Network.blank())
+    version = rankers.save(model, ["hours_old"], {"status": rankers.LIVE})
+    loaded = rankers.load(version, ["added", "hours_old"])
+    assert {*loaded.forest.splits.flat} == {*loaded.network.inputs.rows} == {1}
     assert rankers.load(version, ["added"]) is None
 
 

@@ -14,6 +14,7 @@ from newsrec.training.lambdamart import as_forest
 from newsrec.training.trainer import Trainer, is_due
 from newsrec_core.forest import DEPTH, Forest
 from newsrec_core.policy import Policy
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import HOUR
 
 pytestmark = pytest.mark.slow
@@ -41,16 +42,16 @@ def test_a_model_that_is_worse_than_the_serving_one_stays_out(clicks_alone, monk
 
     def upside_down(examples):
         model, gains = fit(examples)
-        return replace(model, leaves=-model.leaves), gains
+        return Ranker(replace(model.forest, leaves=-model.forest.leaves)), gains
 
     monkeypatch.setattr(trainer, "fit", upside_down)
-    training = Trainer(clicks_alone, policy).train(end_of(clicks_alone), Forest.blank(1))
+    training = Trainer(clicks_alone, policy).train(end_of(clicks_alone), Ranker(Forest.blank(1)))
     assert not training.goes_live
     assert training.examples + training.held_out <= policy.training_clicks
 
 
 def test_no_model_is_tested_on_clicks_that_the_serving_one_has_seen(clicks_alone):
-    serving = replace(Forest.blank(1), seen_until=int(clicks_alone.times[-50]))
+    serving = replace(Ranker(Forest.blank(1)), seen_until=int(clicks_alone.times[-50]))
     policy = Policy(training_clicks=1500)
     assert Trainer(clicks_alone, policy).train(end_of(clicks_alone), serving) is None
 

@@ -155,7 +155,8 @@ def test_what_is_barred_leaves_the_inbox_at_once_and_is_not_sent(site, friends, 
 def test_nothing_goes_out_that_was_read_or_sent_even_as_a_copy(site, friends):
     for pair in ("read", "sent"):
         for id in (pair, f"{pair} copy"):
-            site.publish(id, body=" ".join(f"{pair}{number}" for number in range(80)))
+            body = " ".join(f"{pair}{number}" for number in range(80))
+            site.publish(id, title=f"{pair}1 {pair}2 {pair}3 {id}", body=body)
     site.send(("a", "read", "read"))
     for id in ("read", "read copy", "sent", "sent copy"):
         like(site, id, "b1", "b2")

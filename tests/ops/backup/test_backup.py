@@ -28,6 +28,8 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
     assert sum(map(bool, before.values())) > 20
     [count] = before["newsrec_experimentcount"]
     count["marks"]["events"] = 0  # a running experiment's time spent is measured again
+    for article in before["articles"]:  # each is analysed again, by today's method
+        del article["analysis"], article["revision"], article["changed_at"]
     before["newsrec_trigger"] = before.pop("newsrec_cue")
     for table, rows in before.items():
         kept = zip(after[table], rows, strict=True)

@@ -15,6 +15,7 @@ from newsrec.scheduling.queues import BATCH, app
 from newsrec.scheduling.registry import all_jobs
 from newsrec.storage import rankers
 from newsrec_core.forest import Forest
+from newsrec_core.ranker import Ranker
 from newsrec_core.time import HOUR, MINUTE
 from tests.web.desk.staff import audit_trail, last_change, words_of
 
@@ -121,7 +122,7 @@ def test_a_feed_is_added_changed_polled_and_removed(site, eve):
 
 
 def test_a_model_is_rolled_back_once(site, ada):
-    model = Forest.blank(1)
+    model = Ranker(Forest.blank(1))
     report = {"status": "live", "trained_at": 0, "examples": 900, "held_out": 100}
     report |= {"score": 0.41, "serving_score": 0.38, "reliance": {"hours_old": 0.6}}
     for _ in range(2):
