@@ -18,9 +18,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from newsrec.related.lists import RelatedLists
 from newsrec.text.analysis import analyse
-from newsrec.text.copies import assign_copy_sets
+from newsrec.text.copies.sets import assign_copy_sets
+from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import Document
-from newsrec.text.sketch import sketch
 
 TOP, HELD_OUT = 5, 5
 BASELINES: dict[str, dict[str, Any]] = {

@@ -21,8 +21,8 @@ from newsrec.related.index_updater import LENGTH, LISTS_AT_ONCE
 from newsrec.related.lists import RelatedLists
 from newsrec.storage import related_lists
 from newsrec.text.document import Document
-from newsrec.text.hashing import scramble
-from newsrec.text.terms import Terms
+from newsrec.text.index.terms import Terms
+from newsrec.text.language.hashing import scramble
 from newsrec_core.arrays import Integers, Mask, Numbers
 
 TOPICS, VOCABULARY, COMMON_WORDS, TOPIC_WORDS = 500, 200_000, 400, 100

@@ -8,8 +8,8 @@ from redis import RedisError
 from newsrec.articles import sketches
 from newsrec.storage import articles
 from newsrec.storage.lease import Lease
-from newsrec.text.copies import CopySets
-from newsrec.text.sketch import Sketch
+from newsrec.text.copies.sets import CopySets
+from newsrec.text.copies.sketch import Sketch
 
 
 def regroup(rewritten: Mapping[int, Sketch]) -> dict[int, int | None]:

@@ -12,8 +12,8 @@ from newsrec.storage import articles
 from newsrec.storage.log import numbers
 from newsrec.storage.log.database import writing
 from newsrec.storage.mongo import Document
+from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import text_of
-from newsrec.text.sketch import sketch
 
 
 def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE) -> Outcome:

@@ -7,9 +7,9 @@ from pymongo import ReplaceOne
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec.text.copies import Sketched
-from newsrec.text.facts import Facts
-from newsrec.text.sketch import Sketch
+from newsrec.text.copies.facts import Facts
+from newsrec.text.copies.sets import Sketched
+from newsrec.text.copies.sketch import Sketch
 
 # Bounds a write's work when thousands of articles are written from one template.
 _MOST_FOUND, _MOST_FOUND_A_SKETCH = 5000, 200

@@ -14,8 +14,8 @@ from newsrec.files.times import parse_time
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import text_of
-from newsrec.text.sketch import sketch
 
 
 def upgrade(stored_format: int) -> None:

@@ -9,11 +9,11 @@ import polars as pl
 from newsrec.base.config import Config
 from newsrec.related.lists import RelatedLists
 from newsrec.text.collection import Collection
-from newsrec.text.copies import assign_copy_sets
+from newsrec.text.copies.sets import assign_copy_sets
+from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import Document, text_of
 from newsrec.text.embeddings import embedded
-from newsrec.text.given_stories import given_story
-from newsrec.text.sketch import sketch
+from newsrec.text.stories.given import given_story
 from newsrec_core.arrays import Mask
 from newsrec_core.time import DAY, NEVER
 

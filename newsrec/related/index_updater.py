@@ -15,8 +15,8 @@ from newsrec.storage import articles, mongo, related_lists
 from newsrec.text.analysis import METHOD, analyse
 from newsrec.text.document import Document
 from newsrec.text.embeddings import embedded
-from newsrec.text.given_stories import given_story
 from newsrec.text.keywords import keywords_of
+from newsrec.text.stories.given import given_story
 from newsrec_core.arrays import Integers, grown
 from newsrec_core.time import DAY
 

@@ -21,7 +21,7 @@ from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec.text.given_stories import given_story
+from newsrec.text.stories.given import given_story
 from newsrec_core.article import Article
 from newsrec_core.byline import authors_in
 from newsrec_core.catalogue import Catalogue

@@ -7,9 +7,9 @@ from typing import Any
 
 from newsrec.text.analysis import analyse
 from newsrec.text.collection import Collection
-from newsrec.text.copies import CopySets
+from newsrec.text.copies.sets import CopySets
+from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import Document, text_of
-from newsrec.text.sketch import sketch
 
 
 def analysed_on_arrival(articles: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from newsrec.text.document import Document
 from newsrec.text.embedding_index import EmbeddingIndex
-from newsrec.text.given_stories import given_story
-from newsrec.text.index import TextIndex
-from newsrec.text.stories import Stories
+from newsrec.text.index.text_index import TextIndex
+from newsrec.text.stories.given import given_story
+from newsrec.text.stories.tracking import Stories
 
 
 class Collection:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from newsrec.text.embedding_index import Embedding
-from newsrec.text.languages import language_of
-from newsrec.text.terms import Terms, count_terms
+from newsrec.text.index.terms import Terms, count_terms
+from newsrec.text.language.detection import language_of
 
 
 @dataclass(frozen=True)

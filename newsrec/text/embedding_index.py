@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from newsrec.text.graph import NEIGHBOURS, Graph
+from newsrec.text.index.graph import NEIGHBOURS, Graph
 from newsrec_core.arrays import Floats, Numbers, grown
 
 # A vector for the headline, under None, and for each of the lead's passages, under its hash.

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from newsrec.base.errors import UserError
 from newsrec.text.document import Document, text_of
 from newsrec.text.embedding_index import Embedding
-from newsrec.text.passages import passage_hash, passages
+from newsrec.text.language.passages import passage_hash, passages
 from newsrec_core.arrays import Floats
 
 # It reads 50 languages, and gives a text and its translation nearly the same embedding.

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from newsrec.text.document import text_of
-from newsrec.text.frequencies import Frequencies
-from newsrec.text.hashing import hash_words
-from newsrec.text.index import TextIndex
-from newsrec.text.languages import language_of
-from newsrec.text.passages import passage_hash, passages
-from newsrec.text.stems import stem, without_particles
-from newsrec.text.words import clauses, is_unspaced
+from newsrec.text.index.frequencies import Frequencies
+from newsrec.text.index.text_index import TextIndex
+from newsrec.text.language.detection import language_of
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.passages import passage_hash, passages
+from newsrec.text.language.stems import stem, without_particles
+from newsrec.text.language.words import clauses, is_unspaced
 
 # A headline names the subject. Counts are damped by a logarithm later, so this about triples it.
 _TITLE_COUNT = 10

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.hashing import scramble
+from newsrec.text.language.hashing import scramble
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 

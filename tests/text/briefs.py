@@ -1,7 +1,7 @@
 """Indexes short model-written articles, as a site would."""
 
 from newsrec.text.document import Document
-from newsrec.text.index import TextIndex
+from newsrec.text.index.text_index import TextIndex
 from newsrec.text.keywords import keywords_of
 
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from newsrec.text.document import Document
-from newsrec.text.terms import count_terms
+from newsrec.text.index.terms import count_terms
 
 
 def prose(seed: int, topic: str = "news", event: str = "", length: int = 200) -> str:

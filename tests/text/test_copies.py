@@ -1,8 +1,8 @@
 import pytest
 
-from newsrec.text import copies
-from newsrec.text.copies import CopySets, Sketched, assign_copy_sets
-from newsrec.text.sketch import Sketch, is_copy, sketch
+from newsrec.text.copies import sets
+from newsrec.text.copies.sets import CopySets, Sketched, assign_copy_sets
+from newsrec.text.copies.sketch import Sketch, is_copy, sketch
 from tests.text.prose import prose
 
 BODY = prose(1, length=400)
@@ -117,7 +117,7 @@ def test_many_copies_take_one_comparison_each(monkeypatch: pytest.MonkeyPatch) -
         compared.append(one)
         return is_copy(one, other)
 
-    monkeypatch.setattr(copies, "is_copy", counted)
+    monkeypatch.setattr(sets, "is_copy", counted)
     batch = {number: sketch("", f"{BODY} outlet{number}") for number in range(1, 301)}
     assert set(assign_copy_sets(batch).values()) == {1}
     assert len(compared) < len(batch)

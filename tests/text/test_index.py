@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from newsrec.text.hashing import hash_words
-from newsrec.text.index import TextIndex
-from newsrec.text.terms import count_terms
-from newsrec.text.weights import weigh
+from newsrec.text.index.terms import count_terms
+from newsrec.text.index.text_index import TextIndex
+from newsrec.text.index.weights import weigh
+from newsrec.text.language.hashing import hash_words
 from tests.text.briefs import Briefs
 from tests.text.prose import document, newsroom, prose
 

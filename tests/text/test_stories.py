@@ -8,7 +8,7 @@ from newsrec.ops.demo import newsroom as demo
 from newsrec.text.arrivals import analysed_on_arrival
 from newsrec.text.collection import Collection
 from newsrec.text.document import Document
-from newsrec.text.given_stories import given_story
+from newsrec.text.stories.given import given_story
 from newsrec_core.time import DAY
 from tests.text.events import report
 from tests.text.prose import headline, newsroom

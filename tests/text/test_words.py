@@ -1,9 +1,9 @@
 import pytest
 
-from newsrec.text.languages import language_of
-from newsrec.text.stems import stems
-from newsrec.text.terms import count_terms
-from newsrec.text.words import clauses, words
+from newsrec.text.index.terms import count_terms
+from newsrec.text.language.detection import language_of
+from newsrec.text.language.stems import stems
+from newsrec.text.language.words import clauses, words
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from newsrec.articles.search.terms import (
 )
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec.text.languages import possible_languages
+from newsrec.text.language.detection import possible_languages
 
 SEARCHED = ("title", "summary", "author", "publisher", "keywords", "tags", "body")
 WORDS_AN_ARTICLE = 600

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from newsrec.text.folding import fold, normalise
-from newsrec.text.stems import stem, without_particles
-from newsrec.text.words import (
+from newsrec.text.language.folding import fold, normalise
+from newsrec.text.language.stems import stem, without_particles
+from newsrec.text.language.words import (
     HAN,
     HANGUL,
     KANA,

@@ -5,7 +5,7 @@ Agencies start a body with its headline, often beside a slug: "(Floods) River bu
 
 import re
 
-from newsrec.text.words import is_unspaced
+from newsrec.text.language.words import is_unspaced
 
 _SLUG_OR_SPACE = re.compile(r"[(（][^)）]{1,12}[)）]|\s")
 

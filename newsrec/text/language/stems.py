@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 
 from Stemmer import Stemmer
 
-from newsrec.text.folding import CACHED_WORDS, fold
-from newsrec.text.words import HANGUL, spellings
+from newsrec.text.language.folding import CACHED_WORDS, fold
+from newsrec.text.language.words import HANGUL, spellings
 
 # A language without a stemmer of its own takes that of a near relative.
 _RELATIVES = {

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 from stopwordsiso import stopwords
 
-from newsrec.text.hashing import hash_words
-from newsrec.text.ngrams import ngrams
-from newsrec.text.stems import stems
-from newsrec.text.terms import Hashes, Terms
+from newsrec.text.index.terms import Hashes, Terms
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.ngrams import ngrams
+from newsrec.text.language.stems import stems
 from newsrec_core.arrays import Floats, Numbers
 
 # Hashes are folded into tables of fixed size, so the vocabulary needs no upkeep.

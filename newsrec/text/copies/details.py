@@ -10,9 +10,9 @@ from itertools import groupby, islice
 import numpy as np
 from icu4py.messageformat import MessageFormat
 
-from newsrec.text.folding import fold
-from newsrec.text.hashing import hash_words
-from newsrec.text.words import words
+from newsrec.text.language.folding import fold
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.words import words
 
 _MAX_DETAILS = 96
 _LEAD_WORDS = 60

@@ -6,14 +6,14 @@ from math import isqrt
 
 import numpy as np
 
-from newsrec.text.boilerplate import Boilerplate
-from newsrec.text.contexts import DIMENSIONS, Contexts, hashed_sum
-from newsrec.text.frequencies import Frequencies
-from newsrec.text.graph import Graph
-from newsrec.text.postings import Postings
-from newsrec.text.terms import Hashes, Terms
-from newsrec.text.vectors import Vectors
-from newsrec.text.weights import weigh
+from newsrec.text.index.boilerplate import Boilerplate
+from newsrec.text.index.contexts import DIMENSIONS, Contexts, hashed_sum
+from newsrec.text.index.frequencies import Frequencies
+from newsrec.text.index.graph import Graph
+from newsrec.text.index.postings import Postings
+from newsrec.text.index.terms import Hashes, Terms
+from newsrec.text.index.vectors import Vectors
+from newsrec.text.index.weights import weigh
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers, grown
 
 _CANDIDATES = 100

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from icu4py.breakers import WordBreaker
 
-from newsrec.text.folding import fold, normalise
+from newsrec.text.language.folding import fold, normalise
 
 HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 KANA = "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff"

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import groupby
 from unicodedata import category
 
-from newsrec.text.folding import fold
-from newsrec.text.hashing import hash_words
-from newsrec.text.words import HAN, HANGUL, KANA, unsegmented
+from newsrec.text.language.folding import fold
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.words import HAN, HANGUL, KANA, unsegmented
 
 _SIZES = (4,)
 # A character of these scripts is a whole syllable.

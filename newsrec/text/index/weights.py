@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from newsrec.text.frequencies import Frequencies, buckets
-from newsrec.text.terms import Terms
+from newsrec.text.index.frequencies import Frequencies, buckets
+from newsrec.text.index.terms import Terms
 from newsrec_core.arrays import Floats, Mask, Numbers
 
 # A headline's word counts once, and once more for each so many words of the text.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from newsrec.text.document import Document
-from newsrec.text.index import TextIndex
-from newsrec.text.story_match import NearStory, StoryMatch
+from newsrec.text.index.text_index import TextIndex
+from newsrec.text.stories.matching import NearStory, StoryMatch
 
 # A story is compared by so many of its pieces, the nearest in time. That bounds the work, and
 # lets a long story move on from how it began.

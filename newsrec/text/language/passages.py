@@ -3,7 +3,7 @@
 import re
 from zlib import crc32
 
-from newsrec.text.words import MAX_CHARACTERS
+from newsrec.text.language.words import MAX_CHARACTERS
 
 _BREAK = re.compile(r"""\n|(?<=[.!?…؟।۔։።])["'”’»)\]]*\s|(?<=[。！？])""")
 

@@ -9,11 +9,11 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.facts import Facts, are_other_news, facts_of
-from newsrec.text.folding import fold, normalise
-from newsrec.text.hashing import hash_words, scramble
-from newsrec.text.languages import detect
-from newsrec.text.words import clauses, words
+from newsrec.text.copies.facts import Facts, are_other_news, facts_of
+from newsrec.text.language.detection import detect
+from newsrec.text.language.folding import fold, normalise
+from newsrec.text.language.hashing import hash_words, scramble
+from newsrec.text.language.words import clauses, words
 
 _SHINGLE_WORDS = 3
 _DIGEST_BYTES = 8

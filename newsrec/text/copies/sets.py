@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from newsrec.text.facts import are_other_news, support
-from newsrec.text.sketch import Sketch, is_copy
+from newsrec.text.copies.facts import are_other_news, support
+from newsrec.text.copies.sketch import Sketch, is_copy
 
 # Bounds on an article's work when thousands are written from one template.
 _ARTICLES_PER_KEY = 32

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.frequencies import Frequencies
-from newsrec.text.terms import Hashes, Terms
+from newsrec.text.index.frequencies import Frequencies
+from newsrec.text.index.terms import Hashes, Terms
 from newsrec_core.arrays import Integers, Mask
 
 # A passage in more articles than this is boilerplate, even where it suits the subject.

@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 from stopwordsiso import stopwords
 
-from newsrec.text.details import details_differ, details_of, is_figure_or_day
-from newsrec.text.folding import fold
-from newsrec.text.hashing import hash_words
-from newsrec.text.stems import stem
-from newsrec.text.words import spellings
+from newsrec.text.copies.details import details_differ, details_of, is_figure_or_day
+from newsrec.text.language.folding import fold
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.stems import stem
+from newsrec.text.language.words import spellings
 
 _MAX_STEMS = 256
 _OPENING_STEMS, _SLUG_WORDS = 10, 4

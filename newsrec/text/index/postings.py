@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsrec.text.vectors import Vectors
+from newsrec.text.index.vectors import Vectors
 from newsrec_core.arrays import Floats, Numbers, grown
 from newsrec_core.kernel import kernel
 

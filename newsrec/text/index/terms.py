@@ -8,11 +8,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.text.hashing import hash_words
-from newsrec.text.ngrams import ngrams, punctuation
-from newsrec.text.passages import passage_hash, passages
-from newsrec.text.stems import stem
-from newsrec.text.words import clauses
+from newsrec.text.language.hashing import hash_words
+from newsrec.text.language.ngrams import ngrams, punctuation
+from newsrec.text.language.passages import passage_hash, passages
+from newsrec.text.language.stems import stem
+from newsrec.text.language.words import clauses
 
 Hashes: TypeAlias = NDArray[np.uint32]
 

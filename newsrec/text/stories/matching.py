@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from newsrec.text.document import Document
-from newsrec.text.index import TextIndex
+from newsrec.text.index.text_index import TextIndex
 from newsrec_core.time import DAY
 
 Pieces: TypeAlias = Sequence[Document]

@@ -1,0 +1,1 @@
+"""Finds the articles that have the same news in nearly the same words."""

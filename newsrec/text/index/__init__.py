@@ -1,0 +1,1 @@
+"""Weighs the terms of articles, and finds the nearest ones."""

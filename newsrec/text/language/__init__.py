@@ -1,0 +1,1 @@
+"""Reads text in any language: its words, stems, passages and n-grams."""
