@@ -9,7 +9,7 @@ vector and an article's estimates the logarithm of how much likelier this reader
 readers are in general.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -100,7 +100,11 @@ def _learn(factors: Factors, signals: Records) -> None:
         if factors.categories[article]:
             _initialise(vectors[shared], shared)
 
-        setting = np.int64(signal["stage"]), np.int64(signal["device"]), np.int64(signal["region"])
+        setting: Any = (
+            np.int64(signal["stage"]),
+            np.int64(signal["device"]),
+            np.int64(signal["region"]),
+        )
         terms, reader = _terms(factors, reads, setting), np.zeros(WIDTH, np.float32)
         for row, weight, _ in terms:
             _add_to(reader, vectors[row], weight)

@@ -24,6 +24,7 @@ LONGEST = 4096  # entries in a list of recent reads
 LEADERS = 256
 FROM_BROWSER = 1 << 31  # the bit of an entry above its article
 TRUSTED_READS = 10  # the weight at which a list's shares add up to a half
+_LATELY = 256  # reads
 _PRIOR_AGREEMENT = 2  # reads, so that the first few on a new site still count
 
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
@@ -41,8 +42,8 @@ class ReadCounts:
     def __init__(self, entries: Integers, newest: int) -> None:
         table, articles, weights, totals, lone = _sum_by_article(entries)
         self.sums: Sums = table, articles, weights, totals, newest
-        # Good and Turing's chance that the next read is of an article which the list lacks.
-        self.scatter: float = lone / (len(entries) + TRUSTED_READS)
+        # Good and Turing's chance that the next read is of an article that nobody read lately.
+        self.scatter: float = lone / (min(len(entries), _LATELY) + TRUSTED_READS)
         self._leaders: Numbers | None = None
 
     @property
@@ -71,7 +72,7 @@ def _cell(table: Cells, known: Numbers, article: int) -> int:
 
 @kernel()
 def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, int]:
-    """Returns the first four of `Sums`, and how many articles have one read alone."""
+    """Returns the first four of `Sums`, and how many articles were read just once lately."""
     cells = 2
     while cells < 2 * len(entries):
         cells *= 2
@@ -81,7 +82,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
     rows, unassigned = 0, len(entries)  # the row for what counts toward no article
     weights[unassigned] = 0
     seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
-    counts = np.zeros(len(entries), np.int32)
+    counts, lone = np.zeros(len(entries), np.int32), 0
     for back in range(len(entries)):
         entry = entries[len(entries) - 1 - back]
         article = entry & (FROM_BROWSER - 1)
@@ -91,6 +92,8 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
             rows += 1
         row = int(table[cell])
         counts[row] += 1
+        if back < _LATELY and counts[row] <= 2:
+            lone += 1 if counts[row] == 1 else -1
         if entry & FROM_BROWSER and not seconded[row]:
             seconded[row], row = True, unassigned
         weights[row, 0] += _BY_READS[back, 0]
@@ -110,7 +113,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
         for scale in range(len(SCALES)):
             totals[scale] += weights[row, scale]
             weights[row, scale] *= kept
-    return table, articles[:rows].copy(), weights[:rows].copy(), totals, once
+    return table, articles[:rows].copy(), weights[:rows].copy(), totals, lone
 
 
 @kernel()

@@ -14,7 +14,7 @@ from newsrec_core.time import DAY
 LATEST_ACTS = 50
 PRIOR_ACTS = 2  # with so many reads, a taste is half believed
 USUAL = 256  # of the newest articles, whose mean is what any reader would seem to like
-LINKS = 0.7  # the closeness that is added by being the nearest neighbour of every read
+LINKS = 1.0  # the closeness that is added by being the nearest neighbour of every read
 # What age leaves of an article's closeness: this share at the least, and half of the rest by then.
 ARCHIVE_SHARE, HALF_AGED = 0.75, 3 * DAY
 _CELLS = 1 << 14  # that articles share by their number
@@ -47,7 +47,7 @@ class TextTaste(NamedTuple):
     def closeness(self, context: Context, articles: Numbers) -> Floats:
         """Returns each article's closeness, then the same allowing for age, as two rows.
 
-        An unrelated article's is within about 0.15 of zero, and a close one's is over 0.3.
+        An unrelated article's is within about 0.2 of zero, and a close one's is over 0.4.
         """
         catalogue = context.catalogue
         texts, ages = (

@@ -17,7 +17,7 @@ ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 ENDORSED_CEILING, LEADING_CEILING = 0.7, 0.8
 HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
 HABIT_SHARE = 0.5  # of a page, at most, that is reserved for a habit
-CLOSE_ENOUGH = 0.3  # to the reader's taste, for an evergreen article to have a slot
+CLOSE_ENOUGH = 0.35  # to the reader's taste, for an evergreen article to have a slot
 STORY_GAP = 4  # other articles between two pieces of one story
 
 

@@ -23,8 +23,8 @@ def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
 
 # These features are shares of some reading, so their weighted sum is much like a chance.
 _GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.05)
-_ARRIVING = _row_weights({"with_1": 0.5})
-_READING = _row_weights({"with_1": 0.5, "next": 3})
+_ARRIVING = _row_weights({"with_1": 0.7})
+_READING = _row_weights({"with_1": 0.7, "next": 4})
 _FRIENDS = _row_weights({}, friends_share=1)
 FRESH = 0.002  # the chance of an article that has just been published, and that nobody has read
 
@@ -36,16 +36,16 @@ _TASTE = _row_weights(
     category_long_term=1,
     publisher_recent=0.5,
     publisher_long_term=0.5,
-    text_like_history=3,
+    text_like_history=2,
     times_seen=-0.2,
     followed_byline=1,
 )
 # Where reads come from pages, popularity mostly says what stood high. Appeal then takes this much
 # of its place.
 APPEAL = 0.85
-# The chance of an article at a closeness of CLOSE to the reader's taste, where a site's reads are
-# as often scattered as shared. It goes as the fourth power of the closeness, up to CLOSEST.
-OWN_TASTE, CLOSE, CLOSEST = 0.03, 0.4, 0.7
+# The chance that the articles closest to the reader's taste share, where a site's reads are as
+# often scattered as not. If none is as close as CLOSE, they get less than half of it.
+OWN_TASTE, CLOSE = 0.3, 0.4
 _ROWS = tuple(
     ROW[name]
     for name in (
@@ -56,13 +56,13 @@ _ROWS = tuple(
 
 
 def weighted_scores(context: Context, features: Floats) -> Floats:
-    personal = _READING if context.stage == Stage.READING else _ARRIVING
+    """Returns the scores. The less that other readers agree, the more one's own taste decides."""
+    scatter = context.read_counts(Crowd.SITE).scatter
+    personal = (1 - scatter) * (_READING if context.stage == Stage.READING else _ARRIVING)
     if context.query.reader.circle.friends:
         personal = personal + context.policy.friends_weight * _FRIENDS
-    # The less that other readers agree with one another, the more the reader's own taste decides.
-    scatter = context.read_counts(Crowd.SITE).scatter
-    odds = (scatter + 0.1) / (1.1 - scatter)
-    return _scores(features, _GENERAL, personal, _TASTE, OWN_TASTE * odds, _ROWS)
+    by_text = OWN_TASTE * (scatter + 0.05) / (1.05 - scatter)
+    return _scores(features, _GENERAL, personal, _TASTE, by_text, _ROWS)
 
 
 @kernel()
@@ -77,10 +77,10 @@ def _scores(
     age, worth, appeal, pages, closeness, evidence = rows
     scores = _weighted_sum(features, taste)
     popular, own = _weighted_sum(features, general), _weighted_sum(features, personal)
+    close = (np.maximum(features[closeness], 0) / CLOSE) ** 4
+    own += by_text * features[evidence] * close / (close.sum() + 1)
     for column in range(len(scores)):
         chance = popular[column] + FRESH / (1 + max(features[age, column], 0) / 12)
-        close = min(max(features[closeness, column], 0), CLOSEST) / CLOSE
-        own[column] += by_text * features[evidence, column] * close**4
         from_pages = features[pages, column]
         scores[column] += np.log((chance + own[column]) * features[worth, column])
         scores[column] += from_pages * (np.log(features[appeal, column]) - APPEAL * np.log(chance))

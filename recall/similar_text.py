@@ -13,7 +13,7 @@ from newsrec_core.time import HOUR
 # Where there are more of the last two, each hour takes the next so many.
 NEWEST, OLDER, EVERGREEN = 2000, 2000, 1000
 LAST_READS = 5  # whose neighbours are compared too, however old
-LEAST_CLOSENESS = 0.17
+LEAST_CLOSENESS = 0.2
 LENGTH = 100
 
 

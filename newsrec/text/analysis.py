@@ -2,11 +2,12 @@
 
 from typing import TypedDict
 
+import numpy as np
+
 from newsrec.text.categories import suggest_category
 from newsrec.text.collection import Collection
-from newsrec.text.projection import project
-from newsrec_core.arrays import numbers
-from newsrec_core.article import NEIGHBOURS
+from newsrec_core.arrays import Floats, numbers
+from newsrec_core.article import DIMENSIONS, NEIGHBOURS, VECTOR_SCALE
 
 # Stored with each analysis. Raising it has every stored article analysed again.
 METHOD = 2
@@ -34,6 +35,12 @@ def analyse(collection: Collection, number: int) -> Analysis:
     return Analysis(
         category=None if document.category else of_original or suggest_category(votes),
         story=collection.story(number),
-        vector=project(*collection.index.subject(document.copy_set)).tobytes(),
+        vector=_packed(collection.index.subject(document.copy_set)),
         neighbours=near[:NEIGHBOURS].tobytes(),
     )
+
+
+def _packed(subject: Floats) -> bytes:
+    """Returns a vector in the engine's form. Its places are hashes, so they may be added up."""
+    short = subject.reshape(-1, DIMENSIONS).sum(axis=0)
+    return bytes(np.rint(VECTOR_SCALE * short / (np.linalg.norm(short) or 1)).astype(np.int8))

@@ -55,7 +55,7 @@ def fit(examples: Sequence[Example], lead_by: int) -> Network:
 def _inputs(sample: Floats, lead_by: int) -> Inputs:
     """Returns the features that vary. Shares and counts get a scale that makes them logarithmic."""
     lowest, highest = sample.min(axis=0), sample.max(axis=0)
-    rows = [lead_by, *(row for row in np.flatnonzero(lowest < highest) if row != lead_by)]
+    rows = [lead_by, *(row for row in np.flatnonzero(lowest < highest).tolist() if row != lead_by)]
     sizes = []
     for values in np.abs(sample.T[rows]):
         sizes.append(np.quantile(values[values > 0], (0.1, 0.9)) if values.any() else (1, 1))
@@ -68,7 +68,7 @@ def _inputs(sample: Floats, lead_by: int) -> Inputs:
 def _initial(inputs: int, random: np.random.Generator) -> list[Floats]:
     """Returns first weights, in the order of `Network`'s, that hardly change the weighted score."""
     spreads = (0.35 / inputs**0.5, 0.35 / inputs**0.5, 0.3, 0.03, 0)
-    shapes = ((UNITS, inputs), (UNITS, inputs), UNITS, UNITS, inputs)
+    shapes = ((UNITS, inputs), (UNITS, inputs), (UNITS,), (UNITS,), (inputs,))
     pairs = zip(spreads, shapes, strict=True)
     return [random.normal(0, spread, shape).astype(np.float32) for spread, shape in pairs]
 

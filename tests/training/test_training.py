@@ -8,8 +8,13 @@ import polars as pl
 import pytest
 
 from benchmarks.position_bias import agreement_with_appeal, scores_for_a_stranger
-from benchmarks.world import World
-from newsrec.training import trainer
+from benchmarks.world import START, World
+from newsrec.engine import FEATURES
+from newsrec.files.columns import EVENTS
+from newsrec.files.frames import schema_of
+from newsrec.training import softmax_network, trainer
+from newsrec.training.decisions import decision_events
+from newsrec.training.examples import Example
 from newsrec.training.lambdamart import as_forest
 from newsrec.training.trainer import Trainer, is_due
 from newsrec_core.forest import DEPTH, Forest
@@ -96,6 +101,51 @@ def test_bait_loses_to_articles_that_are_opened_less(sign):
 )
 def test_training_is_due_daily_and_when_the_clicks_have_doubled(hours, clicks, last, due):
     assert is_due(hours * HOUR, clicks, last, Policy()) == due
+
+
+def test_the_network_learns_what_only_the_rest_of_the_page_can_tell():
+    """On a page that is mostly old, readers choose the oldest; on any other, the newest."""
+    random = np.random.default_rng(0)
+
+    def page():
+        ages = (
+            random.uniform(20, 30, 8) if (old := random.random() < 0.5) else random.uniform(1, 3, 8)
+        )
+        ages[:2] = 5, 12
+        features = np.column_stack([np.zeros(8), ages]).astype(np.float32)
+        return Example(0, features, np.eye(8, dtype=np.float32)[int(old)], np.zeros(8))
+
+    network = softmax_network.fit([page() for _ in range(4000)], lead_by=0)
+    for example in (page() for _ in range(20)):
+        assert network.predict(example.features.T)[:2].argmax() == example.click_values.argmax()
+
+
+def test_a_network_gives_a_value_beyond_what_it_saw_the_score_of_the_largest(clicks_alone):
+    network = (
+        Trainer(clicks_alone, Policy(training_clicks=1500))
+        .train(end_of(clicks_alone), None)
+        .model.network
+    )
+    features = np.zeros((len(FEATURES), 2), np.float32)
+    features[network.inputs.rows, 0], features[:, 1] = network.inputs.highest, 1e12
+    largest, beyond = network.predict(features)
+    assert beyond == pytest.approx(largest, rel=1e-4)
+
+
+def test_a_read_again_is_a_choice_only_if_a_page_led_to_it():
+    kinds = ["read", "read", "impression", "read", "read"]
+    rows = [
+        {
+            "id": str(n),
+            "reader_id": "ann",
+            "article_id": "1",
+            "type": kind,
+            "time": START + n * 9000,
+        }
+        for n, kind in enumerate(kinds)
+    ]
+    dataset = World.of().dataset(pl.DataFrame(rows, schema_of(EVENTS)))
+    assert decision_events(dataset).tolist() == [0, 3]
 
 
 def test_the_served_trees_score_as_lightgbm_does():

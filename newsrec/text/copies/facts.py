@@ -90,7 +90,8 @@ def _has_own_teaser(one: Facts, other: Facts) -> bool:
 
 def _without_headline(body: list[list[str]], headline: list[str]) -> list[list[str]]:
     """Drops the clauses that repeat the headline at the top, where agencies put it."""
-    wanted, seen = [fold(word) for word in headline], []
+    wanted = [fold(word) for word in headline]
+    seen: list[str] = []
     for count, clause in enumerate(body[: len(headline) + 1], 1):
         seen += map(fold, clause)
         if headline and seen[-len(wanted) :] == wanted and len(seen) <= len(wanted) + _SLUG_WORDS:

@@ -93,13 +93,13 @@ class TextIndex:
         """Returns the cosines between the article's wording and each other's."""
         return self._wordings.cosines(self.graph.row_of[number], self.graph.rows(others))
 
-    def subject(self, number: int) -> tuple[Numbers, Floats]:
-        """Returns the dimensions and values of the context plus half the wording.
+    def subject(self, number: int) -> Floats:
+        """Returns the context plus half the wording.
 
         By its context alone, the first article on a subject would pass for its faint neighbours.
         """
         row = self.graph.row_of[number]
-        return np.arange(DIMENSIONS, dtype=np.int32), self._contexts.get(row) + self._dense(row) / 2
+        return self._contexts.get(row) + self._dense(row) / 2
 
     def boilerplate(self, number: int) -> Hashes:
         """Returns the hashes of the article's passages that are boilerplate."""
