@@ -25,7 +25,7 @@ from newsrec_core.source import Source
 from newsrec_core.time import HOUR
 from ranking import filters, steering
 from ranking.choices import turned_down, turned_up
-from ranking.features import NAMES, ROW, fill_features
+from ranking.features import NAMES, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
 from ranking.rerank import (
@@ -236,7 +236,7 @@ def _rerank(context: Context, shortlist: Numbers, trace: Trace) -> tuple[Numbers
     reserve(turned_up(context, shortlist, "publisher"), PUBLISHERS)
     reserve(endorsed_picks(context, shortlist), CATEGORIES)
     reserve(habitual_picks(context, shortlist), CATEGORIES)
-    evergreens = evergreen_picks(context, candidates, trace.features[ROW["text_like_history"]])
+    evergreens = evergreen_picks(context, candidates, trace.features)
     reserve(_on(shortlist, evergreens)[: limit // EVERGREEN_EVERY], SIMILAR_TEXT)
     if favourites := _on(shortlist, context.group_favourites.tolist()):
         reserve(favourites[: favourite_slots(context)], GROUP)

@@ -43,10 +43,28 @@ class Network(NamedTuple):
 
     def predict(self, features: Floats) -> Floats:
         """Returns each article's score, from features given as [feature, article]."""
-        inputs = self.inputs.of(features)
-        hidden = self.own @ inputs
-        hidden += (self.page @ mean_of_leaders(inputs) + self.biases)[:, None]
-        return np.asarray(self.outputs @ np.maximum(hidden, 0, out=hidden) + self.direct @ inputs)
+        return _scores(self, self.inputs.of(features))
+
+
+@kernel(fastmath=True)
+def _scores(network: Network, inputs: Floats) -> Floats:
+    """Returns the network's output. BLAS would wake its threads, which takes longer than this."""
+    mean, (rows, articles) = mean_of_leaders(inputs), inputs.shape
+    by_article, scores = inputs.T.copy(), np.zeros(articles, np.float32)
+    for column in range(articles):
+        for row in range(rows):
+            scores[column] += network.direct[row] * by_article[column, row]
+    own, page = network.own, network.page
+    for unit, output in enumerate(network.outputs):
+        bias = network.biases[unit]
+        for row in range(rows):
+            bias += page[unit, row] * mean[row]
+        for column in range(articles):
+            total = bias
+            for row in range(rows):
+                total += own[unit, row] * by_article[column, row]
+            scores[column] += output * max(total, np.float32(0))
+    return scores
 
 
 @kernel()

@@ -82,6 +82,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
     rows, unassigned = 0, len(entries)  # the row for what counts toward no article
     weights[unassigned] = 0
     seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
+    from_server = np.zeros(len(entries), np.bool_)
     counts, lone = np.zeros(len(entries), np.int32), 0
     for back in range(len(entries)):
         entry = entries[len(entries) - 1 - back]
@@ -92,6 +93,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
             rows += 1
         row = int(table[cell])
         counts[row] += 1
+        from_server[row] |= not entry & FROM_BROWSER
         if back < _LATELY and counts[row] <= 2:
             lone += 1 if counts[row] == 1 else -1
         if entry & FROM_BROWSER and not seconded[row]:
@@ -109,7 +111,7 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
     once, twice = np.count_nonzero(counts[:rows] == 1), np.count_nonzero(counts[:rows] == 2)
     discount = once / (once + 2 * twice + _PRIOR_AGREEMENT)
     for row in range(rows):
-        kept = np.float32(1 if seconded[row] else 1 - discount / counts[row])
+        kept = np.float32(1 - discount / (counts[row] - seconded[row]) if from_server[row] else 1)
         for scale in range(len(SCALES)):
             totals[scale] += weights[row, scale]
             weights[row, scale] *= kept

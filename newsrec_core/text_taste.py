@@ -1,4 +1,4 @@
-"""A reader's taste in subjects, from the texts of what they read, liked and disliked."""
+"""A reader's taste in subjects, from the texts of what they read and liked."""
 
 from typing import NamedTuple
 
@@ -33,13 +33,17 @@ class TextTaste(NamedTuple):
     linked: Floats  # by cell: the same, passed on to those articles' neighbours
 
     @classmethod
-    def of(cls, context: Context) -> "TextTaste | None":
-        """Returns the reader's taste, or None if none of their articles has a text."""
+    def of(cls, context: Context, *, dislikes: bool = False) -> "TextTaste | None":
+        """Returns the reader's taste, or else their distaste. None if it rests on no text."""
         catalogue = context.catalogue
         newest = catalogue.everything.as_of(context.query.time)[:USUAL]
         taste = cls(
             *_taste(
-                context.acted_on, context.interest, newest, catalogue.vectors, catalogue.neighbours
+                context.acted_on,
+                -context.interest if dislikes else context.interest,
+                newest,
+                catalogue.vectors,
+                catalogue.neighbours,
             )
         )
         return taste if taste.evidence else None
@@ -68,9 +72,9 @@ def _taste(
     taken, total = [(np.int32(0), 0.0)][:0], 0.0
     for index in range(len(acted_on) - 1, -1, -1):
         weight = interest[:, index].mean()
-        if weight and len(taken) < LATEST_ACTS and _has_text(vectors, acted_on[index]):
+        if weight > 0 and len(taken) < LATEST_ACTS and _has_text(vectors, acted_on[index]):
             taken.append((acted_on[index], weight))
-            total += abs(weight)
+            total += weight
     cells = _CELLS if total else 0
     own, linked = np.zeros(cells, np.float32), np.zeros(cells, np.float32)
     direction, usual = np.zeros(DIMENSIONS, np.float32), np.zeros(DIMENSIONS, np.float32)

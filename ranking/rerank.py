@@ -10,6 +10,7 @@ from newsrec_core.context import Context
 from newsrec_core.int_set import int_set_for, is_new
 from newsrec_core.interest import RECENT
 from newsrec_core.kernel import kernel
+from ranking.features import ROW
 
 ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 # The most of a page that likes bring a category to, so that runs can still be broken up. One that
@@ -17,8 +18,12 @@ ENDORSED_SHARE = 0.3  # of a page, at most, that likes add to a category
 ENDORSED_CEILING, LEADING_CEILING = 0.7, 0.8
 HABIT = 0.7  # of recent interest: three reads in one category and none elsewhere make one
 HABIT_SHARE = 0.5  # of a page, at most, that is reserved for a habit
-CLOSE_ENOUGH = 0.35  # to the reader's taste, for an evergreen article to have a slot
+# For an evergreen article to have a slot: its closeness to the reader's taste, and the evidence
+# for that taste, which is about one read in the last week.
+CLOSE_ENOUGH, KNOWN_ENOUGH = 0.35, 0.17
 STORY_GAP = 4  # other articles between two pieces of one story
+# A reader keeps to a story if so many of their latest reads are of it.
+STORY_READS, STORY_READS_AMONG = 3, 10
 
 
 def one_of_each(shortlist: Numbers, catalogue: Catalogue) -> Numbers:
@@ -73,23 +78,28 @@ def habitual_picks(context: Context, shortlist: Numbers) -> list[int]:
     return reserved
 
 
-def evergreen_picks(context: Context, candidates: Numbers, closeness: Floats) -> list[int]:
+def evergreen_picks(context: Context, candidates: Numbers, features: Floats) -> list[int]:
     """Returns the evergreen candidates that are close to the reader's taste, the closest first.
 
     Nobody is reading them just now, so on a busy site no score would bring one up.
     """
-    close = np.flatnonzero(context.catalogue.evergreen[candidates] & (closeness >= CLOSE_ENOUGH))
+    if not (evergreen := context.catalogue.evergreen[candidates]).any():
+        return []
+    closeness, evidence = features[ROW["text_like_history"]], features[ROW["text_evidence"]]
+    close = np.flatnonzero(evergreen & (closeness >= CLOSE_ENOUGH) & (evidence >= KNOWN_ENOUGH))
     return list(candidates[close[np.argsort(-closeness[close], kind="stable")]].tolist())
 
 
 def spread(context: Context, shortlist: Numbers, held: Collection[int] = ()) -> Numbers:
     """Separates a story's pieces, and breaks up runs of one category or publisher on the page.
 
-    It does so where anything else is to be had. Every `held` article ends up on the page.
+    It does so where anything else is to be had, but not to a story that the reader keeps to.
+    Every `held` article ends up on the page.
     """
     catalogue, limit, run = context.catalogue, context.query.limit, context.policy.longest_run
     facets = (catalogue.category.of, catalogue.publisher.of)
-    return _spread(shortlist, catalogue.story, facets, numbers(held), limit, run)
+    stories = catalogue.story, context.reads[:STORY_READS_AMONG]
+    return _spread(shortlist, stories, facets, numbers(held), limit, run)
 
 
 @kernel()
@@ -115,7 +125,7 @@ def _first_of_each(shortlist: Numbers, kinds: Numbers) -> Numbers:
 @kernel()
 def _spread(
     shortlist: Numbers,
-    story: Integers,
+    stories: tuple[Integers, Numbers],
     facets: tuple[Numbers, ...],
     held: Numbers,
     limit: int,
@@ -128,7 +138,7 @@ def _spread(
             if owed >= limit - slot and order[place] not in held:
                 continue
             clashes = _clashes(order, slot, order[place], facets, run)
-            clashes += _retells(order, slot, order[place], story) << len(facets)
+            clashes += _retells(order, slot, order[place], *stories) << len(facets)
             if clashes < least:
                 chosen, least = place, clashes
             if not least:
@@ -140,11 +150,14 @@ def _spread(
 
 
 @kernel()
-def _retells(order: Numbers, slot: int, article: int, story: Integers) -> int:
+def _retells(order: Numbers, slot: int, article: int, story: Integers, reads: Numbers) -> int:
     """Returns 1 if another piece of the article's story stands too close above this slot."""
     for place in range(max(0, slot - STORY_GAP), slot):
         if story[order[place]] == story[article] != 0:
-            return 1
+            read = 0
+            for other in reads:
+                read += story[other] == story[article]
+            return int(read < STORY_READS)
     return 0
 
 

@@ -22,13 +22,14 @@ def recall(context: Context) -> Numbers:
         return NO_NUMBERS
     articles = _compared(context)
     _, timely = taste.closeness(context, articles)
-    close = np.flatnonzero(timely >= LEAST_CLOSENESS)
+    standing = context.catalogue.expires[articles] > context.query.time
+    close = np.flatnonzero((timely >= LEAST_CLOSENESS) & standing)
     return articles[close[np.argsort(-timely[close], kind="stable")[:LENGTH]]]
 
 
 def _compared(context: Context) -> Numbers:
     catalogue, time = context.catalogue, context.query.time
-    everything = catalogue.everything.as_of(time)
+    everything = catalogue.everything.as_of(time, context.query.max_age)
     if len(everything) <= NEWEST + OLDER:
         return everything
     parts = (

@@ -16,7 +16,7 @@ from newsrec.base import clock
 from newsrec.base.browser_ids import is_a_browsers
 from newsrec.crowd import old_acts
 from newsrec.pages import readers, redis_recovery
-from newsrec.pages.categories import Categories
+from newsrec.pages.categories import category_codes
 from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.storage import exposure_queue, leased_loop, redis, shard_marks, signal_feed
 from newsrec.storage.lease import STREAM, Lease
@@ -41,7 +41,6 @@ DELTA_OVERHEAD = 20  # what replaying one more delta costs a process that starts
 class StreamProcessor:
     def __init__(self) -> None:
         self._subscriber = CounterSubscriber()
-        self._categories = Categories()
         self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: LogMark | None = None
@@ -78,7 +77,7 @@ class StreamProcessor:
         )
         signals = np.concatenate([_of_pages([page for _, page in pages]), _of_events(rows)])
         reads = signals["family"] == EventType.READ
-        signals["category"][reads] = self._categories.codes_of(signals["article"][reads])
+        signals["category"][reads] = category_codes(signals["article"][reads])
         self._subscriber.apply(delta := Delta(after, mark, signals))
         self._until_checkpoint -= len(signals) + DELTA_OVERHEAD
         return delta

@@ -43,7 +43,7 @@ def warm_up_engine() -> None:
     snapshot = Snapshot(
         Catalogue().with_articles(articles), model=Ranker(Forest.blank(trees=1), Network.blank())
     )
-    kinds = (EventType.READ, EventType.READ, EventType.IMPRESSION)
+    kinds = (EventType.IMPRESSION, EventType.READ, EventType.READ)
     acts = np.array([(n, n, n, 0, kinds[n % 3], 0) for n in range(1, 20)], ACT)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)

@@ -146,4 +146,11 @@ def sql(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
 
 
 def mongodb(read: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    return _MONGODB.read(settings.STORE_TIMEOUTS.page_on_database, read, *arguments)
+    return mongodb_within(settings.STORE_TIMEOUTS.page_on_database, read, *arguments)
+
+
+def mongodb_within(
+    seconds: float | None, read: Callable[[*Arguments], Result], *arguments: *Arguments
+) -> Result:
+    """Returns what `read` does. Raises StoreDown if MongoDB fails or takes longer."""
+    return _MONGODB.read(seconds, read, *arguments)

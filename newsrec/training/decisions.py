@@ -31,10 +31,12 @@ def decision_events(dataset: Dataset) -> Integers:
     """Returns the indexes of the reads and dislikes that were a choice, and count for the crowd.
 
     A read is sent again as its dwell time grows, so a repeat counts only if a page led to it.
+    A browser's never does, or one reader could fill the sample.
     """
     signals = dataset.signals
     chose = np.isin(signals["family"], (EventType.READ, EventType.DISLIKE))
-    is_new = (signals["change"] > 0) | (signals["family"] == EventType.READ) & _just_seen(dataset)
+    again = (signals["family"] == EventType.READ) & ~signals["from_browser"] & _just_seen(dataset)
+    is_new = (signals["change"] > 0) | again
     return np.flatnonzero(chose & is_new & (signals["weight"] > WEIGHT_TO_EXCEED))
 
 

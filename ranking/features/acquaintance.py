@@ -8,7 +8,7 @@ from newsrec_core.time import HOUR
 
 SUBJECT = "What the reader has seen"
 # Only a query that brings its own candidates can have one that was read.
-NAMES = ("times_seen", "hours_since_seen", "times_read", "hours_since_read", "hours_since_any_page")
+NAMES = ("times_seen", "hours_since_seen", "times_read", "hours_since_read")
 LATEST_ACTS = 200
 _NEVER = 1000.0  # in place of the hours
 
@@ -19,7 +19,7 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
 
 @kernel()
 def _fill(articles: Numbers, acts: Records, time: int, table: Floats) -> None:
-    table[1] = table[3] = table[4] = _NEVER
+    table[1] = table[3] = _NEVER
     for act in acts:
         if act["type"] > EventType.READ.value:
             continue
@@ -28,5 +28,3 @@ def _fill(articles: Numbers, acts: Records, time: int, table: Floats) -> None:
             if article == its:
                 table[row, column] += 1
                 table[row + 1, column] = hours
-        if act["type"] == EventType.IMPRESSION.value:
-            table[4] = hours

@@ -87,7 +87,9 @@ def _ages(
 @kernel()
 def _dwell(acts: Records, table: Floats) -> None:
     total, count = 0.0, 0
-    for act in acts[::-1][:LATEST_READS]:
+    for act in acts[::-1]:
+        if count == LATEST_READS:
+            break
         if act["type"] == EventType.READ.value:
             if not count:
                 table[0] = act["dwell"]

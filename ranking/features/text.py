@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
 from newsrec_core.context import Context
+from newsrec_core.event import EventType
 from newsrec_core.interest import LONG_TERM
 from newsrec_core.kernel import kernel
 from newsrec_core.text_taste import LATEST_ACTS, TextTaste
@@ -29,6 +30,8 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     _fill(articles, last, acted_on, weights, catalogue.vectors, catalogue.story, table)
     if taste := TextTaste.of(context):
         table[2:4], table[4] = taste.closeness(context, articles), taste.evidence
+    if context.act_counts[EventType.DISLIKE] and (distaste := TextTaste.of(context, dislikes=True)):
+        table[2:4] -= distaste.evidence * distaste.closeness(context, articles)[0].clip(min=0)
 
 
 @kernel()

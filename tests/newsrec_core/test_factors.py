@@ -27,7 +27,7 @@ def counted(*batches):
 
 def assert_same(one, other):
     for name, array in one.to_arrays().items():
-        if not name.startswith("trail"):
+        if not name.startswith("list_"):
             np.testing.assert_array_equal(array, other.to_arrays()[name], name)
     recent_reads = [
         {k: t.entries.tolist() for k, t in c.recent_reads.by_key.items()} for c in (one, other)
@@ -36,8 +36,9 @@ def assert_same(one, other):
 
 
 def affinity(counters, reads, articles):
-    table = np.zeros((len(PARTS), len(articles)), np.float32)
-    affinities(counters.factors, numbers(articles), numbers(reads), Stage.BACK.value, 0, 0, table)
+    table = np.zeros((len(PARTS) + 1, len(articles)), np.float32)
+    none, setting = np.zeros(len(articles), np.int64), (Stage.BACK.value, 0, 0)
+    affinities(counters.factors, numbers(articles), none, numbers(reads), setting, table)
     return table.sum(0)
 
 

@@ -10,12 +10,14 @@ import pytest
 from newsrec.engine import recommend
 from newsrec.storage.articles import facts
 from newsrec.text.arrivals import analysed_on_arrival
+from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
+from newsrec_core.recent_reads import Crowd
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import DAY, HOUR, MINUTE
 from recall import similar_text
@@ -76,11 +78,26 @@ def test_nor_does_one_stranger_who_read_the_same_article():
 
 
 @pytest.mark.parametrize("readers", [3, 20])
-def test_a_burst_of_reads_reaches_the_top_three_with_or_without_a_taste(readers):
-    snapshot = site(*[[77]] * readers, READS, *strangers(30))
-    assert 77 in slate(snapshot).articles[:3]
-    if readers > 3:
-        assert 77 in slate(site(READS, *strangers(30), *[[77]] * readers), ANN).articles[:3]
+def test_a_burst_of_reads_reaches_a_newcomers_top_three_though_others_came_after(readers):
+    assert 77 in slate(site(*[[77]] * readers, READS, *strangers(30))).articles[:3]
+
+
+@pytest.mark.parametrize("readers", [4, 20])
+def test_a_burst_that_is_going_on_reaches_the_top_three_of_a_reader_with_a_taste(readers):
+    assert 77 in slate(site(READS, *strangers(30), *[[77]] * readers), ANN).articles[:3]
+
+
+def test_one_browsers_read_doesnt_lift_the_discount_from_an_article_that_a_server_reported():
+    snapshot, by_browser = site(*strangers(12)), signals([[article := strangers(12)[0][0]]])
+    by_browser["from_browser"] = True
+
+    def share():
+        counts = snapshot.counters.recent_reads.read_counts(Crowd.SITE, 0, NOW)
+        return counts.shares(numbers([article]), NOW).sum()
+
+    before = share()
+    snapshot.counters.add(by_browser)
+    assert 0 < share() < 2.1 * before
 
 
 def test_where_readers_agree_the_crowd_leads():
@@ -89,11 +106,23 @@ def test_where_readers_agree_the_crowd_leads():
     assert set(slate(snapshot, ANN).articles[:5]) <= set(front_page)
 
 
+def test_a_storys_pieces_are_kept_apart_unless_the_reader_keeps_to_it():
+    snapshot = site(READS, changed={number: {"story": 8} for number in of_topic(0)})
+    assert on_topic(slate(snapshot, Reader("bob", acts=acts(READS[:2])))) == 2
+    assert on_topic(slate(snapshot, ANN)) >= 9
+
+
 def test_dislikes_turn_a_page_away_from_their_subject():
     both = acts([*READS, *of_topic(1)[:5]])
     assert on_topic(slate(site(), Reader("ann", acts=both))) >= 2
     both["type"][:5] = EventType.DISLIKE
     assert on_topic(slate(site(), Reader("ann", acts=both))) == 0
+
+
+def test_a_dislike_makes_nothing_else_a_taste():
+    page = slate(site(), Reader("ann", acts=acts(READS, EventType.DISLIKE)))
+    assert on_topic(page) == 0
+    assert "similar_text" not in {pick.reason.source for pick in page.picks}
 
 
 def test_impressions_dont_push_reads_out_of_a_taste():
@@ -111,9 +140,11 @@ def test_a_subject_that_only_the_archive_has_still_reaches_its_readers():
 
 
 def test_age_counts_against_news_and_not_against_an_evergreen():
-    best = slate(site(), ANN).articles[0]
-    assert best not in slate(site(changed={best: OLD}), ANN).articles[:3]
-    assert best in slate(site(changed={best: OLD | {"kind": "evergreen"}}), ANN).articles[:3]
+    third = slate(site(READS), ANN).articles[2]
+    assert third not in slate(site(READS, changed={third: OLD}), ANN).articles[:5]
+    assert (
+        third in slate(site(READS, changed={third: OLD | {"kind": "evergreen"}}), ANN).articles[:3]
+    )
 
 
 def test_on_a_busy_site_one_close_evergreen_has_a_slot_and_no_other():
@@ -124,6 +155,9 @@ def test_on_a_busy_site_one_close_evergreen_has_a_slot_and_no_other():
     page = slate(site(*crowd, changed=evergreens), ANN)
     [pick] = [pick for pick in page.picks if pick.article in evergreens]
     assert (pick.article % TOPICS, pick.reason.source) == (0, "similar_text")
+    long_ago = acts(READS[:1])
+    long_ago["time"] -= 90 * DAY
+    assert on_topic(slate(site(*crowd, changed=evergreens), Reader("ann", acts=long_ago))) == 0
 
 
 @pytest.mark.parametrize(("kind", "hours"), [("evergreen", 3), ("news", 1)])

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -27,7 +28,9 @@ def site() -> Snapshot:
         {"_id": str(n), "number": n, "published_at": n * MINUTE, "body": body(n)}
         for n in range(1, len(TOPICS))
     ]
-    return Snapshot(Catalogue().with_articles([facts(row) for row in analysed_on_arrival(rows)]))
+    # A subject's texts are so alike that they make one story, whose pieces a page would keep apart.
+    articles = [replace(facts(row), story=0) for row in analysed_on_arrival(rows)]
+    return Snapshot(Catalogue().with_articles(articles))
 
 
 def reader_of(article: int) -> Reader:

@@ -81,7 +81,7 @@ def test_a_worse_model_is_kept_on_record_and_never_serves(site, live_until, monk
         site.state.site_cache.refreshed().snapshot.model,
         pl.zeros(len(FEATURES), eager=True),
     )
-    worse = replace(model, leaves=-model.leaves)
+    worse = replace(model, forest=replace(model.forest, leaves=-model.forest.leaves), network=None)
     monkeypatch.setattr(trainer, "fit", lambda examples: (worse, gains.to_numpy()))
     live_until(3)
     assert "Model 2 is rejected" in site.run("job", "model")

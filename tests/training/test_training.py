@@ -146,6 +146,8 @@ def test_a_read_again_is_a_choice_only_if_a_page_led_to_it():
     ]
     dataset = World.of().dataset(pl.DataFrame(rows, schema_of(EVENTS)))
     assert decision_events(dataset).tolist() == [0, 3]
+    dataset.signals["from_browser"] = True
+    assert decision_events(dataset).tolist() == [0]
 
 
 def test_the_served_trees_score_as_lightgbm_does():
