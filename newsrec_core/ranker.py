@@ -6,10 +6,12 @@ from newsrec_core.arrays import Floats
 from newsrec_core.forest import Forest
 from newsrec_core.network import Network
 
+NETWORK_SHARE = 2 / 3
+
 
 @dataclass(frozen=True)
 class Ranker:
-    """Boosted trees and a network, which err in different places, so their mean beats each."""
+    """Boosted trees and a network, which err in different places, so a mean of both beats each."""
 
     forest: Forest
     network: Network | None = None  # a stored model may have none
@@ -19,4 +21,6 @@ class Ranker:
     def predict(self, features: Floats) -> Floats:
         """Returns each article's correction, from features given as [feature, article]."""
         scores = self.forest.predict(features)
-        return scores if self.network is None else (scores + self.network.predict(features)) / 2
+        if self.network is None:
+            return scores
+        return scores + NETWORK_SHARE * (self.network.predict(features) - scores)
