@@ -20,7 +20,7 @@ from newsrec.evaluation import baselines
 from newsrec.files.columns import EVENTS
 from newsrec.management.files import FileReader
 from newsrec.training.decisions import decision_events, sampled
-from newsrec.training.replay.dataset import Dataset, dataset_from_rows
+from newsrec.training.replay.dataset import Dataset, as_logged, dataset_from_rows
 from newsrec.training.replay.timeline import Timeline
 from newsrec.training.trainer import Learner
 from newsrec_core.policy import Policy
@@ -69,11 +69,13 @@ def main(articles_file: str, events_file: str, *sizes: str) -> None:
     files = FileReader("UTC", "utf-8")
     articles = files.read(Path(articles_file), ARTICLES)
     events = files.read(Path(events_file), EVENTS)
+    catalogue = dataset_from_rows(articles, events.clear()).catalogue
+    ids = pl.Series(sorted(catalogue.number_of))
     print("| Events | Best baseline | Weighted score | With training | Ratio |")
     for size in [int(size) for size in sizes] or SIZES:
         ranks: list[list[float]] = []
         for log in thinned(events, size):
-            ranks += reciprocal_ranks(dataset_from_rows(articles, log), Policy())
+            ranks += reciprocal_ranks(Dataset.of(catalogue, as_logged(log, ids)), Policy())
             if len(ranks) >= CLICKS * 0.95:
                 break
         ours, untrained, *simple = np.mean(ranks, axis=0)

@@ -53,19 +53,23 @@ class Dataset:
 
 
 def dataset_from_rows(articles: pl.DataFrame, events: pl.DataFrame) -> Dataset:
-    """Builds a dataset from two files' rows. An event with no time means now, and is left out."""
+    """Builds a dataset from two files' rows."""
     articles = articles.unique("id", keep="last").sort("id")
+    return Dataset.of(_catalogue(articles), as_logged(events, articles["id"]))
+
+
+def as_logged(events: pl.DataFrame, article_ids: pl.Series) -> pl.DataFrame:
+    """Returns a file's events as the log's rows. One with no time means now, and is left out."""
     events = identified(events.drop_nulls("time")).sort("time", maintain_order=True)
     # Files that were joined may use one id twice. Only a repeat of the whole event is dropped.
     facts = ("id", "reader_id", "article_id", "type", "time", "dwell_seconds")
     events = events.unique(facts, keep="first", maintain_order=True)
     # An id that only events know is numbered at first mention, so later ones change no number.
-    ids = pl.concat([articles["id"], events["article_id"]]).unique(maintain_order=True)
-    numbered = events.with_columns(
+    ids = pl.concat([article_ids, events["article_id"]]).unique(maintain_order=True)
+    return events.with_columns(
         article=pl.col("article_id").cast(pl.Enum(ids)).to_physical().cast(pl.Int32) + 1,
         type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
     )
-    return Dataset.of(_catalogue(articles), numbered)
 
 
 def _catalogue(articles: pl.DataFrame) -> Catalogue:
