@@ -9,8 +9,8 @@ from newsrec_core.reader import Stage
 from newsrec_core.recent_reads import Crowd
 from ranking.features import NAMES, ROW
 
-# Mostly the last half hour, and the latest reads for when a site is quiet.
-_SCALES = {"64_reads": 0.15, "512_reads": 0.05, "2h": 0.1, "30m": 0.3, "8m": 0.4}
+# Mostly the last two hours. On a quiet site the latest reads span days, and their news is stale.
+_SCALES = {"64_reads": 0.005, "8h": 0.03, "2h": 0.3, "30m": 0.3, "8m": 0.3}
 
 
 def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
@@ -22,11 +22,11 @@ def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
 
 
 # These features are shares of some reading, so their weighted sum is much like a chance.
-_GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.05)
+_GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.005)
 _ARRIVING = _row_weights({"with_1": 0.7})
 _READING = _row_weights({"with_1": 0.7, "next": 4})
 _FRIENDS = _row_weights({}, friends_share=1)
-FRESH = 0.002  # the chance of an article that has just been published, and that nobody has read
+FRESH = 0.0005  # the chance of an article that has just been published, and that nobody has read
 
 # These are added to that chance's logarithm.
 _TASTE = _row_weights(
