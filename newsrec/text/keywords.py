@@ -42,8 +42,8 @@ def keywords(
     title: str, body: str, language: str, frequencies: Frequencies, count: int = 10
 ) -> list[str]:
     """Returns a text's keywords as it spells them, best first. `frequencies` should count it."""
-    parts = [(clause, 1) for clause in clauses(body)]
-    parts += [(clause, _TITLE_COUNT) for clause in clauses(title)]
+    parts = [(clause, 1) for clause in clauses(body, language)]
+    parts += [(clause, _TITLE_COUNT) for clause in clauses(title, language)]
     stemmed = [[stem(word, language) for word in clause] for clause, _ in parts]
     worth = _worth({word for clause in stemmed for word in clause}, language, frequencies)
     pairs = {pair for clause in stemmed for pair in pairwise(clause)}

@@ -41,9 +41,18 @@ def test_a_paywalls_notice_gives_no_keywords(count):
 
 
 def test_a_notice_in_a_script_without_spaces_is_found_too():
-    notice = "この記事は有料会員限定です。登録すると続きをお読みいただけます。"
-    briefs = Briefs([("台風で欠航", f"強風が続いた。{notice}"), ("株価急落", f"円高。{notice}")])
-    assert len(briefs.index.boilerplate(1)) == 2
+    notice = "この記事は有料会員限定です。登録すると残り{}文字をお読みいただけます。".format
+    texts = [("台風で欠航", f"強風が続いた。{notice(850)}"), ("株価急落", f"円高。{notice(1204)}")]
+    assert len(Briefs(texts).index.boilerplate(1)) == 2
+
+
+def test_a_footer_that_differs_by_its_byline_relates_nothing():
+    footer = "{} covers the valley for the Courier, and welcomes tips at {}@courier.example."
+    bylines = [footer.format("Ada Finch", "ada"), footer.format("Tom Reed", "reed")]
+    texts = [(title, f"{body} {end}") for (title, body), end in zip(FIRST, bylines, strict=True)]
+    briefs = Briefs(texts, language="en")
+    assert briefs.cosine(1, 2) < 0.01
+    assert not {"Ada", "Finch", "Courier"}.intersection(briefs.keywords(1))
 
 
 def test_a_quotation_on_the_subject_still_relates_the_pieces_that_share_it():

@@ -38,6 +38,24 @@ CHINESE_NOTICE = (
     "本文仅供订阅用户阅读。订阅之后，您可以在任何设备上阅读全部报道，每天早晨收到编辑精选的简报，"
     "并且查阅创刊以来的所有文章。第一个月免费，随时可以取消。已经拥有账户的读者，请登录之后继续阅读。"
 )
+GERMAN_ADVICE = (
+    "Anwohner sollten Wertsachen in obere Stockwerke bringen, Telefone laden und Medikamente "
+    "bereithalten. Überflutete Straßen dürfen weder betreten noch befahren werden, weil schon eine "
+    "geringe Strömung ein Auto fortreißen kann. Strom und Gas sind abzustellen, bevor Wasser ins "
+    "Haus dringt. Sandsäcke gibt der Bauhof aus. Landwirte werden gebeten, Tiere und Maschinen auf "
+    "höher gelegene Flächen zu bringen. Bitte sehen Sie nach älteren Nachbarn und halten Sie "
+    "Kinder von den Ufern fern. Busse können umgeleitet werden, und einige Schulen schließen "
+    "früher. Wer in Gefahr ist, wählt den Notruf. Diese Meldung wird automatisch aus den Daten der "
+    "Pegel erstellt und ersetzt, sobald sich die Vorhersage ändert."
+)
+JAPANESE_ADVICE = (
+    "川の近くにお住まいの方は、貴重品を二階に移し、携帯電話を充電して、常備薬を準備してください。"
+    "冠水した道路は、浅く見えても車が流されるおそれがあります。浸水の前にガスと電気を止めてください。"
+    "農家の方は家畜や機械を高い場所へ移動してください。高齢の隣人に声をかけ、子どもを川岸に近づけない"
+    "でください。バスは迂回運転となる場合があり、学校は下校時刻を早めることがあります。命の危険を"
+    "感じたら、ただちに消防へ通報してください。この記事は水位計の観測データから自動で作成され、予報が"
+    "変わると更新されます。最新の情報は自治体の防災無線で確認し、暗くなる前に避難を始めてください。"
+)
 BRIDGE = (
     "The old harbour bridge will be shut to traffic from Monday, after engineers found cracks in "
     "two of its piers, the council said. Repairs are expected to cost 1,200,000 pounds and to last "
@@ -153,6 +171,29 @@ def test_many_copies_take_one_comparison_each(monkeypatch: pytest.MonkeyPatch) -
 )
 def test_a_template_filled_in_with_other_facts_is_other_news(texts):
     assert sets_of(*texts) == list(range(1, len(texts) + 1))
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "towns"),
+    [
+        ("Flood warning", "{} is at risk of flooding tonight." + ADVICE, ["Ashby", "Cole"]),
+        ("Flood warning", warning("{}")[1], ["Great Cole", "Great Ashby"]),
+        ("Hochwasser", "Der Dienst warnt für {} vor Hochwasser. " + GERMAN_ADVICE,
+         ["Passau", "Ulm"]),
+        ("洪水警報を発表", "気象台は{}に洪水警報を発表しました。" + JAPANESE_ADVICE,
+         ["静岡市", "浜松市"]),
+        ("{}に洪水警報", "気象台は洪水警報を発表しました。" + JAPANESE_ADVICE, ["津市", "堺市"]),
+    ],
+    ids=["first word", "second word of a name", "de", "ja", "one character"],
+)  # fmt: skip
+def test_a_town_that_is_the_only_change_makes_other_news(title, body, towns):
+    texts = [(title.format(town), body.format(town)) for town in towns]
+    assert sets_of(*texts, (texts[0][0], f"{texts[0][1]} (dpa)")) == [1, 2, 1]
+
+
+def test_another_dateline_leaves_a_copy():
+    texts = [("Harbour bridge shut", f"{town} (Wire) - {BRIDGE}") for town in ("ASHBY", "COLE")]
+    assert sets_of(*texts) == [1, 1]
 
 
 @pytest.mark.parametrize("form", ["{notice}", "{title}. {notice}", "{notice} Go on with {title}."])

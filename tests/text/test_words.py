@@ -2,6 +2,7 @@ import pytest
 
 from newsrec.text.index.terms import count_terms
 from newsrec.text.language.detection import language_of
+from newsrec.text.language.folding import normalise
 from newsrec.text.language.stems import stems
 from newsrec.text.language.words import clauses, words
 
@@ -22,6 +23,14 @@ def test_words_are_found_in_any_script(text: str, expected: list[str]) -> None:
 
 def test_a_thai_word_is_found_inside_a_sentence() -> None:
     assert "รัฐบาล" in words("วันนี้รัฐบาลประกาศนโยบาย")
+
+
+def test_a_japanese_headline_without_kana_is_not_split_as_chinese():
+    assert stems("日米首脳会談", "ja")[-2:] == ["首脳", "会談"]
+
+
+def test_a_pile_of_marks_is_cut_short_since_sorting_it_takes_quadratic_time():
+    assert len(normalise("a" + "\u0301\u0316" * 1000)) < 40
 
 
 def test_punctuation_ends_a_clause() -> None:
@@ -61,6 +70,8 @@ def test_a_words_forms_have_one_stem(language, text):
     [
         ({"title": "The ferry is late", "language": "pt_BR"}, "pt"),
         ({"title": "El ayuntamiento aprueba los presupuestos", "language": "Spanish"}, "es"),
+        ({"title": "首相訪米", "language": "JP"}, "ja"),
+        ({"body": "Городской совет утвердил новый бюджет. " * 6, "language": "en-US"}, "ru"),
         ({"title": "ПАРЛАМЕНТ ПРИНЯЛ НОВЫЙ ЗАКОН"}, "ru"),
         ({"title": "武汉电车恢复运行"}, "zh"),
         ({"title": "東京で地震"}, "ja"),

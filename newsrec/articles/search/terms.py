@@ -86,9 +86,10 @@ def wanted_by(query: str, language: str) -> Wanted:
     needed: list[frozenset[str]] = []
     exact = {term for run in _RUN.findall(normalise(query)) for term in _ngrams(run)}
     for chunk in normalise(query).split():
-        whole = spellings(_JOINT.sub("", chunk))
+        whole = spellings(_JOINT.sub("", chunk), language)
         as_one = _matches_of(whole[0], language) if len(whole) == 1 else set()
-        for word in spellings(chunk) or unsegmented(chunk):  # a short word in kana is dropped
+        # A short word in kana is dropped as a particle, unless it is all that was typed.
+        for word in spellings(chunk, language) or unsegmented(chunk):
             needed += [frozenset(each | as_one) for each in _needed_for(word, language)]
             exact.add(_form(word))
             if language == "vi":  # where accents make another word, which the stem keeps

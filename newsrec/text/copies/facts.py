@@ -12,10 +12,11 @@ from newsrec.text.copies.details import details_differ, details_of, is_figure_or
 from newsrec.text.language.folding import fold
 from newsrec.text.language.hashing import hash_words
 from newsrec.text.language.stems import stem
-from newsrec.text.language.words import spellings
+from newsrec.text.language.words import is_unspaced, spellings
 
 _MAX_STEMS = 256
 _OPENING_STEMS, _SLUG_WORDS = 10, 4
+_FIRST_SENTENCE_WORDS = 30
 _stop_words = cache(stopwords)
 
 
@@ -26,6 +27,7 @@ class Facts:
     subject: bytes = b""  # the headline's stems, without stop words
     names: bytes = b""  # those of them that may be a name, a figure or a day
     vocabulary: bytes = b""  # the body's distinct stems, in order
+    lead_names: bytes = b""  # the stems in its first sentence that may be names
     details: bytes = b""  # from `details_of`
 
     @property
@@ -36,7 +38,7 @@ class Facts:
 
 def facts_of(title: str, body: list[list[str]], language: str) -> Facts:
     """Returns the facts of an article, given its headline and the clauses of its body."""
-    headline = spellings(title)
+    headline = spellings(title, language)
     body = _without_headline(body, headline)
     subject = [word for word in headline if _has_meaning(word, language)]
     names = [word for word in subject if not word.islower() or is_figure_or_day(word, language)]
@@ -45,6 +47,7 @@ def facts_of(title: str, body: list[list[str]], language: str) -> Facts:
         subject=_packed({stem(word, language): None for word in subject}),
         names=_packed({stem(word, language): None for word in names}),
         vocabulary=_packed(islice(stems, _MAX_STEMS)),
+        lead_names=_packed({stem(word, language): None for word in _lead_names(body)}),
         details=details_of(body, language),
     )
 
@@ -59,6 +62,7 @@ def are_other_news(one: Facts, other: Facts) -> bool:
     """Returns whether two articles fill in their shared wording with different facts."""
     return (
         _subjects_differ(one, other)
+        or _only_names_differ(one, other)
         or details_differ(one.details, other.details)
         or (_has_own_teaser(one, other) and _has_own_teaser(other, one))
     )
@@ -80,6 +84,24 @@ def _subjects_differ(one: Facts, other: Facts) -> bool:
     return any(reported) or not (own[0] & bodies[1] or own[1] & bodies[0])
 
 
+def _only_names_differ(one: Facts, other: Facts) -> bool:
+    """Returns whether a name in the first sentence is all that was changed in a body.
+
+    An editor's changes are spread over a text. So this needs no capitals to know a name by.
+    """
+    bodies = [set(_unpacked(each.vocabulary)) for each in (one, other)]
+    own = [bodies[0] - bodies[1], bodies[1] - bodies[0]]
+    names = [own[n].intersection(_unpacked(each.lead_names)) for n, each in enumerate((one, other))]
+    return all(names) and (own[0] == names[0] or own[1] == names[1])
+
+
+def _lead_names(body: list[list[str]]) -> list[str]:
+    """Returns the first words that aren't in small letters, but for a dateline's or a byline's."""
+    prose = (word for clause in body if len(clause) > _SLUG_WORDS for word in clause)
+    first = islice(prose, _FIRST_SENTENCE_WORDS)
+    return [word for word in first if word[0].isalpha() and not word.islower()]
+
+
 def _has_own_teaser(one: Facts, other: Facts) -> bool:
     """Returns whether a body opens in words of its own, under a column's recurring headline."""
     if not one.subject or one.subject != other.subject or support(one, other) > 1 / 3:
@@ -92,9 +114,12 @@ def _without_headline(body: list[list[str]], headline: list[str]) -> list[list[s
     """Drops the clauses that repeat the headline at the top, where agencies put it."""
     wanted = [fold(word) for word in headline]
     seen: list[str] = []
+    starts = set()  # of the headline: at the top, or after a slug
     for count, clause in enumerate(body[: len(headline) + 1], 1):
+        if len(seen) <= _SLUG_WORDS:
+            starts.add(len(seen))
         seen += map(fold, clause)
-        if headline and seen[-len(wanted) :] == wanted and len(seen) <= len(wanted) + _SLUG_WORDS:
+        if any(seen[start:] == wanted for start in starts):
             return body[count:]
     return body
 
@@ -103,7 +128,7 @@ def _has_meaning(word: str, language: str) -> bool:
     if is_figure_or_day(word, language):
         return True
     if stop_words := _stop_words(language):
-        return len(word) > 1 and word.lower() not in stop_words
+        return (len(word) > 1 or is_unspaced(word)) and word.lower() not in stop_words
     return len(word) > 3 or not word.islower()
 
 

@@ -48,7 +48,7 @@ class Terms:
 def count_terms(title: str, body: str, language: str = "") -> Terms:
     """Returns an article's terms; none for a placeholder such as "Article 74043"."""
     texts = [title, *passages(body)]
-    spelled = [clauses(text) for text in texts]
+    spelled = [clauses(text, language) for text in texts]
     words = [[stem(word, language) for word in chain(*passage)] for passage in spelled]
     if sum(not word.isdigit() for word in set(chain(*words))) < _MIN_WORDS:
         return Terms(language)

@@ -13,31 +13,40 @@ if TYPE_CHECKING:
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 # Former codes, and varieties that are analysed as one language.
 _SAME_AS = {"arz": "ar", "in": "id", "iw": "he", "nb": "no", "nn": "no", "sh": "sr"}
+# Countries' codes that are often given for their languages'.
+_SAME_AS |= {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "kr": "ko", "ua": "uk"}
 _EAST_ASIAN = re.compile(f"[{HAN}{KANA}{HANGUL}]")
 _HANGUL = re.compile(f"[{HANGUL}]")
 _SAMPLE_CHARACTERS = 400
+_MIN_OVERRULING_CHARACTERS = 200
 _SURE, _LIKELY, _POSSIBLE = 0.8, 0.3, 0.03
 _GUESSES = 3
 
 
 def language_of(fields: Mapping[str, Any]) -> str:
-    """Returns the base language that an article states, or else that its text is in, or ""."""
-    return base_language(fields.get("language") or "") or detect(_text_of(fields))
+    """Returns the base language that an article states, or else that its text is in, or "".
+
+    A CMS may state its default for every article, so a text that leaves no doubt overrules it.
+    """
+    stated, text = base_language(fields.get("language") or ""), _text_of(fields)
+    if not stated:
+        return detect(text)
+    return (len(text) >= _MIN_OVERRULING_CHARACTERS and detect(text, _SURE)) or stated
 
 
 def possible_languages(fields: Mapping[str, Any]) -> list[str]:
     """Returns each language that an article may well be in, since a CMS may state a wrong one."""
     stated, chances = base_language(fields.get("language") or ""), _chances(_text_of(fields))
     sure = [language for language, chance in chances.items() if chance >= _SURE]
-    if stated or sure:
-        return sorted({stated, *sure} - {""})
+    if known := {stated, *sure} - {""}:
+        return sorted(known)
     # English names and terms turn up in the short texts of every language.
     return sorted({"en", *(each for each, chance in chances.items() if chance >= _POSSIBLE)} - {""})
 
 
-def detect(text: str) -> str:
+def detect(text: str, least_chance: float = _LIKELY) -> str:
     """Returns the language that a text is in, or "" if that can't be told."""
-    return next((each for each, chance in _chances(text).items() if chance >= _LIKELY), "")
+    return next((each for each, chance in _chances(text).items() if chance >= least_chance), "")
 
 
 def base_language(tag: str) -> str:

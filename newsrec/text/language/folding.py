@@ -18,6 +18,8 @@ _OPTIONAL = re.compile(
 )
 # In other scripts a mark makes another letter, as in й and が.
 _LATIN_OR_GREEK = re.compile("[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fff]+")
+# Normalising sorts each run of combining marks in quadratic time. No script needs so many.
+_PILED_MARKS = re.compile(r"([^\w\s]{30})[^\w\s]+")
 _DIGIT = re.compile(r"(?![0-9])\d")
 _LETTERS = str.maketrans(
     dict(zip("ıłøđðħŧəёѐѝґ", "iloddhteееиг", strict=True))
@@ -34,7 +36,7 @@ def normalise(text: str) -> str:
     # NFKC would make a space of an accent typed for an apostrophe, and letters of a trade mark.
     text = _INVISIBLE.sub("", text).replace("´", "’").replace("™", "")
     # It also splits the vowel "am" of Thai and Lao, which their dictionaries have whole.
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text))
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 

@@ -6,6 +6,9 @@ from zlib import crc32
 from newsrec.text.language.words import MAX_CHARACTERS
 
 _BREAK = re.compile(r"""\n|(?<=[.!?…؟।۔։።])["'”’»)\]]*\s|(?<=[。！？])""")
+_FIGURE = re.compile(r"\d[\d.,]*")
+# Fewer ordinary words than this may stand between names in any two sentences.
+_MIN_ORDINARY_WORDS = 5
 
 
 def passages(body: str) -> list[str]:
@@ -14,5 +17,8 @@ def passages(body: str) -> list[str]:
 
 
 def passage_hash(passage: str) -> int:
-    """Returns a hash that ignores letter case and spacing."""
-    return crc32("".join(passage.casefold().split()).encode(errors="replace"))
+    """Returns a hash that ignores spacing, and the figures, names and addresses filled in."""
+    words = _FIGURE.sub("", passage).split()
+    ordinary = [word for word in words if word == word.lower() and "@" not in word]
+    kept = ordinary if len(ordinary) >= _MIN_ORDINARY_WORDS else words
+    return crc32("".join(kept).casefold().encode(errors="replace"))

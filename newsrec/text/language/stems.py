@@ -55,7 +55,7 @@ _HEBREW_FINALS = str.maketrans("ךםןףץ", "כמנפצ")
 
 def stems(text: str, language: str) -> list[str]:
     """Returns the stems of a text's words, in order."""
-    return [stem(word, language) for word in spellings(text)]
+    return [stem(word, language) for word in spellings(text, language)]
 
 
 @lru_cache(CACHED_WORDS)

@@ -37,10 +37,10 @@ _SCRIPT_RUN = re.compile(f"(?P<unspaced>[{_UNSPACED}]+)|[^{_UNSPACED}'’\u200c]
 MAX_CHARACTERS = 50_000
 
 
-def clauses(text: str) -> list[list[str]]:
+def clauses(text: str, language: str = "") -> list[list[str]]:
     """Returns the words between each two punctuation marks, in their own spelling."""
     found: list[list[str]] = [[]]
-    for word in _words_and_stops(text):
+    for word in _words_and_stops(text, language):
         if word:
             found[-1].append(word)
         else:
@@ -48,9 +48,9 @@ def clauses(text: str) -> list[list[str]]:
     return [clause for clause in found if clause]
 
 
-def spellings(text: str) -> list[str]:
+def spellings(text: str, language: str = "") -> list[str]:
     """Returns the words of a text in order, in their own spelling."""
-    return list(filter(None, _words_and_stops(text)))
+    return list(filter(None, _words_and_stops(text, language)))
 
 
 def words(text: str) -> list[str]:
@@ -77,13 +77,13 @@ def _prepared(text: str) -> str:
     return normalise(text[:MAX_CHARACTERS])[:MAX_CHARACTERS].replace("_", " ")
 
 
-def _words_and_stops(text: str) -> list[str]:
+def _words_and_stops(text: str, language: str) -> list[str]:
     """Returns a text's words, with an empty string for each run of punctuation."""
     text = _prepared(text)
     found: list[str] = _WORD.findall(text)
     if not is_unspaced(text):
         return found
-    japanese = is_japanese(text)
+    japanese = language == "ja" or is_japanese(text)  # a headline may have no kana
     return [word for run in found for word in _segment(run, japanese)]
 
 

@@ -34,7 +34,7 @@ class Stories:
         self._pieces: dict[int, list[tuple[int, int]]] = {}  # each one's time and number, in order
         self._times: dict[int, int] = {}
         self._given_pieces: set[int] = set()
-        self._given_stories: set[int] = set()
+        self._editors_stories: set[int] = set()  # a publisher's are known by their sign
         self.moves: list[Move] = []  # in order; whoever stores them clears the list
 
     def put(self, piece: int, stored: int | None) -> None:
@@ -56,7 +56,8 @@ class Stories:
         """Puts a piece in the story that a publisher or an editor gave it. 0 takes that back."""
         if story:
             self._given_pieces.add(piece)
-            self._given_stories.add(story)
+            if story > 0:
+                self._editors_stories.add(story)
             self._move(piece, story)
         elif piece in self._given_pieces:
             self._given_pieces.remove(piece)
@@ -99,7 +100,7 @@ class Stories:
         return [self._originals[each] for _, each in pieces[start : start + _COMPARED]]
 
     def _is_given(self, story: int) -> bool:
-        return story < 0 or story in self._given_stories
+        return story < 0 or story in self._editors_stories
 
     def _merge(self, *stories: int) -> int:
         """Merges two stories, and returns the one that stays: a given, larger or earlier one."""
