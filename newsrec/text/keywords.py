@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from newsrec.text.document import text_of
-from newsrec.text.index.frequencies import Frequencies
+from newsrec.text.index.frequencies import MIN_RARITY, Frequencies
 from newsrec.text.index.text_index import TextIndex
 from newsrec.text.language.detection import language_of
 from newsrec.text.language.hashing import hash_words
@@ -19,8 +19,6 @@ from newsrec.text.language.words import clauses, is_unspaced
 
 # A headline names the subject. Counts are damped by a logarithm later, so this about triples it.
 _TITLE_COUNT = 10
-# A word in more than half of the articles tells none of them apart.
-_MIN_RARITY = log(2)
 # A word is half trusted in so many articles. In fewer, it is as likely a misprint as a subject.
 _HALF_TRUST_ARTICLES = 3
 # A pair is a phrase if the collection has it often, and for a fair part of both words' uses.
@@ -70,7 +68,7 @@ def _worth(vocabulary: set[str], language: str, frequencies: Frequencies) -> dic
     """Returns each stem's weight as a keyword: 0 for common words, numbers and single letters."""
     hashes = hash_words(vocabulary)
     rarity, seen = frequencies.rarity(hashes, language), frequencies.with_term(hashes).clip(min=1)
-    worth = (rarity > _MIN_RARITY) * rarity * np.sqrt(seen / (seen + _HALF_TRUST_ARTICLES))
+    worth = (rarity > MIN_RARITY) * rarity * np.sqrt(seen / (seen + _HALF_TRUST_ARTICLES))
     return {
         word: value if len(word) > 1 and not word.isdigit() else 0
         for word, value in zip(vocabulary, worth.tolist(), strict=True)

@@ -57,6 +57,17 @@ def test_two_stories_that_prove_to_be_one_merge(collection):
     assert set(stories(collection, *range(61, 67))) == {61}
 
 
+def test_headlines_that_share_only_their_punctuation_are_not_one_story(collection):
+    titles = [
+        "«Спартак» обыграл «Зенит»",
+        "«Аэрофлот» купил «Победу»",
+        "«Зенит» разгромил «Спартак»",
+    ]
+    for number, title in enumerate(titles, 61):
+        arrive(collection, Document.of({"number": number, "published_at": 0, "title": title}))
+    assert stories(collection, 61, 62, 63) == [61, 62, 61]
+
+
 def test_a_round_up_merges_none_of_the_stories_that_it_mentions(collection):
     events = ["flood", "theft", "prize", "strike", "derby", "election"]
     arrive(collection, *(piece(61 + n, events[n % 6]) for n in range(12)), piece(73, *events))

@@ -54,6 +54,9 @@ def test_marks_that_make_another_letter_are_kept():
     [
         ("en", "ferry Ferries ferry’s"),
         ("pt", "eleição eleições"),
+        ("pt", "hospital hospitais"),
+        ("pt", "imóvel imóveis"),
+        ("pt", "homem homens"),
         ("tr", "IRMAK ırmaklar"),
         ("uk", "місто міста"),
         ("", "제주도 제주도를 제주도에서는"),

@@ -28,6 +28,7 @@ _RUN = re.compile(f"[{_PAIRED}]+|[{SOUTHEAST_ASIAN}]+")
 _SPACED_PART = re.compile(f"[^{_PAIRED}{SOUTHEAST_ASIAN}]+")
 _SOUTHEAST_ASIAN = re.compile(f"[{SOUTHEAST_ASIAN}]")
 _HAN = re.compile(f"[{HAN}]")
+_KANA = re.compile(f"[{KANA}]")
 _JAPANESE_ENDING = re.compile(f"(?<=[{HAN}])[\u3041-\u309f]+$")
 _AS_HIRAGANA = {letter: letter - 0x60 for letter in range(0x30A1, 0x30F7)}
 
@@ -106,6 +107,8 @@ def _needed_for(word: str, language: str) -> Iterator[set[str]]:
     for part in _SPACED_PART.findall(bare):
         yield _matches_of(part, language)
     for run in _RUN.findall(bare):
+        if _KANA.fullmatch(run):  # The dictionary cuts one off a name that it lacks; it's no term.
+            continue
         yield from ({ngram, _form(run), _STEM + _form(run)} for ngram in _ngrams(run))
 
 

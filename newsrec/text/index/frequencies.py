@@ -1,6 +1,7 @@
 """How many articles have each term, in each language and in all, and the weight that gives it."""
 
 from collections import Counter
+from math import log
 
 import numpy as np
 from stopwordsiso import stopwords
@@ -13,6 +14,8 @@ from newsrec_core.arrays import Floats, Numbers
 
 # Hashes are folded into tables of fixed size, so the vocabulary needs no upkeep.
 BUCKETS = 1 << 22
+# A word in more than half of the articles tells none of them apart.
+MIN_RARITY = log(2)
 # A language starts as if with so many articles of nothing but its stop words. They speak for a
 # handful of real articles, and are outvoted by a few hundred, since stop lists overreach.
 _PRIOR_ARTICLES = 20

@@ -24,8 +24,14 @@ _RELATIVES = {
     "uk": "ru",
 }
 _AS_RUSSIAN = str.maketrans("іїєў", "ииев")
-# Snowball keeps eleições apart from eleição.
-_PORTUGUESE_PLURAL = re.compile("(?<=...)(?:[õo]es|ães|ao)$")
+# Snowball keeps these plurals apart from their singulars: eleições, jornais, papéis, homens.
+_PORTUGUESE_PLURALS = {
+    re.compile("(?<=...)(?:[õo]es|ães|ao)$"): "ão",
+    re.compile("(?<=..)ais$"): "al",
+    re.compile("(?<=..)[eé]is$"): "el",
+    re.compile("(?<=..)óis$"): "ol",
+    re.compile("(?<=..)ns$"): "m",
+}
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _STEMMING = threading.Lock()  # a Snowball stemmer keeps its word in itself
 
@@ -75,7 +81,8 @@ def stem(word: str, language: str) -> str:
     if rules == "ru":
         lower = lower.translate(_AS_RUSSIAN)
     elif rules == "pt":
-        lower = _PORTUGUESE_PLURAL.sub("ão", lower)
+        for plural, singular in _PORTUGUESE_PLURALS.items():
+            lower = plural.sub(singular, lower)
     with _STEMMING:
         return fold(_snowball(rules)(lower.replace(".", ""))) or fold(word)
 

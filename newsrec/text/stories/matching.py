@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from newsrec.text.document import Document
+from newsrec.text.index.frequencies import MIN_RARITY
 from newsrec.text.index.text_index import TextIndex
 from newsrec_core.time import DAY
 
@@ -67,6 +68,15 @@ class StoryMatch:
             return True
         theirs = self._near[other].pieces
         return self._likeness(own, theirs) >= (_TO_MERGE if len(theirs) > 1 else 1)
+
+    def shares_a_word(self, story: int) -> bool:
+        """Returns whether a story has any of the piece's words, other than the commonest.
+
+        Two short headlines can be alike by their punctuation and their words' endings alone.
+        """
+        terms = self._piece.terms
+        own = terms.words[self._index.frequencies.rarity(terms.words, terms.language) > MIN_RARITY]
+        return any(np.isin(own, each.terms.words).any() for each in self._near[story].pieces)
 
     def is_unlike(self, pieces: Pieces) -> bool:
         """Returns whether the piece is far from every one of these, however long ago they came."""

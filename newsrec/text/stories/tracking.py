@@ -78,8 +78,10 @@ class Stories:
         own = self.story_of[piece]
         match = StoryMatch(self._index, self._originals[piece], self._near(piece))
         for other, score in match.likeliest().items():
-            both_given = self._is_given(own) and self._is_given(other)
-            if not both_given and match.are_one(self._compared(own, piece), other, score):
+            if self._is_given(own) and self._is_given(other):
+                continue
+            alike = match.are_one(self._compared(own, piece), other, score)
+            if alike and match.shares_a_word(other):
                 own = self._merge(own, other)
         return own
 
