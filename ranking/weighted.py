@@ -1,36 +1,49 @@
 """A plain weighted score. It needs no training, and a model only learns how to correct it."""
 
+from itertools import product
+
 import numpy as np
 
 from newsrec_core.arrays import Floats
+from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
 from newsrec_core.kernel import kernel
 from newsrec_core.reader import Stage
 from newsrec_core.recent_reads import Crowd
 from ranking.features import NAMES, ROW
 
-# Mostly the last two hours. On a quiet site the latest reads span days, and their news is stale.
-_SCALES = {"64_reads": 0.005, "8h": 0.03, "2h": 0.3, "30m": 0.3, "8m": 0.3}
+# On a quiet site the latest reads span days, and their news is stale. On a busy one they span
+# minutes, and say the most.
+_QUIET = {"64_reads": 0.005, "8h": 0.03, "2h": 0.3, "30m": 0.3, "8m": 0.3}
+_BUSY = {"64_reads": 0.15, "512_reads": 0.05, "2h": 0.1, "30m": 0.3, "8m": 0.4}
+HALF_BUSY = 2000  # the site's reads, halving every two hours
+_TWO_HOURS = list(HALF_LIVES).index("2h")
 
 
-def _row_weights(crowds: dict[str, float], **others: float) -> Floats:
+def _row_weights(**by_name: float) -> Floats:
     weights = np.zeros(len(NAMES))
-    for crowd, weight in crowds.items():
-        others |= {f"{crowd}_{scale}": weight * part for scale, part in _SCALES.items()}
-    weights[[ROW[name] for name in others]] = list(others.values())
+    weights[[ROW[name] for name in by_name]] = list(by_name.values())
+    return weights
+
+
+def _crowd_weights(**crowds: float) -> Floats:
+    """Returns the weights for a quiet site and for a busy one, as two rows."""
+    weights = np.zeros((2, len(NAMES)))
+    for row, scales in enumerate((_QUIET, _BUSY)):
+        for (crowd, weight), (scale, part) in product(crowds.items(), scales.items()):
+            weights[row, ROW[f"{crowd}_{scale}"]] = weight * part
     return weights
 
 
 # These features are shares of some reading, so their weighted sum is much like a chance.
-_GENERAL = _row_weights({"site": 1, "stage": 1}, hot_share=0.005)
-_ARRIVING = _row_weights({"with_1": 0.7})
-_READING = _row_weights({"with_1": 0.7, "next": 4})
-_FRIENDS = _row_weights({}, friends_share=1)
+_GENERAL = _crowd_weights(site=1, stage=1) + _row_weights(hot_share=0.005)
+_ARRIVING = _crowd_weights(with_1=0.7)
+_READING = _crowd_weights(with_1=0.7, next=4)
+_FRIENDS = _row_weights(friends_share=1)
 FRESH = 0.0005  # the chance of an article that has just been published, and that nobody has read
 
 # These are added to that chance's logarithm.
 _TASTE = _row_weights(
-    {},
     affinity=0.5,
     category_recent=1,
     category_long_term=1,
@@ -58,11 +71,14 @@ _ROWS = tuple(
 def weighted_scores(context: Context, features: Floats) -> Floats:
     """Returns the scores. The less that other readers agree, the more one's own taste decides."""
     scatter = context.read_counts(Crowd.SITE).scatter
-    personal = (1 - scatter) * (_READING if context.stage == Stage.READING else _ARRIVING)
+    counters = context.article_counters
+    reads = decayed_one(counters.recent, counters.last_read, 0, _TWO_HOURS, context.query.time)
+    pace = np.array((HALF_BUSY, reads)) / (HALF_BUSY + reads)
+    personal = (1 - scatter) * pace @ (_READING if context.stage == Stage.READING else _ARRIVING)
     if context.query.reader.circle.friends:
         personal = personal + context.policy.friends_weight * _FRIENDS
     by_text = OWN_TASTE * (scatter + 0.05) / (1.05 - scatter)
-    return _scores(features, _GENERAL, personal, _TASTE, by_text, _ROWS)
+    return _scores(features, pace @ _GENERAL, personal, _TASTE, by_text, _ROWS)
 
 
 @kernel()
