@@ -1,5 +1,6 @@
 import pytest
 
+from newsrec.text.language.passages import passage_hash
 from tests.text.briefs import Briefs
 from tests.text.prose import prose
 
@@ -44,6 +45,11 @@ def test_a_notice_in_a_script_without_spaces_is_found_too():
     notice = "この記事は有料会員限定です。登録すると残り{}文字をお読みいただけます。".format
     texts = [("台風で欠航", f"強風が続いた。{notice(850)}"), ("株価急落", f"円高。{notice(1204)}")]
     assert len(Briefs(texts).index.boilerplate(1)) == 2
+
+
+def test_a_figure_leaves_a_passage_the_same_and_the_digits_of_a_word_dont():
+    assert passage_hash("Read on for 2 more.") == passage_hash("Read on for 1,200 more.")
+    assert passage_hash("Delays on the M25.") != passage_hash("Delays on the M62.")
 
 
 def test_a_footer_that_differs_by_its_byline_relates_nothing():

@@ -6,7 +6,7 @@ from zlib import crc32
 from newsrec.text.language.words import MAX_CHARACTERS
 
 _BREAK = re.compile(r"""\n|(?<=[.!?…؟।۔։።])["'”’»)\]]*\s|(?<=[。！？])""")
-_FIGURE = re.compile(r"\d[\d.,]*")
+_FIGURE = re.compile(r"(?<![A-Za-z\d])\d[\d.,]*")  # but not the digits of a word such as A320
 # Fewer ordinary words than this may stand between names in any two sentences.
 _MIN_ORDINARY_WORDS = 5
 
