@@ -14,7 +14,6 @@ from newsrec_core.time import DAY
 LATEST_ACTS = 50
 PRIOR_ACTS = 2  # with so many reads, a taste is half believed
 USUAL = 256  # of the newest articles, whose mean is what any reader would seem to like
-LINKS = 1.0  # the closeness that is added by being the nearest neighbour of every read
 # What age leaves of an article's closeness: this share at the least, and half of the rest by then.
 ARCHIVE_SHARE, HALF_AGED = 0.75, 3 * DAY
 _CELLS = 1 << 14  # that articles share by their number
@@ -105,17 +104,24 @@ def _closeness(
 ) -> Floats:
     table, direction, own = np.empty((2, len(articles)), np.float32), taste.direction, taste.own
     for column, article in enumerate(articles):
-        product, links = np.int32(0), taste.linked[article % _CELLS]
-        for cell in range(DIMENSIONS):
-            # Numba would widen the sum to 64 bits, which the processor adds fewer of at a time.
-            product = np.int32(product + vectors[article, cell] * direction[cell])
+        product, links = dot(vectors[article], direction), taste.linked[article % _CELLS]
         for rank in range(NEIGHBOURS):
             links += own[np.uint32(neighbours[article, rank]) % np.uint32(_CELLS)] * _by_rank(rank)
-        closeness = (product / VECTOR_SCALE**2 - taste.usual if product else 0) + LINKS * links
+        closeness = (product / VECTOR_SCALE**2 - taste.usual if product else 0) + links
         age = 0 if evergreen[article] else max(time - published[article], 0) / HALF_AGED
         table[0, column] = closeness
         table[1, column] = closeness * (ARCHIVE_SHARE + (1 - ARCHIVE_SHARE) / (1 + age))
     return table
+
+
+@kernel(inline="always")
+def dot(one: NDArray[np.int8], other: NDArray[np.int8]) -> np.int32:
+    """Returns the dot product of two texts' vectors."""
+    total = np.int32(0)
+    for cell in range(DIMENSIONS):
+        # Numba would widen the sum to 64 bits, which the processor adds fewer of at a time.
+        total = np.int32(total + one[cell] * other[cell])
+    return total
 
 
 @kernel(inline="always")

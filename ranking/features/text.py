@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsrec_core.arrays import Floats, Integers, Numbers
-from newsrec_core.article import DIMENSIONS, VECTOR_SCALE
+from newsrec_core.article import VECTOR_SCALE
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
 from newsrec_core.interest import LONG_TERM
 from newsrec_core.kernel import kernel
-from newsrec_core.text_taste import LATEST_ACTS, TextTaste
+from newsrec_core.text_taste import LATEST_ACTS, TextTaste, dot
 
 SUBJECT = "The text"
 NAMES = (
@@ -45,10 +45,7 @@ def _fill(
     table: Floats,
 ) -> None:
     for column, article in enumerate(articles):
-        product = np.int32(0)
-        for cell in range(DIMENSIONS):
-            product = np.int32(product + vectors[article, cell] * vectors[last, cell])
-        table[0, column] = product / VECTOR_SCALE**2
+        table[0, column] = dot(vectors[article], vectors[last]) / VECTOR_SCALE**2
         for index in range(len(acted_on) if story[article] else 0):
             if story[article] == story[acted_on[index]]:
                 table[1, column] += weights[index]
