@@ -1,8 +1,9 @@
 """Imports a feed once, from a file or a URL."""
 
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from asgiref.sync import async_to_sync
 
@@ -20,10 +21,19 @@ from newsrec.sources.feeds.locations import is_url, read_file, web_address
 
 
 def load_feed(
-    place: str, timezone: str, encoding: str, shift: int | None, remark: Callable[[str], None]
+    place: str,
+    timezone: str,
+    encoding: str,
+    shift: int | None,
+    remark: Callable[[str], None],
+    values: Mapping[str, Any] | None = None,
 ) -> Outcome:
-    """Imports a feed's articles. An index's unreadable sitemap counts as one rejected row."""
-    options, said = ReadOptions(zone_option(timezone), shift), _unless_default(encoding)
+    """Imports a feed's articles, each with the columns in `values`.
+
+    An index's unreadable sitemap counts as one rejected row.
+    """
+    options = ReadOptions(zone_option(timezone), shift, values or {})
+    said = _unless_default(encoding)
     try:
         origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
     except FeedError as error:
