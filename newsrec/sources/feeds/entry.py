@@ -34,3 +34,5 @@ class Feed:
     language: str = ""
     # Of a sitemap index: what it lists, the likeliest to hold news first.
     sitemaps: tuple[str, ...] = ()
+    # Of an ordinary sitemap: each page's URL, and its `lastmod` as written.
+    pages: tuple[tuple[str, str], ...] = ()

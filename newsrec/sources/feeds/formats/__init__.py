@@ -41,5 +41,6 @@ def _with_absolute_links(feed: Feed, url: str) -> Feed:
         link = absolute(entry.link, base)
         entries.append(replace(entry, link=link, image=absolute(entry.image, link or base)))
     sitemaps = tuple(filter(None, (absolute(each, base) for each in feed.sitemaps)))
+    pages = tuple((link, time) for each, time in feed.pages if (link := absolute(each, base)))
     feed = replace(feed, home=home, own_url=own_url, served_from=url or own_url)
-    return replace(feed, entries=tuple(entries), sitemaps=sitemaps)
+    return replace(feed, entries=tuple(entries), sitemaps=sitemaps, pages=pages)
