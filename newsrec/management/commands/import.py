@@ -17,19 +17,20 @@ from newsrec.management.progress import progress_bar, say
 if TYPE_CHECKING:
     from newsrec.sources.hits.importing import Hits
 
-KINDS = ("articles", "events", "readers", "follows", "relevances", "hits", "feed")
+KINDS = ("articles", "events", "readers", "follows", "relevances", "hits", "feed", "page")
+OF_ARTICLES = ("articles", "feed", "page")
 UNMATCHED_LISTED = 100
 
 
 class Command(HomeCommand):
-    help = "Import articles, events, readers, follows, relevances, hits or feeds' articles."
+    help = "Import articles, events, readers, follows, relevances, hits, feeds or web pages."
 
     def may_make_site(self, options: dict[str, Any]) -> bool:
         return True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=KINDS)
-        parser.add_argument("files", nargs="+", metavar="FILE", help="A feed may also be a URL.")
+        parser.add_argument("files", nargs="+", metavar="FILE", help="A feed or page may be a URL.")
         parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
         parser.add_argument("--as-of", metavar="TIME", help="Move all times so that this is now.")
         add_reading_arguments(parser)
@@ -62,7 +63,7 @@ class Command(HomeCommand):
                 from_files.settle(kind, report)
             counts = asdict(outcome) | unmatched
             if outcome.added or outcome.updated:
-                audited = Kind.ARTICLE if kind in ("articles", "feed") else Kind.READER
+                audited = Kind.ARTICLE if kind in OF_ARTICLES else Kind.READER
                 COMMAND_LINE.did("imported", audited, f"data ({kind})", after=counts)
             words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
             self.stdout.write(orjson.dumps(counts).decode() if options["json"] else words)
@@ -82,6 +83,10 @@ def _load(
             from newsrec.imports.from_feeds import load_feed
 
             return load_feed(place, zone, encoding, shift, say)
+        if kind == "page":
+            from newsrec.imports.from_pages import load_page
+
+            return load_page(place, zone, encoding, shift, {}, say)
         if kind == "hits":
             return hits.read(Path(place), zone, encoding, report, say)
         return load_file(kind, Path(place), zone, encoding, shift, report, say)
