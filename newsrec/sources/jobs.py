@@ -7,7 +7,7 @@ from newsrec.scheduling.job import Job
 # It waits on other people's servers, which nothing on the `live` queue may do.
 FEEDS = Job(
     "feeds",
-    "newsrec.sources.feeds.rounds.poll_due",
+    "newsrec.sources.polling.rounds.poll_due",
     "Polls the feeds that are due",
     every=timedelta(minutes=1),
     task="poll_feeds",

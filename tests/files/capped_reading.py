@@ -41,7 +41,7 @@ def _readers():
     from newsrec.imports import from_feeds, uploads
     from newsrec.models import Upload
     from newsrec.ops.backup import archive
-    from newsrec.sources.feeds import sources
+    from newsrec.sources.polling import sources
 
     def table(path):
         batches = [(len(batch.rows), batch.rejected[:1]) for batch in read_table(path, ARTICLES)]

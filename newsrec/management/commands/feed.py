@@ -55,7 +55,7 @@ class Command(HomeCommand):
                 self._poll(options["names"], options["json"])
 
     def _add(self, places: list[str], choices: dict[str, Any]) -> None:
-        from newsrec.sources.feeds import editing, sources
+        from newsrec.sources.polling import editing, sources
 
         listed = {url: title for each in places for url, title in sources.listed_in(each).items()}
         failures = []
@@ -80,7 +80,7 @@ class Command(HomeCommand):
             self.stdout.write("\t".join(cells).rstrip())
 
     def _remove(self, names: list[str]) -> None:
-        from newsrec.sources.feeds import editing
+        from newsrec.sources.polling import editing
 
         for source in _named(names):
             editing.remove(COMMAND_LINE, source)
@@ -89,7 +89,7 @@ class Command(HomeCommand):
     def _poll(self, names: list[str], as_json: bool) -> None:
         from newsrec.imports.from_files import bring_to_pages
         from newsrec.scheduling.runs import lease_of
-        from newsrec.sources.feeds.rounds import poll_all
+        from newsrec.sources.polling.rounds import poll_all
 
         with progress_bar("polling"), lease_of(FEEDS.name).taken(wait=True):
             chosen = _named(names) if names else list(FeedSource.objects.all())
@@ -104,7 +104,7 @@ class Command(HomeCommand):
 
 
 def _named(names: list[str]) -> list[FeedSource]:
-    from newsrec.sources.feeds import sources
+    from newsrec.sources.polling import sources
 
     return list(dict.fromkeys(map(sources.find, names)))
 

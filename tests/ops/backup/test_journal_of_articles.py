@@ -8,7 +8,7 @@ from newsrec.audit.entries import COMMAND_LINE, Actor
 from newsrec.base import clock
 from newsrec.base.time import format_time
 from newsrec.models import AuditEntry, FeedSource, JournalEntry
-from newsrec.sources.feeds import editing as feeds
+from newsrec.sources.polling import editing as feeds
 from newsrec.storage import articles
 from newsrec_core.time import DAY, HOUR
 

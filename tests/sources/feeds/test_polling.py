@@ -14,7 +14,7 @@ from newsrec.base.errors import UserError
 from newsrec.fetcher.backoff import backoff, retry_time
 from newsrec.models import FeedSource, JobRun
 from newsrec.scheduling.queues import LIVE, app
-from newsrec.sources.feeds.rounds import poll_all, poll_due
+from newsrec.sources.polling.rounds import poll_all, poll_due
 from newsrec.storage import articles
 from newsrec_core.time import MINUTE
 from tests.support.processes import eventually

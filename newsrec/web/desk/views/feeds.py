@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.base.errors import UserError
 from newsrec.models import FeedSource
-from newsrec.sources.feeds import editing
+from newsrec.sources.polling import editing
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.feeds import FeedForm, NewFeedForm
 from newsrec.web.desk.rights import Right, actor_of

@@ -10,12 +10,13 @@ from newsrec.base.config import config
 from newsrec.base.outcome import Outcome
 from newsrec.fetcher.errors import FeedError, StatusError
 from newsrec.models import FeedSource
-from newsrec.sources.feeds import full_text, health
+from newsrec.sources.feeds import full_text
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 from newsrec.sources.feeds.download import Download, Downloader
 from newsrec.sources.feeds.intake import Intake, ReadOptions, take_in
 from newsrec.sources.feeds.robots import Robots
-from newsrec.sources.feeds.sources import short_title
+from newsrec.sources.polling import health
+from newsrec.sources.polling.sources import short_title
 
 PAGES_A_POLL = 30
 PAGES_AWAITED = 500

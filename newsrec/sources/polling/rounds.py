@@ -13,8 +13,8 @@ from newsrec.base.time import as_datetime
 from newsrec.fetcher.fetch import Limits
 from newsrec.models import FeedSource
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError, host_turns
-from newsrec.sources.feeds.poll import poll
 from newsrec.sources.feeds.robots import Robots
+from newsrec.sources.polling.poll import poll
 
 SOURCES_AT_ONCE = 32
 # With the default limit of a request, a round then ends within its minute.

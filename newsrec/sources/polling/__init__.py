@@ -1,0 +1,1 @@
+"""Keeps the list of sources, and polls them: feeds, sitemaps and sites."""
