@@ -2,45 +2,82 @@
 
 import html
 import re
+from html.entities import html5
 
 import nh3
 
-_BLOCKS = {
+BLOCKS = {
     *("p", "div", "br", "hr", "pre", "blockquote", "section", "article", "header", "footer"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "ul", "ol", "figure", "figcaption"),
     *("table", "tr", "td", "th"),
 }
-_NOT_PROSE = {"script", "style", "iframe", "noscript", "object", "svg", "template", "title"}
+NOT_PROSE = {"script", "style", "iframe", "noscript", "object", "svg", "template", "title"}
 _CELL = re.compile(r"</?t[dh]>")
 _TAG = re.compile(r"</?\w+>")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_SIGN_OF_HTML = re.compile(r"</[a-z]\w*>|<br ?/?>|<img\s|&#?\w+;", re.IGNORECASE)
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_ELEMENTS = "|".join(sorted(nh3.ALLOWED_TAGS | BLOCKS | NOT_PROSE | {"font", "html", "body"}))
+_SIGN_OF_HTML = re.compile(
+    rf"</(?:{_ELEMENTS})>|<br ?/?>|<(?:img|p)\s[^<>=]*=|\A\s*<p>|<!-- wp:", re.IGNORECASE
+)
+_OPENING = re.compile(r"<([a-z][\w:-]*)(?=([^<>]*>)?)", re.IGNORECASE)
+_CLOSING = re.compile(r"</([a-z][\w:-]*)", re.IGNORECASE)
+_NEVER_CLOSED = {"br", "hr", "wbr", "img", "p", "li", "dt", "dd", "tr", "td", "th", "col"}
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|\w{2,32});", re.IGNORECASE)
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]"
 )
+_CLEANER = nh3.Cleaner(tags=BLOCKS, clean_content_tags=NOT_PROSE, attributes={"*": set()})
 
 
 def from_html(markup: str) -> str:
     # nh3 leaves only bare block tags and escaped text, which a pattern can then take apart.
-    safe = nh3.clean(
-        _UNPRINTABLE.sub("", markup),
-        tags=_BLOCKS,
-        clean_content_tags=_NOT_PROSE,
-        attributes={"*": set()},
-    )
+    safe = _CLEANER.clean(printable(markup))
     if _TAG.search(safe):
         safe = _TAG.sub("\n\n", one_line(_CELL.sub(" ", safe)))
     return from_text(html.unescape(safe))
 
 
 def from_text(text: str) -> str:
-    paragraphs = map(one_line, _BLANK_LINE.split(_UNPRINTABLE.sub("", text)))
+    paragraphs = map(one_line, BLANK_LINE.split(printable(text)))
     return "\n\n".join(filter(None, paragraphs))
 
 
 def from_either(text: str) -> str:
-    """Returns the plain text of a field that may or may not hold HTML. `a <b` stays as it is."""
-    return from_html(text) if _SIGN_OF_HTML.search(text) else from_text(text)
+    """Returns the plain paragraphs of a field that may or may not hold HTML."""
+    return from_text(without_markup(text))
+
+
+def without_markup(text: str) -> str:
+    """Returns a text with any tags and entities read. One that has neither stays as it is."""
+    if markup := as_html(text):
+        return from_html(markup)
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def as_html(text: str) -> str:
+    """Returns the HTML that a text is, or "" if it shows no sign of being any.
+
+    What only looks like a tag, as in `Film <Blue Harbour>` or `a <b`, is escaped.
+    """
+    if "<" not in text or not _SIGN_OF_HTML.search(text):
+        return ""
+    elements = _NEVER_CLOSED | {name.lower() for name in _CLOSING.findall(text)}
+
+    def escaped_unless_tag(found: re.Match[str]) -> str:
+        rest = found[2] or ""
+        is_tag = found[1].lower() in elements or "=" in rest or rest.endswith("/>")
+        return found[0] if is_tag else f"&lt;{found[1]}"
+
+    return _OPENING.sub(escaped_unless_tag, text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    is_known = entity[0][1] == "#" or entity[0][1:] in html5
+    return html.unescape(entity[0]) if is_known else entity[0]
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

@@ -1,0 +1,28 @@
+"""Cuts an article's HTML down to its paragraphs, links and emphasis."""
+
+import re
+
+import nh3
+
+from newsrec.text.plain_text import BLANK_LINE, BLOCKS, NOT_PROSE, printable
+
+_INLINE = {"a", "em", "i", "strong", "b", "u", "s", "del", "sub", "sup", "code", "cite", "q"}
+# Pictures are left out, since one may be a tracker, so a caption would have nothing above it.
+_DROPPED = NOT_PROSE | {"figcaption"}
+_CLEANER = nh3.Cleaner(
+    tags=(BLOCKS | _INLINE) - _DROPPED,
+    clean_content_tags=_DROPPED,
+    attributes={"*": set(), "a": {"href"}},
+    url_schemes={"http", "https", "mailto"},
+    url_relative="deny",
+)
+_PARAGRAPH = re.compile(r"<(p|div)>")
+_HEADLINE = re.compile(r"(</?)h1>")
+
+
+def sanitised(markup: str) -> str:
+    """Returns HTML that is safe to show. Without paragraph tags, blank lines make paragraphs."""
+    safe = _HEADLINE.sub(r"\1h2>", _CLEANER.clean(printable(markup))).strip()
+    if not _PARAGRAPH.search(safe) and len(parts := BLANK_LINE.split(safe)) > 1:
+        return _CLEANER.clean("".join(f"<p>{part}</p>" for part in parts if part.strip()))
+    return safe
