@@ -1,14 +1,46 @@
-"""Finds articles by their URLs."""
+"""Finds articles by their URLs, however these are spelled."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from newsrec.articles.links import comparable
 from newsrec.storage import articles, deadlines
+from newsrec.storage.mongo import Document, each_in
+
+# A URL that more articles have is a section's or a placeholder, and tells none of them apart.
+MOST_AT_A_URL = 20
 
 
-def number_at(urls: Sequence[str]) -> int | None:
-    """Returns the number of the newest article at the first of these URLs that has any."""
-    standing = {"url": {"$in": list(urls)}, "withdrawn_at": {"$exists": False}}
-    fields = ["url", "number", "published_at"]
+def articles_at(urls: Iterable[str]) -> dict[str, Document]:
+    """Returns the article at each of these URLs that has any, even a withdrawn one."""
+    forms = {url: comparable(url) for url in urls}
+    found = all_at(forms.values())
+    return {url: max(found[form], key=precedence) for url, form in forms.items() if form in found}
+
+
+def all_at(forms: Iterable[str | None], at_least: int = 1) -> dict[str | None, list[Document]]:
+    """Returns the articles at each of these canonical URLs that has so many, but for home pages."""
+    counted = {"$group": {"_id": "$canonical_url", "count": {"$sum": 1}}}
+    enough = {"$match": {"count": {"$gte": at_least, "$lte": MOST_AT_A_URL}}}
+    found: dict[str | None, list[Document]] = defaultdict(list)
+    for among in each_in({form for form in forms if form and not form.endswith("/")}):
+        taken = articles.collection().aggregate(
+            [{"$match": {"canonical_url": among}}, counted, enough]
+        )
+        for document in articles.having("canonical_url", [each["_id"] for each in taken]):
+            found[document["canonical_url"]].append(document)
+    return dict(found)
+
+
+def number_at(forms: Sequence[str]) -> int | None:
+    """Returns the number of the newest article at the first of these canonical URLs with any."""
+    standing = {"canonical_url": {"$in": list(forms)}, "withdrawn_at": {"$exists": False}}
+    fields = ["canonical_url", "number", "published_at"]
     found = deadlines.mongodb(lambda: list(articles.collection().find(standing, fields)))
-    found.sort(key=lambda article: (urls.index(article["url"]), -article["published_at"]))
+    found.sort(key=lambda each: (forms.index(each["canonical_url"]), -each["published_at"]))
     return found[0]["number"] if found else None
+
+
+def precedence(document: Document) -> tuple[bool, int]:
+    """Returns the key by which, of several articles at one URL, the greatest is the page's."""
+    return "withdrawn_at" not in document, document["published_at"]

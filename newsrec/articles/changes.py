@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
-from newsrec.articles import corrections, holds
+from newsrec.articles import corrections, holds, markup
 from newsrec.articles.fields import ARTICLES
+from newsrec.articles.links import comparable
 from newsrec.base.time import EARLIEST, LATEST
 from newsrec.storage.mongo import Document
 
@@ -20,6 +21,7 @@ class Mode(Enum):
 
     UPDATE = auto()  # by a source; they stay
     REPLACE = auto()  # by a source; they are cleared, except `holds.PROTECTING`
+    FILL = auto()  # by a source that knows less than the last; only what is lacking is set
     EDIT = auto()  # by an editor; they stay, and the row's own are held
     LET_GO = auto()  # by an editor; the row only names fields that are to be held no longer
 
@@ -36,8 +38,12 @@ def changes_from(
     for article_id, row in rows.items():
         document = stored.get(article_id, {})
         fields = _fields(row, document, now, shift, mode)
-        if fields and not document:
+        if not document:
+            if not fields.get("title"):
+                continue
             fields.setdefault("published_at", now)
+        if "url" in fields:
+            fields["canonical_url"] = comparable(fields["url"])
         fields |= corrections.expiry(document, fields, now)
         if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
             changes[article_id] = changed
@@ -53,8 +59,12 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if given.get("published_at") is None:
         given.pop("published_at", None)
     if mode is Mode.EDIT:
-        return holds.from_editor(document, given)
-    status, source = given.pop("status", None), holds.source_version(document)
+        return holds.from_editor(document, given | markup.bodies(given, document))
+    source = holds.source_version(document)
+    if mode is Mode.FILL and document:
+        given = lacking(given, document)
+    status = given.pop("status", None)
+    given |= markup.bodies(given, source)
     given |= _moved_by(given, _kept_shift(given, source, shift))
     if status == "unpublished" or (status == "scheduled" and not _waits(given, source, now)):
         return _unpublished(document, now) if document else {}
@@ -62,6 +72,14 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if lifts or "withdrawn_at" in given:
         given["unpublished"] = None
     return holds.from_source(document, given, lifts)
+
+
+def lacking(given: Document, document: Document) -> Document:
+    """Returns those of a row's fields that no source has given the article yet."""
+    source = holds.source_version(document)
+    known = {"status", "body_html"} if source.get("body") else {"status"}
+    known |= {name for name, value in source.items() if value is not None}
+    return {name: value for name, value in given.items() if name not in known}
 
 
 def _waits(given: Document, source: Document, now: int) -> bool:

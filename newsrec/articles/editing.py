@@ -6,7 +6,7 @@ from typing import Any
 
 from redis import RedisError
 
-from newsrec.articles import publishing
+from newsrec.articles import identity, publishing
 from newsrec.articles.changes import Mode, Row
 from newsrec.articles.fields import ARTICLES
 from newsrec.audit.entries import Actor, Kind
@@ -29,14 +29,13 @@ class VersionConflict(Exception):
 
 def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
     """Publishes rows as `publishing.publish` does, and audits each article that changed."""
-    ids = [row["id"] for row in rows]
-    before = articles.by_id(ids)
-    outcome = publishing.publish(rows, mode=mode)
+    before = identity.place(rows, clock.now()).stored
+    outcome, ids = publishing.published(rows, mode=mode)
     entries = []
     for article_id, document in articles.by_id(ids).items():
         old, new = written_fields(before.get(article_id, {})), written_fields(document)
         if old != new:
-            entries.append(actor.entry(_verb(old, new), Kind.ARTICLE, article_id, old, new))
+            entries.append(actor.entry(_verb(old, new), Kind.ARTICLE, document["_id"], old, new))
     AuditEntry.objects.bulk_create(entries, 200)
     return outcome
 

@@ -68,5 +68,8 @@ FIELDS = (
           help="An evergreen article is recommended however old it is."),
     Field("story", "id", max_length=ID_LENGTH,
           help="Your own id for a running story. Left empty, its story is found from the text."),
+    Field("updated_at", "time",
+          label="Updated", help="When it last changed in a way that readers should know of."),
+    Field("body_html", "text", max_length=1_000_000, on_form=False, label="Links and emphasis"),
 )  # fmt: skip
 ARTICLES = Table("articles", FIELDS)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from newsrec.articles import statuses
+from newsrec.articles import markup, statuses
 from newsrec.articles.fields import ARTICLES
 from newsrec.articles.holds import PROTECTING
 from newsrec.files.columns import Column, Table
@@ -27,7 +27,7 @@ def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]
             if row.get(name) is None:
                 row.pop(name, None)
         try:
-            rows.append(statuses.with_status(row, marked))
+            rows.append(statuses.with_status(markup.as_plain(row), marked))
         except statuses.UnknownStatus as error:
             faults.append((line, str(error)))
     return rows, faults

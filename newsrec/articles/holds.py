@@ -25,10 +25,15 @@ def source_version(document: Document) -> Document:
     return document | held
 
 
+def names_held(document: Document) -> list[str]:
+    """Returns the names of the held fields, in which `body` stands for `body_html` too."""
+    return [name for name in document.get("held", ()) if name != "body_html"]
+
+
 def overruled(document: Document) -> list[str]:
     """Returns the names of the held fields whose value differs from the source's."""
     held = document.get("held", {})
-    return [name for name, value in held.items() if value != given_value(document, name)]
+    return [name for name in names_held(document) if held[name] != given_value(document, name)]
 
 
 def from_editor(document: Document, fields: Document) -> Document:
@@ -41,6 +46,11 @@ def from_editor(document: Document, fields: Document) -> Document:
                 held[name] = current
         elif value == held[name] and value != current:
             del held[name]
+    # The source's markup has the source's words, so it waits for as long as the body is held.
+    if "body" in held:
+        held.setdefault("body_html", document.get("body_html"))
+    elif "body_html" in held:
+        fields = fields | {"body_html": held.pop("body_html")}
     return fields | {"held": held or None}
 
 
@@ -69,6 +79,8 @@ def let_go(document: Document, names: Iterable[str]) -> Document:
     """Returns the fields to write to end these holds, restoring the source's last values."""
     held = dict(document.get("held", {}))
     released = {name: held.pop(name, None) for name in names}
+    if "body" in released:
+        released["body_html"] = held.pop("body_html", None)
     taken = {name: value for name, value in released.items() if value is not None}
     return taken | {"held": held or None}
 

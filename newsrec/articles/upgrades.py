@@ -3,10 +3,11 @@
 from itertools import groupby
 from operator import attrgetter
 
-from newsrec.articles import copies, holds, sketches
+from newsrec.articles import copies, holds, joining, sketches
 from newsrec.articles.cards import excerpt_of
 from newsrec.articles.editing import written_fields
 from newsrec.articles.fields import ARTICLES
+from newsrec.articles.links import comparable
 from newsrec.articles.search import index
 from newsrec.audit.entries import LONGEST_TEXT
 from newsrec.base.parts import in_parts
@@ -25,6 +26,8 @@ def upgrade(stored_format: int) -> None:
         _hold_what_editors_changed()
     if stored_format < 4:
         _find_search_terms_and_copies_again()
+    if stored_format < 5:
+        _join_twins()
 
 
 def _add_excerpts_and_search_terms() -> None:
@@ -41,6 +44,17 @@ def _find_search_terms_and_copies_again() -> None:
         found = copies.regroup({each["number"]: sketch(*text_of(each)) for each in part})
         before = {each["number"]: each.get("copy_of") for each in part}
         articles.derive({n: {"copy_of": found[n]} for n in found if found[n] != before[n]})
+
+
+def _join_twins() -> None:
+    linked = articles.collection().find({"url": {"$exists": True}}, ["url", "number"]).sort("_id")
+    for part in in_parts(linked, 500):
+        forms = {each["number"]: comparable(each["url"]) for each in part}
+        articles.derive({number: {"canonical_url": form} for number, form in forms.items()})
+    for some in in_parts(set(articles.values_of("canonical_url").values()), 500):
+        joining.join_at(some)
+    if "url_1" in articles.collection().index_information():
+        articles.collection().drop_index("url_1")
 
 
 def _hold_what_editors_changed() -> None:

@@ -23,7 +23,7 @@ def export(kind: str, path: Path, report: Callable[[float], None]) -> int:
     elif kind == "follows":
         table, total, frames = FOLLOWS, follows.count(), follows.frames()
     elif kind == "articles":
-        documents = articles.collection().find().sort("number")
+        documents = articles.collection().find(articles.NO_STUB).sort("number")
         table, total = ARTICLES, articles.collection().estimated_document_count()
         frames = _frames(table, (document | {"id": document["_id"]} for document in documents))
     else:

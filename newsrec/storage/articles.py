@@ -9,14 +9,20 @@ A document has the article's id as `_id`, the columns that have a value, and:
   and are how web processes find what has changed;
 - `moved_by`, if an import moved its times;
 - `held`, which has the source's last value of each field that an editor holds;
-- `unpublished`, if it was withdrawn because its source marked it as a draft or the like.
+- `unpublished`, if it was withdrawn because its source marked it as a draft or the like;
+- `canonical_url`, `guid` and `former_ids`, by which it is known when it comes another way;
+- `twins`, the numbers of its former ids, under which pages may have served it;
+- `unindexed`, its time of publication, while search and copies have yet to take it in.
+
+A twin that was joined into another article leaves a withdrawn stub, with that article's number in
+`joined_to`, and all that it had in `was`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from pymongo import UpdateMany, UpdateOne
+from pymongo import DeleteOne, ReplaceOne, UpdateMany, UpdateOne
 from pymongo.collection import Collection
 
 from newsrec.storage import mongo
@@ -49,7 +55,11 @@ _FACTS = [
     "analysis",
     "fixed_copy_of",
     "fixed_story",
+    "former_ids",
+    "joined_to",
 ]
+WITHOUT_TEXT = {"body": False, "body_html": False, "held": False, "was": False}
+NO_STUB = {"joined_to": {"$exists": False}}
 
 
 def collection() -> Collection[Document]:
@@ -57,16 +67,21 @@ def collection() -> Collection[Document]:
 
 
 def get(article_id: str) -> Document | None:
-    return collection().find_one({"_id": article_id})
+    return by_id([article_id]).get(article_id)
 
 
 def by_id(ids: Iterable[str]) -> dict[str, Document]:
-    return {found["_id"]: found for found in _with("_id", ids)}
+    """Returns the articles that have or once had these ids, keyed by the id that was asked for."""
+    asked = dict.fromkeys(ids)
+    found = {each["_id"]: each for each in having("_id", asked) if "joined_to" not in each}
+    for document in having("former_ids", asked.keys() - found.keys()):
+        found |= {id: document for id in document["former_ids"] if id in asked}
+    return found
 
 
 def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     """Returns the articles with these numbers, without their bodies or holds."""
-    return _with("number", numbers, {"body": False, "held": False})
+    return having("number", numbers, WITHOUT_TEXT)
 
 
 def with_holds(ids: Iterable[str]) -> Iterator[Document]:
@@ -77,19 +92,20 @@ def with_holds(ids: Iterable[str]) -> Iterator[Document]:
 
 def with_text(numbers: Iterable[int]) -> list[Document]:
     """Returns the articles with these numbers, bodies included, in order of publication."""
-    found = _with("number", numbers)
+    found = having("number", numbers)
     return sorted(found, key=lambda document: (document["published_at"], document["number"]))
 
 
 def with_copies(ids: Iterable[str]) -> list[Article]:
     """Returns these articles, and any that is a copy of one."""
-    named = [facts(found) for found in _with("_id", ids, _FACTS)]
+    named = [facts(found) for found in having("_id", ids, _FACTS)]
     sets = [article.copy_of or article.number for article in named]
     near = collection().find({"$or": [{name: {"$in": sets}} for name in _SET_NAMES]}, _FACTS)
     return [each for each in map(facts, near) if (each.copy_of or each.number) in sets]
 
 
-def _with(name: str, values: Iterable[object], fields: Any = None) -> Iterator[Document]:
+def having(name: str, values: Iterable[object], fields: Any = None) -> Iterator[Document]:
+    """Yields the articles that have any of these values in a field, which must be indexed."""
     for among in mongo.each_in(dict.fromkeys(values)):
         yield from collection().find({name: among}, fields)
 
@@ -111,7 +127,7 @@ def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> 
 
 def is_new_version(changed: Document) -> bool:
     """Returns whether these fields change the article itself, not just the notes on its sources."""
-    return bool(changed.keys() - {"held", "unpublished", "moved_by"})
+    return bool(changed.keys() - {"held", "unpublished", "moved_by", "guid"})
 
 
 def derive(changes: Mapping[int, Document]) -> None:
@@ -119,6 +135,25 @@ def derive(changes: Mapping[int, Document]) -> None:
     _write(
         UpdateOne({"number": number}, _update(fields, "revision"))
         for number, fields in changes.items()
+    )
+
+
+def replace(documents: Iterable[Document], removed: Iterable[str]) -> None:
+    """Writes whole documents in order, each as a new version, then deletes the `removed` ids."""
+    time = server_time()
+    writes: list[ReplaceOne[Document] | DeleteOne] = []
+    for each in documents:
+        counted = {name: each.get(name, 0) + 1 for name in ("version", "revision")}
+        writes.append(ReplaceOne({"_id": each["_id"]}, each | counted | {"changed_at": time}, True))
+    if writes := writes + [DeleteOne({"_id": id}) for id in removed]:
+        collection().bulk_write(writes)
+
+
+def mark_indexed(documents: Iterable[Document]) -> None:
+    """Clears `unindexed` on those of these articles that are still at the version given."""
+    _write(
+        UpdateOne({"_id": each["_id"], "version": each["version"]}, {"$unset": {"unindexed": ""}})
+        for each in documents
     )
 
 
@@ -204,7 +239,7 @@ def values_of(name: str) -> dict[int, Any]:
 
 
 def categories(numbers: Iterable[int]) -> dict[int, str | None]:
-    found = _with("number", numbers, ["number", "category", "analysis.category"])
+    found = having("number", numbers, ["number", "category", "analysis.category"])
     return {document["number"]: category_of(document) for document in found}
 
 

@@ -16,14 +16,13 @@ from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
 
-FORMAT = 4
+FORMAT = 5
 NEXT = "_next"  # ends a collection's name until it is swapped in
 BY_TERM = [("terms", 1), ("_id", -1)]
 _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
-        [("url", 1)],
         [("copy_of", 1)],
         [("fixed_copy_of", 1)],
         [("story", 1)],
@@ -35,6 +34,8 @@ _INDEXES = {
     "search": [BY_TERM, [("languages", 1)]],
     "showings": [[("article", 1), ("page", 1), ("surface", 1)]],
 }
+# Fields of articles that many lack, and whose indexes leave those out.
+_SPARSE = ("canonical_url", "guid", "former_ids", "unindexed")
 
 
 class _Server:
@@ -90,6 +91,8 @@ def migrate(upgrade: Callable[[int], None]) -> None:
     for name, indexes in _INDEXES.items():
         for keys in indexes:
             database()[name].create_index(keys)
+    for field in _SPARSE:
+        database()["articles"].create_index(field, sparse=True)
     if stored and stored["version"] < FORMAT:
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})

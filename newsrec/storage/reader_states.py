@@ -133,6 +133,12 @@ def save(states: Sequence[State]) -> list[str]:
     return lost
 
 
+def invalidate(reader_ids: Sequence[str]) -> None:
+    """Marks these readers' states for a rebuild from the log."""
+    while reader_ids:
+        reader_ids = save([each._replace(whole=False) for each in load(reader_ids) if each.whole])
+
+
 def _saving(states: Sequence[State]) -> Command:
     keys = [_key(state.reader.id) for state in states]
     values = [value for state in states for value in (state.stamp, _encode(state))]

@@ -11,7 +11,7 @@ from hashlib import sha256
 
 import orjson
 
-from newsrec.articles.links import absolute, canonical, site_of, without_tracking
+from newsrec.articles.links import absolute, canonical, comparable, site_of, without_tracking
 from newsrec.sources.feeds.entry import Entry, Feed
 
 
@@ -23,6 +23,7 @@ class Identity:
     article_id: str
     # Names the feed, if it isn't served by the site that it speaks of, and so may be anyone's.
     outside_feed: str
+    has_own_link: bool
 
 
 def identities(feed: Feed, origin: str) -> list[Identity]:
@@ -30,8 +31,12 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
     guids = [_guid(entry) for entry in feed.entries]
     links = [entry.link and canonical(entry.link) for entry in feed.entries]
     titles = [entry.title or entry.summary or entry.body for entry in feed.entries]
+    meanings = [
+        link if _is_a_version(e) else t
+        for e, link, t in zip(feed.entries, links, titles, strict=True)
+    ]
     vague_guids = _shared(guids, zip(links, titles, strict=True))
-    vague_links = _shared(links, titles) | {feed.home and canonical(feed.home)}
+    vague_links = _shared(links, meanings) | {feed.home and canonical(feed.home)}
     found = []
     for entry, guid, link, title in zip(feed.entries, guids, links, titles, strict=True):
         own_guid = "" if guid in vague_guids else guid
@@ -39,7 +44,9 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
         site, host = _claimed_site(feed, entry)
         page = own_link and digest(f"{site} by {host}" if host else site, own_link)
-        found.append(Identity(key, f"feed-{page or key}", host and digest(origin)))
+        is_outside = host or (own_link and not _are_related(site, site_of(entry.link)))
+        outside_feed = digest(origin) if is_outside else ""
+        found.append(Identity(key, f"feed-{page or key}", outside_feed, bool(own_link)))
     return found
 
 
@@ -55,6 +62,17 @@ def _claimed_site(feed: Feed, entry: Entry) -> tuple[str, str]:
     claimed = site_of(feed.home or entry.link)
     host = site_of(feed.served_from) or claimed
     return claimed, "" if f".{host}".endswith(f".{claimed}") else host
+
+
+def _are_related(site: str, other: str) -> bool:
+    return f".{site}".endswith(f".{other}") or f".{other}".endswith(f".{site}")
+
+
+def _is_a_version(entry: Entry) -> bool:
+    """Says whether its guid is its link and a fragment, which is how some feeds number updates."""
+    page, _, fragment = entry.guid.partition("#")
+    is_numbered = entry.link and fragment and "#" not in entry.link
+    return bool(is_numbered) and comparable(page) == canonical(entry.link)
 
 
 def _guid(entry: Entry) -> str:

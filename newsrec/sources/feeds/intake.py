@@ -4,21 +4,23 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from newsrec.articles.changes import lacking
+from newsrec.articles.links import comparable
 from newsrec.articles.publishing import publish
+from newsrec.articles.twins import OUTSIDE_FEED, Origin
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
 from newsrec.models import FeedEntry
 from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.identity import Identity, digest, identities
+from newsrec.sources.feeds.matching import earlier_articles
 from newsrec.sources.feeds.rows import Row, row_of, time_of
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 # On an article whose page was read: whether the page gave its body.
 PAGE_GAVE_TEXT = "page_gave_text"
-# On an article that came from a feed outside its site: that feed, which alone may change it.
-OUTSIDE_FEED = "outside_feed"
 AT_ONCE = 500
 
 _UNPUBLISHED: Row = {"status": "unpublished"}
@@ -54,6 +56,7 @@ class _Arrival:
     identity: Identity
     row: Row
     updated_at: int | None
+    guid: str
 
 
 def take_in(feed: Feed, origin: str, options: ReadOptions) -> Intake:
@@ -61,36 +64,42 @@ def take_in(feed: Feed, origin: str, options: ReadOptions) -> Intake:
     named = zip(feed.entries, identities(feed, origin), strict=True)
     for position, (entry, identity) in enumerate(named, 1):
         if entry.unpublished:
-            arrivals.append(_Arrival(identity, _UNPUBLISHED, None))
+            arrivals.append(_Arrival(identity, _UNPUBLISHED, None, entry.guid))
         elif "title" in (row := row_of(entry, feed, options.zone) | dict(options.labels)):
-            arrivals.append(_Arrival(identity, row, time_of(entry.updated, options.zone)))
+            updated_at = time_of(entry.updated, options.zone)
+            arrivals.append(_Arrival(identity, row, updated_at, entry.guid))
         else:
             rejections.append(f"entry {position} has no title, text or link")
     unpublished = Counter(entry.unpublished for entry in feed.entries if entry.unpublished)
     left_out = Intake(Outcome(rejected=len(rejections)), (), tuple(rejections), unpublished)
-    return sum((_publish(part, options.shift) for part in in_parts(arrivals, AT_ONCE)), left_out)
+    listed = {comparable(entry.link) for entry in feed.entries}
+    parts = in_parts(arrivals, AT_ONCE)
+    return sum((_publish(part, listed, options.shift) for part in parts), left_out)
 
 
-def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
+def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | None) -> Intake:
     """Publishes only what each entry has changed, so as not to undo another source's changes."""
     known = FeedEntry.objects.in_bulk([arrival.identity.key for arrival in arrivals])
+    ids = _article_ids(arrivals, known, listed)
     seen: dict[str, tuple[_Arrival, FeedEntry]] = {}
     for arrival in arrivals:
         # A draft may share its link with an article, so it withdraws only one that it became.
         if arrival.row is not _UNPUBLISHED or arrival.identity.key in known:
-            record = _record(arrival, known, shift)
+            record = _record(arrival, ids[arrival.identity.key], shift)
             seen.setdefault(record.key, (arrival, record))  # feeds put the newest first
     entries = [entry for _, entry in seen.values()]
     stored = articles.by_id(entry.article_id for entry in entries)
     rows: dict[str, Row] = {}
     for arrival, entry in seen.values():
         document = stored.get(entry.article_id)
-        if document and document.get(OUTSIDE_FEED) not in (None, arrival.identity.outside_feed):
+        if document and not _may_change(arrival.identity, document):
             continue
         before = known.get(entry.key) if document else None
         if before is None or before.digest != entry.digest:
             same = before.field_digests.items() & entry.field_digests.items() if before else set()
             fields = _fields(arrival, document, shift, unchanged={name for name, _ in same})
+            if document and before is None and Origin.of(document) is Origin.PUBLISHER:
+                fields = dict(lacking(fields, document))
             rows.setdefault(entry.article_id, fields)
     outcome = publish([row | {"id": article_id} for article_id, row in rows.items()], shift)
     FeedEntry.objects.bulk_create(
@@ -99,15 +108,38 @@ def _publish(arrivals: list[_Arrival], shift: int | None) -> Intake:
         unique_fields=["key"],
         update_fields=["digest", "field_digests"],
     )
-    ids = tuple(entry.article_id for entry in entries)
-    return Intake(outcome + Outcome(unchanged=len(arrivals) - len(rows)), ids)
+    unchanged = Outcome(unchanged=len(arrivals) - len(rows))
+    return Intake(outcome + unchanged, tuple(entry.article_id for entry in entries))
 
 
-def _record(arrival: _Arrival, known: Mapping[str, FeedEntry], shift: int | None) -> FeedEntry:
+def _article_ids(
+    arrivals: list[_Arrival], known: Mapping[str, FeedEntry], listed: set[str | None]
+) -> dict[str, str]:
+    """Returns the id of each entry's article, by its key."""
+    named = {each.identity.key: each for each in reversed(arrivals)}
+    ids = {key: known.get(key, each.identity).article_id for key, each in named.items()}
+    new = {k: a for k, a in named.items() if k not in known and a.identity.has_own_link}
+    rows, guids = {k: a.row for k, a in new.items()}, {k: a.guid for k, a in new.items()}
+    for key, document in earlier_articles(rows, guids, listed).items():
+        # The site's own feed takes over, under its own id, what a lesser source brought.
+        is_lesser = Origin.of(document) < Origin.FEED and not new[key].identity.outside_feed
+        if not is_lesser or document.get("canonical_url") != comparable(str(rows[key].get("url"))):
+            ids[key] = document["_id"]
+    return ids
+
+
+def _may_change(identity: Identity, document: Document) -> bool:
+    """Says whether an entry may change an article. An outside feed changes only what it brought."""
+    if brought_by := document.get(OUTSIDE_FEED):
+        return bool(brought_by == identity.outside_feed)
+    return not identity.outside_feed or document["_id"] == identity.article_id
+
+
+def _record(arrival: _Arrival, article_id: str, shift: int | None) -> FeedEntry:
     key, is_unmoved = arrival.identity.key, shift is None
     return FeedEntry(
         key=key,
-        article_id=known.get(key, arrival.identity).article_id,
+        article_id=article_id,
         digest=digest(arrival.row, is_unmoved),
         field_digests={name: digest(each, is_unmoved)[:8] for name, each in arrival.row.items()},
     )
@@ -126,6 +158,14 @@ def _fields(
         del row["published_at"]
     if document is None and arrival.identity.outside_feed:
         row[OUTSIDE_FEED] = arrival.identity.outside_feed
-    if document and document.get(PAGE_GAVE_TEXT):
-        row.pop("body", None)
+    if document and not _takes_text(document, arrival.row, unchanged):
+        row = {name: value for name, value in row.items() if name not in ("body", "body_html")}
     return row
+
+
+def _takes_text(document: Document, row: Row, unchanged: set[str]) -> bool:
+    """Says whether an entry's text is to replace an article's, which may have come in full."""
+    theirs, ours = str(row.get("body", "")), document.get("body", "")
+    if document.get(PAGE_GAVE_TEXT) or "body" in unchanged:
+        return bool(theirs == ours)
+    return Origin.of(document) is not Origin.PUBLISHER or 2 * len(theirs) > len(ours)

@@ -8,7 +8,8 @@ from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, rows_at_once
 from newsrec.storage.log.tables import article_numbers as table
 
-_OF_IDS = select(table.c.id, table.c.number).where(table.c.id.in_(bindparam("ids", expanding=True)))
+_OF_IDS = select(table.c.id, func.coalesce(table.c.joined_to, table.c.number).label("number"))
+_OF_IDS = _OF_IDS.where(table.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:

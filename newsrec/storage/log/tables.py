@@ -26,6 +26,7 @@ article_numbers = Table(
     metadata,
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("id", Text, nullable=False, unique=True),
+    Column("joined_to", Integer),  # the number that this id stands for, if it is a twin's
 )
 
 DISCOUNTED = text("weight < 1")  # SQLite uses a partial index only if a query has this text

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from newsrec.articles import holds, statuses
+from newsrec.articles import holds, markup, statuses
 from newsrec.articles.fields import FIELDS
 from newsrec.storage.mongo import Document
 from newsrec.web.api.base import body_of
@@ -31,7 +31,7 @@ def row_in(request: Request) -> Document:
     for name in statuses.MARKS:
         check_size(name, body.get(name))
     try:
-        return statuses.with_status(fields, body)
+        return statuses.with_status(markup.as_plain(fields), body)
     except statuses.UnknownStatus as error:
         raise ValidationError({error.mark: [error.cause]}) from None
 

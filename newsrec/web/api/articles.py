@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
-from newsrec.articles import editing
+from newsrec.articles import editing, holds
 from newsrec.articles.changes import Mode
 from newsrec.articles.fields import FIELDS
 from newsrec.base import clock
@@ -69,6 +69,6 @@ def _described(document: Document) -> Document:
         "id": document["_id"],
         **shown,
         "version": document["version"],
-        "held": list(document.get("held", ())),
+        "held": holds.names_held(document),
         "portrait": {name: portrait[name] for name in _PORTRAYED},
     }

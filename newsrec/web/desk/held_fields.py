@@ -21,7 +21,7 @@ def held_fields(document: Document) -> list[HeldField]:
     return [
         HeldField(each.name, each.label or pretty_name(each.name), _source_value(document, each))
         for each in FIELDS
-        if each.name in document.get("held", ())
+        if each.name in holds.names_held(document)
     ]
 
 

@@ -87,7 +87,7 @@ def test_two_feeds_of_a_site_share_an_article_and_stop_rewriting_it(load: Load) 
 def test_an_aggregator_does_not_replace_the_original(load: Load) -> None:
     load(rss(item(title="original", link="https://bugle.example/a")))
     load(rss(item(title="take", link="https://bugle.example/a"), home="https://links.example/"))
-    assert stored().keys() == {"original", "take"}
+    assert stored().keys() == {"original"}
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_feed_that_claims_another_sites_home_does_not_replace_its_articles(
 ) -> None:
     load(write("original", "https://bugle.example/a"))
     newsrec("import", "feed", web.serve("/feed", write("forged", "https://bugle.example/a")))
-    assert stored().keys() == {"original", "forged"}
+    assert stored().keys() == {"original"}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,126 @@
+"""Says which article each row is, by its id, its CMS's guid or its URL. It writes nothing."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count
+from typing import NamedTuple
+
+from newsrec.articles import by_url, twins
+from newsrec.articles.changes import Row
+from newsrec.articles.links import comparable
+from newsrec.articles.twins import Origin
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.time import NEVER
+
+
+class Placement(NamedTuple):
+    ids: list[str]  # of the article that each row goes to
+    # Those that exist, by that id. One whose `_id` is another is a twin, which is to take the id.
+    stored: dict[str, Document]
+
+
+def place(rows: Sequence[Row], now: int) -> Placement:
+    """Returns the article that each row goes to.
+
+    A row with a `guid` is a CMS's post, whose `id` is used only if no other site's post has it.
+    A row without an `id` is a web page, and goes to the article at its `url`.
+    """
+    finder = _Finder(rows, now)
+    # A draft may have the URL of a published row, which has the better claim to a twin.
+    order = sorted(range(len(rows)), key=lambda n: _is_unpublished(rows[n]))
+    ids = {n: finder.id_for(rows[n]) for n in order}
+    return Placement([ids[n] for n in range(len(rows))], finder.stored)
+
+
+class _Finder:
+    def __init__(self, rows: Sequence[Row], now: int) -> None:
+        self.stored: dict[str, Document] = {}
+        self._now = now
+        self._by_id = articles.by_id(row["id"] for row in rows if "id" in row)
+        guids = (row["guid"] for row in rows if "guid" in row)
+        self._by_guid = {each["guid"]: each for each in articles.having("guid", guids)}
+        unknown = (row for row in rows if "guid" in row or row.get("id") not in self._by_id)
+        self._at_url = by_url.all_at(comparable(row.get("url")) for row in unknown)
+        self._id_of: dict[int, str] = {}  # by number, for the articles that rows have gone to
+        self._guid_of: dict[str, str] = {}  # by id, for the posts among the rows
+
+    def id_for(self, row: Row) -> str:
+        if "guid" in row:
+            self._guid_of[article_id := self._of_post(row)] = row["guid"]
+            return article_id
+        if "id" not in row:
+            return self._of_page(row["url"])
+        if document := self._by_id.get(row["id"]):
+            return self._taken(document)
+        return self._of_new(row, row["id"])
+
+    def _of_post(self, row: Row) -> str:
+        namesake = self._by_id.get(row["id"])
+        if document := self._by_guid.get(row["guid"]):
+            return self._taken(document)
+        if namesake and _is_same_post(row, namesake):
+            return self._taken(namesake)
+        others = [each for each in self._unclaimed_at(row) if "guid" not in each]
+        named = [each for each in others if Origin.of(each) is Origin.PUBLISHER]
+        if named[1:]:
+            named = [each for each in named if twins.have_one_headline(dict(row), each)]
+        if named:
+            return self._taken(named[0])
+        is_free = not namesake and self._guid_of.get(row["id"]) in (None, row["guid"])
+        return self._of_new(
+            row, row["id"] if is_free else f"{row['id']}-{_digest(row['guid'])[:8]}"
+        )
+
+    def _of_page(self, url: str) -> str:
+        if there := self._at_url.get(form := comparable(url)):
+            return self._taken(max(there, key=by_url.precedence))
+        # The article that was once at this URL may have moved, and kept its id.
+        for attempt in count():
+            document = articles.get(made := f"page-{_digest(f'{attempt} {form}')}")
+            if not document or document.get("canonical_url") == form:
+                break
+        return self._taken(document) if document else made
+
+    def _of_new(self, row: Row, article_id: str) -> str:
+        """Returns the id for a row that has a new one, and claims any twin of it."""
+        if not (there := self._unclaimed_at(row)):
+            return article_id
+        new = {**row, "_id": article_id, "number": NEVER}
+        new["published_at"] = row.get("published_at") or self._now
+        found = next(each for each in twins.sets_among([new, *there]) if new in each)
+        if not (others := [each for each in found if each is not new]):
+            return article_id
+        if _is_unpublished(row):
+            is_ours = Origin.of(others[0]) < Origin.PUBLISHER
+            return self._taken(others[0]) if is_ours else article_id
+        return self._taken(others[0], article_id if found[0] is new else None)
+
+    def _unclaimed_at(self, row: Row) -> list[Document]:
+        there = self._at_url.get(comparable(row.get("url")), []) if self._at_url else []
+        return [each for each in there if each["number"] not in self._id_of]
+
+    def _taken(self, document: Document, new_id: str | None = None) -> str:
+        article_id = self._id_of.setdefault(document["number"], new_id or document["_id"])
+        self.stored[article_id] = document
+        return article_id
+
+
+def _is_same_post(row: Row, namesake: Document) -> bool:
+    """Says whether an article that has a post's id, but came without a guid, is that post."""
+    if "guid" in namesake or "canonical_url" not in namesake:
+        return "guid" not in namesake
+    theirs, ours = namesake["canonical_url"], comparable(row.get("url") or row["guid"]) or ""
+    if theirs.partition("/")[0] not in ("", ours.partition("/")[0]) and "/" in ours:
+        return False
+    is_same_time = row.get("published_at") == namesake["published_at"]
+    is_same = theirs == ours or is_same_time or twins.have_one_headline(dict(row), namesake)
+    return is_same or "title" not in row
+
+
+def _is_unpublished(row: Row) -> bool:
+    return row.get("status") == "unpublished"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:24]

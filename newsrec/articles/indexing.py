@@ -1,0 +1,48 @@
+"""Keeps what follows from articles' text in step with it: search, sets of copies and excerpts."""
+
+from collections.abc import Mapping, Sequence
+
+from newsrec.articles import copies
+from newsrec.articles.cards import excerpt_of
+from newsrec.articles.search import index
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec.text.copies.sketch import sketch
+from newsrec.text.document import text_of
+
+# A write with so many new articles is part of an archive, and leaves them to `backlog`.
+ARCHIVE_PART = 1000
+
+
+def before_writing(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> None:
+    """Makes changed text findable, and adds `excerpt` and `copy_of` to the changes."""
+    is_archive = len(changes.keys() - stored.keys()) >= ARCHIVE_PART
+    reworded, rewritten, ids = [], {}, {}
+    for article_id, changed in changes.items():
+        before = stored.get(article_id, {})
+        after = before | changed
+        if not changed.keys() & {*index.SEARCHED, "language", "access"}:
+            continue
+        changed["excerpt"] = excerpt_of(after)
+        if is_archive and not before:
+            changed["unindexed"] = after["published_at"]
+            continue
+        reworded.append(after)
+        (old_title, old_body), (title, body) = text_of(before), text_of(after)
+        if body != old_body or (body and title != old_title):
+            rewritten[after["number"]], ids[after["number"]] = sketch(title, body), article_id
+    for number, copy_of in copies.regroup(rewritten).items():
+        changes[ids[number]]["copy_of"] = copy_of
+    index.put(reworded)
+
+
+def redo(documents: Sequence[Document]) -> None:
+    """Indexes stored articles as they are now."""
+    index.put(documents)
+    found = copies.regroup({each["number"]: sketch(*text_of(each)) for each in documents})
+    changes = {}
+    for each in documents:
+        derived = {"copy_of": found[each["number"]], "excerpt": excerpt_of(each)}
+        if changed := {name: new for name, new in derived.items() if each.get(name) != new}:
+            changes[each["number"]] = changed
+    articles.derive(changes)

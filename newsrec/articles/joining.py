@@ -1,0 +1,134 @@
+"""Joins twins into one article, which has the history of both and answers to both ids."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import reduce
+
+from django.db.models import Model
+from redis import RedisError
+
+from newsrec.articles import by_url, holds, indexing, journal, twins
+from newsrec.articles.twins import OUTSIDE_FEED, Origin
+from newsrec.base import clock
+from newsrec.base.parts import in_parts
+from newsrec.models import Endorsement, ShownNotice, StoryFollow
+from newsrec.storage import articles, reader_states, sql
+from newsrec.storage.lease import Lease
+from newsrec.storage.log import twins as log_twins
+from newsrec.storage.mongo import Document
+
+# What is left of an outside feed's word once the site itself has spoken.
+_ALWAYS_KEPT = {"title", "url", "published_at", "expires_at", "correction", *holds.PROTECTING}
+_EXPIRY = ("expires_at", "would_expire_at")
+
+
+def rename(documents: Mapping[str, Document]) -> None:
+    """Gives each of these articles the id that it is keyed by. It keeps its number."""
+    renamed = []
+    for new_id, document in documents.items():
+        former_ids = [*document.get("former_ids", ()), document["_id"]]
+        renamed.append(_trusted(document) | {"_id": new_id, "former_ids": former_ids})
+    if renamed:
+        _join_histories(renamed)
+        articles.replace(renamed, removed=[each["_id"] for each in documents.values()])
+        indexing.redo(renamed)
+
+
+def join_at(forms: Iterable[str | None]) -> None:
+    """Joins any twins at these canonical URLs."""
+    if not _twins_at(forms := list(forms)):
+        return
+    with ExitStack() as stack:
+        with suppress(RedisError):  # publishing can't need Redis
+            stack.enter_context(Lease("twins").taken(wait=True))
+        _join(_twins_at(forms))
+
+
+def _twins_at(forms: Sequence[str | None]) -> list[list[Document]]:
+    shared = by_url.all_at(forms, at_least=2).values()
+    return [found for there in shared for found in twins.sets_among(there) if len(found) > 1]
+
+
+def _join(sets: Sequence[Sequence[Document]]) -> None:
+    """Joins each set into its first. The stubs come last, so that one cut short runs again."""
+    now, kept = clock.now(), [reduce(_with_twin, each) for each in sets]
+    _join_histories(kept)
+    journal.note({each[0]["_id"]: each[0] for each in sets}, {k["_id"]: k for k in kept}, now)
+    # A twin shares its number only if its renaming was cut short.
+    lesser = [(twin, first["number"]) for first, *others in sets for twin in others]
+    stubs = [_stub(twin, number, now) for twin, number in lesser if twin["number"] != number]
+    articles.replace(kept + stubs, [twin["_id"] for twin, n in lesser if twin["number"] == n])
+    indexing.redo(kept + stubs)
+
+
+def _with_twin(document: Document, twin: Document) -> Document:
+    """Returns the article with what its twin adds: fields it lacks, edits and protections."""
+    twin, held = _trusted(twin), dict(document.get("held", {}))
+    lacking = [name for name in holds.NAMES if name not in document and name not in held]
+    taken = [
+        name for name in lacking if name in twin and (name != "body_html" or "body" in lacking)
+    ]
+    for name in twin.get("held", {}).keys() - held.keys():
+        if name in twin or name not in holds.PROTECTING:
+            held[name] = holds.given_value(document, name)
+            taken.append(name)
+    if twin.get("access") == "paywall":
+        taken.append("access")
+    if "withdrawn_at" in taken:
+        taken.append("unpublished")
+    if "retraction" in taken:
+        taken += _EXPIRY
+    elif "retraction" in document:
+        taken = [name for name in taken if name not in _EXPIRY]
+    both = document, twin
+    notices = {(n["kind"], n["note"]): n for each in both for n in each.get("notices", ())}
+    former_ids = [*(id for each in both for id in each.get("former_ids", ())), twin["_id"]]
+    joined = document | {name: twin.get(name) for name in taken}
+    joined |= {
+        "guid": document.get("guid") or twin.get("guid"),
+        "held": held or None,
+        "notices": sorted(notices.values(), key=lambda notice: notice["time"]) or None,
+        "former_ids": list(dict.fromkeys(former_ids)),
+    }
+    return {name: value for name, value in joined.items() if value is not None}
+
+
+def _trusted(document: Document) -> Document:
+    """Returns an article without what an outside feed, which may be anyone's, gave it."""
+    if Origin.of(document) is not Origin.OUTSIDE_FEED:
+        return document
+    dropped = {*holds.NAMES, OUTSIDE_FEED} - _ALWAYS_KEPT - set(document.get("held", ()))
+    return {name: value for name, value in document.items() if name not in dropped}
+
+
+def _stub(twin: Document, joined_to: int, now: int) -> Document:
+    same = {name: twin.get(name, 0) for name in ("_id", "number", "version", "revision")}
+    times = {"published_at": twin["published_at"], "withdrawn_at": now}
+    return same | times | {"title": "", "joined_to": joined_to, "was": twin}
+
+
+def _join_histories(documents: Sequence[Document]) -> None:
+    """Moves what readers did under these articles' former ids, and sets each one's `twins`."""
+    ids = {each["number"]: [each["_id"], *each["former_ids"]] for each in documents}
+    joined, reader_ids = log_twins.join(ids)
+    for document in documents:
+        document["twins"] = joined[document["number"]]
+    moves = {twin: number for number, numbers in joined.items() for twin in numbers}
+    for model in (Endorsement, ShownNotice, StoryFollow):
+        _move_rows(model, moves)
+    with suppress(RedisError):
+        for part in in_parts(reader_ids):
+            reader_states.invalidate(part)
+
+
+def _move_rows(model: type[Model], moves: Mapping[int, int]) -> None:
+    """Gives a twin's rows to its article, whose own row wins where there can be only one."""
+    rows = model._default_manager
+    for part in in_parts(moves):
+        with sql.transacting():
+            theirs = rows.filter(article__in=part)
+            moved = [
+                {**row, "id": None, "article": moves[row["article"]]} for row in theirs.values()
+            ]
+            rows.bulk_create([model(**row) for row in moved], ignore_conflicts=True)
+            theirs.delete()

@@ -1,0 +1,48 @@
+"""Reads the markup in an article's fields, and keeps `body` and `body_html` in step."""
+
+from newsrec.storage.mongo import Document
+from newsrec.text.plain_text import as_html, from_html, one_line, without_markup
+from newsrec.text.safe_html import sanitised
+
+_LINES = ("title", "category", "publisher", "author")
+_LISTS = ("tags", "keywords")
+
+
+def as_plain(row: Document) -> Document:
+    """Returns a file's or the API's row with its tags and entities read, as a feed's are."""
+    read: Document = {name: _line(row[name]) for name in _LINES if row.get(name)}
+    read |= {name: list(dict.fromkeys(map(_line, row[name]))) for name in _LISTS if row.get(name)}
+    if summary := row.get("summary"):
+        read["summary"] = without_markup(summary) or None
+    if (body := row.get("body")) and (markup := as_html(body)):
+        read |= {"body": None, "body_html": row.get("body_html") or markup}
+    elif body:
+        read["body"] = without_markup(body)
+    return row | read
+
+
+def bodies(given: Document, stored: Document) -> Document:
+    """Returns the `body` and `body_html` to write, so that neither outlasts a change to the other.
+
+    A program that reads an article, changes one of them and sends it all back has changed both.
+    """
+    body, markup = given.get("body"), given.get("body_html")
+    is_same_body = body == stored.get("body")
+    if not markup:
+        return {"body_html": None} if "body" in given and not is_same_body else {}
+    safe = sanitised(markup)
+    is_same_markup = safe == stored.get("body_html")
+    if body and is_same_markup:
+        return {"body_html": safe if is_same_body else None}
+    text = from_html(safe)
+    is_stale = is_same_body and body == from_html(stored.get("body_html", ""))
+    return {
+        "body": (text or None) if is_stale or not body else body,
+        "body_html": safe if text else None,
+    }
+
+
+def _line(text: str) -> str:
+    """Returns a headline or a name without its markup, or as it is if it has nothing else."""
+    read = without_markup(text)
+    return text if read == text else one_line(read) or text

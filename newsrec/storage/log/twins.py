@@ -1,0 +1,42 @@
+"""Joins twins in the log, so that all of an article's ids stand for one number."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Connection, select, update
+
+from newsrec.storage.log import numbers
+from newsrec.storage.log.database import writing
+from newsrec.storage.log.tables import article_numbers as table
+from newsrec.storage.log.tables import events
+
+
+def join(articles: Mapping[int, Iterable[str]]) -> tuple[dict[int, list[int]], set[str]]:
+    """Gives each number the events of all its ids, of which the first becomes its own.
+
+    Returns the numbers that now stand for each one, and the readers whose events were moved.
+    """
+    joined: dict[int, list[int]] = {}
+    readers: set[str] = set()
+    with writing() as connection:
+        for number, (own_id, *other_ids) in articles.items():
+            numbers.assign(connection, [own_id, *other_ids])
+            _rename(connection, number, own_id)
+            its_own, others = table.c.number == number, table.c.id.in_(other_ids)
+            connection.execute(update(table).where(its_own).values(joined_to=None))
+            joining = update(table).where(others).values(joined_to=number)
+            joined[number] = sorted(connection.scalars(joining.returning(table.c.number)))
+            moving = (
+                update(events).where(events.c.article.in_(joined[number])).values(article=number)
+            )
+            readers.update(connection.scalars(moving.returning(events.c.reader_id)))
+    return joined, readers
+
+
+def _rename(connection: Connection, number: int, new_id: str) -> None:
+    """Swaps the number's id with the one that it is to have."""
+    old_id = connection.scalar(select(table.c.id).where(table.c.number == number))
+    other = connection.scalar(select(table.c.number).where(table.c.id == new_id))
+    if other != number:
+        # Ids are unique at every step, and none is empty.
+        for row, id in ((other, ""), (number, new_id), (other, old_id)):
+            connection.execute(update(table).where(table.c.number == row).values(id=id))
