@@ -1,8 +1,11 @@
 """The columns of files, and the limits that the API shares. Articles' are in `articles.fields`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
+
+from newsrec.files.mapping import LEFT_OUT, ColumnMapping, letters
 
 Kind = Literal[
     "id", "text", "integer", "number", "time", "list", "json", "url", "email", "timezone", "choice"
@@ -52,11 +55,19 @@ class Column:
     # Rewrites a text before it is stored, whichever way it came.
     normalise: Callable[[str], str] | None = None
 
+    @property
+    def is_mark(self) -> bool:
+        """Says whether this only marks drafts. All other text is stored, and so has a limit."""
+        return self.kind == "text" and self.max_length is None
+
 
 @dataclass(frozen=True)
 class Table:
     name: str
     columns: tuple[Column, ...]
+    # The column in which a list stands for a row for each of its items.
+    row_for_each: str = ""
+    mapping: ColumnMapping = field(default_factory=ColumnMapping)
 
     def __getitem__(self, name: str) -> Column:
         return {column.name: column for column in self.columns}[name]
@@ -64,6 +75,34 @@ class Table:
     @property
     def required(self) -> list[str]:
         return [column.name for column in self.columns if column.required]
+
+    def named(self, name: str) -> Column | None:
+        """Returns the column that has this name, however it is spelled."""
+        return next((c for c in self.columns if letters(c.name) == letters(name)), None)
+
+    def names_for(self, heading: str) -> list[str]:
+        """Returns the names of the columns that a file's heading fills: none, one or several."""
+        return self._names.get(letters(heading), [])
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        """Returns each heading's columns, keyed by its letters, once the mapping is applied.
+
+        A heading loses its own column if it is renamed, or if another takes that column. For a
+        mark it takes both, so that a renaming doesn't publish drafts.
+        """
+        renames = dict.fromkeys((letters(theirs), ours) for theirs, ours in self.mapping.renames)
+        away, taken = {theirs for theirs, _ in renames}, {letters(ours) for _, ours in renames}
+        own = {
+            (letters(column.name), column.name): None
+            for column in self.columns
+            if letters(column.name) not in (away & taken if column.is_mark else away | taken)
+        }
+        names: dict[str, list[str]] = {}
+        for heading, name in renames | own:
+            if name != LEFT_OUT and name not in self.mapping.values:
+                names.setdefault(heading, []).append(name)
+        return names
 
 
 def _id(name: str, *, required: bool = False) -> Column:
@@ -89,6 +128,7 @@ EVENTS = Table(
         _label("device"),
         _label("region"),
     ),
+    row_for_each="article_id",
 )
 
 READERS = Table(
@@ -131,6 +171,9 @@ HITS = Table(
         _id("visit", required=True),
         Column("time", "time", required=True),
         Column("page", "text", required=True, max_length=URL_LENGTH),
+        # These two are GA4's.
+        Column("event_name", "text", max_length=LABEL_LENGTH),
+        Column("engagement_time_msec", "number", low=0),
     ),
 )
 

@@ -143,5 +143,6 @@ def _plain_unix(cells: pl.Series) -> pl.Series:
     numbers = cells.cast(pl.Int64, strict=False)
     seconds = _where(cells.str.contains("^[1-9][0-9]{8,9}$"), numbers)
     milliseconds = _where(cells.str.contains("^[1-9][0-9]{12}$"), numbers)
-    times = milliseconds.fill_null(seconds * SECOND)
+    microseconds = _where(cells.str.contains("^1[0-7][0-9]{14}$"), numbers)  # as GA4 has them
+    times = milliseconds.fill_null(seconds * SECOND).fill_null(microseconds // 1000)
     return _where(times <= unix_horizon(), times)

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
@@ -13,11 +13,20 @@ import polars as pl
 
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Table
-from newsrec.files.formats import Format, format_of
+from newsrec.files.formats import Format, format_to_read
 from newsrec.files.formats.chunk import Chunk
-from newsrec.files.formats.header import check_required, check_width, column_name
+from newsrec.files.formats.header import (
+    MissingColumns,
+    check_headings,
+    check_width,
+    columns_in,
+    likely_renames,
+    unknown_headings,
+)
 from newsrec.files.formats.source import SourceFile
-from newsrec.files.frames import convert
+from newsrec.files.frames import convert, dtype
+from newsrec.files.gzipped import inner_suffix, is_gzipped
+from newsrec.files.mapping import map_option
 from newsrec.files.missing import without_placeholders
 from newsrec.files.spelling import Spelling, SpellingSurvey
 from newsrec.files.times import zone_option
@@ -39,13 +48,15 @@ class Rejection:
 
 @dataclass(frozen=True)
 class RowBatch:
-    # `line`, then those of the table's columns that the file has.
+    # `line`, then those of the table's columns that the file has or the user set.
     rows: pl.DataFrame
     rejected: list[Rejection]
     # The share of the file that is done once this batch is.
     progress: float
     # The file's other columns, which may be misspellings.
     ignored: tuple[str, ...] = ()
+    # The options that would have some of those read.
+    suggested: tuple[str, ...] = ()
 
 
 def read_table(
@@ -63,7 +74,7 @@ def read_table(
     `max_unpacked` is the bytes that a compressed file may unpack to, if less than usual.
     """
     zone = zone_option(timezone)
-    file_format = file_format or format_of(path)
+    file_format = file_format or format_to_read(path, table)
 
     # The last line may hold a wrong byte, a new key or the date that settles all others. So the
     # file is parsed to its end first, and waits on disk so that memory stays bounded.
@@ -81,16 +92,20 @@ def read_table(
                     raise TooManyRows(f"{path}: this has more than {most_rows:,} rows.")
                 _put(chunk, spool)
             if headings:
-                check_required(list(headings), table)
+                check_headings(list(headings), table)
             spelling = survey.conclude()
         except TooManyRows:
             raise
+        except MissingColumns as error:
+            raise MissingColumns(f"{path}: {error}", error.headings) from error
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
 
-        present = {column_name(heading, table) for heading in headings} | set(table.required)
-        found = Table(table.name, tuple(c for c in table.columns if c.name in present))
-        ignored = tuple(h for h in headings if h and column_name(h, table) is None)
+        present = columns_in(list(headings), table) | set(table.required)
+        found = replace(table, columns=tuple(c for c in table.columns if c.name in present))
+        ignored = tuple(unknown_headings(list(headings), table))
+        renames = likely_renames(list(headings), table)
+        suggested = tuple(map_option(theirs, ours) for ours, theirs in renames.items())
         spool.seek(0)
         done, total = 0, sum(sizes)
         for size in sizes:
@@ -98,16 +113,17 @@ def read_table(
             rejected = [Rejection(str(path), line, causes[line]) for line in sorted(causes)]
             done += size
             if size:
-                yield RowBatch(rows, rejected, done / total, ignored)
+                yield RowBatch(rows, rejected, done / total, ignored, suggested)
 
 
 def _chunks(source: SourceFile, file_format: Format, table: Table) -> Iterator[Chunk]:
-    path = source.path
+    path, most = source.path, file_format.max_bytes
+    if is_gzipped(path):
+        source = replace(source, max_unpacked=min(source.max_unpacked or most, most))
     try:
-        if path.stat().st_size > file_format.max_bytes:
+        if path.stat().st_size > most:
             raise UserError(
-                f"the limit for {path.suffix} files is {file_format.max_bytes // 10**6:,} MB. "
-                "Split this one."
+                f"the limit for {inner_suffix(path)} files is {most // 10**6:,} MB. Split this one."
             )
         yield from file_format.read(source, table)
     except OSError as error:
@@ -152,10 +168,14 @@ def _typed(
     columns = [lines]
     causes = dict(chunk.malformed)
     for column in table.columns:
-        cells = chunk.cells.get_column(column.name, default=absent)
-        values, failures = convert(cells, column, spelling, zone)
+        if column.name in table.mapping.values:
+            value = pl.Series(column.name, [table.mapping.values[column.name]], dtype(column))
+            values, failures = value.new_from_index(0, len(lines)), dict[int, str]()
+        else:
+            cells = chunk.cells.get_column(column.name, default=absent)
+            values, failures = convert(cells, column, spelling, zone)
         columns.append(without_placeholders(values) if column.is_end else values)
-        for place, cause in failures.items():
-            line = lines[place]
+        # A line that gave many rows is reported by the first that fails.
+        for line, cause in {lines[at]: failures[at] for at in reversed(failures)}.items():
             causes[line] = f"{causes[line]}; {cause}" if line in causes else cause
     return pl.DataFrame(columns).filter(~pl.col("line").is_in(list(causes))), causes

@@ -12,7 +12,8 @@ from newsrec.articles import file_rows, holds, publishing
 from newsrec.base.child import alongside
 from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
-from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES
+from newsrec.files.columns import EVENTS, FOLLOWS, READERS, RELEVANCES, Table
+from newsrec.files.gzipped import is_gzipped
 from newsrec.files.read import Rejection, RowBatch, read_table
 from newsrec.pages import events, stream
 from newsrec.pages.jobs import HOT
@@ -30,10 +31,11 @@ TABLES = {table.name: table for table in (file_rows.TABLE, EVENTS, READERS, FOLL
 AT_ONCE = 2000
 RELEVANCES_AT_ONCE = 10_000
 LARGE = 3_000_000  # bytes of events, above which a second process is worth starting
+_GZIP_RATIO = 4  # about what a file of events shrinks by
 
 
 def load_file(
-    kind: str,
+    table: Table,
     path: Path,
     timezone: str,
     encoding: str,
@@ -41,9 +43,11 @@ def load_file(
     report: Callable[[float], None],
     remark: Callable[[str], None],
 ) -> Outcome:
-    outcome, notes = Outcome(), Counter[str]()
+    """Imports a file as one of `TABLES`, which may have a mapping."""
+    kind, outcome, notes = table.name, Outcome(), Counter[str]()
     ignored: tuple[str, ...] = ()
-    for batch in read_table(path, TABLES[kind], timezone=timezone, encoding=encoding):
+    suggested: tuple[str, ...] = ()
+    for batch in read_table(path, table, timezone=timezone, encoding=encoding):
         if kind == "articles":
             stored, faults = _load_articles(batch, shift, notes)
         elif kind == "follows":
@@ -58,18 +62,21 @@ def load_file(
         for rejection in sorted(rejected, key=lambda each: each.line):
             remark(str(rejection))
         outcome += stored + Outcome(rejected=len(rejected))
-        ignored = batch.ignored
+        ignored, suggested = batch.ignored, batch.suggested
         report(batch.progress)
     for note, count in (+notes).items():
         remark(f"{path}: {note}: {count:,}")
     if ignored:
         remark(f"{path}: {kind} have no such columns, so they were left out: {', '.join(ignored)}")
+    if suggested:
+        remark(f"{path}: these options may read some of them: {' '.join(suggested)}")
     return outcome
 
 
 def stream_alongside(files: Iterable[Path]) -> AbstractContextManager[None]:
     """Runs a stream process during a large import, unless one runs already, as under `up`."""
-    size = sum(path.stat().st_size for path in files if path.is_file())
+    found = filter(Path.is_file, files)
+    size = sum(path.stat().st_size * (_GZIP_RATIO if is_gzipped(path) else 1) for path in found)
     return alongside("stream") if size > LARGE and not Lease(STREAM).is_held() else nullcontext()
 
 

@@ -173,3 +173,25 @@ def test_a_databases_nulls_neither_correct_nor_retract(site, file):
     site.settle()
     assert sorted(site.ids("ann")) == ["a", "b"]
     assert not site.get("/articles/a").get("correction")
+
+
+def test_a_file_with_its_own_columns_is_mapped_and_what_is_left_is_named(site, file, capsys):
+    path = file("clicks.csv", "user,item,device_type\n7,301,phone\n")
+    options = ("--map", "user=reader_id", "--map", "item=article_id", "--set", "type=read")
+    assert load(site, "events", path, *options) == NOTHING | {"added": 1}
+    assert "may read some of them: --map device_type=device" in capsys.readouterr().err
+    (event,) = exported(site, "events", path.with_suffix(".json"))
+    assert event.items() >= {"reader_id": "7", "article_id": "301", "type": "read"}.items()
+
+
+@pytest.mark.parametrize(
+    ("kind", "option", "message"),
+    [
+        ("feed", "--map=a=title", "A feed has no columns for --map"),
+        ("page", "--set=status=published", "no column status"),
+        ("articles", "--set=status=perhaps", "--set status 'perhaps' doesn't say"),
+    ],
+)
+def test_an_option_that_a_kind_cannot_take_is_refused(site, kind, option, message):
+    with pytest.raises(UserError, match=message):
+        site.run("import", kind, "unread.xml", option)

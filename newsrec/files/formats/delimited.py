@@ -18,7 +18,13 @@ from newsrec.files.columns import Table
 from newsrec.files.formats import grid
 from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
 from newsrec.files.formats.flat import flattened
-from newsrec.files.formats.header import SEARCH_ROWS, check_required, column_places, header_fit
+from newsrec.files.formats.header import (
+    SEARCH_ROWS,
+    check_given_header,
+    check_headings,
+    column_places,
+    header_fit,
+)
 from newsrec.files.formats.source import SourceFile
 from newsrec.files.formats.stray_quotes import StrayQuotes
 from newsrec.files.formats.text import ROW_CHARACTERS, next_block, text_lines, too_long
@@ -35,7 +41,7 @@ csv.field_size_limit(MAX_CHARACTERS)
 
 @dataclass(frozen=True)
 class _Header:
-    line: int
+    line: int  # 0 if the user gave it
     separator: str
     headings: list[str]
 
@@ -133,13 +139,13 @@ class _Rows:
 def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
     lines = text_lines(source)
     top = next_block(lines, SEARCH_ROWS) or [""]
-    header = _find_header(top, table)
-    check_required(header.headings, table)
+    header = _given_header(top, table) if table.mapping.header else _find_header(top, table)
+    check_headings(header.headings, table)
     places = column_places(header.headings, table)
 
     unread = chain(top[header.line :], lines)
     start = header.line + 1
-    spaced = f"{header.separator} " in top[header.line - 1]
+    spaced = header.line > 0 and f"{header.separator} " in top[header.line - 1]
     quotes = StrayQuotes(header.headings, header.separator, spaced, table)
     rows = _Rows(header, quotes)
     while block := next_block(unread):
@@ -172,6 +178,18 @@ def _find_header(top: list[str], table: Table) -> _Header:
     if len(line := top[best.line - 1]) > MAX_CHARACTERS:
         raise UserError(f"line {best.line} is too long to be the header, and no other is one.")
     return replace(best, headings=_headings(line, best.separator))
+
+
+def _given_header(top: list[str], table: Table) -> _Header:
+    """Returns the user's header, with the separator that cuts most of the top rows to its width."""
+    names = list(table.mapping.header)
+    lines = [line[:MAX_CHARACTERS] for line in top if line.strip()]
+    widths = {each: [len(_headings(line, each)) for line in lines] for each in _SEPARATORS}
+    separator = max(widths, key=lambda each: widths[each].count(len(names)))
+    if lines and len(names) not in widths[separator]:
+        usual = max(widths.values(), key=lambda each: (each[0] > 1, each.count(each[0])))
+        check_given_header(usual[0], table)
+    return _Header(0, separator, names)
 
 
 def _headings(line: str, separator: str) -> list[str]:

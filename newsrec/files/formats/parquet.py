@@ -1,19 +1,21 @@
 """Reads and writes Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import polars as pl
 
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Column, Table
+from newsrec.files.formats import nested
 from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_series
-from newsrec.files.formats.header import check_required, column_places
+from newsrec.files.formats.header import check_headings, column_places
 from newsrec.files.formats.source import SourceFile
+from newsrec.files.mapping import letters
 
-# A batch is decoded before its size is known, so tables with long text take fewer rows at once.
+# A batch is decoded before its size is known, so long text and lists take fewer rows at once.
 _LONG_TEXT = 10_000
 _LONG_TEXT_ROWS = MAX_CHARACTERS // 2_000
 _GROUP_BYTES = 2_000_000_000
@@ -25,24 +27,29 @@ _GROUP_SIZES = """
 
 
 def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
-    headings = headings_of(source)
-    check_required(headings, table)
-    named = {headings[place]: name for name, place in column_places(headings, table).items()}
-    is_long = any((table[name].max_length or 0) > _LONG_TEXT for name in named.values())
+    schema = schema_of(source)
+    paths = {heading: [heading] for heading in schema}
+    paths |= {path: keys for path in table.mapping.paths if (keys := _keys(path, schema))}
+    headings = list(paths)
+    check_headings(headings, table)
+    named = {name: paths[headings[at]] for name, at in column_places(headings, table).items()}
+    used = list(dict.fromkeys(keys[0] for keys in named.values()))
+    is_long = any((table[name].max_length or 0) > _LONG_TEXT for name in named)
+    is_long |= any(schema[heading].is_nested() for heading in used)
     start = 1
-    for frame in frames_of(source, list(named), _LONG_TEXT_ROWS if is_long else MAX_ROWS):
-        lines = pl.int_range(start, start + len(frame), eager=True).alias("line")
+    for frame in frames_of(source, used, _LONG_TEXT_ROWS if is_long else MAX_ROWS):
         with _reporting_damage():
-            cells = [
-                _as_cells(frame[each], table[name]).alias(name) for each, name in named.items()
-            ]
-        yield Chunk(headings, pl.DataFrame([lines, *cells]), {})
+            columns = {
+                name: _as_cells(frame[heading], keys, table[name])
+                for name, (heading, *keys) in named.items()
+            }
+        yield nested.chunk_of(headings, range(start, start + len(frame)), columns, table, {})
         start += len(frame)
 
 
-def headings_of(source: SourceFile) -> list[str]:
+def schema_of(source: SourceFile) -> Mapping[str, pl.DataType]:
     with _reporting_damage(), source.path.open("rb") as file:
-        return list(pl.read_parquet_schema(file))
+        return pl.read_parquet_schema(file)
 
 
 def frames_of(source: SourceFile, headings: list[str], rows: int) -> Iterator[pl.DataFrame]:
@@ -115,13 +122,36 @@ def _text_bytes(values: pl.Series) -> int:
     return 0
 
 
-def _as_cells(values: pl.Series, column: Column) -> pl.Series:
+def _keys(path: str, schema: Mapping[str, pl.DataType]) -> list[str]:
+    """Returns a dotted path's keys as the file spells them, or none if it leads nowhere."""
+    dtype: object = pl.Struct(schema)
+    keys = []
+    for key in path.split("."):
+        if isinstance(dtype, pl.List | pl.Array):
+            dtype = dtype.inner
+            if key.isdecimal():
+                keys.append(key)
+                continue
+        fields = dtype.fields if isinstance(dtype, pl.Struct) else []
+        field = next((each for each in fields if letters(each.name) == letters(key)), None)
+        if field is None:
+            return []
+        dtype = field.dtype
+        keys.append(field.name)
+    return keys
+
+
+def _as_cells(values: pl.Series, keys: list[str], column: Column) -> pl.Series | list[Any]:
+    """Returns a column's cells, or if it is nested, the values that these keys lead to."""
     dtype = values.dtype
+    if dtype.is_nested():
+        found = (nested.value_at(value, keys) for value in values.to_list())
+        return [None if value is nested.ABSENT else value for value in found]
     if column.kind == "time" and isinstance(dtype, pl.Datetime) and dtype.time_zone:
         return values.dt.convert_time_zone("UTC")
     if isinstance(dtype, pl.Duration):
         return text_series(values.dt.total_seconds(fractional=True).to_list())
-    if dtype.is_float() or dtype.is_nested():
+    if dtype.is_float():
         return text_series(values.to_list())
     if dtype.is_decimal():
         return values.cast(pl.String).str.replace(r"\.0+$", "")

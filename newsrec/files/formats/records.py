@@ -10,9 +10,10 @@ import polars as pl
 
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Table
-from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_cells
+from newsrec.files.formats import nested
+from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk
 from newsrec.files.formats.flat import with_iso_times
-from newsrec.files.formats.header import check_width, column_name, missing_columns
+from newsrec.files.formats.header import check_width, fits
 from newsrec.files.formats.source import SourceFile
 from newsrec.files.formats.text import next_block, text_lines, whole_text
 
@@ -27,7 +28,7 @@ class _Records:
         self.lines: list[int] = []
         self.malformed: dict[int, str] = {}
         self._table = table
-        self._names: dict[str, str | None] = {}
+        self._names: dict[str, list[str]] = {}
         self._columns: dict[str, list[Any]] = {}
 
     def add_lines(self, block: list[str], start: int) -> None:
@@ -45,6 +46,8 @@ class _Records:
             self.malformed[line] = "this is not a JSON object"
             del items[line]
         records = list(items.values())
+        if paths := self._table.mapping.paths:
+            records = [_with_paths(record, paths) for record in records]
         columns = self._as_columns(records)
         for name in columns.keys() - self._columns.keys():
             self._columns[name] = [None] * len(self.lines)
@@ -53,7 +56,9 @@ class _Records:
         self.lines += items
 
     def chunk(self) -> Chunk:
-        return Chunk(list(self._names), text_cells(self.lines, self._columns), self.malformed)
+        return nested.chunk_of(
+            list(self._names), self.lines, self._columns, self._table, self.malformed
+        )
 
     def _as_columns(self, records: list[dict[str, Any]]) -> dict[str, list[Any]]:
         columns: dict[str, list[Any]] = {}
@@ -61,14 +66,14 @@ class _Records:
         check_width(len(keys))
         for key in sorted(keys):
             if key not in self._names:
-                self._names[key] = column_name(key, self._table)
-            name = self._names[key]
-            if name in columns:
-                # Rows from different sources may each spell the key their own way.
-                pairs = zip(records, columns[name], strict=True)
-                columns[name] = [row.get(key) if seen is None else seen for row, seen in pairs]
-            elif name is not None:
-                columns[name] = [record.get(key) for record in records]
+                self._names[key] = self._table.names_for(key)
+            for name in self._names[key]:
+                if name in columns:
+                    # Rows from different sources may each spell the key their own way.
+                    pairs = zip(records, columns[name], strict=True)
+                    columns[name] = [row.get(key) if seen is None else seen for row, seen in pairs]
+                else:
+                    columns[name] = [record.get(key) for record in records]
         return columns
 
 
@@ -132,13 +137,20 @@ def _items(document: object, table: Table) -> list[Any]:
         return named
     # An API's answer wraps its list in an object; anything else is a single row.
     lists = [value for value in document.values() if isinstance(value, list)]
-    return lists[0] if len(lists) == 1 and missing_columns(list(document), table) else [document]
+    keys = list(_with_paths(document, table.mapping.paths))
+    return lists[0] if len(lists) == 1 and not fits(keys, table) else [document]
+
+
+def _with_paths(record: dict[str, Any], paths: list[str]) -> dict[str, Any]:
+    """Returns the record with a key added for each dotted path that leads to a value in it."""
+    found = ((path, nested.value_at(record, path.split("."))) for path in paths)
+    return {path: value for path, value in found if value is not nested.ABSENT} | record
 
 
 def _encoded(table: Table, frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
-    nested = [column.name for column in table.columns if column.kind == "json"]
+    as_json = [column.name for column in table.columns if column.kind == "json"]
     for frame in frames:
         for record in with_iso_times(frame).iter_rows(named=True):
-            for name in nested:
+            for name in as_json:
                 record[name] = orjson.Fragment(record[name] or "null")
             yield orjson.dumps(record)

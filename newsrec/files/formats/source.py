@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
-from newsrec.base.errors import UserError
+from newsrec.files.gzipped import open_unpacked, too_large
 
 _ALWAYS_ALLOWED_BYTES = 200_000_000
 _EXPANSION = 1000  # times, where real files stay under a hundred
@@ -16,7 +17,12 @@ class SourceFile:
     # The bytes that a compressed file may unpack to. By default that depends on its size.
     max_unpacked: int | None = None
 
+    def open(self) -> BinaryIO:
+        return open_unpacked(self.path, self._limit())
+
     def check_unpacked(self, size: int) -> None:
-        limit = self.max_unpacked or _ALWAYS_ALLOWED_BYTES + _EXPANSION * self.path.stat().st_size
-        if size > limit:
-            raise UserError(f"this unpacks to more than {limit // 10**6:,} MB. Split it.")
+        if size > (limit := self._limit()):
+            raise too_large(limit)
+
+    def _limit(self) -> int:
+        return self.max_unpacked or _ALWAYS_ALLOWED_BYTES + _EXPANSION * self.path.stat().st_size

@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 
 from newsrec.files.columns import Table
-from newsrec.files.formats.header import column_name
 
 _LONGEST_LINE = 1000  # characters; a column that takes more is for paragraphs
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
@@ -19,11 +18,11 @@ class StrayQuotes:
         """Takes a file's layout. `spaced` says that a space follows its separators, as in prose."""
         self._separator, self._spaced = separator, spaced
         self._width = len(headings)
-        names = (column_name(heading, table) for heading in headings)
         self._one_line = {
             place
-            for place, name in enumerate(names)
-            if name and (table[name].max_length or 0) <= _LONGEST_LINE
+            for place, heading in enumerate(headings)
+            for name in table.names_for(heading)
+            if (table[name].max_length or 0) <= _LONGEST_LINE
         }
 
     def swallowed_rows(self, row: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from io import TextIOWrapper
 from typing import TextIO
 
 from newsrec.base.errors import UserError
@@ -44,9 +45,11 @@ def too_long(what: str) -> UserError:
 
 
 def _opened(source: SourceFile) -> TextIO:
+    file = source.open()
     try:
-        return source.path.open(encoding=source.encoding, newline="")
+        return TextIOWrapper(file, source.encoding, newline="")
     except LookupError:
+        file.close()
         raise UserError(
             f"--encoding {source.encoding} is not an encoding such as cp1252."
         ) from None

@@ -16,10 +16,11 @@ from newsrec.files.formats.chunk import MAX_CHARACTERS, MAX_ROWS, Chunk, text_ce
 from newsrec.files.formats.flat import flattened
 from newsrec.files.formats.header import (
     SEARCH_ROWS,
-    check_required,
+    check_given_header,
+    check_headings,
     column_places,
+    fits,
     header_fit,
-    missing_columns,
 )
 from newsrec.files.formats.source import SourceFile
 from newsrec.files.workbook import Rows, damaged, sheets_of
@@ -41,7 +42,9 @@ class _Sheet:
 
 def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
     sheet = _choose(_sheets(source, table), table)
-    check_required(sheet.headings, table)
+    if table.mapping.header and sheet.rows:
+        check_given_header(len(sheet.rows[0][1]), table)
+    check_headings(sheet.headings, table)
     places = column_places(sheet.headings, table)
     size = sum(len(cell) for _, row in sheet.rows for cell in row if isinstance(cell, str))
     step = max(1, min(MAX_ROWS, len(sheet.rows) * MAX_CHARACTERS // max(size, 1)))
@@ -100,6 +103,8 @@ def _sheets(source: SourceFile, table: Table) -> list[_Sheet]:
 
 
 def _sheet(name: str, rows: Rows, table: Table) -> _Sheet:
+    if table.mapping.header:
+        return _Sheet(name, list(table.mapping.header), rows)
     top = [[str(cell) for cell in row] for _, row in rows[:SEARCH_ROWS]]
     headings = max(top, key=lambda row: header_fit(row, table))
     below = rows[top.index(headings) + 1 :]
@@ -107,7 +112,7 @@ def _sheet(name: str, rows: Rows, table: Table) -> _Sheet:
 
 
 def _choose(sheets: list[_Sheet], table: Table) -> _Sheet:
-    fitting = [s for s in sheets if s.rows and not missing_columns(s.headings, table)]
+    fitting = [s for s in sheets if s.rows and fits(s.headings, table)]
     fitting = [sheet for sheet in fitting if sheet.name.lower() == table.name] or fitting
     if len(fitting) > 1:
         raise UserError(

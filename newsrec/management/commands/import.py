@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from newsrec.audit.entries import COMMAND_LINE, Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
+from newsrec.files.columns import HITS, Table
 from newsrec.management.base import HomeCommand
 from newsrec.management.files import add_reading_arguments, time_option
 from newsrec.management.progress import progress_bar, say
@@ -33,15 +35,20 @@ class Command(HomeCommand):
         parser.add_argument("files", nargs="+", metavar="FILE", help="A feed or page may be a URL.")
         parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
         parser.add_argument("--as-of", metavar="TIME", help="Move all times so that this is now.")
+        add = partial(parser.add_argument, action="append", default=[])
+        add("--map", metavar="THEIRS=OURS", help="Read the file's column as one of newsrec's.")
+        add("--set", metavar="COLUMN=VALUE", help="Give every row this value.")
+        parser.add_argument("--header", metavar="NAME,...", help="For a file that has none.")
         add_reading_arguments(parser)
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
         from newsrec.imports import from_files
 
+        table = _table(kind, files, options)
         with from_files.stream_alongside(map(Path, files if kind == "events" else ())):
-            self._import(kind, files, options)
+            self._import(kind, table, files, options)
 
-    def _import(self, kind: str, files: list[str], options: dict[str, Any]) -> None:
+    def _import(self, kind: str, table: Table, files: list[str], options: dict[str, Any]) -> None:
         from newsrec.imports import from_files
         from newsrec.sources.hits.importing import Hits
 
@@ -50,7 +57,7 @@ class Command(HomeCommand):
         outcome, failures, hits = Outcome(), [], Hits()
         for place in files:
             try:
-                outcome += _load(kind, place, zone, options["encoding"], shift, hits)
+                outcome += _load(kind, table, place, zone, options["encoding"], shift, hits)
             except UserError as error:
                 failures.append(str(error))
         if len(failures) < len(files):
@@ -73,23 +80,47 @@ class Command(HomeCommand):
             raise UserError("\n".join(failures))
 
 
+def _table(kind: str, files: list[str], options: dict[str, Any]) -> Table:
+    """Returns the columns of this kind of import, with what the options say of them."""
+    from newsrec.articles import statuses
+    from newsrec.articles.fields import ARTICLES
+    from newsrec.files.options import mapped
+    from newsrec.files.times import zone_option
+    from newsrec.imports.from_files import TABLES
+
+    maps, header = options["map"], options["header"]
+    if kind in ("feed", "page") and (maps or header):
+        option = "--map" if maps else "--header"
+        raise UserError(f"A {kind} has no columns for {option} to name. It does take --set.")
+    table = HITS if kind == "hits" else TABLES.get(kind, ARTICLES)
+    is_one_row = kind == "page" and len(files) == 1
+    zone = zone_option(options["timezone"])
+    table = mapped(table, maps, options["set"], header, zone=zone, is_one_row=is_one_row)
+    try:
+        statuses.with_status({}, table.mapping.values)
+    except statuses.UnknownStatus as error:
+        raise UserError(f"--set {error}.") from None
+    return table
+
+
 def _load(
-    kind: str, place: str, zone: str, encoding: str, shift: int | None, hits: "Hits"
+    kind: str, table: Table, place: str, zone: str, encoding: str, shift: int | None, hits: "Hits"
 ) -> Outcome:
     from newsrec.imports.from_files import load_file
 
+    values = table.mapping.values
     with progress_bar(Path(place).name) as report:
         if kind == "feed":
             from newsrec.imports.from_feeds import load_feed
 
-            return load_feed(place, zone, encoding, shift, say)
+            return load_feed(place, zone, encoding, shift, say, values=values)
         if kind == "page":
             from newsrec.imports.from_pages import load_page
 
-            return load_page(place, zone, encoding, shift, {}, say)
+            return load_page(place, zone, encoding, shift, values, say)
         if kind == "hits":
-            return hits.read(Path(place), zone, encoding, report, say)
-        return load_file(kind, Path(place), zone, encoding, shift, report, say)
+            return hits.read(Path(place), table, zone, encoding, report, say)
+        return load_file(table, Path(place), zone, encoding, shift, report, say)
 
 
 def _list_unmatched(pages: Counter[str]) -> None:

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import polars as pl
@@ -57,7 +58,8 @@ def load(site, tmp_path):
             if suffix in ("csv", "parquet"):
                 getattr(pl.DataFrame(rows), f"write_{suffix}")(path)
             else:
-                path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+                lines = "".join(json.dumps(row) + "\n" for row in rows).encode()
+                path.write_bytes(gzip.compress(lines) if suffix.endswith("gz") else lines)
         return json.loads(site.run("import", "hits", *paths, "--json"))
 
     return run
@@ -96,4 +98,57 @@ def test_a_bad_row_of_an_export_is_named_and_the_others_are_kept(load, capsys):
     with pytest.raises(UserError, match="rejected"):
         load("jsonl", [*universal(str), {"hits": [], "visitStartTime": "1"}])
     assert "line 2: fullVisitorId is missing" in capsys.readouterr().err
+    assert reads() == READS
+
+
+# One reader's events in GA4: the visit, the second, the event, its page, and its milliseconds.
+ENGAGEMENT = [
+    (1, 0, "page_view", "/news/a", None),
+    (1, 9, "scroll", "/news/a#more", 8_500),
+    (1, 9, "scroll", "/news/a#more", 8_500),  # also in the intraday table
+    (1, 50, "user_engagement", "/news/a", 40_000),
+    (1, 50, "session_start", "/news/a", 40_000),
+    (1, 60, "user_engagement", "/news/b", 9_000),  # another tab
+    (2, 100, "page_view", "/news/b", None),
+    (2, 104, "user_engagement", "/news/b", 4_000),
+    (2, 110, "page_view", "/news/b?page=2", 6_000),  # spent on the page before
+    (2, 130, "user_engagement", "/news/b?page=2", 12_000),
+    (3, 200, "page_view", "/news/a", 3),
+    (4, 300, "page_view", "/news/b", 95_000),
+]
+
+
+def engagement(*, nested):
+    for visit, second, name, page, milliseconds in ENGAGEMENT:
+        event = {"event_timestamp": (START + second) * 10**6 + 999, "event_name": name}
+        given = {"ga_session_id": visit, "page_location": page}
+        given["engagement_time_msec"] = milliseconds
+        if nested:
+            values = {
+                key: {"string_value" if isinstance(value, str) else "int_value": str(value)}
+                for key, value in given.items()
+                if value
+            }
+            given = {"event_params": [{"key": k, "value": value} for k, value in values.items()]}
+        yield event | given | {"user_pseudo_id": "0.7"}
+    yield event | given | {"user_pseudo_id": None}
+
+
+@pytest.mark.parametrize(("suffix", "nested"), [("json.gz", True), ("csv", False)])
+def test_a_visits_last_hit_lasts_as_long_as_ga4_saw_it_read(load, suffix, nested):
+    rows = list(engagement(nested=nested))
+    counts = {"added": 5, "updated": 0, "unchanged": 0, "rejected": 0, "unmatched": 0}
+    assert load(suffix, rows[:2], rows[2:]) == counts
+    assert load(suffix, rows, rows) == counts | {"added": 0, "unchanged": 10}
+    dwell = [("a", 0, 48.5), ("b", 100, 10), ("b", 110, 12), ("a", 200, 30), ("b", 300, 95)]
+    assert reads() == dwell
+
+
+def test_a_file_of_ones_own_may_give_each_hits_engagement(load):
+    load("csv", [hit | {"engagement_time_msec": 500} for hit in plain()])
+    assert reads() == [*READS[:2], ("a", 85, 0.5)]
+
+
+def test_names_of_events_that_are_not_ga4s_drop_no_hit(load):
+    load("csv", [hit | {"event_name": "Page Viewed"} for hit in plain()])
     assert reads() == READS
