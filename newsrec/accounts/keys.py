@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from newsrec.audit.entries import COMMAND_LINE, Actor, Kind
 from newsrec.base.errors import UserError
@@ -23,6 +24,11 @@ def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> 
     ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
     actor.did("created", Kind.KEY, name, after={"role": role, **fields})
     return key
+
+
+def signing_secret(key: ApiKey) -> str:
+    """Returns the secret with which a CMS signs its webhooks in a key's name. It isn't stored."""
+    return salted_hmac("newsrec.keys.signing", key.digest, algorithm="sha256").hexdigest()
 
 
 def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:

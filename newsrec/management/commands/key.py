@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from newsrec.accounts import keys
 from newsrec.audit.entries import COMMAND_LINE
+from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.models import ApiKey, Role
@@ -32,6 +33,11 @@ class Command(HomeCommand):
             nargs="+",
             help="Where a public key works, such as https://www.example.com. Give one or more.",
         )
+        create.add_argument(
+            "--ghost",
+            action="store_true",
+            help="Print a target URL and a secret for Ghost's webhooks, in place of the key.",
+        )
         _add_limits(create)
         actions.add_parser("list", help="List the keys that work.")
         limit = actions.add_parser("limit", help="Set the limits of every key of this name.")
@@ -47,7 +53,8 @@ class Command(HomeCommand):
             raise UserError(f"A key's name must be 1 to {NAME_LENGTH} printable characters.")
         elif action == "create":
             role = options["role"]
-            self._create(name, role, options["origin"], keys.limits(role, *rates))
+            create = self._create_for_ghost if options["ghost"] else self._create
+            create(name, role, options["origin"], keys.limits(role, *rates))
         elif not (named := ApiKey.objects.filter(name=name, revoked_at=None)):
             raise UserError(f"No working key is named {name}. `newsrec key list` shows them all.")
         elif action == "limit":
@@ -70,6 +77,14 @@ class Command(HomeCommand):
             raise UserError("Only a key with --role public has origins.")
         else:
             self.stdout.write(keys.create(name, role, **limits))
+
+    def _create_for_ghost(
+        self, name: str, role: str, origins: list[str] | None, limits: dict[str, Any]
+    ) -> None:
+        if role != Role.SERVER or origins:
+            raise UserError("A key for Ghost takes neither --role nor --origin.")
+        key = ApiKey.objects.get(digest=ApiKey.digest_of(keys.create(name, role, **limits)))
+        self.stdout.write(f"{config().address}api/v1/hooks/ghost\n{keys.signing_secret(key)}")
 
 
 def _add_limits(parser: ArgumentParser) -> None:

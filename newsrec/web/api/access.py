@@ -23,6 +23,12 @@ def working_key(request: Request, key: str) -> ApiKey:
     return found
 
 
+def hold_to_limit(key: ApiKey, request: Request) -> None:
+    if key.rate_limit:
+        with suppress(RedisError):  # a limit is no reason to refuse what could be served
+            rate_limit.count(key, request.META.get("REMOTE_ADDR", ""))
+
+
 class BearerKey(BaseAuthentication):
     """Sets `request.user` to the key, and `request.auth` to its role."""
 
@@ -31,9 +37,7 @@ class BearerKey(BaseAuthentication):
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
         found = working_key(request, key.strip())
-        if found.rate_limit:
-            with suppress(RedisError):  # a limit is no reason to refuse what could be served
-                rate_limit.count(found, request.META.get("REMOTE_ADDR", ""))
+        hold_to_limit(found, request)
         return found, found.role
 
 

@@ -92,16 +92,21 @@ def view_of(request: Request) -> Route:
     return view
 
 
-def body_of(request: Request) -> Any:
-    """Parses the body as JSON, whatever its Content-Type says, unless it is too large."""
+def bytes_of(request: Request) -> bytes:
+    """Reads the body, which can be done only once, unless it is too large."""
     most = view_of(request).body_bytes
     declared = request.META.get("CONTENT_LENGTH") or "0"
     too_large = declared.isdecimal() and int(declared) > most
     body = b"" if too_large or request.stream is None else request.stream.read(most + 1)
     if too_large or len(body) > most:
         raise TooLarge(f"A request's body may have up to {most:,} bytes.")
+    return body
+
+
+def body_of(request: Request) -> Any:
+    """Parses the body as JSON, whatever its Content-Type says, unless it is too large."""
     try:
-        return orjson.loads(body)
+        return orjson.loads(bytes_of(request))
     except orjson.JSONDecodeError as error:
         raise ParseError(f"The body isn't valid JSON: {error}.") from None
 

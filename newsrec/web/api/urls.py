@@ -1,7 +1,7 @@
 """The API's routes. Their paths are still percent-encoded, so an id holds no bare slash."""
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from newsrec.experiments.lifecycle import STEPS
 from newsrec.social import lists
@@ -75,6 +75,7 @@ urlpatterns = [
     path("experiments/<str:name>/ship", experiments.ShipView.as_view()),
     path("experiments/<str:name>/report", experiments.ReportView.as_view()),
     path("experiments/<str:name>/report.csv", experiments.ReportAsCsvView.as_view()),
+    path("hooks/", include("newsrec.web.hooks.urls")),
     path("schema", openapi.SchemaView.as_view(), name="schema"),
     path("docs", openapi.DocsView.as_view(), name="docs"),
     re_path("", unknown),

@@ -1,4 +1,4 @@
-"""Keys and roles, on every route that the OpenAPI document lists, but for the widget's."""
+"""Keys and roles, on every route that the OpenAPI document lists, but the widget's and Ghost's."""
 
 import re
 
@@ -24,7 +24,7 @@ def statuses(site, authorization, chosen=bool):
             headers={"Authorization": authorization},
         ).status_code
         for path, methods in paths.items()
-        if chosen(path) and not path.startswith("/api/v1/widget/")
+        if chosen(path) and not path.startswith(("/api/v1/widget/", "/api/v1/hooks/ghost"))
         for method in methods
     }
 

@@ -1,0 +1,97 @@
+"""Imports a file that WordPress or Ghost wrote: an export, or a saved answer of its API."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from newsrec.articles import holds, publishing
+from newsrec.articles.links import absolute
+from newsrec.base.errors import UserError
+from newsrec.base.outcome import Outcome
+from newsrec.base.parts import in_parts
+from newsrec.files.formats.source import SourceFile
+from newsrec.files.read import Rejection
+from newsrec.files.times import zone_option
+from newsrec.sources.cms import versions
+from newsrec.sources.cms.files import reading
+from newsrec.storage.articles import with_holds
+from newsrec.storage.mongo import Document
+
+AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: list[Document]
+    rejected: list[Rejection]
+    outdated: int  # posts of which a later version is stored
+
+
+def load_posts(
+    path: Path,
+    timezone: str,
+    shift: int | None,
+    values: Mapping[str, object],
+    report: Callable[[float], None],
+    remark: Callable[[str], None],
+    *,
+    encoding: str = "utf-8",
+    site: str = "",
+) -> Outcome | None:
+    """Imports a CMS's file, with `values` set on every article. Returns None for any other file.
+
+    `site` is the address of a Ghost site, which its export doesn't hold.
+    """
+    zone, site = zone_option(timezone), site and site_option(site)
+    with reading.opened(SourceFile(path, encoding)) as file:
+        if file is None:
+            return None
+        outcome, done, outdated, overruled = Outcome(), 0, 0, 0
+        for batch in batches_of(file, zone, site):
+            stored, ids = publishing.published([{**row, **values} for row in batch.rows], shift)
+            outcome += stored + Outcome(unchanged=batch.outdated, rejected=len(batch.rejected))
+            outdated += batch.outdated
+            overruled += sum(bool(holds.overruled(document)) for document in with_holds(ids))
+            for rejection in batch.rejected:
+                remark(str(rejection))
+            report(min((done := done + AT_ONCE) / file.count, 1))
+        for note in notes_on(file, outdated):
+            remark(f"{path}: {note}")
+        if overruled:
+            remark(f"{path}: articles that keep changes made on the desk: {overruled:,}")
+        if file.kind == "Ghost export" and not site:
+            remark(
+                f"{path}: Ghost's export doesn't say where the site is, so its posts got no links. "
+                "Import it with --site https://www.example.com to add them."
+            )
+        return outcome
+
+
+def batches_of(file: reading.CmsFile, zone: str, site: str) -> Iterator[Batch]:
+    """Yields a file's rows, each batch compared with what is stored when it is asked for."""
+    for part in in_parts(file.rows(zone, site), AT_ONCE):
+        rejected = [each for each in part if isinstance(each, Rejection)]
+        read = [each for each in part if not isinstance(each, Rejection)]
+        rows, outdated, untitled = versions.compared([row for _, row in read])
+        lines = {row["id"]: line for line, row in read}
+        rejected += (
+            Rejection(file.name, lines[r["id"]], "this post has no title") for r in untitled
+        )
+        yield Batch(rows, sorted(rejected, key=lambda each: each.line), len(outdated))
+
+
+def notes_on(file: reading.CmsFile, outdated: int) -> Iterator[str]:
+    """Yields what a user should know of the posts that were read and not published."""
+    if file.left_out:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in file.left_out.most_common())
+        yield f"left out, being no published posts: {kinds}"
+    if outdated:
+        yield f"left out, since a later version of each is here already: {outdated:,}"
+
+
+def site_option(text: str) -> str:
+    """Returns the address that `--site` gives, or raises UserError."""
+    address = absolute(text) if "://" in text else ""
+    if not address or {"?", "#"} & set(address):
+        raise UserError(f"--site {text} is not a site's address, such as https://www.example.com.")
+    return address

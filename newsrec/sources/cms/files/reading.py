@@ -1,0 +1,100 @@
+"""Recognises a CMS's file by its start, and reads it as rows to publish."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from newsrec.base.errors import UserError
+from newsrec.files.formats.source import SourceFile
+from newsrec.files.gzipped import inner_suffix
+from newsrec.files.read import Rejection
+from newsrec.sources.cms import ghost, wordpress
+from newsrec.sources.cms.files import ghost_export, json_posts, wordpress_export, wxr
+from newsrec.sources.cms.files.spool import Spool
+from newsrec.sources.cms.files.text import pieces_of
+from newsrec.sources.cms.posts import BadPost
+from newsrec.storage.mongo import Document
+
+_TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
+_WORDPRESS_EXPORT = "WordPress export"
+
+
+@dataclass(frozen=True)
+class CmsFile:
+    """A file that has been read to its end, and whose posts wait on disk."""
+
+    name: str
+    kind: str
+    spool: Spool
+
+    @property
+    def count(self) -> int:
+        return self.spool.counts["posts"]
+
+    @property
+    def left_out(self) -> Counter[str]:
+        """How many items are no published posts, by cause. It is whole once `rows` has ended."""
+        return self.spool.left_out
+
+    def rows(self, zone: str, site: str) -> Iterator[tuple[int, Document] | Rejection]:
+        """Yields each post's row with its line in XML, or its number in JSON."""
+        for line, post in self.spool.each("posts"):
+            try:
+                yield line, self._row(post, zone, site)
+            except BadPost as error:
+                yield Rejection(self.name, line, f"this post {error}")
+
+    def _row(self, post: Any, zone: str, site: str) -> Document:
+        if isinstance(post, BadPost):
+            raise post
+        if self.kind == _WORDPRESS_EXPORT:
+            post = wordpress_export.joined(post, self.spool)
+        elif self.kind == "Ghost export":
+            post = ghost_export.joined(post, self.spool)
+        if self.kind.startswith("Ghost"):
+            row, cause = ghost.row_of(post, site), ghost.why_unpublished(post)
+        else:
+            row, cause = wordpress.row_of(post, zone), wordpress.why_unpublished(post)
+        if cause:
+            self.left_out[cause] += 1
+        return row
+
+
+@contextmanager
+def opened(source: SourceFile) -> Iterator[CmsFile | None]:
+    """Yields a CMS's file, or None for any other. Raises UserError if it is cut or damaged."""
+    start = _start_of(source)
+    shape = None if (is_xml := wxr.is_export(start)) else json_posts.shape_of(start)
+    if not is_xml and not shape:
+        yield None
+        return
+    with closing(Spool()) as spool:
+        try:
+            if shape:
+                json_posts.spool_json(pieces_of(source), shape, spool)
+            else:
+                wordpress_export.spool_export(pieces_of(source), spool)
+        except (UserError, OSError) as error:
+            raise UserError(f"{source.path}: {error}") from error
+        except UnicodeError as error:
+            advice = "Pass its encoding with --encoding, such as cp1252."
+            raise UserError(
+                f"{source.path}: this is not {source.encoding} text. {advice}"
+            ) from error
+        except sqlite3.OperationalError as error:
+            raise UserError(
+                f"{source.path} can't be held on disk while it is read: {error}. "
+                "Set TMPDIR to a folder with room."
+            ) from error
+        yield CmsFile(str(source.path), shape.kind if shape else _WORDPRESS_EXPORT, spool)
+
+
+def _start_of(source: SourceFile) -> str:
+    """Returns a file's first text, or "" if it can't be read: `read_table` will say why."""
+    if inner_suffix(source.path) not in _TABLES and source.path.is_file():
+        with suppress(OSError, UserError, UnicodeError, LookupError):
+            return next(pieces_of(source))
+    return ""

@@ -1,0 +1,35 @@
+"""Makes a post's links absolute, and finds the words that its HTML opens with."""
+
+import html
+import re
+
+from newsrec.articles.links import absolute
+from newsrec.text.plain_text import from_html
+
+OPENING_WORDS = 55  # as in the excerpts that WordPress makes
+
+_OPENING_LENGTH = 500  # characters, for scripts that have no spaces
+_LOOKED_AT = 1200  # characters of HTML, which mostly hold the opening
+_RELATIVE = re.compile(
+    r"""(href=|src=)(?!["']?(?:https?:|#|mailto:|tel:|data:))("[^"<>]*"|'[^'<>]*')"""
+)
+_NOT_PROSE = re.compile(r"<(figure|table)\b(?:[^<]++|<(?!/?\1\b))*+</\1>")
+
+
+def with_absolute_links(markup: str, base: str) -> str:
+    """Returns HTML whose links lead where they do from the page at `base`."""
+
+    def resolved(link: re.Match[str]) -> str:
+        url = absolute(html.unescape(link[2][1:-1]), base)
+        return f'{link[1]}"{html.escape(url)}"' if url else link[0]
+
+    return _RELATIVE.sub(resolved, markup) if base else markup
+
+
+def opening_of(markup: str) -> str:
+    """Returns the first words of a post's HTML as plain text, leaving out captions and tables."""
+    prose = _NOT_PROSE.sub(" ", markup)
+    words = from_html(prose[:_LOOKED_AT]).split()
+    if len(words) <= OPENING_WORDS and len(prose) > _LOOKED_AT:
+        words = from_html(prose).split(maxsplit=OPENING_WORDS)
+    return " ".join(words[:OPENING_WORDS])[:_OPENING_LENGTH].rstrip()

@@ -1,0 +1,1 @@
+"""The routes that a CMS calls when a post changes."""
