@@ -79,6 +79,8 @@ def test_a_header_of_their_names_is_found_under_a_title():
 
 def test_a_header_can_be_given_to_a_file_that_has_none():
     path = saved("a.tsv", 'N1\tcity\t"No," she said, twice\nN2\tcity\tRain\n')
+    with pytest.raises(UserError, match=r"has 'N1', 'city', .*\n.*with --header"):
+        read(path)
     rows, _ = read(path, "--header id,-,title")
     assert rows == [{"id": "N1", "title": '"No," she said, twice'}, {"id": "N2", "title": "Rain"}]
     with pytest.raises(UserError, match="has 2 names, but the first row has 4"):

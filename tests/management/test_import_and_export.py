@@ -189,9 +189,20 @@ def test_a_file_with_its_own_columns_is_mapped_and_what_is_left_is_named(site, f
     [
         ("feed", "--map=a=title", "A feed has no columns for --map"),
         ("page", "--set=status=published", "no column status"),
+        ("events", "--site=https://example.com", "--site is for"),
         ("articles", "--set=status=perhaps", "--set status 'perhaps' doesn't say"),
     ],
 )
 def test_an_option_that_a_kind_cannot_take_is_refused(site, kind, option, message):
     with pytest.raises(UserError, match=message):
         site.run("import", kind, "unread.xml", option)
+
+
+def test_a_cmss_answer_takes_set_and_is_read_as_a_table_once_mapped(site, file):
+    texts = {"title": {"rendered": "Pool &amp; spa"}, "content": {"rendered": "<p>Open.</p>"}}
+    post = {"id": 7, "date": "2024-03-30T18:05:00", "link": "https://wp.example/7/", **texts}
+    load(site, "articles", file("a.json", [post]), "--set", "publisher=Echo")
+    expected = {"title": "Pool & spa", "body": "Open.", "publisher": "Echo"}
+    assert site.get("/articles/7").items() >= expected.items()
+    load(site, "articles", file("b.json", [post | {"id": 8}]), "--map", "content=summary")
+    assert site.get("/articles/8").items() >= {"title": "Pool & spa", "summary": "Open."}.items()

@@ -174,7 +174,13 @@ def _find_header(top: list[str], table: Table) -> _Header:
         for number, line in enumerate(top, start=1)
         for separator in separators
     )
-    best = max(candidates, key=lambda header: header_fit(header.headings, table))
+
+    def fit(header: _Header) -> tuple[object, ...]:
+        # Text may have commas, but it seldom has tabs.
+        has_tabs = header.separator == "\t" and len(header.headings) > 1
+        return header_fit(header.headings, table), -header.line, has_tabs
+
+    best = max(candidates, key=fit)
     if len(line := top[best.line - 1]) > MAX_CHARACTERS:
         raise UserError(f"line {best.line} is too long to be the header, and no other is one.")
     return replace(best, headings=_headings(line, best.separator))

@@ -12,6 +12,7 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
 from newsrec.files.columns import HITS, Table
+from newsrec.files.gzipped import inner_suffix
 from newsrec.management.base import HomeCommand
 from newsrec.management.files import add_reading_arguments, time_option
 from newsrec.management.progress import progress_bar, say
@@ -39,6 +40,9 @@ class Command(HomeCommand):
         add("--map", metavar="THEIRS=OURS", help="Read the file's column as one of newsrec's.")
         add("--set", metavar="COLUMN=VALUE", help="Give every row this value.")
         parser.add_argument("--header", metavar="NAME,...", help="For a file that has none.")
+        parser.add_argument(
+            "--site", default="", metavar="URL", help="Of a Ghost export, which doesn't hold it."
+        )
         add_reading_arguments(parser)
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
@@ -57,7 +61,7 @@ class Command(HomeCommand):
         outcome, failures, hits = Outcome(), [], Hits()
         for place in files:
             try:
-                outcome += _load(kind, table, place, zone, options["encoding"], shift, hits)
+                outcome += _load(kind, table, place, shift, hits, options)
             except UserError as error:
                 failures.append(str(error))
         if len(failures) < len(files):
@@ -92,6 +96,8 @@ def _table(kind: str, files: list[str], options: dict[str, Any]) -> Table:
     if kind in ("feed", "page") and (maps or header):
         option = "--map" if maps else "--header"
         raise UserError(f"A {kind} has no columns for {option} to name. It does take --set.")
+    if options["site"] and kind != "articles":
+        raise UserError("--site is for `import articles`, with Ghost's export.")
     table = HITS if kind == "hits" else TABLES.get(kind, ARTICLES)
     is_one_row = kind == "page" and len(files) == 1
     zone = zone_option(options["timezone"])
@@ -104,12 +110,13 @@ def _table(kind: str, files: list[str], options: dict[str, Any]) -> Table:
 
 
 def _load(
-    kind: str, table: Table, place: str, zone: str, encoding: str, shift: int | None, hits: "Hits"
+    kind: str, table: Table, place: str, shift: int | None, hits: "Hits", options: dict[str, Any]
 ) -> Outcome:
     from newsrec.imports.from_files import load_file
 
-    values = table.mapping.values
-    with progress_bar(Path(place).name) as report:
+    path, values = Path(place), table.mapping.values
+    zone, encoding, site = options["timezone"], options["encoding"], options["site"]
+    with progress_bar(path.name) as report:
         if kind == "feed":
             from newsrec.imports.from_feeds import load_feed
 
@@ -119,8 +126,27 @@ def _load(
 
             return load_page(place, zone, encoding, shift, values, say)
         if kind == "hits":
-            return hits.read(Path(place), table, zone, encoding, report, say)
-        return load_file(table, Path(place), zone, encoding, shift, report, say)
+            return hits.read(path, table, zone, encoding, report, say)
+        if kind == "articles" and not _is_said_to_be_a_table(table):
+            from newsrec.imports.from_cms import load_posts
+
+            posts = load_posts(path, zone, shift, values, report, say, encoding=encoding, site=site)
+            if posts is not None:
+                return posts
+        if site:
+            raise UserError(f"{path}: --site is for Ghost's export, and this is read as a table.")
+        if kind == "articles" and inner_suffix(path) == ".xml" and path.is_file():
+            raise UserError(
+                f"{path}: the only XML read as articles is WordPress's export, whole, and without "
+                "--map, --header or a status in --set. For a feed or a sitemap, use `import feed`."
+            )
+        return load_file(table, path, zone, encoding, shift, report, say)
+
+
+def _is_said_to_be_a_table(table: Table) -> bool:
+    """Says whether the options name columns or mark drafts, which a CMS's file does by itself."""
+    mapping = table.mapping
+    return bool(mapping.renames or mapping.header) or any(table[n].is_mark for n in mapping.values)
 
 
 def _list_unmatched(pages: Counter[str]) -> None:
