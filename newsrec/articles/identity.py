@@ -43,12 +43,15 @@ class _Finder:
         unknown = (row for row in rows if "guid" in row or row.get("id") not in self._by_id)
         self._at_url = by_url.all_at(comparable(row.get("url")) for row in unknown)
         self._id_of: dict[int, str] = {}  # by number, for the articles that rows have gone to
-        self._guid_of: dict[str, str] = {}  # by id, for the posts among the rows
+        self._posts: dict[str, str] = {}  # the ids that posts have gone to, by guid
+        self._post_ids: set[str] = set()
 
     def id_for(self, row: Row) -> str:
         if "guid" in row:
-            self._guid_of[article_id := self._of_post(row)] = row["guid"]
-            return article_id
+            if row["guid"] not in self._posts:
+                self._posts[row["guid"]] = self._of_post(row)
+                self._post_ids.add(self._posts[row["guid"]])
+            return self._posts[row["guid"]]
         if "id" not in row:
             return self._of_page(row["url"])
         if document := self._by_id.get(row["id"]):
@@ -59,7 +62,7 @@ class _Finder:
         namesake = self._by_id.get(row["id"])
         if document := self._by_guid.get(row["guid"]):
             return self._taken(document)
-        if namesake and _is_same_post(row, namesake):
+        if namesake and namesake["_id"] not in self._post_ids and _is_same_post(row, namesake):
             return self._taken(namesake)
         others = [each for each in self._unclaimed_at(row) if "guid" not in each]
         named = [each for each in others if Origin.of(each) is Origin.PUBLISHER]
@@ -67,7 +70,7 @@ class _Finder:
             named = [each for each in named if twins.have_one_headline(dict(row), each)]
         if named:
             return self._taken(named[0])
-        is_free = not namesake and self._guid_of.get(row["id"]) in (None, row["guid"])
+        is_free = not namesake and row["id"] not in self._post_ids
         return self._of_new(
             row, row["id"] if is_free else f"{row['id']}-{_digest(row['guid'])[:8]}"
         )

@@ -89,6 +89,7 @@ def _with_twin(document: Document, twin: Document) -> Document:
         "held": held or None,
         "notices": sorted(notices.values(), key=lambda notice: notice["time"]) or None,
         "former_ids": list(dict.fromkeys(former_ids)),
+        "twins": [*(number for each in both for number in each.get("twins", ())), twin["number"]],
     }
     return {name: value for name, value in joined.items() if value is not None}
 
@@ -112,13 +113,14 @@ def _join_histories(documents: Sequence[Document]) -> None:
     ids = {each["number"]: [each["_id"], *each["former_ids"]] for each in documents}
     joined, reader_ids = log_twins.join(ids)
     for document in documents:
-        document["twins"] = joined[document["number"]]
-    moves = {twin: number for number, numbers in joined.items() for twin in numbers}
+        number = document["number"]
+        document["twins"] = sorted(joined[number].union(document.get("twins", ())) - {number})
+    moves = {twin: each["number"] for each in documents for twin in each["twins"]}
     for model in (Endorsement, ShownNotice, StoryFollow):
         _move_rows(model, moves)
     with suppress(RedisError):
         for part in in_parts(reader_ids):
-            reader_states.invalidate(part)
+            reader_states.forget_acts(part)
 
 
 def _move_rows(model: type[Model], moves: Mapping[int, int]) -> None:

@@ -38,7 +38,10 @@ def invalidate_latest_readers() -> None:
     marked_at = shard_marks.earliest_time()
     _forget_those_erased(marked_at - MINUTE)  # an erasure may have waited that long for the log
     changed = profile_changes.readers_since(marked_at - SECOND, MOST_PAGES)
-    reader_states.invalidate(list({*acted, *served, *changed}))
+    suspect = list({*acted, *served, *changed})
+    while suspect:
+        states = reader_states.load(suspect)
+        suspect = reader_states.save([each._replace(whole=False) for each in states if each.whole])
 
 
 def _forget_those_erased(since: int) -> None:

@@ -133,10 +133,11 @@ def save(states: Sequence[State]) -> list[str]:
     return lost
 
 
-def invalidate(reader_ids: Sequence[str]) -> None:
-    """Marks these readers' states for a rebuild from the log."""
+def forget_acts(reader_ids: Sequence[str]) -> None:
+    """Has these readers' acts read from the log anew, when their states are next needed."""
     while reader_ids:
-        reader_ids = save([each._replace(whole=False) for each in load(reader_ids) if each.whole])
+        known = (each for each in load(reader_ids) if each.stamp)
+        reader_ids = save([State(Reader(r.id, served=r.served), stamp) for r, stamp, _ in known])
 
 
 def _saving(states: Sequence[State]) -> Command:

@@ -1,6 +1,7 @@
 """Joins twins in the log, so that all of an article's ids stand for one number."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
@@ -10,13 +11,14 @@ from newsrec.storage.log.tables import article_numbers as table
 from newsrec.storage.log.tables import events
 
 
-def join(articles: Mapping[int, Iterable[str]]) -> tuple[dict[int, list[int]], set[str]]:
-    """Gives each number the events of all its ids, of which the first becomes its own.
+class Joined(NamedTuple):
+    numbers: dict[int, set[int]]  # whose events were moved, by the number that has them now
+    reader_ids: set[str]  # of those events
 
-    Returns the numbers that now stand for each one, and the readers whose events were moved.
-    """
-    joined: dict[int, list[int]] = {}
-    readers: set[str] = set()
+
+def join(articles: Mapping[int, Iterable[str]]) -> Joined:
+    """Gives each number the events of all its ids, of which the first becomes its own."""
+    joined = Joined({}, set())
     with writing() as connection:
         for number, (own_id, *other_ids) in articles.items():
             numbers.assign(connection, [own_id, *other_ids])
@@ -24,12 +26,15 @@ def join(articles: Mapping[int, Iterable[str]]) -> tuple[dict[int, list[int]], s
             its_own, others = table.c.number == number, table.c.id.in_(other_ids)
             connection.execute(update(table).where(its_own).values(joined_to=None))
             joining = update(table).where(others).values(joined_to=number)
-            joined[number] = sorted(connection.scalars(joining.returning(table.c.number)))
-            moving = (
-                update(events).where(events.c.article.in_(joined[number])).values(article=number)
-            )
-            readers.update(connection.scalars(moving.returning(events.c.reader_id)))
-    return joined, readers
+            twins = connection.scalars(joining.returning(table.c.number)).all()
+            theirs = events.c.article.in_(twins)
+            moved = connection.execute(
+                select(*events.c["article", "reader_id"]).where(theirs)
+            ).all()
+            connection.execute(update(events).where(theirs).values(article=number))
+            joined.numbers[number] = {each.article for each in moved}
+            joined.reader_ids.update(each.reader_id for each in moved)
+    return joined
 
 
 def _rename(connection: Connection, number: int, new_id: str) -> None:
