@@ -1,6 +1,8 @@
 """Parses times, as people and programs spell them, to epoch milliseconds."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -10,6 +12,7 @@ from dateutil import parser
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.time import EARLIEST, LATEST, as_time, format_time
+from newsrec.files import date_words, zones
 from newsrec_core.time import DAY, SECOND
 
 TIME_LENGTH = 200
@@ -36,20 +39,35 @@ _UNCLEAR_DIGITS = "has no clear year, month and day; write it like 2024-03-30 18
 # The last days of 9999, which stand for never, in Unix seconds or any finer unit.
 _NEVER = re.compile(r"(253402[0-3]\d{5})(\d{3})*")
 _NUMERIC_DATE = re.compile(r"\b(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
-_REWRITES = (
+_REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]"), r"\1-\2-\3 "),
+    (re.compile(r"(?<!\d)(\d\d?)[時时시点] ?(\d\d?)[分분]"), r"\1:\2"),
     (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)\.(\d\d)$"), r"\1:\2:\3"),
     (re.compile(r"(?<=\d[ T])(\d\d?)\.(\d\d)$"), r"\1:\2"),
     # dateutil would take the sign of GMT+8 the POSIX way round.
     (re.compile(r"(GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE), " "),
-    # JavaScript and Java add the zone's name after the offset.
-    (re.compile(r"(?<=\d) ?(\(.+\)|\[.+\])$"), ""),
+    (re.compile(r"(?<=\d) ?[A-Z]{3,4} ?(?=[+-]\d\d:?\d\d$)"), " "),
+    # JavaScript, Java and Go add the zone's name after the offset.
+    (re.compile(r"(:\d\d[\d.]*(?: *[+-][\d:]+|Z)) ?(\(.+\)|\[.+\]|[A-Z]{3,4})$"), r"\1"),
+    (re.compile(r" ?[(\[]([^()\[\]]+)[)\]]$"), r" \1"),
+    (re.compile(r"(?<=:\d\d) 0000$"), " +0000"),
+    (re.compile(r"(?<=:\d\d )[a-z]{2,4}$"), lambda name: name[0].upper()),
+    (re.compile(r"(?<![\d:])((1[3-9]|2[0-3])(:\d\d){1,2}) ?PM\b", re.IGNORECASE), r"\1"),
 )
-# CST, IST and BST are left out: each names several zones.
-_ZONE_HOURS = {
-    "UT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9,
-    "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
-}  # fmt: skip
+# The weekday of RFC 822 adds nothing, however it is spelled.
+_WEEKDAY = re.compile(r"^[^\d\s,]+, ?(?=\d\d?[ -][A-Za-z]{3})")
+_NAMED_ZONE = re.compile(r"(?<=[\dMm]) ?\b([A-Za-z]+/[A-Za-z_/-]+)$")
+# RFC 822 says what CST means in a date of its form.
+_RFC_822_IN_CST = re.compile(r"\d\d? [A-Za-z]{3} \d{2,4} \d\d:\d\d(:\d\d)? CST")
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What is known of a time's writer, and whether to take the likeliest of several meanings."""
+
+    zone: str
+    language: str = ""
+    is_lenient: bool = False
 
 
 def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool = False) -> int:
@@ -57,10 +75,23 @@ def parse_time(value: str | int | float, zone: str = "UTC", *, far_ahead: bool =
 
     `far_ahead` says that it may well be years from now, as an expiry may.
     """
-    text = str(value).strip()
+    return _parse(str(value).strip(), _Context(zone), far_ahead)
+
+
+def likeliest_time(text: str, zone: str, language: str = "") -> int:
+    """Parses a time as `parse_time` does, for a source that can't be asked to write it again.
+
+    An unclear zone such as IST has its usual meaning unless `zone` or `language` points to another,
+    and an hour that the clocks repeat is the first.
+    """
+    return _parse(text.strip(), _Context(zone, language, is_lenient=True), far_ahead=False)
+
+
+def _parse(text: str, context: _Context, far_ahead: bool) -> int:
     if len(text) > TIME_LENGTH:
         raise ValueError(f"has {len(text):,} characters; the limit is {TIME_LENGTH}")
-    ms = _from_digits(text, zone, far_ahead) if _NUMBER.fullmatch(text) else _from_words(text, zone)
+    is_number = _NUMBER.fullmatch(text)
+    ms = _from_digits(text, context.zone, far_ahead) if is_number else _from_words(text, context)
     if not EARLIEST <= ms <= LATEST:
         raise ValueError("is outside the years 1000 to 9999")
     return ms
@@ -108,7 +139,7 @@ def _from_digits(text: str, zone: str, far_ahead: bool) -> int:
                 "write it like 2024-03-30T18:05:00Z"
             )
         time = f"{compact['clock'] or '':0<6}.{compact['fraction'] or 0}"
-        return _from_words(f"{compact['date']}T{time}", zone)
+        return _from_words(f"{compact['date']}T{time}", _Context(zone))
     # A spreadsheet drops the zero in front of a day or a month.
     if _UNCLEAR_COMPACT.fullmatch(text.zfill(len(text) + (len(text) in (7, 11)))):
         raise ValueError(_UNCLEAR_DIGITS)
@@ -123,7 +154,7 @@ def _from_number(text: str, zone: str) -> int:
     if 20_000 <= number < 80_000:
         # A spreadsheet's count of days, whose fraction is seldom saved finer than a second.
         seconds = round(number * DAY / SECOND)
-        return _from_local(_SPREADSHEET_EPOCH + timedelta(seconds=seconds), zone)
+        return _as_time(_SPREADSHEET_EPOCH + timedelta(seconds=seconds), _Context(zone))
     if 1e8 <= abs(number) < 1e11:
         return round(number * SECOND)
     for per_millisecond in (1, 1_000, 1_000_000):
@@ -132,37 +163,58 @@ def _from_number(text: str, zone: str) -> int:
     raise ValueError("is too small or too large for Unix seconds or milliseconds")
 
 
-def _from_words(text: str, zone: str) -> int:
+def _from_words(text: str, context: _Context) -> int:
     try:
         moment = datetime.fromisoformat(text) if _ISO.fullmatch(text) else None
     except ValueError:
         raise ValueError("is not a real date and time") from None
-    moment = moment or _parse_loosely(text)
-    if moment.tzinfo is None:
-        return _from_local(moment, zone)
-    return as_time(moment)
+    return _as_time(moment, context) if moment else _parse_loosely(text, context)
 
 
-def _from_local(moment: datetime, zone: str) -> int:
+def _as_time(moment: datetime, context: _Context) -> int:
+    if moment.tzinfo is not None:
+        return as_time(moment)
+    zone = context.zone
     first = moment.replace(tzinfo=ZoneInfo(zone))
     # A bare date means the start of its day, even where the clocks change at midnight.
     is_midnight = moment.time() == datetime.min.time()
-    if not is_midnight and first.utcoffset() != first.replace(fold=1).utcoffset():
+    is_unclear = first.utcoffset() != first.replace(fold=1).utcoffset()
+    if is_unclear and not is_midnight and not context.is_lenient:
         raise ValueError(f"is skipped or repeated as the clocks change in {zone}; add its offset")
     return as_time(first)
 
 
-def _parse_loosely(text: str) -> datetime:
+def _parse_loosely(text: str, context: _Context) -> int:
     if _SHORT_COMPACT.match(text):
         raise ValueError(_UNCLEAR_DIGITS)
     text = " ".join(text.split())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    if (named := _NAMED_ZONE.search(text)) and (zone := _zone_names().get(named[1].lower())):
+        text, context = text[: named.start()], replace(context, zone=zone)
+    try:
+        return _as_time(_from_english(_WEEKDAY.sub("", text), context), context)
+    except ValueError:
+        if not (readings := date_words.translations(text, context.language)):
+            raise
+    if len(readings) > 1:
+        raise ValueError("means different times in different languages; write it as year-month-day")
+    return _as_time(_from_english(readings.pop(), context), context)
+
+
+def _from_english(text: str, context: _Context) -> datetime:
     text = _NUMERIC_DATE.sub(_year_first, text)
+    is_lenient = context.is_lenient or bool(_RFC_822_IN_CST.fullmatch(text))
+
+    def zone(name: str | None, seconds: int | None) -> tzinfo | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        return zones.meaning(name, context.zone, context.language, is_lenient) if name else None
+
     try:
         # dateutil fills gaps from a default, so a gap shows as a difference between two.
-        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _UNLIKE_DEFAULTS)
-    except _UnknownZoneError as error:
+        one, other = (parser.parse(text, default=day, tzinfos=zone) for day in _UNLIKE_DEFAULTS)
+    except zones.UnclearZoneError as error:
         raise ValueError(f"has the unclear zone {error}; write an offset such as +01:00") from None
     except (ValueError, ArithmeticError):
         raise ValueError("is not a time such as 2024-03-30T18:05:00Z") from None
@@ -183,17 +235,3 @@ def _year_first(date: re.Match[str]) -> str:
     if second > 12:
         return f"{year}-{first:02}-{second:02}"
     raise ValueError("could have the day or the month first; write it as year-month-day")
-
-
-class _UnknownZoneError(Exception):
-    pass
-
-
-def _zone(name: str | None, seconds: int | None) -> tzinfo | None:
-    if seconds is not None:
-        return timezone(timedelta(seconds=seconds))
-    if name is None:
-        return None
-    if name not in _ZONE_HOURS:
-        raise _UnknownZoneError(name)
-    return timezone(timedelta(hours=_ZONE_HOURS[name]))
