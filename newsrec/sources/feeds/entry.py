@@ -10,6 +10,8 @@ class Entry:
     title: str = ""
     summary: str = ""
     body: str = ""
+    # The HTML of the body, or of the summary if there is no body. It isn't sanitised yet.
+    body_html: str = ""
     image: str = ""
     author: str = ""
     publisher: str = ""

@@ -7,6 +7,8 @@ from newsrec.fetcher.errors import FeedError
 from newsrec.files.times import parse_time
 from newsrec.sources.feeds.formats import opml, parse
 from newsrec.sources.feeds.rows import Row, row_of
+from newsrec.text.plain_text import one_line
+from newsrec.text.safe_html import sanitised
 from tests.support.web_server import Server, item, news_sitemap, rss
 
 FERRY = {
@@ -19,6 +21,7 @@ FERRY = {
 TEXT = {
     "summary": "It sails at six.",
     "body": "It sails.\n\nFares & times hold.",
+    "body_html": "<p>It <b>sails</b>.</p><p>Fares &amp; times hold.</p>",
     "author": "Ana Reis",
     "category": "City",
     "tags": ["City", "Transport"],
@@ -28,7 +31,11 @@ HTML = "<p>It <b>sails</b>.</p><script>track()</script><p>Fares &amp;\n\ntimes h
 
 def rows(document: str | bytes, zone: str = "UTC", encoding: str | None = None) -> list[Row]:
     feed = parse(document.encode() if isinstance(document, str) else document, encoding=encoding)
-    return [row_of(entry, feed, zone) for entry in feed.entries]
+    found = [row_of(entry, feed, zone) for entry in feed.entries]
+    for row in found:
+        if "body_html" in row:
+            row["body_html"] = one_line(sanitised(row["body_html"]))
+    return found
 
 
 def test_reads_rss_2() -> None:
@@ -91,6 +98,8 @@ def test_reads_the_news_of_a_sitemap() -> None:
         ("AT&T&nbsp;at a caf&eacute;", "AT&T at a café"),
         ("Q&amp;amp;A: it&amp;#8217;s on", "Q&A: it’s on"),
         ("<![CDATA[<em>Big</em>\n news<script>x()</script>]]>", "Big news"),
+        ("<![CDATA[Film <Low Tide> opens &#8211; review]]>", "Film <Low Tide> opens – review"),
+        ("Film <Low Tide> opens", "Film <Low Tide> opens"),
         ("When a &lt;b, use &lt;dialog&gt;", "When a <b, use <dialog>"),
         ("Form\x01ed&#1; &#146;24", "Formed ’24"),
     ],
@@ -139,6 +148,19 @@ def test_a_time_without_a_zone_takes_the_one_given() -> None:
         ("gb2312", "gbk", "朱镕基"),
         ("iso-2022-jp", "iso-2022-jp", "ニュース"),
         ("windows-1251", "cp1251", "Новости"),
+        ("euc-kr", "cp949", "똠방각하"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("big5", "cp950", "恒生‧€"),
+        ("big5", "big5hkscs", "深水埗"),
+        ("windows-874", "cp874", "“ข่าว”"),
+        ("TIS-620", "cp874", "“ข่าว”"),
+        ("x-sjis", "cp932", "①髙橋"),
+        ("euc-jp", "euc_jis_2004", "①ニュース"),
+        ("iso-8859-9", "cp1254", "“Dışişleri”"),
+        ("iso-8859-8-i", "iso8859-8", "חדשות"),
+        ("latin_1", "cp1252", "“Café”"),
+        ("cp850", "cp850", "Café"),
+        ("hex", "cp1252", "Café"),
     ],
 )
 def test_reads_the_encoding_that_a_feed_is_really_in(
@@ -146,6 +168,11 @@ def test_reads_the_encoding_that_a_feed_is_really_in(
 ) -> None:
     feed = f'\n<?xml version="1.0" encoding="{declared}"?>{rss(item(title=title))}'
     assert rows(feed.encode(actual))[0]["title"] == title
+
+
+def test_a_character_that_is_cut_in_half_garbles_no_other() -> None:
+    feed = rss(item(title="항구 소식"), item(title="뉴스|")).encode("cp949").replace(b"|", b"\xb4")
+    assert [row["title"] for row in rows(feed, encoding="euc-kr")] == ["항구 소식", "뉴스\ufffd"]
 
 
 def test_an_encoding_can_be_given() -> None:

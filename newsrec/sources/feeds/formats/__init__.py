@@ -7,12 +7,16 @@ from newsrec.fetcher.errors import FeedError
 from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.formats import json_feed, sitemap, syndication
 from newsrec.sources.feeds.formats.decoding import decode
+from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.sources.feeds.formats.markup import root_element
 
 
 def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:
     """Parses a feed, making its links absolute. `url` is where it came from, unless from a file."""
-    return _with_absolute_links(_read(decode(data, encoding)), url)
+    try:
+        return _with_absolute_links(_read(decode(data, encoding)), url)
+    except RecursionError:
+        raise FeedError("has elements nested too deeply") from None
 
 
 def _read(text: str) -> Feed:
@@ -39,7 +43,9 @@ def _with_absolute_links(feed: Feed, url: str) -> Feed:
     entries = []
     for entry in feed.entries:
         link = absolute(entry.link, base)
-        entries.append(replace(entry, link=link, image=absolute(entry.image, link or base)))
+        image = absolute(entry.image, link or base)
+        markup = with_absolute_links(entry.body_html, link or base)
+        entries.append(replace(entry, link=link, image=image, body_html=markup))
     sitemaps = tuple(filter(None, (absolute(each, base) for each in feed.sitemaps)))
     pages = tuple((link, time) for each, time in feed.pages if (link := absolute(each, base)))
     feed = replace(feed, home=home, own_url=own_url, served_from=url or own_url)

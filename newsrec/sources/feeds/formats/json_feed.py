@@ -6,8 +6,9 @@ from typing import Any
 from newsrec.articles import statuses
 from newsrec.fetcher.errors import FeedError
 from newsrec.sources.feeds.entry import Entry, Feed
-from newsrec.sources.feeds.formats.pictures import first_picture
+from newsrec.sources.feeds.formats.pictures import first_picture, is_picture
 from newsrec.text import plain_text
+from newsrec.text.safe_html import sanitised
 
 Object = dict[str, Any]
 
@@ -32,13 +33,16 @@ def read(text: str) -> Feed:
 
 def _entry(item: Object, feed_author: str) -> Entry:
     markup = _text(item, "content_html")
+    body = plain_text.from_html(sanitised(markup))
+    pictures = (_text(item, "image"), _text(item, "banner_image"))
     return Entry(
         guid=_text(item, "id"),
         link=_text(item, "url") or _text(item, "external_url"),
         title=plain_text.from_either(_text(item, "title")),
         summary=plain_text.from_either(_text(item, "summary")),
-        body=plain_text.from_html(markup) or plain_text.from_text(_text(item, "content_text")),
-        image=_text(item, "image") or _text(item, "banner_image") or first_picture(markup),
+        body=body or plain_text.from_text(_text(item, "content_text")),
+        body_html=markup if body else "",
+        image=next(filter(is_picture, pictures), "") or first_picture(markup),
         author=_author(item) or feed_author,
         language=_text(item, "language"),
         categories=tuple(plain_text.from_either(_string(tag)) for tag in _list(item, "tags")),

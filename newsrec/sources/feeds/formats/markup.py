@@ -13,7 +13,7 @@ _ROOT = re.compile(
     r"|<(?P<tag>(?:\w+:)?(?P<name>rss|rdf|feed|urlset|sitemapindex|opml))(?:\s[^<>]*)?/?>",
     re.DOTALL | re.IGNORECASE,
 )
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,32};)?", re.DOTALL)
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|[lg]t;)(?:#?\w{1,32};)?", re.DOTALL)
 _QUOTES = {'"': "&quot;", "'": "&apos;"}
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
