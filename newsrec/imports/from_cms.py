@@ -42,7 +42,7 @@ def load_posts(
 
     `site` is the address of a Ghost site, which its export doesn't hold.
     """
-    zone, site = zone_option(timezone), site and site_option(site)
+    zone, site = zone_option(timezone), site_option(site)
     with reading.opened(SourceFile(path, encoding)) as file:
         if file is None:
             return None
@@ -55,15 +55,10 @@ def load_posts(
             for rejection in batch.rejected:
                 remark(str(rejection))
             report(min((done := done + AT_ONCE) / file.count, 1))
-        for note in notes_on(file, outdated):
+        for note in notes_on(file, outdated, site):
             remark(f"{path}: {note}")
         if overruled:
             remark(f"{path}: articles that keep changes made on the desk: {overruled:,}")
-        if file.kind == "Ghost export" and not site:
-            remark(
-                f"{path}: Ghost's export doesn't say where the site is, so its posts got no links. "
-                "Import it with --site https://www.example.com to add them."
-            )
         return outcome
 
 
@@ -80,18 +75,23 @@ def batches_of(file: reading.CmsFile, zone: str, site: str) -> Iterator[Batch]:
         yield Batch(rows, sorted(rejected, key=lambda each: each.line), len(outdated))
 
 
-def notes_on(file: reading.CmsFile, outdated: int) -> Iterator[str]:
-    """Yields what a user should know of the posts that were read and not published."""
+def notes_on(file: reading.CmsFile, outdated: int, site: str) -> Iterator[str]:
+    """Yields what a user should know of a file that has been read, besides its counts."""
     if file.left_out:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in file.left_out.most_common())
         yield f"left out, being no published posts: {kinds}"
     if outdated:
         yield f"left out, since a later version of each is here already: {outdated:,}"
+    if file.kind == "Ghost export" and not site:
+        yield (
+            "Ghost's export doesn't hold the site's address, so its posts' links and pictures are "
+            "left out. To have them, give the address with --site."
+        )
 
 
 def site_option(text: str) -> str:
-    """Returns the address that `--site` gives, or raises UserError."""
+    """Returns a site's address as a user gave it, or "" for none. Raises UserError."""
     address = absolute(text) if "://" in text else ""
-    if not address or {"?", "#"} & set(address):
-        raise UserError(f"--site {text} is not a site's address, such as https://www.example.com.")
+    if text and (not address or set(address) & set("?#<>\"'")):
+        raise UserError(f"{text} is not a site's address, such as https://www.example.com.")
     return address

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from hashlib import blake2b
 from pathlib import Path
@@ -12,14 +12,18 @@ from typing import NamedTuple
 import orjson
 from django.utils import timezone
 
-from newsrec.articles import editing, file_rows, holds
+from newsrec.articles import editing, file_rows, holds, identity
 from newsrec.articles.changes import changes_from
 from newsrec.audit.entries import Actor
 from newsrec.base import clock, drafts
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
+from newsrec.files.formats.source import SourceFile
+from newsrec.files.gzipped import SUFFIX, inner_suffix, is_gzipped
 from newsrec.files.read import Rejection, TooManyRows, read_table
+from newsrec.imports import from_cms
 from newsrec.models import Upload
+from newsrec.sources.cms.files import reading
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
@@ -33,6 +37,14 @@ class PlannedChange(NamedTuple):
     after: Document
 
 
+@dataclass
+class Contents:
+    rows: list[Document] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+    ignored: tuple[str, ...] = ()  # the file's columns that articles don't have
+    notes: tuple[str, ...] = ()  # on a CMS's file
+
+
 @dataclass(frozen=True)
 class Plan:
     rows: list[Document]
@@ -40,7 +52,8 @@ class Plan:
     changed: list[PlannedChange]
     held: dict[str, list[str]]  # the file's fields that an editor's changes overrule, by article id
     rejected: list[Rejection]
-    ignored: tuple[str, ...]  # the file's columns that articles don't have
+    ignored: tuple[str, ...]
+    notes: tuple[str, ...]
     stamp: str  # changes when any of the file's articles does
 
     @property
@@ -54,15 +67,16 @@ class Plan:
 
 def keep(upload: Upload) -> None:
     """Saves an upload and drops expired ones. Raises UserError if the file can't be read at all."""
-    _read(upload)
+    _read(upload, site="")
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     upload.save()
 
 
-def plan_for(upload: Upload) -> Plan:
-    rows, rejected, ignored = _read(upload)
-    latest = {row["id"]: row for row in rows}
-    stored = articles.by_id(latest)
+def plan_for(upload: Upload, site: str) -> Plan:
+    """Returns what importing an upload would do. `site` is the address for a Ghost export."""
+    contents = _read(upload, site)
+    ids, stored = identity.place(contents.rows, clock.now())
+    latest = dict(zip(ids, contents.rows, strict=True))
     changed_fields = changes_from(latest, stored, clock.now())
     changes, held = [], {}
     for article_id, row in latest.items():
@@ -78,19 +92,20 @@ def plan_for(upload: Upload) -> Plan:
         for article_id, each in stored.items()
     )
     return Plan(
-        rows=rows,
+        rows=contents.rows,
         added=[change for change in changes if not change.before],
         changed=[change for change in changes if change.before],
         held=held,
-        rejected=rejected,
-        ignored=ignored,
+        rejected=sorted(contents.rejected, key=lambda rejection: rejection.line),
+        ignored=contents.ignored,
+        notes=contents.notes,
         stamp=blake2b(orjson.dumps(versions), digest_size=8).hexdigest(),
     )
 
 
-def carry_out(actor: Actor, upload: Upload, stamp: str) -> Outcome:
+def carry_out(actor: Actor, upload: Upload, site: str, stamp: str) -> Outcome:
     """Imports an upload. Raises VersionConflict if its articles changed since this stamp's plan."""
-    plan = plan_for(upload)
+    plan = plan_for(upload, site)
     if plan.stamp != stamp:
         raise editing.VersionConflict
     outcome = editing.write(actor, plan.rows)
@@ -98,30 +113,50 @@ def carry_out(actor: Actor, upload: Upload, stamp: str) -> Outcome:
     return outcome + Outcome(rejected=len(plan.rejected))
 
 
-def _read(upload: Upload) -> tuple[list[Document], list[Rejection], tuple[str, ...]]:
-    rows: list[Document] = []
-    rejected: list[Rejection] = []
-    ignored: tuple[str, ...] = ()
-    with _on_disk(upload) as path:
-        for batch in read_table(
-            path,
-            file_rows.TABLE,
-            timezone=upload.timezone,
-            encoding=upload.encoding,
-            most_rows=MOST_ROWS,
-            max_unpacked=UNPACKED_BYTES,
-        ):
-            good, faults = file_rows.rows_of(batch.rows)
-            rows, ignored = rows + good, batch.ignored
-            rejected += [*batch.rejected, *(Rejection(str(path), *fault) for fault in faults)]
-    return rows, sorted(rejected, key=lambda rejection: rejection.line), ignored
+def _read(upload: Upload, site: str) -> Contents:
+    with (
+        _on_disk(upload) as path,
+        reading.opened(SourceFile(path, upload.encoding, UNPACKED_BYTES)) as file,
+    ):
+        return _posts(file, upload.timezone, site) if file else _table(path, upload)
+
+
+def _posts(file: reading.CmsFile, zone: str, site: str) -> Contents:
+    if file.count > MOST_ROWS:
+        raise TooManyRows
+    contents, outdated = Contents(), 0
+    for batch in from_cms.batches_of(file, zone, site):
+        contents.rows += batch.rows
+        contents.rejected += batch.rejected
+        outdated += batch.outdated
+    notes = from_cms.notes_on(file, outdated, site)
+    contents.notes = tuple(note.replace("with --site", "with the file") for note in notes)
+    return contents
+
+
+def _table(path: Path, upload: Upload) -> Contents:
+    contents = Contents()
+    for batch in read_table(
+        path,
+        file_rows.TABLE,
+        timezone=upload.timezone,
+        encoding=upload.encoding,
+        most_rows=MOST_ROWS,
+        max_unpacked=UNPACKED_BYTES,
+    ):
+        good, faults = file_rows.rows_of(batch.rows)
+        contents.rows += good
+        contents.rejected += [*batch.rejected, *(Rejection(str(path), *each) for each in faults)]
+        contents.ignored = batch.ignored
+    return contents
 
 
 @contextmanager
 def _on_disk(upload: Upload) -> Iterator[Path]:
     """Yields the upload as a temporary file, and rewords errors so that none names that file."""
+    name = Path(upload.name)
     with drafts.scratch_folder(Path(gettempdir())) as folder:
-        path = Path(folder, "upload" + Path(upload.name).suffix[:10])
+        path = Path(folder, f"upload{inner_suffix(name)[:10]}{SUFFIX * is_gzipped(name)}")
         path.write_bytes(upload.content)
         try:
             yield path

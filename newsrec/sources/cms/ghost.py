@@ -1,6 +1,7 @@
 """Makes an article's row of a Ghost post, in the shape that its APIs and webhooks give it."""
 
 import re
+from html import escape
 from urllib.parse import quote
 
 from newsrec.articles.links import absolute
@@ -25,7 +26,7 @@ _LINK_TO_SITE = re.compile(rf"""(?:href|src|srcset|poster)=(["']){_SITE}[^<>]*?\
 _PREVIEW = re.compile(r"/(p|email)/[0-9a-f-]{36}/$")
 
 
-def row_of(post: Post, site: str = "") -> Document:
+def row_of(post: Post, *, site: str = "") -> Document:
     """Returns a post's row. It leaves out each field that the post doesn't tell of.
 
     `site` is the site's address, which the posts of an export lack. Raises BadPost. Pass rows
@@ -103,8 +104,10 @@ def _text(post: Post, site: str, base: str) -> Told:
         told["summary"] = excerpt
     elif "custom_excerpt" in post and (given or (is_walled and (markup or "html" in post))):
         told["summary"] = opening_of(public)
-    elif opening := opening_of(public) or ("" if is_walled else _plain(text_at(post, "excerpt"))):
-        told["summary"] = Fallback(opening)
+    elif "custom_excerpt" in post and markup:
+        told["summary"] = Fallback(opening_of(public))
+    elif not is_walled and (excerpt := opening_of(escape(text_at(post, "excerpt")))):
+        told["summary"] = Fallback(excerpt)
     return told
 
 

@@ -12,6 +12,7 @@ from newsrec.base import clock
 from newsrec.sources.cms.posts import Fallback
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import from_html
+from newsrec_core.time import HOUR
 
 # WordPress renders quotes, dashes and dots its own way, and 2x4 as 2×4.
 _TYPOGRAPHY = re.compile(r"[\W_]+|(?<=\d)x(?=\d)")
@@ -28,14 +29,16 @@ def compared(rows: Sequence[Document]) -> Compared:
     result = Compared([], [], [])
     for row, document in zip(rows, _stored(rows), strict=True):
         time, stored_time = row.get("updated_at"), _time_of(document, row)
+        # The stored summary may then hold words that are no longer for everyone.
+        is_newly_walled = row.get("access") == "paywall" != document.get("access")
         if not document and "title" not in row and row.get("status") != "unpublished":
             result.untitled.append(row)
-        elif not time or not stored_time or time > stored_time:
-            result.rows.append(row)
-        elif time < stored_time:
+        elif time and stored_time and time < stored_time:
             result.outdated.append(row)
-        else:
+        elif time and time == stored_time and not is_newly_walled:
             result.rows.append({n: v for n, v in row.items() if not _is_known(n, v, document)})
+        else:
+            result.rows.append(row)
     return result
 
 
@@ -46,8 +49,11 @@ def _stored(rows: Sequence[Document]) -> list[Document]:
 
 def _time_of(document: Document, row: Document) -> int | None:
     """Returns when the CMS last changed the stored post, if the article came from the CMS."""
-    time = document.get("updated_at") if document.get("guid") == row.get("guid") else None
-    return time and time - (document.get("moved_by") or 0)
+    if document.get("guid") != row.get("guid") or not document.get("updated_at"):
+        return None
+    time: int = document["updated_at"] - (document.get("moved_by") or 0)
+    # A time that is far ahead is a mistake, and would shut out every change until then.
+    return time if time < clock.now() + HOUR else None
 
 
 def _is_known(name: str, value: object, document: Document) -> bool:

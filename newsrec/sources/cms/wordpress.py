@@ -45,6 +45,9 @@ def row_of(post: Post, zone: str = "UTC") -> Document:
         ours: time_in(text_at(post, f"{theirs}_gmt")) or time_in(text_at(post, theirs), zone)
         for ours, theirs in (("published_at", "date"), ("updated_at", "modified"))
     }
+    # A post that is scheduled as it is made gets that time as its last change, too.
+    if post.get("status") == "future" and times["updated_at"] == times["published_at"]:
+        times["updated_at"] = None
     url = absolute(text_at(post, "link"))
     told: Told = {"url": url} if url else {}
     if why_unpublished(post):
@@ -120,7 +123,7 @@ def _summary(post: Post, url: str, public: str | None, access: str) -> Told:
         if access == "paywall" and excerpt in _plain(text_at(post, "content", "rendered")):
             return {"summary": opening} if (opening := opening_of(public or "")) else {}
     else:
-        return {"summary": Fallback(opening)} if (opening := opening_of(public or "")) else {}
+        return {}
     if excerpt:
         return {"summary": excerpt}
     return {} if public is None else {"summary": opening_of(public)}

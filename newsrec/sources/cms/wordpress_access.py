@@ -40,17 +40,20 @@ _NOTICE = re.compile(
 
 
 def access_of(post: Post) -> str:
-    """Returns `paywall` or `free` if the post's marks say so, and otherwise ""."""
-    fields = post.get("meta")
+    """Returns `paywall` or `free` if the post's marks say so, and otherwise "".
+
+    newsrec's own plug-in may say either as `access`. Any mark of a paywall wins.
+    """
+    fields, own = post.get("meta"), text_at(post, "access")
     fields = fields if isinstance(fields, dict) else {}
     said = {name: str(fields[name]) for name in FIELDS & fields.keys()}
     texts = (text_at(post, "content", form) for form in ("raw", "rendered"))
     is_restricted = any(value.search(said.get(name, "")) for name, value in _RESTRICTING.items())
-    if is_restricted or any(_wall_in(text) is not None for text in texts):
+    if own == "paywall" or is_restricted or any(_wall_in(text) is not None for text in texts):
         return "paywall"
     if _RESTRICTED_CLASSES & _classes(post) and said.get("_wc_memberships_force_public") != "yes":
         return "paywall"
-    return "free" if said.items() & _OPENING.items() else ""
+    return "free" if own == "free" or said.items() & _OPENING.items() else ""
 
 
 def is_rendered_whole(post: Post) -> bool:

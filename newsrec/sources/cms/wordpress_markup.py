@@ -54,7 +54,7 @@ def without_shortcodes(markup: str) -> str:
         options = found["options"] or ""
         is_shortcode = (
             name in closed
-            or "_" in name
+            or ("_" in name and not markup[found.start() - 1 : found.start()].isalnum())
             or (name in _KNOWN and (not options or "://" in options))
             or options.strip() == "/"
             or (name.islower() and _OPTION.search(name + options))

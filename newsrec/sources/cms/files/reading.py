@@ -55,7 +55,7 @@ class CmsFile:
         elif self.kind == "Ghost export":
             post = ghost_export.joined(post, self.spool)
         if self.kind.startswith("Ghost"):
-            row, cause = ghost.row_of(post, site), ghost.why_unpublished(post)
+            row, cause = ghost.row_of(post, site=site), ghost.why_unpublished(post)
         else:
             row, cause = wordpress.row_of(post, zone), wordpress.why_unpublished(post)
         if cause:

@@ -3,14 +3,16 @@
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from newsrec.articles.editing import VersionConflict
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.imports import uploads
+from newsrec.imports.from_cms import site_option
 from newsrec.models import Upload
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.differences import differences
@@ -26,13 +28,14 @@ def upload(request: HttpRequest) -> HttpResponse:
     initial = {"timezone": config().time_zone}
     form = UploadForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
-        file = form.cleaned_data.pop("file")
+        file, site = form.cleaned_data.pop("file"), form.cleaned_data.pop("site")
         kept = Upload(
             user_id=request.user.pk, name=file.name, content=file.read(), **form.cleaned_data
         )
         try:
             uploads.keep(kept)
-            return redirect("admin:upload_plan", kept.pk)
+            query = {"site": site} if site else None
+            return redirect(reverse("admin:upload_plan", args=[kept.pk], query=query))
         except UserError as error:
             form.add_error("file", str(error))
     optional = [column.name for column in ARTICLES.columns if not column.required]
@@ -42,9 +45,13 @@ def upload(request: HttpRequest) -> HttpResponse:
 @page(get=Right.EDIT, post=Right.EDIT)
 def plan(request: HttpRequest, number: int) -> HttpResponse:
     kept, status = get_object_or_404(Upload, pk=number, user=request.user.pk), HTTPStatus.OK
+    try:
+        site = site_option(request.GET.get("site", ""))
+    except UserError as error:
+        raise Http404 from error
     if request.method == "POST":
         try:
-            done = uploads.carry_out(actor_of(request), kept, request.POST.get("stamp", ""))
+            done = uploads.carry_out(actor_of(request), kept, site, request.POST.get("stamp", ""))
         except VersionConflict:
             status = HTTPStatus.CONFLICT
             said = "Some of these articles changed while you were looking, so nothing was imported."
@@ -54,7 +61,7 @@ def plan(request: HttpRequest, number: int) -> HttpResponse:
             counts = ", ".join(f"{count:,} {name}" for name, count in vars(done).items())
             messages.success(request, f"Imported {kept.name}: {counts}.")
             return redirect("admin:articles")
-    planned = uploads.plan_for(kept)
+    planned = uploads.plan_for(kept, site)
     changed = [(each.after, differences(*each)) for each in planned.changed[:SHOWN]]
     return show(
         request,
