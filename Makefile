@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2
 STORES ?= embedded
+DIST ?= dist
 PYTHONS := 3.11 3.12 3.13 3.14
 BIN := $(VENV)/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
@@ -9,7 +10,7 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 # pip would compile on one core, and the libraries' own tests too.
 COMPILE := $(BIN)/python -m compileall -q -j 0 -x /site-packages/.*/tests/
 
-.PHONY: demo test quick lint format docs requirements
+.PHONY: demo test quick lint format docs requirements wordpress-plugin
 
 demo: $(VENV)/.installed
 	@exec $(BIN)/newsrec demo $(ARGS)
@@ -33,6 +34,10 @@ format: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python -m newsrec.ops.settings_reference > docs/settings.md
+
+wordpress-plugin:
+	@mkdir -p $(DIST)
+	$(PYTHON) -m zipfile --create $(DIST)/newsrec-wordpress.zip wordpress/newsrec
 
 # Keeps the versions that are pinned already; `make requirements ARGS=--upgrade` moves them on.
 requirements: $(VENV)/.installed-dev

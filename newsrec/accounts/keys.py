@@ -31,6 +31,26 @@ def signing_secret(key: ApiKey) -> str:
     return salted_hmac("newsrec.keys.signing", key.digest, algorithm="sha256").hexdigest()
 
 
+@transaction.atomic
+def public_key_for(secret: ApiKey, origin: str, actor: Actor) -> str:
+    """Returns the public key that goes with a secret key at an origin, and makes it the first time.
+
+    It is derived, so that it can be given again though only its digest is stored. It has the
+    secret key's name, so that revoking that name stops both.
+    """
+    derived = salted_hmac("newsrec.keys.public", f"{secret.digest} {origin}", algorithm="sha256")
+    key = f"nr_{derived.hexdigest()[:43]}"
+    fields = {"role": Role.PUBLIC, "origins": [origin], **limits(Role.PUBLIC, None)}
+    stored, is_new = ApiKey.objects.get_or_create(
+        digest=ApiKey.digest_of(key), defaults={"name": secret.name, **fields}
+    )
+    if stored.revoked_at:
+        raise UserError(f"The widget's key for {origin} has been revoked. Connect with a new key.")
+    if is_new:
+        actor.did("created", Kind.KEY, secret.name, after=fields)
+    return key
+
+
 def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:
     """Returns a key's limits in requests a minute. None is no limit, or a public key's default."""
     least = 2 if role == Role.PUBLIC else 1
@@ -52,8 +72,10 @@ def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[st
 @transaction.atomic
 def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int | None) -> None:
     """Sets both rate limits as for a new key, so one that is None goes back to its default."""
+    any_public = any(key.role == Role.PUBLIC for key in keys)
     for key in keys:
-        after = limits(key.role, in_all, for_one)
+        is_spared = any_public and key.role != Role.PUBLIC
+        after = limits(key.role, in_all, None if is_spared else for_one)
         before = {name: getattr(key, name) for name in after}
         ApiKey.objects.filter(pk=key.pk).update(**after)
         actor.did("changed", Kind.KEY, key.name, before, after)

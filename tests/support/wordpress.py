@@ -32,6 +32,7 @@ _INSTALL = """
     remove_all_filters('pre_option_permalink_structure');
     update_option('permalink_structure', '/%postname%/');
     delete_option('rewrite_rules');
+    update_option('show_avatars', 0);  // which a browser would fetch from outside
 """
 
 

@@ -2,8 +2,10 @@
 
 from django.urls import path
 
-from newsrec.web.hooks import ghost
+from newsrec.web.hooks import ghost, wordpress
 
 urlpatterns = [
     path("ghost", ghost.GhostView.as_view()),
+    path("wordpress", wordpress.WordPressView.as_view()),
+    path("wordpress/connection", wordpress.WordPressConnectionView.as_view()),
 ]

@@ -1,0 +1,61 @@
+"""Applies the posts that the WordPress plug-in delivers.
+
+The plug-in sends each post as it is now, so none is compared with the stored version: WordPress
+leaves a post's `modified` alone when its terms, its picture or its author's name change.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from newsrec.articles import editing, identity
+from newsrec.audit.entries import Actor
+from newsrec.base import clock
+from newsrec.sources.cms import wordpress, wordpress_access
+from newsrec.sources.cms.posts import BadPost, text_at
+from newsrec.storage.mongo import Document
+
+# The custom fields that `wordpress.row_of` reads. No other leaves the site.
+META_KEYS = sorted({*wordpress_access.FIELDS, *wordpress.PRIMARY_CATEGORY_FIELDS})
+
+_PAID = {"_is_paid": "1"}  # one of the marks that `wordpress_access` knows
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of a post. One that isn't public has neither an article nor an error."""
+
+    article_id: str | None = None
+    error: str | None = None
+
+
+def apply(actor: Actor, posts: Sequence[object]) -> list[Result]:
+    """Publishes or withdraws each post that can be read, and returns each post's result."""
+    results, rows = [Result()] * len(posts), {}
+    for place, post in enumerate(posts):
+        try:
+            rows[place] = _row_of(post)
+        except BadPost as error:
+            results[place] = Result(error=f"The post {error}.")
+        except RecursionError:
+            results[place] = Result(error="The post has a value that is nested too deep.")
+    editing.write(actor, list(rows.values()))
+    public = {place: row for place, row in rows.items() if row["status"] != "unpublished"}
+    ids = identity.place(list(public.values()), clock.now()).ids
+    for place, article_id in zip(public, ids, strict=True):
+        results[place] = Result(article_id)
+    return results
+
+
+def _row_of(post: object) -> Document:
+    if not isinstance(post, dict) or not text_at(post, "status"):
+        raise BadPost("has no status")
+    if (access := text_at(post, "access")) == "paywall":
+        meta = post.get("meta")
+        post = post | {"meta": (meta if isinstance(meta, dict) else {}) | _PAID}
+    row = wordpress.row_of(post)
+    if row["status"] == "unpublished":
+        return row
+    if "title" not in row and not identity.place([row], clock.now()).stored:
+        raise BadPost("has neither a title nor any text")
+    # The site's word doesn't lift the paywall of a plug-in whose marks the post has.
+    return {"access": access} | row if access == "free" else row
