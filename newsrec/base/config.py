@@ -106,7 +106,11 @@ class Config:
     fetch_megabytes: Annotated[int, Interval(ge=1, le=1000)] = 20
     """The size limit of a feed or page, also once unzipped."""
     fetch_private_networks: tuple[_Network, ...] = ()
-    """Private IPs or networks allowed for feeds and webhooks."""
+    """Private IPs or networks allowed for feeds, pages and webhooks."""
+    widget_adds_pages: bool = True
+    """Whether to add the article of any unknown page that the widget is on."""
+    check_pages: bool = True
+    """Whether to check articles' pages, and withdraw those that have gone."""
     related_days: Annotated[int, Interval(ge=1, le=3650)] = 30
     """How far back related lists look for articles and reads."""
     retention_days: Annotated[int, Interval(ge=0, le=36500)] = 400

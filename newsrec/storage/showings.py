@@ -31,5 +31,11 @@ def of_article(article: int) -> dict[Place, int]:
     return {Place(article, each["page"], each["surface"]): each["time"] for each in found}
 
 
+def latest_since(time: int, most: int) -> list[int]:
+    """Returns the articles of the latest showings since this time."""
+    found = _collection().find({"time": {"$gte": time}}, sort=[("time", -1)], limit=most)
+    return [each["article"] for each in found]
+
+
 def _collection() -> Collection[Document]:
     return mongo.database()["showings"]

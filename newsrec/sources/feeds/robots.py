@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from newsrec.fetcher.fetch import AGENT, FetchResponse, Request, checked_url
@@ -24,12 +25,26 @@ class Robots:
 
     async def get(self, url: str) -> FetchResponse | None:
         """Fetches a page, or returns None if it, or any redirect on the way, is forbidden."""
+        answers = await self.trail(url)
+        return answers[-1] if answers and not answers[-1].location else None
+
+    async def trail(
+        self, url: str, may_follow: Callable[[str], bool] = bool
+    ) -> list[FetchResponse]:
+        """Returns each answer on the way to a page, up to any request that is forbidden."""
+        answers = []
         for _ in range(self._crawler.limits.redirects + 1):
-            answer = await self._get_once(url)
-            if answer is None or answer.location is None:
-                return answer
-            url = answer.location
-        return None
+            if (answer := await self._get_once(url)) is None:
+                break
+            answers.append(answer)
+            if not answer.location or not may_follow(url := answer.location):
+                break
+        return answers
+
+    async def rest(self) -> None:
+        """Waits out the longest Crawl-delay, so that whoever asks next keeps to it too."""
+        delays = (rules.crawl_delay(AGENT) or 0 for rules in self._rules.values())
+        await asyncio.sleep(min(max(delays, default=0), _LONGEST_WAIT_SECONDS))
 
     async def _get_once(self, url: str) -> FetchResponse | None:
         address = str(checked_url(url).join("/robots.txt"))

@@ -1,0 +1,63 @@
+"""Finds when a page's article was published, and when it last changed."""
+
+import re
+from collections.abc import Iterable
+
+from newsrec.sources.feeds.rows import time_of
+from newsrec.sources.web_pages.markup import select
+from newsrec.sources.web_pages.page import Page
+from newsrec_core.time import DAY
+
+_PUBLISHED = (
+    *("article:published_time", "og:article:published_time", "og:published_time", "datepublished"),
+    *("parsely-pub-date", "sailthru.date", "citation_publication_date"),
+    *("pubdate", "publishdate", "publish-date", "publish_date"),
+)
+# Sites put these on pages of every kind.
+_DATED = ("dcterms.issued", "dc.date.issued", "dcterms.created", "date", "dc.date", "dcterms.date")
+_MODIFIED = (
+    *("article:modified_time", "og:article:modified_time", "og:updated_time", "datemodified"),
+    "dcterms.modified",
+)
+_SHOWN = (
+    "//*[@itemprop='datePublished' or @property='datePublished']",
+    "//time[@pubdate or contains(@class, 'publish')]",
+    "//article[.//h1]//time",
+    "//time[not(ancestor::aside or ancestor::nav or ancestor::a)]",
+)
+_CLOCK = re.compile(r"\d:\d\d")
+_ZONE = re.compile(r"\d:\d\d.*(Z|[+-]\d\d:?(\d\d)?|GMT|UTC)$")
+_DAY_IN_PATH = re.compile(r"/(20\d\d)[/-]([01]\d)[/-]?([0-3]\d)/")
+
+
+def stated_publication(page: Page) -> list[str]:
+    """Returns the spellings of the time of publication in the metadata that only articles have."""
+    items = [text for item in page.articles for text in page.items.texts(item, "datePublished")]
+    return [*items, *page.meta.all(*_PUBLISHED)]
+
+
+def published_at(page: Page, zone: str) -> int | None:
+    stated = [
+        *stated_publication(page),
+        *page.stated("datePublished"),
+        *page.meta.all(*_DATED),
+        *page.stated("dateCreated"),
+    ]
+    if time := _most_exact(stated, zone):
+        return time
+    firsts = (found for path in _SHOWN for found in select(page.root, path)[:1])
+    shown = [each.get("datetime") or each.get("content") or each.text or "" for each in firsts]
+    in_path = map("-".join, _DAY_IN_PATH.findall(page.url))
+    return _most_exact([*shown, *in_path], zone) or updated_at(page, zone)
+
+
+def updated_at(page: Page, zone: str) -> int | None:
+    return _most_exact([*page.stated("dateModified"), *page.meta.all(*_MODIFIED)], zone)
+
+
+def _most_exact(spellings: Iterable[str], zone: str) -> int | None:
+    """Returns the first time, as told by a later spelling if that adds a clock or a zone."""
+    times = [(text, time) for text in spellings if (time := time_of([text], zone))]
+    same_day = [(text, time) for text, time in times if abs(time - times[0][1]) <= DAY]
+    same_day.sort(key=lambda each: (not _ZONE.search(each[0]), not _CLOCK.search(each[0])))
+    return same_day[0][1] if same_day else None

@@ -1,0 +1,93 @@
+"""Publishes a page as an article, or adds what it says to an article that came another way."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from newsrec.articles import holds
+from newsrec.articles.changes import lacking
+from newsrec.articles.publishing import published
+from newsrec.articles.twins import Origin
+from newsrec.base import clock
+from newsrec.base.outcome import Outcome
+from newsrec.sources.feeds.identity import digest
+from newsrec.sources.feeds.intake import ReadOptions
+from newsrec.sources.web_pages.page import Page
+from newsrec.sources.web_pages.rows import body_of, row_of
+from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec_core.time import DAY
+
+# On an article that a page made: the `labels` it was given, and a `digest` of its fields as the
+# page left them. The digest stops matching once any other source changes one of them.
+FROM_PAGE = "from_page"
+
+# These are cleared when the page drops them. A missing body, date or paywall says nothing.
+_DESCRIPTIVE = ("summary", "image_url", "category", "tags", "author", "updated_at")
+_GIVEN = (*_DESCRIPTIVE, "title", "body", "url", "publisher", "language", "published_at", "access")
+
+
+def add(page: Page, options: ReadOptions) -> Outcome:
+    """Makes an article of a page. One with no URL, as a file may be, is known by its headline."""
+    row = _row(page, options) | body_of(page) | dict(options.labels)
+    if "url" not in row:
+        row["id"] = f"page-{digest(row['title'], row.get('publisher'))}"
+        if document := articles.get(row["id"]):
+            return update(document, page, options)
+    return _publish(row, options.shift, options.labels)
+
+
+def update(document: Document, page: Page, options: ReadOptions, url: str = "") -> Outcome:
+    """Brings an article up to date with its page, and to `url` if the page has moved there."""
+    shift = document.get("moved_by") if options.shift is None else options.shift
+    row = _row(page, options) | {"url": url or document.get("url")}
+    if not follows_page(document):
+        fields = additions(document, row | dict(options.labels))
+        if not holds.source_version(document).get("body"):
+            fields |= body_of(page)
+        moved = {"url": url} if url else {}
+        return published([fields | moved | {"id": document["_id"]}], shift)[0]
+    labels = {**document[FROM_PAGE]["labels"], **options.labels}
+    body, before = body_of(page), holds.source_version(document).get("body", "")
+    # What a paywall leaves of the text says less about the article than the whole did.
+    if row.get("access") != "paywall" or len(str(body.get("body", ""))) > len(before):
+        row |= body
+    row = dict.fromkeys(_DESCRIPTIVE) | row | labels | {"id": document["_id"]}
+    return _publish(row, shift, labels)
+
+
+def move(document: Document, url: str) -> Outcome:
+    return published([{"id": document["_id"], "url": url}])[0]
+
+
+def additions(document: Document, row: Mapping[str, Any]) -> Document:
+    """Returns what a page may add to another source's article: what it lacks, or a paywall."""
+    paywall = {"access": "paywall"} if row.get("access") == "paywall" else {}
+    return lacking(dict(row), document) | paywall
+
+
+def follows_page(document: Document) -> bool:
+    """Says whether a page made an article, and no other source has changed it since."""
+    is_as_left = document.get(FROM_PAGE, {}).get("digest") == _digest(document)
+    return is_as_left and Origin.of(document) is Origin.PAGE
+
+
+def _row(page: Page, options: ReadOptions) -> Document:
+    row: Document = row_of(page, options.zone)
+    # A page that can be read is out already, so a few hours to come are a wrong zone.
+    if options.shift is None and 0 < row.get("published_at", 0) - clock.now() <= DAY:
+        del row["published_at"]
+    return row
+
+
+def _publish(row: Document, shift: int | None, labels: Mapping[str, Any]) -> Outcome:
+    outcome, (article_id,) = published([row], shift)
+    if document := articles.get(article_id):
+        note = {"digest": _digest(document), "labels": dict(labels)}
+        if note != document.get(FROM_PAGE):
+            articles.derive({document["number"]: {FROM_PAGE: note}})
+    return outcome
+
+
+def _digest(document: Document) -> str:
+    source = holds.source_version(document)
+    return digest(*(source.get(name) for name in _GIVEN))

@@ -1,0 +1,131 @@
+"""Turns a page into an article's columns, by JSON-LD, then microdata, then meta tags."""
+
+import logging
+import re
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from newsrec.articles.fields import ARTICLES
+from newsrec.articles.links import absolute
+from newsrec.files.columns import LIST_ITEM_LENGTH
+from newsrec.sources.feeds.rows import SUMMARY_LENGTH, Row, cleaned
+from newsrec.sources.web_pages import dates
+from newsrec.sources.web_pages.bylines import authors
+from newsrec.sources.web_pages.headlines import headline, site_names
+from newsrec.sources.web_pages.markup import select
+from newsrec.sources.web_pages.page import Page, plain
+from newsrec.text import plain_text
+
+_LANGUAGE = re.compile(r"(?!utf)[a-z]{2,3}(-[a-z\d]{2,8})*", re.IGNORECASE)
+_BETWEEN_LABELS = re.compile(r"[,;、，；]")
+_STAND_IN = re.compile(r"(?<![a-z])(logo|favicon|placeholder|fallback)(?![a-z])", re.IGNORECASE)
+_PICTURE_ID = re.compile(r"[a-z\d]{7,}")
+_NO, _YES = {"false", "no", "0"}, {"true", "yes", "1"}
+
+
+def row_of(page: Page, zone: str) -> Row:
+    """Returns a page's row, with no id and no body. `zone` is for times that name none."""
+    meta = page.meta
+    summaries = meta.all("og:description", "description", "twitter:description", "dc.description")
+    sections = [*page.stated("articleSection", "name"), *meta.all("article:section")]
+    keywords = page.stated("keywords", "name") or meta.all("news_keywords", "keywords")[:1]
+    row = cleaned(
+        title=headline(page),
+        summary=plain_text.shortened(
+            _first(page.stated("description") + summaries), SUMMARY_LENGTH
+        ),
+        url=page.url,
+        image_url=_picture(page),
+        category=_first(sections),
+        tags=_labels(meta.all("article:tag") or keywords)[: ARTICLES["tags"].max_length],
+        publisher=_first(site_names(page)),
+        author=", ".join(authors(page)),
+        language=_language(page),
+        access=_access(page),
+    )
+    times = {
+        "published_at": dates.published_at(page, zone),
+        "updated_at": dates.updated_at(page, zone),
+    }
+    return row | {name: time for name, time in times.items() if time}
+
+
+def body_of(page: Page) -> Row:
+    """Returns the `body` column: the page's `articleBody`, or its text if that says far more."""
+    stated = "\n\n".join(map(_paragraphs, page.stated("articleBody")))
+    shown = _extracted(page) if find_spec("trafilatura") else ""
+    return cleaned(body=shown if len(shown) > 2 * len(stated) else stated)
+
+
+def _extracted(page: Page) -> str:
+    import trafilatura
+
+    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # a page with no text is no fault
+    text = trafilatura.extract(page.html, url=page.url or None, include_comments=False) or ""
+    return plain_text.from_text(text.replace("\n", "\n\n"))
+
+
+def _paragraphs(text: str) -> str:
+    return plain_text.from_either(text if "</" in text else text.replace("\n", "\n\n"))
+
+
+def _picture(page: Page) -> str:
+    """Returns the article's picture, in the size that OpenGraph gives for cards if it has that."""
+    stated = _pictures(page, page.stated("image", "url", "contentUrl"))
+    names = (
+        "og:image",
+        "og:image:url",
+        "og:image:secure_url",
+        "twitter:image",
+        "twitter:image:src",
+    )
+    links = (each.get("href") or "" for each in select(page.root, "//link[@rel='image_src']"))
+    shared = _pictures(page, [*page.meta.all(*names), *links, *page.stated("thumbnailUrl")])
+    is_same = stated and shared and _marks(stated[0]) & _marks(shared[0])
+    found = [*shared, *stated] if is_same else [*stated, *shared]
+    return min(found, key=lambda url: bool(_STAND_IN.search(urlsplit(url).path)), default="")
+
+
+def _pictures(page: Page, links: Iterable[str]) -> list[str]:
+    return list(filter(None, (absolute(link.replace("&amp;", "&"), page.base) for link in links)))
+
+
+def _marks(url: str) -> set[str]:
+    """Returns the parts of a picture's URL that its other sizes share: its name, and any id."""
+    path = unquote(urlsplit(url).path).lower()
+    ids = {word for word in _PICTURE_ID.findall(path) if not word.isalpha()}
+    return {PurePosixPath(path).stem, *ids}
+
+
+def _language(page: Page) -> str:
+    tags = [
+        *page.stated("inLanguage", "alternateName"),
+        page.root.get("lang") or page.root.get("xml:lang") or "",
+        *page.meta.all("content-language", "og:locale", "dc.language", "language"),
+    ]
+    return next(filter(_LANGUAGE.fullmatch, (tag.strip().replace("_", "-") for tag in tags)), "")
+
+
+def _access(page: Page) -> str | None:
+    """Returns `paywall` if the article or any part of it isn't free, or `free` if it says so."""
+    parts = [part for item in page.descriptions for part in page.items.values(item, "hasPart")]
+    items = [*page.descriptions, *(part for part in parts if isinstance(part, dict))]
+    said = [text for item in items for text in page.items.texts(item, "isAccessibleForFree")]
+    answers = {text.rpartition("/")[2].lower() for text in said}
+    if answers & _NO or page.meta.first("article:content_tier").lower() == "locked":
+        return "paywall"
+    return "free" if answers & _YES else None
+
+
+def _first(texts: Iterable[str]) -> str:
+    return next(filter(None, map(plain, texts)), "")
+
+
+def _labels(texts: list[str]) -> list[str]:
+    """Returns each label once. One text is a list with commas; several are a label each."""
+    labels = [plain(text) for text in texts]
+    if len(labels) == 1:
+        labels = [label.strip() for label in _BETWEEN_LABELS.split(labels[0])]
+    return list(dict.fromkeys(label for label in labels if 0 < len(label) <= LIST_ITEM_LENGTH))
