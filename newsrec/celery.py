@@ -77,4 +77,4 @@ for _job in registry.all_jobs().values():
 app.conf.task_routes = {
     task: {"queue": entry["options"]["queue"]} for task, entry in app.conf.beat_schedule.items()
 }
-app.autodiscover_tasks(["newsrec.notifications.push"])
+app.autodiscover_tasks(["newsrec.notifications.push", "newsrec.sources.web_pages"])

@@ -9,7 +9,7 @@ from newsrec.base.config import config
 from newsrec.models import ApiKey, FeedSource, Role
 from newsrec.models.rollups import ArticleSurface
 from newsrec.sources.web_pages import check_times, gone
-from newsrec.sources.web_pages.page import is_home
+from newsrec.sources.web_pages.url_kinds import is_home
 from newsrec.storage import articles, showings
 from newsrec.storage.mongo import Document, each_in
 from newsrec_core.time import DAY, HOUR, MINUTE, NEVER

@@ -65,7 +65,7 @@ def _withdraw(document: Document, status: int) -> Outcome:
 async def _check_site(document: Document, url: str, robots: Robots) -> None:
     """Raises FeedError unless the site serves its home page, and some other article if it has."""
     home = await robots.get(urljoin(url, "/"))
-    if home and not home.body and home.status != HTTPStatus.OK:
+    if home and home.status != HTTPStatus.OK:
         raise BrokenSiteError(f"answered 404, but its site's home page answered {home.status}")
     missing = 0
     for other in await sync_to_async(_others)(document):

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import urlsplit
 
 from newsrec.articles.links import absolute, canonical, site_of, without_tracking
 from newsrec.sources.web_pages import markup
 from newsrec.sources.web_pages.markup import MetaTags, select, text_of
 from newsrec.sources.web_pages.structured_data import Item, Items, types_of
+from newsrec.sources.web_pages.url_kinds import is_home
 from newsrec.text.plain_text import from_either, one_line
 
 _ARTICLE_TYPE = re.compile(r"\w*article|(blog|liveblog|socialmedia)posting|report|review|recipe")
-_HOME_PATH = re.compile(r"(/[a-z]{2}([-_][a-z]{2})?)?(/(index|default)\.\w+|/home)?/?", re.I)
 
 
 class Page:
@@ -110,12 +109,6 @@ class Page:
         named = self.items.texts(item, "mainEntityOfPage", "url", "@id")
         links = [*self.items.texts(item, "url"), *named, *self.items.texts(item, "@id")]
         return [link for link in links if link.startswith(("http", "/"))]
-
-
-def is_home(url: str) -> bool:
-    """Says whether a URL is a site's front page, or that of one of its languages."""
-    parts = urlsplit(without_tracking(url))
-    return bool(_HOME_PATH.fullmatch(parts.path)) and not parts.query
 
 
 def plain(text: str) -> str:

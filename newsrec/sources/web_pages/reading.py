@@ -30,6 +30,10 @@ class RefusedError(Exception):
     """
 
 
+class NoPageError(RefusedError):
+    """The error for an answer that holds no page, such as a 403 or a 404."""
+
+
 @dataclass(frozen=True)
 class Visit:
     """The answers to a request for a page: any redirects, and then the last."""
@@ -56,7 +60,7 @@ class Visit:
     def page(self, encoding: str | None = None) -> Page:
         answer = self.answer
         if answer.status != HTTPStatus.OK:
-            raise RefusedError(f"answered with status {answer.status}")
+            raise NoPageError(f"answered with status {answer.status}")
         if "html" not in (kind := answer.headers.get("content-type", "html")).lower():
             raise RefusedError(f"is {kind.partition(';')[0]}, and not HTML")
         try:
@@ -74,7 +78,7 @@ async def visit(url: str, robots: Robots, may_follow: Callable[[str], bool] = bo
         raise RefusedError("is forbidden to newsrec by its site's robots.txt")
     answers[-1].raise_if_transient()
     if location := answers[-1].location:
-        raise RefusedError(f"redirects to {location}, which newsrec may not fetch")
+        raise RefusedError(f"redirects to {location.partition('?')[0]}, which may not be fetched")
     return Visit(url, answers)
 
 

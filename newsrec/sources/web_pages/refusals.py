@@ -5,15 +5,16 @@ from collections import Counter
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from newsrec.fetcher.fetch import AGENT
+from newsrec.sources.web_pages import url_kinds
 from newsrec.sources.web_pages.dates import stated_publication
 from newsrec.sources.web_pages.headlines import headline
 from newsrec.sources.web_pages.markup import select, text_of
-from newsrec.sources.web_pages.page import Page, is_home
+from newsrec.sources.web_pages.page import Page
 from newsrec.sources.web_pages.structured_data import types_of
+from newsrec.sources.web_pages.url_kinds import HOME, PREVIEW, SEARCH
 
-HOME, LIST, SEARCH = "is a home page", "is a list of other pages", "is a search page"
 SIGN_IN, MISSING = "is a page for signing in", "says that the page wasn't found"
-FIXED, PREVIEW = "is a fixed page, such as About", "is a preview or a draft"
+LIST, FIXED = "is a list of other pages", "is a fixed page, such as About"
 
 _TYPES = {
     "searchresultspage": SEARCH,
@@ -32,13 +33,9 @@ _FOLDERS = {
     **dict.fromkeys(("author", "authors", "page"), LIST),
     **dict.fromkeys(("login", "log-in", "signin", "sign-in", "register", "account"), SIGN_IN),
 }
-_SEARCH_PATH = re.compile(
-    r"(/\w\w)?/(search|find|suche|recherche|buscar|busca|cerca|zoeken|szukaj)(\.\w+)?(/|$)", re.I
+_SEARCH_TITLE = re.compile(
+    r"(search results?|results for|you searched for|search(:|$))(\W|$)", re.I
 )
-_SEARCH_PARAMETERS = {"s", "q", "query", "search", "keyword", "keywords", "search_query"}
-_SEARCH_TITLE = re.compile(r"(search results?|results for|you searched for|search:)(\W|$)", re.I)
-_PREVIEW_PARAMETER = re.compile(r"preview|draft|token|nonce|secret|password", re.IGNORECASE)
-_PREVIEW_PATH = re.compile(r"^/_?(preview|drafts?)/|/p/[\da-f]{8}-[\da-f-]{27}/?$", re.IGNORECASE)
 _NOT_FOUND = re.compile(
     r"\b404\b|not (be )?found|(n.t|not) (find|exist)|no longer (exists|available)|nicht gefunden"
     r"|introuvable|non trouvée|(no|não) encontrada|non trovata|niet gevonden|не найдена"
@@ -55,9 +52,9 @@ _PROSE_LENGTH = 300  # characters in paragraphs that follow one another, which f
 def other_kind(page: Page) -> str:
     """Returns what shows that a page is something other than an article, or "" if nothing does."""
     title, is_dated = headline(page), bool(stated_publication(page))
-    if page.url and is_home(page.url):
+    if page.url and url_kinds.is_home(page.url):
         return HOME
-    if _is_search(page.url):
+    if url_kinds.is_search(page.url):
         return SEARCH
     if title and (_ONLY_NOT_FOUND.fullmatch(title) or (_NOT_FOUND.search(title) and not is_dated)):
         return MISSING
@@ -95,22 +92,7 @@ def unlisted(page: Page) -> str:
         return "repeats words from its URL, as a search page does"
     if "page-template-default" in _classes(page):  # which some plug-ins mark as an article
         return FIXED
-    return by_url(page.url)
-
-
-def by_url(url: str) -> str:
-    """Returns what a URL alone shows its page to be, if that is no public article."""
-    parts = urlsplit(url)
-    names = (name for name, _ in parse_qsl(parts.query, keep_blank_values=True))
-    if _PREVIEW_PATH.search(parts.path) or any(map(_PREVIEW_PARAMETER.search, names)):
-        return PREVIEW
-    return HOME if is_home(url) else SEARCH if _is_search(url) else ""
-
-
-def _is_search(url: str) -> bool:
-    parts = urlsplit(url)
-    names = {name.lower() for name, _ in parse_qsl(parts.query)}
-    return bool(_SEARCH_PATH.match(parts.path) or names & _SEARCH_PARAMETERS)
+    return url_kinds.no_article(page.served_from) or url_kinds.no_article(page.url)
 
 
 def _kind_of_undated(page: Page, title: str) -> str:

@@ -9,9 +9,10 @@ import orjson
 from newsrec.base import clock
 from newsrec.base.browser_ids import WIDGET
 from newsrec.base.outcome import Outcome
+from newsrec.models import ApiKey
 from newsrec.pages import events
 from newsrec.storage.log import referrals
-from newsrec.web.widget import host_page, tokens
+from newsrec.web.widget import host_page, tokens, unknown_pages
 from newsrec.web.widget.tokens import PickPlacement
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.reader import VISIT_GAP
@@ -21,16 +22,22 @@ Report = Mapping[str, Any]
 
 
 def record(
-    reader_id: str, reports: Sequence[Report], device: str, address: str, catalogue: Catalogue
+    key: ApiKey,
+    reader_id: str,
+    reports: Sequence[Report],
+    device: str,
+    address: str,
+    catalogue: Catalogue,
 ) -> Outcome:
     """Records a browser's reports as events, skipping reads of pages that aren't articles."""
     now = clock.now()  # before the check, so that an erasure just after it covers these too
     tokens.check_not_erased(reader_id)
-    rows = [
-        {**_event(reader_id, report, placement, now), "device": device}
-        for report in reports
-        if (placement := _placement(reader_id, report, catalogue, now))
-    ]
+    rows = []
+    for report in reports:
+        if placement := _placement(reader_id, report, catalogue, now):
+            rows.append({**_event(reader_id, report, placement, now), "device": device})
+        else:
+            unknown_pages.note(key, report)
     return events.record_from_browser(rows, address)
 
 

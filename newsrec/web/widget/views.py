@@ -10,13 +10,14 @@ from rest_framework.request import Request
 
 from newsrec.accounts import readers
 from newsrec.base.errors import StoreDown
+from newsrec.models import ApiKey
 from newsrec.storage import deadlines
 from newsrec.web.api import options
 from newsrec.web.api.base import json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.serializers import RECORDED
 from newsrec.web.user_agents import device_of, from_crawler
-from newsrec.web.widget import host_page, picks, reports, serializers, tokens
+from newsrec.web.widget import host_page, picks, reports, serializers, tokens, unknown_pages
 from newsrec.web.widget.access import WidgetRoute, may_record
 from newsrec.web.widget.items import heading, items_of
 from newsrec_core.catalogue import Catalogue
@@ -64,7 +65,9 @@ class WidgetEventsView(WidgetRoute):
         catalogue = ready_site(request).snapshot.catalogue
         reported = fields["events"] if may_record(request) else []
         address = request.META.get("REMOTE_ADDR", "")
-        outcome = reports.record(reader_id, reported, device_of(request), address, catalogue)
+        outcome = reports.record(
+            _key_of(request), reader_id, reported, device_of(request), address, catalogue
+        )
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
 
 
@@ -74,6 +77,11 @@ class WidgetEraseView(WidgetRoute):
         """Erases all about a reader who has withdrawn consent."""
         readers.erase(tokens.reader_of(fields_of(request, serializers.PassSerializer)["reader"]))
         return no_content()
+
+
+def _key_of(request: Request) -> ApiKey:
+    assert isinstance(request.auth, ApiKey)
+    return request.auth
 
 
 def _picks_request(
@@ -89,6 +97,9 @@ def _picks_request(
         host_article = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
     except StoreDown:
         host_article = None
+    else:
+        if host_article is None:
+            unknown_pages.note(_key_of(request), fields)
     if host_article:
         selection["exclude"] |= {host_article.id}
     public = from_crawler(request) and fields["list"] == "recommended"

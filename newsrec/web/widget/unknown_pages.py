@@ -1,0 +1,47 @@
+"""Passes on the unknown pages that the widget meets, by a thread, so that no request waits."""
+
+import logging
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from queue import Full, Queue
+from typing import Any
+
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from newsrec.base.config import config
+from newsrec.models import ApiKey
+from newsrec.sources.web_pages import unknown_pages
+
+MOST_WAITING = 200
+
+logger = logging.getLogger(__name__)
+
+
+def note(key: ApiKey, page: Mapping[str, Any]) -> None:
+    """Notes a page that has no article, unless it gives an id: its publisher then supplies them."""
+    if config().widget_adds_pages and "url" in page and "article_id" not in page:
+        with suppress(Full):  # the page's next visitor brings it again
+            waiting().put_nowait((key, page["url"]))
+
+
+@cache
+def waiting() -> Queue[tuple[ApiKey, str]]:
+    """Returns this process's queue, and the first time starts the thread that empties it."""
+    queue: Queue[tuple[ApiKey, str]] = Queue(MOST_WAITING)
+    threading.Thread(target=_pass_on, args=(queue,), name="unknown pages", daemon=True).start()
+    return queue
+
+
+def _pass_on(queue: Queue[tuple[ApiKey, str]]) -> None:
+    while True:
+        key, url = queue.get()
+        try:
+            with suppress(RedisError, OperationalError):
+                unknown_pages.offer(key.pk, key.origins, url)
+        except Exception:
+            logger.exception("An unknown page couldn't be queued")
+        finally:
+            queue.task_done()
