@@ -1,13 +1,14 @@
 """Makes an article's row of a Ghost post, in the shape that its APIs and webhooks give it."""
 
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
-from newsrec.articles.links import absolute
 from newsrec.sources.cms import ghost_markup
-from newsrec.sources.cms.markup import opening_of, with_absolute_links
+from newsrec.sources.cms.markup import address, opening_of, with_absolute_links
 from newsrec.sources.cms.posts import (
+    REMEMBERED_NAMES,
     Fallback,
     Post,
     Told,
@@ -34,14 +35,14 @@ def row_of(post: Post, *, site: str = "") -> Document:
     """
     row = identity(post_id := text_at(post, "id"), _guid(post, post_id))
     site = site.rstrip("/")
-    told, updated_at = _address(post, site), time_in(text_at(post, "updated_at"))
+    told, updated_at = _url(post, site), time_in(text_at(post, "updated_at"))
     if why_unpublished(post):
         return row | fields_of(told, updated_at=updated_at) | {"status": "unpublished"}
     # The Content API gives no status, since it lists only what is published.
     row["status"] = text_at(post, "status") or "published"
     if "title" in post:
         told["title"] = _plain(text_at(post, "title"))
-    base = str(told.get("url", "")) or absolute(text_at(post, "url"))
+    base = str(told.get("url", "")) or address(text_at(post, "url"))
     told |= _text(post, site, base) | _names(post) | _picture(post, site, base)
     published_at = time_in(text_at(post, "published_at"))
     return row | fields_of(told, published_at=published_at, updated_at=updated_at)
@@ -69,7 +70,10 @@ def _plain(text: str) -> str:
     return one_line(from_text(text))
 
 
-def _address(post: Post, site: str) -> Told:
+_plain_name = lru_cache(REMEMBERED_NAMES)(_plain)
+
+
+def _url(post: Post, site: str) -> Told:
     """Returns the post's public address. Until it has one, Ghost gives a preview's or /404/."""
     if url := _on_site(text_at(post, "url"), site):
         return {} if _PREVIEW.search(url) or url.endswith("/404/") else {"url": url}
@@ -79,8 +83,8 @@ def _address(post: Post, site: str) -> Told:
 
 def _on_site(link: str, site: str, base: str = "") -> str:
     if link.startswith(_SITE):
-        return site and absolute(link.replace(_SITE, site))
-    return absolute(link, base or site)
+        return site and address(link.replace(_SITE, site))
+    return address(link, base or site)
 
 
 def _text(post: Post, site: str, base: str) -> Told:
@@ -122,13 +126,13 @@ def _names(post: Post) -> Told:
         told["author"] = ", ".join(authors)
     if language := text_at(post, "locale") or text_at(post, "language"):
         told["language"] = language.replace("_", "-")
-    if publisher := _plain(text_at(post, "site_name")):
+    if publisher := _plain_name(text_at(post, "site_name")):
         told["publisher"] = publisher
     return told
 
 
 def _name(tag_or_author: object) -> str:
-    return _plain(text_at(tag_or_author, "name") or text_at(tag_or_author))
+    return _plain_name(text_at(tag_or_author, "name") or text_at(tag_or_author))
 
 
 def _picture(post: Post, site: str, base: str) -> Told:

@@ -9,19 +9,23 @@ from newsrec.text.plain_text import from_html
 OPENING_WORDS = 55  # as in the excerpts that WordPress makes
 
 _OPENING_LENGTH = 500  # characters, for scripts that have no spaces
-_LOOKED_AT = 1200  # characters of HTML, which mostly hold the opening
-_RELATIVE = re.compile(
-    r"""(href=|src=)(?!["']?(?:https?:|#|mailto:|tel:|data:))("[^"<>]*"|'[^'<>]*')"""
-)
+_LOOKED_AT = 700  # characters of HTML, which mostly hold the opening
+_RELATIVE = re.compile(r"""=(?<=\shref=)(?!["']?(?:https?:|#|mailto:|tel:))("[^"<>]*"|'[^'<>]*')""")
+_PLAIN_URL = re.compile(r"https?://[a-z0-9.-]+(?:/[\w%-][\w%.-]*)*/?")
 _NOT_PROSE = re.compile(r"<(figure|table)\b(?:[^<]++|<(?!/?\1\b))*+</\1>")
+
+
+def address(link: str, base: str = "") -> str:
+    """Returns what `links.absolute` does, and quickly for the plain URL that most posts have."""
+    return link if _PLAIN_URL.fullmatch(link) else absolute(link, base)
 
 
 def with_absolute_links(markup: str, base: str) -> str:
     """Returns HTML whose links lead where they do from the page at `base`."""
 
     def resolved(link: re.Match[str]) -> str:
-        url = absolute(html.unescape(link[2][1:-1]), base)
-        return f'{link[1]}"{html.escape(url)}"' if url else link[0]
+        url = absolute(html.unescape(link[1][1:-1]), base)
+        return f'="{html.escape(url)}"' if url else link[0]
 
     return _RELATIVE.sub(resolved, markup) if base else markup
 
@@ -29,7 +33,7 @@ def with_absolute_links(markup: str, base: str) -> str:
 def opening_of(markup: str) -> str:
     """Returns the first words of a post's HTML as plain text, leaving out captions and tables."""
     prose = _NOT_PROSE.sub(" ", markup)
-    words = from_html(prose[:_LOOKED_AT]).split()
-    if len(words) <= OPENING_WORDS and len(prose) > _LOOKED_AT:
-        words = from_html(prose).split(maxsplit=OPENING_WORDS)
+    length = _LOOKED_AT
+    while len(words := from_html(prose[:length]).split()) <= OPENING_WORDS and length < len(prose):
+        length *= 4
     return " ".join(words[:OPENING_WORDS])[:_OPENING_LENGTH].rstrip()

@@ -1,6 +1,7 @@
 """Reads values out of a CMS's post, which plug-ins may have given any shape, and makes its row."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from newsrec.articles.fields import ARTICLES
@@ -12,6 +13,12 @@ from newsrec_core.time import SECOND
 
 Post = Mapping[str, Any]
 Told = dict[str, str | list[str]]  # the fields that a post tells of; an empty one is to be cleared
+
+REMEMBERED_NAMES = 4096  # an archive's posts have the same few sections, tags and authors
+
+_NAMES = {"category", "author", "publisher", "language", "access"}
+_LONGEST_HTML = ARTICLES["body_html"].max_length or 0
+_MOST_TAGS = ARTICLES["tags"].max_length
 
 
 class BadPost(ValueError):
@@ -40,7 +47,7 @@ def value_at(value: object, *path: str | int) -> object:
 def text_at(value: object, *path: str | int) -> str:
     """Returns the text or the whole number at this path as text, and "" for anything else."""
     found = value_at(value, *path)
-    return str(found) if isinstance(found, str) or type(found) is int else ""
+    return found if isinstance(found, str) else str(found) if type(found) is int else ""
 
 
 def list_at(value: object, *path: str | int) -> list[Any]:
@@ -65,9 +72,9 @@ def time_in(spelling: str, zone: str = "UTC") -> int | None:
 
 
 def labels(names: Iterable[str]) -> list[str]:
-    """Returns names as the items of a list: each once, and none too long."""
-    cut = (shortened(one_line(name), LIST_ITEM_LENGTH) for name in names)
-    return list(dict.fromkeys(filter(None, cut)))[: ARTICLES["tags"].max_length]
+    """Returns plain names as the items of a list: each once, and none too long."""
+    cut = (shortened(name, LIST_ITEM_LENGTH) for name in names)
+    return list(dict.fromkeys(filter(None, cut)))[:_MOST_TAGS]
 
 
 def fields_of(told: Told, **times: int | None) -> Document:
@@ -77,10 +84,21 @@ def fields_of(told: Told, **times: int | None) -> Document:
         told["summary"] = shortened(summary, SUMMARY_LENGTH)
     if told.get("title") == "":
         told["title"] = shortened(summary, MADE_TITLE_LENGTH)
-    fields: Document = cleaned(**told)
+    fields: Document = {}
     for name, value in told.items():
-        if not value and name != "title":
-            fields[name] = None
-        elif isinstance(value, Fallback) and name in fields:
-            fields[name] = Fallback(fields[name])
+        if not value:
+            fields |= {} if name == "title" else {name: None}
+        elif name == "tags":
+            fields[name] = value
+        elif name == "body_html":  # which `publish` sanitises
+            fields[name] = value if len(value) <= _LONGEST_HTML else value[:_LONGEST_HTML]
+        elif kept := (_cleaned_name if name in _NAMES else _cleaned)(name, str(value)):
+            fields[name] = Fallback(kept) if isinstance(value, Fallback) else kept
     return fields | {name: time for name, time in times.items() if time}
+
+
+def _cleaned(name: str, value: str) -> object:
+    return cleaned(**{name: value}).get(name)
+
+
+_cleaned_name = lru_cache(REMEMBERED_NAMES)(_cleaned)

@@ -3,6 +3,7 @@
 An export, an API and a hook spell the same text differently, and any of them may be out of date.
 """
 
+import html
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,11 +12,13 @@ from newsrec.articles import holds, identity
 from newsrec.base import clock
 from newsrec.sources.cms.posts import Fallback
 from newsrec.storage.mongo import Document
-from newsrec.text.plain_text import from_html
+from newsrec.text.safe_html import sanitised
 from newsrec_core.time import HOUR
 
 # WordPress renders quotes, dashes and dots its own way, and 2x4 as 2×4.
-_TYPOGRAPHY = re.compile(r"[\W_]+|(?<=\d)x(?=\d)")
+_QUOTES_AND_SPACES = re.compile(r"""[\s"'`‘’‚“”„«»‹›′″「」『』]+""")
+_DASHES = re.compile("[-–—]+")
+_TAG = re.compile("<[^<>]*>")
 
 
 class Compared(NamedTuple):
@@ -35,10 +38,12 @@ def compared(rows: Sequence[Document]) -> Compared:
             result.untitled.append(row)
         elif time and stored_time and time < stored_time:
             result.outdated.append(row)
-        elif time and time == stored_time and not is_newly_walled:
-            result.rows.append({n: v for n, v in row.items() if not _is_known(n, v, document)})
-        else:
+        elif not document or is_newly_walled or (time and time != stored_time):
             result.rows.append(row)
+        else:
+            is_known = _is_no_better if time else _is_respelled
+            news = {n: v for n, v in row.items() if not is_known(n, v, document.get(n))}
+            result.rows.append(news)
     return result
 
 
@@ -56,22 +61,31 @@ def _time_of(document: Document, row: Document) -> int | None:
     return time if time < clock.now() + HOUR else None
 
 
-def _is_known(name: str, value: object, document: Document) -> bool:
-    """Says whether the article already has this value, in another spelling, or a better one."""
-    stored = document.get(name)
+def _is_no_better(name: str, value: object, stored: object) -> bool:
+    """Says whether a value adds nothing to the one that is stored of the post's same version."""
+    if name == "summary" and isinstance(value, str) and isinstance(stored, str):
+        ours, theirs = _spelling(stored), _spelling(value)
+        if ours.startswith(theirs) or theirs.startswith(ours):  # themes cut it where they like
+            return True
+    return (isinstance(value, Fallback) and bool(stored)) or _is_respelled(name, value, stored)
+
+
+def _is_respelled(name: str, value: object, stored: object) -> bool:
+    """Says whether a text differs from the stored one at most in typography and markup."""
     if not isinstance(value, str) or not isinstance(stored, str):
         return False
-    if isinstance(value, Fallback):
-        return True
-    if name == "title":
-        return _letters(value) == _letters(stored)
-    if name == "summary":  # themes cut it at different lengths
-        ours, theirs = _letters(stored), _letters(value)
-        return ours.startswith(theirs) or theirs.startswith(ours)
-    if name == "body_html" and value.count('href="http') <= stored.count('href="http'):
-        return value == stored or _letters(from_html(value)) == _letters(from_html(stored))
-    return False
+    if name == "body_html":
+        if (safe := sanitised(value)) == stored:
+            return True
+        has_new_links = safe.count("href=") > stored.count("href=")
+        return not has_new_links and _words(safe) == _words(stored)
+    return name in ("title", "summary") and _spelling(value) == _spelling(stored)
 
 
-def _letters(text: str) -> str:
-    return _TYPOGRAPHY.sub("", text)
+def _words(safe_html: str) -> str:
+    return _spelling(html.unescape(_TAG.sub("", safe_html)))
+
+
+def _spelling(text: str) -> str:
+    text = _DASHES.sub("-", _QUOTES_AND_SPACES.sub("", text))
+    return text.replace("…", "...").replace("×", "x")

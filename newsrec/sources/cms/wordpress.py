@@ -1,12 +1,12 @@
 """Makes an article's row of a WordPress post, in the shape that the REST API gives it."""
 
-from collections.abc import Iterator
-from urllib.parse import urlsplit
+from collections import defaultdict
+from functools import lru_cache
 
-from newsrec.articles.links import absolute
 from newsrec.sources.cms import wordpress_access, wordpress_markup
-from newsrec.sources.cms.markup import opening_of, with_absolute_links
+from newsrec.sources.cms.markup import address, opening_of, with_absolute_links
 from newsrec.sources.cms.posts import (
+    REMEMBERED_NAMES,
     Fallback,
     Post,
     Told,
@@ -48,7 +48,7 @@ def row_of(post: Post, zone: str = "UTC") -> Document:
     # A post that is scheduled as it is made gets that time as its last change, too.
     if post.get("status") == "future" and times["updated_at"] == times["published_at"]:
         times["updated_at"] = None
-    url = absolute(text_at(post, "link"))
+    url = address(text_at(post, "link"))
     told: Told = {"url": url} if url else {}
     if why_unpublished(post):
         return row | fields_of(told, updated_at=times["updated_at"]) | {"status": "unpublished"}
@@ -82,6 +82,9 @@ def _either_form(post: Post, name: str) -> str:
 
 def _plain(text: str) -> str:
     return one_line(from_either(text))
+
+
+_name = lru_cache(REMEMBERED_NAMES)(_plain)
 
 
 def _text(post: Post, url: str) -> Told:
@@ -129,19 +132,18 @@ def _summary(post: Post, url: str, public: str | None, access: str) -> Told:
     return {} if public is None else {"summary": opening_of(public)}
 
 
-def _embedded_terms(post: Post, taxonomy: str) -> Iterator[Post]:
-    for group in list_at(post, "_embedded", "wp:term"):
-        yield from (term for term in list_at(group) if text_at(term, "taxonomy") == taxonomy)
-
-
 def _terms(post: Post, url: str) -> Told:
     """Returns the section and the tags, if the post has their names or is known to have none."""
     told: Told = {}
-    categories, tags = (list(_embedded_terms(post, name)) for name in ("category", "post_tag"))
+    terms = defaultdict(list)
+    for group in list_at(post, "_embedded", "wp:term"):
+        for term in list_at(group):
+            terms[text_at(term, "taxonomy")].append(term)
+    categories, tags = terms["category"], terms["post_tag"]
     if categories or post.get("categories") == []:
         told["category"] = _section(post, categories, url)
     if (tags or post.get("tags") == []) and len(tags) >= len(list_at(post, "tags")):
-        told["tags"] = labels(_plain(text_at(tag, "name")) for tag in tags)
+        told["tags"] = labels(_name(text_at(tag, "name")) for tag in tags)
     return told
 
 
@@ -150,17 +152,18 @@ def _section(post: Post, categories: list[Post], url: str) -> str:
     named = [
         (name, each)
         for each in categories
-        if (name := _plain(text_at(each, "name")))
+        if (name := _name(text_at(each, "name")))
         and name.lower() not in _UNCATEGORIZED
         and text_at(each, "slug") not in _UNCATEGORIZED
     ]
     if len(named) <= 1:
         return named[0][0] if named else ""
     for field in PRIMARY_CATEGORY_FIELDS:
+        primary = text_at(post, "meta", field)
         for name, each in named:
-            if text_at(each, "id") == (text_at(post, "meta", field) or None):
+            if primary and text_at(each, "id") == primary:
                 return name
-    for folder in reversed(urlsplit(url).path.strip("/").split("/")[:-1]):
+    for folder in reversed(url.rstrip("/").split("/")[3:-1]):
         for name, each in named:
             if text_at(each, "slug") == folder:
                 return Fallback(name)
@@ -172,7 +175,7 @@ def _author(post: Post) -> Told:
     listed = [*list_at(post, "authors"), *list_at(post, "coauthors")]
     if names := labels(_plain(text_at(each, "display_name")) for each in listed):
         return {"author": ", ".join(names)}
-    if name := _plain(text_at(post, "_embedded", "author", 0, "name")):
+    if name := _name(text_at(post, "_embedded", "author", 0, "name")):
         return {"author": Fallback(name)}
     name = _plain(text_at(post, "yoast_head_json", "author"))
     return {"author": Fallback(name)} if name else {}
@@ -180,9 +183,9 @@ def _author(post: Post) -> Told:
 
 def _picture(post: Post, url: str) -> Told:
     embedded = text_at(post, "_embedded", "wp:featuredmedia", 0, "source_url")
-    if picture := absolute(embedded, url):
+    if picture := address(embedded, url):
         return {"image_url": picture}
-    if picture := absolute(text_at(post, "jetpack_featured_media_url"), url):
+    if picture := address(text_at(post, "jetpack_featured_media_url"), url):
         return {"image_url": Fallback(picture)}
     return {"image_url": ""} if post.get("featured_media") == 0 else {}
 
@@ -195,5 +198,5 @@ def _site(post: Post) -> Told:
         or text_at(post, "yoast_head_json", "og_locale")
     )
     publisher = text_at(post, "site_name") or text_at(post, "yoast_head_json", "og_site_name")
-    told = {"language": language.replace("_", "-"), "publisher": _plain(publisher)}
+    told = {"language": language.replace("_", "-"), "publisher": _name(publisher)}
     return {name: Fallback(value) for name, value in told.items() if value}

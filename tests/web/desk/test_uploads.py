@@ -1,10 +1,13 @@
 """A file's preview, and its import."""
 
+import gzip
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from newsrec.imports import uploads
 from newsrec.models import Upload
 from newsrec.storage import articles
+from tests.sources.cms import samples
 from tests.web.desk.staff import Person, audit_trail, fields_of, words_of
 
 FILE = b"id,title,url,colour\nnew,Fresh,,red\nold,Changed,,\nsame,same,,\nbad,Bad,nowhere,\n"
@@ -16,7 +19,8 @@ def upload(person, content=FILE, name="news.csv", **fields):
 
 
 def confirm(person, preview):
-    return person.post(preview.request["PATH_INFO"].removeprefix("/desk/"), **fields_of(preview))
+    address = preview.wsgi_request.get_full_path().removeprefix("/desk/")
+    return person.post(address, **fields_of(preview))
 
 
 def test_an_upload_says_what_it_would_do_and_then_does_that(site, eve):
@@ -45,6 +49,22 @@ def test_it_is_not_imported_over_a_change_that_its_preview_did_not_show(site, ev
     assert site.get("/articles/old")["title"] == "Meanwhile"
 
 
+def test_a_gzipped_wordpress_export_leaves_another_sites_article_alone(site, eve):
+    site.publish("7", title="Theirs", url="https://other.example/7")
+    export = samples.export(samples.item(7), samples.item(8, status="draft"))
+    preview = upload(eve, gzip.compress(export.encode()), "bugle.xml.gz")
+    assert "1 to add 0 to change" in words_of(preview)
+    assert "no published posts: 1 draft" in words_of(preview)
+    assert "1 added, 0 updated" in words_of(confirm(eve, preview))
+    assert articles.get("7")["title"] == "Theirs"
+
+
+def test_ghosts_export_takes_the_sites_address(site, eve):
+    export = samples.ghost_export(samples.ghost_post("url")).encode()
+    confirm(eve, upload(eve, export, "bugle.json", site=samples.SITE))
+    assert articles.get(samples.GHOST_ID)["url"] == f"{samples.SITE}/pool/"
+
+
 def test_it_is_only_for_whoever_uploaded_it(site, eve):
     assert confirm(Person("max", "editor"), upload(eve)).status_code == 404
 
@@ -57,6 +77,11 @@ def test_a_file_that_cannot_be_read_is_refused_in_words(site, eve, monkeypatch):
         "news.csv: this is not utf-8 text. Give its encoding": {"content": b"id,title\n1,caf\xe9"},
         "no such encoding": {"encoding": "hex"},
         "not a time zone": {"timezone": "Mars"},
+        "news.xml: this export is cut": {
+            "name": "news.xml",
+            "content": samples.export()[:-20].encode(),
+        },
+        "not a site": {"site": "bugle"},
         "title": {"content": b"id,name\n1,x"},
         "up to 8 MB": {"content": b"x" * 8_000_001},
     }

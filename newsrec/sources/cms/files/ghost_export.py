@@ -17,17 +17,17 @@ _USUAL_PERMALINKS = (None, "/:slug/", "/{slug}/")
 
 
 def spool_row(table: str, row: dict[str, Any], spool: Spool) -> None:
-    """Spools what posts need of a table's row. Password hashes and keys never reach the disk."""
+    """Spools what posts need of a table's row. Password hashes and keys are not among it."""
     key = text_at(row, KEYS[table])
     if table != "settings":
-        spool.add(table, {name: row[name] for name in _KEPT if name in row}, key)
+        spool.add(table, key, {name: row[name] for name in _KEPT if name in row})
     elif key in _SETTINGS:
-        spool.add(table, (key, text_at(row, "value")))
+        spool.site[key] = text_at(row, "value")
 
 
 def joined(post: dict[str, Any], spool: Spool) -> Post:
     """Returns a post with its tags, its authors, and the site's name and language."""
-    post_id, settings = text_at(post, "id"), dict(spool.each("settings"))
+    post_id, settings = text_at(post, "id"), spool.site
     post.setdefault("tags", _linked(post_id, "posts_tags", "tag_id", "tags", spool))
     authors = _linked(post_id, "posts_authors", "author_id", "users", spool)
     post.setdefault("authors", authors or [spool.first("users", text_at(post, "author_id"))])

@@ -17,7 +17,7 @@ Event = tuple[str, str, Any]  # ijson's: a path such as `posts.item.id`, a kind 
 
 _HINT = re.compile(r'"(?:rendered|raw|exported_on|db|slug|uuid)"\s*:')
 _WORDPRESS_PLACES = ("item", "", "body.item", "body")  # the last two are from `_envelope`
-_WORDPRESS_KEYS = {"title.rendered", "title.raw", "guid.rendered", "content.rendered"}
+_WORDPRESS_KEYS = {"title.rendered", "title.raw", "guid.rendered", "content.protected"}
 _GHOST_PLACES = ("posts.item", "pages.item", "item", "")
 _GHOST_KEYS = {"mobiledoc", "lexical", "comment_id", "feature_image", "custom_excerpt", "html"}
 _GHOST_ID = re.compile("[0-9a-f]{24}")
@@ -42,7 +42,7 @@ def shape_of(start: str) -> Shape | None:
         if is_ghosts or f"{place}meta.exported_on" in seen:
             return Shape("Ghost export", posts)
     for place in _WORDPRESS_PLACES:
-        if (post := _within(seen, place)).keys() & _WORDPRESS_KEYS and not post.keys() & _OUR_KEYS:
+        if _within(seen, place).keys() & _WORDPRESS_KEYS:
             return Shape("WordPress answer", place)
     for place in _GHOST_PLACES:
         post = _within(seen, place)
@@ -64,11 +64,11 @@ def spool_json(pieces: Iterator[str], shape: Shape, spool: Spool) -> None:
                 ghost_export.spool_row(tables[path], _object(events), spool)
             elif kind == "start_map" and path == shape.place:
                 post = _object(events) | ({"type": "page"} if path == "pages.item" else {})
-                spool.add("posts", (spool.counts["posts"] + 1, post))
+                spool.add_post(spool.count + 1, post)
     except (ijson.JSONError, RecursionError):
         raise UserError(
             f"this {shape.kind} is cut short or is not valid JSON after post "
-            f"{spool.counts['posts']:,}, so nothing was imported. Download it again."
+            f"{spool.count:,}, so nothing was imported. Download it again."
         ) from None
 
 

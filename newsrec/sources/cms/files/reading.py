@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from newsrec.files.gzipped import inner_suffix
 from newsrec.files.read import Rejection
 from newsrec.sources.cms import ghost, wordpress
 from newsrec.sources.cms.files import ghost_export, json_posts, wordpress_export, wxr
-from newsrec.sources.cms.files.spool import Spool
+from newsrec.sources.cms.files.spool import Spool, temporary
 from newsrec.sources.cms.files.text import pieces_of
 from newsrec.sources.cms.posts import BadPost
 from newsrec.storage.mongo import Document
@@ -32,7 +32,7 @@ class CmsFile:
 
     @property
     def count(self) -> int:
-        return self.spool.counts["posts"]
+        return self.spool.count
 
     @property
     def left_out(self) -> Counter[str]:
@@ -41,7 +41,7 @@ class CmsFile:
 
     def rows(self, zone: str, site: str) -> Iterator[tuple[int, Document] | Rejection]:
         """Yields each post's row with its line in XML, or its number in JSON."""
-        for line, post in self.spool.each("posts"):
+        for line, post in self.spool.posts():
             try:
                 yield line, self._row(post, zone, site)
             except BadPost as error:
@@ -71,7 +71,7 @@ def opened(source: SourceFile) -> Iterator[CmsFile | None]:
     if not is_xml and not shape:
         yield None
         return
-    with closing(Spool()) as spool:
+    with temporary() as spool:
         try:
             if shape:
                 json_posts.spool_json(pieces_of(source), shape, spool)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from newsrec.articles.statuses import why_unpublished
 from newsrec.sources.cms import wordpress, wordpress_access
 from newsrec.sources.cms.files import wxr
 from newsrec.sources.cms.files.spool import Spool
@@ -26,6 +25,8 @@ _FIELDS = {
 _TEXTS = {"{content}encoded": "content", "{excerpt}encoded": "excerpt"}
 _CUSTOM_FIELDS = {"_thumbnail_id", *wordpress.PRIMARY_CATEGORY_FIELDS, *wordpress_access.FIELDS}
 _OF_THE_SITE = {"title": "site_name", "language": "lang"}
+# A page may once have been a post. Other types are mostly a shop's, a theme's or a plug-in's.
+_TYPES = {"post", "article", "news", "story", "page"}
 _NO_DATE = "0000-00-00 00:00:00"
 
 
@@ -33,17 +34,17 @@ def spool_export(pieces: Iterator[str], spool: Spool) -> None:
     """Spools the posts, each with its line, and the authors, categories and pictures they name."""
     for line, element in wxr.elements_in(pieces):
         if element is None:
-            spool.add("posts", (line, BadPost("is not well-formed XML")))
+            spool.add_post(line, BadPost("is not well-formed XML"))
         elif element.tag == "item":
             _spool_item(line, element, spool)
         elif element.tag == "{wp}author":
             name = _text(element, "{wp}author_display_name")
-            spool.add("authors", name, _text(element, "{wp}author_login"))
+            spool.add("authors", _text(element, "{wp}author_login"), name)
         elif element.tag == "{wp}category":
             slug = _text(element, "{wp}category_nicename")
-            spool.add("categories", _text(element, "{wp}term_id"), slug)
+            spool.add("categories", slug, _text(element, "{wp}term_id"))
         elif element.tag in _OF_THE_SITE:
-            spool.add("site", (_OF_THE_SITE[element.tag], _content(element).strip()))
+            spool.site[_OF_THE_SITE[element.tag]] = _content(element).strip()
 
 
 def joined(post: dict[str, Any], spool: Spool) -> Post:
@@ -64,24 +65,22 @@ def joined(post: dict[str, Any], spool: Spool) -> Post:
     if picture := post["meta"].get("_thumbnail_id"):
         post["_embedded"]["wp:featuredmedia"] = [{"source_url": spool.first("pictures", picture)}]
     none = {"categories": [], "tags": [], "featured_media": picture or 0}
-    return dict(spool.each("site")) | none | post
+    return spool.site | none | post
 
 
 def _spool_item(line: int, item: Element, spool: Spool) -> None:
-    post = _post_in(item)
-    kind = post.setdefault("type", "post")
+    kind = _text(item, "{wp}post_type") or "post"
     if kind == "attachment":
-        address = _text(item, "{wp}attachment_url") or post.get("guid")
-        spool.add("pictures", address, post.get("id", ""))
+        address = _text(item, "{wp}attachment_url") or _text(item, "guid")
+        spool.add("pictures", _text(item, "{wp}post_id"), address)
     elif kind == "guest-author":
-        spool.add("guests", post.get("title"), _text(item, "{wp}post_name"))
-    # A page may once have been a post. Other types are a shop's, a theme's or a plug-in's.
-    if kind != "page" and why_unpublished({"post_type": kind}):
+        spool.add("guests", _text(item, "{wp}post_name"), _text(item, "title"))
+    if kind not in _TYPES:
         spool.left_out[kind] += 1
-    elif not post.get("status"):
-        spool.add("posts", (line, BadPost("has no status")))
+    elif not (post := _post_in(item)).get("status"):
+        spool.add_post(line, BadPost("has no status"))
     else:
-        spool.add("posts", (line, post))
+        spool.add_post(line, post)
 
 
 def _post_in(item: Element) -> dict[str, Any]:
@@ -112,4 +111,4 @@ def _text(parent: Element, tag: str) -> str:
 
 
 def _content(element: Element) -> str:
-    return "".join(element.itertext())
+    return "".join(element.itertext()) if len(element) else element.text or ""
