@@ -30,7 +30,7 @@ _ADMITTED_CLASSES = {"pmpro-has-access", "rcp-can-access", "access-granted"}
 _BLOCK = re.compile(r"<!-- wp:(?:jetpack/paywall|premium-content/container|pmpro/membership)\s")
 _SHORTCODE = re.compile(
     r"\[(restrict|membership|mepr-active|wcm_restrict|members_access|members_logged_in"
-    r"|wpmem_logged_in|s2If)[\s\]]"
+    r"|wpmem_logged_in|swpm_protected|um_loggedin|s2If)[\s\]]"
 )
 # What a visitor is shown in its place.
 _NOTICE = re.compile(

@@ -37,17 +37,15 @@ def shape_of(start: str) -> Shape | None:
         return None
     seen = _first_values(start)
     for place in _EXPORT_PLACES:
-        post = _within(seen, posts := f"{place}data.posts.item")
-        is_ghosts = "slug" in post and post.keys() & _GHOST_KEYS and not post.keys() & _OUR_KEYS
-        if is_ghosts or f"{place}meta.exported_on" in seen:
+        posts = f"{place}data.posts.item"
+        if f"{place}meta.exported_on" in seen or _has_ghosts_keys(_within(seen, posts)):
             return Shape("Ghost export", posts)
     for place in _WORDPRESS_PLACES:
         if _within(seen, place).keys() & _WORDPRESS_KEYS:
             return Shape("WordPress answer", place)
     for place in _GHOST_PLACES:
         post = _within(seen, place)
-        is_ghosts = _GHOST_ID.fullmatch(str(post.get("id"))) and post.keys() & _GHOST_KEYS
-        if is_ghosts and post.keys() & {"slug", "uuid"} and not post.keys() & _OUR_KEYS:
+        if _GHOST_ID.fullmatch(str(post.get("id"))) and _has_ghosts_keys(post):
             return Shape("Ghost answer", place)
     return None
 
@@ -70,6 +68,11 @@ def spool_json(pieces: Iterator[str], shape: Shape, spool: Spool) -> None:
             f"this {shape.kind} is cut short or is not valid JSON after post "
             f"{spool.count:,}, so nothing was imported. Download it again."
         ) from None
+
+
+def _has_ghosts_keys(post: dict[str, object]) -> bool:
+    keys = post.keys()
+    return bool(keys & {"slug", "uuid"} and keys & _GHOST_KEYS and not keys & _OUR_KEYS)
 
 
 def _events(pieces: Iterator[str]) -> Iterator[Event]:

@@ -64,7 +64,7 @@ def joined(post: dict[str, Any], spool: Spool) -> Post:
     }
     if picture := post["meta"].get("_thumbnail_id"):
         post["_embedded"]["wp:featuredmedia"] = [{"source_url": spool.first("pictures", picture)}]
-    none = {"categories": [], "tags": [], "featured_media": picture or 0}
+    none: dict[str, Any] = {"categories": [], "tags": [], "featured_media": picture or 0}
     return spool.site | none | post
 
 
