@@ -10,6 +10,7 @@ from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles, reader_lists
 from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
+from tests.web.hooks.senders import Ghost
 from tests.web.widget.visitors import ORIGIN, Visitor
 
 
@@ -21,13 +22,14 @@ def key(site):
 def test_every_route_takes_the_options_that_it_is_described_with_and_no_others(site, key):
     paths = site.get("/schema")["paths"]
     assert len(paths) > 40
+    headers = {"Origin": ORIGIN, "X-Ghost-Signature": Ghost(site).signature("")}
     for path, operations in paths.items():
         address = re.sub(r"{\w+}", "x", path.removeprefix("/api/v1"))
         own_key = {"key": key} if address.startswith("/widget/") else {}
         for method, operation in operations.items():
             described = {p["name"] for p in operation.get("parameters", ()) if p["in"] == "query"}
             answer = site.http.request(
-                method, address, params={"catgory": "city", **own_key}, headers={"Origin": ORIGIN}
+                method, address, params={"catgory": "city", **own_key}, headers=headers
             )
             assert answer.status_code == 400, (method, path)
             [fault] = answer.json()["errors"]

@@ -1,16 +1,15 @@
 """Ghost's webhooks, signed and shaped as Ghost 5.130 sends them."""
 
-import hmac
 import json
 
 import pytest
 
 from newsrec.accounts import keys
-from newsrec.base import clock
 from newsrec.storage import articles
 from newsrec_core.time import MINUTE
 from tests.sources.cms.samples import GHOST_ID, ghost_post
 from tests.web.desk.staff import audit_trail
+from tests.web.hooks.senders import Ghost
 
 LATER = "2024-05-03T10:00:00.000Z"
 DELETED = {"post": {"current": {}, "previous": ghost_post()}}
@@ -18,23 +17,6 @@ DELETED = {"post": {"current": {}, "previous": ghost_post()}}
 
 def changed(**fields):
     return {"post": {"current": ghost_post(**fields), "previous": {}}}
-
-
-class Ghost:
-    def __init__(self, site):
-        self.site = site
-        self.url, self.secret = site.run("key", "create", "blog", "--ghost").split()
-
-    def signature(self, body, age=0):
-        time = clock.now() - age
-        digest = hmac.new(self.secret.encode(), f"{body}{time}".encode(), "sha256").hexdigest()
-        return f"sha256={digest}, t={time}"
-
-    def send(self, payload, age=0, signature=None):
-        body = payload if isinstance(payload, str) else json.dumps(payload)
-        signature = self.signature(body, age) if signature is None else signature
-        headers = {"X-Ghost-Signature": signature}
-        return self.site.http.post(self.url, content=body, headers=headers).status_code
 
 
 @pytest.fixture
