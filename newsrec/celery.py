@@ -8,10 +8,13 @@ from celery.schedules import crontab
 from celery.signals import worker_before_create_process, worker_init
 from django.utils.module_loading import import_string
 
+from newsrec.base import garbage
 from newsrec.base.config import config
 from newsrec.scheduling import registry
 from newsrec.scheduling.job import NIGHTLY_TASK, Job
 from newsrec.scheduling.queues import BATCH, app
+
+garbage.collect_less_often()
 
 
 @app.task(name=NIGHTLY_TASK)

@@ -1,7 +1,5 @@
 """The `newsrec` command: Django's command runner, with the product's help and version."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -10,6 +8,7 @@ import django
 from django.core import management
 
 from newsrec import __version__
+from newsrec.base import garbage
 from newsrec.base.config import SETTINGS_FILE, config, enter_demo, override, policy
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home, new_secret_key
@@ -23,7 +22,7 @@ _NEED_A_SITE = {"changepassword", "clearsessions", "dbshell", "dumpdata", "showm
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
-    _collect_garbage_less_often()
+    garbage.collect_less_often()
     # So that a command which is stopped, as by `timeout` or systemd, removes its partial files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
@@ -32,12 +31,6 @@ def main() -> None:
         sys.exit(f"newsrec: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-
-
-def _collect_garbage_less_often() -> None:
-    """Keeps a short command from spending much of its time walking the libraries' objects."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> None:

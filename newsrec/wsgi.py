@@ -4,11 +4,13 @@ import os
 
 import django
 
+from newsrec.base import garbage
 from newsrec.base.config import config
 from newsrec.base.metrics import metrics
 from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
 
+garbage.collect_less_often()
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.web_settings"
 django.setup(set_prefix=False)
 

@@ -5,7 +5,10 @@ from threading import Thread
 
 import django
 
+from newsrec.base import garbage
+
 os.nice(5)
+garbage.collect_less_often()
 django.setup()
 
 from newsrec.ops.demo import seed  # noqa: E402 (it imports models)

@@ -2,6 +2,9 @@
 
 import django
 
+from newsrec.base import garbage
+
+garbage.collect_less_often()
 django.setup()
 
 from newsrec.pages.warm_up import warm_up  # noqa: E402 (it imports models)
