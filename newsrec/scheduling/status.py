@@ -15,6 +15,9 @@ from newsrec.scheduling.registry import all_jobs
 GRACE = timedelta(minutes=5)
 NIGHT_GRACE = timedelta(hours=26)  # a day, and time for the jobs ahead of it
 _UNITS = {"hour": 3600, "minute": 60, "second": 1}
+# Django's ORM can't limit the parts of a union on SQLite.
+_LATEST_RUNS = """
+    SELECT * FROM (SELECT * FROM newsrec_jobrun WHERE job = %s ORDER BY id DESC LIMIT 2) AS runs"""
 
 
 @dataclass(frozen=True)
@@ -47,15 +50,27 @@ def job_statuses(now: datetime) -> list[JobStatus]:
     paused = set(PeriodicTask.objects.filter(enabled=False).values_list("name", flat=True))
     # A job that has never run has been due since the site's first start, which made its admin.
     opened = User.objects.aggregate(first=Min("date_joined"))["first"] or now
-    return [_status(job, job.task_name in paused, opened, now) for job in all_jobs().values()]
+    jobs = all_jobs().values()
+    runs = _latest_runs([job.name for job in jobs])
+    return [_status(job, runs[job.name], job.task_name in paused, opened, now) for job in jobs]
 
 
 def seconds_of(run: JobRun) -> float | None:
     return (run.finished_at - run.started_at).total_seconds() if run.finished_at else None
 
 
-def _status(job: Job, paused: bool, opened: datetime, now: datetime) -> JobStatus:
-    runs = list(JobRun.objects.filter(job=job.name).order_by("-id")[:2])
+def _latest_runs(names: list[str]) -> dict[str, list[JobRun]]:
+    """Returns each job's last two runs, newest first, by one query: every desk page asks."""
+    runs: dict[str, list[JobRun]] = {name: [] for name in names}
+    query = " UNION ALL ".join([_LATEST_RUNS] * len(names))
+    for run in JobRun.objects.raw(f"{query} ORDER BY id DESC", names):
+        runs[run.job].append(run)
+    return runs
+
+
+def _status(
+    job: Job, runs: list[JobRun], paused: bool, opened: datetime, now: datetime
+) -> JobStatus:
     running = runs.pop(0) if runs and runs[0].status == JobRun.Status.RUNNING else None
     last = runs[0] if runs else None
     since = (last.finished_at or last.started_at) if last else opened

@@ -1,8 +1,9 @@
 """The rights that each role has on the desk."""
 
 from enum import StrEnum
+from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest
 
 from newsrec.accounts.people import Access
@@ -25,7 +26,14 @@ _BY_ROLE: dict[str, set[Right]] = {
 
 
 def rights_of(request: HttpRequest) -> set[Right]:
-    user = request.user
+    """Returns the user's rights. A page asks many times, so they are kept for the request."""
+    user: Any = request.user  # which is loaded anew for each request, and replaced by signing in
+    if not hasattr(user, "desk_rights"):
+        user.desk_rights = _stored_rights(user)
+    return set(user.desk_rights)
+
+
+def _stored_rights(user: User | AnonymousUser) -> set[Right]:
     access = Access.of(user) if isinstance(user, User) and user.is_staff else None
     if access is None or not access.active:
         return set()
