@@ -4,6 +4,8 @@ from typing import Any
 
 import orjson
 from django.apps import apps
+from django.apps.registry import Apps
+from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
@@ -37,8 +39,7 @@ def check(archive: Archive) -> None:
 
 
 def load(archive: Archive) -> None:
-    _drop_all()
-    then = MigrationExecutor(connection).migrate(_targets(archive)).apps
+    then = _make_empty_tables(_targets(archive))
     by_table = {model._meta.db_table: model for model in then.get_models(include_auto_created=True)}
     lasts = archive.manifest["django"]["serials"]
     with transaction.atomic(), connection.cursor() as cursor:
@@ -50,6 +51,20 @@ def load(archive: Archive) -> None:
 
 def _targets(archive: Archive) -> list[tuple[str, str]]:
     return [(app, name) for app, name in archive.manifest["django"]["migrations"]]
+
+
+def _make_empty_tables(targets: list[tuple[str, str]]) -> Apps:
+    """Gives the database empty tables as of these migrations, and returns their models."""
+    loader = MigrationExecutor(connection).loader
+    wanted = {step for target in targets for step in loader.graph.forwards_plan(target)}
+    if wanted != loader.applied_migrations.keys():
+        _drop_all()
+        return MigrationExecutor(connection).migrate(targets).apps
+    # A backup of this version needs no migrating, which is most of a small restore's time.
+    tables = connection.introspection.django_table_names(only_existing=True)
+    emptying = connection.ops.sql_flush(no_style(), tables, reset_sequences=True)
+    connection.ops.execute_sql_flush(emptying)
+    return loader.project_state(targets).apps
 
 
 def _plain(field: Any, value: Any) -> Any:
