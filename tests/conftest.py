@@ -20,12 +20,18 @@ from newsrec.base.config import config as site_config
 from newsrec.base.config import override
 from newsrec.base.home import Home
 from newsrec.ops.runtime import embedded
-from tests.support import clusters, markers, postgres
+from tests.support import clusters, folders, markers, postgres
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
     from tests.support.browsers import Browsers
+
+# Folders whose tests seldom rank a page.
+_WITHOUT_THE_ENGINE = tuple(
+    f"tests/{name}/"
+    for name in ("base", "fetcher", "files", "mail", "offline", "sources", "storage", "text")
+)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -49,10 +55,12 @@ def pytest_configure(config: pytest.Config) -> None:
     # Its idle threads spin, on cores that other workers need. Workers inherit this.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threadpool_limits(1, "blas")  # which this process has loaded already
+    if not hasattr(config, "workerinput"):
+        _keep_temporary_files_in_memory(config)
     if config.getoption("numprocesses"):
         return  # each worker comes here too, and makes its own home
     gc.disable()  # until the tests are collected, as imports make little garbage
-    home = Path(tempfile.mkdtemp(prefix="newsrec-test-", dir=_folder_in_memory()))
+    home = Path(tempfile.mkdtemp(prefix="newsrec-test-", dir=folders.in_memory()))
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     for name in [name for name in os.environ if name.startswith("NEWSREC_")]:
         del os.environ[name]
@@ -77,10 +85,14 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.import_plugin("tests.support.fixtures")
 
 
-def _folder_in_memory() -> Path | None:
-    """Where the stores' syncs cost nothing, if there is such a place with room for them."""
-    folder = Path("/dev/shm")
-    return folder if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 4e9 else None
+def _keep_temporary_files_in_memory(config: pytest.Config) -> None:
+    """Moves homes and browsers' profiles off the disk. `--basetemp` keeps the tests' own there."""
+    if memory := folders.in_memory():
+        folder = Path(tempfile.mkdtemp(prefix="newsrec-", dir=memory))
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+        folder.chmod(0o711)  # some servers run as another user
+        os.environ["TMPDIR"] = str(folder)
+        config.option.basetemp = config.option.basetemp or folder / "tests"
 
 
 def _start_cluster(config: pytest.Config) -> clusters.Cluster:
@@ -99,6 +111,8 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         return (
             # Its pages must answer within 500 ms, so it goes before any that fills the machine.
             item.path.name != "test_stores_down.py",
+            # Its site compiles the engine, which the other worker would otherwise do too.
+            not item.nodeid.startswith(_WITHOUT_THE_ENGINE),
             boots or is_browser,  # which then find the kernels compiled
             "system" not in item.nodeid.split("/"),
             is_browser and not boots,

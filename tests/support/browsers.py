@@ -1,14 +1,22 @@
 """Chromium, started once for all the tests of a worker that want the same options."""
 
 import asyncio
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import pytest
 from django.db import connections
 from playwright.sync_api import Browser, sync_playwright
+
+# For each new window, these start processes that no test uses: the address bar's, and a spare.
+_NEEDLESS = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    "SpareRendererForSitePerProcess",
+)
 
 
 class Browsers:
@@ -25,8 +33,8 @@ class Browsers:
         """Yields a browser with no tabs. Cookies and caches go with each tab's own context."""
         with self._in_the_loop():
             if (name := repr(options)) not in self._launched:
-                launch = self._playwright.chromium.launch
-                self._launched[name] = launch(executable_path=self._program, **options)
+                args = [*self._switches, *options.get("args", ())]
+                self._launched[name] = self._launch(**options | {"args": args})
             yield self._launched[name]
             for context in self._launched[name].contexts:
                 context.close()
@@ -36,6 +44,17 @@ class Browsers:
             for browser in self._launched.values():
                 browser.close()
             self._playwright.stop()
+
+    def _launch(self, **options: Any) -> Browser:
+        return self._playwright.chromium.launch(executable_path=self._program, **options)
+
+    @cached_property
+    def _switches(self) -> list[str]:
+        """Only the last list of disabled features counts, so ours has to repeat Playwright's."""
+        with self._launch() as browser:
+            command = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        disabled = [*re.findall(r"--disable-features=(\S+)", command), *_NEEDLESS]
+        return [f"--disable-features={','.join(disabled)}", "--disable-gpu"]
 
     @contextmanager
     def _in_the_loop(self) -> Iterator[None]:

@@ -16,6 +16,7 @@ from subprocess import CompletedProcess
 LIBRARIES = [
     *("celery.app.base", "django.contrib.admin", "django.db.migrations.executor", "httpx"),
     *("numba", "polars", "psycopg", "pymongo", "redis", "scipy.sparse", "sqlalchemy"),
+    *("alembic.command", "pydantic_settings", "sqlalchemy.dialects.sqlite", "xlsxwriter"),
 ]
 CONTEXT = multiprocessing.get_context("forkserver")
 CONTEXT.set_forkserver_preload(LIBRARIES)

@@ -102,7 +102,8 @@ class Installation:
                 print(site.output)
 
     def editors_key(self) -> str:
-        return self.run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
+        run = self.run if self.prefix else self.call
+        return run("key", "create", "tests", "--role", "editor").stdout.split()[-1]
 
     def insert_key(self, role: str = "editor", origin: str = "", limit: int | None = None) -> str:
         """Writes a key straight into a site that is set up, which saves a command's start."""

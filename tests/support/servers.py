@@ -14,6 +14,7 @@ import pymongo
 import redis
 
 from newsrec.ops.runtime import programs
+from tests.support import folders
 from tests.support.processes import eventually
 
 # Below those that the system deals out, so that no client takes one while its server is down.
@@ -33,7 +34,8 @@ class Server:
 
     def __init__(self, *options: str) -> None:
         self.port, self._options = free_port(), options
-        self._folder = tempfile.TemporaryDirectory(prefix="newsrec-server-", dir="/tmp")
+        parent = folders.in_memory() or "/tmp"  # short, for sockets, and open to other users
+        self._folder = tempfile.TemporaryDirectory(prefix="newsrec-server-", dir=parent)
         self.folder = Path(self._folder.name)
 
     def __enter__(self) -> Self:
