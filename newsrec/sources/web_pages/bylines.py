@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from newsrec.sources.web_pages.headlines import site_names
+from newsrec.sources.web_pages import site_names
 from newsrec.sources.web_pages.markup import select, text_of
 from newsrec.sources.web_pages.page import Page, plain
 from newsrec.sources.web_pages.structured_data import types_of
@@ -21,6 +21,7 @@ _SHOWN = (
     "//*[contains(@class, 'p-author') or contains(@class, 'author') and contains(@class, 'name')]",
     "//*[contains(@class, 'byline') or contains(@class, 'author')]",
 )
+_WITH_LINKS = "//*[self::p or self::li or self::span or self::div][a or */a]"
 _LONGEST_NAME = 60
 _BY = re.compile(r"^((written |posted )?by|von|por|par|door|text|autor(in)?)(:\s?|\s)", re.I)
 _NOTE = re.compile(r"\s?[(（][^()（）]*[)）]")
@@ -31,12 +32,13 @@ _NO_NAME = re.compile(r"://|^www\.|^/|@|^[\W\d_]*$|\d{4}|^(admin|null|none|undef
 
 def authors(page: Page) -> list[str]:
     """Returns the people in the page's byline, or else the organisation that stands for them."""
-    own = {name.casefold() for name in site_names(page)}
+    own = site_names.to_compare(page)
     organisations: list[str] = []
     for given, are_people in _stated(page):
         names = _names(given)
-        if are_people and any(name.casefold() not in own for name in names):
-            return names
+        # After a person the site's name is their employer; before anything else, its address.
+        if are_people and names and site_names.letters(names[0]) not in own:
+            return [name for name in names if site_names.letters(name) not in own]
         organisations = organisations or names
     return organisations or _shown(page)
 
@@ -45,7 +47,8 @@ def _stated(page: Page) -> Iterator[tuple[list[str], bool]]:
     """Yields each byline in the page's metadata, and whether it may name people."""
     for item in page.descriptions:
         for role in ("author", "creator"):
-            people, others = [], []
+            people: list[str] = []
+            others: list[str] = []
             for author in page.items.values(item, role):
                 if isinstance(author, str):
                     people.append(author)
@@ -68,6 +71,9 @@ def _shown(page: Page) -> list[str]:
             alike = [element, *(e for e in beside if e.get("class") == element.get("class"))]
             if names := _names(map(text_of, alike)):
                 return names
+    for element in select(page.root, _WITH_LINKS + _IN_THE_TEXT):
+        if _BY.fullmatch(f"{(element.text or '').strip()} "):
+            return _names(map(text_of, select(element, ".//a")))
     return []
 
 

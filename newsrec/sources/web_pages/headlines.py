@@ -1,10 +1,10 @@
 """Finds a page's headline, and takes the site's name off it."""
 
 import re
-from urllib.parse import urlsplit
 
-from newsrec.sources.web_pages.page import Page, plain
-from newsrec.sources.web_pages.structured_data import types_of
+from newsrec.sources.web_pages import site_names
+from newsrec.sources.web_pages.page import Page
+from newsrec.sources.web_pages.site_names import letters
 
 _SEPARATOR = re.compile(r"\s[-–—·•»/~]\s|\s?(?:[|｜_]|--|::)\s?")
 _CUT_SHORT = re.compile(r"\s?(…|\.\.\.)$")
@@ -12,44 +12,27 @@ _ONCE_THE_LIMIT = 110  # characters, which Google allowed a headline, and where 
 
 
 def headline(page: Page) -> str:
-    names = {_letters(name) for name in (*site_names(page), *_host_names(page.url))} - {""}
+    names = site_names.to_compare(page)
     titles = [_without_site(title, names) for title in page.titles]
     if stated := next(filter(None, map(page.headline_of, page.articles)), ""):
         return _whole(_without_site(stated, names), [*titles, *page.headings])
     for title in titles:
-        if _letters(title) not in names:
+        if letters(title) not in names:
             return next((each for each in page.headings if _leads(each, title, names)), title)
-    return next((each for each in page.headings if _letters(each) not in names), "")
-
-
-def site_names(page: Page) -> list[str]:
-    """Returns what the page calls its publisher or site, the likeliest name first."""
-    sites = (item for item in page.items.about_page if "website" in types_of(item))
-    names = [
-        *page.stated("publisher", "name"),
-        *page.meta.all("og:site_name"),
-        *(name for item in sites for name in page.items.texts(item, "name")),
-        *page.meta.all("application-name", "dc.publisher"),
-    ]
-    return [plain(name) for name in names if "://" not in name]
-
-
-def _host_names(url: str) -> list[str]:
-    host = (urlsplit(url).hostname or "").removeprefix("www.")
-    return [host, host.partition(".")[0]]
+    return next((each for each in page.headings if letters(each) not in names), "")
 
 
 def _without_site(title: str, names: set[str]) -> str:
     marks = list(_SEPARATOR.finditer(title))
     for mark in marks:
-        if mark.start() and _letters(title[mark.end() :]) in names:
+        if mark.start() and letters(title[mark.end() :]) in names:
             return title[: mark.start()].strip()
     for mark in marks:
-        if title[mark.end() :] and _letters(title[: mark.start()]) in names:
+        if title[mark.end() :] and letters(title[: mark.start()]) in names:
             return title[mark.end() :].strip()
     # After a bar comes no part of a sentence, so there the name may have a word more or less.
     start, bar, end = title.rpartition(" | ")
-    tail = _letters(end)
+    tail = letters(end)
     is_site = bar and len(tail) > 2 and any(name in tail or tail in name for name in names)
     return start if is_site else title
 
@@ -57,7 +40,7 @@ def _without_site(title: str, names: set[str]) -> str:
 def _leads(heading: str, title: str, names: set[str]) -> bool:
     """Says whether a title is this heading, followed by such things as a section's name."""
     is_start = title.startswith(heading) and _SEPARATOR.match(title, len(heading))
-    return bool(is_start) and _letters(heading) not in names
+    return bool(is_start) and letters(heading) not in names
 
 
 def _whole(stated: str, others: list[str]) -> str:
@@ -66,7 +49,3 @@ def _whole(stated: str, others: list[str]) -> str:
     if start == stated and not _ONCE_THE_LIMIT - 1 <= len(stated) <= _ONCE_THE_LIMIT:
         return stated
     return next((each for each in others if each.startswith(start) and each != start), stated)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold().removeprefix("the ")))

@@ -5,6 +5,7 @@ from typing import Any
 
 from newsrec.articles import holds
 from newsrec.articles.changes import lacking
+from newsrec.articles.links import comparable
 from newsrec.articles.publishing import published
 from newsrec.articles.twins import Origin
 from newsrec.base import clock
@@ -17,8 +18,8 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.time import DAY
 
-# On an article that a page made: the `labels` it was given, and a `digest` of its fields as the
-# page left them. The digest stops matching once any other source changes one of them.
+# On an article that a page made: the URL that it was `read_at`, the `labels` it was given, and a
+# `digest` of its fields as the page left them, which fails once another source changes any.
 FROM_PAGE = "from_page"
 
 # These are cleared when the page drops them. A missing body, date or paywall says nothing.
@@ -28,12 +29,16 @@ _GIVEN = (*_DESCRIPTIVE, "title", "body", "url", "publisher", "language", "publi
 
 def add(page: Page, options: ReadOptions) -> Outcome:
     """Makes an article of a page. One with no URL, as a file may be, is known by its headline."""
-    row = _row(page, options) | body_of(page) | dict(options.labels)
+    row: Document = _row(page, options) | body_of(page) | dict(options.labels)
     if "url" not in row:
         row["id"] = f"page-{digest(row['title'], row.get('publisher'))}"
         if document := articles.get(row["id"]):
             return update(document, page, options)
-    return _publish(row, options.shift, options.labels)
+    return _publish(
+        row,
+        options.shift,
+        {"read_at": comparable(page.served_from), "labels": dict(options.labels)},
+    )
 
 
 def update(document: Document, page: Page, options: ReadOptions, url: str = "") -> Outcome:
@@ -52,7 +57,7 @@ def update(document: Document, page: Page, options: ReadOptions, url: str = "") 
     if row.get("access") != "paywall" or len(str(body.get("body", ""))) > len(before):
         row |= body
     row = dict.fromkeys(_DESCRIPTIVE) | row | labels | {"id": document["_id"]}
-    return _publish(row, shift, labels)
+    return _publish(row, shift, document[FROM_PAGE] | {"labels": labels})
 
 
 def move(document: Document, url: str) -> Outcome:
@@ -71,6 +76,12 @@ def follows_page(document: Document) -> bool:
     return is_as_left and Origin.of(document) is Origin.PAGE
 
 
+def is_own_page(document: Document, page: Page) -> bool:
+    """Says whether a fetched page is the article's own, and no copy or later part that names it."""
+    own = document["canonical_url"], document.get(FROM_PAGE, {}).get("read_at")
+    return comparable(page.served_from) in own
+
+
 def _row(page: Page, options: ReadOptions) -> Document:
     row: Document = row_of(page, options.zone)
     # A page that can be read is out already, so a few hours to come are a wrong zone.
@@ -79,10 +90,10 @@ def _row(page: Page, options: ReadOptions) -> Document:
     return row
 
 
-def _publish(row: Document, shift: int | None, labels: Mapping[str, Any]) -> Outcome:
+def _publish(row: Document, shift: int | None, note: Document) -> Outcome:
     outcome, (article_id,) = published([row], shift)
     if document := articles.get(article_id):
-        note = {"digest": _digest(document), "labels": dict(labels)}
+        note = note | {"digest": _digest(document)}
         if note != document.get(FROM_PAGE):
             articles.derive({document["number"]: {FROM_PAGE: note}})
     return outcome

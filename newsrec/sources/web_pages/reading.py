@@ -7,7 +7,7 @@ from http import HTTPStatus
 from asgiref.sync import sync_to_async
 
 from newsrec.articles.by_url import articles_at
-from newsrec.articles.links import canonical, site_of, without_tracking
+from newsrec.articles.links import comparable, site_of, without_tracking
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.base.outcome import Outcome
@@ -143,7 +143,7 @@ def _take_in(
     found = articles_at([page.served_from, page.url])
     there = found.get(page.served_from) or found.get(page.url)
     if asked and visit.has_moved and _is_its_page(asked, there, page):
-        return _update(asked, page, options, add is None, moved_to=page.url)
+        return _update(asked, page, options, add is None, moved_to=_new_url(page, there))
     if there:
         return _update(there, page, options, add is None)
     return add(page, options) if add else Outcome(unchanged=1)
@@ -160,18 +160,22 @@ def _is_its_page(asked: Document, there: Document | None, page: Page) -> bool:
     return is_same and site_of(asked["url"]) == site_of(there["url"])
 
 
+def _new_url(page: Page, there: Document | None) -> str:
+    """Returns the URL of a page that has moved. Its canonical link may still name the old one."""
+    is_stale = there is not None and comparable(page.served_from) != there["canonical_url"]
+    return without_tracking(page.served_from) if is_stale else page.url
+
+
 def _update(
     document: Document, page: Page, options: ReadOptions, is_check: bool, moved_to: str = ""
 ) -> Outcome:
-    check_times.note_checked(document["number"], clock.now())
-    # A later part of an article, or a copy of it, names the original as its canonical page.
-    is_own_page = moved_to or canonical(page.served_from) == document["canonical_url"]
-    if not is_own_page:
-        return Outcome(unchanged=1)
-    outcomes = [gone.restore(document)] if gone.is_gone(document) else []
-    url = without_tracking(moved_to)
-    if intake.follows_page(document) or not is_check:
-        outcomes.append(intake.update(document, page, options, url))
-    elif url:
-        outcomes.append(intake.move(document, url))
+    is_own, outcomes = bool(moved_to) or intake.is_own_page(document, page), []
+    if is_own:
+        check_times.note_checked(document["number"], clock.now())
+        if gone.is_gone(document):
+            outcomes.append(gone.restore(document))
+    if is_own if intake.follows_page(document) else not is_check:
+        outcomes.append(intake.update(document, page, options, moved_to))
+    elif moved_to:
+        outcomes.append(intake.move(document, moved_to))
     return Outcome(updated=1) if any(each.updated for each in outcomes) else Outcome(unchanged=1)

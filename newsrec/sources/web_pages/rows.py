@@ -11,9 +11,9 @@ from newsrec.articles.fields import ARTICLES
 from newsrec.articles.links import absolute
 from newsrec.files.columns import LIST_ITEM_LENGTH
 from newsrec.sources.feeds.rows import SUMMARY_LENGTH, Row, cleaned
-from newsrec.sources.web_pages import dates
+from newsrec.sources.web_pages import dates, site_names
 from newsrec.sources.web_pages.bylines import authors
-from newsrec.sources.web_pages.headlines import headline, site_names
+from newsrec.sources.web_pages.headlines import headline
 from newsrec.sources.web_pages.markup import select
 from newsrec.sources.web_pages.page import Page, plain
 from newsrec.text import plain_text
@@ -40,7 +40,7 @@ def row_of(page: Page, zone: str) -> Row:
         image_url=_picture(page),
         category=_first(sections),
         tags=_labels(meta.all("article:tag") or keywords)[: ARTICLES["tags"].max_length],
-        publisher=_first(site_names(page)),
+        publisher=_first(site_names.stated(page)),
         author=", ".join(authors(page)),
         language=_language(page),
         access=_access(page),

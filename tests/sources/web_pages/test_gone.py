@@ -13,7 +13,7 @@ from newsrec.sources.feeds.robots import Robots
 from newsrec.sources.web_pages import checks
 from newsrec.storage import articles, showings
 from newsrec_core.time import DAY, HOUR, MINUTE
-from tests.sources.web_pages.markup import load, standing, story
+from tests.sources.web_pages.markup import canonical, load, standing, story
 from tests.support.web_server import Reply, redirect
 
 
@@ -89,7 +89,7 @@ def test_a_site_that_is_down_or_broken_loses_nothing(paper, trouble):
 
 
 def test_a_page_that_moved_keeps_its_article(paper):
-    paper.serve("/a", moved(paper.serve("/new", story("a", author="Ann"))))
+    paper.serve("/a", moved(paper.serve("/new", story("a", canonical("/a"), author="Ann"))))
     paper.serve("/b", moved("/c"))
     paper.serve("/c", story("c", datePublished="2020-01-01"))
     publish([{"id": "b", "title": "Bridge", "published_at": 5 * DAY}])

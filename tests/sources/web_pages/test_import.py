@@ -1,11 +1,16 @@
 import gzip
 
 import pytest
+from asgiref.sync import async_to_sync
 
 from newsrec.articles import editing
 from newsrec.articles.publishing import publish
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base.errors import UserError
+from newsrec.fetcher.fetch import Limits
+from newsrec.sources.feeds.crawler import Crawler
+from newsrec.sources.feeds.robots import Robots
+from newsrec.sources.web_pages import full_text
 from newsrec.storage import articles
 from tests.sources.web_pages.markup import canonical, load, standing, story
 from tests.support.web_server import Reply, redirect
@@ -72,6 +77,24 @@ def test_a_page_cannot_claim_or_change_another_sites_article(web):
     url = web.serve("/a", story(head=canonical(theirs), isAccessibleForFree=False))
     assert load(url) == "added"
     assert (standing("url"), standing("access")) == ([theirs, url], [None, "paywall"])
+
+
+def test_an_article_follows_the_url_it_was_read_at_though_another_is_canonical(web):
+    load(url := web.serve("/story?id=5", story(head=canonical("/ferry"))))
+    web.serve("/story?id=5", story("Ferry is back", head=canonical("/ferry")))
+    load(url)
+    assert (standing(), standing("url")) == (["Ferry is back"], [f"{web.url}/ferry"])
+
+
+def test_full_text_fills_in_what_a_feed_left_out(web):
+    whole = {"articleBody": "It sails daily.", "image": "/a.jpg", "isAccessibleForFree": False}
+    url = web.serve("/a", story(author="Bo", articleSection="City", **whole))
+    publish([{"id": "a", "title": "Ours", "url": url, "author": "Ann", "body_html": "<p>It</p>"}])
+    async_to_sync(full_text.read_page)("a", url, Robots(Crawler(Limits.configured())))
+    fields = ("title", "author", "body", "body_html", "image_url", "category", "access")
+    expected = ["Ours", "Ann", "It sails daily.", None, f"{web.url}/a.jpg", "City", "paywall"]
+    assert [articles.get("a").get(name) for name in fields] == expected
+    assert full_text.unread_pages(["a"]) == {}
 
 
 def test_neither_a_later_part_nor_a_passing_redirect_rewrites_an_article(web):

@@ -135,6 +135,12 @@ def test_teasers_are_not_taken_for_the_article():
         (story(author=["@ann", "https://bugle.example/ann", "1042"]), None),
         (story(author={"@type": "Organization", "name": "Wire"}), "Wire"),
         (story(head=meta(author="Ann"), author={"@type": "Organization", "name": "W"}), "Ann"),
+        (story(author="Ann Lee, Bugle.example"), "Ann Lee"),
+        (
+            story(head=meta(author="Bugle, Dover"), author={"@type": "Organization", "name": "W"}),
+            "W",
+        ),
+        ('<p>Von: <a href="/a">Ann Lee</a>, <a href="/b">Bo Li</a></p>', "Ann Lee, Bo Li"),
         ('<aside><a rel="author">Bo</a></aside><a rel="author">Ann Lee</a>', "Ann Lee"),
     ],
 )
