@@ -132,7 +132,10 @@ def test_generated_requests_get_the_answers_that_the_document_describes(
             key = {"key": served.public_key} if "/widget/" in case.path else None
             answer = case.call(headers=dict(served.http.headers), params=key)
             case.validate_response(answer, checks=CHECKS)
-            statuses.add(answer.status_code)
+            if case.path.endswith("/hooks/ghost"):  # which takes a signature, and no key
+                assert answer.status_code == 401
+            else:
+                statuses.add(answer.status_code)
 
         ask()
     if mode.is_negative:  # which spoils the key too
