@@ -17,8 +17,6 @@ from newsrec.storage.mongo import Document
 # The custom fields that `wordpress.row_of` reads. No other leaves the site.
 META_KEYS = sorted({*wordpress_access.FIELDS, *wordpress.PRIMARY_CATEGORY_FIELDS})
 
-_PAID = {"_is_paid": "1"}  # one of the marks that `wordpress_access` knows
-
 
 @dataclass(frozen=True)
 class Result:
@@ -49,13 +47,8 @@ def apply(actor: Actor, posts: Sequence[object]) -> list[Result]:
 def _row_of(post: object) -> Document:
     if not isinstance(post, dict) or not text_at(post, "status"):
         raise BadPost("has no status")
-    if (access := text_at(post, "access")) == "paywall":
-        meta = post.get("meta")
-        post = post | {"meta": (meta if isinstance(meta, dict) else {}) | _PAID}
     row = wordpress.row_of(post)
-    if row["status"] == "unpublished":
-        return row
-    if "title" not in row and not identity.place([row], clock.now()).stored:
+    is_untitled = row["status"] != "unpublished" and "title" not in row
+    if is_untitled and not identity.place([row], clock.now()).stored:
         raise BadPost("has neither a title nor any text")
-    # The site's word doesn't lift the paywall of a plug-in whose marks the post has.
-    return {"access": access} | row if access == "free" else row
+    return row

@@ -1,6 +1,5 @@
 """The plug-in on a real WordPress, from its zip to its removal, as an editor and a visitor."""
 
-import json
 import os
 import re
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from newsrec.accounts import keys
@@ -20,6 +20,7 @@ from tests.support.processes import eventually
 from tests.web.widget.hosting import serving
 
 ROOT = Path(__file__).parents[3]
+NO_ARTICLE = "not-an-article"
 SETTINGS = "/wp-admin/options-general.php?page=newsrec"
 # A site with a paywall, a REST API that is closed to visitors, and a shortcode that ends PHP.
 SITES_OWN_CODE = """<?php
@@ -30,7 +31,7 @@ SITES_OWN_CODE = """<?php
 
 
 class Newsrec:
-    """The test's site as a WSGI application that can be made to fail or to hang."""
+    """The test's site, behind a firewall that refuses one word. It can be made to fail or hang."""
 
     def __init__(self, site):
         self._application = site.application()
@@ -43,6 +44,9 @@ class Newsrec:
             self.bodies.append(body := environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"])))
             environ["wsgi.input"] = BytesIO(body)
             self.answering.wait()
+            if b"Rude" in body:
+                start_response("403 Forbidden", [])
+                return []
         if self.is_down:
             start_response("502 Bad Gateway", [])
             return []
@@ -75,6 +79,21 @@ class Newsroom:
         assert answer.ok, answer.text()
         return answer.json().get("id")
 
+    def write_with_block(self, title, list_name, heading):
+        """Publishes a post that holds the block from the block editor, and returns its id."""
+        page = self.admin
+        page.goto(f"{self.blog.url}/wp-admin/post-new.php")
+        page.get_by_role("button", name="Close").last.click()
+        page.get_by_role("textbox", name="Add title").fill(title)
+        page.keyboard.press("Enter")
+        page.keyboard.insert_text("/newsrec")
+        page.get_by_role("option", name="newsrec picks").click()
+        page.get_by_label("List", exact=True).select_option(list_name)
+        page.get_by_label("Heading", exact=True).fill(heading)
+        id = page.evaluate(_PUBLISH)
+        page.goto("about:blank")
+        return id
+
     def connect(self, address, key):
         """Fills in the settings page, and returns what it then says."""
         self.admin.get_by_label("newsrec’s address").fill(address)
@@ -84,13 +103,19 @@ class Newsroom:
         return " ".join(self.admin.locator(".settings-error").all_inner_texts())
 
     def status(self):
-        self.admin.goto(self.blog.url + SETTINGS)
-        return " ".join(self.admin.locator("#newsrec-status").inner_text().split())
+        """Returns the words of the settings page, from its heading Sending on."""
+        page = self.admin.request.get(self.blog.url + SETTINGS).text()
+        return " ".join(strip_tags(page.partition("<h2>Sending</h2>")[2]).split())
 
-    def wait_for(self, *titles):
+    def wait_for(self, *titles, meanwhile=lambda: None):
         """Waits until newsrec's articles that aren't withdrawn have just these titles."""
-        live = {"withdrawn_at": {"$exists": False}}
-        eventually(lambda: set(articles.collection().distinct("title", live)) == set(titles))
+
+        def has_them():
+            meanwhile()
+            live = articles.collection().distinct("title", {"withdrawn_at": {"$exists": False}})
+            return set(live) == set(titles)
+
+        eventually(has_them)
 
     def picks_at(self, path):
         self.site.settle()
@@ -105,6 +130,12 @@ class Newsroom:
         httpx.get(f"{self.blog.url}/robots.txt")
 
 
+_PUBLISH = """async () => {
+    wp.data.dispatch("core/editor").editPost({ status: "publish" });
+    await wp.data.dispatch("core/editor").savePost();
+    return wp.data.select("core/editor").getCurrentPostId();
+}"""
+_PICTURE = {"post_mime_type": "image/jpeg"}
 _BARELY = "define('SHORTINIT', true);"  # no plug-in is loaded, so none sends
 _MAKE_DUE = "UPDATE wp_options SET option_value = 0 WHERE option_name = 'newsrec_due'"
 
@@ -137,7 +168,7 @@ def test_picks_follow_a_real_wordpress(room, tmp_path):
     room.wait_for("Old pier reopens")
     ferry = publish_edit_and_trash(room, old)
     come_through_outages(room, ferry)
-    pass_a_broken_post(room)
+    pass_broken_posts(room)
     withdraw_and_schedule(room, old, ferry)
     assert b"Secret" not in b"".join(room.newsrec.bodies)
     keep_a_copy_from_sending(room)
@@ -171,23 +202,30 @@ def connect(room):
 
 
 def publish_edit_and_trash(room, old):
-    ferry = room.save(title="Ferry returns", content="It sails at nine.", status="publish")
-    block = json.dumps({"list": "hot", "limit": 2, "heading": 'Hot "now"'})
-    tram = room.save(title="Tram", content=f"<!-- wp:newsrec/picks {block} /-->", status="publish")
+    text = 'It sails at nine. [newsrec list="hot" limit="1"]'
+    ferry = room.save(title="Ferry returns", content=text, status="publish")
+    tram = room.write_with_block("Tram", "hot", 'Hot "now"')
     room.wait_for("Old pier reopens", "Ferry returns", "Tram")
     assert room.picks_at(f"/?p={old}") == {"Ferry returns", "Tram"}
     expect(room.visitor.locator(".newsrec script")).to_have_attribute("data-article", str(old))
     assert room.picks_at("/tram/") == {"Old pier reopens", "Ferry returns"}
     expect(room.visitor.locator(".newsrec h2")).to_have_text(['Hot "now"'])
+    assert len(room.picks_at("/ferry-returns/")) == 1
+    room.save("pages", title="About", content="[newsrec]", status="publish")
+    assert len(room.picks_at("/about/")) == 3
+    expect(room.visitor.locator(".newsrec script")).to_have_attribute("data-article", NO_ARTICLE)
 
+    picture = room.blog.php("return wp_insert_attachment($given, 'ferry.jpg');", _PICTURE)
     section, tag = room.save("categories", name="Sea & sky"), room.save("tags", name="premium")
-    room.save(f"posts/{ferry}", title="Ferry & bus", categories=[section], tags=[tag])
+    parts = {"categories": [section], "tags": [tag], "featured_media": picture}
+    room.save(f"posts/{ferry}", title="Ferry & bus", **parts)
     room.save(f"posts/{tram}", "DELETE")
     room.wait_for("Old pier reopens", "Ferry & bus")
     assert room.picks_at(f"/?p={old}") == {"Ferry & bus"}
     article = room.site.get(f"/articles/{ferry}")
     assert (article["category"], article["tags"]) == ("Sea & sky", ["premium"])
     assert (article["author"], article["access"]) == ("admin", "paywall")
+    assert article["image_url"] == f"{room.blog.url}/wp-content/uploads/ferry.jpg"
     room.save(f"categories/{section}", name="Harbour")
     eventually(lambda: articles.get(str(ferry))["category"] == "Harbour")
     return ferry
@@ -207,21 +245,20 @@ def come_through_outages(room, ferry):
     room.save(f"posts/{ferry}", title="Ferry docks")
     assert re.search("Posts waiting 1 .* status 502", eventually(lambda: _if_error(room.status())))
     room.newsrec.is_down = False
-    room.try_again()
-    room.wait_for("Old pier reopens", "Ferry docks")
+    room.wait_for("Old pier reopens", "Ferry docks", meanwhile=room.try_again)
 
 
 def _if_error(status):
     return "Last error" in status and status
 
 
-def pass_a_broken_post(room):
-    posts = [{"post_title": "Broken", "post_content": "[broken]"}, {"post_title": "Bridge"}]
+def pass_broken_posts(room):
+    posts = [{"post_title": title} for title in ("Broken", "Rude", "Bridge")]
+    posts[0]["post_content"] = "[broken]"
     publish = "foreach ($given as $post) wp_insert_post($post + ['post_status' => 'publish']);"
     room.blog.php(publish, posts)
-    eventually(lambda: "Broken Not sent: PHP stopped" in room.status())
-    room.try_again()
-    room.wait_for("Old pier reopens", "Ferry docks", "Bridge")
+    room.wait_for("Old pier reopens", "Ferry docks", "Bridge", meanwhile=room.try_again)
+    assert re.search("Rude Not sent: .* status 403.* Broken Not sent: PHP stopped", room.status())
 
 
 def withdraw_and_schedule(room, old, ferry):
@@ -237,11 +274,12 @@ def withdraw_and_schedule(room, old, ferry):
 def keep_a_copy_from_sending(room):
     as_copy = """
         add_filter('option_home', fn() => 'https://staging.bugle.example', 99);
+        add_action('http_api_debug', fn() => do_action('called'));
         wp_insert_post(['post_title' => 'Staged', 'post_status' => 'publish']);
-        Newsrec\\Background::request_ended();
-        return Newsrec\\Queue::next(1)[0]->post_id ?? null;
+        do_action('shutdown');
+        return did_action('called');
     """
-    assert room.blog.php(as_copy) and b"Staged" not in b"".join(room.newsrec.bodies)
+    assert room.blog.php(as_copy) == 0
 
 
 def uninstall(room):

@@ -1,7 +1,8 @@
 // The block as the editor shows it. Picks depend on the visitor, so it shows only their place.
-(({ blocks, blockEditor, components, element, i18n }) => {
+((wp) => {
 	"use strict";
 
+	const { blocks, blockEditor, components, element, i18n } = wp;
 	const { InspectorControls, useBlockProps } = blockEditor;
 	const { PanelBody, Placeholder, RangeControl, SelectControl, TextControl } = components;
 	const { createElement } = element;

@@ -72,6 +72,9 @@ final class Background {
 		// Only now that the lock is free, or a post that was saved meanwhile would be left to wait.
 		$next = min( Queue::next_time() ?? PHP_INT_MAX, time() + HOUR_IN_SECONDS );
 		self::set_due( max( $next, time() + $wait ) );
+		if ( ! $wait && $next <= time() ) {
+			self::send_after_request();
+		}
 	}
 
 	private static function may_send(): bool {

@@ -16,7 +16,7 @@ final class Posts {
 	public const ARTICLE_ID = '_newsrec_article';
 
 	// The last three come from plug-ins.
-	private const FIELDS = 'id,guid,type,status,link,date_gmt,modified_gmt,title,content,excerpt,'
+	private const FIELDS = 'id,type,status,link,date_gmt,modified_gmt,title,content,excerpt,'
 		. 'categories,tags,featured_media,class_list,authors,coauthors,lang';
 
 	/** @return string[] The post types whose posts are articles. */
@@ -36,11 +36,13 @@ final class Posts {
 		wp_cache_delete( $id, 'posts' );
 		wp_cache_delete( $id, 'post_meta' );
 		$post = get_post( $id );
+		// The guid as it is stored, since filters can't be asked about a post that has gone.
+		$ids = [ 'id' => $id, 'guid' => [ 'raw' => $post->guid ?? $guid ] ];
 		if ( ! $post || ! self::is_public( $post ) ) {
-			return [ 'id' => $id, 'guid' => [ 'rendered' => $guid ], 'status' => 'draft' ];
+			return $ids + [ 'status' => 'draft' ];
 		}
 		clean_object_term_cache( $id, $post->post_type );
-		$data = self::prepared( new WP_REST_Posts_Controller( $post->post_type ), $post, self::FIELDS );
+		$data = $ids + self::prepared( new WP_REST_Posts_Controller( $post->post_type ), $post, self::FIELDS );
 		$meta = wp_array_slice_assoc( get_post_meta( $id ) ?: [], explode( ',', Settings::get( 'meta_keys' ) ) );
 
 		$data += [
@@ -84,7 +86,7 @@ final class Posts {
 		$picture = has_post_thumbnail( $post ) ? get_post( get_post_thumbnail_id( $post ) ) : null;
 		if ( $picture ) {
 			$controller                     = new WP_REST_Attachments_Controller( 'attachment' );
-			$embedded['wp:featuredmedia'][] = self::prepared( $controller, $picture, 'id,media_type,media_details,source_url' );
+			$embedded['wp:featuredmedia'][] = self::prepared( $controller, $picture, 'id,source_url' );
 		}
 		return $embedded;
 	}

@@ -108,7 +108,7 @@ final class Sender {
 	/** Returns a row's post. The row is postponed meanwhile, in case a shortcode in it ends PHP. */
 	private static function rendered_safely( object $row ): ?array {
 		$error = __( 'PHP stopped while it rendered this post.', 'newsrec' );
-		Queue::postpone( $row, self::LONGEST_WAIT_SECONDS, $error );
+		Queue::postpone( $row, $row->error ? HOUR_IN_SECONDS : self::LONGEST_WAIT_SECONDS, $error );
 		ob_start();
 		try {
 			$post = Posts::rendered( $row->post_id, $row->guid );

@@ -25,8 +25,10 @@ final class Settings_Page {
 			return;
 		}
 		if ( ! Settings::works() || Sender::status()['failures'] ) {
-			$words = esc_html__( 'Your posts aren’t reaching newsrec.', 'newsrec' );
-			printf( '<div class="notice notice-warning"><p>%s %s</p></div>', $words, self::link() );
+			$words = Settings::is_connected()
+				? __( 'Your posts aren’t reaching newsrec.', 'newsrec' )
+				: __( 'newsrec isn’t connected yet.', 'newsrec' );
+			printf( '<div class="notice notice-warning"><p>%s %s</p></div>', esc_html( $words ), self::link() );
 		}
 	}
 
@@ -47,6 +49,12 @@ final class Settings_Page {
 			self::connect( self::posted( 'address' ), self::posted( 'key' ) );
 		} elseif ( Settings::works() ) {
 			'archive' === $action ? self::send_archive() : self::send_now();
+		}
+		// After a mistake, the form keeps what was typed. Otherwise a reload must not act again.
+		if ( ! wp_list_filter( get_settings_errors(), [ 'type' => 'error' ] ) ) {
+			set_transient( 'settings_errors', get_settings_errors(), MINUTE_IN_SECONDS );
+			wp_safe_redirect( add_query_arg( 'settings-updated', 'true', self::url() ) );
+			exit;
 		}
 	}
 
@@ -123,7 +131,10 @@ final class Settings_Page {
 	}
 
 	private static function link(): string {
-		$url = admin_url( 'options-general.php?page=newsrec' );
-		return sprintf( '<a href="%s">%s</a>', esc_url( $url ), esc_html__( 'Settings', 'newsrec' ) );
+		return sprintf( '<a href="%s">%s</a>', esc_url( self::url() ), esc_html__( 'Settings', 'newsrec' ) );
+	}
+
+	private static function url(): string {
+		return admin_url( 'options-general.php?page=newsrec' );
 	}
 }

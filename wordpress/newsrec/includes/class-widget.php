@@ -63,9 +63,7 @@ final class Widget {
 	}
 
 	private static function html( array $options ): string {
-		// newsrec reads a page that it doesn't know, and would take the password's form for an article.
-		$is_protected = is_singular() && get_post_field( 'post_password', get_queried_object_id() );
-		if ( ! Settings::works() || ! self::is_on_a_page() || $is_protected ) {
+		if ( ! Settings::works() || ! self::is_on_a_page() ) {
 			return '';
 		}
 		$options += self::DEFAULTS;
@@ -95,6 +93,11 @@ final class Widget {
 
 	/** Returns the id of the page's article, or nothing if the widget is to go by the page's address. */
 	private static function article(): string {
-		return is_singular() ? (string) get_post_meta( get_queried_object_id(), Posts::ARTICLE_ID, true ) : '';
+		$post = is_singular() ? get_post( get_queried_object_id() ) : null;
+		if ( ! $post ) {
+			return '';
+		}
+		// Given no id, newsrec would read the page itself, and might add "About us" as an article.
+		return Posts::is_public( $post ) ? (string) get_post_meta( $post->ID, Posts::ARTICLE_ID, true ) : 'not-an-article';
 	}
 }
