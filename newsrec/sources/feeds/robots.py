@@ -66,9 +66,12 @@ class Robots:
         await asyncio.sleep(seconds)
 
     async def _read_rules(self, address: str) -> "Protego":
-        """Fetches a robots.txt. A site with none allows all; one that fails to give it, nothing."""
         from protego import Protego
 
+        return Protego.parse((await self.robots_txt(address)).decode("utf-8-sig", "replace"))
+
+    async def robots_txt(self, address: str) -> bytes:
+        """Fetches a robots.txt. A site with none allows all; one that fails to give it, nothing."""
         answer = await self._crawler.get(Request(address))
         answer.raise_if_transient()
-        return Protego.parse(answer.body[:_BYTES_READ].decode("utf-8-sig", "replace"))
+        return answer.body[:_BYTES_READ]

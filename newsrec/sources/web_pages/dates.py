@@ -43,21 +43,23 @@ def published_at(page: Page, zone: str) -> int | None:
         *page.meta.all(*_DATED),
         *page.stated("dateCreated"),
     ]
-    if time := _most_exact(stated, zone):
+    if time := _most_exact(stated, zone, page.language):
         return time
     firsts = (found for path in _SHOWN for found in select(page.root, path)[:1])
     shown = [each.get("datetime") or each.get("content") or each.text or "" for each in firsts]
     in_path = map("-".join, _DAY_IN_PATH.findall(page.url))
-    return _most_exact([*shown, *in_path], zone) or updated_at(page, zone)
+    return _most_exact([*shown, *in_path], zone, page.language) or updated_at(page, zone)
 
 
 def updated_at(page: Page, zone: str) -> int | None:
-    return _most_exact([*page.stated("dateModified"), *page.meta.all(*_MODIFIED)], zone)
+    return _most_exact(
+        [*page.stated("dateModified"), *page.meta.all(*_MODIFIED)], zone, page.language
+    )
 
 
-def _most_exact(spellings: Iterable[str], zone: str) -> int | None:
+def _most_exact(spellings: Iterable[str], zone: str, language: str) -> int | None:
     """Returns the first time, as told by a later spelling if that adds a clock or a zone."""
-    times = [(text, time) for text in spellings if (time := time_of([text], zone))]
+    times = [(text, time) for text in spellings if (time := time_of([text], zone, language))]
     same_day = [(text, time) for text, time in times if abs(time - times[0][1]) <= DAY]
     same_day.sort(key=lambda each: (not _ZONE.search(each[0]), not _CLOCK.search(each[0])))
     return same_day[0][1] if same_day else None

@@ -30,7 +30,7 @@ from newsrec.sources.web_pages.headlines import headline
 from newsrec.sources.web_pages.page import Page
 from newsrec.sources.web_pages.reading import RefusedError
 from newsrec.sources.web_pages.unknown_pages import Request, without_query
-from newsrec.storage import articles
+from newsrec.storage import articles, redis
 from newsrec.storage.mongo import Document
 from newsrec_core.time import DAY
 
@@ -50,12 +50,24 @@ def read_waiting(time: int) -> str:
     return "; ".join([counts, *run.reasons[-REASONS_GIVEN:]])
 
 
+class _RememberingRobots(Robots):
+    """Robots that keep each site's rules for a minute, since a run often reads only one page."""
+
+    async def robots_txt(self, address: str) -> bytes:
+        key = redis.key("unknown-pages", address)
+        text: bytes | None = redis.client().get(key)
+        if text is None:
+            text = await super().robots_txt(address)
+            redis.client().set(key, text, ex=config().minute_seconds)
+        return text
+
+
 class _Run:
     def __init__(self) -> None:
         self.added = 0
         self.reasons: list[str] = []
         self._failures: Counter[str] = Counter()
-        self._robots = Robots(Crawler(Limits.configured(), RUN_SECONDS))
+        self._robots = _RememberingRobots(Crawler(Limits.configured(), RUN_SECONDS))
         self._options = ReadOptions(config().time_zone)
 
     async def read_all(self) -> None:

@@ -35,7 +35,8 @@ class BrokenSiteError(FeedError):
 
 async def withdraw(document: Document, answer: FetchResponse, robots: Robots) -> Outcome:
     """Withdraws the article whose page gave this answer, or raises BrokenSiteError."""
-    if holds.source_version(document).get("withdrawn_at") is not None:
+    is_scheduled = document["published_at"] > clock.now()  # and so has no page yet
+    if is_scheduled or holds.source_version(document).get("withdrawn_at") is not None:
         return Outcome(unchanged=1)
     # A broken deploy answers 404, but a 410 is somebody's decision.
     if answer.status == HTTPStatus.NOT_FOUND:

@@ -11,6 +11,8 @@ from newsrec.sources.web_pages.structured_data import Item, Items, types_of
 from newsrec.sources.web_pages.url_kinds import is_home
 from newsrec.text.plain_text import from_either, one_line
 
+_LANGUAGE = re.compile(r"(?!utf)[a-z]{2,3}(-[a-z\d]{2,8})*", re.IGNORECASE)
+_LONGEST_VALUE = 2000  # characters: more than is stored of any, but a bound on the work
 _ARTICLE_TYPE = re.compile(r"\w*article|(blog|liveblog|socialmedia)posting|report|review|recipe")
 
 
@@ -82,6 +84,17 @@ class Page:
         found = self.items.about_page
         return self.articles + [i for i in found if any(t.endswith("page") for t in types_of(i))]
 
+    @cached_property
+    def language(self) -> str:
+        tags = [
+            *self.stated("inLanguage", "alternateName"),
+            self.root.get("lang") or self.root.get("xml:lang") or "",
+            *self.meta.all("content-language", "og:locale", "dc.language", "language"),
+        ]
+        return next(
+            filter(_LANGUAGE.fullmatch, (tag.strip().replace("_", "-") for tag in tags)), ""
+        )
+
     def stated(self, name: str, *inner: str) -> list[str]:
         """Returns a property's values, from the first of `descriptions` that has any."""
         found = (self.items.texts(item, name, *inner) for item in self.descriptions)
@@ -113,4 +126,4 @@ class Page:
 
 def plain(text: str) -> str:
     """Returns a value on one line, without the tags and entities that templates leave in it."""
-    return one_line(from_either(text))
+    return one_line(from_either(text))[:_LONGEST_VALUE]

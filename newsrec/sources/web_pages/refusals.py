@@ -10,6 +10,7 @@ from newsrec.sources.web_pages.dates import stated_publication
 from newsrec.sources.web_pages.headlines import headline
 from newsrec.sources.web_pages.markup import select, text_of
 from newsrec.sources.web_pages.page import Page
+from newsrec.sources.web_pages.site_names import letters
 from newsrec.sources.web_pages.structured_data import types_of
 from newsrec.sources.web_pages.url_kinds import HOME, PREVIEW, SEARCH
 
@@ -42,7 +43,7 @@ _NOT_FOUND = re.compile(
     r"|页面不存在|找不到|見つかりません|찾을 수 없",
     re.IGNORECASE,
 )
-_ONLY_NOT_FOUND = re.compile(r"(error)?\W*(404)?\W*((page )?not found)?\W*(404)?\W*", re.I)
+_ONLY_NOT_FOUND = re.compile(r"(error)?404((page)?notfound|error)?|(page)?notfound(404)?")
 _NO_INDEX = re.compile(r"(^|,)\s*(noindex|none)\b", re.IGNORECASE)
 _DATED_PATH = re.compile(r"/20\d\d/[01]\d/(\d\d/)?[^/]*[^\W\d][^/]*/?$")
 _OUTSIDE_MENUS = "[not(ancestor::nav or ancestor::header or ancestor::footer or ancestor::aside)]"
@@ -56,7 +57,7 @@ def other_kind(page: Page) -> str:
         return HOME
     if url_kinds.is_search(page.url):
         return SEARCH
-    if title and (_ONLY_NOT_FOUND.fullmatch(title) or (_NOT_FOUND.search(title) and not is_dated)):
+    if _ONLY_NOT_FOUND.fullmatch(letters(title)) or (_NOT_FOUND.search(title) and not is_dated):
         return MISSING
     if page.articles and is_dated:
         return ""

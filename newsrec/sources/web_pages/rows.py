@@ -18,7 +18,6 @@ from newsrec.sources.web_pages.markup import select
 from newsrec.sources.web_pages.page import Page, plain
 from newsrec.text import plain_text
 
-_LANGUAGE = re.compile(r"(?!utf)[a-z]{2,3}(-[a-z\d]{2,8})*", re.IGNORECASE)
 _BETWEEN_LABELS = re.compile(r"[,;、，；]")
 _STAND_IN = re.compile(r"(?<![a-z])(logo|favicon|placeholder|fallback)(?![a-z])", re.IGNORECASE)
 _PICTURE_ID = re.compile(r"[a-z\d]{7,}")
@@ -42,7 +41,7 @@ def row_of(page: Page, zone: str) -> Row:
         tags=_labels(meta.all("article:tag") or keywords)[: ARTICLES["tags"].max_length],
         publisher=_first(site_names.stated(page)),
         author=", ".join(authors(page)),
-        language=_language(page),
+        language=page.language,
         access=_access(page),
     )
     times = {
@@ -97,15 +96,6 @@ def _marks(url: str) -> set[str]:
     path = unquote(urlsplit(url).path).lower()
     ids = {word for word in _PICTURE_ID.findall(path) if not word.isalpha()}
     return {PurePosixPath(path).stem, *ids}
-
-
-def _language(page: Page) -> str:
-    tags = [
-        *page.stated("inLanguage", "alternateName"),
-        page.root.get("lang") or page.root.get("xml:lang") or "",
-        *page.meta.all("content-language", "og:locale", "dc.language", "language"),
-    ]
-    return next(filter(_LANGUAGE.fullmatch, (tag.strip().replace("_", "-") for tag in tags)), "")
 
 
 def _access(page: Page) -> str | None:

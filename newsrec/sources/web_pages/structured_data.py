@@ -46,7 +46,8 @@ class Items:
                 within = (self.texts(value, each) for each in inner)
                 texts += next(filter(None, within), [])
             elif isinstance(value, str | int | float):
-                texts.append(str(value).strip())
+                # JSON may spell half of a surrogate pair, which nothing can store.
+                texts.append(str(value).encode(errors="ignore").decode().strip())
         return list(filter(None, texts))
 
     def _resolved(self, value: Any) -> Any:
@@ -73,13 +74,13 @@ def _json_ld(root: Element) -> Iterator[Any]:
 
 def _loaded(text: str) -> Any:
     """Returns what JSON holds, even with the stray quotes and commas that templates leave in it."""
+    text = _WRAPPING.sub("", text if '"' in text else html.unescape(text))
     with suppress(ValueError, RecursionError):
         return json.loads(text, strict=False)
     if len(text) > _LONGEST_REPAIRED:
         return None
     from json_repair import repair_json
 
-    text = _WRAPPING.sub("", text if '"' in text else html.unescape(text))
     with suppress(ValueError, RecursionError):
         return repair_json(text, return_objects=True)
     return None

@@ -88,6 +88,12 @@ def test_a_site_that_is_down_or_broken_loses_nothing(paper, trouble):
     assert articles.get("a")["url"] == f"{paper.url}/a"
 
 
+def test_a_scheduled_article_needs_no_page_yet(paper):
+    publish([{"id": "a", "published_at": clock.now() + HOUR}])
+    del paper.pages["/a"]
+    assert (load(f"{paper.url}/a"), check()) == ("unchanged", "abc")
+
+
 def test_a_page_that_moved_keeps_its_article(paper):
     paper.serve("/a", moved(paper.serve("/new", story("a", canonical("/a"), author="Ann"))))
     paper.serve("/b", moved("/c"))

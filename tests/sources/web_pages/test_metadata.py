@@ -165,6 +165,8 @@ def test_the_picture_is_the_articles_own(stated, shared, chosen):
 def test_the_most_exact_spelling_of_the_time_wins():
     html = story(head=meta(article_published_time=DATE), datePublished="2024-03-01")
     assert read(html)["published_at"] == TIME
+    spelled = story(datePublished="1. März 2024 11:00", inLanguage="de")
+    assert read(spelled)["published_at"] == TIME
     local = Page(story(datePublished="2024-03-01T12:00"))
     assert row_of(local, "Europe/Paris")["published_at"] == TIME
 

@@ -90,6 +90,7 @@ def test_variants_of_a_url_cost_few_requests_and_make_one_article(web, meet):
         web.serve(path, story() if path.startswith("/a") else "<title>City</title>")
     assert meet(*variants) == ["/a", "/city", "/city?x=0", "/city?x=1", "/city?x=2"]
     meet("/a/any-slug")
+    assert web.paths == ["/a/any-slug", "/a"]  # which might have moved there, and no robots.txt
     assert standing("url") == [f"{web.url}/a"]
 
 
