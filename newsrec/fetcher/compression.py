@@ -2,7 +2,7 @@
 
 import zlib
 
-from newsrec.fetcher.errors import FetchError
+from newsrec.fetcher.errors import FetchError, OverLimitError
 
 _GZIP_START = b"\x1f\x8b"
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
@@ -27,4 +27,4 @@ def unpacked(document: bytes, limit: int) -> bytes:
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise FetchError(f"is larger than {limit:,} bytes (NEWSREC_FETCH_MEGABYTES)")
+        raise OverLimitError(f"is larger than {limit:,} bytes (NEWSREC_FETCH_MEGABYTES)")

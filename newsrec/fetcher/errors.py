@@ -11,6 +11,10 @@ class FetchError(FeedError):
     """The error for a request that got no whole response within the limits."""
 
 
+class OverLimitError(FetchError):
+    """The error for a response that is too large or too slow, where a smaller one might do."""
+
+
 class StatusError(FeedError):
     def __init__(self, status: int, retry_after: str | None) -> None:
         super().__init__(f"answered with status {status}")
@@ -22,5 +26,10 @@ class StatusError(FeedError):
         return self.status in (408, 429) or self.status >= 500
 
 
-class NotNewsError(FeedError):
-    """The error for an ordinary sitemap, which an index may list beside its news sitemaps."""
+def may_pass(error: FeedError) -> bool:
+    """Says whether an error may be an outage, rather than the server's considered answer."""
+    return error.is_transient if isinstance(error, StatusError) else isinstance(error, FetchError)
+
+
+def asks_to_wait(error: FeedError) -> bool:
+    return isinstance(error, StatusError) and bool(error.retry_after or error.status == 429)

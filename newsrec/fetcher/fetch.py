@@ -19,7 +19,7 @@ from newsrec import __version__
 from newsrec.base.config import config
 from newsrec.fetcher.addresses import is_allowed
 from newsrec.fetcher.compression import check_size, decompress
-from newsrec.fetcher.errors import FetchError, StatusError
+from newsrec.fetcher.errors import FetchError, OverLimitError, StatusError
 
 AGENT = "newsrec"
 
@@ -88,7 +88,8 @@ async def fetch(request: Request, limits: Limits) -> FetchResponse:
         async with asyncio.timeout(limits.seconds):
             return await _follow(request, limits)
     except TimeoutError:
-        raise FetchError(f"took more than {limits.seconds:g} s (NEWSREC_FETCH_SECONDS)") from None
+        cause = f"took more than {limits.seconds:g} s (NEWSREC_FETCH_SECONDS)"
+        raise OverLimitError(cause) from None
     except (httpx.HTTPError, OSError) as error:
         raise FetchError(f"can't be fetched: {str(error) or type(error).__name__}") from error
 

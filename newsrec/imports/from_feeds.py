@@ -1,11 +1,11 @@
-"""Imports a feed once, from a file or a URL."""
+"""Imports a feed from a file or a URL, or a sitemap's or a whole site's articles, once."""
 
 import codecs
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from asgiref.sync import async_to_sync
+from asgiref.sync import async_to_sync, sync_to_async
 
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
@@ -13,11 +13,15 @@ from newsrec.fetcher.compression import unpacked
 from newsrec.fetcher.errors import FeedError
 from newsrec.fetcher.fetch import Limits
 from newsrec.files.times import zone_option
+from newsrec.models import SiteArchive
 from newsrec.sources.feeds.crawler import Crawler
 from newsrec.sources.feeds.download import Download, Downloader
 from newsrec.sources.feeds.formats import parse
-from newsrec.sources.feeds.intake import Intake, ReadOptions, take_in
+from newsrec.sources.feeds.intake import ReadOptions
 from newsrec.sources.feeds.locations import is_url, read_file, web_address
+from newsrec.sources.feeds.robots import Robots
+from newsrec.sources.sites import archives
+from newsrec.sources.sites.reading import Reading
 
 
 def load_feed(
@@ -27,39 +31,49 @@ def load_feed(
     shift: int | None,
     remark: Callable[[str], None],
     values: Mapping[str, Any] | None = None,
+    report: Callable[[float], None] = lambda share: None,
 ) -> Outcome:
-    """Imports a feed's articles, each with the columns in `values`.
+    """Imports a feed's or a site's articles, each with the columns in `values`.
 
-    An index's unreadable sitemap counts as one rejected row.
+    A sitemap, a page or a post that can't be read counts as one rejected row.
     """
     options = ReadOptions(zone_option(timezone), shift, values or {})
-    said = _unless_default(encoding)
+    crawler = Crawler(Limits.configured())
+    reading = Reading(crawler, Robots(crawler), options, report, _unless_default(encoding))
     try:
-        origin, download = _from_url(place, said) if is_url(place) else _from_file(place, said)
+        if is_url(place):
+            async_to_sync(_read_url)(web_address(place), reading)
+        else:
+            _read_file(place, reading)
     except FeedError as error:
-        raise UserError(f"{place} {error}.") from error
-    intake = sum((take_in(feed, origin, options) for feed in download.feeds), Intake())
-    for problem in (*download.failures, *intake.rejections):
+        if not reading.has_answered:
+            raise UserError(f"{place} {error}.") from error
+        reading.problems.append(f"{error}. Import it again to go on from there.")
+    for problem in reading.all_problems:
         remark(f"{place}: {problem}")
-    if intake.unpublished:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in intake.unpublished.most_common())
+    if left_out := reading.intake.unpublished:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in left_out.most_common())
         remark(f"{place}: left out, being no published articles: {kinds}")
-    return intake.outcome + Outcome(rejected=len(download.failures))
+    return reading.intake.outcome + Outcome(rejected=len(reading.problems))
 
 
-def _from_url(place: str, encoding: str | None) -> tuple[str, Download]:
-    url = web_address(place)
-    downloader = Downloader(Crawler(Limits.configured()), encoding=encoding)
-    return url, async_to_sync(downloader.download)(url)
+async def _read_url(url: str, reading: Reading) -> None:
+    found = await archives.opened(url, reading, look_again=True)
+    if isinstance(found, SiteArchive):
+        if found.kind != SiteArchive.Kind.FEED:
+            return await archives.follow(found, reading)
+        found = await Downloader(reading.crawler, {}, reading.encoding).download(found.urls[0])
+    return await sync_to_async(reading.take_in)(found, url)
 
 
-def _from_file(place: str, encoding: str | None) -> tuple[str, Download]:
-    feed = parse(unpacked(read_file(place), Limits.configured().size), encoding=encoding)
-    if feed.sitemaps:
-        raise FeedError("is a sitemap index, and a file never causes a fetch; give its URL")
+def _read_file(place: str, reading: Reading) -> None:
+    feed = parse(unpacked(read_file(place), reading.crawler.limits.size), encoding=reading.encoding)
+    if feed.pages and not feed.entries:
+        kind = "a sitemap index" if feed.sitemaps else "a sitemap that gives no titles"
+        raise FeedError(f"is {kind}, and a file never causes a fetch; give its URL")
     # Tomorrow's copy of the feed may have another file name.
     origin = feed.own_url or f"{feed.home} {feed.title}".strip() or str(Path(place).resolve())
-    return origin, Download([feed])
+    reading.take_in(Download([feed]), origin)
 
 
 def _unless_default(encoding: str) -> str | None:

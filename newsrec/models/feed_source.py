@@ -3,12 +3,13 @@ from django.db import models
 from django.utils import timezone
 
 from newsrec.files.columns import LABEL_LENGTH
+from newsrec.models.site_archive import SiteArchive
 
 WEEK_MINUTES = 7 * 24 * 60
 
 
 class FeedSource(models.Model):
-    """A feed or a news sitemap that is polled."""
+    """A feed, a sitemap or a site that is polled."""
 
     class Health(models.TextChoices):
         NEW = "new"
@@ -41,6 +42,10 @@ class FeedSource(models.Model):
     articles_added = models.PositiveIntegerField(default=0)
     conditions = models.JSONField(default=dict, blank=True, editable=False)
     awaiting_text = models.JSONField(default=list, blank=True, editable=False)
+    # None for a feed or a news sitemap, and until the address has first answered.
+    archive = models.OneToOneField(
+        SiteArchive, models.SET_NULL, null=True, blank=True, editable=False
+    )
 
     SET_BY_POLLS = (
         "title",
@@ -54,6 +59,7 @@ class FeedSource(models.Model):
         "articles_added",
         "conditions",
         "awaiting_text",
+        "archive",
     )
 
     def __str__(self) -> str:
@@ -67,6 +73,11 @@ class FeedSource(models.Model):
             return self.Health.NEW
         is_recent = self.last_error_at and self.last_error_at >= self.succeeded_at
         return self.Health.TROUBLED if is_recent else self.Health.HEALTHY
+
+    @property
+    def is_feed(self) -> bool:
+        """Says whether its address is known to be a feed's, whatever that answers with later."""
+        return self.archive is None and self.succeeded_at is not None
 
     @property
     def labels(self) -> dict[str, str]:

@@ -18,10 +18,11 @@ _CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 _STATE = ("health", "failures", "last_error", "articles_added")
 _TIMES = ("polled_at", "succeeded_at", "last_error_at", "due_at")
 _LISTED = ("id", "url", "title", *_CHOICES, *_STATE, *_TIMES)
+_ARCHIVE = ("kind", "urls", "listed", "read", "is_behind", "api_error")
 
 
 class Command(HomeCommand):
-    help = "Add, list, remove or poll the feeds that articles come from."
+    help = "Add, list, remove or poll the sites, feeds and sitemaps that articles come from."
 
     def may_make_site(self, options: dict[str, Any]) -> bool:
         return bool(options["action"] == "add")
@@ -69,14 +70,15 @@ class Command(HomeCommand):
             raise UserError("\n".join(dict.fromkeys(failures)))
 
     def _list(self, as_json: bool) -> None:
-        sources = FeedSource.objects.order_by("pk")
+        sources = FeedSource.objects.select_related("archive").order_by("pk")
         if as_json:
-            items = [{name: getattr(source, name) for name in _LISTED} for source in sources]
+            items = list(map(_described, sources))
             self.stdout.write(orjson.dumps({"items": items}, option=orjson.OPT_UTC_Z).decode())
             return
         for source in sources:
             error = "" if source.health == FeedSource.Health.HEALTHY else source.last_error
-            cells = (str(source.pk), source.health, source.url, source.title, error)
+            found = source.archive.summary if source.archive else ""
+            cells = (str(source.pk), source.health, source.url, source.title, error, found)
             self.stdout.write("\t".join(cells).rstrip())
 
     def _remove(self, names: list[str]) -> None:
@@ -91,16 +93,21 @@ class Command(HomeCommand):
         from newsrec.scheduling.runs import lease_of
         from newsrec.sources.polling.rounds import poll_all
 
-        with progress_bar("polling"), lease_of(FEEDS.name).taken(wait=True):
+        with progress_bar("polling") as report, lease_of(FEEDS.name).taken(wait=True):
             chosen = _named(names) if names else list(FeedSource.objects.all())
-            results = poll_all([source for source in chosen if _may_ask(source)])
+            results = poll_all([source for source in chosen if _may_ask(source)], report=report)
         with progress_bar("updating pages") as report:
             bring_to_pages(report)
-        counts = asdict(sum(filter(None, results.values()), Outcome()))
+        counts = asdict(sum(results.values(), Outcome()))
         words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
         self.stdout.write(orjson.dumps(counts).decode() if as_json else words)
         if unwell := [each for each in results if each.health != FeedSource.Health.HEALTHY]:
             raise UserError("\n".join(f"{each.url}: {each.last_error}" for each in unwell))
+
+
+def _described(source: FeedSource) -> dict[str, Any]:
+    archive = source.archive and {name: getattr(source.archive, name) for name in _ARCHIVE}
+    return {name: getattr(source, name) for name in _LISTED} | {"archive": archive}
 
 
 def _named(names: list[str]) -> list[FeedSource]:

@@ -120,7 +120,7 @@ def _load(
         if kind == "feed":
             from newsrec.imports.from_feeds import load_feed
 
-            return load_feed(place, zone, encoding, shift, say, values=values)
+            return load_feed(place, zone, encoding, shift, say, values, report)
         if kind == "page":
             from newsrec.imports.from_pages import load_page
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
-from newsrec.models import FeedSource
+from newsrec.models import FeedSource, SiteArchive
 from newsrec.scheduling import controls
 from newsrec.sources.feeds import full_text
 from newsrec.sources.jobs import FEEDS
@@ -35,6 +35,8 @@ def put(actor: Actor, url: str, title: str, choices: Mapping[str, Any]) -> tuple
     if choices:
         # The choices apply to the entries that the feed holds now, so it must be read again.
         source.conditions = {}
+        if source.archive:
+            source.archive.sitemaps.update(conditions={})
     _check(source)
     source.save()
     if is_new:
@@ -62,6 +64,7 @@ def remove(actor: Actor, source: FeedSource) -> None:
     actor.did("removed", Kind.FEED, source.url, before=model_to_dict(source, CHOICES))
     journal.feed_changed(source.url, is_polled=False)
     source.delete()
+    SiteArchive.objects.filter(address=source.url).delete()
 
 
 def poll_now(actor: Actor, source: FeedSource) -> None:

@@ -205,7 +205,6 @@ def test_a_file_that_names_a_feed_is_not_that_feed(web: Server, tmp_path: Path) 
         (rss(item(title="Ferry returns"))[:-35], "is cut short"),
         ('{"items": [', "not valid JSON"),
         ('{"error": "no"}', "not a JSON Feed"),
-        ("<urlset><url><loc>/a</loc></url></urlset>", "gives no titles"),
         ("<opml/>", "newsrec feed add"),
     ],
 )

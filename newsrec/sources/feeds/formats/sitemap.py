@@ -1,29 +1,31 @@
-"""Reads Google News sitemaps and sitemap indexes, ignoring namespaces, which sites misspell."""
+"""Reads sitemaps, news sitemaps and their indexes, ignoring namespaces, which sites misspell."""
 
 from xml.etree.ElementTree import Element
 
-from newsrec.fetcher.errors import NotNewsError
 from newsrec.sources.feeds.entry import Entry, Feed
 from newsrec.sources.feeds.formats.markup import tree
 from newsrec.text import plain_text
 
 
 def read(xml: str) -> Feed:
-    pages = tree(xml).findall("{*}url")
-    news = [page for page in pages if page.find("{*}news") is not None]
-    if pages and not news:
-        raise NotNewsError("is a sitemap without <news:news>, so it gives no titles")
-    return Feed(tuple(map(_entry, news)))
+    """Returns a sitemap's news as entries, and whatever else it lists as pages."""
+    entries, pages = [], []
+    for page in tree(xml).findall("{*}url"):
+        if page.find("{*}news") is None:
+            pages.append(_listed(page))
+        else:
+            entries.append(_entry(page))
+    return Feed(tuple(entries), pages=tuple(pages))
 
 
 def read_index(xml: str) -> Feed:
-    listed = tree(xml).findall("{*}sitemap")
-    listed.sort(key=_priority, reverse=True)
-    return Feed(sitemaps=tuple(dict.fromkeys(_text(sitemap, "loc") for sitemap in listed)))
+    """Returns the URLs of an index's sitemaps, and as its `pages`, each with its lastmod."""
+    listed = dict(map(_listed, tree(xml).findall("{*}sitemap")))
+    return Feed(sitemaps=tuple(listed), pages=tuple(listed.items()))
 
 
-def _priority(sitemap: Element) -> tuple[bool, str]:
-    return "news" in _text(sitemap, "loc").rpartition("/")[2].lower(), _text(sitemap, "lastmod")
+def _listed(element: Element) -> tuple[str, str]:
+    return _text(element, "loc"), _text(element, "lastmod")
 
 
 def _entry(page: Element) -> Entry:

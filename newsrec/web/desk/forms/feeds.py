@@ -22,7 +22,9 @@ class FeedForm(DeskForm):
 
 class NewFeedForm(FeedForm):
     url = forms.CharField(
-        label="Address", max_length=2000, help_text="Of RSS, Atom, JSON Feed or a news sitemap."
+        label="Address",
+        max_length=2000,
+        help_text="Of your site, such as https://example.com, or of a feed or a sitemap.",
     )
 
     field_order = ["url"]

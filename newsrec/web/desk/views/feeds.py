@@ -20,7 +20,7 @@ PAGE_SIZE = 50
 def listing(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "").strip()[:256]
     sources = FeedSource.objects.filter(Q(title__icontains=words) | Q(url__icontains=words))
-    worst_first = sources.order_by("-failures", "title", "pk")
+    worst_first = sources.select_related("archive").order_by("-failures", "title", "pk")
     part = Paginator(worst_first, PAGE_SIZE).get_page(request.GET.get("page"))
     return show(request, "feeds", "Feeds", part=part, words=words)
 
@@ -35,7 +35,7 @@ def add(request: HttpRequest) -> HttpResponse:
             return redirect("admin:feeds")
         except UserError as error:
             form.add_error(None, str(error))
-    return show(request, "form", "Add a feed", form=form, back="admin:feeds")
+    return show(request, "form", "Add a site or a feed", form=form, back="admin:feeds")
 
 
 @page(get=Right.LOOK, post=Right.EDIT)

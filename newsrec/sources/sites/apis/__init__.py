@@ -1,0 +1,1 @@
+"""Asks a CMS's public API for its posts."""
