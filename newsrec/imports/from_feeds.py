@@ -39,7 +39,7 @@ def load_feed(
     """
     options = ReadOptions(zone_option(timezone), shift, values or {})
     crawler = Crawler(Limits.configured())
-    reading = Reading(crawler, Robots(crawler), options, report, _unless_default(encoding))
+    reading = Reading(crawler, Robots(crawler), options, report, unless_default(encoding))
     try:
         if is_url(place):
             async_to_sync(_read_url)(web_address(place), reading)
@@ -76,7 +76,7 @@ def _read_file(place: str, reading: Reading) -> None:
     reading.take_in(Download([feed]), origin)
 
 
-def _unless_default(encoding: str) -> str | None:
+def unless_default(encoding: str) -> str | None:
     try:
         return None if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:

@@ -11,7 +11,7 @@ from newsrec.fetcher.compression import unpacked
 from newsrec.fetcher.errors import FeedError
 from newsrec.fetcher.fetch import Limits
 from newsrec.files.times import zone_option
-from newsrec.imports.from_feeds import _unless_default
+from newsrec.imports.from_feeds import unless_default
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 from newsrec.sources.feeds.intake import ReadOptions
 from newsrec.sources.feeds.locations import is_url, read_file, web_address
@@ -29,7 +29,7 @@ def load_page(
     remark: Callable[[str], None],
 ) -> Outcome:
     """Imports one page. One that gives no article counts as rejected, and a remark says why."""
-    options, said = ReadOptions(zone_option(timezone), shift, values), _unless_default(encoding)
+    options, said = ReadOptions(zone_option(timezone), shift, values), unless_default(encoding)
     try:
         if is_url(place):
             return async_to_sync(_from_url)(place, options, said, remark)

@@ -13,9 +13,9 @@ from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
 from newsrec.models import FeedSource, SiteArchive
 from newsrec.scheduling import controls
-from newsrec.sources.feeds import full_text
 from newsrec.sources.jobs import FEEDS
 from newsrec.sources.polling import sources
+from newsrec.sources.web_pages import full_text
 
 CHOICES = ("interval_minutes", "full_text", "category", "publisher")
 

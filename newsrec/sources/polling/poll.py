@@ -9,7 +9,6 @@ from asgiref.sync import sync_to_async
 from newsrec.base.outcome import Outcome
 from newsrec.fetcher.errors import FeedError, StatusError
 from newsrec.models import FeedSource, SiteArchive
-from newsrec.sources.feeds import full_text
 from newsrec.sources.feeds.crawler import OutOfTimeError
 from newsrec.sources.feeds.download import Download, Downloader
 from newsrec.sources.feeds.robots import Robots
@@ -17,6 +16,7 @@ from newsrec.sources.polling import health
 from newsrec.sources.polling.sources import short_title
 from newsrec.sources.sites import archives
 from newsrec.sources.sites.reading import Reading
+from newsrec.sources.web_pages import full_text
 
 PAGES_A_POLL = 30
 PAGES_AWAITED = 500

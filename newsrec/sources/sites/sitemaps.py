@@ -124,7 +124,7 @@ class Sitemaps:
 
     async def _read_page(self, page: ArchivePage) -> None:
         reading = self._reading
-        outcome = await web_pages.read(page.url, reading.robots, reading.options.labels)
+        outcome = await web_pages.read(page.url, reading.robots, reading.options)
         left_out = Intake(unpublished=Counter(["other pages"]))
         reading.intake += left_out if outcome.rejected else Intake(outcome)
         page.is_article, self._failures = page.is_article or not outcome.rejected, 0

@@ -1,6 +1,6 @@
 """Fetches one page and acts on the answer: adds, updates, moves, withdraws or restores."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -9,7 +9,6 @@ from asgiref.sync import sync_to_async
 from newsrec.articles.by_url import articles_at
 from newsrec.articles.links import comparable, site_of, without_tracking
 from newsrec.base import clock
-from newsrec.base.config import config
 from newsrec.base.outcome import Outcome
 from newsrec.fetcher.compression import unpacked
 from newsrec.fetcher.errors import FetchError
@@ -82,9 +81,8 @@ async def visit(url: str, robots: Robots, may_follow: Callable[[str], bool] = bo
     return Visit(url, answers)
 
 
-async def read(url: str, robots: Robots, labels: Mapping[str, str]) -> Outcome:
+async def read(url: str, robots: Robots, options: ReadOptions) -> Outcome:
     """Reads a page that a sitemap lists. One that gives no article counts as rejected."""
-    options = ReadOptions(config().time_zone, labels=labels)
     try:
         return await act_on(await visit(url, robots), robots, options, _add_if_listed)
     except RefusedError:
