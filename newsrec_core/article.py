@@ -35,6 +35,9 @@ class Article:
     authors: tuple[str, ...] = ()
     paywalled: bool = False
     kind: str = ""  # "news" if empty
+    former_ids: tuple[str, ...] = ()
+    twins: tuple[int, ...] = ()  # the numbers of those that were joined into it
+    is_stub: bool = False  # whether it was joined into another
 
     @property
     def bylines(self) -> list[Byline]:

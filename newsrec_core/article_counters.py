@@ -79,6 +79,25 @@ class ArticleCounters(NamedTuple):
     def add(self, signals: Records) -> None:
         _add(self, signals)
 
+    def join(self, twin: int, article: int) -> None:
+        """Moves a twin's counts to its article, so that doing so again changes nothing."""
+        both = [article, twin]
+        last_read, last_shown = self.last_read[both].max(), self.last_shown[both].max(axis=0)
+        age = last_read - self.last_read[both, None]
+        self.recent[both] *= np.exp2(-age * _RATES)
+        self.recently_shown[both] *= np.exp2(
+            (self.last_shown[both] - last_shown)[..., None] * _RATES
+        )
+        last_hours = self.last_read[both, None] // HOUR
+        hours = last_hours - (last_hours - np.arange(HOURS)) % HOURS
+        self.hourly[both] *= hours > last_read // HOUR - HOURS
+        first_read = min(filter(None, self.first_read[both]), default=0)
+        for counts in self:
+            counts[article] += counts[twin]
+            counts[twin] = 0
+        self.first_read[article], self.last_read[article] = first_read, last_read
+        self.last_shown[article] = last_shown
+
     def reads(self, articles: Numbers, time: int) -> Floats:
         """Returns the articles' decayed read counts at `time`, as [half-life, article]."""
         return decayed(self.recent, self.last_read, articles, time)

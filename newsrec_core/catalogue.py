@@ -73,7 +73,8 @@ class Catalogue:
     """
 
     articles: dict[int, Article] = field(default_factory=dict)
-    number_of: dict[str, int] = field(default_factory=dict)
+    number_of: dict[str, int] = field(default_factory=dict)  # by id, or by a former one
+    joined_to: dict[int, int] = field(default_factory=dict)  # by a twin's number
     published: Integers = field(default_factory=lambda: np.full(1, NEVER))
     expires: Integers = field(default_factory=lambda: np.full(1, NEVER))
     withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
@@ -136,7 +137,7 @@ class Catalogue:
         size = max(len(self.published), int(changed.max()) + 1)
         published, expires = padded(self.published, size, NEVER), padded(self.expires, size, NEVER)
         withdrawn, copy_set = padded(self.withdrawn, size), padded(self.copy_set, size)
-        published[changed] = [article.published_at for article in articles]
+        published[changed] = [NEVER if each.is_stub else each.published_at for each in articles]
         expires[changed] = [article.expires_at for article in articles]
         withdrawn[changed] = [article.withdrawn for article in articles]
         copy_set[changed] = [article.copy_of or article.number for article in articles]
@@ -147,9 +148,12 @@ class Catalogue:
         evergreen[changed] = [article.kind == "evergreen" for article in articles]
         standing = [article.number for article in articles if not article.withdrawn]
         bylines = [_coded([byline.id for byline in article.bylines]) for article in articles]
+        whole = [article for article in articles if not article.is_stub]
         return Catalogue(
             articles=self.articles | {article.number: article for article in articles},
-            number_of=self.number_of | {article.id: article.number for article in articles},
+            number_of=self.number_of
+            | {id: a.number for a in whole for id in (a.id, *a.former_ids)},
+            joined_to=self.joined_to | {twin: a.number for a in whole for twin in a.twins},
             published=published,
             expires=expires,
             withdrawn=withdrawn,

@@ -1,11 +1,12 @@
 """The live counters. Web processes, jobs and replay all move them through `add`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec_core.arrays import Records
+from newsrec_core.arrays import Records, numbers
 from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.audiences import Audiences
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
@@ -48,6 +49,17 @@ class Counters:
                 self.factors.add(reads)
                 self.audiences.add(reads)
                 self.recent_reads.add(reads)
+
+    def join(self, joined_to: Mapping[int, int]) -> None:
+        """Gives each of these twins' counts, if it still has any, to its article."""
+        if not joined_to:
+            return
+        twins, counters = numbers(joined_to), self.by_article
+        twins = twins[twins < len(counters.recent)]
+        has_any = counters.readers[twins].any(axis=1) | counters.unweighted[twins].any(axis=1)
+        for twin in twins[has_any].tolist():
+            self.cover(joined_to[twin] + 1)
+            self.by_article.join(twin, joined_to[twin])
 
     def to_arrays(self) -> dict[str, NDArray[np.generic]]:
         """Returns the arrays to store, by name."""

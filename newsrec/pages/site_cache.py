@@ -102,4 +102,6 @@ class SiteCache:
         with self._subscriber.lock:
             catalogue = parts.get("catalogue", self.snapshot.catalogue)
             held_back = self._variants.held_back(self.registry, catalogue)
-            self.snapshot = replace(self.snapshot, held_back=held_back, **parts)
+            snapshot = replace(self.snapshot, held_back=held_back, **parts)
+            snapshot.counters.join(catalogue.joined_to)
+            self.snapshot = snapshot

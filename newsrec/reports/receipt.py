@@ -7,7 +7,7 @@ import polars as pl
 
 from newsrec.models.rollups import ArticleSurface
 from newsrec.reports import distinct, tail
-from newsrec.storage import showings
+from newsrec.storage import articles, showings
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
 
@@ -31,9 +31,10 @@ class Receipt:
 
 
 def receipt_for(article: int) -> Receipt:
-    rows, sequence = _rolled_up(article)
+    numbers = articles.numbers_of(article)
+    rows, sequence = _rolled_up(numbers)
     pages = stretches.pages_after(sequence, LATEST_PAGES)
-    latest = pages.filter(pl.col("article").list.contains(article))
+    latest = pages.filter(pl.any_horizontal(pl.col("article").list.contains(n) for n in numbers))
     found = [Surface(row.page, row.surface, row.last_served_at, row.served) for row in rows]
     found += [
         Surface(page, surface or "", time, 1)
@@ -41,7 +42,8 @@ def receipt_for(article: int) -> Receipt:
     ]
     found += [
         Surface(place.page, place.surface, time, 0)
-        for place, time in showings.of_article(article).items()
+        for number in numbers
+        for place, time in showings.of_article(number).items()
     ]
     readers = distinct.sketch(distinct.hashed(latest["reader_id"]))
     return Receipt(
@@ -53,11 +55,11 @@ def receipt_for(article: int) -> Receipt:
     )
 
 
-def _rolled_up(article: int) -> tuple[list[ArticleSurface], int]:
+def _rolled_up(numbers: list[int]) -> tuple[list[ArticleSurface], int]:
     """Returns the article's rows, and the sequence of the last page that they include."""
     while True:
         sequence = tail.mark().exposures
-        rows = list(ArticleSurface.objects.filter(article=article))
+        rows = list(ArticleSurface.objects.filter(article__in=numbers))
         if sequence == tail.mark().exposures:
             return rows, sequence
 

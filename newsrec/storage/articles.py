@@ -11,7 +11,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `held`, which has the source's last value of each field that an editor holds;
 - `unpublished`, if it was withdrawn because its source marked it as a draft or the like;
 - `canonical_url`, `guid` and `former_ids`, by which it is known when it comes another way;
-- `twins`, the numbers of its former ids, under which pages may have served it;
+- `twins`, the other numbers under which it was served or read before it was joined;
 - `unindexed`, its time of publication, while search and copies have yet to take it in.
 
 A twin that was joined into another article leaves a withdrawn stub, with that article's number in
@@ -56,6 +56,7 @@ _FACTS = [
     "fixed_copy_of",
     "fixed_story",
     "former_ids",
+    "twins",
     "joined_to",
 ]
 WITHOUT_TEXT = {"body": False, "body_html": False, "held": False, "was": False}
@@ -82,6 +83,18 @@ def by_id(ids: Iterable[str]) -> dict[str, Document]:
 def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     """Returns the articles with these numbers, without their bodies or holds."""
     return having("number", numbers, WITHOUT_TEXT)
+
+
+def standing_for(number: int) -> Document | None:
+    """Returns the article with this number, or the one that it was joined into."""
+    while (found := collection().find_one({"number": number})) and "joined_to" in found:
+        number = found["joined_to"]
+    return found
+
+
+def numbers_of(number: int) -> list[int]:
+    """Returns an article's number and its twins', under all of which pages and sums name it."""
+    return [number, *(collection().find_one({"number": number}, ["twins"]) or {}).get("twins", ())]
 
 
 def with_holds(ids: Iterable[str]) -> Iterator[Document]:
@@ -272,6 +285,9 @@ def facts(document: Document) -> Article:
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
         kind=document.get("kind", ""),
+        former_ids=tuple(document.get("former_ids", ())),
+        twins=tuple(document.get("twins", ())),
+        is_stub="joined_to" in document,
     )
 
 

@@ -16,8 +16,33 @@ def test_spellings_of_one_page_are_the_same(url: str) -> None:
     assert canonical(url) == "bugle.example/caf%C3%A9?a=1&b=x%20y"
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://Bücher.example/2026/pier/",
+        "https://b%C3%BCcher.example/2026/pier/index.html",
+        *(f"https://xn--bcher-kva.example/2026/pier{end}" for end in ("/amp/", ".amp", "?amp=1")),
+        "https://m.xn--bcher-kva.example/amp/2026/pier?outputType=amp",
+        "https://a-b.cdn.ampproject.org/c/s/xn--bcher-kva.example/2026/pier/amp?usqp=1",
+    ],
+)
+def test_other_renderings_of_one_page_are_the_same(url: str) -> None:
+    assert canonical(url) == "xn--bcher-kva.example/2026/pier"
+
+
 def test_what_chooses_a_page_is_kept() -> None:
-    ends = ["/a", "/A", "/a?id=1", "/a?id=2", "/a?ref=42", "/a#!/b", ":8080/a"]
+    ends = [
+        "/a",
+        "/A",
+        "/a?id=1",
+        "/a?id=2",
+        "/a?ref=42",
+        "/a#!/b",
+        ":8080/a",
+        "/",
+        "/amp",
+        "/aamp",
+    ]
     assert len({canonical(f"https://bugle.example{end}") for end in ends}) == len(ends)
 
 

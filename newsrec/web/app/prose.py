@@ -1,12 +1,15 @@
-"""Prepares an article's plain text for display.
+"""Prepares an article's text for display.
 
 Agencies start a body with its headline, often beside a slug: "(Floods) River bursts its banks".
 """
 
 import re
 
+from django.utils.safestring import SafeString, mark_safe
+
 from newsrec.text.language.words import is_unspaced
 
+_BLOCK = re.compile(r"<(p|h\d|ul|ol|blockquote)>")
 _SLUG_OR_SPACE = re.compile(r"[(（][^)）]{1,12}[)）]|\s")
 
 
@@ -15,6 +18,11 @@ def paragraphs(body: str, title: str) -> list[str]:
     parts = re.split(r"\n\s*\n", body.strip())
     found = [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
     return found[1:] if found and _bare(found[0]) == _bare(title) else found
+
+
+def markup(body_html: str) -> SafeString:
+    """Returns stored HTML, which was sanitised, with each block in its own text's direction."""
+    return mark_safe(_BLOCK.sub(r'<\1 dir="auto">', body_html))
 
 
 def without_headline(excerpt: str, title: str) -> str:

@@ -34,6 +34,7 @@ def rows_for(wanted: Iterable[int], site_cache: SiteCache, now: int) -> list[Row
     """Returns the articles' rows in order, from MongoDB so that the latest edit is in them."""
     order = list(wanted)
     found = {document["number"]: document for document in articles.by_number(order)}
+    found = {number: each for number, each in found.items() if "joined_to" not in each}
     return [row_of(found[number], site_cache, now) for number in order if number in found]
 
 
@@ -65,9 +66,9 @@ def _state(article: Article, now: int) -> State:
 
 
 def document_or_404(number: int) -> Document:
-    if not (found := articles.with_text([number])):
+    if not (found := articles.standing_for(number)):
         raise Http404
-    return found[0]
+    return found
 
 
 def numbers_in(texts: Iterable[str]) -> list[int]:

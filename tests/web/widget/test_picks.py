@@ -78,6 +78,9 @@ def test_a_page_is_known_by_its_url_however_that_is_spelled(site, key):
         "/ferry/": f"{ORIGIN}/ferry",
         f"{ORIGIN}/?p=7": f"{ORIGIN}/?p=7&fbclid=x",
         f"{ORIGIN}/电车": f"{ORIGIN}/%E7%94%B5%E8%BD%A6",
+        "https://PAPER.example/pier?utm_source=rss#top": f"{ORIGIN}/pier/index.html",
+        f"{ORIGIN}/caf%c3%a9?b=2&a=1": f"{ORIGIN}/caf%C3%A9?a=1&b=2",
+        "https://bücher.example/mill": "https://xn--bcher-kva.example/mill/amp/",
     }
     for url in pages:
         site.publish(url, url=url)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from newsrec.articles import identity
 from newsrec.articles.changes import Mode
 from newsrec.articles.journal import BOOKKEEPING, is_down
 from newsrec.articles.publishing import publish
@@ -24,16 +25,20 @@ def apply(entries: list[JournalEntry]) -> None:
         held[each.subject] = _without(held[each.subject], each.details["fields"])
         held[each.subject] |= each.details["held"]
     for part in in_parts(fields, 500):
-        stored = articles.by_id(part)
-        ids = [id for id in part if id in stored or _stays_down(fields[id])]
+        rows = {id: {"id": id, **_without(fields[id], dict.fromkeys(BOOKKEEPING))} for id in part}
+        # The backup may have an article under the id that it had before a twin was joined to it.
+        placed = identity.place(list(rows.values()), clock.now())
+        stored = {
+            id: placed.stored.get(goes_to) for id, goes_to in zip(part, placed.ids, strict=True)
+        }
+        ids = [id for id in part if stored[id] or _stays_down(fields[id])]
         # Published as an edit, which no hold stops, so that search and excerpts follow the text.
-        rows = [{"id": id, **_without(fields[id], dict.fromkeys(BOOKKEEPING))} for id in ids]
-        publish(rows, mode=Mode.EDIT)
+        publish([rows[id] for id in ids], mode=Mode.EDIT)
         exact = {}
-        for id in ids:
-            earlier = _without(stored.get(id, {}).get("held", {}), fields[id])
-            exact[id] = fields[id] | {"held": earlier | held[id] or None}
-        articles.change(exact, articles.by_id(ids))
+        for id, document in (written := articles.by_id(ids)).items():
+            earlier = _without((stored[id] or {}).get("held", {}), fields[id])
+            exact[document["_id"]] = fields[id] | {"held": earlier | held[id] or None}
+        articles.change(exact, {each["_id"]: each for each in written.values()})
 
 
 def _stays_down(fields: Document) -> bool:

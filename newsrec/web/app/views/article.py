@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -39,6 +40,8 @@ SAME_CATEGORY = Reason("related", "More in {category}")
 @page("GET", public=True)
 def article(visit: AppVisit, number: int) -> HttpResponse:
     document = _document(visit, number)
+    if document["number"] != number:
+        return redirect("article", document["number"])
     facts = articles.facts(document)
     context = _text(visit, document, facts)
     with skip_on_outage():
@@ -57,12 +60,12 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
 
 def _document(visit: AppVisit, number: int) -> Document:
     """Returns the article from MongoDB and not from memory, so that a correction shows at once."""
-    found = deadlines.mongodb(articles.with_text, [number])
-    if not found or found[0]["published_at"] > visit.now:
+    found = deadlines.mongodb(articles.standing_for, number)
+    if not found or found["published_at"] > visit.now:
         raise Refusal(HTTPStatus.NOT_FOUND)
-    if not has_page(articles.facts(found[0]), "retraction" in found[0], visit.now):
+    if not has_page(articles.facts(found), "retraction" in found, visit.now):
         raise Refusal(HTTPStatus.GONE)
-    return found[0]
+    return found
 
 
 def _ticket(visit: AppVisit, reader_id: str, number: int) -> Ticket:
@@ -91,6 +94,7 @@ def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]
         "language": language_of(facts, document["title"]),
         "published": Moment.of(facts.published_at, visit.now).at,
         "paragraphs": prose.paragraphs(body, document["title"]),
+        "markup": prose.markup(document["body_html"]) if body and "body_html" in document else "",
         "paywalled": is_paywalled(document),
         "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
         "own_address": own_address,

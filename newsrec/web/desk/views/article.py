@@ -46,6 +46,8 @@ CHANGES_SHOWN = 5
 @page(get=Right.LOOK)
 def article(request: HttpRequest, number: int) -> HttpResponse:
     site_cache, now, document = site_cache_of(request), clock.now(), document_or_404(number)
+    if document["number"] != number:
+        return redirect("admin:article", document["number"])
     row = row_of(document, site_cache, now)
     [portrait] = article_portraits([row.article], now)
     period, steps = over_time(number, now)
@@ -69,7 +71,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
         notices=notices_of(document),
         held=held_fields(document),
-        history=_history(row.article.id)[:CHANGES_SHOWN],
+        history=_history(document)[:CHANGES_SHOWN],
         suggestions=headlines(site_cache, now),
         behind=tail.is_behind(now),
     )
@@ -135,8 +137,8 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
         "Withdrawal receipt",
         row=row_of(document, site_cache_of(request), clock.now()),
         withdrawn_at=document["withdrawn_at"],
-        withdrawal=_history(document["_id"]).filter(verb="withdrew").first(),
-        receipt=receipt_for(number),
+        withdrawal=_history(document).filter(verb="withdrew").first(),
+        receipt=receipt_for(document["number"]),
         now=clock.now(),
     )
 
@@ -146,7 +148,7 @@ def _edit_conflict(request: HttpRequest, document: Document) -> HttpResponse:
     data = request.POST.copy()
     data["version"] = document["version"]
     form = ArticleForm(data, document)
-    latest = _history(document["_id"]).first()
+    latest = _history(document).first()
     conflict = {"differences": form.differences(), "latest": latest}
     return _form_page(request, form, HTTPStatus.CONFLICT, conflict=conflict)
 
@@ -167,8 +169,9 @@ def _grouped_with(
     return {"grouping": grouping, "rows": rows, "more": len(others) - len(rows)}
 
 
-def _history(article_id: str) -> QuerySet[AuditEntry]:
-    return AuditEntry.objects.filter(kind=Kind.ARTICLE, subject=article_id).order_by("-id")
+def _history(document: Document) -> QuerySet[AuditEntry]:
+    ids = [document["_id"], *document.get("former_ids", ())]
+    return AuditEntry.objects.filter(kind=Kind.ARTICLE, subject__in=ids).order_by("-id")
 
 
 def _new_id(title: str) -> str:

@@ -1,0 +1,100 @@
+"""Markup and entities are read by one rule, and `body_html` follows `body`."""
+
+import pytest
+
+from newsrec.articles import publishing
+from newsrec.articles.changes import Mode
+from newsrec.storage import articles
+from newsrec.text.plain_text import from_either, without_markup
+from newsrec.text.safe_html import sanitised
+
+MARKUP = '<p>Cod is <em>dear</em>.</p><p>See <a href="https://bugle.example/fish">why</a>.</p>'
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ("Fish &amp; chips &#8211; a guide", "Fish & chips – a guide"),
+        ("Film <Blue Harbour> opens &#8211; review", "Film <Blue Harbour> opens – review"),
+        ("<i>Film</i> <A Blue Harbour> opens", "Film <A Blue Harbour> opens"),
+        ("<!-- wp:paragraph --><p class='a'>Cod</p><!-- /wp:paragraph --><p>Hake", "Cod\n\nHake"),
+        ("One<br>two <script>steal()</script>", "One\n\ntwo"),
+        ("&amp;lt;b&amp;gt;", "&lt;b&gt;"),
+    ],
+)
+def test_tags_and_entities_are_read_once(given, read):
+    assert without_markup(given) == from_either(given) == read
+
+
+@pytest.mark.parametrize(
+    "text", ["a <b and c> d", "AT&T; /?a=1&copy=2", "One\ntwo  <3", "<b> tags"]
+)
+def test_text_without_markup_stays_as_it_is(text):
+    assert without_markup(text) == text
+
+
+@pytest.mark.parametrize(
+    ("given", "safe"),
+    [
+        ('<p onclick="x()" style="a:b">Cod<img src=x onerror=y()></p>', "<p>Cod</p>"),
+        (
+            '<a href="javascript:x()">a</a><script>x()</script>',
+            '<a rel="noopener noreferrer">a</a>',
+        ),
+        ("<figure><img src=a><figcaption>A bus</figcaption></figure>", "<figure></figure>"),
+        ("One <b>two</b>\n\nThree", "<p>One <b>two</b></p><p>Three</p>"),
+        ("<h1>Cod</h1>", "<h2>Cod</h2>"),
+    ],
+)
+def test_html_keeps_only_what_is_safe(given, safe):
+    assert sanitised(given) == sanitised(safe) == safe
+
+
+def test_a_file_and_the_api_are_read_alike(site, tmp_path):
+    title, body = "Fish &amp; chips", "<p class=lead>Cod is <b>dear</b>.</p>"
+    (tmp_path / "a.csv").write_text(f"id,title,body,tags\nfile,{title},{body},R&amp;B\n")
+    site.run("import", "articles", tmp_path / "a.csv")
+    site.publish("api", title=title, body=body, tags=["R&amp;B"])
+    for id in ("file", "api"):
+        article = site.get(f"/articles/{id}")
+        assert [article[name] for name in ("title", "body", "body_html", "tags")] == [
+            *("Fish & chips", "Cod is dear.", "<p>Cod is <b>dear</b>.</p>", ["R&B"])
+        ]
+
+
+@pytest.mark.parametrize(
+    ("change", "body", "has_markup"),
+    [
+        ({}, "Cod is dear.\n\nSee why.", True),
+        ({"body": "Cod is cheap."}, "Cod is cheap.", False),
+        ({"body_html": "<p>Cod is cheap.</p>"}, "Cod is cheap.", True),
+    ],
+)
+def test_an_article_sent_back_with_one_text_changed_has_no_stale_other(
+    site, change, body, has_markup
+):
+    site.publish("a", body_html=MARKUP)
+    site.http.put("/articles/a", json=site.get("/articles/a") | change).raise_for_status()
+    article = site.get("/articles/a")
+    assert (article["body"], bool(article["body_html"])) == (body, has_markup)
+
+
+@pytest.mark.parametrize("first", [{"body_html": MARKUP}, {"body": "Cod is dear."}])
+def test_an_editors_body_holds_back_the_sources_markup_until_let_go(site, first):
+    site.publish("a", **first)
+    publishing.publish([{"id": "a", "body": "Cut on legal advice."}], mode=Mode.EDIT)
+    site.publish("a", body_html="<p>Cod is <b>stolen</b>.</p>")
+    article = site.get("/articles/a")
+    assert (article["body_html"], article["held"]) == (None, ["body"])
+
+    publishing.publish([{"id": "a", "body": None}], mode=Mode.LET_GO)
+    assert articles.get("a")["body_html"] == "<p>Cod is <b>stolen</b>.</p>"
+    assert "held" not in articles.get("a")
+
+
+@pytest.mark.parametrize("access", ["free", "paywall"])
+def test_the_app_shows_links_and_emphasis_unless_they_are_paid_for(site, client, access):
+    site.publish("a", body_html=MARKUP, access=access)
+    site.settle()
+    page = client.get(f"/articles/{articles.get('a')['number']}").text
+    assert ("<em>dear</em>" in page, "Cod" in page) == (access == "free",) * 2
