@@ -1,15 +1,15 @@
 """Indexes an imported archive for search and copies, the newest articles first."""
 
+from collections.abc import Iterable
 from time import monotonic
 
 from newsrec.articles import indexing
+from newsrec.articles.search.index import BLOCK
 from newsrec.base.parts import in_parts
 from newsrec.storage import articles
 
-AT_ONCE = 200  # so that an article published meanwhile waits little for the lease on copies
-TURN_SECONDS = 55
-# An import indexes this many before it ends. Of more, it leaves all but the newest to the job.
-SMALL_ARCHIVE, NEWEST = 5000, 1000
+TURN_SECONDS, IMPORT_SECONDS = 55, 5
+SMALL_ARCHIVE, NEWEST = 5000, 500
 
 _WAITING = {"unindexed": {"$exists": True}}
 
@@ -18,24 +18,37 @@ def size() -> int:
     return articles.collection().count_documents(_WAITING)
 
 
-def settle_after_import() -> None:
-    _index_newest(SMALL_ARCHIVE if size() <= SMALL_ARCHIVE else NEWEST)
+def settle_after_import() -> bool:
+    """Indexes a small archive, or the newest of a large one. Returns whether that was all."""
+    if size() <= SMALL_ARCHIVE:
+        _index(sorted(_newest(SMALL_ARCHIVE)))
+    else:
+        _index(sorted(_newest(NEWEST)))
+        _index_blocks(IMPORT_SECONDS)
+    return not size()
 
 
 def catch_up(time: int) -> str:
-    deadline, done = monotonic() + TURN_SECONDS, 0
-    while monotonic() < deadline and (count := _index_newest(NEWEST)):
-        done += count
-    return f"Articles indexed: {done:,}. Still waiting: {size():,}"
+    _index_blocks(TURN_SECONDS)
+    return f"Articles that wait to be indexed: {size():,}"
 
 
-def _index_newest(most: int) -> int:
-    """Indexes so many in order of arrival, since a set of copies is named after its first."""
-    newest = articles.collection().find(_WAITING, ["number"], sort=[("unindexed", -1)], limit=most)
-    numbers = sorted(each["number"] for each in newest)
-    for part in in_parts(numbers, AT_ONCE):
+def _index_blocks(seconds: float) -> None:
+    """Indexes whole blocks, which is far quicker, each time the one with the newest article."""
+    deadline = monotonic() + seconds
+    while monotonic() < deadline and (newest := _newest(1)):
+        start = newest[0] // BLOCK * BLOCK
+        _index(range(start, start + BLOCK))
+
+
+def _newest(most: int) -> list[int]:
+    found = articles.collection().find(_WAITING, ["number"], sort=[("unindexed", -1)], limit=most)
+    return [each["number"] for each in found]
+
+
+def _index(numbers: Iterable[int]) -> None:
+    for part in in_parts(numbers, BLOCK):
         documents = [each for each in articles.having("number", part) if "unindexed" in each]
         indexing.redo(documents)
         # One that was edited meanwhile may have been indexed as it was, so it waits for another go.
         articles.mark_indexed(documents)
-    return len(numbers)

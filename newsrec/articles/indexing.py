@@ -10,13 +10,14 @@ from newsrec.storage.mongo import Document
 from newsrec.text.copies.sketch import sketch
 from newsrec.text.document import text_of
 
-# A write with so many new articles is part of an archive, and leaves them to `backlog`.
-ARCHIVE_PART = 1000
+# An import of more articles is an archive's, and leaves search and copies to `backlog`.
+MOST_AT_ONCE = 500
 
 
-def before_writing(changes: Mapping[str, Document], stored: Mapping[str, Document]) -> None:
+def before_writing(
+    changes: Mapping[str, Document], stored: Mapping[str, Document], later: bool
+) -> None:
     """Makes changed text findable, and adds `excerpt` and `copy_of` to the changes."""
-    is_archive = len(changes.keys() - stored.keys()) >= ARCHIVE_PART
     reworded, rewritten, ids = [], {}, {}
     for article_id, changed in changes.items():
         before = stored.get(article_id, {})
@@ -24,7 +25,7 @@ def before_writing(changes: Mapping[str, Document], stored: Mapping[str, Documen
         if not changed.keys() & {*index.SEARCHED, "language", "access"}:
             continue
         changed["excerpt"] = excerpt_of(after)
-        if is_archive and not before:
+        if later:
             changed["unindexed"] = after["published_at"]
             continue
         reworded.append(after)

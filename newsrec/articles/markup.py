@@ -1,10 +1,13 @@
 """Reads the markup in an article's fields, and keeps `body` and `body_html` in step."""
 
+import re
+
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import as_html, from_html, one_line, without_markup
 from newsrec.text.safe_html import sanitised
 
 _LINES = ("title", "category", "publisher", "author")
+_CODE = re.compile(r"<(script|style|img|svg|iframe|object|embed|form|input)\b", re.IGNORECASE)
 _LISTS = ("tags", "keywords")
 
 
@@ -43,6 +46,7 @@ def bodies(given: Document, stored: Document) -> Document:
 
 
 def _line(text: str) -> str:
-    """Returns a headline or a name without its markup, or as it is if it has nothing else."""
-    read = without_markup(text)
-    return text if read == text else one_line(read) or text
+    """Returns a headline or a name without its markup. With more than emphasis, it quotes code."""
+    if (read := without_markup(text)) == text or _CODE.search(text):
+        return text
+    return one_line(read) or text

@@ -23,9 +23,12 @@ def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPD
 
 
 def published(
-    rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE
+    rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE, among: int = 0
 ) -> tuple[Outcome, list[str]]:
-    """Does as `publish` does, and also returns the id of the article that each row went to."""
+    """Does as `publish` does, and also returns the id of the article that each row went to.
+
+    `among` is the size of the import that the rows are a part of.
+    """
     now = clock.now()
     ids, stored = identity.place(rows, now)
     renamed = {id: document for id, document in stored.items() if document["_id"] != id}
@@ -33,7 +36,7 @@ def published(
     stored |= articles.by_id(renamed)
     latest = dict(zip(ids, rows, strict=True))
     changes = changes_from(latest, stored, now, shift, mode)
-    if not _write(changes, stored, now):
+    if not _write(changes, stored, now, later=among > indexing.MOST_AT_ONCE):
         indexing.redo(list(articles.by_id(changes).values()))
         publish([latest[article_id] for article_id in changes], shift, mode)
     # Only now, so that two which arrive together, or a changed URL, leave no twins either.
@@ -45,13 +48,15 @@ def published(
     return Outcome(added, written - added, len(rows) - written), ids
 
 
-def _write(changes: Mapping[str, Document], stored: Mapping[str, Document], now: int) -> bool:
+def _write(
+    changes: Mapping[str, Document], stored: Mapping[str, Document], now: int, later: bool
+) -> bool:
     """Writes the changes, and returns False if an editor's came first for any of the articles."""
     if new := changes.keys() - stored.keys():
         with writing() as connection:
             for article_id, number in numbers.assign(connection, new).items():
                 changes[article_id].update(number=number, arrived_at=now)
-    indexing.before_writing(changes, stored)
+    indexing.before_writing(changes, stored, later)
     # Only now, since whoever reads the article until it is written gets the earlier version.
     written_at = clock.now()
     for article_id, changed in changes.items():

@@ -27,6 +27,7 @@ def upgrade(stored_format: int) -> None:
     if stored_format < 4:
         _find_search_terms_and_copies_again()
     if stored_format < 5:
+        index.put_in_blocks()
         _join_twins()
 
 
@@ -53,8 +54,6 @@ def _join_twins() -> None:
         articles.derive({number: {"canonical_url": form} for number, form in forms.items()})
     for some in in_parts(set(articles.values_of("canonical_url").values()), 500):
         joining.join_at(some)
-    if "url_1" in articles.collection().index_information():
-        articles.collection().drop_index("url_1")
 
 
 def _hold_what_editors_changed() -> None:

@@ -53,6 +53,7 @@ class RowBatch:
     rejected: list[Rejection]
     # The share of the file that is done once this batch is.
     progress: float
+    total: int  # of the file's rows
     # The file's other columns, which may be misspellings.
     ignored: tuple[str, ...] = ()
     # The options that would have some of those read.
@@ -113,7 +114,7 @@ def read_table(
             rejected = [Rejection(str(path), line, causes[line]) for line in sorted(causes)]
             done += size
             if size:
-                yield RowBatch(rows, rejected, done / total, ignored, suggested)
+                yield RowBatch(rows, rejected, done / total, total, ignored, suggested)
 
 
 def _chunks(source: SourceFile, file_format: Format, table: Table) -> Iterator[Chunk]:

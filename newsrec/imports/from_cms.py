@@ -48,7 +48,8 @@ def load_posts(
             return None
         outcome, done, outdated, overruled = Outcome(), 0, 0, 0
         for batch in batches_of(file, zone, site):
-            stored, ids = publishing.published([{**row, **values} for row in batch.rows], shift)
+            rows = [{**row, **values} for row in batch.rows]
+            stored, ids = publishing.published(rows, shift, among=file.count)
             outcome += stored + Outcome(unchanged=batch.outdated, rejected=len(batch.rejected))
             outdated += batch.outdated
             overruled += sum(bool(holds.overruled(document)) for document in with_holds(ids))

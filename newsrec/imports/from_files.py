@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from newsrec.accounts import profiles
-from newsrec.articles import file_rows, holds, publishing
+from newsrec.articles import backlog, file_rows, holds, publishing
 from newsrec.base.child import alongside
 from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
@@ -95,7 +95,8 @@ def settle(kind: str, report: Callable[[float], None]) -> None:
 def bring_to_pages(report: Callable[[float], None] = lambda share: None) -> None:
     """Waits until every page reflects all that has been imported."""
     stream.settle(report)
-    turns.settle_after_import()
+    if backlog.settle_after_import():
+        turns.settle_after_import()
     HOT.run()
     refresh_barrier.wait_for_refresh()
 
@@ -108,7 +109,7 @@ def _load_articles(
     latest = {row["id"]: row for row in rows}
     outcome = Outcome(unchanged=len(rows) - len(latest))
     for part in in_parts(latest.values(), AT_ONCE):
-        outcome += publishing.publish(part, shift)
+        outcome += publishing.published(part, shift, among=batch.total)[0]
     notes["rows kept from readers, being marked as drafts, scheduled or the like"] += sum(
         row.get("status", "published") != "published" for row in rows
     )

@@ -18,7 +18,7 @@ Document: TypeAlias = dict[str, Any]
 
 FORMAT = 5
 NEXT = "_next"  # ends a collection's name until it is swapped in
-BY_TERM = [("terms", 1), ("_id", -1)]
+BY_TERM = [("block", -1), ("terms", 1)]
 _INDEXES = {
     "articles": [
         [("number", 1)],
@@ -34,6 +34,7 @@ _INDEXES = {
     "search": [BY_TERM, [("languages", 1)]],
     "showings": [[("article", 1), ("page", 1), ("surface", 1)]],
 }
+_RETIRED = {"articles": "url_1", "search": "terms_1__id_-1"}  # indexes of earlier formats
 # Fields of articles that many lack, and whose indexes leave those out.
 _SPARSE = ("canonical_url", "guid", "former_ids", "unindexed")
 
@@ -94,6 +95,9 @@ def migrate(upgrade: Callable[[int], None]) -> None:
     for field in _SPARSE:
         database()["articles"].create_index(field, sparse=True)
     if stored and stored["version"] < FORMAT:
+        for name, index in _RETIRED.items():
+            if index in database()[name].index_information():
+                database()[name].drop_index(index)
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 

@@ -50,6 +50,11 @@ def test_html_keeps_only_what_is_safe(given, safe):
     assert sanitised(given) == sanitised(safe) == safe
 
 
+def test_a_headline_that_quotes_code_keeps_it(site):
+    site.publish("a", title=(title := "Why <script>alert(1)</script> is <b>bad</b>"))
+    assert site.get("/articles/a")["title"] == title
+
+
 def test_a_file_and_the_api_are_read_alike(site, tmp_path):
     title, body = "Fish &amp; chips", "<p class=lead>Cod is <b>dear</b>.</p>"
     (tmp_path / "a.csv").write_text(f"id,title,body,tags\nfile,{title},{body},R&amp;B\n")

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from pymongo import ReplaceOne
@@ -24,6 +26,9 @@ WORDS_AN_ARTICLE = 600
 TERMS_AN_ARTICLE = 2000
 WORDS_A_QUERY = 16
 MOST_FOUND = 2000
+# The index is in blocks of so many numbers. An article's terms are all over the alphabet, and in
+# one list they would each rewrite a page of their own.
+BLOCK = 256
 _MOST_MILLISECONDS = 2000
 
 
@@ -44,6 +49,12 @@ def put(documents: Iterable[Document]) -> None:
         _collection().bulk_write(writes, ordered=False)
 
 
+def put_in_blocks() -> None:
+    """Gives a block to each entry that was stored without one."""
+    block = {"$toInt": {"$floor": {"$divide": ["$_id", BLOCK]}}}
+    _collection().update_many({"block": {"$exists": False}}, [{"$set": {"block": block}}])
+
+
 def find(query: str) -> dict[int, Match]:
     """Returns the latest articles that have every word of the query, by number.
 
@@ -60,17 +71,18 @@ def find(query: str) -> dict[int, Match]:
         "headline": _those_in("headline", exact | needed),
         "terms": _those_in("terms", exact),
     }
-    found = _collection().find(_condition(readings), shown)
-    found = found.sort("_id", -1).hint(mongo.BY_TERM).limit(MOST_FOUND)
+    found = _collection().find({"block": {"$gte": 0}, **_condition(readings)}, shown)
+    found = found.sort("block", -1).hint(mongo.BY_TERM).limit(MOST_FOUND + BLOCK)
     try:
-        return {
-            entry["_id"]: min(
-                _match(entry, readings[each]) for each in readings.keys() & entry["languages"]
-            )
-            for entry in found.max_time_ms(_MOST_MILLISECONDS)
-        }
+        latest = nlargest(MOST_FOUND, found.max_time_ms(_MOST_MILLISECONDS), itemgetter("_id"))
     except ExecutionTimeout:
         raise TooSlow("That search took too long. Try a rarer word.") from None
+    return {
+        entry["_id"]: min(
+            _match(entry, readings[each]) for each in readings.keys() & entry["languages"]
+        )
+        for entry in latest
+    }
 
 
 def _condition(readings: dict[str, Wanted]) -> Document:
@@ -113,7 +125,12 @@ def _entry(document: Document) -> Document:
         *character_terms(text),
     ]
     terms = list(dict.fromkeys(everywhere))[:TERMS_AN_ARTICLE]
-    return {"languages": languages, "headline": headline, "terms": terms}
+    return {
+        "block": document["number"] // BLOCK,
+        "languages": languages,
+        "headline": headline,
+        "terms": terms,
+    }
 
 
 def _collection() -> Collection[Document]:

@@ -7,6 +7,7 @@ can't be told from its neighbours or its particles.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from newsrec.text.language.folding import fold, normalise
 from newsrec.text.language.stems import stem, without_particles
@@ -57,7 +58,8 @@ def word_terms(text: str, languages: Sequence[str], most_words: int) -> list[str
     joined = " ".join(_JOINT.sub("", chunk) for chunk in text.split() if _JOINT.search(chunk))
     found = list(dict.fromkeys(_whole_words(text)))[:most_words]
     found += list(dict.fromkeys(_whole_words(joined)))[:most_words]
-    return list(dict.fromkeys(term for word in found for term in _terms_of(word, languages)))
+    spoken = tuple(languages)
+    return list(dict.fromkeys(term for word in found for term in _terms_of(word, spoken)))
 
 
 def character_terms(text: str) -> list[str]:
@@ -94,7 +96,7 @@ def wanted_by(query: str, language: str) -> Wanted:
             needed += [frozenset(each | as_one) for each in _needed_for(word, language)]
             exact.add(_form(word))
             if language == "vi":  # where accents make another word, which the stem keeps
-                exact.update(_terms_of(word, [language]))
+                exact.update(_terms_of(word, (language,)))
     return Wanted(tuple(dict.fromkeys(needed)), frozenset(exact))
 
 
@@ -129,14 +131,14 @@ def _whole_words(text: str) -> Iterator[str]:
             yield from re.findall(f"[{HANGUL}]+", word)
 
 
-def _terms_of(word: str, languages: Sequence[str]) -> Iterator[str]:
+@lru_cache(maxsize=30_000)
+def _terms_of(word: str, languages: tuple[str, ...]) -> tuple[str, ...]:
     if not (form := _form(word)):
-        return
-    yield form
+        return ()
     others = _stems(word, languages)
     for part in _parts(word):
         others |= {_form(part), *_stems(part, languages)}
-    yield from (_STEM + other for other in sorted(others - {form}))
+    return form, *(_STEM + other for other in sorted(others - {form}))
 
 
 def _parts(word: str) -> list[str]:
