@@ -97,13 +97,11 @@ def test_a_mail_that_the_server_puts_off_goes_later(inbox, morning, pass_time):
 
 def test_a_title_stays_text_in_the_subject_and_the_html(site, inbox, morning):
     for number in range(1, 8):
-        site.publish(
-            f"food{number}", category="food", title=f"<b>粥\nBcc: {number}@example.com"
-        )
+        site.publish(f"food{number}", category="food", title=f"<b>粥\nBcc: {number}@example.com")
     morning()
     assert inbox[0]["Bcc"] is None
     assert inbox[0]["Subject"].startswith("<b>粥 Bcc: ")
-    assert inbox.titles()[0].startswith("&lt;b&gt;粥&lt;/b&gt; Bcc: ")
+    assert inbox.titles()[0].startswith("&lt;b&gt;粥 Bcc: ")
 
 
 def test_mail_follows_a_merge_and_ends_with_erasure(site, inbox, morning):
