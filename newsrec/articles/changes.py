@@ -52,6 +52,8 @@ def changes_from(
 
 def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mode) -> Document:
     given = {name: None if value == [] else value for name, value in row.items() if name != "id"}
+    if "guid" in row:
+        given["post_id"] = row["id"]
     if mode is Mode.LET_GO:
         return holds.let_go(document, given)
     if mode is Mode.REPLACE:
@@ -67,7 +69,7 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     given |= markup.bodies(given, source)
     given |= _moved_by(given, _kept_shift(given, source, shift))
     if status == "unpublished" or (status == "scheduled" and not _waits(given, source, now)):
-        return _unpublished(document, now) if document else {}
+        return _unpublished(document, given, now) if document else {}
     lifts = mode is Mode.REPLACE or bool(status and document.get("unpublished"))
     if lifts or "withdrawn_at" in given:
         given["unpublished"] = None
@@ -88,11 +90,13 @@ def _waits(given: Document, source: Document, now: int) -> bool:
     return time is not None and (time > now or time == source.get("published_at"))
 
 
-def _unpublished(document: Document, now: int) -> Document:
+def _unpublished(document: Document, given: Document, now: int) -> Document:
     """Returns the fields that withdraw an article its source unpublished, without its new text."""
     if holds.source_version(document).get("withdrawn_at") is not None:
         return {}
-    return holds.from_source(document, {"withdrawn_at": now, "unpublished": True}, False)
+    # By these, an export from before the withdrawal is known to be out of date.
+    version = {name: given[name] for name in ("guid", "post_id", "updated_at") if given.get(name)}
+    return holds.from_source(document, version | {"withdrawn_at": now, "unpublished": True}, False)
 
 
 def _moved_by(given: Document, shift: int | None) -> Document:

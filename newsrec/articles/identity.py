@@ -1,5 +1,6 @@
 """Says which article each row is, by its id, its CMS's guid or its URL. It writes nothing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count
@@ -39,19 +40,21 @@ class _Finder:
         self._now = now
         self._by_id = articles.by_id(row["id"] for row in rows if "id" in row)
         guids = (row["guid"] for row in rows if "guid" in row)
-        self._by_guid = {each["guid"]: each for each in articles.having("guid", guids)}
+        self._by_guid = defaultdict(list)
+        for each in articles.having("guid", guids):
+            self._by_guid[each["guid"]].append(each)
         unknown = (row for row in rows if "guid" in row or row.get("id") not in self._by_id)
         self._at_url = by_url.all_at(comparable(row.get("url")) for row in unknown)
         self._id_of: dict[int, str] = {}  # by number, for the articles that rows have gone to
-        self._posts: dict[str, str] = {}  # the ids that posts have gone to, by guid
+        self._posts: dict[tuple[str, str], str] = {}  # the ids that posts have gone to
         self._post_ids: set[str] = set()
 
     def id_for(self, row: Row) -> str:
         if "guid" in row:
-            if row["guid"] not in self._posts:
-                self._posts[row["guid"]] = self._of_post(row)
-                self._post_ids.add(self._posts[row["guid"]])
-            return self._posts[row["guid"]]
+            if (post := (row["guid"], row["id"])) not in self._posts:
+                self._posts[post] = self._of_post(row)
+                self._post_ids.add(self._posts[post])
+            return self._posts[post]
         if "id" not in row:
             return self._of_page(row["url"])
         if document := self._by_id.get(row["id"]):
@@ -60,8 +63,10 @@ class _Finder:
 
     def _of_post(self, row: Row) -> str:
         namesake = self._by_id.get(row["id"])
-        if document := self._by_guid.get(row["guid"]):
-            return self._taken(document)
+        # A post that is cloned may keep its guid, and one that moves to a new site may lose its id.
+        for each in self._by_guid.get(row["guid"], ()):
+            if each["post_id"] == row["id"] or _is_at(each, row.get("url")):
+                return self._taken(each)
         if namesake and namesake["_id"] not in self._post_ids and _is_same_post(row, namesake):
             return self._taken(namesake)
         others = [each for each in self._unclaimed_at(row) if "guid" not in each]
@@ -119,6 +124,10 @@ def _is_same_post(row: Row, namesake: Document) -> bool:
     is_same_time = row.get("published_at") == namesake["published_at"]
     is_same = theirs == ours or is_same_time or twins.have_one_headline(dict(row), namesake)
     return is_same or "title" not in row
+
+
+def _is_at(document: Document, url: str | None) -> bool:
+    return bool(url) and document.get("canonical_url") == comparable(url)
 
 
 def _is_unpublished(row: Row) -> bool:

@@ -24,14 +24,14 @@ MARKS = (*_STATUSES, *_SWITCHES, *_FLAGS, *_PASSWORDS, "state", "visibility", "p
 # Fewer words than `files.missing` has, since "nil" may be a password, and "#REF!" a lost status.
 _EMPTY = {"", "null", "none", "nan", "n/a", "\\n", "0000-00-00 00:00:00"}
 _NO = {"false", "f", "no", "n", "0"}
-_PUBLISHED = {"publish", "published", "public", "live", "online", "active", "visible"}
+_PUBLISHED = {"publish", "published", "public", "live", "online", "active", "visible", "everyone"}
 _YES = {"true", "t", "yes", "y", "1"}
 _SCHEDULED = {"future", "scheduled"}
 _UNPUBLISHED = {
     *("draft", "auto-draft", "pending", "review", "unpublished", "embargoed", "private", "hidden"),
     *("trash", "trashed", "deleted", "archived", "withdrawn", "inactive", "inherit", "sent"),
 }
-_FOR_SUBSCRIBERS = {"members", "paid", "tiers", "subscribers"}
+_FOR_SUBSCRIBERS = {"members", "paid", "tiers", "subscribers", "only_paid", "only_free", "founding"}
 _ARTICLE_TYPES = {"post", "article", "news", "story"}
 _OTHER_TYPES = {"page", "attachment", "revision", "nav_menu_item"}
 _ANY_STATUS = _PUBLISHED | _YES | _SCHEDULED | _UNPUBLISHED | _NO

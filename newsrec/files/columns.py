@@ -70,7 +70,11 @@ class Table:
     mapping: ColumnMapping = field(default_factory=ColumnMapping)
 
     def __getitem__(self, name: str) -> Column:
-        return {column.name: column for column in self.columns}[name]
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
 
     @property
     def required(self) -> list[str]:

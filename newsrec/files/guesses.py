@@ -25,6 +25,7 @@ _OTHER_NAMES = {
         "published_at": "published_time published_date publish_date publication_date pub_date "
         "date_published published_on date created_at",
         "updated_at": "modified modified_at last_modified last_modified_time date_modified updated",
+        "visibility": "audience",
         "status": "status state workflow workflow_state workflow_status publish_status "
         "publishing_status publication_status publication_state moderation_state "
         "editorial_status statut estado stato",

@@ -27,7 +27,9 @@ _URL = re.compile(r"(https?://[^\s/\\?#]+([/?#].*)?|/(?![/\\]).*)", re.IGNORECAS
 _EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)+")
 _ARRAY_ITEM = r'(?:"(?:[^"\\]|\\.)*"|[^{}",]+)'
 _POSTGRESQL_ARRAY = re.compile(rf"\{{(?:{_ARRAY_ITEM}(?:,{_ARRAY_ITEM})*)?\}}")
-_LIST_SEPARATORS = ("|", ";", "；", ",", "，", "、", "\n")
+# The semicolon that ends `&amp;` or `&#8211;` parts nothing.
+_SEMICOLON = r"(?<!&amp)(?<!&quot)(?<!&#\d{2})(?<!&#\d{3})(?<!&#\d{4});"
+_LIST_SEPARATORS = [re.compile(mark) for mark in (r"\|", _SEMICOLON, "；", ",", "，", "、", "\n")]
 # A float holds every whole number up to here, and a spreadsheet keeps every digit.
 _EXACT = 1e15
 NUMBER_LENGTH = 400
@@ -162,8 +164,7 @@ def _split(text: str) -> list[object]:
         return parsed if isinstance(parsed, list) else [[parsed]]
     if text.startswith(('["', "['")):
         raise ValueError("is not a complete JSON list")
-    separator = next((mark for mark in _LIST_SEPARATORS if mark in text), ",")
-    return list(text.split(separator))
+    return next((parts for mark in _LIST_SEPARATORS if (parts := mark.split(text))[1:]), [text])
 
 
 def _json(column: Column, text: str) -> str:

@@ -10,7 +10,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `moved_by`, if an import moved its times;
 - `held`, which has the source's last value of each field that an editor holds;
 - `unpublished`, if it was withdrawn because its source marked it as a draft or the like;
-- `canonical_url`, `guid` and `former_ids`, by which it is known when it comes another way;
+- `canonical_url`, `former_ids`, and a CMS's `guid` and `post_id`, by which it is known again;
 - `twins`, the other numbers under which it was served or read before it was joined;
 - `unindexed`, its time of publication, while search and copies have yet to take it in.
 
@@ -140,7 +140,7 @@ def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> 
 
 def is_new_version(changed: Document) -> bool:
     """Returns whether these fields change the article itself, not just the notes on its sources."""
-    return bool(changed.keys() - {"held", "unpublished", "moved_by", "guid"})
+    return bool(changed.keys() - {"held", "unpublished", "moved_by", "guid", "post_id"})
 
 
 def derive(changes: Mapping[int, Document]) -> None:

@@ -12,6 +12,7 @@ from newsrec.base import clock
 from newsrec.models import StoryFollow
 from newsrec.reports.article import over_time
 from newsrec.reports.receipt import receipt_for
+from newsrec.sources.cms import versions
 from newsrec.storage import articles, mongo
 from newsrec.storage.log import events
 from newsrec_core.time import DAY
@@ -127,6 +128,18 @@ def test_a_post_is_known_by_its_guid_and_takes_no_other_sites_id(site):
     assert first[0] == "8" != first[1]
     assert put(ours, theirs) == first[::-1]
     assert len(stored()) == 3
+
+
+def test_a_cloned_draft_does_not_withdraw_the_post_whose_guid_it_has(site):
+    put(post())
+    put(post("8", url="https://bugle.example/?p=8", status="unpublished"))
+    assert {id: "withdrawn_at" in each for id, each in stored().items()} == {"7": False}
+
+
+def test_an_export_from_before_a_post_was_trashed_is_out_of_date(site):
+    put(exported := post(updated_at=2 * DAY))
+    put(post(updated_at=3 * DAY, status="unpublished"))
+    assert versions.compared([exported]).outdated == [exported]
 
 
 def test_a_post_leaves_an_unrelated_article_with_its_id_alone(site):

@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from newsrec.sources.cms import ghost_markup
-from newsrec.sources.cms.markup import address, opening_of, with_absolute_links
+from newsrec.sources.cms.markup import address, opening_of
 from newsrec.sources.cms.posts import (
     REMEMBERED_NAMES,
     Fallback,
@@ -19,6 +19,7 @@ from newsrec.sources.cms.posts import (
     text_at,
     time_in,
 )
+from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import from_text, one_line
 

@@ -1,6 +1,5 @@
-"""Makes a post's links absolute, and finds the words that its HTML opens with."""
+"""Makes a post's address absolute, and finds the words that its HTML opens with."""
 
-import html
 import re
 
 from newsrec.articles.links import absolute
@@ -10,7 +9,6 @@ OPENING_WORDS = 55  # as in the excerpts that WordPress makes
 
 _OPENING_LENGTH = 500  # characters, for scripts that have no spaces
 _LOOKED_AT = 700  # characters of HTML, which mostly hold the opening
-_RELATIVE = re.compile(r"""=(?<=\shref=)(?!["']?(?:https?:|#|mailto:|tel:))("[^"<>]*"|'[^'<>]*')""")
 _PLAIN_URL = re.compile(r"https?://[a-z0-9.-]+(?:/[\w%-][\w%.-]*)*/?")
 _NOT_PROSE = re.compile(r"<(figure|table)\b(?:[^<]++|<(?!/?\1\b))*+</\1>")
 
@@ -18,16 +16,6 @@ _NOT_PROSE = re.compile(r"<(figure|table)\b(?:[^<]++|<(?!/?\1\b))*+</\1>")
 def address(link: str, base: str = "") -> str:
     """Returns what `links.absolute` does, and quickly for the plain URL that most posts have."""
     return link if _PLAIN_URL.fullmatch(link) else absolute(link, base)
-
-
-def with_absolute_links(markup: str, base: str) -> str:
-    """Returns HTML whose links lead where they do from the page at `base`."""
-
-    def resolved(link: re.Match[str]) -> str:
-        url = absolute(html.unescape(link[1][1:-1]), base)
-        return f'="{html.escape(url)}"' if url else link[0]
-
-    return _RELATIVE.sub(resolved, markup) if base else markup
 
 
 def opening_of(markup: str) -> str:

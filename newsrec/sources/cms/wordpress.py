@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from newsrec.sources.cms import wordpress_access, wordpress_markup
-from newsrec.sources.cms.markup import address, opening_of, with_absolute_links
+from newsrec.sources.cms.markup import address, opening_of
 from newsrec.sources.cms.posts import (
     REMEMBERED_NAMES,
     Fallback,
@@ -18,6 +18,7 @@ from newsrec.sources.cms.posts import (
     time_in,
     value_at,
 )
+from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.storage.mongo import Document
 from newsrec.text.plain_text import from_either, from_html, one_line
 

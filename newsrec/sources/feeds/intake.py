@@ -66,7 +66,7 @@ def take_in(feed: Feed, origin: str, options: ReadOptions) -> Intake:
         if entry.unpublished:
             arrivals.append(_Arrival(identity, _UNPUBLISHED, None, entry.guid))
         elif "title" in (row := row_of(entry, feed, options.zone) | dict(options.labels)):
-            updated_at = time_of(entry.updated, options.zone)
+            updated_at = time_of(entry.updated, options.zone, entry.language or feed.language)
             arrivals.append(_Arrival(identity, row, updated_at, entry.guid))
         else:
             rejections.append(f"entry {position} has no title, text or link")
@@ -97,7 +97,10 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | Non
         before = known.get(entry.key) if document else None
         if before is None or before.digest != entry.digest:
             same = before.field_digests.items() & entry.field_digests.items() if before else set()
-            fields = _fields(arrival, document, shift, unchanged={name for name, _ in same})
+            unchanged = {name for name, _ in same}
+            if before and arrival.row.keys() - unchanged == {"updated_at"}:
+                continue  # some feeds stamp every entry with the time of the request
+            fields = _fields(arrival, document, shift, unchanged)
             if document and before is None and Origin.of(document) is Origin.PUBLISHER:
                 fields = dict(lacking(fields, document))
             rows.setdefault(entry.article_id, fields)
@@ -108,8 +111,8 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | Non
         unique_fields=["key"],
         update_fields=["digest", "field_digests"],
     )
-    unchanged = Outcome(unchanged=len(arrivals) - len(rows))
-    return Intake(outcome + unchanged, tuple(entry.article_id for entry in entries))
+    outcome += Outcome(unchanged=len(arrivals) - len(rows))
+    return Intake(outcome, tuple(entry.article_id for entry in entries))
 
 
 def _article_ids(
