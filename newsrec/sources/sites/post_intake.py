@@ -15,11 +15,14 @@ from newsrec.models import ArchivePost, SiteArchive
 from newsrec.sources.cms import versions
 from newsrec.sources.cms.posts import BadPost, Post
 from newsrec.sources.sites.apis.api import Api, NoPostsError, Order
+from newsrec.sources.sites.apis.paging import SIZES
 from newsrec.sources.sites.hosts import is_under
 from newsrec.sources.sites.reading import Reading
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
+# A poll starts with few, lest time-outs on a slow server use up every round.
+FIRST_AT_ONCE = 25
 FAILURES_IN_A_ROW = 3
 
 
@@ -28,7 +31,7 @@ class PostIntake:
 
     def __init__(self, archive: SiteArchive, api: Api, reading: Reading) -> None:
         self._archive, self._api, self._reading = archive, api, reading
-        self._at_once, self._failures = 100, 0
+        self._at_once, self._most, self._failures = FIRST_AT_ONCE, SIZES[0], 0
 
     async def read(self, posts: list[ArchivePost]) -> None:
         """Fetches and publishes posts, fewer at a time if the server can't manage so many."""
@@ -40,11 +43,12 @@ class PostIntake:
                 if not _may_be_their_fault(error):
                     raise
                 if len(some) > 1:
-                    self._at_once = len(some) // 2
+                    self._at_once = self._most = len(some) // 2
                     continue
                 await self._put_off(some[0], error)
             else:
-                self._at_once, self._failures = self._at_once + 1 + self._at_once // 8, 0
+                self._most += 1
+                self._at_once, self._failures = min(2 * self._at_once, self._most), 0
                 await sync_to_async(self._publish)([p for p in some if p.key in found], found)
                 await self.drop([post.key for post in some if post.key not in found])
             posts = posts[len(some) :]

@@ -91,13 +91,16 @@ def _note_sitemaps(archive: SiteArchive, index: ArchiveSitemap | None, listed: L
 
 def _note_pages(sitemap: ArchiveSitemap, feed: Feed) -> None:
     archive = sitemap.archive
-    pages = {
-        page.key: page
-        for url, lastmod in feed.pages
-        if len(url) <= URL_LENGTH and is_own(url, archive)
-        for page in [_page(sitemap, url, lastmod)]
-    }
-    dropped = set(sitemap.pages.values_list("key", flat=True)) - pages.keys()
+    before = sitemap.pages.values_list("url", "lastmod", "key")
+    keys = {(url, lastmod): key for url, lastmod, key in before}
+    dropped, pages = set(keys.values()), {}
+    for url, lastmod in feed.pages:
+        modified = time_of([lastmod], "UTC") or 0
+        if key := keys.get((url, modified)):
+            dropped.discard(key)
+        elif len(url) <= URL_LENGTH and is_own(url, archive):
+            page = _page(sitemap, url, modified)
+            pages[page.key] = page
     for part in in_parts(pages.values(), 1000):
         known = {page.key: page for page in archive.pages.filter(key__in=[p.key for p in part])}
         ArchivePage.objects.bulk_create(
@@ -106,12 +109,12 @@ def _note_pages(sitemap: ArchiveSitemap, feed: Feed) -> None:
             unique_fields=["archive", "key"],
             update_fields=["sitemap", "tier", "time", "lastmod", "is_waiting"],
         )
-    for keys in in_parts(dropped):
-        sitemap.pages.filter(key__in=keys).update(sitemap=None)
+    for some in in_parts(dropped - pages.keys()):
+        sitemap.pages.filter(key__in=some).update(sitemap=None)
 
 
-def _page(sitemap: ArchiveSitemap, url: str, lastmod: str) -> ArchivePage:
-    modified, now = time_of([lastmod], "UTC") or 0, clock.now()
+def _page(sitemap: ArchiveSitemap, url: str, modified: int) -> ArchivePage:
+    now = clock.now()
     # With no date, a page that a sitemap has gained is newer than those that it began with.
     time = _time_in(url) or modified or (now if sitemap.version else 0)
     return ArchivePage(

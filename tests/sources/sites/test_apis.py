@@ -43,6 +43,13 @@ def test_an_address_leads_to_the_posts(web, make, path):
     assert source.title in ("Bugle & Post", "The Bugle")
 
 
+def test_the_desk_shows_what_was_found_and_how_far_it_is(eve, wordpress):
+    wordpress.fault = lambda query: query.get("page") == "2" and Reply(status=503)
+    source = add(wordpress.url)
+    for path in ("feeds/", f"feeds/{source.pk}/"):
+        assert "WordPress's API: 4 of 12 posts read" in eve.reads(path)
+
+
 def test_an_api_that_no_page_names_is_found_under_the_address(web):
     (cms := WordPress(web, "/blog", root="/?rest_route=/")).write(1)
     web.serve("/blog/", "<html>")

@@ -1,4 +1,5 @@
 import gzip
+import sys
 
 import pytest
 from django.db import connection
@@ -36,7 +37,8 @@ def pages_read(web):
 
 
 @pytest.fixture
-def paper(web):
+def paper(web, monkeypatch):
+    monkeypatch.setitem(sys.modules, "trafilatura", None)
     web.serve("/", Reply("<html><title>The Bugle</title></html>", headers=HTML))
     web.serve("/ports", Reply("<html><title>Ports</title></html>", headers=HTML))
     for name in ("ferry", "gales", "tides"):

@@ -17,6 +17,7 @@ from newsrec.sources.sites.apis.api import (
     json_in,
 )
 from newsrec.storage.mongo import Document
+from newsrec.text import plain_text
 
 _PATH = re.compile(r"(?P<root>.*/ghost/api/(?:\w+/)?content)(?:/posts)?/?")
 _ORDERS = {
@@ -51,7 +52,7 @@ class Ghost(Api):
     async def title(self) -> str:
         match json_in(await self._get(self._beside("../settings/"))):
             case {"settings": {"title": str(title)}}:
-                return title
+                return plain_text.from_text(title)
         return ""
 
     def row_of(self, post: Post) -> Document:
