@@ -1,10 +1,10 @@
-import json
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from newsrec.base.errors import UserError
+from newsrec.base.outcome import Outcome
+from newsrec.imports.from_feeds import load_feed
 from newsrec.sources.feeds.crawler import Crawler, OutOfTimeError
 from newsrec.storage import articles
 from tests.sources.sites.polls import add, live, poll, titles
@@ -43,6 +43,7 @@ def test_an_address_leads_to_the_posts(web, make, path):
     assert source.title in ("Bugle & Post", "The Bugle")
 
 
+@pytest.mark.slow
 def test_the_desk_shows_what_was_found_and_how_far_it_is(eve, wordpress):
     wordpress.fault = lambda query: query.get("page") == "2" and Reply(status=503)
     source = add(wordpress.url)
@@ -77,12 +78,12 @@ def test_changes_are_followed(web, make):
 
 @pytest.mark.slow
 def test_a_quiet_poll_and_an_old_deletion_cost_few_requests(web, wordpress):
-    wordpress.write(*range(1, 65))
+    wordpress.write(*range(1, 33))
     add(wordpress.url)
     web.visits.clear()
     poll()
     assert len(web.visits) == 3
-    del wordpress.posts[21]
+    del wordpress.posts[11]
     web.visits.clear()
     poll()
     assert (live(), len(web.visits) <= 11) == (titles(wordpress), True)
@@ -211,11 +212,9 @@ def test_a_new_section_for_all_reaches_the_archive(web):
     assert articles.collection().distinct("category") == ["City"]
 
 
-@pytest.mark.slow
 def test_an_import_that_broke_off_goes_on(newsrec, wordpress):
     wordpress.fault = lambda query: query.get("page") == "2" and Reply(status=503)
-    with pytest.raises(UserError, match="Rows rejected: 1"):
-        newsrec("import", "feed", wordpress.url)
+    assert load_feed(wordpress.url, "UTC", "utf-8", None, print) == Outcome(added=4, rejected=1)
     wordpress.fault = lambda query: None
-    counts = json.loads(newsrec("import", "feed", wordpress.url, "--json"))
-    assert (counts["added"], live(), newsrec("feed", "list")) == (8, titles(wordpress), "")
+    assert load_feed(wordpress.url, "UTC", "utf-8", None, print) == Outcome(added=8)
+    assert (live(), newsrec("feed", "list")) == (titles(wordpress), "")

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 
 from newsrec.base.time import as_datetime
-from newsrec.models import ApiKey, FeedSource, JournalEntry, Member, Webhook
+from newsrec.models import ApiKey, FeedSource, JournalEntry, Member, SiteArchive, Webhook
 
 
 def keys(entries: list[JournalEntry]) -> None:
@@ -34,3 +34,4 @@ def feeds(entries: list[JournalEntry]) -> None:
     for url, is_polled in {each.subject: each.details["is_polled"] for each in entries}.items():
         if not is_polled:
             FeedSource.objects.filter(url=url).delete()
+            SiteArchive.objects.filter(address=url).delete()
