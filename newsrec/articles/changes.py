@@ -21,7 +21,6 @@ class Mode(Enum):
 
     UPDATE = auto()  # by a source; they stay
     REPLACE = auto()  # by a source; they are cleared, except `holds.PROTECTING`
-    FILL = auto()  # by a source that knows less than the last; only what is lacking is set
     EDIT = auto()  # by an editor; they stay, and the row's own are held
     LET_GO = auto()  # by an editor; the row only names fields that are to be held no longer
 
@@ -62,10 +61,7 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
         given.pop("published_at", None)
     if mode is Mode.EDIT:
         return holds.from_editor(document, given | markup.bodies(given, document))
-    source = holds.source_version(document)
-    if mode is Mode.FILL and document:
-        given = lacking(given, document)
-    status = given.pop("status", None)
+    status, source = given.pop("status", None), holds.source_version(document)
     given |= markup.bodies(given, source)
     given |= _moved_by(given, _kept_shift(given, source, shift))
     if status == "unpublished" or (status == "scheduled" and not _waits(given, source, now)):
@@ -93,7 +89,8 @@ def _waits(given: Document, source: Document, now: int) -> bool:
 def _unpublished(document: Document, given: Document, now: int) -> Document:
     """Returns the fields that withdraw an article its source unpublished, without its new text."""
     if holds.source_version(document).get("withdrawn_at") is not None:
-        return {}
+        # If it was withdrawn as its page had gone, that page's return no longer restores it.
+        return {"unpublished": True} if document.get("unpublished") else {}
     # By these, an export from before the withdrawal is known to be out of date.
     version = {name: given[name] for name in ("guid", "post_id", "updated_at") if given.get(name)}
     return holds.from_source(document, version | {"withdrawn_at": now, "unpublished": True}, False)

@@ -9,7 +9,8 @@ A document has the article's id as `_id`, the columns that have a value, and:
   and are how web processes find what has changed;
 - `moved_by`, if an import moved its times;
 - `held`, which has the source's last value of each field that an editor holds;
-- `unpublished`, if it was withdrawn because its source marked it as a draft or the like;
+- `unpublished`, if it was withdrawn as a draft or the like, or `gone` if because its page had;
+- `from_page`, `page_gave_text` and `outside_feed`, which are its sources' notes;
 - `canonical_url`, `former_ids`, and a CMS's `guid` and `post_id`, by which it is known again;
 - `twins`, the other numbers under which it was served or read before it was joined;
 - `unindexed`, its time of publication, while search and copies have yet to take it in.

@@ -154,16 +154,12 @@ def test_a_new_post_at_a_trashed_ones_url_is_its_own_article(site):
     assert {id: "withdrawn_at" in each for id, each in stored().items()} == {"7": True, "9": False}
 
 
-def test_a_page_fills_what_an_article_lacks_or_else_makes_one(site):
-    put({"id": "7", "title": "Ferry", "url": URL, "body": "All of it."})
-    page = {"title": "Ferry | Bugle", "author": "Ann", "body_html": "<p>All</p>"}
-    ids = put(page | {"url": URL + "amp/"}, page | {"url": URL + "2"}, mode=Mode.FILL)
-    assert [
-        (stored()[id]["title"], stored()[id]["author"], stored()[id]["body"]) for id in ids
-    ] == [
-        ("Ferry", "Ann", "All of it."),
-        ("Ferry | Bugle", "Ann", "All"),
-    ]
+def test_a_row_without_an_id_goes_to_the_article_at_its_url_or_else_makes_one(site):
+    put({"id": "7", "title": "Ferry", "url": URL})
+    rows = [{"title": "Ferry", "url": URL + end} for end in ("amp/", "2")]
+    ids = put(*rows)
+    assert (ids[0], set(ids), put(*rows)) == ("7", stored().keys(), ids)
+    assert len(stored()) == 2
 
 
 def test_a_changed_url_joins_the_page_that_was_found_there(site):
