@@ -14,6 +14,8 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec_core.time import NEVER
 
+_UNREAD_TITLE = '{"rendered":'  # as version 0.1 stored WordPress's
+
 
 class Placement(NamedTuple):
     ids: list[str]  # of the article that each row goes to
@@ -116,14 +118,17 @@ class _Finder:
 
 def _is_same_post(row: Row, namesake: Document) -> bool:
     """Says whether an article that has a post's id, but came without a guid, is that post."""
-    if "guid" in namesake or "canonical_url" not in namesake:
-        return "guid" not in namesake
-    theirs, ours = namesake["canonical_url"], comparable(row.get("url") or row["guid"]) or ""
-    if theirs.partition("/")[0] not in ("", ours.partition("/")[0]) and "/" in ours:
+    if "guid" in namesake:
         return False
-    is_same_time = row.get("published_at") == namesake["published_at"]
-    is_same = theirs == ours or is_same_time or twins.have_one_headline(dict(row), namesake)
-    return is_same or "title" not in row
+    forms = namesake.get("canonical_url") or "", comparable(row.get("url") or row["guid"]) or ""
+    sites = {form.partition("/")[0] for form in forms if "/" in form} - {""}
+    return len(sites) < 2 and (
+        "title" not in row
+        or _is_at(namesake, row.get("url"))
+        or row.get("published_at") == namesake["published_at"]
+        or twins.have_one_headline(dict(row), namesake)
+        or namesake["title"].startswith(_UNREAD_TITLE)
+    )
 
 
 def _is_at(document: Document, url: str | None) -> bool:

@@ -89,7 +89,7 @@ class FeedEntry(models.Model):
     """The link from a feed's entry to its article, with digests of what the entry last said."""
 
     key = models.CharField(max_length=24, primary_key=True)
-    article_id = models.CharField(max_length=32)
+    article_id = models.TextField()
     digest = models.CharField(max_length=24)
     field_digests = models.JSONField(default=dict)
 

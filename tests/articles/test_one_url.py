@@ -142,8 +142,15 @@ def test_an_export_from_before_a_post_was_trashed_is_out_of_date(site):
     assert versions.compared([exported]).outdated == [exported]
 
 
-def test_a_post_leaves_an_unrelated_article_with_its_id_alone(site):
-    put({"id": "7", "title": "From the old system", "url": "https://bugle.example/old"})
+@pytest.mark.parametrize("title", ["Ferry", '{"rendered":"Ferry"}'])
+def test_a_post_updates_what_a_file_said_of_it(site, title):
+    put({"id": "7", "title": title})
+    assert put(post()) == ["7"]
+
+
+@pytest.mark.parametrize("url", ["https://bugle.example/old", None])
+def test_a_post_leaves_an_unrelated_article_with_its_id_alone(site, url):
+    put({"id": "7", "title": "From the old system", "url": url})
     assert put(post()) != ["7"]
     assert stored()["7"]["title"] == "From the old system"
 

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base.errors import UserError
-from newsrec.base.outcome import Outcome
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar, say
 from newsrec.models import FeedSource
@@ -92,13 +91,15 @@ class Command(HomeCommand):
         from newsrec.imports.from_files import bring_to_pages
         from newsrec.scheduling.runs import lease_of
         from newsrec.sources.polling.rounds import poll_all
+        from newsrec.sources.web_pages.checks import check_sites_of
 
         with progress_bar("polling") as report, lease_of(FEEDS.name).taken(wait=True):
             chosen = _named(names) if names else list(FeedSource.objects.all())
             results = poll_all([source for source in chosen if _may_ask(source)], report=report)
+        checked = check_sites_of(filter(_has_its_pages_read, results))
         with progress_bar("updating pages") as report:
             bring_to_pages(report)
-        counts = asdict(sum(results.values(), Outcome()))
+        counts = asdict(sum(results.values(), checked))
         words = ", ".join(f"{count:,} {name}" for name, count in counts.items())
         self.stdout.write(orjson.dumps(counts).decode() if as_json else words)
         if unwell := [each for each in results if each.health != FeedSource.Health.HEALTHY]:
@@ -114,6 +115,11 @@ def _named(names: list[str]) -> list[FeedSource]:
     from newsrec.sources.polling import sources
 
     return list(dict.fromkeys(map(sources.find, names)))
+
+
+def _has_its_pages_read(source: FeedSource) -> bool:
+    is_sitemap = source.archive is not None and source.archive.kind == "sitemap"
+    return not source.failures and (is_sitemap or source.full_text)
 
 
 def _may_ask(source: FeedSource) -> bool:
