@@ -38,10 +38,11 @@ _EXPORT = """<?xml version="1.0" encoding="UTF-8"?>
 <link>https://bugle.example</link><wp:wxr_version>1.2</wp:wxr_version>
 """
 _ITEM = """<item><title>{title}</title><link>{url}</link><guid>https://bugle.example/?p={id}</guid>
-<content:encoded>{body}</content:encoded><wp:post_id>{id}</wp:post_id>
+<content:encoded><![CDATA[{body}]]></content:encoded><wp:post_id>{id}</wp:post_id>
 <wp:post_date_gmt>{published_at}</wp:post_date_gmt><wp:status>publish</wp:status>
 <wp:post_type>post</wp:post_type><category domain="category">{category}</category></item>
 """
+_BLOCK = "<!-- wp:paragraph -->\n<p>{}</p>\n<!-- /wp:paragraph -->"
 
 Row = dict[str, str]
 
@@ -72,10 +73,16 @@ def write(path: Path, rows: Iterable[Row]) -> None:
             for number, row in enumerate(rows):
                 writer.writerows([row.values()] if number else [row, row.values()])
         else:
-            escaped = ({name: escape(value) for name, value in row.items()} for row in rows)
             file.write(_EXPORT)
-            file.writelines(_ITEM.format_map(row) for row in escaped)
+            file.writelines(map(_item, rows))
             file.write("</channel></rss>")
+
+
+def _item(row: Row) -> str:
+    """Returns a post of WordPress's export, as its block editor would have saved it."""
+    escaped = {name: escape(value) for name, value in row.items()}
+    blocks = (_BLOCK.format(paragraph) for paragraph in escaped["body"].split("\n\n"))
+    return _ITEM.format_map(escaped | {"body": "\n\n".join(blocks)})
 
 
 def ask_until(http: httpx.Client, stop: threading.Event) -> list[float]:

@@ -3,8 +3,8 @@
 import re
 
 from newsrec.storage.mongo import Document
-from newsrec.text.plain_text import as_html, from_html, one_line, without_markup
-from newsrec.text.safe_html import sanitised
+from newsrec.text.plain_text import as_html, one_line, without_markup
+from newsrec.text.safe_html import sanitised, text_of
 
 _LINES = ("title", "category", "publisher", "author")
 _CODE = re.compile(r"<(script|style|img|svg|iframe|object|embed|form|input)\b", re.IGNORECASE)
@@ -37,8 +37,8 @@ def bodies(given: Document, stored: Document) -> Document:
     is_same_markup = safe == stored.get("body_html")
     if body and is_same_markup:
         return {"body_html": safe if is_same_body else None}
-    text = from_html(safe)
-    is_stale = is_same_body and body == from_html(stored.get("body_html", ""))
+    text = text_of(safe)
+    is_stale = is_same_body and body == text_of(stored.get("body_html", ""))
     return {
         "body": (text or None) if is_stale or not body else body,
         "body_html": safe if text else None,

@@ -24,17 +24,20 @@ _CLOSING = re.compile(r"</([a-z][\w:-]*)", re.IGNORECASE)
 _NEVER_CLOSED = {"br", "hr", "wbr", "img", "p", "li", "dt", "dd", "tr", "td", "th", "col"}
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|\w{2,32});", re.IGNORECASE)
 _UNPRINTABLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]"
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff](?:(?<=\x1b)\\[[0-9;]*m)?"
 )
 _CLEANER = nh3.Cleaner(tags=BLOCKS, clean_content_tags=NOT_PROSE, attributes={"*": set()})
 
 
 def from_html(markup: str) -> str:
-    # nh3 leaves only bare block tags and escaped text, which a pattern can then take apart.
-    safe = _CLEANER.clean(printable(markup))
-    if _TAG.search(safe):
-        safe = _TAG.sub("\n\n", one_line(_CELL.sub(" ", safe)))
-    return from_text(html.unescape(safe))
+    return from_blocks(_CLEANER.clean(printable(markup)))
+
+
+def from_blocks(safe: str) -> str:
+    """Returns the paragraphs of what nh3 left: escaped text, and bare tags of `BLOCKS`."""
+    text = _CELL.sub(" ", safe)
+    parts = _TAG.split(text) if "<" in safe else BLANK_LINE.split(text)
+    return printable("\n\n".join(filter(None, (one_line(html.unescape(each)) for each in parts))))
 
 
 def from_text(text: str) -> str:

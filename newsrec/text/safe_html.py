@@ -4,7 +4,7 @@ import re
 
 import nh3
 
-from newsrec.text.plain_text import BLANK_LINE, BLOCKS, NOT_PROSE, printable
+from newsrec.text.plain_text import BLANK_LINE, BLOCKS, NOT_PROSE, from_blocks, printable
 
 _INLINE = {"a", "em", "i", "strong", "b", "u", "s", "del", "sub", "sup", "code", "cite", "q"}
 # Pictures are left out, since one may be a tracker, so a caption would have nothing above it.
@@ -16,6 +16,7 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
 )
+_INLINE_TAG = re.compile(rf'</?(?:{"|".join(sorted(_INLINE))})(?: \w+="[^"]*")*>')
 _PARAGRAPH = re.compile(r"<(p|div)>")
 _HEADLINE = re.compile(r"(</?)h1>")
 
@@ -26,3 +27,8 @@ def sanitised(markup: str) -> str:
     if not _PARAGRAPH.search(safe) and len(parts := BLANK_LINE.split(safe)) > 1:
         return _CLEANER.clean("".join(f"<p>{part}</p>" for part in parts if part.strip()))
     return safe
+
+
+def text_of(safe: str) -> str:
+    """Returns the plain paragraphs of HTML that `sanitised` gave."""
+    return from_blocks(_INLINE_TAG.sub("", safe))
