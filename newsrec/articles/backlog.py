@@ -1,21 +1,29 @@
 """Indexes an imported archive for search and copies, the newest articles first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from time import monotonic
 
 from newsrec.articles import indexing
 from newsrec.articles.search.index import BLOCK
 from newsrec.base.parts import in_parts
 from newsrec.storage import articles
+from newsrec.storage.lease import Lease
 
 TURN_SECONDS, IMPORT_SECONDS = 55, 5
 SMALL_ARCHIVE, NEWEST = 5000, 500
 
+_IMPORTING = "importing_articles"
 _WAITING = {"unindexed": {"$exists": True}}
 
 
 def size() -> int:
     return articles.collection().count_documents(_WAITING)
+
+
+def left_for_now() -> AbstractContextManager[object]:
+    """Keeps the job from taking the processor from an import, while the context lasts."""
+    return Lease(_IMPORTING).taken(wait=False)
 
 
 def settle_after_import() -> bool:
@@ -29,14 +37,14 @@ def settle_after_import() -> bool:
 
 
 def catch_up(time: int) -> str:
-    _index_blocks(TURN_SECONDS)
+    _index_blocks(TURN_SECONDS, until=Lease(_IMPORTING).is_held)
     return f"Articles that wait to be indexed: {size():,}"
 
 
-def _index_blocks(seconds: float) -> None:
+def _index_blocks(seconds: float, until: Callable[[], bool] = bool) -> None:
     """Indexes whole blocks, which is far quicker, each time the one with the newest article."""
     deadline = monotonic() + seconds
-    while monotonic() < deadline and (newest := _newest(1)):
+    while monotonic() < deadline and not until() and (newest := _newest(1)):
         start = newest[0] // BLOCK * BLOCK
         _index(range(start, start + BLOCK))
 

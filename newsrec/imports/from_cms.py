@@ -14,10 +14,9 @@ from newsrec.files.read import Rejection
 from newsrec.files.times import zone_option
 from newsrec.sources.cms import versions
 from newsrec.sources.cms.files import reading
+from newsrec.sources.cms.files.reading import AT_ONCE
 from newsrec.storage.articles import with_holds
 from newsrec.storage.mongo import Document
-
-AT_ONCE = 2000
 
 
 @dataclass(frozen=True)

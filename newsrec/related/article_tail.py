@@ -14,7 +14,7 @@ from newsrec_core.time import NEVER
 # A small or quiet site's archive is worth relating, however old it is.
 ALWAYS_RECENT = 5000
 _EDITION = ("version", "copy_of", "fixed_story")
-_FIELDS = ("number", "published_at", "expires_at", "withdrawn_at", *_EDITION)
+_FIELDS = ("number", "published_at", "expires_at", "withdrawn_at", "unindexed", *_EDITION)
 _OF_ANALYSIS = ("version", "method", "among", "story", "story_given")
 _ENTRY = np.dtype(
     [
@@ -58,7 +58,9 @@ class ArticleTail:
         fields = (*_FIELDS, *(f"analysis.{name}" for name in _OF_ANALYSIS))
         for document in articles.changed_since(self._looked_at, fields):
             self._entries = grown(self._entries, document["number"] + 1)
-            self._entries[document["number"]] = _entry(document)
+            # An archive's article is analysed once its copies are known, or it would be twice.
+            if "unindexed" not in document:
+                self._entries[document["number"]] = _entry(document)
         known = self._entries["edition"] > 0
         self.recent = known & (self._entries["published_at"] >= since)
         if np.count_nonzero(self.recent) < ALWAYS_RECENT:

@@ -165,9 +165,9 @@ def replace(documents: Iterable[Document], removed: Iterable[str]) -> None:
 
 def mark_indexed(documents: Iterable[Document]) -> None:
     """Clears `unindexed` on those of these articles that are still at the version given."""
+    indexed = _update({"unindexed": None}, "revision")
     _write(
-        UpdateOne({"_id": each["_id"], "version": each["version"]}, {"$unset": {"unindexed": ""}})
-        for each in documents
+        UpdateOne({"_id": each["_id"], "version": each["version"]}, indexed) for each in documents
     )
 
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -46,10 +47,14 @@ class Command(HomeCommand):
         add_reading_arguments(parser)
 
     def handle(self, *, kind: str, files: list[str], **options: Any) -> None:
+        from newsrec.articles import backlog
         from newsrec.imports import from_files
 
         table = _table(kind, files, options)
-        with from_files.stream_alongside(map(Path, files if kind == "events" else ())):
+        with (
+            from_files.stream_alongside(map(Path, files if kind == "events" else ())),
+            backlog.left_for_now() if kind == "articles" else nullcontext(),
+        ):
             self._import(kind, table, files, options)
 
     def _import(self, kind: str, table: Table, files: list[str], options: dict[str, Any]) -> None:

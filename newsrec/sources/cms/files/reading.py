@@ -2,12 +2,15 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from newsrec.base import second_core
 from newsrec.base.errors import UserError
+from newsrec.base.parts import in_parts
 from newsrec.files.formats.source import SourceFile
 from newsrec.files.gzipped import inner_suffix
 from newsrec.files.read import Rejection
@@ -17,6 +20,9 @@ from newsrec.sources.cms.files.spool import Spool, temporary
 from newsrec.sources.cms.files.text import pieces_of
 from newsrec.sources.cms.posts import BadPost
 from newsrec.storage.mongo import Document
+
+AT_ONCE = 2000
+LARGE = 10_000  # posts, above which a second process is worth starting
 
 _TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _WORDPRESS_EXPORT = "WordPress export"
@@ -41,26 +47,40 @@ class CmsFile:
 
     def rows(self, zone: str, site: str) -> Iterator[tuple[int, Document] | Rejection]:
         """Yields each post's row with its line in XML, or its number in JSON."""
-        for line, post in self.spool.posts():
-            try:
-                yield line, self._row(post, zone, site)
-            except BadPost as error:
-                yield Rejection(self.name, line, f"this post {error}")
+        posts = ((line, self._joined(post)) for line, post in self.spool.posts())
+        read = partial(_rows_of, self.name, self.kind, zone, site)
+        each_of = second_core.mapped if self.count > LARGE else map
+        for rows, left_out in each_of(read, in_parts(posts, AT_ONCE)):
+            self.left_out.update(left_out)
+            yield from rows
 
-    def _row(self, post: Any, zone: str, site: str) -> Document:
-        if isinstance(post, BadPost):
-            raise post
-        if self.kind == _WORDPRESS_EXPORT:
-            post = wordpress_export.joined(post, self.spool)
-        elif self.kind == "Ghost export":
-            post = ghost_export.joined(post, self.spool)
-        if self.kind.startswith("Ghost"):
-            row, cause = ghost.row_of(post, site=site), ghost.why_unpublished(post)
-        else:
-            row, cause = wordpress.row_of(post, zone), wordpress.why_unpublished(post)
-        if cause:
-            self.left_out[cause] += 1
-        return row
+    def _joined(self, post: Any) -> Any:
+        if self.kind == _WORDPRESS_EXPORT and not isinstance(post, BadPost):
+            return wordpress_export.joined(post, self.spool)
+        if self.kind == "Ghost export" and not isinstance(post, BadPost):
+            return ghost_export.joined(post, self.spool)
+        return post
+
+
+def _rows_of(
+    name: str, kind: str, zone: str, site: str, posts: Sequence[tuple[int, Any]]
+) -> tuple[list[tuple[int, Document] | Rejection], list[str]]:
+    """Returns the posts' rows, and why each of those that aren't published isn't."""
+    rows: list[tuple[int, Document] | Rejection] = []
+    causes = []
+    for line, post in posts:
+        try:
+            if isinstance(post, BadPost):
+                raise post
+            if kind.startswith("Ghost"):
+                row, cause = ghost.row_of(post, site=site), ghost.why_unpublished(post)
+            else:
+                row, cause = wordpress.row_of(post, zone), wordpress.why_unpublished(post)
+            rows.append((line, row))
+            causes.append(cause)
+        except BadPost as error:
+            rows.append(Rejection(name, line, f"this post {error}"))
+    return rows, list(filter(None, causes))
 
 
 @contextmanager
