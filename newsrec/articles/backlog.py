@@ -1,6 +1,6 @@
 """Indexes an imported archive for search and copies, the newest articles first."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from time import monotonic
 
@@ -10,8 +10,8 @@ from newsrec.base.parts import in_parts
 from newsrec.storage import articles
 from newsrec.storage.lease import Lease
 
-TURN_SECONDS, IMPORT_SECONDS = 55, 5
-SMALL_ARCHIVE, NEWEST = 5000, 500
+TURN_SECONDS = 55
+SMALL_ARCHIVE, NEWEST = 10_000, 500
 
 _IMPORTING = "importing_articles"
 _WAITING = {"unindexed": {"$exists": True}}
@@ -28,25 +28,17 @@ def left_for_now() -> AbstractContextManager[object]:
 
 def settle_after_import() -> bool:
     """Indexes a small archive, or the newest of a large one. Returns whether that was all."""
-    if size() <= SMALL_ARCHIVE:
-        _index(sorted(_newest(SMALL_ARCHIVE)))
-    else:
-        _index(sorted(_newest(NEWEST)))
-        _index_blocks(IMPORT_SECONDS)
+    _index(sorted(_newest(SMALL_ARCHIVE if size() <= SMALL_ARCHIVE else NEWEST)))
     return not size()
 
 
 def catch_up(time: int) -> str:
-    _index_blocks(TURN_SECONDS, until=Lease(_IMPORTING).is_held)
-    return f"Articles that wait to be indexed: {size():,}"
-
-
-def _index_blocks(seconds: float, until: Callable[[], bool] = bool) -> None:
     """Indexes whole blocks, which is far quicker, each time the one with the newest article."""
-    deadline = monotonic() + seconds
-    while monotonic() < deadline and not until() and (newest := _newest(1)):
+    deadline, importing = monotonic() + TURN_SECONDS, Lease(_IMPORTING)
+    while monotonic() < deadline and not importing.is_held() and (newest := _newest(1)):
         start = newest[0] // BLOCK * BLOCK
         _index(range(start, start + BLOCK))
+    return f"Articles that wait to be indexed: {size():,}"
 
 
 def _newest(most: int) -> list[int]:

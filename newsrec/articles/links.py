@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin, urlsplit
 
 import idna
@@ -48,6 +49,7 @@ def without_tracking(url: str) -> str:
     return parts._replace(query=query, fragment=fragment).geturl()
 
 
+@lru_cache(maxsize=4096)  # an import asks several times of each row in a batch
 def canonical(url: str) -> str:
     """Returns one spelling for all of a page's URLs or paths, to compare and not to fetch.
 

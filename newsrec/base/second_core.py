@@ -1,5 +1,6 @@
 """Runs a pure function over batches in a second process, while the caller uses the results."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,7 @@ def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
     django.setup()
+    gc.freeze()
 
 
 def _end_with_parent() -> None:

@@ -154,11 +154,10 @@ def derive(changes: Mapping[int, Document]) -> None:
 
 def replace(documents: Iterable[Document], removed: Iterable[str]) -> None:
     """Writes whole documents in order, each as a new version, then deletes the `removed` ids."""
-    time = server_time()
-    writes: list[ReplaceOne[Document] | DeleteOne] = []
+    writes: list[ReplaceOne[Document] | UpdateOne | DeleteOne] = []
     for each in documents:
-        counted = {name: each.get(name, 0) + 1 for name in ("version", "revision")}
-        writes.append(ReplaceOne({"_id": each["_id"]}, each | counted | {"changed_at": time}, True))
+        its_id, counted = {"_id": each["_id"]}, _update({}, "version", "revision")
+        writes += ReplaceOne(its_id, each, upsert=True), UpdateOne(its_id, counted)
     if writes := writes + [DeleteOne({"_id": id}) for id in removed]:
         collection().bulk_write(writes)
 

@@ -23,20 +23,17 @@ _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
-        [("copy_of", 1)],
-        [("fixed_copy_of", 1)],
-        [("story", 1)],
-        [("fixed_story", 1)],
-        [("analysis.story", 1)],
         [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],
     "search": [BY_TERM, [("languages", 1)]],
     "showings": [[("article", 1), ("page", 1), ("surface", 1)]],
 }
-_RETIRED = {"articles": "url_1", "search": "terms_1__id_-1"}  # indexes of earlier formats
 # Fields of articles that many lack, and whose indexes leave those out.
-_SPARSE = ("canonical_url", "guid", "former_ids", "unindexed")
+_SETS = ("copy_of", "fixed_copy_of", "story", "fixed_story", "analysis.story")
+_SPARSE = (*_SETS, "canonical_url", "guid", "former_ids", "unindexed")
+# The names of earlier formats' indexes.
+_RETIRED = {"articles": {f"{name}_1" for name in ("url", *_SETS)}, "search": {"terms_1__id_-1"}}
 
 
 class _Server:
@@ -89,15 +86,15 @@ def migrate(upgrade: Callable[[int], None]) -> None:
     )
     if stored and stored["version"] > FORMAT:
         raise UserError("MongoDB holds data from a later version of newsrec. Upgrade newsrec.")
+    for name, retired in _RETIRED.items():
+        for index in retired.intersection(database()[name].index_information()):
+            database()[name].drop_index(index)
     for name, indexes in _INDEXES.items():
         for keys in indexes:
             database()[name].create_index(keys)
     for field in _SPARSE:
-        database()["articles"].create_index(field, sparse=True)
+        database()["articles"].create_index(field, name=field, sparse=True)
     if stored and stored["version"] < FORMAT:
-        for name, index in _RETIRED.items():
-            if index in database()[name].index_information():
-                database()[name].drop_index(index)
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 

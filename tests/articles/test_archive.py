@@ -40,7 +40,7 @@ def test_a_small_archive_is_indexed_before_its_import_ends(load):
 
 
 def test_a_large_archive_is_served_at_once_and_the_job_indexes_the_rest(site, load, monkeypatch):
-    for name, value in {"SMALL_ARCHIVE": 4, "NEWEST": 2, "IMPORT_SECONDS": 0}.items():
+    for name, value in {"SMALL_ARCHIVE": 4, "NEWEST": 2}.items():
         monkeypatch.setattr(backlog, name, value)
     load()
     site.settle()
