@@ -11,7 +11,7 @@ from newsrec.storage import articles
 from newsrec.storage.lease import Lease
 
 TURN_SECONDS = 55
-SMALL_ARCHIVE, NEWEST = 10_000, 500
+SMALL_ARCHIVE, NEWEST = 5000, 500
 
 _IMPORTING = "importing_articles"
 _WAITING = {"unindexed": {"$exists": True}}
