@@ -10,10 +10,12 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 # pip would compile on one core, and the libraries' own tests too.
 COMPILE := $(BIN)/python -m compileall -q -j 0 -x /site-packages/.*/tests/
 
-.PHONY: demo test quick lint format docs requirements wordpress-plugin
+.PHONY: demo install test quick lint format docs requirements wordpress-plugin
 
 demo: $(VENV)/.installed
 	@exec $(BIN)/newsrec demo $(ARGS)
+
+install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) $(ARGS)
