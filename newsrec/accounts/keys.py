@@ -36,10 +36,9 @@ def public_key_for(secret: ApiKey, origin: str, actor: Actor) -> str:
     """Returns the public key that goes with a secret key at an origin, and makes it the first time.
 
     It is derived, so that it can be given again though only its digest is stored. It has the
-    secret key's name, so that revoking that name stops both.
+    secret key's name, and is revoked with it.
     """
-    derived = salted_hmac("newsrec.keys.public", f"{secret.digest} {origin}", algorithm="sha256")
-    key = f"nr_{derived.hexdigest()[:43]}"
+    key = _derived(secret, origin)
     fields = {"role": Role.PUBLIC, "origins": [origin], **limits(Role.PUBLIC, None)}
     stored, is_new = ApiKey.objects.get_or_create(
         digest=ApiKey.digest_of(key), defaults={"name": secret.name, **fields}
@@ -49,6 +48,11 @@ def public_key_for(secret: ApiKey, origin: str, actor: Actor) -> str:
     if is_new:
         actor.did("created", Kind.KEY, secret.name, after=fields)
     return key
+
+
+def _derived(secret: ApiKey, origin: str) -> str:
+    derived = salted_hmac("newsrec.keys.public", f"{secret.digest} {origin}", algorithm="sha256")
+    return f"nr_{derived.hexdigest()[:43]}"
 
 
 def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:
@@ -88,7 +92,15 @@ def revoke(name: str) -> int:
 
 @transaction.atomic
 def revoke_all(actor: Actor, keys: QuerySet[ApiKey]) -> int:
-    working = keys.filter(revoked_at=None)
+    """Revokes keys and the public ones made from them, and returns how many there were."""
+    digests = [key.digest for key in keys]
+    digests += (
+        ApiKey.digest_of(_derived(secret, origin))
+        for secret in keys.exclude(role=Role.PUBLIC)
+        for public in ApiKey.objects.filter(name=secret.name, role=Role.PUBLIC)
+        for origin in public.origins
+    )
+    working = ApiKey.objects.filter(digest__in=digests, revoked_at=None)
     for key in working:
         actor.did("revoked", Kind.KEY, key.name, {"works": True}, {"works": False})
     journal.keys_revoked(working)

@@ -143,6 +143,13 @@ def test_the_widgets_key_is_limited_and_revoked_under_the_secret_keys_name(site)
     assert keys.revoke("tests") == 2
 
 
+def test_revoking_only_the_secret_key_stops_its_public_key_and_no_namesake(site):
+    connect(site)
+    keys.create("tests", "public", origins=["https://bugle.example"])
+    assert keys.revoke_all(keys.COMMAND_LINE, ApiKey.objects.filter(role="admin")) == 2
+    assert ApiKey.objects.get(revoked_at=None) == ApiKey.objects.latest("pk")
+
+
 def test_connecting_brings_back_no_revoked_key(site):
     connect(site)
     keys.revoke_all(keys.COMMAND_LINE, ApiKey.objects.filter(role="public"))
