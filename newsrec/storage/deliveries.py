@@ -1,4 +1,4 @@
-"""Keeps one sender's deliveries in order, where one that it gave up on may still arrive."""
+"""Keeps one sender's deliveries in order, where an earlier one may still arrive after a later."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,11 +14,11 @@ _REMEMBERED_SECONDS = 3600
 
 
 class OutOfTurn(Exception):
-    """Another delivery is being taken, or a later one has been. The sender should send anew."""
+    """Another delivery is being taken, or a later one has been."""
 
 
 @contextmanager
-def in_turn(sender: str, number: int) -> Iterator[None]:
+def in_turn(sender: str, number: int, *, wait: bool = False) -> Iterator[None]:
     """Runs the block alone among the sender's, unless one with a higher number has run.
 
     While Redis is down, every delivery is let through, since a withdrawal can't wait for it.
@@ -27,7 +27,7 @@ def in_turn(sender: str, number: int) -> Iterator[None]:
     key = redis.key("deliveries", name)
     with ExitStack() as stack:
         with suppress(RedisError):
-            if not stack.enter_context(Lease(name).taken(wait=False)):
+            if not stack.enter_context(Lease(name).taken(wait=wait)):
                 raise OutOfTurn("An earlier delivery is still being written.")
             if number < int(redis.client().get(key) or 0):
                 raise OutOfTurn("A later delivery has come already.")
