@@ -161,6 +161,16 @@ def test_other_files_are_left_to_their_own_readers(rows, content):
     assert rows(content) is None
 
 
+@pytest.mark.slow
+def test_a_large_file_reads_the_same_in_a_second_process(rows, monkeypatch):
+    content = export(item(1), item(2, status="draft"), item(""), item(4), item(5))
+    alone = rows(content)
+    monkeypatch.setattr(reading, "LARGE", 4)
+    monkeypatch.setattr(reading, "AT_ONCE", 2)
+    monkeypatch.setattr(reading.wordpress, "row_of", None)  # so only another process can read it
+    assert (rows(content), len(alone)) == (alone, 5)
+
+
 def test_ghosts_export_joins_its_tables(rows):
     links = [{"post_id": GHOST_ID, "tag_id": id, "sort_order": -id} for id in (1, 2)]
     content = ghost_export(
