@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                 ("is_sweep_urgent", models.BooleanField(default=True)),
                 ("was_swept", models.BooleanField(default=False)),
                 ("unlisted", models.IntegerField(default=0)),
+                ("is_walked", models.BooleanField(default=False)),
                 ("listed_at", models.DateTimeField(null=True)),
             ],
         ),

@@ -24,7 +24,7 @@ class SiteArchive(models.Model):
     address = models.CharField(max_length=2000, unique=True)
     kind = models.TextField(choices=Kind)
     urls = models.JSONField(default=list)  # of the API's posts, the feed or the sitemaps
-    home = models.TextField()  # where the address redirected to
+    home = models.TextField()  # where the address redirected to, or a headless CMS's posts are
     title = models.TextField()
     api_error = models.TextField()  # why the site's API isn't used, if it has one
     found_at = models.DateTimeField(default=timezone.now)
@@ -40,6 +40,7 @@ class SiteArchive(models.Model):
     is_sweep_urgent = models.BooleanField(default=True)
     was_swept = models.BooleanField(default=False)
     unlisted = models.IntegerField(default=0)  # posts that it counts, but never lists
+    is_walked = models.BooleanField(default=False)  # whether it can only be read page by page
 
     # Of sitemaps.
     listed_at = models.DateTimeField(null=True)

@@ -20,7 +20,8 @@ def at(minute):
 class Cms(dict):
     """A server's pages, where any path that isn't among them goes to the API.
 
-    `posts` holds each post's title and times by its number. `fault` may answer a query instead.
+    `posts` holds each post's title and times by its number. `fault` may answer a query instead,
+    and `forced` replaces a query's parameters, or takes out those for which it has None.
     """
 
     def __init__(self, server, folder=""):
@@ -28,11 +29,12 @@ class Cms(dict):
         server.pages, self.server, self.folder = self, server, folder
         self.url = self.links = server.url + folder
         self.posts, self.hidden, self.cap = {}, set(), 100
-        self.fault = lambda query: None
+        self.fault, self.forced = lambda query: None, {}
         self._random = random.Random(0)
 
     def get(self, path, default=None):
-        query = dict(parse_qsl(urlsplit(path).query))
+        query = dict(parse_qsl(urlsplit(path).query)) | self.forced
+        query = {name: value for name, value in query.items() if value is not None}
         route = urlsplit(path).path.removeprefix(self.folder)
         return super().get(path) or self.fault(query) or self.answer(route, query) or default
 
@@ -68,7 +70,9 @@ class WordPress(Cms):
         if route == "/":
             return Reply(json.dumps({"name": "Bugle &amp; Post"}), headers=JSON)
         if one := re.fullmatch(r"/wp/v2/posts/(\d+)", route):
-            return Reply("{}", 200 if int(one[1]) in self.posts else 401, JSON)
+            if (number := int(one[1])) not in self.posts:
+                return Reply("{}", 401, JSON)
+            return Reply(json.dumps(self._post(number)), headers=JSON)
         if route != "/wp/v2/posts":
             return None
         numbers = set(map(int, query["include"].split(","))) if "include" in query else None
@@ -113,7 +117,9 @@ class Ghost(Cms):
         if route == "settings/":
             return Reply(json.dumps({"settings": {"title": "The Bugle"}}), headers=JSON)
         if route != "posts/":
-            return Reply("{}", 200 if int(route.split("/")[1], 16) in self.posts else 404, JSON)
+            if (number := int(route.split("/")[1], 16)) not in self.posts:
+                return Reply("{}", 404, JSON)
+            return Reply(json.dumps({"posts": [self._post(number)]}), headers=JSON)
         ids = re.findall(r"'(\w+)'", query.get("filter", ""))
         name, direction = query.get("order", "published_at desc").split()
         order = {"published_at": "published", "updated_at": "modified"}.get(name)

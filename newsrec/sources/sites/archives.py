@@ -9,6 +9,7 @@ from asgiref.sync import sync_to_async
 from django.db import transaction
 from django.utils import timezone
 
+from newsrec.articles.links import site_of
 from newsrec.fetcher.backoff import retry_time
 from newsrec.fetcher.errors import FeedError, StatusError, asks_to_wait
 from newsrec.models import SiteArchive
@@ -81,12 +82,16 @@ def _may_have_reopened(archive: SiteArchive) -> bool:
 @transaction.atomic
 def _keep(address: str, found: Finding) -> SiteArchive:
     fields = asdict(found) | {"found_at": timezone.now()}
+    known = SiteArchive.objects.filter(address=address).first()
+    # A headless CMS's home is where its posts are, which looking at the address doesn't show.
+    if known and known.api and site_of(found.home) == site_of(address):
+        fields["home"] = known.home
     archive, _ = SiteArchive.objects.update_or_create(fields, address=address)
     if found.kind in APIS:
         # To another API, the ids that we know would all seem to be of posts that have gone.
         if _without_key(archive.api) != _without_key(found.urls[0]):
             archive.posts.all().delete()
-            archive.was_swept, archive.is_sweep_urgent = False, True
+            archive.was_swept, archive.is_sweep_urgent, archive.is_walked = False, True, False
             archive.unswept = archive.unlisted = 0
         archive.api = found.urls[0]
     archive.is_behind = archive.is_behind and found.kind != SiteArchive.Kind.FEED

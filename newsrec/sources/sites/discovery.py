@@ -48,8 +48,16 @@ async def discover(
         if url := kind.at(address):
             return await _tried(kind(url, downloader.crawler), address)
     answer = await downloader.crawler.get(Request(address))
-    answer.check_status()
-    feed = await sync_to_async(_feed_in)(answer, downloader)
+    try:
+        answer.check_status()
+        feed = await sync_to_async(_feed_in)(answer, downloader)
+    except FeedError as error:
+        # A headless CMS may have no front page.
+        if httpx.URL(address).raw_path == b"/" and not (may_pass(error) or asks_to_wait(error)):
+            search = _Search(address, home_page.Pointers(), downloader, known)
+            if found := await search.api():
+                return found
+        raise
     if feed is None:
         pointers = await sync_to_async(home_page.pointers_in)(answer)
         return await _Search(answer.url, pointers, downloader, known).best()
@@ -92,11 +100,11 @@ class _Search:
     api_error: str = field(default="", init=False)
 
     async def best(self) -> Finding:
-        if found := await self._api() or await self._feed() or await self._sitemaps():
+        if found := await self.api() or await self._feed() or await self._sitemaps():
             return found
         raise FeedError("; ".join(filter(None, (_NOTHING, self.api_error))))
 
-    async def _api(self) -> Finding | None:
+    async def api(self) -> Finding | None:
         named = list(self._named_apis())
         folder = self._folder()
         guessed: list[tuple[type[Api], str]] = [

@@ -6,18 +6,29 @@ count then differs from ours, the page where the lists part is found by bisectio
 
 A sweep goes through the pages in order of id, from the last to the first. Ids never tie, new posts
 come behind it, and a deletion moves the other posts towards pages that are still to come.
+
+An API that can't sort its posts, or choose them by id, is left to `post_walk`.
 """
 
 import math
 from collections.abc import Iterable
+from http import HTTPStatus
 
 from newsrec.base.parts import in_parts
-from newsrec.fetcher.errors import FeedError, OverLimitError
+from newsrec.fetcher.errors import FeedError, OverLimitError, StatusError
 from newsrec.models import SiteArchive
-from newsrec.sources.sites.apis.api import Api, Listing, Order, Stub
+from newsrec.sources.sites.apis.api import (
+    Api,
+    EmptiedError,
+    Listing,
+    Order,
+    QueryIgnoredError,
+    Stub,
+)
 from newsrec.sources.sites.apis.paging import Pager
 from newsrec.sources.sites.post_intake import PostIntake
 from newsrec.sources.sites.post_list import PostList
+from newsrec.sources.sites.post_walk import PostWalk
 from newsrec.sources.sites.reading import Reading
 
 # More changes than fill these pages are left to a sweep, which can be resumed.
@@ -35,20 +46,28 @@ class PostChanges:
     async def follow(self) -> None:
         while True:
             try:
-                return await self._follow()
+                return await (self._walk() if self._archive.is_walked else self._follow())
             except OverLimitError:
                 # A server that ignores the choice of fields lists whole posts.
                 if not self._pager.shrink():
                     raise
+            except FeedError as error:
+                if self._archive.is_walked or not _refuses_queries(error):
+                    raise
+                self._archive.is_walked, self._archive.unswept = True, 0
+                self._pager = Pager(self._api)
+
+    async def _walk(self) -> None:
+        await PostWalk(self._archive, self._pager, self._intake, self._reading).follow()
 
     async def _follow(self) -> None:
         first = await self._pager.first(Order.MODIFIED)
         self._reading.has_answered = True
         if not first.stubs and first.pages <= 1:
             if await self._ours.count():
-                raise FeedError("lists no posts now. None was withdrawn, in case that is a fault")
+                raise EmptiedError
         elif first.pages <= 1:
-            await self._compare(first, await self._ours.published_after(-1))
+            await self._compare(first, await self._ours.keys())
             self._archive.was_swept, self._archive.is_sweep_urgent = True, False
             self._archive.unswept, self._archive.unlisted = 0, first.total - len(first.stubs)
         else:
@@ -152,7 +171,7 @@ class PostChanges:
     async def _compare(self, theirs: Listing, ours: Iterable[str]) -> None:
         """Notes a page's changes, and asks after the posts that we expected on it in vain."""
         if not theirs.total:
-            raise FeedError("lists no posts now. None was withdrawn, in case that is a fault")
+            raise EmptiedError
         await self._ours.note(theirs.stubs)
         missing = set(ours) - {stub.key for stub in theirs.stubs}
         for keys in in_parts(sorted(missing), self._pager.size):
@@ -165,8 +184,11 @@ class PostChanges:
         await archive.asave()
         if posts := await self._ours.ready(self._pager.size):
             await self._intake.read(posts)
-        count, waiting = await self._ours.count(), archive.posts.filter(is_waiting=True)
-        archive.listed = max(0, self._pager.total - archive.unlisted)
-        archive.read = min(archive.listed, count - await waiting.acount())
+        await self._ours.note_progress(self._pager.total)
         self._reading.show(archive)
         return bool(posts)
+
+
+def _refuses_queries(error: FeedError) -> bool:
+    is_refusal = isinstance(error, StatusError) and error.status == HTTPStatus.BAD_REQUEST
+    return is_refusal or isinstance(error, QueryIgnoredError)

@@ -1,12 +1,13 @@
 """Publishes an API's posts, and withdraws those that have gone."""
 
 from collections.abc import Mapping, Sequence
+from statistics import mode
 
 from asgiref.sync import sync_to_async
 from django.db import transaction
 
 from newsrec.articles import identity
-from newsrec.articles.links import site_of
+from newsrec.articles.links import absolute, site_of
 from newsrec.articles.publishing import publish
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -49,9 +50,13 @@ class PostIntake:
             else:
                 self._most += 1
                 self._at_once, self._failures = min(2 * self._at_once, self._most), 0
-                await sync_to_async(self._publish)([p for p in some if p.key in found], found)
+                await self.take([post for post in some if post.key in found], found)
                 await self.drop([post.key for post in some if post.key not in found])
             posts = posts[len(some) :]
+
+    async def take(self, posts: list[ArchivePost], found: Mapping[str, Post]) -> None:
+        """Publishes posts that have been fetched, which `found` has by key."""
+        await sync_to_async(self._publish)(posts, found)
 
     async def drop(self, keys: Sequence[str]) -> None:
         """Forgets posts that the API no longer lists, and withdraws those that it says are gone."""
@@ -72,6 +77,8 @@ class PostIntake:
     def _publish(self, posts: list[ArchivePost], found: Mapping[str, Post]) -> None:
         options = self._reading.options
         rows = {post: row for post in posts if (row := self._row(post, found[post.key]))}
+        self._note_front_end([row["url"] for row in rows.values()])
+        rows = {post: row for post, row in rows.items() if self._is_on_own_site(row)}
         self._keep_to_own_site(rows)
         news = versions.compared(list(rows.values()))
         self._reading.count(
@@ -96,13 +103,36 @@ class PostIntake:
         except BadPost as error:
             problems.append(f"lists post {post.key.lstrip('0')}, which {error}")
             return None
-        if row.get("url") and self._speaks_for(row["url"]):
+        if row.get("url"):
             return {"guid": f"{site_of(row['url'])} {row['id']}", **row}
-        if site := site_of(row.get("url") or ""):
-            problems.append(f"lists posts of {site}; to bring those, add that site's address")
-        else:
-            problems.append(f"lists post {row['id']}, which has no address")
+        problems.append(f"lists post {row['id']}, which has no address")
         return None
+
+    def _note_front_end(self, urls: list[str]) -> None:
+        """Takes the site that a headless CMS's first posts are on for its home.
+
+        That is settled once, and not for a site that another API serves, so that an API can't
+        later lay claim to others' articles.
+        """
+        archive = self._archive
+        if not urls or any(map(self._speaks_for, urls)):
+            return
+        site = mode(map(site_of, urls))
+        home = absolute("/", next(url for url in urls if site_of(url) == site))
+        others = SiteArchive.objects.exclude(pk=archive.pk).exclude(api="")
+        is_taken = any(
+            site_of(each.home) == site and site_of(each.api) != site_of(archive.api)
+            for each in others
+        )
+        if not is_taken and not archive.posts.exclude(article_id="").exists():
+            archive.home = home
+            archive.save(update_fields=["home"])
+
+    def _is_on_own_site(self, row: Document) -> bool:
+        if not (is_own := self._speaks_for(row["url"])):
+            advice = "to bring those, add that site's address"
+            self._reading.problems.append(f"lists posts of {site_of(row['url'])}; {advice}")
+        return is_own
 
     def _keep_to_own_site(self, rows: Mapping[ArchivePost, Document]) -> None:
         """Gives a guid of its own to each post that claims that of another site's article."""

@@ -41,9 +41,22 @@ class PostList:
         keys = self.archive.posts.order_by("key").values_list("key", flat=True)
         return [key async for key in keys[(number - 1) * size : number * size]]
 
+    async def keys(self) -> list[str]:
+        return [key async for key in self.archive.posts.values_list("key", flat=True)]
+
     async def published_after(self, time: int) -> list[str]:
         keys = self.archive.posts.filter(time__gt=time).values_list("key", flat=True)
         return [key async for key in keys]
+
+    async def waiting_among(self, stubs: Sequence[Stub]) -> list[ArchivePost]:
+        found = self.archive.posts.filter(is_waiting=True, key__in=[stub.key for stub in stubs])
+        return [post async for post in found]
+
+    async def note_progress(self, total: int) -> None:
+        """Sets how many posts the archive has, given the API's count, and how many are read."""
+        archive, waiting = self.archive, self.archive.posts.filter(is_waiting=True)
+        archive.listed = max(0, total - archive.unlisted)
+        archive.read = min(archive.listed, await self.count() - await waiting.acount())
 
     async def ready(self, most: int) -> list[ArchivePost]:
         newest = self.archive.posts.filter(ArchivePost.ready()).order_by("-time")

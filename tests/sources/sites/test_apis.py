@@ -89,6 +89,54 @@ def test_a_quiet_poll_and_an_old_deletion_cost_few_requests(web, wordpress):
     assert (live(), len(web.visits) <= 11) == (titles(wordpress), True)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("make", "ignored"),
+    [(WordPress, {"include", "order", "orderby"}), (Ghost, {"filter", "order"})],
+)
+def test_an_api_that_only_lists_pages_is_read_resumed_and_followed(web, make, ignored):
+    (cms := make(web)).write(*range(1, 8))
+    cms.cap, cms.forced = 2, dict.fromkeys(ignored)
+    cms.fault = lambda query: query.get("page") == "3" and Reply(status=503)
+    assert (add(cms.url).health, len(live())) == ("failing", 4)
+    cms.fault = lambda query: query.get("page") == "2" and Reply(status=503)
+    assert (poll().health, live()) == ("healthy", titles(cms))
+    cms.fault = lambda query: None
+    cms.write(1, title="Corrected", modified=50)
+    del cms.posts[4]
+    assert (poll().archive.listed, live()) == (6, titles(cms))
+
+
+@pytest.mark.parametrize("order", ["asc", "desc"])
+def test_an_edit_is_found_at_once_though_the_api_cannot_sort(wordpress, order):
+    wordpress.forced = {"orderby": "date", "order": order}
+    add(wordpress.url)
+    wordpress.write(5, title="Corrected", modified=50)
+    poll()
+    assert live() == titles(wordpress)
+
+
+def test_a_post_has_gone_if_its_own_address_gives_some_other_page(web):
+    (cms := WordPress(web)).write(1, 2)
+    add(cms.url)
+    del cms.posts[1]
+    web.serve("/wp-json/wp/v2/posts/1", Reply("<html>", headers=HTML))
+    poll()
+    assert live() == ["Post 2"]
+
+
+def test_a_headless_cms_brings_the_posts_of_one_front_end(web):
+    (cms := WordPress(web)).write(1)
+    cms.links = "https://bugle.example"
+    web.serve("/", Reply(status=404))
+    assert (add(cms.url).health, live()) == ("healthy", ["Post 1"])
+    cms.write(1, title="Corrected", modified=50)
+    assert load_feed(cms.url, "UTC", "utf-8", None, print) == Outcome(updated=1)
+    cms.links = "https://herald.example"
+    assert poll().last_error.startswith("lists posts of herald.example")
+    assert articles.collection().distinct("url") == ["https://bugle.example/post-1/"]
+
+
 def test_a_round_goes_on_where_the_last_ran_out_of_time(web, wordpress, monkeypatch):
     def check_time(crawler, seconds=0):
         if len(web.visits) >= 8:

@@ -4,8 +4,10 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import httpx
@@ -28,6 +30,7 @@ class Order(Enum):
     ID = auto()  # ascending
     PUBLISHED = auto()  # the latest first
     MODIFIED = auto()  # likewise
+    ANY = auto()  # the API's own, and with whole posts: the least that can be asked of it
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,9 @@ class Stub:
 
 @dataclass(frozen=True)
 class Listing:
-    """One page of stubs. `total` and `pages` count those of the whole list."""
+    """One page of posts, with their stubs. `total` and `pages` count those of the whole list."""
 
+    posts: list[Post]
     stubs: list[Stub]
     total: int
     pages: int
@@ -85,36 +89,64 @@ class Api(ABC):
     def _url_of(self, key: str) -> str:
         """Returns the URL of one post."""
 
+    @abstractmethod
+    def _is_public_in(self, answer: object, key: str) -> bool:
+        """Says whether the JSON at a post's URL gives that post as a public one."""
+
     async def posts(self, keys: Sequence[str], is_whole: bool = True) -> dict[str, Post]:
         """Returns those of these posts that the API lists, by key."""
         found = {key_of(post): post for post in await self._with_keys(keys, is_whole)}
         if found.keys() - set(keys):
-            raise FeedError("answers with other posts than those that were asked for")
+            raise QueryIgnoredError
         return found
 
     async def has_gone(self, key: str) -> bool:
-        """Says whether the API refuses a post when asked for it by its id."""
+        """Says whether the API doesn't give a post when asked for it by its id."""
         answer = await self.crawler.get(Request(self._url_of(key)))
         answer.raise_if_transient()
-        return answer.status in (401, 403, 404, 410)
+        with suppress(NoPostsError):
+            return not self._is_public_in(json_in(answer), key)
+        return True
 
     async def _get(self, url: str, **query: str | int) -> FetchResponse:
         answer = await self.crawler.get(Request(str(httpx.URL(url).copy_merge_params(query))))
         answer.check_status()
         return answer
 
-    def _stubs(self, posts: list[Post]) -> list[Stub]:
+    def _listing(self, order: Order, posts: list[Post], total: int, pages: int) -> Listing:
         stubs = []
         for post in posts:
             _, published, modified, *_ = said = [str(post.get(name)) for name in self.stub_fields]
             time = time_of([published], "UTC") or 0
             stubs.append(Stub(key_of(post), time, modified, digest(ascii(said))))
-        return stubs
+        if _is_unsorted(stubs, order):
+            raise QueryIgnoredError
+        return Listing(posts, stubs, total, pages)
+
+
+class QueryIgnoredError(FeedError):
+    """The error for an API that a plug-in or a proxy keeps from sorting or choosing posts."""
+
+    def __init__(self) -> None:
+        super().__init__("answers with other posts than those that were asked for")
+
+
+class EmptiedError(FeedError):
+    def __init__(self) -> None:
+        super().__init__("lists no posts now. None was withdrawn, in case that is a fault")
 
 
 class NoPostsError(FeedError):
     def __init__(self) -> None:
         super().__init__("answers with something other than a list of posts")
+
+
+def _is_unsorted(stubs: list[Stub], order: Order) -> bool:
+    if order is Order.ID:
+        return any(a.key > b.key for a, b in pairwise(stubs))
+    # WordPress sorts by local time, so a few times in UTC may be out of order.
+    is_oldest_first = all(a.modified < b.modified for a, b in pairwise(stubs))
+    return order is Order.MODIFIED and len(stubs) > 2 and is_oldest_first
 
 
 def json_in(answer: FetchResponse) -> Any:

@@ -7,7 +7,7 @@ import httpx
 
 from newsrec.models import SiteArchive
 from newsrec.sources.cms import ghost
-from newsrec.sources.cms.posts import Post
+from newsrec.sources.cms.posts import Post, list_at
 from newsrec.sources.sites.apis.api import (
     Api,
     Listing,
@@ -15,11 +15,13 @@ from newsrec.sources.sites.apis.api import (
     Order,
     checked_posts,
     json_in,
+    key_of,
 )
 from newsrec.storage.mongo import Document
 from newsrec.text import plain_text
 
 _PATH = re.compile(r"(?P<root>.*/ghost/api/(?:\w+/)?content)(?:/posts)?/?")
+_WHOLE = {"include": "tags,authors"}
 _ORDERS = {
     Order.ID: "id asc",
     Order.PUBLISHED: "published_at desc",
@@ -41,12 +43,12 @@ class Ghost(Api):
 
     async def listing(self, order: Order, page: int, size: int) -> Listing:
         fields = ",".join(name for name in self.stub_fields if name != "tags")
-        answer = await self._get(
-            self.url, order=_ORDERS[order], page=page, limit=size, fields=fields, include="tags"
-        )
-        match json_in(answer):
+        query = _WHOLE
+        if order is not Order.ANY:
+            query = {"order": _ORDERS[order], "fields": fields, "include": "tags"}
+        match json_in(await self._get(self.url, page=page, limit=size, **query)):
             case {"posts": posts, "meta": {"pagination": {"total": int(total), "pages": int(n)}}}:
-                return Listing(self._stubs(checked_posts(posts)), total, n)
+                return self._listing(order, checked_posts(posts), total, n)
         raise NoPostsError
 
     async def title(self) -> str:
@@ -62,7 +64,7 @@ class Ghost(Api):
         wanted = "id:[" + ",".join(f"'{key}'" for key in keys) + "]"
         if chosen := httpx.URL(self.url).params.get("filter"):
             wanted += f"+({chosen})"
-        parts = {"include": "tags,authors"} if is_whole else {"fields": "id"}
+        parts = _WHOLE if is_whole else {"fields": "id"}
         match json_in(await self._get(self.url, filter=wanted, limit=len(keys), **parts)):
             case {"posts": posts}:
                 return checked_posts(posts)
@@ -70,6 +72,10 @@ class Ghost(Api):
 
     def _url_of(self, key: str) -> str:
         return self._beside(f"{key}/")
+
+    def _is_public_in(self, answer: object, key: str) -> bool:
+        posts = checked_posts(list_at(answer, "posts"))
+        return any(key_of(post) == key and not ghost.why_unpublished(post) for post in posts)
 
     def _beside(self, path: str) -> str:
         given = httpx.URL(self.url)

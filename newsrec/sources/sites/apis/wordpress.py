@@ -13,12 +13,14 @@ from newsrec.fetcher.errors import FeedError, StatusError
 from newsrec.models import SiteArchive
 from newsrec.sources.cms import wordpress
 from newsrec.sources.cms.posts import Post
-from newsrec.sources.sites.apis.api import Api, Listing, Order, checked_posts, json_in
+from newsrec.sources.sites.apis.api import Api, Listing, Order, checked_posts, json_in, key_of
 from newsrec.storage.mongo import Document
 from newsrec.text import plain_text
 
 _POSTS = "/wp/v2/posts"
 _PATH = re.compile(r"(?P<root>.*?)(?:/wp/v2(?P<type>/[\w-]+)?|(?<=/wp-json))/?")
+# Before version 5.4, any value embeds everything.
+_WHOLE = {"_embed": "author,wp:term,wp:featuredmedia"}
 _ORDERS = {
     Order.ID: {"orderby": "id", "order": "asc"},
     Order.PUBLISHED: {"orderby": "date", "order": "desc"},
@@ -49,23 +51,23 @@ class WordPress(Api):
         return _with_route(root, _route(root).rstrip("/") + _POSTS)
 
     async def listing(self, order: Order, page: int, size: int) -> Listing:
-        fields = ",".join(self.stub_fields)
+        query = _WHOLE
+        if order is not Order.ANY:
+            query = _ORDERS[order] | {"_fields": ",".join(self.stub_fields)}
         try:
-            answer = await self._get(
-                self.url, **_ORDERS[order], page=page, per_page=size, _fields=fields
-            )
+            answer = await self._get(self.url, page=page, per_page=size, **query)
         except StatusError as error:
             if page == 1 or error.status != HTTPStatus.BAD_REQUEST:
                 raise
             first = await self.listing(order, 1, size)
             if page <= first.pages:
                 raise
-            return Listing([], first.total, first.pages)
-        stubs = self._stubs(checked_posts(json_in(answer)))
+            return Listing([], [], first.total, first.pages)
+        posts = checked_posts(json_in(answer))
         counts = [answer.headers.get(name, "") for name in ("x-wp-total", "x-wp-totalpages")]
         if not all(count.isdecimal() and len(count) < 9 for count in counts):
             raise FeedError("doesn't say in X-WP-Total how many posts it has")
-        return Listing(stubs, *map(int, counts))
+        return self._listing(order, posts, *map(int, counts))
 
     async def title(self) -> str:
         root = _route(self.url).rpartition("/wp/v2/")[0] + "/"
@@ -77,14 +79,16 @@ class WordPress(Api):
 
     async def _with_keys(self, keys: Sequence[str], is_whole: bool) -> list[Post]:
         ids = ",".join(key.lstrip("0") for key in keys)
-        # Before version 5.4, any value embeds everything.
-        whole = {"_embed": "author,wp:term,wp:featuredmedia"}
-        parts = whole if is_whole else {"_fields": "id"}
+        parts = _WHOLE if is_whole else {"_fields": "id"}
         answer = await self._get(self.url, include=ids, per_page=len(keys), **parts)
         return checked_posts(json_in(answer))
 
     def _url_of(self, key: str) -> str:
         return _with_route(self.url, f"{_route(self.url)}/{key.lstrip('0')}")
+
+    def _is_public_in(self, answer: object, key: str) -> bool:
+        posts = checked_posts(answer if isinstance(answer, list) else [answer])
+        return any(key_of(post) == key and not wordpress.why_unpublished(post) for post in posts)
 
 
 def _route(url: str) -> str:
