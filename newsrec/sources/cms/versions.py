@@ -38,6 +38,9 @@ def compared(rows: Sequence[Document]) -> Compared:
             result.untitled.append(row)
         elif time and stored_time and time < stored_time:
             result.outdated.append(row)
+        elif row.get("status") == "scheduled" and not _has_gone_live(row, document):
+            # It may yet be put off or dropped, and nothing would tell us.
+            result.rows.append(row | {"status": "unpublished"})
         elif not document or is_newly_walled or (time and time != stored_time):
             result.rows.append(row)
         else:
@@ -50,6 +53,14 @@ def compared(rows: Sequence[Document]) -> Compared:
 def _stored(rows: Sequence[Document]) -> list[Document]:
     ids, stored = identity.place(rows, clock.now())
     return [holds.source_version(stored.get(article_id, {})) for article_id in ids]
+
+
+def _has_gone_live(scheduled: Document, document: Document) -> bool:
+    """Says whether a post has come out since it was scheduled, which isn't timed as a change."""
+    if not document or document.get("withdrawn_at"):
+        return False
+    published_at = document["published_at"] - (document.get("moved_by") or 0)
+    return bool(published_at == scheduled.get("published_at"))
 
 
 def _time_of(document: Document, row: Document) -> int | None:

@@ -46,9 +46,6 @@ def row_of(post: Post, zone: str = "UTC") -> Document:
         ours: time_in(text_at(post, f"{theirs}_gmt")) or time_in(text_at(post, theirs), zone)
         for ours, theirs in (("published_at", "date"), ("updated_at", "modified"))
     }
-    # A post that is scheduled as it is made gets that time as its last change, too.
-    if post.get("status") == "future" and times["updated_at"] == times["published_at"]:
-        times["updated_at"] = None
     url = address(text_at(post, "link"))
     told: Told = {"url": url} if url else {}
     if why_unpublished(post):

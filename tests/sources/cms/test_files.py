@@ -209,13 +209,19 @@ def test_ghosts_oldest_export_is_read(rows):
 def test_only_published_posts_reach_readers_and_one_that_was_live_is_withdrawn(site, load):
     later = {"post_date_gmt": "2099-01-01 00:00:00", "post_modified_gmt": "2099-01-01 00:00:00"}
     others = (item(3, status="draft"), item(4, post_password="0"), item(5, post_type="product"))
-    assert load(export(item(1), item(2), *others, item(6, status="future", **later))) == (3, 0)
-    assert load.remarks[0].endswith("posts: 1 product, 1 draft, 1 password-protected")
+    assert load(export(item(1), item(2), *others, item(6, status="future", **later))) == (2, 0)
+    assert load.remarks[0].endswith("posts: 1 product, 1 draft, 1 password-protected, 1 scheduled")
     assert load(export(item(2, status="trash"))) == (0, 1)
     site.settle()
     assert site.ids("ann") == ["1"]
-    load(export(item(6, status="draft")))
-    assert "withdrawn_at" in articles.get("6")
+
+
+def test_a_scheduled_post_waits_for_its_cms_and_an_older_export_does_not_withdraw_it(load):
+    assert load(export(item(status="future"))) == (0, 0)
+    assert load(export(item())) == (1, 0)
+    assert load(export(item(status="future"))) == (0, 0)
+    assert load(export(item(status="future", post_date_gmt="2099-01-01 00:00:00"))) == (0, 1)
+    assert "withdrawn_at" in articles.get("7")
 
 
 def test_a_post_that_comes_again_by_another_way_changes_nothing(load):

@@ -7,9 +7,6 @@ use WP_User;
 
 /** Queues a post whenever WordPress changes anything that its article is made from. */
 final class Changes {
-	// newsrec may know a scheduled post from an export, and would publish it at its time.
-	private const KNOWN_STATUSES = [ 'publish', 'future' ];
-
 	public static function register( string $plugin ): void {
 		add_action( 'transition_post_status', [ self::class, 'status_set' ], 10, 3 );
 		// The block editor's terms, picture and fields are saved between that hook and this one.
@@ -31,7 +28,7 @@ final class Changes {
 	/** @param int|WP_Post|null $post A post that newsrec may have, or should have. */
 	public static function changed( $post ): void {
 		$post = $post ? get_post( $post ) : null;
-		if ( $post && in_array( $post->post_status, self::KNOWN_STATUSES, true ) ) {
+		if ( $post && 'publish' === $post->post_status ) {
 			self::queue( $post );
 		}
 	}
@@ -45,7 +42,7 @@ final class Changes {
 	}
 
 	public static function status_set( string $status, string $old_status, WP_Post $post ): void {
-		if ( array_intersect( [ $status, $old_status ], self::KNOWN_STATUSES ) ) {
+		if ( in_array( 'publish', [ $status, $old_status ], true ) ) {
 			self::queue( $post );
 		}
 	}

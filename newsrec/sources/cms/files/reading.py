@@ -77,7 +77,7 @@ def _rows_of(
             else:
                 row, cause = wordpress.row_of(post, zone), wordpress.why_unpublished(post)
             rows.append((line, row))
-            causes.append(cause)
+            causes.append("scheduled" if row.get("status") == "scheduled" else cause)
         except BadPost as error:
             rows.append(Rejection(name, line, f"this post {error}"))
     return rows, list(filter(None, causes))
