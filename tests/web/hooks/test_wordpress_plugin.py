@@ -28,6 +28,13 @@ SITES_OWN_CODE = """<?php
     add_filter('rest_pre_dispatch', fn($answer) => is_user_logged_in() ? $answer : new WP_Error());
     add_shortcode('broken', fn() => exit);
 """
+# Each of the admin's pages would load dozens of files, which only the block editor needs.
+PLAIN_ADMIN = """<?php
+    if (is_admin() && !str_ends_with($_SERVER['SCRIPT_NAME'], '/post-new.php')) {
+        add_filter('script_loader_tag', '__return_empty_string');
+        add_filter('style_loader_tag', '__return_empty_string');
+    }
+"""
 
 
 class Newsrec:
@@ -148,6 +155,7 @@ def blog():
     with wordpress.running(DISABLE_WP_CRON=True) as blog:
         (folder := blog.root / "wp-content/mu-plugins").mkdir()
         (folder / "site.php").write_text(SITES_OWN_CODE)
+        (folder / "plain-admin.php").write_text(PLAIN_ADMIN)
         yield blog
         assert [line for line in blog.log.read_text().splitlines() if "newsrec/" in line] == []
 
