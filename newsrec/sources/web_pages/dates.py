@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from newsrec.sources.feeds.rows import time_of
-from newsrec.sources.web_pages.markup import select
+from newsrec.sources.web_pages.markup import after_headline, select, text_of
 from newsrec.sources.web_pages.page import Page
 from newsrec_core.time import DAY
 
@@ -15,6 +15,9 @@ _PUBLISHED = (
 )
 # Sites put these on pages of every kind.
 _DATED = ("dcterms.issued", "dc.date.issued", "dcterms.created", "date", "dc.date", "dcterms.date")
+_OTHER_DATES = re.compile(
+    r".*(pub(lish(ed)?|lication)?.?(date|time)|published(.?at)?|date.available)"
+)
 _MODIFIED = (
     *("article:modified_time", "og:article:modified_time", "og:updated_time", "datemodified"),
     "dcterms.modified",
@@ -25,6 +28,8 @@ _SHOWN = (
     "//article[.//h1]//time",
     "//time[not(ancestor::aside or ancestor::nav or ancestor::a)]",
 )
+_DATE_CLASS = "contains(@class, 'date') or contains(@class, 'publish')"
+_LABEL = re.compile(r"^(\D*:|(published|posted)( on)?)\s*", re.IGNORECASE)
 _CLOCK = re.compile(r"\d:\d\d")
 _ZONE = re.compile(r"\d:\d\d.*(Z|[+-]\d\d:?(\d\d)?|GMT|UTC)$")
 _DAY_IN_PATH = re.compile(r"/(20\d\d)[/-]([01]\d)[/-]?([0-3]\d)/")
@@ -41,12 +46,14 @@ def published_at(page: Page, zone: str) -> int | None:
         *stated_publication(page),
         *page.stated("datePublished"),
         *page.meta.all(*_DATED),
+        *page.meta.like(_OTHER_DATES),
         *page.stated("dateCreated"),
     ]
     if time := _most_exact(stated, zone, page.language):
         return time
-    firsts = (found for path in _SHOWN for found in select(page.root, path)[:1])
-    shown = [each.get("datetime") or each.get("content") or each.text or "" for each in firsts]
+    elements = [found for path in _SHOWN for found in select(page.root, path)[:1]]
+    elements += after_headline(page.root, _DATE_CLASS)
+    shown = (e.get("datetime") or e.get("content") or _LABEL.sub("", text_of(e)) for e in elements)
     in_path = map("-".join, _DAY_IN_PATH.findall(page.url))
     return _most_exact([*shown, *in_path], zone, page.language) or updated_at(page, zone)
 

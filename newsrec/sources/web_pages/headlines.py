@@ -6,7 +6,7 @@ from newsrec.sources.web_pages import site_names
 from newsrec.sources.web_pages.page import Page
 from newsrec.sources.web_pages.site_names import letters
 
-_SEPARATOR = re.compile(r"\s[-–—·•»/~]\s|\s?(?:[|｜_]|--|::)\s?")
+_SEPARATOR = re.compile(r"\s[-–—·•»/~]\s|\s?(?:[|｜_：]|--|::)\s?")
 _CUT_SHORT = re.compile(r"\s?(…|\.\.\.)$")
 _ONCE_THE_LIMIT = 110  # characters, which Google allowed a headline, and where plug-ins cut it
 

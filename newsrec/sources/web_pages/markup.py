@@ -11,6 +11,7 @@ from newsrec.text.plain_text import one_line
 
 Element = etree._Element
 
+_NEAR = 60  # elements, within which a byline and a date follow their headline
 _PRESCAN_BYTES = 100_000  # browsers start again if they meet a declaration late
 _DECLARED = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""",
@@ -52,6 +53,16 @@ def select(element: Element, path: str) -> list[Element]:
     return [each for each in found if isinstance(each, Element)] if isinstance(found, list) else []
 
 
+def after_headline(root: Element, condition: str) -> list[Element]:
+    """Returns the elements that meet a condition among the first few after the page's <h1>."""
+    heading = "(//h1[not(a or ancestor::a)])[1]"  # one that is a link is the site's name
+    return select(root, f"{heading}/following::*[position() <= {_NEAR}][{condition}]")
+
+
+def html_of(element: Element) -> str:
+    return etree.tostring(element, encoding="unicode", method="html", with_tail=False)
+
+
 def text_of(element: Element) -> str:
     """Returns the words that an element shows, on one line."""
     parts = element.xpath(".//text()[not(parent::script or parent::style)] | .//br")
@@ -74,6 +85,10 @@ class MetaTags:
 
     def all(self, *names: str) -> list[str]:
         return [content for name in names for content in self._contents.get(name, ())]
+
+    def like(self, pattern: re.Pattern[str]) -> list[str]:
+        """Returns the contents of the tags whose whole names match."""
+        return self.all(*filter(pattern.fullmatch, self._contents))
 
     def first(self, *names: str) -> str:
         return next(iter(self.all(*names)), "")

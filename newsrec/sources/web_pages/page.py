@@ -13,6 +13,7 @@ from newsrec.text.plain_text import from_either, one_line
 
 _LANGUAGE = re.compile(r"(?!utf)[a-z]{2,3}(-[a-z\d]{2,8})*", re.IGNORECASE)
 _LONGEST_VALUE = 2000  # characters: more than is stored of any, but a bound on the work
+_TELLING_LENGTH = 25  # characters: more than a section's name, which a teaser's headline may hold
 _ARTICLE_TYPE = re.compile(r"\w*article|(blog|liveblog|socialmedia)posting|report|review|recipe")
 
 
@@ -69,9 +70,10 @@ class Page:
         own, unplaced = [], []
         for item in self.all_articles:
             urls = (absolute(link, self.base).partition("#")[0] for link in self._links_of(item))
-            places = {canonical(url) for url in urls if url}
+            # Templates often name the home page, which places no article.
+            places = {canonical(url) for url in urls if url and not is_home(url)}
             headline = self.headline_of(item).casefold()
-            if places & here or (headline and any(text.startswith(headline) for text in shown)):
+            if places & here or (headline and any(_is_one(headline, text) for text in shown)):
                 own.append(item)
             elif not places:
                 unplaced.append(item)
@@ -122,6 +124,12 @@ class Page:
         named = self.items.texts(item, "mainEntityOfPage", "url", "@id")
         links = [*self.items.texts(item, "url"), *named, *self.items.texts(item, "@id")]
         return [link for link in links if link.startswith(("http", "/"))]
+
+
+def _is_one(headline: str, title: str) -> bool:
+    """Says whether an item's headline is a page's title, but for a kicker or the site's name."""
+    shorter, longer = sorted((headline, title), key=len)
+    return title.startswith(headline) or (len(shorter) >= _TELLING_LENGTH and shorter in longer)
 
 
 def plain(text: str) -> str:

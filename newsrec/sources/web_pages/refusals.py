@@ -6,7 +6,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from newsrec.fetcher.fetch import AGENT
 from newsrec.sources.web_pages import url_kinds
-from newsrec.sources.web_pages.dates import stated_publication
+from newsrec.sources.web_pages.bylines import authors
+from newsrec.sources.web_pages.dates import published_at, stated_publication
 from newsrec.sources.web_pages.headlines import headline
 from newsrec.sources.web_pages.markup import select, text_of
 from newsrec.sources.web_pages.page import Page
@@ -67,8 +68,11 @@ def other_kind(page: Page) -> str:
     return "" if is_dated else _kind_of_undated(page, title)
 
 
-def no_article(page: Page) -> str:
-    """Returns why a page can't be taken for an article, or "" if it can."""
+def no_article(page: Page, is_named: bool = False) -> str:
+    """Returns why a page can't be taken for an article, or "" if it can.
+
+    For a page that somebody asked for by name, prose with a date or a byline is enough.
+    """
     if reason := other_kind(page):
         return reason
     if not headline(page):
@@ -76,6 +80,8 @@ def no_article(page: Page) -> str:
     is_marked = page.articles or "article" in page.meta.first("og:type").lower()
     is_laid_out = select(page.root, "//article[.//h1][.//time][.//p]")
     if is_marked or is_laid_out or stated_publication(page) or _DATED_PATH.search(page.url):
+        return ""
+    if is_named and _has_prose(page) and (published_at(page, "UTC") or authors(page)):
         return ""
     return "doesn't say that it is an article, by JSON-LD, og:type or a date of publication"
 

@@ -2,33 +2,42 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from newsrec.articles.fields import ARTICLES
-from newsrec.articles.links import absolute
+from newsrec.articles.links import absolute, comparable
 from newsrec.files.columns import LIST_ITEM_LENGTH
+from newsrec.sources.feeds.formats.pictures import first_picture
 from newsrec.sources.feeds.rows import SUMMARY_LENGTH, Row, cleaned
 from newsrec.sources.web_pages import dates, site_names
 from newsrec.sources.web_pages.bylines import authors
 from newsrec.sources.web_pages.headlines import headline
-from newsrec.sources.web_pages.markup import select
+from newsrec.sources.web_pages.markup import html_of, select
 from newsrec.sources.web_pages.page import Page, plain
+from newsrec.sources.web_pages.structured_data import Item, types_of
+from newsrec.sources.web_pages.url_kinds import is_home
 from newsrec.text import plain_text
 
 _BETWEEN_LABELS = re.compile(r"[,;、，；]")
 _STAND_IN = re.compile(r"(?<![a-z])(logo|favicon|placeholder|fallback)(?![a-z])", re.IGNORECASE)
 _PICTURE_ID = re.compile(r"[a-z\d]{7,}")
+_AROUND_HEADLINE = "//*[self::article or self::main][.//h1]"
 _NO, _YES = {"false", "no", "0"}, {"true", "yes", "1"}
+
+# trafilatura's import looks for a way to use proxies, though it fetches nothing for us.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 def row_of(page: Page, zone: str) -> Row:
     """Returns a page's row, with no id and no body. `zone` is for times that name none."""
     meta = page.meta
     summaries = meta.all("og:description", "description", "twitter:description", "dc.description")
-    sections = [*page.stated("articleSection", "name"), *meta.all("article:section")]
+    named = meta.all("article:section", "articlesection", "parsely-section")
+    sections = [*page.stated("articleSection", "name"), *named, *_breadcrumbs(page)]
     keywords = page.stated("keywords", "name") or meta.all("news_keywords", "keywords")[:1]
     row = cleaned(
         title=headline(page),
@@ -70,6 +79,24 @@ def _paragraphs(text: str) -> str:
     return plain_text.from_either(text if "</" in text else text.replace("\n", "\n\n"))
 
 
+def _breadcrumbs(page: Page) -> list[str]:
+    """Returns the names of the pages between the home page and this one, the nearest first."""
+    items, names = page.items, []
+    trail = next((each for each in items.about_page if "breadcrumblist" in types_of(each)), {})
+    for crumb in items.values(trail, "itemListElement"):
+        if isinstance(crumb, dict):
+            url = absolute(_first(items.texts(crumb, "item", "url", "@id")), page.base)
+            if url and not is_home(url) and comparable(url) != comparable(page.url):
+                names.append(_first(items.texts(crumb, "name") or _names_within(page, crumb)))
+    others = site_names.to_compare(page) | {site_names.letters(headline(page))}
+    return [name for name in reversed(names) if site_names.letters(name) not in others]
+
+
+def _names_within(page: Page, crumb: Item) -> list[str]:
+    within = (each for each in page.items.values(crumb, "item") if isinstance(each, dict))
+    return [name for item in within for name in page.items.texts(item, "name")]
+
+
 def _picture(page: Page) -> str:
     """Returns the article's picture, in the size that OpenGraph gives for cards if it has that."""
     stated = _pictures(page, page.stated("image", "url", "contentUrl"))
@@ -84,6 +111,9 @@ def _picture(page: Page) -> str:
     shared = _pictures(page, [*page.meta.all(*names), *links, *page.stated("thumbnailUrl")])
     is_same = stated and shared and _marks(stated[0]) & _marks(shared[0])
     found = [*shared, *stated] if is_same else [*stated, *shared]
+    if not found:
+        articles = map(html_of, select(page.root, _AROUND_HEADLINE)[-1:])
+        found = _pictures(page, map(first_picture, articles))
     return min(found, key=lambda url: bool(_STAND_IN.search(urlsplit(url).path)), default="")
 
 

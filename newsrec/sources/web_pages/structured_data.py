@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from lxml import etree
-
-from newsrec.sources.web_pages.markup import Element, select, text_of
+from newsrec.sources.web_pages.markup import Element, html_of, select, text_of
 
 Item = dict[str, Any]
 
@@ -109,7 +107,7 @@ def _value_of(element: Element) -> str:
     if given := element.get("content") or element.get("datetime"):
         return given
     if "articleBody" in names:
-        return etree.tostring(element, encoding="unicode", method="html", with_tail=False)
+        return html_of(element)
     # By the standard a link's value is its URL, but publishers mean a name by these.
     is_name = {"author", "name", "headline", "articleSection", "keywords"}.intersection(names)
     if element.tag in _URL_ATTRIBUTES and not is_name:

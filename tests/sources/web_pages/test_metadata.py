@@ -42,7 +42,7 @@ def test_a_graph_is_read_through_its_references():
         "category": "City",
         "tags": ["ferry", "harbour"],
         "publisher": "The Bugle",
-        "author": "Ann Lee, Bo Li",
+        "author": "Ann Lee, Wire, Bo Li",
         "language": "en-GB",
         "access": "paywall",
         "published_at": TIME,
@@ -127,6 +127,37 @@ def test_teasers_are_not_taken_for_the_article():
 
 
 @pytest.mark.parametrize(
+    ("title", "link"), [("Dover: Ferry returns after its refit", "/id/5"), ("Ferry is back", "/")]
+)
+def test_an_item_is_the_pages_own_though_it_names_another_url(title, link):
+    head = canonical(URL) + meta(og_title=title)
+    html = story("Ferry returns after its refit", head, mainEntityOfPage=link, author="Ann")
+    assert read(html)["author"] == "Ann"
+
+
+def test_breadcrumbs_give_the_section_that_nothing_else_names():
+    crumbs = [
+        {"name": "Home", "item": "/"},
+        {"name": "News", "item": "/news"},
+        {"item": {"@id": "/news/city", "name": "City"}},
+        {"name": "Ferry", "item": URL},
+    ]
+    trail = json_ld({"@type": "BreadcrumbList", "itemListElement": crumbs})
+    assert read(story(head=trail))["category"] == "City"
+    assert read(story(head=trail, articleSection="Travel"))["category"] == "Travel"
+
+
+def test_a_page_without_metadata_gives_what_it_shows_if_it_is_asked_for_by_name():
+    html = f"""<p class="date">2 May 2024</p><img src="/masthead.png"><main><h1>Ferry returns</h1>
+      <p class="date">Published: <b>1 March 2024 11:00</b></p><img src="/ferry.jpg">
+      <p>{"It sails daily. " * 20}</p></main>"""
+    row, page = read(html), Page(html, URL)
+    assert (row["published_at"], row["image_url"]) == (TIME, "https://bugle.example/ferry.jpg")
+    assert refusals.no_article(page, is_named=True) == ""
+    assert "doesn't say" in refusals.no_article(page)
+
+
+@pytest.mark.parametrize(
     ("html", "author"),
     [
         (story(author="By Ann Lee (al) und Bo Li"), "Ann Lee, Bo Li"),
@@ -142,6 +173,16 @@ def test_teasers_are_not_taken_for_the_article():
         ),
         ('<p>Von: <a href="/a">Ann Lee</a>, <a href="/b">Bo Li</a></p>', "Ann Lee, Bo Li"),
         ('<aside><a rel="author">Bo</a></aside><a rel="author">Ann Lee</a>', "Ann Lee"),
+        (meta(bugle_authors="Ann Lee; Bo Li", photo_author="Cy"), "Ann Lee, Bo Li"),
+        (meta(twitter_label1="Written by", twitter_data1="Ann Lee"), "Ann Lee"),
+        (meta(twitter_label1="Reading time", twitter_data1="Four minutes"), None),
+        ('<p class="byline">By Ann Lee, Bo Li | March 1, 2024</p>', "Ann Lee, Bo Li"),
+        ('<p class="byline">Posted on 1 March</p><p class="author">Photo: Cy</p>', None),
+        ('<figure><p class="author">Cy Roe</p></figure>', None),
+        (f'<article class="author-ann">{"Rain, wind, and then sun. " * 9}</article>', None),
+        ('<h1>Ferry</h1><p><a href="/authors/ann">Ann Lee</a></p>', "Ann Lee"),
+        ("<h1>Ferry</h1><p>By Ann Lee and Bo Li on 1 March</p>", "Ann Lee, Bo Li"),
+        ("<h1>Ferry</h1><p>By Friday it had sailed.</p>", None),
     ],
 )
 def test_authors_are_names(html, author):
@@ -167,6 +208,7 @@ def test_the_most_exact_spelling_of_the_time_wins():
     assert read(html)["published_at"] == TIME
     spelled = story(datePublished="1. März 2024 11:00", inLanguage="de")
     assert read(spelled)["published_at"] == TIME
+    assert read(meta(bugle_publish_time=DATE))["published_at"] == TIME
     local = Page(story(datePublished="2024-03-01T12:00"))
     assert row_of(local, "Europe/Paris")["published_at"] == TIME
 
