@@ -41,18 +41,22 @@ class Request(NamedTuple):
         return origin in self.origins and not url_kinds.no_article(url)
 
 
-def offer(key_number: int, origins: Sequence[str], url: str) -> None:
-    """Queues a page and wakes a worker, unless it was met lately or a limit is reached."""
+def offer(key_number: int, origins: Sequence[str], urls: Sequence[str]) -> None:
+    """Queues a page and wakes a worker, unless it was met lately or a limit is reached.
+
+    The page is known by the first of its URLs that may be fetched.
+    """
     try:
-        request = Request(without_tracking(url.partition("#")[0]), origins)
-        if not request.allows(request.url) or not is_new(request.url):
+        requests = (Request(without_tracking(url.partition("#")[0]), origins) for url in urls)
+        request = next((each for each in requests if each.allows(each.url)), None)
+        if request is None or not is_new(request.url):
             return
     except ValueError:
         return
     limits = {
         f"key:{key_number}": KEY_LIMIT,
-        f"site:{site_of(url)}": SITE_LIMIT,
-        f"path:{_digest(without_query(url))}": PATH_LIMIT,
+        f"site:{site_of(request.url)}": SITE_LIMIT,
+        f"path:{_digest(without_query(request.url))}": PATH_LIMIT,
     }
     if waiting() >= MOST_WAITING or rate_limits.count(_SLOT, limits, MINUTE):
         forget(request.url)

@@ -51,7 +51,7 @@ def _placement(
     """
     if "ticket" in report:
         return tokens.placement_of(reader_id, report["ticket"])
-    article = host_page.article_on(catalogue, report.get("article_id"), report.get("url"))
+    article = host_page.article_on(catalogue, report)
     if article is None:
         return None
     opened_at = now - round(report.get("dwell_seconds", 0) * SECOND)

@@ -23,6 +23,9 @@ class _OnAPage(s.Serializer[Any]):
     url = s.CharField(
         required=False, max_length=URL_LENGTH, help_text="Without an id, the page's canonical URL."
     )
+    location = s.CharField(
+        required=False, help_text="The page's own URL, if `url` is another site's or the home page."
+    )
 
 
 class WishSerializer(_OnAPage):

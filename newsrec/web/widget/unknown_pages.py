@@ -14,6 +14,7 @@ from redis import RedisError
 from newsrec.base.config import config
 from newsrec.models import ApiKey
 from newsrec.sources.web_pages import unknown_pages
+from newsrec.web.widget.host_page import urls_of
 
 MOST_WAITING = 200
 
@@ -24,23 +25,23 @@ def note(key: ApiKey, page: Mapping[str, Any]) -> None:
     """Notes a page that has no article, unless it gives an id: its publisher then supplies them."""
     if config().widget_adds_pages and "url" in page and "article_id" not in page:
         with suppress(Full):  # the page's next visitor brings it again
-            waiting().put_nowait((key, page["url"]))
+            waiting().put_nowait((key, urls_of(page)))
 
 
 @cache
-def waiting() -> Queue[tuple[ApiKey, str]]:
+def waiting() -> Queue[tuple[ApiKey, list[str]]]:
     """Returns this process's queue, and the first time starts the thread that empties it."""
-    queue: Queue[tuple[ApiKey, str]] = Queue(MOST_WAITING)
+    queue: Queue[tuple[ApiKey, list[str]]] = Queue(MOST_WAITING)
     threading.Thread(target=_pass_on, args=(queue,), name="unknown pages", daemon=True).start()
     return queue
 
 
-def _pass_on(queue: Queue[tuple[ApiKey, str]]) -> None:
+def _pass_on(queue: Queue[tuple[ApiKey, list[str]]]) -> None:
     while True:
-        key, url = queue.get()
+        key, urls = queue.get()
         try:
             with suppress(RedisError, OperationalError):
-                unknown_pages.offer(key.pk, key.origins, url)
+                unknown_pages.offer(key.pk, key.origins, urls)
         except Exception:
             logger.exception("An unknown page couldn't be queued")
         finally:

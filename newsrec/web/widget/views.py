@@ -94,7 +94,7 @@ def _picks_request(
         with suppress(StoreDown):  # picks are served while the log is out of reach
             deadlines.sql(tokens.check_not_erased, reader_id)
     try:
-        host_article = host_page.article_on(catalogue, fields.get("article_id"), fields.get("url"))
+        host_article = host_page.article_on(catalogue, fields)
     except StoreDown:
         host_article = None
     else:

@@ -11,10 +11,11 @@
   const BANNER_MS = 5000;
   const RETRY_MS = [3000, 15000, 45000];
   const GLANCE_SECONDS = 10;
-  const LONGEST_DWELL_SECONDS = 3600;
+  const MAX_DWELL_SECONDS = 3600;
 
   const warn = (error) => console.warn("newsrec:", error.message);
   const isAnswer = (given) => typeof given === "boolean";
+  const forget = (name) => localStorage.removeItem(name);
   const inView = () => document.visibilityState === "visible";
 
   function element(name, properties, ...children) {
@@ -46,8 +47,7 @@
 
     // A text body and no header of its own, so that no preflight comes first.
     async function post(route, body, options) {
-      const query = new URLSearchParams({ ...options, key });
-      const request = fetch(`${server}widget/${route}?${query}`, {
+      const request = fetch(`${server}widget/${route}?` + new URLSearchParams({ ...options, key }), {
         method: "POST",
         body: JSON.stringify(body),
         credentials: "omit",
@@ -62,9 +62,9 @@
       if (answer.ok) return content;
       // The page can read a 403 only if the key and origin are right, so the pass is at fault.
       for (const name of [PASS, TO_ERASE]) {
-        if (answer.status === 403 && body.reader === stored(name)) localStorage.removeItem(name);
+        if (answer.status === 403 && body.reader === stored(name)) forget(name);
       }
-      throw new Error(content.detail);
+      throw Error(content.detail);
     }
 
     // The pass is kept until the server has erased its reader, on a later page if need be.
@@ -72,7 +72,7 @@
       if (!stored(TO_ERASE)) return;
       await Promise.allSettled(underway);
       await post("erase", { reader: stored(TO_ERASE) });
-      localStorage.removeItem(TO_ERASE);
+      forget(TO_ERASE);
     }
 
     async function enrol() {
@@ -85,7 +85,7 @@
     function withdraw() {
       const withdrawn = stored(PASS);
       if (!withdrawn) return;
-      localStorage.removeItem(PASS);
+      forget(PASS);
       localStorage.setItem(TO_ERASE, withdrawn);
       unsent = [];
     }
@@ -103,9 +103,7 @@
       waiting = consent === false && pushed === undefined;
       if (waiting) setTimeout(stopWaiting, BANNER_MS);
       // A server that can say "granted" knows the answer, so its "denied" is no default.
-      if ((stated || pushed === false) && stored(BANNER_DECIDES)) {
-        localStorage.removeItem(BANNER_DECIDES);
-      }
+      if ((stated || pushed === false) && stored(BANNER_DECIDES)) forget(BANNER_DECIDES);
       if (pushed === false) withdraw();
       settled = settled.then(erase).then(enrol).catch(warn);
       settled.then(changed);
@@ -176,7 +174,7 @@
       }
       if (leaving) tracking.abort();
       // A phone may drop a hidden page without a word, so hiding reports the seconds so far.
-      const dwell_seconds = Math.min(Math.ceil(seconds), LONGEST_DWELL_SECONDS);
+      const dwell_seconds = Math.min(Math.ceil(seconds), MAX_DWELL_SECONDS);
       if (dwell_seconds > sent && (leaving || (!inView() && seconds >= GLANCE_SECONDS))) {
         sent = dwell_seconds;
         visitor.report({ type: "read", ...page, dwell_seconds });
@@ -233,7 +231,7 @@
   function boxFor(tag) {
     const { target, limit = 4 } = tag.dataset;
     let box = target ? document.querySelector(target) : tag.closest(".newsrec");
-    if (!box && (target || tag.closest("head"))) throw new Error("The widget has no place.");
+    if (!box && (target || tag.closest("head"))) throw Error("The widget has no place.");
     if (!box) tag.after((box = element("div", { className: "newsrec" })));
     // Where the page has kept no room, making it now is the one time that the page moves.
     if (!box.offsetHeight) box.style.minHeight = `${2 + 6.5 * limit}em`;
@@ -301,14 +299,16 @@
     const server = options.server?.replace(/\/?$/, "/api/v1/") ?? new URL(".", tag.src).href;
     const queue = consentQueue();
     const visitor = (queue.visitors[server] ??= visitorAt(server, options.key));
-    const stated = { granted: true, denied: false }[options.consent];
-    visitor.decide(queue.findLast(isAnswer), stated);
+    visitor.decide(queue.findLast(isAnswer), { granted: true, denied: false }[options.consent]);
 
     // Tags on one page report one read between them. In a single-page site the address may change.
-    const url = document.querySelector("link[rel=canonical]")?.href || location.href.split("#")[0];
+    const here = location.href.split("#")[0];
+    const url = document.querySelector("link[rel=canonical]")?.href || here;
     if (visitor.page?.url !== url) {
       visitor.leave?.();
       visitor.page = { url };
+      // A canonical link to another site, or to the home page, may not lead to this article.
+      if (!url.split(`${location.origin}/`)[1]) visitor.page.location = here;
       visitor.leave = trackReading(visitor, visitor.page);
     }
     if (options.article) visitor.page.article_id = options.article;

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 
 from newsrec.accounts import keys
@@ -41,6 +43,18 @@ def test_an_unknown_page_is_read_once_and_then_picked(site, web, visitor, meet):
     site.settle()
     assert [item["title"] for item in visitor.picks()["items"]] == ["Ferry returns"]
     assert meet("/a") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("named", ["https://wire.example/ferry", "/"])
+def test_a_page_whose_canonical_link_leads_away_is_known_by_its_own_url(
+    site, web, visitor, meet, named
+):
+    here = web.serve("/a", story(head=canonical(named), datePublished=None))
+    assert meet(named, location=here) == ["/a"]
+    site.settle()
+    assert len(visitor.picks()["items"]) == 1
+    assert visitor.picks(url=urljoin(here, named), location=here)["items"] == []
 
 
 def test_a_reported_read_brings_a_page_too(web, visitor, meet):

@@ -1,5 +1,6 @@
 """The pasted line in Chromium, on a second origin that has a strict content security policy."""
 
+import html
 import threading
 
 import pytest
@@ -95,7 +96,8 @@ def newsroom(site, stage):
 
 
 def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, stage):
-    site.publish("markup", title=MARKUP, summary=MARKUP, category=MARKUP, url='/a"b?c=1&d=2')
+    summary = html.escape(MARKUP)  # a summary's own tags are taken out
+    site.publish("markup", title=MARKUP, summary=summary, category=MARKUP, url='/a"b?c=1&d=2')
     site.publish("tram", title="电车回来了", language="zh", url="/tram", image_url="/picture.svg")
     site.publish("ferry", url="/ferry", image_url="/gone.png", published_at="2026-03-30T12:00Z")
     site.settle()
@@ -115,6 +117,13 @@ def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, sta
     expect(stage.picks.filter(has_text=MARKUP).locator("a")).to_have_attribute(
         "href", '/a"b?c=1&d=2'
     )
+
+
+def test_a_page_is_not_among_its_picks_though_its_canonical_link_leads_away(stage, newsroom):
+    for url in ("https://wire.example/tram", "/"):
+        stage.open(f'<link rel="canonical" href="{url}">' + stage.tag('data-limit="5"'), "/tram")
+        expect(stage.picks).to_have_count(4)
+        expect(stage.picks.filter(has_text="tram")).to_have_count(0)
 
 
 def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
