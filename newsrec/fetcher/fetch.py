@@ -73,13 +73,17 @@ class FetchResponse:
         except (httpx.InvalidURL, ValueError):
             raise FetchError("redirects to something that is not an address") from None
 
+    @property
+    def is_transient(self) -> bool:
+        return StatusError(self.status, None).is_transient
+
     def check_status(self) -> None:
         if not httpx.codes.is_success(self.status):
             raise StatusError(self.status, self.headers.get("retry-after"))
 
     def raise_if_transient(self) -> None:
-        if (error := StatusError(self.status, self.headers.get("retry-after"))).is_transient:
-            raise error
+        if self.is_transient:
+            self.check_status()
 
 
 async def fetch(request: Request, limits: Limits) -> FetchResponse:

@@ -42,10 +42,15 @@ def note_roots(archive: SiteArchive) -> None:
 
 
 def recheck(archive: SiteArchive, is_whole: bool) -> None:
-    """Queues sitemaps that may have changed unannounced: a few, or with `is_whole` all."""
+    """Queues sitemaps that may have changed unannounced.
+
+    That is a few, or with `is_whole` all, and then pages that were put off are tried at once too.
+    """
     is_doubted = Q(is_announced=False) | Q(read_at__lt=timezone.now() - TRUSTED_FOR)
     doubted = archive.sitemaps.filter(is_doubted, is_waiting=False)
-    if not is_whole:
+    if is_whole:
+        archive.pages.filter(is_waiting=True).exclude(retry_at=None).update(retry_at=None)
+    else:
         changed_last = F("changed_at").desc(nulls_last=True)
         likeliest = doubted.order_by("tier", changed_last, "-time", "place")[:LIKELIEST]
         chosen = [*likeliest, *doubted.order_by("read_at")[:STALEST]]

@@ -7,6 +7,7 @@ from asgiref.sync import sync_to_async
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from newsrec.base.outcome import Outcome
 from newsrec.fetcher.errors import FeedError, asks_to_wait
 from newsrec.models import ArchivePage, ArchiveSitemap, SiteArchive
 from newsrec.sources.feeds.download import Downloader
@@ -21,6 +22,7 @@ SITEMAPS_A_POLL = 20
 PAGES_A_POLL = 100
 CHECKS_A_POLL = 30
 FAILURES_IN_A_ROW = 3
+RETRIES_OF_MISSING = 8
 # While an archive is being read, polls come each minute, and not all need look for changes.
 RELISTED_AFTER = timedelta(minutes=5)
 
@@ -123,11 +125,19 @@ class Sitemaps:
         return len(pages)
 
     async def _read_page(self, page: ArchivePage) -> None:
-        reading = self._reading
-        outcome = await web_pages.read(page.url, reading.robots, reading.options)
-        left_out = Intake(unpublished=Counter(["other pages"]))
+        reading, is_missing = self._reading, False
+        try:
+            outcome = await web_pages.read(page.url, reading.robots, reading.options)
+        except web_pages.RefusedError as error:
+            outcome, is_missing = Outcome(rejected=1), isinstance(error, web_pages.NoPageError)
+        left_out = Intake(unpublished=Counter(["missing pages" if is_missing else "other pages"]))
         reading.intake += left_out if outcome.rejected else Intake(outcome)
-        page.is_article, self._failures = page.is_article or not outcome.rejected, 0
+        self._failures = 0
+        # A sitemap may be out before its page, or a firewall may not let newsrec in yet.
+        if is_missing and not page.is_article and page.failures < RETRIES_OF_MISSING:
+            await sync_to_async(page.put_off)()
+            return
+        page.is_article = page.is_article or not outcome.rejected
         page.mark_read()
         await page.asave()
 

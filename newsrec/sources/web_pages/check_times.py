@@ -1,4 +1,4 @@
-"""Keeps, in Redis, when articles' pages were checked. Losing it only brings checks forward."""
+"""Keeps, in Redis, when articles' pages were checked. Losing it loses no article."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -22,6 +22,16 @@ def note_doubted(article: int, time: int) -> None:
 
 def note_gone(article: int, time: int) -> None:
     _note("gone", article, time)
+
+
+def note_found(article: int, time: int) -> None:
+    """Notes a check that found the article's page."""
+    note_checked(article, time)
+    _note("found", article, time)
+
+
+def was_found(article: int) -> bool:
+    return redis.client().zscore(_key("found"), article) is not None
 
 
 def last_checked(articles: Sequence[int]) -> list[int | None]:

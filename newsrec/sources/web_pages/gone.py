@@ -8,8 +8,10 @@ from urllib.parse import urljoin
 from asgiref.sync import sync_to_async
 
 from newsrec.articles import editing, holds
+from newsrec.articles.cards import is_paywalled
 from newsrec.articles.links import site_of
 from newsrec.articles.publishing import publish
+from newsrec.articles.twins import Origin
 from newsrec.audit.entries import Actor
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -20,6 +22,7 @@ from newsrec.sources.feeds.robots import Robots
 from newsrec.sources.web_pages import check_times
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec_core.time import DAY
 
 STATUSES = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 OTHERS_ASKED = 5
@@ -44,6 +47,20 @@ async def withdraw(document: Document, answer: FetchResponse, robots: Robots) ->
     return await sync_to_async(_withdraw)(document, answer.status)
 
 
+def may_be_hidden(document: Document, answer: FetchResponse) -> bool:
+    """Says whether a 404 may only mean that a page isn't out yet, or isn't for everyone.
+
+    That can be so if the publisher supplied the article, and its page has never been found.
+    """
+    is_fresh = document["published_at"] > clock.now() - DAY
+    return (
+        answer.status == HTTPStatus.NOT_FOUND
+        and Origin.of(document) is Origin.PUBLISHER
+        and (is_fresh or is_paywalled(document))
+        and not check_times.was_found(document["number"])
+    )
+
+
 def is_gone(document: Document) -> bool:
     """Says whether an article was withdrawn because its page had gone, and for no other reason."""
     return document.get("unpublished") == _GONE
@@ -64,18 +81,18 @@ def _withdraw(document: Document, status: int) -> Outcome:
 
 
 async def _check_site(document: Document, url: str, robots: Robots) -> None:
-    """Raises FeedError unless the site serves its home page, and some other article if it has."""
+    """Raises FeedError if the site is down, or serves no other article and fails for two pages."""
     home = await robots.get(urljoin(url, "/"))
-    if home and home.status != HTTPStatus.OK:
+    if home and home.is_transient:
         raise BrokenSiteError(f"answered 404, but its site's home page answered {home.status}")
-    missing = 0
+    failing = int(home is not None and home.status != HTTPStatus.OK)
     for other in await sync_to_async(_others)(document):
         if answer := await robots.get(other):
-            if answer.status == HTTPStatus.OK:
+            if answer.status in (HTTPStatus.OK, HTTPStatus.GONE):
                 return
-            missing += answer.status == HTTPStatus.NOT_FOUND
-    if missing > 1:
-        raise BrokenSiteError("answered 404, but so did the other articles of its site")
+            failing += 1
+    if failing > 1:
+        raise BrokenSiteError("answered 404, but its site serves none of its other articles either")
 
 
 def _others(document: Document) -> list[str]:

@@ -82,11 +82,8 @@ async def visit(url: str, robots: Robots, may_follow: Callable[[str], bool] = bo
 
 
 async def read(url: str, robots: Robots, options: ReadOptions) -> Outcome:
-    """Reads a page that a sitemap lists. One that gives no article counts as rejected."""
-    try:
-        return await act_on(await visit(url, robots), robots, options, _add_if_listed)
-    except RefusedError:
-        return Outcome(rejected=1)
+    """Reads a page that a sitemap lists, or raises RefusedError if it gives no article."""
+    return await act_on(await visit(url, robots), robots, options, _add_if_listed)
 
 
 async def act_on(
@@ -102,12 +99,15 @@ async def act_on(
     """
     document = (await sync_to_async(articles_at)([visit.url])).get(visit.url)
     if document and visit.is_gone:
+        if add is None and gone.may_be_hidden(document, visit.answer):
+            return Outcome(unchanged=1)
         return await gone.withdraw(document, visit.answer, robots)
     return await sync_to_async(_take_in)(visit, document, options, add, encoding)
 
 
 def add_if_article(page: Page, options: ReadOptions) -> Outcome:
-    if reason := refusals.no_article(page):
+    """Adds the article of a page that somebody asked for by name."""
+    if reason := refusals.no_article(page, is_named=True):
         raise RefusedError(reason)
     return intake.add(page, options)
 
@@ -123,9 +123,9 @@ def take_in_file(page: Page, options: ReadOptions) -> Outcome:
 
 
 def _add_if_listed(page: Page, options: ReadOptions) -> Outcome:
-    if reason := refusals.unlisted(page):
+    if reason := refusals.unlisted(page) or refusals.no_article(page):
         raise RefusedError(reason)
-    return add_if_article(page, options)
+    return intake.add(page, options)
 
 
 def _take_in(
@@ -169,7 +169,7 @@ def _update(
 ) -> Outcome:
     is_own, outcomes = bool(moved_to) or intake.is_own_page(document, page), []
     if is_own:
-        check_times.note_checked(document["number"], clock.now())
+        check_times.note_found(document["number"], clock.now())
         if gone.is_gone(document):
             outcomes.append(gone.restore(document))
     if is_own if intake.follows_page(document) else not is_check:

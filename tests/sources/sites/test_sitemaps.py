@@ -77,6 +77,38 @@ def test_a_page_that_drops_out_is_withdrawn_only_if_it_has_gone(paper):
     assert live() == ["Gales", "Tides"]
 
 
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_page_that_is_listed_before_it_is_served_is_tried_again(paper, status):
+    paper.serve("/ferry", Reply(status=status))
+    assert add(paper.serve("/sitemap.xml", urlset({"/ferry": ""}))).health == "healthy"
+    poll()
+    assert pages_read(paper) == ["/ferry"]
+    paper.serve("/ferry", article("Ferry"))
+    poll(report=lambda share: None)
+    assert live() == ["Ferry"]
+
+
+def test_a_page_that_is_never_served_is_given_up(paper, monkeypatch):
+    monkeypatch.setattr(sitemaps, "RETRIES_OF_MISSING", 1)
+    add(paper.serve("/sitemap.xml", urlset({"/none": ""})))
+    for _ in range(2):
+        poll(report=lambda share: None)
+    assert pages_read(paper) == ["/none"] * 2
+
+
+@pytest.mark.slow
+def test_feed_poll_follows_a_page_that_goes_and_returns_while_still_listed(site, paper):
+    url = paper.serve("/sitemap.xml", urlset(dict.fromkeys(["/ferry", "/gales"], "")))
+    del paper.pages["/"]
+    add(url)
+    page = paper.pages.pop("/ferry")
+    assert "0 added, 1 updated" in site.run("feed", "poll")
+    assert live() == ["Gales"]
+    paper.serve("/ferry", page)
+    site.run("feed", "poll")
+    assert live() == ["Ferry", "Gales"]
+
+
 @pytest.mark.slow
 def test_a_large_index_without_lastmod_is_read_whole_and_then_at_its_ends(paper):
     urls = [paper.serve(f"/posts-{number}.xml", urlset({})) for number in range(24)]

@@ -19,10 +19,11 @@ from tests.support.web_server import Reply, redirect
 
 @pytest.fixture
 def paper(site, web):
-    """A polled site with a home page and the articles a, b and c."""
+    """A polled site with a home page and the articles a, b and c, which are two days old."""
     FeedSource.objects.create(url=f"{web.url}/feed")
     web.serve("/", "Welcome")
-    publish([{"id": n, "title": n, "url": web.serve(f"/{n}", story(n))} for n in "abc"])
+    rows = [{"id": n, "title": n, "url": web.serve(f"/{n}", story(n))} for n in "abc"]
+    publish([row | {"published_at": clock.now() - 2 * DAY} for row in rows])
     return web
 
 
@@ -76,7 +77,8 @@ def test_anyone_elses_withdrawal_outlasts_the_pages_return(paper, actor):
         {"/a": lambda handler: None},
         {"/a": redirect("/")},
         {"/a": moved("/")},
-        dict.fromkeys(("/", "/a"), Reply(status=404)),
+        dict.fromkeys(("/", "/a", "/b", "/c"), Reply(status=404)),
+        {"/a": Reply(status=404), "/b": Reply(status=403), "/c": Reply(status=503)},
         dict.fromkeys(("/a", "/b", "/c"), Reply(status=404)),
         {"/": Reply(status=503), "/a": Reply(status=404)},
     ],
@@ -86,6 +88,33 @@ def test_a_site_that_is_down_or_broken_loses_nothing(paper, trouble):
     assert check() == "abc"
     assert "/a" in paper.paths or "/" in paper.paths
     assert articles.get("a")["url"] == f"{paper.url}/a"
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_site_needs_no_home_page(paper, status):
+    paper.pages |= {"/": Reply(status=status), "/a": Reply(status=404)}
+    assert check() == "bc"
+    editing.withdraw(COMMAND_LINE, ["b"])
+    del paper.pages["/c"]
+    assert check() == ""
+
+
+def test_a_supplied_article_whose_page_is_not_out_yet_has_a_day(paper, pass_time):
+    publish([{"id": name, "published_at": clock.now()} for name in "ab"])
+    del paper.pages["/a"]
+    assert check() == "abc"
+    del paper.pages["/b"]  # which that check found
+    assert check() == "ac"
+    pass_time(DAY + MINUTE)
+    assert check() == "c"
+
+
+def test_a_paid_article_may_answer_404_to_all_but_subscribers(paper):
+    publish([{"id": "a", "access": "paywall"}])
+    del paper.pages["/a"]
+    assert check() == "abc"
+    paper.serve("/a", Reply(status=410))
+    assert check() == "bc"
 
 
 def test_a_scheduled_article_needs_no_page_yet(paper):
@@ -117,6 +146,7 @@ def test_only_the_sites_of_sources_and_keys_are_checked(paper, configure):
 
 
 def test_fresh_and_served_articles_are_due_soonest(paper, pass_time):
+    publish([{"id": "a", "published_at": clock.now()}])
     publish([{"id": name, "published_at": clock.now() - 400 * DAY} for name in "bc"])
     showings.save({showings.Place(articles.get("b")["number"], "hot", ""): clock.now()})
 
