@@ -27,6 +27,7 @@ def note(stored: Mapping[str, Document], changes: Mapping[str, Document], now: i
             details = {
                 "fields": {name: after.get(name) for name in (*names, *BOOKKEEPING)},
                 "held": {n: value for n, value in after.get("held", {}).items() if n in names},
+                "former_ids": after.get("former_ids", []),
             }
             new.append(entry(Kind.ARTICLE, article_id, details))
     add(*new)

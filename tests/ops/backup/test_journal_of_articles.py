@@ -55,3 +55,24 @@ def test_articles_and_feeds_stand_as_they_last_did(site, backups, pass_time):
     site.settle()
     assert set(site.ids("bob")) == {"plain", "walled", "rewritten", "corrected", "deleted"}
     assert articles.get("rewritten")["body"] == "The third version."
+
+
+@pytest.mark.slow
+def test_an_article_stands_as_it_last_did_under_any_of_its_ids(site, backups):
+    made = {name: f"feed-{name * 24}" for name in "abc"}
+    urls = {name: f"https://bugle.example/{name}" for name in made}
+    for name, id in made.items():
+        site.publish(id, title=name, url=urls[name])
+    backup = backups.make()
+
+    site.publish(made["a"], url=urls["a"], correction="A name was wrong.")
+    site.http.delete(f"/articles/{made['b']}").raise_for_status()
+    for name in "abc":
+        site.publish(name, url=urls[name])
+    site.publish("c", url=urls["c"] + "-moved")
+    editing.withdraw(EDITOR, ["a", "c"])
+
+    backups.restore(backup)
+    site.settle()
+    assert site.ids("ann") == ["b"]
+    assert [articles.get(id)["_id"] for id in made.values()] == list(made)

@@ -1,8 +1,9 @@
 """Applies the journal's entries about articles."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from newsrec.articles import identity
+from newsrec.articles import identity, joining
 from newsrec.articles.changes import Mode
 from newsrec.articles.journal import BOOKKEEPING, is_down
 from newsrec.articles.publishing import publish
@@ -13,32 +14,63 @@ from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 
+@dataclass
+class _State:
+    """What the journal's entries say of one article, in all."""
+
+    fields: Document = field(default_factory=dict)
+    held: Document = field(default_factory=dict)
+    former_ids: Sequence[str] = ()
+
+    def add(self, fields: Document, held: Document) -> None:
+        self.fields |= fields
+        self.held = _without(self.held, fields) | held
+
+
 def apply(entries: list[JournalEntry]) -> None:
     """Gives each article the fields, and editors' holds on them, of its latest entries.
 
     One that the backup lacks is added if it stays down, or its feed would publish it anew.
     """
-    fields: dict[str, Document] = defaultdict(dict)
-    held: dict[str, Document] = defaultdict(dict)
+    states: dict[str, _State] = {}
     for each in entries:
-        fields[each.subject] |= each.details["fields"]
-        held[each.subject] = _without(held[each.subject], each.details["fields"])
-        held[each.subject] |= each.details["held"]
-    for part in in_parts(fields, 500):
-        rows = {id: {"id": id, **_without(fields[id], dict.fromkeys(BOOKKEEPING))} for id in part}
-        # The backup may have an article under the id that it had before a twin was joined to it.
-        placed = identity.place(list(rows.values()), clock.now())
-        stored = {
-            id: placed.stored.get(goes_to) for id, goes_to in zip(part, placed.ids, strict=True)
-        }
-        ids = [id for id in part if stored[id] or _stays_down(fields[id])]
-        # Published as an edit, which no hold stops, so that search and excerpts follow the text.
-        publish([rows[id] for id in ids], mode=Mode.EDIT)
-        exact = {}
-        for id, document in (written := articles.by_id(ids)).items():
-            earlier = _without((stored[id] or {}).get("held", {}), fields[id])
-            exact[document["_id"]] = fields[id] | {"held": earlier | held[id] or None}
-        articles.change(exact, {each["_id"]: each for each in written.values()})
+        former_ids = each.details.get("former_ids", ())
+        earlier = [states.pop(id) for id in (each.subject, *former_ids) if id in states]
+        state = states[each.subject] = earlier[0] if earlier else _State()
+        state.add(each.details["fields"], each.details["held"])
+        state.former_ids = former_ids
+    _rename(states)
+    for part in in_parts(states.items(), 500):
+        _write(dict(part))
+
+
+def _rename(states: dict[str, _State]) -> None:
+    """Gives an article that the backup has only under a former id the one that it took since."""
+    stored = articles.by_id(id for own, its in states.items() for id in (own, *its.former_ids))
+    renamed = {}
+    for id in states.keys() - stored.keys():
+        if former := next(filter(stored.__contains__, states[id].former_ids), None):
+            renamed[id] = stored[former]
+    joining.rename(renamed)
+
+
+def _write(states: dict[str, _State]) -> None:
+    rows = {
+        id: {"id": id, **_without(state.fields, dict.fromkeys(BOOKKEEPING))}
+        for id, state in states.items()
+    }
+    # The backup may have an article at the same URL, which came another way.
+    placed = identity.place(list(rows.values()), clock.now())
+    stored = {id: placed.stored.get(to) for id, to in zip(rows, placed.ids, strict=True)}
+    ids = [id for id in rows if stored[id] or _stays_down(states[id].fields)]
+    # Published as an edit, which no hold stops, so that search and excerpts follow the text.
+    publish([rows[id] for id in ids], mode=Mode.EDIT)
+    exact = {}
+    for id, document in (written := articles.by_id(ids)).items():
+        fields = states[id].fields
+        earlier = _without((stored[id] or {}).get("held", {}), fields)
+        exact[document["_id"]] = fields | {"held": earlier | states[id].held or None}
+    articles.change(exact, {each["_id"]: each for each in written.values()})
 
 
 def _stays_down(fields: Document) -> bool:
