@@ -3,6 +3,7 @@
 import re
 
 from newsrec.storage.mongo import Document
+from newsrec.text.html_links import with_absolute_links
 from newsrec.text.plain_text import as_html, one_line, without_markup
 from newsrec.text.safe_html import sanitised, text_of
 
@@ -17,10 +18,12 @@ def as_plain(row: Document) -> Document:
     read |= {name: list(dict.fromkeys(map(_line, row[name]))) for name in _LISTS if row.get(name)}
     if summary := row.get("summary"):
         read["summary"] = without_markup(summary) or None
-    if (body := row.get("body")) and (markup := as_html(body)):
-        read |= {"body": None, "body_html": row.get("body_html") or markup}
-    elif body:
-        read["body"] = without_markup(body)
+    body, given = row.get("body"), row.get("body_html")
+    if body and (markup := as_html(body)):
+        read |= {"body": None, "body_html": given or markup}
+    elif body and (text := without_markup(body)) != body:
+        # In the text of its own `body_html`, as an export has it, entities were read already.
+        read["body"] = body if given and text_of(sanitised(given)) == body else text
     return row | read
 
 
@@ -33,12 +36,12 @@ def bodies(given: Document, stored: Document) -> Document:
     is_same_body = body == stored.get("body")
     if not markup:
         return {"body_html": None} if "body" in given and not is_same_body else {}
-    safe = sanitised(markup)
+    safe = sanitised(with_absolute_links(markup, given.get("url", stored.get("url")) or ""))
     is_same_markup = safe == stored.get("body_html")
     if body and is_same_markup:
         return {"body_html": safe if is_same_body else None}
     text = text_of(safe)
-    is_stale = is_same_body and body == text_of(stored.get("body_html", ""))
+    is_stale = is_same_body and body == text_of(stored.get("body_html") or "")
     return {
         "body": (text or None) if is_stale or not body else body,
         "body_html": safe if text else None,

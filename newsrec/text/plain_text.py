@@ -12,8 +12,9 @@ BLOCKS = {
     *("table", "tr", "td", "th"),
 }
 NOT_PROSE = {"script", "style", "iframe", "noscript", "object", "svg", "template", "title"}
-_CELL = re.compile(r"</?t[dh]>")
-_TAG = re.compile(r"</?\w+>")
+ATTRIBUTES = r'(?: \w+="[^"]*")*'  # as nh3 writes them
+_CELL = re.compile(rf"</?t[dh]{ATTRIBUTES}>")
+_TAG = re.compile(rf"</?\w+{ATTRIBUTES}>")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _ELEMENTS = "|".join(sorted(nh3.ALLOWED_TAGS | BLOCKS | NOT_PROSE | {"font", "html", "body"}))
 _SIGN_OF_HTML = re.compile(
@@ -34,7 +35,7 @@ def from_html(markup: str) -> str:
 
 
 def from_blocks(safe: str) -> str:
-    """Returns the paragraphs of what nh3 left: escaped text, and bare tags of `BLOCKS`."""
+    """Returns the paragraphs of what nh3 left: escaped text, and tags of `BLOCKS`."""
     text = _CELL.sub(" ", safe)
     parts = _TAG.split(text) if "<" in safe else BLANK_LINE.split(text)
     return printable("\n\n".join(filter(None, (one_line(html.unescape(each)) for each in parts))))

@@ -4,19 +4,27 @@ import re
 
 import nh3
 
-from newsrec.text.plain_text import BLANK_LINE, BLOCKS, NOT_PROSE, from_blocks, printable
+from newsrec.text.plain_text import (
+    ATTRIBUTES,
+    BLANK_LINE,
+    BLOCKS,
+    NOT_PROSE,
+    from_blocks,
+    printable,
+)
 
 _INLINE = {"a", "em", "i", "strong", "b", "u", "s", "del", "sub", "sup", "code", "cite", "q"}
 # Pictures are left out, since one may be a tracker, so a caption would have nothing above it.
 _DROPPED = NOT_PROSE | {"figcaption"}
+_SPANS = {"colspan", "rowspan"}
 _CLEANER = nh3.Cleaner(
     tags=(BLOCKS | _INLINE) - _DROPPED,
     clean_content_tags=_DROPPED,
-    attributes={"*": set(), "a": {"href"}},
+    attributes={"*": set(), "a": {"href"}, "ol": {"start"}, "td": _SPANS, "th": _SPANS},
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
 )
-_INLINE_TAG = re.compile(rf'</?(?:{"|".join(sorted(_INLINE))})(?: \w+="[^"]*")*>')
+_INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_INLINE))}){ATTRIBUTES}>")
 _PARAGRAPH = re.compile(r"<(p|div)>")
 _HEADLINE = re.compile(r"(</?)h1>")
 

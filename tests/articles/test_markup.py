@@ -103,3 +103,28 @@ def test_the_app_shows_links_and_emphasis_unless_they_are_paid_for(site, client,
     site.settle()
     page = client.get(f"/articles/{articles.get('a')['number']}").text
     assert ("<em>dear</em>" in page, "Cod" in page) == (access == "free",) * 2
+
+
+def test_a_body_that_quotes_an_entity_is_the_same_when_sent_back(site):
+    site.publish("a", body_html="<p>Write <code>&amp;amp;</code> for it.</p>")
+    before = site.get("/articles/a")
+    assert site.http.put("/articles/a", json=before).json() == before
+
+
+def test_a_source_may_send_markup_for_an_article_whose_only_text_was_an_editors(site):
+    publishing.publish([{"id": "a", "title": "Cod", "body": "Typed."}], mode=Mode.EDIT)
+    site.publish("a", body_html=MARKUP)
+    assert site.get("/articles/a")["body"] == "Typed."
+
+
+def test_the_app_shows_a_text_as_it_was_laid_out_but_for_its_headline(site, client):
+    kept = '<ol start="4"><li>Cod</li></ol><table><tr><th colspan="2">Price</th><td>9</td></tr>'
+    markup = f'<header><h1>Fish</h1></header><p><a href="../why">Why</a></p>{kept}</table>'
+    site.publish("a", title="Fish", body_html=markup, url="https://bugle.example/2026/fish")
+    site.settle()
+    article = articles.get("a")
+    text = client.get(f"/articles/{article['number']}").text.partition('class="body"')[2]
+    shown = text.partition("</table>")[0]
+    assert article["body"] == "Fish\n\nWhy\n\nCod\n\nPrice 9"
+    assert "Fish" not in shown
+    assert all(each in shown for each in (kept, 'href="https://bugle.example/why"'))

@@ -19,8 +19,8 @@ from newsrec.sources.cms.posts import (
     text_at,
     time_in,
 )
-from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.storage.mongo import Document
+from newsrec.text.html_links import with_absolute_links
 from newsrec.text.plain_text import from_text, one_line
 
 _SITE = "__GHOST_URL__"  # what Ghost stores in place of its own address

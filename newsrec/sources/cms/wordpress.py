@@ -18,8 +18,8 @@ from newsrec.sources.cms.posts import (
     time_in,
     value_at,
 )
-from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.storage.mongo import Document
+from newsrec.text.html_links import with_absolute_links
 from newsrec.text.plain_text import from_either, from_html, one_line
 
 PRIMARY_CATEGORY_FIELDS = ("_yoast_wpseo_primary_category", "rank_math_primary_category")

@@ -7,8 +7,8 @@ from newsrec.fetcher.errors import FeedError
 from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.formats import json_feed, sitemap, syndication
 from newsrec.sources.feeds.formats.decoding import decode
-from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.sources.feeds.formats.markup import root_element
+from newsrec.text.html_links import with_absolute_links
 
 
 def parse(data: bytes, *, url: str = "", encoding: str | None = None) -> Feed:

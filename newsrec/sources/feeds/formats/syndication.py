@@ -11,9 +11,9 @@ from newsrec.sources.feeds.entry import Entry, Feed
 from newsrec.sources.feeds.formats import media
 from newsrec.sources.feeds.formats.elements import Element, read_root
 from newsrec.sources.feeds.formats.exports import is_from_wordpress, marks_of
-from newsrec.sources.feeds.formats.html_links import with_absolute_links
 from newsrec.sources.feeds.formats.pictures import first_picture
 from newsrec.text import plain_text
+from newsrec.text.html_links import with_absolute_links
 from newsrec.text.safe_html import sanitised
 
 _SUMMARIES = ("description", "summary", "dc:description", "itunes:summary", "abstract")

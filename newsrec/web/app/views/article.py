@@ -85,6 +85,7 @@ def _note_read(visit: AppVisit, ticket: Ticket) -> None:
 
 def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]:
     body = "" if is_paywalled(document) else document.get("body", "")
+    body_html = document.get("body_html", "") if body else ""
     own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
     return {
         "title": document["title"],
@@ -94,7 +95,7 @@ def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]
         "language": language_of(facts, document["title"]),
         "published": Moment.of(facts.published_at, visit.now).at,
         "paragraphs": prose.paragraphs(body, document["title"]),
-        "markup": prose.markup(document["body_html"]) if body and "body_html" in document else "",
+        "markup": prose.markup(body_html, document["title"]),
         "paywalled": is_paywalled(document),
         "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
         "own_address": own_address,
