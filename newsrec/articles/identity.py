@@ -22,6 +22,11 @@ class Placement(NamedTuple):
     # Those that exist, by that id. One whose `_id` is another is a twin, which is to take the id.
     stored: dict[str, Document]
 
+    def chosen(self, rows: Sequence[Row]) -> dict[str, Row]:
+        """Returns the row that counts for each article: the last with its own id, or the last."""
+        last = dict(pairs := list(zip(self.ids, rows, strict=True)))
+        return last | {id: row for id, row in pairs if row.get("id") == id}
+
 
 def place(rows: Sequence[Row], now: int) -> Placement:
     """Returns the article that each row goes to.
@@ -93,7 +98,7 @@ class _Finder:
         return self._taken(document) if document else made
 
     def _of_new(self, row: Row, article_id: str) -> str:
-        """Returns the id for a row that has a new one, and claims any twin of it."""
+        """Returns the id for a row that has a new one, and claims any lesser twin of it."""
         if not (there := self._unclaimed_at(row)):
             return article_id
         new = {**row, "_id": article_id, "number": NEVER}
@@ -104,7 +109,8 @@ class _Finder:
         if _is_unpublished(row):
             is_ours = Origin.of(others[0]) < Origin.PUBLISHER
             return self._taken(others[0]) if is_ours else article_id
-        return self._taken(others[0], article_id if found[0] is new else None)
+        # A lesser twin mustn't write over the article, so it is stored apart and then joined.
+        return self._taken(others[0], article_id) if found[0] is new else article_id
 
     def _unclaimed_at(self, row: Row) -> list[Document]:
         there = self._at_url.get(comparable(row.get("url")), []) if self._at_url else []

@@ -15,7 +15,7 @@ from newsrec.storage.mongo import Document
 def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE) -> Outcome:
     """Sets the fields that each row has, but for any that an editor holds. `None` clears one.
 
-    With a `shift`, the rows' times move by it. Of two rows for one article, the later wins.
+    With a `shift`, the rows' times move by it. Of two rows with one id, the later wins.
     A new `correction` or `retraction` is what tells readers; no other change does.
     A row whose `status` says that it is unpublished adds no article, and withdraws a stored one.
     """
@@ -30,11 +30,11 @@ def published(
     `among` is the size of the import that the rows are a part of.
     """
     now = clock.now()
-    ids, stored = identity.place(rows, now)
+    ids, stored = placement = identity.place(rows, now)
     renamed = {id: document for id, document in stored.items() if document["_id"] != id}
     joining.rename(renamed)
     stored |= articles.by_id(renamed)
-    latest = dict(zip(ids, rows, strict=True))
+    latest = placement.chosen(rows)
     changes = changes_from(latest, stored, now, shift, mode)
     if not _write(changes, stored, now, later=among > indexing.MOST_AT_ONCE):
         indexing.redo(list(articles.by_id(changes).values()))

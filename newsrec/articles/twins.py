@@ -40,8 +40,8 @@ def sets_among(documents: Sequence[Document]) -> list[list[Document]]:
     sharing = Counter(map(Origin.of, documents))
     sets: list[list[Document]] = []
     for each in sorted(documents, key=lambda each: (Origin.of(each), each["number"]), reverse=True):
-        is_alone = sharing[Origin.of(each)] == 1
-        if found := next((twins for twins in sets if _is_twin(each, twins[0], is_alone)), None):
+        alike = sharing[Origin.of(each)]
+        if found := next((twins for twins in sets if _is_twin(each, twins[0], alike)), None):
             found.append(each)
         else:
             sets.append([each])
@@ -54,17 +54,18 @@ def have_one_headline(one: Document, other: Document) -> bool:
     return first == second
 
 
-def _is_twin(lesser: Document, other: Document, is_alone: bool) -> bool:
+def _is_twin(lesser: Document, other: Document, alike: int) -> bool:
+    """Says whether two articles are one. `alike` counts those at the URL of the lesser's origin."""
     both = lesser, other
     if all(each.get("guid") for each in both) and lesser["guid"] != other["guid"]:
         return False
     if Origin.of(lesser) is Origin.PUBLISHER:
-        return (
-            have_one_headline(*both) and _have_one_issue(*both) and not any(map(_is_dropped, both))
-        )
+        # A post has its URL to itself, so it is no issue of a column.
+        is_one = (alike == 2 and any("guid" in each for each in both)) or _have_one_issue(*both)
+        return is_one and have_one_headline(*both) and not any(map(_is_dropped, both))
     # An editor may have pasted the wrong address.
     is_typed = any("url" in each.get("held", ()) for each in both)
-    return (is_alone and not is_typed) or have_one_headline(*both)
+    return (alike == 1 and not is_typed) or have_one_headline(*both)
 
 
 def _have_one_issue(one: Document, other: Document) -> bool:

@@ -75,14 +75,14 @@ def keep(upload: Upload) -> None:
 def plan_for(upload: Upload, site: str) -> Plan:
     """Returns what importing an upload would do. `site` is the address for a Ghost export."""
     contents = _read(upload, site)
-    ids, stored = identity.place(contents.rows, clock.now())
-    latest = dict(zip(ids, contents.rows, strict=True))
+    placement = identity.place(contents.rows, clock.now())
+    latest, stored = placement.chosen(contents.rows), placement.stored
     changed_fields = changes_from(latest, stored, clock.now())
     changes, held = [], {}
     for article_id, row in latest.items():
         document, fields = stored.get(article_id, {}), changed_fields.get(article_id, {})
         after = {name: value for name, value in (document | fields).items() if value is not None}
-        if articles.is_new_version(fields):
+        if articles.is_new_version(fields) or document.get("_id", article_id) != article_id:
             written = map(editing.written_fields, (document, after | {"id": article_id}))
             changes.append(PlannedChange(*written))
         if overruled := [name for name in holds.overruled(after) if name in row]:

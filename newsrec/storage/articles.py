@@ -112,8 +112,7 @@ def with_text(numbers: Iterable[int]) -> list[Document]:
 
 def with_copies(ids: Iterable[str]) -> list[Article]:
     """Returns these articles, and any that is a copy of one."""
-    named = [facts(found) for found in having("_id", ids, _FACTS)]
-    sets = [article.copy_of or article.number for article in named]
+    sets = [_copy_set_of(found) for found in by_id(ids).values()]
     near = collection().find({"$or": [{name: {"$in": sets}} for name in _SET_NAMES]}, _FACTS)
     return [each for each in map(facts, near) if (each.copy_of or each.number) in sets]
 

@@ -9,7 +9,7 @@ from newsrec.articles.changes import Mode
 from newsrec.articles.search import index
 from newsrec.articles.upgrades import upgrade
 from newsrec.base import clock
-from newsrec.models import StoryFollow
+from newsrec.models import FeedEntry, StoryFollow
 from newsrec.reports.article import over_time
 from newsrec.reports.receipt import receipt_for
 from newsrec.sources.cms import versions
@@ -251,3 +251,51 @@ def test_what_took_one_twin_down_holds_for_the_article(site, old_twins, protecti
     mongo.migrate(upgrade)
     site.settle()
     assert (stored()["7"][protection], site.ids("di")) == (value, [])
+
+
+@pytest.mark.parametrize("home", ["https://bugle.example/", "https://links.example/"])
+def test_entries_that_share_an_articles_link_do_not_write_over_it(poll, home):
+    put({"id": "7", "title": "Ferry: live", "body": "The whole text.", "url": URL})
+    for text in ("A note.", "A longer note than before."):
+        notes = f"<content:encoded>{text}</content:encoded>"
+        titles = {f"{URL}#{n}": f"Note {n} {text}" for n in range(2)}
+        poll(*(item(notes, title=t, link=u, guid=u[-1]) for u, t in titles.items()), home=home)
+        assert (stored()["7"]["title"], stored()["7"]["body"]) == ("Ferry: live", "The whole text.")
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_file_that_still_has_both_twins_gives_one_article_with_both_ids(site, at_once):
+    rows = {"id": "7", "title": "Ferry returns"}, {"id": FEED_ID, "title": "Ferry", "summary": "Up"}
+    rows = [row | {"url": URL} for row in rows]
+    for part in [rows] if at_once else [rows[:1], rows[1:]]:
+        put(*part)
+    assert publishing.publish(rows).updated == 0
+    assert [articles.get(FEED_ID)[name] for name in ("_id", "title", "summary")] == [
+        *("7", "Ferry returns", "Up")
+    ]
+
+
+def test_a_rule_that_names_a_former_id_is_paced_by_the_article(site):
+    put({"id": FEED_ID, "title": "Ferry", "url": URL})
+    put({"id": "7", "title": "Ferry", "url": URL})
+    assert [each.id for each in articles.with_copies([FEED_ID])] == ["7"]
+
+
+@pytest.mark.parametrize(("title", "count"), [("Ferry", 1), ("Another site's ferry", 2)])
+def test_an_entry_is_the_article_that_has_only_its_path_and_its_headline(poll, title, count):
+    put({"id": "7", "title": "Ferry", "url": "/2026/ferry"})
+    poll(item(title=title, link=URL))
+    assert len(stored()) == count
+
+
+def test_a_row_of_your_own_is_the_post_that_has_its_url_and_its_headline(site):
+    put(post(published_at=DAY, body="It is back."))
+    put({"id": "ferry", "title": "Ferry", "url": URL})
+    assert (list(stored()), put(post())) == (["ferry"], ["ferry"])
+
+
+def test_an_entry_that_an_earlier_version_saw_does_not_undo_the_publishers_fields(poll):
+    poll(entry := item(title="Ferry", link=URL, category="Home page"))
+    put({"id": "7", "title": "Ferry returns", "url": URL, "category": "Town"})
+    FeedEntry.objects.update(digest="of other fields", field_digests={})
+    assert poll(entry) == {"unchanged": 1}

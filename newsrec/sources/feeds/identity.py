@@ -44,7 +44,7 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
         site, host = _claimed_site(feed, entry)
         page = own_link and digest(f"{site} by {host}" if host else site, own_link)
-        is_outside = host or (own_link and not _are_related(site, site_of(entry.link)))
+        is_outside = host or (link and not _are_related(site, site_of(entry.link)))
         outside_feed = digest(origin) if is_outside else ""
         found.append(Identity(key, f"feed-{page or key}", outside_feed, bool(own_link)))
     return found

@@ -101,7 +101,7 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | Non
             if before and arrival.row.keys() - unchanged == {"updated_at"}:
                 continue  # some feeds stamp every entry with the time of the request
             fields = _fields(arrival, document, shift, unchanged)
-            if document and before is None and Origin.of(document) is Origin.PUBLISHER:
+            if document and _only_adds(arrival.identity, before, document):
                 fields = dict(lacking(fields, document))
             rows.setdefault(entry.article_id, fields)
     outcome = publish([row | {"id": article_id} for article_id, row in rows.items()], shift)
@@ -136,6 +136,15 @@ def _may_change(identity: Identity, document: Document) -> bool:
     if brought_by := document.get(OUTSIDE_FEED):
         return bool(brought_by == identity.outside_feed)
     return not identity.outside_feed or document["_id"] == identity.article_id
+
+
+def _only_adds(identity: Identity, before: FeedEntry | None, document: Document) -> bool:
+    """Says whether an entry may only give a publisher's article the fields that it lacks.
+
+    It does more if it is known which of its fields changed, and it isn't one of several at a link.
+    """
+    has_changes = before and before.field_digests and identity.has_own_link
+    return Origin.of(document) is Origin.PUBLISHER and not has_changes
 
 
 def _record(arrival: _Arrival, article_id: str, shift: int | None) -> FeedEntry:

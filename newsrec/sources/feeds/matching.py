@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 
-from newsrec.articles import by_url
-from newsrec.articles.links import comparable
+from newsrec.articles import by_url, twins
+from newsrec.articles.links import comparable, site_of
 from newsrec.sources.feeds.rows import Row
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
@@ -28,7 +28,21 @@ def earlier_articles(
     posts = {each["guid"]: each for each in articles.having("guid", map(guids.__getitem__, rows))}
     found = {key: at_url[url] for key, url in urls.items() if url in at_url}
     found |= {key: posts[guids[key]] for key in rows if guids[key] in posts}
+    found |= _at_paths({key: rows[key] for key in urls.keys() - found.keys()})
     return found | _moved({key: rows[key] for key in urls.keys() - found.keys()}, listed)
+
+
+def _at_paths(rows: Mapping[str, Row]) -> dict[str, Document]:
+    """Returns the articles whose `url` is only a path. Any site may have it, so headlines count."""
+    urls = {key: str(row["url"]) for key, row in rows.items()}
+    paths = {k: f.removeprefix(site_of(url)) for k, url in urls.items() if (f := comparable(url))}
+    there = by_url.all_at(paths.values())
+    return {
+        key: document
+        for key, path in paths.items()
+        for document in there.get(path, ())
+        if twins.have_one_headline(rows[key], document)
+    }
 
 
 def _moved(rows: Mapping[str, Row], listed: Collection[str | None]) -> dict[str, Document]:

@@ -88,3 +88,10 @@ def test_a_file_that_cannot_be_read_is_refused_in_words(site, eve, monkeypatch):
     for words, options in refusals.items():
         assert words in str(upload(eve, **options).context["form"].errors)
     assert not Upload.objects.exists()
+
+
+def test_it_says_that_a_feeds_article_will_take_the_files_id(site, eve):
+    site.publish(old := "feed-" + "a" * 24, title="Ferry", url="https://bugle.example/ferry")
+    preview = upload(eve, b"id,title,url\n7,Ferry,https://bugle.example/ferry\n")
+    assert f"id: {old} → 7" in words_of(preview)
+    assert "0 added, 1 updated" in words_of(confirm(eve, preview))
