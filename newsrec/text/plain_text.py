@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Set
 from html.entities import html5
 
 import nh3
@@ -16,7 +17,8 @@ ATTRIBUTES = r'(?: \w+="[^"]*")*'  # as nh3 writes them
 _CELL = re.compile(rf"</?t[dh]{ATTRIBUTES}>")
 _TAG = re.compile(rf"</?\w+{ATTRIBUTES}>")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_ELEMENTS = "|".join(sorted(nh3.ALLOWED_TAGS | BLOCKS | NOT_PROSE | {"font", "html", "body"}))
+_KNOWN = nh3.ALLOWED_TAGS | BLOCKS | NOT_PROSE | {"font", "html", "body"}
+_ELEMENTS = "|".join(sorted(_KNOWN))
 _SIGN_OF_HTML = re.compile(
     rf"</(?:{_ELEMENTS})>|<br ?/?>|<(?:img|p)\s[^<>=]*=|\A\s*<p>|<!-- wp:", re.IGNORECASE
 )
@@ -65,7 +67,12 @@ def as_html(text: str) -> str:
     """
     if "<" not in text or not _SIGN_OF_HTML.search(text):
         return ""
-    elements = _NEVER_CLOSED | {name.lower() for name in _CLOSING.findall(text)}
+    return only_tags(text, _NEVER_CLOSED)
+
+
+def only_tags(text: str, may_be_open: Set[str] = _KNOWN) -> str:
+    """Escapes what only opens like a tag: it has no end or attribute, nor one of these names."""
+    elements = may_be_open | {name.lower() for name in _CLOSING.findall(text)}
 
     def escaped_unless_tag(found: re.Match[str]) -> str:
         rest = found[2] or ""

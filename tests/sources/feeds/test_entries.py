@@ -45,6 +45,20 @@ def test_a_caption_is_neither_summary_nor_body(media):
     assert [(entry.summary, entry.body) for entry in found] == [("It sails.", ""), ("", "")]
 
 
+@pytest.mark.parametrize(
+    ("markup", "summary"),
+    [
+        (f'<div class="wp-caption">{QUAY}<p class="wp-caption-text">A quay</p></div>Up', "Up"),
+        ('<span class="small image__caption">A <i>quay</i></span><p>Up</p>', "Up"),
+        ('<div class="has-caption">Up</div>', "Up"),
+        ("Film <Blue Harbour> opens", "Film <Blue Harbour> opens"),
+        ("<strong>Cut short", "Cut short"),
+    ],
+)
+def test_a_description_loses_its_captions_and_tags_and_no_other_words(markup, summary):
+    assert row(title="a", description=f"<![CDATA[{markup}]]>")["summary"] == summary
+
+
 def test_a_caption_in_the_html_is_not_its_opening():
     figure = f"<figure>{QUAY}<figcaption>The quay at dawn.</figcaption></figure>"
     found = row(f"<content:encoded>{figure}<p>It sails.</p></content:encoded>", description=figure)
@@ -87,6 +101,8 @@ def test_an_author_is_found_under_any_prefix_and_without_an_address(creator):
     [
         '<img src="data:image/gif;base64,R0lG" data-src="/quay.jpg">',
         '<img src="/theme/wait.png" data-lazy-src="/quay.jpg">',
+        '<img src="/wait.png" data-original-src="/quay.jpg">',
+        f'<img src="/wait.png"><noscript>{QUAY}</noscript>',
         '<img src="/wait.png" data-srcset="/s.jpg 300w,/quay.jpg 900w">',
         '<img srcset="/w_1,h_1/s.jpg, /quay.jpg 2x">',
         '<picture><source srcset="/quay.jpg"><img src="/placeholder.png"></picture>',

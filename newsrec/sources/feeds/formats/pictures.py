@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from lxml import etree
 
@@ -11,7 +11,7 @@ _DECORATION = re.compile(
     r"|//(pixel|stats)\.(wp|wordpress)\.com/|feedburner\.com/~|feedsportal\.com/|medium\.com/_/stat"
     r"|/(avatars|emojis?|smile?ys|smilies|emoticons|icons|buttons|badges|profile_images)/"
     r"|/avatar/([0-9a-f]+\.\w+|[^./]*)$|/wp-(includes|content/plugins)/"
-    r"|/(1x1|blank|clear|grey|loading|pixel|spacer|spinner|trans(parent)?)\.(gif|png|svg)$"
+    r"|/(1x1|blank|clear|grey|lazy|loading|pixel|spacer|spinner|trans(parent)?)\.(gif|png|svg)$"
     r"|/((default|user|author)[-_]avatar|(lazy[-_]?(load)?[-_]?|image[-_])?placeholder"
     r"|(share|social|facebook|twitter|whatsapp|rss)[-_](button|btn|icon))[-_\dx]*\.\w+$"
     # Among an editor's uploads, a file of such a name is a story's picture.
@@ -30,10 +30,9 @@ _SHARE_LINK = re.compile(
 )
 _CANDIDATE = re.compile(r"([^\s,]\S*)(?<!,)(?:\s+(\d+(?:\.\d+)?)[wx])?")
 _PIXELS = re.compile(r"\s*(\d{1,5})(px)?\s*")
-# A script moves the real address from one of the first of these to `src` as the reader scrolls.
-_SOURCES = (
-    *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset"),
-    *("src", "srcset"),
+# A script moves the real address from such an attribute to `src` as the reader scrolls.
+_LAZY = re.compile(
+    r"data-(?!fallback|placeholder|error|low|thumb)([\w-]*src(set)?|original|lazy(-?load)?|echo)"
 )
 SOURCES_READ = 10
 # In pixels: the side of the largest icon, and the thickness of a spacer or a dividing line.
@@ -59,8 +58,20 @@ def is_picture(address: str) -> bool:
 def _addresses(image: etree._Element) -> Iterator[str]:
     """Yields the addresses that an <img> and its <picture> give, the likeliest to be real first."""
     around = next(image.iterancestors("picture"), image)
-    for element in (image, *islice(around.iter("source"), SOURCES_READ)):
-        for name in _SOURCES:
+    after = around.getnext()
+    # A picture for browsers without scripts, right after it, is the same one.
+    plain = after.findall("img")[:1] if after is not None and after.tag == "noscript" else []
+    for element in (
+        *filterfalse(_is_small, plain),
+        image,
+        *islice(around.iter("source"), SOURCES_READ),
+    ):
+        lazy = filter(_LAZY.fullmatch, map(str, element.attrib))
+        for name in (
+            *sorted(lazy, key=lambda name: ("srcset" in name, len(name))),
+            "src",
+            "srcset",
+        ):
             value = element.get(name, "").strip()
             yield _widest(value) if name.endswith("srcset") else value
 

@@ -87,12 +87,18 @@ def _is_html(element: Element) -> bool:
     return element.has_children or ("html" in kind if kind else element.name in _HTML_BY_DEFAULT)
 
 
+def _html_in(element: Element) -> str:
+    """Returns the HTML of an element. Unless it says that it is HTML, it may be plain text."""
+    is_said = element.has_children or element.get("type")
+    return element.text if is_said else plain_text.only_tags(element.text)
+
+
 def _markup(element: Element | None, is_atom: bool) -> str:
     """Returns an element's HTML, or "" if it holds only text."""
     if element is None or "<" not in element.text:
         return ""
     if _is_html(element):
-        return with_absolute_links(element.text, element.base)
+        return with_absolute_links(_html_in(element), element.base)
     return "" if is_atom else with_absolute_links(plain_text.as_html(element.text), element.base)
 
 
@@ -100,7 +106,7 @@ def _plain(element: Element | None, is_atom: bool) -> str:
     if element is None:
         return ""
     if _is_html(element):
-        return plain_text.from_html(sanitised(element.text))  # which leaves out captions
+        return plain_text.from_html(sanitised(_html_in(element)))  # which leaves out captions
     # Only Atom says for certain that a text is plain.
     return (plain_text.from_text if is_atom else plain_text.from_either)(element.text)
 
