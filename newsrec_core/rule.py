@@ -52,7 +52,10 @@ class Rule:
     price: float = field(default=ANY_PRICE, repr=False)
 
     def is_about(self, article: Article) -> bool:
-        return article.id in self.articles or not set(self.labels).isdisjoint(article.labels())
+        is_named = article.id in self.articles or any(
+            id in self.articles for id in article.former_ids
+        )
+        return is_named or not set(self.labels).isdisjoint(article.labels())
 
 
 def family_of(surface: str) -> str:

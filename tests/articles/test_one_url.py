@@ -9,7 +9,7 @@ from newsrec.articles.changes import Mode
 from newsrec.articles.search import index
 from newsrec.articles.upgrades import upgrade
 from newsrec.base import clock
-from newsrec.models import FeedEntry, StoryFollow
+from newsrec.models import FeedEntry, StoredRule, StoryFollow
 from newsrec.reports.article import over_time
 from newsrec.reports.receipt import receipt_for
 from newsrec.sources.cms import versions
@@ -85,6 +85,13 @@ def test_a_feeds_article_takes_the_publishers_id_and_keeps_its_history(site, pol
     assert read_ids() == ["7"] * 3
     assert (site.ids("bo"), site.ids("di", exclude=old_id), site.ids("di")) == ([], [], ["7"])
     assert poll(item(title="Ferry", link=URL, description="In brief")) == {"unchanged": 1}
+
+
+def test_a_rule_that_names_a_former_id_is_about_the_article(site):
+    put({"id": FEED_ID, "title": "Ferry", "url": URL})
+    put(post())
+    rule = StoredRule(pk=1, action="exclude", articles=[FEED_ID]).for_engine()
+    assert rule.is_about(articles.facts(stored()["7"]))
 
 
 def test_an_editors_word_outlasts_a_new_id(site, eve):
