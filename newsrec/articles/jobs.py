@@ -9,6 +9,5 @@ INDEX = Job(
     "newsrec.articles.backlog.catch_up",
     "Indexes an imported archive for search and copies",
     every=timedelta(minutes=1),
-    night_order=5,
     task="index_archive",
 )

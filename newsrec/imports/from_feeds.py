@@ -16,6 +16,7 @@ from newsrec.files.times import zone_option
 from newsrec.models import SiteArchive
 from newsrec.sources.feeds.crawler import Crawler
 from newsrec.sources.feeds.download import Download, Downloader
+from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.formats import parse
 from newsrec.sources.feeds.intake import ReadOptions
 from newsrec.sources.feeds.locations import is_url, read_file, web_address
@@ -66,8 +67,12 @@ async def _read_url(url: str, reading: Reading) -> None:
     return await sync_to_async(reading.take_in)(found, url)
 
 
+def feed_in(place: str, encoding: str | None = None) -> Feed:
+    return parse(unpacked(read_file(place), Limits.configured().size), encoding=encoding)
+
+
 def _read_file(place: str, reading: Reading) -> None:
-    feed = parse(unpacked(read_file(place), reading.crawler.limits.size), encoding=reading.encoding)
+    feed = feed_in(place, reading.encoding)
     if feed.pages and not feed.entries:
         kind = "a sitemap index" if feed.sitemaps else "a sitemap that gives no titles"
         raise FeedError(f"is {kind}, and a file never causes a fetch; give its URL")

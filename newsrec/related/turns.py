@@ -5,6 +5,8 @@ from contextlib import ExitStack, suppress
 from functools import lru_cache
 from time import monotonic, sleep
 
+from newsrec.articles import backlog
+from newsrec.articles.jobs import INDEX
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import JobRun
@@ -59,7 +61,13 @@ def take_turn(time: int) -> str:
 
 
 def catch_up(time: int) -> str:
-    state = "are up to date" if settle(NIGHT_SECONDS) else "are still catching up"
+    if backlog.size():  # an archive's articles are related only once they are indexed
+        INDEX.run_unless_running()
+    state = (
+        "are up to date"
+        if settle(NIGHT_SECONDS) and not backlog.size()
+        else "are still catching up"
+    )
     return f"Related lists {state}"
 
 

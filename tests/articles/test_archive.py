@@ -8,6 +8,7 @@ from newsrec.articles import backlog, indexing
 from newsrec.articles.jobs import INDEX
 from newsrec.articles.search import index
 from newsrec.articles.upgrades import upgrade
+from newsrec.related.jobs import RELATED
 from newsrec.storage import articles, mongo
 
 BODY = " ".join(f"The harbour wall has stone{n} in it." for n in range(20))
@@ -48,6 +49,15 @@ def test_a_large_archive_is_served_at_once_and_the_job_indexes_the_rest(site, lo
 
     assert INDEX.run().outcome == "Articles that wait to be indexed: 0"
     assert (len(index.find("ferry")), articles.get("6")["copy_of"]) == (6, 5)
+
+
+@pytest.mark.slow
+def test_the_night_relates_an_archive_that_still_waits(load, monkeypatch):
+    monkeypatch.setattr(backlog, "SMALL_ARCHIVE", 0)
+    monkeypatch.setattr(backlog, "NEWEST", 1)
+    load()
+    assert RELATED.run().outcome == "Related lists are up to date"
+    assert articles.get("6")["analysis"]["vector"]
 
 
 def test_a_search_with_too_many_matches_gives_the_latest_of_any_block(load, monkeypatch):

@@ -49,12 +49,11 @@ def _readers():
 
     def upload(path):
         file = Upload(name=path.name, content=path.read_bytes(), timezone="UTC", encoding="utf-8")
-        rows, rejected, _ = uploads._read(file)
-        return len(rows), rejected
+        contents = uploads._read(file, site="")
+        return len(contents.rows), contents.rejected
 
     def feed(path):
-        [parsed] = from_feeds._from_file(str(path), None)[1].feeds
-        return len(parsed.entries), []
+        return len(from_feeds.feed_in(str(path)).entries), []
 
     def opml(path):
         return len(sources.listed_in(str(path))), []

@@ -4,7 +4,7 @@ import pytest
 
 from newsrec.base import clock
 from newsrec.base.errors import UserError
-from newsrec.models import AuditEntry
+from newsrec.models import ApiKey, AuditEntry
 from newsrec.storage import redis
 from newsrec_core.time import MINUTE
 
@@ -62,12 +62,24 @@ def test_a_key_in_use_is_given_a_limit_and_loses_it_again(site):
 
 
 def test_limits_that_do_not_suit_one_key_of_the_name_change_none(site):
-    site.run("key", "create", "cms", "--role", "public", "--origin", "https://paper.example")
     site.run("key", "create", "cms")
+    site.run("key", "create", "cms", "--role", "public", "--origin", "https://paper.example")
     before = site.run("key", "list")
+    with pytest.raises(UserError, match="2"):
+        site.run("key", "limit", "cms", "--rate-limit", 1)
+    assert site.run("key", "list") == before
+
+
+def test_a_visitors_limit_goes_to_the_public_key_of_a_name_and_to_no_other(site):
+    site.run("key", "create", "cms")
     with pytest.raises(UserError, match="Only a key with --role public"):
         site.run("key", "limit", "cms", "--rate-limit", 50, "--visitor-rate-limit", 7)
-    assert site.run("key", "list") == before
+    site.run("key", "create", "cms", "--role", "public", "--origin", "https://paper.example")
+    site.run("key", "limit", "cms", "--rate-limit", 50, "--visitor-rate-limit", 7)
+    limits = ApiKey.objects.filter(name="cms").values_list(
+        "role", "rate_limit", "visitor_rate_limit"
+    )
+    assert set(limits) == {("server", 50, None), ("public", 50, 7)}
 
 
 def test_without_redis_there_is_no_limit(site, redis_down):
