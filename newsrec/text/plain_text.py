@@ -38,7 +38,7 @@ def from_html(markup: str) -> str:
 
 def from_blocks(safe: str) -> str:
     """Returns the paragraphs of what nh3 left: escaped text, and tags of `BLOCKS`."""
-    text = _CELL.sub(" ", safe)
+    text = _CELL.sub(" ", safe) if "<t" in safe else safe
     parts = _TAG.split(text) if "<" in safe else BLANK_LINE.split(text)
     return printable("\n\n".join(filter(None, (one_line(html.unescape(each)) for each in parts))))
 
@@ -92,7 +92,8 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    # No white space but the space is printable, and most texts need no splitting.
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 def shortened(text: str, length: int) -> str:

@@ -16,7 +16,7 @@ _CAPTIONED = re.compile(
     r"((?:[^\[]++|\[(?!/?(?:wp_)?caption\b))*+)\[/(?:wp_)?caption\]"
 )
 _KNOWN = {"gallery", "playlist", "audio", "video", "embed", "youtube", "vimeo", "tweet", "newsrec"}
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
 _EMBED = re.compile(r"\n[ \t]*+(?:<p>)?https?://[^\s<]++(?:</p>)?[ \t]*+(?=\n)")
 _BLOCK_NAMES = (
     "p|div|h[1-6]|[uod]l|li|d[dt]|blockquote|figure|figcaption|table|t[rdh]|thead|tbody|tfoot|hr"
