@@ -1,9 +1,6 @@
 """Puts articles into sets of copies as they are written."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
-
-from redis import RedisError
 
 from newsrec.articles import sketches
 from newsrec.storage import articles
@@ -16,10 +13,8 @@ def regroup(rewritten: Mapping[int, Sketch]) -> dict[int, int | None]:
     """Returns the `copy_of` of each of these article numbers, and updates others that change."""
     if not rewritten:
         return {}
-    with ExitStack() as stack:
-        # Two copies that arrive together must see each other, but publishing can't need Redis.
-        with suppress(RedisError):
-            stack.enter_context(Lease("copies").taken(wait=True))
+    # Two copies that arrive together must see each other, but publishing can't need Redis.
+    with Lease("copies").taken_unless_redis_is_down():
         moved = _regrouped(rewritten)
         articles.derive({n: {"copy_of": moved[n]} for n in moved.keys() - rewritten.keys()})
     return {number: moved[number] for number in rewritten}

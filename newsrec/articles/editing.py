@@ -1,10 +1,7 @@
 """Changes articles in somebody's name, and records each change in the audit trail."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
 from typing import Any
-
-from redis import RedisError
 
 from newsrec.articles import identity, publishing
 from newsrec.articles.changes import Mode, Row
@@ -42,9 +39,8 @@ def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcom
 
 def save(actor: Actor, row: Row, version: int) -> Outcome:
     """Writes an editor's changes to one article, provided that it is still at this version."""
-    with ExitStack() as stack:
-        with suppress(RedisError):  # a correction can't wait for Redis
-            stack.enter_context(Lease(f"article:{row['id']}").taken(wait=True))
+    # A correction can't wait for Redis.
+    with Lease(f"article:{row['id']}").taken_unless_redis_is_down():
         if (articles.get(row["id"]) or {}).get("version", NEW) != version:
             raise VersionConflict
         return write(actor, [row], Mode.EDIT)

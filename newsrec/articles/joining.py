@@ -1,10 +1,9 @@
 """Joins twins into one article, which has the history of both and answers to both ids."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import reduce
 
-from django.db.models import Model
 from redis import RedisError
 
 from newsrec.articles import by_url, holds, indexing, journal, twins
@@ -24,23 +23,22 @@ _EXPIRY = ("expires_at", "would_expire_at")
 
 def rename(documents: Mapping[str, Document]) -> None:
     """Gives each of these articles the id that it is keyed by. It keeps its number."""
-    renamed = []
+    renamed: list[Document] = []
     for new_id, document in documents.items():
         former_ids = [*document.get("former_ids", ()), document["_id"]]
         renamed.append(_trusted(document) | {"_id": new_id, "former_ids": former_ids})
     if renamed:
         _join_histories(renamed)
         articles.replace(renamed, removed=[each["_id"] for each in documents.values()])
-        indexing.redo(renamed)
+        # Only an outside feed's article loses text by it.
+        indexing.redo([each for each in renamed if OUTSIDE_FEED in documents[each["_id"]]])
 
 
 def join_at(forms: Iterable[str | None]) -> None:
     """Joins any twins at these canonical URLs."""
     if not _twins_at(forms := list(forms)):
         return
-    with ExitStack() as stack:
-        with suppress(RedisError):  # publishing can't need Redis
-            stack.enter_context(Lease("twins").taken(wait=True))
+    with Lease("twins").taken_unless_redis_is_down():
         _join(_twins_at(forms))
 
 
@@ -117,20 +115,8 @@ def _join_histories(documents: Sequence[Document]) -> None:
         document["twins"] = sorted(joined[number].union(document.get("twins", ())) - {number})
     moves = {twin: each["number"] for each in documents for twin in each["twins"]}
     for model in (Endorsement, ShownNotice, StoryFollow):
-        _move_rows(model, moves)
+        for twins_part in in_parts(moves):
+            sql.move(model._default_manager.filter(article__in=twins_part), "article", moves)
     with suppress(RedisError):
         for part in in_parts(reader_ids):
             reader_states.forget_acts(part)
-
-
-def _move_rows(model: type[Model], moves: Mapping[int, int]) -> None:
-    """Gives a twin's rows to its article, whose own row wins where there can be only one."""
-    rows = model._default_manager
-    for part in in_parts(moves):
-        with sql.transacting():
-            theirs = rows.filter(article__in=part)
-            moved = [
-                {**row, "id": None, "article": moves[row["article"]]} for row in theirs.values()
-            ]
-            rows.bulk_create([model(**row) for row in moved], ignore_conflicts=True)
-            theirs.delete()

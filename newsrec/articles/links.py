@@ -86,6 +86,15 @@ def site_of(url: str) -> str:
     return _bare_host(host) + ("" if parts.port in _DEFAULT_PORTS else f":{parts.port}")
 
 
+def is_within(site: str, other: str) -> bool:
+    """Says whether a site is the other or a subdomain of it. Both are as `site_of` gives them."""
+    return f".{site}".endswith(f".{other}")
+
+
+def are_related(site: str, other: str) -> bool:
+    return is_within(site, other) or is_within(other, site)
+
+
 def _bare_host(host: str) -> str:
     return _EDITION_HOST.sub("", host.removesuffix("."))
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import attrgetter
 
-from newsrec.articles import copies, holds, joining, sketches
+from newsrec.articles import holds, indexing, joining, sketches
 from newsrec.articles.cards import excerpt_of
 from newsrec.articles.editing import written_fields
 from newsrec.articles.fields import ARTICLES
@@ -15,8 +15,6 @@ from newsrec.files.times import parse_time
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.text.copies.sketch import sketch
-from newsrec.text.document import text_of
 
 
 def upgrade(stored_format: int) -> None:
@@ -41,10 +39,7 @@ def _find_search_terms_and_copies_again() -> None:
     """Takes the articles in order of arrival. Editors' overrides are other fields, and stay."""
     sketches.clear()
     for part in in_parts(articles.collection().find().sort("number"), 500):
-        index.put(part)
-        found = copies.regroup({each["number"]: sketch(*text_of(each)) for each in part})
-        before = {each["number"]: each.get("copy_of") for each in part}
-        articles.derive({n: {"copy_of": found[n]} for n in found if found[n] != before[n]})
+        indexing.redo(part)
 
 
 def _join_twins() -> None:

@@ -5,7 +5,7 @@ The holder renews its lease while it works, so a lease outlives a killed holder 
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from redis.exceptions import LockError, RedisError
 from redis.lock import Lock
@@ -35,6 +35,14 @@ class Lease:
             done.set()
             with suppress(RedisError):  # it will expire
                 self._lock.release()
+
+    @contextmanager
+    def taken_unless_redis_is_down(self) -> Iterator[None]:
+        """Waits for the lease and holds it for the block, or without Redis just runs the block."""
+        with ExitStack() as stack:
+            with suppress(RedisError):
+                stack.enter_context(self.taken(wait=True))
+            yield
 
     def is_mine(self) -> bool:
         return bool(self._lock.owned())

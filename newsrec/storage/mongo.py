@@ -86,15 +86,15 @@ def migrate(upgrade: Callable[[int], None]) -> None:
     )
     if stored and stored["version"] > FORMAT:
         raise UserError("MongoDB holds data from a later version of newsrec. Upgrade newsrec.")
-    for name, retired in _RETIRED.items():
-        for index in retired.intersection(database()[name].index_information()):
-            database()[name].drop_index(index)
     for name, indexes in _INDEXES.items():
         for keys in indexes:
             database()[name].create_index(keys)
     for field in _SPARSE:
         database()["articles"].create_index(field, name=field, sparse=True)
     if stored and stored["version"] < FORMAT:
+        for name, retired in _RETIRED.items():
+            for index in retired.intersection(database()[name].index_information()):
+                database()[name].drop_index(index)
         upgrade(stored["version"])
         database()["meta"].update_one({"_id": "format"}, {"$set": {"version": FORMAT}})
 

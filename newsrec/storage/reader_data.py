@@ -83,12 +83,8 @@ def log_table(place: Table, key: str, read: Callable[[str], object]) -> Personal
 def move_rows(model: type[Model], source: str, target: str) -> None:
     """Gives one reader's rows to another, whose own row wins where there can be only one."""
     theirs = model._default_manager.filter(reader_id=source)
-    if not theirs.exists():
-        return
-    with sql.transacting():
-        copies = [model(**{**row, "id": None, "reader_id": target}) for row in theirs.values()]
-        model._default_manager.bulk_create(copies, ignore_conflicts=True)
-        theirs.delete()
+    if theirs.exists():
+        sql.move(theirs, "reader_id", {source: target})
 
 
 def listed(rows: QuerySet[Any], *fields: str, **renamed: str) -> list[Document]:

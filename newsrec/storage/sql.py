@@ -4,7 +4,7 @@ Statements here keep to what SQLite and PostgreSQL share. CROSS JOIN fixes the o
 SQLite, which has no statistics to choose one by.
 """
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -79,3 +79,12 @@ def writing() -> Iterator[None]:
         if connection.vendor == "postgresql":
             run(f"SELECT pg_advisory_xact_lock({_GRAPH_LOCK})")
         yield
+
+
+def move(rows: QuerySet[Any], column: str, new_value: Mapping[Any, Any]) -> None:
+    """Changes a column of these rows by a mapping. A row that would then be a second is dropped."""
+    model = rows.model
+    with transacting():
+        moved = ({**row, "id": None, column: new_value[row[column]]} for row in rows.values())
+        model._default_manager.bulk_create([model(**row) for row in moved], ignore_conflicts=True)
+        rows.delete()

@@ -11,7 +11,15 @@ from hashlib import sha256
 
 import orjson
 
-from newsrec.articles.links import absolute, canonical, comparable, site_of, without_tracking
+from newsrec.articles.links import (
+    absolute,
+    are_related,
+    canonical,
+    comparable,
+    is_within,
+    site_of,
+    without_tracking,
+)
 from newsrec.sources.feeds.entry import Entry, Feed
 
 
@@ -44,7 +52,7 @@ def identities(feed: Feed, origin: str) -> list[Identity]:
         key = digest(origin, own_guid or own_link or (link, title, entry.published[:1]))
         site, host = _claimed_site(feed, entry)
         page = own_link and digest(f"{site} by {host}" if host else site, own_link)
-        is_outside = host or (link and not _are_related(site, site_of(entry.link)))
+        is_outside = host or (link and not are_related(site, site_of(entry.link)))
         outside_feed = digest(origin) if is_outside else ""
         found.append(Identity(key, f"feed-{page or key}", outside_feed, bool(own_link)))
     return found
@@ -61,11 +69,7 @@ def _claimed_site(feed: Feed, entry: Entry) -> tuple[str, str]:
     """
     claimed = site_of(feed.home or entry.link)
     host = site_of(feed.served_from) or claimed
-    return claimed, "" if f".{host}".endswith(f".{claimed}") else host
-
-
-def _are_related(site: str, other: str) -> bool:
-    return f".{site}".endswith(f".{other}") or f".{other}".endswith(f".{site}")
+    return claimed, "" if is_within(host, claimed) else host
 
 
 def _is_a_version(entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from asgiref.sync import sync_to_async
 from django.db import transaction
 
 from newsrec.articles import identity
-from newsrec.articles.links import absolute, site_of
+from newsrec.articles.links import absolute, is_within, site_of
 from newsrec.articles.publishing import publish
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -17,7 +17,6 @@ from newsrec.sources.cms import versions
 from newsrec.sources.cms.posts import BadPost, Post
 from newsrec.sources.sites.apis.api import Api, NoPostsError, Order
 from newsrec.sources.sites.apis.paging import SIZES
-from newsrec.sources.sites.hosts import is_under
 from newsrec.sources.sites.reading import Reading
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
@@ -149,7 +148,8 @@ class PostIntake:
     def _speaks_for(self, url: str) -> bool:
         """Says whether a page is on the site that named the API, or on that which serves it."""
         archive = self._archive
-        return any(is_under(ours, url) for ours in (archive.address, archive.home, self._api.url))
+        ours = map(site_of, (archive.address, archive.home, self._api.url))
+        return any(is_within(site, site_of(url)) for site in ours)
 
     def _withdraw(self, post: ArchivePost) -> None:
         # A post that was deleted and written again has a new id, but is the same article.

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from newsrec.articles.links import canonical
+from newsrec.articles.links import are_related, canonical, site_of
 from newsrec.base import clock
 from newsrec.base.parts import in_parts
 from newsrec.files.columns import URL_LENGTH
@@ -17,7 +17,6 @@ from newsrec.models import ArchivePage, ArchiveSitemap, SiteArchive
 from newsrec.sources.feeds.entry import Feed
 from newsrec.sources.feeds.identity import digest
 from newsrec.sources.feeds.rows import time_of
-from newsrec.sources.sites.hosts import is_under
 
 NEWS, POSTS, UNKNOWN, OTHERS = range(4)
 # Of the sitemaps that no index says have changed, a poll reads the likeliest and the stalest.
@@ -72,7 +71,7 @@ def note(sitemap: ArchiveSitemap, feed: Feed) -> None:
 
 def is_own(url: str, archive: SiteArchive) -> bool:
     sites = (archive.address, archive.home)
-    return any(is_under(url, site) or is_under(site, url) for site in sites)
+    return any(are_related(site_of(url), site_of(site)) for site in sites)
 
 
 @transaction.atomic
