@@ -8,7 +8,7 @@ import numpy as np
 from newsrec_core.arrays import Integers, Records
 from newsrec_core.event import ACT, EventType
 
-KEPT_IMPRESSIONS = 40  # they far outnumber reads, and only the latest say anything
+KEPT_IMPRESSIONS = 240  # about ten visits to a home page, which is what tiring goes by
 
 
 @dataclass(frozen=True)

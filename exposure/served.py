@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from newsrec_core.arrays import NO_NUMBERS, Numbers, Records
+from newsrec_core.context import Context
 from newsrec_core.kernel import kernel
 from newsrec_core.policy import Policy
 from newsrec_core.reader import SERVING
@@ -27,9 +28,18 @@ def combined(one: Records, other: Records, policy: Policy) -> Records:
     return np.sort(servings, order=("time", "position"))[-policy.remembered_servings :]
 
 
-def remembered(served: Records, time: int, policy: Policy) -> Numbers:
-    """Returns the articles that mustn't come again yet, oldest serving first."""
-    return _since(served, time - policy.remembered_days * DAY) if len(served) else NO_NUMBERS
+def used_up(context: Context) -> Numbers:
+    """Returns the articles that mustn't come again yet, oldest serving first.
+
+    A live article that the reader has read comes once more for each update.
+    """
+    served, time = context.query.reader.served, context.query.time
+    if not len(served):
+        return NO_NUMBERS
+    for article in context.updated.tolist():
+        is_earlier = served["time"] < context.catalogue.updated[article]
+        served = served.compress(~(is_earlier & (served["article"] == article)))
+    return _since(served, time - context.policy.remembered_days * DAY)
 
 
 @kernel()

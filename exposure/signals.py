@@ -30,11 +30,14 @@ def event_signals(events: Events, histories: Histories) -> Records:
 
 
 def serving_signals(
-    articles: Integers, positions: Integers, times: Integers, to_browser: Integers
+    articles: Integers, positions: Integers, times: Integers, unsure: Integers
 ) -> Records:
-    """Returns a signal for each serving. Anyone can ask for a browser's page, so it weighs 0."""
+    """Returns a signal for each serving. One that is `unsure` to have been seen weighs 0.
+
+    Anyone can ask for a browser's page, and most of a layout is never in view.
+    """
     signals = np.zeros(len(articles), SIGNAL)
-    signals["time"], signals["weight"] = times, 1 - to_browser
+    signals["time"], signals["weight"] = times, 1 - unsure
     signals["article"], signals["position"], signals["family"] = articles, positions, SERVED
     return signals
 

@@ -1,13 +1,13 @@
 """An article as the engine knows it: the facts that decide where it may be shown."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
-Facet: TypeAlias = Literal["category", "publisher", "language", "tag", "kind"]
+Facet: TypeAlias = Literal["category", "publisher", "language", "tag", "kind", "author", "edition"]
 Label: TypeAlias = tuple[Facet, str]
 
 DIMENSIONS = 256
@@ -35,6 +35,9 @@ class Article:
     authors: tuple[str, ...] = ()
     paywalled: bool = False
     kind: str = ""  # "news" if empty
+    updated_at: int = 0  # when it last changed in a way that readers should know of
+    editions: tuple[str, ...] = ()  # none means all
+    written_in: str = ""  # its language without a region or script, such as "pt"
     former_ids: tuple[str, ...] = ()
     twins: tuple[int, ...] = ()  # the numbers of those that were joined into it
     is_stub: bool = False  # whether it was joined into another
@@ -48,13 +51,23 @@ class Article:
         """Returns whether it is published, and has neither expired nor been withdrawn."""
         return self.published_at <= time < self.expires_at and not self.withdrawn
 
+    def belongs_to(self, editions: Collection[str]) -> bool:
+        """Returns whether it is in one of these casefolded editions. None stands for all."""
+        if not editions or not self.editions:
+            return True
+        return any(edition.casefold() in editions for edition in self.editions)
+
     def labels(self) -> Iterator[Label]:
         """Returns the labels that a page can be filtered by, casefolded to match in any case."""
         given: list[Label] = [
             ("category", self.category),
             ("publisher", self.publisher),
-            ("language", self.language),
             ("kind", self.kind),
         ]
         given += [("tag", tag) for tag in self.tags]
+        given += [("author", name) for name in self.authors]
+        given += [("edition", name) for name in self.editions]
+        # An article in zh-Hans-CN is also in zh-Hans, and in zh.
+        subtags = (self.language or self.written_in).replace("_", "-").split("-")
+        given += [("language", "-".join(subtags[: end + 1])) for end in range(len(subtags))]
         return ((facet, value.casefold()) for facet, value in given if value)

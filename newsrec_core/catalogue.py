@@ -3,10 +3,10 @@
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from newsrec_core.rule import Rule
 from newsrec_core.time import NEVER
 
 SUBJECTS = 6  # of an article's tags, of its keywords and of its bylines, that ranking looks at
+MASKS, MASK_BYTES = 256, 16 << 20  # the most that are remembered, since anyone can make up filters
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ class Catalogue:
     withdrawn: Mask = field(default_factory=lambda: np.zeros(1, bool))
     paywalled: Mask = field(default_factory=lambda: np.zeros(1, bool))
     evergreen: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    sponsored: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    in_every_edition: Mask = field(default_factory=lambda: np.zeros(1, bool))
+    updated: Integers = field(default_factory=lambda: np.zeros(1, np.int64))  # 0 unless it is live
     copy_set: Numbers = field(default_factory=lambda: numbers([0]))
     story: Integers = field(default_factory=lambda: np.zeros(1, np.int64))
     # [number, dimension]. A dot product over VECTOR_SCALE² is a cosine; zeros where unknown.
@@ -92,6 +96,7 @@ class Catalogue:
     bylines: Numbers = field(default_factory=lambda: np.zeros((1, SUBJECTS), np.int32))
     category: Coding = field(default_factory=Coding)
     publisher: Coding = field(default_factory=Coding)
+    language: Coding = field(default_factory=Coding)  # of `Article.written_in`
     everything: DatedList = field(default_factory=DatedList)
     label_lists: dict[Label, DatedList] = field(default_factory=dict)
 
@@ -100,6 +105,57 @@ class Catalogue:
 
     def by_label(self, facet: Facet, value: str) -> DatedList:
         return self.label_lists.get((facet, value)) or DatedList()
+
+    @cached_property
+    def has_sponsored(self) -> bool:
+        return bool(self.sponsored.any())
+
+    @cached_property
+    def live(self) -> Numbers:
+        """The live articles that have been updated, in order of number."""
+        return np.flatnonzero(self.updated).astype(np.int32)
+
+    def last_news(self, articles: Numbers, time: int) -> Integers:
+        """Returns when each article was published or, if it is live, last updated before `time`."""
+        if not len(self.live):
+            return self.published[articles]
+        updated = self.updated[articles]
+        return np.asarray(np.maximum(self.published[articles], updated * (updated <= time)))
+
+    def having(self, facet: Facet, values: frozenset[str]) -> Mask:
+        """Returns, by number, which articles have any of these labels. Don't change the mask."""
+        return self.remembered((facet, values), lambda: self._having(facet, values))
+
+    def readable_in(self, languages: frozenset[str]) -> Mask:
+        """Returns, by number, which articles are in one of these languages, or in no known one."""
+
+        def mask() -> Mask:
+            by_code = np.array([not each or each in languages for each in self.language.values])
+            return np.asarray(by_code[self.language.of])
+
+        return self.remembered(("written in", languages), mask)
+
+    def remembered(self, key: Hashable, make: Callable[[], Mask]) -> Mask:
+        """Returns the mask with this key, which is made only if it hasn't been of late."""
+        if (mask := self._masks.get(key)) is None:
+            if len(self._masks) * len(self.published) > MASK_BYTES or len(self._masks) > MASKS:
+                self._masks.clear()
+            mask = self._masks[key] = make()
+        return mask
+
+    @cached_property
+    def _masks(self) -> dict[Hashable, Mask]:
+        return {}
+
+    def _having(self, facet: Facet, values: frozenset[str]) -> Mask:
+        found = np.zeros(len(self.published), bool)
+        if facet == "edition":
+            found |= self.in_every_edition
+        if facet == "kind" and "news" in values:  # the default, which has no list
+            found = ~self._having("kind", frozenset(("live", "evergreen", "sponsored")))
+        for value in values:
+            found[self.by_label(facet, value).articles] = True
+        return found
 
     def labelled(
         self, articles: Numbers, facet: Literal["category", "publisher", "author"], value: str
@@ -116,7 +172,13 @@ class Catalogue:
 
     def named_by(self, rule: Rule) -> Numbers:
         """Returns the numbers of the named articles that have arrived, in the rule's order."""
-        return numbers(filter(None, map(self.number_of.get, rule.articles)))
+        return self.open_to(rule, numbers(filter(None, map(self.number_of.get, rule.articles))))
+
+    def open_to(self, rule: Rule, articles: Numbers) -> Numbers:
+        """Returns those of the articles that are in one of the rule's editions."""
+        if not rule.editions:
+            return articles
+        return articles[self.having("edition", frozenset(rule.editions))[articles]]
 
     def covered_by(self, rule: Rule, articles: Numbers) -> Mask:
         covered = among(articles, np.sort(self.named_by(rule)))
@@ -124,9 +186,9 @@ class Catalogue:
             if facet == "category" or facet == "publisher":
                 covered |= self.labelled(articles, facet, value)
             else:
-                has_label = np.zeros(len(self.published), bool)
-                has_label[self.by_label(facet, value).articles] = True
-                covered |= has_label[articles]
+                covered |= self.having(facet, frozenset([value]))[articles]
+        if rule.editions:
+            covered &= self.having("edition", frozenset(rule.editions))[articles]
         return covered
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":
@@ -135,17 +197,14 @@ class Catalogue:
             return self
         changed = numbers(article.number for article in articles)
         size = max(len(self.published), int(changed.max()) + 1)
-        published, expires = padded(self.published, size, NEVER), padded(self.expires, size, NEVER)
-        withdrawn, copy_set = padded(self.withdrawn, size), padded(self.copy_set, size)
-        published[changed] = [NEVER if each.is_stub else each.published_at for each in articles]
-        expires[changed] = [article.expires_at for article in articles]
-        withdrawn[changed] = [article.withdrawn for article in articles]
-        copy_set[changed] = [article.copy_of or article.number for article in articles]
-        story, paywalled = padded(self.story, size), padded(self.paywalled, size)
-        story[changed] = [article.story for article in articles]
-        paywalled[changed] = [article.paywalled for article in articles]
-        evergreen = padded(self.evergreen, size)
-        evergreen[changed] = [article.kind == "evergreen" for article in articles]
+
+        def column(before: NDArray[Cell], values: list[Any], fill: int = 0) -> NDArray[Cell]:
+            after = padded(before, size, fill)
+            after[changed] = values
+            return after
+
+        times = [NEVER if each.is_stub else each.published_at for each in articles]
+        published = column(self.published, times, NEVER)
         standing = [article.number for article in articles if not article.withdrawn]
         bylines = [_coded([byline.id for byline in article.bylines]) for article in articles]
         whole = [article for article in articles if not article.is_stub]
@@ -155,12 +214,15 @@ class Catalogue:
             | {id: a.number for a in whole for id in (a.id, *a.former_ids)},
             joined_to=self.joined_to | {twin: a.number for a in whole for twin in a.twins},
             published=published,
-            expires=expires,
-            withdrawn=withdrawn,
-            paywalled=paywalled,
-            evergreen=evergreen,
-            copy_set=copy_set,
-            story=story,
+            expires=column(self.expires, [a.expires_at for a in articles], NEVER),
+            withdrawn=column(self.withdrawn, [a.withdrawn for a in articles]),
+            paywalled=column(self.paywalled, [a.paywalled for a in articles]),
+            evergreen=column(self.evergreen, [a.kind == "evergreen" for a in articles]),
+            sponsored=column(self.sponsored, [a.kind == "sponsored" for a in articles]),
+            in_every_edition=column(self.in_every_edition, [not a.editions for a in articles]),
+            updated=column(self.updated, [a.updated_at * (a.kind == "live") for a in articles]),
+            copy_set=column(self.copy_set, [a.copy_of or a.number for a in articles]),
+            story=column(self.story, [a.story for a in articles]),
             vectors=_with_rows(self.vectors, size, changed, [a.vector for a in articles]),
             neighbours=_with_rows(self.neighbours, size, changed, [a.neighbours for a in articles]),
             tags=_with_rows(self.tags, size, changed, [_coded(a.tags) for a in articles]),
@@ -170,6 +232,7 @@ class Catalogue:
             bylines=_with_rows(self.bylines, size, changed, bylines),
             category=self.category.extended(size, changed, [a.category for a in articles]),
             publisher=self.publisher.extended(size, changed, [a.publisher for a in articles]),
+            language=self.language.extended(size, changed, [a.written_in for a in articles]),
             everything=self.everything.updated(changed, standing, published),
             label_lists=self.label_lists | self._touched_lists(articles, published),
         )

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Mask, Numbers, Records
+from newsrec_core.arrays import NO_NUMBERS, Floats, Integers, Mask, Numbers, Records, among
 from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.catalogue import Catalogue
+from newsrec_core.eligibility import Eligibility, languages_of
 from newsrec_core.event import FAMILY, EventType, context_code
 from newsrec_core.interest import interest_weights
 from newsrec_core.kernel import kernel
@@ -16,10 +17,13 @@ from newsrec_core.read_counts import ReadCounts
 from newsrec_core.reader import VISIT_GAP, Choice, Stage
 from newsrec_core.recent_reads import Crowd
 from newsrec_core.rule import Action, Rule
+from newsrec_core.sightings import NO_SIGHTINGS, Sightings
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.taste import Taste, endorsements
+from newsrec_core.time import HOUR
 
-_READ = EventType.READ.value
+RANKED_IMPRESSIONS = 40  # they far outnumber reads, and only the latest say anything of taste
+_READ, _IMPRESSION = EventType.READ.value, EventType.IMPRESSION.value
 
 
 class Context(NamedTuple):
@@ -29,7 +33,8 @@ class Context(NamedTuple):
     catalogue: Catalogue
     article_counters: ArticleCounters
     group_favourites: Numbers
-    acted_on: Numbers  # the article of each of the reader's acts
+    acts: Records  # those of the reader's that ranking learns from
+    acted_on: Numbers  # the article of each of them
     act_types: Integers
     act_counts: list[int]  # by event type
     interest: Floats  # each act's weight; see `interest_weights`
@@ -40,6 +45,11 @@ class Context(NamedTuple):
     publishers: Taste
     endorsed: dict[int, float]  # by category: likes, collections and shares of late, most first
     rules: tuple[Rule, ...]  # those of the policy's that act on this list
+    opened: Numbers  # what the reader is done with by reading it, sponsored articles included
+    disliked: Numbers
+    updated: Numbers  # the live articles updated since the reader read them, the latest first
+    eligibility: Eligibility
+    sightings: Sightings = NO_SIGHTINGS  # only in a layout
 
     @classmethod
     def of(
@@ -51,6 +61,8 @@ class Context(NamedTuple):
         rules: tuple[Rule, ...] = (),
     ) -> "Context":
         acts, catalogue = query.reader.acts, snapshot.catalogue
+        if len(acts) > RANKED_IMPRESSIONS or catalogue.has_sponsored:
+            acts = _to_learn_from(acts, catalogue.sponsored)
         acted_on, act_types, counts, reads, read_times = _columns(acts, len(catalogue.published))
         act_counts, interest = counts.tolist(), interest_weights(acts, query.time)
         stage = Stage.NEW
@@ -59,6 +71,12 @@ class Context(NamedTuple):
         endorsed = {}
         if any(act_counts[EventType.LIKE :]):
             endorsed = endorsements(catalogue.category, acted_on, act_types, interest)
+        opened, disliked, updated = reads, NO_NUMBERS, NO_NUMBERS
+        if act_counts[EventType.DISLIKE] or catalogue.has_sponsored:
+            opened = _articles_with(query.reader.acts, EventType.READ, catalogue)
+            disliked = _articles_with(query.reader.acts, EventType.DISLIKE, catalogue)
+        if len(catalogue.live) and len(reads):
+            updated, opened = _updated(query.time, policy, catalogue, reads, read_times, opened)
         return cls(
             query=query,
             snapshot=snapshot,
@@ -66,6 +84,7 @@ class Context(NamedTuple):
             catalogue=catalogue,
             article_counters=snapshot.counters.by_article,
             group_favourites=group,
+            acts=acts,
             acted_on=acted_on,
             act_types=act_types,
             act_counts=act_counts,
@@ -77,7 +96,21 @@ class Context(NamedTuple):
             publishers=Taste.of(catalogue.publisher, acted_on, interest),
             endorsed=endorsed,
             rules=rules,
+            opened=opened,
+            disliked=disliked,
+            updated=updated,
+            eligibility=Eligibility.of(
+                query, catalogue, rules, languages_of(query, catalogue, reads)
+            ),
         )
+
+    def for_list(
+        self, query: Query, rules: tuple[Rule, ...], any_language: bool = False
+    ) -> "Context":
+        """Returns the context of another list for the same reader at the same time."""
+        languages = frozenset() if any_language else languages_of(query, self.catalogue, self.reads)
+        eligibility = Eligibility.of(query, self.catalogue, rules, languages)
+        return self._replace(query=query, rules=rules, eligibility=eligibility)
 
     @property
     def device(self) -> int:
@@ -104,10 +137,47 @@ class Context(NamedTuple):
             found |= self.catalogue.labelled(articles, facet, value)
         return found
 
-    def articles_with(self, act: EventType) -> Numbers:
-        if not self.act_counts[act]:
-            return NO_NUMBERS
-        return self.acted_on.compress(self.act_types == act.value)
+    def times_seen(self, articles: Numbers) -> Floats:
+        return self.sightings.of(self.catalogue.copy_set[articles])
+
+
+def _articles_with(acts: Records, act: EventType, catalogue: Catalogue) -> Numbers:
+    return catalogue.known(acts["article"][acts["type"] == act.value])
+
+
+def _updated(
+    time: int,
+    policy: Policy,
+    catalogue: Catalogue,
+    reads: Numbers,
+    read_times: Integers,
+    opened: Numbers,
+) -> tuple[Numbers, Numbers]:
+    """Returns the live articles that have news for a reader of theirs, and `opened` without them.
+
+    An update is news for as long as an article can be hot.
+    """
+    updates = catalogue.updated[reads]
+    is_news = (updates > time - policy.hot_window_hours * HOUR) & (updates <= time)
+    if not is_news.any():
+        return NO_NUMBERS, opened
+    updated = np.setdiff1d(reads[is_news], reads[read_times >= updates])
+    return updated[np.argsort(-catalogue.updated[updated])], opened[~among(opened, updated)]
+
+
+@kernel()
+def _to_learn_from(acts: Records, sponsored: Mask) -> Records:
+    """Returns the acts without those on sponsored articles, and with only the last impressions."""
+    kept, start, impressions = np.empty_like(acts), len(acts), 0
+    for index in range(len(acts) - 1, -1, -1):
+        article, is_impression = acts[index]["article"], acts[index]["type"] == _IMPRESSION
+        if article < len(sponsored) and sponsored[article]:
+            continue
+        impressions += is_impression
+        if not is_impression or impressions <= RANKED_IMPRESSIONS:
+            start -= 1
+            kept[start] = acts[index]
+    return kept[start:]
 
 
 @kernel()

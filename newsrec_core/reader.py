@@ -39,6 +39,7 @@ class Profile:
     region: str | None = None
     choices: tuple[Choice, ...] = ()
     follows: bool = False  # anyone at all, so that there is a circle to look up
+    languages: tuple[str, ...] = ()  # those that they chose, as `Article.written_in` spells them
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from newsrec_core.article import Article, Label
 from newsrec_core.time import NEVER
 
 Action: TypeAlias = Literal["pin", "must_know", "boost", "bury", "exclude"]
-ListName: TypeAlias = Literal["recommended", "hot", "related", "section", "search"]
+ListName: TypeAlias = Literal["recommended", "hot", "latest", "related", "section", "search"]
 
 ANY_PRICE = 1.0
 
@@ -21,9 +21,15 @@ class Scope:
     regions: tuple[str, ...] = ()
     lists: tuple[ListName, ...] = ()
     surfaces: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
 
     def includes(
-        self, groups: Collection[str], region: str | None, list_name: str, surface: str | None
+        self,
+        groups: Collection[str],
+        region: str | None,
+        list_name: str,
+        surface: str | None,
+        module: str | None = None,
     ) -> bool:
         place = (surface or "").casefold()
         return (
@@ -31,6 +37,7 @@ class Scope:
             and (not self.regions or (region or "").casefold() in self.regions)
             and (not self.lists or list_name in self.lists)
             and (not self.surfaces or place in self.surfaces or family_of(place) in self.surfaces)
+            and (not self.modules or (module or "").casefold() in self.modules)
         )
 
 
@@ -50,12 +57,19 @@ class Rule:
     # The share of a page's expected clicks that a must-know story may cost just now. Pacing moves
     # it every few seconds, so it is no part of the policy's version.
     price: float = field(default=ANY_PRICE, repr=False)
+    # Casefolded. It acts only on these editions' articles, and never on another edition's pages.
+    editions: tuple[str, ...] = ()
+
+    def reaches(self, editions: Collection[str]) -> bool:
+        """Returns whether it acts on a page of these editions. None stands for all."""
+        return not self.editions or not editions or any(e in editions for e in self.editions)
 
     def is_about(self, article: Article) -> bool:
         is_named = article.id in self.articles or any(
             id in self.articles for id in article.former_ids
         )
-        return is_named or not set(self.labels).isdisjoint(article.labels())
+        is_covered = is_named or not set(self.labels).isdisjoint(article.labels())
+        return is_covered and article.belongs_to(self.editions)
 
 
 def family_of(surface: str) -> str:

@@ -1,12 +1,13 @@
 """The engine's answer: the articles for a page, and how it came to them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from newsrec_core.arrays import Floats, Integers, Mask, Numbers
+from newsrec_core.arrays import Floats, Integers, Mask, Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.int_set import cell_of, int_set_for
 from newsrec_core.kernel import kernel
@@ -59,7 +60,8 @@ class Candidates:
     def origins(self, articles: Numbers, scores: Floats) -> list[tuple[int, int, float]]:
         """Returns each article's column, the source that ranked it highest, and its score.
 
-        One that isn't a candidate has -1 for the first two, and the lowest score.
+        One that no source recalled has -1 for that. One that isn't a candidate has -1 for both,
+        and the lowest score.
         """
         columns, sources, scored = _origins(self.articles, self.ranks, scores, articles)
         return list(zip(columns.tolist(), sources.tolist(), scored.tolist(), strict=True))
@@ -68,6 +70,22 @@ class Candidates:
         """Returns exactly these articles as candidates, whether or not a source recalled them."""
         ranks = np.concatenate((self.ranks, np.zeros((len(self.ranks), 1), np.int32)), axis=1)
         return Candidates(articles, ranks.take(self.columns_of(articles), axis=1))
+
+    def with_more(self, articles: Iterable[int]) -> "Candidates":
+        """Returns these candidates and those articles, whether or not a source recalled them."""
+        if not (more := list(articles)):
+            return self
+        return self.only(numbers(dict.fromkeys(self.articles.tolist() + more)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
+        """Returns the candidates of all the parts, each with its ranks in the first that has it."""
+        if len(parts) == 1:
+            return parts[0]
+        articles = np.concatenate([part.articles for part in parts])
+        first = np.sort(np.unique(articles, return_index=True)[1])
+        ranks = np.concatenate([part.ranks for part in parts], axis=1)
+        return cls(articles[first], ranks.take(first, axis=1))
 
 
 @kernel()
@@ -84,7 +102,7 @@ def _origins(
     for index, article in enumerate(articles):
         columns[index] = column = column_at[cell_of(cells, article)]
         if column >= 0:
-            scored[index], sources[index], best = scores[column], 0, 2**30
+            scored[index], best = scores[column], 2**30
             for source in range(len(ranks)):
                 if 0 < ranks[source, column] < best:
                     sources[index], best = source, ranks[source, column]

@@ -7,7 +7,6 @@ import numpy as np
 
 from newsrec_core.arrays import Integers, Mask, Numbers, among, numbers
 from newsrec_core.context import Context
-from newsrec_core.event import EventType
 from newsrec_core.int_set import VACANT, cell_of, int_set_for, is_new
 from newsrec_core.kernel import kernel
 from newsrec_core.slate import Removal
@@ -42,11 +41,23 @@ def buried(context: Context, articles: Numbers) -> Iterator[Removal]:
             yield Removal("buried", context.catalogue.covered_by(rule, articles))
 
 
+def sponsored(context: Context, articles: Numbers) -> Iterator[Removal]:
+    """Removes the sponsored articles that no option, module or rule has asked for."""
+    if context.catalogue.has_sponsored and (asked := context.eligibility.sponsored) is not None:
+        yield Removal("sponsored", context.catalogue.sponsored[articles] & ~among(articles, asked))
+
+
 def known_to_reader(context: Context, articles: Numbers) -> Iterator[Removal]:
-    if len(context.reads):
-        yield Removal("read", _copy_of_any(context.catalogue.copy_set, articles, context.reads))
-    if len(disliked := context.articles_with(EventType.DISLIKE)):
-        yield Removal("disliked", _copy_of_any(context.catalogue.copy_set, articles, disliked))
+    copy_set = context.catalogue.copy_set
+    if len(context.opened):
+        yield Removal("read", _copy_of_any(copy_set, articles, context.opened))
+    if len(context.disliked):
+        yield Removal("disliked", _copy_of_any(copy_set, articles, context.disliked))
+
+
+def foreign(context: Context, articles: Numbers) -> Iterator[Removal]:
+    if languages := context.eligibility.languages:
+        yield Removal("foreign", ~context.catalogue.readable_in(languages)[articles])
 
 
 def turned_off(context: Context, articles: Numbers) -> Iterator[Removal]:
@@ -57,27 +68,32 @@ def turned_off(context: Context, articles: Numbers) -> Iterator[Removal]:
 def unrequested(context: Context, articles: Numbers) -> Iterator[Removal]:
     query, catalogue = context.query, context.catalogue
     for facet, values in query.labels.items():
-        matching = np.zeros(len(catalogue.published), bool)
-        for value in values:
-            matching[catalogue.by_label(facet, value).articles] = True
-        yield Removal(f"another {facet}", ~matching[articles])
+        yield Removal(f"another {facet}", ~catalogue.having(facet, values)[articles])
+    if query.not_tags:
+        yield Removal("other tags", catalogue.having("tag", query.not_tags)[articles])
+    if context.eligibility.among is not None:
+        yield Removal("other articles", ~among(articles, context.eligibility.among))
     if query.paywalled is not None:
         yield Removal("another access", catalogue.paywalled[articles] != query.paywalled)
     if query.max_age is not None:
-        yield Removal("too old", catalogue.published[articles] < query.time - query.max_age)
+        yield Removal(
+            "too old", catalogue.last_news(articles, query.time) < query.time - query.max_age
+        )
     if query.exclude:
         excluded = numbers(sorted(catalogue.number_of.get(id, 0) for id in query.exclude))
         yield Removal("excluded", among(articles, excluded))
 
 
 # What no list may show, not even one that the reader asked for by name.
-BARRED: tuple[Filter, ...] = (unavailable, ruled_out, turned_off)
+BARRED: tuple[Filter, ...] = (unavailable, ruled_out, sponsored, turned_off)
 
 
-def served(already: Numbers) -> Filter:
+def any_of(already: Numbers, reason: str) -> Filter:
+    """Returns a filter that removes these articles and their copies."""
+
     def remove(context: Context, articles: Numbers) -> Iterator[Removal]:
         if len(already):
-            yield Removal("served", _copy_of_any(context.catalogue.copy_set, articles, already))
+            yield Removal(reason, _copy_of_any(context.catalogue.copy_set, articles, already))
 
     return remove
 

@@ -12,6 +12,7 @@ from newsrec_core.context import Context
 from newsrec_core.rule import ANY_PRICE, Rule
 from newsrec_core.slate import Candidates, Pick, Reason, Removal
 from ranking.filters import Filter, buried, matching, sift
+from ranking.marks import marked
 
 PIN = Reason("pin", "Editor's pick")
 MUST_KNOW = Reason("must_know", "Our editors think you should know this")
@@ -73,10 +74,7 @@ def with_promoted(
     context: Context, candidates: Candidates, allowed: Sequence[Filter]
 ) -> Candidates:
     """Adds boosted and must-know articles to the candidates, since both need a score."""
-    promoted = list(_promoted(context, context.rules_to("boost", "must_know"), allowed))
-    if not promoted:
-        return candidates
-    return candidates.only(numbers(dict.fromkeys(candidates.articles.tolist() + promoted)))
+    return candidates.with_more(_promoted(context, context.rules_to("boost", "must_know"), allowed))
 
 
 def steered(
@@ -110,7 +108,7 @@ def arranged(context: Context, articles: Numbers, reason: Reason) -> Iterator[Pi
 
         page = [Pick(article, reason) for article in articles[: context.query.limit].tolist()]
         if reserved_slots := list(_pins(context, page, [unlisted])):
-            first = _placed(context, page, reserved_slots)
+            first = marked(context, _placed(context, page, reserved_slots))
     yield from first
     placed = {pick.article for pick in first}
     yield from (Pick(article, reason) for article in map(int, articles) if article not in placed)
@@ -167,8 +165,9 @@ def _must_knows(
     if not context.query.reader.id or not context.rules_to("must_know"):
         return
     copy_set, places = context.catalogue.copy_set, [pick.article for pick in page]
+    reader = context.query.reader
     met = context.catalogue.known(
-        np.concatenate((context.query.reader.served["article"], context.acted_on))
+        np.concatenate((reader.served["article"], reader.acts["article"]))
     )
     lowest = min((pick.score for pick in page), default=0)
     for rule in context.rules_to("must_know"):
@@ -214,7 +213,6 @@ def _passing(context: Context, articles: Numbers, allowed: Sequence[Filter]) -> 
 
 
 def _label_lists(context: Context, rule: Rule) -> Iterator[Numbers]:
-    query = context.query
-    return (
-        context.catalogue.by_label(*label).as_of(query.time, query.max_age) for label in rule.labels
-    )
+    query, catalogue = context.query, context.catalogue
+    lists = (catalogue.by_label(*label).as_of(query.time, query.max_age) for label in rule.labels)
+    return (catalogue.open_to(rule, articles) for articles in lists)

@@ -7,7 +7,7 @@ from newsrec_core.source import Source
 
 
 def recall(context: Context) -> Numbers:
-    return context.snapshot.hot.articles[:200]
+    return context.eligibility.first(context.snapshot.hot.articles, 200)
 
 
 HOT = Source(Reason("hot", "On the hot list"), quota=10, recall=recall)

@@ -7,7 +7,7 @@ from newsrec_core.source import Source
 
 
 def recall(context: Context) -> Numbers:
-    return context.catalogue.everything.as_of(context.query.time)[:100]
+    return context.eligibility.first(context.catalogue.everything.as_of(context.query.time), 100)
 
 
 NEWEST = Source(Reason("newest", "Among the latest"), quota=15, recall=recall)

@@ -21,6 +21,7 @@ def recall(context: Context) -> Numbers:
     if (taste := TextTaste.of(context)) is None:
         return NO_NUMBERS
     articles = _compared(context)
+    articles = context.eligibility.first(articles, len(articles))
     _, timely = taste.closeness(context, articles)
     standing = context.catalogue.expires[articles] > context.query.time
     close = np.flatnonzero((timely >= LEAST_CLOSENESS) & standing)

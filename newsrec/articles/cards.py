@@ -29,7 +29,8 @@ class Card:
     @classmethod
     def of(cls, document: Document) -> "Card":
         fields = {field.name: field.json_value(document) for field in CARD_FIELDS}
-        fields |= {"id": document["_id"], "category": category_of(document)}
+        fields |= {"id": document["_id"], "category": category_of(document), "variant": None}
+        fields["access"] = document.get("access", "free")
         return cls(
             version=document["version"],
             revision=document.get("revision", 0),

@@ -21,6 +21,9 @@ class ApiKey(models.Model):
     role = models.CharField(max_length=20, choices=Role)
     digest = models.CharField(max_length=64, unique=True)
     origins = models.JSONField(default=list, blank=True, help_text="As browsers send them.")
+    editions = models.JSONField(
+        default=list, blank=True, help_text="The only ones that it is for, if any."
+    )
     rate_limit = models.PositiveIntegerField(
         null=True, blank=True, help_text="Requests a minute, from all visitors together."
     )

@@ -29,6 +29,9 @@ class FeedSource(models.Model):
     publisher = models.CharField(
         max_length=LABEL_LENGTH, blank=True, help_text="Replaces what the feed says."
     )
+    editions = models.JSONField(
+        default=list, blank=True, help_text="Those that its articles belong to, if not all."
+    )
 
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     retry_at = models.DateTimeField(

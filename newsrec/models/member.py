@@ -13,3 +13,6 @@ class Member(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
     role = models.CharField(max_length=10, choices=Role)
     sees_readers = models.BooleanField(default=False)
+    editions = models.JSONField(
+        default=list, blank=True, help_text="The only ones that they work on, if any."
+    )

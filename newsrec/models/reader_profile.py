@@ -11,6 +11,7 @@ class ReaderProfile(models.Model):
     email = models.TextField(null=True, blank=True)
     segment = models.TextField(null=True, blank=True)
     timezone = models.TextField(null=True, blank=True)
+    languages = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.id

@@ -28,7 +28,7 @@ def _between(low: float, high: float) -> list[Any]:
 class StoredRule(models.Model):
     """A rule as its editor wrote it. `full_clean` holds the limits, for the desk and the API."""
 
-    LISTS = ("articles", *_FACETS, "groups", "regions", "lists", "surfaces")
+    LISTS = ("articles", *_FACETS, "groups", "regions", "lists", "surfaces", "modules", "editions")
     WRITTEN = ("action", *LISTS, "starts_at", "ends_at", *OPTIONS, "note")
 
     name = models.CharField(
@@ -47,6 +47,8 @@ class StoredRule(models.Model):
     regions = models.JSONField(default=list, blank=True)
     lists = models.JSONField(default=list, blank=True)
     surfaces = models.JSONField(default=list, blank=True)
+    modules = models.JSONField(default=list, blank=True)
+    editions = models.JSONField(default=list, blank=True)
     starts_at = models.BigIntegerField(null=True, blank=True)
     ends_at = models.BigIntegerField(null=True, blank=True)
     position = models.IntegerField(null=True, blank=True, validators=_between(1, 100))
@@ -104,12 +106,17 @@ class StoredRule(models.Model):
             tuple(self.articles),
             self.labels,
             Scope(
-                _folded(self.groups), _folded(self.regions), tuple(lists), _folded(self.surfaces)
+                _folded(self.groups),
+                _folded(self.regions),
+                tuple(lists),
+                _folded(self.surfaces),
+                _folded(self.modules),
             ),
             *self.period,
             position=self.position or (MUST_KNOW_POSITION if self.action == "must_know" else 1),
             factor=factors.get(self.action, 1),
             price=price,
+            editions=_folded(self.editions),
         )
 
     def _fault_in(self, name: str) -> str | None:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from exposure.record import Exposure
+from exposure.record import LAYOUT, Exposure
 from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
 from newsrec.base import clock
@@ -141,7 +141,7 @@ def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
 
 def _of_pages(pages: list[Exposure]) -> Records:
     served = [
-        (item[0], place, page.time, is_a_browsers(page.reader_id))
+        (item[0], place, page.time, page.page == LAYOUT or is_a_browsers(page.reader_id))
         for page in pages
         for place, item in enumerate(page.items, 1)
     ]

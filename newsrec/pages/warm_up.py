@@ -13,6 +13,7 @@ from newsrec.base.locks import after_the_first
 from newsrec.engine import recommend
 from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
+from newsrec_core.context import RANKED_IMPRESSIONS
 from newsrec_core.event import ACT, Events, EventType
 from newsrec_core.forest import Forest
 from newsrec_core.network import Network
@@ -45,6 +46,7 @@ def warm_up_engine() -> None:
     )
     kinds = (EventType.IMPRESSION, EventType.READ, EventType.READ)
     acts = np.array([(n, n, n, 0, kinds[n % 3], 0) for n in range(1, 20)], ACT)
+    long = np.resize(acts[2::3], RANKED_IMPRESSIONS + 1)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)
     for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):
@@ -54,6 +56,8 @@ def warm_up_engine() -> None:
     for reader in (
         Reader("rebuilt", acts=acts[:2], served=served.copy()),
         Reader("stored", acts=np.frombuffer(acts[:2].tobytes(), ACT), served=served),
+        Reader("rebuilt, of a long history", acts=long),
+        Reader("stored, of a long history", acts=np.frombuffer(long.tobytes(), ACT)),
     ):
         query = Query(reader, time=100, exclude=frozenset({"9"}))
         recommend(query, snapshot, Policy(fresh_share=0.5))

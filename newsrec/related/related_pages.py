@@ -14,8 +14,7 @@ from newsrec.pages.serving import new_request_id
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.policy.variants import Treatment
-from newsrec.related.shown import related_to
-from newsrec.storage import exposure_queue, reader_states, redis, related_lists
+from newsrec.storage import exposure_queue, reader_states, related_lists
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.query import Query
@@ -49,7 +48,7 @@ def look(
     given = site_cache.treatment(reader_id or "")
     policy = for_unknown_reader(given.policy, asked.region) if degraded else given.policy
     context = engine.context_for(asked, given.snapshot, policy, "related")
-    return RelatedPage(asked, Slate(related_to(article, stored, context)), degraded, given)
+    return RelatedPage(asked, Slate(engine.related_to(article, stored, context)), degraded, given)
 
 
 def _reader(reader_id: str) -> tuple[Reader, bool]:
@@ -62,7 +61,7 @@ def log_as_served(page: RelatedPage, site_cache: SiteCache) -> str:
     """Logs a related list, and returns its request id. Nothing is claimed, so it may repeat."""
     exposure = exposure_of(page, site_cache)
     with suppress(RedisError):  # the list is worth more than its record
-        queue(exposure)
+        exposure_queue.add(exposure)
     return exposure.request_id
 
 
@@ -81,9 +80,3 @@ def exposure_of(page: RelatedPage, site_cache: SiteCache) -> Exposure:
         arms=page.given.arms,
         items=site_cache.exposure_items(page.slate.picks),
     )
-
-
-def queue(exposure: Exposure) -> None:
-    stream = exposure_queue.key(redis.shard_of(exposure.reader_id))
-    entry = exposure_queue.encode(exposure)
-    redis.call("XADD", stream, "MAXLEN", "~", exposure_queue.CAP, "*", "page", entry)

@@ -26,10 +26,12 @@ _REMOVALS = {
     "expired": "It has expired.",
     "ruled out": "An editor's rule excludes it: {exclude}.",
     "held back": "An experiment holds it, or its author, back from everyone.",
+    "sponsored": "It is sponsored, and neither the page nor a rule asks for it.",
     "disliked": "The reader has disliked it, or a copy of it.",
     "read": "The reader has already read it, or a copy of it.",
     "turned off": "The reader has turned off its section, its publisher or its author.",
     "served": "The reader has already been served it, or a copy of it.",
+    "foreign": "It isn't in a language that the reader has read, chosen or asked in.",
     "too old": "It is older than the page asked for.",
     "excluded": "The page asked to leave it out.",
 }

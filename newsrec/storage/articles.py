@@ -28,6 +28,7 @@ from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
+from newsrec.text.language.tags import base_language
 from newsrec.text.stories.given import given_story
 from newsrec_core.article import Article
 from newsrec_core.byline import authors_in
@@ -49,6 +50,8 @@ _FACTS = [
     "language",
     "access",
     "kind",
+    "updated_at",
+    "editions",
     "story",
     "tags",
     "keywords",
@@ -284,6 +287,9 @@ def facts(document: Document) -> Article:
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
         kind=document.get("kind", ""),
+        updated_at=document.get("updated_at", 0),
+        editions=tuple(document.get("editions", ())),
+        written_in=base_language(document.get("language", "")),
         former_ids=tuple(document.get("former_ids", ())),
         twins=tuple(document.get("twins", ())),
         is_stub="joined_to" in document,

@@ -18,6 +18,12 @@ def encode(exposure: Exposure) -> bytes:
     return orjson.dumps(tuple(exposure))
 
 
+def add(exposure: Exposure) -> None:
+    """Queues an exposure that uses no article up."""
+    stream = key(redis.shard_of(exposure.reader_id))
+    redis.call("XADD", stream, "MAXLEN", "~", CAP, "*", "page", encode(exposure))
+
+
 def drain() -> None:
     """Moves all queued exposures to the log. Any number of processes may do so at once."""
     while True:

@@ -234,7 +234,8 @@ def _decode(reader_id: str, value: bytes | None) -> State:
 def _profile(encoded: bytes) -> Profile:
     fields = orjson.loads(encoded)
     choices = tuple(Choice(*choice) for choice in fields.pop("choices", ()))
-    return Profile(**fields, choices=choices)
+    languages = tuple(fields.pop("languages", ()))
+    return Profile(**fields, choices=choices, languages=languages)
 
 
 _NO_PROFILE = Profile()

@@ -14,7 +14,7 @@ _NEVER = 1000.0  # in place of the hours
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    _fill(articles, context.query.reader.acts[-LATEST_ACTS:], context.query.time, table)
+    _fill(articles, context.acts[-LATEST_ACTS:], context.query.time, table)
 
 
 @kernel()

@@ -40,10 +40,13 @@ def test_late_tied_and_repeated_acts_take_their_places_and_the_rest_stays(site):
 
 def test_a_state_stays_bounded_while_the_stream_is_down(site, configure):
     configure(remembered_reads=5)
+    batch = KEPT_IMPRESSIONS + 10
     for _ in range(20):
-        site.send(*[("ann", "a", "impression")] * 50)
+        site.send(*[("ann", "a", "impression")] * batch)
         [state] = reader_states.load(["ann"])
-        assert KEPT_IMPRESSIONS <= len(state.reader.acts) <= len(EventType) * KEPT_IMPRESSIONS + 50
+        assert (
+            KEPT_IMPRESSIONS <= len(state.reader.acts) <= len(EventType) * KEPT_IMPRESSIONS + batch
+        )
 
 
 def test_a_reader_who_is_erased_during_the_request_gets_no_state(site, monkeypatch):

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from sqlalchemy import bindparam, func, select
 
-from exposure.record import Exposure
+from exposure.record import LAYOUT, Exposure
 from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
 from newsrec.storage.log.database import insert_new, reading, rows_of, value_of, writing
@@ -19,7 +19,7 @@ from newsrec_core.reader import SERVING
 _SERVED = (
     select(*exposures.c["reader_id", "time", "items"])
     .where(exposures.c.reader_id.in_(bindparam("ids", expanding=True)))
-    .where(exposures.c.time > bindparam("since"))
+    .where(exposures.c.time > bindparam("since"), exposures.c.page != LAYOUT)
     .order_by(*exposures.c["reader_id", "time", "sequence"])
 )
 
@@ -50,7 +50,7 @@ def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
 
 
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
-    """Returns each reader's servings, oldest first, for those who have any."""
+    """Returns the servings of each reader who has any, oldest first. A layout makes none."""
     servings: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     with reading() as connection:
         for part in in_parts(reader_ids):

@@ -41,6 +41,13 @@ class BearerKey(BaseAuthentication):
         return found, found.role
 
 
+def editions_of(request: Request) -> frozenset[str]:
+    """Returns the casefolded editions that the request's key is bound to. None stands for all."""
+    key = request.auth if isinstance(request.auth, ApiKey) else request.user
+    assert isinstance(key, ApiKey)
+    return frozenset(map(str.casefold, key.editions))
+
+
 def actor_of(request: Request) -> Actor:
     return Actor(str(request.user), AuditEntry.Via.API, is_admin=request.auth == Role.ADMIN)
 

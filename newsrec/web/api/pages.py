@@ -11,11 +11,11 @@ from newsrec.base import clock
 from newsrec.pages.serving import PageRequest, next_page
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.languages import asked_in
+from newsrec.web.api.picks import items_of
 from newsrec.web.api.serializers import HOT_LIST, PAGE
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
-
-NAMED = 10  # of the friends who liked an article
 
 _described_as_a_page = operation(
     {200: PAGE},
@@ -47,7 +47,7 @@ class PublicHotView(Route):
     def get(self, request: Request) -> HttpResponse:
         """Returns the hot list, which is the same for everyone."""
         site_cache = ready_site(request)
-        selection = options.selection(request.query_params, options.HOT_LIMIT)
+        selection = options.selection(request, options.HOT_LIMIT)
         slate = engine.hot_list(
             Query(Reader(""), clock.now(), **selection), site_cache.snapshot, site_cache.policy
         )
@@ -66,11 +66,13 @@ def _next_page(
     request: Request, reader_id: str, name: Literal["recommended", "hot"]
 ) -> HttpResponse:
     site_cache, given = ready_site(request), request.query_params
+    languages = asked_in(request)
     query = partial(
         Query,
+        asked_in=languages,
         device=options.label(given, "device"),
         region=options.label(given, "region"),
-        **options.selection(given, options.PAGE_LIMIT),
+        **options.selection(request, options.PAGE_LIMIT),
     )
     asked = PageRequest(
         reader_id,
@@ -82,17 +84,6 @@ def _next_page(
         has_own_list=True,
     )
     page = next_page(asked, site_cache)
-    articles, friends = site_cache.snapshot.catalogue.articles, page.circle.friends
-    items = [
-        site_cache.cards[article].json(
-            {
-                "reason": reason.about(articles[article]),
-                "source": reason.source,
-                "context": friends.get(article, ())[:NAMED],
-            }
-        )
-        for article, reason, _, _ in page.slate.picks
-    ]
     return json(
         {
             "request_id": page.request_id,
@@ -100,6 +91,6 @@ def _next_page(
             "degraded": page.degraded,
             "experiments": page.arms,
             "external": page.external,
-            "items": items,
+            "items": items_of(page.slate, page.circle, languages, site_cache),
         }
     )

@@ -13,10 +13,11 @@ from newsrec.files.values import clean
 from newsrec.related import related_pages
 from newsrec.storage import articles, deadlines
 from newsrec.web.api import options
+from newsrec.web.api.access import editions_of
 from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.languages import asked_in
 from newsrec.web.api.serializers import RELATED
 from newsrec_core.article import Article
-from newsrec_core.catalogue import Catalogue
 from newsrec_core.query import Query
 
 _PLACE = ("region", "surface")  # which rules may depend on
@@ -39,9 +40,10 @@ class RelatedArticlesView(Route):
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns articles on the same subject, or with the same readers. Nothing is recorded."""
         site_cache, given = ready_site(request), request.query_params
-        selection, reader_id = options.selection(given, options.PAGE_LIMIT), _reader_id(given)
+        selection, reader_id = options.selection(request, options.PAGE_LIMIT), _reader_id(given)
         selection |= {name: options.label(given, name) for name in _PLACE}
-        article = _article(id, site_cache.snapshot.catalogue)
+        selection["asked_in"] = asked_in(request)
+        article = standing_article(id, request)
         page = related_pages.look(article, reader_id, partial(Query, **selection), site_cache)
         site_cache.unlogged.note("related", page.query.surface, page.slate.articles)
         cards = [
@@ -60,7 +62,9 @@ def _reader_id(given: QueryDict) -> str | None:
         raise ValidationError({"reader_id": [str(error)]}) from None
 
 
-def _article(article_id: str, catalogue: Catalogue) -> Article:
+def standing_article(article_id: str, request: Request) -> Article:
+    """Returns an article that the request's key may see, or raises NotFound."""
+    catalogue = ready_site(request).snapshot.catalogue
     article = catalogue.articles.get(catalogue.number_of.get(article_id, 0))
     # It may have been published a moment ago, and not have reached this process.
     if article is None or article.withdrawn:
@@ -70,7 +74,7 @@ def _article(article_id: str, catalogue: Catalogue) -> Article:
         except StoreDown:
             if article is None:
                 raise
-    if article is None:
+    if article is None or not article.belongs_to(editions_of(request)):
         raise NotFound("There is no such article.")
     if article.withdrawn:
         raise NotFound("This article has been withdrawn.")

@@ -19,6 +19,7 @@ _BY_KIND: dict[str, Any] = {
 
 def card(name: str, **more: Any) -> Any:
     fields = {field.name: _on_a_card(field) for field in CARD_FIELDS}
+    fields["variant"] = s.CharField(allow_null=True, help_text="Null unless a headline is on test.")
     return inline_serializer(name, fields | more, many=True)
 
 
@@ -29,7 +30,9 @@ def list_of(name: str, item: str, fields: dict[str, Any], **more: Any) -> Any:
 def _on_a_card(field: Field) -> Any:
     if field.kind == "list":
         return s.ListField(child=s.CharField())
-    has_value = field.required or field.default or field.name == "published_at"
+    has_value = field.required or field.default or field.name in ("published_at", "access")
+    if field.choices:
+        return s.ChoiceField(field.choices)
     return _BY_KIND.get(field.kind, s.CharField)(allow_null=not has_value)
 
 
@@ -38,6 +41,11 @@ def _interests() -> Any:
         return s.ListField(child=s.DictField(help_text="`value`, and its `share` from 0 to 1"))
 
     return {"categories": shares(), "publishers": shares(), "keywords": shares()}
+
+
+def _why_it_is_there() -> dict[str, Any]:
+    friends = s.ListField(child=s.CharField(), help_text="Followed readers who liked it.")
+    return {"reason": s.CharField(), "source": s.CharField(), "context": friends}
 
 
 PAGE = inline_serializer(
@@ -50,11 +58,26 @@ PAGE = inline_serializer(
         "degraded": s.BooleanField(help_text="A store is down, so articles may repeat."),
         "experiments": s.DictField(child=s.CharField(), help_text="The reader's arm in each."),
         "external": s.BooleanField(help_text="Show your own list, and report it by `request_id`."),
-        "items": card(
-            "Pick",
-            reason=s.CharField(),
-            source=s.CharField(),
-            context=s.ListField(child=s.CharField(), help_text="Followed readers who liked it."),
+        "items": card("Pick", **_why_it_is_there()),
+    },
+)
+LAYOUT = inline_serializer(
+    "Layout",
+    {
+        "request_id": s.CharField(help_text="Send it back with the events that this leads to."),
+        "degraded": s.BooleanField(help_text="A store is down, so it may not be personal."),
+        "experiments": s.DictField(child=s.CharField(), help_text="The reader's arm in each."),
+        "modules": inline_serializer(
+            "FilledModule",
+            {
+                "name": s.CharField(),
+                "items": card(
+                    "LayoutPick",
+                    **_why_it_is_there(),
+                    position=s.IntegerField(help_text="In the whole layout. Send it with events."),
+                ),
+            },
+            many=True,
         ),
     },
 )

@@ -28,7 +28,7 @@ class SuggestedView(Route):
         site_cache, given = ready_site(request), request.query_params
         if (recommender := _RECOMMENDERS.get(given.get("by") or "als")) is None:
             raise ValidationError({"by": [f"must be {' or '.join(_RECOMMENDERS)}"]})
-        selection = options.selection(given, options.PAGE_LIMIT)
+        selection = options.selection(request, options.PAGE_LIMIT)
         entries = recommender(Query(readers.current([id])[0], clock.now(), **selection), site_cache)
         site_cache.unlogged.note("suggested", None, entries["article"].tolist())
         cards = []

@@ -29,7 +29,7 @@ class TrendsView(Route):
     def get(self, request: Request) -> HttpResponse:
         """Lists topics and stories read far more than their own baseline, most unusual first."""
         site_cache, given = ready_site(request), request.query_params
-        selection = options.selection(given, options.PAGE_LIMIT)
+        selection = options.selection(request, options.PAGE_LIMIT)
         reader_id = options.label(given, "reader_id")
         reader = readers.current([reader_id])[0] if reader_id else Reader("")
         query = Query(reader, clock.now(), region=options.label(given, "region"), **selection)

@@ -11,6 +11,7 @@ from newsrec.web.api import (
     consents,
     events,
     experiments,
+    layouts,
     openapi,
     pages,
     push,
@@ -32,6 +33,7 @@ def unknown(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("readers/<str:id>/recommended", pages.RecommendedView.as_view()),
     path("readers/<str:id>/hot", pages.HotView.as_view()),
+    path("readers/<str:id>/layout", layouts.LayoutView.as_view()),
     path("events", events.EventsView.as_view()),
     path("hot", pages.PublicHotView.as_view()),
     path("articles/<str:id>/related", related.RelatedArticlesView.as_view()),

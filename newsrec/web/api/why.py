@@ -27,7 +27,7 @@ class WhyView(EditorRoute):
     def get(self, request: Request, id: str, article: str) -> HttpResponse:
         """Says why an article is or isn't on the reader's next personal page, recording nothing."""
         site_cache, given = ready_site(request), request.query_params
-        asked = options.selection(given, options.PAGE_LIMIT)
+        asked = options.selection(request, options.PAGE_LIMIT)
         asked |= {name: options.label(given, name) for name in _CONTEXT}
         document = document_or_404(article)
         _, policy, snapshot, _ = site_cache.treatment(id)

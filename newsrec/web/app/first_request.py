@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 
 from newsrec.pages import serving
-from newsrec.related import related_pages
+from newsrec.storage import exposure_queue
 from newsrec.storage.log.one_reader import article_ids
 from newsrec.web.app import reports
 from newsrec.web.app.deferred import Deferred
@@ -27,7 +27,7 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
         if deferred.page:
             serving.claim_first_page(deferred.page, visit.site_cache)
         if deferred.related:
-            related_pages.queue(deferred.related)
+            exposure_queue.add(deferred.related)
         if (deferred.read or deferred.suggestions) and not visit.has_sql:
             return False
         if deferred.read and article_ids({deferred.read.article}):  # a restore may have dropped it

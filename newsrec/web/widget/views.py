@@ -87,7 +87,7 @@ def _key_of(request: Request) -> ApiKey:
 def _picks_request(
     request: Request, fields: dict[str, Any], catalogue: Catalogue
 ) -> picks.PicksRequest:
-    selection = options.selection(request.query_params, serializers.MOST_PICKS)
+    selection = options.selection(request, serializers.MOST_PICKS)
     reader_id = None
     if "reader" in fields and may_record(request):
         reader_id = tokens.reader_of(fields["reader"])

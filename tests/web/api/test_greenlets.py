@@ -7,9 +7,9 @@ from collections import Counter
 import httpx
 import pytest
 
-from newsrec import engine
 from newsrec.accounts import keys
 from newsrec.base.config import config
+from newsrec.engine import scoring
 from newsrec.storage import redis, results
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
@@ -74,12 +74,12 @@ def test_a_page_whose_ranking_fails_takes_none_of_those_that_overlap_it(site, at
     site.stock(30)
     site.send(*((reader, "a000", "read") for reader in ("ann", "unlucky", "bob")))
     site.settle()
-    score = engine.weighted_scores
+    score = scoring.weighted_scores
 
     def scores(context, features):
         return 1 / 0 if context.query.reader.id == "unlucky" else score(context, features)
 
-    monkeypatch.setattr(engine, "weighted_scores", scores)
+    monkeypatch.setattr(scoring, "weighted_scores", scores)
     monkeypatch.setattr(results, "stored_list", lambda _: [30])
     answers = at_once([f"/readers/{id}/recommended" for id in ("ann", "unlucky", "bob")])
 

@@ -57,12 +57,17 @@ def test_an_item_is_a_card_with_a_reason(site):
         "publisher": "Echo",
         "published_at": "2024-03-30T18:05:00Z",
         "extra": {"paid": True},
+        "access": "paywall",
+        "kind": "live",
+        "author": "Ann Lee",
+        "language": "en-GB",
+        "updated_at": "2024-03-30T19:00:00Z",
     }
     site.publish("tide", body="Not on a card.", **card)
     site.settle()
     [item] = site.page("ann")["items"]
     assert item.pop("reason")
-    assert item == {"id": "tide", "source": "newest", "context": [], **card}
+    assert item == {"id": "tide", "source": "newest", "context": [], "variant": None, **card}
 
 
 def test_a_page_is_never_cached_and_says_how_long_it_took(site):

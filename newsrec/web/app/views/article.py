@@ -9,10 +9,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from newsrec import engine
 from newsrec.articles.cards import is_paywalled
 from newsrec.articles.corrections import has_page, notices_of
 from newsrec.articles.wording import Moment, language_of
-from newsrec.related import related_pages, shown
+from newsrec.related import related_pages
 from newsrec.social.context import engaged
 from newsrec.social.wording import names
 from newsrec.storage import articles, deadlines
@@ -162,4 +163,4 @@ def _relation(facts: Article, other: Article) -> Reason | str:
     if shared := [keyword for keyword in other.keywords if keyword.casefold() in own]:
         return _("Also about %s") % shared[0]
     same = facts.category and other.category.casefold() == facts.category.casefold()
-    return SAME_CATEGORY if same else shown.RELATED
+    return SAME_CATEGORY if same else engine.RELATED

@@ -1,0 +1,56 @@
+"""In a layout, an article tires by being seen: each time that it is passed over, it sinks."""
+
+import numpy as np
+
+from newsrec_core.arrays import Numbers, Records
+from newsrec_core.catalogue import Catalogue
+from newsrec_core.context import Context
+from newsrec_core.event import EventType
+from newsrec_core.reader import VISIT_GAP
+from newsrec_core.sightings import NO_SIGHTINGS, Sightings
+
+# A reader who is still here may yet open what they saw, and expects to find it where it was.
+IN_THIS_VISIT = 1 / 3
+# Each sighting multiplies an article's place by SINKING. Places count from TOP, or else the first
+# would hardly move: it goes to about 5, 17 and 45.
+SINKING, TOP = 2.5, 3
+PASSED_OVER = 1  # sightings, from which an article is given no reserved slot
+WORN_OUT = 2  # sightings, from which it takes no place among the candidates
+
+
+def sightings_in(acts: Records, catalogue: Catalogue, time: int) -> tuple[Sightings, Records]:
+    """Returns a reader's sightings, and their acts without the impressions of the present visit.
+
+    Ranking gets those acts, so that a reload doesn't change the scores. A live article is seen
+    afresh after each update.
+    """
+    is_seen = acts["type"] == EventType.IMPRESSION.value
+    if not is_seen.any():
+        return NO_SIGHTINGS, acts
+    pauses = np.flatnonzero(np.diff(acts["time"], append=time) > VISIT_GAP)
+    in_visit = np.arange(len(acts)) > pauses.max(initial=-1)
+    articles = catalogue.known(acts["article"][is_seen])
+    updated = catalogue.updated[articles]
+    is_current = (acts["time"][is_seen] >= updated) | (updated > time)
+    copy_sets, each = np.unique(catalogue.copy_set[articles], return_inverse=True)
+    counts = np.bincount(each, np.where(in_visit[is_seen], IN_THIS_VISIT, 1) * is_current)
+    return Sightings(copy_sets, counts.astype(float)), acts.compress(~(is_seen & in_visit))
+
+
+def sunk(context: Context, articles: Numbers) -> Numbers:
+    """Returns a list in which what the reader has seen stands lower. The rest keep their order."""
+    if not len(context.sightings.copy_sets):
+        return articles
+    places = np.arange(TOP, TOP + len(articles)) * SINKING ** context.times_seen(articles)
+    return articles[np.argsort(places, kind="stable")]
+
+
+def needed(context: Context, count: int) -> int:
+    """Returns how long a list must be for `count` of its articles not to have been seen."""
+    return count + len(context.sightings.copy_sets)
+
+
+def not_passed_over(context: Context, articles: Numbers) -> Numbers:
+    if not len(context.sightings.copy_sets):
+        return articles
+    return articles[context.times_seen(articles) < PASSED_OVER]
