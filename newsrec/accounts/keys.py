@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from newsrec.articles import editions
 from newsrec.audit.entries import COMMAND_LINE, Actor, Kind
 from newsrec.base.errors import UserError
 from newsrec.journal import notes as journal
@@ -17,9 +18,11 @@ from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_
 
 @transaction.atomic
 def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
-    """Returns a new key. `fields` are what `limits` gives, and a public key's `origins`."""
+    """Returns a new key. `fields` are its `editions`, its `limits` and a public key's `origins`."""
     if role != Role.PUBLIC:
         actor.require_sees_readers("Making a key that can read any reader")
+    if bound := editions.chosen(actor.editions, fields.pop("editions", None)):
+        fields["editions"] = bound
     key = f"nr_{secrets.token_urlsafe(32)}"
     ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
     actor.did("created", Kind.KEY, name, after={"role": role, **fields})
@@ -36,10 +39,12 @@ def public_key_for(secret: ApiKey, origin: str, actor: Actor) -> str:
     """Returns the public key that goes with a secret key at an origin, and makes it the first time.
 
     It is derived, so that it can be given again though only its digest is stored. It has the
-    secret key's name, and is revoked with it.
+    secret key's name and editions, and is revoked with it.
     """
     key = _derived(secret, origin)
     fields = {"role": Role.PUBLIC, "origins": [origin], **limits(Role.PUBLIC, None)}
+    if secret.editions:
+        fields["editions"] = secret.editions
     stored, is_new = ApiKey.objects.get_or_create(
         digest=ApiKey.digest_of(key), defaults={"name": secret.name, **fields}
     )
@@ -76,6 +81,7 @@ def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[st
 @transaction.atomic
 def limit(actor: Actor, keys: QuerySet[ApiKey], in_all: int | None, for_one: int | None) -> None:
     """Sets both rate limits as for a new key, so one that is None goes back to its default."""
+    keys = editions.rows_within(actor.editions, keys)
     any_public = any(key.role == Role.PUBLIC for key in keys)
     for key in keys:
         is_spared = any_public and key.role != Role.PUBLIC
@@ -93,6 +99,7 @@ def revoke(name: str) -> int:
 @transaction.atomic
 def revoke_all(actor: Actor, keys: QuerySet[ApiKey]) -> int:
     """Revokes keys and the public ones made from them, and returns how many there were."""
+    keys = editions.rows_within(actor.editions, keys)
     digests = [key.digest for key in keys]
     digests += (
         ApiKey.digest_of(_derived(secret, origin))

@@ -19,6 +19,7 @@ class Actor(NamedTuple):
     via: AuditEntry.Via
     is_admin: bool = False
     sees_readers: bool = False
+    editions: frozenset[str] = frozenset()  # the only ones that they work on, if any, in any case
 
     def require_admin(self, doing: str) -> None:
         if not self.is_admin:
@@ -28,6 +29,11 @@ class Actor(NamedTuple):
         """Refuses an actor who can't see readers: whoever can grant that could also take it."""
         if not self.sees_readers:
             raise PermissionDenied(f"{doing} needs the permission to see readers' personal data.")
+
+    def require_all_editions(self, doing: str) -> None:
+        """Refuses an actor who is bound to editions something that would reach the others."""
+        if self.editions:
+            raise PermissionDenied(f"{doing} concerns every edition, and you are bound to some.")
 
     def entry(
         self,

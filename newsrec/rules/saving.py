@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from newsrec.articles import editions
 from newsrec.articles.editing import NEW, VersionConflict
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
@@ -19,7 +20,10 @@ from newsrec.storage.signal_feed import LogMark
 MOST = 200  # that haven't ended, since each costs every page a little
 
 # A change to one of these makes another audience or another story, so its count starts again.
-_COUNTED = ("action", "articles", "groups", "regions", "lists", "surfaces", "starts_at")
+_COUNTED = (
+    *("action", "articles", "starts_at"),
+    *("groups", "regions", "lists", "surfaces", "modules", "editions"),
+)
 
 
 def check(rule: StoredRule) -> None:
@@ -35,11 +39,17 @@ def check(rule: StoredRule) -> None:
 
 
 def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:
-    """Saves a rule by name, if the stored one is at this version. Returns whether it is new."""
+    """Saves a rule by name, if the stored one is at this version. Returns whether it is new.
+
+    A rule that names no edition gets the actor's.
+    """
     check(rule)
+    rule.editions = editions.chosen(actor.editions, rule.editions)
     log_end = end_of_log()
     with transaction.atomic():
         stored = StoredRule.objects.select_for_update().filter(name=rule.name).first()
+        if stored and not editions.may_change(actor.editions, stored.editions):
+            raise PermissionDenied("That name is taken by a rule outside your editions.")
         if version not in (None, stored.version if stored else NEW):
             raise VersionConflict
         before, after = written_fields(stored) if stored else {}, written_fields(rule)
@@ -59,7 +69,8 @@ def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:
 @transaction.atomic
 def delete(actor: Actor, name: str) -> bool:
     """Deletes a rule, and returns whether there was one."""
-    if (rule := StoredRule.objects.filter(name=name).first()) is None:
+    rule = editions.rows_within(actor.editions, StoredRule.objects.filter(name=name)).first()
+    if rule is None:
         return False
     actor.did("deleted", Kind.RULE, name, before=written_fields(rule))
     rule.delete()
