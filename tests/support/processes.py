@@ -31,8 +31,8 @@ _LEFT_OUT = {
 _UP = re.compile("newsrec is (ready at|running:)")
 _INSERT_KEY = """
     INSERT INTO newsrec_apikey
-        (name, role, digest, origins, rate_limit, visitor_rate_limit, created_at)
-    VALUES ('tests', ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)"""
+        (name, role, digest, origins, editions, rate_limit, visitor_rate_limit, created_at)
+    VALUES ('tests', ?, ?, ?, '[]', ?, ?, CURRENT_TIMESTAMP)"""
 
 
 @dataclass(frozen=True)
