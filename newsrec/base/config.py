@@ -109,6 +109,8 @@ class Config:
     """Private IPs or networks allowed for feeds, pages and webhooks."""
     widget_adds_pages: bool = True
     """Whether to add the article of any unknown page that the widget is on."""
+    widget_counts_visitors: bool = False
+    """Whether to count the reads of visitors who gave no consent, as totals with no identifier."""
     check_pages: bool = True
     """Whether to check articles' pages, and withdraw those that have gone."""
     related_days: Annotated[int, Interval(ge=1, le=3650)] = 30

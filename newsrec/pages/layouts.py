@@ -42,6 +42,7 @@ class LayoutRequest:
 
 class Layout(NamedTuple):
     request_id: str
+    modules: Sequence[Module]  # as they were filled: the hot list stands in if ranking fails
     slates: list[Slate]  # by module
     degraded: bool
     is_logged: bool
@@ -61,8 +62,8 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
     if degraded:
         metrics.count(DEGRADED_PAGES)
         given = given._replace(policy=for_unknown_reader(given.policy, query.region))
-    slates = _slates(modules, query, given)
-    page = Layout(new_request_id(now), slates, degraded, False, reader.circle, given.arms)
+    modules, slates = _filled(modules, query, given)
+    page = Layout(new_request_id(now), modules, slates, degraded, False, reader.circle, given.arms)
     if request.peek:
         return page
     filled: list[Filled] = [
@@ -96,13 +97,15 @@ def _reader(reader_id: str, given: Treatment) -> tuple[Reader, bool]:
     return readers.with_sources(state.reader, given.policy), not state.whole
 
 
-def _slates(modules: Sequence[Module], query: Query, given: Treatment) -> list[Slate]:
+def _filled(
+    modules: Sequence[Module], query: Query, given: Treatment
+) -> tuple[Sequence[Module], list[Slate]]:
     try:
-        return engine.layout(modules, query, given.snapshot, given.policy)
+        return modules, engine.layout(modules, query, given.snapshot, given.policy)
     except Exception:
         logger.exception("Ranking failed, so the hot list serves")
     plain = [replace(m, list_name="hot") if m.list_name == "recommended" else m for m in modules]
-    return engine.layout(plain, query, given.snapshot, given.policy)
+    return plain, engine.layout(plain, query, given.snapshot, given.policy)
 
 
 def _exposure(

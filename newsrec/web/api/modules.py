@@ -19,6 +19,7 @@ from newsrec_core.article import Article
 
 MOST_VALUES = 1000  # of one filter, or of the candidates
 LISTS = get_args(ModuleList)
+_FILTERS = frozenset(parameter.name for parameter in options.FILTERS)
 _ADDED_UP = ("exclude", "not_tag")  # a module's add to the layout's; any other filter replaces it
 
 
@@ -120,6 +121,6 @@ def _texts(name: str, value: object) -> list[str]:
 
 def _over(own: dict[str, list[str]], request: Request) -> options.Options:
     """Returns a module's options, laid over those in the layout's query string."""
-    shared = dict(request.query_params.lists())
+    shared = {name: values for name, values in request.query_params.lists() if name in _FILTERS}
     added = {name: own[name] + shared[name] for name in _ADDED_UP if name in own and name in shared}
     return MultiValueDict(shared | own | added)

@@ -16,13 +16,24 @@ _HOUSEHOLD_BITS = 56  # a home's IPv6 devices choose the rest of their addresses
 
 def count(key: ApiKey, address: str) -> None:
     """Raises RateLimited if this request is one too many, and RedisError if that is unknown."""
+    _count(key, "requests", address, key.visitor_rate_limit)
+
+
+def count_shared(key: ApiKey, address: str) -> None:
+    """Counts a request whose answer caches may share, apart from the key's other requests.
+
+    One address may be a CDN's, asking for every visitor, so it may have half of the key's limit.
+    """
+    _count(key, "requests:shared", address, max((key.rate_limit or 0) // 2, 1))
+
+
+def _count(key: ApiKey, name: str, address: str, for_one: int | None) -> None:
     if not (in_all := key.rate_limit):
         return
     minute, elapsed = divmod(clock.now(), MINUTE)
-    for_one = key.visitor_rate_limit
-    limits = {f"requests:{minute}:all": in_all}
+    limits = {f"{name}:{minute}:all": in_all}
     if for_one:
-        limits[f"requests:{minute}:{_bucket(address, minute)}"] = for_one
+        limits[f"{name}:{minute}:{_bucket(address, minute)}"] = for_one
     if rate_limits.count(f"key-{key.pk}", limits, MINUTE, for_page=True):
         each = f", and {for_one:,} from one address" if for_one else ""
         raise RateLimited(

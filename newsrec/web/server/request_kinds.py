@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 _PAGES = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
-_LISTS = r"api/v1/(?:articles/[^/]+/related|widget/picks|widget\.js)|metrics"
+_LISTS = r"api/v1/(?:articles/[^/]+/related|widget/(?:picks|layout)|widget\.js)|metrics"
 
 
 class RequestKind(Enum):

@@ -24,7 +24,9 @@ class PublicKey(BaseAuthentication):
         key = working_key(request, given)
         if key.role != Role.PUBLIC:
             raise PermissionDenied("This needs a public key. Keep any other out of pages.")
-        if request.headers.get("Origin") not in key.origins:
+        origin = request.headers.get("Origin")
+        # A page of newsrec's own origin sends none with a GET, and nor may a CDN.
+        if origin not in key.origins and not (origin is None and is_shared(request)):
             raise PermissionDenied("The Origin header isn't one of those that this key lists.")
         return None, key
 
@@ -39,7 +41,7 @@ class PublicKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untype
 
 
 class WidgetRoute(Route):
-    """A route that takes only POST, with which a browser sends Origin even to its own server."""
+    """A route that a public key opens. With a POST, a browser always sends its Origin."""
 
     authentication_classes = (PublicKey,)
     permission_classes = ()
@@ -49,17 +51,29 @@ class WidgetRoute(Route):
     open_without_redis = False
 
     def check_throttles(self, request: Request) -> None:
-        assert isinstance(request.auth, ApiKey)
+        count = rate_limit.count_shared if is_shared(request) else rate_limit.count
         try:
-            rate_limit.count(request.auth, request.META.get("REMOTE_ADDR", ""))
+            count(key_of(request), request.META.get("REMOTE_ADDR", ""))
         except RedisError:
             if not self.open_without_redis:
                 raise
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if request.auth:
-            response["Access-Control-Allow-Origin"] = request.headers["Origin"]
+            # Many CDNs ignore Vary, and would give one origin's answer to the key's others.
+            allowed = "*" if is_shared(request) else request.headers["Origin"]
+            response["Access-Control-Allow-Origin"] = allowed
         return super().finalize_response(request, response, *args, **kwargs)
+
+
+def key_of(request: Request) -> ApiKey:
+    assert isinstance(request.auth, ApiKey)
+    return request.auth
+
+
+def is_shared(request: Request) -> bool:
+    """Returns whether caches may give the answer to anyone, so that only its URL may decide it."""
+    return request.method in ("GET", "HEAD")
 
 
 def may_record(request: Request) -> bool:

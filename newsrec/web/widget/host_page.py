@@ -16,14 +16,17 @@ def urls_of(page: Mapping[str, Any]) -> list[str]:
     return [page[name] for name in ("url", "location") if 0 < len(page.get(name, "")) <= URL_LENGTH]
 
 
-def article_on(catalogue: Catalogue, page: Mapping[str, Any]) -> Article | None:
+def article_on(
+    catalogue: Catalogue, page: Mapping[str, Any], editions: frozenset[str]
+) -> Article | None:
     """Returns the page's article, by id or else by URL. An expired one's page may still be read."""
     number = catalogue.number_of.get(page.get("article_id", ""))
     if number is None and (forms := _forms(urls_of(page))):
         number = by_url.number_at(forms)
     article = catalogue.articles.get(number or 0)
-    is_public = article and article.published_at <= clock.now() and not article.withdrawn
-    return article if is_public else None
+    if article is None or article.published_at > clock.now() or article.withdrawn:
+        return None
+    return article if article.belongs_to(editions) else None
 
 
 def _forms(urls: list[str]) -> list[str]:

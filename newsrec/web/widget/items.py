@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urljoin
 
 from django.urls import reverse
@@ -12,51 +12,69 @@ from newsrec.pages.site_cache import SiteCache
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.widget import tokens
-from newsrec.web.widget.picks import ListName, WidgetPicks
 from newsrec.web.widget.tokens import PickPlacement
+from newsrec_core.slate import Pick, Slate
+from ranking.marks import UPDATED
 from ranking.steering import RESERVED_REASONS
 
-SHOWN = ("id", "title", "summary", "url", "image_url", "category", "publisher", "published_at")
+SHOWN = (
+    *("id", "title", "summary", "url", "image_url", "category", "publisher"),
+    *("published_at", "updated_at", "access", "kind"),
+)
+MARKS = ("sponsored", "pick", "updated", "paid")
 SUMMARY_LENGTH = 300
 _HEADINGS: dict[str, dict[str, str]] = tomllib.loads(
     (files(__package__) / "headings.toml").read_text("utf-8")
 )
 
 
-def heading(of: ListName | Literal["pick"], locale: str) -> str:
-    """Returns a list's heading, or a pick's label, in the language of the publisher's page."""
+def heading(of: str, locale: str) -> str:
+    """Returns a list's heading, or a mark's text, in the language of the publisher's page."""
     tags = (locale.lower(), locale.lower().partition("-")[0], "en")
     return next(_HEADINGS[tag][of] for tag in tags if tag in _HEADINGS)
 
 
-def items_of(
-    picks: WidgetPicks, reader_id: str | None, locale: str, site_cache: SiteCache
+def items_of(slate: Slate, locale: str, site_cache: SiteCache) -> list[dict[str, Any]]:
+    return [_item(pick, locale, site_cache) for pick in slate.picks]
+
+
+def with_tickets(
+    items: list[dict[str, Any]], reader_id: str, request_id: str, first_position: int
 ) -> list[dict[str, Any]]:
-    items: list[dict[str, Any]] = [
-        _item(pick.article, site_cache)
-        | {"label": heading("pick", locale) if pick.reason in RESERVED_REASONS else None}
-        for pick in picks.slate.picks
+    return [
+        item | {"ticket": tokens.ticket_for(reader_id, PickPlacement(item["id"], request_id, at))}
+        for at, item in enumerate(items, first_position)
     ]
-    if reader_id and picks.request_id:
-        for position, item in enumerate(items, 1):
-            placement = PickPlacement(str(item["id"]), picks.request_id, position)
-            item["ticket"] = tokens.ticket_for(reader_id, placement)
-    return items
 
 
-def _item(article: int, site_cache: SiteCache) -> dict[str, Any]:
+def _item(pick: Pick, locale: str, site_cache: SiteCache) -> dict[str, Any]:
+    article = pick.article
     card = site_cache.cards[article]
     fields = card.fields()
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
     if config().demo and fields["image_url"]:  # its pictures are here, not on the host page's site
         fields["image_url"] = urljoin(config().origin, fields["image_url"])
+    marks = {name: heading(name, locale) for name in _marks(pick, fields)}
     return {
         **{name: fields[name] for name in SHOWN},
         "url": fields["url"] or _in_the_app(article),
         "summary": shortened(summary, SUMMARY_LENGTH) or None,
         "language": site_cache.snapshot.catalogue.articles[article].language or None,
+        "marks": [{"name": name, "text": text} for name, text in marks.items()],
+        "label": marks.get("sponsored") or marks.get("pick"),
         "ticket": None,
     }
+
+
+def _marks(pick: Pick, fields: dict[str, Any]) -> list[str]:
+    is_sponsored = fields["kind"] == "sponsored"
+    applies = {
+        "sponsored": is_sponsored,
+        "pick": pick.reason in RESERVED_REASONS and not is_sponsored,
+        "updated": pick.reason == UPDATED,
+        "paid": fields["access"] == "paywall",
+    }
+    return [name for name in MARKS if applies[name]]
 
 
 def _in_the_app(article: int) -> str | None:

@@ -34,7 +34,7 @@ def record(
     tokens.check_not_erased(reader_id)
     rows = []
     for report in reports:
-        if placement := _placement(reader_id, report, catalogue, now):
+        if placement := _placement(key, reader_id, report, catalogue, now):
             rows.append({**_event(reader_id, report, placement, now), "device": device})
         else:
             unknown_pages.note(key, report)
@@ -42,7 +42,7 @@ def record(
 
 
 def _placement(
-    reader_id: str, report: Report, catalogue: Catalogue, now: int
+    key: ApiKey, reader_id: str, report: Report, catalogue: Catalogue, now: int
 ) -> PickPlacement | None:
     """Returns where the reported article was served, or None if the page is no article.
 
@@ -51,7 +51,7 @@ def _placement(
     """
     if "ticket" in report:
         return tokens.placement_of(reader_id, report["ticket"])
-    article = host_page.article_on(catalogue, report)
+    article = host_page.article_on(catalogue, report, frozenset(map(str.casefold, key.editions)))
     if article is None:
         return None
     opened_at = now - round(report.get("dwell_seconds", 0) * SECOND)

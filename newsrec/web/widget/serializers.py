@@ -1,14 +1,16 @@
 """Serializers for the widget's requests and responses."""
 
-from typing import Any, get_args
+from typing import Any
 
-from drf_spectacular.utils import inline_serializer
+from drf_spectacular.utils import OpenApiParameter as Parameter
+from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers as s
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.files.columns import ID_LENGTH, URL_LENGTH
+from newsrec.web.api.modules import LISTS, described_fields
 from newsrec.web.app.reports import LONGEST_DWELL_SECONDS
-from newsrec.web.widget.items import SHOWN
-from newsrec.web.widget.picks import ListName
+from newsrec.web.widget.items import MARKS
 
 MOST_PICKS = 20
 MOST_REPORTS = 50
@@ -28,11 +30,46 @@ class _OnAPage(s.Serializer[Any]):
     )
 
 
-class WishSerializer(_OnAPage):
-    list = s.ChoiceField(get_args(ListName), default="recommended")
-    reader = s.CharField(required=False, help_text=f"{_PASS} Without one, nothing is recorded.")
-    locale = s.CharField(default="en", max_length=35, help_text="The heading's language.")
+class _PageSerializer(_OnAPage):
+    locale = s.CharField(
+        required=False, max_length=35, help_text="The page's language, for headings and articles."
+    )
+
+
+@extend_schema_field(inline_serializer("WidgetModule", described_fields(MOST_PICKS), many=True))
+class _ModulesField(s.JSONField):
+    """A layout's modules, which `modules_in` validates."""
+
+
+class SharedPicksSerializer(_PageSerializer):
+    list = s.ChoiceField(LISTS, required=False, help_text="By default, `recommended`.")
     surface = s.CharField(required=False, max_length=100, help_text="Logged after `widget:`.")
+
+
+class SharedLayoutSerializer(_PageSerializer):
+    modules = s.JSONField(binary=True, help_text="A list of `WidgetModule`, as JSON.")
+
+
+class WidgetPicksRequestSerializer(SharedPicksSerializer):
+    reader = s.CharField(required=False, help_text=f"{_PASS} Without one, nothing is recorded.")
+
+
+class WidgetLayoutRequestSerializer(_PageSerializer):
+    reader = s.CharField(required=False, help_text=f"{_PASS} Without one, nothing is recorded.")
+    modules = _ModulesField()
+
+
+def as_parameters(serializer: type[s.Serializer[Any]]) -> list[Parameter]:
+    """Describes a serializer's fields as the options of a query."""
+    return [
+        Parameter(
+            str(name),
+            required=field.required,
+            enum=list(field.choices) if isinstance(field, s.ChoiceField) else None,
+            description=str(field.help_text),
+        )
+        for name, field in serializer().fields.items()
+    ]
 
 
 class ReportSerializer(_OnAPage):
@@ -56,19 +93,44 @@ class ReportsSerializer(PassSerializer):
     events = s.ListField(child=ReportSerializer(), max_length=MOST_REPORTS)
 
 
-PICKS = inline_serializer(
-    "WidgetPicks",
-    {
-        "list": s.CharField(help_text="As asked for, or `hot` if that stands in."),
-        "heading": s.CharField(),
-        "request_id": s.CharField(allow_null=True, help_text="Null if nothing was logged."),
-        "items": inline_serializer(
-            "WidgetPick",
-            {
-                name: s.CharField(allow_null=name not in ("id", "title", "published_at"))
-                for name in (*SHOWN, "language", "label", "ticket")
-            },
-            many=True,
-        ),
-    },
-)
+class WidgetMarkSerializer(s.Serializer[Any]):
+    name = s.ChoiceField(MARKS)
+    text = s.CharField(help_text="In the page's language.")
+
+
+class WidgetPickSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    title = s.CharField()
+    summary = s.CharField(allow_null=True)
+    url = s.CharField(allow_null=True)
+    image_url = s.CharField(allow_null=True)
+    category = s.CharField(allow_null=True)
+    publisher = s.CharField(allow_null=True)
+    language = s.CharField(allow_null=True)
+    published_at = s.DateTimeField()
+    updated_at = s.DateTimeField(allow_null=True)
+    access = s.ChoiceField(ARTICLES["access"].choices)
+    kind = s.ChoiceField(ARTICLES["kind"].choices)
+    marks = WidgetMarkSerializer(many=True)
+    label: Any = s.CharField(allow_null=True, help_text="The text of `sponsored` or `pick`.")
+    ticket = s.CharField(allow_null=True, help_text="Names the pick in a reader's reports.")
+
+
+class _List(s.Serializer[Any]):
+    list = s.ChoiceField(LISTS, help_text="As asked for, or `hot` if that stands in.")
+    heading = s.CharField()
+    items = WidgetPickSerializer(many=True)
+
+
+class WidgetPicksSerializer(_List):
+    request_id = s.CharField(allow_null=True, help_text="Null if nothing was logged.")
+
+
+class FilledWidgetModuleSerializer(_List):
+    name = s.CharField()
+
+
+class WidgetLayoutSerializer(s.Serializer[Any]):
+    request_id = s.CharField(allow_null=True, help_text="Null if nothing was logged.")
+    counts = s.BooleanField(help_text="Whether to report the reads of a visitor with no `reader`.")
+    modules = FilledWidgetModuleSerializer(many=True)

@@ -2,11 +2,12 @@
 
 from django.urls import path
 
-from newsrec.web.widget import views
+from newsrec.web.widget import list_views, views
 
 urlpatterns = [
     path("pass", views.WidgetPassView.as_view()),
-    path("picks", views.WidgetPicksView.as_view()),
+    path("layout", list_views.WidgetLayoutView.as_view()),
+    path("picks", list_views.WidgetPicksView.as_view()),
     path("events", views.WidgetEventsView.as_view()),
     path("erase", views.WidgetEraseView.as_view()),
 ]

@@ -2,7 +2,6 @@
 
 import pytest
 
-from newsrec import engine
 from newsrec.base import clock
 from newsrec.storage import redis
 from newsrec_core.time import HOUR
@@ -47,20 +46,19 @@ def test_with_consent_each_list_is_logged_as_served(site, key):
     site.stock(9)
     visitor = Visitor(key, User_Agent="Mobile Safari").consent()
     asked = [visitor.picks({"limit": 2}, list=n, article_id="a000", surface="foot") for n in LISTS]
-    assert {(p.page, p.request_id, len(p.items)) for p in logged_pages()} == {
-        (picks["list"], picks["request_id"], 2) for picks in asked
+    assert {(p.request_id, *map(tuple, p.modules)) for p in logged_pages()} == {
+        (picks["request_id"], ("foot", picks["list"], "widget:foot", 2)) for picks in asked
     }
-    assert {(p.reader_id, p.surface, p.device) for p in logged_pages()} == {
-        (visitor.reader_id, "widget:foot", "mobile")
-    }
+    assert {(p.reader_id, p.device) for p in logged_pages()} == {(visitor.reader_id, "mobile")}
     assert logged_events() == []
 
 
-def test_a_readers_picks_do_not_repeat_and_leave_out_what_they_read(site, key):
+def test_a_readers_picks_are_not_used_up_and_leave_out_what_they_read(site, key):
     ids = site.stock(7)
     visitor = Visitor(key).consent()
     visitor.report({"type": "read", "article_id": "a000"})
-    assert sorted(visitor.ids({"limit": 3}) + visitor.ids({"limit": 3}, list="hot")) == ids[1:]
+    assert visitor.ids({"limit": 3}) == visitor.ids({"limit": 3})
+    assert sorted(visitor.ids()) == sorted(visitor.ids(list="hot")) == ids[1:]
     assert "a000" not in visitor.ids(list="related", article_id="a001")
 
 
@@ -100,17 +98,17 @@ def test_the_hot_list_stands_in_on_a_page_that_is_no_public_article(site, key):
 
 def test_the_hot_list_stands_in_when_ranking_fails(site, key, monkeypatch):
     site.stock(2)
-    monkeypatch.setattr(engine, "recommend", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("newsrec.engine.layouts.ranked", lambda *arguments: 1 / 0)
     assert (Visitor(key).picks()["list"], len(Visitor(key).ids())) == ("hot", 2)
 
 
 def test_a_pick_gives_away_neither_extra_fields_nor_a_paywalled_body(site, key):
     site.publish("free", body="For anyone.", extra={"note": "internal"})
-    site.publish("paid", body="For subscribers.", access="paywall")
+    site.publish("paid", body="Behind the wall.", access="paywall")
     site.settle()
     answer = Visitor(key).post("picks").text
     assert "For anyone." in answer
-    assert "internal" not in answer and "subscribers" not in answer
+    assert "internal" not in answer and "Behind" not in answer
 
 
 def test_an_article_without_a_url_links_to_the_app_if_that_is_on(site, key, configure):

@@ -29,6 +29,12 @@ class Visitor:
             body = {"reader": self.reader_pass} | body
         return self.http.post(route, params={"key": self.key, **(options or {})}, json=body)
 
+    def get(self, route, **options):
+        return self.http.get(route, params={"key": self.key, **options})
+
+    def layout(self, *modules, **page):
+        return self.post("layout", modules=modules, **page).raise_for_status().json()
+
     def consent(self):
         self.reader_pass = self.post("pass").raise_for_status().json()["reader"]
         return self

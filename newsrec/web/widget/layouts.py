@@ -1,0 +1,96 @@
+"""Fills the widgets of a publisher's page as one layout."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from rest_framework.request import Request
+
+from newsrec.base.errors import StoreDown
+from newsrec.engine import Module
+from newsrec.pages.layouts import LayoutRequest, serve
+from newsrec.text.language.tags import base_language
+from newsrec.web.api.access import editions_of
+from newsrec.web.api.base import ready_site
+from newsrec.web.api.languages import asked_in
+from newsrec.web.api.modules import modules_in
+from newsrec.web.user_agents import device_of, from_crawler
+from newsrec.web.widget import host_page, unknown_pages
+from newsrec.web.widget.access import key_of
+from newsrec.web.widget.items import heading, items_of, with_tickets
+from newsrec.web.widget.serializers import MOST_PICKS
+from newsrec_core.article import Article
+from newsrec_core.query import Query
+
+SURFACE = "widget"
+
+
+class Asker(NamedTuple):
+    """What is known of whoever asks. An answer that caches may share knows nothing."""
+
+    reader_id: str = ""
+    device: str | None = None
+    languages: tuple[str, ...] = ()  # the browser's, which count if the page names none
+    is_crawler: bool = False
+
+    @classmethod
+    def of(cls, request: Request, reader_id: str) -> "Asker":
+        return cls(reader_id, device_of(request), asked_in(request), from_crawler(request))
+
+
+class FilledPage(NamedTuple):
+    request_id: str | None  # if it was logged
+    modules: list[dict[str, Any]]
+    degraded: bool
+
+
+def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
+    """Returns the page's `modules`, filled. Its own article is in none of them."""
+    site_cache = ready_site(request)
+    try:
+        own, degraded = _own_article(request, page), False
+    except StoreDown:
+        own, degraded = None, True
+    asked = modules_in(page["modules"], request, partial(_related_to, request, own), MOST_PICKS)
+    modules = [_for_widget(module, own, asker) for module in asked]
+    locale = page.get("locale") or next(iter(asker.languages), "en")
+    languages = (base_language(locale),) if page.get("locale") else asker.languages
+    query = partial(Query, device=asker.device, surface=SURFACE, asked_in=languages)
+    layout = serve(LayoutRequest(asker.reader_id, modules, query), site_cache)
+
+    filled, position = [], 1
+    for module, slate in zip(layout.modules, layout.slates, strict=True):
+        items = items_of(slate, locale, site_cache)
+        if layout.is_logged:
+            items = with_tickets(items, asker.reader_id, layout.request_id, position)
+        position += len(items)
+        title = heading(module.list_name, locale)
+        filled.append(
+            {"name": module.name, "list": module.list_name, "heading": title, "items": items}
+        )
+    request_id = layout.request_id if layout.is_logged else None
+    ranking_failed = [m.list_name for m in layout.modules] != [m.list_name for m in modules]
+    return FilledPage(request_id, filled, degraded or layout.degraded or ranking_failed)
+
+
+def _own_article(request: Request, page: Mapping[str, Any]) -> Article | None:
+    catalogue = ready_site(request).snapshot.catalogue
+    if (article := host_page.article_on(catalogue, page, editions_of(request))) is None:
+        unknown_pages.note(key_of(request), page)
+    return article
+
+
+def _related_to(request: Request, own: Article | None, article_id: str | None) -> Article | None:
+    """Returns a related module's article: the one that it names, or else the page's own."""
+    return _own_article(request, {"article_id": article_id}) if article_id else own
+
+
+def _for_widget(module: Module, own: Article | None, asker: Asker) -> Module:
+    options = dict(module.options)
+    options["surface"] = ":".join(filter(None, (SURFACE, options.get("surface"))))
+    if own:
+        options["exclude"] |= {own.id}
+    has_no_article = module.list_name == "related" and module.article is None
+    is_hot = has_no_article or (module.list_name == "recommended" and asker.is_crawler)
+    return replace(module, list_name="hot" if is_hot else module.list_name, options=options)
