@@ -164,12 +164,15 @@ UNFOLD = {
 
 REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "newsrec.web.api.auto_schema.AutoSchema",
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "newsrec",
     "VERSION": __version__,
+    "COMPONENT_SPLIT_REQUEST": True,  # or a client would have to send what is only answered
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["newsrec.web.api.enums.name_enums"],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVERS": [{"url": _config.mount or "/"}],
     "SWAGGER_UI_DIST": "SIDECAR",

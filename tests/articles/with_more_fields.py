@@ -64,9 +64,9 @@ def test_the_api_and_the_desk_keep_to_their_limits(site, name, value):
 
 def test_the_openapi_document_describes_them(site):
     schemas = site.get("/schema")["components"]["schemas"]
-    for name in ("ArticleFields", "Article"):
+    for name in ("ArticleRequest", "Article"):
         assert among(schemas[name]["properties"]).keys() == GIVEN.keys()
-    assert schemas["ArticleFields"]["properties"]["kicker"]["maxLength"] == 20
+    assert schemas["ArticleRequest"]["properties"]["kicker"]["maxLength"] == 20
     assert among(schemas["Pick"]["properties"]) == {
         "kicker": {"type": "string", "nullable": True},
         "tone": {"type": "string"},

@@ -91,12 +91,12 @@ def _cleaned(column: Column, value: Any) -> Any:
 
 def _serializer(name: str, table: Table, without: tuple[str, ...] = ()) -> Any:
     fields = {c.name: ColumnSerializerField(c) for c in table.columns if c.name not in without}
-    return type(f"{name}Serializer", (serializers.Serializer,), fields)
+    return type(name, (serializers.Serializer,), fields)
 
 
 ArticleFields = _serializer("ArticleFields", ARTICLES, without=("id",))
 ProfileFields = _serializer("ProfileFields", READERS, without=("id",))
-EventFields = _serializer("Event", EVENTS)
+EventFields = _serializer("EventFields", EVENTS)
 MergeFields = type(
-    "MergeSerializer", (serializers.Serializer,), {"from": ColumnSerializerField(READERS["id"])}
+    "MergeFields", (serializers.Serializer,), {"from": ColumnSerializerField(READERS["id"])}
 )

@@ -14,6 +14,7 @@ from newsrec.files.columns import READERS
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
+from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 
@@ -22,7 +23,7 @@ class MailIsDown(APIException):
     status_code = 503
 
 
-class SubscriptionFields(serializers.Serializer[Any]):
+class SubscriptionFields(InFull):
     email = serializers.EmailField(max_length=READERS["email"].max_length)
     hour = serializers.IntegerField(min_value=0, max_value=23, required=False)
     language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)

@@ -9,8 +9,10 @@ from newsrec.experiments.metrics import metrics_of
 from newsrec.experiments.statistics import ArmComparison
 from newsrec.files.columns import READERS, Column
 from newsrec.models.experiment_design import MOST_ARMS, Design, Unit
+from newsrec.web.api.auto_schema import InFull, in_full
 from newsrec.web.api.bodies import refuse_unknown
 from newsrec.web.api.column_serializers import ColumnSerializerField
+from newsrec.web.api.enums import choice_of
 
 _ANSWERED = ("name", "state", "started_at", "since", "ended_at", "shipped_arm")
 NAME = Column("name", "id", required=True, max_length=100)
@@ -21,7 +23,7 @@ def _rules(help_text: str) -> Any:
     return s.ListField(child=child, max_length=20, required=False, help_text=help_text)
 
 
-class ArmFields(s.Serializer[Any]):
+class ArmFields(InFull):
     name = ColumnSerializerField(NAME)
     share = s.FloatField()
     settings = s.DictField(required=False)
@@ -59,24 +61,30 @@ class ShipFields(s.Serializer[Any]):
     arm = ColumnSerializerField(NAME)
 
 
-def _experiment(name: str, many: bool = False) -> Any:
-    facts = {name: s.CharField(allow_null=True) for name in _ANSWERED}
-    return inline_serializer(name, {**facts, **DesignFields().get_fields()}, many=many)
-
-
 class FiguresSerializer(s.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
         return {name: s.FloatField(allow_null=True) for name in ArmComparison._fields}
 
 
-EXPERIMENT = _experiment("Experiment")
-EXPERIMENTS = inline_serializer(
-    "Experiments", {"items": _experiment("ListedExperiment", many=True)}
+EXPERIMENT = in_full(
+    "Experiment",
+    {
+        "name": s.CharField(),
+        "state": choice_of("ExperimentState"),
+        "started_at": s.DateTimeField(),
+        "since": s.DateTimeField(),
+        "ended_at": s.DateTimeField(allow_null=True),
+        "shipped_arm": s.CharField(allow_null=True),
+        **DesignFields().get_fields(),
+    },
 )
+EXPERIMENTS = inline_serializer("Experiments", {"items": EXPERIMENT(many=True)})
 REPORT = inline_serializer(
     "ExperimentReport",
     {
-        **{name: s.CharField() for name in ("name", "state", "unit", "goal", "verdict")},
+        **{name: s.CharField() for name in ("name", "goal", "verdict")},
+        "state": choice_of("ExperimentState"),
+        "unit": choice_of("ExperimentUnit"),
         "winner": s.CharField(allow_null=True),
         "sample_ratio_mismatch": s.BooleanField(),
         "warnings": s.ListField(child=s.CharField()),

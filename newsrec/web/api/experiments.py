@@ -30,7 +30,7 @@ from newsrec.web.state import wait_for_refresh
 
 
 class ExperimentsView(EditorRoute):
-    @operation({200: EXPERIMENTS}, operation_id="experiments_list")
+    @operation({200: EXPERIMENTS})
     def get(self, request: Request) -> HttpResponse:
         """Lists every experiment, the latest first."""
         return json({"items": [*map(_described, Experiment.objects.order_by("-pk"))]})

@@ -33,7 +33,6 @@ class LayoutView(Route):
             *(each for each in options.CONTEXT if each.name in (*_PLACE, "peek")),
         ],
         request=MODULES,
-        tags=["pages"],
     )
     def post(self, request: Request, id: str) -> HttpResponse:
         """Fills a page's modules, with no article twice. The query's filters are for all of them.

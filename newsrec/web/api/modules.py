@@ -27,7 +27,8 @@ def _described(parameter: Any) -> Any:
     about = {"required": False, "help_text": parameter.description.partition(" Repeat it")[0]}
     if not parameter.many:
         return s.FloatField(min_value=0, **about)
-    return s.ListField(child=s.CharField(), max_length=MOST_VALUES, **about)
+    child = s.ChoiceField(parameter.enum) if parameter.enum else s.CharField()
+    return s.ListField(child=child, max_length=MOST_VALUES, **about)
 
 
 def described_fields(most: int = options.PAGE_LIMIT) -> dict[str, Any]:
@@ -50,7 +51,7 @@ def described_fields(most: int = options.PAGE_LIMIT) -> dict[str, Any]:
 
 _FIELDS = tuple(described_fields())
 MODULES = inline_serializer(
-    "Modules", {"modules": inline_serializer("Module", described_fields(), many=True)}
+    "Layout", {"modules": inline_serializer("Module", described_fields(), many=True)}
 )
 
 

@@ -20,7 +20,6 @@ from newsrec_core.reader import Reader
 _described_as_a_page = operation(
     {200: PAGE},
     parameters=[options.limit_parameter(options.PAGE_LIMIT), *options.FILTERS, *options.CONTEXT],
-    tags=["pages"],
 )
 
 
@@ -42,7 +41,6 @@ class PublicHotView(Route):
     @operation(
         {200: HOT_LIST},
         parameters=[options.limit_parameter(options.HOT_LIMIT), *options.FILTERS, options.PEEK],
-        tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
         """Returns the hot list, which is the same for everyone."""

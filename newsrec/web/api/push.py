@@ -60,7 +60,6 @@ class NotificationsView(Route):
     @operation(
         {200: NOTIFICATIONS},
         parameters=[options.limit_parameter(options.PAGE_LIMIT, 50), Parameter("before", int)],
-        tags=["push"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns the reader's inbox, the latest first. `before` takes a notification's id."""
@@ -70,7 +69,7 @@ class NotificationsView(Route):
         items = inbox.of(id, pk__lt=before) if before else inbox.of(id)
         return json({"items": [item.fields() for item in items[:limit]]})
 
-    @operation({204: None}, request=ReceiptFields, tags=["push"])
+    @operation({204: None}, request=ReceiptFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Marks one notification as `opened` or, with `{}`, all of the reader's as seen."""
         opened = fields_of(request, ReceiptFields).get("opened")
@@ -82,14 +81,14 @@ class NotificationsView(Route):
 
 
 class PushKeyView(Route):
-    @operation({200: PUSH_KEY}, tags=["push"])
+    @operation({200: PUSH_KEY})
     def get(self, request: Request) -> HttpResponse:
         """Returns the site's public key for Web Push."""
         return json({"key": web_push.public_key()})
 
 
 class SubscriptionsView(Route):
-    @operation({204: None}, request=BrowserFields, tags=["push"])
+    @operation({204: None}, request=BrowserFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
@@ -99,7 +98,7 @@ class SubscriptionsView(Route):
             )
         return no_content()
 
-    @operation({204: None}, parameters=[Parameter("endpoint")], tags=["push"])
+    @operation({204: None}, parameters=[Parameter("endpoint")])
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Stops sending to one browser or, without an `endpoint`, to all of the reader's."""
         endpoint = request.query_params.get("endpoint", "").replace("\0", "")
@@ -108,7 +107,7 @@ class SubscriptionsView(Route):
 
 
 class LiveView(Route):
-    @operation({204: None}, request=LiveFields, tags=["push"])
+    @operation({204: None}, request=LiveFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Tells the followers of a reader, an author or a publisher that it has gone live."""
         with _as_problems():
@@ -117,7 +116,7 @@ class LiveView(Route):
 
 
 class StoryFollowView(Route):
-    @operation({204: None}, request=None, tags=["push"])
+    @operation({204: None}, request=None)
     def put(self, request: Request, id: str, article: str) -> HttpResponse:
         """Follows the story that this article is a piece of."""
         try:
@@ -126,7 +125,7 @@ class StoryFollowView(Route):
             raise Conflict(f"A reader may follow up to {story_follows.MOST} stories.") from None
         return no_content()
 
-    @operation({204: None}, tags=["push"])
+    @operation({204: None})
     def delete(self, request: Request, id: str, article: str) -> HttpResponse:
         """Stops following the story that this article is a piece of."""
         story_follows.unfollow(id, document_or_404(article)["number"])
@@ -134,7 +133,7 @@ class StoryFollowView(Route):
 
 
 class BreakingView(EditorRoute):
-    @operation({202: BreakingFields}, request=BreakingFields, tags=["push"])
+    @operation({202: BreakingFields}, request=BreakingFields)
     def post(self, request: Request) -> HttpResponse:
         """Sends an article to every reader as breaking news. It can't be taken back."""
         article_id = fields_of(request, BreakingFields)["article_id"]
@@ -144,14 +143,14 @@ class BreakingView(EditorRoute):
 
 
 class WebhooksView(EditorRoute):
-    @operation({200: WEBHOOKS}, tags=["push"])
+    @operation({200: WEBHOOKS})
     def get(self, request: Request) -> HttpResponse:
         """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
         return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
 class WebhookView(EditorRoute):
-    @operation({200: WebhookFields, 201: WebhookFields}, request=WebhookFields, tags=["push"])
+    @operation({200: WebhookFields, 201: WebhookFields}, request=WebhookFields)
     def put(self, request: Request, name: str) -> HttpResponse:
         """Posts every reader's notifications to this address, signed. It enables a disabled one."""
         url = fields_of(request, WebhookFields)["url"]
@@ -159,7 +158,7 @@ class WebhookView(EditorRoute):
             webhook, new = notifications.put_webhook(actor_of(request), name, url)
         return json({"url": webhook.url, "secret": webhook.secret}, status=201 if new else 200)
 
-    @operation({204: None}, tags=["push"])
+    @operation({204: None})
     def delete(self, request: Request, name: str) -> HttpResponse:
         """Deletes a webhook, and drops what it hasn't been sent yet."""
         if not notifications.delete_webhook(actor_of(request), name):

@@ -10,8 +10,10 @@ from newsrec.articles.fields import ARTICLES
 from newsrec.files.columns import Column
 from newsrec.models.stored_rule import MOST_ARTICLES, MOST_VALUES
 from newsrec.rules.why import Stage
+from newsrec.web.api.auto_schema import in_full
 from newsrec.web.api.bodies import refuse_unknown
 from newsrec.web.api.column_serializers import ColumnSerializerField
+from newsrec.web.api.enums import choice_of
 from newsrec_core.rule import Action, ListName
 
 _ANSWERED = ("name", "state", "saved_at", "saved_by", "progress", "conflicts")
@@ -56,20 +58,18 @@ _PROGRESS = inline_serializer(
 )
 
 
-def _rule(name: str, many: bool = False, **more: Any) -> Any:
+def _rule(name: str, **more: Any) -> Any:
     facts: dict[str, Any] = {
-        "state": s.CharField(help_text="`scheduled`, `live` or `ended`"),
+        "state": choice_of("RuleState"),
         "saved_at": s.DateTimeField(),
         "saved_by": s.CharField(),
         "progress": _PROGRESS,
     }
-    return inline_serializer(
-        name, {"name": s.CharField(), **RuleFields().get_fields(), **facts, **more}, many=many
-    )
+    return in_full(name, {"name": s.CharField(), **RuleFields().get_fields(), **facts, **more})
 
 
 RULE = _rule("Rule")
-RULES = inline_serializer("Rules", {"items": _rule("ListedRule", many=True)})
+RULES = inline_serializer("Rules", {"items": RULE(many=True)})
 SAVED_RULE = _rule(
     "SavedRule",
     conflicts=inline_serializer(

@@ -19,7 +19,7 @@ from newsrec.web.api.rule_serializers import RULE, RULES, SAVED_RULE, RuleFields
 
 
 class RulesView(EditorRoute):
-    @operation({200: RULES}, operation_id="rules_list")
+    @operation({200: RULES})
     def get(self, request: Request) -> HttpResponse:
         """Lists every rule, the latest saved first."""
         rules = StoredRule.objects.select_related("pacing").order_by("-saved_at", "-pk")

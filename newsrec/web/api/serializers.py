@@ -6,8 +6,11 @@ from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
 from newsrec.articles.cards import CARD_FIELDS
-from newsrec.articles.fields import Field
-from newsrec.web.api.column_serializers import ArticleFields, ProfileFields
+from newsrec.articles.fields import FIELDS, Field
+from newsrec.storage.reader_lists import PARTS
+from newsrec.web.api.auto_schema import in_full
+from newsrec.web.api.column_serializers import ProfileFields
+from newsrec.web.api.enums import choice_of
 
 _BY_KIND: dict[str, Any] = {
     "integer": s.IntegerField,
@@ -18,7 +21,8 @@ _BY_KIND: dict[str, Any] = {
 
 
 def card(name: str, **more: Any) -> Any:
-    fields = {field.name: _on_a_card(field) for field in CARD_FIELDS}
+    fields = {field.name: _answered(field) for field in CARD_FIELDS}
+    fields["access"] = choice_of("Access")  # a card's is never null
     fields["variant"] = s.CharField(allow_null=True, help_text="Null unless a headline is on test.")
     return inline_serializer(name, fields | more, many=True)
 
@@ -27,20 +31,13 @@ def list_of(name: str, item: str, fields: dict[str, Any], **more: Any) -> Any:
     return inline_serializer(name, {"items": inline_serializer(item, fields, many=True), **more})
 
 
-def _on_a_card(field: Field) -> Any:
+def _answered(field: Field) -> Any:
     if field.kind == "list":
         return s.ListField(child=s.CharField())
-    has_value = field.required or field.default or field.name in ("published_at", "access")
+    has_value = field.required or field.default or field.name == "published_at"
     if field.choices:
-        return s.ChoiceField(field.choices)
+        return s.ChoiceField(field.choices, allow_null=not has_value)
     return _BY_KIND.get(field.kind, s.CharField)(allow_null=not has_value)
-
-
-def _interests() -> Any:
-    def shares() -> Any:
-        return s.ListField(child=s.DictField(help_text="`value`, and its `share` from 0 to 1"))
-
-    return {"categories": shares(), "publishers": shares(), "keywords": shares()}
 
 
 def _why_it_is_there() -> dict[str, Any]:
@@ -104,12 +101,22 @@ SUGGESTED = inline_serializer(
         "items": card(
             "Suggestion",
             score=s.FloatField(),
-            parts=s.DictField(help_text="Of the SQL rule's score; empty for ALS."),
+            parts=inline_serializer(
+                "ScoreParts",
+                {part: s.FloatField(required=False, allow_null=True) for part in PARTS},
+                help_text="Of the SQL rule's score; empty for ALS.",
+            ),
         )
     },
 )
 TOPICS = list_of(
-    "Topics", "Topic", {"kind": s.CharField(), "value": s.CharField(), "score": s.FloatField()}
+    "Topics",
+    "Topic",
+    {
+        "kind": choice_of("TopicKind"),
+        "value": s.CharField(),
+        "score": s.FloatField(),
+    },
 )
 _ARTICLE_PORTRAIT = inline_serializer(
     "ArticlePortrait",
@@ -123,15 +130,14 @@ _ARTICLE_PORTRAIT = inline_serializer(
 
 
 def _article(name: str, **more: Any) -> Any:
-    given = ArticleFields().get_fields()
-    del given["withdrawn_at"]
+    given = {field.name: _answered(field) for field in FIELDS if field.name != "withdrawn_at"}
     held = s.ListField(child=s.CharField(), help_text="Fields whose value an editor has set.")
     derived: dict[str, Any] = {
         "version": s.IntegerField(),
         "held": held,
         "portrait": _ARTICLE_PORTRAIT,
     }
-    return inline_serializer(name, {"id": s.CharField(), **given, **more, **derived})
+    return inline_serializer(name, {**given, **more, **derived})
 
 
 ARTICLE = _article("Article")
@@ -139,17 +145,19 @@ REPLACED_ARTICLE = _article(
     "ReplacedArticle",
     withdrawn_at=s.DateTimeField(required=False, help_text="Only there if it is withdrawn."),
 )
-READER = inline_serializer(
+_Interest = in_full(
+    "Interest", {"value": s.CharField(), "share": s.FloatField(help_text="From 0 to 1.")}
+)
+_Interests = in_full(
+    "Interests", {facet: _Interest(many=True) for facet in ("categories", "publishers", "keywords")}
+)
+READER = in_full(
     "Reader",
     {
         "id": s.CharField(),
         **ProfileFields().get_fields(),
         "portrait": inline_serializer(
-            "ReaderPortrait",
-            {
-                "recent": inline_serializer("Recent", _interests()),
-                "long_term": inline_serializer("LongTerm", _interests()),
-            },
+            "ReaderPortrait", {"recent": _Interests(), "long_term": _Interests()}
         ),
     },
 )
@@ -161,6 +169,16 @@ PROBLEM = inline_serializer(
         "title": s.CharField(),
         "status": s.IntegerField(),
         "detail": s.CharField(),
-        "errors": s.ListField(child=s.DictField(), required=False),
+        "errors": inline_serializer(
+            "Fault",
+            {
+                "position": s.IntegerField(required=False, help_text="In a list, counting from 0."),
+                "field": s.CharField(required=False),
+                "detail": s.CharField(),
+            },
+            many=True,
+            required=False,
+            help_text="The bad values that led to a 400; up to 100.",
+        ),
     },
 )

@@ -17,6 +17,7 @@ from newsrec.social import accounts, context, follows, lists
 from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
 from newsrec.web.api import options
+from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.problems import Conflict
@@ -26,10 +27,10 @@ from newsrec_core.arrays import numbers
 from newsrec_core.query import Query
 
 LIST_LIMIT = 1000
-_NOTHING = operation({204: None}, request=None, tags=["social"])
+_NOTHING = operation({204: None}, request=None)
 
 
-class SocialFields(serializers.Serializer[Any]):
+class SocialFields(InFull):
     name = serializers.CharField(max_length=follows.NAME_LENGTH, allow_blank=True, required=False)
     shares_activity = serializers.BooleanField(required=False)
     notifications = serializers.BooleanField(required=False)
@@ -56,7 +57,6 @@ class RelationListView(Route):
     @operation(
         {200: ACCOUNTS},
         parameters=[options.limit_parameter(LIST_LIMIT, 100), Parameter("after", int)],
-        tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Lists the reader's follows, followers, contacts, mutes or blocks, a page at a time."""
@@ -68,12 +68,12 @@ class RelationListView(Route):
 
 
 class SocialSettingsView(Route):
-    @operation({200: SocialFields}, tags=["social"])
+    @operation({200: SocialFields})
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an account's name and choices."""
         return _settings(accounts.find(id) or SocialAccount())
 
-    @operation({200: SocialFields}, request=SocialFields, tags=["social"])
+    @operation({200: SocialFields}, request=SocialFields)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Sets the fields that are given, and leaves the others."""
         return _settings(follows.set_up(id, **fields_of(request, SocialFields)))
@@ -83,7 +83,6 @@ class WhoToFollowView(Route):
     @operation(
         {200: WHO_TO_FOLLOW},
         parameters=[options.limit_parameter(options.PAGE_LIMIT), options.PEEK],
-        tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns accounts that the reader may want to follow, best first."""
@@ -115,7 +114,6 @@ class SocialContextView(Route):
             Parameter("article", description="An article's id."),
             Parameter("topic", description="Or else a category, a tag or a keyword."),
         ],
-        tags=["social"],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """Lists followed readers who liked or shared it in the last 30 days, the latest first."""

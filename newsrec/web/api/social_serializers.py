@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
+from newsrec.web.api.enums import choice_of
 from newsrec.web.api.serializers import card, list_of
 
 
@@ -41,7 +42,7 @@ TRENDS = list_of(
     "Trends",
     "Trend",
     {
-        "kind": s.CharField(help_text="`topic` or `story`."),
+        "kind": choice_of("TrendKind"),
         "name": s.CharField(),
         "readers": s.IntegerField(),
         "expected": s.FloatField(help_text="The readers that its own baseline would give it."),
@@ -54,7 +55,7 @@ NOTIFICATIONS = list_of(
     "Notification",
     {
         "id": s.IntegerField(),
-        "kind": s.CharField(),
+        "kind": choice_of("NotificationKind"),
         "article_id": s.CharField(allow_null=True),
         "reader_id": s.CharField(allow_null=True, help_text="The account that it is about."),
         "context": _ids("The followed accounts whose doing it tells of."),

@@ -24,7 +24,6 @@ class TrendsView(Route):
             Parameter("region", description="By default, that of the reader's profile."),
             Parameter("reader_id", description="Leave out what they have turned off or muted."),
         ],
-        tags=["pages"],
     )
     def get(self, request: Request) -> HttpResponse:
         """Lists topics and stories read far more than their own baseline, most unusual first."""
