@@ -10,7 +10,7 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 # pip would compile on one core, and the libraries' own tests too.
 COMPILE := $(BIN)/python -m compileall -q -j 0 -x /site-packages/.*/tests/
 
-.PHONY: demo install test quick lint format docs requirements wordpress-plugin
+.PHONY: demo install test quick lint format docs requirements wordpress-plugin clients
 
 demo: $(VENV)/.installed
 	@exec $(BIN)/newsrec demo $(ARGS)
@@ -41,11 +41,17 @@ wordpress-plugin:
 	@mkdir -p $(DIST)
 	$(PYTHON) -m zipfile --create $(DIST)/newsrec-wordpress.zip wordpress/newsrec
 
+# `make clients ARGS=python` makes only that one, and needs no Node.
+clients: $(VENV)/.installed
+	@$(MAKE) --no-print-directory -C clients $(ARGS) \
+		PYTHON=$(abspath $(BIN))/python DIST=$(abspath $(DIST))
+
 # Keeps the versions that are pinned already; `make requirements ARGS=--upgrade` moves them on.
 requirements: $(VENV)/.installed-dev
 	$(PIN) $(ARGS) pyproject.toml -o requirements.txt
 	$(PIN) $(ARGS) pyproject.toml --group dev --all-extras -c requirements.txt \
 		-o requirements-dev.txt
+	$(PIN) $(ARGS) --group clients -o clients/python/requirements.txt
 	@# Nobody should need a compiler. http-ece has no wheel, but is plain Python.
 	for python in $(PYTHONS); do $(BIN)/uv pip compile --quiet --no-deps --python-version $$python \
 		--only-binary :all: --no-binary http-ece requirements-dev.txt >/dev/null || exit; done
