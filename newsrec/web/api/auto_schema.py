@@ -1,5 +1,6 @@
 """How drf-spectacular names operations and components, so that generated clients read well."""
 
+import re
 from typing import Any
 
 from drf_spectacular import openapi
@@ -23,7 +24,7 @@ class AutoSchema(openapi.AutoSchema):
 
     def get_serializer_name(self, serializer: Serializer[Any], direction: Direction) -> str:
         """Returns `Rule` for `RuleFields`. In a request, that becomes `RuleRequest`."""
-        return type(serializer).__name__.removesuffix("Fields")
+        return re.sub("(Fields|Request)?(Serializer)?$", "", type(serializer).__name__)
 
     def _get_request_body(self, direction: Direction = "request") -> Any:
         """Describes the body as required, as it is even where all of its fields are optional."""

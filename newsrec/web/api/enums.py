@@ -35,7 +35,7 @@ _ENUMS: dict[str, Collection[str]] = {
     "TopicKind": ("category", "tag", "keyword"),
     "TrendKind": ("topic", "story"),
     "WidgetEventType": ("impression", "read"),
-    "WidgetList": ("recommended", "hot", "related"),
+    "WidgetMarkName": ("sponsored", "pick", "updated", "paid"),
 }
 _NAMES = {frozenset(values): name for name, values in _ENUMS.items()}
 _NULL = {"enum": [None], "nullable": True}  # in OpenAPI 3.0, `nullable` doesn't widen an enum
