@@ -1,13 +1,26 @@
 """The record of one served page. Nothing in it could be worked out afterwards."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 # An article's number, its source, its version, and its chance of being on the page.
 Item: TypeAlias = tuple[int, str, int, float]
-# A layout's module: its name, its list, its surface, and how many of the items are its own.
-Filled: TypeAlias = tuple[str, str, str | None, int]
+# A layout's module: its name, its list, its surface, how many of the items are its own, and whether
+# it chose among an editor's own candidates.
+Filled: TypeAlias = tuple[str, str, str | None, int, bool]
 
 LAYOUT = "layout"
+
+
+class ServedList(NamedTuple):
+    """One list on a page: a layout's module, or the whole of any other page."""
+
+    module: str | None
+    name: str
+    surface: str | None
+    is_editors: bool
+    first: int  # its first item's position on the page
+    items: Sequence[Item]
 
 
 class Exposure(NamedTuple):
@@ -23,3 +36,20 @@ class Exposure(NamedTuple):
     arms: dict[str, str]  # by experiment
     items: list[Item]  # in order of position, which in a layout counts on through the modules
     modules: list[Filled] | None = None  # only a layout has them, and it uses no article up
+
+    @property
+    def lists(self) -> Iterator[ServedList]:
+        return lists_on(self.page, self.surface, self.items, self.modules)
+
+
+def lists_on(
+    page: str, surface: str | None, items: Sequence[Item], modules: Sequence[Filled] | None
+) -> Iterator[ServedList]:
+    """Yields the lists on a page, given those fields of its exposure. An empty one counts."""
+    if modules is None:
+        yield ServedList(None, page, surface, False, 1, items)
+    start = 0
+    for module, name, own_surface, count, is_editors in modules or ():
+        own = items[start : start + count]
+        yield ServedList(module, name, own_surface, is_editors, start + 1, own)
+        start += count

@@ -7,6 +7,37 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="ListHour",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hour", models.BigIntegerField()),
+                ("list", models.TextField()),
+                ("surface", models.TextField()),
+                ("module", models.TextField()),
+                ("served", models.BigIntegerField(default=0)),
+                ("seen", models.BigIntegerField(default=0)),
+                ("clicks", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("hour", "list", "surface", "module"), name="one_list_hour"
+                    )
+                ],
+            },
+        ),
+        migrations.AddField(
+            model_name="experimentcount", name="modules", field=models.JSONField(default=dict)
+        ),
+        migrations.AddField(
+            model_name="experimentunit", name="modules", field=models.JSONField(default=dict)
+        ),
         migrations.AddField(
             model_name="apikey",
             name="editions",

@@ -43,6 +43,7 @@ class ExperimentCount(models.Model):
     marks = models.JSONField(default=dict)  # by table, the last row that has been counted
     as_of = models.BigIntegerField(null=True)
     moments = models.JSONField(default=dict)  # by arm
+    modules = models.JSONField(default=dict)  # by module and arm: moments of its click rate
     history = models.JSONField(default=list)  # the goal's comparisons, at most one an hour
     closed = models.BooleanField(default=False)  # it is final, and its units are deleted
 
@@ -52,6 +53,7 @@ class ExperimentUnit(models.Model):
     unit_id = models.TextField()
     arm = models.TextField()
     row = models.BinaryField()
+    modules = models.JSONField(default=dict)  # by module: articles served, and clicks
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["unit_id", "count"], name="unit_once")]

@@ -51,6 +51,27 @@ class SourceHour(Rollup):
         constraints = [models.UniqueConstraint(fields=["hour", "source"], name="one_source_hour")]
 
 
+class ListHour(Rollup):
+    """An hour's totals for one list in one place. As in `SiteHour`, the hour is the page's."""
+
+    KEY = ("hour", "list", "surface", "module")
+
+    hour = models.BigIntegerField()
+    list = models.TextField()
+    surface = models.TextField()  # empty if the caller named none
+    module = models.TextField()  # empty outside a layout
+    served = models.BigIntegerField(default=0)
+    seen = models.BigIntegerField(default=0)  # of those servings, by impressions that name the page
+    clicks = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["hour", "list", "surface", "module"], name="one_list_hour"
+            )
+        ]
+
+
 class ArticleHour(Rollup):
     KEY = ("article", "hour")
 
@@ -81,7 +102,7 @@ class ArticleSurface(Rollup):
     KEY = ("article", "page", "surface")
 
     article = models.IntegerField()
-    page = models.TextField()
+    page = models.TextField()  # the name of the list
     surface = models.TextField()  # empty if the caller named none
     served = models.BigIntegerField(default=0)
     last_served_at = models.BigIntegerField(default=0)

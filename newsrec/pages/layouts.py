@@ -67,14 +67,20 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
     if request.peek:
         return page
     filled: list[Filled] = [
-        (each.name, each.list_name, each.options.get("surface", query.surface), len(slate.picks))
+        (
+            each.name,
+            each.list_name,
+            each.options.get("surface", query.surface),
+            len(slate.picks),
+            each.options.get("among") is not None,
+        )
         for each, slate in zip(modules, slates, strict=True)
     ]
     if reader.id:
         with suppress(RedisError):  # the page is worth more than its record
             exposure_queue.add(_exposure(page, filled, query, given, site_cache))
             return page._replace(is_logged=True)
-    for (_, list_name, surface, _), slate in zip(filled, slates, strict=True):
+    for (_, list_name, surface, *_), slate in zip(filled, slates, strict=True):
         site_cache.unlogged.note(list_name, surface, slate.articles)
     return page
 

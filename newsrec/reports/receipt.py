@@ -38,7 +38,7 @@ def receipt_for(article: int) -> Receipt:
     found = [Surface(row.page, row.surface, row.last_served_at, row.served) for row in rows]
     found += [
         Surface(page, surface or "", time, 1)
-        for page, surface, time in latest.select("page", "surface", "time").iter_rows()
+        for page, surface, time in latest.select("list", "surface", "time").iter_rows()
     ]
     found += [
         Surface(place.page, place.surface, time, 0)
@@ -51,7 +51,7 @@ def receipt_for(article: int) -> Receipt:
         served_to=distinct.count([readers, *(bytes(row.readers) for row in rows)]),
         seen_by=stretches.readers_who((EventType.IMPRESSION, EventType.READ), article),
         read_by=stretches.readers_who((EventType.READ,), article),
-        complete=len(pages) < LATEST_PAGES,
+        complete=pages["sequence"].n_unique() < LATEST_PAGES,
     )
 
 

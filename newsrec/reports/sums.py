@@ -11,19 +11,17 @@ from newsrec.models.rollups import (
     ArticleGroup,
     ArticleHour,
     ArticleSurface,
+    ListHour,
     Rollup,
     SiteHour,
     SourceHour,
 )
 from newsrec.pages.readers import profiles_of
-from newsrec.reports import distinct
+from newsrec.reports import credit, distinct
 from newsrec.reports.reads import timed_reads_in
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
-from newsrec_core.time import DAY, HOUR, MINUTE
-
-CLICK_WITHIN = DAY  # of being served, for a read to be a click
-CLOCK_SLACK = MINUTE  # a client's clock may put a read just before its page
+from newsrec_core.time import HOUR
 
 # A roll-up's key, and some of its other fields. A list holds the hashes that go into a sketch.
 Sums: TypeAlias = tuple[type[Rollup], pl.DataFrame]
@@ -33,13 +31,14 @@ _HOUR = (pl.col("time") // HOUR * HOUR).alias("hour")
 
 def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:
     pages = pages.with_columns(_HOUR, readers=distinct.hashed(pages["reader_id"]))
-    yield SiteHour, pages.group_by("hour").agg("readers", pages=pl.len())
-    served = stretches.servings_in(pages).with_columns(pl.col("surface").fill_null(""))
+    yield SiteHour, pages.group_by("hour").agg("readers", pages=pl.n_unique("sequence"))
+    served = _keyed(stretches.servings_in(pages))
     served = served.with_columns(articles=distinct.hashed(served["article"]))
     yield SiteHour, served.group_by("hour").agg("articles", served=pl.len())
     yield SourceHour, served.group_by(SourceHour.KEY).agg(served=pl.len())
+    yield ListHour, served.group_by(ListHour.KEY).agg(served=pl.len())
     yield ArticleHour, served.group_by(ArticleHour.KEY).agg(served=pl.len())
-    by_surface = served.group_by(ArticleSurface.KEY)
+    by_surface = served.rename({"list": "page"}).group_by(ArticleSurface.KEY)
     yield ArticleSurface, by_surface.agg("readers", served=pl.len(), last_served_at=pl.max("time"))
 
 
@@ -53,9 +52,10 @@ def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
     yield ArticleHour, by_article.agg(seen=seen.sum(), reads=read.sum())
     if len(reads := acts.filter(read)):
         yield ArticleGroup, _with_groups(reads).group_by(ArticleGroup.KEY).agg(reads=pl.len())
-        clicks = _clicked_servings(reads)
-        yield SiteHour, clicks.group_by("hour").agg(clicks=pl.len())
-        yield SourceHour, clicks.group_by(SourceHour.KEY).agg(clicks=pl.len())
+    clicks = _keyed(credit.clicked_servings(acts))
+    for model in (SiteHour, SourceHour, ListHour):
+        yield model, clicks.group_by(model.KEY).agg(clicks=pl.len())
+    yield ListHour, _keyed(credit.seen_servings(acts)).group_by(ListHour.KEY).agg(seen=pl.len())
 
 
 def of_dwell(events: pl.DataFrame, summed: int) -> pl.DataFrame:
@@ -75,12 +75,5 @@ def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:
     return reads.with_columns(group=pl.col("reader_id").replace_strict(groups, default=pl.lit("")))
 
 
-def _clicked_servings(reads: pl.DataFrame) -> pl.DataFrame:
-    """Returns, for each read that had one, the latest serving that can have led to it."""
-    since = reads.select(pl.min("time")).item() - CLICK_WITHIN
-    served = stretches.servings_in(stretches.pages_of(reads["reader_id"].unique().to_list(), since))
-    pairs = served.join(
-        reads.select("reader_id", "article", read_at="time"), ["reader_id", "article"]
-    )
-    led = pairs.filter((pl.col("read_at") - pl.col("time")).is_between(-CLOCK_SLACK, CLICK_WITHIN))
-    return led.sort("time").unique(["reader_id", "article"], keep="last").with_columns(_HOUR)
+def _keyed(servings: pl.DataFrame) -> pl.DataFrame:
+    return servings.with_columns(_HOUR, pl.col("surface", "module").fill_null(""))

@@ -1,8 +1,9 @@
 """Counts each must-know story's reach, exactly but keeping no reader's id, and sets its price.
 
 A reader is active once they have had a page within the rule, and reached once they have also been
-served one of its articles, or have seen or read it anywhere. For each reader in a new batch of
-the log, their own rows say how they stood before it and how they stand after it.
+served one of its articles in a feed, or have seen or read it anywhere. A layout's serving reaches
+nobody, as most of a layout is never in view. For each reader in a new batch of the log, their own
+rows say how they stood before it and how they stand after it.
 """
 
 import polars as pl
@@ -60,7 +61,8 @@ def _count_next_batch(pacing: Pacing, rule: Rule) -> tuple[Reach, LogMark, bool]
     theirs = stretches.pages_of(reader_ids, min(pacing.since, max(published_at, remembered)))
     theirs = theirs.filter(pl.col("time") < rule.ends_at)
     active = _first_pages(_within(theirs.filter(pl.col("time") >= pacing.since), rule))
-    served = _first_pages(stretches.servings_in(theirs).filter(pl.col("article").is_in(pieces)))
+    in_feeds = stretches.servings_in(theirs.filter(pl.col("module").is_null()))
+    served = _first_pages(in_feeds.filter(pl.col("article").is_in(pieces)))
     met = stretches.first_met(reader_ids, pieces, rule.ends_at)
 
     def reach_at(mark: LogMark) -> Reach:
@@ -71,7 +73,8 @@ def _count_next_batch(pacing: Pacing, rule: Rule) -> tuple[Reach, LogMark, bool]
     reach = Reach(
         pacing.active + now.active - was.active, pacing.reached + now.reached - was.reached
     )
-    return reach, until, len(pages) == PAGES_AT_ONCE or len(acts) == EVENTS_AT_ONCE
+    has_more = pages["sequence"].n_unique() == PAGES_AT_ONCE or len(acts) == EVENTS_AT_ONCE
+    return reach, until, has_more
 
 
 def _pieces(rule: Rule) -> tuple[list[int], int]:
@@ -85,12 +88,12 @@ def _within(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
     needs_profiles = rule.scope.groups or rule.scope.regions
     profiles = profiles_of(pages["reader_id"].unique().to_list()) if needs_profiles else {}
 
-    def is_within(reader_id: str, region: str | None, page: str, surface: str | None) -> bool:
+    def is_within(reader_id: str, region: str | None, name: str, *place: str | None) -> bool:
         profile = profiles.get(reader_id, Profile())
         groups = groups_of(profile, policy())
-        return rule.scope.includes(groups, region or profile.region, page, surface)
+        return rule.scope.includes(groups, region or profile.region, name, *place)
 
-    rows = pages.select("reader_id", "region", "page", "surface").iter_rows()
+    rows = pages.select("reader_id", "region", "list", "surface", "module").iter_rows()
     return pages.filter(pl.Series([is_within(*row) for row in rows], dtype=pl.Boolean))
 
 

@@ -15,6 +15,7 @@ from newsrec_core.slate import Slate
 from newsrec_core.snapshot import Snapshot
 
 LOOKED_AT = 1000  # of the latest pages, and of the latest events
+_PLACE = ("device", "region", "surface", "module")
 
 
 class RecentVisit(NamedTuple):
@@ -31,7 +32,7 @@ def recent_visits(
     most: int, now: int, among: Callable[[list[str]], list[str]] = lambda ids: ids
 ) -> list[RecentVisit]:
     """Returns the latest readers' last visits, one each. `among` may keep only some of them."""
-    pages = stretches.latest_pages(LOOKED_AT).filter(pl.col("page").is_in(PACED_LISTS))
+    pages = stretches.latest_pages(LOOKED_AT).filter(pl.col("list").is_in(PACED_LISTS))
     acts = events.after(events.last_sequence() - LOOKED_AT, LOOKED_AT).reverse()
     settings: dict[str, dict[str, Any]] = {}
     for row in (*pages.iter_rows(named=True), *acts.iter_rows(named=True)):
@@ -39,8 +40,8 @@ def recent_visits(
     visits = []
     for seed, reader in enumerate(readers.current(among(list(settings))[:most])):
         row = settings[reader.id]
-        where: dict[str, Any] = {name: row.get(name) for name in ("device", "region", "surface")}
+        where: dict[str, Any] = {name: row.get(name) for name in _PLACE}
         visits.append(
-            RecentVisit(Query(reader, now, seed, **where), row.get("page", "recommended"))
+            RecentVisit(Query(reader, now, seed, **where), row.get("list", "recommended"))
         )
     return visits

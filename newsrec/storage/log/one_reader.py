@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from exposure.record import lists_on
 from newsrec.base.time import format_time
 from newsrec.storage.log.database import reading, rows_among
 from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
@@ -36,11 +37,13 @@ def pages_of(reader_id: str) -> list[dict[str, Any]]:
     ids = article_ids({item[0] for page in pages for item in page["items"]})
     return [
         {
-            **page,
+            **{name: value for name, value in page.items() if name != "modules"},
             "time": format_time(page["time"]),
             "items": [
                 {"article_id": ids[number], "source": source, "version": version, "chance": chance}
-                for number, source, version, chance, *_ in page["items"]
+                | ({"module": each.module, "list": each.name} if each.module else {})
+                for each in lists_on(page["page"], page["surface"], page["items"], page["modules"])
+                for number, source, version, chance, *_ in each.items
             ],
         }
         for page in pages

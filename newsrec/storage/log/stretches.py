@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import exists, func, select
+from sqlalchemy import case, exists, func, select
 
+from exposure.record import lists_on
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, rows_among, rows_of, value_of
 from newsrec.storage.log.tables import event_time, events, exposures
@@ -19,31 +20,50 @@ _ACTS = pl.Schema(
         "article": pl.Int64(),
         "type": pl.Int64(),
         "time": pl.Int64(),
+        "request_id": pl.String(),
         "is_first": pl.Boolean(),
+        "is_first_on_page": pl.Boolean(),
     }
 )
 _HEADS = pl.Schema(
     {
         "sequence": pl.Int64(),
+        "request_id": pl.String(),
         "reader_id": pl.String(),
         "time": pl.Int64(),
-        "page": pl.String(),
-        "surface": pl.String(),
         "device": pl.String(),
         "region": pl.String(),
     }
 )
-_PAGES = pl.Schema({**_HEADS, "article": pl.List(pl.Int64), "source": pl.List(pl.String)})
-_PAGE_COLUMNS = select(*exposures.c[*_HEADS, "items"])
+# Pages come as a row for each of their lists, so a layout has several. Only those have a module.
+_LISTS = pl.Schema(
+    {
+        **_HEADS,
+        **dict.fromkeys(("module", "list", "surface"), pl.String()),
+        "is_editors": pl.Boolean(),
+        "article": pl.List(pl.Int64),
+        "source": pl.List(pl.String),
+    }
+)
+_WITHOUT_ITEMS = select(*exposures.c[*_HEADS, "page", "surface", "modules"])
+_PAGE_COLUMNS = _WITHOUT_ITEMS.add_columns(exposures.c["items"])
 
 
 def acts_after(sequence: int, limit: int) -> pl.DataFrame:
-    """Returns the next events. `is_first` marks a reader's first of that type on that article."""
+    """Returns the next events. `is_first` marks a reader's first of that type on that article.
+
+    `is_first_on_page` marks their first that names that page.
+    """
     earlier = events.alias()
     alike = (earlier.c[name] == events.c[name] for name in ("article", "type", "reader_id"))
-    is_first = ~exists().where(*alike, earlier.c.sequence < events.c.sequence)
+    repeats = exists().where(*alike, earlier.c.sequence < events.c.sequence)
+    on_page = case(
+        (events.c.request_id.is_(None), False),
+        else_=~repeats.where(earlier.c.request_id == events.c.request_id),
+    )
     columns = (*events.c["sequence", "reader_id", "article", "type"], event_time)
-    query = select(*columns, is_first).where(events.c.sequence > sequence)
+    query = select(*columns, events.c.request_id, ~repeats, on_page)
+    query = query.where(events.c.sequence > sequence)
     return frame_of(query.order_by(events.c.sequence).limit(limit), _ACTS)
 
 
@@ -67,7 +87,7 @@ def reads_touched(after: int, until: int) -> pl.DataFrame:
 
 
 def pages_after(sequence: int, limit: int) -> pl.DataFrame:
-    """Returns the next pages, one a row, with `article` and `source` as lists."""
+    """Returns the next pages, a row for each list, with all of its `article` and `source`."""
     query = _PAGE_COLUMNS.where(exposures.c.sequence > sequence)
     return _pages(rows_of(query.order_by(exposures.c.sequence).limit(limit)))
 
@@ -87,13 +107,17 @@ def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: LogMark) -> LogMark:
 
 def latest_pages(limit: int) -> pl.DataFrame:
     """Returns the latest pages without their articles, which take far longer to read."""
-    query = select(*exposures.c[*_HEADS]).order_by(exposures.c.sequence.desc()).limit(limit)
-    return frame_of(query, _HEADS)
+    query = _WITHOUT_ITEMS.order_by(exposures.c.sequence.desc()).limit(limit)
+    return _pages((*row, ()) for row in rows_of(query)).drop("article", "source")
 
 
 def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
     query = _PAGE_COLUMNS.where(exposures.c.time >= since)
     return _pages(rows_among(query, exposures.c.reader_id, reader_ids))
+
+
+def pages_named(request_ids: Collection[str]) -> pl.DataFrame:
+    return _pages(rows_among(_PAGE_COLUMNS, exposures.c.request_id, request_ids))
 
 
 def servings_in(pages: pl.DataFrame) -> pl.DataFrame:
@@ -126,7 +150,9 @@ def arrival_after(sequence: int) -> int | None:
 
 def _pages(found: Iterable[Sequence[Any]]) -> pl.DataFrame:
     rows = [
-        (*head, [item[0] for item in items], [item[1] for item in items]) for *head, items in found
+        (*head, *each[:4], [item[0] for item in each.items], [item[1] for item in each.items])
+        for *head, page, surface, modules, items in found
+        for each in lists_on(page, surface, items, modules)
     ]
-    columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
-    return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)
+    columns = zip(*rows, strict=True) if rows else [()] * len(_LISTS)
+    return pl.DataFrame(dict(zip(_LISTS, columns, strict=True)), _LISTS)

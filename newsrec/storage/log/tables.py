@@ -82,7 +82,7 @@ exposures = Table(
     Column("policy", Text, nullable=False),
     Column("arms", JSON, nullable=False),
     Column("items", JSON, nullable=False),  # by position: [article, source, version, chance]
-    Column("modules", JSON(none_as_null=True)),  # of a layout: [name, list, surface, count]
+    Column("modules", JSON(none_as_null=True)),  # of a layout; see `exposure.record.Filled`
     Index("log_exposures_by_reader", "reader_id", "time"),
     sqlite_autoincrement=True,
 )

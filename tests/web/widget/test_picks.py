@@ -47,7 +47,7 @@ def test_with_consent_each_list_is_logged_as_served(site, key):
     visitor = Visitor(key, User_Agent="Mobile Safari").consent()
     asked = [visitor.picks({"limit": 2}, list=n, article_id="a000", surface="foot") for n in LISTS]
     assert {(p.request_id, *map(tuple, p.modules)) for p in logged_pages()} == {
-        (picks["request_id"], ("foot", picks["list"], "widget:foot", 2)) for picks in asked
+        (picks["request_id"], ("foot", picks["list"], "widget:foot", 2, False)) for picks in asked
     }
     assert {(p.reader_id, p.device) for p in logged_pages()} == {(visitor.reader_id, "mobile")}
     assert logged_events() == []
