@@ -162,6 +162,11 @@ def nginx_program() -> str:
     return shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or _missing("nginx")
 
 
+@pytest.fixture(scope="session")
+def node_program() -> str:
+    return (shutil.which("npm") and shutil.which("node")) or _missing("Node.js, with npm,")
+
+
 @pytest.fixture
 def launch_options() -> dict[str, Any]:
     """A test file may override this, to start Chromium otherwise."""

@@ -38,6 +38,9 @@ class _Server(ThreadingMixIn, WSGIServer):
 class _Quiet(WSGIRequestHandler):
     timeout = 5  # for a connection that the browser opens ahead of need and never uses
 
+    def get_environ(self):
+        return super().get_environ() | {"RAW_URI": self.path}  # as the real server gives it
+
     def log_message(self, *arguments):
         pass
 
