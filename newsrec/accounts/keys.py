@@ -15,6 +15,8 @@ from newsrec.journal import notes as journal
 from newsrec.models import ApiKey, Role
 from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT, VISITOR_RATE_LIMIT
 
+PREFIX = "nr_"
+
 
 @transaction.atomic
 def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> str:
@@ -23,7 +25,7 @@ def create(name: str, role: str, actor: Actor = COMMAND_LINE, **fields: Any) -> 
         actor.require_sees_readers("Making a key that can read any reader")
     if bound := editions.chosen(actor.editions, fields.pop("editions", None)):
         fields["editions"] = bound
-    key = f"nr_{secrets.token_urlsafe(32)}"
+    key = PREFIX + secrets.token_urlsafe(32)
     ApiKey.objects.create(name=name, role=role, digest=ApiKey.digest_of(key), **fields)
     actor.did("created", Kind.KEY, name, after={"role": role, **fields})
     return key
@@ -57,7 +59,7 @@ def public_key_for(secret: ApiKey, origin: str, actor: Actor) -> str:
 
 def _derived(secret: ApiKey, origin: str) -> str:
     derived = salted_hmac("newsrec.keys.public", f"{secret.digest} {origin}", algorithm="sha256")
-    return f"nr_{derived.hexdigest()[:43]}"
+    return PREFIX + derived.hexdigest()[:43]
 
 
 def limits(role: str, in_all: int | None, for_one: int | None = None) -> dict[str, int | None]:

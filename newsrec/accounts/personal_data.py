@@ -4,8 +4,9 @@ from django.forms import model_to_dict
 
 from newsrec.accounts import profiles
 from newsrec.models import Account, AccountSession, ReaderProfile
+from newsrec.storage import gone_readers
 from newsrec.storage.mongo import Document
-from newsrec.storage.reader_data import Phase, table
+from newsrec.storage.reader_data import Phase, derived, table
 
 
 def _profile(reader_id: str) -> Document:
@@ -45,4 +46,5 @@ PERSONAL_DATA = (
         merge=lambda *_: None,
         phase=Phase.SIGN_IN,
     ),
+    derived((), "A reader's tokens aren't stored, and end here.", gone_readers.note),
 )

@@ -66,6 +66,19 @@ def was_merged(connection: Connection, reader_id: str, *, into: str) -> bool:
     return connection.scalar(found.limit(1)) is not None
 
 
+def is_heir(reader_id: str, *, of: str) -> bool:
+    with reading() as connection:
+        return was_merged(connection, of, into=reader_id)
+
+
+def gone_at(reader_id: str) -> int:
+    """Returns when the reader was last erased or merged into another, or 0 if never."""
+    with reading() as connection:
+        digest = _digester(connection)(reader_id)
+        times = union_all(*(select(t.c.time).where(t.c.digest == digest) for t in _LATEST))
+        return max(connection.scalars(times), default=0)
+
+
 def any_since(time: int) -> bool:
     """Returns whether any reader has been erased since then."""
     return int(value_of(_LATEST[erasures]) or 0) >= time

@@ -1,4 +1,4 @@
-"""Authenticates a bearer key, holds it to its rate limit, and checks its role."""
+"""Authenticates a bearer key or a token, holds it to its rate limit, and checks its role."""
 
 from contextlib import suppress
 from typing import Any
@@ -6,15 +6,18 @@ from typing import Any
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from redis import RedisError
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from newsrec.audit.entries import Actor
+from newsrec.base import clock
 from newsrec.models import ApiKey, AuditEntry, Role
-from newsrec.web.api import rate_limit
+from newsrec.web.api import rate_limit, reader_tokens
+from newsrec.web.api.reader_tokens import ReaderToken
 from newsrec.web.state import state_of
+from newsrec_core.article import Article
 
 
 def working_key(request: Request, key: str) -> ApiKey:
@@ -30,22 +33,41 @@ def hold_to_limit(key: ApiKey, request: Request) -> None:
 
 
 class BearerKey(BaseAuthentication):
-    """Sets `request.user` to the key, and `request.auth` to its role."""
+    """Sets `request.user` to the key, and `request.auth` to its role.
 
-    def authenticate(self, request: Request) -> tuple[ApiKey, str]:
+    With a reader's token, they are the key that issued it and the token, which has no role.
+    """
+
+    def authenticate(self, request: Request) -> tuple[ApiKey, str | ReaderToken]:
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer" or not key.strip():
             raise AuthenticationFailed("Send a key, as `Authorization: Bearer KEY`.")
+        if key.strip().startswith(reader_tokens.PREFIX):
+            token = reader_tokens.accepted(request, key.strip())
+            return token.key, token
         found = working_key(request, key.strip())
         hold_to_limit(found, request)
         return found, found.role
 
 
 def editions_of(request: Request) -> frozenset[str]:
-    """Returns the casefolded editions that the request's key is bound to. None stands for all."""
-    key = request.auth if isinstance(request.auth, ApiKey) else request.user
-    assert isinstance(key, ApiKey)
-    return frozenset(map(str.casefold, key.editions))
+    """Returns the casefolded editions that the request is bound to. None stands for all.
+
+    A widget's request with a token has two keys, the public one and the token's, and both bind it.
+    """
+    keys = (key for key in (request.auth, request.user) if isinstance(key, ApiKey))
+    if not (bounds := [frozenset(map(str.casefold, key.editions)) for key in keys if key.editions]):
+        return frozenset()
+    if not (common := frozenset.intersection(*bounds)):
+        raise PermissionDenied("This token and this key have no edition in common.")
+    return common
+
+
+def may_show(request: Request, article: Article) -> bool:
+    """Returns whether the asker may know of an article. Only a server may before it is out."""
+    is_servers = isinstance(request.auth, str)
+    is_out = article.published_at <= clock.now()
+    return (is_servers or is_out) and article.belongs_to(editions_of(request))
 
 
 def actor_of(request: Request) -> Actor:
@@ -53,7 +75,7 @@ def actor_of(request: Request) -> Actor:
 
 
 class IsServer(BasePermission):
-    message = "A public key opens only the widget's routes. This needs a server's key."
+    message = "This needs a server's key, which a public key or a reader's token doesn't replace."
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         return request.auth in (Role.SERVER, Role.EDITOR, Role.ADMIN)
@@ -71,4 +93,8 @@ class BearerKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untype
     name = "key"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "From `newsrec key create`."}
+        description = (
+            "From `newsrec key create`. For one reader's pages, layout and events, "
+            "it may be a token from `POST /readers/{id}/token`."
+        )
+        return {"type": "http", "scheme": "bearer", "description": description}

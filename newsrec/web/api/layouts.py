@@ -10,11 +10,12 @@ from rest_framework.request import Request
 from newsrec.base.errors import StoreDown
 from newsrec.pages.layouts import LayoutRequest, serve
 from newsrec.web.api import options
-from newsrec.web.api.base import Route, body_of, json, operation, ready_site
+from newsrec.web.api.base import body_of, json, operation, ready_site
 from newsrec.web.api.bodies import refuse_unknown
 from newsrec.web.api.languages import asked_in
 from newsrec.web.api.modules import MODULES, modules_in
 from newsrec.web.api.picks import items_of
+from newsrec.web.api.reader_route import ReaderRoute, circle_shown
 from newsrec.web.api.related import standing_article
 from newsrec.web.api.serializers import LAYOUT
 from newsrec_core.article import Article
@@ -23,7 +24,7 @@ from newsrec_core.query import Query
 _PLACE = ("device", "region", "surface")
 
 
-class LayoutView(Route):
+class LayoutView(ReaderRoute):
     body_bytes = 2**20
 
     @operation(
@@ -49,9 +50,10 @@ class LayoutView(Route):
         languages = asked_in(request)
         query = partial(Query, asked_in=languages, **shared)
         page = serve(LayoutRequest(id, modules, query, options.flag(given, "peek")), site_cache)
+        circle = circle_shown(request, page.circle)
         firsts = accumulate((len(slate.picks) for slate in page.slates), initial=1)
         filled = [
-            {"name": module.name, "items": items_of(slate, page.circle, languages, site_cache, at)}
+            {"name": module.name, "items": items_of(slate, circle, languages, site_cache, at)}
             for module, slate, at in zip(modules, page.slates, firsts, strict=False)
         ]
         return json(

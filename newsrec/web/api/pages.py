@@ -13,6 +13,7 @@ from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, operation, ready_site
 from newsrec.web.api.languages import asked_in
 from newsrec.web.api.picks import items_of
+from newsrec.web.api.reader_route import ReaderRoute, circle_shown
 from newsrec.web.api.serializers import HOT_LIST, PAGE
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
@@ -23,14 +24,14 @@ _described_as_a_page = operation(
 )
 
 
-class RecommendedView(Route):
+class RecommendedView(ReaderRoute):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
         """Serves the reader's next personal page."""
         return _next_page(request, id, "recommended")
 
 
-class HotView(Route):
+class HotView(ReaderRoute):
     @_described_as_a_page
     def get(self, request: Request, id: str) -> HttpResponse:
         """Serves the reader's next page of the hot list."""
@@ -89,6 +90,8 @@ def _next_page(
             "degraded": page.degraded,
             "experiments": page.arms,
             "external": page.external,
-            "items": items_of(page.slate, page.circle, languages, site_cache),
+            "items": items_of(
+                page.slate, circle_shown(request, page.circle), languages, site_cache
+            ),
         }
     )

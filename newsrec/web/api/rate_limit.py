@@ -1,4 +1,4 @@
-"""Holds a key, and each visitor of a public one, to so many requests a minute."""
+"""Holds a key, a public one's visitors and a token's reader to so many requests a minute."""
 
 import math
 
@@ -7,10 +7,11 @@ from django.utils.crypto import salted_hmac
 from newsrec.base import clock
 from newsrec.base.networks import network_of
 from newsrec.models import ApiKey
-from newsrec.storage import rate_limits
+from newsrec.storage import gone_readers, rate_limits, redis
 from newsrec.web.api.problems import RateLimited
 from newsrec_core.time import MINUTE, SECOND
 
+READER_RATE_LIMIT = 300  # for all of one reader's tokens
 _HOUSEHOLD_BITS = 56  # a home's IPv6 devices choose the rest of their addresses freely
 
 
@@ -27,6 +28,18 @@ def count_shared(key: ApiKey, address: str) -> None:
     _count(key, "requests:shared", address, max((key.rate_limit or 0) // 2, 1))
 
 
+def count_reader(reader_id: str) -> None:
+    """Counts a token's request. Its key's limit is spared, or one reader could use that up."""
+    minute, elapsed = divmod(clock.now(), MINUTE)
+    limits = {f"requests:{minute}:{gone_readers.hashed(reader_id)}": READER_RATE_LIMIT}
+    if rate_limits.count(str(redis.shard_of(reader_id)), limits, MINUTE, for_page=True):
+        raise _refusal(f"A reader may make {READER_RATE_LIMIT} requests a minute.", elapsed)
+
+
+def _refusal(detail: str, elapsed: int) -> RateLimited:
+    return RateLimited(detail, retry_seconds=math.ceil((MINUTE - elapsed) / SECOND))
+
+
 def _count(key: ApiKey, name: str, address: str, for_one: int | None) -> None:
     if not (in_all := key.rate_limit):
         return
@@ -36,10 +49,7 @@ def _count(key: ApiKey, name: str, address: str, for_one: int | None) -> None:
         limits[f"{name}:{minute}:{_bucket(address, minute)}"] = for_one
     if rate_limits.count(f"key-{key.pk}", limits, MINUTE, for_page=True):
         each = f", and {for_one:,} from one address" if for_one else ""
-        raise RateLimited(
-            f"This key takes {in_all:,} requests a minute{each}.",
-            retry_seconds=math.ceil((MINUTE - elapsed) / SECOND),
-        )
+        raise _refusal(f"This key takes {in_all:,} requests a minute{each}.", elapsed)
 
 
 def _bucket(address: str, minute: int) -> str:

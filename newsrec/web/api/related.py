@@ -13,9 +13,11 @@ from newsrec.files.values import clean
 from newsrec.related import related_pages
 from newsrec.storage import articles, deadlines
 from newsrec.web.api import options
-from newsrec.web.api.access import editions_of
-from newsrec.web.api.base import Route, json, operation, ready_site
+from newsrec.web.api.access import may_show
+from newsrec.web.api.base import json, operation, ready_site
 from newsrec.web.api.languages import asked_in
+from newsrec.web.api.reader_route import ReaderRoute
+from newsrec.web.api.reader_tokens import ReaderToken
 from newsrec.web.api.serializers import RELATED
 from newsrec_core.article import Article
 from newsrec_core.query import Query
@@ -27,7 +29,10 @@ _READER = [
 ]
 
 
-class RelatedArticlesView(Route):
+class RelatedArticlesView(ReaderRoute):
+    def check_reader(self, request: Request, token: ReaderToken) -> None:
+        token.require_own(_reader_id(request.query_params))
+
     @operation(
         {200: RELATED},
         parameters=[
@@ -74,7 +79,7 @@ def standing_article(article_id: str, request: Request) -> Article:
         except StoreDown:
             if article is None:
                 raise
-    if article is None or not article.belongs_to(editions_of(request)):
+    if article is None or not may_show(request, article):
         raise NotFound("There is no such article.")
     if article.withdrawn:
         raise NotFound("This article has been withdrawn.")

@@ -20,6 +20,7 @@ from newsrec.web.api import (
     rules,
     social,
     suggested,
+    tokens,
     trends,
     why,
 )
@@ -40,6 +41,7 @@ urlpatterns = [
     path("articles/<str:id>", articles.ArticleView.as_view()),
     path("readers/<str:id>", readers.ReaderView.as_view()),
     path("readers/<str:id>/merge", readers.MergeView.as_view()),
+    path("readers/<str:id>/token", tokens.TokenView.as_view()),
     path("readers/<str:id>/suggested", suggested.SuggestedView.as_view()),
     path("readers/<str:id>/topics", suggested.TopicsView.as_view()),
     path("readers/<str:id>/highlights", consents.HighlightsView.as_view()),

@@ -59,7 +59,7 @@ class WidgetRoute(Route):
                 raise
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        if request.auth:
+        if getattr(request._request, "auth", None):  # `request.auth` would try a failed key again
             # Many CDNs ignore Vary, and would give one origin's answer to the key's others.
             allowed = "*" if is_shared(request) else request.headers["Origin"]
             response["Access-Control-Allow-Origin"] = allowed

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rest_framework.request import Request
+
 from newsrec.articles import by_url
 from newsrec.articles.links import comparable, site_of
-from newsrec.base import clock
 from newsrec.files.columns import URL_LENGTH
+from newsrec.web.api.access import may_show
+from newsrec.web.api.base import ready_site
+from newsrec.web.widget import unknown_pages
+from newsrec.web.widget.access import key_of
 from newsrec_core.article import Article
-from newsrec_core.catalogue import Catalogue
 
 
 def urls_of(page: Mapping[str, Any]) -> list[str]:
@@ -16,17 +20,26 @@ def urls_of(page: Mapping[str, Any]) -> list[str]:
     return [page[name] for name in ("url", "location") if 0 < len(page.get(name, "")) <= URL_LENGTH]
 
 
-def article_on(
-    catalogue: Catalogue, page: Mapping[str, Any], editions: frozenset[str]
-) -> Article | None:
+def article_on(request: Request, page: Mapping[str, Any]) -> Article | None:
     """Returns the page's article, by id or else by URL. An expired one's page may still be read."""
+    catalogue = ready_site(request).snapshot.catalogue
     number = catalogue.number_of.get(page.get("article_id", ""))
     if number is None and (forms := _forms(urls_of(page))):
         number = by_url.number_at(forms)
     article = catalogue.articles.get(number or 0)
-    if article is None or article.published_at > clock.now() or article.withdrawn:
-        return None
-    return article if article.belongs_to(editions) else None
+    return article if article and not article.withdrawn and may_show(request, article) else None
+
+
+def article_or_note(request: Request, page: Mapping[str, Any]) -> Article | None:
+    """Returns the page's article. If it has none, the page is noted, to be fetched and added."""
+    # A page that gives an id is left alone, since its publisher supplies the articles.
+    if (
+        (article := article_on(request, page)) is None
+        and "url" in page
+        and "article_id" not in page
+    ):
+        unknown_pages.note(key_of(request), urls_of(page))
+    return article
 
 
 def _forms(urls: list[str]) -> list[str]:

@@ -11,8 +11,8 @@ from newsrec.base.config import config
 from newsrec.pages.site_cache import SiteCache
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
-from newsrec.web.widget import tokens
-from newsrec.web.widget.tokens import PickPlacement
+from newsrec.web.widget import passes
+from newsrec.web.widget.passes import PickPlacement
 from newsrec_core.slate import Pick, Slate
 from ranking.marks import UPDATED
 from ranking.steering import RESERVED_REASONS
@@ -42,7 +42,7 @@ def with_tickets(
     items: list[dict[str, Any]], reader_id: str, request_id: str, first_position: int
 ) -> list[dict[str, Any]]:
     return [
-        item | {"ticket": tokens.ticket_for(reader_id, PickPlacement(item["id"], request_id, at))}
+        item | {"ticket": passes.ticket_for(reader_id, PickPlacement(item["id"], request_id, at))}
         for at, item in enumerate(items, first_position)
     ]
 

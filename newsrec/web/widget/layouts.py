@@ -11,13 +11,11 @@ from newsrec.base.errors import StoreDown
 from newsrec.engine import Module
 from newsrec.pages.layouts import LayoutRequest, serve
 from newsrec.text.language.tags import base_language
-from newsrec.web.api.access import editions_of
 from newsrec.web.api.base import ready_site
 from newsrec.web.api.languages import asked_in
 from newsrec.web.api.modules import modules_in
 from newsrec.web.user_agents import device_of, from_crawler
-from newsrec.web.widget import host_page, unknown_pages
-from newsrec.web.widget.access import key_of
+from newsrec.web.widget import host_page
 from newsrec.web.widget.items import heading, items_of, with_tickets
 from newsrec.web.widget.serializers import MOST_PICKS
 from newsrec_core.article import Article
@@ -49,7 +47,7 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     """Returns the page's `modules`, filled. Its own article is in none of them."""
     site_cache = ready_site(request)
     try:
-        own, degraded = _own_article(request, page), False
+        own, degraded = host_page.article_or_note(request, page), False
     except StoreDown:
         own, degraded = None, True
     asked = modules_in(page["modules"], request, partial(_related_to, request, own), MOST_PICKS)
@@ -74,16 +72,9 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     return FilledPage(request_id, filled, degraded or layout.degraded or ranking_failed)
 
 
-def _own_article(request: Request, page: Mapping[str, Any]) -> Article | None:
-    catalogue = ready_site(request).snapshot.catalogue
-    if (article := host_page.article_on(catalogue, page, editions_of(request))) is None:
-        unknown_pages.note(key_of(request), page)
-    return article
-
-
 def _related_to(request: Request, own: Article | None, article_id: str | None) -> Article | None:
     """Returns a related module's article: the one that it names, or else the page's own."""
-    return _own_article(request, {"article_id": article_id}) if article_id else own
+    return host_page.article_on(request, {"article_id": article_id}) if article_id else own
 
 
 def _for_widget(module: Module, own: Article | None, asker: Asker) -> Module:

@@ -1,7 +1,6 @@
 """The views that serve picks: by GET for nobody in particular, and by POST for one visitor."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,12 +8,10 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
 from newsrec.base.config import config
-from newsrec.base.errors import StoreDown
-from newsrec.storage import deadlines
 from newsrec.web.api import options
 from newsrec.web.api.base import json, operation
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.widget import serializers, tokens
+from newsrec.web.widget import serializers, visitors
 from newsrec.web.widget.access import WidgetRoute, may_record
 from newsrec.web.widget.layouts import Asker, FilledPage, fill
 
@@ -79,12 +76,9 @@ def _query_of(request: Request, serializer_class: type[Serializer[Any]]) -> Any:
 
 
 def _asker(request: Request, page: Mapping[str, Any]) -> Asker:
-    reader_id = ""
-    if "reader" in page and may_record(request):
-        reader_id = tokens.reader_of(page["reader"])
-        with suppress(StoreDown):  # picks are served while the log is out of reach
-            deadlines.sql(tokens.check_not_erased, reader_id)
-    return Asker.of(request, reader_id)
+    if "reader" not in page or not may_record(request):
+        return Asker.of(request, "")
+    return Asker.of(request, visitors.reader_of(request, page["reader"], for_page=True))
 
 
 def _with_one_module(request: Request, page: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ MOST_PICKS = 20
 MOST_REPORTS = 50
 
 _PASS = "From `/widget/pass`."
+_READER = "A pass, or a reader's token."
 
 
 class _OnAPage(s.Serializer[Any]):
@@ -51,11 +52,11 @@ class SharedLayoutSerializer(_PageSerializer):
 
 
 class WidgetPicksRequestSerializer(SharedPicksSerializer):
-    reader = s.CharField(required=False, help_text=f"{_PASS} Without one, nothing is recorded.")
+    reader = s.CharField(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
 
 
 class WidgetLayoutRequestSerializer(_PageSerializer):
-    reader = s.CharField(required=False, help_text=f"{_PASS} Without one, nothing is recorded.")
+    reader = s.CharField(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
     modules = _ModulesField()
 
 
@@ -89,7 +90,13 @@ class PassSerializer(s.Serializer[Any]):
     reader = s.CharField(help_text=_PASS)
 
 
-class ReportsSerializer(PassSerializer):
+class SignInSerializer(s.Serializer[Any]):
+    token = s.CharField(help_text="From `/readers/{id}/token`.")
+    reader = s.CharField(required=False, help_text="The pass whose history the reader gets.")
+
+
+class ReportsSerializer(s.Serializer[Any]):
+    reader = s.CharField(help_text=_READER)
     events = s.ListField(child=ReportSerializer(), max_length=MOST_REPORTS)
 
 

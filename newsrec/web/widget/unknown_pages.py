@@ -2,11 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from queue import Full, Queue
-from typing import Any
 
 from kombu.exceptions import OperationalError
 from redis import RedisError
@@ -14,18 +12,16 @@ from redis import RedisError
 from newsrec.base.config import config
 from newsrec.models import ApiKey
 from newsrec.sources.web_pages import unknown_pages
-from newsrec.web.widget.host_page import urls_of
 
 MOST_WAITING = 200
 
 logger = logging.getLogger(__name__)
 
 
-def note(key: ApiKey, page: Mapping[str, Any]) -> None:
-    """Notes a page that has no article, unless it gives an id: its publisher then supplies them."""
-    if config().widget_adds_pages and "url" in page and "article_id" not in page:
+def note(key: ApiKey, urls: list[str]) -> None:
+    if config().widget_adds_pages:
         with suppress(Full):  # the page's next visitor brings it again
-            waiting().put_nowait((key, urls_of(page)))
+            waiting().put_nowait((key, urls))
 
 
 @cache

@@ -9,5 +9,6 @@ urlpatterns = [
     path("layout", list_views.WidgetLayoutView.as_view()),
     path("picks", list_views.WidgetPicksView.as_view()),
     path("events", views.WidgetEventsView.as_view()),
+    path("sign-in", views.WidgetSignInView.as_view()),
     path("erase", views.WidgetEraseView.as_view()),
 ]

@@ -1,16 +1,17 @@
-"""The widget's views: issuing a pass, recording events and erasing a reader."""
+"""The widget's views: issuing a pass, recording events, signing in and erasing a reader."""
 
 from django.http import HttpResponse
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from newsrec.accounts import readers
-from newsrec.web.api.base import json, no_content, operation, ready_site
+from newsrec.base import clock
+from newsrec.web.api import reader_tokens
+from newsrec.web.api.base import json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.serializers import RECORDED
-from newsrec.web.user_agents import device_of
-from newsrec.web.widget import reports, serializers, tokens
-from newsrec.web.widget.access import WidgetRoute, key_of, may_record
+from newsrec.web.widget import passes, reports, serializers, visitors
+from newsrec.web.widget.access import WidgetRoute, may_record
 
 
 class WidgetPassView(WidgetRoute):
@@ -19,7 +20,7 @@ class WidgetPassView(WidgetRoute):
         """Issues a pass for a visitor who has consented. Nothing is stored until it is used."""
         if not may_record(request):
             raise PermissionDenied("Global Privacy Control is on, or this is a crawler.")
-        return json({"reader": tokens.new_pass()})
+        return json({"reader": passes.new_pass()})
 
 
 class WidgetEventsView(WidgetRoute):
@@ -27,19 +28,27 @@ class WidgetEventsView(WidgetRoute):
     def post(self, request: Request) -> HttpResponse:
         """Records what a reader saw and read. Sending a report twice changes nothing."""
         fields = fields_of(request, serializers.ReportsSerializer)
-        reader_id = tokens.reader_of(fields["reader"])
-        catalogue = ready_site(request).snapshot.catalogue
+        now = clock.now()  # before the check, so that an erasure just after it covers these too
+        reader_id = visitors.reader_of(request, fields["reader"])
         reported = fields["events"] if may_record(request) else []
-        address = request.META.get("REMOTE_ADDR", "")
-        outcome = reports.record(
-            key_of(request), reader_id, reported, device_of(request), address, catalogue
-        )
+        outcome = reports.record(request, reader_id, reported, now)
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
+
+
+class WidgetSignInView(WidgetRoute):
+    @operation({204: None}, request=serializers.SignInSerializer)
+    def post(self, request: Request) -> HttpResponse:
+        """Merges a pass's history into a token's reader, and ends the pass. It may be repeated."""
+        fields = fields_of(request, serializers.SignInSerializer)
+        token = reader_tokens.accepted(request, fields["token"])
+        if "reader" in fields and may_record(request):
+            visitors.sign_in(passes.reader_of(fields["reader"]), token.reader_id)
+        return no_content()
 
 
 class WidgetEraseView(WidgetRoute):
     @operation({204: None}, request=serializers.PassSerializer)
     def post(self, request: Request) -> HttpResponse:
-        """Erases all about a reader who has withdrawn consent."""
-        readers.erase(tokens.reader_of(fields_of(request, serializers.PassSerializer)["reader"]))
+        """Erases all about a reader who has withdrawn consent. It takes a pass, never a token."""
+        readers.erase(passes.reader_of(fields_of(request, serializers.PassSerializer)["reader"]))
         return no_content()

@@ -7,7 +7,7 @@ from newsrec.storage import redis
 from newsrec_core.time import MINUTE
 from tests.web.widget.visitors import ORIGIN, Visitor
 
-ROUTES = ("pass", "layout", "picks", "events", "erase")
+ROUTES = ("pass", "layout", "picks", "events", "sign-in", "erase")
 
 
 def refusals(visitor):

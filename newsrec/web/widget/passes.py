@@ -1,10 +1,12 @@
-"""The signed tokens that let a browser speak only for its own reader and its own picks.
+"""The signed passes and tickets that let a browser speak only for its own reader and its own picks.
 
 A pass names a reader. An id alone, as exports and the server API show it, grants no access.
-A ticket names one pick on one page, and is valid only for the reader who was served it.
+A ticket names one pick on one page, and is valid only for the reader who was served it, or
+whom that reader has since signed in as.
 """
 
 import secrets
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.core.signing import BadSignature, Signer
@@ -33,21 +35,19 @@ def reader_of(reader_pass: str) -> str:
         raise PermissionDenied("This server didn't issue that pass. Ask for a new one.") from None
 
 
-def check_not_erased(reader_id: str) -> None:
-    """Refuses an erased or merged reader, so that a tab left open can't bring their id back."""
-    if erasures.gone_since([reader_id], 0):
-        raise PermissionDenied("This reader was erased or merged. Ask for a new pass.")
-
-
 def ticket_for(reader_id: str, placement: PickPlacement) -> str:
-    return _signer(f"ticket {reader_id}").sign_object(placement)
+    """Returns a ticket. A pass's says whose it is, since it may be handed in after a sign-in."""
+    ticket = _signer(f"ticket {reader_id}").sign_object(placement)
+    return f"{reader_id}|{ticket}" if reader_id.startswith(WIDGET) else ticket
 
 
 def placement_of(reader_id: str, ticket: str) -> PickPlacement:
-    try:
-        return PickPlacement(*_signer(f"ticket {reader_id}").unsign_object(ticket))
-    except BadSignature:
-        raise ValidationError({"ticket": ["wasn't issued to this reader"]}) from None
+    holder, _, signed = ticket.rpartition("|")
+    with suppress(BadSignature):
+        placement = PickPlacement(*_signer(f"ticket {holder or reader_id}").unsign_object(signed))
+        if holder in ("", reader_id) or erasures.is_heir(reader_id, of=holder):
+            return placement
+    raise ValidationError({"ticket": ["wasn't issued to this reader"]})
 
 
 def _signer(purpose: str) -> Signer:
