@@ -10,10 +10,10 @@ from newsrec_core.reader import VISIT_GAP
 from newsrec_core.sightings import NO_SIGHTINGS, Sightings
 
 # A reader who is still here may yet open what they saw, and expects to find it where it was.
-IN_THIS_VISIT = 1 / 3
+IN_THIS_VISIT = 1 / 6
 # Each sighting multiplies an article's place by SINKING. Places count from TOP, or else the first
-# would hardly move: it goes to about 5, 17 and 45.
-SINKING, TOP = 2.5, 3
+# would hardly move: it goes to about 15, and then past 100.
+SINKING, TOP = 6, 3
 PASSED_OVER = 1  # sightings, from which an article is given no reserved slot
 WORN_OUT = 2  # sightings, from which it takes no place among the candidates
 

@@ -119,3 +119,10 @@ class Trace:
     features: Floats  # [feature, candidate]
     scores: Floats  # with editors' boosts and burials
     reserved: set[int] = field(default_factory=set)  # given a slot, whatever they scored
+
+    def part(self, columns: Numbers | Integers) -> "Trace":
+        """Returns the trace of only these candidates."""
+        whole = self.candidates
+        candidates = Candidates(whole.articles.take(columns), whole.ranks.take(columns, axis=1))
+        features = self.features.take(columns, axis=1)
+        return Trace(self.lists, self.removals, candidates, features, self.scores.take(columns))

@@ -24,9 +24,7 @@ from newsrec_core.snapshot import Snapshot
 from ranking import filters, steering
 from ranking.filters import Filter
 from ranking.marks import MARKS
-from ranking.rerank import (
-    shortlist_of,
-)
+from ranking.rerank import shortlist_of
 from recall.newest import NEWEST
 
 ModuleList: TypeAlias = Literal["recommended", "hot", "latest", "related"]
@@ -47,6 +45,7 @@ class Module:
 class _Planned(NamedTuple):
     module: Module
     context: Context
+    trace: Trace | None  # a personal module's scored candidates
 
 
 def layout(
@@ -59,20 +58,19 @@ def layout(
     sightings, acts = tiring.sightings_in(query.reader.acts, snapshot.catalogue, query.time)
     reader = replace(query.reader, acts=acts, served=query.reader.served[:0])
     shared = context_for(replace(query, reader=reader), snapshot, policy)
-    shared = shared._replace(sightings=sightings)
-    planned = [_Planned(module, _context_of(module, shared)) for module in modules]
-    trace = _scored(shared, [c for module, c in planned if module.list_name == "recommended"])
+    planned = _planned(modules, shared._replace(sightings=sightings))
     slates: list[Slate] = []
     shown: list[Pick] = []
-    lasts = [NO_NUMBERS, *(_last_choices(each, trace) for each in planned[1:])]
-    for place, (module, context) in enumerate(planned):
+    lasts = [NO_NUMBERS, *map(_last_choices, planned[1:])]
+    subjects = numbers(module.article.number for module in modules if module.article)
+    for place, (module, context, trace) in enumerate(planned):
         context = _without_spent_pins(context, shown)
         taken = [numbers(pick.article for pick in shown)]
         taken += (_pinned_only_in(later.context, context) for later in planned[place + 1 :])
         if context.query.among is None:
-            taken += lasts[place + 1 :]
+            taken += (*lasts[place + 1 :], _unpinned(context, subjects))
         elsewhere = filters.any_of(np.concatenate(taken), "in another module")
-        picks = _filled(_Planned(module, context), (*_ALLOWED, elsewhere), trace)
+        picks = _filled(_Planned(module, context, trace), (*_ALLOWED, elsewhere))
         slates.append(Slate(picks))
         shown += picks
     return slates
@@ -86,17 +84,29 @@ def _context_of(module: Module, shared: Context) -> Context:
     return shared.for_list(query, rules)
 
 
-def _scored(shared: Context, contexts: Sequence[Context]) -> Trace | None:
-    """Returns the candidates of all the personal modules together, scored before any rule."""
-    if not contexts:
-        return None
-    lists, parts = recalled(shared), []
-    slots = sum(context.query.limit for context in contexts)
-    alike = {_what_it_admits(context): context for context in contexts}
-    for context in alike.values():
-        parts.append(pooled(context, recalled(context, lists), _ALLOWED, slots)[0])
-    candidates = Candidates.joined(parts)
-    return Trace(lists, [], candidates, *ranked(shared, candidates))
+def _planned(modules: Sequence[Module], shared: Context) -> list[_Planned]:
+    contexts = [_context_of(module, shared) for module in modules]
+    personal = [c for m, c in zip(modules, contexts, strict=True) if m.list_name == "recommended"]
+    traces = iter(_scored(shared, personal) if personal else ())
+    return [
+        _Planned(module, context, next(traces) if module.list_name == "recommended" else None)
+        for module, context in zip(modules, contexts, strict=True)
+    ]
+
+
+def _scored(shared: Context, contexts: Sequence[Context]) -> list[Trace]:
+    """Returns each list's own candidates, all scored in one go and before any rule."""
+    lists, slots = recalled(shared), sum(context.query.limit for context in contexts)
+    keys = list(map(_what_it_admits, contexts))
+    pools = {
+        key: pooled(context, recalled(context, lists), _ALLOWED, slots)[0]
+        for key, context in dict(zip(keys, contexts, strict=True)).items()
+    }
+    everyone = Candidates.joined(list(pools.values()))
+    whole = Trace(lists, [], everyone, *ranked(shared, everyone))
+    if len(pools) == 1:
+        return [whole] * len(keys)
+    return [whole.part(numbers(everyone.columns_of(pools[key].articles))) for key in keys]
 
 
 def _what_it_admits(context: Context) -> object:
@@ -105,10 +115,10 @@ def _what_it_admits(context: Context) -> object:
     return *query.labels.items(), *options, *map(id, context.rules)
 
 
-def _filled(planned: _Planned, allowed: Sequence[Filter], trace: Trace | None) -> tuple[Pick, ...]:
-    module, context = planned
-    if trace and module.list_name == "recommended":
-        picks = picks_from(context, allowed, _part_for(context, allowed, trace))
+def _filled(planned: _Planned, allowed: Sequence[Filter]) -> tuple[Pick, ...]:
+    module, context, trace = planned
+    if trace:
+        picks = picks_from(context, allowed, _still_open(context, allowed, trace))
         return finished(context, allowed, picks, personal_picks)
     fill: Fill = _latest_picks if module.list_name == "latest" else hot_picks
     if module.list_name == "related":
@@ -118,13 +128,13 @@ def _filled(planned: _Planned, allowed: Sequence[Filter], trace: Trace | None) -
     return finished(context, allowed, fill(context, allowed), fill)
 
 
-def _part_for(context: Context, allowed: Sequence[Filter], trace: Trace) -> Trace:
-    """Returns the scored candidates that one module may have, after its own rules."""
-    everyone = trace.candidates
-    kept, _ = filters.sift(context, everyone.articles, steering.unburied(context, allowed))
-    own = Candidates(everyone.articles[kept], everyone.ranks.compress(kept, axis=1))
-    scores = steering.rescored(context, own.articles, trace.scores[kept])
-    return Trace(trace.lists, [], own, trace.features.compress(kept, axis=1), scores)
+def _still_open(context: Context, allowed: Sequence[Filter], trace: Trace) -> Trace:
+    """Returns the candidates that a module may still have, scored after its own rules."""
+    kept, _ = filters.sift(context, trace.candidates.articles, steering.unburied(context, allowed))
+    own = trace.part(kept.nonzero()[0])
+    if not context.rules:
+        return own
+    return replace(own, scores=steering.rescored(context, own.candidates.articles, own.scores))
 
 
 def _latest_picks(context: Context, allowed: Sequence[Filter]) -> tuple[Pick, ...]:
@@ -135,16 +145,16 @@ def _latest_picks(context: Context, allowed: Sequence[Filter]) -> tuple[Pick, ..
     return steering.steered(context, picks, allowed, by_date(context)) if context.rules else picks
 
 
-def _last_choices(planned: _Planned, trace: Trace | None) -> Numbers:
+def _last_choices(planned: _Planned) -> Numbers:
     """Returns the weakest of an editor's own list that would still fill its module.
 
     Earlier modules leave these alone, so they may take the list's best but never empty it.
     """
-    module, context = planned
+    context = planned.context
     if not context.query.among:
         return NO_NUMBERS
     whole = context._replace(query=replace(context.query, limit=len(context.query.among)))
-    picks = _filled(_Planned(module, whole), _ALLOWED, trace)
+    picks = _filled(planned._replace(context=whole), _ALLOWED)
     return numbers(pick.article for pick in picks[-context.query.limit :])
 
 
@@ -155,6 +165,16 @@ def _pinned_only_in(later: Context, context: Context) -> Numbers:
         return NO_NUMBERS
     named = np.concatenate([later.catalogue.named_by(rule) for rule in pins])
     return filters.keep(later, named, _ALLOWED)
+
+
+def _unpinned(context: Context, subjects: Numbers) -> Numbers:
+    """Returns the articles that related lists are for, but those that this module has pinned.
+
+    The page shows such an article already, unless an editor has made it the lead.
+    """
+    for rule in context.rules_to("pin") if len(subjects) else ():
+        subjects = np.setdiff1d(subjects, context.catalogue.named_by(rule))
+    return subjects
 
 
 def _without_spent_pins(context: Context, shown: Sequence[Pick]) -> Context:

@@ -19,9 +19,7 @@ from newsrec_core.snapshot import Snapshot
 from ranking import filters
 from ranking.filters import Filter
 from ranking.marks import marked
-from ranking.rerank import (
-    shortlist_of,
-)
+from ranking.rerank import shortlist_of
 
 # Fills a list with picks that pass these filters.
 Fill: TypeAlias = Callable[[Context, Sequence[Filter]], tuple[Pick, ...]]

@@ -7,12 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from newsrec.engine.lists import (
-    FILTERS,
-    by_date,
-    finished,
-    first_of,
-)
+from newsrec.engine.lists import FILTERS, by_date, finished, first_of
 from newsrec_core.arrays import Numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context

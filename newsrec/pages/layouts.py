@@ -22,7 +22,7 @@ from newsrec.policy.variants import Treatment
 from newsrec.storage import exposure_queue, reader_states, related_lists
 from newsrec_core.circle import Circle
 from newsrec_core.query import Query
-from newsrec_core.reader import VISIT_GAP, Reader
+from newsrec_core.reader import Reader
 from newsrec_core.slate import Slate
 
 MOST_MODULES = 20
@@ -58,7 +58,7 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
     except RedisError:
         reader, degraded = Reader(request.reader_id), True
     # The seed decides which new articles are tried out, so it outlasts a reload.
-    query = request.query(reader, now, zlib.crc32(f"{now // VISIT_GAP} {reader.id}".encode()))
+    query = request.query(reader, now, zlib.crc32(reader.id.encode()))
     if degraded:
         metrics.count(DEGRADED_PAGES)
         given = given._replace(policy=for_unknown_reader(given.policy, query.region))
