@@ -36,6 +36,7 @@ class Exposure(NamedTuple):
     arms: dict[str, str]  # by experiment
     items: list[Item]  # in order of position, which in a layout counts on through the modules
     modules: list[Filled] | None = None  # only a layout has them, and it uses no article up
+    by_token: bool = False  # a reader asked for it, so it proves as little as any browser's page
 
     @property
     def lists(self) -> Iterator[ServedList]:

@@ -27,12 +27,12 @@ def add(network: str, acts: Sequence[tuple[str, int]]) -> tuple[int, list[int]]:
         for article_id, family in acts:
             key = redis.key(redis.shard_of(article_id), f"networks:{family}:{article_id}")
             lifetime = IMPRESSIONS_COUNTED_FOR if family == EventType.IMPRESSION else COUNTED_FOR
-            pipeline.hincrby(key, _digest(network, article_id), 1).pexpire(key, lifetime, nx=True)
+            pipeline.hincrby(key, digest(network, article_id), 1).pexpire(key, lifetime, nx=True)
         _, salt, *replies = pipeline.execute()
     bucket = blake2b(network.encode(), key=salt or b"", digest_size=2).digest()
     return int.from_bytes(bucket), replies[::2]
 
 
-def _digest(network: str, article_id: str) -> bytes:
+def digest(network: str, article_id: str) -> bytes:
     """Returns a network's key in one article's counts. It differs by article, and many share it."""
     return salted_hmac(_SALT, f"{network} {article_id}", algorithm="sha256").digest()[:3]

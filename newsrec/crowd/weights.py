@@ -37,10 +37,10 @@ def weighed(events: Sequence[Event], address: str) -> list[Event]:
     acts = [(e["reader_id"], e["article_id"], int(FAMILY[TYPE_NUMBERS[e["type"]]])) for e in events]
     weights = earlier_weights.of({act for act in acts if act[2] != EventType.IMPRESSION})
     new = [act for act in dict.fromkeys(acts) if act not in weights]
-    network = network_of(address, ipv4_bits=24, ipv6_bits=48)
+    network = network_at(address)
     try:
         bucket, places = network_counts.add(network, [act[1:] for act in new])
-        weights |= {act: _weight(place, act[2]) for act, place in zip(new, places, strict=True)}
+        weights |= {act: weight_at(place, act[2]) for act, place in zip(new, places, strict=True)}
     except RedisError as error:
         logger.warning("Events count for no other reader while Redis is out of reach: %s", error)
         bucket = _UNKNOWN_BUCKET
@@ -50,7 +50,11 @@ def weighed(events: Sequence[Event], address: str) -> list[Event]:
     ]
 
 
-def _weight(place: int, family: int) -> float:
+def network_at(address: str) -> str:
+    return network_of(address, ipv4_bits=24, ipv6_bits=48)
+
+
+def weight_at(place: int, family: int) -> float:
     """Returns the weight of the nth reader from one network to do a thing, counting from 1."""
     most = config().network_readers * (IMPRESSIONS_A_READ if family == EventType.IMPRESSION else 1)
     weight = (1 - 1 / most) ** (place - 1)

@@ -50,6 +50,7 @@ class PageRequest:
     peek: bool = False
     idempotency_key: str | None = None
     has_own_list: bool = False  # the caller has a list to show in an experiment's external arm
+    by_token: bool = False
 
 
 class Page(NamedTuple):
@@ -176,6 +177,7 @@ def _exposure(
         policy=given.version,
         arms=given.arms,
         items=site_cache.exposure_items(page.slate.picks),
+        by_token=request.by_token,
     )
 
 

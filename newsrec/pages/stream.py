@@ -141,8 +141,9 @@ def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
 
 def _of_pages(pages: list[Exposure]) -> Records:
     served = [
-        (item[0], place, page.time, page.page == LAYOUT or is_a_browsers(page.reader_id))
+        (item[0], place, page.time, unsure)
         for page in pages
+        for unsure in [page.page == LAYOUT or page.by_token or is_a_browsers(page.reader_id)]
         for place, item in enumerate(page.items, 1)
     ]
     return serving_signals(*np.array(served, np.int64).reshape(-1, 4).T)

@@ -18,6 +18,7 @@ def trim(time: int) -> str:
     # Until the log itself is that old, sums from before then are those of an imported history.
     old = rows.history(before) + (rows.sums(before) if events or pages else [])
     others = expired + sum(map(rows.delete, old)) + _trim_mail(before)
+    others += trimming.trim_visitor_reads(before)
     models = old_models.trim(time)
     return f"Deleted: {events:,} events, {pages:,} pages, {models:,} models and {others:,} others"
 

@@ -3,10 +3,11 @@
 import polars as pl
 from sqlalchemy import select
 
+from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.models import ReaderProfile
 from newsrec.storage import sql
-from newsrec.storage.log import events
+from newsrec.storage.log import events, visitor_reads
 from newsrec.storage.log.database import frame_of
 from newsrec.storage.log.tables import event_time
 from newsrec.storage.log.tables import events as table
@@ -26,8 +27,9 @@ _GIVEN = {
 
 class Tail:
     def __init__(self) -> None:
-        self.reads = _held(pl.DataFrame(schema=_GIVEN))
+        self.reads = self._logged = self._counted = _held(pl.DataFrame(schema=_GIVEN))
         self._sequence = 0
+        self._counted_until = 0  # visitors' totals from before then no longer change
 
     def catch_up(self, since: int) -> pl.DataFrame:
         """Reads the log to its end, drops reads before `since`, and returns the new ones."""
@@ -35,9 +37,26 @@ class Tail:
         starts = range(max(self._sequence, end - MOST_EVENTS), end, _AT_ONCE)
         parts = (_within(start, min(end, start + _AT_ONCE), since) for start in starts)
         new = pl.concat([self.reads.clear(), *map(_held, parts)])
-        kept = self.reads.filter(pl.col("time") >= since)
-        self.reads, self._sequence = pl.concat([kept, new]).tail(MOST_EVENTS), end
+        kept = self._logged.filter(pl.col("time") >= since)
+        self._logged, self._sequence = pl.concat([kept, new]).tail(MOST_EVENTS), end
+        self._catch_up_with_visitors(since)
+        self.reads = pl.concat([self._logged, self._counted])
         return new
+
+    def _catch_up_with_visitors(self, since: int) -> None:
+        start = max(since, self._counted_until)
+        kept = self._counted.filter(pl.col("time").is_between(since, start, closed="left"))
+        self._counted = pl.concat([kept, _of_visitors(start)]).tail(MOST_EVENTS)
+        self._counted_until = visitor_reads.period_of(clock.now()) - visitor_reads.PERIOD
+
+
+def _of_visitors(since: int) -> pl.DataFrame:
+    """Returns the reads of visitors who gave no consent, each as that of a reader of its own."""
+    totals = visitor_reads.for_trends(since)
+    reads = totals.with_columns(count=pl.int_ranges("count")).explode("count")
+    return reads.select(
+        "article", "time", reader=pl.struct(pl.all()).hash(), region=pl.lit(None, pl.Categorical)
+    )
 
 
 def _within(after: int, until: int, since: int) -> pl.DataFrame:

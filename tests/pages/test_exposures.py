@@ -31,6 +31,7 @@ def test_an_exposure_says_what_stood_where_and_why(site):
         "arms": {},
         "items": [[number[liked], "hot", 2, 1.0], [number[old], "newest", 1, 1.0]],
         "modules": None,
+        "by_token": False,
     }
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Select, case, exists, func, literal, select
 
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import reading
-from newsrec.storage.log.tables import DISCOUNTED, event_time, events
+from newsrec.storage.log.tables import DISCOUNTED, event_time, events, visitor_reads
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.event import EventType
 
@@ -31,7 +31,9 @@ def readers_by_type(articles: Numbers) -> ReaderCounts:
     discounts = np.zeros(plain.shape)
     with reading() as connection:
         for part in in_parts(row_of):
-            counts = _reads(part).union_all(_discounted_reads(part), _standing(part))
+            counts = _reads(part).union_all(
+                _discounted_reads(part), _standing(part), _visitors(part)
+            )
             for article, kind, count, discount in connection.execute(counts):
                 plain[row_of[article], kind] += count
                 discounts[row_of[article], kind] += discount
@@ -57,6 +59,14 @@ def _discounted_reads(articles: list[int]) -> Select[Any, Any, Any, Any]:
     )
     keys = readers.c["article", "type"]
     return select(*keys, literal(0), func.sum(1 - readers.c.weight)).group_by(*keys)
+
+
+def _visitors(articles: list[int]) -> Select[Any, Any, Any, Any]:
+    """Selects the reads of visitors who gave no consent, and how much less than that they weigh."""
+    article, reads, weight = visitor_reads.c["article", "reads", "weight"]
+    sums = func.sum(reads), func.sum(reads - weight)
+    query = select(article, literal(EventType.READ.value), *sums)
+    return query.where(article.in_(articles)).group_by(article)
 
 
 def _standing(articles: list[int]) -> Select[Any, Any, Any, Any]:

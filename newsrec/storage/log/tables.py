@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     case,
+    false,
     text,
 )
 
@@ -83,8 +84,20 @@ exposures = Table(
     Column("arms", JSON, nullable=False),
     Column("items", JSON, nullable=False),  # by position: [article, source, version, chance]
     Column("modules", JSON(none_as_null=True)),  # of a layout; see `exposure.record.Filled`
+    Column("by_token", Boolean, nullable=False, server_default=false()),
     Index("log_exposures_by_reader", "reader_id", "time"),
     sqlite_autoincrement=True,
+)
+
+visitor_reads = Table(  # see `visitor_reads.Total`
+    "log_visitor_reads",
+    metadata,
+    Column("article", Integer, primary_key=True, autoincrement=False),
+    Column("time", BigInteger, primary_key=True, autoincrement=False),
+    Column("reads", Integer, nullable=False),
+    Column("weight", Double, nullable=False),
+    Column("for_trends", Integer, nullable=False),
+    Index("log_visitor_reads_by_time", "time"),
 )
 
 erasures = Table(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sqlalchemy import Column, ColumnElement, and_, delete, exists, func, or_, select, true, tuple_
 
 from newsrec.storage.log.database import rows_of, writing
-from newsrec.storage.log.tables import event_time, events, exposures, time_in
+from newsrec.storage.log.tables import event_time, events, exposures, time_in, visitor_reads
 from newsrec_core.event import EventType
 
 AT_ONCE = 2000  # rows in a transaction, which live events wait for
@@ -28,6 +28,12 @@ def trim_events(before: int) -> int:
 
 def trim_exposures(before: int) -> int:
     return _trim(exposures.c.time, before, true())
+
+
+def trim_visitor_reads(before: int) -> int:
+    with writing() as connection:
+        old = delete(visitor_reads).where(visitor_reads.c.time < before)
+        return connection.execute(old).rowcount
 
 
 def _is_latest(kinds: tuple[int, ...]) -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
-from newsrec.storage.log import numbers
+from newsrec.storage.log import numbers, visitor_reads
 from newsrec.storage.log.database import writing
 from newsrec.storage.log.tables import article_numbers as table
 from newsrec.storage.log.tables import events
@@ -32,6 +32,7 @@ def join(articles: Mapping[int, Iterable[str]]) -> Joined:
                 select(*events.c["article", "reader_id"]).where(theirs)
             ).all()
             connection.execute(update(events).where(theirs).values(article=number))
+            visitor_reads.move(connection, twins, number)
             joined.numbers[number] = {each.article for each in moved}
             joined.reader_ids.update(each.reader_id for each in moved)
     return joined

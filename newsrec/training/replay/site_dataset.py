@@ -59,7 +59,7 @@ def _latest_servings(schema: pl.Schema) -> pl.DataFrame:
     rows = [
         (page.reader_id, page.time, page.device, page.region, weight, item[0], position)
         for _, page in pages
-        for weight in [0.0 if is_a_browsers(page.reader_id) else 1.0]
+        for weight in [0.0 if page.by_token or is_a_browsers(page.reader_id) else 1.0]
         for position, item in enumerate(page.items, 1)
     ]
     served = pl.DataFrame(rows, {name: schema[name] for name in names}, orient="row")

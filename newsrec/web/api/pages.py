@@ -14,6 +14,7 @@ from newsrec.web.api.base import Route, json, operation, ready_site
 from newsrec.web.api.languages import asked_in
 from newsrec.web.api.picks import items_of
 from newsrec.web.api.reader_route import ReaderRoute, circle_shown
+from newsrec.web.api.reader_tokens import token_of
 from newsrec.web.api.serializers import HOT_LIST, PAGE
 from newsrec_core.query import Query
 from newsrec_core.reader import Reader
@@ -81,6 +82,7 @@ def _next_page(
         peek=options.flag(given, "peek"),
         idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
         has_own_list=True,
+        by_token=token_of(request) is not None,
     )
     page = next_page(asked, site_cache)
     return json(

@@ -5,10 +5,13 @@ from hashlib import blake2b
 from typing import Any
 
 import orjson
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from newsrec.base.browser_ids import WIDGET
+from newsrec.base.config import config
 from newsrec.base.outcome import Outcome
+from newsrec.crowd import visitors
 from newsrec.pages import events
 from newsrec.storage.log import referrals
 from newsrec.web.user_agents import device_of
@@ -28,6 +31,19 @@ def record(request: Request, reader_id: str, reports: Sequence[Report], now: int
         if (placement := _placement(request, reader_id, report, now))
     ]
     return events.record_from_browser(rows, request.META.get("REMOTE_ADDR", ""))
+
+
+def count(request: Request, reports: Sequence[Report]) -> Outcome:
+    """Counts the pages that a visitor without a reader opened, if the publisher chose that."""
+    if not config().widget_counts_visitors:
+        raise ValidationError(
+            {"reader": ["is missing, and this site counts no visitor without one"]}
+        )
+    opened = (each for each in reports if each["type"] == "read" and "dwell_seconds" not in each)
+    found = (host_page.article_or_note(request, report) for report in opened)
+    articles = {article.number: article for article in found if article}
+    visitors.count_reads(articles.values(), request.META.get("REMOTE_ADDR", ""))
+    return Outcome(added=len(articles))
 
 
 def _placement(request: Request, reader_id: str, report: Report, now: int) -> PickPlacement | None:

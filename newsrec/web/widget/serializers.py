@@ -96,7 +96,9 @@ class SignInSerializer(s.Serializer[Any]):
 
 
 class ReportsSerializer(s.Serializer[Any]):
-    reader = s.CharField(help_text=_READER)
+    reader = s.CharField(
+        required=False, help_text=f"{_READER} Without one, reads may be counted, as totals."
+    )
     events = s.ListField(child=ReportSerializer(), max_length=MOST_REPORTS)
 
 

@@ -26,12 +26,18 @@ class WidgetPassView(WidgetRoute):
 class WidgetEventsView(WidgetRoute):
     @operation({200: RECORDED}, request=serializers.ReportsSerializer)
     def post(self, request: Request) -> HttpResponse:
-        """Records what a reader saw and read. Sending a report twice changes nothing."""
+        """Records what a reader saw and read. Sending a report twice changes nothing.
+
+        Without a reader, each read adds to its article's total, so it must be sent only once.
+        """
         fields = fields_of(request, serializers.ReportsSerializer)
-        now = clock.now()  # before the check, so that an erasure just after it covers these too
-        reader_id = visitors.reader_of(request, fields["reader"])
         reported = fields["events"] if may_record(request) else []
-        outcome = reports.record(request, reader_id, reported, now)
+        if "reader" in fields:
+            now = clock.now()  # before the check, so that an erasure just after it covers these too
+            reader_id = visitors.reader_of(request, fields["reader"])
+            outcome = reports.record(request, reader_id, reported, now)
+        else:
+            outcome = reports.count(request, reported)
         return json({"added": outcome.added, "unchanged": outcome.unchanged})
 
 

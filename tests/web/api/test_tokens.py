@@ -191,6 +191,14 @@ def test_its_events_count_from_now_as_a_browsers_and_can_be_retried(site):
     assert bearer.send(*[{}] * 201).status_code == 413
 
 
+def test_asking_for_pages_does_not_lower_articles_click_rates(site):
+    site.stock(1)
+    Bearer(site).page()
+    site.page("bob")
+    site.settle()
+    assert site.state.site_cache.snapshot.counters.by_article.served[1].sum() == 1
+
+
 def test_it_is_not_told_friends_ids(site):
     site.stock(1)
     set_up(site, "bob")

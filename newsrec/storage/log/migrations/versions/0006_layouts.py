@@ -1,4 +1,4 @@
-"""The modules of an exposure that is a layout."""
+"""A layout's modules, the pages asked for by token, and the totals of visitors' reads."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,14 @@ down_revision = "0005"
 
 def upgrade() -> None:
     op.add_column("log_exposures", sa.Column("modules", sa.JSON))
+    by_token = sa.Column("by_token", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("log_exposures", by_token)
+    op.create_table(
+        "log_visitor_reads",
+        sa.Column("article", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("time", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("reads", sa.Integer, nullable=False),
+        sa.Column("weight", sa.Double, nullable=False),
+        sa.Column("for_trends", sa.Integer, nullable=False),
+        sa.Index("log_visitor_reads_by_time", "time"),
+    )
