@@ -1,5 +1,6 @@
 """Which of the site's articles a list is open to, by its filters and its reader's languages."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from newsrec_core.rule import Rule
 
 _PROMOTING = ("pin", "must_know", "boost")
 _LOOKED_AT = 50  # times as many articles as are wanted, so that a rare label costs no whole scan
+_PART = 8192
 
 
 class Eligibility(NamedTuple):
@@ -37,6 +39,15 @@ class Eligibility(NamedTuple):
             return articles[:count]
         articles = articles[: count * _LOOKED_AT]
         return articles[self.matching.take(articles, mode="clip")][:count]
+
+    def in_parts(self, articles: Numbers) -> Iterator[Numbers]:
+        """Yields the articles that match, in order, so that the filters see few that don't."""
+        if self.matching is None:
+            yield articles
+            return
+        for start in range(0, len(articles), _PART):
+            part = articles[start : start + _PART]
+            yield part[self.matching.take(part, mode="clip")]
 
 
 def languages_of(query: Query, catalogue: Catalogue, read: Numbers) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,14 +78,18 @@ class Candidates:
         return self.only(numbers(dict.fromkeys(self.articles.tolist() + more)))
 
     @classmethod
-    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
-        """Returns the candidates of all the parts, each with its ranks in the first that has it."""
+    def joined(cls, parts: Sequence["Candidates"]) -> tuple["Candidates", list[Integers]]:
+        """Returns all the parts' candidates, and each part's columns if there are several.
+
+        A candidate has its ranks in the first part that has it.
+        """
         if len(parts) == 1:
-            return parts[0]
-        articles = np.concatenate([part.articles for part in parts])
-        first = np.sort(np.unique(articles, return_index=True)[1])
-        ranks = np.concatenate([part.ranks for part in parts], axis=1)
-        return cls(articles[first], ranks.take(first, axis=1))
+            return parts[0], []
+        together = np.concatenate([part.articles for part in parts])
+        articles, first, columns = np.unique(together, return_index=True, return_inverse=True)
+        ranks = np.concatenate([part.ranks for part in parts], axis=1).take(first, axis=1)
+        ends = list(accumulate(len(part.articles) for part in parts))
+        return cls(articles, ranks), [columns[start:end] for start, end in pairwise([0, *ends])]
 
 
 @kernel()
@@ -120,7 +124,7 @@ class Trace:
     scores: Floats  # with editors' boosts and burials
     reserved: set[int] = field(default_factory=set)  # given a slot, whatever they scored
 
-    def part(self, columns: Numbers | Integers) -> "Trace":
+    def part(self, columns: Integers) -> "Trace":
         """Returns the trace of only these candidates."""
         whole = self.candidates
         candidates = Candidates(whole.articles.take(columns), whole.ranks.take(columns, axis=1))

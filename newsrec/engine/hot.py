@@ -12,6 +12,7 @@ from newsrec.engine.lists import (
     first_of,
     newest,
     page_filters,
+    passing,
     slate_of,
 )
 from newsrec_core.arrays import numbers
@@ -21,7 +22,7 @@ from newsrec_core.query import Query
 from newsrec_core.slate import Pick, Reason, Slate
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
-from ranking import filters, steering
+from ranking import steering
 from ranking.filters import Filter
 from recall.hot import HOT
 from recall.newest import NEWEST
@@ -55,8 +56,8 @@ def hot_picks(
     hot, limit = context.snapshot.hot, context.query.limit
     wanted = steering.unburied(context, allowed)
     best = chain(
-        filters.matching(context, steering.reweighed(context, numbers(stored)), wanted),
-        filters.matching(context, steering.hottest(context, wanted), wanted),
+        passing(context, steering.reweighed(context, numbers(stored)), wanted),
+        passing(context, steering.hottest(context, wanted), wanted),
         newest(context, wanted),
     )
     page = first_of(context, best, limit)[:limit]

@@ -9,17 +9,17 @@ import numpy as np
 
 from exposure import tiring
 from newsrec.engine.hot import hot_picks
+from newsrec.engine.joint_scoring import scored_together, still_open
 from newsrec.engine.lists import FILTERS, Fill, by_date, context_for, finished, in_force, newest
 from newsrec.engine.personal import personal_picks, picks_from
 from newsrec.engine.related import beside, related_picks
-from newsrec.engine.scoring import pooled, ranked, recalled
 from newsrec_core.arrays import NO_NUMBERS, Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.rule import Rule
-from newsrec_core.slate import Candidates, Pick, Slate, Trace
+from newsrec_core.slate import Pick, Slate, Trace
 from newsrec_core.snapshot import Snapshot
 from ranking import filters, steering
 from ranking.filters import Filter
@@ -69,8 +69,7 @@ def layout(
         taken += (_pinned_only_in(later.context, context) for later in planned[place + 1 :])
         if context.query.among is None:
             taken += (*lasts[place + 1 :], _unpinned(context, subjects))
-        elsewhere = filters.any_of(np.concatenate(taken), "in another module")
-        picks = _filled(_Planned(module, context, trace), (*_ALLOWED, elsewhere))
+        picks = _filled(_Planned(module, context, trace), np.concatenate(taken))
         slates.append(Slate(picks))
         shown += picks
     return slates
@@ -87,38 +86,19 @@ def _context_of(module: Module, shared: Context) -> Context:
 def _planned(modules: Sequence[Module], shared: Context) -> list[_Planned]:
     contexts = [_context_of(module, shared) for module in modules]
     personal = [c for m, c in zip(modules, contexts, strict=True) if m.list_name == "recommended"]
-    traces = iter(_scored(shared, personal) if personal else ())
+    traces = iter(scored_together(shared, personal, _ALLOWED) if personal else ())
     return [
         _Planned(module, context, next(traces) if module.list_name == "recommended" else None)
         for module, context in zip(modules, contexts, strict=True)
     ]
 
 
-def _scored(shared: Context, contexts: Sequence[Context]) -> list[Trace]:
-    """Returns each list's own candidates, all scored in one go and before any rule."""
-    lists, slots = recalled(shared), sum(context.query.limit for context in contexts)
-    keys = list(map(_what_it_admits, contexts))
-    pools = {
-        key: pooled(context, recalled(context, lists), _ALLOWED, slots)[0]
-        for key, context in dict(zip(keys, contexts, strict=True)).items()
-    }
-    everyone = Candidates.joined(list(pools.values()))
-    whole = Trace(lists, [], everyone, *ranked(shared, everyone))
-    if len(pools) == 1:
-        return [whole] * len(keys)
-    return [whole.part(numbers(everyone.columns_of(pools[key].articles))) for key in keys]
-
-
-def _what_it_admits(context: Context) -> object:
-    query = context.query
-    options = query.not_tags, query.paywalled, query.max_age, query.exclude, query.among
-    return *query.labels.items(), *options, *map(id, context.rules)
-
-
-def _filled(planned: _Planned, allowed: Sequence[Filter]) -> tuple[Pick, ...]:
+def _filled(planned: _Planned, taken: Numbers) -> tuple[Pick, ...]:
     module, context, trace = planned
+    elsewhere = filters.any_of(taken, "in another module")
+    allowed = (*_ALLOWED, elsewhere)
     if trace:
-        picks = picks_from(context, allowed, _still_open(context, allowed, trace))
+        picks = picks_from(context, allowed, still_open(context, trace, elsewhere))
         return finished(context, allowed, picks, personal_picks)
     fill: Fill = _latest_picks if module.list_name == "latest" else hot_picks
     if module.list_name == "related":
@@ -126,15 +106,6 @@ def _filled(planned: _Planned, allowed: Sequence[Filter]) -> tuple[Pick, ...]:
             return ()
         fill = partial(related_picks, module.article, module.related)
     return finished(context, allowed, fill(context, allowed), fill)
-
-
-def _still_open(context: Context, allowed: Sequence[Filter], trace: Trace) -> Trace:
-    """Returns the candidates that a module may still have, scored after its own rules."""
-    kept, _ = filters.sift(context, trace.candidates.articles, steering.unburied(context, allowed))
-    own = trace.part(kept.nonzero()[0])
-    if not context.rules:
-        return own
-    return replace(own, scores=steering.rescored(context, own.candidates.articles, own.scores))
 
 
 def _latest_picks(context: Context, allowed: Sequence[Filter]) -> tuple[Pick, ...]:
@@ -154,7 +125,7 @@ def _last_choices(planned: _Planned) -> Numbers:
     if not context.query.among:
         return NO_NUMBERS
     whole = context._replace(query=replace(context.query, limit=len(context.query.among)))
-    picks = _filled(planned._replace(context=whole), _ALLOWED)
+    picks = _filled(planned._replace(context=whole), NO_NUMBERS)
     return numbers(pick.article for pick in picks[-context.query.limit :])
 
 

@@ -66,7 +66,13 @@ def by_date(context: Context) -> Numbers:
 
 def newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:
     """Yields the newest articles that pass, which fill a page when its candidates run out."""
-    return filters.matching(context, by_date(context), allowed)
+    return passing(context, by_date(context), allowed)
+
+
+def passing(context: Context, articles: Numbers, allowed: Sequence[Filter]) -> Iterator[Numbers]:
+    """Yields the articles that pass a list's filters, in order and in parts."""
+    for part in context.eligibility.in_parts(articles):
+        yield from filters.matching(context, part, allowed)
 
 
 def first_of(context: Context, parts: Iterable[Numbers], count: int) -> Numbers:

@@ -48,7 +48,8 @@ LISTED = Reason("listed", "Chosen by our editors")
 SURGE_PLACE = 3  # the lowest that a surging or an updated article stands
 MOST_UPDATED = 2  # on a page, that have a reserved slot
 EVERGREEN_EVERY = 8  # slots, of which one may go to an evergreen article
-SHORTLIST = 60  # the fewest articles that reranking chooses among, when so many match
+# The fewest articles that reranking chooses among, when so many match. A small list needs fewer.
+SHORTLIST, SHORTLIST_PER_SLOT = 60, 6
 _FRIENDS_ROW = SOURCES.index(FRIENDS)
 
 
@@ -70,7 +71,8 @@ def personal_picks(context: Context, allowed: Sequence[Filter]) -> tuple[Pick, .
 def picks_from(context: Context, allowed: Sequence[Filter], trace: Trace) -> tuple[Pick, ...]:
     """Returns a personal list from scored candidates, all of which have passed the filters."""
     best = chain([_by_score(trace)], newest(context, steering.unburied(context, allowed)))
-    shortlist = first_of(context, best, max(context.query.limit, SHORTLIST))
+    limit = context.query.limit
+    shortlist = first_of(context, best, max(limit, min(SHORTLIST, SHORTLIST_PER_SLOT * limit)))
     picks: tuple[Pick, ...] = ()
     if len(shortlist):
         page, reserved = _rerank(context, shortlist, trace)

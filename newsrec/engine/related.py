@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from newsrec.engine.lists import FILTERS, by_date, finished, first_of
+from newsrec.engine.lists import FILTERS, by_date, finished, first_of, passing
 from newsrec_core.arrays import Numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
@@ -51,7 +51,7 @@ def related_picks(
         everything,
     )
     wanted = steering.unburied(context, allowed)
-    parts = chain.from_iterable(filters.matching(context, each, wanted) for each in sources)
+    parts = chain.from_iterable(passing(context, each, wanted) for each in sources)
     shown = first_of(context, parts, query.limit)[: query.limit]
     picks = tuple(Pick(other, RELATED) for other in shown.tolist())
     return steering.steered(context, picks, allowed, everything) if context.rules else picks
