@@ -76,7 +76,12 @@ def selection(request: Request, most: int, given: "Options | None" = None) -> di
 
     They are the query string's, unless others are `given`. They keep to the key's editions.
     """
-    given, bound_to = request.query_params if given is None else given, editions_of(request)
+    given = request.query_params if given is None else given
+    return selection_in(given, most, editions_of(request))
+
+
+def selection_in(given: Options, most: int, bound_to: frozenset[str]) -> dict[str, Any]:
+    """Returns the limit and the filters among some options, kept to these casefolded editions."""
     if not given and not bound_to:
         return {}
     hours = _read(given, "max_age_hours", float, lambda h: 0 <= h < math.inf, "a number of hours")
