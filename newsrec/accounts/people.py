@@ -1,11 +1,14 @@
 """Gives people access to the desk, and changes or ends it."""
 
 import secrets
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
+from newsrec.articles import editions
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base.errors import UserError
 from newsrec.models import Member
@@ -16,13 +19,16 @@ class Access:
     role: str
     sees_readers: bool = False
     active: bool = True
+    editions: Sequence[str] = ()  # the only ones that they work on, if any
 
     @classmethod
     def of(cls, user: User) -> "Access | None":
         if user.is_superuser:
             return cls(Member.Role.ADMIN, True, user.is_active)
         member = Member.objects.filter(user=user).first()
-        return cls(member.role, member.sees_readers, user.is_active) if member else None
+        if member is None:
+            return None
+        return cls(member.role, member.sees_readers, user.is_active, tuple(member.editions))
 
 
 @transaction.atomic
@@ -32,22 +38,23 @@ def add(actor: Actor, username: str, access: Access) -> str:
         raise UserError(f"There is a {username} already.")
     if access.sees_readers:
         actor.require_sees_readers("Letting someone see readers")
-    user = User(username=username, is_staff=True)
+    access, user = _within_own(actor, access), User(username=username, is_staff=True)
     password = _with_new_password(user)
     _grant(user, access)
-    actor.did("added", Kind.PERSON, username, after=asdict(access))
+    actor.did("added", Kind.PERSON, username, after=_audited(access))
     return password
 
 
 @transaction.atomic
 def change(actor: Actor, user: User, access: Access) -> None:
     _check_changeable(actor, user)
+    access = _within_own(actor, access)
     if (before := Access.of(user)) != access:
         if access.sees_readers and not (before and before.sees_readers):
             actor.require_sees_readers("Letting someone see readers")
         _grant(user, access)
-        old = asdict(before) if before else {}
-        actor.did("edited", Kind.PERSON, user.username, old, asdict(access))
+        old = _audited(before) if before else {}
+        actor.did("edited", Kind.PERSON, user.username, old, _audited(access))
 
 
 @transaction.atomic
@@ -68,6 +75,14 @@ def _check_changeable(actor: Actor, user: User) -> None:
         raise UserError("Another admin has to change your own access.")
     if user.is_superuser:
         raise UserError("The site's owner can be changed only from the command line.")
+    theirs = Access.of(user)
+    if not editions.may_change(actor.editions, theirs.editions if theirs else ()):
+        raise PermissionDenied("They don't work on your editions alone, so you can't change them.")
+
+
+def _within_own(actor: Actor, access: Access) -> Access:
+    """Returns access to the editions named, or else to the actor's. It is never wider than that."""
+    return replace(access, editions=tuple(editions.chosen(actor.editions, access.editions)))
 
 
 def _with_new_password(user: User) -> str:
@@ -79,4 +94,9 @@ def _with_new_password(user: User) -> str:
 def _grant(user: User, access: Access) -> None:
     user.is_active = access.active
     user.save()
-    Member(user=user, role=access.role, sees_readers=access.sees_readers).save()
+    fields = {"sees_readers": access.sees_readers, "editions": list(access.editions)}
+    Member(user=user, role=access.role, **fields).save()
+
+
+def _audited(access: Access) -> dict[str, object]:
+    return asdict(access) | {"editions": list(access.editions) or None}

@@ -1,6 +1,7 @@
 """Finds what is wrong with the site now. Each desk page shows it, and `doctor` adds fixes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from django.db.models import Q
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.timesince import timesince
 
+from newsrec.articles.editions import rows_within
 from newsrec.base.config import config
 from newsrec.base.time import as_datetime
 from newsrec.mail import health
@@ -35,9 +37,11 @@ class Alarm(NamedTuple):
     link: str = ""
 
 
-def alarms(now: int) -> list[Alarm]:
+def alarms(now: int, bound: Collection[str] = ()) -> list[Alarm]:
+    """Returns the alarms. Someone bound to editions gets only those on events and their feeds."""
     found: list[Alarm] = []
-    for check in (_events, _jobs, _feeds, _mail, _webhooks):
+    feeds = partial(_feeds, bound)
+    for check in (_events, feeds) if bound else (_events, _jobs, feeds, _mail, _webhooks):
         try:
             found.extend(check(now))
         except Exception as error:
@@ -81,8 +85,8 @@ def _jobs(now: int) -> Iterator[Alarm]:
         )
 
 
-def _feeds(now: int) -> Iterator[Alarm]:
-    failing = FeedSource.objects.filter(failures__gt=0).order_by("-failures")
+def _feeds(bound: Collection[str], now: int) -> Iterator[Alarm]:
+    failing = rows_within(bound, FeedSource.objects.filter(failures__gt=0)).order_by("-failures")
     if count := failing.count():
         names = ", ".join(Truncator(str(source)).chars(60) for source in failing[:FEEDS_NAMED])
         heading = "A feed is failing:" if count == 1 else f"{count} feeds are failing:"

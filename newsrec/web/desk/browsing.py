@@ -23,6 +23,8 @@ class Selection:
     q: str = ""
     section: str = ""
     publisher: str = ""
+    editions: frozenset[str] = frozenset()  # casefolded
+    kind: str = ""
     state: str = ""
     age: int | None = None  # hours, at most; below zero, at least
     hot: float | None = None  # at least
@@ -92,6 +94,8 @@ def _matching(
         kept &= catalogue.labelled(found, "category", selection.section.casefold())
     if selection.publisher:
         kept &= catalogue.labelled(found, "publisher", selection.publisher.casefold())
+    if selection.editions or selection.kind:
+        kept &= _of_edition_and_kind(selection, found, catalogue)
     if selection.state:
         kept &= columns["state"] == STATES.index(selection.state)
     if hours := selection.age:
@@ -101,6 +105,19 @@ def _matching(
         kept &= columns["hot"] >= selection.hot
     if selection.click_rate is not None:
         kept &= columns["click_rate"] >= selection.click_rate / 100
+    return kept
+
+
+def _of_edition_and_kind(selection: Selection, found: Numbers, catalogue: Catalogue) -> Mask:
+    kept = np.ones(len(found), bool)
+    if selection.editions:
+        kept &= catalogue.having("edition", selection.editions)[found]
+    if selection.kind:
+        kept &= catalogue.having("kind", frozenset([selection.kind]))[found]
+    for place in np.flatnonzero(catalogue.withdrawn[found]):  # which are on no label's list
+        article = catalogue.articles[found[place]]
+        is_of_kind = selection.kind in ("", article.kind or "news")
+        kept[place] = is_of_kind and article.belongs_to(selection.editions)
     return kept
 
 

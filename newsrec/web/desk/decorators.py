@@ -24,13 +24,19 @@ _NEEDS = {
     Right.EDIT: "This needs the editor's role.",
     Right.ADMINISTER: "This needs the admin's role.",
     Right.SEE_READERS: "This shows a reader's personal data, which needs a permission of its own.",
+    Right.ALL_EDITIONS: "This is about the whole installation, so it needs access to all editions.",
 }
 
 logger = logging.getLogger(__name__)
 
 
-def page(*, get: Right | None = None, post: Right | None = None) -> Callable[[View], View]:
-    """Decorates a view with the right that each method needs. A method with none is refused."""
+def page(
+    *, get: Right | None = None, post: Right | None = None, by_edition: bool = False
+) -> Callable[[View], View]:
+    """Decorates a view with the right that each method needs. A method with none is refused.
+
+    So is anyone who is bound to editions, unless the view says `by_edition` and keeps to theirs.
+    """
     given = {"GET": get, "HEAD": get, "POST": post}
     needed = {method: right for method, right in given.items() if right}
 
@@ -41,6 +47,8 @@ def page(*, get: Right | None = None, post: Right | None = None) -> Callable[[Vi
                 return HttpResponseNotAllowed(needed)
             try:
                 require(request, needed[request.method])
+                if not by_edition:
+                    require(request, Right.ALL_EDITIONS)
                 if not state_of(request).ready.is_set():
                     return _problem(
                         request, HTTPStatus.SERVICE_UNAVAILABLE, "The site is starting."

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from newsrec.web.desk.rights import Right, rights_of
 
-# A title, an icon, a route, and the right that shows it.
-_MENU = {
+# A title, an icon, a route, and the rights that show it.
+_MENU: dict[str, list[tuple[str, ...]]] = {
     "": [("Overview", "monitoring", "index", Right.LOOK)],
     "Materials": [
         ("Articles", "article", "articles", Right.LOOK),
@@ -16,21 +16,22 @@ _MENU = {
         ("Feeds", "rss_feed", "feeds", Right.LOOK),
     ],
     "Pages": [
+        ("Preview a layout", "dashboard", "layout", Right.LOOK),
         ("Rules", "push_pin", "rules", Right.LOOK),
         ("Breaking news", "campaign", "breaking", Right.LOOK),
         ("Why isn’t it showing?", "troubleshoot", "why", Right.LOOK),
-        ("Experiments", "science", "experiments", Right.LOOK),
+        ("Experiments", "science", "experiments", Right.LOOK, Right.ALL_EDITIONS),
         ("Hot list and groups", "local_fire_department", "lists", Right.LOOK),
-        ("Away from the page", "outgoing_mail", "offline", Right.LOOK),
+        ("Away from the page", "outgoing_mail", "offline", Right.LOOK, Right.ALL_EDITIONS),
         ("Readers", "person_search", "reader", Right.SEE_READERS),
     ],
     "Running the site": [
-        ("Jobs", "schedule", "jobs", Right.LOOK),
-        ("Models", "model_training", "models", Right.LOOK),
+        ("Jobs", "schedule", "jobs", Right.LOOK, Right.ALL_EDITIONS),
+        ("Models", "model_training", "models", Right.LOOK, Right.ALL_EDITIONS),
         ("Audit trail", "history", "newsrec_auditentry_changelist", Right.LOOK),
         ("Keys", "key", "keys", Right.ADMINISTER),
         ("People", "group", "people", Right.ADMINISTER),
-        ("Settings", "tune", "settings", Right.ADMINISTER),
+        ("Settings", "tune", "settings", Right.ADMINISTER, Right.ALL_EDITIONS),
     ],
 }
 
@@ -42,8 +43,8 @@ def menu(request: HttpRequest) -> list[dict[str, Any]]:
             "title": heading,
             "items": [
                 {"title": title, "icon": icon, "link": reverse(f"admin:{route}")}
-                for title, icon, route, right in items
-                if right in rights
+                for title, icon, route, *needed in items
+                if rights.issuperset(needed)
             ],
         }
         for heading, items in _MENU.items()

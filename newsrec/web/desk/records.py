@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import URLPattern
@@ -10,8 +11,10 @@ from unfold.admin import ModelAdmin
 
 from newsrec.models import AuditEntry, JobRun
 from newsrec.scheduling.status import seconds_of
+from newsrec.web.desk.audit_trail import entries_for
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.rights import Right, rights_of
+from newsrec.web.desk.rows import numbers_in
 from newsrec.web.desk.site import desk
 from newsrec.web.desk.templatetags.desk import duration, exactly
 
@@ -23,13 +26,14 @@ class _Record(ModelAdmin):  # type: ignore[misc]
     ordering = ("-id",)
     list_per_page = 50
     show_full_result_count = False
+    needs = frozenset([Right.LOOK, Right.ALL_EDITIONS])
 
     def get_urls(self) -> list[URLPattern]:
         reading = ("_changelist", "_change")
         return [url for url in super().get_urls() if (url.name or "").endswith(reading)]
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return Right.LOOK in rights_of(request)
+        return self.needs <= rights_of(request)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
@@ -60,6 +64,15 @@ class AuditTrail(_Record):
     fields = ("when", "who", "via", "what", "in_full")
     list_filter = ("kind", "via", "at")
     search_fields = ("who", "subject", "verb")
+    needs = frozenset([Right.LOOK])
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
+        return entries_for(request, super().get_queryset(request))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        """Returns an entry that the user may read, even one too old to be on their list."""
+        asked = AuditEntry.objects.filter(pk__in=numbers_in([object_id]))
+        return entries_for(request, asked).first()
 
     @admin.display(description="when", ordering="at")
     def when(self, entry: AuditEntry) -> str:

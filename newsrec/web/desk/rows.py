@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from django.http import Http404
+from django.http import Http404, HttpRequest
 
-from newsrec.pages.site_cache import SiteCache
+from newsrec.base import clock
 from newsrec.reports.site import ratio
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.web.desk.editions import is_own, visible
+from newsrec.web.state import site_cache_of
 from newsrec_core.arrays import numbers
 from newsrec_core.article import Article
 from newsrec_core.article_counters import CLICKS, READS, SERVINGS
@@ -28,18 +30,19 @@ class Row:
     served: int
     reads: int
     click_rate: float | None
+    is_own: bool  # whether it is the user's editions' to change
 
 
-def rows_for(wanted: Iterable[int], site_cache: SiteCache, now: int) -> list[Row]:
-    """Returns the articles' rows in order, from MongoDB so that the latest edit is in them."""
+def rows_for(request: HttpRequest, wanted: Iterable[int]) -> list[Row]:
+    """Returns the rows that the user may see, in order, from MongoDB for the latest edits."""
     order = list(wanted)
-    found = {document["number"]: document for document in articles.by_number(order)}
-    found = {number: each for number, each in found.items() if "joined_to" not in each}
-    return [row_of(found[number], site_cache, now) for number in order if number in found]
+    documents = visible(request, articles.by_number(order))
+    found = {each["number"]: each for each in documents if "joined_to" not in each}
+    return [row_of(request, found[number]) for number in order if number in found]
 
 
-def row_of(document: Document, site_cache: SiteCache, now: int) -> Row:
-    article, snapshot = articles.facts(document), site_cache.snapshot
+def row_of(request: HttpRequest, document: Document) -> Row:
+    article, snapshot = articles.facts(document), site_cache_of(request).snapshot
     counters, number = snapshot.counters.by_article, article.number
     served = clicks = reads = 0
     if number < len(counters.served):
@@ -47,13 +50,14 @@ def row_of(document: Document, site_cache: SiteCache, now: int) -> Row:
     return Row(
         article=article,
         title=document["title"],
-        state=_state(article, now),
+        state=_state(article, clock.now()),
         corrected="notices" in document,
         retracted="retraction" in document,
         hot_value=float(snapshot.hot.values_of(numbers([number]))[0]),
         served=served,
         reads=reads,
         click_rate=ratio(min(clicks, served), served),
+        is_own=is_own(request, document),
     )
 
 
@@ -65,8 +69,9 @@ def _state(article: Article, now: int) -> State:
     return "scheduled" if article.published_at > now else "live"
 
 
-def document_or_404(number: int) -> Document:
-    if not (found := articles.standing_for(number)):
+def document_or_404(request: HttpRequest, number: int) -> Document:
+    """Returns an article. Another edition's is as if it didn't exist."""
+    if not (found := articles.standing_for(number)) or not visible(request, [found]):
         raise Http404
     return found
 

@@ -9,7 +9,7 @@ from newsrec.base import clock
 from newsrec.web.app import known_browsers
 from newsrec.web.desk.alarms import alarms
 from newsrec.web.desk.forms.sign_in import DeskSignInForm
-from newsrec.web.desk.rights import Right, rights_of
+from newsrec.web.desk.rights import Right, bound_to, rights_of
 
 
 class Desk(UnfoldAdminSite):  # type: ignore[misc]
@@ -28,7 +28,7 @@ class Desk(UnfoldAdminSite):  # type: ignore[misc]
     def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
         """Adds the user's rights and the alarms to every page's context."""
         rights = rights_of(request)
-        active = alarms(clock.now()) if rights else []
+        active = alarms(clock.now(), bound_to(request)) if rights else []
         return context | {
             "may": dict.fromkeys(rights, True),
             "alarms": active,

@@ -12,9 +12,16 @@ ACTIONS = {
 LISTS = {
     "recommended": "Personal pages",
     "hot": "Hot lists",
+    "latest": "Lists of the latest",
     "related": "Related lists",
     "section": "The app’s sections",
     "search": "The app’s search",
+}
+MODULE_LISTS = {
+    "recommended": "Recommended",
+    "hot": "Hot",
+    "latest": "Latest",
+    "related": "Related",
 }
 # The features that an editor can weigh, where the engine has them.
 FEATURES = {
@@ -40,13 +47,16 @@ _SOURCES = {
     "trending": "Trending",
     "hot": "Hot list",
     "group": "The group’s favourites",
-    "newest": "Newest",
+    "newest": "The latest",
     "trial": "Trial of a new article",
     "related": "Related list",
     "stored": "Stored list",
     "again": "Served again",
     "pin": "Editors’ pins",
     "must_know": "Must-know stories",
+    "listed": "An editor’s own list",
+    "sponsored": "Sponsored articles",
+    "updated": "Updated live articles",
 }
 
 
@@ -80,6 +90,8 @@ def scope_of(rule: StoredRule) -> str:
         "in": rule.regions,
         "on": [LISTS[name].lower() for name in rule.lists],
         "through": rule.surfaces,
+        "in the module": rule.modules,
+        "in the edition": rule.editions,
     }
     said = [f"{word} {' or '.join(values)}" for word, values in parts.items() if values]
     return "; ".join(said) or "for everyone, everywhere"

@@ -13,9 +13,10 @@ from newsrec.storage import articles
 
 
 class Person:
-    def __init__(self, name, role, sees_readers=False):
+    def __init__(self, name, role, sees_readers=False, editions=()):
         self.user = User.objects.create(username=name, is_staff=True)
-        Member.objects.create(user=self.user, role=role, sees_readers=sees_readers)
+        rights = {"role": role, "sees_readers": sees_readers, "editions": list(editions)}
+        Member.objects.create(user=self.user, **rights)
         self.client = Client(SERVER_NAME="127.0.0.1")
         self.client.force_login(self.user)
 

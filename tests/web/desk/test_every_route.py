@@ -38,6 +38,8 @@ ROUTES = {
     "feeds/{feed}/": (LOOK, EDIT),
     "feeds/{feed}/poll/": (NOBODY, EDIT),
     "feeds/{feed}/remove/": (NOBODY, EDIT),
+    "layout/": (LOOK, NOBODY),
+    "layout/?reader=reader-ann": (READERS, NOBODY),
     "rules/": (LOOK, NOBODY),
     "rules/new/": (EDIT, EDIT),
     "rules/{rule}/": (LOOK, NOBODY),

@@ -26,9 +26,9 @@ def test_a_preview_shows_real_readers_pages_and_leaves_no_trace(site, eve):
     )
     assert "25% of pages would change: those of 1 of the latest 4" in words_of(answer)
     assert "Reader 1," in words_of(answer)
-    [(_, before, after)] = answer.context["examples"]
+    [(_, [(_, before, after)])] = answer.context["examples"]
     assert [line.title for line in before] == next_page
-    assert after[0][1:] == ("a029", "Editor's pick", True)
+    assert after[0][1:4] == ("a029", "Editor's pick", True)
 
     Person("sue", "viewer", sees_readers=True).reads("readers/", reader="ann")
     eve.reads("why/", article="a029")
@@ -116,3 +116,27 @@ def test_why_is_answered_for_a_group(site, eve):
     assert outcomes == {"read": 1, "shown": 1}
     assert "For a newcomer in this group, it is shown" in words_of(answer)
     assert "No article has this id" in eve.reads("why/", article="nothing")
+
+
+def test_a_rule_for_a_module_is_previewed_on_the_layouts_that_have_it(site, eve):
+    site.stock(30)
+    site.publish("advert", kind="sponsored")
+    modules = [{"name": "lead", "limit": 2}, {"name": "Side", "list": "latest", "limit": 3}]
+    site.http.post("/readers/ann/layout", json={"modules": modules}).raise_for_status()
+    site.page("ann")
+    site.page("bob")
+    site.settle()
+    assert "+ Side" in eve.reads("rules/new/")
+
+    rule = PIN | {"articles": "advert", "modules": "side", "lists": "latest"}
+    answer = eve.post("rules/new/", **rule, preview="")
+    [(_, [(module, _, after)])] = answer.context["examples"]
+    assert (module, after[0].title, after[0].reason) == ("Side", "advert", "Sponsored")
+    assert "those of 1 of the latest 1 reader" in words_of(answer)
+    assert "will be labelled “Sponsored”" in words_of(answer)
+    mistyped = words_of(eve.post("rules/new/", **rule | {"modules": "sied"}, preview=""))
+    assert "No reader’s recent layout has the module “sied”" in mistyped
+
+    assert "On lists of the latest; in the module side" in words_of(eve.post("rules/new/", **rule))
+    site.settle()
+    assert "in the module Side, at position 3" in eve.reads("why/", article="advert", module="side")

@@ -1,18 +1,22 @@
 """The forms and fields for writing an article, naming one, and regrouping one."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
 from newsrec.articles.editing import NEW
+from newsrec.articles.editions import may_see
 from newsrec.articles.fields import ARTICLES, FIELDS, Field
 from newsrec.articles.holds import given_value
 from newsrec.base import clock
 from newsrec.base.time import as_datetime, as_time
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.web.desk.editions import known_editions
 from newsrec.web.desk.forms.fields import ColumnFormField, ColumnLinesField, DeskForm, MomentField
+from newsrec.web.desk.rights import bound_to
 from newsrec.web.desk.suggestions import suggesting
 from newsrec_core.time import SECOND
 
@@ -27,14 +31,19 @@ class ArticleForm(DeskForm):
     # The fields that this leaves out come last.
     field_order = (
         *("title", "summary", "body", "correction", "retraction"),
-        *("id", "published_at", "expires_at", "category", "publisher", "author", "tags"),
-        *("story", "keywords", "url", "image_url", "language", "kind", "access"),
+        *("id", "published_at", "updated_at", "expires_at", "kind", "access", "editions"),
+        *("category", "publisher", "author", "tags"),
+        *("story", "keywords", "url", "image_url", "language"),
     )
     MAIN = ("title", *(field.name for field in FIELDS if field.kind == "text" and field.rows > 1))
 
-    def __init__(self, data: Any, document: Document) -> None:
+    def __init__(self, request: HttpRequest, data: Any, document: Document) -> None:
         super().__init__(data, initial=_as_shown(document))
         self.document = document
+        editions = cast(ColumnLinesField, self.fields["editions"])
+        editions.suggest(known_editions(request))
+        if bound_to(request):
+            editions.help_text = "One a line. Left empty, it is in all of yours."
         for name in ("id",) if document else ("correction", "retraction"):
             del self.fields[name]
         for name, field in self.fields.items():
@@ -87,6 +96,8 @@ ArticleForm.base_fields |= {field.name: _form_field(field) for field in FIELDS i
 class ArticleField(ColumnFormField):
     """A field that takes an article's id, and cleans to its document."""
 
+    bound: frozenset[str] = frozenset()  # the user's editions, which `ArticleLookup` sets
+
     def __init__(self, **options: Any) -> None:
         widget = suggesting("headlines", placeholder="Its headline or id")
         super().__init__(ARTICLES["id"], widget=widget, **options)
@@ -94,13 +105,24 @@ class ArticleField(ColumnFormField):
     def clean(self, value: Any) -> Document | None:
         if (article_id := super().clean(value)) is None:
             return None
-        if (document := articles.get(article_id)) is None:
+        document = articles.get(article_id)
+        if document is None or not may_see(self.bound, document.get("editions", ())):
             advice = "Choose a headline as you type, or copy the id from the article’s page."
             raise ValidationError(f"No article has this id. {advice}")
         return document
 
 
-class RegroupForm(DeskForm):
+class ArticleLookup(DeskForm):
+    """A form that names articles, and finds only those that the user may see."""
+
+    def __init__(self, request: HttpRequest, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        for field in self.fields.values():
+            if isinstance(field, ArticleField):
+                field.bound = bound_to(request)
+
+
+class RegroupForm(ArticleLookup):
     bond = forms.ChoiceField(choices={"copy_of": "copies", "story": "story"})
     other = ArticleField(required=False)
 

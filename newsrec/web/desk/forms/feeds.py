@@ -4,7 +4,7 @@ from django import forms
 
 from newsrec.files.columns import LABEL_LENGTH
 from newsrec.models.feed_source import WEEK_MINUTES
-from newsrec.web.desk.forms.fields import DeskForm
+from newsrec.web.desk.forms.fields import DeskForm, EditionsField
 
 _REPLACES = "Replaces what the feed says."
 
@@ -17,6 +17,7 @@ class FeedForm(DeskForm):
         label="Section", required=False, max_length=LABEL_LENGTH, help_text=_REPLACES
     )
     publisher = forms.CharField(required=False, max_length=LABEL_LENGTH, help_text=_REPLACES)
+    editions = EditionsField(help_text="Those that its articles go to, one a line.")
     full_text = forms.BooleanField(label="Read each article’s own page", required=False)
 
 

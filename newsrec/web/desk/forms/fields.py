@@ -1,14 +1,21 @@
 """The desk's base form and fields, with django-unfold's widgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from unfold import widgets
 
+from newsrec.articles import editions
+from newsrec.base.errors import UserError
 from newsrec.files.columns import Column
 from newsrec.files.values import clean
+from newsrec.web.desk.editions import known_editions
+from newsrec.web.desk.rights import actor_of
 
 _WIDGETS: dict[type, Callable[..., forms.Widget]] = {
     forms.TextInput: widgets.UnfoldAdminTextInputWidget,
@@ -30,6 +37,15 @@ class DeskForm(forms.Form):
                 field.widget.is_required = field.required
                 if isinstance(field, forms.ChoiceField):
                     field.widget.choices = field.choices
+
+    def offer_editions(self, request: HttpRequest) -> None:
+        """Fits the form's field of editions to the user, or drops it on a site that has none."""
+        known = known_editions(request)
+        for name, field in list(self.fields.items()):
+            if isinstance(field, EditionField | EditionsField):
+                field.offer(known, actor_of(request).editions)
+                if not known and not self.data.get(name):
+                    del self.fields[name]
 
 
 class MomentField(forms.DateTimeField):
@@ -63,11 +79,27 @@ class ColumnFormField(forms.CharField):
             raise ValidationError(f"This {error}.") from None
 
 
+class _SuggestingTextarea(widgets.UnfoldAdminTextareaWidget):  # type: ignore[misc]
+    """A text area with a button under it for each value, which adds that as a line."""
+
+    def __init__(self, values: Sequence[str], rows: int) -> None:
+        super().__init__(attrs={"rows": rows})
+        self.values = values
+
+    def render(self, name: str, *args: Any, **options: Any) -> SafeString:
+        area: SafeString = super().render(name, *args, **options)
+        context = {"name": name, "values": self.values}
+        return area + render_to_string("desk/parts/suggested.html", context)
+
+
 class LinesField(forms.CharField):
     """A text area with one value a line, each kept once. A comma may be part of a value."""
 
     def __init__(self, rows: int = 2, **options: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows}), required=False, **options)
+
+    def suggest(self, values: Sequence[str]) -> None:
+        self.widget = _SuggestingTextarea(values, self.widget.attrs["rows"])
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list | tuple) else value
@@ -89,3 +121,36 @@ class ColumnLinesField(LinesField):
             return clean(self.column, super().clean(value))
         except ValueError as error:
             raise ValidationError(f"This {error}.") from None
+
+
+class EditionsField(LinesField):
+    """The editions that a key, a source, a rule or a person is bound to."""
+
+    bound: frozenset[str] = frozenset()
+
+    def offer(self, known: Sequence[str], bound: frozenset[str]) -> None:
+        self.suggest(known)
+        self.bound = bound
+        self.help_text = f"{self.help_text} Empty is all{' of yours' if bound else ''}."
+
+    def clean(self, value: Any) -> list[str]:
+        try:
+            return editions.chosen(self.bound, super().clean(value))
+        except (PermissionDenied, UserError) as error:
+            raise ValidationError(str(error)) from None
+
+
+class EditionField(forms.ChoiceField):
+    """One edition to look at, casefolded, or none for all that the user may see."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def offer(self, known: Sequence[str], bound: frozenset[str]) -> None:
+        every = editions.in_words(bound) or "All"
+        self.choices = [("", every), *((name.casefold(), name) for name in known)]
+        if len(bound) == 1:
+            self.widget = forms.HiddenInput()
+
+    def to_python(self, value: Any) -> str:
+        return str(super().to_python(value)).casefold()

@@ -9,7 +9,7 @@ from newsrec.accounts import keys
 from newsrec.base.errors import UserError
 from newsrec.models import Role
 from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT
-from newsrec.web.desk.forms.fields import DeskForm, LinesField
+from newsrec.web.desk.forms.fields import DeskForm, EditionsField, LinesField
 from newsrec.web.widget.origins import normal_origin
 
 _KEY_ROLES = {
@@ -28,6 +28,7 @@ class KeyForm(DeskForm):
         max_length=10_000,
         help_text="For a public key: one a line, such as https://www.example.com.",
     )
+    editions = EditionsField(help_text="The only ones that it sees and changes, one a line.")
     rate_limit = forms.IntegerField(
         label="Requests a minute",
         required=False,

@@ -3,18 +3,21 @@
 from django import forms
 
 from newsrec.files.columns import EVENTS, READERS
-from newsrec.web.desk.forms.articles import ArticleField
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm
+from newsrec.web.desk.forms.articles import ArticleField, ArticleLookup
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, EditionField
 from newsrec.web.desk.forms.rules import group_choices
+from newsrec.web.desk.suggestions import suggesting
 
 
 class ReaderForm(DeskForm):
     reader = ColumnFormField(READERS["id"], label="A reader’s id")
 
 
-class WhyForm(DeskForm):
+class WhyForm(ArticleLookup):
     article = ArticleField(label="Article")
     group = forms.ChoiceField(required=False, choices=lambda: [("", "Everyone"), *group_choices()])
     reader = ColumnFormField(READERS["id"], label="Or one reader’s id", required=False)
+    edition = EditionField()
     region = ColumnFormField(EVENTS["region"])
     surface = ColumnFormField(EVENTS["device"])
+    module = ColumnFormField(EVENTS["device"], label="Module", widget=suggesting("modules"))

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.validators import UnicodeUsernameValidator
 
 from newsrec.models import Member
-from newsrec.web.desk.forms.fields import DeskForm
+from newsrec.web.desk.forms.fields import DeskForm, EditionsField
 
 _ROLES = {
     Member.Role.VIEWER: "Viewer: looks, and changes nothing",
@@ -15,6 +15,7 @@ _ROLES = {
 
 class _RoleForm(DeskForm):
     role = forms.ChoiceField(choices=_ROLES)
+    editions = EditionsField(help_text="The only ones that they see and change, one a line.")
     sees_readers = forms.BooleanField(
         label="May see readers’ personal data",
         required=False,

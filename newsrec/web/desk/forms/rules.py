@@ -1,9 +1,10 @@
 """The form that writes an editor's rule."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
 from newsrec.articles.editing import NEW
 from newsrec.base.config import policy
@@ -13,7 +14,14 @@ from newsrec.models import StoredRule
 from newsrec.models.stored_rule import BOOST, MUST_KNOW_POSITION, OPTIONS
 from newsrec.policy.groups import typical_members
 from newsrec.rules import saving
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField, MomentField
+from newsrec.web.desk.forms.fields import (
+    ColumnFormField,
+    DeskForm,
+    EditionsField,
+    LinesField,
+    MomentField,
+)
+from newsrec.web.desk.served_layouts import module_names
 from newsrec.web.desk.wording import ACTIONS, LISTS
 
 _TIMES = ("starts_at", "ends_at")
@@ -58,6 +66,8 @@ class RuleForm(DeskForm):
     )
     regions = LinesField(help_text="One a line.")
     surfaces = LinesField(help_text="app, widget, or what your site sends as its surface.")
+    modules = LinesField(help_text="The names of a layout’s modules, one a line.")
+    editions = EditionsField(help_text="It acts only on their articles and pages.")
     starts_at = MomentField(label="Start", required=False, help_text="Empty is now.")
     ends_at = MomentField(label="End, or deadline", required=False, help_text="Empty is never.")
 
@@ -69,27 +79,36 @@ class RuleForm(DeskForm):
             "lists",
             "regions",
             "surfaces",
+            "modules",
+            "editions",
         ),
         "When": _TIMES,
     }
 
-    def __init__(self, data: Any, stored: StoredRule | None, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial=_as_shown(stored) if stored else {"version": NEW, **initial})
+    def __init__(
+        self, request: HttpRequest, data: Any, stored: StoredRule | None, initial: dict[str, Any]
+    ) -> None:
+        super().__init__(
+            data, initial=(_as_shown(stored) if stored else {"version": NEW}) | initial
+        )
         self.stored = stored
+        self.offer_editions(request)
+        cast(LinesField, self.fields["modules"]).suggest(module_names(request))
         self.fields["name"].disabled = stored is not None
         self.fields["action"].widget.attrs["x-model.fill"] = "action"
 
     def sections(self) -> dict[str, list[tuple[forms.BoundField, tuple[str, ...]]]]:
         """Returns the fields by heading, each with the actions that take it, if only some do."""
         return {
-            heading: [(self[name], OPTIONS.get(name, ())) for name in names]
+            heading: [(self[name], OPTIONS.get(name, ())) for name in names if name in self.fields]
             for heading, names in self.SECTIONS.items()
         }
 
     def clean(self) -> None:
         if self.errors:
             return
-        fields = {name: self.cleaned_data[name] for name in ("name", *StoredRule.WRITTEN)}
+        given = {"editions": [], **self.cleaned_data}
+        fields = {name: given[name] for name in ("name", *StoredRule.WRITTEN)}
         fields |= {
             name: None for name, actions in OPTIONS.items() if fields["action"] not in actions
         }

@@ -2,11 +2,13 @@
 
 from django import forms
 
+from newsrec.articles.fields import ARTICLES
 from newsrec.files.columns import LABEL_LENGTH
 from newsrec.web.desk.browsing import ORDERS, STATES
-from newsrec.web.desk.forms.fields import DeskForm
+from newsrec.web.desk.forms.fields import DeskForm, EditionField
 from newsrec.web.desk.suggestions import suggesting
 
+KINDS = {"": "Any"} | {kind: kind.capitalize() for kind in ARTICLES["kind"].choices}
 _AGES = {
     "": "Any",
     "1": "Up to an hour",
@@ -27,6 +29,8 @@ class SelectionForm(DeskForm):
     publisher = forms.CharField(
         required=False, max_length=LABEL_LENGTH, widget=suggesting("publishers")
     )
+    edition = EditionField()
+    kind = forms.ChoiceField(required=False, choices=KINDS)
     state = forms.ChoiceField(
         required=False, choices={"": "Any"} | {state: state.capitalize() for state in STATES}
     )

@@ -1,10 +1,12 @@
 """The views of one article: its page, its form, its copies and story, and its receipt."""
 
 import secrets
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,12 +14,12 @@ from django.utils.text import slugify
 
 from newsrec.articles import duplicate_overrides, editing
 from newsrec.articles.corrections import notices_of
+from newsrec.articles.editions import rows_within
 from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.models import AuditEntry
 from newsrec.pages.portraits import article_portraits
-from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
 from newsrec.reports import tail
@@ -25,12 +27,14 @@ from newsrec.reports.article import audience, over_time
 from newsrec.reports.receipt import receipt_for
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.web.desk.audit_trail import entries_for
 from newsrec.web.desk.charts import chart
 from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.editions import as_filter, is_own
 from newsrec.web.desk.forms.articles import ArticleForm, RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
-from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
 from newsrec.web.desk.suggestions import headlines, labels
 from newsrec.web.desk.templatetags.desk import number as spell_number
@@ -43,16 +47,22 @@ GROUP_SHOWN = 20
 CHANGES_SHOWN = 5
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def article(request: HttpRequest, number: int) -> HttpResponse:
-    site_cache, now, document = site_cache_of(request), clock.now(), document_or_404(number)
+    site_cache, now, document = (
+        site_cache_of(request),
+        clock.now(),
+        document_or_404(request, number),
+    )
     if document["number"] != number:
         return redirect("admin:article", document["number"])
-    row = row_of(document, site_cache, now)
+    row = row_of(request, document)
     [portrait] = article_portraits([row.article], now)
     period, steps = over_time(number, now)
     funnel = dict(zip(("Served", "Seen", "Read"), zip(*steps, strict=True), strict=True))
-    related = related_pages.look(row.article, None, Query, site_cache).slate
+    bound = bound_to(request)
+    query = partial(Query, labels=as_filter(bound))
+    related = related_pages.look(row.article, None, query, site_cache).slate
     return show(
         request,
         "article",
@@ -64,42 +74,50 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         funnel=chart(period, funnel, spell_number),
         totals={name: sum(counts) for name, counts in funnel.items()},
         audience=audience(number),
-        copies=_grouped_with(site_cache, row.article, "copy_of", now),
-        story=_grouped_with(site_cache, row.article, "story", now),
-        related=rows_for(related.articles, site_cache, now),
+        copies=_grouped_with(request, row.article, "copy_of"),
+        story=_grouped_with(request, row.article, "story"),
+        related=rows_for(request, related.articles),
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
-        rules=[rule for rule in unended(now) if rule.for_engine().is_about(row.article)],
+        rules=[r for r in rows_within(bound, unended(now)) if r.for_engine().is_about(row.article)],
         notices=notices_of(document),
         held=held_fields(document),
-        history=_history(document)[:CHANGES_SHOWN],
-        suggestions=headlines(site_cache, now),
+        history=entries_for(request, _history(document))[:CHANGES_SHOWN],
+        suggestions=headlines(request),
         behind=tail.is_behind(now),
     )
 
 
-@page(get=Right.EDIT, post=Right.EDIT)
+@page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
-    document = {} if number is None else document_or_404(number)
-    form = ArticleForm(request.POST or None, document)
+    document = {} if number is None else document_or_404(request, number)
+    if document and not is_own(request, document):
+        raise PermissionDenied("This article isn’t your editions’ alone, so you can’t change it.")
+    form = ArticleForm(request, request.POST or None, document)
     if not form.is_valid():
         return _form_page(request, form)
     changes = form.changes()
     article_id = document.get("_id") or changes.get("id") or _new_id(changes["title"])
     try:
         editing.save(actor_of(request), changes | {"id": article_id}, form.cleaned_data["version"])
+    except PermissionDenied as error:
+        form.add_error(None, str(error))
+        return _form_page(request, form, HTTPStatus.FORBIDDEN)
+    except Http404:
+        form.add_error(None, "Another edition’s article has this id or this address.")
+        return _form_page(request, form)
     except editing.VersionConflict:
         if number is None:
             form.add_error("id", "Another article has this id.")
             return _form_page(request, form)
-        return _edit_conflict(request, document_or_404(number))
+        return _edit_conflict(request, document_or_404(request, number))
     wait_for_refresh()
     messages.success(request, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
 
 
-@page(post=Right.EDIT)
+@page(post=Right.EDIT, by_edition=True)
 def let_go(request: HttpRequest, number: int) -> HttpResponse:
-    document, names = document_or_404(number), request.POST.getlist("field")
+    document, names = document_or_404(request, number), request.POST.getlist("field")
     if editing.let_go(actor_of(request), document, names):
         wait_for_refresh()
         messages.success(request, "That field follows its source again.")
@@ -108,9 +126,12 @@ def let_go(request: HttpRequest, number: int) -> HttpResponse:
     return redirect("admin:article", number)
 
 
-@page(post=Right.EDIT)
+@page(post=Right.EDIT, by_edition=True)
 def regroup(request: HttpRequest, number: int) -> HttpResponse:
-    facts, form = articles.facts(document_or_404(number)), RegroupForm(request.POST)
+    facts, form = (
+        articles.facts(document_or_404(request, number)),
+        RegroupForm(request, request.POST),
+    )
     if not form.is_valid():
         raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
     grouping, other = form.cleaned_data["bond"], form.cleaned_data["other"]
@@ -126,16 +147,16 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
     return redirect("admin:article", number)
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def receipt(request: HttpRequest, number: int) -> HttpResponse:
-    document = document_or_404(number)
+    document = document_or_404(request, number)
     if "withdrawn_at" not in document:
         raise Http404
     return show(
         request,
         "receipt",
         "Withdrawal receipt",
-        row=row_of(document, site_cache_of(request), clock.now()),
+        row=row_of(request, document),
         withdrawn_at=document["withdrawn_at"],
         withdrawal=_history(document).filter(verb="withdrew").first(),
         receipt=receipt_for(document["number"]),
@@ -147,7 +168,7 @@ def _edit_conflict(request: HttpRequest, document: Document) -> HttpResponse:
     """Shows the editor's text again, beside what was saved meanwhile. Saving it now overwrites."""
     data = request.POST.copy()
     data["version"] = document["version"]
-    form = ArticleForm(data, document)
+    form = ArticleForm(request, data, document)
     latest = _history(document).first()
     conflict = {"differences": form.differences(), "latest": latest}
     return _form_page(request, form, HTTPStatus.CONFLICT, conflict=conflict)
@@ -157,15 +178,18 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    known = labels(site_cache_of(request).snapshot.catalogue, clock.now())
-    return show(request, "article_form", title, status, form=form, suggestions=known, **more)
+    return show(
+        request, "article_form", title, status, form=form, suggestions=labels(request), **more
+    )
 
 
 def _grouped_with(
-    site_cache: SiteCache, facts: Article, grouping: duplicate_overrides.Grouping, now: int
+    request: HttpRequest, facts: Article, grouping: duplicate_overrides.Grouping
 ) -> dict[str, Any]:
-    others = duplicate_overrides.grouped_with(facts, grouping, site_cache.snapshot.catalogue)
-    rows = rows_for(reversed(others[-GROUP_SHOWN:]), site_cache, now)
+    catalogue, bound = site_cache_of(request).snapshot.catalogue, bound_to(request)
+    grouped = duplicate_overrides.grouped_with(facts, grouping, catalogue)
+    others = [number for number in grouped if catalogue.articles[number].belongs_to(bound)]
+    rows = rows_for(request, reversed(others[-GROUP_SHOWN:]))
     return {"grouping": grouping, "rows": rows, "more": len(others) - len(rows)}
 
 

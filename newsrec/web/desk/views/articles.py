@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -19,6 +20,7 @@ from newsrec.base.time import as_time
 from newsrec.storage import articles
 from newsrec.web.desk.browsing import Selection, browse
 from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.editions import editions_shown, is_own, visible
 from newsrec.web.desk.forms.changes import CHANGES, BulkChange
 from newsrec.web.desk.forms.selection import SelectionForm
 from newsrec.web.desk.rights import Right, actor_of
@@ -40,12 +42,10 @@ _HEADINGS = {
 }
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def listing(request: HttpRequest) -> HttpResponse:
-    site_cache, now, form = site_cache_of(request), clock.now(), SelectionForm(request.GET)
-    form.full_clean()  # a filter that is wrong says so, and the others still apply
-    selection = Selection(**form.cleaned_data)
-    found, capped = browse(selection, site_cache.snapshot, now)
+    form, selection = _selection(request)
+    found, capped = browse(selection, site_cache_of(request).snapshot, clock.now())
     part = Paginator(found.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
     return show(
         request,
@@ -53,16 +53,16 @@ def listing(request: HttpRequest) -> HttpResponse:
         "Articles",
         form=form,
         part=part,
-        rows=rows_for(part, site_cache, now),
+        rows=rows_for(request, part),
         headings=_headings(selection.order or ("" if selection.q else "-published")),
         capped_at=MOST_FOUND if capped else None,
         changes={name: change.verb.removesuffix(" of") for name, change in CHANGES.items()},
         most_changed=MOST_CHANGED,
-        suggestions=labels(site_cache.snapshot.catalogue, now),
+        suggestions=labels(request),
     )
 
 
-@page(get=Right.EDIT, post=Right.EDIT)
+@page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def change(request: HttpRequest) -> HttpResponse:
     """Confirms a bulk change, then applies it to the articles shown, whatever matches by then."""
     if (name := request.GET.get("do", "")) == "rule":
@@ -70,10 +70,14 @@ def change(request: HttpRequest) -> HttpResponse:
     if name not in CHANGES:
         raise UserError("Choose what to do with the articles.")
     chosen, wanted = CHANGES[name], _chosen_numbers(request)
+    documents = visible(request, articles.by_number(wanted))
+    own = {each["number"]: each["_id"] for each in documents if is_own(request, each)}
+    if documents and not own:
+        raise PermissionDenied("You can change only articles that are your editions’ alone.")
+    wanted = [number for number in wanted if number in own]
     form = chosen.form(request.POST or None)
     if form.is_valid():
-        ids = [document["_id"] for document in articles.by_number(wanted)]
-        outcome = _apply(request, chosen, ids, form.cleaned_data.get("value"))
+        outcome = _apply(request, chosen, list(own.values()), form.cleaned_data.get("value"))
         wait_for_refresh()
         said = f"Changed {counted(outcome.updated, 'article')}."
         rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
@@ -86,9 +90,18 @@ def change(request: HttpRequest) -> HttpResponse:
         form=form,
         change=chosen,
         numbers=",".join(map(str, wanted)),
-        rows=rows_for(wanted[:PAGE_SIZE], site_cache_of(request), clock.now()),
+        rows=rows_for(request, wanted[:PAGE_SIZE]),
+        left_out=len(documents) - len(own),
         others=max(0, len(wanted) - PAGE_SIZE),
     )
+
+
+def _selection(request: HttpRequest) -> tuple[SelectionForm, Selection]:
+    form = SelectionForm(request.GET)
+    form.offer_editions(request)
+    form.full_clean()  # a filter that is wrong says so, and the others still apply
+    given = dict(form.cleaned_data)
+    return form, Selection(editions=editions_shown(request, given.pop("edition", "")), **given)
 
 
 def _headings(current: str) -> list[dict[str, Any]]:
@@ -106,11 +119,10 @@ def _headings(current: str) -> list[dict[str, Any]]:
 def _chosen_numbers(request: HttpRequest) -> list[int]:
     if request.method == "POST":
         texts = request.POST.get("articles", "").split(",")
-    elif "all" in request.GET and (form := SelectionForm(request.GET)).is_valid():
-        found, _ = browse(
-            Selection(**form.cleaned_data), site_cache_of(request).snapshot, clock.now()
-        )
-        texts = list(map(str, found[: MOST_CHANGED + 1]))
+    elif "all" in request.GET:
+        form, selection = _selection(request)
+        found, _ = browse(selection, site_cache_of(request).snapshot, clock.now())
+        texts = [] if form.errors else list(map(str, found[: MOST_CHANGED + 1]))
     else:
         texts = request.GET.getlist("article")
     wanted = numbers_in(texts)

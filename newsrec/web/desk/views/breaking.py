@@ -9,13 +9,14 @@ from newsrec.models import Cause, Trigger
 from newsrec.notifications.push import notifications
 from newsrec.storage import articles
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.desk.editions import is_own, visible, within
+from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.state import site_cache_of
 
 LISTED = 20
 
 
-@page(get=Right.LOOK, post=Right.EDIT)
+@page(get=Right.LOOK, post=Right.EDIT, by_edition=True)
 def breaking(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         if notifications.send_breaking(actor_of(request), _given(request.POST.get("article", ""))):
@@ -26,11 +27,13 @@ def breaking(request: HttpRequest) -> HttpResponse:
     site_cache, now = site_cache_of(request), clock.now()
     asked = _given(request.GET.get("article", ""))
     triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
-    times = dict(triggers.values_list("article", "time")[:LISTED])
-    newest = site_cache.snapshot.catalogue.everything.as_of(now)[:LISTED].tolist()
-    documents = {
-        each["number"]: each for each in articles.by_number([*newest, *filter(None, times)])
-    }
+    times, catalogue = (
+        dict(triggers.values_list("article", "time")[:LISTED]),
+        site_cache.snapshot.catalogue,
+    )
+    newest = within(bound_to(request), catalogue.everything.as_of(now), catalogue)[:LISTED].tolist()
+    found = visible(request, articles.by_number([*newest, *filter(None, times)]))
+    documents = {each["number"]: each for each in found}
     offered = [articles.get(asked)] if asked else [documents.get(number) for number in newest]
     return show(
         request,
@@ -41,7 +44,8 @@ def breaking(request: HttpRequest) -> HttpResponse:
         offered=[
             (each["_id"], each)
             for each in offered
-            if each and articles.facts(each).stands_at(now) and each["number"] not in times
+            if each and is_own(request, each)
+            if articles.facts(each).stands_at(now) and each["number"] not in times
         ],
         sent=[(documents[number], time) for number, time in times.items() if number in documents],
     )

@@ -1,34 +1,40 @@
 """The views of API keys. A key is shown once, in the answer to the request that made it."""
 
 from django.contrib import messages
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.accounts import keys
+from newsrec.articles.editions import rows_within
 from newsrec.models import ApiKey
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.keys import KeyForm
-from newsrec.web.desk.rights import Right, actor_of
+from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.widget.tag import line_to_paste
 
 
-@page(get=Right.ADMINISTER, post=Right.ADMINISTER)
+@page(get=Right.ADMINISTER, post=Right.ADMINISTER, by_edition=True)
 def listing(request: HttpRequest) -> HttpResponse:
     form = KeyForm(request.POST or None)
+    form.offer_editions(request)
     if form.is_valid():
         key = keys.create(actor=actor_of(request), **form.key_fields())
         secrets = {f"The key {form.cleaned_data['name']}": key}
         if form.cleaned_data["origins"]:
             secrets["The line to paste into your pages"] = line_to_paste(key)
         return show(request, "secret", "A new key", secrets=secrets, back="admin:keys")
-    working_first = ApiKey.objects.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    working_first = _keys(request).order_by(F("revoked_at").desc(nulls_first=True), "-pk")
     return show(request, "keys", "Keys", keys=working_first, form=form)
 
 
-@page(post=Right.ADMINISTER)
+@page(post=Right.ADMINISTER, by_edition=True)
 def revoke(request: HttpRequest, number: int) -> HttpResponse:
-    key = get_object_or_404(ApiKey, pk=number)
+    key = get_object_or_404(_keys(request), pk=number)
     keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
     messages.success(request, f"{key.name} stops working within two seconds.")
     return redirect("admin:keys")
+
+
+def _keys(request: HttpRequest) -> QuerySet[ApiKey]:
+    return rows_within(bound_to(request), ApiKey.objects.all())

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from newsrec.base import clock
@@ -15,19 +16,23 @@ from newsrec.reports import coverage_store, site, tail
 from newsrec.reports.periods import Period
 from newsrec.web.desk.charts import SvgChart, chart
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.rights import Right
+from newsrec.web.desk.editions import editions_shown, known_editions, within
+from newsrec.web.desk.rights import Right, bound_to
 from newsrec.web.desk.rows import Row, rows_for
 from newsrec.web.desk.templatetags.desk import duration, number, percent
 from newsrec.web.desk.wording import source_name
 from newsrec.web.state import site_cache_of
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import Floats, Numbers, numbers
 from newsrec_core.article_counters import HALF_LIVES
 from newsrec_core.recent_reads import Crowd
+from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
 
 SHOWN = 6
 LONG_LIST = 30
 NIGHTS = 7
+MODULES = 20  # since any visitor can make up a name for the widget's
+FEWEST_AN_HOUR = 0.01  # reads, which one read has faded to after a few hours
 PERIODS = {
     "day": ("24 hours", partial(Period.hours, 24)),
     "week": ("7 days", partial(Period.days, 7)),
@@ -50,37 +55,60 @@ class Measure(NamedTuple):
     chart: SvgChart
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def overview(request: HttpRequest) -> HttpResponse:
-    site_cache, now = site_cache_of(request), clock.now()
-    chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
-    period = PERIODS[chosen][1](now)
-    nights = reversed(coverage_store.latest(NIGHTS))
+    edition, tabs = _editions(request)
     return show(
         request,
         "overview",
         "Overview",
-        periods={name: words for name, (words, _) in PERIODS.items()},
-        chosen=chosen,
-        measures=_measures(period, site_cache, now),
-        sources=[(source_name(each.source), each) for each in site.by_source(period)],
-        nights=[(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
-        trending=_trending(site_cache, now),
-        hot=_standing(site_cache.snapshot.hot.articles, SHOWN, site_cache, now),
-        behind=tail.is_behind(now),
+        editions=tabs,
+        trending=_trending(request, edition),
+        hot=_standing(request, site_cache_of(request).snapshot.hot.articles, edition, SHOWN),
+        **({} if edition else _site_figures(request)),
     )
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def lists(request: HttpRequest) -> HttpResponse:
-    site_cache, now = site_cache_of(request), clock.now()
-    groups = site_cache.snapshot.groups
-    group = name if (name := request.GET.get("group", "")) in groups else ""
-    articles = groups[group] if group else site_cache.snapshot.hot.articles
-    rows = _standing(articles, LONG_LIST, site_cache, now)
+    snapshot, (edition, tabs) = site_cache_of(request).snapshot, _editions(request)
+    group = name if (name := request.GET.get("group", "")) in snapshot.groups else ""
+    articles = snapshot.groups[group] if group else snapshot.hot.articles
     return show(
-        request, "lists", "Hot list and groups", groups=sorted(groups), group=group, rows=rows
+        request,
+        "lists",
+        "Hot list and groups",
+        editions=tabs,
+        groups=sorted(snapshot.groups),
+        group=group,
+        rows=_standing(request, articles, edition, LONG_LIST),
     )
+
+
+def _editions(request: HttpRequest) -> tuple[frozenset[str], list[tuple[str | None, bool]]]:
+    """Returns the editions to show, and the tabs that choose them, each with whether it is open."""
+    known, asked = known_editions(request), request.GET.get("edition", "").casefold()
+    chosen = next((name for name in known if name.casefold() == asked), None)
+    has_choice = len(known) > (1 if bound_to(request) else 0)
+    tabs = [(name, name == chosen) for name in (None, *known)] if has_choice else []
+    return editions_shown(request, chosen or ""), tabs
+
+
+def _site_figures(request: HttpRequest) -> dict[str, Any]:
+    """Returns the figures that are summed for the whole installation, and for no one edition."""
+    site_cache, now = site_cache_of(request), clock.now()
+    chosen = name if (name := request.GET.get("period")) in PERIODS else "day"
+    period = PERIODS[chosen][1](now)
+    nights = reversed(coverage_store.latest(NIGHTS))
+    return {
+        "periods": {name: words for name, (words, _) in PERIODS.items()},
+        "chosen": chosen,
+        "measures": _measures(period, site_cache, now),
+        "sources": [(source_name(each.source), each) for each in site.by_source(period)],
+        "modules": [each for each in site.by_place(period, "module") if each.name][:MODULES],
+        "nights": [(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
+        "behind": tail.is_behind(now),
+    }
 
 
 def _measures(period: Period, site_cache: SiteCache, now: int) -> list[Measure]:
@@ -96,19 +124,33 @@ def _measures(period: Period, site_cache: SiteCache, now: int) -> list[Measure]:
     ]
 
 
-def _trending(site_cache: SiteCache, now: int) -> list[tuple[Row, float]]:
+def _trending(request: HttpRequest, editions: frozenset[str]) -> list[tuple[Row, float]]:
     """Returns the trending articles, each with its current reads an hour, roughly."""
-    counters = site_cache.snapshot.counters
-    rows = _standing(
-        counters.recent_reads.read_counts(Crowd.SITE, 0, now).leaders, SHOWN, site_cache, now
-    )
-    recent = counters.by_article.reads(numbers(row.article.number for row in rows), now)
-    # A steady flow of reads piles up to its rate times the half-life, over ln 2.
-    hourly = recent[list(HALF_LIVES).index("20m")] * math.log(2) * HOUR / HALF_LIVES["20m"]
+    snapshot, now = site_cache_of(request).snapshot, clock.now()
+    if editions:  # a small one may have no article among the site's leaders
+        leaders = within(editions, snapshot.catalogue.everything.as_of(now), snapshot.catalogue)
+        rates = _hourly_reads(leaders, snapshot, now)
+        leaders = leaders[np.argsort(-rates)[: np.count_nonzero(rates >= FEWEST_AN_HOUR)]]
+    else:
+        leaders = snapshot.counters.recent_reads.read_counts(Crowd.SITE, 0, now).leaders
+    rows = _standing(request, leaders, editions, SHOWN)
+    hourly = _hourly_reads(numbers(row.article.number for row in rows), snapshot, now)
     return sorted(zip(rows, hourly.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
-def _standing(articles: Numbers, most: int, site_cache: SiteCache, now: int) -> list[Row]:
-    known = site_cache.snapshot.catalogue.articles
-    standing = (n for n in articles.tolist() if n in known and known[n].stands_at(now))
-    return rows_for(islice(standing, most), site_cache, now)
+def _hourly_reads(articles: Numbers, snapshot: Snapshot, now: int) -> Floats:
+    recent = snapshot.counters.by_article.reads(articles, now)
+    # A steady flow of reads piles up to its rate times the half-life, over ln 2.
+    return np.asarray(
+        recent[list(HALF_LIVES).index("20m")] * math.log(2) * HOUR / HALF_LIVES["20m"]
+    )
+
+
+def _standing(
+    request: HttpRequest, articles: Numbers, editions: frozenset[str], most: int
+) -> list[Row]:
+    catalogue, now = site_cache_of(request).snapshot.catalogue, clock.now()
+    known, theirs = catalogue.articles, within(editions, articles, catalogue).tolist()
+    return rows_for(
+        request, islice((n for n in theirs if n in known and known[n].stands_at(now)), most)
+    )

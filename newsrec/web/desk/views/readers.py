@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from coldstart.groups import groups_of
@@ -13,9 +14,11 @@ from newsrec.pages import readers
 from newsrec.pages.portraits import reader_interests
 from newsrec.rules.visits import recent_visits
 from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.editions import as_filter, within
 from newsrec.web.desk.forms.lookups import ReaderForm
-from newsrec.web.desk.rights import Right
+from newsrec.web.desk.rights import Right, bound_to
 from newsrec.web.desk.rows import rows_for
+from newsrec.web.desk.served_layouts import latest_layouts
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.state import site_cache_of
 from newsrec_core.query import Query
@@ -23,7 +26,7 @@ from newsrec_core.query import Query
 SHOWN = 10
 
 
-@page(get=Right.SEE_READERS)
+@page(get=Right.SEE_READERS, by_edition=True)
 def reader(request: HttpRequest) -> HttpResponse:
     form, now = ReaderForm(request.GET or None), clock.now()
     if form.is_valid():
@@ -38,19 +41,33 @@ def _about(request: HttpRequest, reader_id: str, now: int) -> dict[str, Any]:
     treatment = site_cache.treatment(reader_id)
     [found] = readers.current([reader_id], treatment.policy)
     profile = ReaderProfile.objects.filter(id=reader_id).first()
-    query = Query(found, now)
+    bound, catalogue = bound_to(request), site_cache.snapshot.catalogue
+    query = Query(found, now, labels=as_filter(bound))
     slate, _ = engine.recommend(query, treatment.snapshot, treatment.policy)
     reads = engine.context_for(query, treatment.snapshot, treatment.policy).reads
+    acts = found.acts[
+        np.isin(found.acts["article"], within(bound, found.acts["article"], catalogue))
+    ]
     return {
         "reader": found,
         "is_known": bool(profile or len(found.acts) or len(found.served)),
         "profile": profile,
         "group": next(iter(groups_of(found.profile, site_cache.policy)), None),
-        "interests": reader_interests(found.acts, site_cache.snapshot.catalogue, now)["long_term"],
-        "reads": rows_for(list(dict.fromkeys(reads.tolist()))[:SHOWN], site_cache, now),
+        "interests": reader_interests(acts, catalogue, now)["long_term"],
+        "reads": rows_for(request, dict.fromkeys(reads.tolist()))[:SHOWN],
+        "layout": _last_layout(request, reader_id),
         "lines": lines_of(slate, site_cache),
         "suggested": {
-            title: rows_for(recommender(query, site_cache)["article"].tolist(), site_cache, now)
+            title: rows_for(request, recommender(query, site_cache)["article"].tolist())
             for title, recommender in (("the SQL rule", by_rule), ("dwell-time ALS", by_als))
         },
     }
+
+
+def _last_layout(request: HttpRequest, reader_id: str) -> dict[str, Any] | None:
+    """Returns the time and the modules of the reader's last layout, if it is a recent one."""
+    for served, modules in latest_layouts(request):
+        if served.reader_id == reader_id:
+            rows = {m.name: rows_for(request, (a.number for a in m.articles)) for m in modules}
+            return {"time": served.time, "modules": list(rows.items())}
+    return None

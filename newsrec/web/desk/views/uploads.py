@@ -23,7 +23,7 @@ from newsrec.web.state import wait_for_refresh
 SHOWN = 200  # of each kind of row
 
 
-@page(get=Right.EDIT, post=Right.EDIT)
+@page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def upload(request: HttpRequest) -> HttpResponse:
     initial = {"timezone": config().time_zone}
     form = UploadForm(request.POST or None, request.FILES or None, initial=initial)
@@ -42,7 +42,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return show(request, "upload", "Upload", form=form, optional=optional, most=uploads.MOST_ROWS)
 
 
-@page(get=Right.EDIT, post=Right.EDIT)
+@page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def plan(request: HttpRequest, number: int) -> HttpResponse:
     kept, status = get_object_or_404(Upload, pk=number, user=request.user.pk), HTTPStatus.OK
     try:

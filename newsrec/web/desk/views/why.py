@@ -4,19 +4,24 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from django.forms import HiddenInput
 from django.http import HttpRequest, HttpResponse
 
 from coldstart.groups import groups_of
 from newsrec.base import clock
+from newsrec.engine import Module
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.groups import typical_members
-from newsrec.rules.visits import recent_visits
-from newsrec.rules.why import Explanation, explain
+from newsrec.rules.visits import RecentVisit, modules_of, recent_visits
+from newsrec.rules.why import Explanation
+from newsrec.rules.why_in_layout import explain_visit
 from newsrec.web.desk.decorators import page, require, show
+from newsrec.web.desk.editions import editions_shown
 from newsrec.web.desk.forms.lookups import WhyForm
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.rows import row_of
+from newsrec.web.desk.served_layouts import latest_layouts, module_names
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.wording import FEATURES, source_name
@@ -28,32 +33,38 @@ from newsrec_core.reader import Profile, Reader
 READERS = 50
 
 
-@page(get=Right.LOOK)
+@page(get=Right.LOOK, by_edition=True)
 def why(request: HttpRequest) -> HttpResponse:
     if request.GET.get("reader"):
         require(request, Right.SEE_READERS)
-    form = WhyForm(request.GET or None)
+    form = WhyForm(request, request.GET or None)
+    form.offer_editions(request)
+    if not (modules := module_names(request)):
+        form.fields["module"].widget = HiddenInput()
     if Right.SEE_READERS not in rights_of(request):
         del form.fields["reader"]
-    site_cache, now = site_cache_of(request), clock.now()
-    answer = _answer(site_cache, now, **form.cleaned_data) if form.is_valid() else {}
-    known = headlines(site_cache, now)
+    answer = _answer(request, **form.cleaned_data) if form.is_valid() else {}
+    known = headlines(request) | {"modules": [(name, "") for name in modules]}
     return show(request, "why", "Why isn’t it showing?", form=form, suggestions=known, **answer)
 
 
 def _answer(
-    site_cache: SiteCache,
-    now: int,
+    request: HttpRequest,
     article: Any,
     group: str,
     reader: str | None = None,
+    edition: str = "",
     **where: Any,
 ) -> dict[str, Any]:
+    site_cache, now = site_cache_of(request), clock.now()
     number, (_, policy, snapshot, _) = article["number"], site_cache.treatment(reader or "")
     where = {name: value for name, value in where.items() if value}
+    editions = editions_shown(request, edition)
+    modules = _layout_with(request, where["module"]) if "module" in where else ()
 
-    def explained(query: Query) -> Explanation:
-        return explain(number, replace(query, **where), snapshot, policy)
+    def explained(visit: RecentVisit) -> Explanation:
+        asked = RecentVisit(replace(visit.query, **where), visit.page, modules or visit.modules)
+        return explain_visit(number, asked.in_editions(editions), snapshot, policy)
 
     if reader:
         one, others = readers.current([reader], policy)[0], []
@@ -61,11 +72,19 @@ def _answer(
         one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
         others = recent_visits(READERS, now, lambda ids: _members(ids, group, site_cache.policy))
     return {
-        "row": row_of(article, site_cache, now),
-        "outcomes": _by_outcome([explained(visit.query) for visit in others]),
+        "row": row_of(request, article),
+        "outcomes": _by_outcome([explained(visit) for visit in others]),
         "asked": len(others),
-        **_in_detail(explained(Query(one, now)), number, site_cache),
+        **_in_detail(explained(RecentVisit(Query(one, now), "recommended")), number, site_cache),
     }
+
+
+def _layout_with(request: HttpRequest, name: str) -> tuple[Module, ...]:
+    """Returns the modules of the latest layout that has this one, or else this one alone."""
+    for served, modules in latest_layouts(request):
+        if any(module.name.casefold() == name.casefold() for module in modules):
+            return modules_of(served)
+    return (Module(name),)
 
 
 def _members(reader_ids: list[str], group: str, policy: Policy) -> list[str]:

@@ -1,0 +1,79 @@
+"""The forms of a layout's preview: whom the page is for, and each of its modules."""
+
+from typing import Any
+
+from django import forms
+from django.utils.datastructures import MultiValueDict
+
+from newsrec.articles.fields import ARTICLES
+from newsrec.engine import Module
+from newsrec.files.columns import EVENTS, READERS
+from newsrec.storage import articles
+from newsrec.web.api import options
+from newsrec.web.desk.forms.articles import ArticleField, ArticleLookup
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, EditionField, LinesField
+from newsrec.web.desk.forms.selection import KINDS
+from newsrec.web.desk.suggestions import suggesting
+from newsrec.web.desk.wording import MODULE_LISTS
+
+_LABEL = EVENTS["device"]  # all labels are alike
+
+
+class VisitorForm(DeskForm):
+    reader = ColumnFormField(
+        READERS["id"],
+        label="Reader’s id",
+        required=False,
+        widget=suggesting("readers", placeholder="A new visitor"),
+    )
+    edition = EditionField()
+    language = ColumnFormField(ARTICLES["language"], label="Browser’s language")
+    region = ColumnFormField(EVENTS["region"])
+    surface = ColumnFormField(_LABEL)
+
+
+class ModuleForm(ArticleLookup):
+    """One module. Its filters have the API's names, and mean the same."""
+
+    name = ColumnFormField(_LABEL, required=True, widget=suggesting("modules"))
+    list = forms.ChoiceField(choices=MODULE_LISTS)
+    limit = forms.IntegerField(label="Articles", min_value=1, max_value=options.PAGE_LIMIT)
+    article_id = ArticleField(label="Related to", required=False)
+    category = ColumnFormField(_LABEL, label="Section", widget=suggesting("sections"))
+    publisher = ColumnFormField(_LABEL, widget=suggesting("publishers"))
+    author = ColumnFormField(_LABEL)
+    language = ColumnFormField(_LABEL)
+    tag = ColumnFormField(_LABEL)
+    not_tag = ColumnFormField(_LABEL, label="Without the tag")
+    kind = forms.ChoiceField(required=False, choices=KINDS | {"": "Any but sponsored"})
+    access = forms.ChoiceField(
+        required=False, choices={"": "Any", "free": "Free", "paywall": "Behind a paywall"}
+    )
+    max_age_hours = forms.FloatField(label="Hours old, at most", required=False, min_value=0)
+    surface = ColumnFormField(_LABEL, label="Its own surface")
+    candidates = LinesField(label="Choose among these ids")
+
+    MAIN = ("name", "list", "limit")
+
+    def __init__(self, *args: Any, **more: Any) -> None:
+        super().__init__(*args, use_required_attribute=False, **more)
+
+    def clean(self) -> None:
+        is_related = self.cleaned_data.get("list") == "related"
+        if is_related and self.cleaned_data.get("article_id", True) is None:
+            self.add_error("article_id", "Choose the article that the page is of.")
+
+    def has_filters(self) -> bool:
+        return any(f.value() or f.errors for f in self if f.name not in self.MAIN)
+
+    def module(self, editions: frozenset[str]) -> Module:
+        """Returns what a valid form describes, on a page of these editions."""
+        fields = self.cleaned_data
+        given = {name: [str(value)] for name, value in fields.items() if value not in (None, "")}
+        asked = options.selection_in(MultiValueDict(given), options.PAGE_LIMIT, editions)
+        if fields["candidates"]:
+            asked["among"] = frozenset(fields["candidates"])
+        if fields["surface"]:
+            asked["surface"] = fields["surface"]
+        article = articles.facts(fields["article_id"]) if fields["list"] == "related" else None
+        return Module(fields["name"], fields["list"], asked, article)
