@@ -11,12 +11,12 @@ from newsrec.storage import redis
 # A refused request isn't counted, so a visitor past their limit uses up no more of the key's.
 _ADMIT = """
 for place, key in ipairs(KEYS) do
-    if tonumber(redis.call('GET', key) or 0) >= tonumber(ARGV[place + 1]) then
+    if tonumber(redis.call('GET', key) or 0) >= tonumber(ARGV[place + 2]) then
         return math.max(redis.call('PTTL', key), 1)
     end
 end
 for _, key in ipairs(KEYS) do
-    redis.call('INCR', key)
+    redis.call('INCRBY', key, ARGV[2])
     redis.call('PEXPIRE', key, ARGV[1], 'NX')
 end
 return 0
@@ -26,13 +26,15 @@ _TAKE_BACK = "if redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]
 ATTEMPTS = "attempts"  # the slot of the limits on passwords, accounts and mail
 
 
-def count(slot: str, limits: Mapping[str, int], window: int, *, for_page: bool = False) -> int:
+def count(
+    slot: str, limits: Mapping[str, int], window: int, *, cost: int = 1, for_page: bool = False
+) -> int:
     """Counts a request against every named limit and returns 0, unless one has been reached.
 
     It then counts nothing, and returns the milliseconds until that limit's window ends.
-    `for_page` gives Redis only a page's short time-out.
+    `for_page` gives Redis only a page's short time-out. `cost` is how many requests it stands for.
     """
-    keys, values = [redis.key(slot, name) for name in limits], [window, *limits.values()]
+    keys, values = [redis.key(slot, name) for name in limits], [window, cost, *limits.values()]
     return int(redis.run(_ADMIT, keys, values, for_page=for_page))
 
 

@@ -63,11 +63,15 @@ def editions_of(request: Request) -> frozenset[str]:
     return common
 
 
+def is_servers(request: Request) -> bool:
+    """Returns whether the request has a secret key, rather than a public one or a token."""
+    return isinstance(request.auth, str)
+
+
 def may_show(request: Request, article: Article) -> bool:
     """Returns whether the asker may know of an article. Only a server may before it is out."""
-    is_servers = isinstance(request.auth, str)
     is_out = article.published_at <= clock.now()
-    return (is_servers or is_out) and article.belongs_to(editions_of(request))
+    return (is_out or is_servers(request)) and article.belongs_to(editions_of(request))
 
 
 def actor_of(request: Request) -> Actor:

@@ -14,10 +14,12 @@ from newsrec.engine.layouts import ModuleList
 from newsrec.files.columns import LABEL_LENGTH
 from newsrec.pages.layouts import MOST_ARTICLES, MOST_MODULES
 from newsrec.web.api import options
+from newsrec.web.api.access import is_servers
 from newsrec.web.api.bodies import refuse_unknown
 from newsrec_core.article import Article
 
 MOST_VALUES = 1000  # of one filter, or of the candidates
+PUBLIC_CANDIDATES = 100  # with a public key or a token, as each of them may be ranked
 LISTS = get_args(ModuleList)
 _FILTERS = frozenset(parameter.name for parameter in options.FILTERS)
 _ADDED_UP = ("exclude", "not_tag")  # a module's add to the layout's; any other filter replaces it
@@ -101,6 +103,8 @@ def _module(
         raise ValidationError({"article_id": ["is only for the list `related`"]})
     asked = options.selection(request, most, given)
     if candidates is not None:
+        if len(candidates) > PUBLIC_CANDIDATES and not is_servers(request):
+            raise ValidationError({"candidates": [f"may have up to {PUBLIC_CANDIDATES} values"]})
         asked["among"] = frozenset(candidates)
     if "surface" in own:
         asked["surface"] = options.label(given, "surface")

@@ -42,7 +42,10 @@ def instrumented(application: WSGIApplication, config: Config) -> WSGIApplicatio
             metrics.time_request(route, method, status[:3], seconds)
             if logs_access:
                 _log(method, route, int(status[:3]), seconds)
-            return start_response(status, [*headers, ("X-Request-ID", request_id)], *error)
+            # A cache would show one visitor's id to all the others.
+            if not any(name == "Cache-Control" and "public" in value for name, value in headers):
+                headers = [*headers, ("X-Request-ID", request_id)]
+            return start_response(status, headers, *error)
 
         return application(environ, start)
 

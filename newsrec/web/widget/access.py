@@ -12,6 +12,7 @@ from newsrec.models import ApiKey, Role
 from newsrec.web.api import rate_limit
 from newsrec.web.api.access import working_key
 from newsrec.web.api.base import Route
+from newsrec.web.api.problems import TooLarge
 from newsrec.web.user_agents import from_crawler
 
 
@@ -51,9 +52,10 @@ class WidgetRoute(Route):
     open_without_redis = False
 
     def check_throttles(self, request: Request) -> None:
-        count = rate_limit.count_shared if is_shared(request) else rate_limit.count
+        if len(request.META.get("QUERY_STRING", "")) > self.body_bytes:
+            raise TooLarge(f"A request's query may have up to {self.body_bytes:,} bytes.")
         try:
-            count(key_of(request), request.META.get("REMOTE_ADDR", ""))
+            count_requests(request)
         except RedisError:
             if not self.open_without_redis:
                 raise
@@ -69,6 +71,11 @@ class WidgetRoute(Route):
 def key_of(request: Request) -> ApiKey:
     assert isinstance(request.auth, ApiKey)
     return request.auth
+
+
+def count_requests(request: Request, cost: int = 1) -> None:
+    count = rate_limit.count_shared if is_shared(request) else rate_limit.count
+    count(key_of(request), request.META.get("REMOTE_ADDR", ""), cost)
 
 
 def is_shared(request: Request) -> bool:

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from newsrec.base.config import config
 from newsrec.pages.site_cache import SiteCache
+from newsrec.text.language.tags import base_language
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.widget import passes
@@ -30,7 +31,7 @@ _HEADINGS: dict[str, dict[str, str]] = tomllib.loads(
 
 def heading(of: str, locale: str) -> str:
     """Returns a list's heading, or a mark's text, in the language of the publisher's page."""
-    tags = (locale.lower(), locale.lower().partition("-")[0], "en")
+    tags = (locale.lower(), base_language(locale), "en")
     return next(_HEADINGS[tag][of] for tag in tags if tag in _HEADINGS)
 
 

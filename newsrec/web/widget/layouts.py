@@ -1,10 +1,12 @@
 """Fills the widgets of a publisher's page as one layout."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from redis import RedisError
 from rest_framework.request import Request
 
 from newsrec.base.errors import StoreDown
@@ -16,12 +18,14 @@ from newsrec.web.api.languages import asked_in
 from newsrec.web.api.modules import modules_in
 from newsrec.web.user_agents import device_of, from_crawler
 from newsrec.web.widget import host_page
+from newsrec.web.widget.access import count_requests
 from newsrec.web.widget.items import heading, items_of, with_tickets
 from newsrec.web.widget.serializers import MOST_PICKS
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 
 SURFACE = "widget"
+MODULES_A_REQUEST = 4  # a larger layout counts as several requests, since it costs as much
 
 
 class Asker(NamedTuple):
@@ -51,6 +55,9 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     except StoreDown:
         own, degraded = None, True
     asked = modules_in(page["modules"], request, partial(_related_to, request, own), MOST_PICKS)
+    if more := (len(asked) - 1) // MODULES_A_REQUEST:
+        with suppress(RedisError):
+            count_requests(request, more)
     modules = [_for_widget(module, own, asker) for module in asked]
     locale = page.get("locale") or next(iter(asker.languages), "en")
     languages = (base_language(locale),) if page.get("locale") else asker.languages

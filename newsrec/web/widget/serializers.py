@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import orjson
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers as s
@@ -48,7 +49,13 @@ class SharedPicksSerializer(_PageSerializer):
 
 
 class SharedLayoutSerializer(_PageSerializer):
-    modules = s.JSONField(binary=True, help_text="A list of `WidgetModule`, as JSON.")
+    modules = s.CharField(help_text="A list of modules, as in the body of a POST, in JSON.")
+
+    def validate_modules(self, text: str) -> Any:
+        try:
+            return orjson.loads(text)
+        except orjson.JSONDecodeError as error:
+            raise s.ValidationError(f"isn't valid JSON: {error}") from None
 
 
 class WidgetPicksRequestSerializer(SharedPicksSerializer):

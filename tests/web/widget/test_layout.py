@@ -36,3 +36,31 @@ def test_a_ticket_names_its_position_on_the_whole_page(site, key):
         ("more", "hot", "widget"),
         ("new", "latest", "widget"),
     ]
+
+
+def test_marks_are_in_the_pages_language_and_a_pinned_advert_is_no_editors_pick(site, key):
+    site.stock(1, "ad", kind="sponsored")
+    site.stock(1, "paid", access="paywall")
+    for position, id in enumerate(("ad000", "paid000"), 1):
+        pin = {"action": "pin", "articles": [id], "position": position}
+        site.http.put(f"/rules/{id}", json=pin).raise_for_status()
+    site.settle()
+    advert, paid = Visitor(key).picks(locale="es_ES")["items"]
+    assert advert["marks"] == [{"name": "sponsored", "text": advert["label"]}]
+    assert advert["label"] == "Contenido patrocinado"
+    assert [mark["name"] for mark in paid["marks"]] == ["pick", "paid"]
+
+
+def test_the_pages_language_chooses_articles_and_the_browsers_only_stands_in(site, key):
+    for language in ("en", "es", "ar"):
+        site.stock(2, language, language=language)
+    visitor = Visitor(key, Accept_Language="ar")
+    assert sorted(visitor.ids({"limit": 2}, locale="es-MX")) == ["es000", "es001"]
+    assert sorted(visitor.ids({"limit": 2})) == ["ar000", "ar001"]
+
+
+def test_a_large_layout_counts_as_several_requests(public_key, still_clock):
+    visitor = Visitor(public_key("--visitor-rate-limit", 6))
+    modules = [{"name": str(number), "limit": 1} for number in range(9)]
+    statuses = [visitor.post("layout", modules=modules).status_code for _ in range(3)]
+    assert statuses == [200, 200, 429]
