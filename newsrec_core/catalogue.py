@@ -178,7 +178,18 @@ class Catalogue:
         """Returns those of the articles that are in one of the rule's editions."""
         if not rule.editions:
             return articles
-        return articles[self.having("edition", frozenset(rule.editions))[articles]]
+        return articles[self._reached_by(rule)[articles]]
+
+    def _reached_by(self, rule: Rule) -> Mask:
+        own = frozenset(rule.editions)
+
+        def unshared() -> Mask:
+            others = {name for facet, name in self.label_lists if facet == "edition"} - own
+            return self.having("edition", own) & ~self._having("edition", frozenset(others))
+
+        if rule.spares_shared:
+            return self.remembered(("only in", own), unshared)
+        return self.having("edition", own)
 
     def covered_by(self, rule: Rule, articles: Numbers) -> Mask:
         covered = among(articles, np.sort(self.named_by(rule)))
@@ -188,7 +199,7 @@ class Catalogue:
             else:
                 covered |= self.having(facet, frozenset([value]))[articles]
         if rule.editions:
-            covered &= self.having("edition", frozenset(rule.editions))[articles]
+            covered &= self._reached_by(rule)[articles]
         return covered
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":

@@ -1,7 +1,8 @@
 """An editor's rule, as the engine takes it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from newsrec_core.article import Article, Label
@@ -59,17 +60,31 @@ class Rule:
     price: float = field(default=ANY_PRICE, repr=False)
     # Casefolded. It acts only on these editions' articles, and never on another edition's pages.
     editions: tuple[str, ...] = ()
+    spares_shared: bool = field(default=False, repr=False)  # articles that other editions have too
 
     def reaches(self, editions: Collection[str]) -> bool:
         """Returns whether it acts on a page of these editions. None stands for all."""
         return not self.editions or not editions or any(e in editions for e in self.editions)
+
+    def on_pages_of(self, editions: Collection[str]) -> "Rule":
+        """Returns the rule for a page that it reaches. One that others share, it rules less of."""
+        is_its_own = editions and all(each in self.editions for each in editions)
+        return self if is_its_own or not self.editions else _sparing_shared(self)
 
     def is_about(self, article: Article) -> bool:
         is_named = article.id in self.articles or any(
             id in self.articles for id in article.former_ids
         )
         is_covered = is_named or not set(self.labels).isdisjoint(article.labels())
+        if self.spares_shared:
+            editions = {each.casefold() for each in article.editions}
+            return is_covered and bool(editions) and editions.issubset(self.editions)
         return is_covered and article.belongs_to(self.editions)
+
+
+@lru_cache(maxsize=1024)
+def _sparing_shared(rule: Rule) -> Rule:
+    return replace(rule, spares_shared=True)
 
 
 def family_of(surface: str) -> str:

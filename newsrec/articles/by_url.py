@@ -1,8 +1,9 @@
 """Finds articles by their URLs, however these are spelled."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from newsrec.articles import editions
 from newsrec.articles.links import comparable
 from newsrec.storage import articles, deadlines
 from newsrec.storage.mongo import Document, each_in
@@ -11,11 +12,18 @@ from newsrec.storage.mongo import Document, each_in
 MOST_AT_A_URL = 20
 
 
-def articles_at(urls: Iterable[str]) -> dict[str, Document]:
-    """Returns the article at each of these URLs that has any, even a withdrawn one."""
+def articles_at(urls: Iterable[str], bound: Collection[str] = ()) -> dict[str, Document]:
+    """Returns the article at each of these URLs that has any, even a withdrawn one.
+
+    Of several, one that is in the `bound` editions comes first.
+    """
+
+    def rank(document: Document) -> tuple[bool, bool, int]:
+        return editions.may_see(bound, document.get("editions", ())), *precedence(document)
+
     forms = {url: comparable(url) for url in urls}
     found = all_at(forms.values())
-    return {url: max(found[form], key=precedence) for url, form in forms.items() if form in found}
+    return {url: max(found[form], key=rank) for url, form in forms.items() if form in found}
 
 
 def all_at(forms: Iterable[str | None], at_least: int = 1) -> dict[str | None, list[Document]]:
@@ -32,11 +40,12 @@ def all_at(forms: Iterable[str | None], at_least: int = 1) -> dict[str | None, l
     return dict(found)
 
 
-def number_at(forms: Sequence[str]) -> int | None:
+def number_at(forms: Sequence[str], bound: Collection[str] = ()) -> int | None:
     """Returns the number of the newest article at the first of these canonical URLs with any."""
     standing = {"canonical_url": {"$in": list(forms)}, "withdrawn_at": {"$exists": False}}
-    fields = ["canonical_url", "number", "published_at"]
+    fields = ["canonical_url", "number", "published_at", "editions"]
     found = deadlines.mongodb(lambda: list(articles.collection().find(standing, fields)))
+    found = [each for each in found if editions.may_see(bound, each.get("editions", ()))]
     found.sort(key=lambda each: (forms.index(each["canonical_url"]), -each["published_at"]))
     return found[0]["number"] if found else None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
-from newsrec.articles import corrections, holds, markup
+from newsrec.articles import corrections, holds, markup, sharing
 from newsrec.articles.fields import ARTICLES
 from newsrec.articles.links import comparable
 from newsrec.base.time import EARLIEST, LATEST
@@ -62,7 +62,7 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if mode is Mode.EDIT:
         return holds.from_editor(document, given | markup.bodies(given, document))
     status, source = given.pop("status", None), holds.source_version(document)
-    given |= markup.bodies(given, source)
+    given |= markup.bodies(given, source) | sharing.kept(given, source)
     given |= _moved_by(given, _kept_shift(given, source, shift))
     if status == "unpublished" or (status == "scheduled" and not _waits(given, source, now)):
         return _unpublished(document, given, now) if document else {}

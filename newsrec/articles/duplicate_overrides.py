@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from newsrec.articles import editing
+from newsrec.articles import editing, editions
 from newsrec.audit.entries import Actor, Kind
 from newsrec.storage import articles
 from newsrec_core.article import Article
@@ -29,6 +29,9 @@ def join(
     actor: Actor, article: Article, other: Article, grouping: Grouping, catalogue: Catalogue
 ) -> None:
     """Puts an article in the other's set of copies, or in its story."""
+    _require_own(actor, article)
+    if not editions.may_see(actor.editions, other.editions):
+        raise editions.OthersArticle
     name = _set_of(other, grouping)
     _override(grouping, {article.number: name} | ({other.number: name} if name > 0 else {}))
     if grouping == "story":
@@ -39,6 +42,7 @@ def join(
 
 def separate(actor: Actor, article: Article, grouping: Grouping, catalogue: Catalogue) -> None:
     """Takes an article out of its set. A set that had its number takes its lowest member's."""
+    _require_own(actor, article)
     others = _others_in(article.number, article, grouping, catalogue)
     names = {article.number: article.number} | dict.fromkeys(others, min(others, default=0))
     if grouping == "story":
@@ -47,6 +51,11 @@ def separate(actor: Actor, article: Article, grouping: Grouping, catalogue: Cata
             names = dict.fromkeys(grouped_with(article, "story", catalogue), article.story) | names
     _override(grouping, names)
     _record(actor, article, grouping, catalogue, [])
+
+
+def _require_own(actor: Actor, article: Article) -> None:
+    if document := articles.get(article.id):
+        editions.require_own(actor.editions, document)
 
 
 def _own_story(article: Article) -> str | None:
@@ -76,7 +85,8 @@ def _record(
 ) -> None:
     def named(numbers: list[int]) -> dict[str, list[str]]:
         others = (catalogue.articles.get(number) for number in numbers if number != article.number)
-        return {_NAMES[grouping]: sorted(other.id for other in others if other)}
+        seen = (each for each in others if each and editions.may_see(actor.editions, each.editions))
+        return {_NAMES[grouping]: sorted(each.id for each in seen)}
 
     before = grouped_with(article, grouping, catalogue)
     actor.did("regrouped", Kind.ARTICLE, article.id, named(before), named(after))

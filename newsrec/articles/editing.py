@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from newsrec.articles import identity, publishing
+from newsrec.articles import bound_rows, editions, identity, publishing
 from newsrec.articles.changes import Mode, Row
 from newsrec.articles.fields import ARTICLES
 from newsrec.audit.entries import Actor, Kind
@@ -26,8 +26,8 @@ class VersionConflict(Exception):
 
 def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
     """Publishes rows as `publishing.publish` does, and audits each article that changed."""
-    before = identity.place(rows, clock.now()).stored
-    outcome, ids = publishing.published(rows, mode=mode)
+    before = identity.place(rows, clock.now(), actor.editions).stored
+    outcome, ids = publishing.published(rows, mode=mode, bound=actor.editions)
     entries = []
     for article_id, document in articles.by_id(ids).items():
         old, new = written_fields(before.get(article_id, {})), written_fields(document)
@@ -41,7 +41,9 @@ def save(actor: Actor, row: Row, version: int) -> Outcome:
     """Writes an editor's changes to one article, provided that it is still at this version."""
     # A correction can't wait for Redis.
     with Lease(f"article:{row['id']}").taken_unless_redis_is_down():
-        if (articles.get(row["id"]) or {}).get("version", NEW) != version:
+        if document := articles.get(row["id"]):
+            editions.require_own(actor.editions, document)
+        if (document or {}).get("version", NEW) != version:
             raise VersionConflict
         return write(actor, [row], Mode.EDIT)
 
@@ -65,8 +67,10 @@ def withdraw(actor: Actor, ids: Sequence[str]) -> Outcome:
 def let_go(actor: Actor, document: Document, names: Sequence[str]) -> list[str]:
     """Makes these fields follow the article's source again, and returns those that were held."""
     if held := [name for name in document.get("held", ()) if name in names]:
+        rows = [{**dict.fromkeys(held), "id": document["_id"]}]
+        bound_rows.checked(rows, identity.place(rows, clock.now()), actor.editions, Mode.LET_GO)
         actor.did("let go of", Kind.ARTICLE, document["_id"], before={"held": held})
-        write(actor, [{**dict.fromkeys(held), "id": document["_id"]}], Mode.LET_GO)
+        write(actor, rows, Mode.LET_GO)
     return held
 
 

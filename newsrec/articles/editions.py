@@ -8,17 +8,40 @@ from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
+from django.http import Http404
 
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
 from newsrec.files.values import clean
+from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 _Bound = TypeVar("_Bound", bound=Model)
 
 
+class OthersArticle(Http404):
+    """The error for an article that is only in editions which the asker isn't bound to."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no such article in your editions, and its id is taken.")
+
+
 def folded(names: Iterable[str]) -> frozenset[str]:
     return frozenset(map(str.casefold, names))
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Returns the names in order, each in its first spelling."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(name.casefold(), name)
+    return list(spellings.values())
+
+
+def outside(bound: Iterable[str], names: Iterable[str]) -> list[str]:
+    """Returns those of the names that aren't among the bound ones."""
+    known = folded(bound)
+    return [name for name in names if name.casefold() not in known]
 
 
 def may_see(bound: Collection[str], editions: Collection[str]) -> bool:
@@ -32,6 +55,25 @@ def may_change(bound: Collection[str], editions: Collection[str]) -> bool:
     For an article, give it `owners_of`. A key, a source or a rule is also seen only if this holds.
     """
     return not bound or (bool(editions) and folded(editions) <= folded(bound))
+
+
+def require_own(bound: Collection[str], document: Document) -> None:
+    """Raises OthersArticle for an article that isn't to be seen, or else PermissionDenied."""
+    if not may_see(bound, document.get("editions", ())):
+        raise OthersArticle
+    if not may_change(bound, owners_of(document)):
+        raise PermissionDenied(
+            f"The article {document['_id']} isn't only your editions', so you can't change it."
+        )
+
+
+def seen_by(bound: Collection[str]) -> Document:
+    """Returns the MongoDB filter for the articles that the bound editions may see."""
+    if not bound:
+        return {}
+    # MongoDB doesn't fold case as Python does, so it is given every spelling in use.
+    spellings = [name for name in articles.edition_names() if may_see(bound, [name])]
+    return {"editions": {"$in": [None, *spellings]}}
 
 
 def rows_within(bound: Collection[str], rows: QuerySet[_Bound]) -> QuerySet[_Bound]:
@@ -49,9 +91,13 @@ def owners_of(document: Document) -> list[str]:
     """
     present = document.get("editions", ())
     given = document.get("held", {}).get("editions") or present
-    shared_with = folded(document.get("shared_with", ()))
-    owners = [n for n in given if n.casefold() not in shared_with and may_see([n], present)]
+    owners = [name for name in outside(shared_with(document), given) if may_see([name], present)]
     return owners or list(present)
+
+
+def shared_with(document: Document) -> list[str]:
+    """Returns the editions that an article is in only because their sources bring it too."""
+    return [name for names in document.get("shared_with", {}).values() for name in names]
 
 
 def chosen(bound: Collection[str], names: Iterable[str] | None) -> list[str]:
@@ -73,7 +119,7 @@ def _valid(names: list[str]) -> list[str]:
     if not all(name.strip() for name in names):
         raise UserError("An edition needs a name.")
     try:
-        cleaned = clean(ARTICLES["editions"], names) or []
+        cleaned = clean(ARTICLES["editions"], names)
     except ValueError as error:
         raise UserError(f"The list of editions {error}.") from None
-    return list({name.casefold(): name for name in cleaned}.values())
+    return distinct(cleaned) if isinstance(cleaned, list) else []

@@ -75,7 +75,7 @@ FIELDS = (
     Field("updated_at", "time", on_card=True,
           label="Updated", help="When it last changed in a way that readers should know of."),
     Field("body_html", "text", max_length=1_000_000, on_form=False, label="Links and emphasis"),
-    Field("editions", "list", max_length=MOST_EDITIONS, is_name=True,
+    Field("editions", "list", max_length=MOST_EDITIONS, is_name=True, protects=True,
           help="The titles or sites that it belongs to, one a line. Left empty, it is in all."),
 )  # fmt: skip
 ARTICLES = Table("articles", FIELDS)

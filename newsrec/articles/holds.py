@@ -89,7 +89,8 @@ def _beats_hold(name: str, value: object, document: Document) -> bool:
     """Says whether a source beats a hold: by lifting a protection, a takedown or a correction."""
     current = document.get(name)
     if value is None:
-        return name in PROTECTING and current is not None
+        # A CMS that knows of no editions sends none with every article.
+        return name in PROTECTING and name != "editions" and current is not None
     is_new = value not in (current, document["held"][name])
     takes_down = name in ("retraction", "withdrawn_at") and current is None
     return is_new and (takes_down or name == "correction")

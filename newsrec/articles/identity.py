@@ -1,12 +1,12 @@
 """Says which article each row is, by its id, its CMS's guid or its URL. It writes nothing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
-from newsrec.articles import by_url, twins
+from newsrec.articles import by_url, editions, twins
 from newsrec.articles.changes import Row
 from newsrec.articles.links import comparable
 from newsrec.articles.twins import Origin
@@ -28,13 +28,14 @@ class Placement(NamedTuple):
         return last | {id: row for id, row in pairs if row.get("id") == id}
 
 
-def place(rows: Sequence[Row], now: int) -> Placement:
+def place(rows: Sequence[Row], now: int, bound: Collection[str] = ()) -> Placement:
     """Returns the article that each row goes to.
 
     A row with a `guid` is a CMS's post, whose `id` is used only if no other site's post has it.
     A row without an `id` is a web page, and goes to the article at its `url`.
+    A URL never leads to an article that isn't the `bound` editions' own, or the row's.
     """
-    finder = _Finder(rows, now)
+    finder = _Finder(rows, now, bound)
     # A draft may have the URL of a published row, which has the better claim to a twin.
     order = sorted(range(len(rows)), key=lambda n: _is_unpublished(rows[n]))
     ids = {n: finder.id_for(rows[n]) for n in order}
@@ -42,9 +43,9 @@ def place(rows: Sequence[Row], now: int) -> Placement:
 
 
 class _Finder:
-    def __init__(self, rows: Sequence[Row], now: int) -> None:
+    def __init__(self, rows: Sequence[Row], now: int, bound: Collection[str]) -> None:
         self.stored: dict[str, Document] = {}
-        self._now = now
+        self._now, self._bound = now, bound
         self._by_id = articles.by_id(row["id"] for row in rows if "id" in row)
         guids = (row["guid"] for row in rows if "guid" in row)
         self._by_guid = defaultdict(list)
@@ -74,7 +75,8 @@ class _Finder:
         for each in self._by_guid.get(row["guid"], ()):
             if each["post_id"] == row["id"] or _is_at(each, row.get("url")):
                 return self._taken(each)
-        if namesake and namesake["_id"] not in self._post_ids and _is_same_post(row, namesake):
+        is_open = namesake and namesake["_id"] not in self._post_ids
+        if namesake and is_open and self._may_take(row, namesake) and _is_same_post(row, namesake):
             return self._taken(namesake)
         others = [each for each in self._unclaimed_at(row) if "guid" not in each]
         named = [each for each in others if Origin.of(each) is Origin.PUBLISHER]
@@ -114,7 +116,16 @@ class _Finder:
 
     def _unclaimed_at(self, row: Row) -> list[Document]:
         there = self._at_url.get(comparable(row.get("url")), []) if self._at_url else []
-        return [each for each in there if each["number"] not in self._id_of]
+        return [
+            each
+            for each in there
+            if each["number"] not in self._id_of and self._may_take(row, each)
+        ]
+
+    def _may_take(self, row: Row, document: Document) -> bool:
+        owners = editions.owners_of(document)
+        is_rows = not owners or editions.may_change(row.get("editions") or (), owners)
+        return is_rows and editions.may_change(self._bound, owners)
 
     def _taken(self, document: Document, new_id: str | None = None) -> str:
         article_id = self._id_of.setdefault(document["number"], new_id or document["_id"])

@@ -1,12 +1,13 @@
 """Joins twins into one article, which has the history of both and answers to both ids."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 
 from redis import RedisError
 
-from newsrec.articles import by_url, holds, indexing, journal, twins
+from newsrec.articles import by_url, editions, holds, indexing, journal, twins
 from newsrec.articles.twins import OUTSIDE_FEED, Origin
 from newsrec.base import clock
 from newsrec.base.parts import in_parts
@@ -43,8 +44,13 @@ def join_at(forms: Iterable[str | None]) -> None:
 
 
 def _twins_at(forms: Sequence[str | None]) -> list[list[Document]]:
-    shared = by_url.all_at(forms, at_least=2).values()
-    return [found for there in shared for found in twins.sets_among(there) if len(found) > 1]
+    """Returns the sets of twins. Articles that different editions published are none."""
+    shared = defaultdict(list)
+    for form, there in by_url.all_at(forms, at_least=2).items():
+        for each in there:
+            shared[form, editions.folded(editions.owners_of(each))].append(each)
+    sets = (found for there in shared.values() for found in twins.sets_among(there))
+    return [found for found in sets if len(found) > 1]
 
 
 def _join(sets: Sequence[Sequence[Document]]) -> None:

@@ -10,7 +10,7 @@ from newsrec_core.time import NEVER
 # Every entry has these fields. The title and the URL stand in for an article that a backup lacks.
 _ALWAYS = ("title", "url", "published_at", "expires_at", "correction", *holds.PROTECTING)
 # What the store keeps beside them.
-BOOKKEEPING = ("would_expire_at", "unpublished", "notices")
+BOOKKEEPING = ("would_expire_at", "unpublished", "notices", "brought_by", "shared_with")
 
 
 def note(stored: Mapping[str, Document], changes: Mapping[str, Document], now: int) -> None:
@@ -43,6 +43,7 @@ def _visibility(document: Document, now: int) -> Document:
     """Returns all that decides whether and when an article is shown, and with what notice."""
     return {
         **{name: document.get(name) for name in ("expires_at", "retraction", "correction")},
+        "editions": document.get("editions"),
         "embargo": max(document["published_at"], now),
         "is_withdrawn": "withdrawn_at" in document,
         "is_walled": document.get("access") == "paywall",

@@ -1,8 +1,8 @@
 """Publishes and updates articles, whichever way they come. `editing` adds the audit trail."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from newsrec.articles import corrections, identity, indexing, joining, journal
+from newsrec.articles import bound_rows, corrections, identity, indexing, joining, journal
 from newsrec.articles.changes import Mode, Row, changes_from
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -23,14 +23,20 @@ def publish(rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPD
 
 
 def published(
-    rows: Sequence[Row], shift: int | None = None, mode: Mode = Mode.UPDATE, among: int = 0
+    rows: Sequence[Row],
+    shift: int | None = None,
+    mode: Mode = Mode.UPDATE,
+    among: int = 0,
+    bound: Collection[str] = (),
 ) -> tuple[Outcome, list[str]]:
     """Does as `publish` does, and also returns the id of the article that each row went to.
 
-    `among` is the size of the import that the rows are a part of.
+    `among` is the size of the import that the rows are a part of. If any reaches beyond the
+    editions that the writer is `bound` to, none is written, and this raises as `bound_rows` does.
     """
     now = clock.now()
-    ids, stored = placement = identity.place(rows, now)
+    ids, stored = placement = identity.place(rows, now, bound)
+    rows = bound_rows.checked(rows, placement, bound, mode)
     renamed = {id: document for id, document in stored.items() if document["_id"] != id}
     joining.rename(renamed)
     stored |= articles.by_id(renamed)
@@ -38,7 +44,7 @@ def published(
     changes = changes_from(latest, stored, now, shift, mode)
     if not _write(changes, stored, now, later=among > indexing.MOST_AT_ONCE):
         indexing.redo(list(articles.by_id(changes).values()))
-        publish([latest[article_id] for article_id in changes], shift, mode)
+        published([latest[article_id] for article_id in changes], shift, mode, bound=bound)
     # Only now, so that two which arrive together, or a changed URL, leave no twins either.
     joining.join_at(
         (stored.get(id, {}) | changes.get(id, {})).get("canonical_url") for id in latest

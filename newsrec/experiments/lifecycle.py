@@ -66,6 +66,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
 
 @transaction.atomic
 def pause(actor: Actor, name: str) -> None:
+    actor.require_all_editions("An experiment")
     _move(actor, _unended(name), State.PAUSED, "paused")
 
 
@@ -82,6 +83,7 @@ def start(actor: Actor, name: str) -> None:
 
 @transaction.atomic
 def stop(actor: Actor, name: str) -> None:
+    actor.require_all_editions("An experiment")
     experiment = _unended(name)
     experiment.ended_at = clock.now()
     _move(actor, experiment, State.STOPPED, "stopped")
@@ -136,6 +138,7 @@ def unended(but: str = "") -> list[Experiment]:
 
 
 def _require_role(actor: Actor, doing: str, design: Design) -> None:
+    actor.require_all_editions("An experiment")
     if design.needs_admin and actor.via != AuditEntry.Via.API:
         actor.require_admin(f"{doing} a holdback, or an experiment on settings or the model,")
 

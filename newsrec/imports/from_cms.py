@@ -1,8 +1,9 @@
 """Imports a file that WordPress or Ghost wrote: an export, or a saved answer of its API."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from newsrec.articles import holds, publishing
 from newsrec.articles.links import absolute
@@ -30,7 +31,7 @@ def load_posts(
     path: Path,
     timezone: str,
     shift: int | None,
-    values: Mapping[str, object],
+    values: Mapping[str, Any],
     report: Callable[[float], None],
     remark: Callable[[str], None],
     *,
@@ -46,7 +47,7 @@ def load_posts(
         if file is None:
             return None
         outcome, done, outdated, overruled = Outcome(), 0, 0, 0
-        for batch in batches_of(file, zone, site):
+        for batch in batches_of(file, zone, site, values.get("editions") or ()):
             rows = [{**row, **values} for row in batch.rows]
             stored, ids = publishing.published(rows, shift, among=file.count)
             outcome += stored + Outcome(unchanged=batch.outdated, rejected=len(batch.rejected))
@@ -62,12 +63,14 @@ def load_posts(
         return outcome
 
 
-def batches_of(file: reading.CmsFile, zone: str, site: str) -> Iterator[Batch]:
+def batches_of(
+    file: reading.CmsFile, zone: str, site: str, bound: Collection[str] = ()
+) -> Iterator[Batch]:
     """Yields a file's rows, each batch compared with what is stored when it is asked for."""
     for part in in_parts(file.rows(zone, site), AT_ONCE):
         rejected = [each for each in part if isinstance(each, Rejection)]
         read = [each for each in part if not isinstance(each, Rejection)]
-        rows, outdated, untitled = versions.compared([row for _, row in read])
+        rows, outdated, untitled = versions.compared([row for _, row in read], bound)
         lines = {row["id"]: line for line, row in read}
         rejected += (
             Rejection(file.name, lines[r["id"]], "this post has no title") for r in untitled

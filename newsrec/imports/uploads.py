@@ -1,6 +1,6 @@
 """Takes an editor's file of articles, says what it would do, and then does it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import orjson
 from django.utils import timezone
 
-from newsrec.articles import editing, file_rows, holds, identity
+from newsrec.articles import bound_rows, editing, file_rows, holds, identity
 from newsrec.articles.changes import changes_from
 from newsrec.audit.entries import Actor
 from newsrec.base import clock, drafts
@@ -72,11 +72,15 @@ def keep(upload: Upload) -> None:
     upload.save()
 
 
-def plan_for(upload: Upload, site: str) -> Plan:
-    """Returns what importing an upload would do. `site` is the address for a Ghost export."""
-    contents = _read(upload, site)
-    placement = identity.place(contents.rows, clock.now())
-    latest, stored = placement.chosen(contents.rows), placement.stored
+def plan_for(upload: Upload, site: str, bound: Collection[str] = ()) -> Plan:
+    """Returns what importing an upload would do. `site` is the address for a Ghost export.
+
+    Raises as `bound_rows.checked` does, if the file reaches beyond the `bound` editions.
+    """
+    contents = _read(upload, site, bound)
+    placement = identity.place(contents.rows, clock.now(), bound)
+    latest = placement.chosen(bound_rows.checked(contents.rows, placement, bound))
+    stored = placement.stored
     changed_fields = changes_from(latest, stored, clock.now())
     changes, held = [], {}
     for article_id, row in latest.items():
@@ -105,7 +109,7 @@ def plan_for(upload: Upload, site: str) -> Plan:
 
 def carry_out(actor: Actor, upload: Upload, site: str, stamp: str) -> Outcome:
     """Imports an upload. Raises VersionConflict if its articles changed since this stamp's plan."""
-    plan = plan_for(upload, site)
+    plan = plan_for(upload, site, actor.editions)
     if plan.stamp != stamp:
         raise editing.VersionConflict
     outcome = editing.write(actor, plan.rows)
@@ -113,19 +117,19 @@ def carry_out(actor: Actor, upload: Upload, site: str, stamp: str) -> Outcome:
     return outcome + Outcome(rejected=len(plan.rejected))
 
 
-def _read(upload: Upload, site: str) -> Contents:
+def _read(upload: Upload, site: str, bound: Collection[str] = ()) -> Contents:
     with (
         _on_disk(upload) as path,
         reading.opened(SourceFile(path, upload.encoding, UNPACKED_BYTES)) as file,
     ):
-        return _posts(file, upload.timezone, site) if file else _table(path, upload)
+        return _posts(file, upload.timezone, site, bound) if file else _table(path, upload)
 
 
-def _posts(file: reading.CmsFile, zone: str, site: str) -> Contents:
+def _posts(file: reading.CmsFile, zone: str, site: str, bound: Collection[str]) -> Contents:
     if file.count > MOST_ROWS:
         raise TooManyRows
     contents, outdated = Contents(), 0
-    for batch in from_cms.batches_of(file, zone, site):
+    for batch in from_cms.batches_of(file, zone, site, bound):
         contents.rows += batch.rows
         contents.rejected += batch.rejected
         outdated += batch.outdated

@@ -83,9 +83,9 @@ class FeedSource(models.Model):
         return self.archive is None and self.succeeded_at is not None
 
     @property
-    def labels(self) -> dict[str, str]:
+    def labels(self) -> dict[str, str | list[str]]:
         chosen = {"category": self.category.strip(), "publisher": self.publisher.strip()}
-        return {name: value for name, value in chosen.items() if value}
+        return {n: value for n, value in (chosen | {"editions": self.editions}).items() if value}
 
 
 class FeedEntry(models.Model):

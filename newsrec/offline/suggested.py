@@ -7,6 +7,7 @@ from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.storage import reader_lists
 from newsrec_core.arrays import Records
+from newsrec_core.catalogue import Catalogue, codes_of
 from newsrec_core.context import Context
 from newsrec_core.query import Query
 from ranking import filters
@@ -51,6 +52,20 @@ def topics(reader_id: str) -> list[tuple[str, str, float]]:
         for vector in on_site.folded_in(model, [reader_id]).vectors
         for kind, value, score in known.for_visitor(vector)
         if (kind, value.casefold(), "off") not in choices
+    ]
+
+
+def in_editions(
+    found: list[tuple[str, str, float]], editions: frozenset[str], catalogue: Catalogue
+) -> list[tuple[str, str, float]]:
+    """Returns those of the topics that some article of these editions is about."""
+    theirs = catalogue.having("edition", editions)
+    codes = np.unique(np.hstack((catalogue.tags[theirs], catalogue.keywords[theirs])))
+    covered = np.isin(list(codes_of(value for _, value, _ in found)), codes)
+    return [
+        (kind, value, score)
+        for (kind, value, score), is_covered in zip(found, covered, strict=True)
+        if is_covered or theirs[catalogue.by_label("category", value.casefold()).articles].any()
     ]
 
 

@@ -11,6 +11,7 @@ from newsrec.models import Tuning
 @transaction.atomic
 def tune(actor: Actor, texts: Mapping[str, str]) -> None:
     """Stores settings as texts, which must parse. An empty one goes back to the site's own."""
+    actor.require_all_editions("Changing a setting")
     before = dict(Tuning.objects.values_list("name", "text"))
     for name, text in texts.items():
         if text != before.get(name, ""):

@@ -29,7 +29,7 @@ class RuleConflict(NamedTuple):
 
 def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[RuleConflict]:
     found = [RuleConflict(detail) for detail in _idle_parts(rule, catalogue, now)]
-    everything = catalogue.everything.articles
+    everything = catalogue.open_to(rule, catalogue.everything.articles)
     covered = everything[catalogue.covered_by(rule, everything)]
     if len(covered) == len(everything) > 0 and rule.action == "exclude":
         found.append(
@@ -38,7 +38,7 @@ def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> 
     for stored in unended(now).exclude(name=rule.name):
         other = stored.for_engine()
         at_once = max(rule.starts_at, other.starts_at, now) < min(rule.ends_at, other.ends_at)
-        if at_once and _can_meet(rule.scope, other.scope, policy):
+        if at_once and other.reaches(rule.editions) and _can_meet(rule.scope, other.scope, policy):
             shared = {
                 catalogue.articles[n].id
                 for n in covered[catalogue.covered_by(other, covered)].tolist()
@@ -53,16 +53,18 @@ def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> 
 def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
     if rule.ends_at <= now:
         yield "Its end has passed, so it does nothing."
-    stored = articles.by_id(rule.articles)
+    found = {id: articles.facts(each) for id, each in articles.by_id(rule.articles).items()}
+    stored = {id: each for id, each in found.items() if each.belongs_to(rule.editions)}
+    article = "article in its editions" if rule.editions else "article"
     if unknown := [id for id in rule.articles if id not in stored]:
-        yield f"No article has the id {_some(unknown)}. The rule will act on one that arrives."
+        yield f"No {article} has the id {_some(unknown)}. The rule will act on one that arrives."
     start = max(now, rule.starts_at)
-    gone = [id for id, document in stored.items() if not articles.facts(document).stands_at(start)]
+    gone = [id for id, each in stored.items() if not each.stands_at(start)]
     if gone and rule.action in (*_RESERVING, "boost"):
         yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
     for facet, value in rule.labels:
-        if not len(catalogue.by_label(facet, value).articles):
-            yield f"No article has the {facet.replace('category', 'section')} “{value}”."
+        if not len(catalogue.open_to(rule, catalogue.by_label(facet, value).articles)):
+            yield f"No {article} has the {facet.replace('category', 'section')} “{value}”."
 
 
 def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
@@ -72,6 +74,7 @@ def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
         any(_overlap(one.groups, each) and _overlap(other.groups, each) for each in members)
         and _overlap(one.regions, other.regions)
         and _overlap(one.lists, other.lists)
+        and _overlap(one.modules, other.modules)
         and (
             _overlap(one.surfaces, [*other.surfaces, *map(family_of, other.surfaces)])
             or _overlap(other.surfaces, [family_of(surface) for surface in one.surfaces])

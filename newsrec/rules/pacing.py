@@ -85,6 +85,7 @@ def _pieces(rule: Rule) -> tuple[list[int], int]:
 
 
 def _within(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
+    pages = _in_editions(pages, rule) if rule.editions else pages
     needs_profiles = rule.scope.groups or rule.scope.regions
     profiles = profiles_of(pages["reader_id"].unique().to_list()) if needs_profiles else {}
 
@@ -95,6 +96,18 @@ def _within(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
 
     rows = pages.select("reader_id", "region", "list", "surface", "module").iter_rows()
     return pages.filter(pl.Series([is_within(*row) for row in rows], dtype=pl.Boolean))
+
+
+def _in_editions(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
+    """Leaves out other editions' pages. The log doesn't say whose a page was; its articles do."""
+    found = articles.by_number(stretches.servings_in(pages)["article"].unique())
+    named = [each for each in map(articles.facts, found) if each.editions]
+    ours = [each.number for each in named if each.belongs_to(rule.editions)]
+
+    def has_any(numbers: list[int]) -> pl.Expr:
+        return pl.col("article").list.eval(pl.element().is_in(numbers)).list.any()
+
+    return pages.filter(has_any(ours) | ~has_any([each.number for each in named]))
 
 
 def _first_pages(pages: pl.DataFrame) -> dict[str, int]:

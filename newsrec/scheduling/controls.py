@@ -18,6 +18,7 @@ def queue(job: str) -> None:
 
 
 def run_now(actor: Actor, job: Job) -> None:
+    actor.require_all_editions("Running a job")
     if PeriodicTask.objects.filter(name=job.task_name, enabled=False).exists():
         actor.require_admin("Running a job that is paused")
     queue(job.name)
@@ -28,6 +29,7 @@ def run_now(actor: Actor, job: Job) -> None:
 def set_paused(actor: Actor, job: Job, paused: bool) -> None:
     """Pauses or resumes a job, and every other on its schedule. That lasts through a restart."""
     actor.require_admin("Pausing or resuming a job")
+    actor.require_all_editions("Pausing or resuming a job")
     entry = PeriodicTask.objects.filter(name=job.task_name).first()
     if entry is None:
         raise UserError("The scheduler hasn't started yet, so there is no schedule to change.")

@@ -21,7 +21,7 @@ class Engaged(NamedTuple):
 def engaged(context: Context, articles: Numbers) -> list[Engaged]:
     """Returns the followed accounts that liked or shared any of the articles, the latest first."""
     reader = context.query.reader
-    showable = filters.keep(context, articles, filters.BARRED)
+    showable = filters.keep(context, articles, (*filters.BARRED, filters.unrequested))
     if not reader.profile.follows:
         return []
     likes = defaultdict(list)

@@ -12,6 +12,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `unpublished`, if it was withdrawn as a draft or the like, or `gone` if because its page had;
 - `from_page`, `page_gave_text` and `outside_feed`, which are its sources' notes;
 - `canonical_url`, `former_ids`, and a CMS's `guid` and `post_id`, by which it is known again;
+- `brought_by` and `shared_with`, which say what sources its editions came from;
 - `twins`, the other numbers under which it was served or read before it was joined;
 - `unindexed`, its time of publication, while search and copies have yet to take it in.
 
@@ -63,6 +64,7 @@ _FACTS = [
     "twins",
     "joined_to",
 ]
+_NOTES = {"held", "unpublished", "moved_by", "guid", "post_id", "brought_by", "shared_with"}
 WITHOUT_TEXT = {"body": False, "body_html": False, "held": False, "was": False}
 NO_STUB = {"joined_to": {"$exists": False}}
 
@@ -143,7 +145,7 @@ def change(changes: Mapping[str, Document], as_read: Mapping[str, Document]) -> 
 
 def is_new_version(changed: Document) -> bool:
     """Returns whether these fields change the article itself, not just the notes on its sources."""
-    return bool(changed.keys() - {"held", "unpublished", "moved_by", "guid", "post_id"})
+    return bool(changed.keys() - _NOTES)
 
 
 def derive(changes: Mapping[int, Document]) -> None:
@@ -251,6 +253,11 @@ def values_of(name: str) -> dict[int, Any]:
     """Returns one column's values, keyed by number, for the articles that have it."""
     found = collection().find({name: {"$exists": True}}, ["number", name])
     return {document["number"]: document[name] for document in found}
+
+
+def edition_names() -> list[str]:
+    """Returns every spelling of every edition that an article is in."""
+    return [name for name in collection().distinct("editions") if name]
 
 
 def categories(numbers: Iterable[int]) -> dict[int, str | None]:

@@ -10,6 +10,7 @@ def roll_back(actor: Actor, expected: int | None = None) -> int | None:
 
     With the `expected` version named, a second click doesn't take back another model.
     """
+    actor.require_all_editions("Rolling the model back")
     actor.require_admin("Rolling a model back")
     if expected not in (None, version := rankers.serving_version()):
         raise UserError(f"Model {expected} isn't the one that serves, so nothing was changed.")

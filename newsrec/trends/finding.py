@@ -1,15 +1,18 @@
 """Finds what is trending. It runs each minute, and keeps the last days' reads between runs."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 import polars as pl
 
+from newsrec.articles import editions
 from newsrec.base.config import policy
 from newsrec.storage import articles, related_lists
 from newsrec.trends import counting, current_trends
 from newsrec.trends.counting import EVERYWHERE, Baseline
-from newsrec.trends.current_trends import Trend
+from newsrec.trends.current_trends import NO_EDITION, WHOLE_SITE, Board, Trend
 from newsrec.trends.tail import MOST_EVENTS, Tail
 from newsrec_core.time import DAY, HOUR
 
@@ -17,10 +20,15 @@ BASELINE = 7 * DAY
 RECOUNTED_AFTER = 0.1  # the baseline is recounted after this share of the span, or of late reads
 
 
+class _Reading(NamedTuple):
+    reads: pl.DataFrame
+    subjects: pl.DataFrame
+
+
 class _TrendFinder:
     def __init__(self) -> None:
         self._tail = Tail()
-        self._baseline: Baseline | None = None
+        self._baselines: dict[str, Baseline] | None = None
         self._counted_at = self._late = 0
 
     def run(self, time: int) -> str:
@@ -30,16 +38,23 @@ class _TrendFinder:
         recent, earlier = reads.filter(is_recent), reads.filter(~is_recent)
         self._late += len(new.filter(~is_recent))
         aged = time - self._counted_at > RECOUNTED_AFTER * span
-        if self._baseline is None or aged or self._late > RECOUNTED_AFTER * len(earlier):
-            self._baseline = counting.baseline_of(earlier, _subjects(earlier), time - span, span)
+        if self._baselines is None or aged or self._late > RECOUNTED_AFTER * len(earlier):
+            self._baselines = {
+                edition: counting.baseline_of(its.reads, its.subjects, time - span, span)
+                for edition, its in _by_edition(earlier).items()
+            }
             self._counted_at, self._late = time, 0
-        found = counting.trending(recent, _subjects(recent), self._baseline, policy().trend_readers)
-        by_region = defaultdict(list)
-        for region, *fields in found.select("region", *Trend._fields).iter_rows():
-            by_region[region].append(Trend(*fields))
-        current_trends.swap_in(by_region)
-        regions = len(by_region.keys() - {EVERYWHERE})
-        return f"Trends on the site: {len(by_region[EVERYWHERE])}. Regions with any: {regions}."
+        boards: dict[Board, list[Trend]] = {}
+        parts = _by_edition(recent)
+        for edition, its in parts.items():
+            boards[Board(edition, EVERYWHERE)] = []
+            found = _trending(edition, its, parts[WHOLE_SITE], self._baselines)
+            for region, *fields in found.select("region", *Trend._fields).iter_rows():
+                boards.setdefault(Board(edition, region), []).append(Trend(*fields))
+        current_trends.swap_in(boards)
+        regions = sum(board.edition == WHOLE_SITE for board in boards) - 1
+        on_site = len(boards[Board(WHOLE_SITE, EVERYWHERE)])
+        return f"Trends on the site: {on_site}. Regions with any: {regions}."
 
     def _span(self, time: int) -> int:
         """Returns the recent span, cut short if the reads in memory would leave no baseline."""
@@ -49,9 +64,31 @@ class _TrendFinder:
         return max(1, time - int(times.sort()[-MOST_EVENTS // 4]))
 
 
-def _subjects(reads: pl.DataFrame) -> pl.DataFrame:
-    found = articles.by_number(reads["article"].unique().sort())
-    return counting.subjects_of(map(articles.facts, found))
+def _by_edition(reads: pl.DataFrame) -> dict[str, _Reading]:
+    """Returns the reads of the whole site's articles and of each edition's, but for adverts."""
+    found = list(map(articles.facts, articles.by_number(reads["article"].unique().sort())))
+    adverts = [each.number for each in found if each.kind == "sponsored"]
+    reads, subjects = reads.remove(pl.col("article").is_in(adverts)), counting.subjects_of(found)
+    own = defaultdict(list)
+    for article in found:
+        for edition in editions.folded(article.editions) or [NO_EDITION]:
+            own[edition].append(article.number)
+    everyones, parts = own[NO_EDITION], {WHOLE_SITE: _Reading(reads, subjects)}
+    for edition, numbers in own.items() if len(own) > 1 else ():
+        is_its = pl.col("article").is_in(numbers + everyones)
+        parts[edition] = _Reading(reads.filter(is_its), subjects.filter(is_its))
+    return parts
+
+
+def _trending(
+    edition: str, its: _Reading, whole: _Reading, baselines: Mapping[str, Baseline]
+) -> pl.DataFrame:
+    """Returns an edition's trends. One that had no readers before is measured against the site."""
+    if edition in baselines:
+        return counting.trending(*its, baselines[edition], policy().trend_readers)
+    return counting.trending(
+        whole.reads, its.subjects, baselines[WHOLE_SITE], policy().trend_readers
+    )
 
 
 def refresh(time: int) -> str:

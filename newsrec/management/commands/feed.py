@@ -13,7 +13,7 @@ from newsrec.management.progress import progress_bar, say
 from newsrec.models import FeedSource
 from newsrec.sources.jobs import FEEDS
 
-_CHOICES = ("interval_minutes", "full_text", "category", "publisher")
+_CHOICES = ("interval_minutes", "full_text", "category", "publisher", "editions")
 _STATE = ("health", "failures", "last_error", "articles_added")
 _TIMES = ("polled_at", "succeeded_at", "last_error_at", "due_at")
 _LISTED = ("id", "url", "title", *_CHOICES, *_STATE, *_TIMES)
@@ -34,6 +34,20 @@ class Command(HomeCommand):
         add("--full-text", action=BooleanOptionalAction, help="Read each article's own page.")
         add("--category", help="For all of the source's articles.")
         add("--publisher", help="For all of the source's articles.")
+        add(
+            "--edition",
+            dest="editions",
+            action="append",
+            metavar="NAME",
+            help="Their edition. It repeats.",
+        )
+        add(
+            "--all-editions",
+            dest="editions",
+            action="store_const",
+            const=[],
+            help="Undo --edition.",
+        )
         listing = actions.add_parser("list", help="List the sources, with their health.")
         listing.add_argument("--json", action="store_true", help="Print them as JSON.")
         remove = actions.add_parser("remove", help="Stop polling sources. Their articles stay.")
@@ -77,7 +91,8 @@ class Command(HomeCommand):
         for source in sources:
             error = "" if source.health == FeedSource.Health.HEALTHY else source.last_error
             found = source.archive.summary if source.archive else ""
-            cells = (str(source.pk), source.health, source.url, source.title, error, found)
+            bound = ", ".join(source.editions)
+            cells = (str(source.pk), source.health, source.url, source.title, error, found, bound)
             self.stdout.write("\t".join(cells).rstrip())
 
     def _remove(self, names: list[str]) -> None:

@@ -34,6 +34,12 @@ class Command(HomeCommand):
             help="Where a public key works, such as https://www.example.com. Give one or more.",
         )
         create.add_argument(
+            "--edition",
+            action="append",
+            metavar="NAME",
+            help="An edition whose articles alone the key sees and changes. It repeats.",
+        )
+        create.add_argument(
             "--ghost",
             action="store_true",
             help="Print a target URL and a secret for Ghost's webhooks, in place of the key.",
@@ -54,7 +60,8 @@ class Command(HomeCommand):
         elif action == "create":
             role = options["role"]
             create = self._create_for_ghost if options["ghost"] else self._create
-            create(name, role, options["origin"], keys.limits(role, *rates))
+            fields = {"editions": options["edition"], **keys.limits(role, *rates)}
+            create(name, role, options["origin"], fields)
         elif not (named := ApiKey.objects.filter(name=name, revoked_at=None)):
             raise UserError(f"No working key is named {name}. `newsrec key list` shows them all.")
         elif action == "limit":
@@ -65,25 +72,25 @@ class Command(HomeCommand):
 
     def _list(self, **only: str) -> None:
         for key in ApiKey.objects.filter(revoked_at=None, **only).order_by("id"):
-            self.stdout.write("\t".join(_columns(key)))
+            self.stdout.write("\t".join(_columns(key)).rstrip())
 
     def _create(
-        self, name: str, role: str, origins: list[str] | None, limits: dict[str, Any]
+        self, name: str, role: str, origins: list[str] | None, fields: dict[str, Any]
     ) -> None:
         if role == Role.PUBLIC:
-            key = keys.create(name, role, origins=_normal(origins), **limits)
+            key = keys.create(name, role, origins=_normal(origins), **fields)
             self.stdout.write(f"{line_to_paste(key)}\n{key}")
         elif origins:
             raise UserError("Only a key with --role public has origins.")
         else:
-            self.stdout.write(keys.create(name, role, **limits))
+            self.stdout.write(keys.create(name, role, **fields))
 
     def _create_for_ghost(
-        self, name: str, role: str, origins: list[str] | None, limits: dict[str, Any]
+        self, name: str, role: str, origins: list[str] | None, fields: dict[str, Any]
     ) -> None:
         if role != Role.SERVER or origins:
             raise UserError("A key for Ghost takes neither --role nor --origin.")
-        key = ApiKey.objects.get(digest=ApiKey.digest_of(keys.create(name, role, **limits)))
+        key = ApiKey.objects.get(digest=ApiKey.digest_of(keys.create(name, role, **fields)))
         self.stdout.write(f"{config().address}api/v1/hooks/ghost\n{keys.signing_secret(key)}")
 
 
@@ -109,8 +116,8 @@ def _normal(origins: list[str] | None) -> list[str]:
 
 
 def _columns(key: ApiKey) -> list[str]:
-    columns = [key.name, key.role, f"{key.created_at:%Y-%m-%d}"]
+    limits = f"{key.rate_limit} a minute" if key.rate_limit else ""
     if key.role == Role.PUBLIC:
-        limits = f"{key.rate_limit} a minute, {key.visitor_rate_limit} from one address"
-        return [*columns, " ".join(key.origins), limits]
-    return [*columns, "", f"{key.rate_limit} a minute"] if key.rate_limit else columns
+        limits += f", {key.visitor_rate_limit} from one address"
+    more = " ".join(key.origins), limits, ", ".join(key.editions)
+    return [key.name, key.role, f"{key.created_at:%Y-%m-%d}", *more]

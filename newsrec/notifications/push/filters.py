@@ -67,7 +67,8 @@ def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int
     """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
     ids, policy = [each.id for each in recipients.values()], site_policy()
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
-    exclusions = tuple(r for r in policy.rules if r.action == "exclude" and r.is_about(article))
+    rules = (rule.on_pages_of(()) for rule in policy.rules if rule.action == "exclude")
+    exclusions = tuple(rule for rule in rules if rule.is_about(article))
     policy = replace(policy, rules=exclusions)
     choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if exclusions else {}
 

@@ -1,11 +1,12 @@
 """Notifications as their readers get them: checked once more, and put into words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from newsrec.articles import editions
 from newsrec.base import clock
 from newsrec.base.time import format_time
 from newsrec.models import Cause, Notification, SocialAccount
@@ -56,6 +57,10 @@ class InboxItem:
                 return _("New in a story you follow")
             case _:
                 return _("Breaking news")
+
+    def is_for(self, bound: Collection[str]) -> bool:
+        """Returns whether it may be shown in these editions, as it may if it has no article."""
+        return editions.may_see(bound, (self.article or {}).get("editions", ()))
 
     def fields(self) -> dict[str, Any]:
         """Returns the notification as the API and webhooks give it."""

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import httpx
 
+from newsrec.articles import editions
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
@@ -22,6 +23,7 @@ from newsrec.models import (
 from newsrec.notifications.push import messages, web_push
 from newsrec.social import accounts
 from newsrec.storage import articles, sql
+from newsrec.storage.mongo import Document
 
 MOST_BROWSERS = 10  # of a reader; one more replaces the oldest
 MOST_WEBHOOKS = 10
@@ -34,7 +36,9 @@ class NoSuchArticle(UserError):
 
 def send_breaking(actor: Actor, article_id: str) -> bool:
     """Sends an article to every reader as breaking news. Returns False if it was sent before."""
-    number = _standing(article_id)
+    document = _standing(article_id, actor.editions)
+    editions.require_own(actor.editions, document)
+    number = document["number"]
     trigger = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
     with sql.transacting():
         _, new = Trigger.objects.get_or_create(trigger, key=f"{Cause.BREAKING}:{number}")
@@ -43,8 +47,8 @@ def send_breaking(actor: Actor, article_id: str) -> bool:
     return new
 
 
-def go_live(account_id: str, article_id: str | None) -> None:
-    article = _standing(article_id) if article_id else None
+def go_live(account_id: str, article_id: str | None, bound: Collection[str] = ()) -> None:
+    article = _standing(article_id, bound)["number"] if article_id else None
     with sql.writing():
         if account := accounts.find(account_id):
             Trigger.objects.create(
@@ -97,6 +101,7 @@ def unsubscribe(reader_id: str, **only: object) -> None:
 
 def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
     """Saves and enables a webhook, and returns it and whether it is new. Its secret is kept."""
+    actor.require_all_editions("A webhook")
     try:
         checked_url(url)
     except UserError as error:
@@ -119,6 +124,7 @@ def put_webhook(actor: Actor, name: str, url: str) -> tuple[Webhook, bool]:
 
 
 def delete_webhook(actor: Actor, name: str) -> bool:
+    actor.require_all_editions("A webhook")
     with sql.writing():
         deleted, _ = Webhook.objects.filter(name=name).delete()
         if deleted:
@@ -127,11 +133,13 @@ def delete_webhook(actor: Actor, name: str) -> bool:
     return bool(deleted)
 
 
-def _standing(article_id: str) -> int:
+def _standing(article_id: str, bound: Collection[str]) -> Document:
     found = articles.get(article_id)
-    if not (found and articles.facts(found).stands_at(clock.now())):
+    if not found or not editions.may_see(bound, found.get("editions", ())):
         raise NoSuchArticle
-    return int(found["number"])
+    if not articles.facts(found).stands_at(clock.now()):
+        raise NoSuchArticle
+    return found
 
 
 def _host_of(url: str) -> str:

@@ -4,7 +4,7 @@ A delivery doesn't name its event, and one change sends several at once, in no f
 holds the whole post, so the one with the latest change, and then the latest signature, stands.
 """
 
-from newsrec.articles import editing
+from newsrec.articles import editing, editions
 from newsrec.audit.entries import Actor
 from newsrec.base.outcome import Outcome
 from newsrec.base.time import LATEST
@@ -19,10 +19,11 @@ def apply(actor: Actor, payload: object, signed_at: int) -> Outcome:
     if (change := value_at(payload, "post")) is None:
         return Outcome()
     row, changed_at = _row_in(change)
+    sender = f"ghost {row['id']}{editions.in_words(actor.editions)}"
     try:
         # Ghost sends nothing again, so a delivery waits for its turn.
-        with deliveries.in_turn(f"ghost {row['id']}", changed_at * LATEST + signed_at, wait=True):
-            rows, outdated, untitled = versions.compared([row])
+        with deliveries.in_turn(sender, changed_at * LATEST + signed_at, wait=True):
+            rows, outdated, untitled = versions.compared([row], actor.editions)
             if untitled:
                 raise BadPost("has no title")
             return editing.write(actor, rows) + Outcome(unchanged=len(outdated))

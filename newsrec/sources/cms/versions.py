@@ -5,7 +5,7 @@ An export, an API and a hook spell the same text differently, and any of them ma
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from newsrec.articles import holds, identity
@@ -27,10 +27,10 @@ class Compared(NamedTuple):
     untitled: list[Document]  # each would make an article without a title
 
 
-def compared(rows: Sequence[Document]) -> Compared:
+def compared(rows: Sequence[Document], bound: Collection[str] = ()) -> Compared:
     """Sorts rows by what is stored. One of the stored version loses what says nothing new."""
     result = Compared([], [], [])
-    for row, document in zip(rows, _stored(rows), strict=True):
+    for row, document in zip(rows, _stored(rows, bound), strict=True):
         time, stored_time = row.get("updated_at"), _time_of(document, row)
         # The stored summary may then hold words that are no longer for everyone.
         is_newly_walled = row.get("access") == "paywall" != document.get("access")
@@ -50,8 +50,8 @@ def compared(rows: Sequence[Document]) -> Compared:
     return result
 
 
-def _stored(rows: Sequence[Document]) -> list[Document]:
-    ids, stored = identity.place(rows, clock.now())
+def _stored(rows: Sequence[Document], bound: Collection[str]) -> list[Document]:
+    ids, stored = identity.place(rows, clock.now(), bound)
     return [holds.source_version(stored.get(article_id, {})) for article_id in ids]
 
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from newsrec.articles.changes import lacking
 from newsrec.articles.links import comparable
 from newsrec.articles.publishing import publish
+from newsrec.articles.sharing import Binding
 from newsrec.articles.twins import OUTSIDE_FEED, Origin
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -32,7 +34,12 @@ class ReadOptions:
 
     zone: str = "UTC"
     shift: int | None = None
-    labels: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, Any] = field(default_factory=dict)
+    source: str = ""  # the address of the feed, the site or the page
+
+    @property
+    def binding(self) -> Binding:
+        return Binding(digest(self.source), self.labels.get("editions") or [])
 
 
 @dataclass(frozen=True)
@@ -74,13 +81,14 @@ def take_in(feed: Feed, origin: str, options: ReadOptions) -> Intake:
     left_out = Intake(Outcome(rejected=len(rejections)), (), tuple(rejections), unpublished)
     listed = {comparable(entry.link) for entry in feed.entries}
     parts = in_parts(arrivals, AT_ONCE)
-    return sum((_publish(part, listed, options.shift) for part in parts), left_out)
+    return sum((_publish(part, listed, options) for part in parts), left_out)
 
 
-def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | None) -> Intake:
+def _publish(arrivals: list[_Arrival], listed: set[str | None], options: ReadOptions) -> Intake:
     """Publishes only what each entry has changed, so as not to undo another source's changes."""
     known = FeedEntry.objects.in_bulk([arrival.identity.key for arrival in arrivals])
-    ids = _article_ids(arrivals, known, listed)
+    shift, binding = options.shift, options.binding
+    ids = _article_ids(arrivals, known, listed, binding)
     seen: dict[str, tuple[_Arrival, FeedEntry]] = {}
     for arrival in arrivals:
         # A draft may share its link with an article, so it withdraws only one that it became.
@@ -92,17 +100,11 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | Non
     rows: dict[str, Row] = {}
     for arrival, entry in seen.values():
         document = stored.get(entry.article_id)
-        if document and not _may_change(arrival.identity, document):
-            continue
         before = known.get(entry.key) if document else None
-        if before is None or before.digest != entry.digest:
-            same = before.field_digests.items() & entry.field_digests.items() if before else set()
-            unchanged = {name for name, _ in same}
-            if before and arrival.row.keys() - unchanged == {"updated_at"}:
-                continue  # some feeds stamp every entry with the time of the request
-            fields = _fields(arrival, document, shift, unchanged)
-            if document and _only_adds(arrival.identity, before, document):
-                fields = dict(lacking(fields, document))
+        news = _news(arrival, entry, before, document, shift)
+        # A source that has just been bound takes with it the articles that it brought before.
+        is_newly_bound = before is not None and "editions" not in before.field_digests
+        if fields := binding.applied(news, document, claims=is_newly_bound):
             rows.setdefault(entry.article_id, fields)
     outcome = publish([row | {"id": article_id} for article_id, row in rows.items()], shift)
     FeedEntry.objects.bulk_create(
@@ -115,18 +117,44 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], shift: int | Non
     return Intake(outcome, tuple(entry.article_id for entry in entries))
 
 
+def _news(
+    arrival: _Arrival,
+    entry: FeedEntry,
+    before: FeedEntry | None,
+    document: Document | None,
+    shift: int | None,
+) -> Row:
+    """Returns the fields that an entry is to change in its article, which are often none."""
+    if document and not _may_change(arrival.identity, document):
+        return {}
+    if before and before.digest == entry.digest:
+        return {}
+    same = before.field_digests.items() & entry.field_digests.items() if before else set()
+    unchanged = {name for name, _ in same}
+    if before and arrival.row.keys() - unchanged == {"updated_at"}:
+        return {}  # some feeds stamp every entry with the time of the request
+    fields = _fields(arrival, document, shift, unchanged)
+    if document and _only_adds(arrival.identity, before, document):
+        return dict(lacking(fields, document))
+    return fields
+
+
 def _article_ids(
-    arrivals: list[_Arrival], known: Mapping[str, FeedEntry], listed: set[str | None]
+    arrivals: list[_Arrival],
+    known: Mapping[str, FeedEntry],
+    listed: set[str | None],
+    binding: Binding,
 ) -> dict[str, str]:
     """Returns the id of each entry's article, by its key."""
     named = {each.identity.key: each for each in reversed(arrivals)}
     ids = {key: known.get(key, each.identity).article_id for key, each in named.items()}
     new = {k: a for k, a in named.items() if k not in known and a.identity.has_own_link}
     rows, guids = {k: a.row for k, a in new.items()}, {k: a.guid for k, a in new.items()}
-    for key, document in earlier_articles(rows, guids, listed).items():
+    for key, document in earlier_articles(rows, guids, listed, binding.editions).items():
         # The site's own feed takes over, under its own id, what a lesser source brought.
         is_lesser = Origin.of(document) < Origin.FEED and not new[key].identity.outside_feed
-        if not is_lesser or document.get("canonical_url") != comparable(str(rows[key].get("url"))):
+        is_at_link = document.get("canonical_url") == comparable(str(rows[key].get("url")))
+        if not (is_lesser and is_at_link and binding.may_change(document, claims=True)):
             ids[key] = document["_id"]
     return ids
 

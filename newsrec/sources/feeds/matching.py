@@ -17,14 +17,17 @@ _COMPARED = ["canonical_url", "published_at", "summary", "title"]
 
 
 def earlier_articles(
-    rows: Mapping[str, Row], guids: Mapping[str, str], listed: Collection[str | None]
+    rows: Mapping[str, Row],
+    guids: Mapping[str, str],
+    listed: Collection[str | None],
+    bound: Collection[str],
 ) -> dict[str, Document]:
     """Returns the stored article of each entry that has one, by its key, as `rows` and `guids` are.
 
-    `listed` has the canonical form of every link in the feed.
+    `listed` has the canonical form of every link in the feed, and `bound` the feed's editions.
     """
     urls = {key: str(row["url"]) for key, row in rows.items() if "url" in row}
-    at_url = by_url.articles_at(urls.values())
+    at_url = by_url.articles_at(urls.values(), bound)
     posts = {each["guid"]: each for each in articles.having("guid", map(guids.__getitem__, rows))}
     found = {key: at_url[url] for key, url in urls.items() if url in at_url}
     found |= {key: posts[guids[key]] for key in rows if guids[key] in posts}

@@ -65,7 +65,7 @@ async def _poll_all(
     robots, hosts, slots = Robots(crawler), host_turns(), asyncio.Semaphore(SOURCES_AT_ONCE)
 
     async def in_turn(source: FeedSource) -> None:
-        options = ReadOptions(config().time_zone, labels=source.labels)
+        options = ReadOptions(config().time_zone, labels=source.labels, source=source.url)
         # The host's turn comes first, or a slow host's sources would wait in all the slots.
         async with hosts[urlsplit(source.url).hostname or ""], slots:
             with suppress(OutOfTimeError):

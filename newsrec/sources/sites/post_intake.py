@@ -80,9 +80,7 @@ class PostIntake:
         rows = {post: row for post, row in rows.items() if self._is_on_own_site(row)}
         self._keep_to_own_site(rows)
         news = versions.compared(list(rows.values()))
-        self._reading.count(
-            publish([{**row, **options.labels} for row in news.rows], options.shift)
-        )
+        self._reading.count(publish(self._labelled(news.rows), options.shift))
         self._reading.count(Outcome(unchanged=len(news.outdated)))
         self._reading.problems += [
             f"lists post {row['id']}, which is empty" for row in news.untitled
@@ -94,6 +92,15 @@ class PostIntake:
             for post in posts:
                 post.mark_read()
                 post.save()
+
+    def _labelled(self, rows: Sequence[Document]) -> list[Document]:
+        """Returns the rows with the source's labels. Another edition's article is only shared."""
+        options, labelled = self._reading.options, []
+        ids, stored = identity.place(rows, clock.now())
+        for row, document in zip(rows, map(stored.get, ids), strict=True):
+            fields = options.binding.applied({**row, **options.labels}, document, claims=True)
+            labelled.append({"id": document["_id"]} | fields if document else fields)
+        return labelled
 
     def _row(self, post: ArchivePost, given: Post) -> Document | None:
         problems = self._reading.problems

@@ -5,6 +5,7 @@ import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from asgiref.sync import async_to_sync, sync_to_async
 
@@ -121,7 +122,8 @@ class _Run:
                 await self._check_replaced(twin, page)
             if await _is_known(page.url):
                 return False
-            self.added += (await sync_to_async(intake.add)(page, self._options)).added
+            options = replace(self._options, labels={"editions": request.editions}, source=url)
+            self.added += (await sync_to_async(intake.add)(page, options)).added
         except RefusedError as error:
             self._leave_out(url, error)
             # A page that is missing or private now may be published in a minute.

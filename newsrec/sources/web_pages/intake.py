@@ -34,29 +34,27 @@ def add(page: Page, options: ReadOptions) -> Outcome:
         row["id"] = f"page-{digest(row['title'], row.get('publisher'))}"
         if document := articles.get(row["id"]):
             return update(document, page, options)
-    return _publish(
-        row,
-        options.shift,
-        {"read_at": comparable(page.served_from), "labels": dict(options.labels)},
-    )
+    note = {"read_at": comparable(page.served_from), "labels": _lasting(options)}
+    return _publish(options.binding.applied(row, None, claims=True), options.shift, note)
 
 
 def update(document: Document, page: Page, options: ReadOptions, url: str = "") -> Outcome:
     """Brings an article up to date with its page, and to `url` if the page has moved there."""
     shift = document.get("moved_by") if options.shift is None else options.shift
     row = _row(page, options) | {"url": url or document.get("url")}
-    if not follows_page(document):
+    binding, claims, its_id = options.binding, follows_page(document), {"id": document["_id"]}
+    if not claims or not binding.may_change(document, claims):
         fields = additions(document, row | dict(options.labels))
         if not holds.source_version(document).get("body"):
             fields |= body_of(page)
         moved = {"url": url} if url else {}
-        return published([fields | moved | {"id": document["_id"]}], shift)[0]
-    labels = {**document[FROM_PAGE]["labels"], **options.labels}
+        return published([binding.applied(fields | moved, document, claims) | its_id], shift)[0]
+    labels = {**document[FROM_PAGE]["labels"], **_lasting(options)}
     body, before = body_of(page), holds.source_version(document).get("body", "")
     # What a paywall leaves of the text says less about the article than the whole did.
     if row.get("access") != "paywall" or len(str(body.get("body", ""))) > len(before):
         row |= body
-    row = dict.fromkeys(_DESCRIPTIVE) | row | labels | {"id": document["_id"]}
+    row = binding.applied(dict.fromkeys(_DESCRIPTIVE) | row | labels, document, claims) | its_id
     return _publish(row, shift, document[FROM_PAGE] | {"labels": labels})
 
 
@@ -80,6 +78,11 @@ def is_own_page(document: Document, page: Page) -> bool:
     """Says whether a fetched page is the article's own, and no copy or later part that names it."""
     own = document["canonical_url"], document.get(FROM_PAGE, {}).get("read_at")
     return comparable(page.served_from) in own
+
+
+def _lasting(options: ReadOptions) -> Document:
+    """Returns the labels that a later check of the page gives it again. Editions stay anyway."""
+    return {name: value for name, value in options.labels.items() if name != "editions"}
 
 
 def _row(page: Page, options: ReadOptions) -> Document:

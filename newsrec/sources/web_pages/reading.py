@@ -97,7 +97,8 @@ async def act_on(
 
     Without `add` it is only a check, which takes no field for an article that no page made.
     """
-    document = (await sync_to_async(articles_at)([visit.url])).get(visit.url)
+    bound = options.binding.editions
+    document = (await sync_to_async(articles_at)([visit.url], bound)).get(visit.url)
     if document and visit.is_gone:
         if add is None and gone.may_be_hidden(document, visit.answer):
             return Outcome(unchanged=1)
@@ -138,7 +139,7 @@ def _take_in(
     page = visit.page(encoding)
     if reason := refusals.other_kind(page):
         raise RefusedError(f"redirects to a page that {reason}" if visit.answers[1:] else reason)
-    found = articles_at([page.served_from, page.url])
+    found = articles_at([page.served_from, page.url], options.binding.editions)
     there = found.get(page.served_from) or found.get(page.url)
     if asked and visit.has_moved and _is_its_page(asked, there, page):
         return _update(asked, page, options, add is None, moved_to=_new_url(page, there))

@@ -30,6 +30,7 @@ _SLOT = "unknown-pages"
 class Request(NamedTuple):
     url: str
     origins: Sequence[str]  # those of the key, which no redirect may leave
+    editions: Sequence[str] = ()  # those of the key, which the article gets
 
     def allows(self, url: str) -> bool:
         """Says whether a URL is on one of the origins, and may be that of a public article."""
@@ -41,13 +42,16 @@ class Request(NamedTuple):
         return origin in self.origins and not url_kinds.no_article(url)
 
 
-def offer(key_number: int, origins: Sequence[str], urls: Sequence[str]) -> None:
+def offer(
+    key_number: int, origins: Sequence[str], urls: Sequence[str], editions: Sequence[str] = ()
+) -> None:
     """Queues a page and wakes a worker, unless it was met lately or a limit is reached.
 
     The page is known by the first of its URLs that may be fetched.
     """
     try:
-        requests = (Request(without_tracking(url.partition("#")[0]), origins) for url in urls)
+        bare = (without_tracking(url.partition("#")[0]) for url in urls)
+        requests = (Request(url, origins, editions) for url in bare)
         request = next((each for each in requests if each.allows(each.url)), None)
         if request is None or not is_new(request.url):
             return

@@ -75,7 +75,9 @@ def may_show(request: Request, article: Article) -> bool:
 
 
 def actor_of(request: Request) -> Actor:
-    return Actor(str(request.user), AuditEntry.Via.API, is_admin=request.auth == Role.ADMIN)
+    key, is_admin = request.user, request.auth == Role.ADMIN
+    assert isinstance(key, ApiKey)
+    return Actor(key.name, AuditEntry.Via.API, is_admin, editions=frozenset(key.editions))
 
 
 class IsServer(BasePermission):
@@ -90,6 +92,13 @@ class IsEditor(BasePermission):
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         return request.auth in (Role.EDITOR, Role.ADMIN)
+
+
+class IsUnbound(BasePermission):
+    message = "This concerns every edition, so it needs a key that is bound to none."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return not editions_of(request)
 
 
 class BearerKeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

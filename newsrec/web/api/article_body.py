@@ -26,7 +26,7 @@ def row_in(request: Request) -> Document:
     fields |= {f.name: None for f in FIELDS if f.default and fields.get(f.name) == f.default}
     # Only null lifts a protection. An empty text is what a form sends for a field left alone.
     for name in holds.PROTECTING:
-        if body.get(name) is not None and fields[name] is None:
+        if body.get(name) not in (None, []) and fields[name] is None:
             del fields[name]
     for name in statuses.MARKS:
         check_size(name, body.get(name))

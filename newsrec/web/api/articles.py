@@ -4,16 +4,15 @@ from django.http import HttpResponse
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
-from newsrec.articles import editing, holds
+from newsrec.articles import editing, editions, holds
 from newsrec.articles.changes import Mode
 from newsrec.articles.fields import FIELDS
 from newsrec.base import clock
-from newsrec.base.outcome import Outcome
 from newsrec.base.time import format_time
 from newsrec.pages.portraits import article_portraits
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
-from newsrec.web.api.access import actor_of
+from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.article_body import row_in
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.column_serializers import ArticleFields
@@ -27,7 +26,7 @@ class ArticleView(Route):
     @operation({200: ARTICLE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """Returns an article, with its portrait."""
-        document = document_or_404(id)
+        document = document_or_404(id, request)
         if "withdrawn_at" in document:
             raise NotFound("This article has been withdrawn.")
         return json(_described(document))
@@ -36,9 +35,9 @@ class ArticleView(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Publishes or replaces an article, except for the fields that an editor holds.
 
-        It keeps a `published_at`, an `access`, a `retraction` and an editor's withdrawal that the
-        body leaves out; `null` lifts any of the last three. A new article whose `status` is `draft`
-        or the like isn't stored, and gets 204.
+        It keeps a `published_at`, `editions`, an `access`, a `retraction` and an editor's
+        withdrawal that the body leaves out; `null` lifts any of the last four. A new article whose
+        `status` is `draft` or the like isn't stored, and gets 204.
         """
         outcome = editing.write(actor_of(request), [row_in(request) | {"id": id}], Mode.REPLACE)
         if (document := articles.get(id)) is None:
@@ -48,13 +47,14 @@ class ArticleView(Route):
     @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Withdraws an article from every page, until the next PUT."""
-        if editing.withdraw(actor_of(request), [id]) == Outcome():
-            raise NotFound("There is no such article.")
+        editing.withdraw(actor_of(request), [document_or_404(id, request)["_id"]])
         return no_content()
 
 
-def document_or_404(article_id: str) -> Document:
-    if (document := articles.get(article_id)) is None:
+def document_or_404(article_id: str, request: Request) -> Document:
+    """Returns an article that the request's key may see, even a withdrawn one."""
+    document = articles.get(article_id)
+    if not document or not editions.may_see(editions_of(request), document.get("editions", ())):
         raise NotFound("There is no such article.")
     return document
 

@@ -20,7 +20,7 @@ from rest_framework.views import APIView
 from newsrec.files.columns import READERS
 from newsrec.files.values import clean
 from newsrec.pages.site_cache import SiteCache
-from newsrec.web.api.access import BearerKey, IsEditor, IsServer
+from newsrec.web.api.access import BearerKey, IsEditor, IsServer, IsUnbound
 from newsrec.web.api.known_options import check_options, options_of
 from newsrec.web.api.problems import NotReady, TooLarge, problem_for
 from newsrec.web.api.serializers import PROBLEM
@@ -79,6 +79,12 @@ class Route(APIView):
 
 class EditorRoute(Route):
     permission_classes = (IsEditor,)
+
+
+class InstallationRoute(Route):
+    """An editor's route to what all editions share, such as experiments."""
+
+    permission_classes = (IsEditor, IsUnbound)
 
 
 def operation(responses: dict[Any, Any], **schema: Any) -> Callable[[Handler], Handler]:

@@ -15,7 +15,7 @@ from newsrec.experiments import lifecycle, verdict
 from newsrec.experiments.report import report_of
 from newsrec.models import Experiment
 from newsrec.web.api.access import actor_of
-from newsrec.web.api.base import EditorRoute, json, no_content, operation
+from newsrec.web.api.base import InstallationRoute, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.experiment_serializers import (
     EXPERIMENT,
@@ -29,14 +29,14 @@ from newsrec.web.experiment_csv import as_download
 from newsrec.web.state import wait_for_refresh
 
 
-class ExperimentsView(EditorRoute):
+class ExperimentsView(InstallationRoute):
     @operation({200: EXPERIMENTS})
     def get(self, request: Request) -> HttpResponse:
         """Lists every experiment, the latest first."""
         return json({"items": [*map(_described, Experiment.objects.order_by("-pk"))]})
 
 
-class ExperimentView(EditorRoute):
+class ExperimentView(InstallationRoute):
     body_bytes = 256 * 1024
 
     @operation({200: EXPERIMENT})
@@ -60,7 +60,7 @@ class ExperimentView(EditorRoute):
         return no_content()
 
 
-class StepView(EditorRoute):
+class StepView(InstallationRoute):
     step = ""
 
     @operation({200: EXPERIMENT}, request=None)
@@ -71,7 +71,7 @@ class StepView(EditorRoute):
         return json(_described(_named(name)))
 
 
-class ShipView(EditorRoute):
+class ShipView(InstallationRoute):
     @operation({200: EXPERIMENT}, request=ShipFields)
     def post(self, request: Request, name: str) -> HttpResponse:
         """Ends an experiment, and gives every reader one arm's policy."""
@@ -81,7 +81,7 @@ class ShipView(EditorRoute):
         return json(_described(_named(name)))
 
 
-class ReportView(EditorRoute):
+class ReportView(InstallationRoute):
     @operation({200: REPORT})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns each arm's metrics against the control's, and the verdict."""
@@ -110,7 +110,7 @@ class ReportView(EditorRoute):
         )
 
 
-class ReportAsCsvView(EditorRoute):
+class ReportAsCsvView(InstallationRoute):
     @operation({(200, "text/csv"): str})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns the report as CSV, with a row for each arm and metric."""

@@ -7,10 +7,11 @@ from typing import Any
 
 import orjson
 from django.conf import settings
-from django.core.exceptions import SuspiciousOperation, TooManyFieldsSent
+from django.core.exceptions import PermissionDenied, SuspiciousOperation, TooManyFieldsSent
 from django.http import HttpResponse
 from rest_framework.exceptions import APIException, ValidationError
 
+from newsrec.articles.editions import OthersArticle
 from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 
@@ -61,6 +62,10 @@ def problem_for(error: Exception) -> HttpResponse:
             return response
         case APIException():
             return problem(error.status_code, str(error.detail))
+        case OthersArticle():
+            return problem(HTTPStatus.NOT_FOUND, str(error))
+        case PermissionDenied():
+            return problem(HTTPStatus.FORBIDDEN, str(error))
         case TooManyFieldsSent():
             most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
             advice = f"A query may have up to {most:,} options. Use commas for several values."

@@ -18,9 +18,9 @@ from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.web.api import options
-from newsrec.web.api.access import actor_of
+from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.articles import document_or_404
-from newsrec.web.api.base import EditorRoute, Route, json, no_content, operation
+from newsrec.web.api.base import EditorRoute, InstallationRoute, Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import ColumnSerializerField
 from newsrec.web.api.problems import Conflict
@@ -66,16 +66,19 @@ class NotificationsView(Route):
         given = request.query_params
         limit = options.limit(given, options.PAGE_LIMIT, 50)
         before = options.cursor(given, "before")
-        items = inbox.of(id, pk__lt=before) if before else inbox.of(id)
+        items = _inbox(request, id, **({"pk__lt": before} if before else {}))
         return json({"items": [item.fields() for item in items[:limit]]})
 
     @operation({204: None}, request=ReceiptFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Marks one notification as `opened` or, with `{}`, all of the reader's as seen."""
         opened = fields_of(request, ReceiptFields).get("opened")
+        theirs = [i.notification.pk for i in _inbox(request, id)] if editions_of(request) else None
         if opened is None:
-            notifications.mark_seen(id)
-        elif not notifications.mark_opened(id, opened):
+            notifications.mark_seen(id, theirs)
+        elif (theirs is not None and opened not in theirs) or not notifications.mark_opened(
+            id, opened
+        ):
             raise NotFound("This reader has no such notification.")
         return no_content()
 
@@ -110,8 +113,9 @@ class LiveView(Route):
     @operation({204: None}, request=LiveFields)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Tells the followers of a reader, an author or a publisher that it has gone live."""
+        article_id = fields_of(request, LiveFields).get("article_id")
         with _as_problems():
-            notifications.go_live(id, fields_of(request, LiveFields).get("article_id"))
+            notifications.go_live(id, article_id, editions_of(request))
         return no_content()
 
 
@@ -120,7 +124,7 @@ class StoryFollowView(Route):
     def put(self, request: Request, id: str, article: str) -> HttpResponse:
         """Follows the story that this article is a piece of."""
         try:
-            story_follows.follow(id, document_or_404(article)["number"])
+            story_follows.follow(id, document_or_404(article, request)["number"])
         except story_follows.TooManyFollows:
             raise Conflict(f"A reader may follow up to {story_follows.MOST} stories.") from None
         return no_content()
@@ -128,7 +132,7 @@ class StoryFollowView(Route):
     @operation({204: None})
     def delete(self, request: Request, id: str, article: str) -> HttpResponse:
         """Stops following the story that this article is a piece of."""
-        story_follows.unfollow(id, document_or_404(article)["number"])
+        story_follows.unfollow(id, document_or_404(article, request)["number"])
         return no_content()
 
 
@@ -142,14 +146,14 @@ class BreakingView(EditorRoute):
         return json({"article_id": article_id, "sent": sent}, status=202)
 
 
-class WebhooksView(EditorRoute):
+class WebhooksView(InstallationRoute):
     @operation({200: WEBHOOKS})
     def get(self, request: Request) -> HttpResponse:
         """Lists every webhook, with why its latest attempt failed, and whether it is disabled."""
         return json({"items": [_listed(each) for each in Webhook.objects.order_by("name")]})
 
 
-class WebhookView(EditorRoute):
+class WebhookView(InstallationRoute):
     @operation({200: WebhookFields, 201: WebhookFields}, request=WebhookFields)
     def put(self, request: Request, name: str) -> HttpResponse:
         """Posts every reader's notifications to this address, signed. It enables a disabled one."""
@@ -164,6 +168,10 @@ class WebhookView(EditorRoute):
         if not notifications.delete_webhook(actor_of(request), name):
             raise NotFound("There is no such webhook.")
         return no_content()
+
+
+def _inbox(request: Request, reader_id: str, **only: object) -> list[inbox.InboxItem]:
+    return [item for item in inbox.of(reader_id, **only) if item.is_for(editions_of(request))]
 
 
 @contextmanager

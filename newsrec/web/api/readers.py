@@ -12,7 +12,7 @@ from newsrec.pages.portraits import reader_interests, whole_histories
 from newsrec.pages.readers import current
 from newsrec.social import accounts
 from newsrec.storage.mongo import Document
-from newsrec.web.api.access import actor_of
+from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import MergeFields, ProfileFields
@@ -42,6 +42,7 @@ class ReaderView(Route):
     @operation({204: None})
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Erases all about a reader, for good."""
+        actor_of(request).require_all_editions("Erasing a reader")
         readers.erase(id)
         _note(request, "erased")
         return no_content()
@@ -68,5 +69,8 @@ def _note(request: Request, verb: str) -> None:
 def _described(request: Request, reader_id: str) -> Document:
     profile = ReaderProfile.objects.filter(id=reader_id).values(*profiles.FIELDS).first()
     [(_, acts)] = whole_histories([reader_id])
-    portrait = reader_interests(acts, ready_site(request).snapshot.catalogue, clock.now())
+    catalogue = ready_site(request).snapshot.catalogue
+    if bound := editions_of(request):
+        acts = acts[catalogue.having("edition", bound)[catalogue.known(acts["article"])]]
+    portrait = reader_interests(acts, catalogue, clock.now())
     return {"id": reader_id, **(profile or _BLANK), "portrait": portrait}

@@ -36,6 +36,8 @@ class RuleFields(s.Serializer[Any]):
     regions = _values(ARTICLES["category"])
     lists = _values(Column("list", "choice", choices=get_args(ListName)))
     surfaces = _values(ARTICLES["category"])
+    modules = _values(ARTICLES["category"])
+    editions = _values(ARTICLES["category"])
     starts_at = ColumnSerializerField(Column("starts_at", "time"))
     ends_at = ColumnSerializerField(Column("ends_at", "time"))
     position = ColumnSerializerField(Column("position", "integer"))

@@ -3,16 +3,19 @@
 from typing import Any
 
 from django.core import exceptions
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
+from newsrec.articles import editions
 from newsrec.base import clock
+from newsrec.base.errors import UserError
 from newsrec.base.time import format_time
 from newsrec.models import StoredRule
 from newsrec.rules import saving
 from newsrec.rules.conflicts import conflicts_of
-from newsrec.web.api.access import actor_of
+from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.base import EditorRoute, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.rule_serializers import RULE, RULES, SAVED_RULE, RuleFields
@@ -21,8 +24,8 @@ from newsrec.web.api.rule_serializers import RULE, RULES, SAVED_RULE, RuleFields
 class RulesView(EditorRoute):
     @operation({200: RULES})
     def get(self, request: Request) -> HttpResponse:
-        """Lists every rule, the latest saved first."""
-        rules = StoredRule.objects.select_related("pacing").order_by("-saved_at", "-pk")
+        """Lists every rule within the key's editions, the latest saved first."""
+        rules = _rules(request).select_related("pacing").order_by("-saved_at", "-pk")
         return json({"items": [_described(rule) for rule in rules]})
 
 
@@ -30,7 +33,7 @@ class RuleView(EditorRoute):
     @operation({200: RULE})
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns a rule, with its progress if it is a must-know story."""
-        if (rule := StoredRule.objects.filter(name=name).first()) is None:
+        if (rule := _rules(request).filter(name=name).first()) is None:
             raise NotFound("There is no such rule.")
         return json(_described(rule))
 
@@ -43,6 +46,8 @@ class RuleView(EditorRoute):
             is_new = saving.save(actor_of(request), rule)
         except exceptions.ValidationError as error:
             raise ValidationError(_by_field(error)) from None
+        except UserError as error:
+            raise ValidationError(str(error)) from None
         found = conflicts_of(
             rule.for_engine(), site_cache.snapshot.catalogue, site_cache.policy, clock.now()
         )
@@ -55,6 +60,10 @@ class RuleView(EditorRoute):
         if not saving.delete(actor_of(request), name):
             raise NotFound("There is no such rule.")
         return no_content()
+
+
+def _rules(request: Request) -> QuerySet[StoredRule]:
+    return editions.rows_within(editions_of(request), StoredRule.objects.all())
 
 
 def _described(rule: StoredRule) -> dict[str, Any]:

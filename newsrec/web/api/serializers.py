@@ -161,7 +161,14 @@ READER = in_full(
         ),
     },
 )
-RECORDED = inline_serializer("Recorded", {"added": s.IntegerField(), "unchanged": s.IntegerField()})
+RECORDED = inline_serializer(
+    "Recorded",
+    {
+        "added": s.IntegerField(),
+        "unchanged": s.IntegerField(),
+        "ignored": s.IntegerField(required=False, help_text="On other editions' articles, if any."),
+    },
+)
 PROBLEM = inline_serializer(
     "Problem",
     {

@@ -17,6 +17,7 @@ from newsrec.social import accounts, context, follows, lists
 from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
 from newsrec.web.api import options
+from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
@@ -120,15 +121,18 @@ class SocialContextView(Route):
         site_cache, now = ready_site(request), clock.now()
         catalogue, given = site_cache.snapshot.catalogue, request.query_params
         article, topic = options.label(given, "article"), options.label(given, "topic")
+        named = catalogue.articles.get(catalogue.number_of.get(article or "", 0))
         if topic and not article:
             articles = context.on_topic(catalogue, topic, now)
         elif topic or not article:
             raise ValidationError("Give either `article` or `topic`.")
-        elif article in catalogue.number_of:
-            articles = numbers([catalogue.number_of[article]])
+        elif named and named.belongs_to(editions_of(request)):
+            articles = numbers([named.number])
         else:
             raise NotFound("There is no such article.")
-        query = Query(readers.current([id])[0], now)
+        query = Query(
+            readers.current([id])[0], now, **options.selection(request, options.PAGE_LIMIT)
+        )
         found = context.engaged(
             engine.context_for(query, site_cache.snapshot, site_cache.policy), articles
         )

@@ -12,6 +12,7 @@ from newsrec.offline import suggested
 from newsrec.pages import readers
 from newsrec.storage.reader_lists import PARTS
 from newsrec.web.api import options
+from newsrec.web.api.access import editions_of
 from newsrec.web.api.base import Route, json, operation, ready_site
 from newsrec.web.api.serializers import SUGGESTED, TOPICS
 from newsrec_core.query import Query
@@ -45,5 +46,7 @@ class TopicsView(Route):
         """Returns topics that the reader might like, by ALS."""
         limit = options.limit(request.query_params, options.PAGE_LIMIT)
         names = ("kind", "value", "score")
-        topics = suggested.topics(id)[:limit]
-        return json({"items": [dict(zip(names, topic, strict=True)) for topic in topics]})
+        topics = suggested.topics(id)
+        if bound := editions_of(request):
+            topics = suggested.in_editions(topics, bound, ready_site(request).snapshot.catalogue)
+        return json({"items": [dict(zip(names, topic, strict=True)) for topic in topics[:limit]]})

@@ -29,7 +29,7 @@ class WhyView(EditorRoute):
         site_cache, given = ready_site(request), request.query_params
         asked = options.selection(request, options.PAGE_LIMIT)
         asked |= {name: options.label(given, name) for name in _CONTEXT}
-        document = document_or_404(article)
+        document = document_or_404(article, request)
         _, policy, snapshot, _ = site_cache.treatment(id)
         query = Query(readers.current([id], policy)[0], clock.now(), **asked)
         found = explain(document["number"], query, snapshot, policy)

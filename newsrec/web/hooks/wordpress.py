@@ -10,6 +10,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from newsrec.accounts import keys
+from newsrec.articles import editions
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.models import ApiKey
@@ -106,10 +107,12 @@ class WordPressView(Route):
         A bad post gets an `error`, and stops no other. The batch gets 409 if the site's earlier
         one is still being written, or if one with a later `read_at` has come.
         """
-        given = _batch_in(request)
+        given, actor = _batch_in(request), actor_of(request)
+        # So that one edition's key can't put another's site out of turn.
+        sender = given["site"] + editions.in_words(actor.editions)
         try:
-            with deliveries.in_turn(given["site"], given["read_at"]):
-                results = wordpress_deliveries.apply(actor_of(request), given["posts"])
+            with deliveries.in_turn(sender, given["read_at"]):
+                results = wordpress_deliveries.apply(actor, given["posts"])
         except deliveries.OutOfTurn as error:
             raise Conflict(str(error)) from None
         return json({"posts": results})

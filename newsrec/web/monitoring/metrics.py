@@ -10,6 +10,7 @@ from rest_framework.request import Request
 
 from newsrec.base.metrics import DEGRADED_PAGES, DURATIONS, EVENTS, metrics
 from newsrec.pages.site_cache import SiteCache
+from newsrec.web.api.access import IsServer, IsUnbound
 from newsrec.web.api.base import Route
 from newsrec.web.monitoring import gauges
 from newsrec.web.state import site_cache_of
@@ -22,6 +23,8 @@ _COUNTED = (
 
 
 class MetricsView(Route):
+    permission_classes = (IsServer, IsUnbound)
+
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4, "Cache-Control": "no-store"}

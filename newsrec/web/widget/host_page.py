@@ -25,7 +25,7 @@ def article_on(request: Request, page: Mapping[str, Any]) -> Article | None:
     catalogue = ready_site(request).snapshot.catalogue
     number = catalogue.number_of.get(page.get("article_id", ""))
     if number is None and (forms := _forms(urls_of(page))):
-        number = by_url.number_at(forms)
+        number = by_url.number_at(forms, editions)
     article = catalogue.articles.get(number or 0)
     return article if article and not article.withdrawn and may_show(request, article) else None
 

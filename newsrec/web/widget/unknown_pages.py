@@ -37,7 +37,7 @@ def _pass_on(queue: Queue[tuple[ApiKey, list[str]]]) -> None:
         key, urls = queue.get()
         try:
             with suppress(RedisError, OperationalError):
-                unknown_pages.offer(key.pk, key.origins, urls)
+                unknown_pages.offer(key.pk, key.origins, urls, key.editions)
         except Exception:
             logger.exception("An unknown page couldn't be queued")
         finally:
