@@ -27,7 +27,7 @@ class Binding(NamedTuple):
         if document is None:
             own = {"editions": self.editions, "brought_by": self.source}
             return row | own if row and self.editions else row
-        fields = self._fields(holds.source_version(document), claims)
+        fields = self._changes(holds.source_version(document), claims)
         return (row if self.may_change(document, claims) else {}) | fields
 
     def may_change(self, document: Document, claims: bool = False) -> bool:
@@ -38,7 +38,7 @@ class Binding(NamedTuple):
         is_free = claims and not document.get("editions")
         return is_free or document.get("brought_by") == self.source
 
-    def _fields(self, document: Document, claims: bool) -> Document:
+    def _changes(self, document: Document, claims: bool) -> Document:
         """Returns the article's editions and its notes on them, or nothing if these stand."""
         shares = document.get("shared_with", {}) | {self.source: self.editions}
         brought_by = document.get("brought_by")

@@ -3,6 +3,7 @@
 import pytest
 
 from newsrec.base import clock
+from newsrec.trends import counting
 from newsrec.trends.jobs import TRENDS
 from newsrec_core.time import DAY
 from tests.social.people import relate
@@ -77,3 +78,27 @@ def test_a_mute_or_a_withdrawal_acts_on_the_stored_trends(site):
     site.http.delete("/articles/science")
     site.settle()
     assert site.get("/trends")["items"] == []
+
+
+@pytest.mark.parametrize("was_read_before", [True, False])
+def test_a_small_edition_has_trends_of_its_own_beside_a_large_one(
+    site, monkeypatch, was_read_before
+):
+    monkeypatch.setattr(counting, "KEPT", 1)
+    site.publish("large", category="Large", editions=["Large"])
+    for id in ("ferry", "council"):
+        site.publish(id, category=id.title(), editions=["Small"])
+    site.publish("advert", category="Advert", editions=["Small"], kind="sponsored")
+    site.settle()
+    read(site, "council", 3 * was_read_before, days_ago=2)
+    for id, readers in (("large", 60), ("advert", 40), ("ferry", 12)):
+        read(site, id, readers)
+    assert (
+        trends(site)[1]
+        == trends(site, edition="large")[1]
+        == {("topic", "Large"), ("story", "large")}
+    )
+    assert trends(site, edition="small")[1] == {("topic", "Ferry"), ("story", "ferry")}
+    assert trends(site, edition="small", category="council")[1] == set()
+    both = site.get("/trends", edition="small,large")["items"]
+    assert [each["name"].lower() for each in both] == ["large", "large", "ferry", "ferry"]

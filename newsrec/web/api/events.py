@@ -1,13 +1,16 @@
 """The view that records readers' events."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpResponse
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
+from newsrec.crowd.weights import Event
 from newsrec.pages.events import BadEvents, record
-from newsrec.web.api.base import body_of, json, operation
+from newsrec.web.api.access import editions_of
+from newsrec.web.api.base import body_of, json, operation, ready_site
 from newsrec.web.api.column_serializers import EventFields, valid_rows
 from newsrec.web.api.own_events import record_own
 from newsrec.web.api.problems import TooLarge
@@ -28,6 +31,7 @@ class EventsView(ReaderRoute):
         """Records up to 1,000 events: all of them or, if one is bad, none.
 
         To retry safely, give each an `id` or a `time`. An `id` that names another event is bad.
+        One on an article outside the key's editions is `ignored`.
         With a reader's token, up to 200 of their own count as of now, under the crowd weight.
         """
         events, token = body_of(request), token_of(request)
@@ -36,9 +40,23 @@ class EventsView(ReaderRoute):
         if len(events) > (most := MOST_BY_TOKEN if token else MOST):
             raise TooLarge(f"The list has {len(events):,} events; the limit is {most:,}.")
         rows = valid_rows(EventFields, events)
+        places = range(len(rows)) if token else _in_editions(request, rows)
         try:
-            outcome = record_own(request, token, rows) if token else record(rows)
+            outcome = (
+                record_own(request, token, rows) if token else record([rows[n] for n in places])
+            )
         except BadEvents as error:
-            faults: Any = {each.place: {each.field: [each.reason]} for each in error.faults}
+            faults: Any = {places[f.place]: {f.field: [f.reason]} for f in error.faults}
             raise ValidationError(faults) from None
-        return json({"added": outcome.added, "unchanged": outcome.unchanged})
+        counts = {"added": outcome.added, "unchanged": outcome.unchanged}
+        ignored = len(rows) - len(places)
+        return json(counts | {"ignored": ignored} if ignored else counts)
+
+
+def _in_editions(request: Request, rows: Sequence[Event]) -> Sequence[int]:
+    """Returns the places of the events that aren't on another edition's article."""
+    if not (bound := editions_of(request)):
+        return range(len(rows))
+    catalogue = ready_site(request).snapshot.catalogue
+    named = (catalogue.articles.get(catalogue.number_of.get(row["article_id"], 0)) for row in rows)
+    return [n for n, article in enumerate(named) if not article or article.belongs_to(bound)]

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from newsrec.articles import by_url
 from newsrec.articles.links import comparable, site_of
 from newsrec.files.columns import URL_LENGTH
-from newsrec.web.api.access import may_show
+from newsrec.web.api.access import editions_of, may_show
 from newsrec.web.api.base import ready_site
 from newsrec.web.widget import unknown_pages
 from newsrec.web.widget.access import key_of
@@ -25,7 +25,7 @@ def article_on(request: Request, page: Mapping[str, Any]) -> Article | None:
     catalogue = ready_site(request).snapshot.catalogue
     number = catalogue.number_of.get(page.get("article_id", ""))
     if number is None and (forms := _forms(urls_of(page))):
-        number = by_url.number_at(forms, editions)
+        number = by_url.number_at(forms, editions_of(request))
     article = catalogue.articles.get(number or 0)
     return article if article and not article.withdrawn and may_show(request, article) else None
 

@@ -7,9 +7,9 @@ from newsrec.base import clock
 
 
 class Ghost:
-    def __init__(self, site):
+    def __init__(self, site, *options):
         self.site = site
-        self.url, self.secret = site.run("key", "create", "blog", "--ghost").split()
+        self.url, self.secret = site.run("key", "create", "blog", "--ghost", *options).split()
 
     def signature(self, body, age=0):
         time = clock.now() - age
