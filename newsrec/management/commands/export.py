@@ -10,12 +10,12 @@ from newsrec.base.plurals import counted
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 
-KINDS = ("articles", "events", "readers", "follows", "recommendations")
+KINDS = ("articles", "events", "readers", "follows", "exposures", "recommendations")
 MOST_PICKS = 10_000
 
 
 class Command(HomeCommand):
-    help = "Export articles, events, readers or follows for `import`, or recommendations."
+    help = "Export articles, events, readers or follows for `import`, exposures or recommendations."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=KINDS)
@@ -32,12 +32,16 @@ class Command(HomeCommand):
         group.add_argument("--stream-id", metavar="ID", help="Of the web stream, for analytics.")
 
     def handle(self, *, kind: str, out: Path, **options: Any) -> None:
-        from newsrec.exports.tables import export
+        from newsrec.exports import exposures, tables
 
-        write = _recommendations(**options) if kind == "recommendations" else partial(export, kind)
+        write: Callable[..., int] = partial(tables.export, kind)
+        if kind == "recommendations":
+            write = _recommendations(**options)
+        elif kind == "exposures":
+            write = exposures.export
         with progress_bar(out.name) as report:
             count = write(out, report)
-        noun = "row" if kind == "recommendations" else kind.removesuffix("s")
+        noun = "row" if kind in ("exposures", "recommendations") else kind.removesuffix("s")
         self.stdout.write(f"{counted(count, noun)} written to {out}")
 
 
