@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from newsrec.experiments import statistics
-from newsrec.experiments.metrics import metrics_of
+from newsrec.experiments.metrics import COLUMNS, metrics_of
 from newsrec.experiments.units import readers
 from newsrec.experiments.units.window import LOOK_BACK, Window
 from newsrec.models.experiment_design import Arm, Design
@@ -64,7 +64,7 @@ def days_needed(design: Design, lift: float, now: int) -> float | None:
         return None
     since = pages["time"].sort()[0]
     window, sample = Window(since, since), everyone.shuffle(seed=0).head(SAMPLE)
-    rows = readers.measured(sample.to_list(), window, None).drop("id").to_numpy()
+    rows = readers.measured(sample.to_list(), window, None).select(COLUMNS).to_numpy()
     moments, weights = rows.T @ rows, metrics_of("reader")[design.goal].weights(window.day_of(now))
     if len(rows) < statistics.FEWEST_UNITS or not statistics.value_of(moments, *weights):
         return None

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from newsrec.experiments import statistics
+from newsrec.experiments import modules, statistics
 from newsrec.experiments.metrics import AT, Metric, metrics_of
+from newsrec.experiments.modules import ModuleResults
 from newsrec.experiments.statistics import ArmComparison
 from newsrec.experiments.unit_stats import moments_of
 from newsrec.experiments.units.window import Window
@@ -29,6 +30,7 @@ class ExperimentReport:
     mismatched: bool
     untied: bool  # readers read, and no read names its page
     unreported: bool  # an external arm's reads came with no impressions
+    modules: dict[str, list[ModuleResults]]  # by name, the most served first
 
     def past_guards(self) -> list[tuple[Results, str]]:
         """Returns the arms that are surely past a guard and not yet paused, each with the metric.
@@ -73,6 +75,7 @@ def report_of(experiment: Experiment) -> ExperimentReport:
     reads, clicks = (sum(each[0, AT[name]] for each in moments) for name in ("reads", "clicks"))
     untied = bool(design.unit == "reader" and reads and not clicks)
     unreported = any(each.arm.external and each.metrics["click_rate"].value == 1 for each in arms)
+    by_module = modules.results_of(count, experiment)
     return ExperimentReport(
-        experiment, design, metrics, arms, count.as_of, mismatched, untied, unreported
+        experiment, design, metrics, arms, count.as_of, mismatched, untied, unreported, by_module
     )

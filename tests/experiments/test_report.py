@@ -8,6 +8,7 @@ from newsrec.experiments.metrics import AT
 from newsrec.models import ExperimentCount, ExperimentUnit, Subscription
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
+from tests.pages.home_page import HomePage
 from tests.support.stores import stores_with
 from tests.web.desk.staff import audit_trail
 
@@ -174,3 +175,23 @@ def test_a_stopped_experiment_keeps_its_figures_and_not_its_readers(site, ann, p
     assert values(site, "likes", "dislikes") == [1, 0]
     assert not ExperimentUnit.objects.exists()
     assert values(site, "likes") == [1]
+
+
+@pytest.mark.slow
+def test_a_layout_counts_as_a_page_and_has_results_by_module(site, ann):
+    for arm, ids in placed(100).items():
+        for number, id in enumerate(sorted(ids)[:32]):
+            page = HomePage(site, id)
+            if number < (30 if arm == "new" else 4):
+                page.report("read", page.ids["top"][0])
+            if number < 8:
+                page.report("read", page.ids["rail"][1], position=5)
+    found = report(site)
+    assert [arm["click_rate"]["value"] for arm in found["arms"]] == [12 / 160, 38 / 160]
+    assert [module["name"] for module in found["modules"]] == ["top", "rail"]
+    (_, top), (_, rail) = (module["arms"] for module in found["modules"])
+    assert (top["name"], top["readers"], top["served"], top["clicks"]) == ("new", 32, 96, 30)
+    assert top["click_rate"]["low"] > 0 == rail["click_rate"]["lift"] > rail["click_rate"]["low"]
+    site.http.delete(f"/readers/{ann}").raise_for_status()
+    top = report(site)["modules"][0]["arms"][1]
+    assert (top["readers"], top["served"], top["clicks"]) == (31, 93, 29)

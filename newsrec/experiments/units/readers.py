@@ -20,7 +20,10 @@ _ENDORSING = [EventType.LIKE.value, EventType.COLLECT.value, EventType.SHARE.val
 
 
 def measured(ids: Sequence[str], window: Window, assignment: Assignment | None) -> pl.DataFrame:
-    """Returns a row for each reader who had a page in their arm; with no `assignment`, any page."""
+    """Returns a row for each reader who had a page in their arm; with no `assignment`, any page.
+
+    Beside the usual columns, `modules` lists each `module` of theirs with `served` and `clicks`.
+    """
     pages = by_unit.pages_of(ids, window.earliest, assignment.name if assignment else "")
     acts = _after_their_pages(by_unit.acts_of(ids, window.earliest), pages)
     theirs = pages.filter(_TIME.is_between(window.since, window.until))
@@ -31,15 +34,18 @@ def measured(ids: Sequence[str], window: Window, assignment: Assignment | None) 
     units = theirs.group_by("id").agg(entered=_TIME.min())
     external = [arm.name for arm in assignment.design.arms if arm.external] if assignment else []
     before = pl.col("time") < window.started
-    earlier = _clicks(pages.filter(before), acts.filter(before), [])
+    earlier = _clicks(_servings(pages.filter(before), acts.filter(before), []), "id")
+    servings = _servings(theirs, acts, external)
     parts = (
-        _clicks(theirs, acts, external),
+        _clicks(servings, "id"),
         earlier.select("id", earlier_served="served", earlier_clicks="clicks"),
         activity(units, acts, pages, window),
         ties.made_by(units, window),
         _unsubscriptions(units, window),
     )
-    return as_rows(units.with_columns(entry_day=window.day("entered")), parts)
+    rows = as_rows(units.with_columns(entry_day=window.day("entered")), parts)
+    by_module = _clicks(servings.drop_nulls("module"), "id", "module").group_by("id")
+    return rows.join(by_module.agg(modules=pl.struct("module", "served", "clicks")), "id", "left")
 
 
 def activity(
@@ -77,24 +83,25 @@ def _after_their_pages(acts: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame:
     return tied.with_columns(time=pl.max_horizontal("time", "served")).drop("served")
 
 
-def _clicks(pages: pl.DataFrame, acts: pl.DataFrame, external: list[str]) -> pl.DataFrame:
-    """Counts servings and clicks: reads that name their page. An external list has only events."""
+def _servings(pages: pl.DataFrame, acts: pl.DataFrame, external: list[str]) -> pl.DataFrame:
+    """Returns a row for each serving. An external list's are known only from its events.
+
+    It is a `click` if a read names its page, and `keen` if the reader took to the article.
+    """
     tied = acts.filter(_TYPE.is_in([EventType.IMPRESSION.value, EventType.READ.value]))
     reported = tied.join(pages.filter(pl.col("arm").is_in(external)), ["id", "request_id"], "semi")
-    ours = pages.select(_ON_A_PAGE).explode("article").drop_nulls("article")
-    served = pl.concat([ours, reported.select(_ON_A_PAGE)]).unique()
+    ours = pages.select(*_ON_A_PAGE, "module").explode("article", "module").drop_nulls("article")
+    served = pl.concat([ours, reported.select(_ON_A_PAGE)], how="diagonal")
+    served = served.unique(_ON_A_PAGE, keep="first")
     reads = acts.filter(_TYPE.eq(EventType.READ.value)).select(_ON_A_PAGE).unique()
     keen = acts.filter(_TYPE.is_in(_ENDORSING) | (pl.col("dwell_seconds") >= LONG_SECONDS))
-    return (
-        served.join(reads.with_columns(click=True), _ON_A_PAGE, "left")
-        .join(keen.select("id", "article", keen=True).unique(), ["id", "article"], "left")
-        .group_by("id")
-        .agg(
-            served=pl.len(),
-            clicks=pl.sum("click"),
-            engaged=(pl.col("click") & pl.col("keen")).sum(),
-        )
-    )
+    clicked = served.join(reads.with_columns(click=True), _ON_A_PAGE, "left")
+    return clicked.join(keen.select("id", "article", keen=True).unique(), ["id", "article"], "left")
+
+
+def _clicks(servings: pl.DataFrame, *by: str) -> pl.DataFrame:
+    engaged = (pl.col("click") & pl.col("keen")).sum()
+    return servings.group_by(by).agg(served=pl.len(), clicks=pl.sum("click"), engaged=engaged)
 
 
 def _unsubscriptions(units: pl.DataFrame, window: Window) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 from sqlalchemy import func, select
 
+from exposure.record import lists_on
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, rows_of
@@ -28,6 +29,7 @@ _PAGES = pl.Schema(
         "surface": pl.String(),
         "arm": pl.String(),
         "article": pl.List(pl.Int32),
+        "module": pl.List(pl.String),  # of each article; null outside a layout
     }
 )
 
@@ -44,11 +46,16 @@ def acts_of(reader_ids: Sequence[str], since: int) -> pl.DataFrame:
 
 def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataFrame:
     """Returns these readers' pages since then, each with its `arm` in the experiment, if any."""
-    query = select(*exposures.c["reader_id", "request_id", "time", "surface", "arms", "items"])
+    query = select(*exposures.c["reader_id", "request_id", "time", "surface", "arms"])
+    query = query.add_columns(*exposures.c["page", "items", "modules"])
     query = query.where(exposures.c.reader_id.in_(reader_ids), exposures.c.time >= since)
     rows = [
-        (*head, arms.get(experiment), [item[0] for item in items])
-        for *head, arms, items in rows_of(query)
+        (
+            *(*head, surface, arms.get(experiment)),
+            [item[0] for item in items],
+            [each.module for each in lists_on(page, surface, items, modules) for _ in each.items],
+        )
+        for *head, surface, arms, page, items, modules in rows_of(query)
     ]
     columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
     return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)

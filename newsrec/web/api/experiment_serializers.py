@@ -101,5 +101,21 @@ REPORT = inline_serializer(
             },
             many=True,
         ),
+        "modules": inline_serializer(
+            "ModuleResults",
+            {
+                "name": s.CharField(),
+                "arms": inline_serializer(
+                    "ArmResultsInModule",
+                    {
+                        "name": s.CharField(),
+                        **{name: s.IntegerField() for name in ("readers", "served", "clicks")},
+                        "click_rate": FiguresSerializer(),
+                    },
+                    many=True,
+                ),
+            },
+            many=True,
+        ),
     },
 )

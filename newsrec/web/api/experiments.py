@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from newsrec.base.errors import UserError
 from newsrec.base.time import format_time
 from newsrec.experiments import lifecycle, verdict
+from newsrec.experiments.modules import ModuleResults
 from newsrec.experiments.report import report_of
 from newsrec.models import Experiment
 from newsrec.web.api.access import actor_of
@@ -106,6 +107,10 @@ class ReportView(InstallationRoute):
                 "since": format_time(experiment.since),
                 "as_of": report.as_of and format_time(report.as_of),
                 "arms": arms,
+                "modules": [
+                    {"name": module, "arms": list(map(_in_module, results))}
+                    for module, results in report.modules.items()
+                ],
             }
         )
 
@@ -115,6 +120,12 @@ class ReportAsCsvView(InstallationRoute):
     def get(self, request: Request, name: str) -> HttpResponse:
         """Returns the report as CSV, with a row for each arm and metric."""
         return as_download(report_of(_named(name)))
+
+
+def _in_module(results: ModuleResults) -> dict[str, Any]:
+    arm, readers, served, clicks, click_rate = results
+    counts = {"readers": readers, "served": served, "clicks": clicks}
+    return {"name": arm, **counts, "click_rate": click_rate._asdict()}
 
 
 @contextmanager
