@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsrec_core.arrays import Integers, Records
+from newsrec_core.arrays import NO_NUMBERS, Integers, Numbers, Records
 from newsrec_core.event import ACT, EventType
 
 KEPT_IMPRESSIONS = 240  # about ten visits to a home page, which is what tiring goes by
@@ -33,9 +33,14 @@ class Histories:
         owners = np.repeat(np.arange(len(known)), [len(history) for history in known])
         return cls.of(both, np.concatenate((owners, reader)))
 
-    def latest(self, count: int) -> "Histories":
-        """Keeps each reader's latest `count` acts of each type, so no type crowds out another."""
+    def latest(self, count: int, sponsored: Numbers = NO_NUMBERS) -> "Histories":
+        """Keeps each reader's latest `count` acts of each type, so no type crowds out another.
+
+        Those on `sponsored` articles are counted apart, for the same reason.
+        """
         kind = self.reader << 8 | self.acts["type"]
+        if len(sponsored):
+            kind = kind << 1 | np.isin(self.acts["article"], sponsored)
         order = kind.argsort(kind="stable")
         later = np.empty(len(kind), np.int64)
         later[order] = kind[order].searchsorted(kind[order], "right") - np.arange(len(kind)) - 1

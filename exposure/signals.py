@@ -3,29 +3,43 @@
 import numpy as np
 
 from exposure.history import Histories
-from newsrec_core.arrays import Integers, Mask, Numbers, Records
+from newsrec_core.arrays import NO_NUMBERS, Integers, Mask, Numbers, Records
 from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
 from newsrec_core.reader import VISIT_GAP, Stage
 from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
+from newsrec_core.time import NEVER
 
 
-def event_signals(events: Events, histories: Histories) -> Records:
-    """Returns a signal for each event. `histories` must hold the events themselves too."""
+def event_signals(
+    events: Events,
+    histories: Histories,
+    sponsored: Numbers = NO_NUMBERS,
+    updated: Integers | int = 0,
+) -> Records:
+    """Returns a signal for each event. `histories` must hold the events themselves too.
+
+    An event on a `sponsored` article weighs nothing, and leaves no trace in any other signal.
+    `updated` has, for each event on a live article, the time of that article's update.
+    """
     acts = histories.acts
+    counts = ~np.isin(acts["article"], sponsored)
     by_sequence = acts["sequence"].argsort()
     places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
 
     signals = np.zeros(len(places), SIGNAL)
     signals["time"], signals["article"] = events.acts["time"], events.acts["article"]
-    signals["weight"], signals["from_browser"] = events.weight, events.from_browser
+    signals["weight"], signals["from_browser"] = events.weight * counts[places], events.from_browser
     signals["device"], signals["region"] = events.device, events.region
     signals["family"] = FAMILY[events.acts["type"]]
     change, dwell, earlier_dwell = _changes(histories)[:, places]
     signals["change"], signals["dwell"], signals["earlier_dwell"] = change, dwell, earlier_dwell
     signals["position"] = _positions(histories)[places]
-    signals["seen_among"] = _seen_among(histories)[places]
-    earlier, stage = _earlier_reads(histories)
+    signals["seen_among"] = _seen_among(histories, counts)[places]
+    earlier, stage = _earlier_reads(histories, counts)
     signals["earlier"], signals["stage"] = earlier[places], stage[places]
+    if np.any(updated):
+        last_read = _last_reads(histories)[places]
+        signals["returns"] = (last_read < updated) & (updated <= signals["time"]) & (change == 0)
     return signals
 
 
@@ -79,17 +93,28 @@ def _positions(histories: Histories) -> Integers:
     return positions
 
 
-def _seen_among(histories: Histories) -> Integers:
+def _last_reads(histories: Histories) -> Integers:
+    """Returns, for each read, the time of its reader's last of that article; else NEVER."""
+    acts = histories.acts
+    reads = np.flatnonzero(acts["type"] == EventType.READ.value)
+    reads = reads[np.lexsort((acts["article"][reads], histories.reader[reads]))]
+    again = _same_as_before(histories.reader[reads]) & _same_as_before(acts["article"][reads])
+    times = np.full(len(acts), NEVER)
+    times[reads[again]] = np.roll(acts["time"][reads], 1)[again]
+    return times
+
+
+def _seen_among(histories: Histories, counts: Mask) -> Integers:
     """Returns, for each act, the number of its reader's impressions at the same instant."""
     acts = histories.acts
     instant = np.cumsum(~(_same_as_before(histories.reader) & _same_as_before(acts["time"])))
-    counts = np.bincount(instant, acts["type"] == EventType.IMPRESSION.value)
-    return counts[instant].clip(max=255).astype(np.int64)
+    sizes = np.bincount(instant, (acts["type"] == EventType.IMPRESSION.value) & counts)
+    return sizes[instant].clip(max=255).astype(np.int64)
 
 
-def _earlier_reads(histories: Histories) -> tuple[Numbers, Integers]:
+def _earlier_reads(histories: Histories, counts: Mask) -> tuple[Numbers, Integers]:
     """Returns, for each read, the reads before it and the stage that its reader was at."""
-    places = np.flatnonzero(histories.acts["type"] == EventType.READ.value)
+    places = np.flatnonzero((histories.acts["type"] == EventType.READ.value) & counts)
     reads, reader = histories.acts[places], histories.reader[places]
     earlier = np.zeros((len(histories.acts), EARLIER_READS), np.int32)
     for back in range(1, EARLIER_READS + 1):

@@ -1,4 +1,4 @@
-"""The hot value: attention, discounted by age."""
+"""The hot value: attention, discounted by age. A live article's age is that of its update."""
 
 import numpy as np
 
@@ -22,8 +22,8 @@ def hot_values(readers: Floats, ages: Integers, policy: Policy) -> Floats:
 
 def hot_ranking(catalogue: Catalogue, readers: Floats, time: int, policy: Policy) -> RankedList:
     """Returns the hot list at `time`. `readers` has a row for every article number."""
-    young = catalogue.everything.as_of(time, round(policy.hot_window_hours * HOUR))
+    young = catalogue.newest(time, round(policy.hot_window_hours * HOUR))
     young = young[catalogue.expires[young] > time]
-    return RankedList.of(
-        young, hot_values(readers[young], time - catalogue.published[young], policy)
-    )
+    young = young[~catalogue.sponsored[young]]
+    ages = time - catalogue.last_news(young, time)
+    return RankedList.of(young, hot_values(readers[young], ages, policy))

@@ -47,6 +47,15 @@ class Article:
         publisher = [Byline("publisher", self.publisher)] if self.publisher else []
         return [*publisher, *(Byline("author", name) for name in self.authors)]
 
+    @property
+    def is_sponsored(self) -> bool:
+        return self.kind == "sponsored"
+
+    def last_news(self, time: int) -> int:
+        """Returns when it was published or, if it is live, last updated before `time`."""
+        is_updated = self.kind == "live" and self.updated_at <= time
+        return max(self.published_at, self.updated_at) if is_updated else self.published_at
+
     def stands_at(self, time: int) -> bool:
         """Returns whether it is published, and has neither expired nor been withdrawn."""
         return self.published_at <= time < self.expires_at and not self.withdrawn

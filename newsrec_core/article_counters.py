@@ -164,9 +164,12 @@ def _add(counters: ArticleCounters, signals: Records) -> None:
                 _add_dwell(counters.dwell[row], signal["earlier_dwell"], -weight)
                 _add_dwell(counters.dwell[row], signal["dwell"], weight)
                 counters.unweighted[row, READS] += signal["change"]
-                counters.unweighted[row, CLICKS] += signal["change"] * (signal["position"] > 0)
-                if change:
-                    counters.clicked[row, band] += change * (signal["position"] > 0)
+                # A reader who returns is no new reader, but theirs is a new read.
+                is_new = signal["change"] > 0 or signal["returns"]
+                is_click = is_new and signal["position"] > 0
+                counters.unweighted[row, CLICKS] += is_click
+                if is_new and weight:
+                    counters.clicked[row, band] += weight * is_click
                     _add_read(counters, row, signal["time"], weight)
 
 

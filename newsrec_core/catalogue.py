@@ -41,6 +41,13 @@ class DatedList:
         articles = articles[np.lexsort((articles, -published[articles]))]
         return DatedList(articles, -published[articles])
 
+    def moved(self, articles: Numbers, dates: Integers) -> "DatedList":
+        """Returns the list with a few of its articles at new dates, without sorting it all."""
+        articles = articles[np.argsort(-dates[articles], kind="stable")]
+        kept = self.articles[~np.isin(self.articles, articles)]
+        merged = np.insert(kept, (-dates[kept]).searchsorted(-dates[articles]), articles)
+        return DatedList(merged, -dates[merged])
+
 
 @dataclass(frozen=True)
 class Coding:
@@ -121,6 +128,34 @@ class Catalogue:
             return self.published[articles]
         updated = self.updated[articles]
         return np.asarray(np.maximum(self.published[articles], updated * (updated <= time)))
+
+    def dated(self, time: int) -> Integers:
+        """Returns `last_news` for every article, by number. Don't change the array."""
+        return self._with_updates(time)[0]
+
+    def newest(self, time: int, max_age: int | None = None) -> Numbers:
+        """Returns the articles that are out by `time`, in the order and age of `last_news`."""
+        return self._with_updates(time)[1].as_of(time, max_age)
+
+    def _with_updates(self, time: int) -> tuple[Integers, DatedList]:
+        """Returns the dates and the list of everything, which change only as updates fall due."""
+        if not (count := bisect_right(self._update_times, time)):
+            return self.published, self.everything
+        if (found := self._by_updates_due.get(count)) is None:
+            dates = self.published.copy()
+            dates[self.live] = self.last_news(self.live, time)
+            moved = self.live[~self.withdrawn[self.live]]
+            self._by_updates_due.clear()
+            found = self._by_updates_due[count] = dates, self.everything.moved(moved, dates)
+        return found
+
+    @cached_property
+    def _update_times(self) -> list[int]:
+        return sorted(self.updated[self.live].tolist())
+
+    @cached_property
+    def _by_updates_due(self) -> dict[int, tuple[Integers, DatedList]]:
+        return {}
 
     def having(self, facet: Facet, values: frozenset[str]) -> Mask:
         """Returns, by number, which articles have any of these labels. Don't change the mask."""

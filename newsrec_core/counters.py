@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec_core.arrays import Records, numbers
+from newsrec_core.arrays import Numbers, Records, numbers
 from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.audiences import Audiences
 from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
@@ -50,14 +50,17 @@ class Counters:
                 self.audiences.add(reads)
                 self.recent_reads.add(reads)
 
+    def counted(self, articles: Numbers) -> Numbers:
+        """Returns those of the articles that have any count."""
+        readers, unweighted = self.by_article.readers, self.by_article.unweighted
+        articles = articles[articles < len(readers)]
+        return articles.compress(readers[articles].any(axis=1) | unweighted[articles].any(axis=1))
+
     def join(self, joined_to: Mapping[int, int]) -> None:
         """Gives each of these twins' counts, if it still has any, to its article."""
         if not joined_to:
             return
-        twins, counters = numbers(joined_to), self.by_article
-        twins = twins[twins < len(counters.recent)]
-        has_any = counters.readers[twins].any(axis=1) | counters.unweighted[twins].any(axis=1)
-        for twin in twins[has_any].tolist():
+        for twin in self.counted(numbers(joined_to)).tolist():
             self.cover(joined_to[twin] + 1)
             self.by_article.join(twin, joined_to[twin])
 

@@ -25,5 +25,6 @@ SIGNAL = np.dtype(
         ("position", "u1"),
         ("seen_among", "u1"),  # for an impression: how many its reader had at that instant
         ("from_browser", "?"),
+        ("returns", "?"),  # an earlier reader's first read since a live article was updated
     ]
 )

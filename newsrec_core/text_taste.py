@@ -55,7 +55,7 @@ class TextTaste(NamedTuple):
         catalogue = context.catalogue
         texts, ages = (
             (catalogue.vectors, catalogue.neighbours),
-            (catalogue.published, catalogue.evergreen),
+            (catalogue.dated(context.query.time), catalogue.evergreen),
         )
         return _closeness(self, articles, *texts, *ages, context.query.time)
 

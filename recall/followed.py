@@ -12,7 +12,7 @@ def recall(context: Context) -> Numbers:
     bylines = context.query.reader.circle.bylines
     if not len(bylines):
         return bylines
-    newest = context.catalogue.everything.as_of(context.query.time)[:SEARCHED]
+    newest = context.catalogue.newest(context.query.time)[:SEARCHED]
     return newest.compress(context.catalogue.has_byline(newest, bylines))[:100]
 
 

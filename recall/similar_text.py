@@ -30,7 +30,7 @@ def recall(context: Context) -> Numbers:
 
 def _compared(context: Context) -> Numbers:
     catalogue, time = context.catalogue, context.query.time
-    everything = catalogue.everything.as_of(time, context.query.max_age)
+    everything = catalogue.newest(time, context.query.max_age)
     if len(everything) <= NEWEST + OLDER:
         return everything
     parts = (

@@ -61,8 +61,8 @@ def by_date(context: Context) -> Numbers:
     """Returns all the articles that a list may draw on, the newest first."""
     catalogue, query = context.catalogue, context.query
     if (among := context.eligibility.among) is not None:
-        return among[np.argsort(-catalogue.published[among], kind="stable")]
-    return catalogue.everything.as_of(query.time, query.max_age)
+        return among[np.argsort(-catalogue.last_news(among, query.time), kind="stable")]
+    return catalogue.newest(query.time, query.max_age)
 
 
 def newest(context: Context, allowed: Sequence[Filter]) -> Iterator[Numbers]:

@@ -53,7 +53,7 @@ class OfflineLists:
         events = np.concatenate([self._by_reader[slice(*self._starts[r : r + 2])] for r in readers])
         theirs = self._acts(events[self._dataset.times[events] < time])
         showable = catalogue.everything.as_of(time)
-        showable = showable[catalogue.expires[showable] > time]
+        showable = showable[(catalogue.expires[showable] > time) & ~catalogue.sponsored[showable]]
         hot = self._timeline.snapshot_at(time).hot
         article_tables = inputs.article_tables(catalogue, self._labels, showable, {}, hot, time)
         reader_tables = inputs.reader_tables(theirs, relevances.SCHEMA.to_frame(), self._labels)

@@ -11,10 +11,14 @@ class CounterSubscriber:
     def __init__(self) -> None:
         self.mark = LogMark()
         self.counters = Counters()
+        self._recount: bytes | None = None
         self.lock = threading.RLock()  # held by whoever adds to the counters or makes room in them
 
     def catch_up(self) -> None:
-        head = signal_feed.head()
+        head, recount = signal_feed.head_and_recount()
+        if recount != self._recount:
+            self.mark, self.counters = signal_feed.checkpoint()
+            self._recount = recount
         if head == self.mark:
             return
         deltas = _unbroken_deltas_after(self.mark)

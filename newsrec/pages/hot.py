@@ -12,7 +12,7 @@ from newsrec_core.time import HOUR
 
 def refresh(time: int) -> str:
     window = round(tuned_policy().hot_window_hours * HOUR)
-    young = articles.catalogue(published_since=time - window)
+    young = articles.catalogue(dated_since=time - window)
     portraits = article_portraits(list(young.articles.values()), time)
     values = np.array([portrait["hot_value"] for portrait in portraits], float)
     ranked = RankedList.of(numbers(young.articles), values)

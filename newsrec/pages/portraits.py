@@ -9,6 +9,7 @@ import polars as pl
 from exposure.history import Histories
 from hotlist.values import hot_values
 from newsrec.base.parts import in_parts
+from newsrec.crowd import sponsored
 from newsrec.policy.rule_cache import tuned_policy
 from newsrec.storage.log import events, reader_counts
 from newsrec.storage.log.event_rows import as_acts, owners
@@ -34,7 +35,8 @@ def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
     readers, weighted = reader_counts.readers_by_type(
         numbers(article.number for article in articles)
     )
-    ages = time - np.array([article.published_at for article in articles], np.int64)
+    weighted[[article.is_sponsored for article in articles]] = 0
+    ages = time - np.array([article.last_news(time) for article in articles], np.int64)
     policy = tuned_policy()
     values = hot_values(weighted, np.maximum(ages, 0), policy)
     return [
@@ -45,6 +47,7 @@ def article_portraits(articles: Sequence[Article], time: int) -> list[Document]:
             "publisher": article.publisher or None,
             "keywords": article.keywords,
             "published_at": article.published_at,
+            "dated_at": article.last_news(time),
             **{name: counts[kind] for name, kind in COUNTED.items()},
             "weighted": {name: weights[kind] for name, kind in COUNTED.items()},
             "hot_value": value if _may_be_hot(article, time, policy) else 0.0,
@@ -62,7 +65,7 @@ def whole_histories(
     for part in in_parts(reader_ids):
         rows = events.of_readers(part)
         if for_crowd:
-            rows = rows.filter(pl.col("weight") > WEIGHT_TO_EXCEED)
+            rows = sponsored.left_out_of(rows).filter(pl.col("weight") > WEIGHT_TO_EXCEED)
         histories = Histories.of(as_acts(rows), owners(rows, part))
         yield from zip(part, histories.split(len(part)), strict=True)
 
@@ -71,13 +74,13 @@ def reader_interests(acts: Records, catalogue: Catalogue, time: int) -> Document
     """Returns recent and long-term interest in categories, publishers and keywords, as shares."""
     read = (catalogue.articles.get(number) for number in acts["article"].tolist())
     # A preview's read may be reported, but a portrait mustn't tell of what isn't published yet.
-    articles = [each if each and each.published_at <= time else None for each in read]
+    articles = [a if a and a.published_at <= time and not a.is_sponsored else None for a in read]
     recent, long_term = interest_weights(acts, time).tolist()
     return {"recent": _by_facet(articles, recent), "long_term": _by_facet(articles, long_term)}
 
 
 def _may_be_hot(article: Article, time: int, policy: Policy) -> bool:
-    young = time - article.published_at <= policy.hot_window_hours * HOUR
+    young = time - article.last_news(time) <= policy.hot_window_hours * HOUR
     return young and article.stands_at(time)
 
 

@@ -19,11 +19,12 @@ from newsrec.base.errors import StoreDown
 from newsrec.base.parts import in_parts
 from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.social import circles
-from newsrec.storage import deadlines, exposure_queue, reader_states
+from newsrec.storage import deadlines, exposure_queue, reader_states, signal_feed
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_lists import BY_NAME
 from newsrec.storage.reader_states import State
+from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
@@ -104,11 +105,13 @@ def _with_acts_posted_since(rebuilt: State, stored: State) -> State:
         return rebuilt
     posted = stored.reader.acts
     both = Histories.joined([rebuilt.reader.acts], posted, np.zeros(len(posted), np.int64))
-    acts = both.latest(policy().remembered_reads).acts
+    acts = _cut(both).acts
     return State(replace(rebuilt.reader, acts=acts), stored.stamp, True)
 
 
-def apply_events(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Reader], Histories]:
+def apply_events(
+    rows: pl.DataFrame, reader_ids: Sequence[str], sponsored: Numbers | None = None
+) -> tuple[list[Reader], Histories]:
     """Adds a stretch of the log to its readers' states. Doing so twice changes nothing.
 
     Returns the readers, and their histories before these were cut to length.
@@ -118,7 +121,7 @@ def apply_events(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Re
     states = made_whole(stored, but=range(sequences.min(), sequences.max() + 1))
     readers = [state.reader for state in states]
     histories = _with_rows(readers, rows)
-    kept = histories.latest(policy().remembered_reads).split(len(readers))
+    kept = _cut(histories, sponsored).split(len(readers))
     lost = reader_states.save(
         [
             State(Reader(reader.id, reader.profile, acts, reader.served), stamp, True)
@@ -127,7 +130,7 @@ def apply_events(rows: pl.DataFrame, reader_ids: Sequence[str]) -> tuple[list[Re
         ]
     )
     if lost:
-        apply_events(rows.filter(pl.col("reader_id").is_in(lost)), lost)
+        apply_events(rows.filter(pl.col("reader_id").is_in(lost)), lost, sponsored)
     _forget_those_gone(reader_ids, started)
     return readers, histories
 
@@ -136,7 +139,7 @@ def note_acts(rows: pl.DataFrame) -> None:
     """Adds new acts to their readers' states, for their next pages. The stream does the rest."""
     started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
     histories = Histories.of(as_acts(rows), owners(rows, reader_ids))
-    acts = histories.latest(policy().remembered_reads).split(len(reader_ids))
+    acts = _cut(histories).split(len(reader_ids))
     most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
     uncut = reader_states.add_acts(reader_ids, acts, most)
     _forget_those_gone(reader_ids, started)
@@ -185,7 +188,7 @@ def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
     ids = [reader.id for reader in readers]
     kept = [reader.acts for reader in readers]
     if len(rows := events.of_readers(ids, but)):
-        kept = _with_rows(readers, rows).latest(policy().remembered_reads).split(len(ids))
+        kept = _cut(_with_rows(readers, rows)).split(len(ids))
     served = exposures.served_to(ids, clock.now() - policy().remembered_days * DAY)
     profiles = profiles_of(ids)
     restored = []
@@ -194,6 +197,15 @@ def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
             reader = replace(reader, served=combined(reader.served, served[reader.id], policy()))
         restored.append(Reader(reader.id, profiles.get(reader.id, Profile()), acts, reader.served))
     return restored
+
+
+def _cut(histories: Histories, sponsored: Numbers | None = None) -> Histories:
+    """Returns the histories cut to length. Only long ones ask Redis what is sponsored."""
+    most = policy().remembered_reads
+    if sponsored is None and len(histories.acts) > min(most, KEPT_IMPRESSIONS):
+        with suppress(RedisError):
+            sponsored = signal_feed.sponsored()
+    return histories.latest(most, NO_NUMBERS if sponsored is None else sponsored)
 
 
 def _with_rows(readers: Sequence[Reader], rows: pl.DataFrame) -> Histories:

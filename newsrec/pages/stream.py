@@ -7,25 +7,18 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import polars as pl
 
-from exposure.record import LAYOUT, Exposure
-from exposure.served import position_of
-from exposure.signals import event_signals, serving_signals
 from newsrec.base import clock
-from newsrec.base.browser_ids import is_a_browsers
-from newsrec.crowd import old_acts
-from newsrec.pages import readers, redis_recovery
-from newsrec.pages.categories import category_codes
+from newsrec.pages import article_facts, log_signals, redis_recovery
 from newsrec.pages.counter_subscriber import CounterSubscriber
+from newsrec.pages.recount import Recount
+from newsrec.social import endorsements
 from newsrec.storage import exposure_queue, leased_loop, redis, shard_marks, signal_feed
 from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import events, exposures
-from newsrec.storage.log.event_rows import as_events
 from newsrec.storage.log.stretches import end_of_log
 from newsrec.storage.signal_feed import Delta, LogMark
-from newsrec_core.arrays import Records
-from newsrec_core.event import EventType
+from newsrec_core.arrays import Numbers
 from newsrec_core.signal import SIGNAL
 from newsrec_core.time import DAY
 
@@ -44,6 +37,7 @@ class StreamProcessor:
         self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: LogMark | None = None
+        self._recount: Recount | None = None
         if signal_feed.head() == LogMark():  # as after an upgrade that changed Redis's format
             redis.forget_earlier_formats()
 
@@ -52,37 +46,55 @@ class StreamProcessor:
         self._subscriber.catch_up()
         if time.monotonic() > self._marked_at + MARKING_SECONDS:
             self.mark_shards()
-        if (delta := self._applied()) is None:
-            return False
-        is_small = len(delta.signals) < SIGNALS_A_CHECKPOINT
-        # A large one goes straight into a checkpoint, which had better cover as much as it may.
-        while not is_small and self._until_checkpoint > 0 and (more := self._applied()):
-            delta = more._replace(after=delta.after)
-        self._publish(delta, is_small)
-        return True
+        if delta := self._applied():
+            self._pass_on(delta)
+        if recount := self._recount:
+            self._step_recount(recount)
+        return bool(delta or recount)
 
     def mark_shards(self) -> None:
         shard_marks.save(self._subscriber.mark)
         self._marked_at = time.monotonic()
 
+    def _pass_on(self, delta: Delta) -> None:
+        is_small = len(delta.signals) < SIGNALS_A_CHECKPOINT
+        # A large one goes straight into a checkpoint, which had better cover as much as it may.
+        while not is_small and self._until_checkpoint > 0 and (more := self._applied()):
+            delta = more._replace(after=delta.after)
+        self._publish(delta, is_small)
+
     def _applied(self) -> Delta | None:
         after = self._subscriber.mark
         rows = events.after(after.events, EVENTS_AT_ONCE)
+        # Only now, so that no event is counted without its page, or its article's kind.
+        exposure_queue.drain()
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
-        if not len(rows) and not pages:
-            return None
-        mark = LogMark(
-            rows["sequence"][-1] if len(rows) else after.events,
-            pages[-1][0] if pages else after.exposures,
-        )
-        signals = np.concatenate([_of_pages([page for _, page in pages]), _of_events(rows)])
-        reads = signals["family"] == EventType.READ
-        signals["category"][reads] = category_codes(signals["article"][reads])
-        self._subscriber.apply(delta := Delta(after, mark, signals))
-        self._until_checkpoint -= len(signals) + DELTA_OVERHEAD
+        if delta := log_signals.delta_of(after, rows, pages, self._sponsored()):
+            self._subscriber.apply(delta)
+            self._until_checkpoint -= len(delta.signals) + DELTA_OVERHEAD
         return delta
 
-    def _publish(self, delta: Delta, is_small: bool) -> None:
+    def _sponsored(self) -> Numbers:
+        """Returns the articles to count as sponsored. Some changes must wait for a recount."""
+        counted_as = signal_feed.sponsored()
+        if np.array_equal(sponsored := article_facts.sponsored(counted_as), counted_as):
+            self._recount = None
+        elif not len(self._subscriber.counters.counted(np.setxor1d(sponsored, counted_as))):
+            _adopt(sponsored, recounted=False)
+            return sponsored
+        elif not self._recount or not np.array_equal(self._recount.sponsored, sponsored):
+            self._recount = Recount(sponsored)
+        return counted_as
+
+    def _step_recount(self, recount: Recount) -> None:
+        """Moves a recount on. Pages keep the old counters until it has caught up with them."""
+        if recount.step(until=(mark := self._subscriber.mark)):
+            self._recount, self._subscriber.counters = None, recount.counters
+            if self._publish(Delta(mark, mark, np.zeros(0, SIGNAL)), is_small=False):
+                _adopt(recount.sponsored, recounted=True)
+
+    def _publish(self, delta: Delta, is_small: bool) -> bool:
+        """Publishes a delta, and returns False if that was refused."""
         checkpoint = None
         if self._until_checkpoint <= 0 or not is_small:
             checkpoint = self._subscriber.counters
@@ -91,12 +103,14 @@ class StreamProcessor:
             # Refused twice at one mark: no other process is ahead, so Redis has evicted a key.
             if delta.after == self._refused:
                 signal_feed.clear()
-            self._subscriber = CounterSubscriber()
+            self._subscriber, self._recount = CounterSubscriber(), None
             self._refused, self._until_checkpoint = delta.after, 0
-        elif checkpoint:
+            return False
+        if checkpoint:
             # So that the cost of checkpoints grows with the signals, and not with the site too.
             half = signal_feed.checkpoint_bytes() // 2 // SIGNAL.itemsize
             self._until_checkpoint = max(SIGNALS_A_CHECKPOINT, half)
+        return True
 
 
 def run(stop: threading.Event) -> None:
@@ -113,7 +127,10 @@ def settle(report: Callable[[float], None] = lambda share: None) -> None:
     def behind() -> bool:
         head = signal_feed.head()
         report(min(1, (head.events - start.events) / max(1, goal.events - start.events)))
-        return not head.covers(goal) and not head.covers(end_of_log())  # erasure may shorten it
+        if not head.covers(goal) and not head.covers(end_of_log()):  # erasure may shorten it
+            return True
+        counted_as = signal_feed.sponsored()
+        return not np.array_equal(article_facts.sponsored(counted_as), counted_as)
 
     while behind():
         with Lease(STREAM).taken(wait=False) as mine:
@@ -133,34 +150,12 @@ def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
         if time.monotonic() > looked_at + RECOVERY_SECONDS:
             redis_recovery.remake_lists()
             looked_at = time.monotonic()
-        exposure_queue.drain()
         processor.step()
     if stop.is_set():
         processor.mark_shards()
 
 
-def _of_pages(pages: list[Exposure]) -> Records:
-    served = [
-        (item[0], place, page.time, unsure)
-        for page in pages
-        for unsure in [page.page == LAYOUT or page.by_token or is_a_browsers(page.reader_id)]
-        for place, item in enumerate(page.items, 1)
-    ]
-    return serving_signals(*np.array(served, np.int64).reshape(-1, 4).T)
-
-
-def _of_events(rows: pl.DataFrame) -> Records:
-    if not len(rows):
-        return np.zeros(0, SIGNAL)
-    batch = as_events(rows)
-    owners, histories = readers.apply_events(rows, batch.readers)
-    signals = event_signals(batch, old_acts.restored(histories, rows, batch.readers))
-    # A read or an impression that doesn't say where it stood is placed by our own record.
-    was_served = np.array([len(owner.served) > 0 for owner in owners])[batch.reader]
-    unplaced = (signals["family"] <= EventType.READ) & rows["position"].is_null().to_numpy()
-    for row in np.flatnonzero(was_served & unplaced):
-        signal, served = signals[row], owners[batch.reader[row]].served
-        signal["position"] = (
-            position_of(served, signal["article"], signal["time"]) or signal["position"]
-        )
-    return signals
+def _adopt(sponsored: Numbers, *, recounted: bool) -> None:
+    """Records which articles the counters now take to be sponsored."""
+    endorsements.forget(np.setdiff1d(sponsored, signal_feed.sponsored()).tolist())
+    signal_feed.set_sponsored(sponsored, recounted=recounted)

@@ -17,6 +17,8 @@ from newsrec.text.stories.given import given_story
 from newsrec_core.arrays import Mask
 from newsrec_core.time import DAY, NEVER
 
+_IS_EDITORIAL = pl.col("kind").ne_missing("sponsored")
+
 
 class Row(TypedDict):
     id: str
@@ -79,7 +81,7 @@ def _reads(events: pl.DataFrame, articles: pl.DataFrame, since: int) -> pl.DataF
     """Returns each read's reader, article and time, as numbers, in order of time."""
     return (
         events.filter(pl.col("type") == "read", pl.col("time") >= since)
-        .join(articles.select("number", article_id="id"), on="article_id")
+        .join(articles.filter(_IS_EDITORIAL).select("number", article_id="id"), on="article_id")
         .select(pl.col("reader_id").rank("dense"), "number", "time")
         .sort("time", "reader_id", "number")
     )
@@ -87,5 +89,5 @@ def _reads(events: pl.DataFrame, articles: pl.DataFrame, since: int) -> pl.DataF
 
 def _allowed(articles: pl.DataFrame, now: int) -> Mask:
     stands = pl.col("withdrawn_at").is_null() & pl.col("retraction").is_null()
-    live = (pl.col("expires_at").fill_null(NEVER) > now) & stands
+    live = (pl.col("expires_at").fill_null(NEVER) > now) & stands & _IS_EDITORIAL
     return np.insert(articles.select(live).to_series().to_numpy(), 0, False)

@@ -58,6 +58,10 @@ class RelatedLists:
         self._stale.update(self._covisitation.expire(before).tolist())
         return self._covisitation.readers()
 
+    def forget_reads(self) -> None:
+        self._stale.update(self._lists)
+        self._covisitation = Covisitation()
+
     def forget_lists(self) -> None:
         """Marks every list to be made and written again."""
         self._stale.update(self._lists)

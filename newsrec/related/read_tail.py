@@ -1,9 +1,13 @@
 """Keeps the co-visitation index up with the log."""
 
+import numpy as np
+
+from newsrec.crowd import sponsored
 from newsrec.related.lists import RelatedLists
 from newsrec.related.reader_numbers import ReaderNumbers
-from newsrec.storage import erased_readers
+from newsrec.storage import articles, erased_readers
 from newsrec.storage.log import events, reads
+from newsrec_core.arrays import NO_NUMBERS
 from newsrec_core.time import HOUR
 
 EVENTS_AT_ONCE = 100_000
@@ -19,6 +23,7 @@ class ReadTail:
         self._end = events.last_sequence()
         self._goal = self.sequence = 0
         self._since = self._expired = 0
+        self._sponsored = NO_NUMBERS
 
     def look(self, since: int) -> None:
         """Drops erased readers and expired reads, and notes how far the log reaches."""
@@ -30,6 +35,7 @@ class ReadTail:
             self._readers.keep_only(self._lists.expire_reads(since))
             self._expired = since
         before, self._end = self._end, events.last_sequence()
+        self._follow_sponsored()
         self._goal = self._end if self._end - before < IMPORT_EVENTS else self.sequence
 
     @property
@@ -40,8 +46,17 @@ class ReadTail:
         """Counts the next stretch of the log, and returns whether there is more."""
         if self.sequence < self._goal:
             end = min(self._goal, self.sequence + EVENTS_AT_ONCE)
-            if len(rows := reads.within(range(self.sequence + 1, end + 1), self._since)):
+            rows = reads.within(range(self.sequence + 1, end + 1), self._since)
+            if len(rows := sponsored.left_out_of(rows, self._sponsored)):
                 readers = self._readers.of(erased_readers.hashed(rows["reader_id"]))
                 self._lists.add_reads(readers, rows["article"].to_numpy(), rows["time"].to_numpy())
             self.sequence = end
         return self.sequence < self._goal
+
+    def _follow_sponsored(self) -> None:
+        """Starts again if an article has become sponsored, or stopped being, since it was read."""
+        before, self._sponsored = self._sponsored, articles.sponsored()
+        changed = np.setxor1d(before, self._sponsored).tolist()
+        if self.sequence and reads.any_of(changed, until=self.sequence):
+            self._lists.forget_reads()
+            self.sequence = 0

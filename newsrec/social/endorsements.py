@@ -1,12 +1,15 @@
-"""Copies likes and shares from the log to Django's database, where follows can join them."""
+"""Copies likes and shares from the log to Django's database, where follows can join them.
 
-from collections.abc import Mapping
+Those of a sponsored article are left out, as they may move no page, suggestion or notification.
+"""
+
+from collections.abc import Collection, Mapping
 
 from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
 from newsrec.models import Bookmark, Cause, Endorsement, SocialAccount, Trigger
-from newsrec.storage import sql
+from newsrec.storage import articles, sql
 from newsrec.storage.log import erasures, events, likes
 from newsrec.storage.log.likes import Pair
 from newsrec_core.time import DAY, HOUR, MINUTE
@@ -25,7 +28,8 @@ def catch_up() -> None:
         pairs = likes.touched(range(start + 1, stop + 1), now - KEPT)
         if not pairs and end - start < _REREAD:
             return
-        standing = likes.standing(pairs)
+        sponsored = set(articles.sponsored().tolist() if pairs else ())
+        standing = likes.standing({pair for pair in pairs if pair[1] not in sponsored})
         with sql.writing():
             if _position() == start:
                 _replace(pairs, standing)
@@ -35,6 +39,12 @@ def catch_up() -> None:
         for reader_id in erasures.gone_since({id for id, _ in standing}, now - MINUTE):
             theirs = {pair for pair in standing if pair[0] == reader_id}
             _replace(theirs, likes.standing(theirs))
+
+
+def forget(sponsored: Collection[int]) -> None:
+    """Deletes the copies that were made before these articles were known to be sponsored."""
+    for part in in_parts(sponsored):
+        Endorsement.objects.filter(article__in=part).delete()
 
 
 def _position() -> int:

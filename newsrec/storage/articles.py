@@ -31,6 +31,7 @@ from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec.text.language.tags import base_language
 from newsrec.text.stories.given import given_story
+from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.byline import authors_in
 from newsrec_core.catalogue import Catalogue
@@ -244,8 +245,11 @@ def other_pieces(document: Document) -> list[int]:
     return [a["number"] for a in found if _story_of(a) == story and _copy_set_of(a) != own]
 
 
-def catalogue(published_since: int | None = None) -> Catalogue:
-    wanted = {} if published_since is None else {"published_at": {"$gte": published_since}}
+def catalogue(dated_since: int | None = None) -> Catalogue:
+    """Returns all articles, or those published since then and the live ones updated since."""
+    since = {"$gte": dated_since}
+    either = [{"published_at": since}, {"kind": "live", "updated_at": since}]
+    wanted = {} if dated_since is None else {"$or": either}
     return Catalogue().with_articles([facts(found) for found in collection().find(wanted, _FACTS)])
 
 
@@ -260,9 +264,16 @@ def edition_names() -> list[str]:
     return [name for name in collection().distinct("editions") if name]
 
 
-def categories(numbers: Iterable[int]) -> dict[int, str | None]:
-    found = having("number", numbers, ["number", "category", "analysis.category"])
-    return {document["number"]: category_of(document) for document in found}
+def sponsored() -> Numbers:
+    """Returns the numbers of the sponsored articles, withdrawn ones too, in ascending order."""
+    return numbers(sorted(collection().distinct("number", {"kind": "sponsored"})))
+
+
+def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]:
+    """Returns each article's category, and the time of its update if it is live, or else 0."""
+    fields = ["number", "category", "analysis.category", "kind", "updated_at", "published_at"]
+    found = map(facts, having("number", numbers, fields))
+    return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
 
 
 def catalogue_as_it_was() -> Catalogue:

@@ -23,6 +23,7 @@ _INDEXES = {
     "articles": [
         [("number", 1)],
         [("published_at", 1)],
+        [("kind", 1), ("number", 1), ("updated_at", 1)],
         [("changed_at", 1), ("number", 1), ("revision", 1)],
     ],
     "sketches": [[("keys", 1)], [("copy_set", 1)]],

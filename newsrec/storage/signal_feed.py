@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsrec.storage import redis
-from newsrec_core.arrays import Records
+from newsrec_core.arrays import Numbers, Records
 from newsrec_core.counters import Counters
 from newsrec_core.signal import SIGNAL
 
@@ -62,6 +62,24 @@ class Delta(NamedTuple):
 
 def head() -> LogMark:
     return LogMark.parse(redis.client().get(_keys()[0]))
+
+
+def head_and_recount() -> tuple[LogMark, bytes | None]:
+    """Returns the head, and a token that changes whenever the counters have been made anew."""
+    mark, recount = redis.client().mget(_keys()[0], redis.key("signals", "recount"))
+    return LogMark.parse(mark), recount
+
+
+def sponsored() -> Numbers:
+    """Returns the articles that the counters take to be sponsored."""
+    return np.frombuffer(redis.client().get(redis.key("signals", "sponsored")) or b"", np.int32)
+
+
+def set_sponsored(articles: Numbers, *, recounted: bool) -> None:
+    values = {redis.key("signals", "sponsored"): articles.tobytes()}
+    if recounted:
+        values[redis.key("signals", "recount")] = secrets.token_bytes(8)
+    redis.client().mset(values)
 
 
 def publish(delta: Delta, checkpoint: Counters | None, *, with_signals: bool) -> bool:

@@ -19,24 +19,29 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 @dataclass(frozen=True)
 class Decision:
-    """A click or a dislike. If impressions say which page it came from, it is that whole page."""
+    """A click or a dislike. If impressions say which page it came from, it is that whole page.
+
+    In a layout the page is what was seen of one module, and a position is a place in that.
+    """
 
     event: int  # its index in the dataset
     time: int  # of the page, or else of the click
     outcomes: dict[int, float]  # each chosen article's click value
     page: Records | None  # the impressions
+    in_layout: bool = False
 
 
 def decision_events(dataset: Dataset) -> Integers:
     """Returns the indexes of the reads and dislikes that were a choice, and count for the crowd.
 
     A read is sent again as its dwell time grows, so a repeat counts only if a page led to it.
-    A browser's never does, or one reader could fill the sample.
+    A browser's never does, or one reader could fill the sample. A return to a live article
+    after its update is always a choice.
     """
     signals = dataset.signals
     chose = np.isin(signals["family"], (EventType.READ, EventType.DISLIKE))
     again = (signals["family"] == EventType.READ) & ~signals["from_browser"] & _just_seen(dataset)
-    is_new = (signals["change"] > 0) | again
+    is_new = (signals["change"] > 0) | again | signals["returns"]
     return np.flatnonzero(chose & is_new & (signals["weight"] > WEIGHT_TO_EXCEED))
 
 
@@ -73,11 +78,24 @@ def _decision(dataset: Dataset, event: int, until: int) -> Decision:
     acts = dataset.acts[dataset.events.reader[event]]
     start, end = acts["time"].searchsorted([time - VISIT_GAP, min(until, time + AFTERMATH)])
     acts = acts[start:end]
-    page = _page(acts, article, time)
+    modules, module = dataset.modules[acts["sequence"] - 1], dataset.modules[event]
+    if not module:
+        page = _page(acts[modules == 0], article, time)
+    else:
+        page = None if dataset.in_other_list[event] else _module(acts[modules == module], dataset)
     if page is not None:
         time = int(page["time"][0])
     offered = [article] if page is None else page["article"].tolist()
-    return Decision(event, time, dict(_outcomes(acts[acts["time"] >= time], offered)), page)
+    outcomes = dict(_outcomes(acts[acts["time"] >= time], offered))
+    return Decision(event, time, outcomes, page, in_layout=bool(module))
+
+
+def _module(acts: Records, dataset: Dataset) -> Records | None:
+    """Returns what was seen of a module, from the acts on it. What was clicked on was seen."""
+    if not (acts["type"] == EventType.IMPRESSION.value).any():
+        return None
+    acts["position"] = dataset.signals["position"][acts["sequence"] - 1]
+    return _each_once(acts)
 
 
 def _page(acts: Records, article: int, time: int) -> Records | None:
@@ -85,7 +103,11 @@ def _page(acts: Records, article: int, time: int) -> Records | None:
     its = seen["time"][(seen["article"] == article) & (seen["time"] <= time)]
     if not len(its):
         return None
-    page = seen[np.abs(seen["time"] - its[-1]) <= PAGE_SPAN]
+    return _each_once(seen[np.abs(seen["time"] - its[-1]) <= PAGE_SPAN])
+
+
+def _each_once(page: Records) -> Records | None:
+    """Returns each article's first act, or None if there was nothing to choose between."""
     page = page[np.sort(np.unique(page["article"], return_index=True)[1])]
     return page if len(page) > 1 else None
 

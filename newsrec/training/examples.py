@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from exposure import tiring
 from newsrec import engine
 from newsrec.training.decisions import Decision
 from newsrec.training.replay.timeline import Timeline
@@ -36,6 +37,9 @@ def query_of(decision: Decision, timeline: Timeline) -> tuple[Query, Records | N
     if decision.page is None:
         return query, None
     catalogue = timeline.snapshot_at(decision.time).catalogue
+    if decision.in_layout:  # which is ranked without the impressions of the present visit
+        _, acts = tiring.sightings_in(query.reader.acts, catalogue, query.time)
+        query = replace(query, reader=replace(query.reader, acts=acts))
     shown = catalogue.known(decision.page["article"])
     known = catalogue.published[shown] <= decision.time
     return replace(query, candidates=shown[known]), decision.page[known]
@@ -43,6 +47,8 @@ def query_of(decision: Decision, timeline: Timeline) -> tuple[Query, Records | N
 
 def example_of(decision: Decision, timeline: Timeline, policy: Policy) -> Example | None:
     """Returns a decision's rows, or None if there is nothing to learn, as when recall missed."""
+    if decision.in_layout and decision.page is None:  # its rivals may never have been in view
+        return None
     snapshot = timeline.snapshot_at(decision.time)
     query, page = query_of(decision, timeline)
     trace = engine.score(query, snapshot, policy)

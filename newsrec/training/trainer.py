@@ -52,7 +52,8 @@ class Trainer:
     def __init__(self, dataset: Dataset, policy: Policy) -> None:
         self._dataset, self._policy = dataset, policy
         self._timeline = Timeline(dataset, policy)
-        self._events = decision_events(dataset)
+        events = decision_events(dataset)
+        self._events = events[~dataset.in_other_list[events]]
         self._times = dataset.times[self._events]
         self._examples: deque[Example] = deque(maxlen=policy.training_clicks)
         self._until = 0

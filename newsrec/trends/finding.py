@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from newsrec.articles import editions
 from newsrec.base.config import policy
+from newsrec.crowd import sponsored
 from newsrec.storage import articles, related_lists
 from newsrec.trends import counting, current_trends
 from newsrec.trends.counting import EVERYWHERE, Baseline
 from newsrec.trends.current_trends import NO_EDITION, WHOLE_SITE, Board, Trend
 from newsrec.trends.tail import MOST_EVENTS, Tail
+from newsrec_core.arrays import NO_NUMBERS
 from newsrec_core.time import DAY, HOUR
 
 BASELINE = 7 * DAY
@@ -30,10 +33,13 @@ class _TrendFinder:
         self._tail = Tail()
         self._baselines: dict[str, Baseline] | None = None
         self._counted_at = self._late = 0
+        self._sponsored = NO_NUMBERS
 
     def run(self, time: int) -> str:
         new = self._tail.catch_up(since=time - BASELINE)
-        reads, span = self._tail.reads, self._span(time)
+        if not np.array_equal(adverts := articles.sponsored(), self._sponsored):
+            self._sponsored, self._baseline = adverts, None
+        reads, span = sponsored.left_out_of(self._tail.reads, adverts), self._span(time)
         is_recent = pl.col("time") >= time - span
         recent, earlier = reads.filter(is_recent), reads.filter(~is_recent)
         self._late += len(new.filter(~is_recent))

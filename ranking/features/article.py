@@ -22,7 +22,7 @@ _NEVER_READ = 1e6
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    hot, published = context.snapshot.hot, context.catalogue.published
+    hot, published = context.snapshot.hot, context.catalogue.dated(context.query.time)
     shares = hot.values_of(articles) / (hot.total or 1)
     _fill(context.article_counters, articles, published, shares, context.query.time, table)
 

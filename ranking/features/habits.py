@@ -34,8 +34,8 @@ def fill(context: Context, articles: Numbers, table: Floats) -> None:
     reads, times = context.reads[:LATEST_READS], context.read_times[:LATEST_READS]
     category = catalogue.category
     _categories(articles, reads, times, category.of, len(category.values), time, table)
-    _ages(articles, reads, times, catalogue.published, time, table)
-    _dwell(context.query.reader.acts, table[-2:])
+    _ages(articles, reads, times, catalogue.dated(time), time, table)
+    _dwell(context.acts, table[-2:])
 
 
 @kernel()

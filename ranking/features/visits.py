@@ -32,7 +32,8 @@ _LATELY, _HALF_LIFE = list(HALF_LIVES).index("20m"), HALF_LIVES["20m"]
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
-    reads, times, published = context.reads, context.read_times, context.catalogue.published
+    reads, times = context.reads, context.read_times
+    published = context.catalogue.dated(context.query.time)
     _fill(articles, reads, times, published, context.article_counters, context.query.time, table)
 
 

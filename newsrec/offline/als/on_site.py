@@ -8,6 +8,7 @@ import polars as pl
 
 from newsrec.base.config import config
 from newsrec.base.parts import in_parts
+from newsrec.crowd import sponsored
 from newsrec.offline.als import pages, store
 from newsrec.offline.als.confidence import stays
 from newsrec.offline.als.model import Model, Visitors, fit
@@ -62,6 +63,5 @@ def _sampled(reader_ids: list[str]) -> tuple[list[str], list[str]]:
 def _stays_of(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFrame:
     seconds = config().offline.last_hit_seconds
     parts = in_parts(reader_ids) if reader_ids else [[]]
-    return pl.concat(
-        stays(acts.reads_and_dislikes(part, for_crowd=for_crowd), seconds) for part in parts
-    )
+    each = (stays(acts.reads_and_dislikes(part, for_crowd=for_crowd), seconds) for part in parts)
+    return sponsored.left_out_of(pl.concat(each))

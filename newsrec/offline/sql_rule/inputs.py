@@ -34,10 +34,14 @@ class ReaderTables(NamedTuple):
 
 
 def labels_of(catalogue: Catalogue) -> pl.DataFrame:
-    """Returns a row for each article's category, publisher and keyword; "" for a missing one."""
+    """Returns a row for each article's category, publisher and keyword; "" for a missing one.
+
+    A sponsored article has none, so what readers do to it adds to no relevance.
+    """
     rows = [
         (article.number, kind, value)
         for article in catalogue.articles.values()
+        if not article.is_sponsored
         for kind, values in (
             ("category", [article.category]),
             ("publisher", [article.publisher]),
@@ -59,10 +63,10 @@ def article_tables(
 ) -> ArticleTables:
     """Returns the tables about articles. An article with no score of its own has its hot value."""
     rows = []
-    for number, value in zip(showable.tolist(), hot.values_of(showable).tolist(), strict=True):
+    values, ages = hot.values_of(showable), (time - catalogue.last_news(showable, time)) / HOUR
+    for number, value, age in zip(showable.tolist(), values.tolist(), ages.tolist(), strict=True):
         article = catalogue.articles[number]
         facets = article.category.casefold(), article.publisher.casefold()
-        age = (time - article.published_at) / HOUR
         rows.append((number, article.id, *facets, scores.get(number, value), age))
     articles = pl.DataFrame(rows, _ARTICLES, orient="row")
     keywords = labels.filter(kind="keyword").join(articles, "article", "semi")

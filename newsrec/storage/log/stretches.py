@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import case, exists, func, select
 
-from exposure.record import lists_on
+from exposure.record import LAYOUT, lists_on
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, rows_among, rows_of, value_of
 from newsrec.storage.log.tables import event_time, events, exposures
@@ -47,6 +47,7 @@ _LISTS = pl.Schema(
 )
 _WITHOUT_ITEMS = select(*exposures.c[*_HEADS, "page", "surface", "modules"])
 _PAGE_COLUMNS = _WITHOUT_ITEMS.add_columns(exposures.c["items"])
+_LAYOUT_COLUMNS = _PAGE_COLUMNS.where(exposures.c.page == LAYOUT)
 
 
 def acts_after(sequence: int, limit: int) -> pl.DataFrame:
@@ -111,13 +112,16 @@ def latest_pages(limit: int) -> pl.DataFrame:
     return _pages((*row, ()) for row in rows_of(query)).drop("article", "source")
 
 
-def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
-    query = _PAGE_COLUMNS.where(exposures.c.time >= since)
+def pages_of(
+    reader_ids: Collection[str], since: int, *, only_layouts: bool = False
+) -> pl.DataFrame:
+    query = (_LAYOUT_COLUMNS if only_layouts else _PAGE_COLUMNS).where(exposures.c.time >= since)
     return _pages(rows_among(query, exposures.c.reader_id, reader_ids))
 
 
-def pages_named(request_ids: Collection[str]) -> pl.DataFrame:
-    return _pages(rows_among(_PAGE_COLUMNS, exposures.c.request_id, request_ids))
+def pages_named(request_ids: Collection[str], *, only_layouts: bool = False) -> pl.DataFrame:
+    query = _LAYOUT_COLUMNS if only_layouts else _PAGE_COLUMNS
+    return _pages(rows_among(query, exposures.c.request_id, request_ids))
 
 
 def servings_in(pages: pl.DataFrame) -> pl.DataFrame:

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import polars as pl
 
 from exposure.history import Histories
 from exposure.signals import event_signals
+from newsrec.crowd import sponsored
+from newsrec.pages import module_places
 from newsrec.storage.articles import facts
 from newsrec.storage.log.event_rows import TYPE_NUMBERS, as_events, identified
 from newsrec.text.arrivals import analysed_on_arrival
 from newsrec.training.replay.friendships import Friendships, Span
-from newsrec_core.arrays import Integers, Records
+from newsrec_core.arrays import Integers, Mask, Records
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.event import Events
 
@@ -27,16 +30,30 @@ class Dataset:
     reader_numbers: dict[str, int]
     times: Integers  # of the events, ascending
     places: pl.DataFrame  # each event's device and region
+    # For each event, a number for the served module that it came from, or 0 if from no layout.
+    modules: Integers
+    in_other_list: Mask  # it came from a module that the engine didn't rank, or an editor's list
     friendships: Friendships = field(default_factory=Friendships)
 
     @classmethod
     def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Dataset":
-        """Builds a dataset from rows of the log. Each is taken to have arrived as it happened."""
+        """Builds a dataset from rows of the log. Each is taken to have arrived as it happened.
+
+        Events on sponsored articles are left out. The rows may have `module_places.FOUND` too.
+        """
+        rows = sponsored.left_out_of(rows, np.flatnonzero(catalogue.sponsored).astype(np.int32))
         rows = rows.sort("time", maintain_order=True)
         events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
         histories = Histories.of(events.acts, events.reader)
-        signals, category = event_signals(events, histories), catalogue.category
-        signals["category"] = category.hashes[category.of[catalogue.known(signals["article"])]]
+        articles, category = catalogue.known(events.acts["article"]), catalogue.category
+        signals = event_signals(events, histories, updated=catalogue.updated[articles])
+        signals["category"] = category.hashes[category.of[articles]]
+        modules, is_ranked, places = (
+            rows[name].fill_null(strategy="zero").to_numpy() if name in rows else 0
+            for name in module_places.FOUND
+        )
+        modules = modules * (signals["position"] > 0)
+        signals["position"] = np.where(modules, places, signals["position"])
         return cls(
             catalogue=catalogue,
             events=events,
@@ -45,6 +62,8 @@ class Dataset:
             reader_numbers={reader_id: number for number, reader_id in enumerate(events.readers)},
             times=events.acts["time"].copy(),
             places=rows.select(pl.col("device", "region").cast(pl.Categorical)),
+            modules=modules,
+            in_other_list=(modules > 0) & np.logical_not(is_ranked),
         )
 
     def with_follows(self, spans: Iterable[Span]) -> "Dataset":

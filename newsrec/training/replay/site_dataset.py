@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from exposure.record import LAYOUT
 from newsrec.base.browser_ids import is_a_browsers
 from newsrec.base.parts import in_parts
+from newsrec.crowd import sponsored
 from newsrec.models import SocialAccount
+from newsrec.pages import module_places
 from newsrec.social import accounts, ties
 from newsrec.storage import articles, exposure_queue, sql
 from newsrec.storage.log import events, exposures
@@ -23,8 +26,8 @@ _AT_ONCE = 200_000
 
 def dataset_from_log() -> Dataset:
     exposure_queue.drain()
-    rows = _latest_events()
-    served = _latest_servings(rows.schema)
+    rows = sponsored.left_out_of(_latest_events())
+    served = sponsored.left_out_of(_latest_servings(rows.schema))
     # As in `ArticleCounters.shown`: where a site reports no impressions, servings stand for them.
     to_servers = len(served.filter(weight=1))
     if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * to_servers:
@@ -50,15 +53,18 @@ def _follows(reader_ids: Sequence[str]) -> Iterator[Span]:
 def _latest_events() -> pl.DataFrame:
     end = events.last_sequence()
     starts = range(max(0, end - MOST_EVENTS), end + 1, _AT_ONCE)
-    return pl.concat(events.at(range(start + 1, start + 1 + _AT_ONCE)) for start in starts)
+    parts = (events.at(range(start + 1, start + 1 + _AT_ONCE)) for start in starts)
+    return pl.concat(part.hstack(module_places.of(part)) for part in parts)
 
 
 def _latest_servings(schema: pl.Schema) -> pl.DataFrame:
+    """Returns feeds' servings as impressions. A layout's are mostly out of view, so it has none."""
     pages = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
     names = ("reader_id", "time", "device", "region", "weight", "article", "position")
     rows = [
         (page.reader_id, page.time, page.device, page.region, weight, item[0], position)
         for _, page in pages
+        if page.page != LAYOUT
         for weight in [0.0 if page.by_token or is_a_browsers(page.reader_id) else 1.0]
         for position, item in enumerate(page.items, 1)
     ]

@@ -39,5 +39,5 @@ def hot_parts(portrait: Document, now: int, policy: Policy) -> HotParts:
         for name, each in zip(COUNTED, unit_values, strict=True)
     ]
     fresh, value = sum(part.value for part in parts), portrait["hot_value"]
-    hours_old = max(0, now - portrait["published_at"]) / HOUR
+    hours_old = max(0, now - portrait["dated_at"]) / HOUR
     return HotParts(parts, fresh, hours_old, value / fresh if fresh else 0, value)

@@ -1,0 +1,67 @@
+"""Turns a stretch of the log into signals, and applies its events to their readers' states."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from exposure.record import LAYOUT, Exposure
+from exposure.served import position_of
+from exposure.signals import event_signals, serving_signals
+from newsrec.base.browser_ids import is_a_browsers
+from newsrec.crowd import old_acts
+from newsrec.pages import article_facts, module_places, readers
+from newsrec.storage.log.event_rows import as_events
+from newsrec.storage.signal_feed import Delta, LogMark
+from newsrec_core.arrays import Numbers, Records
+from newsrec_core.event import EventType
+from newsrec_core.signal import SIGNAL
+
+
+def delta_of(
+    after: LogMark, rows: pl.DataFrame, pages: Sequence[tuple[int, Exposure]], sponsored: Numbers
+) -> Delta | None:
+    """Returns the delta of the events and the pages that follow a mark, if there are any."""
+    if not len(rows) and not pages:
+        return None
+    mark = LogMark(
+        rows["sequence"][-1] if len(rows) else after.events,
+        pages[-1][0] if pages else after.exposures,
+    )
+    servings = _of_pages([page for _, page in pages], sponsored)
+    return Delta(after, mark, np.concatenate([servings, _of_events(rows, sponsored)]))
+
+
+def _of_pages(pages: list[Exposure], sponsored: Numbers) -> Records:
+    served = [
+        (item[0], place, page.time, unsure)
+        for page in pages
+        for unsure in [page.page == LAYOUT or page.by_token or is_a_browsers(page.reader_id)]
+        for place, item in enumerate(page.items, 1)
+    ]
+    signals = serving_signals(*np.array(served, np.int64).reshape(-1, 4).T)
+    signals["weight"][np.isin(signals["article"], sponsored)] = 0
+    return signals
+
+
+def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
+    if not len(rows):
+        return np.zeros(0, SIGNAL)
+    batch = as_events(rows)
+    owners, histories = readers.apply_events(rows, batch.readers, sponsored)
+    histories = old_acts.restored(histories, rows, batch.readers)
+    is_read, facts = batch.acts["type"] == EventType.READ, np.zeros((2, len(rows)), np.int64)
+    facts[:, is_read] = article_facts.categories_and_updates(batch.acts["article"][is_read])
+    signals = event_signals(batch, histories, sponsored, updated=facts[1])
+    signals["category"] = facts[0]
+    places = module_places.of(rows)["place"].to_numpy() * (signals["position"] > 0)
+    # A read or an impression that doesn't say where it stood is placed by our own record.
+    was_served = np.array([len(owner.served) > 0 for owner in owners])[batch.reader]
+    unplaced = (signals["family"] <= EventType.READ) & rows["position"].is_null().to_numpy()
+    for row in np.flatnonzero(was_served & unplaced):
+        signal, served = signals[row], owners[batch.reader[row]].served
+        signal["position"] = (
+            position_of(served, signal["article"], signal["time"]) or signal["position"]
+        )
+    signals["position"] = np.where(places, places, signals["position"])
+    return signals

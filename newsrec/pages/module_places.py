@@ -1,0 +1,59 @@
+"""Finds the module of a layout that each event came from, and the article's place in it.
+
+A layout's positions count on through its modules, but a module's first place is a first place
+however far down the page it is. So the counters and training go by the place in the module.
+"""
+
+import polars as pl
+
+from newsrec.storage.log import exposures, stretches
+from newsrec_core.reader import VISIT_GAP
+
+# `module` is a number for one serving of one module. It `is_ranked` if the engine chose freely.
+FOUND = pl.Schema({"module": pl.Int64(), "is_ranked": pl.Boolean(), "place": pl.UInt8()})
+_RANKED_LISTS = ("recommended", "hot")
+_PAIR = ("reader_id", "article")
+
+
+def of(events: pl.DataFrame) -> pl.DataFrame:
+    """Returns a row of `FOUND` for each event, with zeros for one that came from no layout.
+
+    An event that names no page is matched to its reader's latest layout with the article in that
+    visit. Use that only if the event is known to be from a page.
+    """
+    events = events.select(*_PAIR, "request_id", "time").with_row_index()
+    found = events.select("index").clear().hstack(FOUND.to_frame())
+    if exposures.last_sequence():  # a first import needn't search for its pages
+        named = pl.col("request_id").is_not_null()
+        parts = _named(events.filter(named)), _unnamed(events.remove(named))
+        found = pl.concat(part.select(found.columns) for part in parts)
+    rows = events.select("index").join(found, "index", "left", maintain_order="left")
+    return rows.drop("index").fill_null(strategy="zero")
+
+
+def _named(events: pl.DataFrame) -> pl.DataFrame:
+    layouts = stretches.pages_named(events["request_id"].unique().to_list(), only_layouts=True)
+    return events.join(_servings(layouts), [*_PAIR, "request_id"])
+
+
+def _unnamed(events: pl.DataFrame) -> pl.DataFrame:
+    since = (events.select(pl.min("time")).item() or 0) - VISIT_GAP
+    layouts = stretches.pages_of(events["reader_id"].unique().to_list(), since, only_layouts=True)
+    return events.sort("time").join_asof(
+        _servings(layouts).sort("time", "module"),
+        on="time",
+        by=_PAIR,
+        tolerance=VISIT_GAP,
+        check_sortedness=False,
+    )
+
+
+def _servings(layouts: pl.DataFrame) -> pl.DataFrame:
+    modules = layouts.select(
+        *("reader_id", "request_id", "time", "article"),
+        module=pl.col("sequence") * 256 + pl.int_range(pl.len()).over("sequence"),
+        is_ranked=pl.col("list").is_in(_RANKED_LISTS) & ~pl.col("is_editors"),
+        place=pl.int_ranges(1, pl.col("article").list.len() + 1),
+    )
+    servings = modules.explode("article", "place").drop_nulls("article")
+    return servings.cast({"article": pl.Int32, "place": pl.UInt8})
