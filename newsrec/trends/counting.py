@@ -27,6 +27,11 @@ class Baseline(NamedTuple):
     subjects: pl.DataFrame  # region, subject, before, all_before
     regions: pl.DataFrame  # region, all_ever
 
+    @property
+    def visits(self) -> int:
+        """How many readers it rests on, each counted once in a span."""
+        return max(self.regions["all_ever"], default=0)
+
 
 def subjects_of(articles: Iterable[Article]) -> pl.DataFrame:
     rows = [(article.number, *subject) for article in articles for subject in _subjects(article)]

@@ -20,6 +20,7 @@ from newsrec_core.arrays import NO_NUMBERS
 from newsrec_core.time import DAY, HOUR
 
 BASELINE = 7 * DAY
+FEWEST_VISITS = 30  # for an edition's own baseline to be enough
 RECOUNTED_AFTER = 0.1  # the baseline is recounted after this share of the span, or of late reads
 
 
@@ -89,12 +90,12 @@ def _by_edition(reads: pl.DataFrame) -> dict[str, _Reading]:
 def _trending(
     edition: str, its: _Reading, whole: _Reading, baselines: Mapping[str, Baseline]
 ) -> pl.DataFrame:
-    """Returns an edition's trends. One that had no readers before is measured against the site."""
-    if edition in baselines:
-        return counting.trending(*its, baselines[edition], policy().trend_readers)
-    return counting.trending(
-        whole.reads, its.subjects, baselines[WHOLE_SITE], policy().trend_readers
-    )
+    """Returns an edition's trends. One with few earlier readers is measured by the site's too."""
+    own, fewest = baselines.get(edition), policy().trend_readers
+    found = [counting.trending(*its, own, fewest)] if own else []
+    if not own or (own.visits < FEWEST_VISITS and edition != WHOLE_SITE):
+        found.append(counting.trending(whole.reads, its.subjects, baselines[WHOLE_SITE], fewest))
+    return pl.concat(found).unique(["region", "subject"], keep="first", maintain_order=True)
 
 
 def refresh(time: int) -> str:
