@@ -38,7 +38,7 @@ def load_feed(
 
     A sitemap, a page or a post that can't be read counts as one rejected row.
     """
-    options = ReadOptions(zone_option(timezone), shift, values or {}, source=place)
+    options = ReadOptions.for_import(place, zone_option(timezone), shift, values or {})
     crawler = Crawler(Limits.configured())
     reading = Reading(crawler, Robots(crawler), options, report, unless_default(encoding))
     try:

@@ -29,10 +29,8 @@ def load_page(
     remark: Callable[[str], None],
 ) -> Outcome:
     """Imports one page. One that gives no article counts as rejected, and a remark says why."""
-    options, said = (
-        ReadOptions(zone_option(timezone), shift, values, place),
-        unless_default(encoding),
-    )
+    options = ReadOptions.for_import(place, zone_option(timezone), shift, values)
+    said = unless_default(encoding)
     try:
         if is_url(place):
             return async_to_sync(_from_url)(place, options, said, remark)

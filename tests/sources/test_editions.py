@@ -3,6 +3,7 @@
 import pytest
 
 from newsrec.accounts import keys
+from newsrec.imports.from_feeds import load_feed
 from newsrec.sources.web_pages.tasks import read_unknown_pages
 from newsrec.storage import articles
 from newsrec.web.widget.unknown_pages import waiting
@@ -44,6 +45,8 @@ def test_a_feeds_articles_follow_its_binding(site, web):
     for chosen, expected in steps:
         add(url, editions=chosen)
         assert editions_by_title() == {"Ferry": expected}
+    load_feed(url, "UTC", "utf-8", None, print)
+    assert editions_by_title() == {"Ferry": ["South"]}
     site.run("feed", "add", url, "--all-editions")
     poll()
     assert editions_by_title() == {"Ferry": None}

@@ -35,7 +35,14 @@ class ReadOptions:
     zone: str = "UTC"
     shift: int | None = None
     labels: Mapping[str, Any] = field(default_factory=dict)
-    source: str = ""  # the address of the feed, the site or the page
+    source: str = ""  # names what is read, so that its editions can be told from others'
+
+    @classmethod
+    def for_import(
+        cls, place: str, zone: str, shift: int | None, labels: Mapping[str, Any]
+    ) -> "ReadOptions":
+        """Returns an import's options. One that names no editions leaves articles in theirs."""
+        return cls(zone, shift, labels, f"import {place}" if labels.get("editions") else "")
 
     @property
     def binding(self) -> Binding:
