@@ -5,8 +5,8 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.drainage import warn
-from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.utils import Direction
+from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
+from drf_spectacular.utils import Direction, OpenApiParameter
 from rest_framework.serializers import Serializer
 
 from newsrec.web.api.operation_names import NAMES
@@ -26,10 +26,24 @@ class AutoSchema(openapi.AutoSchema):
         """Returns `Rule` for `RuleFields`. In a request, that becomes `RuleRequest`."""
         return re.sub("(Fields|Request)?(Serializer)?$", "", type(serializer).__name__)
 
+    def get_override_parameters(self) -> list[Any]:
+        """Returns any key that goes in the query, since generated clients send only headers'."""
+        schemes: list[Any] = [
+            OpenApiAuthenticationExtension.get_match(each)
+            for each in self.view.get_authenticators()
+        ]
+        return [
+            OpenApiParameter(key["name"], required=True, description=key["description"])
+            for key in (scheme.get_security_definition(self) for scheme in schemes)
+            if key.get("in") == OpenApiParameter.QUERY
+        ]
+
     def _get_request_body(self, direction: Direction = "request") -> Any:
-        """Describes the body as required, as it is even where all of its fields are optional."""
+        """Describes the body as required even if no field is, unless it `may_be_left_out`."""
         body = super()._get_request_body(direction)  # type: ignore[no-untyped-call]
-        return body and body | {"required": True}
+        if body and not getattr(self.get_request_serializer(), "may_be_left_out", False):
+            body["required"] = True
+        return body
 
     @property
     def _route(self) -> str:

@@ -1,10 +1,8 @@
 """Refuses query options that a route would ignore, going by the route's OpenAPI schema."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django.http import QueryDict
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from rest_framework.exceptions import ValidationError
 from rest_framework.views import APIView
@@ -16,7 +14,7 @@ _by_handler: dict[tuple[type[APIView], str], Known] = {}
 
 
 def options_of(view: APIView, method: str) -> Known:
-    """Returns the query options in the handler's schema, and any that carries its key."""
+    """Returns the query options in the handler's schema."""
     if (known := _by_handler.get((type(view), method))) is None:
         schema = getattr(view, method).kwargs["schema"]()
         schema.view, schema.method = view, method.upper()
@@ -24,7 +22,7 @@ def options_of(view: APIView, method: str) -> Known:
             parameter.name: bool(parameter.many)
             for parameter in schema.get_override_parameters()
             if parameter.location == Parameter.QUERY
-        } | dict.fromkeys(_key_names(view, schema), False)
+        }
     return known
 
 
@@ -36,11 +34,3 @@ def check_options(given: QueryDict, known: Known) -> None:
             raise ValidationError({name[:100]: [f"is no option of this route; it takes {choices}"]})
         if len(values) > 1 and not known[name] and len(set(values)) > 1:
             raise ValidationError({name: ["takes only one value"]})
-
-
-def _key_names(view: APIView, schema: Any) -> list[str]:
-    schemes: list[Any] = [
-        OpenApiAuthenticationExtension.get_match(each) for each in view.get_authenticators()
-    ]
-    definitions = (scheme.get_security_definition(schema) for scheme in schemes)
-    return [each["name"] for each in definitions if each.get("in") == Parameter.QUERY]

@@ -16,6 +16,7 @@ from newsrec_core.time import DAY, HOUR, SECOND
 
 
 class TokenRequestSerializer(s.Serializer[Any]):
+    may_be_left_out = True
     lifetime_seconds = s.IntegerField(min_value=1, max_value=DAY // SECOND, default=HOUR // SECOND)
 
 
