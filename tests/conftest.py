@@ -167,6 +167,12 @@ def node_program() -> str:
     return (shutil.which("npm") and shutil.which("node")) or _missing("Node.js, with npm,")
 
 
+@pytest.fixture(scope="session")
+def curl_and_jq() -> None:
+    for name in ("curl", "jq"):
+        shutil.which(name) or _missing(name)
+
+
 @pytest.fixture
 def launch_options() -> dict[str, Any]:
     """A test file may override this, to start Chromium otherwise."""
