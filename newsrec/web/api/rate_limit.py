@@ -28,11 +28,11 @@ def count_shared(key: ApiKey, address: str, cost: int = 1) -> None:
     _count(key, "requests:shared", address, max((key.rate_limit or 0) // 2, 1), cost)
 
 
-def count_reader(reader_id: str) -> None:
+def count_reader(reader_id: str, cost: int = 1) -> None:
     """Counts a token's request. Its key's limit is spared, or one reader could use that up."""
     minute, elapsed = divmod(clock.now(), MINUTE)
     limits = {f"requests:{minute}:{gone_readers.hashed(reader_id)}": READER_RATE_LIMIT}
-    if rate_limits.count(str(redis.shard_of(reader_id)), limits, MINUTE, for_page=True):
+    if rate_limits.count(str(redis.shard_of(reader_id)), limits, MINUTE, cost=cost, for_page=True):
         raise _refusal(f"A reader may make {READER_RATE_LIMIT} requests a minute.", elapsed)
 
 

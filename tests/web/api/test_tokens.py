@@ -175,6 +175,8 @@ def test_a_reader_has_one_limit_for_all_their_tokens(site, monkeypatch):
     monkeypatch.setattr(rate_limit, "READER_RATE_LIMIT", 2)
     bearers = [Bearer(site, reader) for reader in ("ann", "ann", "ann", "bob")]
     assert [each.page().status_code for each in bearers] == [200, 200, 429, 200]
+    assert Bearer(site, "cy").send(*[{"reader_id": "cy"}] * 21).status_code == 200
+    assert Bearer(site, "cy").page().status_code == 429
 
 
 def test_its_events_count_from_now_as_a_browsers_and_can_be_retried(site):
