@@ -63,6 +63,7 @@ class Explanation:
     stage: Stage | None = None  # that dropped it
     cause: str = "shown"  # the same for the same kind of reason
     reason: str = ""
+    modules: tuple[str, ...] = ()  # the one that each position is in, if the page is a layout
 
     @property
     def shown(self) -> bool:

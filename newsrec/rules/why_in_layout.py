@@ -29,7 +29,8 @@ def explain_visit(
     sightings, acts = tiring.sightings_in(query.reader.acts, catalogue, query.time)
     unserved = replace(query.reader, acts=acts, served=query.reader.served[:0])
     personal = explain(article, replace(query, reader=unserved, module=name), snapshot, policy)
-    found = replace(personal, slate=joined(slates), position=None)
+    names = (m.name for m, slate in zip(visit.modules, slates, strict=True) for _ in slate.picks)
+    found = replace(personal, slate=joined(slates), position=None, modules=tuple(names))
     if home is not None:
         position = found.slate.articles.index(article) + 1
         label = found.slate.picks[position - 1].reason.about(catalogue.articles[article])

@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from newsrec.articles.editions import rows_within
+from newsrec.articles.editions import may_change, rows_within
 from newsrec.audit.entries import Kind
 from newsrec.models import AuditEntry, FeedSource, StoredRule
 from newsrec.web.desk.editions import visible_ids
@@ -11,18 +11,27 @@ from newsrec.web.desk.rights import bound_to
 from newsrec.web.state import site_cache_of
 
 LOOKED_AT = 10_000  # of the latest entries; none names an edition, so each has to be looked at
+_ENDINGS = ("deleted", "removed")  # of a rule or a source, whose entry has its last editions
 
 
 def entries_for(request: HttpRequest, entries: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
     """Returns the entries that the user may read, which are all of them if they aren't bound.
 
-    Otherwise they are those about their editions' present articles, rules and sources.
+    Otherwise they are those about their editions' articles, rules and sources.
     """
     if not (bound := bound_to(request)):
         return entries
     # A regrouping lists the other articles of the story, whoever's they are.
     latest = entries.filter(kind__in=(Kind.ARTICLE, Kind.RULE, Kind.FEED)).exclude(verb="regrouped")
-    columns = "pk", "kind", "subject", "before__articles", "after__articles"
+    columns = (
+        "pk",
+        "kind",
+        "subject",
+        "verb",
+        "before__editions",
+        "before__articles",
+        "after__articles",
+    )
     found = list(latest.order_by("-pk").values_list(*columns)[:LOOKED_AT])
     arrived = site_cache_of(request).snapshot.catalogue.number_of
     theirs: dict[str, set[str]] = {
@@ -32,7 +41,8 @@ def entries_for(request: HttpRequest, entries: QuerySet[AuditEntry]) -> QuerySet
     }
     readable = [
         pk
-        for pk, kind, subject, *named in found
-        if subject in theirs[kind] and all(visible_ids(request, ids) == ids for ids in named if ids)
+        for pk, kind, subject, verb, editions, *named in found
+        if subject in theirs[kind] or (verb in _ENDINGS and may_change(bound, editions or ()))
+        if all(visible_ids(request, ids) == ids for ids in named if ids)
     ]
     return entries.filter(pk__in=readable)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.http import HttpRequest
 
-from newsrec.articles.editions import may_change, may_see, owners_of
+from newsrec.articles.editions import distinct, may_change, may_see, owners_of
 from newsrec.models import ApiKey, FeedSource, Member, StoredRule
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.rights import actor_of, bound_to
@@ -18,7 +18,7 @@ def known_editions(request: HttpRequest) -> list[str]:
     """Returns the user's editions or, if they are bound to none, all that anything names."""
     if own := actor_of(request).editions:
         return sorted(own, key=str.casefold)
-    catalogue, names = site_cache_of(request).snapshot.catalogue, []
+    catalogue, names = site_cache_of(request).snapshot.catalogue, list[str]()
     for rows in (
         ApiKey.objects.filter(revoked_at=None),
         FeedSource.objects,
@@ -29,7 +29,7 @@ def known_editions(request: HttpRequest) -> list[str]:
     for (facet, _), dated in catalogue.label_lists.items():
         if facet == "edition" and len(dated.articles):
             names += catalogue.articles[dated.articles[0]].editions
-    return sorted({name.casefold(): name for name in names}.values(), key=str.casefold)
+    return sorted(distinct(names), key=str.casefold)
 
 
 def editions_shown(request: HttpRequest, chosen: str = "") -> frozenset[str]:

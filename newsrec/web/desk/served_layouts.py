@@ -20,7 +20,8 @@ FEWEST_OF_A_SECTION = 3  # different articles, before their one section is taken
 
 class ServedLayout(NamedTuple):
     modules: list[dict[str, Any]]  # the fields of each one's form
-    surface: str | None
+    surface: str | None = None
+    edition: str | None = None
 
 
 class ServedModule(NamedTuple):
@@ -33,13 +34,15 @@ class ServedModule(NamedTuple):
 
 def served_layouts(request: HttpRequest) -> list[ServedLayout]:
     """Returns the layouts of the user's editions, the most served first."""
-    alike = defaultdict(list)
+    alike: dict[tuple[Any, ...], list[list[ServedModule]]] = defaultdict(list)
     for page, modules in latest_layouts(request):
-        alike[page.surface, *(module[:2] for module in modules)].append(modules)
+        alike[page.surface, _edition_of(modules), *(module[:2] for module in modules)].append(
+            modules
+        )
     commonest = sorted(alike.items(), key=lambda pair: -len(pair[1]))[:MOST_LAYOUTS]
     return [
-        ServedLayout([_fields(times) for times in zip(*pages, strict=True)], key[0])
-        for key, pages in commonest
+        ServedLayout([_fields(times) for times in zip(*pages, strict=True)], surface, edition)
+        for (surface, edition, *_), pages in commonest
     ]
 
 
@@ -67,6 +70,13 @@ def latest_layouts(request: HttpRequest) -> Iterator[tuple[Exposure, list[Served
         ]
         if modules and all(a.belongs_to(bound) for module in modules for a in module.articles):
             yield page, modules
+
+
+def _edition_of(modules: list[ServedModule]) -> str | None:
+    """Returns the edition that all of a page's articles are in, if there is just one."""
+    each = [set(a.editions) for module in modules for a in module.articles if a.editions]
+    shared = set.intersection(*each) if each else set()
+    return shared.pop() if len(shared) == 1 else None
 
 
 def _fields(times: tuple[ServedModule, ...]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ class SlateLine(NamedTuple):
     source: str
     marks: list[str]  # what a card says of it, such as "paid"
     times_seen: int
+    module: str = ""  # where one list shows a whole layout
 
 
 def lines_of(

@@ -32,7 +32,7 @@ class Tab:
 
     def fill(self, **by_name):
         for name, value in by_name.items():
-            field = self.page.locator(f"[name={name}]").first
+            field = self.page.locator(f"[name='{name}']").first
             is_choice = field.evaluate("field => field.tagName") == "SELECT"
             (field.select_option if is_choice else field.fill)(value)
 
@@ -131,6 +131,13 @@ def test_a_file_is_uploaded_and_its_articles_changed_in_bulk(site, tab):
     finder.fill("1")
     finder.blur()
     expect(tab.page.locator("[name=articles]")).to_have_value("1")
+
+    tab.go("Preview a layout")
+    tab.go("Add a module")
+    expect(tab.page.get_by_label("Related to").last).to_be_hidden()
+    tab.fill(**{"5-list": "related", "5-article_id": "2", "1-name": "splash"})
+    tab.page.get_by_label("Related to").last.press("Enter")
+    expect(tab.page.locator("#module-1")).to_contain_text(re.compile("splash.*Tram", re.S))
 
 
 def test_few_articles_are_held_back_unless_the_editor_says_otherwise(tab):

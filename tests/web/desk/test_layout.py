@@ -1,6 +1,9 @@
 """The preview of a layout, and layouts on the desk's other pages."""
 
+from newsrec.base import clock
+from newsrec.base.time import format_time
 from newsrec.storage.log import exposures
+from newsrec_core.time import HOUR
 from tests.web.desk.staff import Person, fields_of, words_of
 
 HOME = [
@@ -9,8 +12,8 @@ HOME = [
 ]
 
 
-def serve(site, reader, **options):
-    answer = site.http.post(f"/readers/{reader}/layout", json={"modules": HOME}, params=options)
+def serve(site, reader, modules=HOME, **options):
+    answer = site.http.post(f"/readers/{reader}/layout", json={"modules": modules}, params=options)
     return answer.raise_for_status().json()
 
 
@@ -72,3 +75,18 @@ def test_the_overview_has_clicks_by_module(site, eve, roll_up):
     roll_up()
     figures = [(each.name, each.served, each.clicks) for each in eve.get("").context["modules"]]
     assert figures == [("lead", 2, 1), ("games", 3, 0)]
+
+
+def test_why_tells_what_was_passed_over_from_what_was_only_served(site):
+    site.stock(30)
+    page = serve(site, "ann", HOME[:1])
+    first, second = ids_in(page)["lead"]
+    site.settle()
+    sue = Person("sue", "viewer", sees_readers=True)
+    assert "in the module lead" in sue.reads("why/", article=second, reader="ann", module="lead")
+    earlier = [format_time(clock.now() - hours * HOUR) for hours in (2, 4, 6)]
+    seen = {"reader_id": "ann", "article_id": first, "type": "impression"}
+    site.send(*(seen | {"time": time} for time in earlier))
+    site.settle()
+    assert "passed it over" in sue.reads("why/", article=first, reader="ann", module="lead")
+    assert f"off this page Article Published State 1 {first}" in sue.reads("layout/", reader="ann")

@@ -40,12 +40,15 @@ class DeskForm(forms.Form):
 
     def offer_editions(self, request: HttpRequest) -> None:
         """Fits the form's field of editions to the user, or drops it on a site that has none."""
-        known = known_editions(request)
+        known, bound = known_editions(request), actor_of(request).editions
         for name, field in list(self.fields.items()):
             if isinstance(field, EditionField | EditionsField):
-                field.offer(known, actor_of(request).editions)
-                if not known and not self.data.get(name):
+                field.offer(known, bound)
+                given = self.data.get(name)  # which is never ignored, and whose error must show
+                if not known and not given:
                     del self.fields[name]
+                elif isinstance(field, EditionField) and len(bound) == 1 and field.has(given):
+                    field.widget = forms.HiddenInput()
 
 
 class MomentField(forms.DateTimeField):
@@ -149,8 +152,12 @@ class EditionField(forms.ChoiceField):
     def offer(self, known: Sequence[str], bound: frozenset[str]) -> None:
         every = editions.in_words(bound) or "All"
         self.choices = [("", every), *((name.casefold(), name) for name in known)]
-        if len(bound) == 1:
-            self.widget = forms.HiddenInput()
+
+    def has(self, value: Any) -> bool:
+        return self.valid_value(self.to_python(value))
+
+    def prepare_value(self, value: Any) -> str:
+        return self.to_python(value)
 
     def to_python(self, value: Any) -> str:
         return str(super().to_python(value)).casefold()

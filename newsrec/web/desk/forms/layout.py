@@ -1,5 +1,6 @@
 """The forms of a layout's preview: whom the page is for, and each of its modules."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -45,26 +46,33 @@ class ModuleForm(ArticleLookup):
     language = ColumnFormField(_LABEL)
     tag = ColumnFormField(_LABEL)
     not_tag = ColumnFormField(_LABEL, label="Without the tag")
-    kind = forms.ChoiceField(required=False, choices=KINDS | {"": "Any but sponsored"})
+    kind = forms.ChoiceField(required=False, choices=KINDS | {"": "Not sponsored"})
     access = forms.ChoiceField(
         required=False, choices={"": "Any", "free": "Free", "paywall": "Behind a paywall"}
     )
     max_age_hours = forms.FloatField(label="Hours old, at most", required=False, min_value=0)
     surface = ColumnFormField(_LABEL, label="Its own surface")
-    candidates = LinesField(label="Choose among these ids")
+    candidates = LinesField(label="Among these ids")
 
     MAIN = ("name", "list", "limit")
 
     def __init__(self, *args: Any, **more: Any) -> None:
         super().__init__(*args, use_required_attribute=False, **more)
+        self.fields["list"].widget.attrs["x-model.fill"] = "list"
 
     def clean(self) -> None:
         is_related = self.cleaned_data.get("list") == "related"
-        if is_related and self.cleaned_data.get("article_id", True) is None:
+        if not is_related:
+            self.errors.pop("article_id", None)  # the field is out of sight, and unused
+        elif self.cleaned_data.get("article_id", True) is None:
             self.add_error("article_id", "Choose the article that the page is of.")
 
-    def has_filters(self) -> bool:
-        return any(f.value() or f.errors for f in self if f.name not in self.MAIN)
+    def filters(self) -> Sequence[forms.BoundField]:
+        return [field for field in self if field.name not in (*self.MAIN, "article_id")]
+
+    def filters_in_words(self) -> str:
+        given = (field for field in self.filters() if field.value())
+        return "; ".join(f"{field.label.lower()} {field.value()}" for field in given)
 
     def module(self, editions: frozenset[str]) -> Module:
         """Returns what a valid form describes, on a page of these editions."""

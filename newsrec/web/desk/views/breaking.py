@@ -14,6 +14,7 @@ from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.state import site_cache_of
 
 LISTED = 20
+LOOKED_AT = 200  # of those that were sent, since some may be other editions'
 
 
 @page(get=Right.LOOK, post=Right.EDIT, by_edition=True)
@@ -27,10 +28,8 @@ def breaking(request: HttpRequest) -> HttpResponse:
     site_cache, now = site_cache_of(request), clock.now()
     asked = _given(request.GET.get("article", ""))
     triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
-    times, catalogue = (
-        dict(triggers.values_list("article", "time")[:LISTED]),
-        site_cache.snapshot.catalogue,
-    )
+    catalogue, sent = site_cache.snapshot.catalogue, triggers.values_list("article", "time")
+    times = dict(sent[:LOOKED_AT])
     newest = within(bound_to(request), catalogue.everything.as_of(now), catalogue)[:LISTED].tolist()
     found = visible(request, articles.by_number([*newest, *filter(None, times)]))
     documents = {each["number"]: each for each in found}
@@ -47,7 +46,9 @@ def breaking(request: HttpRequest) -> HttpResponse:
             if each and is_own(request, each)
             if articles.facts(each).stands_at(now) and each["number"] not in times
         ],
-        sent=[(documents[number], time) for number, time in times.items() if number in documents],
+        sent=[(documents[number], time) for number, time in times.items() if number in documents][
+            :LISTED
+        ],
     )
 
 

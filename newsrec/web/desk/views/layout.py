@@ -35,9 +35,9 @@ _USUAL = ServedLayout(
         {"name": "for-you", "list": "recommended", "limit": 6},
         {"name": "most-read", "list": "hot", "limit": 5},
         {"name": "latest", "list": "latest", "limit": 5},
-    ],
-    surface=None,
+    ]
 )
+_PLACE = ("surface", "edition")
 _BUTTONS = ("preview", "add", "remove", "up")
 
 
@@ -50,11 +50,9 @@ def layout(request: HttpRequest) -> HttpResponse:
     if modules and any(button in request.GET for button in _BUTTONS):
         return redirect(_after_button(request.GET, visitor, modules))
     if not modules:
-        modules, surface = (served or [_USUAL])[0]
-        modules, visitor["surface"] = (
-            _with_articles(request, modules),
-            visitor["surface"] or surface,
-        )
+        first = (served or [_USUAL])[0]
+        modules = _with_articles(request, first.modules)
+        visitor |= {name: visitor[name] or getattr(first, name) for name in _PLACE}
     data = _as_query(visitor, modules)
     form = VisitorForm(data)
     form.offer_editions(request)
@@ -106,9 +104,8 @@ def _after_button(
 
 
 def _start_from(request: HttpRequest, visitor: Mapping[str, Any], served: ServedLayout) -> str:
-    query = _as_query(
-        {**visitor, "surface": served.surface}, _with_articles(request, served.modules)
-    )
+    place = {name: getattr(served, name) for name in _PLACE}
+    query = _as_query({**visitor, **place}, _with_articles(request, served.modules))
     return reverse("admin:layout", query=query)
 
 

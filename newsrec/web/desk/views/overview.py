@@ -9,14 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse
+from redis import RedisError
 
+from newsrec import engine
 from newsrec.base import clock
 from newsrec.pages.site_cache import SiteCache
 from newsrec.reports import coverage_store, site, tail
 from newsrec.reports.periods import Period
+from newsrec.trends import current_trends
 from newsrec.web.desk.charts import SvgChart, chart
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.editions import editions_shown, known_editions, within
+from newsrec.web.desk.editions import as_filter, editions_shown, known_editions, within
 from newsrec.web.desk.rights import Right, bound_to
 from newsrec.web.desk.rows import Row, rows_for
 from newsrec.web.desk.templatetags.desk import duration, number, percent
@@ -24,6 +27,8 @@ from newsrec.web.desk.wording import source_name
 from newsrec.web.state import site_cache_of
 from newsrec_core.arrays import Floats, Numbers, numbers
 from newsrec_core.article_counters import HALF_LIVES
+from newsrec_core.query import Query
+from newsrec_core.reader import Reader
 from newsrec_core.recent_reads import Crowd
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR
@@ -64,6 +69,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "Overview",
         editions=tabs,
         trending=_trending(request, edition),
+        topics=_topics(request, edition),
         hot=_standing(request, site_cache_of(request).snapshot.hot.articles, edition, SHOWN),
         **({} if edition else _site_figures(request)),
     )
@@ -136,6 +142,21 @@ def _trending(request: HttpRequest, editions: frozenset[str]) -> list[tuple[Row,
     rows = _standing(request, leaders, editions, SHOWN)
     hourly = _hourly_reads(numbers(row.article.number for row in rows), snapshot, now)
     return sorted(zip(rows, hourly.tolist(), strict=True), key=lambda pair: -pair[1])
+
+
+def _topics(request: HttpRequest, editions: frozenset[str]) -> list[str]:
+    """Returns the topics that are trending. The rest of the overview works without Redis."""
+    site_cache, query = (
+        site_cache_of(request),
+        Query(Reader(""), clock.now(), labels=as_filter(editions)),
+    )
+    try:
+        _, trends = current_trends.for_reader(
+            engine.context_for(query, site_cache.snapshot, site_cache.policy)
+        )
+    except RedisError:
+        return []
+    return [trend.name for trend in trends if trend.name][:SHOWN]
 
 
 def _hourly_reads(articles: Numbers, snapshot: Snapshot, now: int) -> Floats:

@@ -1,5 +1,6 @@
 """Editors' rules: the list, one rule with its progress, and the form with its preview."""
 
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
@@ -18,7 +19,7 @@ from newsrec.base.errors import UserError
 from newsrec.models import StoredRule
 from newsrec.policy.rule_cache import unended
 from newsrec.rules import saving
-from newsrec.rules.conflicts import RuleConflict, conflicts_of
+from newsrec.rules.conflicts import conflicts_of
 from newsrec.rules.preview import preview_of
 from newsrec.rules.visits import joined
 from newsrec.web.desk.decorators import page, show
@@ -149,9 +150,16 @@ def _sponsored_by(rule: StoredRule, catalogue: Catalogue) -> int:
     return 0 if asked is None else int(catalogue.sponsored[np.unique(asked)].sum())
 
 
-def _conflicts(request: HttpRequest, rule: StoredRule, now: int) -> list[RuleConflict]:
-    site_cache = site_cache_of(request)
-    return conflicts_of(rule.for_engine(), site_cache.snapshot.catalogue, site_cache.policy, now)
+def _conflicts(request: HttpRequest, rule: StoredRule, now: int) -> list[str]:
+    """Returns a rule's conflicts in words, which name only what the user may see."""
+    site_cache, names = site_cache_of(request), set(_rules(request).values_list("name", flat=True))
+    acting = replace(rule.for_engine(), articles=tuple(visible_ids(request, rule.articles)))
+    return [
+        detail if other in (None, *names) else detail.replace(f"“{other}”", "A wider rule")
+        for detail, other in conflicts_of(
+            acting, site_cache.snapshot.catalogue, site_cache.policy, now
+        )
+    ]
 
 
 def _previewed(request: HttpRequest, draft: StoredRule, now: int) -> dict[str, Any]:

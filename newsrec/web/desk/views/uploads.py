@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from newsrec.articles.editing import VersionConflict
+from newsrec.articles.editions import OthersArticle
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
@@ -44,11 +45,20 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def plan(request: HttpRequest, number: int) -> HttpResponse:
-    kept, status = get_object_or_404(Upload, pk=number, user=request.user.pk), HTTPStatus.OK
+    kept = get_object_or_404(Upload, pk=number, user=request.user.pk)
     try:
         site = site_option(request.GET.get("site", ""))
     except UserError as error:
         raise Http404 from error
+    try:
+        return _plan(request, kept, site)
+    except OthersArticle:
+        advice = "Take that row out, or give it another id, and upload the file again."
+        raise UserError(f"A row has the id of another edition’s article. {advice}") from None
+
+
+def _plan(request: HttpRequest, kept: Upload, site: str) -> HttpResponse:
+    status = HTTPStatus.OK
     if request.method == "POST":
         try:
             done = uploads.carry_out(actor_of(request), kept, site, request.POST.get("stamp", ""))
@@ -61,7 +71,7 @@ def plan(request: HttpRequest, number: int) -> HttpResponse:
             counts = ", ".join(f"{count:,} {name}" for name, count in vars(done).items())
             messages.success(request, f"Imported {kept.name}: {counts}.")
             return redirect("admin:articles")
-    planned = uploads.plan_for(kept, site)
+    planned = uploads.plan_for(kept, site, actor_of(request).editions)
     changed = [(each.after, differences(*each)) for each in planned.changed[:SHOWN]]
     return show(
         request,

@@ -105,6 +105,10 @@ def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int,
 
 def _in_detail(found: Explanation, number: int, site_cache: SiteCache) -> dict[str, Any]:
     rival = found.rival.article if found.rival else number
+    lines = lines_of(found.slate, site_cache, {number if found.shown else rival})
+    in_modules = [
+        line._replace(module=name) for line, name in zip(lines, found.modules, strict=False)
+    ]
     return {
         "found": found,
         "sources": [(source_name(each.source), each) for each in found.sources],
@@ -112,5 +116,5 @@ def _in_detail(found: Explanation, number: int, site_cache: SiteCache) -> dict[s
         "features": [
             (w, *found.features[name]) for name, w in FEATURES.items() if name in found.features
         ],
-        "lines": lines_of(found.slate, site_cache, {number if found.shown else rival}),
+        "lines": in_modules or lines,
     }
