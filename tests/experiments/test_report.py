@@ -5,7 +5,7 @@ import pytest
 
 from newsrec.base import clock
 from newsrec.experiments.metrics import AT
-from newsrec.models import ExperimentCount, ExperimentUnit, Subscription
+from newsrec.models import Experiment, ExperimentCount, ExperimentUnit, Subscription
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import arms, by_arm, event, placed, report, start, step
 from tests.pages.home_page import HomePage
@@ -178,7 +178,7 @@ def test_a_stopped_experiment_keeps_its_figures_and_not_its_readers(site, ann, p
 
 
 @pytest.mark.slow
-def test_a_layout_counts_as_a_page_and_has_results_by_module(site, ann):
+def test_a_layout_counts_as_a_page_and_has_results_by_module(site, ann, eve):
     for arm, ids in placed(100).items():
         for number, id in enumerate(sorted(ids)[:32]):
             page = HomePage(site, id)
@@ -192,6 +192,7 @@ def test_a_layout_counts_as_a_page_and_has_results_by_module(site, ann):
     (_, top), (_, rail) = (module["arms"] for module in found["modules"])
     assert (top["name"], top["readers"], top["served"], top["clicks"]) == ("new", 32, 96, 30)
     assert top["click_rate"]["low"] > 0 == rail["click_rate"]["lift"] > rail["click_rate"]["low"]
+    assert "new 32 96 30 31.2%" in eve.reads(f"experiments/{Experiment.objects.get().pk}/")
     site.http.delete(f"/readers/{ann}").raise_for_status()
     top = report(site)["modules"][0]["arms"][1]
     assert (top["readers"], top["served"], top["clicks"]) == (31, 93, 29)

@@ -34,6 +34,8 @@ _HEADINGS = {
     "negative": "Negative metrics",
 }
 
+MODULES_SHOWN = 20
+
 
 class MetricLine(NamedTuple):
     metric: Metric
@@ -72,6 +74,7 @@ def experiment(request: HttpRequest, number: int) -> HttpResponse:
         winner=verdict.winner(report),
         warnings=verdict.warnings(report),
         comparisons=[_compared(report, place, history) for place in range(1, len(report.arms))],
+        modules=list(report.modules.items())[:MODULES_SHOWN],
     )
 
 
