@@ -109,7 +109,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"direction": "newsrec.web.app.templatetags.direction"},
         },
     }
 ]
@@ -122,9 +123,17 @@ if _config.demo:
 WHITENOISE_USE_FINDERS = True
 
 TIME_ZONE = _config.time_zone
-# Only the app's views activate a language, so the API and the desk stay in English.
+# No middleware activates a language, so the desk and the API's errors stay in English.
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "Deutsch"),
+    ("es", "Español"),
+    ("fr", "Français"),
+    ("pt", "Português"),
+    ("ar", "العربية"),
+    ("zh-hans", "简体中文"),
+]
 LANGUAGE_COOKIE_NAME = "newsrec_language"
 LOCALE_PATHS = [_web / "locale"]
 

@@ -15,6 +15,7 @@ from newsrec.files.times import parse_time
 from newsrec.models import AuditEntry
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.text.language.detection import written_in
 
 
 def upgrade(stored_format: int) -> None:
@@ -27,6 +28,7 @@ def upgrade(stored_format: int) -> None:
     if stored_format < 5:
         index.put_in_blocks()
         _join_twins()
+        _note_languages()
 
 
 def _add_excerpts_and_search_terms() -> None:
@@ -40,6 +42,12 @@ def _find_search_terms_and_copies_again() -> None:
     sketches.clear()
     for part in in_parts(articles.collection().find().sort("number"), 500):
         indexing.redo(part)
+
+
+def _note_languages() -> None:
+    for part in in_parts(articles.collection().find(articles.NO_STUB).sort("_id"), 500):
+        found = {each["number"]: written_in(each) for each in part}
+        articles.derive({number: {"written_in": each} for number, each in found.items() if each})
 
 
 def _join_twins() -> None:

@@ -1,11 +1,12 @@
-"""Puts times, reasons and languages into words for a page."""
+"""Puts times, reasons, marks and languages into words for a page."""
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
-from django.utils import formats
-from django.utils.translation import gettext, ngettext, pgettext
+from django.utils import formats, translation
+from django.utils.translation import get_language, gettext, ngettext, pgettext
 
 from newsrec.base.time import as_datetime
 from newsrec_core.article import Article
@@ -23,29 +24,60 @@ class Moment(NamedTuple):
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
         at = as_datetime(time // SECOND * SECOND)
-        return cls(at, _ago(now - time) if now - time < 7 * DAY else _day(at))
+        return cls(at, _ago(now - time) if now - time < 7 * DAY else day(at))
 
 
 def _ago(age: int) -> str:
     if age < MINUTE:
         return gettext("just now")
     if age < HOUR:
-        return ngettext("%d minute ago", "%d minutes ago", age // MINUTE) % (age // MINUTE)
-    if age < DAY:
-        return ngettext("%d hour ago", "%d hours ago", age // HOUR) % (age // HOUR)
-    return ngettext("%d day ago", "%d days ago", age // DAY) % (age // DAY)
+        count = age // MINUTE
+        words = ngettext("%(count)d minute ago", "%(count)d minutes ago", count)
+    elif age < DAY:
+        count = age // HOUR
+        words = ngettext("%(count)d hour ago", "%(count)d hours ago", count)
+    else:
+        count = age // DAY
+        words = ngettext("%(count)d day ago", "%(count)d days ago", count)
+    return words % {"count": count}  # by name, so that Arabic can say "two days" in one word
 
 
-def _day(at: datetime) -> str:
+def day(at: datetime) -> str:
     return formats.date_format(at, pgettext("a day, in Django's format", "j F Y"))
 
 
 def in_words(reason: Reason, article: Article) -> str:
-    return reason._replace(wording=gettext(reason.wording)).about(article)
+    return translated(reason, get_language()).about(article)
+
+
+@lru_cache(1000)
+def translated(reason: Reason, language: str) -> Reason:
+    with translation.override(language):
+        return reason._replace(wording=gettext(reason.wording))
+
+
+class Mark(NamedTuple):
+    """A label that goes wherever an article's headline does."""
+
+    name: str
+    text: str
+
+
+def marks_of(article: Article, now: int) -> list[Mark]:
+    """Returns an article's marks. Only a live one is "updated": a CMS dates every small edit."""
+    marks = []
+    if article.kind == "sponsored":
+        marks.append(Mark("sponsored", gettext("Sponsored")))
+    if article.kind == "live" and article.published_at < article.updated_at <= now:
+        marks.append(Mark("updated", gettext("Updated")))
+    if article.paywalled:
+        marks.append(Mark("paid", gettext("Subscribers")))
+    return marks
 
 
 def language_of(article: Article, title: str) -> str:
     """Returns the tag for `lang`, which picks fonts and voices, or "" if it can't be told."""
     if _LANGUAGE_TAG.fullmatch(given := article.language.replace("_", "-")):
         return given
-    return next((tag for tag, letters in _SCRIPTS.items() if re.search(letters, title)), "")
+    by_script = (tag for tag, letters in _SCRIPTS.items() if re.search(letters, title))
+    return article.written_in or next(by_script, "")

@@ -1,5 +1,6 @@
 """The columns of files, and the limits that the API shares. Articles' are in `articles.fields`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +22,7 @@ FOLLOW_ACTIONS = tuple(
     f"{undo}{action}" for action in ("follow", "block", "mute", "contact") for undo in ("", "un")
 )
 
+_LANGUAGE_TAG = re.compile(r"[a-zA-Z]{2}([-_][a-zA-Z0-9]{1,8}){0,4}")
 _GENDER_SPELLINGS = {
     "female": "f w woman women girl femme mujer femenino feminino weiblich 女 女性 女生 女士",
     "male": "m man men boy homme hombre masculino männlich 男 男性 男生 男士",
@@ -32,6 +34,13 @@ def normal_gender(text: str) -> str:
     """Returns the text in lower case, with female and male each spelled one way."""
     lowered = text.strip().lower()
     return _GENDERS.get(lowered, lowered)
+
+
+def language_tag(text: str) -> str:
+    """Returns the text if it is a language's tag, and raises ValueError if not."""
+    if not _LANGUAGE_TAG.fullmatch(text):
+        raise ValueError("holds something that is not a language's tag, such as es or pt-BR")
+    return text
 
 
 @dataclass(frozen=True)
@@ -52,7 +61,7 @@ class Column:
     is_notice: bool = False
     # A time at which something ends, which may be years ahead or never.
     is_end: bool = False
-    # Rewrites a text before it is stored, whichever way it came.
+    # Rewrites a text, or each of a list's, before it is stored, whichever way it came.
     normalise: Callable[[str], str] | None = None
 
     @property
@@ -145,6 +154,7 @@ READERS = Table(
         Column("email", "email", max_length=254),
         _label("segment"),
         Column("timezone", "timezone", max_length=64),
+        Column("languages", "list", max_length=50, normalise=language_tag),
     ),
 )
 

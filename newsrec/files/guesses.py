@@ -45,6 +45,7 @@ _OTHER_NAMES = {
         "gender": "sex",
         "email": "email_address mail",
         "timezone": "tz",
+        "languages": "language lang locale",
     },
     "follows": {
         "reader_id": f"follower_id follower source from {_READER}",

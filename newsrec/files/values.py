@@ -148,7 +148,7 @@ def _list(column: Column, text: str) -> list[str]:
         raise ValueError("holds a NUL or a broken character")
     _check_length(len(items), column.max_length, "items")
     _check_length(max(map(len, items), default=0), LIST_ITEM_LENGTH, "characters in one item")
-    return items
+    return list(map(column.normalise, items)) if column.normalise else items
 
 
 def _split(text: str) -> list[object]:

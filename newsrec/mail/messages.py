@@ -5,6 +5,9 @@ from email.utils import formataddr, make_msgid, parseaddr
 
 import idna
 from django.core.mail import EmailMultiAlternatives
+from django.utils.html import format_html, linebreaks, urlize
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language, get_language_bidi
 
 from newsrec.base.config import config
 from newsrec.mail.errors import DeadAddress, ServerError
@@ -14,13 +17,14 @@ from newsrec.text.plain_text import one_line
 def compose(
     to: str, subject: str, body: str, headers: Mapping[str, str] | None = None
 ) -> EmailMultiAlternatives:
-    """Returns the mail, or raises a MailError if either address can't be written in one."""
+    """Returns a mail in the active language. A MailError says that an address can't be written."""
     address = sender()
     name = one_line(parseaddr(config().mail_from)[0] or config().site_name)
     own = {
         # Django's own would look this machine's name up, and give it away.
         "Message-ID": make_msgid(domain=address.rpartition("@")[2]),
         "Auto-Submitted": "auto-generated",
+        "Content-Language": get_language(),
     }
     if not (recipient := in_ascii(to)):
         raise DeadAddress("The recipient's address isn't valid.")
@@ -31,6 +35,16 @@ def compose(
         [recipient],
         headers={**own, **(headers or {})},
     )
+
+
+def compose_text(to: str, subject: str, body: str) -> EmailMultiAlternatives:
+    """Returns a mail of plain text. That can't say it is read right to left, so HTML may go too."""
+    mail = compose(to, subject, body)
+    if get_language_bidi():
+        text = mark_safe(linebreaks(urlize(body, autoescape=True)))
+        page = '<!doctype html><html lang="{}" dir="rtl"><div dir="rtl">{}</div></html>'
+        mail.attach_alternative(format_html(page, get_language(), text), "text/html")
+    return mail
 
 
 def sender() -> str:

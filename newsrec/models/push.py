@@ -72,7 +72,7 @@ class PushSubscription(models.Model):
     host = models.TextField()
     p256dh = models.TextField()
     auth = models.TextField()
-    language = models.TextField()
+    language = models.TextField()  # empty to follow the reader's profile
     since = models.BigIntegerField()
     refused_at = models.BigIntegerField(null=True)  # if the latest answer refused our signature
 

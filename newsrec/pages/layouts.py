@@ -48,6 +48,7 @@ class Layout(NamedTuple):
     is_logged: bool
     circle: Circle
     arms: Mapping[str, str]  # by experiment
+    languages: tuple[str, ...]  # those that the reader chose
 
 
 def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
@@ -63,7 +64,10 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
         metrics.count(DEGRADED_PAGES)
         given = given._replace(policy=for_unknown_reader(given.policy, query.region))
     modules, slates = _filled(modules, query, given)
-    page = Layout(new_request_id(now), modules, slates, degraded, False, reader.circle, given.arms)
+    languages = reader.profile.languages
+    page = Layout(
+        new_request_id(now), modules, slates, degraded, False, reader.circle, given.arms, languages
+    )
     if request.peek:
         return page
     filled: list[Filled] = [

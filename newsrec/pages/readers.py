@@ -24,6 +24,7 @@ from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import as_acts, owners
 from newsrec.storage.reader_lists import BY_NAME
 from newsrec.storage.reader_states import State
+from newsrec.text.language.tags import base_languages
 from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
@@ -155,7 +156,13 @@ def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
 
 
 def as_profile(stored: ReaderProfile) -> Profile:
-    return Profile(stored.age, stored.gender, stored.region)
+    languages = base_languages(stored.languages or ())
+    return Profile(stored.age, stored.gender, stored.region, languages=languages)
+
+
+def chosen_languages(reader_id: str) -> tuple[str, ...]:
+    stored = ReaderProfile.objects.filter(id=reader_id).first()
+    return as_profile(stored).languages if stored else ()
 
 
 def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:

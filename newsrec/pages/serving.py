@@ -60,6 +60,7 @@ class Page(NamedTuple):
     circle: Circle = NO_CIRCLE
     arms: Mapping[str, str] = {}  # by experiment
     external: bool = False  # it is empty, and the caller is to show its own list
+    languages: tuple[str, ...] = ()  # those that the reader chose
 
 
 def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
@@ -127,7 +128,8 @@ def _claimed(
                 earlier, engine.context_for(query, given.snapshot, policy, request.page)
             )
         used = given if state.whole else given._replace(policy=policy)
-        page = Page(request_id, _slate(request, query, used), not state.whole, query.reader.circle)
+        slate, languages = _slate(request, query, used), state.reader.profile.languages
+        page = Page(request_id, slate, not state.whole, query.reader.circle, languages=languages)
         if request.peek:
             return page
         reader = state.reader
@@ -192,6 +194,6 @@ def _repeated(kept: bytes, context: Context) -> Page:
     articles = context.catalogue.known(numbers(article for article, *_ in picks))
     standing, _ = filters.sift(context, articles, (*filters.BARRED, filters.unrequested))
     again = (Pick(article, Reason(*reason)) for article, *reason in compress(picks, standing))
-    circle = context.query.reader.circle
+    circle, languages = context.query.reader.circle, context.query.reader.profile.languages
     true = (p for p in again if p.reason != FRIENDS.reason or p.article in circle.friends)
-    return Page(request_id, Slate(tuple(true), restarted), circle=circle)
+    return Page(request_id, Slate(tuple(true), restarted), circle=circle, languages=languages)

@@ -50,6 +50,7 @@ _FACTS = [
     "publisher",
     "author",
     "language",
+    "written_in",
     "access",
     "kind",
     "updated_at",
@@ -276,6 +277,16 @@ def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]
     return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
 
 
+def languages() -> set[str]:
+    """Returns the base languages that the site's articles are known to be in."""
+    return set(collection().distinct("written_in", {"written_in": {"$gt": ""}}))
+
+
+def languages_of(numbers: Iterable[int]) -> dict[int, str]:
+    found = having("number", numbers, ["number", "written_in"])
+    return {each["number"]: each["written_in"] for each in found if "written_in" in each}
+
+
 def catalogue_as_it_was() -> Catalogue:
     """Returns the catalogue for replay, in which a withdrawn article expires at its withdrawal."""
     articles = []
@@ -307,7 +318,7 @@ def facts(document: Document) -> Article:
         kind=document.get("kind", ""),
         updated_at=document.get("updated_at", 0),
         editions=tuple(document.get("editions", ())),
-        written_in=base_language(document.get("language", "")),
+        written_in=document.get("written_in") or base_language(document.get("language", "")),
         former_ids=tuple(document.get("former_ids", ())),
         twins=tuple(document.get("twins", ())),
         is_stub="joined_to" in document,

@@ -18,7 +18,7 @@ from ranking.rerank import one_of_each
 LIFETIME_SECONDS = 3600  # so that trends end if their job does
 WHOLE_SITE = ""
 NO_EDITION = " "  # for the articles that are in all; no edition's name has a space at its ends
-_ALLOWED = tuple(each for each in FILTERS if each is not filters.known_to_reader)
+_ALLOWED = (*(each for each in FILTERS if each is not filters.known_to_reader), filters.foreign)
 
 
 class Trend(NamedTuple):

@@ -11,19 +11,23 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from newsrec.articles.cards import EXCERPT_LENGTH
-from newsrec.articles.wording import in_words
+from newsrec.articles.wording import day, in_words, language_of, marks_of
 from newsrec.base.config import config
-from newsrec.mail.messages import compose
+from newsrec.base.time import as_datetime
+from newsrec.mail.messages import compose, compose_text
 from newsrec.models import Mailing, Subscription
+from newsrec.notifications import languages
+from newsrec.notifications.highlights.timing import zone_of
 from newsrec.pages.site_cache import SiteCache
 from newsrec.text.plain_text import one_line, shortened
 from newsrec_core.slate import Pick
+from ranking.marks import SPONSORED
 
 SUBJECT_LENGTH = 120
 
 
 def confirmation(subscription: Subscription) -> EmailMessage:
-    with translation.override(subscription.language):
+    with translation.override(_language(subscription)):
         words = {
             "site": config().site_name,
             "link": _link("highlights-confirm", subscription.confirmation_token),
@@ -33,37 +37,48 @@ def confirmation(subscription: Subscription) -> EmailMessage:
             "%(link)s\n\nIf you didn’t ask for them, there is nothing to do."
         )
         subject = _("Confirm your highlights from %(site)s") % words
-    return compose(subscription.asked_email, subject, body % words)
+        return compose_text(subscription.asked_email, subject, body % words)
 
 
 def highlights(
     subscription: Subscription, mailing: Mailing, picks: Sequence[Pick], site_cache: SiteCache
 ) -> EmailMessage:
     leave = _link("highlights-leave", subscription.token)
-    with translation.override(subscription.language):
-        items = [_item(mailing, place, pick, site_cache) for place, pick in enumerate(picks, 1)]
-        values = {"site": config(), "items": items, "leave": leave}
-        text, html = (
-            render_to_string(f"highlights/mail.{kind}", values) for kind in ("txt", "html")
-        )
     one_click = {
         "List-Unsubscribe": f"<{leave}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    subject = shortened(items[0]["title"], SUBJECT_LENGTH)
-    mail = compose(subscription.email, subject, text, one_click)
+    today = as_datetime(mailing.time).astimezone(zone_of(subscription.reader_id))
+    with translation.override(_language(subscription)):
+        items = [_item(mailing, place, pick, site_cache) for place, pick in enumerate(picks, 1)]
+        values = {"site": config(), "today": day(today), "items": items, "leave": leave}
+        text, html = (
+            render_to_string(f"highlights/mail.{kind}", values) for kind in ("txt", "html")
+        )
+        lead = next(item for item in items if item["kind"] != "sponsored")
+        mail = compose(
+            subscription.email, shortened(lead["title"], SUBJECT_LENGTH), text, one_click
+        )
     mail.attach_alternative(html, "text/html")
     return mail
 
 
+def _language(subscription: Subscription) -> str:
+    return languages.language_of(subscription.reader_id, subscription.language)
+
+
 def _item(mailing: Mailing, position: int, pick: Pick, site_cache: SiteCache) -> dict[str, Any]:
+    article = site_cache.snapshot.catalogue.articles[pick.article]
     card = site_cache.cards[pick.article]
     fields = card.fields()
+    title, summary = one_line(fields["title"]), one_line(fields["summary"] or card.excerpt)
     return fields | {
-        "title": one_line(fields["title"]),
-        "summary": shortened(one_line(fields["summary"] or card.excerpt), EXCERPT_LENGTH),
+        "title": title,
+        "summary": shortened(summary, EXCERPT_LENGTH),
+        "language": language_of(article, title),
         "image_url": fields["image_url"] and urljoin(config().origin, fields["image_url"]),
-        "reason": in_words(pick.reason, site_cache.snapshot.catalogue.articles[pick.article]),
+        "marks": marks_of(article, mailing.time),
+        "reason": "" if pick.reason == SPONSORED else in_words(pick.reason, article),
         "link": _link("highlights-open", mailing.request_id, position),
     }
 

@@ -93,7 +93,7 @@ class _Run:
         reader_id, now, site_cache = subscription.reader_id, clock.now(), self._site_cache
         treatment = site_cache.treatment(reader_id)
         is_due = _is_time(subscription, now) and bool(audience.admitted([reader_id]))
-        picks = selection.highlights(reader_id, treatment, now) if is_due else []
+        picks = selection.highlights(subscription, treatment, now) if is_due else []
         mailing = Mailing(
             reader_id=reader_id,
             request_id=secrets.token_hex(16),

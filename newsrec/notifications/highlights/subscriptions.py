@@ -38,7 +38,7 @@ def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscript
     asked = {"asked_email": email, "confirmation_token": token, "asked_at": clock.now()}
     fields = {"hour": hour, "language": language, "bounced_at": None, **asked}
     if not (known and known.active_email == email):
-        _ask_to_confirm(Subscription(**fields))
+        _ask_to_confirm(Subscription(reader_id=reader_id, **fields))
     with transaction.atomic():
         subscription, _ = Subscription.objects.update_or_create(fields, reader_id=reader_id)
         if subscription.confirmed_at is None:

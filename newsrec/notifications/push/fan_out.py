@@ -7,7 +7,7 @@ from newsrec.base.browser_ids import WIDGET
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
 from newsrec.models import Held, ReaderProfile
-from newsrec.notifications.push import budget, causes, filters, queues, recipients
+from newsrec.notifications.push import budget, causes, filters, languages, queues, recipients
 from newsrec.notifications.push.candidates import NotificationCandidate, NotificationEvent
 from newsrec.social import accounts
 from newsrec.storage import sql
@@ -19,7 +19,8 @@ from newsrec_core.time import DAY
 def notify(event: NotificationEvent, readers: Sequence[int], wide: bool) -> None:
     now, theirs = clock.now(), recipients.load(readers)
     candidates = list(causes.candidates_of(event, theirs, now))
-    budget.admit(filters.sendable(candidates, theirs, now), theirs, now, wide)
+    wanted = languages.readable(filters.sendable(candidates, theirs, now), theirs)
+    budget.admit(wanted, theirs, now, wide)
 
 
 def sweep(

@@ -15,6 +15,7 @@ from newsrec.storage.log import likes
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
+from newsrec_core.rule import Rule
 
 SURFACE = "push"  # for editors' rules
 
@@ -64,22 +65,33 @@ def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[A
 
 
 def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int]:
-    """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
+    """Yields the readers whom neither their own choice nor the rules keep from the article.
+
+    A sponsored one is open only to those for whom a rule asks for it.
+    """
     ids, policy = [each.id for each in recipients.values()], site_policy()
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
-    rules = (rule.on_pages_of(()) for rule in policy.rules if rule.action == "exclude")
-    exclusions = tuple(rule for rule in rules if rule.is_about(article))
-    policy = replace(policy, rules=exclusions)
-    choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if exclusions else {}
+    is_advert = article.kind == "sponsored"
+    everywhere = (rule.on_pages_of(()) for rule in policy.rules)
+    about = (rule for rule in everywhere if rule.is_about(article))
+    rules = tuple(r for r in about if r.action == "exclude" or (is_advert and _asks(r, article)))
+    policy = replace(policy, rules=rules)
+    choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if rules else {}
 
-    def is_excluded(id: str) -> bool:
+    def is_allowed(id: str) -> bool:
         query = Query(Reader(id, profiles.get(id, Profile())), now, surface=SURFACE)
-        return bool(engine.in_force(query, policy, "recommended"))
+        actions = {rule.action for rule in engine.in_force(query, policy, "recommended")}
+        return "exclude" not in actions and (bool(actions) or not is_advert)
 
     for number, (id, *_) in recipients.items():
         off = any(c.level == "off" and (c.facet, c.value) in labels for c in choices.get(id, ()))
-        if not off and not (exclusions and is_excluded(id)):
+        if not off and (is_allowed(id) if rules else not is_advert):
             yield number
+
+
+def _asks(rule: Rule, advert: Article) -> bool:
+    """Returns whether a rule promotes a sponsored article by name, not merely by a label."""
+    return rule.action != "bury" and replace(rule, labels=()).is_about(advert)
 
 
 def _with_known_accounts(

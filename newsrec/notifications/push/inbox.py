@@ -17,6 +17,7 @@ from newsrec.social import accounts
 from newsrec.social.wording import names
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
+from newsrec.text.language.direction import Direction, direction_of
 from newsrec.text.plain_text import shortened
 
 TITLE_LENGTH = 200
@@ -40,8 +41,15 @@ class InboxItem:
         return shortened(self.article["title"], TITLE_LENGTH) if self.article else None
 
     @property
+    def direction(self) -> Direction:
+        """The direction of its title, or of its text if it has none."""
+        return direction_of(self.title or self.text, (self.article or {}).get("written_in", ""))
+
+    @property
     def text(self) -> str:
         """The sentence that says what happened, in the active language."""
+        if self.article and self.article.get("kind") == "sponsored":
+            return _("Sponsored")
         who = names(self.context)
         match self.notification.kind:
             case Cause.LIKED:

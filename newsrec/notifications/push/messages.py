@@ -9,6 +9,7 @@ from django.utils import translation
 
 from newsrec.base import browser_ids
 from newsrec.base.config import config
+from newsrec.base.translations import language_for
 from newsrec.fetcher.fetch import Request
 from newsrec.models import Cause, PushSubscription, Webhook
 from newsrec.notifications.push import web_push
@@ -19,10 +20,13 @@ _SECRET_PREFIX = "whsec_"
 
 
 def for_browser(item: InboxItem, to: PushSubscription, now: int) -> Request:
-    with translation.override(to.language):
+    language = to.language or language_for(item.recipient.languages)
+    with translation.override(language):
         message = {
             "title": item.title or config().site_name,
             "body": item.text,
+            "lang": language,
+            "dir": _direction(item),
             "tag": str(item.notification.pk),  # so that a retry replaces what it repeats
             "url": _link(item),
         }
@@ -33,7 +37,8 @@ def for_browser(item: InboxItem, to: PushSubscription, now: int) -> Request:
 
 def for_webhook(item: InboxItem, to: Webhook, now: int) -> Request:
     """Builds a request that is signed as Standard Webhooks specifies. A retry has the same id."""
-    fields = item.fields()
+    with translation.override(language_for(item.recipient.languages)):
+        fields = item.fields()
     data = {"to": item.recipient.id, **fields}
     body = orjson.dumps({"type": "notification.created", "timestamp": fields["time"], "data": data})
     id, seconds = f"msg_{item.notification.pk}", now // SECOND
@@ -50,6 +55,12 @@ def for_webhook(item: InboxItem, to: Webhook, now: int) -> Request:
 
 def new_secret() -> str:
     return _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
+
+
+def _direction(item: InboxItem) -> str:
+    """Returns the one direction that a browser takes, or "auto" if headline and text differ."""
+    own = "rtl" if translation.get_language_bidi() else "ltr"
+    return own if item.direction == own else "auto"
 
 
 def _link(item: InboxItem) -> str:

@@ -41,7 +41,7 @@ class ArticleWatcher:
 def _published(appeared: dict[Article, int]) -> Iterator[Trigger]:
     """Yields a trigger for each followed account's newest article. A byline may name a reader."""
     newest: dict[str, Article] = {}
-    for article in appeared:
+    for article in sorted(appeared, key=lambda each: each.kind == "sponsored"):  # news first
         for byline in reversed(article.bylines):
             newest.setdefault(byline.id, article)
             newest.setdefault(byline.name, article)

@@ -38,6 +38,8 @@ def send_breaking(actor: Actor, article_id: str) -> bool:
     """Sends an article to every reader as breaking news. Returns False if it was sent before."""
     document = _standing(article_id, actor.editions)
     editions.require_own(actor.editions, document)
+    if document.get("kind") == "sponsored":
+        raise UserError("A sponsored article can't be sent as breaking news.")
     number = document["number"]
     trigger = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
     with sql.transacting():

@@ -1,4 +1,4 @@
-"""The readers whom notifications are for: their time zone, their consent and their policy."""
+"""The readers whom notifications are for: their time zone, consent, policy and languages."""
 
 from collections.abc import Iterable
 from datetime import datetime, time
@@ -6,11 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import orjson
+
 from newsrec.base.config import config
 from newsrec.notifications.highlights.timing import next_at
 from newsrec.policy.registry import ExperimentRegistry
 from newsrec.policy.rule_cache import RuleCache
 from newsrec.storage import sql
+from newsrec.text.language.tags import base_languages
 from newsrec_core.policy import Policy
 from newsrec_core.time import SECOND
 
@@ -23,6 +26,7 @@ class Recipient(NamedTuple):
     zone: str | None
     willing: bool  # they have turned off neither notifications nor profiling
     policy: Policy
+    languages: tuple[str, ...]  # those that they chose
 
     def midnight(self, now: int) -> int:
         """Returns when their day began, in the site's time zone if theirs isn't known."""
@@ -48,15 +52,20 @@ def every_policy() -> list[Policy]:
 def load(numbers: Iterable[int]) -> dict[int, Recipient]:
     policy, registry = site_policy(), _registry()
     found = sql.rows(f"""
-        SELECT a.number, a.id, p.timezone, a.push_off_at IS NULL AND o.reader_id IS NULL
+        SELECT a.number, a.id, p.timezone, a.push_off_at IS NULL AND o.reader_id IS NULL,
+            CAST(p.languages AS TEXT)
         FROM newsrec_socialaccount a
         LEFT JOIN newsrec_readerprofile p ON p.id = a.id
         LEFT JOIN newsrec_optout o ON o.reader_id = a.id
         WHERE a.number IN {sql.listed(set(numbers))}""")
     return {
-        number: Recipient(id, zone, bool(on), registry.place(id, policy).policy)
-        for number, id, zone, on in found
+        number: Recipient(id, zone, bool(on), registry.place(id, policy).policy, _languages(chosen))
+        for number, id, zone, on, chosen in found
     }
+
+
+def _languages(stored: str | None) -> tuple[str, ...]:
+    return base_languages(orjson.loads(stored)) if stored else ()
 
 
 def _registry() -> ExperimentRegistry:

@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 
 _EAST_ASIAN = re.compile(f"[{HAN}{KANA}{HANGUL}]")
 _HANGUL = re.compile(f"[{HANGUL}]")
+_LATIN = re.compile("[a-zA-Z]")
 _SAMPLE_CHARACTERS = 400
 _MIN_OVERRULING_CHARACTERS = 200
+# Latin letters are shared by so many languages that a headline in them is often misjudged.
+_MIN_LATIN_CHARACTERS, _MIN_OTHER_CHARACTERS = 80, 20
 _SURE, _LIKELY, _POSSIBLE = 0.8, 0.3, 0.03
 _GUESSES = 3
 
@@ -28,6 +31,19 @@ def language_of(fields: Mapping[str, Any]) -> str:
     if not stated:
         return detect(text)
     return (len(text) >= _MIN_OVERRULING_CHARACTERS and detect(text, _SURE)) or stated
+
+
+def written_in(fields: Mapping[str, Any]) -> str:
+    """Returns the base language that an article states, or else is surely in, or "".
+
+    It decides who is shown the article, so no answer is better than a wrong one.
+    """
+    if stated := base_language(fields.get("language") or ""):
+        return stated
+    text = _text_of(fields)[:_SAMPLE_CHARACTERS].strip()
+    is_latin = len(_LATIN.findall(text)) > len(text) / 4
+    is_enough = len(text) >= (_MIN_LATIN_CHARACTERS if is_latin else _MIN_OTHER_CHARACTERS)
+    return detect(text, _SURE) if is_enough else ""
 
 
 def possible_languages(fields: Mapping[str, Any]) -> list[str]:

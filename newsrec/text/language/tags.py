@@ -1,6 +1,7 @@
 """Reads a language's tag, however a CMS or a browser spells it."""
 
 import re
+from collections.abc import Iterable
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 # Former codes, and varieties that are analysed as one language.
@@ -14,3 +15,8 @@ def base_language(tag: str) -> str:
     match = _TAG.fullmatch(tag.strip().lower())
     language = _SAME_AS.get(match[1], match[1]) if match else ""
     return language if len(language) == 2 else ""
+
+
+def base_languages(tags: Iterable[str]) -> tuple[str, ...]:
+    """Returns the tags' two-letter languages, each once and in order."""
+    return tuple(dict.fromkeys(filter(None, map(base_language, tags))))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
@@ -10,13 +9,16 @@ from rest_framework.request import Request
 
 from newsrec.accounts import profiles
 from newsrec.base.config import config
+from newsrec.base.translations import first_translated
 from newsrec.files.columns import READERS
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
+from newsrec.notifications.languages import language_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.languages import asked_in, language_field
 
 
 class MailIsDown(APIException):
@@ -26,7 +28,7 @@ class MailIsDown(APIException):
 class SubscriptionFields(InFull):
     email = serializers.EmailField(max_length=READERS["email"].max_length)
     hour = serializers.IntegerField(min_value=0, max_value=23, required=False)
-    language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
+    language = language_field()
     confirmed = serializers.BooleanField(read_only=True, help_text="Whether `email` has confirmed.")
     bounced = serializers.BooleanField(read_only=True, help_text="Whether `email` is dead.")
     active_email = serializers.EmailField(
@@ -46,6 +48,7 @@ class HighlightsView(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
+        fields["language"] = first_translated(asked_in(request))
         fields |= fields_of(request, SubscriptionFields)
         try:
             return _described(subscriptions.subscribe(id, **fields))
@@ -82,7 +85,7 @@ def _described(subscription: Subscription) -> HttpResponse:
         {
             "email": subscription.asked_email,
             "hour": subscription.hour,
-            "language": subscription.language,
+            "language": language_of(subscription.reader_id, subscription.language),
             "confirmed": subscription.asked_email == subscription.active_email,
             "bounced": subscription.bounced_at is not None,
             "active_email": subscription.active_email,

@@ -8,11 +8,12 @@ from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.request import Request
 
 from newsrec.base.errors import StoreDown
+from newsrec.base.translations import language_for
 from newsrec.pages.layouts import LayoutRequest, serve
 from newsrec.web.api import options
 from newsrec.web.api.base import body_of, json, operation, ready_site
 from newsrec.web.api.bodies import refuse_unknown
-from newsrec.web.api.languages import asked_in
+from newsrec.web.api.languages import asked_in, worded_in
 from newsrec.web.api.modules import MODULES, modules_in
 from newsrec.web.api.picks import items_of
 from newsrec.web.api.reader_route import ReaderRoute, circle_shown
@@ -50,13 +51,14 @@ class LayoutView(ReaderRoute):
         languages = asked_in(request)
         query = partial(Query, asked_in=languages, **shared)
         page = serve(LayoutRequest(id, modules, query, options.flag(given, "peek")), site_cache)
+        language = language_for(languages + page.languages)
         circle = circle_shown(request, page.circle)
         firsts = accumulate((len(slate.picks) for slate in page.slates), initial=1)
         filled = [
-            {"name": module.name, "items": items_of(slate, circle, languages, site_cache, at)}
+            {"name": module.name, "items": items_of(slate, circle, language, site_cache, at)}
             for module, slate, at in zip(modules, page.slates, firsts, strict=False)
         ]
-        return json(
+        response = json(
             {
                 "request_id": page.request_id,
                 "degraded": page.degraded,
@@ -64,6 +66,7 @@ class LayoutView(ReaderRoute):
                 "modules": filled,
             }
         )
+        return worded_in(language, response)
 
 
 def _article(request: Request, article_id: str | None) -> Article | None:

@@ -8,10 +8,11 @@ from rest_framework.request import Request
 
 from newsrec import engine
 from newsrec.base import clock
+from newsrec.base.translations import language_for
 from newsrec.pages.serving import PageRequest, next_page
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, operation, ready_site
-from newsrec.web.api.languages import asked_in
+from newsrec.web.api.languages import asked_in, worded_in
 from newsrec.web.api.picks import items_of
 from newsrec.web.api.reader_route import ReaderRoute, circle_shown
 from newsrec.web.api.reader_tokens import token_of
@@ -85,15 +86,15 @@ def _next_page(
         by_token=token_of(request) is not None,
     )
     page = next_page(asked, site_cache)
-    return json(
+    language = language_for(languages + page.languages)
+    response = json(
         {
             "request_id": page.request_id,
             "restarted": page.slate.restarted,
             "degraded": page.degraded,
             "experiments": page.arms,
             "external": page.external,
-            "items": items_of(
-                page.slate, circle_shown(request, page.circle), languages, site_cache
-            ),
+            "items": items_of(page.slate, circle_shown(request, page.circle), language, site_cache),
         }
     )
+    return worded_in(language, response)

@@ -2,6 +2,7 @@
 
 import orjson
 
+from newsrec.articles.wording import translated
 from newsrec.pages.site_cache import SiteCache
 from newsrec_core.circle import Circle
 from newsrec_core.slate import Slate
@@ -12,7 +13,7 @@ NAMED = 10  # of the friends who liked an article
 def items_of(
     slate: Slate,
     circle: Circle,
-    asked_in: tuple[str, ...],
+    language: str,
     site_cache: SiteCache,
     first_position: int | None = None,
 ) -> list[orjson.Fragment]:
@@ -20,7 +21,7 @@ def items_of(
     articles, items = site_cache.snapshot.catalogue.articles, []
     for place, (article, reason, _, _) in enumerate(slate.picks):
         more: dict[str, object] = {
-            "reason": reason.about(articles[article]),
+            "reason": translated(reason, language).about(articles[article]),
             "source": reason.source,
             "context": circle.friends.get(article, ())[:NAMED],
         }

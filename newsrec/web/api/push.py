@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
+from django.utils import translation
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from newsrec.articles import story_follows
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
+from newsrec.base.translations import first_translated
 from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
@@ -23,6 +24,7 @@ from newsrec.web.api.articles import document_or_404
 from newsrec.web.api.base import EditorRoute, InstallationRoute, Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import ColumnSerializerField
+from newsrec.web.api.languages import asked_in, language_field, language_to_answer, worded_in
 from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
 
@@ -35,7 +37,7 @@ class KeysFields(serializers.Serializer[Any]):
 class BrowserFields(serializers.Serializer[Any]):
     endpoint = serializers.CharField(max_length=web_push.ENDPOINT_LENGTH)
     keys = KeysFields()
-    language = serializers.ChoiceField(settings.LANGUAGES, default=settings.LANGUAGE_CODE)
+    language = language_field()
 
 
 class ReceiptFields(serializers.Serializer[Any]):
@@ -67,7 +69,9 @@ class NotificationsView(Route):
         limit = options.limit(given, options.PAGE_LIMIT, 50)
         before = options.cursor(given, "before")
         items = _inbox(request, id, **({"pk__lt": before} if before else {}))
-        return json({"items": [item.fields() for item in items[:limit]]})
+        language = language_to_answer(request, id)
+        with translation.override(language):
+            return worded_in(language, json({"items": [item.fields() for item in items[:limit]]}))
 
     @operation({204: None}, request=ReceiptFields)
     def post(self, request: Request, id: str) -> HttpResponse:
@@ -95,10 +99,9 @@ class SubscriptionsView(Route):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
+        language = given.get("language") or first_translated(asked_in(request))
         with _as_problems():
-            notifications.subscribe(
-                id, given["endpoint"], language=given["language"], **given["keys"]
-            )
+            notifications.subscribe(id, given["endpoint"], language=language, **given["keys"])
         return no_content()
 
     @operation({204: None}, parameters=[Parameter("endpoint")])

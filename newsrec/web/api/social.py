@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils import translation
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
@@ -11,6 +12,7 @@ from rest_framework.request import Request
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.time import format_time
+from newsrec.base.translations import language_for
 from newsrec.models import SocialAccount
 from newsrec.pages import readers
 from newsrec.social import accounts, context, follows, lists
@@ -21,6 +23,7 @@ from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.languages import asked_in, worded_in
 from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
 from newsrec.who_to_follow import suggesting
@@ -91,13 +94,15 @@ class WhoToFollowView(Route):
         limit, peek = options.limit(given, options.PAGE_LIMIT), options.flag(given, "peek")
         [reader] = readers.current([id])
         found = suggesting.for_reader(reader, limit, site_cache, peek)
-        items = [
-            _named(account)
-            | {"context": [friend.id for friend in friends], "source": source}
-            | {"reason": why_suggested(source, friends, count)}
-            for account, source, friends, count in found
-        ]
-        return json({"items": items})
+        language = language_for(asked_in(request) + reader.profile.languages)
+        with translation.override(language):
+            items = [
+                _named(account)
+                | {"context": [friend.id for friend in friends], "source": source}
+                | {"reason": why_suggested(source, friends, count)}
+                for account, source, friends, count in found
+            ]
+        return worded_in(language, json({"items": items}))
 
 
 class DismissalView(Route):

@@ -1,12 +1,14 @@
 """The app's forms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf.locale import LANG_INFO
 from django.contrib.auth.password_validation import validate_password
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from newsrec.files.columns import READERS
@@ -15,6 +17,10 @@ from newsrec.social.follows import NAME_LENGTH
 from newsrec.web.app.labels import Label
 
 PASSWORD_LENGTH = 256
+_PASSWORD_FAULTS = {
+    "password_too_short": _("This password is too short."),
+    "password_too_common": _("This password is too common."),
+}
 
 
 class Form(forms.Form):
@@ -27,7 +33,7 @@ class EmailForm(Form):
     email = forms.EmailField(
         label=_("E-mail address"),
         max_length=READERS["email"].max_length,
-        widget=forms.EmailInput({"autocomplete": "email"}),
+        widget=forms.EmailInput({"autocomplete": "email", "dir": "ltr"}),
     )
 
     def clean_email(self) -> str:
@@ -43,13 +49,22 @@ class ReaderSignInForm(EmailForm):
     )
 
 
+def _validate_password(password: str) -> None:
+    """Validates a password as Django does, in our own words, which every language has."""
+    try:
+        validate_password(password)
+    except forms.ValidationError as error:
+        faults = [_PASSWORD_FAULTS.get(each.code or "", each) for each in error.error_list]
+        raise forms.ValidationError(faults) from None
+
+
 class NewPasswordForm(Form):
     password = forms.CharField(
         label=_("Password"),
         help_text=_("At least 8 characters."),
         strip=False,
         max_length=PASSWORD_LENGTH,
-        validators=[validate_password],
+        validators=[_validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
@@ -70,6 +85,24 @@ class ProfileForm(Form):
 
     def profile(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("age", "gender")}
+
+
+class LanguagesForm(Form):
+    def __init__(self, data: Any, offered: Iterable[str], chosen: Sequence[str]) -> None:
+        super().__init__(data, initial={"languages": list(chosen)})
+        self.fields["languages"] = forms.MultipleChoiceField(
+            label=_("Always show me articles in"),
+            required=False,
+            choices=[(code, _own_name(code)) for code in sorted({*offered, *chosen})],
+            widget=forms.CheckboxSelectMultiple({"class": "chips"}),
+        )
+
+
+def _own_name(language: str) -> str:
+    """Returns a language's name in that language, or its code if Django doesn't know it."""
+    if language == "zh":  # Django names only its two scripts
+        return "中文"
+    return capfirst(str(LANG_INFO.get(language, {}).get("name_local", language)))
 
 
 @cache

@@ -1,12 +1,14 @@
 """The categories and publishers that the site has."""
 
 from collections.abc import Iterable
-from heapq import nlargest
+from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
 from newsrec_core.catalogue import Catalogue
 
 Facet: TypeAlias = Literal["category", "publisher"]
+
+_LOOKED_AT = 200  # of a category's newest articles
 
 
 class Label(NamedTuple):
@@ -16,11 +18,22 @@ class Label(NamedTuple):
 
 def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Label]:
     """Returns the labels with the most articles, in order of name so that a menu stays stable."""
-    values = getattr(catalogue, facet).values
-    chosen = nlargest(
-        most, values, key=lambda value: len(catalogue.by_label(facet, value).articles)
-    )
-    return named(catalogue, facet, now, sorted(chosen))
+    return named(catalogue, facet, now, sorted(_by_size(catalogue, facet)[:most]))
+
+
+def sections(
+    catalogue: Catalogue, now: int, most: int, languages: frozenset[str] = frozenset()
+) -> list[Label]:
+    """Returns the largest categories that have more than adverts, in any of the languages given."""
+
+    def has_news(value: str) -> bool:
+        newest = catalogue.by_label("category", value).as_of(now)[:_LOOKED_AT]
+        if languages:
+            newest = newest[catalogue.readable_in(languages)[newest]]
+        return not catalogue.sponsored[newest].all()
+
+    chosen = islice(filter(has_news, _by_size(catalogue, "category")), most)
+    return named(catalogue, "category", now, sorted(chosen))
 
 
 def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:
@@ -31,3 +44,8 @@ def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -
         for value, latest in lists
         if len(latest)
     ]
+
+
+def _by_size(catalogue: Catalogue, facet: Facet) -> list[str]:
+    values = getattr(catalogue, facet).values
+    return sorted(values, key=lambda value: -len(catalogue.by_label(facet, value).articles))

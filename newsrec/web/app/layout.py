@@ -32,7 +32,7 @@ def render_page(
         "visitor": visit.visitor,
         "languages": settings.LANGUAGES,  # each under its own name, so not translated
         "today": as_datetime(visit.now),
-        "menu": labels.largest(visit.catalogue, "category", visit.now, SECTIONS_IN_MENU),
+        "menu": labels.sections(visit.catalogue, visit.now, SECTIONS_IN_MENU, visit.languages),
         "alerts": alerts,
         "unread": unread,
         "owner_cookie": cookie_name("owner"),

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from itertools import islice
 from typing import Any, TypeVar
 
+import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.encoding import escape_uri_path
@@ -15,8 +16,11 @@ from newsrec.web.app.layout import render_page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import Teaser, teaser
 from newsrec.web.app.visit import PAGE_SIZE, SURFACE, AppVisit
+from newsrec_core.arrays import Numbers
+from newsrec_core.context import Context
 from newsrec_core.rule import ListName
 from newsrec_core.slate import Pick
+from ranking import filters
 
 LAST_PAGE = 500
 
@@ -53,6 +57,14 @@ def picked(visit: AppVisit, list_name: ListName, picks: Iterable[Pick]) -> Listi
     shown = (each.article.number for each in listing.teasers)
     visit.site_cache.unlogged.note(list_name, SURFACE, shown)
     return listing
+
+
+def own_languages_first(context: Context, articles: Numbers) -> Numbers:
+    """Returns the articles in the reader's languages and then the others, each in their order."""
+    if not context.eligibility.languages:
+        return articles
+    is_own, _ = filters.sift(context, articles, [filters.foreign])
+    return np.concatenate((articles[is_own], articles[~is_own]))
 
 
 def address(visit: AppVisit, **options: str | int) -> str:

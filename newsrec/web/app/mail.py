@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from newsrec.accounts.reader_accounts import reset_tokens
 from newsrec.base.config import config
 from newsrec.mail.errors import MailError, ServerError
-from newsrec.mail.messages import compose
+from newsrec.mail.messages import compose_text
 from newsrec.mail.outbox import Outbox
 from newsrec.models import Account
 from newsrec.web.app.refusals import Refusal
@@ -39,6 +39,6 @@ def send_reset_link(account: Account) -> None:
     subject = _("Your password for %(site)s") % words
     try:
         with Outbox() as outbox:
-            outbox.send(compose(account.email, subject, body % words))
+            outbox.send(compose_text(account.email, subject, body % words))
     except MailError as error:
         logger.error("A password reset wasn't sent. %s", error)

@@ -4,6 +4,7 @@ They need no cookie, and work with the app switched off. Mail scanners open link
 confirms or ends a subscription.
 """
 
+from contextlib import AbstractContextManager
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
@@ -11,13 +12,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import path, reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from newsrec.base.config import config
+from newsrec.base.translations import first_translated
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import subscriptions
+from newsrec.pages.readers import chosen_languages
 from newsrec.storage import articles
 from newsrec.web.app.decorators import View, refuse_prefetch, respond_as_page
 from newsrec.web.app.visit import skip_on_outage
@@ -41,10 +45,11 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
     if not (subscription := subscriptions.asked_with(token)):
         return _page(request, _("This link has lapsed"), status=HTTPStatus.NOT_FOUND)
     email = subscription.asked_email
-    if request.method != "POST":
-        return _page(request, _("Get highlights by e-mail?"), email, _("Confirm"))
-    subscriptions.confirm(token)
-    return _page(request, _("You are subscribed"), email)
+    with _in_language_of(subscription.reader_id):
+        if request.method != "POST":
+            return _page(request, _("Get highlights by e-mail?"), email, _("Confirm"))
+        subscriptions.confirm(token)
+        return _page(request, _("You are subscribed"), email)
 
 
 @_link
@@ -53,13 +58,14 @@ def leave(request: HttpRequest, token: str) -> HttpResponse:
     if (reader_id := subscriptions.reader_with(token)) is None:
         advice = _("To unsubscribe, use the link in your latest mail.")
         return _page(request, _("This link has lapsed"), advice, status=HTTPStatus.NOT_FOUND)
-    if request.method == "POST":
-        subscriptions.unsubscribe(reader_id)
-    elif subscription := Subscription.objects.filter(reader_id=reader_id).first():
-        # A mailbox that the reader has left may be someone else's now.
-        is_here = subscription.token == token and subscription.active_email
-        return _page(request, _("Stop the highlights?"), is_here or "", _("Unsubscribe"))
-    return _page(request, _("You are unsubscribed"))
+    with _in_language_of(reader_id):
+        if request.method == "POST":
+            subscriptions.unsubscribe(reader_id)
+        elif subscription := Subscription.objects.filter(reader_id=reader_id).first():
+            # A mailbox that the reader has left may be someone else's now.
+            is_here = subscription.token == token and subscription.active_email
+            return _page(request, _("Stop the highlights?"), is_here or "", _("Unsubscribe"))
+        return _page(request, _("You are unsubscribed"))
 
 
 @_link
@@ -72,12 +78,22 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
     [article] = found
     in_app = config().app and reverse("article", args=[article["number"]])
     if "withdrawn_at" in article or not (url := article.get("url") or in_app):
-        return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
+        with _in_language_of(mailing.reader_id):
+            return _page(request, _("This article is no longer available"), status=HTTPStatus.GONE)
     if request.method == "GET" and not from_crawler(request):
         with skip_on_outage():
             address = request.META.get("REMOTE_ADDR", "")
             subscriptions.record_click(mailing, position, article["_id"], address)
     return HttpResponseRedirect(url)
+
+
+def _in_language_of(reader_id: str) -> AbstractContextManager[None]:
+    """Switches to the language of a reader's mail. If none is known, the browser's stays."""
+    subscription = Subscription.objects.filter(reader_id=reader_id).first()
+    known = (subscription and subscription.language) or first_translated(
+        chosen_languages(reader_id)
+    )
+    return translation.override(known or translation.get_language())
 
 
 def _page(

@@ -7,10 +7,13 @@ import re
 
 from django.utils.safestring import SafeString, mark_safe
 
+from newsrec.text.language.direction import direction_of
 from newsrec.text.language.words import is_unspaced
 from newsrec.text.safe_html import text_of
 
 _BLOCK = re.compile(r"<(p|div|h\d|ul|ol|blockquote)>")
+_TAG = re.compile(r"<[^>]*>?")
+_SAMPLE_CHARACTERS = 1000  # of a block, from which its direction is found
 _FIRST_BLOCK = re.compile(r"((?:\s|<\w+>)*?)<(p|h\d)>(.{1,2000}?)</\2>", re.DOTALL)
 _SLUG_OR_SPACE = re.compile(r"[(（][^)）]{1,12}[)）]|\s")
 
@@ -22,11 +25,17 @@ def paragraphs(body: str, title: str) -> list[str]:
     return found[1:] if found and _bare(found[0]) == _bare(title) else found
 
 
-def markup(body_html: str, title: str) -> SafeString:
+def markup(body_html: str, title: str, language: str = "") -> SafeString:
     """Returns sanitised HTML without its headline, and each block in its own text's direction."""
     if (first := _FIRST_BLOCK.match(body_html)) and _bare(text_of(first[3])) == _bare(title):
         body_html = first[1] + body_html[first.end() :]
-    return mark_safe(_BLOCK.sub(r'<\1 dir="auto">', body_html))
+
+    def directed(block: re.Match[str]) -> str:
+        ahead = body_html[block.end() : block.end() + _SAMPLE_CHARACTERS]
+        start = _TAG.sub("", ahead.partition(f"</{block[1]}>")[0])
+        return f'<{block[1]} dir="{direction_of(start, language)}">'
+
+    return mark_safe(_BLOCK.sub(directed, body_html))
 
 
 def without_headline(excerpt: str, title: str) -> str:

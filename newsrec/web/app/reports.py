@@ -18,9 +18,14 @@ def seen(visit: AppVisit, tickets: Sequence[Ticket]) -> None:
 
 
 def opened(visit: AppVisit, ticket: Ticket) -> None:
-    """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another."""
+    """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another.
+
+    It is if the article has been updated meanwhile, or that update would stay unread.
+    """
     article, time = next(iter(visit.history.in_effect(EventType.READ).items()), (0, 0))
-    if article != ticket.article or ticket.time > time + VISIT_GAP:
+    known = visit.catalogue.articles.get(article)
+    is_updated = known is not None and time < known.updated_at <= ticket.time
+    if article != ticket.article or ticket.time > time + VISIT_GAP or is_updated:
         record(visit, [ticket], "read", once="read", time=ticket.time)
 
 

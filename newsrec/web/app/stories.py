@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsrec.engine import FILTERS
+from newsrec.engine.related import beside
 from newsrec.models import StoryFollow
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
@@ -28,6 +29,7 @@ class StoryPieces:
     def of(
         cls, visit: AppVisit, context: Context, article: Article, since: int = NEVER
     ) -> "StoryPieces":
+        context = context.for_list(beside(article, context.query), context.rules)
         pieces = _other_pieces(context, article)
         first_reads = visit.history.first_reads if visit.visitor.profiling else {}
         since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
@@ -72,6 +74,6 @@ def _other_pieces(context: Context, article: Article) -> Numbers:
 
 
 def _kept(context: Context, pieces: Numbers, allowed: tuple[filters.Filter, ...]) -> list[int]:
-    kept = filters.keep(context, pieces, allowed)
+    kept = filters.keep(context, pieces, (*allowed, filters.foreign))
     found: list[int] = one_of_each(kept, context.catalogue).tolist()
     return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from newsrec.articles.cards import EXCERPT_LENGTH, Card
-from newsrec.articles.wording import Moment, in_words, language_of
+from newsrec.articles.wording import Mark, Moment, in_words, language_of, marks_of
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.app.tickets import Ticket
@@ -24,6 +24,7 @@ class Teaser:
     summary: str
     picture: str | None
     language: str
+    marks: list[Mark]
     published: Moment
     reason: str
     url: str
@@ -38,6 +39,8 @@ def teaser(
     fields, reader_id = card.fields(), visit.visitor.profiled_id
     ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
+    if article.kind == "sponsored" and isinstance(reason, Reason):
+        reason = ""  # its mark says why it is here, and no other reason may pass it off as news
     return Teaser(
         article=article,
         card=card,
@@ -45,6 +48,7 @@ def teaser(
         summary=shortened(summary, EXCERPT_LENGTH),
         picture=fields["image_url"],
         language=language_of(article, fields["title"]),
+        marks=marks_of(article, visit.now),
         published=Moment.of(article.published_at, visit.now),
         reason=reason if isinstance(reason, str) else in_words(reason, article),
         url=reverse("article", args=[number], query={"via": ticket} if request_id else None),

@@ -19,8 +19,8 @@ from newsrec_core.time import HOUR, MINUTE
 def too_many_attempts(wait: int) -> Refusal:
     """Returns the refusal that says to try again in `wait` milliseconds."""
     minutes = ceil(wait / MINUTE)
-    advice = ngettext("Try again in %d minute.", "Try again in %d minutes.", minutes)
-    return Refusal(HTTPStatus.TOO_MANY_REQUESTS, advice % minutes, ceil(wait / 1000))
+    advice = ngettext("Try again in %(count)d minute.", "Try again in %(count)d minutes.", minutes)
+    return Refusal(HTTPStatus.TOO_MANY_REQUESTS, advice % {"count": minutes}, ceil(wait / 1000))
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ urlpatterns = [
     path("cookie-check", reactions.cookie_check, name="cookie-check"),
     path("you", controls.you, name="you"),
     path("you/choices", controls.choose, name="choose"),
+    path("you/languages", controls.languages, name="languages"),
     path("you/profiling", controls.profiling, name="profiling"),
     path("you/highlights", highlights.highlights, name="highlights"),
     path("you/social", people.set_up, name="social"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from http import HTTPStatus
 
+from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
 from django.utils.translation import gettext
@@ -21,6 +22,8 @@ from newsrec.policy.rule_cache import for_unknown_reader
 from newsrec.storage import deadlines, reader_states
 from newsrec.storage.failures import store_failure
 from newsrec.storage.reader_states import State
+from newsrec.text.language.tags import base_languages
+from newsrec.web.api.languages import asked_in
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.history import History
 from newsrec.web.app.refusals import Refusal
@@ -57,6 +60,12 @@ class AppVisit:
         return device_of(self.request)
 
     @cached_property
+    def asked_in(self) -> tuple[str, ...]:
+        """The language that the visitor picked for the app, and then their browser's."""
+        picked = self.request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+        return base_languages((picked, *asked_in(self.request)))
+
+    @cached_property
     def reader(self) -> Reader:
         """The visitor's stored state. With profiling off, it is what was stored before."""
         if not (reader_id := self.visitor.reader_id):
@@ -74,6 +83,17 @@ class AppVisit:
     @cached_property
     def history(self) -> History:
         return History.of(self.reader)
+
+    @property
+    def site_languages(self) -> list[str]:
+        """The languages of the site's articles, or none if there is only one."""
+        languages = sorted(filter(None, self.catalogue.language.values))
+        return languages if len(languages) > 1 else []
+
+    @property
+    def languages(self) -> frozenset[str]:
+        """The languages that the visitor's lists keep to, if there are any others."""
+        return self.context().eligibility.languages if self.site_languages else frozenset()
 
     def profiled_id(self) -> str:
         """Returns the reader's id, for a view that records something."""
@@ -94,7 +114,7 @@ class AppVisit:
             reader = self.reader if self.visitor.profiling else NOBODY
         except StoreDown:
             given = given._replace(policy=for_unknown_reader(given.policy, None))
-        query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE)
+        query = Query(reader, self.now, limit=PAGE_SIZE, surface=SURFACE, asked_in=self.asked_in)
         return engine.context_for(query, given.snapshot, given.policy, list_name)
 
     @cached_property

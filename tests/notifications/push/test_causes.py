@@ -171,3 +171,27 @@ def test_an_inbox_loses_an_erased_friends_name_and_goes_where_its_reader_does(si
     assert Notification.objects.get().reader.id == "b2"
     site.http.delete("/readers/b2")
     assert not Notification.objects.exists()
+
+
+def test_an_advert_is_sent_only_if_a_rule_names_it_and_then_says_so(site, friends):
+    site.stock(2, "ad", kind="sponsored", category="City")
+    rule = {"action": "boost", "categories": ["City"], "articles": ["ad001"]}
+    site.http.put("/rules/paid", json=rule | {"surfaces": ["push"]}).raise_for_status()
+    like(site, "ad000", "b1", "b2")
+    like(site, "ad001", "b1", "b2")
+    [item] = site.page("a", "notifications")["items"]
+    assert (item["article_id"], item["text"]) == ("ad001", "Sponsored")
+    assert site.http.post("/breaking", json={"article_id": "ad000"}).status_code == 400
+
+
+def test_news_reaches_those_who_read_or_chose_its_language_or_have_none_of_the_sites(site):
+    site.publish("rugby", language="en")
+    site.stock(2, "es", language="es")
+    site.send(("fan", "rugby", "read"), ("both", "rugby", "read"), ("both", "es000", "read"))
+    site.profile("chose", languages=["es"])
+    site.profile("dutch", languages=["nl"])
+    site.http.post("/breaking", json={"article_id": "es001"}).raise_for_status()
+    settle()
+    inboxes = {id: site.page(id, "notifications") for id in ("fan", "both", "chose", "dutch")}
+    texts = [[item["text"] for item in each["items"]] for each in inboxes.values()]
+    assert texts == [[], ["Breaking news"], ["Última hora"], ["Breaking news"]]

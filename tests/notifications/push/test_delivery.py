@@ -295,3 +295,15 @@ def test_what_could_not_be_sent_to_is_refused(site):
     answers = [site.http.post("/readers/a/push-subscriptions", json=each) for each in (*bad, good)]
     assert [answer.status_code for answer in answers] == [400] * 6 + [204]
     assert site.http.put("/webhooks/x", json={"url": "ftp://news.example"}).status_code == 400
+
+
+def test_a_message_is_in_its_browsers_language_and_a_webhooks_in_the_readers(site, receiver):
+    site.profile("a", languages=["fr"])
+    site.publish("tram", title="BBC: عاد الترام")
+    browser = subscribe(site, receiver.serve("/push", Reply(status=201)), language="ar")
+    add_webhook(site, receiver.serve("/hook", Reply(status=204)))
+    notify(site)
+    bodies = {visit.path: visit.body for visit in receiver.visits}
+    message = browser.read(bodies["/push"])
+    assert (message["lang"], message["dir"], "القارئ" in message["body"]) == ("ar", "rtl", True)
+    assert "Aimé ou partagé par" in bodies["/hook"].decode()

@@ -1,13 +1,7 @@
 """What holds for the app as a whole."""
 
-import gettext
-import re
-from pathlib import Path
-
 import pytest
-from django.conf import settings
 
-from newsrec import engine
 from newsrec.web.app import labels
 from tests.web.app.readers import Page, Reader
 
@@ -55,7 +49,7 @@ def test_a_form_from_another_site_and_a_forged_cookie_do_nothing(site, ann):
 
 
 def test_a_failure_of_ours_gets_a_page_too(ann, monkeypatch):
-    monkeypatch.setattr(labels, "largest", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(labels, "sections", lambda *arguments: 1 / 0)
     ann.client.raise_request_exception = False
     page = ann.open("/")
     assert (page.status, page.texts("h1")) == (500, ["Something went wrong on our side"])
@@ -70,16 +64,3 @@ def test_the_language_follows_the_browser_until_the_reader_picks_one(site):
     assert reader.open("/saved").all("html")[0].get("lang") == "en"
     away = Page(reader.client.get("/language/en?back=//elsewhere.example"))
     assert away.response["Location"] == "/"
-
-
-def test_every_reason_and_every_templates_words_are_in_the_chinese_catalogue():
-    [folder] = settings.LOCALE_PATHS
-    chinese = gettext.translation("django", folder, ["zh_Hans"])
-    marked = re.compile(
-        r"""(?:\b_\(|\bgettext\(|Reason\("\w+", |translate )(["'])((?:(?!\1).)+)\1(?! context)"""
-    )
-    files = [file for kind in ("py", "html") for file in Path(folder).parent.rglob(f"*.{kind}")]
-    words = {match[2] for file in files for match in marked.finditer(file.read_text("utf-8"))}
-    words |= {source.reason.wording for source in engine.SOURCES}
-    assert len(words) > 100
-    assert {each for each in words if chinese.gettext(each) == each} == set()

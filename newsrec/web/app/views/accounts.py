@@ -33,7 +33,7 @@ def sign_up(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.NOT_FOUND)
     if visit.visitor.account:
         return redirect("you")
-    sections = labels.largest(visit.catalogue, "category", visit.now, INTERESTS)
+    sections = labels.sections(visit.catalogue, visit.now, INTERESTS, visit.languages)
     form = SignUpForm(_posted(visit), sections)
     if form.is_valid():
         throttles.SIGN_UPS_FROM_A_CLIENT.admit(client_of(visit.request))

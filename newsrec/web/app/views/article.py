@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from newsrec import engine
 from newsrec.articles.cards import is_paywalled
 from newsrec.articles.corrections import has_page, notices_of
-from newsrec.articles.wording import Moment, language_of
+from newsrec.articles.wording import Moment, language_of, marks_of
 from newsrec.related import related_pages
 from newsrec.social.context import engaged
 from newsrec.social.wording import names
@@ -31,6 +31,8 @@ from newsrec_core.article import Article
 from newsrec_core.event import EventType
 from newsrec_core.query import Query
 from newsrec_core.slate import Reason
+from newsrec_core.time import MINUTE
+from ranking.marks import MARKS
 from ranking.steering import PIN
 
 PIECES = 6
@@ -87,6 +89,7 @@ def _note_read(visit: AppVisit, ticket: Ticket) -> None:
 def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]:
     body = "" if is_paywalled(document) else document.get("body", "")
     body_html = document.get("body_html", "") if body else ""
+    is_updated = facts.published_at + MINUTE <= facts.updated_at <= visit.now
     own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
     return {
         "title": document["title"],
@@ -94,9 +97,11 @@ def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]
         "document": document,
         "bylines": [people.of_byline(byline) for byline in facts.bylines],
         "language": language_of(facts, document["title"]),
+        "marks": marks_of(facts, visit.now),
         "published": Moment.of(facts.published_at, visit.now).at,
+        "updated": Moment.of(facts.updated_at, visit.now).at if is_updated else None,
         "paragraphs": prose.paragraphs(body, document["title"]),
-        "markup": prose.markup(body_html, document["title"]),
+        "markup": prose.markup(body_html, document["title"], facts.written_in),
         "paywalled": is_paywalled(document),
         "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
         "own_address": own_address,
@@ -130,6 +135,7 @@ def _further_reading(visit: AppVisit, facts: Article) -> dict[str, list[Teaser]]
 def _related(visit: AppVisit, facts: Article, but: list[int]) -> list[Teaser]:
     exclude = frozenset(visit.catalogue.articles[number].id for number in but)
     query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
+    query = partial(query, asked_in=visit.asked_in)
     visitor = visit.visitor
     found = related_pages.look(facts, visitor.profiled_id, query, visit.site_cache, visitor.is_new)
     request_id, known = _note_served(visit, found), visit.catalogue.articles
@@ -137,7 +143,7 @@ def _related(visit: AppVisit, facts: Article, but: list[int]) -> list[Teaser]:
         teaser(
             visit,
             p.article,
-            p.reason if p.reason == PIN else _relation(facts, known[p.article]),
+            p.reason if p.reason in (PIN, *MARKS) else _relation(facts, known[p.article]),
             request_id,
             position,
         )

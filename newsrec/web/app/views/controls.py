@@ -6,7 +6,7 @@ from typing import Any, cast, get_args
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -22,7 +22,7 @@ from newsrec.web.app.choice_controls import LEVELS, ChoiceControl
 from newsrec.web.app.cookies import set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.download import everything
-from newsrec.web.app.forms import ProfileForm, SocialForm
+from newsrec.web.app.forms import LanguagesForm, ProfileForm, SocialForm
 from newsrec.web.app.labels import Facet, Label
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
@@ -49,6 +49,7 @@ def you(visit: AppVisit) -> HttpResponse:
     context = {
         "title": _("Settings"),
         "form": form,
+        "reading": _languages_form(visit),
         "social": SocialForm(initial=vars(me or SocialAccount())),
         "me": me and Person.of(me),
         "has_details": profile.age is not None or bool(profile.gender),
@@ -81,6 +82,19 @@ def choose(visit: AppVisit) -> HttpResponse:
     if "from_section" in given and facet == "category":
         return redirect("section", value)
     return redirect(reverse("you", fragment=control.anchor))
+
+
+@page("POST")
+def languages(visit: AppVisit) -> HttpResponse:
+    """Saves the languages of articles that the reader chose. Clearing them needs no profiling."""
+    form = _languages_form(visit, visit.request.POST)
+    if not form.is_valid():
+        raise Refusal(HTTPStatus.BAD_REQUEST)
+    chosen = form.cleaned_data["languages"]
+    reader_id = (visit if chosen else visit.for_removal()).profiled_id()
+    profiles.set_profiles([{"id": reader_id, "languages": chosen or None}])
+    messages.info(visit.request, _("Your details are saved."))
+    return redirect("you")
 
 
 @page("POST")
@@ -124,6 +138,10 @@ def erase(visit: AppVisit) -> HttpResponse:
     response = redirect("you")
     visit.visitor.forgotten().remember(response)
     return response
+
+
+def _languages_form(visit: AppVisit, given: QueryDict | None = None) -> LanguagesForm:
+    return LanguagesForm(given, visit.site_languages, visit.reader.profile.languages)
 
 
 def _controls(

@@ -64,8 +64,10 @@ def explore(visit: AppVisit) -> HttpResponse:
 def _how_unusual(trend: Trend) -> str:
     if trend.expected < 1:
         words = ngettext(
-            "%d reader, up from hardly any", "%d readers, up from hardly any", trend.readers
+            "%(count)d reader, up from hardly any",
+            "%(count)d readers, up from hardly any",
+            trend.readers,
         )
-        return words % trend.readers
+        return words % {"count": trend.readers}
     facts = {"readers": trend.readers, "times": trend.readers / trend.expected}
     return _("%(readers)d readers, %(times)d times the usual") % facts

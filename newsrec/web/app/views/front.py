@@ -45,7 +45,9 @@ def _listing(
         return _public(visit)
     # Each link to a further page has a key, so that following it twice gives the same page.
     key = visit.request.GET.get("next")
-    query = partial(Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude)
+    query = partial(
+        Query, limit=PAGE_SIZE, device=visit.device, exclude=exclude, asked_in=visit.asked_in
+    )
     asked = PageRequest(reader_id, name, query, surface=SURFACE, idempotency_key=key)
     if visit.visitor.is_new:
         served, visit.deferred.page = first_page(asked, visit.site_cache)
@@ -66,8 +68,9 @@ def _listing(
 
 
 def _public(visit: AppVisit) -> Listing:
-    """Returns the hot list and then the newest, alike for everyone. No reader is recorded."""
-    query = Query(NOBODY, visit.now, limit=page_number(visit) * PAGE_SIZE + 1, surface=SURFACE)
+    """Returns the hot list and then the newest, alike in each language. No reader is recorded."""
+    limit = page_number(visit) * PAGE_SIZE + 1
+    query = Query(NOBODY, visit.now, limit=limit, surface=SURFACE, asked_in=visit.asked_in)
     picks = engine.hot_page(query, visit.site_cache.snapshot, visit.site_cache.policy).picks
     return picked(visit, "hot", picks)
 

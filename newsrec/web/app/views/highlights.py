@@ -3,14 +3,13 @@
 import logging
 from http import HTTPStatus
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from newsrec.accounts import profiles
 from newsrec.base.config import config
+from newsrec.base.translations import first_translated
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
@@ -61,7 +60,7 @@ def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     profiles.set_profiles([{"id": reader_id, "timezone": timezone}])
     try:
-        subscriptions.subscribe(reader_id, email, hour, get_language() or settings.LANGUAGE_CODE)
+        subscriptions.subscribe(reader_id, email, hour, first_translated(visit.asked_in))
     except subscriptions.TooManyConfirmations:
         raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
     except ServerError as error:

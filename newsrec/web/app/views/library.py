@@ -59,7 +59,8 @@ def _from_accounts(visit: AppVisit) -> dict[str, list[Teaser]]:
     circle = context.query.reader.circle
 
     def unread(articles: Numbers) -> list[int]:
-        parts = (part.tolist() for part in filters.matching(context, articles, FILTERS))
+        allowed = (*FILTERS, filters.foreign)
+        parts = (part.tolist() for part in filters.matching(context, articles, allowed))
         return list(islice(chain.from_iterable(parts), FROM_ACCOUNTS))
 
     def liked_by(number: int) -> str:

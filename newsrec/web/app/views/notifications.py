@@ -2,19 +2,19 @@
 
 from http import HTTPStatus
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from newsrec.accounts import profiles
-from newsrec.articles.wording import Moment
+from newsrec.articles.wording import Mark, Moment, marks_of
 from newsrec.base.errors import UserError
+from newsrec.base.translations import first_translated
 from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
+from newsrec.storage import articles
 from newsrec.web.app.cookies import cookie_name, set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
@@ -37,7 +37,7 @@ def listed(visit: AppVisit) -> HttpResponse:
     chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
     context = {
         "title": _("Notifications"),
-        "items": [(each, Moment.of(each.notification.time, visit.now)) for each in items],
+        "items": [_shown(item, visit.now) for item in items],
         "form": NotificationsForm(initial=chosen),
         "can_stop": visit.visitor.reader_id and chosen["notifications"],
         "policy": policy,
@@ -69,7 +69,7 @@ def push(visit: AppVisit) -> HttpResponse:
     reader_id, form = visit.profiled_id(), SubscriptionForm(visit.request.POST)
     if not form.is_valid():
         raise Refusal(HTTPStatus.BAD_REQUEST)
-    given, language = form.cleaned_data, get_language() or settings.LANGUAGE_CODE
+    given, language = form.cleaned_data, first_translated(visit.asked_in)
     zone = given.pop("timezone")
     try:
         subscription = notifications.subscribe(reader_id, language=language, **given)
@@ -84,6 +84,11 @@ def push(visit: AppVisit) -> HttpResponse:
 def stop_pushing(visit: AppVisit) -> None:
     """Ends this browser's push subscription."""
     notifications.unsubscribe(visit.reader.id, pk=_subscription(visit))
+
+
+def _shown(item: inbox.InboxItem, now: int) -> tuple[inbox.InboxItem, Moment, list[Mark]]:
+    marks = marks_of(articles.facts(item.article), now) if item.article else []
+    return item, Moment.of(item.notification.time, now), marks
 
 
 def _save(visit: AppVisit, form: NotificationsForm) -> HttpResponse:

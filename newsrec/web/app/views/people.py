@@ -19,7 +19,14 @@ from newsrec.web.app.back import redirect_back
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import SocialForm
 from newsrec.web.app.layout import render_page
-from newsrec.web.app.listing import Listing, address, page_number, paged, render_list
+from newsrec.web.app.listing import (
+    Listing,
+    address,
+    own_languages_first,
+    page_number,
+    paged,
+    render_list,
+)
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import teaser
@@ -135,7 +142,8 @@ def _articles(visit: AppVisit, account: SocialAccount) -> Listing:
         likes = circles.likes_for(visit.reader.id, visit.now - KEPT, friend=account.number)
         articles = visit.catalogue.known(numbers(like.article for like in likes))
         reason = _("Liked or shared by %s")
-    kept = filters.keep(visit.context("section"), articles, filters.BARRED)
+    context = visit.context("section")
+    kept = own_languages_first(context, filters.keep(context, articles, filters.BARRED))
     name = Person.of(account).name
     return paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
 

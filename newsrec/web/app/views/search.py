@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from newsrec.articles.search import index
 from newsrec.social import circles
 from newsrec.web.app.decorators import page
-from newsrec.web.app.listing import picked, render_list
+from newsrec.web.app.listing import own_languages_first, picked, render_list
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers, numbers
@@ -34,9 +34,11 @@ def search(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
     known, context = [number for number in matches if number in articles], visit.context("search")
     found = numbers(sorted(known, key=lambda n: (matches[n], -articles[n].published_at)))
-    found = filters.keep(context, found, (filters.unavailable, filters.ruled_out))
+    found = filters.keep(
+        context, found, (filters.unavailable, filters.ruled_out, filters.sponsored)
+    )
     found = found[~visit.catalogue.has_byline(found, _hidden_bylines(context.query.reader))]
-    picks = steering.arranged(context, found, MATCH)
+    picks = steering.arranged(context, own_languages_first(context, found), MATCH)
     return render_list(
         visit,
         "search.html",

@@ -9,7 +9,7 @@ from newsrec.web.app import labels
 from newsrec.web.app.choice_controls import ChoiceControl
 from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
-from newsrec.web.app.listing import picked, render_list
+from newsrec.web.app.listing import own_languages_first, picked, render_list
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.slate import Reason
@@ -21,7 +21,7 @@ LATEST = Reason("section", "Latest in {category}")
 
 @page("GET", public=True)
 def sections(visit: AppVisit) -> HttpResponse:
-    found = labels.largest(visit.catalogue, "category", visit.now, LISTED)
+    found = labels.sections(visit.catalogue, visit.now, LISTED)
     return render_page(visit, "sections.html", {"title": _("Sections"), "sections": found})
 
 
@@ -32,7 +32,8 @@ def section(visit: AppVisit, value: str) -> HttpResponse:
         raise Refusal(HTTPStatus.NOT_FOUND)
     [label], context = found, visit.context("section")
     latest = context.catalogue.by_label("category", label.value).as_of(visit.now)
-    picks = steering.arranged(context, filters.keep(context, latest, filters.BARRED), LATEST)
+    kept = own_languages_first(context, filters.keep(context, latest, filters.BARRED))
+    picks = steering.arranged(context, kept, LATEST)
     listing = picked(visit, "section", picks)
     control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
     return render_list(
