@@ -9,10 +9,10 @@ from rest_framework.request import Request
 
 from newsrec.crowd.weights import Event
 from newsrec.pages.events import BadEvents, record
-from newsrec.web.api.access import editions_of
+from newsrec.web.api.access import editions_of, is_servers, may_show
 from newsrec.web.api.base import body_of, json, operation, ready_site
 from newsrec.web.api.column_serializers import EventFields, valid_rows
-from newsrec.web.api.own_events import record_own
+from newsrec.web.api.own_events import check_own, record_own
 from newsrec.web.api.problems import TooLarge
 from newsrec.web.api.reader_route import ReaderRoute
 from newsrec.web.api.reader_tokens import ReaderToken, token_of
@@ -40,11 +40,12 @@ class EventsView(ReaderRoute):
         if len(events) > (most := MOST_BY_TOKEN if token else MOST):
             raise TooLarge(f"The list has {len(events):,} events; the limit is {most:,}.")
         rows = valid_rows(EventFields, events)
-        places = range(len(rows)) if token else _in_editions(request, rows)
+        if token:
+            check_own(token, rows)
+        places = _admitted(request, rows)
+        admitted = [rows[place] for place in places]
         try:
-            outcome = (
-                record_own(request, token, rows) if token else record([rows[n] for n in places])
-            )
+            outcome = record_own(request, admitted) if token else record(admitted)
         except BadEvents as error:
             faults: Any = {places[f.place]: {f.field: [f.reason]} for f in error.faults}
             raise ValidationError(faults) from None
@@ -53,10 +54,11 @@ class EventsView(ReaderRoute):
         return json(counts | {"ignored": ignored} if ignored else counts)
 
 
-def _in_editions(request: Request, rows: Sequence[Event]) -> Sequence[int]:
-    """Returns the places of the events that aren't on another edition's article."""
-    if not (bound := editions_of(request)):
+def _admitted(request: Request, rows: Sequence[Event]) -> Sequence[int]:
+    """Returns the places of the events to store. Only a server may name an unknown article."""
+    is_trusted = is_servers(request)
+    if is_trusted and not editions_of(request):
         return range(len(rows))
     catalogue = ready_site(request).snapshot.catalogue
     named = (catalogue.articles.get(catalogue.number_of.get(row["article_id"], 0)) for row in rows)
-    return [n for n, article in enumerate(named) if not article or article.belongs_to(bound)]
+    return [n for n, each in enumerate(named) if (may_show(request, each) if each else is_trusted)]

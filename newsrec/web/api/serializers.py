@@ -166,7 +166,7 @@ RECORDED = inline_serializer(
     {
         "added": s.IntegerField(),
         "unchanged": s.IntegerField(),
-        "ignored": s.IntegerField(required=False, help_text="On other editions' articles, if any."),
+        "ignored": s.IntegerField(required=False, help_text="On articles that the key can't see."),
     },
 )
 PROBLEM = inline_serializer(

@@ -166,7 +166,7 @@ def test_it_sees_only_what_is_published_in_its_keys_editions(site):
     assert ann.page(edition="south").status_code == 403
     for id in ("s000", "e000", "invented"):
         assert ann.ask("GET", f"/articles/{id}/related?reader_id=ann").status_code == 404
-        assert ann.send({"article_id": id}).json()["added"] == 0
+        assert ann.send({"article_id": id}).json() == {"added": 0, "unchanged": 0, "ignored": 1}
 
 
 def test_a_reader_has_one_limit_for_all_their_tokens(site, monkeypatch):
