@@ -98,7 +98,7 @@ def test_the_hot_list_stands_in_on_a_page_that_is_no_public_article(site, key):
 
 def test_the_hot_list_stands_in_when_ranking_fails(site, key, monkeypatch):
     site.stock(2)
-    monkeypatch.setattr("newsrec.engine.layouts.ranked", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("newsrec.engine.layouts.scored_together", lambda *arguments: 1 / 0)
     assert (Visitor(key).picks()["list"], len(Visitor(key).ids())) == ("hot", 2)
 
 
