@@ -25,7 +25,7 @@ window.shownAt = new Promise((resolve) => {
     new MutationObserver(() => {
       if (!root.querySelector("li")) return;
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
-    }).observe(root, { childList: true });
+    }).observe(root, { childList: true, subtree: true });
     return root;
   };
 });

@@ -163,6 +163,11 @@ def nginx_program() -> str:
 
 
 @pytest.fixture(scope="session")
+def firefox_program() -> str:
+    return shutil.which("firefox-esr") or shutil.which("firefox") or _missing("Firefox")
+
+
+@pytest.fixture(scope="session")
 def node_program() -> str:
     return (shutil.which("npm") and shutil.which("node")) or _missing("Node.js, with npm,")
 

@@ -28,7 +28,7 @@ def test_a_public_key_comes_with_the_line_to_paste(site, configure):
     configure(public_url="https://example.com/recs")
     origins = ("--origin", "HTTPS://Bücher.example:443/", "--origin", "http://[::1]:3000")
     line, key = site.run("key", "create", "paper", "--role", "public", *origins).splitlines()
-    assert f'src="https://example.com/recs/api/v1/widget.js" data-key="{key}"' in line
+    assert f'src="https://example.com/recs/api/v1/widget.js?key={key}"' in line
     listed = "https://xn--bcher-kva.example http://[::1]:3000\t6000 a minute, 120 from one address"
     assert listed in site.run("key", "list")
 

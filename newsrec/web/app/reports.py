@@ -10,7 +10,7 @@ from newsrec.web.app.visit import AppVisit
 from newsrec_core.event import EventType
 from newsrec_core.reader import VISIT_GAP
 
-LONGEST_DWELL_SECONDS = 3600  # widget.js has it too
+LONGEST_DWELL_SECONDS = 3600  # the widget's reading.js has it too
 
 
 def seen(visit: AppVisit, tickets: Sequence[Ticket]) -> None:

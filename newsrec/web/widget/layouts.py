@@ -49,6 +49,8 @@ class FilledPage(NamedTuple):
 
 def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     """Returns the page's `modules`, filled. Its own article is in none of them."""
+    if page["modules"] == []:  # a page that shows no picks asks only whether its read is counted
+        return FilledPage(None, [], degraded=False)
     site_cache = ready_site(request)
     try:
         own, degraded = host_page.article_or_note(request, page), False

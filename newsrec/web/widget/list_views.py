@@ -101,6 +101,6 @@ def _as_picks(filled: FilledPage) -> HttpResponse:
 
 def _cacheable(response: HttpResponse, filled: FilledPage) -> HttpResponse:
     """Lets caches keep the answer: only briefly if it is degraded, or empty as on a new site."""
-    is_sound = not filled.degraded and any(module["items"] for module in filled.modules)
-    response["Cache-Control"] = CACHED if is_sound else BRIEFLY_CACHED
+    is_empty = filled.modules and not any(module["items"] for module in filled.modules)
+    response["Cache-Control"] = BRIEFLY_CACHED if filled.degraded or is_empty else CACHED
     return response

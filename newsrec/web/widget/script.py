@@ -13,14 +13,20 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 
 _HOUR, _WEEK = 3600, 7 * 24 * 3600
+# The files in browser/, which share one scope. Each uses only those before it.
+_PARTS = (
+    *("basics", "requests", "tcf", "consent", "visitor", "reports", "seen", "reading"),
+    *("cards", "box", "layout", "tags", "start"),
+)
 
 
 @cache
 def source() -> bytes:
-    folder = files(__package__)
+    folder = files(__package__) / "browser"
     styles = cssmin((folder / "widget.css").read_text("utf-8"))
+    joined = "".join((folder / f"{part}.js").read_text("utf-8") for part in _PARTS)
     # rjsmin leaves the semicolon before a closing brace.
-    code: str = jsmin((folder / "widget.js").read_text("utf-8")).replace(";}", "}")
+    code: str = jsmin(f'(() => {{"use strict"; {joined}}})();').replace(";}", "}")
     return code.replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
 
 

@@ -6,9 +6,10 @@ from newsrec.base.config import config
 
 # The script comes after the first paint, too late to make room for itself. An empty <svg> holds
 # the room, because it has a size without a style attribute, which a strict policy would block.
+# The key is in the URL, since a tag manager drops a script's other attributes.
 _LINE = (
     '<div class="newsrec"><svg width="100%" height="28em" aria-hidden="true"></svg>'
-    '<script async src="{}api/v1/widget.js" data-key="{}"></script></div>'
+    '<script async src="{}api/v1/widget.js?key={}"></script></div>'
 )
 
 

@@ -219,9 +219,12 @@ def publish_edit_and_trash(room, old):
     assert room.picks_at("/tram/") == {"Old pier reopens", "Ferry returns"}
     expect(room.visitor.locator(".newsrec h2")).to_have_text(['Hot "now"'])
     assert len(room.picks_at("/ferry-returns/")) == 1
-    room.save("pages", title="About", content="[newsrec]", status="publish")
-    assert len(room.picks_at("/about/")) == 3
-    expect(room.visitor.locator(".newsrec script")).to_have_attribute("data-article", NO_ARTICLE)
+    two = '[newsrec list="latest" limit="1" module="top" not-tag="sport"] [newsrec]'
+    room.save("pages", title="About", content=two, status="publish")
+    assert len(room.picks_at("/about/")) == room.visitor.locator("[part=pick]").count() == 3
+    latest = room.visitor.locator(".newsrec:has([data-module=top][data-not-tag=sport])")
+    expect(latest.locator("[part=title]")).to_have_text(["Tram"])
+    expect(latest.locator("script")).to_have_attribute("data-article", NO_ARTICLE)
 
     picture = room.blog.php("return wp_insert_attachment($given, 'ferry.jpg');", _PICTURE)
     section, tag = room.save("categories", name="Sea & sky"), room.save("tags", name="premium")

@@ -2,6 +2,7 @@ import pytest
 
 from newsrec.base import clock
 from newsrec_core.time import MINUTE
+from tests.web.widget.stage import Stage
 from tests.web.widget.visitors import ORIGIN
 
 
@@ -31,3 +32,15 @@ def still_clock(monkeypatch):
     """The clock stands 15 seconds into the next minute."""
     time = (clock.now() // MINUTE + 1) * MINUTE + 15_000
     monkeypatch.setattr(clock, "now", lambda: time)
+
+
+@pytest.fixture
+def stage(site, browser, configure):
+    with Stage(browser).running(site, configure) as stage:
+        yield stage
+        stage.tab.close()
+
+
+@pytest.fixture
+def newsroom(site, stage):
+    stage.stock(site)

@@ -69,12 +69,12 @@ class Paper:
     def add_file(self, path, content_type, content):
         self._files[path] = (content_type, content.encode())
 
-    def add_page(self, path, content, lang="en", css=""):
+    def add_page(self, path, content, lang="en", css="", head=""):
         self.add_file(f"{path}.css", "text/css", css)
         self.add_file(
             path,
             "text/html; charset=utf-8",
-            f'<!doctype html><html lang="{lang}"><title>The Paper</title>'
+            f'<!doctype html><html lang="{lang}"><title>The Paper</title>{head}'
             '<meta name="viewport" content="width=device-width">'
             f'<link rel="stylesheet" href="{path}.css">'
             f"<main><h1>The Paper</h1>{content}<p>Set and printed in the city.</p></main>",

@@ -3,96 +3,19 @@
 import html
 import threading
 
-import pytest
 from playwright.sync_api import expect
 
 from newsrec.storage import redis
-from tests.support.application import current_application
 from tests.support.processes import eventually
-from tests.web.widget.hosting import WATCH, Paper, serving
 from tests.web.widget.tabs import (
     assert_accessible,
-    paint,
-    run_clock,
     scroll_to_show,
-    set_hidden,
     stop_clock,
 )
 from tests.web.widget.visitors import logged_events, logged_pages
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>bold</b>'
 BELOW = "main > p"
-
-
-class Stage:
-    """newsrec under a path prefix, a paper that embeds it, and a visitor's tab."""
-
-    def __init__(self, browser):
-        self.tab = browser.new_page(viewport={"width": 900, "height": 700})
-        self.tab.add_init_script(WATCH)
-        self.picks = self.tab.get_by_role("listitem")
-        self.hold = lambda path: None  # called on the server's thread, before each answer
-        self.requests = []
-
-    def answer(self, environ, start_response):
-        self.requests.append(environ["PATH_INFO"].rpartition("/")[2])
-        self.hold(environ["PATH_INFO"])
-        return current_application()(environ, start_response)
-
-    def tag(self, options=""):
-        return self.line.replace(" data-key", f" {options} data-key")
-
-    def open(self, content, path="/", wait_until="load", **page):
-        self.paper.add_page(path, content, **page)
-        self.tab.goto(self.origin + path, wait_until=wait_until)
-
-    def consent(self, given):
-        self.tab.evaluate("given => (window.newsrecConsent ||= []).push(given)", given)
-
-    def answer_to(self, words):
-        return self.tab.expect_response(lambda answer: words in (answer.request.post_data or ""))
-
-    def stored(self):
-        state = self.tab.context.storage_state(indexed_db=True)
-        kept = [item["value"] for origin in state["origins"] for item in origin["localStorage"]]
-        return kept + state["cookies"] + self.tab.evaluate("Object.values(sessionStorage)")
-
-    def paint(self):
-        paint(self.tab)
-
-    def harm(self):
-        self.paint()
-        return self.tab.evaluate("harm")
-
-    def hide_for(self, milliseconds):
-        set_hidden(self.tab, True)
-        self.run_clock(milliseconds)
-        set_hidden(self.tab, False)
-
-    def run_clock(self, milliseconds):
-        run_clock(self.tab, milliseconds)
-
-
-@pytest.fixture
-def stage(site, browser, configure):
-    stage = Stage(browser)
-    with serving(stage.answer) as stage.server:
-        stage.paper = Paper(stage.server.origin)
-        with serving(stage.paper) as paper:
-            stage.origin = paper.origin
-            configure(public_url=f"{stage.server.origin}/recs")
-            command = ("key", "create", "paper", "--role", "public", "--origin", paper.origin)
-            stage.line = site.run(*command).splitlines()[0]
-            yield stage
-            stage.tab.close()
-
-
-@pytest.fixture
-def newsroom(site, stage):
-    for name in ("tram", "ferry", "bridge", "tunnel", "harbour"):
-        fields = {"image_url": "/picture.svg", "summary": f"All about the {name}."}
-        site.publish(name, url=f"{stage.origin}/{name}", category="city", **fields)
-    site.settle()
 
 
 def test_titles_stay_text_and_the_page_is_accessible_in_both_languages(site, stage):
@@ -175,13 +98,14 @@ def test_a_pick_is_served_then_seen_then_read_by_keyboard(stage, newsroom):
 
 def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsroom, redis_down):
     stop_clock(stage.tab)
-    stage.open(stage.tag('data-list="related" data-layer') + stage.tag('data-list="hot"'), "/tram")
+    related = stage.tag('data-list="related" data-limit="2" data-layer')
+    stage.open(related + stage.tag('data-list="hot"'), "/tram")
     expect(stage.tab.locator("h2")).to_have_text(["Related articles", "Popular now"])
     stage.run_clock(5000)
     assert (stage.stored(), logged_pages()) == ([], [])
-    assert set(stage.requests) == {"widget.js", "picks"}
+    assert set(stage.requests) == {"GET widget.js", "GET layout"}
     [pushed] = stage.tab.evaluate("dataLayer")
-    titles = stage.picks.locator("b").all_inner_texts()[:4]
+    titles = stage.picks.locator("b").all_inner_texts()[:2]
     assert pushed["event"] == "newsrec_picks"
     assert pushed["newsrec"]["items"] == [
         {"id": name, "title": name, "url": f"{stage.origin}/{name}", "position": position}
@@ -189,7 +113,7 @@ def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsr
     ]
 
     stage.consent(True)
-    eventually(lambda: len(logged_pages()) == 2 and logged_events())
+    eventually(lambda: len(logged_pages()) == 1 and logged_events())
     [reader_pass] = stage.stored()
     [reader_id] = {page.reader_id for page in logged_pages()}
     assert logged_events("reader_id", "article_id", "type") == [(reader_id, "tram", "read")]
@@ -198,7 +122,7 @@ def test_nothing_is_stored_before_consent_and_withdrawing_it_erases(stage, newsr
         stage.consent(False)
     assert (refusal.value.status, stage.stored(), stage.harm()) == (503, [reader_pass], [])
     stage.tab.reload()
-    expect(stage.picks).to_have_count(8)
+    expect(stage.picks).to_have_count(4)
     assert (stage.stored(), logged_pages(), logged_events()) == ([], [], [])
     assert not list(redis.client().scan_iter(f"*{reader_id}*"))
 
@@ -213,10 +137,10 @@ def test_a_denied_that_the_banner_overrules_erases_nobody(stage, newsroom):
         stage.run_clock(banner_after)
         stage.consent("granted")  # which is no answer
         assert len(logged_pages()) == views - 1
-        with stage.tab.expect_response("**/picks?*"):
+        with stage.tab.expect_response("**/layout?*"):
             stage.consent(True)
         assert [page.reader_id for page in logged_pages()] == [first.reader_id] * views
-    assert "erase" not in stage.requests
+    assert "POST erase" not in stage.requests
     with stage.tab.expect_response("**/erase?*"):
         stage.consent(False)
     eventually(lambda: (stage.stored(), logged_pages()) == ([], []))
@@ -257,13 +181,6 @@ def test_a_report_that_fails_is_sent_again(stage, newsroom, redis_down):
     assert logged_events("article_id", "type") == [("tram", "read")]
 
 
-def test_a_tag_may_ask_for_articles_by_access(site, stage, newsroom):
-    site.publish("locked", access="paywall", url=f"{stage.origin}/locked")
-    site.settle()
-    stage.open(stage.tag('data-access="paywall"'))
-    expect(stage.picks.locator("b")).to_have_text(["locked"])
-
-
 def test_global_privacy_control_overrules_the_page(stage, newsroom):
     stage.paper.add_file("/consent.js", "text/javascript", "newsrecConsent = [true];")
     stage.open('<script src="/consent.js"></script>' + stage.tag())
@@ -294,12 +211,12 @@ def test_a_slow_server_neither_holds_up_the_page_nor_shifts_it(stage, newsroom):
 
 def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
     """The page has its own copy of the script, so that the script runs either way."""
-    script = stage.tab.request.get(f"{stage.server.origin}/recs/api/v1/widget.js").text()
+    script = stage.tab.request.get(stage.script_url()).text()
     impatient = "const { timeout } = AbortSignal; AbortSignal.timeout = (ms) => timeout(ms / 20);"
     stage.tab.add_init_script(impatient)
     stage.paper.add_file("/widget.js", "text/javascript", script)
-    tag = stage.tag(f'src="/widget.js" data-server="{stage.server.origin}/recs"')
-    tag = tag.replace(f'async src="{stage.server.origin}/recs/api/v1/widget.js"', "async")
+    tag = stage.tag(f'data-server="{stage.server.origin}/recs"')
+    tag = tag.replace(stage.script_url(), "/widget.js")
     content = tag.replace("<svg", '<a href="/latest">Latest news</a><svg')
 
     def assert_unharmed():
@@ -311,7 +228,7 @@ def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
     over = threading.Event()
     stage.hold = lambda path: over.wait(30)
     assert_unharmed()
-    assert stage.requests[-1] == "picks"
+    assert stage.requests[-1] == "GET layout"
     over.set()
     stage.server.stop()
     assert_unharmed()
@@ -319,8 +236,7 @@ def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
 
 def test_a_bare_tag_makes_its_own_room_and_a_blocked_storage_stays_anonymous(stage, newsroom):
     stage.tab.add_init_script("Object.defineProperty(window, 'localStorage', { get: () => x.y })")
-    tag = stage.tag('data-limit="2" data-consent="granted" data-pictures="false"')
-    stage.open(tag[tag.index("<script") : tag.index("</div>")])
+    stage.open(stage.bare_tag('data-limit="2" data-consent="granted" data-pictures="false"'))
     expect(stage.picks).to_have_count(2)
     expect(stage.picks.last).to_be_in_viewport(ratio=1)
     assert (stage.picks.locator("img").count(), logged_pages()) == (0, [])

@@ -12,6 +12,7 @@
 		recommended: __("Recommended articles", "newsrec"),
 		related: __("Related articles", "newsrec"),
 		hot: __("Hot articles", "newsrec"),
+		latest: __("Latest articles", "newsrec"),
 	};
 
 	function Edit({ attributes, setAttributes }) {
@@ -33,6 +34,14 @@
 			control(TextControl, "heading", {
 				label: __("Heading", "newsrec"),
 				help: __("Left empty, the list has its usual heading.", "newsrec"),
+			}),
+			control(TextControl, "category", {
+				label: __("Only from this category", "newsrec"),
+				help: __("Its name. Put commas between several.", "newsrec"),
+			}),
+			control(TextControl, "module", {
+				label: __("Module name", "newsrec"),
+				help: __("newsrec’s rules and reports know these picks by it.", "newsrec"),
 			}),
 		);
 		/* translators: %d: a number of articles */

@@ -7,10 +7,10 @@ final class Widget {
 	private const DEFAULTS   = [ 'list' => 'recommended', 'limit' => 4, 'heading' => '' ];
 	private const MOST_PICKS = 20;
 
-	// The widget's other options, which a shortcode may give.
+	// The widget's other options, which a shortcode may give. The block has some of them.
 	private const PASSED_ON = [
-		'category', 'publisher', 'tag', 'language', 'access', 'max-age-hours', 'exclude',
-		'pictures', 'surface', 'layer',
+		'category', 'publisher', 'author', 'tag', 'not-tag', 'language', 'edition', 'kind', 'access',
+		'max-age-hours', 'exclude', 'pictures', 'module', 'surface', 'layer',
 	];
 
 	public static function register( string $plugin ): void {
@@ -26,6 +26,7 @@ final class Widget {
 			'recommended' => __( 'Recommended articles', 'newsrec' ),
 			'related'     => __( 'Related articles', 'newsrec' ),
 			'hot'         => __( 'Hot articles', 'newsrec' ),
+			'latest'      => __( 'Latest articles', 'newsrec' ),
 			'none'        => __( 'No picks, but report reads', 'newsrec' ),
 		];
 	}
