@@ -28,13 +28,12 @@ from newsrec.web.experiment_csv import as_download
 from newsrec.web.state import site_cache_of, wait_for_refresh
 
 PAGE_SIZE = 20
+MODULES_SHOWN = 20
 _HEADINGS = {
     "leading": "Leading indicators",
     "business": "Business metrics",
     "negative": "Negative metrics",
 }
-
-MODULES_SHOWN = 20
 
 
 class MetricLine(NamedTuple):
