@@ -30,7 +30,7 @@ def keys_revoked(keys: Iterable[ApiKey]) -> None:
 
 
 def person_changed(user: User) -> None:
-    member = Member.objects.filter(user=user).values("role", "sees_readers").first()
+    member = Member.objects.filter(user=user).values("role", "sees_readers", "editions").first()
     fields = {name: getattr(user, name) for name in USER_FIELDS}
     add(entry(Kind.PERSON, user.username, {"user": fields, "member": member}))
 

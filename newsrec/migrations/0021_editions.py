@@ -60,6 +60,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="pushsubscription",
+            name="editions",
+            field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AddField(
+            model_name="subscription",
+            name="editions",
+            field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AddField(
             model_name="readerprofile",
             name="languages",
             field=models.JSONField(blank=True, null=True),

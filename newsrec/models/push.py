@@ -73,6 +73,7 @@ class PushSubscription(models.Model):
     p256dh = models.TextField()
     auth = models.TextField()
     language = models.TextField()  # empty to follow the reader's profile
+    editions = models.JSONField(default=list, blank=True)  # the only ones that it hears of, if any
     since = models.BigIntegerField()
     refused_at = models.BigIntegerField(null=True)  # if the latest answer refused our signature
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from newsrec.articles import editions
 from newsrec.engine import SOURCES, context_for, recommend
 from newsrec.models import Mailing, Subscription
 from newsrec.pages import readers
@@ -37,6 +38,8 @@ def highlights(subscription: Subscription, treatment: Treatment, time: int) -> l
     reader = replace(readers.current([reader_id], policy)[0], served=np.array(sent[::-1], SERVING))
     query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=SURFACE)
     query = replace(query, asked_in=base_languages([subscription.language]))
+    if subscription.editions:
+        query = replace(query, labels={"edition": editions.folded(subscription.editions)})
     slate, trace = recommend(query, treatment.snapshot, policy)
     if slate.restarted:
         return []

@@ -1,11 +1,13 @@
 """Starts, confirms and ends subscriptions to e-mail highlights, and records clicks in them."""
 
 import secrets
+from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import F
 from django.utils.crypto import salted_hmac
 
+from newsrec.articles import editions
 from newsrec.base import clock
 from newsrec.journal import notes as journal
 from newsrec.mail.errors import NoReply, ServerError
@@ -25,11 +27,13 @@ class TooManyConfirmations(Exception):
     pass
 
 
-def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscription:
+def subscribe(
+    reader_id: str, email: str, hour: int, language: str, bound: Collection[str] = ()
+) -> Subscription:
     """Saves a subscription, and asks its address to confirm it if it hasn't yet.
 
     Until it does, highlights go where they went before. If that mail can't be sent, this raises a
-    MailError and changes nothing.
+    MailError and changes nothing. The mail is of the `bound` editions, and any it had before.
     """
     email, theirs = email.lower(), Subscription.objects.filter(reader_id=reader_id)
     known = theirs.first()
@@ -37,6 +41,7 @@ def subscribe(reader_id: str, email: str, hour: int, language: str) -> Subscript
     token = (known and known.asked_email == email and known.confirmation_token) or _new_token()
     asked = {"asked_email": email, "confirmation_token": token, "asked_at": clock.now()}
     fields = {"hour": hour, "language": language, "bounced_at": None, **asked}
+    fields["editions"] = _editions_for(known, email, bound)
     if not (known and known.active_email == email):
         _ask_to_confirm(Subscription(reader_id=reader_id, **fields))
     with transaction.atomic():
@@ -116,6 +121,12 @@ def record_click(mailing: Mailing, position: int, article_id: str, address: str)
 def address_hash(email: str) -> str:
     """Returns an address's hash, for where the address itself needn't be kept."""
     return salted_hmac("highlights", email, algorithm="sha256").hexdigest()[:32]
+
+
+def _editions_for(known: Subscription | None, email: str, bound: Collection[str]) -> list[str]:
+    if known and known.asked_email == email:
+        return editions.distinct([*known.editions, *sorted(bound)]) if known.editions else []
+    return sorted(bound)
 
 
 def _ask_to_confirm(subscription: Subscription) -> None:

@@ -58,7 +58,8 @@ class Deliverer:
         with sql.transacting():
             for delivery in deliveries:
                 item, webhook = items.get(delivery.notification), delivery.webhook
-                if item is None or (webhook and webhook.disabled_at):
+                bound = delivery.subscription.editions if delivery.subscription else ()
+                if item is None or not item.is_for(bound) or (webhook and webhook.disabled_at):
                     outcomes.end(delivery)
                 elif webhook and webhook.paused_until and webhook.paused_until > now:
                     outcomes.put_off(delivery, webhook.paused_until)

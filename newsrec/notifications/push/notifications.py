@@ -71,8 +71,18 @@ def mark_opened(reader_id: str, id: int) -> bool:
     return theirs.exists()
 
 
-def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: str) -> int:
-    """Subscribes a browser, taking it from any other reader, and returns the subscription's id."""
+def subscribe(
+    reader_id: str,
+    endpoint: str,
+    p256dh: str,
+    auth: str,
+    language: str,
+    bound: Collection[str] = (),
+) -> int:
+    """Subscribes a browser, taking it from any other reader, and returns the subscription's id.
+
+    It hears of the `bound` editions' articles only.
+    """
     web_push.check(endpoint, p256dh, auth)
     fields = {"host": _host_of(endpoint), "p256dh": p256dh, "auth": auth, "language": language}
     with sql.writing():
@@ -81,7 +91,9 @@ def subscribe(reader_id: str, endpoint: str, p256dh: str, auth: str, language: s
             journal.unsubscribed(JournalEntry.Kind.PUSH, [endpoint])
         journal.subscribed(JournalEntry.Kind.PUSH, endpoint, reader_id)
         subscription, _ = PushSubscription.objects.update_or_create(
-            {**fields, "since": clock.now(), "refused_at": None}, reader=reader, endpoint=endpoint
+            {**fields, "since": clock.now(), "refused_at": None, "editions": sorted(bound)},
+            reader=reader,
+            endpoint=endpoint,
         )
         theirs = PushSubscription.objects.filter(reader=reader)
         newest = list(theirs.order_by("-since", "-pk").values_list("pk", flat=True)[:MOST_BROWSERS])
@@ -93,8 +105,10 @@ def is_subscribed(reader_id: str, subscription: int) -> bool:
     return PushSubscription.objects.filter(reader__id=reader_id, pk=subscription).exists()
 
 
-def unsubscribe(reader_id: str, **only: object) -> None:
+def unsubscribe(reader_id: str, bound: Collection[str] = (), /, **only: object) -> None:
     theirs = PushSubscription.objects.filter(reader__id=reader_id, **only)
+    # Whoever knows a browser's address speaks for that browser.
+    theirs = theirs if only else editions.rows_within(bound, theirs)
     with sql.writing():
         journal.unsubscribed(JournalEntry.Kind.PUSH, theirs.values_list("endpoint", flat=True))
         if theirs.delete()[0]:

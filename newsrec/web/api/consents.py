@@ -15,6 +15,7 @@ from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.notifications.languages import language_of
+from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
@@ -51,7 +52,7 @@ class HighlightsView(Route):
         fields["language"] = first_translated(asked_in(request))
         fields |= fields_of(request, SubscriptionFields)
         try:
-            return _described(subscriptions.subscribe(id, **fields))
+            return _described(subscriptions.subscribe(id, bound=editions_of(request), **fields))
         except subscriptions.TooManyConfirmations:
             raise Throttled(detail="This address has been asked too often today.") from None
         except ServerError as error:

@@ -101,14 +101,22 @@ class SubscriptionsView(Route):
         given = fields_of(request, BrowserFields)
         language = given.get("language") or first_translated(asked_in(request))
         with _as_problems():
-            notifications.subscribe(id, given["endpoint"], language=language, **given["keys"])
+            notifications.subscribe(
+                id,
+                given["endpoint"],
+                language=language,
+                bound=editions_of(request),
+                **given["keys"],
+            )
         return no_content()
 
     @operation({204: None}, parameters=[Parameter("endpoint")])
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Stops sending to one browser or, without an `endpoint`, to all of the reader's."""
         endpoint = request.query_params.get("endpoint", "").replace("\0", "")
-        notifications.unsubscribe(id, **({"endpoint": endpoint} if endpoint else {}))
+        notifications.unsubscribe(
+            id, editions_of(request), **({"endpoint": endpoint} if endpoint else {})
+        )
         return no_content()
 
 

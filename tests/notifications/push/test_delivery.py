@@ -15,6 +15,7 @@ from newsrec.notifications.push.contact import public_contact
 from newsrec.ops.doctor import delivery as doctor
 from newsrec.web.desk.alarms import alarms
 from newsrec_core.time import DAY, HOUR, MINUTE
+from tests.articles.titles import bound_to
 from tests.notifications.push.receivers import CURVE, Browser, decoded, encoded, verified_claims
 from tests.notifications.push.workers import deliver, like, settle
 from tests.social.people import follow, relate, set_up
@@ -307,3 +308,13 @@ def test_a_message_is_in_its_browsers_language_and_a_webhooks_in_the_readers(sit
     message = browser.read(bodies["/push"])
     assert (message["lang"], message["dir"], "القارئ" in message["body"]) == ("ar", "rtl", True)
     assert "Aimé ou partagé par" in bodies["/hook"].decode()
+
+
+def test_a_browser_hears_only_of_the_editions_that_it_was_subscribed_through(site, receiver):
+    north, south = bound_to(site, "North"), bound_to(site, "South")
+    for path, through in (("/north", north), ("/south", south), ("/all", site)):
+        subscribe(through, receiver.serve(path, Reply(status=201)))
+    notify_again(north, "storm")
+    assert sorted(receiver.paths) == ["/all", "/north"]
+    north.http.delete("/readers/a/push-subscriptions").raise_for_status()
+    assert [each.editions for each in PushSubscription.objects.order_by("pk")] == [["south"], []]

@@ -24,7 +24,7 @@ def test_keys_people_passwords_and_sessions(site, backups):
 
     site.run("key", "revoke", "leaked")
     people.change(COMMAND_LINE, user["left"], Access("admin", active=False))
-    people.change(COMMAND_LINE, user["demoted"], Access("viewer"))
+    people.change(COMMAND_LINE, user["demoted"], Access("viewer", editions=("North",)))
     passwords = {
         "forgetful": people.reset_password(COMMAND_LINE, user["forgetful"]),
         "admin": site.run("admin", "reset-password").strip(),
@@ -39,6 +39,6 @@ def test_keys_people_passwords_and_sessions(site, backups):
     assert [each.status_code for each in answers] == [401, 200]
     user = {each.username: each for each in User.objects.all()}
     assert not user["left"].is_active
-    assert Access.of(user["demoted"]) == Access("viewer")
+    assert Access.of(user["demoted"]) == Access("viewer", editions=("North",))
     assert all(user[name].check_password(password) for name, password in passwords.items())
     assert [each.pk for each in Session.objects.all()] == [signed_in.session.session_key]

@@ -11,6 +11,7 @@ from newsrec.models import AuditEntry, FeedSource, JournalEntry
 from newsrec.sources.polling import editing as feeds
 from newsrec.storage import articles
 from newsrec_core.time import DAY, HOUR
+from tests.articles.titles import bound_to, editions_by_title
 
 EDITOR = Actor("an editor", AuditEntry.Via.DESK)
 
@@ -76,3 +77,19 @@ def test_an_article_stands_as_it_last_did_under_any_of_its_ids(site, backups):
     site.settle()
     assert site.ids("ann") == ["b"]
     assert [articles.get(id)["_id"] for id in made.values()] == list(made)
+
+
+@pytest.mark.slow
+def test_bindings_are_kept_and_an_article_stays_in_the_editions_that_it_was_moved_to(site, backups):
+    north = bound_to(site, "North")
+    north.publish("kept")
+    north.http.put("/rules/a", json={"action": "pin", "articles": ["kept"]}).raise_for_status()
+    feeds.add(COMMAND_LINE, "https://north.example/feed", {"editions": ["North"]})
+    site.publish("moved")
+    backup = backups.make()
+    site.publish("moved", editions=["South"])
+
+    backups.restore(backup)
+    assert editions_by_title() == {"kept": ["North"], "moved": ["South"]}
+    assert north.http.get("/articles/moved").status_code == 404
+    assert north.get("/rules/a")["editions"] == FeedSource.objects.get().editions == ["North"]
