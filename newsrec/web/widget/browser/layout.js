@@ -32,6 +32,7 @@ function batchOf(due) {
 function requestFor({ name, options }, shown) {
   const fields = { name, list: options.list, limit: options.limit };
   for (const filter of FILTERS) fields[filter] = options[filter];
+  fields.candidates = options.candidates?.split(",").map((id) => id.trim());
   const exclude = [options.exclude ?? [], shown].flat();
   return exclude.length ? { ...fields, exclude } : fields;
 }
