@@ -69,7 +69,7 @@ def test_the_openapi_document_describes_them(site):
     assert schemas["ArticleRequest"]["properties"]["kicker"]["maxLength"] == 20
     assert among(schemas["Pick"]["properties"]) == {
         "kicker": {"type": "string", "nullable": True},
-        "tone": {"type": "string"},
+        "tone": {"type": "string", "enum": ["plain", "light"]},
         "towns": {"type": "array", "items": {"type": "string"}},
         "checked_at": {"type": "string", "format": "date-time", "nullable": True},
     }

@@ -134,6 +134,8 @@ def test_generated_requests_get_the_answers_that_the_document_describes(
             case.validate_response(answer, checks=CHECKS)
             if case.path.endswith("/hooks/ghost"):  # which takes a signature, and no key
                 assert answer.status_code == 401
+            elif case.path.endswith("/widget/sign-in"):  # whose token is made up
+                assert answer.status_code in (400, 401, 403)
             else:
                 statuses.add(answer.status_code)
 
