@@ -13,7 +13,6 @@ from django.http import Http404
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
 from newsrec.files.values import clean
-from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
 _Bound = TypeVar("_Bound", bound=Model)
@@ -65,15 +64,6 @@ def require_own(bound: Collection[str], document: Document) -> None:
         raise PermissionDenied(
             f"The article {document['_id']} isn't only your editions', so you can't change it."
         )
-
-
-def seen_by(bound: Collection[str]) -> Document:
-    """Returns the MongoDB filter for the articles that the bound editions may see."""
-    if not bound:
-        return {}
-    # MongoDB doesn't fold case as Python does, so it is given every spelling in use.
-    spellings = [name for name in articles.edition_names() if may_see(bound, [name])]
-    return {"editions": {"$in": [None, *spellings]}}
 
 
 def rows_within(bound: Collection[str], rows: QuerySet[_Bound]) -> QuerySet[_Bound]:

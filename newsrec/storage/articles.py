@@ -260,11 +260,6 @@ def values_of(name: str) -> dict[int, Any]:
     return {document["number"]: document[name] for document in found}
 
 
-def edition_names() -> list[str]:
-    """Returns every spelling of every edition that an article is in."""
-    return [name for name in collection().distinct("editions") if name]
-
-
 def sponsored() -> Numbers:
     """Returns the numbers of the sponsored articles, withdrawn ones too, in ascending order."""
     return numbers(sorted(collection().distinct("number", {"kind": "sponsored"})))

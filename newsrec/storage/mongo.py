@@ -32,7 +32,7 @@ _INDEXES = {
 }
 # Fields of articles that many lack, and whose indexes leave those out.
 _SETS = ("copy_of", "fixed_copy_of", "story", "fixed_story", "analysis.story")
-_SPARSE = ("editions", *_SETS, "canonical_url", "guid", "former_ids", "unindexed", "written_in")
+_SPARSE = (*_SETS, "canonical_url", "guid", "former_ids", "unindexed", "written_in")
 # The names of earlier formats' indexes.
 _RETIRED = {"articles": {f"{name}_1" for name in ("url", *_SETS)}, "search": {"terms_1__id_-1"}}
 

@@ -58,10 +58,6 @@ def test_what_was_published_for_others_too_is_seen_and_not_changed(site, north):
         assert north.get(f"/articles/{id}")["title"] == id
         assert put(north, id) == north.http.delete(f"/articles/{id}").status_code == 403
         assert north.http.post("/breaking", json={"article_id": id}).status_code == 403
-    assert articles.collection().find(editions.seen_by({"North"})).distinct("_id") == [
-        "both",
-        "wire",
-    ]
 
 
 def test_an_article_that_an_editor_shares_stays_its_publishers_to_correct(site, north):
