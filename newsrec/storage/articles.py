@@ -313,7 +313,7 @@ def facts(document: Document) -> Article:
         kind=document.get("kind", ""),
         updated_at=document.get("updated_at", 0),
         editions=tuple(document.get("editions", ())),
-        written_in=document.get("written_in") or base_language(document.get("language", "")),
+        written_in=base_language(document.get("language", "")) or document.get("written_in", ""),
         former_ids=tuple(document.get("former_ids", ())),
         twins=tuple(document.get("twins", ())),
         is_stub="joined_to" in document,

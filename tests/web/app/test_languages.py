@@ -8,6 +8,7 @@ from newsrec.trends import current_trends
 from newsrec.trends.current_trends import Board, Trend
 from newsrec_core.time import HOUR
 from tests.social.people import follow
+from tests.web.app.browsing import PHONE
 from tests.web.app.readers import Reader
 
 
@@ -64,3 +65,16 @@ def test_arabic_counts_in_its_own_forms():
     with translation.override("ar"):
         ages = [Moment.of(0, hours * HOUR).words for hours in (1, 2, 3, 11)]
     assert ages == ["قبل ساعة", "قبل ساعتين", "قبل 3 ساعات", "قبل 11 ساعة"]
+
+
+def test_the_masthead_switches_a_small_phone_to_arabic_and_to_german(site, new_tab):
+    site.publish("phone", title="iPhone 15 Pro يصل", language="ar", access="paywall")
+    site.stock(2, language="de", category="Stadt")
+    tab = new_tab(**PHONE)
+    tab.open("you")
+    for name, direction in (("العربية", "rtl"), ("Deutsch", "ltr")):
+        tab.page.locator(".languages summary").press("Enter")
+        tab.assert_sound()
+        tab.follow(name)
+        assert tab.page.evaluate("getComputedStyle(document.body).direction") == direction
+    tab.assert_sound()
