@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from email.utils import formataddr, make_msgid, parseaddr
 
 import idna
+from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.utils.html import format_html, linebreaks, urlize
 from django.utils.safestring import mark_safe
@@ -24,7 +25,7 @@ def compose(
         # Django's own would look this machine's name up, and give it away.
         "Message-ID": make_msgid(domain=address.rpartition("@")[2]),
         "Auto-Submitted": "auto-generated",
-        "Content-Language": get_language(),
+        "Content-Language": get_language() or settings.LANGUAGE_CODE,
     }
     if not (recipient := in_ascii(to)):
         raise DeadAddress("The recipient's address isn't valid.")

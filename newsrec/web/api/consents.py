@@ -15,11 +15,12 @@ from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.notifications.languages import language_of
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.languages import asked_in, language_field
+from newsrec.web.api.languages import language_field
 
 
 class MailIsDown(APIException):

@@ -10,10 +10,11 @@ from rest_framework.request import Request
 from newsrec.base.errors import StoreDown
 from newsrec.base.translations import language_for
 from newsrec.pages.layouts import LayoutRequest, serve
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api import options
 from newsrec.web.api.base import body_of, json, operation, ready_site
 from newsrec.web.api.bodies import refuse_unknown
-from newsrec.web.api.languages import asked_in, worded_in
+from newsrec.web.api.languages import worded_in
 from newsrec.web.api.modules import MODULES, modules_in
 from newsrec.web.api.picks import items_of
 from newsrec.web.api.reader_route import ReaderRoute, circle_shown

@@ -10,9 +10,10 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.translations import language_for
 from newsrec.pages.serving import PageRequest, next_page
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api import options
 from newsrec.web.api.base import Route, json, operation, ready_site
-from newsrec.web.api.languages import asked_in, worded_in
+from newsrec.web.api.languages import worded_in
 from newsrec.web.api.picks import items_of
 from newsrec.web.api.reader_route import ReaderRoute, circle_shown
 from newsrec.web.api.reader_tokens import token_of

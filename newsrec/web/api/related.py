@@ -12,10 +12,10 @@ from newsrec.files.columns import READERS
 from newsrec.files.values import clean
 from newsrec.related import related_pages
 from newsrec.storage import articles, deadlines
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api import options
 from newsrec.web.api.access import may_show
 from newsrec.web.api.base import json, operation, ready_site
-from newsrec.web.api.languages import asked_in
 from newsrec.web.api.reader_route import ReaderRoute
 from newsrec.web.api.reader_tokens import ReaderToken
 from newsrec.web.api.serializers import RELATED

@@ -18,12 +18,13 @@ from newsrec.pages import readers
 from newsrec.social import accounts, context, follows, lists
 from newsrec.social.changes import RelationChange
 from newsrec.social.wording import why_suggested
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api import options
 from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation, ready_site
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.languages import asked_in, worded_in
+from newsrec.web.api.languages import worded_in
 from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import ACCOUNTS, ENGAGED, WHO_TO_FOLLOW
 from newsrec.who_to_follow import suggesting

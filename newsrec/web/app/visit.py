@@ -23,7 +23,7 @@ from newsrec.storage import deadlines, reader_states
 from newsrec.storage.failures import store_failure
 from newsrec.storage.reader_states import State
 from newsrec.text.language.tags import base_languages
-from newsrec.web.api.languages import asked_in
+from newsrec.web.accept_language import asked_in
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.history import History
 from newsrec.web.app.refusals import Refusal

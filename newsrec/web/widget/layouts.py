@@ -13,8 +13,8 @@ from newsrec.base.errors import StoreDown
 from newsrec.engine import Module
 from newsrec.pages.layouts import LayoutRequest, serve
 from newsrec.text.language.tags import base_language
+from newsrec.web.accept_language import asked_in
 from newsrec.web.api.base import ready_site
-from newsrec.web.api.languages import asked_in
 from newsrec.web.api.modules import modules_in
 from newsrec.web.user_agents import device_of, from_crawler
 from newsrec.web.widget import host_page
