@@ -125,13 +125,14 @@ def test_its_events_change_nothing_else(site, empty_stores, configure, monkeypat
         assert value == without[name], name
 
 
-def test_its_events_are_reported_and_its_reader_is_not_shown_it_again(site):
+def test_its_events_are_reported_and_its_reader_is_not_shown_it_again(site, eve):
     site.stock(1, "advert", kind="sponsored")
     adverts = {"name": "adverts", "list": "latest", "kind": "sponsored"}
     HomePage(site, "ann", adverts).report("read", "advert000")
     site.settle()
     portrait = site.get("/articles/advert000")["portrait"]
     assert (portrait["reads"], portrait["hot_value"]) == (1, 0)
+    assert "never hot" in eve.reads(f"articles/{articles.get('advert000')['number']}/")
     counts = site.state.site_cache.snapshot.counters.by_article.unweighted
     assert (
         counts[articles.get("advert000")["number"], [SERVINGS, CLICKS, READS]].tolist() == [1] * 3
