@@ -9,7 +9,7 @@ A reader scrolls to a random depth, and notices only some of what comes into vie
 an article is settled beforehand, by its appeal, their taste and its age, so one that they noticed
 and left is never opened later. After a read, half go back to the home page, which loads again.
 In one run they carry on from where they were, as a browser lets them. In another they start again
-at the top, which is the worst case for a page that stays much the same.
+at the top.
 """
 
 import argparse
