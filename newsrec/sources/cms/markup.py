@@ -10,7 +10,7 @@ OPENING_WORDS = 55  # as in the excerpts that WordPress makes
 _OPENING_LENGTH = 500  # characters, for scripts that have no spaces
 _LOOKED_AT = 500  # characters of HTML, which mostly hold the opening
 _PLAIN_URL = re.compile(r"https?://[a-z0-9.-]+(?:/[\w%-][\w%.-]*)*/?")
-_NOT_PROSE = re.compile(r"<(figure|table)\b(?:[^<]++|<(?!/?\1\b))*+</\1>")
+_NOT_PROSE = re.compile(r"<(figure|table)\b(?>[^<]++|<(?!/?\1\b))*+</\1>")
 
 
 def address(link: str, base: str = "") -> str:

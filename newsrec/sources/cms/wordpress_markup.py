@@ -3,7 +3,7 @@
 import re
 
 _SHORTCODE = re.compile(
-    r"<(?P<verbatim>pre|code)\b(?:[^<]++|<(?!/?(?P=verbatim)\b))*+"
+    r"<(?P<verbatim>pre|code)\b(?>[^<]++|<(?!/?(?P=verbatim)\b))*+"
     r"|\[(?P<escape>\[)?(?P<end>/)?(?P<name>[A-Za-z][\w-]*+)(?P<options>[\s/=][^\[\]]*+)?\]"
     r"(?(escape)\])",
     re.ASCII,
@@ -13,10 +13,10 @@ _OPTION = re.compile(r"[\w-]=\S")
 _PLAYER = re.compile(r"\[(embed|video|audio|youtube|vimeo|vc_raw_html|vc_raw_js)\b[^\[]*+\[/\1\]")
 _CAPTIONED = re.compile(
     r"\[(?:wp_)?caption\b[^\[\]]*+\]\s*+((?:<a\s[^<>]*+>\s*+)?<img\s[^<>]*+>(?:\s*+</a>)?)"
-    r"((?:[^\[]++|\[(?!/?(?:wp_)?caption\b))*+)\[/(?:wp_)?caption\]"
+    r"((?>[^\[]++|\[(?!/?(?:wp_)?caption\b))*+)\[/(?:wp_)?caption\]"
 )
 _KNOWN = {"gallery", "playlist", "audio", "video", "embed", "youtube", "vimeo", "tweet", "newsrec"}
-_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
+_COMMENT = re.compile(r"<!--(?>[^-]++|-(?!->))*+(?:-->)?")
 _EMBED = re.compile(r"\n[ \t]*+(?:<p>)?https?://[^\s<]++(?:</p>)?[ \t]*+(?=\n)")
 _BLOCK_NAMES = (
     "p|div|h[1-6]|[uod]l|li|d[dt]|blockquote|figure|figcaption|table|t[rdh]|thead|tbody|tfoot|hr"
@@ -29,8 +29,8 @@ _BLOCK = re.compile(
 _HOLDS_ONE_PARAGRAPH = re.compile(r"<(p|h[1-6]|li|d[dt]|t[dh]|figure|figcaption|summary)\b", re.I)
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE_END = re.compile(r"<[^<>]*+>\n?|\n")
-_LINK = r"<a\s[^<>]*+>(?:[^<]++|<(?!/?a\b))*+</a>"
-_LAST_LINK = re.compile(rf"{_LINK}(?=(?:\s|</\w+>)*+\Z)")
+_LINK = r"<a\s[^<>]*+>(?>[^<]++|<(?!/?a\b))*+</a>"
+_LAST_LINK = re.compile(rf"{_LINK}(?=(?>\s|</\w+>)*+\Z)")
 _MORE = re.compile(
     r"(?:\[ ?(?:…|\.\.\.) ?\]|\( ?(?:…|\.\.\.) ?\)|…|\.\.\.)"
     r"(?: ?(?:Continue reading|Read more).*)?$"

@@ -24,11 +24,11 @@ _NAMESPACES = {
     "content": re.compile(r"purl\.org/rss/1\.0/modules/content"),
     "dc": re.compile(r"purl\.org/dc/elements"),
 }
-_CDATA = r"<!\[CDATA\[(?:[^\]]++|\](?!\]>))*+\]\]>"
+_CDATA = r"<!\[CDATA\[(?>[^\]]++|\](?!\]>))*+\]\]>"
 _NAME = r"item|title|link|language|image|[\w.-]+:(?:author|category|tag|term)"
 _START = re.compile(rf"<(?:{_NAME})(?:\s[^<>]*)?(?<!/)>|<!--|</(?:channel|rss)>")
 _WHOLE = re.compile(
-    rf"<({_NAME})[\s>](?:[^<]++|{_CDATA}|<(?!/\1\s*>|!\[CDATA\[))*+</\1\s*>"
+    rf"<({_NAME})[\s>](?>[^<]++|{_CDATA}|<(?!/\1\s*>|!\[CDATA\[))*+</\1\s*>"
     r"|<!--(?s:.*?)-->|</(channel|rss)>"
 )
 _LONGEST_TAG = 1000

@@ -7,14 +7,15 @@ every later `&amp;`.
 import re
 from collections import Counter
 
-_NAME = r"[A-Za-z_][\w.-]*+(?::[A-Za-z_][\w.-]*+)?+"
-_VALUE = r""""([^"]*+)"|'([^']*+)'|((?:(?!/>)[^\s<>])++)"""
+# Before Python 3.11.5, a possessive repeat of a group may match too much, unless that is atomic.
+_NAME = r"[A-Za-z_][\w.-]*+(?>:[A-Za-z_][\w.-]*+)?+"
+_VALUE = r""""([^"]*+)"|'([^']*+)'|((?>(?!/>)[^\s<>])++)"""
 _ATTRIBUTE = re.compile(rf"({_NAME})\s*+=\s*+(?:{_VALUE})", re.ASCII)
 _TOKEN = re.compile(
-    r"(?P<cdata><!\[CDATA\[(?:[^<\]]++|(?!<!\[CDATA\[|\]\]>|</item>|</entry>).)*+\]\]>)"
-    r"|(?P<dropped><!\[CDATA\[|<!--(?:(?!<!--|-->).)*+-->|<\?[^<>]*+>)"
+    r"(?P<cdata><!\[CDATA\[(?>[^<\]]++|(?!<!\[CDATA\[|\]\]>|</item>|</entry>).)*+\]\]>)"
+    r"|(?P<dropped><!\[CDATA\[|<!--(?>(?!<!--|-->).)*+-->|<\?[^<>]*+>)"
     rf"|</(?P<end>{_NAME})\s*+>"
-    rf"|<(?P<start>{_NAME})(?P<attributes>(?:\s*+{_ATTRIBUTE.pattern}){{0,99}}+)"
+    rf"|<(?P<start>{_NAME})(?P<attributes>(?>\s*+{_ATTRIBUTE.pattern}){{0,99}}+)"
     r"(?P<rest>[^<>]*+)>"
     r"|[<>]|[^<>]++",
     re.DOTALL | re.ASCII,
