@@ -4,12 +4,13 @@ from contextlib import suppress
 
 import pytest
 from django.contrib.auth.models import User
-from playwright.sync_api import Error
+from playwright.sync_api import Error, expect
 
 from newsrec.base.config import config
 from tests.support.processes import eventually
 from tests.web.app.browsing import DESKTOP, Tab, served_under_a_prefix
 from tests.web.app.readers import PASSWORD
+from tests.web.widget.tabs import set_hidden
 
 PLAIN_HOST = "news.test"  # unlike on 127.0.0.1, browsers ignore Clear-Site-Data here
 
@@ -94,6 +95,24 @@ def test_back_finds_the_same_list_for_a_reader_who_stays(
             assert back.to(path) == texts[path]
             assert bool(back.value_of("window.isInMemory")) is in_memory
         tab.page.context.close()
+
+
+@pytest.mark.parametrize("in_memory", [False])
+def test_a_former_readers_page_is_loaded_afresh_only_once_it_is_in_view(site, new_tab):
+    """A page is hidden as it is left, too, and loading it then would undo the reader's step."""
+    tab = new_tab()
+    tab.open("sign-up")
+    tab.submit("Create account", email="ann@example.com", password=PASSWORD)
+    tab.open("you")
+    tab.page.evaluate("navigation.addEventListener('navigate', () => (window.isLeaving = true))")
+    signing_out = tab.button("Sign out").evaluate("({ form }) => [...new FormData(form)]")
+    tab.page.request.post(f"{tab.home}sign-out", form=dict(signing_out))  # as in another tab
+    set_hidden(tab.page, True)
+    assert tab.page.evaluate("[window.isLeaving, document.body.offsetHeight]") == [None, 0]
+    with tab.page.expect_event("load"):
+        set_hidden(tab.page, False)
+    tab.shows("Sign in")
+    expect(tab.page.get_by_text("ann@example.com")).to_have_count(0)
 
 
 def test_back_never_shows_the_desk_after_signing_out(site, new_tab):

@@ -14,7 +14,9 @@ export function watchOwner() {
 function check() {
   const { owner, ownerCookie } = document.body.dataset;
   const cookie = document.cookie.split("; ").find((each) => each.startsWith(`${ownerCookie}=`));
-  if (!cookie || cookie === `${ownerCookie}=${owner}`) return;
-  document.body.style.display = "none";
+  const isAnothers = cookie && cookie !== `${ownerCookie}=${owner}`;
+  document.body.style.display = isAnothers ? "none" : "";
+  // A page is also hidden as the browser leaves it, say on signing in, and mustn't call it back.
+  if (!isAnothers || document.hidden) return;
   location.replace(location.pathname + location.search); // a reload would send a form again
 }
