@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 from django.db import connections
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
 
 # For each new window, these start processes that no test uses: the address bar's, and a spare.
 _NEEDLESS = (
@@ -24,6 +24,7 @@ class Browsers:
 
     def __init__(self, program: str) -> None:
         self._program, self._launched = program, dict[str, Browser]()
+        expect.set_options(timeout=30_000)  # as long as an action waits, for a busy machine
         self._playwright = sync_playwright().start()
         self._loop = asyncio.get_running_loop()
         asyncio._set_running_loop(None)

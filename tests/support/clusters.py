@@ -8,8 +8,8 @@ from itertools import pairwise
 from pymongo.errors import OperationFailure
 
 from tests.support import postgres
-from tests.support.processes import eventually
-from tests.support.servers import MongoDB, Redis, free_port
+from tests.support.processes import eventually, free_port
+from tests.support.servers import MongoDB, Redis
 
 PRIMARIES = MEMBERS = 3
 NODE_TIMEOUT_SECONDS = 3

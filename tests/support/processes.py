@@ -1,6 +1,7 @@
 """Runs the product as its users do: as commands, in a home of the test's own."""
 
 import json
+import random
 import re
 import secrets
 import socket
@@ -28,6 +29,8 @@ _LEFT_OUT = {
     *(variable(f"{store}_url") for store in ("redis", "broker", "mongo", "database")),
     "PYTHONDONTWRITEBYTECODE",  # or each process would compile the project's sources again
 }
+# Below those that the system deals out, so that no client takes one before its server listens.
+_PORTS = iter(random.SystemRandom().sample(range(12_000, 32_000), 2000))
 _UP = re.compile("newsrec is (ready at|running:)")
 _INSERT_KEY = """
     INSERT INTO newsrec_apikey
@@ -136,8 +139,9 @@ class Installation:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return int(server.getsockname()[1])
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 def eventually(condition: Callable[[], Result], seconds: float = 30) -> Result:

@@ -1,7 +1,5 @@
 """Throw-away servers on loopback, which a test may hang, kill and start again."""
 
-import random
-import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -15,16 +13,7 @@ import redis
 
 from newsrec.ops.runtime import programs
 from tests.support import folders
-from tests.support.processes import eventually
-
-# Below those that the system deals out, so that no client takes one while its server is down.
-_PORTS = iter(random.SystemRandom().sample(range(12_000, 32_000), 2000))
-
-
-def free_port() -> int:
-    while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
-            return port
+from tests.support.processes import eventually, free_port
 
 
 class Server:

@@ -72,6 +72,7 @@ def test_seen_is_half_in_view_for_a_second_and_dwell_is_the_time_in_view(site, n
     pass_time(200_000)
     run_clock(tab.page, 2000)
     hide_for(60_000)
+    eventually(lambda: len(logged_events()) >= 3)  # or the next report might overtake this one
     run_clock(tab.page, 40_000)
     tab.open("saved")
     eventually(lambda: len(logged_events()) >= 4)
