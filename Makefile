@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
-WORKERS ?= 2
+# One more than two cores need, since tests of running sites spend much of their time waiting.
+WORKERS ?= 3
 STORES ?= embedded
 DIST ?= dist
 PYTHONS := 3.11 3.12 3.13 3.14
@@ -21,6 +22,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) $(ARGS)
 
 # Without the tests that start a site's processes, servers of their own or a browser.
+quick: WORKERS = 2
 quick: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses=$(WORKERS) --stores=$(STORES) -m "not (boots or browser or slow)" $(ARGS)
 

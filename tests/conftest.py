@@ -20,18 +20,12 @@ from newsrec.base.config import config as site_config
 from newsrec.base.config import override
 from newsrec.base.home import Home
 from newsrec.ops.runtime import embedded
-from tests.support import clusters, folders, markers, postgres
+from tests.support import clusters, folders, markers, postgres, schedule
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
     from tests.support.browsers import Browsers
-
-# Folders whose tests seldom rank a page.
-_WITHOUT_THE_ENGINE = tuple(
-    f"tests/{name}/"
-    for name in ("base", "fetcher", "files", "mail", "offline", "sources", "storage", "text")
-)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -52,6 +46,7 @@ def pytest_configure(config: pytest.Config) -> None:
             "Unset DJANGO_SETTINGS_MODULE, or the tests would empty the stores of a real site."
         )
     config.pluginmanager.register(markers)
+    config.pluginmanager.register(schedule)
     # Its idle threads spin, on cores that other workers need. Workers inherit this.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threadpool_limits(1, "blas")  # which this process has loaded already
@@ -101,26 +96,6 @@ def _start_cluster(config: pytest.Config) -> clusters.Cluster:
     stack = ExitStack()
     config.add_cleanup(stack.close)
     return stack.enter_context(clusters.running(stack.enter_context(postgres.running(programs))))
-
-
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Sorts each group's long tests first, so that the workers end together."""
-
-    def place(item: pytest.Item) -> tuple[bool, ...]:
-        is_browser, boots = (bool(item.get_closest_marker(name)) for name in ("browser", "boots"))
-        return (
-            # Its pages must answer within 500 ms, so it goes before any that fills the machine.
-            item.path.name != "test_stores_down.py",
-            # Its site compiles the engine, which the other worker would otherwise do too.
-            not item.nodeid.startswith(_WITHOUT_THE_ENGINE),
-            boots or is_browser,  # which then find the kernels compiled
-            "system" not in item.nodeid.split("/"),
-            is_browser and not boots,
-            # A class keeps its order, since its last test may end the servers that they share.
-            "transactional_db" in item.fixturenames and item.cls is None,
-        )
-
-    items.sort(key=place)
 
 
 def pytest_collection_finish() -> None:
