@@ -22,19 +22,22 @@ def sightings_in(acts: Records, catalogue: Catalogue, time: int) -> tuple[Sighti
     """Returns a reader's sightings, and their acts without the impressions of the present visit.
 
     Ranking gets those acts, so that a reload doesn't change the scores. A live article is seen
-    afresh after each update.
+    afresh after each update. Within one visit, each further impression of an article counts for
+    less, or reloads would turn the whole page over.
     """
     is_seen = acts["type"] == EventType.IMPRESSION.value
     if not is_seen.any():
         return NO_SIGHTINGS, acts
-    pauses = np.flatnonzero(np.diff(acts["time"], append=time) > VISIT_GAP)
-    in_visit = np.arange(len(acts)) > pauses.max(initial=-1)
+    visits_ago = np.cumsum((np.diff(acts["time"], append=time) > VISIT_GAP)[::-1])[::-1]
     articles = catalogue.known(acts["article"][is_seen])
     updated = catalogue.updated[articles]
     is_current = (acts["time"][is_seen] >= updated) | (updated > time)
-    copy_sets, each = np.unique(catalogue.copy_set[articles], return_inverse=True)
-    counts = np.bincount(each, np.where(in_visit[is_seen], IN_THIS_VISIT, 1) * is_current)
-    return Sightings(copy_sets, counts.astype(float)), acts.compress(~(is_seen & in_visit))
+    keys = catalogue.copy_set[articles].astype(np.int64) << 32 | visits_ago[is_seen]
+    pairs, impressions = np.unique(keys[is_current], return_counts=True)
+    weights = np.log2(1 + impressions) * np.where(pairs & 0xFFFFFFFF, 1, IN_THIS_VISIT)
+    copy_sets, each = np.unique((pairs >> 32).astype(np.int32), return_inverse=True)
+    sightings = Sightings(copy_sets, np.bincount(each, weights).astype(float))
+    return sightings, acts.compress(~is_seen | (visits_ago > 0))
 
 
 def sunk(context: Context, articles: Numbers) -> Numbers:

@@ -154,6 +154,15 @@ def test_a_reload_within_the_visit_gives_much_the_same_page():
     assert lead_again[:3] == lead[:3] and {*lead_again, *more_again} == {*lead, *more}
 
 
+def test_many_reloads_dont_turn_the_page_over():
+    snapshot, modules, seen = by_age(), [module("all", limit=12)], []
+    [first] = filled(snapshot, modules)
+    for _ in range(8):
+        [page] = filled(snapshot, modules, having_seen(seen))
+        assert len({*page} & {*first}) >= 9
+        seen += page
+
+
 def test_seeing_a_copy_tires_the_others():
     snapshot = by_age(copy_of=lambda n: 1 if n in (1, 2) else 0)
     [page] = filled(snapshot, [module("top", limit=3)], having_seen([2], [2], [60]))

@@ -90,6 +90,8 @@ def _module(
         raise ValidationError("A module must be an object.")
     refuse_unknown(_FIELDS, fields)
     own = {name: _texts(name, value) for name, value in fields.items() if value is not None}
+    if not isinstance(fields.get("candidates"), list | None):
+        raise ValidationError({"candidates": ["must be a list of ids"]})
     candidates = own.pop("candidates", None)
     given = _over(own, request)
     if not (name := options.label(given, "name")):

@@ -1,11 +1,15 @@
 """The view that explains an article's place on a reader's page."""
 
 from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
+from exposure.record import LAYOUT
 from newsrec.base import clock
+from newsrec.engine import Module
 from newsrec.pages import readers
-from newsrec.rules.why import explain
+from newsrec.rules.visits import RecentVisit
+from newsrec.rules.why_in_layout import explain_visit
 from newsrec.web.api import options
 from newsrec.web.api.articles import document_or_404
 from newsrec.web.api.base import EditorRoute, json, operation, ready_site
@@ -22,17 +26,21 @@ class WhyView(EditorRoute):
             options.limit_parameter(options.PAGE_LIMIT),
             *options.FILTERS,
             *(each for each in options.CONTEXT if each.name in _CONTEXT),
+            OpenApiParameter("module", description="Explain a layout's module of this name."),
         ],
     )
     def get(self, request: Request, id: str, article: str) -> HttpResponse:
         """Says why an article is or isn't on the reader's next personal page, recording nothing."""
         site_cache, given = ready_site(request), request.query_params
         asked = options.selection(request, options.PAGE_LIMIT)
-        asked |= {name: options.label(given, name) for name in _CONTEXT}
+        asked |= {name: options.label(given, name) for name in (*_CONTEXT, "module")}
         document = document_or_404(article, request)
         _, policy, snapshot, _ = site_cache.treatment(id)
         query = Query(readers.current([id], policy)[0], clock.now(), **asked)
-        found = explain(document["number"], query, snapshot, policy)
+        visit = RecentVisit(query, "recommended")
+        if query.module:
+            visit = RecentVisit(query, LAYOUT, (Module(query.module),))
+        found = explain_visit(document["number"], visit, snapshot, policy)
         known, rival = snapshot.catalogue.articles, found.rival
         return json(
             {

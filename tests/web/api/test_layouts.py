@@ -78,6 +78,17 @@ def test_a_pinned_lead_outlasts_reloads_until_it_is_read(site):
     assert "lead" not in chain(*ids(site))
 
 
+def test_why_explains_an_article_in_the_module_that_it_is_asked_about(site):
+    site.stock(20)
+    site.publish("old", published_at=clock.now() - 30 * HOUR)
+    pin = {"action": "pin", "articles": ["old"], "modules": ["Lead"]}
+    site.http.put("/rules/top", json=pin).raise_for_status()
+    site.settle()
+    in_lead, in_feed = (site.get("/readers/ann/why/old", **o) for o in ({"module": "lead"}, {}))
+    assert (in_lead["position"], in_lead["rules"]) == (1, ["top"])
+    assert (in_feed["shown"], in_feed["rules"]) == (False, [])
+
+
 def test_a_modules_filter_replaces_the_layouts_but_exclusions_add_up(site):
     site.publish("cup", category="sport", author="Ann Lee", tags=["cup"])
     site.publish("paid", category="sport", access="paywall")
@@ -145,6 +156,7 @@ def test_a_bad_module_is_refused_with_its_place_and_field(site):
         ([{"name": "a", "section": "sport"}], "section"),
         ([{"name": "a", "kind": "advert"}], "kind"),
         ([{"name": "a", "candidates": [{"id": "x"}]}], "candidates"),
+        ([{"name": "a", "candidates": "x,y"}], "a list of ids"),
         ([{"name": "a", "candidates": list(range(1001))}], "1,000"),
     ]
     for modules, named in refused:
