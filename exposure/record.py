@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 # An article's number, its source, its version, and its chance of being on the page.
 Item: TypeAlias = tuple[int, str, int, float]
 # A layout's module: its name, its list, its surface, how many of the items are its own, and whether
-# it chose among an editor's own candidates.
-Filled: TypeAlias = tuple[str, str, str | None, int, bool]
+# it chose among an editor's own candidates. It is stored as a JSON array; read it by `lists_on`.
+LoggedModule: TypeAlias = tuple[str, str, str | None, int, bool]
 
 LAYOUT = "layout"
 
@@ -35,7 +35,7 @@ class Exposure(NamedTuple):
     policy: str  # the settings' version, a slash, and the model's; 0 is the weighted score
     arms: dict[str, str]  # by experiment
     items: list[Item]  # in order of position, which in a layout counts on through the modules
-    modules: list[Filled] | None = None  # only a layout has them, and it uses no article up
+    modules: list[LoggedModule] | None = None  # only a layout has them, and it uses no article up
     by_token: bool = False  # a reader asked for it, so it proves as little as any browser's page
 
     @property
@@ -44,7 +44,7 @@ class Exposure(NamedTuple):
 
 
 def lists_on(
-    page: str, surface: str | None, items: Sequence[Item], modules: Sequence[Filled] | None
+    page: str, surface: str | None, items: Sequence[Item], modules: Sequence[LoggedModule] | None
 ) -> Iterator[ServedList]:
     """Yields the lists on a page, given those fields of its exposure. An empty one counts."""
     if modules is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redis import RedisError
 
-from exposure.record import LAYOUT, Exposure, Filled
+from exposure.record import LAYOUT, Exposure, LoggedModule
 from newsrec import engine
 from newsrec.base import clock
 from newsrec.base.metrics import DEGRADED_PAGES, metrics
@@ -70,22 +70,12 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
     )
     if request.peek:
         return page
-    filled: list[Filled] = [
-        (
-            each.name,
-            each.list_name,
-            each.options.get("surface", query.surface),
-            len(slate.picks),
-            each.options.get("among") is not None,
-        )
-        for each, slate in zip(modules, slates, strict=True)
-    ]
     if reader.id:
         with suppress(RedisError):  # the page is worth more than its record
-            exposure_queue.add(_exposure(page, filled, query, given, site_cache))
+            exposure_queue.add(_exposure(page, query, given, site_cache))
             return page._replace(is_logged=True)
-    for (_, list_name, surface, *_), slate in zip(filled, slates, strict=True):
-        site_cache.unlogged.note(list_name, surface, slate.articles)
+    for module, slate in zip(modules, slates, strict=True):
+        site_cache.unlogged.note(module.list_name, _surface_of(module, query), slate.articles)
     return page
 
 
@@ -118,9 +108,17 @@ def _filled(
     return plain, engine.layout(plain, query, given.snapshot, given.policy)
 
 
-def _exposure(
-    page: Layout, filled: list[Filled], query: Query, given: Treatment, site_cache: SiteCache
-) -> Exposure:
+def _surface_of(module: Module, query: Query) -> str | None:
+    surface: str | None = module.options.get("surface", query.surface)
+    return surface
+
+
+def _as_logged(module: Module, slate: Slate, query: Query) -> LoggedModule:
+    is_editors = module.options.get("among") is not None
+    return module.name, module.list_name, _surface_of(module, query), len(slate.picks), is_editors
+
+
+def _exposure(page: Layout, query: Query, given: Treatment, site_cache: SiteCache) -> Exposure:
     return Exposure(
         request_id=page.request_id,
         reader_id=query.reader.id,
@@ -133,5 +131,5 @@ def _exposure(
         policy=given.version,
         arms=given.arms,
         items=site_cache.exposure_items(pick for slate in page.slates for pick in slate.picks),
-        modules=filled,
+        modules=[_as_logged(*each, query) for each in zip(page.modules, page.slates, strict=True)],
     )

@@ -20,10 +20,8 @@ from newsrec_core.signal import SIGNAL
 
 def delta_of(
     after: LogMark, rows: pl.DataFrame, pages: Sequence[tuple[int, Exposure]], sponsored: Numbers
-) -> Delta | None:
-    """Returns the delta of the events and the pages that follow a mark, if there are any."""
-    if not len(rows) and not pages:
-        return None
+) -> Delta:
+    """Returns the delta of the events and the pages that follow a mark."""
     mark = LogMark(
         rows["sequence"][-1] if len(rows) else after.events,
         pages[-1][0] if pages else after.exposures,
@@ -54,7 +52,7 @@ def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
     facts[:, is_read] = article_facts.categories_and_updates(batch.acts["article"][is_read])
     signals = event_signals(batch, histories, sponsored, updated=facts[1])
     signals["category"] = facts[0]
-    places = module_places.of(rows)["place"].to_numpy() * (signals["position"] > 0)
+    from_page = signals["position"] > 0
     # A read or an impression that doesn't say where it stood is placed by our own record.
     was_served = np.array([len(owner.served) > 0 for owner in owners])[batch.reader]
     unplaced = (signals["family"] <= EventType.READ) & rows["position"].is_null().to_numpy()
@@ -63,5 +61,7 @@ def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
         signal["position"] = (
             position_of(served, signal["article"], signal["time"]) or signal["position"]
         )
-    signals["position"] = np.where(places, places, signals["position"])
+    if from_page.any():
+        places = module_places.of(rows.filter(from_page))["place"].to_numpy()
+        signals["position"][from_page] = np.where(places, places, signals["position"][from_page])
     return signals

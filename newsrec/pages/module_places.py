@@ -4,10 +4,13 @@ A layout's positions count on through its modules, but a module's first place is
 however far down the page it is. So the counters and training go by the place in the module.
 """
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from newsrec.storage.log import exposures, stretches
 from newsrec_core.reader import VISIT_GAP
+from newsrec_core.time import DAY
 
 # `module` is a number for one serving of one module. It `is_ranked` if the engine chose freely.
 FOUND = pl.Schema({"module": pl.Int64(), "is_ranked": pl.Boolean(), "place": pl.UInt8()})
@@ -22,30 +25,32 @@ def of(events: pl.DataFrame) -> pl.DataFrame:
     visit. Use that only if the event is known to be from a page.
     """
     events = events.select(*_PAIR, "request_id", "time").with_row_index()
-    found = events.select("index").clear().hstack(FOUND.to_frame())
-    if exposures.last_sequence():  # a first import needn't search for its pages
-        named = pl.col("request_id").is_not_null()
-        parts = _named(events.filter(named)), _unnamed(events.remove(named))
-        found = pl.concat(part.select(found.columns) for part in parts)
-    rows = events.select("index").join(found, "index", "left", maintain_order="left")
+    if not (parts := [part.select("index", *FOUND) for part in _matched(events)]):
+        return FOUND.to_frame().clear(len(events)).fill_null(strategy="zero")
+    rows = events.select("index").join(pl.concat(parts), "index", "left", maintain_order="left")
     return rows.drop("index").fill_null(strategy="zero")
 
 
-def _named(events: pl.DataFrame) -> pl.DataFrame:
-    layouts = stretches.pages_named(events["request_id"].unique().to_list(), only_layouts=True)
-    return events.join(_servings(layouts), [*_PAIR, "request_id"])
-
-
-def _unnamed(events: pl.DataFrame) -> pl.DataFrame:
-    since = (events.select(pl.min("time")).item() or 0) - VISIT_GAP
-    layouts = stretches.pages_of(events["reader_id"].unique().to_list(), since, only_layouts=True)
-    return events.sort("time").join_asof(
-        _servings(layouts).sort("time", "module"),
-        on="time",
-        by=_PAIR,
-        tolerance=VISIT_GAP,
-        check_sortedness=False,
-    )
+def _matched(events: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Yields the events with their servings, in parts. Where no layout is found, none is joined."""
+    if not exposures.last_sequence():  # a first import needn't search for its pages
+        return
+    ids = events["request_id"].drop_nulls().unique().to_list()
+    if ids and len(layouts := stretches.pages_named(ids, only_layouts=True)):
+        yield events.join(_servings(layouts), [*_PAIR, "request_id"])
+    unnamed = events.filter(events["request_id"].is_null())
+    # By the day, or one late event would fetch all that the other readers were served since.
+    for _, part in unnamed.group_by(pl.col("time") // DAY) if len(unnamed) else ():
+        times = part["time"].to_numpy()
+        within = range(times.min() - VISIT_GAP, times.max() + 1)
+        if len(layouts := stretches.layouts_of(part["reader_id"].unique().to_list(), within)):
+            yield part.sort("time").join_asof(
+                _servings(layouts).sort("time", "module"),
+                on="time",
+                by=_PAIR,
+                tolerance=VISIT_GAP,
+                check_sortedness=False,
+            )
 
 
 def _servings(layouts: pl.DataFrame) -> pl.DataFrame:

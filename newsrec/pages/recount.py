@@ -5,6 +5,7 @@ Factors and audiences can't give back what one article taught them, so the count
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from newsrec.pages import log_signals
@@ -14,8 +15,13 @@ from newsrec_core.arrays import Numbers
 from newsrec_core.counters import Counters
 
 # Few enough that live events, which take turns with a recount, are hardly held up.
-EVENTS_AT_ONCE = 50_000
-PAGES_AT_ONCE = 5000
+EVENTS_AT_ONCE = 20_000
+PAGES_AT_ONCE = 2000
+
+
+def is_needed(counters: Counters, counted_as: Numbers, sponsored: Numbers) -> bool:
+    """Returns whether the counters hold an article that has become sponsored, or stopped being."""
+    return bool(len(counters.counted(np.setxor1d(counted_as, sponsored))))
 
 
 @dataclass
@@ -30,7 +36,7 @@ class Recount:
         rows = rows.filter(pl.col("sequence") <= until.events)
         following = exposures.after(self.mark.exposures, PAGES_AT_ONCE)
         pages = [(sequence, page) for sequence, page in following if sequence <= until.exposures]
-        if delta := log_signals.delta_of(self.mark, rows, pages, self.sponsored):
-            self.counters.add(delta.signals)
-            self.mark = delta.mark
+        delta = log_signals.delta_of(self.mark, rows, pages, self.sponsored)
+        self.counters.add(delta.signals)
+        self.mark = delta.mark
         return len(rows) < EVENTS_AT_ONCE and len(pages) < PAGES_AT_ONCE

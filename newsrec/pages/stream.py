@@ -11,7 +11,7 @@ import numpy as np
 from newsrec.base import clock
 from newsrec.pages import article_facts, log_signals, redis_recovery
 from newsrec.pages.counter_subscriber import CounterSubscriber
-from newsrec.pages.recount import Recount
+from newsrec.pages.recount import Recount, is_needed
 from newsrec.social import endorsements
 from newsrec.storage import exposure_queue, leased_loop, redis, shard_marks, signal_feed
 from newsrec.storage.lease import STREAM, Lease
@@ -46,6 +46,7 @@ class StreamProcessor:
         self._subscriber.catch_up()
         if time.monotonic() > self._marked_at + MARKING_SECONDS:
             self.mark_shards()
+            self._sponsored()  # an article's kind may change while no event comes
         if delta := self._applied():
             self._pass_on(delta)
         if recount := self._recount:
@@ -69,20 +70,26 @@ class StreamProcessor:
         # Only now, so that no event is counted without its page, or its article's kind.
         exposure_queue.drain()
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
-        if delta := log_signals.delta_of(after, rows, pages, self._sponsored()):
-            self._subscriber.apply(delta)
-            self._until_checkpoint -= len(delta.signals) + DELTA_OVERHEAD
+        if not len(rows) and not pages:
+            return None
+        delta = log_signals.delta_of(after, rows, pages, self._sponsored())
+        self._subscriber.apply(delta)
+        self._until_checkpoint -= len(delta.signals) + DELTA_OVERHEAD
         return delta
 
     def _sponsored(self) -> Numbers:
         """Returns the articles to count as sponsored. Some changes must wait for a recount."""
-        counted_as = signal_feed.sponsored()
-        if np.array_equal(sponsored := article_facts.sponsored(counted_as), counted_as):
+        counted_as, recount = signal_feed.sponsored(), self._recount
+        sponsored = article_facts.sponsored(otherwise=recount.sponsored if recount else counted_as)
+        if np.array_equal(sponsored, counted_as):
             self._recount = None
-        elif not len(self._subscriber.counters.counted(np.setxor1d(sponsored, counted_as))):
+        elif not is_needed(self._subscriber.counters, counted_as, sponsored):
+            self._recount = None
             _adopt(sponsored, recounted=False)
             return sponsored
-        elif not self._recount or not np.array_equal(self._recount.sponsored, sponsored):
+        elif recount and not is_needed(recount.counters, recount.sponsored, sponsored):
+            recount.sponsored = sponsored
+        else:
             self._recount = Recount(sponsored)
         return counted_as
 

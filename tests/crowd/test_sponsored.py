@@ -1,9 +1,11 @@
 """A sponsored article trains nothing: two sites that differ only by its events are alike."""
 
 from random import Random
+from unittest import mock
 
 import numpy as np
 import pytest
+from pymongo.errors import AutoReconnect
 
 from newsrec.articles import publishing
 from newsrec.base import clock
@@ -159,8 +161,16 @@ def test_only_a_change_to_a_counted_article_is_recounted_and_live_events_go_on(s
     site.publish(a, kind="sponsored")
     site.send(("ann", b, "read"))
     assert (running.step(), readers()) == (True, [5, 1])
-    site.settle()
-    assert readers() == [0, 1]
+    site.publish("another", kind="sponsored")
+    site.send(("bob", b, "read"))
+    running.step()
+    site.send(("cat", b, "read"))
+    with mock.patch.object(articles, "sponsored", side_effect=AutoReconnect):
+        running.step()
+    assert readers() == [5, 3]
+    for _ in range(2):  # which ends it, unless the new advert or MongoDB made it start again
+        running.step()
+    assert readers() == [0, 3]
     site.publish(a, kind="news")
     site.settle()
-    assert readers() == [5, 1]
+    assert readers() == [5, 3]

@@ -112,10 +112,13 @@ def latest_pages(limit: int) -> pl.DataFrame:
     return _pages((*row, ()) for row in rows_of(query)).drop("article", "source")
 
 
-def pages_of(
-    reader_ids: Collection[str], since: int, *, only_layouts: bool = False
-) -> pl.DataFrame:
-    query = (_LAYOUT_COLUMNS if only_layouts else _PAGE_COLUMNS).where(exposures.c.time >= since)
+def pages_of(reader_ids: Collection[str], since: int) -> pl.DataFrame:
+    query = _PAGE_COLUMNS.where(exposures.c.time >= since)
+    return _pages(rows_among(query, exposures.c.reader_id, reader_ids))
+
+
+def layouts_of(reader_ids: Collection[str], times: range) -> pl.DataFrame:
+    query = _LAYOUT_COLUMNS.where(exposures.c.time >= times.start, exposures.c.time < times.stop)
     return _pages(rows_among(query, exposures.c.reader_id, reader_ids))
 
 

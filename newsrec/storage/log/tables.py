@@ -83,7 +83,7 @@ exposures = Table(
     Column("policy", Text, nullable=False),
     Column("arms", JSON, nullable=False),
     Column("items", JSON, nullable=False),  # by position: [article, source, version, chance]
-    Column("modules", JSON(none_as_null=True)),  # of a layout; see `exposure.record.Filled`
+    Column("modules", JSON(none_as_null=True)),  # of a layout; see `exposure.record.LoggedModule`
     Column("by_token", Boolean, nullable=False, server_default=false()),
     Index("log_exposures_by_reader", "reader_id", "time"),
     sqlite_autoincrement=True,
