@@ -15,6 +15,7 @@ from newsrec_core.arrays import Cell, Integers, Mask, Numbers, among, numbers, p
 from newsrec_core.article import DIMENSIONS, NEIGHBOURS, Article, Facet, Label
 from newsrec_core.byline import Byline
 from newsrec_core.event import context_code
+from newsrec_core.main_languages import NEWEST, is_main
 from newsrec_core.rule import Rule
 from newsrec_core.time import NEVER
 
@@ -160,6 +161,14 @@ class Catalogue:
     def having(self, facet: Facet, values: frozenset[str]) -> Mask:
         """Returns, by number, which articles have any of these labels. Don't change the mask."""
         return self.remembered((facet, values), lambda: self._having(facet, values))
+
+    @cached_property
+    def main_languages(self) -> frozenset[str]:
+        """The languages of more than a few stray articles."""
+        codes, values = self.language.of[self.everything.articles], self.language.values
+        newest, ever = (np.bincount(c, minlength=len(values)) for c in (codes[:NEWEST], codes))
+        main = (c for c in np.flatnonzero(ever) if c and is_main(newest[c], ever[c], len(codes)))
+        return frozenset(values[code] for code in main)
 
     def readable_in(self, languages: frozenset[str]) -> Mask:
         """Returns, by number, which articles are in one of these languages, or in no known one."""

@@ -10,7 +10,7 @@ class Subscription(models.Model):
     reader_id = models.TextField(unique=True)
     email = models.TextField(db_index=True)  # in lower case
     hour = models.PositiveSmallIntegerField()  # where the reader is
-    language = models.TextField()  # empty to follow the reader's profile
+    language = models.TextField()  # those that it was asked for in, if any, such as "da,en"
     editions = models.JSONField(default=list, blank=True)  # the only ones in its mail, if any
     token = models.TextField(db_index=True)  # to unsubscribe by; a merge copies it for a moment
     asked_email = models.TextField()  # the address that the reader gave last

@@ -20,6 +20,7 @@ A twin that was joined into another article leaves a withdrawn stub, with that a
 `joined_to`, and all that it had in `was`.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
@@ -35,6 +36,7 @@ from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.byline import authors_in
 from newsrec_core.catalogue import Catalogue
+from newsrec_core.main_languages import NEWEST, ONE_IN, is_main
 from newsrec_core.time import NEVER
 
 # A write may become visible a little after the time that it is stamped with.
@@ -272,9 +274,19 @@ def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]
     return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
 
 
-def languages() -> set[str]:
-    """Returns the base languages that the site's articles are known to be in."""
-    return set(collection().distinct("written_in", {"written_in": {"$gt": ""}}))
+def main_languages() -> set[str]:
+    """Returns the base languages of more than a few stray articles."""
+    found = collection().distinct("written_in", {"written_in": {"$gt": ""}})
+    if len(found) < 2:
+        return set(found)
+    total = collection().estimated_document_count()
+    latest = collection().find({}, ["written_in"]).sort("published_at", -1).limit(NEWEST)
+    newest = Counter(each.get("written_in") for each in latest)
+
+    def count(language: str) -> int:
+        return collection().count_documents({"written_in": language}, limit=total // ONE_IN + 1)
+
+    return {each for each in found if is_main(newest[each], count(each), total)}
 
 
 def languages_of(numbers: Iterable[int]) -> dict[int, str]:

@@ -71,3 +71,22 @@ def test_a_filter_overrules_the_readers_languages():
 
 def test_a_stranger_who_asks_in_none_of_the_sites_languages_gets_its_best():
     assert {21, 61} <= set(recommended(Query(Reader("new"), NOW, asked_in=("fi",))))
+
+
+@pytest.mark.parametrize(
+    ("count", "english", "is_main"),
+    [
+        (20, [20], True),
+        (400, [398, 399, 400], False),
+        (1200, range(11, 21), True),  # a new title beside an archive
+        (1200, range(1189, 1201), True),  # a title that has been quiet of late
+    ],
+)
+def test_a_few_stray_articles_are_no_readers_whole_page(count, english, is_main):
+    snapshot = site(count, lambda n: NOW - n, written_in=lambda n: "en" if n in english else "da")
+
+    def first(language):
+        query = Query(Reader("new"), NOW, limit=1, asked_in=(language,))
+        return layout([Module("top", "latest")], query, snapshot, Policy())[0].articles
+
+    assert (first("en"), first("da")) == ([english[0] if is_main else 1], [1])

@@ -3,38 +3,38 @@
 from collections.abc import Collection, Sequence
 
 from newsrec.models import PushSubscription
+from newsrec.notifications.languages import listed_in
 from newsrec.notifications.push.candidates import NotificationCandidate
 from newsrec.notifications.push.filters import Recipients
 from newsrec.pages import readers
 from newsrec.storage import articles, reader_states, sql
-from newsrec.text.language.tags import base_language
 from newsrec_core.event import EventType
 
 
 def readable(
     candidates: Sequence[NotificationCandidate], recipients: Recipients
 ) -> list[NotificationCandidate]:
-    """Drops the candidates in another language. A reader with none of the site's gets them all."""
-    if not candidates or len(site_languages := articles.languages()) < 2:
+    """Drops the candidates in another of the site's main languages. A reader of none gets all."""
+    if not candidates or len(main := articles.main_languages()) < 2:
         return list(candidates)
     written_in = articles.languages_of(each.article for each in candidates if each.article)
     theirs = _stated({each.reader for each in candidates}, recipients)
 
     def is_theirs(candidate: NotificationCandidate) -> bool:
         language = written_in.get(candidate.article or 0)
-        return language is None or language in theirs[candidate.reader]
+        return language not in main or language in theirs[candidate.reader]
 
     in_doubt = list({each.reader for each in candidates if not is_theirs(each)})
     for number, read in zip(in_doubt, _read_by([recipients[n].id for n in in_doubt]), strict=True):
         theirs[number] |= read
-    return [c for c in candidates if is_theirs(c) or site_languages.isdisjoint(theirs[c.reader])]
+    return [c for c in candidates if is_theirs(c) or main.isdisjoint(theirs[c.reader])]
 
 
 def _stated(numbers: Collection[int], recipients: Recipients) -> dict[int, set[str]]:
     theirs = {number: set(recipients[number].languages) for number in numbers}
     browsers = PushSubscription.objects.values_list("reader", "language")
     for number, language in sql.among(browsers, "reader", numbers):
-        theirs[number].add(base_language(language))
+        theirs[number].update(listed_in(language))
     return theirs
 
 

@@ -9,7 +9,6 @@ from rest_framework.request import Request
 
 from newsrec.accounts import profiles
 from newsrec.base.config import config
-from newsrec.base.translations import first_translated
 from newsrec.files.columns import READERS
 from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
@@ -50,7 +49,7 @@ class HighlightsView(Route):
     def put(self, request: Request, id: str) -> HttpResponse:
         """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
         fields: dict[str, Any] = {"hour": config().offline.mail_hour}
-        fields["language"] = first_translated(asked_in(request))
+        fields["language"] = ",".join(asked_in(request))
         fields |= fields_of(request, SubscriptionFields)
         try:
             return _described(subscriptions.subscribe(id, bound=editions_of(request), **fields))

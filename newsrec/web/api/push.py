@@ -14,7 +14,6 @@ from rest_framework.request import Request
 from newsrec.articles import story_follows
 from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
-from newsrec.base.translations import first_translated
 from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
@@ -100,7 +99,7 @@ class SubscriptionsView(Route):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
-        language = given.get("language") or first_translated(asked_in(request))
+        language = given.get("language") or ",".join(asked_in(request))
         with _as_problems():
             notifications.subscribe(
                 id,

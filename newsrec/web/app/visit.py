@@ -86,8 +86,8 @@ class AppVisit:
 
     @property
     def site_languages(self) -> list[str]:
-        """The languages of the site's articles, or none if there is only one."""
-        languages = sorted(filter(None, self.catalogue.language.values))
+        """The site's main languages, or none if there is only one."""
+        languages = sorted(self.catalogue.main_languages)
         return languages if len(languages) > 1 else []
 
     @property

@@ -56,3 +56,15 @@ def test_an_advert_is_mailed_only_by_a_rule_labelled_and_never_as_the_subject(si
     site.publish("another", kind="sponsored")
     site.http.put("/rules/paid", json=PIN | {"articles": ["another"]}).raise_for_status()
     assert morning() == "1 passed over"
+
+
+def test_a_browser_whose_first_language_has_no_translation_is_mailed_its_articles(
+    site, inbox, morning
+):
+    for language in ("da", "de", "fr"):
+        site.publish(language, language=language, category="food")
+    site.send(*(("ann", f"food{number}", "read") for number in range(1, 8)))
+    asked = {"json": {"email": "ann@example.com"}, "headers": {"Accept-Language": "da, de;q=0.5"}}
+    site.http.put("/readers/ann/highlights", **asked).raise_for_status()
+    assert (morning(), inbox[0]["Content-Language"]) == ("1 sent", "de")
+    assert sorted(inbox.titles()) == ["da", "de"]

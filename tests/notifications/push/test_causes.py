@@ -195,3 +195,14 @@ def test_news_reaches_those_who_read_or_chose_its_language_or_have_none_of_the_s
     inboxes = {id: site.page(id, "notifications") for id in ("fan", "both", "chose", "dutch")}
     texts = [[item["text"] for item in each["items"]] for each in inboxes.values()]
     assert texts == [[], ["Breaking news"], ["Última hora"], ["Breaking news"]]
+
+
+def test_a_stray_article_keeps_breaking_news_from_nobody(site):
+    site.stock(100, "es", language="es")
+    site.publish("stray", language="en")
+    site.profile("ana", languages=["es"])
+    site.profile("tom", languages=["en"])
+    for id in ("es000", "stray"):
+        site.http.post("/breaking", json={"article_id": id}).raise_for_status()
+    settle()
+    assert [len(site.page(id, "notifications")["items"]) for id in ("ana", "tom")] == [2, 2]

@@ -83,4 +83,4 @@ def test_an_article_that_states_no_language_is_in_the_one_that_its_text_surely_i
     upgrades.upgrade(4)
     assert languages() == expected
     site.publish("arabic", title="Final")
-    assert articles.languages() == {"ca", "es"}
+    assert articles.main_languages() == {"ca", "es"}

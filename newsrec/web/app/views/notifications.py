@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from newsrec.accounts import profiles
 from newsrec.articles.wording import Mark, Moment, marks_of
 from newsrec.base.errors import UserError
-from newsrec.base.translations import first_translated
 from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
@@ -69,7 +68,7 @@ def push(visit: AppVisit) -> HttpResponse:
     reader_id, form = visit.profiled_id(), SubscriptionForm(visit.request.POST)
     if not form.is_valid():
         raise Refusal(HTTPStatus.BAD_REQUEST)
-    given, language = form.cleaned_data, first_translated(visit.asked_in)
+    given, language = form.cleaned_data, ",".join(visit.asked_in)
     zone = given.pop("timezone")
     try:
         subscription = notifications.subscribe(reader_id, language=language, **given)
