@@ -15,7 +15,6 @@ from newsrec.storage.log import likes
 from newsrec_core.article import Article
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
-from newsrec_core.rule import Rule
 
 SURFACE = "push"  # for editors' rules
 
@@ -29,7 +28,7 @@ def showable(
     allowed = {
         (reader, article.number)
         for article, numbers in _by_article(candidates)
-        if article.stands_at(now)
+        if article.stands_at(now) and article.kind != "sponsored"
         for reader in _open_to(article, {number: recipients[number] for number in numbers}, now)
     }
     known = _with_known_accounts(candidates)
@@ -65,33 +64,22 @@ def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[A
 
 
 def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int]:
-    """Yields the readers whom neither their own choice nor the rules keep from the article.
-
-    A sponsored one is open only to those for whom a rule asks for it.
-    """
+    """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
     ids, policy = [each.id for each in recipients.values()], site_policy()
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
-    is_advert = article.kind == "sponsored"
     everywhere = (rule.on_pages_of(()) for rule in policy.rules)
-    about = (rule for rule in everywhere if rule.is_about(article))
-    rules = tuple(r for r in about if r.action == "exclude" or (is_advert and _asks(r, article)))
-    policy = replace(policy, rules=rules)
-    choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if rules else {}
+    exclusions = tuple(r for r in everywhere if r.action == "exclude" and r.is_about(article))
+    policy = replace(policy, rules=exclusions)
+    choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if exclusions else {}
 
-    def is_allowed(id: str) -> bool:
+    def is_excluded(id: str) -> bool:
         query = Query(Reader(id, profiles.get(id, Profile())), now, surface=SURFACE)
-        actions = {rule.action for rule in engine.in_force(query, policy, "recommended")}
-        return "exclude" not in actions and (bool(actions) or not is_advert)
+        return bool(engine.in_force(query, policy, "recommended"))
 
     for number, (id, *_) in recipients.items():
         off = any(c.level == "off" and (c.facet, c.value) in labels for c in choices.get(id, ()))
-        if not off and (is_allowed(id) if rules else not is_advert):
+        if not off and not (exclusions and is_excluded(id)):
             yield number
-
-
-def _asks(rule: Rule, advert: Article) -> bool:
-    """Returns whether a rule promotes a sponsored article by name, not merely by a label."""
-    return rule.action != "bury" and replace(rule, labels=()).is_about(advert)
 
 
 def _with_known_accounts(

@@ -48,8 +48,6 @@ class InboxItem:
     @property
     def text(self) -> str:
         """The sentence that says what happened, in the active language."""
-        if self.article and self.article.get("kind") == "sponsored":
-            return _("Sponsored")
         who = names(self.context)
         match self.notification.kind:
             case Cause.LIKED:

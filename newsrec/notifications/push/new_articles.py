@@ -27,7 +27,11 @@ class ArticleWatcher:
             articles.facts(found): max(found["published_at"], found.get("arrived_at", 0))
             for found in articles.fresh(window, self._looked, AT_ONCE)
         }
-        standing = {article: time for article, time in appeared.items() if article.stands_at(now)}
+        standing = {
+            article: time
+            for article, time in appeared.items()
+            if article.stands_at(now) and article.kind != "sponsored"
+        }
         if standing:
             triggers = [*_published(standing), *_in_stories(standing), *_liked_early(standing)]
             known = Trigger.objects.values_list("key", flat=True)
@@ -41,7 +45,7 @@ class ArticleWatcher:
 def _published(appeared: dict[Article, int]) -> Iterator[Trigger]:
     """Yields a trigger for each followed account's newest article. A byline may name a reader."""
     newest: dict[str, Article] = {}
-    for article in sorted(appeared, key=lambda each: each.kind == "sponsored"):  # news first
+    for article in appeared:
         for byline in reversed(article.bylines):
             newest.setdefault(byline.id, article)
             newest.setdefault(byline.name, article)

@@ -173,15 +173,15 @@ def test_an_inbox_loses_an_erased_friends_name_and_goes_where_its_reader_does(si
     assert not Notification.objects.exists()
 
 
-def test_an_advert_is_sent_only_if_a_rule_names_it_and_then_says_so(site, friends):
-    site.stock(2, "ad", kind="sponsored", category="City")
-    rule = {"action": "boost", "categories": ["City"], "articles": ["ad001"]}
-    site.http.put("/rules/paid", json=rule | {"surfaces": ["push"]}).raise_for_status()
-    like(site, "ad000", "b1", "b2")
-    like(site, "ad001", "b1", "b2")
-    [item] = site.page("a", "notifications")["items"]
-    assert (item["article_id"], item["text"]) == ("ad001", "Sponsored")
-    assert site.http.post("/breaking", json={"article_id": "ad000"}).status_code == 400
+def test_an_advert_makes_no_notification_and_hides_no_news(site):
+    follow(site, "a>author:Kim")
+    site.http.put("/rules/paid", json={"action": "pin", "articles": ["ad"]}).raise_for_status()
+    site.publish("news", author="Kim")
+    site.publish("ad", author="Kim", kind="sponsored")
+    assert [id for id, _ in inbox(site)] == ["news"]
+    assert site.http.post("/breaking", json={"article_id": "ad"}).status_code == 400
+    site.publish("news", author="Kim", kind="sponsored")
+    assert inbox(site) == []
 
 
 def test_news_reaches_those_who_read_or_chose_its_language_or_have_none_of_the_sites(site):
