@@ -9,6 +9,7 @@ from newsrec.articles.fields import ARTICLES
 from newsrec.articles.links import comparable
 from newsrec.base.time import EARLIEST, LATEST
 from newsrec.storage.mongo import Document
+from newsrec_core.time import DAY
 
 Row = Mapping[str, Any]
 
@@ -43,7 +44,7 @@ def changes_from(
             fields.setdefault("published_at", now)
         if "url" in fields:
             fields["canonical_url"] = comparable(fields["url"])
-        fields |= corrections.expiry(document, fields, now)
+        fields |= corrections.expiry(document, fields, now) | _early_update(document, fields, now)
         if changed := {name: new for name, new in fields.items() if document.get(name) != new}:
             changes[article_id] = changed
     return changes
@@ -70,6 +71,14 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if lifts or "withdrawn_at" in given:
         given["unpublished"] = None
     return holds.from_source(document, given, lifts)
+
+
+def _early_update(document: Document, fields: Document, now: int) -> Document:
+    """Returns the arrival of a new `updated_at` that is ahead, as a clock or a zone may be."""
+    if "updated_at" not in fields or fields["updated_at"] == document.get("updated_at"):
+        return {}
+    is_ahead = now < (fields["updated_at"] or 0) <= now + DAY
+    return {"update_arrived_at": now if is_ahead else None}
 
 
 def lacking(given: Document, document: Document) -> Document:

@@ -8,6 +8,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
   and are how web processes find what has changed;
 - `moved_by`, if an import moved its times;
+- `update_arrived_at`, if `updated_at` was a little ahead when it came, and so counts from then;
 - `held`, which has the source's last value of each field that an editor holds;
 - `unpublished`, if it was withdrawn as a draft or the like, or `gone` if because its page had;
 - `from_page`, `page_gave_text` and `outside_feed`, which are its sources' notes;
@@ -56,6 +57,7 @@ _FACTS = [
     "access",
     "kind",
     "updated_at",
+    "update_arrived_at",
     "editions",
     "story",
     "tags",
@@ -269,7 +271,8 @@ def sponsored() -> Numbers:
 
 def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]:
     """Returns each article's category, and the time of its update if it is live, or else 0."""
-    fields = ["number", "category", "analysis.category", "kind", "updated_at", "published_at"]
+    times = "published_at", "updated_at", "update_arrived_at"
+    fields = ["number", "category", "analysis.category", "kind", *times]
     found = map(facts, having("number", numbers, fields))
     return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
 
@@ -323,7 +326,7 @@ def facts(document: Document) -> Article:
         authors=authors_in(document.get("author", "")),
         paywalled=document.get("access") == "paywall",
         kind=document.get("kind", ""),
-        updated_at=document.get("updated_at", 0),
+        updated_at=min(document.get("updated_at", 0), document.get("update_arrived_at", NEVER)),
         editions=tuple(document.get("editions", ())),
         written_in=base_language(document.get("language", "")) or document.get("written_in", ""),
         former_ids=tuple(document.get("former_ids", ())),

@@ -46,13 +46,13 @@ def test_a_live_article_comes_back_to_its_reader_once_for_each_update(site, pass
     for id, kind in (("blog", "live"), ("report", "news")):
         site.publish(id, kind=kind, published_at=began)
     site.stock(60)
-    for _ in range(2):
+    for ahead in (0, 3 * HOUR):  # a CMS may give its local time as UTC
         site.send(("ann", "blog", "read"), ("ann", "report", "read"))
         site.settle()
         assert not {"blog", "report"} & {*module(site, limit=100), *site.ids("ann", limit=5)}
         pass_time(10 * MINUTE)
         for id, kind in (("blog", "live"), ("report", "news")):
-            site.publish(id, kind=kind, published_at=began, updated_at=clock.now())
+            site.publish(id, kind=kind, published_at=began, updated_at=clock.now() + ahead)
         site.settle()
         pass_time(MINUTE)
         assert module(site, limit=4)["blog"]["source"] == "updated"
@@ -60,6 +60,9 @@ def test_a_live_article_comes_back_to_its_reader_once_for_each_update(site, pass
         reasons = {item["id"]: item["reason"] for item in site.page("ann", limit=5)["items"]}
         assert reasons["blog"] == "Updated since you read it"
         assert "blog" not in site.ids("ann", limit=5)
+    site.send(("ann", "blog", "read"))
+    pass_time(4 * HOUR)
+    assert "blog" not in module(site, limit=100)
 
 
 def test_a_live_article_is_not_marked_for_one_who_hasnt_read_it(site):
