@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -162,13 +163,19 @@ class Catalogue:
         """Returns, by number, which articles have any of these labels. Don't change the mask."""
         return self.remembered((facet, values), lambda: self._having(facet, values))
 
-    @cached_property
-    def main_languages(self) -> frozenset[str]:
-        """The languages of more than a few stray articles."""
-        codes, values = self.language.of[self.everything.articles], self.language.values
-        newest, ever = (np.bincount(c, minlength=len(values)) for c in (codes[:NEWEST], codes))
-        main = (c for c in np.flatnonzero(ever) if c and is_main(newest[c], ever[c], len(codes)))
-        return frozenset(values[code] for code in main)
+    def main_languages(self, editions: frozenset[str] = frozenset()) -> frozenset[str]:
+        """Returns the languages of more than a few stray articles, in these editions or in all."""
+        values = self.language.values
+
+        def by_code() -> Mask:
+            articles = self.everything.articles
+            if editions:
+                articles = articles[self.having("edition", editions)[articles]]
+            codes = self.language.of[articles]
+            counts = (np.bincount(each, minlength=len(values)) for each in (codes[:NEWEST], codes))
+            return np.array([is_main(*each, len(codes)) for each in zip(*counts, strict=True)])
+
+        return frozenset(compress(values, self.remembered(("main in", editions), by_code))) - {""}
 
     def readable_in(self, languages: frozenset[str]) -> Mask:
         """Returns, by number, which articles are in one of these languages, or in no known one."""

@@ -54,14 +54,14 @@ def languages_of(query: Query, catalogue: Catalogue, read: Numbers) -> frozenset
     """Returns the site's languages that the reader has read, has chosen or is asking in.
 
     It returns none where there is nothing to keep to: a filter names the language, or the reader
-    has all of the site's languages or none of its main ones.
+    has all of the site's languages or none of the main ones of the list's editions.
     """
     coding = catalogue.language
     if len(coding.values) <= 2 or "language" in query.labels:
         return frozenset()
     theirs = {coding.values[code] for code in set(coding.of[read].tolist())}
     theirs.update(query.reader.profile.languages, query.asked_in)
-    if catalogue.main_languages.isdisjoint(theirs):
+    if catalogue.main_languages(query.editions).isdisjoint(theirs):
         return frozenset()
     known = frozenset(language for language in theirs if coding.codes.get(language))
     return known if len(known) < len(coding.values) - 1 else frozenset()

@@ -6,4 +6,4 @@ ONE_IN = 100
 
 def is_main(among_newest: int, among_all: int, total: int) -> bool:
     """Returns whether a language with so many of a site's `total` articles is a main one."""
-    return among_newest * ONE_IN >= min(total, NEWEST) or among_all * ONE_IN >= total
+    return among_newest * ONE_IN >= min(total, NEWEST) > 0 or among_all * ONE_IN >= total > 0

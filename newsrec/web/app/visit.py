@@ -87,7 +87,7 @@ class AppVisit:
     @property
     def site_languages(self) -> list[str]:
         """The site's main languages, or none if there is only one."""
-        languages = sorted(self.catalogue.main_languages)
+        languages = sorted(self.catalogue.main_languages())
         return languages if len(languages) > 1 else []
 
     @property

@@ -4,6 +4,7 @@ import re
 
 from django.test import Client
 
+from newsrec.models import Subscription
 from tests.web.app.readers import Page, Reader
 
 PIN = {"action": "pin", "articles": ["advert"], "surfaces": ["email"]}
@@ -68,3 +69,11 @@ def test_a_browser_whose_first_language_has_no_translation_is_mailed_its_article
     site.http.put("/readers/ann/highlights", **asked).raise_for_status()
     assert (morning(), inbox[0]["Content-Language"]) == ("1 sent", "de")
     assert sorted(inbox.titles()) == ["da", "de"]
+
+
+def test_an_edition_mails_its_own_language_to_a_reader_of_its_sister_title(site, inbox, morning):
+    site.publish("rugby", language="en", editions=["Echo"])
+    site.publish("sopa", language="es", editions=["Diario"], category="food")
+    site.send(("ann", "rugby", "read"), *(("ann", f"food{n}", "read") for n in range(1, 8)))
+    Subscription.objects.update(editions=["diario"])
+    assert (morning(), inbox.titles()) == ("1 sent", ["sopa"])
