@@ -39,7 +39,7 @@ class _TrendFinder:
     def run(self, time: int) -> str:
         new = self._tail.catch_up(since=time - BASELINE)
         if not np.array_equal(adverts := articles.sponsored(), self._sponsored):
-            self._sponsored, self._baseline = adverts, None
+            self._sponsored, self._baselines = adverts, None
         reads, span = sponsored.left_out_of(self._tail.reads, adverts), self._span(time)
         is_recent = pl.col("time") >= time - span
         recent, earlier = reads.filter(is_recent), reads.filter(~is_recent)
@@ -72,11 +72,9 @@ class _TrendFinder:
 
 
 def _by_edition(reads: pl.DataFrame) -> dict[str, _Reading]:
-    """Returns the reads of the whole site's articles and of each edition's, but for adverts."""
+    """Returns the reads of the whole site's articles and of each edition's."""
     found = list(map(articles.facts, articles.by_number(reads["article"].unique().sort())))
-    adverts = [each.number for each in found if each.kind == "sponsored"]
-    reads, subjects = reads.remove(pl.col("article").is_in(adverts)), counting.subjects_of(found)
-    own = defaultdict(list)
+    subjects, own = counting.subjects_of(found), defaultdict(list)
     for article in found:
         for edition in editions.folded(article.editions) or [NO_EDITION]:
             own[edition].append(article.number)

@@ -44,6 +44,13 @@ def test_what_is_unusual_trends_and_what_is_merely_large_does_not(site):
     assert (item["readers"], item["expected"], item["articles"][0]["id"]) == (10, 0.74, "science")
 
 
+def test_an_article_that_turns_out_to_be_sponsored_leaves_the_baseline_at_once(site):
+    read(site, "science", 10)
+    assert trends(site) == (None, SCIENCE)
+    site.publish("sport", kind="sponsored")
+    assert trends(site) == (None, set())  # the other articles' readers have always read science
+
+
 def test_a_busy_day_for_everything_is_no_trend(site):
     read(site, "sport", 300, who="crowd")
     read(site, "science", 6, who="crowd")
