@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from coldstart.groups import groups_of
+from newsrec.articles.editions import may_change
 from newsrec.policy.groups import typical_members
 from newsrec.policy.rule_cache import unended
 from newsrec.storage import articles
@@ -24,10 +25,13 @@ _DOES = {
 
 class RuleConflict(NamedTuple):
     detail: str
-    rule: str | None = None  # the other one's name
+    rule: str | None = None  # the other one's name, if the asker may see it
 
 
-def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> list[RuleConflict]:
+def conflicts_of(
+    rule: Rule, catalogue: Catalogue, policy: Policy, now: int, bound: Collection[str] = ()
+) -> list[RuleConflict]:
+    """Returns a rule's conflicts, which name no rule outside the `bound` editions."""
     found = [RuleConflict(detail) for detail in _idle_parts(rule, catalogue, now)]
     everything = catalogue.open_to(rule, catalogue.everything.articles)
     covered = everything[catalogue.covered_by(rule, everything)]
@@ -44,9 +48,10 @@ def conflicts_of(rule: Rule, catalogue: Catalogue, policy: Policy, now: int) -> 
                 for n in covered[catalogue.covered_by(other, covered)].tolist()
             }
             shared |= set(rule.articles) & set(other.articles)
-            found += (
-                RuleConflict(detail, other.name) for detail in _clashes(rule, other, len(shared))
-            )
+            name = other.name if may_change(bound, other.editions) else None
+            subject = f"“{name}”" if name else "A rule that is also for other editions"
+            clashes = _clashes(rule, other, len(shared))
+            found += (RuleConflict(f"{subject} {clash}", name) for clash in clashes)
     return found
 
 
@@ -88,9 +93,10 @@ def _overlap(one: Collection[str], other: Collection[str]) -> bool:
 
 
 def _clashes(rule: Rule, other: Rule, shared: int) -> Iterator[str]:
+    """Yields what the other rule does against this one, in words that follow its name."""
     if shared and (outcome := _outcome(rule, other)):
         count = f"{shared:,} of its articles" if shared > 1 else "one of its articles"
-        yield f"“{other.name}” {_DOES[other.action]} {count}. {outcome}"
+        yield f"{_DOES[other.action]} {count}. {outcome}"
     if (
         rule.action in _RESERVING
         and other.action in _RESERVING
@@ -98,7 +104,7 @@ def _clashes(rule: Rule, other: Rule, shared: int) -> Iterator[str]:
     ):
         first = "The pin" if rule.action != other.action else "The one that was saved last"
         position = min(_positions(rule) & _positions(other))
-        yield f"“{other.name}” wants position {position} too. {first} gets it."
+        yield f"wants position {position} too. {first} gets it."
 
 
 def _outcome(rule: Rule, other: Rule) -> str | None:

@@ -52,6 +52,12 @@ def test_a_bound_key_has_only_its_own_editions_rules(site, titles):
     assert [(r["name"], r["modules"]) for r in north.get("/rules")["items"]] == [
         ("norths", ["lead"])
     ]
+    conflicts = north.http.put("/rules/second", json=pin).json()["conflicts"]
+    assert {(each["rule"], each["detail"].partition(" pins ")[0]) for each in conflicts} >= {
+        (None, "A rule that is also for other editions"),
+        ("norths", "“norths”"),
+    }
+    assert "everyones" not in str(conflicts)
     assert north.http.put("/rules/everyones", json=pin).status_code == 403
     assert north.http.put("/rules/new", json=pin | {"editions": ["South"]}).status_code == 403
 

@@ -48,9 +48,8 @@ class RuleView(EditorRoute):
             raise ValidationError(_by_field(error)) from None
         except UserError as error:
             raise ValidationError(str(error)) from None
-        found = conflicts_of(
-            rule.for_engine(), site_cache.snapshot.catalogue, site_cache.policy, clock.now()
-        )
+        catalogue, bound = site_cache.snapshot.catalogue, editions_of(request)
+        found = conflicts_of(rule.for_engine(), catalogue, site_cache.policy, clock.now(), bound)
         conflicts = [each._asdict() for each in found]
         return json(_described(rule) | {"conflicts": conflicts}, status=201 if is_new else 200)
 

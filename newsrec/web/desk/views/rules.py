@@ -152,14 +152,10 @@ def _sponsored_by(rule: StoredRule, catalogue: Catalogue) -> int:
 
 def _conflicts(request: HttpRequest, rule: StoredRule, now: int) -> list[str]:
     """Returns a rule's conflicts in words, which name only what the user may see."""
-    site_cache, names = site_cache_of(request), set(_rules(request).values_list("name", flat=True))
+    site_cache, bound = site_cache_of(request), bound_to(request)
     acting = replace(rule.for_engine(), articles=tuple(visible_ids(request, rule.articles)))
-    return [
-        detail if other in (None, *names) else detail.replace(f"“{other}”", "A wider rule")
-        for detail, other in conflicts_of(
-            acting, site_cache.snapshot.catalogue, site_cache.policy, now
-        )
-    ]
+    found = conflicts_of(acting, site_cache.snapshot.catalogue, site_cache.policy, now, bound)
+    return [conflict.detail for conflict in found]
 
 
 def _previewed(request: HttpRequest, draft: StoredRule, now: int) -> dict[str, Any]:
