@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
 from pymongo import ReplaceOne
 from pymongo.collection import Collection
 from pymongo.errors import ExecutionTimeout
@@ -20,6 +22,7 @@ from newsrec.articles.search.terms import (
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec.text.language.detection import possible_languages
+from newsrec_core.arrays import Mask
 
 SEARCHED = ("title", "summary", "author", "publisher", "keywords", "tags", "body")
 WORDS_AN_ARTICLE = 600
@@ -55,10 +58,11 @@ def put_in_blocks() -> None:
     _collection().update_many({"block": {"$exists": False}}, [{"$set": {"block": block}}])
 
 
-def find(query: str) -> dict[int, Match]:
+def find(query: str, among: Mask | None = None) -> dict[int, Match]:
     """Returns the latest articles that have every word of the query, by number.
 
     A query is too short to tell its language, so each article is asked in its own.
+    `among` says, by number, which articles to search, if not all.
     """
     languages: list[str] = _collection().distinct("languages") if query else []
     readings = {language: wanted_by(query, language) for language in languages}
@@ -71,18 +75,30 @@ def find(query: str) -> dict[int, Match]:
         "headline": _those_in("headline", exact | needed),
         "terms": _those_in("terms", exact),
     }
-    found = _collection().find({"block": {"$gte": 0}, **_condition(readings)}, shown)
-    found = found.sort("block", -1).hint(mongo.BY_TERM).limit(MOST_FOUND + BLOCK)
-    try:
-        latest = nlargest(MOST_FOUND, found.max_time_ms(_MOST_MILLISECONDS), itemgetter("_id"))
-    except ExecutionTimeout:
-        raise TooSlow("That search took too long. Try a rarer word.") from None
     return {
         entry["_id"]: min(
             _match(entry, readings[each]) for each in readings.keys() & entry["languages"]
         )
-        for entry in latest
+        for entry in _latest(_condition(readings), shown, among)
     }
+
+
+def _latest(condition: Document, shown: Document, among: Mask | None) -> list[Document]:
+    enough = MOST_FOUND + BLOCK  # since a block's entries come in no order
+    blocks: Document = {"$gte": 0}
+    if among is not None:
+        blocks = {"$in": np.unique(np.flatnonzero(among) // BLOCK).tolist()}
+
+    def is_among(entry: Document) -> bool:
+        return among is None or (entry["_id"] < len(among) and among[entry["_id"]])
+
+    found = _collection().find({"block": blocks, **condition}, shown, batch_size=enough)
+    found = found.sort("block", -1).hint(mongo.BY_TERM).limit(enough if among is None else 0)
+    try:
+        with found.max_time_ms(_MOST_MILLISECONDS):
+            return nlargest(MOST_FOUND, islice(filter(is_among, found), enough), itemgetter("_id"))
+    except ExecutionTimeout:
+        raise TooSlow("That search took too long. Try a rarer word.") from None
 
 
 def _condition(readings: dict[str, Wanted]) -> Document:

@@ -35,7 +35,7 @@ class Selection:
 def browse(selection: Selection, snapshot: Snapshot, now: int) -> tuple[Numbers, bool]:
     """Returns the articles that match, and whether the search had more matches than it gives."""
     catalogue = snapshot.catalogue
-    found, capped = _searched(selection.q, catalogue)
+    found, capped = _searched(selection, catalogue)
     found = found[catalogue.published[found] != NEVER]
     columns = _columns(found, snapshot, now)
     kept = _matching(selection, found, columns, catalogue, now)
@@ -51,10 +51,14 @@ def browse(selection: Selection, snapshot: Snapshot, now: int) -> tuple[Numbers,
     return found[kept][np.lexsort((*ties, key))], capped
 
 
-def _searched(question: str, catalogue: Catalogue) -> tuple[Numbers, bool]:
-    if not question:
+def _searched(selection: Selection, catalogue: Catalogue) -> tuple[Numbers, bool]:
+    if not (question := selection.q):
         return np.arange(len(catalogue.published), dtype=np.int32), False
-    matches = index.find(question)
+    among = None
+    if selection.editions:  # or a large edition's matches would leave no room for a small one's
+        every = np.arange(len(catalogue.published), dtype=np.int32)
+        among = _of_edition_and_kind(selection, every, catalogue)
+    matches = index.find(question, among)
     found = dict.fromkeys(
         [catalogue.number_of.get(question, 0), *sorted(matches, key=matches.__getitem__)]
     )
