@@ -10,6 +10,7 @@ from newsrec.base.time import format_time
 from newsrec.models import AuditEntry, FeedSource, JournalEntry
 from newsrec.sources.polling import editing as feeds
 from newsrec.storage import articles
+from newsrec.storage.log import exposures
 from newsrec_core.time import DAY, HOUR
 from tests.articles.titles import bound_to, editions_by_title
 
@@ -80,16 +81,22 @@ def test_an_article_stands_as_it_last_did_under_any_of_its_ids(site, backups):
 
 
 @pytest.mark.slow
-def test_bindings_are_kept_and_an_article_stays_in_the_editions_that_it_was_moved_to(site, backups):
+def test_bindings_and_layouts_are_kept_and_an_article_stays_in_its_new_editions(site, backups):
     north = bound_to(site, "North")
     north.publish("kept")
     north.http.put("/rules/a", json={"action": "pin", "articles": ["kept"]}).raise_for_status()
     feeds.add(COMMAND_LINE, "https://north.example/feed", {"editions": ["North"]})
     site.publish("moved")
+    site.settle()
+    north.http.post("/readers/ann/layout", json={"modules": [{"name": "lead"}]}).raise_for_status()
+    site.settle()
+    [(_, layout)] = served = exposures.after(0, 10)
+    assert [name for name, *_ in layout.modules] == ["lead"]
     backup = backups.make()
     site.publish("moved", editions=["South"])
 
     backups.restore(backup)
     assert editions_by_title() == {"kept": ["North"], "moved": ["South"]}
+    assert exposures.after(0, 10) == served
     assert north.http.get("/articles/moved").status_code == 404
     assert north.get("/rules/a")["editions"] == FeedSource.objects.get().editions == ["North"]
