@@ -43,7 +43,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
         offered=[
             (each["_id"], each)
             for each in offered
-            if each and is_own(request, each)
+            if each and is_own(request, each) and each.get("kind") != "sponsored"
             if articles.facts(each).stands_at(now) and each["number"] not in times
         ],
         sent=[(documents[number], time) for number, time in times.items() if number in documents][

@@ -95,8 +95,9 @@ def _editions(request: HttpRequest) -> tuple[frozenset[str], list[tuple[str | No
     """Returns the editions to show, and the tabs that choose them, each with whether it is open."""
     known, asked = known_editions(request), request.GET.get("edition", "").casefold()
     chosen = next((name for name in known if name.casefold() == asked), None)
-    has_choice = len(known) > (1 if bound_to(request) else 0)
-    tabs = [(name, name == chosen) for name in (None, *known)] if has_choice else []
+    if len(bound_to(request)) == 1:
+        return bound_to(request), [(known[0], True)]  # which tells them whose lists these are
+    tabs = [(name, name == chosen) for name in (None, *known)] if known else []
     return editions_shown(request, chosen or ""), tabs
 
 
