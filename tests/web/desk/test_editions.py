@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from newsrec.accounts import keys
+from newsrec.articles.search import index
 from newsrec.models import ApiKey, AuditEntry, FeedSource, JobRun, Member, StoredRule, Upload
 from newsrec.storage import articles
 from tests.web.desk.staff import Person, fields_of, number_of, words_of
@@ -130,6 +131,8 @@ def test_what_a_bound_admin_makes_is_bound_and_never_wider(site, nan):
 def test_an_article_of_every_edition_is_seen_but_not_changed(site, nan):
     site.stock(1, "wire")
     site.stock(1, "own", editions=["north"])
+    site.stock(1, "advert", editions=["North"], kind="sponsored")
+    assert [id for id, _ in nan.get("breaking/").context["offered"]] == ["own000"]
     page = f"articles/{number_of('wire000')}/"
     assert "you can’t change it" in nan.reads(page)
     assert nan.get(f"{page}edit/").status_code == 403
@@ -161,16 +164,24 @@ def test_someone_unbound_chooses_an_edition_and_binds_people(site, ada, eve):
     assert eve.lists() == ["n000"]
 
 
-def test_a_site_without_editions_is_asked_for_none(site, ada):
+def test_a_large_editions_matches_leave_room_for_a_small_ones(site, nan, monkeypatch):
+    monkeypatch.setattr(index, "MOST_FOUND", 2)
+    site.stock(2, "n", title="Bridge shut", editions=["North"])
+    site.stock(3, "s", title="Bridge opens", editions=["South"])
+    nan.changes("withdraw", "n000")
+    assert sorted(nan.lists(q="bridge")) == ["n000", "n001"]
+
+
+def test_a_site_has_no_edition_to_choose_until_a_form_names_the_first(site, ada):
     site.stock(1)
-    for page in (
-        "",
-        "lists/",
-        "articles/",
-        "feeds/new/",
-        "rules/new/",
-        "keys/",
-        "people/",
-        "layout/",
-    ):
+    for page in ("", "lists/", "layout/"):
         assert "edition" not in ada.reads(page).lower(), page
+    assert "edition" not in fields_of(ada.get("articles/"))
+    for page in ("feeds/new/", "keys/", "people/"):
+        assert "editions" in fields_of(ada.get(page)), page
+    ada.post("feeds/new/", url="https://north.example/feed", interval_minutes=15, editions="North")
+    assert "All North" in ada.reads("articles/")
+    ada.changes("editions", "a000", value="South")
+    site.publish("a000", title="Sent again")
+    site.settle()
+    assert (ada.lists(edition="north"), ada.lists(edition="south")) == ([], ["a000"])

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from newsrec.articles.fields import ARTICLES
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, MomentField
+from newsrec.web.desk.forms.fields import ColumnFormField, ColumnLinesField, DeskForm, MomentField
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,14 @@ CHANGES = {
     ),
     "section": BulkChange(
         "Change the section of", "Pages follow at once.", "category", _text("category", "Section")
+    ),
+    "editions": BulkChange(
+        "Change the editions of",
+        "An article leaves the pages of any edition that you don’t name.",
+        "editions",
+        ColumnLinesField(
+            ARTICLES["editions"], label="Editions", help_text=ARTICLES["editions"].help
+        ),
     ),
     "withdraw": BulkChange(
         "Withdraw",

@@ -39,15 +39,16 @@ class DeskForm(forms.Form):
                     field.widget.choices = field.choices
 
     def offer_editions(self, request: HttpRequest) -> None:
-        """Fits the form's field of editions to the user, or drops it on a site that has none."""
+        """Fits the form's field of editions to the user, and hides a choice that has no options."""
         known, bound = known_editions(request), actor_of(request).editions
         for name, field in list(self.fields.items()):
             if isinstance(field, EditionField | EditionsField):
                 field.offer(known, bound)
+            if isinstance(field, EditionField):
                 given = self.data.get(name)  # which is never ignored, and whose error must show
                 if not known and not given:
                     del self.fields[name]
-                elif isinstance(field, EditionField) and len(bound) == 1 and field.has(given):
+                elif len(bound) == 1 and field.has(given):
                     field.widget = forms.HiddenInput()
 
 

@@ -100,15 +100,14 @@ class RuleForm(DeskForm):
     def sections(self) -> dict[str, list[tuple[forms.BoundField, tuple[str, ...]]]]:
         """Returns the fields by heading, each with the actions that take it, if only some do."""
         return {
-            heading: [(self[name], OPTIONS.get(name, ())) for name in names if name in self.fields]
+            heading: [(self[name], OPTIONS.get(name, ())) for name in names]
             for heading, names in self.SECTIONS.items()
         }
 
     def clean(self) -> None:
         if self.errors:
             return
-        given = {"editions": [], **self.cleaned_data}
-        fields = {name: given[name] for name in ("name", *StoredRule.WRITTEN)}
+        fields = {name: self.cleaned_data[name] for name in ("name", *StoredRule.WRITTEN)}
         fields |= {
             name: None for name, actions in OPTIONS.items() if fields["action"] not in actions
         }
