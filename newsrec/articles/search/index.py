@@ -90,7 +90,7 @@ def _latest(condition: Document, shown: Document, among: Mask | None) -> list[Do
         blocks = {"$in": np.unique(np.flatnonzero(among) // BLOCK).tolist()}
 
     def is_among(entry: Document) -> bool:
-        return among is None or (entry["_id"] < len(among) and among[entry["_id"]])
+        return among is None or (entry["_id"] < len(among) and bool(among[entry["_id"]]))
 
     found = _collection().find({"block": blocks, **condition}, shown, batch_size=enough)
     found = found.sort("block", -1).hint(mongo.BY_TERM).limit(enough if among is None else 0)

@@ -49,7 +49,9 @@ CHANGES = {
         "An article leaves the pages of any edition that you don’t name.",
         "editions",
         ColumnLinesField(
-            ARTICLES["editions"], label="Editions", help_text=ARTICLES["editions"].help
+            ARTICLES["editions"],
+            label="Editions",
+            help_text="One a line. Empty is all that you work on.",
         ),
     ),
     "withdraw": BulkChange(
