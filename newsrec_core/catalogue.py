@@ -172,8 +172,8 @@ class Catalogue:
             if editions:
                 articles = articles[self.having("edition", editions)[articles]]
             codes = self.language.of[articles]
-            counts = (np.bincount(each, minlength=len(values)) for each in (codes[:NEWEST], codes))
-            return np.array([is_main(*each, len(codes)) for each in zip(*counts, strict=True)])
+            newest, ever = (np.bincount(c, minlength=len(values)) for c in (codes[:NEWEST], codes))
+            return np.array([is_main(newest[c], ever[c], len(codes)) for c in range(len(values))])
 
         return frozenset(compress(values, self.remembered(("main in", editions), by_code))) - {""}
 
