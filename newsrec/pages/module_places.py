@@ -6,6 +6,7 @@ however far down the page it is. So the counters and training go by the place in
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from newsrec.storage.log import exposures, stretches
@@ -24,17 +25,16 @@ def of(events: pl.DataFrame) -> pl.DataFrame:
     An event that names no page is matched to its reader's latest layout with the article in that
     visit. Use that only if the event is known to be from a page.
     """
-    events = events.select(*_PAIR, "request_id", "time").with_row_index()
-    if not (parts := [part.select("index", *FOUND) for part in _matched(events)]):
-        return FOUND.to_frame().clear(len(events)).fill_null(strategy="zero")
-    rows = events.select("index").join(pl.concat(parts), "index", "left", maintain_order="left")
-    return rows.drop("index").fill_null(strategy="zero")
+    if exposures.has_layouts():
+        events = events.select(*_PAIR, "request_id", "time").with_row_index()
+        if parts := [part.select("index", *FOUND) for part in _matched(events)]:
+            rows = events.join(pl.concat(parts), "index", "left", maintain_order="left")
+            return rows.select(*FOUND).fill_null(strategy="zero")
+    return pl.DataFrame({name: np.zeros(len(events), np.uint8) for name in FOUND}, FOUND)
 
 
 def _matched(events: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Yields the events with their servings, in parts. Where no layout is found, none is joined."""
-    if not exposures.last_sequence():  # a first import needn't search for its pages
-        return
     ids = events["request_id"].drop_nulls().unique().to_list()
     if ids and len(layouts := stretches.pages_named(ids, only_layouts=True)):
         yield events.join(_servings(layouts), [*_PAIR, "request_id"])

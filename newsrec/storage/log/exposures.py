@@ -12,10 +12,11 @@ from exposure.record import LAYOUT, Exposure
 from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
 from newsrec.storage.log.database import insert_new, reading, rows_of, value_of, writing
-from newsrec.storage.log.tables import exposures
+from newsrec.storage.log.tables import IS_LAYOUT, exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING
 
+_LATEST_LAYOUT = select(func.max(exposures.c.time)).where(IS_LAYOUT)  # which its index answers
 _SERVED = (
     select(*exposures.c["reader_id", "time", "items"])
     .where(exposures.c.reader_id.in_(bindparam("ids", expanding=True)))
@@ -41,6 +42,10 @@ def append(pages: Sequence[Exposure]) -> None:
 
 def last_sequence() -> int:
     return value_of(select(func.max(exposures.c.sequence))) or 0
+
+
+def has_layouts() -> bool:
+    return value_of(_LATEST_LAYOUT) is not None
 
 
 def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:

@@ -68,6 +68,7 @@ def time_in(rows: FromClause) -> ColumnElement[int]:
 
 event_time = time_in(events)
 
+IS_LAYOUT = text("modules IS NOT NULL")
 exposures = Table(
     "log_exposures",
     metadata,
@@ -86,6 +87,7 @@ exposures = Table(
     Column("modules", JSON(none_as_null=True)),  # of a layout; see `exposure.record.LoggedModule`
     Column("by_token", Boolean, nullable=False, server_default=false()),
     Index("log_exposures_by_reader", "reader_id", "time"),
+    Index("log_exposures_layouts", "time", sqlite_where=IS_LAYOUT, postgresql_where=IS_LAYOUT),
     sqlite_autoincrement=True,
 )
 

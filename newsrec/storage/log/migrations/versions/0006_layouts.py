@@ -9,6 +9,14 @@ down_revision = "0005"
 
 def upgrade() -> None:
     op.add_column("log_exposures", sa.Column("modules", sa.JSON))
+    is_layout = sa.text("modules IS NOT NULL")
+    op.create_index(
+        "log_exposures_layouts",
+        "log_exposures",
+        ["time"],
+        sqlite_where=is_layout,
+        postgresql_where=is_layout,
+    )
     by_token = sa.Column("by_token", sa.Boolean, nullable=False, server_default=sa.false())
     op.add_column("log_exposures", by_token)
     op.create_table(
