@@ -104,6 +104,8 @@ def test_the_worked_home_page_does_what_it_says(site, paper, browser, tmp_path):
         expect(modules["lead"].locator("a")).not_to_contain_text("tram")
 
     (tmp_path / "session.json").unlink()
+    tags = tmp_path / "tags.html"
+    tags.write_text(tags.read_text().replace("push(true)", "push(false)"))
     for path, modules in {"": sections, "tags.html": boxes}.items():
         with tab.expect_response(re.compile("/widget/layout")) as asked:
             tab.goto(f"{paper}/{path}")

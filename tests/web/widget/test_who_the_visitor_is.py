@@ -74,6 +74,28 @@ def test_a_tcf_banner_gives_and_withdraws_consent_but_never_by_asking(stage, new
     eventually(readers)
 
 
+def test_a_tcf_banner_for_adverts_leaves_the_pages_own_consent_alone(stage, newsroom):
+    stop_clock(stage.tab)
+    stage.paper.add_file("/banner.js", "text/javascript", BANNER)
+
+    def open_and_hear(options, *purposes):
+        stage.open(WITH_BANNER + stage.tag(options))
+        announce(stage, "tcloaded", *purposes)
+        expect(stage.picks).to_have_count(4)
+
+    open_and_hear('data-consent="granted"', 1, 2, 3, 4)
+    [reader_pass] = stage.stored()
+    open_and_hear("", 1, 2, 3, 4)  # consent was given on an earlier page
+    open_and_hear("", 1, 5, 6)
+    stage.consent(True)  # the page answers for itself, though later than the banner
+    open_and_hear("")
+    assert (stage.stored(), len(readers()), len(set(readers()))) == ([reader_pass], 4, 1)
+
+    open_and_hear('data-consent="denied"', 1, 2, 3, 4)
+    stage.run_clock(5000)
+    eventually(lambda: (stage.stored(), readers()) == ([], []))
+
+
 def test_signing_in_brings_the_history_along_and_withdrawing_spares_the_account(
     site, stage, newsroom
 ):
@@ -100,7 +122,11 @@ def test_signing_in_brings_the_history_along_and_withdrawing_spares_the_account(
     with next_layout(stage) as anonymous:
         stage.consent(False)
     assert (anonymous.value.request.method, readers(), stage.stored()) == ("GET", ["ada"] * 5, [])
-    assert stage.warnings == []
+
+    stage.layouts()
+    stage.open(stage.tag(f'data-token="{token}"'), "/bridge")  # the page doesn't repeat the refusal
+    expect(stage.picks).to_have_count(4)
+    assert (stage.layouts(), stage.stored(), stage.warnings) == (["GET"], [], [])
 
 
 def test_a_token_may_be_promised_and_gives_way_to_a_refusal_or_its_age(
@@ -110,17 +136,15 @@ def test_a_token_may_be_promised_and_gives_way_to_a_refusal_or_its_age(
     token = token_for(site, "ada")
     promise = "newsrecToken = [new Promise((resolve) => (window.give = resolve))];"
     stage.paper.add_file("/promise.js", "text/javascript", promise)
-    stage.open('<script src="/promise.js"></script>' + stage.tag())
+    stage.open('<script src="/promise.js"></script>' + stage.tag('data-consent="granted"'))
     stage.tab.evaluate("token => give(token)", token)
     expect(stage.picks).to_have_count(4)
-    assert (stage.layouts(), readers(), stage.stored()) == (["POST"], ["ada"], [])
+    assert (stage.layouts(), readers(), stage.stored()) == (["POST"], ["ada"], [""])
 
-    stage.paper.add_file("/banner.js", "text/javascript", BANNER)
     stage.paper.add_file("/gpc.js", "text/javascript", "navigator.globalPrivacyControl = true")
     signed_in = f'data-token="{token}"'
     for content in (
         stage.tag(f'{signed_in} data-consent="denied"'),
-        WITH_BANNER + stage.tag(signed_in),
         '<script src="/gpc.js"></script>' + stage.tag(f'{signed_in} data-consent="granted"'),
     ):
         stage.open(content)
@@ -135,9 +159,11 @@ def test_a_token_may_be_promised_and_gives_way_to_a_refusal_or_its_age(
     assert after_withdrawing_elsewhere.value.request.method == "GET"
 
     pass_time(2 * DAY)
-    stage.open(stage.tag(signed_in))
-    expect(stage.picks).to_have_count(4)
-    assert (readers(), stage.warnings) == (["ada", "ada"], [])
+    for no_token in (token, "Please sign in"):
+        stage.open(stage.tag(f'data-token="{no_token}" data-consent="granted"'))
+        expect(stage.picks).to_have_count(4)
+    assert [reader[:7] for reader in sorted(readers())] == ["ada", "ada", "widget:", "widget:"]
+    assert stage.warnings == ["newsrec: That isn't a reader's token."]
 
 
 def test_visitors_are_counted_without_a_reader_if_the_publisher_chose_it(

@@ -10,14 +10,12 @@ function visitorAt(server, key) {
   const changes = new EventTarget();
   const changed = () => changes.dispatchEvent(new Event("change"));
   const consent = consentAt(server, settle);
-  let token, offered, tokenWait, wasRemembered;
+  let token, offered, tokenWait;
 
-  const isRemembered = () => typeof stored(PASS) === "string";
-  const consents = () => consent.given ?? (isRemembered() || undefined);
-  const withdrewElsewhere = () => wasRemembered && !isRemembered();
+  const consents = () => consent.given ?? typeof stored(PASS) === "string";
   const pass = () => (consents() && stored(PASS)) || undefined;
-  // A token needs no yes, but gives way to a no, and to a banner that is still asking.
-  const account = () => (consents() ?? !consent.isAsked) && !withdrewElsewhere() && token;
+  // What was stored is gone if the visitor has withdrawn on another page since.
+  const account = () => consents() && stored(PASS) !== null && token;
   const reader = () => account() || pass();
 
   // The page can read a refusal only if the key and origin are right, so the reader is at
@@ -51,7 +49,7 @@ function visitorAt(server, key) {
   async function enrol() {
     const needsPass = () => consents() && !pass() && stored(TO_ERASE) === null;
     if (!needsPass()) return;
-    const issued = account() ? "" : (await ask("pass", {})).reader;
+    const issued = token ? "" : (await ask("pass", {})).reader;
     if (needsPass()) store(PASS, issued);
   }
 
@@ -73,10 +71,7 @@ function visitorAt(server, key) {
     const merged = () => merge().catch((error) => error.status < 500 || warn(error));
     const erased = visitor.settled.then(erase).catch(warn);
     visitor.settled = erased.then(() => tokenWait).then(enrol).catch(warn).then(merged);
-    visitor.settled.then(() => {
-      wasRemembered = isRemembered();
-      changed();
-    });
+    visitor.settled.then(changed);
   }
 
   // Takes a token, or a promise of one, for which picks wait a while. "" signs the reader out.
@@ -85,7 +80,9 @@ function visitorAt(server, key) {
     offered = given;
     const known = Promise.resolve(given).catch(warn).then((value) => {
       if (offered !== given) return;
-      token = typeof value === "string" && value;
+      // A fetch may have brought a sign-in page instead, which the server would take for a pass.
+      token = /^nrt_/.test(value) && value;
+      if (value && !token) warn("That isn't a reader's token.");
       settle();
     });
     tokenWait = Promise.race([known, new Promise((end) => setTimeout(end, TOKEN_MS))]);
