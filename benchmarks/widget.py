@@ -19,15 +19,12 @@ from tests.web.widget.hosting import Paper, serving
 
 TIMER = """
 window.shownAt = new Promise((resolve) => {
-  const { attachShadow } = Element.prototype;
-  Element.prototype.attachShadow = function (options) {
-    const root = attachShadow.call(this, options);
-    new MutationObserver(() => {
-      if (!root.querySelector("li")) return;
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
-    }).observe(root, { childList: true, subtree: true });
-    return root;
+  const look = () => {
+    const isShown = document.querySelector(".newsrec")?.shadowRoot?.querySelector("li");
+    if (isShown) setTimeout(() => resolve(performance.now()));
+    else requestAnimationFrame(look);
   };
+  look();
 });
 """
 PAGE_PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"

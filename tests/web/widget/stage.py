@@ -12,6 +12,10 @@ _INSERT = """(url) => new Promise((onload) => {
     const fields = { async: false, src: policy.createScriptURL(url), onload };
     document.body.append(Object.assign(document.createElement("script"), fields));
 }).then(() => {})"""
+_INSERT_HTML = """(html) => {
+    trustedTypes.createPolicy("default", { createHTML: String, createScript: String });
+    document.body.append(document.createRange().createContextualFragment(html));
+}"""
 
 
 class Publisher:
@@ -78,6 +82,9 @@ class Stage(Publisher):
 
     def sign_in(self, token):
         self.tab.evaluate("token => (window.newsrecToken ||= []).push(token)", token)
+
+    def insert(self, html):
+        self.tab.evaluate(_INSERT_HTML, html)
 
     def insert_as_tag_manager(self, **options):
         """Google's puts a new script at the end of the body, with only the tag's URL and id."""

@@ -196,7 +196,7 @@ def test_a_slow_server_neither_holds_up_the_page_nor_shifts_it(stage, newsroom):
     turns = threading.Semaphore(0)
     stage.hold = lambda path: turns.acquire(timeout=30)
     stage.tab.set_viewport_size({"width": 360, "height": 700})
-    stage.open(stage.tag(), wait_until="domcontentloaded")
+    stage.open(stage.tag(), wait_until="domcontentloaded", css="svg { width: 1em; height: 1em }")
     place = stage.tab.locator(BELOW).bounding_box()
     stage.paint()
     turns.release()  # the script
@@ -217,7 +217,7 @@ def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
     stage.paper.add_file("/widget.js", "text/javascript", script)
     tag = stage.tag(f'data-server="{stage.server.origin}/recs"')
     tag = tag.replace(stage.script_url(), "/widget.js")
-    content = tag.replace("<svg", '<a href="/latest">Latest news</a><svg')
+    content = tag.replace("<script", '<a href="/latest">Latest news</a><script')
 
     def assert_unharmed():
         with stage.tab.expect_console_message(lambda said: said.text.startswith("newsrec:")):

@@ -2,8 +2,13 @@
 
 from playwright.sync_api import expect
 
+from newsrec.base import clock
+from newsrec.base.time import format_time
+from newsrec_core.time import HOUR
+from tests.support.processes import eventually
 from tests.web.widget import hard_pages
 from tests.web.widget.tabs import assert_accessible, stop_clock
+from tests.web.widget.visitors import logged_events
 
 
 def test_titles_run_as_their_language_does_and_details_as_the_page_does(site, stage):
@@ -31,7 +36,7 @@ def test_a_heading_of_two_lines_fits_in_the_room_and_marks_are_never_cut(site, s
     site.settle()
     stage.tab.set_viewport_size({"width": 360, "height": 700})
     tag = stage.tag('data-heading="What other readers in the city are reading this morning"')
-    stage.open(tag.replace("<svg", "<p>Our own links</p><svg").replace("28em", "25.5em"))
+    stage.open(tag.replace("<script", "<p>Our own links</p><script").replace("28em", "25.5em"))
     expect(stage.picks).to_have_count(4)
     assert stage.tab.locator("h2").bounding_box()["height"] > 50
     assert (stage.tab.evaluate(hard_pages.FAULTS), stage.harm()) == ([], [])
@@ -84,3 +89,32 @@ def test_a_tag_managers_copy_has_its_options_in_its_url_and_leaves_no_gap(stage,
         with stage.tab.expect_console_message(lambda said: "No picks" in said.text):
             stage.insert_as_tag_manager(key=stage.key, **place)
     assert stage.tab.locator("body").bounding_box()["height"] == height
+
+
+def test_an_inserted_line_leaves_no_gap_though_its_script_never_loads(stage, newsroom):
+    stage.open("")
+    stage.insert(stage.line)
+    expect(stage.picks).to_have_count(4)
+    assert stage.tab.evaluate(hard_pages.FAULTS) == []
+
+    stage.tab.route("**/widget.js?*", lambda route: route.abort())
+    stage.open("")
+    with stage.tab.expect_event("requestfailed"):
+        stage.insert(stage.line)
+    expect(stage.tab.locator(".newsrec")).to_have_css("height", "0px")
+
+
+def test_a_live_article_comes_back_marked_once_it_is_updated(site, stage, pass_time):
+    live = {"kind": "live", "url": f"{stage.origin}/count", "access": "paywall"}
+    site.publish("count", **live)
+    site.settle()
+    with stage.answer_to("/count"):
+        stage.open(stage.tag('data-list="none" data-consent="granted"'), "/count")
+    stage.open("")
+    eventually(lambda: len(logged_events()) == 2)  # the read, and its dwell time
+    pass_time(HOUR)
+    site.publish("count", updated_at=format_time(clock.now()), **live)
+    site.settle()
+    stage.open(stage.tag())
+    expect(stage.tab.locator("[part~=mark]")).to_have_text(["Updated", "For subscribers"])
+    expect(stage.tab.locator("[part~=updated-mark]")).to_be_visible()

@@ -87,9 +87,9 @@ final class Widget {
 		if ( 'none' === $list ) {
 			return $script;
 		}
-		// The empty picture keeps the picks' room, so that nothing moves when they come.
+		// The empty picture keeps the picks' room, so that nothing moves when they come. A theme's styles can't reach it.
 		$room = sprintf( '<svg width="100%%" height="%.1Fem" aria-hidden="true"></svg>', 2 + 6.5 * $limit );
-		return "<div class=\"newsrec\">$room$script</div>";
+		return "<div class=\"newsrec\"><template shadowrootmode=\"open\"><slot></slot>$room</template>$script</div>";
 	}
 
 	/** Returns the id of the page's article, or nothing if the widget is to go by the page's address. */

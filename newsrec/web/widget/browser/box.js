@@ -15,16 +15,18 @@ function boxFor(tag, { target }) {
   return box;
 }
 
-// Returns the frame in which picks lie over the box's own content.
+// Returns the frame in which picks lie over the box's own content. The pasted line brings a shadow
+// root, which holds its room, unless a script inserted it.
 function frameOf(box) {
-  if (!box.shadowRoot) {
-    const root = box.attachShadow({ mode: "open" });
+  if (!box.shadowRoot) box.attachShadow({ mode: "open" }).append(element("slot"));
+  const root = box.shadowRoot;
+  if (!root.adoptedStyleSheets.length) {
     // Unlike a <style>, a constructed sheet needs no 'unsafe-inline'.
     root.adoptedStyleSheets = [new CSSStyleSheet()];
     root.adoptedStyleSheets[0].replaceSync(STYLES);
-    root.append(element("div", { id: "frame" }, element("slot")));
+    root.append(element("div", { id: "frame" }, element("div", { id: "own" }, ...root.childNodes)));
   }
-  return box.shadowRoot.firstChild;
+  return root.firstChild;
 }
 
 // Shows the cards in place of any before. With none, an inserted tag gives up its room.
