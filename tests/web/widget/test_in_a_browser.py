@@ -217,7 +217,7 @@ def test_a_hung_or_dead_server_leaves_the_pages_own_links(stage, newsroom):
     stage.paper.add_file("/widget.js", "text/javascript", script)
     tag = stage.tag(f'data-server="{stage.server.origin}/recs"')
     tag = tag.replace(stage.script_url(), "/widget.js")
-    content = tag.replace("<script", '<a href="/latest">Latest news</a><script')
+    content = tag.replace("<template", '<a href="/latest">Latest news</a><template')
 
     def assert_unharmed():
         with stage.tab.expect_console_message(lambda said: said.text.startswith("newsrec:")):

@@ -36,7 +36,7 @@ def test_a_heading_of_two_lines_fits_in_the_room_and_marks_are_never_cut(site, s
     site.settle()
     stage.tab.set_viewport_size({"width": 360, "height": 700})
     tag = stage.tag('data-heading="What other readers in the city are reading this morning"')
-    stage.open(tag.replace("<script", "<p>Our own links</p><script").replace("28em", "25.5em"))
+    stage.open(tag.replace("<template", "<p>Our own links</p><template").replace("28em", "25.5em"))
     expect(stage.picks).to_have_count(4)
     assert stage.tab.locator("h2").bounding_box()["height"] > 50
     assert (stage.tab.evaluate(hard_pages.FAULTS), stage.harm()) == ([], [])
