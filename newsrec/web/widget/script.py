@@ -1,5 +1,6 @@
 """Serves /widget.js, minified, with its styles inside so that it takes one request."""
 
+import sys
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -9,8 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
-from rcssmin import cssmin
-from rjsmin import jsmin
 
 _HOUR, _WEEK = 3600, 7 * 24 * 3600
 # The files in browser/, which share one scope. Each uses only those before it.
@@ -23,11 +22,19 @@ _PARTS = (
 @cache
 def source() -> bytes:
     folder = files(__package__) / "browser"
-    styles = cssmin((folder / "widget.css").read_text("utf-8"))
+    styles = _minified("text/css", (folder / "widget.css").read_text("utf-8"))
     joined = "".join((folder / f"{part}.js").read_text("utf-8") for part in _PARTS)
-    # rjsmin leaves the semicolon before a closing brace.
-    code: str = jsmin(f'(() => {{"use strict"; {joined}}})();').replace(";}", "}")
-    return code.replace('"{widget.css}"', orjson.dumps(styles).decode()).encode()
+    code = joined.replace('"{widget.css}"', orjson.dumps(styles).decode())
+    return _minified("text/javascript", f'(() => {{"use strict"; {code}}})();').encode()
+
+
+def _minified(media_type: str, text: str) -> str:
+    """Returns the text minified on Linux. The minifier has no wheel for macOS."""
+    if sys.platform == "linux":
+        import minify  # starts Go's runtime, which only a process that serves the script needs
+
+        text = minify.string(media_type, text)
+    return text
 
 
 @require_safe
