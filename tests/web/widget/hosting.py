@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from socketserver import ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
+from django.conf import settings
 from django.db import connections
 
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="1200"/>'
@@ -24,7 +25,8 @@ new PerformanceObserver((list) => {
 class _Server(ThreadingMixIn, WSGIServer):
     def process_request_thread(self, request, client_address):
         super().process_request_thread(request, client_address)
-        connections.close_all()
+        if settings.configured:  # a benchmark serves only the paper
+            connections.close_all()
 
     @property
     def origin(self):
