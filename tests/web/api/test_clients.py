@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -79,8 +78,8 @@ def test_the_typescript_client_compiles_strictly_and_drives_a_site(
     node_program, make, origin, key, tmp_path
 ):
     installed = tmp_path / "node_modules"
-    with tarfile.open(make("typescript", "*.tgz")) as archive:
-        archive.extractall(installed, filter="data")
+    installed.mkdir()
+    run("tar", "--extract", "--file", make("typescript", "*.tgz"), folder=installed)
     (installed / "package").rename(installed / "newsrec-client")
     (installed / "openapi-fetch").symlink_to(NODE_MODULES / "openapi-fetch")
     shutil.copy(HERE / "drive_client.mts", tmp_path)
