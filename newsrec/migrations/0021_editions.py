@@ -1,12 +1,4 @@
-from typing import Any
-
 from django.db import migrations, models
-
-
-def forget_default_language(apps: Any, schema_editor: Any) -> None:
-    """English was the default for every reader, and a language now chooses articles too."""
-    for name in ("Subscription", "PushSubscription"):
-        apps.get_model("newsrec", name).objects.filter(language="en").update(language="")
 
 
 class Migration(migrations.Migration):
@@ -92,5 +84,14 @@ class Migration(migrations.Migration):
             name="modules",
             field=models.JSONField(blank=True, default=list),
         ),
-        migrations.RunPython(forget_default_language, migrations.RunPython.noop),
+        migrations.AddField(
+            model_name="subscription",
+            name="asked_in",
+            field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AddField(
+            model_name="pushsubscription",
+            name="asked_in",
+            field=models.JSONField(blank=True, default=list),
+        ),
     ]

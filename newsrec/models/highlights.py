@@ -10,7 +10,8 @@ class Subscription(models.Model):
     reader_id = models.TextField(unique=True)
     email = models.TextField(db_index=True)  # in lower case
     hour = models.PositiveSmallIntegerField()  # where the reader is
-    language = models.TextField()  # those that it was asked for in, if any, such as "da,en"
+    language = models.TextField()  # of its wording; empty to follow the reader's profile
+    asked_in = models.JSONField(default=list, blank=True)  # base languages, which choose articles
     editions = models.JSONField(default=list, blank=True)  # the only ones in its mail, if any
     token = models.TextField(db_index=True)  # to unsubscribe by; a merge copies it for a moment
     asked_email = models.TextField()  # the address that the reader gave last

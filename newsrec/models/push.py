@@ -72,7 +72,8 @@ class PushSubscription(models.Model):
     host = models.TextField()
     p256dh = models.TextField()
     auth = models.TextField()
-    language = models.TextField()  # those that it was asked for in, if any, such as "da,en"
+    language = models.TextField()  # of its wording; empty to follow the reader's profile
+    asked_in = models.JSONField(default=list, blank=True)  # base languages, which choose articles
     editions = models.JSONField(default=list, blank=True)  # the only ones that it hears of, if any
     since = models.BigIntegerField()
     refused_at = models.BigIntegerField(null=True)  # if the latest answer refused our signature

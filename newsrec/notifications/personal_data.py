@@ -25,7 +25,8 @@ from newsrec.storage.reader_data import listed, move_rows, plain_table, table
 
 
 def _highlights(reader_id: str) -> Document:
-    fields = ("email", "asked_email", "hour", "language", "asked_at", "confirmed_at", "bounced_at")
+    choices = ("email", "asked_email", "hour", "language", "asked_in")
+    fields = (*choices, "asked_at", "confirmed_at", "bounced_at")
     found = listed(Subscription.objects.filter(reader_id=reader_id), *fields)
     return {"highlights": found[0] if found else None}
 
@@ -54,7 +55,7 @@ def _push(account: SocialAccount) -> Document:
             *(each | {"held": False} for each in listed(sent, *fields, *unseen)),
             *(each | unseen | {"held": True} for each in listed(held, *fields)),
         ],
-        "push_subscriptions": listed(browsers, "endpoint", "since", "language"),
+        "push_subscriptions": listed(browsers, "endpoint", "since", "language", "asked_in"),
         "went_live": listed(live, "article", "time"),
     }
 

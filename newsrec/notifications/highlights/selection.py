@@ -7,7 +7,6 @@ import numpy as np
 from newsrec.articles import editions
 from newsrec.engine import SOURCES, context_for, recommend
 from newsrec.models import Mailing, Subscription
-from newsrec.notifications.languages import listed_in
 from newsrec.pages import readers
 from newsrec.policy.variants import Treatment
 from newsrec_core.arrays import numbers
@@ -37,7 +36,7 @@ def highlights(subscription: Subscription, treatment: Treatment, time: int) -> l
     # What pages have shown may still be worth a mail; what mails have shown is not.
     reader = replace(readers.current([reader_id], policy)[0], served=np.array(sent[::-1], SERVING))
     query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=SURFACE)
-    query = replace(query, asked_in=listed_in(subscription.language))
+    query = replace(query, asked_in=tuple(subscription.asked_in))
     if subscription.editions:
         query = replace(query, labels={"edition": editions.folded(subscription.editions)})
     slate, trace = recommend(query, treatment.snapshot, policy)

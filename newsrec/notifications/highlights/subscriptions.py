@@ -1,7 +1,7 @@
 """Starts, confirms and ends subscriptions to e-mail highlights, and records clicks in them."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.db.models import F
@@ -14,6 +14,7 @@ from newsrec.mail.errors import NoReply, ServerError
 from newsrec.mail.outbox import Outbox
 from newsrec.models import JournalEntry, Mailing, Subscription, Unsubscription
 from newsrec.notifications.highlights import emails, timing
+from newsrec.notifications.languages import language_fields
 from newsrec.pages import audience, events
 from newsrec.storage import rate_limits
 from newsrec_core.time import DAY
@@ -28,7 +29,7 @@ class TooManyConfirmations(Exception):
 
 
 def subscribe(
-    reader_id: str, email: str, hour: int, language: str, bound: Collection[str] = ()
+    reader_id: str, email: str, hour: int, asked_in: Iterable[str], bound: Collection[str] = ()
 ) -> Subscription:
     """Saves a subscription, and asks its address to confirm it if it hasn't yet.
 
@@ -40,7 +41,7 @@ def subscribe(
     # Asking twice leaves the first mail's link working.
     token = (known and known.asked_email == email and known.confirmation_token) or _new_token()
     asked = {"asked_email": email, "confirmation_token": token, "asked_at": clock.now()}
-    fields = {"hour": hour, "language": language, "bounced_at": None, **asked}
+    fields = {"hour": hour, "bounced_at": None, **asked, **language_fields(asked_in)}
     fields["editions"] = _editions_for(known, email, bound)
     if not (known and known.active_email == email):
         _ask_to_confirm(Subscription(reader_id=reader_id, **fields))

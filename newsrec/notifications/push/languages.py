@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from newsrec.models import PushSubscription
-from newsrec.notifications.languages import listed_in
 from newsrec.notifications.push.candidates import NotificationCandidate
 from newsrec.notifications.push.filters import Recipients
 from newsrec.pages import readers
@@ -32,9 +31,9 @@ def readable(
 
 def _stated(numbers: Collection[int], recipients: Recipients) -> dict[int, set[str]]:
     theirs = {number: set(recipients[number].languages) for number in numbers}
-    browsers = PushSubscription.objects.values_list("reader", "language")
-    for number, language in sql.among(browsers, "reader", numbers):
-        theirs[number].update(listed_in(language))
+    browsers = PushSubscription.objects.values_list("reader", "asked_in")
+    for number, asked_in in sql.among(browsers, "reader", numbers):
+        theirs[number].update(asked_in)
     return theirs
 
 

@@ -12,7 +12,6 @@ from newsrec.base.config import config
 from newsrec.base.translations import language_for
 from newsrec.fetcher.fetch import Request
 from newsrec.models import Cause, PushSubscription, Webhook
-from newsrec.notifications.languages import listed_in
 from newsrec.notifications.push import web_push
 from newsrec.notifications.push.inbox import InboxItem
 from newsrec_core.time import SECOND
@@ -21,7 +20,7 @@ _SECRET_PREFIX = "whsec_"
 
 
 def for_browser(item: InboxItem, to: PushSubscription, now: int) -> Request:
-    language = language_for(listed_in(to.language) + item.recipient.languages)
+    language = to.language or language_for(item.recipient.languages)
     with translation.override(language):
         message = {
             "title": item.title or config().site_name,

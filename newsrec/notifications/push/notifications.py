@@ -1,6 +1,6 @@
 """Triggers notifications by hand, marks them seen or opened, and sets where they are sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import httpx
 
@@ -20,6 +20,7 @@ from newsrec.models import (
     Unsubscription,
     Webhook,
 )
+from newsrec.notifications.languages import language_fields
 from newsrec.notifications.push import messages, web_push
 from newsrec.social import accounts
 from newsrec.storage import articles, sql
@@ -76,7 +77,7 @@ def subscribe(
     endpoint: str,
     p256dh: str,
     auth: str,
-    language: str,
+    asked_in: Iterable[str],
     bound: Collection[str] = (),
 ) -> int:
     """Subscribes a browser, taking it from any other reader, and returns the subscription's id.
@@ -84,7 +85,12 @@ def subscribe(
     It hears of the `bound` editions' articles only.
     """
     web_push.check(endpoint, p256dh, auth)
-    fields = {"host": _host_of(endpoint), "p256dh": p256dh, "auth": auth, "language": language}
+    fields = {
+        "host": _host_of(endpoint),
+        "p256dh": p256dh,
+        "auth": auth,
+        **language_fields(asked_in),
+    }
     with sql.writing():
         reader = accounts.enrolled(reader_id)
         if PushSubscription.objects.filter(endpoint=endpoint).exclude(reader=reader).delete()[0]:

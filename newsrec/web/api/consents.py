@@ -1,7 +1,5 @@
 """The views of a reader's subscription to e-mail highlights, and of their opt-out of profiling."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
@@ -14,12 +12,11 @@ from newsrec.mail.errors import MailError, ServerError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.notifications.languages import language_of
-from newsrec.web.accept_language import asked_in
 from newsrec.web.api.access import editions_of
 from newsrec.web.api.auto_schema import InFull
 from newsrec.web.api.base import Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
-from newsrec.web.api.languages import language_field
+from newsrec.web.api.languages import language_field, subscribed_in
 
 
 class MailIsDown(APIException):
@@ -48,11 +45,13 @@ class HighlightsView(Route):
     @operation({200: SubscriptionFields}, request=SubscriptionFields)
     def put(self, request: Request, id: str) -> HttpResponse:
         """Subscribes a reader to highlights. An old address gets them until a new one confirms."""
-        fields: dict[str, Any] = {"hour": config().offline.mail_hour}
-        fields["language"] = ",".join(asked_in(request))
-        fields |= fields_of(request, SubscriptionFields)
+        given = fields_of(request, SubscriptionFields)
+        email, hour = given["email"], given.get("hour", config().offline.mail_hour)
+        languages = subscribed_in(request, given.get("language"))
         try:
-            return _described(subscriptions.subscribe(id, bound=editions_of(request), **fields))
+            return _described(
+                subscriptions.subscribe(id, email, hour, languages, editions_of(request))
+            )
         except subscriptions.TooManyConfirmations:
             raise Throttled(detail="This address has been asked too often today.") from None
         except ServerError as error:

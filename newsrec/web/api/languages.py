@@ -21,6 +21,11 @@ def language_field() -> ChoiceField:
     return ChoiceField(settings.LANGUAGES, required=False, help_text=help_text)
 
 
+def subscribed_in(request: Request, stated: str | None) -> tuple[str, ...]:
+    """Returns the language that a subscription states, or else those that its request asks in."""
+    return (stated,) if stated else asked_in(request)
+
+
 def worded_in(language: str, response: HttpResponse) -> HttpResponse:
     """Returns the response, with the headers that say which language its wording is in."""
     response["Content-Language"], response["Vary"] = language, "Accept-Language"

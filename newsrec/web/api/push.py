@@ -17,14 +17,13 @@ from newsrec.base.errors import UserError
 from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
 from newsrec.notifications.push import inbox, notifications, web_push
-from newsrec.web.accept_language import asked_in
 from newsrec.web.api import options
 from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.articles import document_or_404
 from newsrec.web.api.base import EditorRoute, InstallationRoute, Route, json, no_content, operation
 from newsrec.web.api.bodies import fields_of
 from newsrec.web.api.column_serializers import ColumnSerializerField
-from newsrec.web.api.languages import language_field, language_to_answer, worded_in
+from newsrec.web.api.languages import language_field, language_to_answer, subscribed_in, worded_in
 from newsrec.web.api.problems import Conflict
 from newsrec.web.api.social_serializers import NOTIFICATIONS, PUSH_KEY, WEBHOOKS
 
@@ -99,12 +98,11 @@ class SubscriptionsView(Route):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Sends the reader's notifications to a browser, given its `PushSubscription` as JSON."""
         given = fields_of(request, BrowserFields)
-        language = given.get("language") or ",".join(asked_in(request))
         with _as_problems():
             notifications.subscribe(
                 id,
                 given["endpoint"],
-                language=language,
+                asked_in=subscribed_in(request, given.get("language")),
                 bound=editions_of(request),
                 **given["keys"],
             )

@@ -21,7 +21,6 @@ from newsrec.base.config import config
 from newsrec.base.translations import first_translated
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import subscriptions
-from newsrec.notifications.languages import listed_in
 from newsrec.pages.readers import chosen_languages
 from newsrec.storage import articles
 from newsrec.web.app.decorators import View, refuse_prefetch, respond_as_page
@@ -91,8 +90,9 @@ def open_article(request: HttpRequest, request_id: str, position: int) -> HttpRe
 def _in_language_of(reader_id: str) -> AbstractContextManager[None]:
     """Switches to the language of a reader's mail. If none is known, the browser's stays."""
     subscription = Subscription.objects.filter(reader_id=reader_id).first()
-    theirs = listed_in(subscription.language if subscription else "") + chosen_languages(reader_id)
-    return translation.override(first_translated(theirs) or translation.get_language())
+    own = subscription.language if subscription else ""
+    theirs = own or first_translated(chosen_languages(reader_id))
+    return translation.override(theirs or translation.get_language())
 
 
 def _page(

@@ -133,9 +133,9 @@ def test_a_link_from_before_the_upgrade_outlives_a_change_of_address(site, ask):
     finally:
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes())
-    site.profile("ann", languages=["es"])  # which wins, as English was only the default
     upgraded = site.get("/readers/ann/highlights")
-    assert (upgraded["confirmed"], upgraded["language"]) == (True, "es")
+    assert (upgraded["confirmed"], upgraded["language"]) == (True, "en")
+    assert Subscription.objects.get().asked_in == []  # English was the default, and picks nothing
     press(ask("new@example.com"))
     press(ask("ann@example.com", "bob"))
     press("/highlights/old/leave")

@@ -11,12 +11,12 @@ from tests.notifications.push.receivers import Browser
 
 
 def confirm(reader_id, email):
-    subscriptions.confirm(subscriptions.subscribe(reader_id, email, 7, "en").confirmation_token)
+    subscriptions.confirm(subscriptions.subscribe(reader_id, email, 7, ["en"]).confirmation_token)
 
 
 def allow_push(reader_id, name):
     browser = Browser(f"https://push.example/{name}").subscription
-    notifications.subscribe(reader_id, browser["endpoint"], **browser["keys"], language="en")
+    notifications.subscribe(reader_id, browser["endpoint"], **browser["keys"], asked_in=["en"])
 
 
 @pytest.mark.slow

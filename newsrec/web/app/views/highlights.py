@@ -59,7 +59,7 @@ def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     profiles.set_profiles([{"id": reader_id, "timezone": timezone}])
     try:
-        subscriptions.subscribe(reader_id, email, hour, ",".join(visit.asked_in))
+        subscriptions.subscribe(reader_id, email, hour, visit.asked_in)
     except subscriptions.TooManyConfirmations:
         raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
     except ServerError as error:

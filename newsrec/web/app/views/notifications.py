@@ -68,10 +68,10 @@ def push(visit: AppVisit) -> HttpResponse:
     reader_id, form = visit.profiled_id(), SubscriptionForm(visit.request.POST)
     if not form.is_valid():
         raise Refusal(HTTPStatus.BAD_REQUEST)
-    given, language = form.cleaned_data, ",".join(visit.asked_in)
+    given = form.cleaned_data
     zone = given.pop("timezone")
     try:
-        subscription = notifications.subscribe(reader_id, language=language, **given)
+        subscription = notifications.subscribe(reader_id, asked_in=visit.asked_in, **given)
     except UserError:
         raise Refusal(HTTPStatus.BAD_REQUEST) from None
     if zone and not _zone(reader_id):
