@@ -32,7 +32,7 @@ class Bridge:
     def __init__(
         self, application: WSGIApplication, *, threads: int, limits: BodyLimits, mount: str = ""
     ) -> None:
-        """Gives each kind of request but pages that many `threads`, and its own `limits`."""
+        """Gives each kind of request its own `limits` and, but for pages, that many `threads`."""
         self._application = application
         self._classifier, self._greenlets = RequestClassifier(mount), GreenletRunner()
         self._threads: dict[RequestKind, ThreadPoolExecutor] = {
@@ -40,20 +40,25 @@ class Bridge:
             for kind in RequestKind
             if kind is not RequestKind.PAGE
         }
-        self._bodies = {kind: Bodies(limits) for kind in self._threads}
+        self._bodies = {kind: Bodies(limits) for kind in RequestKind}
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by reader
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         raw_path = scope["raw_path"].decode("latin-1")
         kind, reader = self._classifier.classify(scope["method"], raw_path)
-        if kind is RequestKind.PAGE:
+        is_page = kind is RequestKind.PAGE
+        if is_page and scope["method"] == "GET":
             start, body = await self._in_turn(reader, _environ(scope, raw_path, b""))
             await send(start)
             await send(body)
             return
         try:
             async with self._bodies[kind].read(receive) as content:
-                rest = await self._in_a_thread(kind, _environ(scope, raw_path, content), send)
+                environ = _environ(scope, raw_path, content)
+                if is_page:
+                    rest = await self._in_turn(reader, environ)
+                else:
+                    rest = await self._in_a_thread(kind, environ, send)
         except Disconnected:
             return
         except Refused as refused:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 _PAGES = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
+_LAYOUT = r"api/v1/readers/(?P<reader>[^/]+)/layout"
 _LISTS = r"api/v1/(?:articles/[^/]+/related|widget/(?:picks|layout)|widget\.js)|metrics"
 
 
@@ -23,11 +24,14 @@ class Classification(NamedTuple):
 class RequestClassifier:
     def __init__(self, mount: str = "") -> None:
         prefix = f"(?:{re.escape(mount)})?/"
-        self._page = re.compile(f"{prefix}(?:{_PAGES})").fullmatch
+        self._pages = {
+            "GET": re.compile(f"{prefix}(?:{_PAGES})"),
+            "POST": re.compile(prefix + _LAYOUT),
+        }
         self._list = re.compile(f"{prefix}(?:{_LISTS})").fullmatch
 
     def classify(self, method: str, raw_path: str) -> Classification:
-        if method == "GET" and (page := self._page(raw_path)):
+        if method in self._pages and (page := self._pages[method].fullmatch(raw_path)):
             return Classification(RequestKind.PAGE, page["reader"])
         if self._list(raw_path):
             return Classification(RequestKind.LIST)

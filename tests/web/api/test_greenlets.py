@@ -18,18 +18,19 @@ from newsrec.web.server.site import SiteApplication
 
 @pytest.fixture
 def at_once(site):
-    """Asks for these paths together, and gives the answers in order."""
+    """Asks for these paths together, or posts modules to them, and gives the answers in order."""
     bridge = Bridge(SiteApplication(config(), site.state), threads=1, limits=BodyLimits(1000))
     site.state.key_cache.refresh()
 
-    def ask(paths, key=None):
+    def ask(paths, key=None, modules=None):
+        method, body = ("POST", {"modules": modules}) if modules else ("GET", None)
         headers = {"Authorization": f"Bearer {key}"} if key else site.http.headers
 
         async def run():
             transport = httpx.ASGITransport(bridge)
             async with httpx.AsyncClient(transport=transport, headers=headers) as client:
                 urls = (f"http://127.0.0.1/api/v1{path}" for path in paths)
-                return await asyncio.gather(*map(client.get, urls))
+                return await asyncio.gather(*(client.request(method, u, json=body) for u in urls))
 
         return asyncio.run(run())
 
@@ -102,6 +103,39 @@ def test_what_needs_sql_is_read_on_another_thread(site, at_once):
     assert {item["id"] for item in answer.json()["items"] if item["context"] == ["bob"]} == {"a029"}
 
 
+def test_overlapping_layouts_share_their_round_trips(site, at_once, monkeypatch):
+    site.stock(10)
+    paths, modules = [f"/readers/r{n}/layout" for n in range(10)], [{"name": "top"}]
+    at_once(paths, modules=modules)
+    trips, ask = [], redis._replies
+    monkeypatch.setattr(redis, "_replies", lambda sent: trips.append(sent) or ask(sent))
+
+    answers = at_once(paths, modules=modules)
+
+    assert [len(answer.json()["modules"][0]["items"]) for answer in answers] == [10] * 10
+    assert [len(trip) for trip in trips] == [10, 10]
+
+
+def test_a_layout_by_token_reads_sql_and_mongodb_on_other_threads(site, at_once):
+    site.stock(12)
+    site.send(("ann", "a000", "read"))
+    site.settle()
+    token = site.http.post("/readers/ann/token").json()["token"]
+    redis.forget_all()
+    modules = [
+        {"name": "beside", "list": "related", "article_id": "unknown"},
+        {"name": "new", "list": "latest", "limit": 2},
+        {"name": "most read", "list": "hot", "limit": 2},
+        {"name": "rest"},
+    ]
+
+    [answer] = at_once(["/readers/ann/layout"], key=token, modules=modules)
+
+    page = answer.raise_for_status().json()
+    shown = [item["id"] for module in page["modules"] for item in module["items"]]
+    assert (page["degraded"], len(set(shown)), "a000" in shown) == (False, 11, False)
+
+
 def test_without_redis_each_page_in_a_greenlet_is_degraded(site, at_once, redis_down):
     site.stock(12)
     with redis_down():
@@ -116,7 +150,13 @@ def test_pages_in_greenlets_refuse_what_other_routes_refuse(at_once):
 
 @pytest.mark.parametrize(
     ("method", "path"),
-    [("GET", "/api/v1/readers/a/hot"), ("GET", "/api/v1/articles/a/related"), ("GET", "/desk/")],
+    [
+        ("GET", "/api/v1/readers/a/hot"),
+        ("POST", "/api/v1/readers/a/layout"),
+        ("POST", "/api/v1/widget/layout"),
+        ("GET", "/api/v1/articles/a/related"),
+        ("GET", "/desk/"),
+    ],
 )
 def test_stuck_writes_hold_up_nothing_else(method, path):
     unstuck = threading.Event()
