@@ -9,7 +9,7 @@ import numpy as np
 
 from newsrec_core.arrays import Numbers, Records
 from newsrec_core.circle import NO_CIRCLE, Circle
-from newsrec_core.event import ACT
+from newsrec_core.event import ACT, EventType
 from newsrec_core.time import MINUTE
 
 SERVING = np.dtype([("time", "<i8"), ("article", "<i4"), ("position", "u1")])
@@ -50,3 +50,7 @@ class Reader:
     served: Records = field(default_factory=lambda: np.zeros(0, SERVING))  # oldest first
     suggested: Mapping[str, Numbers] = field(default_factory=dict)  # by optional source
     circle: Circle = NO_CIRCLE
+
+    @property
+    def is_subscriber(self) -> bool:
+        return EventType.SUBSCRIBE.value in self.acts["type"]
