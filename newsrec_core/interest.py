@@ -8,8 +8,9 @@ from newsrec_core.int_set import cell_of, int_set_for
 from newsrec_core.kernel import kernel
 from newsrec_core.time import DAY, HOUR
 
-# By event type. A like takes more intent than a read, and a dislike counts against.
-ACT_WEIGHTS = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0])
+# By event type. A like takes more intent than a read, and a dislike counts against. A wall or
+# a payment follows a read, which has said all there is to say of the reader's interests.
+ACT_WEIGHTS = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0, 0.0, 0.0, 0.0])
 RECENT, LONG_TERM = 0, 1
 _RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
 
@@ -23,7 +24,7 @@ def interest_weights(acts: Records, time: int) -> Floats:
     """
     weights = np.zeros((len(_RATES), len(acts)))
     cells = int_set_for(len(acts))
-    settled = np.zeros(len(cells), np.uint8)  # by cell: a bit for each family
+    settled = np.zeros(len(cells), np.int64)  # by cell: a bit for each family
     for index in range(len(acts) - 1, -1, -1):
         act = acts[index]
         cell, family = cell_of(cells, act["article"]), 1 << FAMILY[act["type"]]
