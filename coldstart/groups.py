@@ -40,7 +40,9 @@ def favourites(interest: Floats, members: Floats) -> Numbers:
 def favourite_slots(context: Context) -> int:
     """Returns how many slots go to the group's favourites; fewer as the reader's history grows."""
     policy = context.policy
-    unknown = max(0.0, 1 - sum(context.act_counts[EventType.READ :]) / policy.newcomer_reads)
+    unknown = max(
+        0.0, 1 - sum(context.act_counts[EventType.READ : EventType.PAYWALL]) / policy.newcomer_reads
+    )
     return ceil(round(context.query.limit * policy.group_share * unknown, 6))
 
 

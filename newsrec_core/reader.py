@@ -40,6 +40,9 @@ class Profile:
     choices: tuple[Choice, ...] = ()
     follows: bool = False  # anyone at all, so that there is a circle to look up
     languages: tuple[str, ...] = ()  # those that they chose, as `Article.written_in` spells them
+    segment: str | None = None  # casefolded
+    subscriber: bool = False  # by the publisher's word; see `Reader.is_subscriber`
+    subscriber_as_of: int | None = None  # when that word was given; None if it never was
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,4 +56,12 @@ class Reader:
 
     @property
     def is_subscriber(self) -> bool:
-        return EventType.SUBSCRIBE.value in self.acts["type"]
+        """Whether the reader pays, by their profile or their last `subscribe`, whichever is later.
+
+        A browser may have sent that event, so this is fit to choose articles by, not to open one.
+        """
+        if self.profile.subscriber:
+            return True
+        times = self.acts["time"][self.acts["type"] == EventType.SUBSCRIBE.value]
+        lapsed_at = self.profile.subscriber_as_of
+        return len(times) > 0 and (lapsed_at is None or times.item(-1) > lapsed_at)

@@ -4,24 +4,29 @@ from django.forms import model_to_dict
 
 from newsrec.accounts import profiles
 from newsrec.models import Account, AccountSession, ReaderProfile
+from newsrec.pages import subscribers
 from newsrec.storage import gone_readers
 from newsrec.storage.mongo import Document
 from newsrec.storage.reader_data import Phase, derived, table
 
 
 def _profile(reader_id: str) -> Document:
-    return {"profile": ReaderProfile.objects.filter(id=reader_id).values(*profiles.FIELDS).first()}
+    return {"profile": profiles.described(reader_id)}
 
 
 def _merge_profile(source: str, target: str) -> None:
-    """Moves a profile to the target, whose own wins where it has a value."""
+    """Moves a profile to the target, whose own wins where it has a value.
+
+    Of two words on whether they subscribe, the later stands.
+    """
     stored = ReaderProfile.objects.in_bulk([source, target])
     if source in stored:
         fields = [model_to_dict(stored[id]) for id in (source, target) if id in stored]
         known = {
             name: value for each in fields for name, value in each.items() if value is not None
         }
-        profiles.set_profiles([known | {"id": target}])
+        word = {name: fields[0][name] for name in subscribers.FIELDS}
+        profiles.set_profiles([known | word | {"id": target}])
         stored[source].delete()
 
 

@@ -7,11 +7,13 @@ from typing import Any
 from django.db import transaction
 from django.forms import model_to_dict
 
+from newsrec.base import clock
 from newsrec.base.outcome import Outcome
+from newsrec.base.time import format_time
 from newsrec.files.columns import READERS
 from newsrec.journal import notes as journal
 from newsrec.models import Account, OptOut, ReaderProfile
-from newsrec.pages import opt_outs, readers
+from newsrec.pages import opt_outs, readers, subscribers
 from newsrec.storage import profile_changes, reader_lists, sql
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
@@ -19,12 +21,24 @@ from newsrec.storage.reader_states import State
 FIELDS = [column.name for column in READERS.columns if column.name != "id"]
 
 
+def described(reader_id: str) -> dict[str, Any] | None:
+    """Returns a reader's `FIELDS`, with any later subscription, or None if they have neither."""
+    known = subscribers.profile_of(reader_id, FIELDS)
+    if (as_of := known.get("subscriber_as_of")) is not None:
+        known["subscriber_as_of"] = format_time(as_of)
+    return dict.fromkeys(FIELDS) | known if known else None
+
+
 def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
     """Sets the profile fields that each row has, from the next page on, and leaves the others."""
-    latest = {row["id"]: row for row in rows}
+    latest, now = {row["id"]: row for row in rows}, clock.now()
     with transaction.atomic():
         stored = {p.id: model_to_dict(p) for p in ReaderProfile.objects.filter(id__in=latest)}
-        wanted = {id: {**stored.get(id, {}), **row} for id, row in latest.items()}
+        wanted = {
+            id: {**before, **row, **subscribers.word_to_store(before, row, now)}
+            for id, row in latest.items()
+            for before in [stored.get(id, {})]
+        }
         changed = [ReaderProfile(**row) for id, row in wanted.items() if row != stored.get(id)]
         ReaderProfile.objects.bulk_create(
             changed, update_conflicts=True, update_fields=FIELDS, unique_fields=["id"]
@@ -39,7 +53,10 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
 
     profile_changes.update_states(list(wanted), with_profile)
     added = len(latest) - len(stored)
-    return Outcome(added, len(changed) - added, len(rows) - len(changed))
+    # To say again who is a subscriber only moves its time on, which isn't counted as a change.
+    timeless = {"subscriber_as_of": None}
+    updated = sum(wanted[id] | timeless != row | timeless for id, row in stored.items())
+    return Outcome(added, updated, len(rows) - added - updated)
 
 
 def load_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:

@@ -2,6 +2,7 @@
 
 The first reader from a network to do something to an article weighs 1, and each later one a fixed
 part of the one before. So a network's readers never weigh more than `network_readers` together.
+Registrations and subscriptions are bounded so for the whole site, as they need name no article.
 """
 
 import logging
@@ -15,7 +16,7 @@ from newsrec.base.networks import network_of
 from newsrec.crowd import network_counts
 from newsrec.storage.log import earlier_weights
 from newsrec.storage.log.event_rows import TYPE_NUMBERS
-from newsrec_core.event import FAMILY, EventType
+from newsrec_core.event import CONVERSIONS, FAMILY, EventType
 
 Event = Mapping[str, Any]
 
@@ -34,12 +35,16 @@ def weighed(events: Sequence[Event], address: str) -> list[Event]:
     A repeat or an undoing weighs what its reader's first such event did. While Redis can't
     count, a new event weighs nothing.
     """
-    acts = [(e["reader_id"], e["article_id"], int(FAMILY[TYPE_NUMBERS[e["type"]]])) for e in events]
+    acts = [
+        (each["reader_id"], each["article_id"] or "", int(FAMILY[TYPE_NUMBERS[each["type"]]]))
+        for each in events
+    ]
     weights = earlier_weights.of({act for act in acts if act[2] != EventType.IMPRESSION})
     new = [act for act in dict.fromkeys(acts) if act not in weights]
     network = network_at(address)
     try:
-        bucket, places = network_counts.add(network, [act[1:] for act in new])
+        counted = [("" if family in CONVERSIONS else id, family) for _, id, family in new]
+        bucket, places = network_counts.add(network, counted)
         weights |= {act: weight_at(place, act[2]) for act, place in zip(new, places, strict=True)}
     except RedisError as error:
         logger.warning("Events count for no other reader while Redis is out of reach: %s", error)

@@ -12,6 +12,7 @@ from newsrec.files.columns import EVENTS, FOLLOWS, READERS, Table
 from newsrec.files.frames import schema_of
 from newsrec.files.write import write_table
 from newsrec.models import ReaderProfile
+from newsrec.pages import subscribers
 from newsrec.social import files as follows
 from newsrec.storage import articles
 from newsrec.storage.log import events
@@ -28,7 +29,7 @@ def export(kind: str, path: Path, report: Callable[[float], None]) -> int:
         frames = _frames(table, (document | {"id": document["_id"]} for document in documents))
     else:
         table, total = READERS, ReaderProfile.objects.count()
-        frames = _frames(table, ReaderProfile.objects.order_by("id").values().iterator())
+        frames = _frames(table, subscribers.all_profiles())
 
     def reported() -> Iterator[pl.DataFrame]:
         done = 0

@@ -4,20 +4,23 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from newsrec.files.mapping import LEFT_OUT, ColumnMapping, letters
+from newsrec_core.event import CONVERSIONS, EventType
 
 Kind = Literal[
-    "id", "text", "integer", "number", "time", "list", "json", "url", "email", "timezone", "choice"
-]
+    "id", "text", "integer", "number", "boolean", "time", "list", "json", "url", "email",
+    "timezone", "choice",
+]  # fmt: skip
 
 ID_LENGTH = 256
 LABEL_LENGTH = 256
 URL_LENGTH = 4096
 LIST_ITEM_LENGTH = 256
 
-EVENT_TYPES = ("impression", "read", "like", "unlike", "collect", "uncollect", "share", "dislike")
+EVENT_TYPES = tuple(kind.name.lower() for kind in EventType)
+CONVERSION_TYPES = tuple(kind.name.lower() for kind in CONVERSIONS)
 FOLLOW_ACTIONS = tuple(
     f"{undo}{action}" for action in ("follow", "block", "mute", "contact") for undo in ("", "un")
 )
@@ -43,6 +46,13 @@ def language_tag(text: str) -> str:
     return text
 
 
+class Exemption(NamedTuple):
+    """The rows that may lack a required column: those with one of these values in another."""
+
+    column: str
+    values: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -63,6 +73,7 @@ class Column:
     is_end: bool = False
     # Rewrites a text, or each of a list's, before it is stored, whichever way it came.
     normalise: Callable[[str], str] | None = None
+    unless: Exemption | None = None
 
     @property
     def is_mark(self) -> bool:
@@ -130,7 +141,7 @@ EVENTS = Table(
     "events",
     (
         _id("reader_id", required=True),
-        _id("article_id", required=True),
+        Column("article_id", "id", True, ID_LENGTH, unless=Exemption("type", CONVERSION_TYPES)),
         Column("type", "choice", required=True, choices=EVENT_TYPES),
         Column("time", "time"),
         _id("id"),
@@ -155,6 +166,8 @@ READERS = Table(
         _label("segment"),
         Column("timezone", "timezone", max_length=64),
         Column("languages", "list", max_length=50, normalise=language_tag),
+        Column("subscriber", "boolean"),
+        Column("subscriber_as_of", "time"),
     ),
 )
 

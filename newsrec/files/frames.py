@@ -16,6 +16,7 @@ from newsrec_core.time import SECOND
 _DTYPES: dict[Kind, pl.DataType] = {
     "integer": pl.Int64(),
     "number": pl.Float64(),
+    "boolean": pl.Boolean(),
     "time": pl.Int64(),
     "list": pl.List(pl.String),
 }

@@ -45,6 +45,7 @@ _OTHER_NAMES = {
         "gender": "sex",
         "email": "email_address mail",
         "timezone": "tz",
+        "subscriber": "is_subscriber paying is_paying",
         "languages": "language lang locale",
     },
     "follows": {

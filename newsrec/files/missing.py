@@ -1,4 +1,4 @@
-"""Recognises the ways in which databases, spreadsheets and programs write an empty cell."""
+"""Recognises the ways in which databases, spreadsheets and programs write nothing, yes and no."""
 
 import re
 from functools import cache
@@ -27,6 +27,21 @@ _DENIALS = frozenset(
     否 无 無 なし いいえ 없음 아니오 aucun aucune keine kein ninguno ninguna nenhum nenhuma geen
     """.split()  # noqa: SIM905
 )
+_AFFIRMATIONS = frozenset(
+    """
+    true t wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz doğru
+    истина yes y ja oui sí si sì sim kyllä tak ano igen da evet ya có да так ναι نعم כן
+    हाँ 是 はい 예
+    """.split()  # noqa: SIM905
+)
+
+
+def truth_of(text: str) -> bool:
+    """Returns whether a text says yes or no. Raises ValueError if it says neither."""
+    word = text.casefold()
+    if word not in _AFFIRMATIONS and word not in _DENIALS and word not in ("1", "0", "1.0", "0.0"):
+        raise ValueError("is neither true nor false")
+    return word in _AFFIRMATIONS or word.startswith("1")
 
 
 def is_nothing(text: str) -> bool:

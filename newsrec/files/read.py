@@ -12,7 +12,7 @@ from typing import IO
 import polars as pl
 
 from newsrec.base.errors import UserError
-from newsrec.files.columns import Table
+from newsrec.files.columns import Column, Table
 from newsrec.files.formats import Format, format_to_read
 from newsrec.files.formats.chunk import Chunk
 from newsrec.files.formats.header import (
@@ -82,10 +82,13 @@ def read_table(
     with _spool_for(path) as spool:
         survey = SpellingSurvey(table)
         headings: dict[str, None] = {}
-        sizes = []
+        sizes, has_exempt_rows = [], False
         try:
             for chunk in _chunks(SourceFile(path, encoding, max_unpacked), file_format, table):
                 survey.see(chunk.cells)
+                has_exempt_rows |= any(
+                    _exempt(chunk, c, table).any() for c in table.columns if c.unless
+                )
                 headings |= dict.fromkeys(chunk.headings)
                 check_width(len(headings))
                 sizes.append(chunk.cells.height + len(chunk.malformed))
@@ -93,7 +96,7 @@ def read_table(
                     raise TooManyRows(f"{path}: this has more than {most_rows:,} rows.")
                 _put(chunk, spool)
             if headings:
-                check_headings(list(headings), table)
+                check_headings(list(headings), table, may_be_exempt=has_exempt_rows)
             spelling = survey.conclude()
         except TooManyRows:
             raise
@@ -175,8 +178,22 @@ def _typed(
         else:
             cells = chunk.cells.get_column(column.name, default=absent)
             values, failures = convert(cells, column, spelling, zone)
+            if column.unless and failures:
+                excused = _exempt(chunk, column, table) & (
+                    cells.fill_null("").str.strip_chars() == ""
+                )
+                for place in excused.arg_true():
+                    del failures[place]
         columns.append(without_placeholders(values) if column.is_end else values)
         # A line that gave many rows is reported by the first that fails.
         for line, cause in {lines[at]: failures[at] for at in reversed(failures)}.items():
             causes[line] = f"{causes[line]}; {cause}" if line in causes else cause
     return pl.DataFrame(columns).filter(~pl.col("line").is_in(list(causes))), causes
+
+
+def _exempt(chunk: Chunk, column: Column, table: Table) -> pl.Series:
+    """Returns whether each row may leave this required column empty."""
+    name, values = column.unless or ("", ())
+    if name in table.mapping.values or name not in chunk.cells:
+        return pl.repeat(table.mapping.values.get(name) in values, len(chunk.cells), eager=True)
+    return chunk.cells[name].str.strip_chars().str.to_lowercase().is_in(values).fill_null(False)

@@ -11,7 +11,7 @@ import orjson
 
 from newsrec.files.columns import LIST_ITEM_LENGTH, Column, Kind
 from newsrec.files.decimals import DecimalMark, parse_number
-from newsrec.files.missing import is_no_notice, is_nothing
+from newsrec.files.missing import is_no_notice, is_nothing, truth_of
 from newsrec.files.times import parse_time, zone_name
 
 Value = str | int | float | list[str]
@@ -63,6 +63,8 @@ def clean(
         case "integer" | "number":
             _check_length(len(text), NUMBER_LENGTH, "characters")
             return _number(column, parse_number(text, mark))
+        case "boolean":
+            return truth_of(text)
         case "list":
             return _list(column, text)
         case "json":

@@ -12,6 +12,9 @@ class ReaderProfile(models.Model):
     segment = models.TextField(null=True, blank=True)
     timezone = models.TextField(null=True, blank=True)
     languages = models.JSONField(null=True, blank=True)
+    # The publisher's last word, which a later `subscribe` overrules. See `pages.subscribers`.
+    subscriber = models.BooleanField(null=True, blank=True)
+    subscriber_as_of = models.BigIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.id

@@ -157,7 +157,13 @@ def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
 
 def as_profile(stored: ReaderProfile) -> Profile:
     languages = base_languages(stored.languages or ())
-    return Profile(stored.age, stored.gender, stored.region, languages=languages)
+    return Profile(
+        *(stored.age, stored.gender, stored.region),
+        languages=languages,
+        segment=stored.segment and stored.segment.casefold(),
+        subscriber=bool(stored.subscriber),
+        subscriber_as_of=stored.subscriber_as_of,
+    )
 
 
 def chosen_languages(reader_id: str) -> tuple[str, ...]:

@@ -75,8 +75,11 @@ def check_given_header(width: int, table: Table) -> None:
         )
 
 
-def check_headings(headings: Sequence[str], table: Table) -> None:
-    """Raises UserError unless a file with these headings can be read as the table."""
+def check_headings(headings: Sequence[str], table: Table, *, may_be_exempt: bool = True) -> None:
+    """Raises UserError unless a file with these headings can be read as the table.
+
+    Until its rows are seen, they `may_be_exempt` from a required column that it lacks.
+    """
     check_width(len(headings))
     found = (", ".join(repr(each) for each in headings if each) or "no header")[:_SHOWN_LENGTH]
     if not_found := _not_found(headings, table):
@@ -85,7 +88,8 @@ def check_headings(headings: Sequence[str], table: Table) -> None:
             f"--map names {' and '.join(map(repr, not_found))}, which this file lacks; it has "
             f"{found}.{f' Did you mean {near[0]!r}?' if near else ''}"
         )
-    if missing := _missing(headings, table):
+    missing = _missing(headings, table)
+    if missing and not (may_be_exempt and all(table[name].unless for name in missing)):
         raise MissingColumns(
             f"no column is named {' or '.join(missing)}. A file of {table.name} needs "
             f"{', '.join(table.required)}; this one has {found}.{_advice(headings, table)}",
@@ -100,8 +104,11 @@ def likely_renames(headings: Sequence[str], table: Table) -> dict[str, str]:
 
 
 def _missing(headings: Sequence[str], table: Table) -> list[str]:
-    names = columns_in(headings, table)
-    return [name for name in table.required if name not in names]
+    names, fixed = columns_in(headings, table), table.mapping.values
+    exempt = {
+        c.name for c in table.columns if c.unless and fixed.get(c.unless.column) in c.unless.values
+    }
+    return [name for name in table.required if name not in names | exempt]
 
 
 def _not_found(headings: Sequence[str], table: Table) -> list[str]:

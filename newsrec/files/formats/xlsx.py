@@ -77,8 +77,10 @@ def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
 
 
 def _write_cell(sheet: Worksheet, row: int, place: int, value: str | float) -> None:
+    if isinstance(value, bool):
+        sheet.write_boolean(row, place, value)
     # XlsxWriter keeps 16 digits of a number; one that needs more goes in as text.
-    if not isinstance(value, str) and float(f"{value:.16G}") == value:
+    elif not isinstance(value, str) and float(f"{value:.16G}") == value:
         sheet.write_number(row, place, value)
     elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own markup, and write it unescaped.

@@ -48,5 +48,7 @@ def _by_article(acts: pl.DataFrame) -> pl.LazyFrame:
     weighed = {VIEW: did(EventType.READ), REACTION: reacted, SHARE: did(EventType.SHARE)}
     weighed[DISLIKE] = did(EventType.DISLIKE)
     points = sum(done.cast(pl.Int32) * weight for weight, done in weighed.items())
+    # An article that was only paid for, say, was never shown, and mustn't lower a click rate.
+    acts = acts.filter(pl.col("type") <= EventType.DISLIKE.value)
     ordered = acts.lazy().with_row_index("order", offset=1)
     return ordered.group_by("reader_id", "article").agg(points=points, read=did(EventType.READ))

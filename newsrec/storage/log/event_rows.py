@@ -32,12 +32,12 @@ def identified(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def id_from(reader_id: str, article_id: str, kind: str, time: int | None) -> str:
+def id_from(reader_id: str, article_id: str | None, kind: str, time: int | None) -> str:
     """Returns an id for an event that came with none. It is exported like any other.
 
     It starts with the time, so that a log in time order fills its index from left to right.
     """
-    digest = blake2b(f"{reader_id}\0{article_id}\0{kind}".encode(), digest_size=9)
+    digest = blake2b(f"{reader_id}\0{article_id or ''}\0{kind}".encode(), digest_size=9)
     return f"t{time or 0:011x}-{digest.hexdigest()}"
 
 

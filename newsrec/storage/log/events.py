@@ -12,7 +12,13 @@ from newsrec.base.time import EARLIEST, LATEST
 from newsrec.storage.log import erasures, numbers, repeats
 from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
 from newsrec.storage.log.event_rows import ACTIVE_TYPES, GIVEN, TYPE_NUMBERS, Columns
-from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
+from newsrec.storage.log.tables import (
+    article_numbers,
+    event_time,
+    events,
+    events_with_article_ids,
+    exposures,
+)
 
 # What the engine needs of an event.
 _FOR_ENGINE = select(
@@ -56,8 +62,8 @@ def append(given: Columns, now: int, shift: int = 0, *, all_or_none: bool = Fals
     with writing() as connection:
         columns = _not_erased(connection, {**given, "place": list(range(len(given["id"])))})
         article_ids = columns.pop("article_id")
-        number_of = numbers.assign(connection, article_ids)
-        columns["article"] = [number_of[id] for id in article_ids]
+        number_of = numbers.assign(connection, filter(None, article_ids))
+        columns["article"] = [number_of[id] if id else 0 for id in article_ids]
         columns["type"] = [TYPE_NUMBERS[name] for name in columns["type"]]
         columns["shift"] = [shift or None] * len(article_ids)
         columns["time"] = [
@@ -140,7 +146,7 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
     """Yields all the log's events in batches, with the columns of an events file."""
     columns = [events.c[name] for name in GIVEN if name != "article_id"]
     query = select(events.c.sequence, article_numbers.c.id.label("article_id"), *columns)
-    query = query.join_from(events, article_numbers, events.c.article == article_numbers.c.number)
+    query = query.select_from(events_with_article_ids)
     query = query.order_by(events.c.sequence).limit(at_once)
     names = {number: name for name, number in TYPE_NUMBERS.items()}
     sequence = 0

@@ -7,7 +7,13 @@ from sqlalchemy import select
 from exposure.record import lists_on
 from newsrec.base.time import format_time
 from newsrec.storage.log.database import reading, rows_among
-from newsrec.storage.log.tables import article_numbers, event_time, events, exposures
+from newsrec.storage.log.tables import (
+    article_numbers,
+    event_time,
+    events,
+    events_with_article_ids,
+    exposures,
+)
 from newsrec_core.event import EventType
 
 
@@ -17,7 +23,7 @@ def events_of(reader_id: str) -> list[dict[str, Any]]:
     query = (
         select(article_numbers.c.id.label("article_id"), *columns, *events.c["device", "region"])
         .add_columns(events.c.received_at, events.c.weight.label("crowd_weight"))
-        .join_from(events, article_numbers, events.c.article == article_numbers.c.number)
+        .select_from(events_with_article_ids)
         .where(events.c.reader_id == reader_id)
         .order_by(event_time, events.c.sequence)
     )

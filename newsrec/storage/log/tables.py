@@ -37,7 +37,7 @@ events = Table(
     Column("sequence", _Sequence, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
     Column("reader_id", Text, nullable=False),
-    Column("article", Integer, nullable=False),
+    Column("article", Integer, nullable=False),  # 0 for a conversion that names none
     Column("type", SmallInteger, nullable=False),
     Column("time", BigInteger, nullable=False),
     Column("received_at", BigInteger, nullable=False),
@@ -67,6 +67,9 @@ def time_in(rows: FromClause) -> ColumnElement[int]:
 
 
 event_time = time_in(events)
+events_with_article_ids = events.outerjoin(
+    article_numbers, events.c.article == article_numbers.c.number
+)
 
 IS_LAYOUT = text("modules IS NOT NULL")
 exposures = Table(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from sqlalchemy import Column, ColumnElement, and_, delete, exists, func, or_, select, true, tuple_
 
 from newsrec.storage.log.database import rows_of, writing
+from newsrec.storage.log.subscriptions import IS_PROVEN_SUBSCRIPTION
 from newsrec.storage.log.tables import event_time, events, exposures, time_in, visitor_reads
 from newsrec_core.event import EventType
 
@@ -18,12 +19,14 @@ _STANCES = (
     (EventType.LIKE.value, EventType.UNLIKE.value),
     (EventType.COLLECT.value, EventType.UNCOLLECT.value),
     (EventType.DISLIKE.value,),
+    (EventType.SUBSCRIBE.value,),
 )
 
 
 def trim_events(before: int) -> int:
     """Deletes events that arrived before then, so that an imported history is kept as long."""
-    return _trim(events.c.received_at, before, ~or_(*map(_is_latest, _STANCES)))
+    kept = or_(IS_PROVEN_SUBSCRIPTION, *map(_is_latest, _STANCES))
+    return _trim(events.c.received_at, before, ~kept)
 
 
 def trim_exposures(before: int) -> int:

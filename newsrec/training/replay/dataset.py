@@ -1,6 +1,6 @@
 """A dataset, held in memory: a site's articles, and its events in order of time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,7 +16,8 @@ from newsrec.text.arrivals import analysed_on_arrival
 from newsrec.training.replay.friendships import Friendships, Span
 from newsrec_core.arrays import Integers, Mask, Records
 from newsrec_core.catalogue import Catalogue
-from newsrec_core.event import Events
+from newsrec_core.event import Events, EventType
+from newsrec_core.reader import Profile
 
 UNDATED = 0  # when an article with no time was published, so that it is there for every query
 
@@ -34,6 +35,8 @@ class Dataset:
     modules: Integers
     in_other_list: Mask  # it came from a module that the engine didn't rank, or an editor's list
     friendships: Friendships = field(default_factory=Friendships)
+    # By reader: the publisher's last word on whether they subscribe, and nothing else.
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
 
     @classmethod
     def of(cls, catalogue: Catalogue, rows: pl.DataFrame) -> "Dataset":
@@ -41,7 +44,13 @@ class Dataset:
 
         Events on sponsored articles are left out. The rows may have `module_places.FOUND` too.
         """
-        rows = sponsored.left_out_of(rows, np.flatnonzero(catalogue.sponsored).astype(np.int32))
+        adverts = np.flatnonzero(catalogue.sponsored).astype(np.int32)
+        # A subscription stays whatever it names, as it makes its reader a subscriber.
+        stays = pl.col("article").is_in(adverts.tolist()) & (
+            pl.col("type") == EventType.SUBSCRIBE.value
+        )
+        rows = rows.with_columns(article=pl.when(stays).then(0).otherwise("article"))
+        rows = sponsored.left_out_of(rows, adverts)
         rows = rows.sort("time", maintain_order=True)
         events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
         histories = Histories.of(events.acts, events.reader)
@@ -84,9 +93,10 @@ def as_logged(events: pl.DataFrame, article_ids: pl.Series) -> pl.DataFrame:
     facts = ("id", "reader_id", "article_id", "type", "time", "dwell_seconds")
     events = events.unique(facts, keep="first", maintain_order=True)
     # An id that only events know is numbered at first mention, so later ones change no number.
-    ids = pl.concat([article_ids, events["article_id"]]).unique(maintain_order=True)
+    ids = pl.concat([article_ids, events["article_id"].drop_nulls()]).unique(maintain_order=True)
+    place = pl.col("article_id").cast(pl.Enum(ids)).to_physical()
     return events.with_columns(
-        article=pl.col("article_id").cast(pl.Enum(ids)).to_physical().cast(pl.Int32) + 1,
+        article=(place.cast(pl.Int32) + 1).fill_null(0),
         type=pl.col("type").replace_strict(TYPE_NUMBERS, return_dtype=pl.Int16),
     )
 

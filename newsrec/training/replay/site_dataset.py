@@ -1,6 +1,7 @@
 """Builds a dataset from the site's own log."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from newsrec.base.browser_ids import is_a_browsers
 from newsrec.base.parts import in_parts
 from newsrec.crowd import sponsored
 from newsrec.models import SocialAccount
-from newsrec.pages import module_places
+from newsrec.pages import module_places, subscribers
 from newsrec.social import accounts, ties
 from newsrec.storage import articles, exposure_queue, sql
 from newsrec.storage.log import events, exposures
@@ -26,13 +27,15 @@ _AT_ONCE = 200_000
 
 def dataset_from_log() -> Dataset:
     exposure_queue.drain()
-    rows = sponsored.left_out_of(_latest_events())
+    rows = _latest_events()
     served = sponsored.left_out_of(_latest_servings(rows.schema))
     # As in `ArticleCounters.shown`: where a site reports no impressions, servings stand for them.
     to_servers = len(served.filter(weight=1))
-    if (rows["type"] == EventType.IMPRESSION).sum() <= SEEN_OF_SERVED * to_servers:
+    seen = sponsored.left_out_of(rows.select("article", "type"))["type"] == EventType.IMPRESSION
+    if seen.sum() <= SEEN_OF_SERVED * to_servers:
         rows = pl.concat([served, rows])
     dataset = Dataset.of(articles.catalogue_as_it_was(), rows)
+    dataset = replace(dataset, profiles=subscribers.stated())
     if SocialAccount.objects.exists():
         return dataset.with_follows(_follows(dataset.events.readers))
     return dataset

@@ -11,7 +11,7 @@ from hotlist.values import hot_ranking
 from newsrec.training.replay.dataset import Dataset
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
-from newsrec_core.reader import Reader
+from newsrec_core.reader import Profile, Reader
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import HOUR, MINUTE
 
@@ -44,14 +44,17 @@ class Timeline:
 
     def reader_at(self, reader_id: str, time: int) -> Reader:
         circle = self._dataset.friendships.circle_at(reader_id, time, self._policy)
+        profile = self._dataset.profiles.get(reader_id)
+        if not profile or (profile.subscriber_as_of or 0) >= time:
+            profile = Profile()
         if (number := self._dataset.reader_numbers.get(reader_id)) is None:
-            return Reader(reader_id, circle=circle)
+            return Reader(reader_id, profile, circle=circle)
         acts = self._dataset.acts[number]
         acts = acts[: bisect_left(acts["time"], time)][-MOST_ACTS:]
         if len(acts) > min(KEPT_IMPRESSIONS, self._policy.remembered_reads):
             whole = Histories(acts, np.zeros(len(acts), np.int64))
             acts = whole.latest(self._policy.remembered_reads).acts
-        return Reader(reader_id, acts=acts, circle=circle)
+        return Reader(reader_id, profile, acts, circle=circle)
 
     def query_at(self, event: int, time: int) -> Query:
         """Returns the query that this event's reader would have made at `time`, from its place."""

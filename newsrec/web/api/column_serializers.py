@@ -4,6 +4,7 @@ A value is therefore accepted or refused alike, whichever way it comes in.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -18,6 +19,7 @@ _NESTED = (list, dict)
 _SCHEMAS: dict[str, dict[str, Any]] = {
     "integer": {"type": "integer"},
     "number": {"type": "number"},
+    "boolean": {"type": "boolean"},
     "time": {"type": "string", "format": "date-time", "description": "Or Unix seconds or ms."},
     "list": {"type": "array", "items": {"type": "string"}},
     "json": {"description": "A JSON object or list."},
@@ -58,7 +60,7 @@ def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
 
     A field that only other rows give is None. The serializer runs only to word the errors.
     """
-    with suppress(ValueError, TypeError):
+    with suppress(ValueError, TypeError, serializers.ValidationError):
         if all(isinstance(row, dict) for row in rows):
             named = set().union(*rows)
             columns = {
@@ -66,9 +68,10 @@ def valid_rows(serializer: Any, rows: list[Any]) -> list[dict[str, Any]]:
                 for name, field in serializer._declared_fields.items()
                 if field.required or name in named
             }
-            return [
-                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-            ]
+            each = zip(*columns.values(), strict=True)
+            return list(
+                map(serializer().validate, (dict(zip(columns, row, strict=True)) for row in each))
+            )
     slowly = serializer(data=rows, many=True)
     slowly.is_valid(raise_exception=True)
     return list(slowly.validated_data)
@@ -82,16 +85,30 @@ def _all_cleaned(column: Column, values: list[Any]) -> list[Any]:
 
 
 def _cleaned(column: Column, value: Any) -> Any:
-    if isinstance(value, bool) or (
+    if (isinstance(value, bool) and column.kind != "boolean") or (
         isinstance(value, _NESTED) and column.kind not in ("list", "json")
     ):
-        raise ValueError("must be text or a number")
+        raise ValueError(
+            f"must be {'true or false' if column.kind == 'boolean' else 'text or a number'}"
+        )
     return clean(column, value)
 
 
 def _serializer(name: str, table: Table, without: tuple[str, ...] = ()) -> Any:
-    fields = {c.name: ColumnSerializerField(c) for c in table.columns if c.name not in without}
-    return type(name, (serializers.Serializer,), fields)
+    columns = [column for column in table.columns if column.name not in without]
+    conditional = [(column.name, column.unless) for column in columns if column.unless]
+
+    def validate(_: Any, row: dict[str, Any]) -> dict[str, Any]:
+        for field, (other, values) in conditional:
+            if row.setdefault(field, None) is None and row[other] not in values:
+                raise serializers.ValidationError({field: ["is missing"]})
+        return row
+
+    fields = {
+        c.name: ColumnSerializerField(replace(c, required=False) if c.unless else c)
+        for c in columns
+    }
+    return type(name, (serializers.Serializer,), {**fields, "validate": validate})
 
 
 ArticleFields = _serializer("ArticleFields", ARTICLES, without=("id",))

@@ -31,6 +31,7 @@ class EventsView(ReaderRoute):
         """Records up to 1,000 events: all of them or, if one is bad, none.
 
         To retry safely, give each an `id` or a `time`. An `id` that names another event is bad.
+        Only a `register` or a `subscribe` may have no `article_id`.
         One on an article outside the key's editions is `ignored`.
         With a reader's token, up to 200 of their own count as of now, under the crowd weight.
         """
@@ -60,5 +61,9 @@ def _admitted(request: Request, rows: Sequence[Event]) -> Sequence[int]:
     if is_trusted and not editions_of(request):
         return range(len(rows))
     catalogue = ready_site(request).snapshot.catalogue
-    named = (catalogue.articles.get(catalogue.number_of.get(row["article_id"], 0)) for row in rows)
-    return [n for n, each in enumerate(named) if (may_show(request, each) if each else is_trusted)]
+
+    def is_admitted(article_id: str | None) -> bool:
+        article = catalogue.articles.get(catalogue.number_of.get(article_id or "", 0))
+        return may_show(request, article) if article else is_trusted or article_id is None
+
+    return [place for place, row in enumerate(rows) if is_admitted(row["article_id"])]

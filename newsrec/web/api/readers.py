@@ -33,7 +33,10 @@ class ReaderView(Route):
 
     @operation({200: READER, 201: READER}, request=ProfileFields)
     def put(self, request: Request, id: str) -> HttpResponse:
-        """Sets a reader's whole profile. It counts on their next page."""
+        """Sets a reader's whole profile. It counts on their next page.
+
+        `subscriber` is kept if it is left out, null, or as of a time before the last word on it.
+        """
         fields = fields_of(request, ProfileFields)
         outcome = profiles.set_profiles([{**_BLANK, **fields, "id": id}])
         _note(request, "set the profile of")
@@ -67,7 +70,7 @@ def _note(request: Request, verb: str) -> None:
 
 
 def _described(request: Request, reader_id: str) -> Document:
-    profile = ReaderProfile.objects.filter(id=reader_id).values(*profiles.FIELDS).first()
+    profile = profiles.described(reader_id)
     [(_, acts)] = whole_histories([reader_id])
     catalogue = ready_site(request).snapshot.catalogue
     if bound := editions_of(request):
