@@ -14,6 +14,13 @@ class RollupMark(models.Model):
     events = models.BigIntegerField(default=0)
     exposures = models.BigIntegerField(default=0)
     dwells = models.BigIntegerField(default=0)  # the last event whose dwell time is in the sums
+    # Up to these, the log was summed up before there were reports. They count down to 0.
+    unreported_events = models.BigIntegerField(default=0)
+    unreported_exposures = models.BigIntegerField(default=0)
+    unreported_dwells = models.BigIntegerField(default=0)
+    # These two are times, before which all is in the reports.
+    visitors = models.BigIntegerField(default=0)
+    merges = models.BigIntegerField(default=0)
 
 
 class Rollup(models.Model):
@@ -49,27 +56,6 @@ class SourceHour(Rollup):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["hour", "source"], name="one_source_hour")]
-
-
-class ListHour(Rollup):
-    """An hour's totals for one list in one place. As in `SiteHour`, the hour is the page's."""
-
-    KEY = ("hour", "list", "surface", "module")
-
-    hour = models.BigIntegerField()
-    list = models.TextField()
-    surface = models.TextField()  # empty if the caller named none
-    module = models.TextField()  # empty outside a layout
-    served = models.BigIntegerField(default=0)
-    seen = models.BigIntegerField(default=0)  # of those servings, by impressions that name the page
-    clicks = models.BigIntegerField(default=0)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["hour", "list", "surface", "module"], name="one_list_hour"
-            )
-        ]
 
 
 class ArticleHour(Rollup):
@@ -114,3 +100,26 @@ class ArticleSurface(Rollup):
                 fields=["article", "page", "surface"], name="one_article_surface"
             )
         ]
+
+
+class ReportDay(models.Model):
+    """A day's sums for each article and place, as Parquet: see `newsrec.reports.days`."""
+
+    start = models.BigIntegerField()
+    end = models.BigIntegerField()
+    whole = models.BinaryField()
+    by_hour = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["start", "end"], name="one_report_day")]
+
+
+class Conversion(models.Model):
+    """A reader's first registration or subscription, and what is credited with it."""
+
+    sequence = models.BigIntegerField(primary_key=True)  # of its event
+    type = models.SmallIntegerField()
+    hour = models.BigIntegerField(db_index=True)
+    article = models.IntegerField()  # 0 if none is credited
+    surface = models.TextField()  # empty if there is none, as is `module`
+    module = models.TextField()

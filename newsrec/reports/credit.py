@@ -1,4 +1,7 @@
-"""Credits impressions and reads to the servings that led to them."""
+"""Credits events to the servings that led to them.
+
+A serving that is returned has its page's `time`, and in `act` the `sequence` of the event.
+"""
 
 import polars as pl
 
@@ -11,11 +14,17 @@ CLICK_WITHIN = DAY  # of being served, for a read to be a click
 CLOCK_SLACK = MINUTE  # a client's clock may put a read just before its page
 
 _PAIR = ("reader_id", "article")
+_ACT = pl.col("sequence").alias("act"), pl.col("time").alias("acted_at")
 
 
 def seen_servings(acts: pl.DataFrame) -> pl.DataFrame:
-    """Returns the servings of which these events bring the first impression."""
-    return _named_by(acts.filter("is_first_on_page", type=EventType.IMPRESSION.value))
+    """Returns the servings of which these events bring the first impression.
+
+    Of the impressions that name no page, only a reader's first of an article counts.
+    """
+    impressions = acts.filter(type=EventType.IMPRESSION.value)
+    named = _named_by(impressions.filter("is_first_on_page"))
+    return pl.concat([named, _latest_before(unmatched(impressions.filter("is_first"), named))])
 
 
 def clicked_servings(acts: pl.DataFrame) -> pl.DataFrame:
@@ -25,24 +34,46 @@ def clicked_servings(acts: pl.DataFrame) -> pl.DataFrame:
     that can have led to it. A later read is one only if that page said the article was updated.
     """
     reads = acts.filter(type=EventType.READ.value)
-    firsts = reads.filter("is_first")
-    named = _in_time(_named_by(firsts))
     returns = _in_time(_named_by(reads.filter("is_first_on_page", ~pl.col("is_first"))))
-    others = _latest_before(firsts.join(named, _PAIR, "anti"))
-    return pl.concat([named, returns.filter(source=UPDATED.source), others])
+    return pl.concat([_leading_to(reads.filter("is_first")), returns.filter(source=UPDATED.source)])
+
+
+def placed(acts: pl.DataFrame) -> pl.DataFrame:
+    """Returns the rows with the `surface` and `module` that led to each, as they would to a click.
+
+    They need a `reader_id`, an `article`, a `time` and a `request_id`.
+    """
+    numbered = acts.with_columns(sequence=pl.int_range(pl.len()))
+    return placed_by(numbered, _leading_to(numbered)).drop("sequence")
+
+
+def placed_by(acts: pl.DataFrame, servings: pl.DataFrame) -> pl.DataFrame:
+    """Returns the events with the `surface` and `module` of their servings, or with nulls."""
+    places = servings.select("surface", "module", sequence="act").unique("sequence")
+    return acts.join(places, "sequence", "left", maintain_order="left")
+
+
+def unmatched(acts: pl.DataFrame, servings: pl.DataFrame) -> pl.DataFrame:
+    """Returns the events that none of these servings is credited with."""
+    return acts.join(servings, left_on="sequence", right_on="act", how="anti")
+
+
+def _leading_to(acts: pl.DataFrame) -> pl.DataFrame:
+    named = _in_time(_named_by(acts))
+    return pl.concat([named, _latest_before(unmatched(acts, named))])
 
 
 def _named_by(acts: pl.DataFrame) -> pl.DataFrame:
     pages = stretches.pages_named(acts["request_id"].drop_nulls().unique().to_list())
     key = (*_PAIR, "request_id")
-    return stretches.servings_in(pages).join(acts.select(*key, acted_at="time"), key)
+    return stretches.servings_in(pages).join(acts.select(*key, *_ACT), key)
 
 
-def _latest_before(reads: pl.DataFrame) -> pl.DataFrame:
-    since = (reads.select(pl.min("time")).item() or 0) - CLICK_WITHIN
-    served = stretches.servings_in(stretches.pages_of(reads["reader_id"].unique().to_list(), since))
-    pairs = served.join(reads.select(*_PAIR, acted_at="time"), _PAIR)
-    return _in_time(pairs).sort("time", "sequence").unique(_PAIR, keep="last")
+def _latest_before(acts: pl.DataFrame) -> pl.DataFrame:
+    since = (acts.select(pl.min("time")).item() or 0) - CLICK_WITHIN
+    served = stretches.servings_in(stretches.pages_of(acts["reader_id"].unique().to_list(), since))
+    pairs = served.join(acts.select(*_PAIR, *_ACT), _PAIR)
+    return _in_time(pairs).sort("time", "sequence").unique("act", keep="last")
 
 
 def _in_time(pairs: pl.DataFrame) -> pl.DataFrame:

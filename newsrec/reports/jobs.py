@@ -7,7 +7,7 @@ from newsrec.scheduling.job import Job
 ROLLUPS = Job(
     "rollups",
     "newsrec.reports.tail.catch_up",
-    "Sums up the log for the desk’s charts",
+    "Sums up the log for reports and the desk’s charts",
     every=timedelta(minutes=1),
     task="roll_up",
 )

@@ -13,7 +13,7 @@ _TIME, _SECONDS, _PAGE = pl.col("time"), pl.col("dwell_seconds"), pl.col("reques
 
 
 def reads_in(events: pl.DataFrame) -> pl.DataFrame:
-    """Returns a row for each read: `reader_id`, `article`, first `time`, and `dwell_seconds`.
+    """Returns a row for each read: `reader_id`, `article`, `time`, `request_id`, `dwell_seconds`.
 
     The seconds are the most that its events gave, or null if none gave any. An event repeats the
     read before it if it has the same time. So does one with seconds that comes soon after, if the
@@ -38,7 +38,7 @@ def reads_in(events: pl.DataFrame) -> pl.DataFrame:
         .sort(*_PAIR, "time", "dwell_seconds", "request_id")
         .with_columns(opens=opens)
         .group_by(read=(pl.col("opens") | ~repeats.fill_null(False)).cum_sum())
-        .agg(pl.first(*_PAIR, "time"), _SECONDS.max())
+        .agg(pl.first(*_PAIR, "time"), _PAGE.max(), _SECONDS.max())
         .drop("read")
         .collect()
     )
@@ -48,3 +48,16 @@ def timed_reads_in(events: pl.DataFrame) -> pl.DataFrame:
     """Returns the reads that say how long they took, capped at `LONGEST_DWELL_SECONDS`."""
     timed = reads_in(events).drop_nulls("dwell_seconds")
     return timed.with_columns(_SECONDS.clip(upper_bound=LONGEST_DWELL_SECONDS))
+
+
+def dwell_gains(events: pl.DataFrame, summed: int) -> pl.DataFrame:
+    """Returns what each read gains in `timed_reads` and `reading_seconds` after that sequence.
+
+    A later event may lengthen a read that is counted already, so each is taken out and put in anew.
+    """
+    earlier = timed_reads_in(events.filter(pl.col("sequence") <= summed))
+    signed = (timed_reads_in(events).with_columns(sign=1), earlier.with_columns(sign=-1))
+    by_read = pl.concat(signed).group_by(*_PAIR, "time", "request_id")
+    gains = by_read.agg(timed_reads=pl.sum("sign"), reading_seconds=_SECONDS.dot("sign"))
+    gains = gains.remove(timed_reads=0, reading_seconds=0)
+    return gains.cast({"article": pl.Int64})

@@ -1,12 +1,12 @@
 """The whole site's figures over a period."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Sum
 
-from newsrec.models.rollups import ListHour, SiteHour, SourceHour
+from newsrec.models.rollups import SiteHour, SourceHour
 from newsrec.reports import distinct
 from newsrec.reports.periods import Period
 from newsrec_core.catalogue import Catalogue
@@ -28,15 +28,6 @@ class SourceFigures(NamedTuple):
     served: int
     clicks: int
     click_rate: float | None
-    share_of_clicks: float | None
-
-
-class PlaceFigures(NamedTuple):
-    name: str  # of the list, surface or module
-    served: int
-    seen: int  # of those servings, by impressions that name their page
-    clicks: int
-    click_rate: float | None  # clicks over articles served
     share_of_clicks: float | None
 
 
@@ -62,21 +53,6 @@ def by_source(period: Period) -> list[SourceFigures]:
         for source, served, clicks in rows
     ]
     return sorted(found, key=lambda each: (-each.clicks, -each.served, each.source))
-
-
-def by_place(period: Period, by: Literal["list", "surface", "module"]) -> list[PlaceFigures]:
-    """Returns the figures of each list, surface or module, the most clicks first.
-
-    The name is empty for the pages that named no surface, and for those that aren't layouts.
-    """
-    places = ListHour.objects.filter(hour__gte=period.start).values_list(by)
-    rows = list(places.annotate(Sum("served"), Sum("seen"), Sum("clicks")))
-    all_clicks = sum(clicks for *_, clicks in rows)
-    found = [
-        PlaceFigures(name, served, seen, clicks, ratio(clicks, served), ratio(clicks, all_clicks))
-        for name, served, seen, clicks in rows
-    ]
-    return sorted(found, key=lambda each: (-each.clicks, -each.served, each.name))
 
 
 def ratio(part: float, whole: float) -> float | None:

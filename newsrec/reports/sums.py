@@ -11,14 +11,12 @@ from newsrec.models.rollups import (
     ArticleGroup,
     ArticleHour,
     ArticleSurface,
-    ListHour,
     Rollup,
     SiteHour,
     SourceHour,
 )
 from newsrec.pages.readers import profiles_of
-from newsrec.reports import credit, distinct
-from newsrec.reports.reads import timed_reads_in
+from newsrec.reports import distinct
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
 from newsrec_core.time import HOUR
@@ -36,13 +34,12 @@ def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:
     served = served.with_columns(articles=distinct.hashed(served["article"]))
     yield SiteHour, served.group_by("hour").agg("articles", served=pl.len())
     yield SourceHour, served.group_by(SourceHour.KEY).agg(served=pl.len())
-    yield ListHour, served.group_by(ListHour.KEY).agg(served=pl.len())
     yield ArticleHour, served.group_by(ArticleHour.KEY).agg(served=pl.len())
     by_surface = served.rename({"list": "page"}).group_by(ArticleSurface.KEY)
     yield ArticleSurface, by_surface.agg("readers", served=pl.len(), last_served_at=pl.max("time"))
 
 
-def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
+def of_acts(acts: pl.DataFrame, clicks: pl.DataFrame) -> Iterator[Sums]:
     """Yields the sums for a batch of events. A reader sees and reads an article at most once."""
     acts = acts.with_columns(_HOUR, readers=distinct.hashed(acts["reader_id"]))
     seen = pl.col("is_first") & (pl.col("type") == EventType.IMPRESSION.value)
@@ -52,21 +49,14 @@ def of_acts(acts: pl.DataFrame) -> Iterator[Sums]:
     yield ArticleHour, by_article.agg(seen=seen.sum(), reads=read.sum())
     if len(reads := acts.filter(read)):
         yield ArticleGroup, _with_groups(reads).group_by(ArticleGroup.KEY).agg(reads=pl.len())
-    clicks = _keyed(credit.clicked_servings(acts))
-    for model in (SiteHour, SourceHour, ListHour):
-        yield model, clicks.group_by(model.KEY).agg(clicks=pl.len())
-    yield ListHour, _keyed(credit.seen_servings(acts)).group_by(ListHour.KEY).agg(seen=pl.len())
+    for model in (SiteHour, SourceHour):
+        yield model, _keyed(clicks).group_by(model.KEY).agg(clicks=pl.len())
 
 
-def of_dwell(events: pl.DataFrame, summed: int) -> pl.DataFrame:
-    """Returns each `SiteHour`'s gain in dwell from these events. Those to `summed` are in it.
-
-    A later event may lengthen a read that is counted already, so each is taken out and put in anew.
-    """
-    earlier = timed_reads_in(events.filter(pl.col("sequence") <= summed))
-    signed = (timed_reads_in(events).with_columns(sign=1), earlier.with_columns(sign=-1))
-    by_hour = pl.concat(signed).group_by(_HOUR)
-    return by_hour.agg(dwells=pl.sum("sign"), dwell_seconds=pl.col("dwell_seconds").dot("sign"))
+def of_dwell(gains: pl.DataFrame) -> pl.DataFrame:
+    """Returns what each `SiteHour` gains from these `dwell_gains`."""
+    by_hour = gains.group_by(_HOUR)
+    return by_hour.agg(dwells=pl.sum("timed_reads"), dwell_seconds=pl.sum("reading_seconds"))
 
 
 def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:
@@ -76,4 +66,4 @@ def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keyed(servings: pl.DataFrame) -> pl.DataFrame:
-    return servings.with_columns(_HOUR, pl.col("surface", "module").fill_null(""))
+    return servings.with_columns(_HOUR, pl.col("surface").fill_null(""))

@@ -5,10 +5,20 @@ from itertools import chain
 from time import monotonic
 
 import polars as pl
-from django.db import transaction
 
-from newsrec.models.rollups import RollupMark, SiteHour
-from newsrec.reports import adding, sums
+from newsrec.models.rollups import SiteHour
+from newsrec.reports import (
+    adding,
+    backfill,
+    conversions,
+    credit,
+    days,
+    marks,
+    report_sums,
+    sums,
+    visitors,
+)
+from newsrec.reports.reads import dwell_gains
 from newsrec.storage import exposure_queue
 from newsrec.storage.log import events, exposures, stretches
 from newsrec.storage.signal_feed import LogMark
@@ -26,8 +36,9 @@ def catch_up(time: int) -> str:
     last_event = events.last_sequence()
     exposure_queue.drain()  # so that no read is counted before the page that led to it is there
     until = LogMark(last_event, exposures.last_sequence())
-    while (more := step(until)) and monotonic() < deadline:
+    while (more := step(until) | visitors.add_next(time)) and monotonic() < deadline:
         pass
+    conversions.follow_merges(time)
     after = mark()
     done = (
         f"{after.events - before.events:,} events and {after.exposures - before.exposures:,} pages"
@@ -36,38 +47,37 @@ def catch_up(time: int) -> str:
 
 
 def mark() -> LogMark:
-    return LogMark(*RollupMark.objects.values_list(*LogMark._fields).first() or ())
+    stored = marks.current()
+    return LogMark(stored.events, stored.exposures)
 
 
 def is_behind(now: int) -> bool:
     """Returns whether charts would mislead: events have waited long, or none is summed up yet."""
-    summed = min(mark().events, _dwell_mark())
+    summed = min(mark().events, marks.current().dwells)
     waiting_since = stretches.arrival_after(summed)
     return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
 
 def step(until: LogMark) -> bool:
     """Adds the next batch, and returns False if there was nothing to add."""
-    return _add_counts(until) | _add_dwell(until.events)
-
-
-def _dwell_mark() -> int:
-    return RollupMark.objects.values_list("dwells", flat=True).first() or 0
+    added = _add_counts(until) | _add_dwell(until.events)
+    return added | backfill.step(EVENTS_AT_ONCE, PAGES_AT_ONCE)
 
 
 def _add_dwell(until: int) -> bool:
     """Adds the next batch's dwell times. They have their own mark, and from 0 are summed anew."""
-    after = _dwell_mark()
+    after = marks.current().dwells
     reached = min(stretches.last_of_next(after, EVENTS_AT_ONCE), until)
     if reached <= after:
         return False
-    gains = sums.of_dwell(stretches.reads_touched(after, reached), after).sort("hour")
-    RollupMark.objects.get_or_create(pk=1)
-    with transaction.atomic():
-        if RollupMark.objects.filter(dwells=after).update(dwells=reached):
+    gains = dwell_gains(stretches.reads_touched(after, reached), after)
+    for_reports = report_sums.of_dwell(gains)
+    with marks.moving(dwells=(after, reached)) as is_ours:
+        if is_ours:
             if not after:
                 SiteHour.objects.update(dwells=0, dwell_seconds=0)
-            adding.add(SiteHour, gains)
+            adding.add(SiteHour, sums.of_dwell(gains).sort("hour"))
+            days.add(for_reports)
     return True
 
 
@@ -79,15 +89,18 @@ def _add_counts(until: LogMark) -> bool:
     pages = pages.filter(pl.col("sequence") <= until.exposures)
     if acts.is_empty() and pages.is_empty():
         return False
-    frames = defaultdict(list)
-    for model, frame in chain(sums.of_pages(pages), sums.of_acts(acts)):
+    frames, clicks = defaultdict(list), credit.clicked_servings(acts)
+    for model, frame in chain(sums.of_pages(pages), sums.of_acts(acts, clicks)):
         frames[model].append(frame)
     rows = {model: adding.merged(model, parts) for model, parts in frames.items()}
+    for_reports = report_sums.of_pages(pages), report_sums.of_acts(acts, clicks)
+    conversions.follow(acts)
     reached = stretches.end_of(acts, pages, after)
-    RollupMark.objects.get_or_create(pk=1)
-    with transaction.atomic():
-        # If the mark has moved, another process has added this batch.
-        if RollupMark.objects.filter(**after._asdict()).update(**reached._asdict()):
+    with marks.moving(
+        events=(after.events, reached.events), exposures=(after.exposures, reached.exposures)
+    ) as is_ours:
+        if is_ours:
             for model, changed in rows.items():
                 adding.add(model, changed)
+            days.add(*for_reports)
     return True

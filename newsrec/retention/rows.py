@@ -8,7 +8,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from newsrec.base.time import as_datetime
 from newsrec.imports.uploads import KEPT_FOR
 from newsrec.models import ProfileChange, Unfollow, Unsubscription, Upload
-from newsrec.models.rollups import ArticleGroup, ArticleHour, ListHour, SiteHour, SourceHour
+from newsrec.models.rollups import (
+    ArticleGroup,
+    ArticleHour,
+    Conversion,
+    ReportDay,
+    SiteHour,
+    SourceHour,
+)
 from newsrec.storage import sql
 
 AT_ONCE = 2000
@@ -36,7 +43,8 @@ def sums(before: int) -> list[QuerySet[Any]]:
     return [
         SiteHour.objects.filter(hour__lt=before),
         SourceHour.objects.filter(hour__lt=before),
-        ListHour.objects.filter(hour__lt=before),
+        ReportDay.objects.filter(end__lte=before),
+        Conversion.objects.filter(hour__lt=before),
         ArticleHour.objects.filter(hour__lt=before),
         ArticleGroup.objects.filter(~Exists(hours)),
     ]

@@ -3,19 +3,20 @@
 from newsrec.base import clock
 from newsrec.reports.periods import Period
 from newsrec.reports.receipt import receipt_for
-from newsrec.reports.site import by_place, figures
+from newsrec.reports.site import figures
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.time import MINUTE
 from tests.pages.home_page import RAIL, TOP, HomePage
+from tests.reports.asking import table
 from tests.web.desk.staff import number_of
 
 
 def counts(by):
     """Returns each place's servings, impressions and clicks."""
-    return {each.name: each[1:4] for each in by_place(Period.hours(2, clock.now()), by)}
+    return table(by, "served", "seen", "clicks")
 
 
-def test_a_layout_is_one_page_with_figures_by_module_list_and_surface(site, roll_up):
+def test_a_layout_is_one_page_with_figures_by_module_and_surface(site, roll_up):
     site.stock(10)
     page = HomePage(site, "ann")
     site.page("bob", "hot", limit=4)
@@ -24,9 +25,8 @@ def test_a_layout_is_one_page_with_figures_by_module_list_and_surface(site, roll
     page.report("read", page.ids["rail"][0])
     page.report("read", page.ids["rail"][0], position=4, dwell_seconds=20)
     roll_up()
-    assert counts("module") == {"top": (3, 3, 0), "rail": (2, 0, 1), "": (4, 0, 0)}
-    assert counts("list") == {"recommended": (3, 3, 0), "latest": (2, 0, 1), "hot": (4, 0, 0)}
-    assert counts("surface") == {"": (7, 3, 0), "side": (2, 0, 1)}
+    assert counts("module") == {"top": (3, 3, 0), "rail": (2, 0, 1), None: (4, 0, 0)}
+    assert counts("surface") == {None: (7, 3, 0), "side": (2, 0, 1)}
     total, _ = figures(Period.hours(2, clock.now()), Catalogue(), clock.now())
     assert (total.pages, total.click_rate) == (2, 1 / 9)
 

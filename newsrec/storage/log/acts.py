@@ -1,14 +1,14 @@
 """Reads who did what to which article, in the few columns that the SQL rule and ALS need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 from sqlalchemy import select
 
 from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import frame_of, rows_of
+from newsrec.storage.log.database import frame_of, rows_among, rows_of
 from newsrec.storage.log.tables import DISCOUNTED, event_time, events
-from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
+from newsrec_core.event import CONVERSIONS, WEIGHT_TO_EXCEED, EventType
 
 SCHEMA = pl.Schema({"reader_id": pl.String, "article": pl.Int32, "type": pl.Int16})
 _ACTS = select(*(events.c[name] for name in SCHEMA))
@@ -32,6 +32,20 @@ def reads_and_dislikes(reader_ids: Sequence[str], *, for_crowd: bool = False) ->
     """Returns reads and dislikes, all or the crowd's, of few enough readers for one `IN (...)`."""
     query = TIMED_ACTS.where(_CHOSE, events.c.reader_id.in_(reader_ids))
     return frame_of(query.where(_COUNTS) if for_crowd else query, TIMED_SCHEMA)
+
+
+def reads_and_conversions(reader_ids: Sequence[str]) -> pl.DataFrame:
+    """Returns a few readers' reads, and those of their conversions that count for the crowd."""
+    converts = events.c.type.in_([kind.value for kind in CONVERSIONS]) & _COUNTS
+    query = TIMED_ACTS.add_columns(events.c.sequence).where(events.c.reader_id.in_(reader_ids))
+    query = query.where((events.c.type == EventType.READ.value) | converts)
+    return frame_of(query, {**TIMED_SCHEMA, "sequence": pl.Int64})
+
+
+def readers_at(sequences: Iterable[int]) -> set[str]:
+    """Returns the readers whose events these are now."""
+    query = select(events.c.reader_id)
+    return {row.reader_id for row in rows_among(query, events.c.sequence, sequences)}
 
 
 def discounted_readers() -> set[str]:

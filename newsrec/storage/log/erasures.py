@@ -109,6 +109,12 @@ def merged_into(reader_ids: Collection[str]) -> dict[str, dict[str, int]]:
     return earlier
 
 
+def heirs_since(time: int) -> set[str]:
+    """Returns the hashes of the readers whom another has been merged into since then."""
+    with reading() as connection:
+        return set(connection.scalars(select(merges.c.heir).where(merges.c.time >= time)))
+
+
 def reader_ids() -> Iterator[str]:
     """Yields the id of every reader who has a row in the log, some of them more than once."""
     with reading() as connection:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import case, exists, func, select
+from sqlalchemy import Table, case, exists, func, select
 
 from exposure.record import LAYOUT, lists_on
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
@@ -73,6 +73,12 @@ def last_of_next(sequence: int, limit: int) -> int:
     following = select(events.c.sequence).where(events.c.sequence > sequence)
     stretch = following.order_by(events.c.sequence).limit(limit).subquery()
     return value_of(select(func.max(stretch.c.sequence))) or sequence
+
+
+def before_last(table: Table, until: int, count: int) -> int:
+    """Returns the sequence before the last `count` rows up to `until`, or 0 if no row is there."""
+    query = select(table.c.sequence).where(table.c.sequence <= until)
+    return value_of(query.order_by(table.c.sequence.desc()).offset(count).limit(1)) or 0
 
 
 def reads_touched(after: int, until: int) -> pl.DataFrame:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
-from newsrec.storage.log.database import frame_of, writing
+from newsrec.storage.log.database import frame_of, value_of, writing
 from newsrec.storage.log.tables import visitor_reads as table
 from newsrec_core.time import MINUTE
 
@@ -41,6 +41,19 @@ def for_trends(since: int) -> pl.DataFrame:
     query = select(*table.c["article", "time", "for_trends"]).order_by(table.c.time)
     query = query.where(table.c.time >= since, table.c.for_trends > 0)
     return frame_of(query, {"article": pl.Int32, "time": pl.Int64, "count": pl.Int64})
+
+
+def between(start: int, end: int) -> pl.DataFrame:
+    """Returns the `article`, `time` and `visitor_reads` of the periods that start in this span."""
+    query = select(*table.c["article", "time", "reads"])
+    query = query.where(table.c.time >= start, table.c.time < end)
+    return frame_of(query, dict.fromkeys(("article", "time", "visitor_reads"), pl.Int64))
+
+
+def first_since(time: int) -> int | None:
+    """Returns the start of the first period from then on in which a read was counted."""
+    first: int | None = value_of(select(func.min(table.c.time)).where(table.c.time >= time))
+    return first
 
 
 def _add(connection: Connection, totals: Iterable[Total]) -> None:

@@ -66,17 +66,6 @@ def test_modules_are_added_changed_moved_and_removed_at_an_address_that_can_be_s
     assert faults == [["article_id"], ["limit"], [], ["name"]]
 
 
-def test_the_overview_has_clicks_by_module(site, eve, roll_up):
-    site.stock(6, category="Sport")
-    assert "by module" not in eve.reads("")
-    page = serve(site, "ann")
-    read = {"reader_id": "ann", "article_id": ids_in(page)["lead"][0], "type": "read"}
-    site.send(read | {"request_id": page["request_id"]})
-    roll_up()
-    figures = [(each.name, each.served, each.clicks) for each in eve.get("").context["modules"]]
-    assert figures == [("lead", 2, 1), ("games", 3, 0)]
-
-
 def test_why_tells_what_was_passed_over_from_what_was_only_served(site):
     site.stock(30)
     page = serve(site, "ann", HOME[:1])

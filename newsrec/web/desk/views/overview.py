@@ -36,7 +36,6 @@ from newsrec_core.time import HOUR
 SHOWN = 6
 LONG_LIST = 30
 NIGHTS = 7
-MODULES = 20  # since any visitor can make up a name for the widget's
 FEWEST_AN_HOUR = 0.01  # reads, which one read has faded to after a few hours
 PERIODS = {
     "day": ("24 hours", partial(Period.hours, 24)),
@@ -112,7 +111,6 @@ def _site_figures(request: HttpRequest) -> dict[str, Any]:
         "chosen": chosen,
         "measures": _measures(period, site_cache, now),
         "sources": [(source_name(each.source), each) for each in site.by_source(period)],
-        "modules": [each for each in site.by_place(period, "module") if each.name][:MODULES],
         "nights": [(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
         "behind": tail.is_behind(now),
     }

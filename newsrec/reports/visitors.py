@@ -1,0 +1,32 @@
+"""Brings the reads of visitors who gave no consent into the reports.
+
+The log has them as totals that grow for five minutes, so each is summed up only once it is final.
+"""
+
+import polars as pl
+
+from newsrec.reports import days, marks
+from newsrec.reports.spans import Span
+from newsrec.storage.log import visitor_reads
+from newsrec_core.time import DAY, MINUTE
+
+AT_ONCE = DAY
+
+
+def add_next(now: int) -> bool:
+    """Adds the next totals that are final, and returns False if there were none."""
+    after, final = marks.current().visitors, visitor_reads.period_of(now - MINUTE)
+    if (first := visitor_reads.first_since(after)) is None or first >= final:
+        return False
+    reached = min(first + AT_ONCE, final)
+    sums = days.as_sums(visitor_reads.between(after, reached))
+    with marks.moving(visitors=(after, reached)) as is_ours:
+        if is_ours:
+            days.add(sums)
+    return True
+
+
+def latest(span: Span, now: int) -> pl.DataFrame:
+    """Returns the sums of the span's totals that are too new to have been added."""
+    start = max(span.start, marks.current().visitors, now - AT_ONCE)
+    return days.as_sums(visitor_reads.between(start, span.end))
