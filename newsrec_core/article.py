@@ -7,7 +7,9 @@ from typing import Literal, TypeAlias
 from newsrec_core.byline import Byline
 from newsrec_core.time import NEVER
 
-Facet: TypeAlias = Literal["category", "publisher", "language", "tag", "kind", "author", "edition"]
+Facet: TypeAlias = Literal[
+    "category", "publisher", "language", "tag", "kind", "author", "edition", "access"
+]
 Label: TypeAlias = tuple[Facet, str]
 
 DIMENSIONS = 256
@@ -48,6 +50,10 @@ class Article:
         return [*publisher, *(Byline("author", name) for name in self.authors)]
 
     @property
+    def access(self) -> str:
+        return "paywall" if self.paywalled else "free"
+
+    @property
     def is_sponsored(self) -> bool:
         return self.kind == "sponsored"
 
@@ -72,6 +78,7 @@ class Article:
             ("category", self.category),
             ("publisher", self.publisher),
             ("kind", self.kind),
+            ("access", self.access),
         ]
         given += [("tag", tag) for tag in self.tags]
         given += [("author", name) for name in self.authors]

@@ -226,10 +226,16 @@ class Catalogue:
         return self.open_to(rule, numbers(filter(None, map(self.number_of.get, rule.articles))))
 
     def open_to(self, rule: Rule, articles: Numbers) -> Numbers:
-        """Returns those of the articles that are in one of the rule's editions."""
-        if not rule.editions:
+        """Returns those of the articles that are in the rule's editions, and have its access."""
+        if not (rule.editions or rule.access):
             return articles
-        return articles[self._reached_by(rule)[articles]]
+        return articles[self._within(rule, articles)]
+
+    def _within(self, rule: Rule, articles: Numbers) -> Mask:
+        within = self._reached_by(rule)[articles] if rule.editions else np.ones(len(articles), bool)
+        if rule.access:
+            within &= self.paywalled[articles] == (rule.access == "paywall")
+        return within
 
     def _reached_by(self, rule: Rule) -> Mask:
         own = frozenset(rule.editions)
@@ -249,8 +255,8 @@ class Catalogue:
                 covered |= self.labelled(articles, facet, value)
             else:
                 covered |= self.having(facet, frozenset([value]))[articles]
-        if rule.editions:
-            covered &= self._reached_by(rule)[articles]
+        if rule.editions or rule.access:
+            covered &= self._within(rule, articles)
         return covered
 
     def with_articles(self, articles: Sequence[Article]) -> "Catalogue":

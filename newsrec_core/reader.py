@@ -10,6 +10,7 @@ import numpy as np
 from newsrec_core.arrays import Numbers, Records
 from newsrec_core.circle import NO_CIRCLE, Circle
 from newsrec_core.event import ACT, EventType
+from newsrec_core.rule import Scope
 from newsrec_core.time import MINUTE
 
 SERVING = np.dtype([("time", "<i8"), ("article", "<i4"), ("position", "u1")])
@@ -65,3 +66,8 @@ class Reader:
         times = self.acts["time"][self.acts["type"] == EventType.SUBSCRIBE.value]
         lapsed_at = self.profile.subscriber_as_of
         return len(times) > 0 and (lapsed_at is None or times.item(-1) > lapsed_at)
+
+    def fits(self, scope: Scope) -> bool:
+        """Returns whether the reader has the segment and the subscription that a scope asks for."""
+        in_segment = not scope.segments or self.profile.segment in scope.segments
+        return in_segment and (scope.subscriber is None or scope.subscriber == self.is_subscriber)

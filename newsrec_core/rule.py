@@ -23,6 +23,9 @@ class Scope:
     lists: tuple[ListName, ...] = ()
     surfaces: tuple[str, ...] = ()
     modules: tuple[str, ...] = ()
+    # `includes` leaves these two to `Reader.fits`.
+    segments: tuple[str, ...] = ()
+    subscriber: bool | None = None  # only subscribers, or only the others
 
     def includes(
         self,
@@ -61,6 +64,7 @@ class Rule:
     # Casefolded. It acts only on these editions' articles, and never on another edition's pages.
     editions: tuple[str, ...] = ()
     spares_shared: bool = field(default=False, repr=False)  # articles that other editions have too
+    access: str = ""  # it acts only on articles that are `free`, or behind the `paywall`
 
     def reaches(self, editions: Collection[str]) -> bool:
         """Returns whether it acts on a page of these editions. None stands for all."""
@@ -72,6 +76,8 @@ class Rule:
         return self if is_its_own or not self.editions else _sparing_shared(self)
 
     def is_about(self, article: Article) -> bool:
+        if self.access not in ("", article.access):
+            return False
         is_named = article.id in self.articles or any(
             id in self.articles for id in article.former_ids
         )

@@ -54,7 +54,9 @@ def in_force(query: Query, policy: Policy, list_name: ListName) -> tuple[Rule, .
     page = *readers, list_name, query.surface, query.module
     timely = (rule for rule in policy.rules if rule.starts_at <= query.time < rule.ends_at)
     acting = (r for r in timely if r.scope.includes(*page) and r.reaches(query.editions))
-    return tuple(rule.on_pages_of(query.editions) for rule in acting)
+    return tuple(
+        rule.on_pages_of(query.editions) for rule in acting if query.reader.fits(rule.scope)
+    )
 
 
 def by_date(context: Context) -> Numbers:

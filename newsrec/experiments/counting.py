@@ -8,7 +8,7 @@ import polars as pl
 from newsrec.base.parts import in_parts
 from newsrec.experiments import unit_stats
 from newsrec.experiments.changed_units import ChangedUnits, Marks, next_changes
-from newsrec.experiments.units import readers, receivers
+from newsrec.experiments.units import conversions, readers, receivers
 from newsrec.experiments.units.window import Window
 from newsrec.models import Experiment, ExperimentCount
 from newsrec.policy.assignment import Assignment
@@ -55,7 +55,8 @@ class CountUpdater:
     def _touched(self, changed: ChangedUnits) -> set[str]:
         ids = changed.ids
         if not self._count.of_people:
-            read = pl.col("article").is_in(list(changed.articles))
+            credited = conversions.in_question(ids, self._window.since, self._window.until)
+            read = pl.col("article").is_in(list(changed.articles | credited))
             ids = set(self._works.filter(read | pl.col("id").is_in(list(ids)))["id"])
         return changed.entrants | unit_stats.enrolled(self._count, ids - changed.entrants)
 

@@ -10,6 +10,7 @@ from newsrec_core.arrays import Floats
 _OUTCOMES = (
     *("served", "clicks", "engaged", "reads", "likes", "follows", "mutuals"),
     *("active_days", "returned", "seconds", "dislikes", "unsubscribes", "push_opt_outs", "blocks"),
+    *("walls", "registrations", "subscriptions"),
 )
 # From before the experiment, each with a cap, so that no crawler steers the regression.
 EARLIER = {
@@ -53,6 +54,9 @@ _ALL = {
     "likes": Metric("likes", "leading", "likes"),
     "follows": Metric("follows", "leading", "follows"),
     "mutual_follows": Metric("mutual follows", "leading", "mutuals"),
+    "walls": Metric("walls met", "leading", "walls"),
+    "registrations": Metric("registrations", "business", "registrations"),
+    "subscriptions": Metric("subscriptions", "business", "subscriptions"),
     "daily_active": Metric("daily active readers", "business", "active_days", _DAYS, is_share=True),
     "return_rate": Metric("return rate", "business", "returned", is_share=True),
     "time_spent": Metric("time spent", "business", "seconds"),
@@ -61,11 +65,12 @@ _ALL = {
     "push_opt_outs": Metric("push opt-outs", "negative", "push_opt_outs"),
     "blocks": Metric("blocks", "negative", "blocks"),
 }
+_EARNED = ("walls", "registrations", "subscriptions")
 # The first is the usual goal.
 _BY_UNIT = {
     "reader": tuple(_ALL),
-    "article": ("reads", "likes", "time_spent", "dislikes"),
-    "author": ("reads", "likes", "follows", "time_spent", "dislikes", "blocks"),
+    "article": ("reads", "likes", *_EARNED, "time_spent", "dislikes"),
+    "author": ("reads", "likes", "follows", *_EARNED, "time_spent", "dislikes", "blocks"),
     "account": (
         *("follows", "mutual_follows", "reads", "likes"),
         *("daily_active", "return_rate", "time_spent", "blocks"),

@@ -12,6 +12,7 @@ from newsrec_core.time import NEVER
 
 MOST_ARTICLES = 500
 MOST_VALUES = 50  # in each other list
+ACCESS = ("free", "paywall")
 BOOST = 10
 MUST_KNOW_POSITION = 3
 PACED_LISTS: tuple[ListName, ...] = ("recommended", "hot")
@@ -28,8 +29,9 @@ def _between(low: float, high: float) -> list[Any]:
 class StoredRule(models.Model):
     """A rule as its editor wrote it. `full_clean` holds the limits, for the desk and the API."""
 
-    LISTS = ("articles", *_FACETS, "groups", "regions", "lists", "surfaces", "modules", "editions")
-    WRITTEN = ("action", *LISTS, "starts_at", "ends_at", *OPTIONS, "note")
+    SCOPE = ("groups", "segments", "regions", "lists", "surfaces", "modules", "editions")
+    LISTS = ("articles", *_FACETS, *SCOPE)
+    WRITTEN = ("action", *LISTS, "access", "subscriber", "starts_at", "ends_at", *OPTIONS, "note")
 
     name = models.CharField(
         max_length=256,
@@ -43,7 +45,10 @@ class StoredRule(models.Model):
     categories = models.JSONField(default=list, blank=True)
     publishers = models.JSONField(default=list, blank=True)
     tags = models.JSONField(default=list, blank=True)
+    access = models.CharField(max_length=10, blank=True, choices=[(name, name) for name in ACCESS])
+    subscriber = models.BooleanField(null=True, blank=True)
     groups = models.JSONField(default=list, blank=True)
+    segments = models.JSONField(default=list, blank=True)
     regions = models.JSONField(default=list, blank=True)
     lists = models.JSONField(default=list, blank=True)
     surfaces = models.JSONField(default=list, blank=True)
@@ -69,7 +74,7 @@ class StoredRule(models.Model):
             if getattr(self, name) is not None and self.action not in actions:
                 faults[name] = f"Only {' and '.join(actions)} take this."
         if not self.articles and not self.labels:
-            faults["articles"] = "Name an article, a section, a publisher or a tag."
+            faults["articles"] = "Name an article, a section, a publisher, a tag or an access."
         if None not in (self.starts_at, self.ends_at) and self.period[1] <= self.period[0]:
             faults["ends_at"] = "This must be after the start."
         if self.action == "must_know":
@@ -79,10 +84,14 @@ class StoredRule(models.Model):
 
     @property
     def labels(self) -> tuple[tuple[Facet, str], ...]:
-        return tuple(
+        """The labels that it covers. Its access narrows the rest, and covers only by itself."""
+        labels = tuple(
             (facet, value)
             for name, facet in _FACETS.items()
             for value in _folded(getattr(self, name))
+        )
+        return (
+            (("access", self.access),) if self.access and not (labels or self.articles) else labels
         )
 
     @property
@@ -111,12 +120,15 @@ class StoredRule(models.Model):
                 tuple(lists),
                 _folded(self.surfaces),
                 _folded(self.modules),
+                _folded(self.segments),
+                self.subscriber,
             ),
             *self.period,
             position=self.position or (MUST_KNOW_POSITION if self.action == "must_know" else 1),
             factor=factors.get(self.action, 1),
             price=price,
             editions=_folded(self.editions),
+            access=self.access,
         )
 
     def _fault_in(self, name: str) -> str | None:
@@ -137,6 +149,8 @@ class StoredRule(models.Model):
             for name in _FACETS
             if getattr(self, name)
         }
+        if self.access and not self.articles:
+            faults["access"] = "A must-know story is named by its articles."
         if self.reach is None:
             faults["reach"] = "A must-know story needs a reach."
         if self.ends_at is None:

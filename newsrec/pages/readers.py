@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,6 +29,7 @@ from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.event import EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
+from newsrec_core.rule import Scope
 from newsrec_core.time import DAY, MINUTE
 
 
@@ -183,6 +184,16 @@ def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
         for reader_id in circles.who_follow_anyone(part):
             profiles[reader_id] = replace(profiles.get(reader_id, Profile()), follows=True)
     return profiles
+
+
+def for_scopes(reader_ids: Sequence[str], scopes: Collection[Scope]) -> dict[str, Reader]:
+    """Returns each reader by id, with no more than it takes to tell if they are in these scopes."""
+    if any(scope.subscriber is not None for scope in scopes):
+        states = made_whole(reader_states.load(reader_ids))
+        return {state.reader.id: state.reader for state in states}
+    is_asked = any(scope.groups or scope.regions or scope.segments for scope in scopes)
+    profiles = profiles_of(reader_ids) if is_asked else {}
+    return {id: Reader(id, profiles.get(id, Profile())) for id in reader_ids}
 
 
 def choices_of(reader_ids: Sequence[str]) -> dict[str, tuple[Choice, ...]]:

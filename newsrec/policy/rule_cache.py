@@ -56,13 +56,20 @@ def exclusions_only(base: Policy) -> Policy:
 
 
 def for_unknown_reader(base: Policy, region: str | None) -> Policy:
-    """Widens exclusions for a reader whose profile can't be read, to all that might apply."""
+    """Widens exclusions for a reader whose profile can't be read, to all that might apply.
+
+    Other rules that ask whether they subscribe are dropped, so no subscriber gets an offer.
+    """
 
     def widened(rule: Rule) -> Rule:
         regions = rule.scope.regions if region else ()
-        return replace(rule, scope=replace(rule.scope, groups=(), regions=regions))
+        return replace(
+            rule,
+            scope=replace(rule.scope, groups=(), regions=regions, segments=(), subscriber=None),
+        )
 
-    rules = (widened(rule) if rule.action == "exclude" else rule for rule in base.rules)
+    kept = (r for r in base.rules if r.action == "exclude" or r.scope.subscriber is None)
+    rules = (widened(rule) if rule.action == "exclude" else rule for rule in kept)
     return replace(base, rules=tuple(rules))
 
 

@@ -1,10 +1,12 @@
 """Finds where a rule meets others or can't act, for an editor to see before saving it."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from coldstart.groups import groups_of
 from newsrec.articles.editions import may_change
+from newsrec.models import ReaderProfile
 from newsrec.policy.groups import typical_members
 from newsrec.policy.rule_cache import unended
 from newsrec.storage import articles
@@ -33,7 +35,7 @@ def conflicts_of(
 ) -> list[RuleConflict]:
     """Returns a rule's conflicts, which name no rule outside the `bound` editions."""
     found = [RuleConflict(detail) for detail in _idle_parts(rule, catalogue, now)]
-    everything = catalogue.open_to(rule, catalogue.everything.articles)
+    everything = catalogue.open_to(replace(rule, access=""), catalogue.everything.articles)
     covered = everything[catalogue.covered_by(rule, everything)]
     if len(covered) == len(everything) > 0 and rule.action == "exclude":
         found.append(
@@ -47,7 +49,8 @@ def conflicts_of(
                 catalogue.articles[n].id
                 for n in covered[catalogue.covered_by(other, covered)].tolist()
             }
-            shared |= set(rule.articles) & set(other.articles)
+            if {rule.access, other.access} != {"free", "paywall"}:
+                shared |= set(rule.articles) & set(other.articles)
             name = other.name if may_change(bound, other.editions) else None
             subject = f"“{name}”" if name else "A rule that is also for other editions"
             clashes = _clashes(rule, other, len(shared))
@@ -67,9 +70,18 @@ def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
     gone = [id for id, each in stored.items() if not each.stands_at(start)]
     if gone and rule.action in (*_RESERVING, "boost"):
         yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
+    if unlike := [id for id, each in stored.items() if rule.access not in ("", each.access)]:
+        yield f"Left out while their access isn’t “{rule.access}”: {_some(unlike)}."
     for facet, value in rule.labels:
         if not len(catalogue.open_to(rule, catalogue.by_label(facet, value).articles)):
-            yield f"No {article} has the {facet.replace('category', 'section')} “{value}”."
+            also = f" and the access “{rule.access}”" if rule.access and facet != "access" else ""
+            yield f"No {article} has the {facet.replace('category', 'section')} “{value}”{also}."
+    if rule.scope.segments:
+        given = ReaderProfile.objects.exclude(segment=None).values_list("segment", flat=True)
+        known = {segment.casefold() for segment in given.distinct() if segment}
+        yield from (
+            f"No reader has the segment “{s}”." for s in rule.scope.segments if s not in known
+        )
 
 
 def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
@@ -77,6 +89,8 @@ def _can_meet(one: Scope, other: Scope, policy: Policy) -> bool:
     members = [groups_of(profile, policy) for profile in typical_members(policy).values()]
     return (
         any(_overlap(one.groups, each) and _overlap(other.groups, each) for each in members)
+        and {one.subscriber, other.subscriber} != {True, False}
+        and _overlap(one.segments, other.segments)
         and _overlap(one.regions, other.regions)
         and _overlap(one.lists, other.lists)
         and _overlap(one.modules, other.modules)

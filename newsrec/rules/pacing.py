@@ -11,11 +11,10 @@ import polars as pl
 from coldstart.groups import groups_of
 from newsrec.base.config import policy
 from newsrec.models import Pacing
-from newsrec.pages.readers import profiles_of
+from newsrec.pages import readers
 from newsrec.storage import articles, exposure_queue
 from newsrec.storage.log import events, stretches
 from newsrec.storage.signal_feed import LogMark
-from newsrec_core.reader import Profile
 from newsrec_core.rule import Rule
 from newsrec_core.time import DAY, NEVER, SECOND
 from ranking.pacing import Reach, price
@@ -86,13 +85,12 @@ def _pieces(rule: Rule) -> tuple[list[int], int]:
 
 def _within(pages: pl.DataFrame, rule: Rule) -> pl.DataFrame:
     pages = _in_editions(pages, rule) if rule.editions else pages
-    needs_profiles = rule.scope.groups or rule.scope.regions
-    profiles = profiles_of(pages["reader_id"].unique().to_list()) if needs_profiles else {}
+    known = readers.for_scopes(pages["reader_id"].unique().to_list(), [rule.scope])
 
     def is_within(reader_id: str, region: str | None, name: str, *place: str | None) -> bool:
-        profile = profiles.get(reader_id, Profile())
-        groups = groups_of(profile, policy())
-        return rule.scope.includes(groups, region or profile.region, name, *place)
+        reader = known[reader_id]
+        groups, region = groups_of(reader.profile, policy()), region or reader.profile.region
+        return reader.fits(rule.scope) and rule.scope.includes(groups, region, name, *place)
 
     rows = pages.select("reader_id", "region", "list", "surface", "module").iter_rows()
     return pages.filter(pl.Series([is_within(*row) for row in rows], dtype=pl.Boolean))

@@ -20,10 +20,7 @@ from newsrec.storage.signal_feed import LogMark
 MOST = 200  # that haven't ended, since each costs every page a little
 
 # A change to one of these makes another audience or another story, so its count starts again.
-_COUNTED = (
-    *("action", "articles", "starts_at"),
-    *("groups", "regions", "lists", "surfaces", "modules", "editions"),
-)
+_COUNTED = ("action", "articles", "access", "starts_at", "subscriber", *StoredRule.SCOPE)
 
 
 def check(rule: StoredRule) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from newsrec.experiments.units import readers, ties
+from newsrec.experiments.units import conversions, readers, ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.models import SocialAccount
 from newsrec.models.experiment_design import Unit
@@ -17,6 +17,15 @@ from newsrec.storage import articles
 from newsrec.storage.log import by_unit
 from newsrec_core.byline import authors_in
 from newsrec_core.event import EventType
+
+_COUNTED = {
+    "reads": EventType.READ,
+    "likes": EventType.LIKE,
+    "dislikes": EventType.DISLIKE,
+    "walls": EventType.PAYWALL,
+    "registrations": EventType.REGISTER,
+    "subscriptions": EventType.SUBSCRIBE,
+}
 
 
 def works_of(unit: Unit, window: Window, now: int) -> pl.DataFrame:
@@ -38,17 +47,17 @@ def measured_works(ids: Sequence[str], works: pl.DataFrame, window: Window) -> p
 
     def received(start: int, end: int, prefix: str) -> pl.DataFrame:
         sums = by_unit.received_by(numbers, start, end)
-        kinds = {"reads": EventType.READ, "likes": EventType.LIKE, "dislikes": EventType.DISLIKE}
         counts = {
             prefix + name: pl.col("readers").filter(type=kind.value).sum()
-            for name, kind in kinds.items()
+            for name, kind in _COUNTED.items()
         }
         counts[f"{prefix}seconds"] = pl.sum("dwell_seconds")
         seconds = (
             timed_reads_in(events).group_by("article").agg(pl.sum("dwell_seconds"))
             for events in by_unit.reads_of(numbers, start, end)
         )
-        figures = pl.concat([sums, *seconds], how="diagonal")
+        credited = [] if prefix else [conversions.credited_to(numbers, start, end)]
+        figures = pl.concat([sums, *credited, *seconds], how="diagonal")
         return theirs.join(figures, "article").group_by("id").agg(**counts)
 
     earlier = received(window.earliest, window.started - 1, "earlier_")

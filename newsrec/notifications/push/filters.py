@@ -14,7 +14,6 @@ from newsrec.storage import articles
 from newsrec.storage.log import likes
 from newsrec_core.article import Article
 from newsrec_core.query import Query
-from newsrec_core.reader import Profile, Reader
 
 SURFACE = "push"  # for editors' rules
 
@@ -70,10 +69,10 @@ def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int
     everywhere = (rule.on_pages_of(()) for rule in policy.rules)
     exclusions = tuple(r for r in everywhere if r.action == "exclude" and r.is_about(article))
     policy = replace(policy, rules=exclusions)
-    choices, profiles = readers.choices_of(ids), readers.profiles_of(ids) if exclusions else {}
+    choices, known = readers.choices_of(ids), readers.for_scopes(ids, [r.scope for r in exclusions])
 
     def is_excluded(id: str) -> bool:
-        query = Query(Reader(id, profiles.get(id, Profile())), now, surface=SURFACE)
+        query = Query(known[id], now, surface=SURFACE)
         return bool(engine.in_force(query, policy, "recommended"))
 
     for number, (id, *_) in recipients.items():

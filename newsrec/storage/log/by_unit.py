@@ -10,7 +10,7 @@ from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, rows_of
 from newsrec.storage.log.tables import event_time, events, exposures
-from newsrec_core.event import EventType
+from newsrec_core.event import CONVERSIONS, EventType
 
 _ARTICLES_AT_ONCE = 50  # whose reads are all held in memory
 _ACTS = {
@@ -62,10 +62,13 @@ def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataF
 
 
 def received_by(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
-    """Returns how many `readers` each article has, by type of event."""
+    """Returns how many `readers` each article has, by type of event, conversions aside."""
     key = events.c["article", "type"]
     query = select(*key, func.count(events.c.reader_id.distinct())).group_by(*key)
-    query = query.where(event_time.between(start, end), events.c.type > 0)
+    query = query.where(
+        event_time.between(start, end),
+        events.c.type.between(EventType.READ.value, EventType.PAYWALL.value),
+    )
     schema = {"article": pl.Int32, "type": pl.Int16, "readers": pl.Int64}
     parts = in_parts(articles) if articles else [[]]
     return pl.concat(frame_of(query.where(events.c.article.in_(part)), schema) for part in parts)
@@ -76,6 +79,29 @@ def reads_of(articles: Sequence[int], start: int, end: int) -> Iterator[pl.DataF
     query = TIMED_ACTS.where(events.c.type == EventType.READ.value, event_time.between(start, end))
     for part in in_parts(articles, _ARTICLES_AT_ONCE) if articles else [[]]:
         yield frame_of(query.where(events.c.article.in_(part)), TIMED_SCHEMA)
+
+
+def conversions(articles: Sequence[int], start: int, end: int) -> pl.DataFrame:
+    """Returns the conversions that name one of these articles, of which 0 stands for none."""
+    is_conversion = events.c.type.in_([kind.value for kind in CONVERSIONS])
+    query = TIMED_ACTS.where(is_conversion, event_time.between(start, end))
+    parts = (query.where(events.c.article.in_(part)) for part in in_parts(articles))
+    return pl.concat([TIMED_SCHEMA.to_frame(), *(frame_of(part, TIMED_SCHEMA) for part in parts)])
+
+
+def reads_by(reader_ids: Sequence[str], start: int, end: int) -> pl.DataFrame:
+    query = TIMED_ACTS.where(events.c.type == EventType.READ.value, event_time.between(start, end))
+    parts = (query.where(events.c.reader_id.in_(part)) for part in in_parts(reader_ids))
+    return pl.concat([TIMED_SCHEMA.to_frame(), *(frame_of(part, TIMED_SCHEMA) for part in parts)])
+
+
+def who_read(articles: Sequence[int]) -> set[str]:
+    query = select(events.c.reader_id).distinct().where(events.c.type == EventType.READ.value)
+    return {
+        row.reader_id
+        for part in in_parts(articles)
+        for row in rows_of(query.where(events.c.article.in_(part)))
+    }
 
 
 def actors(after: int, until: int) -> list[tuple[str, int]]:

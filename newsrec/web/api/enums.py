@@ -34,7 +34,7 @@ _ENUMS: dict[str, Collection[str]] = {
     "Stage": get_args(Stage),
     "TopicKind": ("category", "tag", "keyword"),
     "TrendKind": ("topic", "story"),
-    "WidgetEventType": ("impression", "read"),
+    "WidgetEventType": ("impression", "read", "paywall", "register", "subscribe"),
     "WidgetMarkName": ("sponsored", "pick", "updated", "paid"),
 }
 _NAMES = {frozenset(values): name for name, values in _ENUMS.items()}

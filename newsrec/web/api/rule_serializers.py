@@ -7,8 +7,8 @@ from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
 from newsrec.articles.fields import ARTICLES
-from newsrec.files.columns import Column
-from newsrec.models.stored_rule import MOST_ARTICLES, MOST_VALUES
+from newsrec.files.columns import READERS, Column
+from newsrec.models.stored_rule import ACCESS, MOST_ARTICLES, MOST_VALUES
 from newsrec.rules.why import Stage
 from newsrec.web.api.auto_schema import in_full
 from newsrec.web.api.bodies import refuse_unknown
@@ -32,7 +32,10 @@ class RuleFields(s.Serializer[Any]):
     categories = _values(ARTICLES["category"])
     publishers = _values(ARTICLES["category"])
     tags = _values(ARTICLES["category"])
+    access = ColumnSerializerField(Column("access", "choice", choices=ACCESS))
+    subscriber = ColumnSerializerField(READERS["subscriber"])
     groups = _values(ARTICLES["category"])
+    segments = _values(READERS["segment"])
     regions = _values(ARTICLES["category"])
     lists = _values(Column("list", "choice", choices=get_args(ListName)))
     surfaces = _values(ARTICLES["category"])

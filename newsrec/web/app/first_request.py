@@ -31,7 +31,8 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
         if (deferred.read or deferred.suggestions) and not visit.has_sql:
             return False
         if deferred.read and article_ids({deferred.read.article}):  # a restore may have dropped it
-            reports.opened(visit, deferred.read)
+            article = visit.catalogue.articles.get(deferred.read.article)
+            reports.opened(visit, deferred.read, at_wall=bool(article and article.paywalled))
         if deferred.suggestions:
             suggesting.for_reader(visit.reader, deferred.suggestions, visit.site_cache)
         return True

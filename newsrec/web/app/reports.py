@@ -17,16 +17,24 @@ def seen(visit: AppVisit, tickets: Sequence[Ticket]) -> None:
     record(visit, tickets, "impression", once="seen")
 
 
-def opened(visit: AppVisit, ticket: Ticket) -> None:
-    """Records a read. A reload, as the page's buttons cause without JavaScript, isn't another.
+def opened(visit: AppVisit, ticket: Ticket, *, at_wall: bool) -> None:
+    """Records a read, and any wall that ended it.
 
-    It is if the article has been updated meanwhile, or that update would stay unread.
+    A reload, as the page's buttons cause without JavaScript, isn't another. It is if the article
+    has been updated meanwhile, or that update would stay unread.
     """
     article, time = next(iter(visit.history.in_effect(EventType.READ).items()), (0, 0))
     known = visit.catalogue.articles.get(article)
     is_updated = known is not None and time < known.updated_at <= ticket.time
     if article != ticket.article or ticket.time > time + VISIT_GAP or is_updated:
         record(visit, [ticket], "read", once="read", time=ticket.time)
+        if at_wall:
+            record(visit, [ticket], "paywall", once="paywall", time=ticket.time)
+
+
+def registered(visit: AppVisit, reader_id: str) -> None:
+    event = {"reader_id": reader_id, "article_id": None, "type": "register", "device": visit.device}
+    events.record_from_browser([event], visit.request.META.get("REMOTE_ADDR", ""))
 
 
 def dwelt(visit: AppVisit, ticket: Ticket, seconds: int) -> None:

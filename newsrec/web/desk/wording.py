@@ -79,14 +79,19 @@ def what_it_does(rule: StoredRule) -> str:
 
 
 def subjects_of(rule: StoredRule) -> list[str]:
-    """Lists the sections, publishers and tags that a rule covers, in words."""
+    """Lists the sections, publishers, tags and access that a rule covers, in words."""
     kinds = {"section": rule.categories, "publisher": rule.publishers, "tag": rule.tags}
-    return [f"the {kind} {value}" for kind, values in kinds.items() for value in values]
+    said = [f"the {kind} {value}" for kind, values in kinds.items() for value in values]
+    if rule.access:
+        which = "only if" if said or rule.articles else "every article that is"
+        said.append(f"{which} {'free' if rule.access == 'free' else 'behind the paywall'}")
+    return said
 
 
 def scope_of(rule: StoredRule) -> str:
     parts = {
         "for": rule.groups,
+        "in the segment": rule.segments,
         "in": rule.regions,
         "on": [LISTS[name].lower() for name in rule.lists],
         "through": rule.surfaces,
@@ -94,4 +99,6 @@ def scope_of(rule: StoredRule) -> str:
         "in the edition": rule.editions,
     }
     said = [f"{word} {' or '.join(values)}" for word, values in parts.items() if values]
+    if rule.subscriber is not None:
+        said.insert(0, "for subscribers" if rule.subscriber else "for non-subscribers")
     return "; ".join(said) or "for everyone, everywhere"

@@ -19,7 +19,7 @@ from newsrec.storage.log import erasures
 class PickPlacement(NamedTuple):
     """An article, with the page and the position at which it was served."""
 
-    article_id: str
+    article_id: str | None  # None only for a conversion
     request_id: str | None = None
     position: int | None = None
 

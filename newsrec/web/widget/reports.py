@@ -12,6 +12,7 @@ from newsrec.base.browser_ids import WIDGET
 from newsrec.base.config import config
 from newsrec.base.outcome import Outcome
 from newsrec.crowd import visitors
+from newsrec.files.columns import CONVERSION_TYPES
 from newsrec.pages import events
 from newsrec.storage.log import referrals
 from newsrec.web.user_agents import device_of
@@ -54,6 +55,9 @@ def _placement(request: Request, reader_id: str, report: Report, now: int) -> Pi
     """
     if "ticket" in report:
         return passes.placement_of(reader_id, report["ticket"])
+    if report["type"] in CONVERSION_TYPES:  # it counts on any page, and most are no article
+        article = host_page.article_on(request, report)
+        return PickPlacement(article and article.id)
     article = host_page.article_or_note(request, report)
     if article is None:
         return None

@@ -8,7 +8,8 @@ from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers as s
 
 from newsrec.articles.fields import ARTICLES
-from newsrec.files.columns import ID_LENGTH, URL_LENGTH
+from newsrec.files.columns import CONVERSION_TYPES, ID_LENGTH, URL_LENGTH
+from newsrec.web.api.enums import choice_of
 from newsrec.web.api.modules import LISTS, described_fields
 from newsrec.web.app.reports import LONGEST_DWELL_SECONDS
 from newsrec.web.widget.items import MARKS
@@ -81,15 +82,18 @@ def as_parameters(serializer: type[s.Serializer[Any]]) -> list[Parameter]:
 
 
 class ReportSerializer(_OnAPage):
-    type = s.ChoiceField(["impression", "read"])
+    type = choice_of("WidgetEventType")
     ticket = s.CharField(required=False, help_text="The pick that was seen or followed.")
     dwell_seconds = s.IntegerField(required=False, min_value=1, max_value=LONGEST_DWELL_SECONDS)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["type"] == "impression" and ("ticket" not in attrs or "dwell_seconds" in attrs):
             raise s.ValidationError("An impression has a ticket, and no dwell_seconds.")
-        if not attrs.keys() & {"ticket", "article_id", "url"}:
-            raise s.ValidationError("A read needs a ticket, an article_id or a url.")
+        if attrs["type"] != "read" and "dwell_seconds" in attrs:
+            raise s.ValidationError("Only a read has dwell_seconds.")
+        is_placed = attrs.keys() & {"ticket", "article_id", "url"}
+        if not is_placed and attrs["type"] not in CONVERSION_TYPES:
+            raise s.ValidationError(f"A {attrs['type']} needs a ticket, an article_id or a url.")
         return attrs
 
 

@@ -26,7 +26,7 @@ class WidgetPassView(WidgetRoute):
 class WidgetEventsView(WidgetRoute):
     @operation({200: RECORDED}, request=serializers.ReportsSerializer)
     def post(self, request: Request) -> HttpResponse:
-        """Records what a reader saw and read. Sending a report twice changes nothing.
+        """Records what a reader saw and did. Sending a report twice changes nothing.
 
         Without a reader, each read adds to its article's total, so it must be sent only once.
         """

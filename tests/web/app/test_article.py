@@ -122,3 +122,24 @@ def test_an_excerpt_loses_a_headline_only_where_it_surely_is_one():
     assert prose.without_headline("(防汛)河水上涨道路封闭 本报讯", "河水上涨 道路封闭") == "本报讯"
     assert prose.without_headline("河水上涨了 本报讯", "河水上涨") == "河水上涨了 本报讯"
     assert prose.without_headline("Mayor quits Monday", "Mayor quits") == "Mayor quits Monday"
+
+
+def test_a_wall_is_reported_and_only_the_publishers_word_lifts_it(site, ann):
+    def walled():
+        return "Paid words." not in ann.read("paid").text
+
+    site.publish("paid", body="Paid words.", access="paywall")
+    site.settle()
+    assert walled()
+    assert walled()
+    ann.sign_up()
+    kinds = [("read", "paid"), ("paywall", "paid"), ("register", None)]
+    assert logged_events("type", "article_id") == kinds
+    token = site.http.post(f"/readers/{ann.id}/token").json()["token"]
+    claim = {"reader_id": ann.id, "type": "subscribe"}
+    site.http.post("/events", json=[claim], headers={"Authorization": f"Bearer {token}"})
+    assert walled()
+    site.profile(ann.id, subscriber=True)
+    assert not walled()
+    site.profile(ann.id, subscriber=False)
+    assert walled()

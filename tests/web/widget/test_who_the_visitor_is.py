@@ -181,3 +181,14 @@ def test_visitors_are_counted_without_a_reader_if_the_publisher_chose_it(
         assert json.loads(read.value.request.post_data) == {"events": [report]}
         assert read.value.json()["added"] == 1
     assert (stage.requests.count("POST events"), stage.stored(), logged_events()) == (2, [], [])
+
+
+def test_a_page_reports_its_wall_and_a_payment_once_there_is_consent(stage, newsroom):
+    stage.paper.add_file("/wall.js", "text/javascript", 'window.newsrecEvents = ["paywall"];')
+    stage.open('<script src="/wall.js"></script>' + stage.tag('data-list="none"'), "/tram")
+    assert logged_events() == []
+    stage.consent(True)
+    eventually(lambda: ("paywall", "tram") in logged_events("type", "article_id"))
+    stage.open(stage.tag('data-list="none"'), "/thanks")
+    stage.tab.evaluate("(window.newsrecEvents ||= []).push('subscribe')")
+    eventually(lambda: ("subscribe", None) in logged_events("type", "article_id"))

@@ -13,7 +13,7 @@ from newsrec.accounts import profiles, reader_accounts
 from newsrec.base.config import config
 from newsrec.models import Account
 from newsrec.pages import choices
-from newsrec.web.app import known_browsers, labels, throttles
+from newsrec.web.app import known_browsers, labels, reports, throttles
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import EmailForm, NewPasswordForm, ReaderSignInForm, SignUpForm
 from newsrec.web.app.layout import render_page
@@ -21,7 +21,7 @@ from newsrec.web.app.mail import require_mail_server, send_reset_link
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.throttles import client_of
 from newsrec.web.app.views.notifications import stop_pushing
-from newsrec.web.app.visit import AppVisit
+from newsrec.web.app.visit import AppVisit, skip_on_outage
 from newsrec.web.app.visitor import new_reader_id
 
 INTERESTS = 24
@@ -107,6 +107,9 @@ def _new_account(visit: AppVisit, form: SignUpForm) -> Account:
     account = reader_accounts.create(given["email"], given["password"], reader_id, profiling)
     profiles.set_profiles([{"id": reader_id, **form.profile()}])
     choices.choose(reader_id, {("category", value): "up" for value in given["interests"]})
+    if visit.visitor.profiling:
+        with skip_on_outage():
+            reports.registered(visit, reader_id)
     return account
 
 

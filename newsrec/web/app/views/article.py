@@ -13,6 +13,7 @@ from newsrec import engine
 from newsrec.articles.cards import is_paywalled
 from newsrec.articles.corrections import has_page, notices_of
 from newsrec.articles.wording import Moment, language_of, marks_of
+from newsrec.pages import subscribers
 from newsrec.related import related_pages
 from newsrec.social.context import engaged
 from newsrec.social.wording import names
@@ -46,7 +47,8 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
     if document["number"] != number:
         return redirect("article", document["number"])
     facts = articles.facts(document)
-    context = _text(visit, document, facts)
+    at_wall = is_paywalled(document) and not _subscribes(visit)
+    context = _text(visit, document, facts, at_wall)
     with skip_on_outage():
         context |= _further_reading(visit, facts)
     if (reader_id := visit.visitor.reader_id) and visit.has_sql:
@@ -57,7 +59,7 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
                 context |= done | {"ticket": ticket.text(reader_id), "may_react": may_react}
             if may_react:
                 context["friends"] = _friends(visit, number)
-                _note_read(visit, ticket)
+                _note_read(visit, ticket, at_wall)
     return render_page(visit, "article.html", context)
 
 
@@ -79,15 +81,23 @@ def _ticket(visit: AppVisit, reader_id: str, number: int) -> Ticket:
     return Ticket(number, visit.now)
 
 
-def _note_read(visit: AppVisit, ticket: Ticket) -> None:
+def _note_read(visit: AppVisit, ticket: Ticket, at_wall: bool) -> None:
     if visit.visitor.is_new:
         visit.deferred.read = ticket
     else:
-        reports.opened(visit, ticket)
+        reports.opened(visit, ticket, at_wall=at_wall)
 
 
-def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]:
-    body = "" if is_paywalled(document) else document.get("body", "")
+def _subscribes(visit: AppVisit) -> bool:
+    """Returns whether the publisher says that the visitor pays. The wall stands if SQL is down."""
+    if (reader_id := visit.visitor.reader_id) and not visit.visitor.is_new and visit.has_sql:
+        with skip_on_outage():
+            return subscribers.is_proven(reader_id)
+    return False
+
+
+def _text(visit: AppVisit, document: Document, facts: Article, at_wall: bool) -> dict[str, Any]:
+    body = "" if at_wall else document.get("body", "")
     body_html = document.get("body_html", "") if body else ""
     is_updated = facts.published_at + MINUTE <= facts.updated_at <= visit.now
     own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
@@ -102,7 +112,7 @@ def _text(visit: AppVisit, document: Document, facts: Article) -> dict[str, Any]
         "updated": Moment.of(facts.updated_at, visit.now).at if is_updated else None,
         "paragraphs": prose.paragraphs(body, document["title"]),
         "markup": prose.markup(body_html, document["title"], facts.written_in),
-        "paywalled": is_paywalled(document),
+        "at_wall": at_wall,
         "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
         "own_address": own_address,
         "category": facts.category.casefold(),

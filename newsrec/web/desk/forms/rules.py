@@ -31,6 +31,16 @@ def group_choices() -> list[tuple[str, str]]:
     return [(name, name.capitalize()) for name in typical_members(policy())]
 
 
+def subscriber_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label="Subscription",
+        required=False,
+        choices={"": "Everyone", "True": "Only subscribers", "False": "Only non-subscribers"},
+        coerce=lambda value: str(value) == "True",
+        empty_value=None,
+    )
+
+
 class RuleForm(DeskForm):
     """The form of a rule. Once it is valid, `rule` is what it describes, unsaved."""
 
@@ -58,6 +68,13 @@ class RuleForm(DeskForm):
     categories = LinesField(label="Sections", help_text="One a line.")
     publishers = LinesField()
     tags = LinesField()
+    access = forms.ChoiceField(
+        required=False,
+        choices={"": "Any", "free": "Only free ones", "paywall": "Only those behind the paywall"},
+        help_text="It narrows the rest. By itself, it covers all such articles.",
+    )
+    subscriber = subscriber_field()
+    segments = LinesField(help_text="As in readers’ profiles, one a line.")
     groups = forms.MultipleChoiceField(
         required=False, choices=group_choices, widget=forms.CheckboxSelectMultiple
     )
@@ -73,8 +90,16 @@ class RuleForm(DeskForm):
 
     SECTIONS = {
         "What it does": ("action", "name", "position", "strength", "reach", "note"),
-        "To which articles: any of these": ("articles", "categories", "publishers", "tags"),
+        "To which articles: any of these": (
+            "articles",
+            "categories",
+            "publishers",
+            "tags",
+            "access",
+        ),
         "For whom and where: everywhere, unless you narrow it": (
+            "subscriber",
+            "segments",
             "groups",
             "lists",
             "regions",

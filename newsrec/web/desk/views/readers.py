@@ -10,7 +10,7 @@ from newsrec import engine
 from newsrec.base import clock
 from newsrec.models import ReaderProfile
 from newsrec.offline.suggested import by_als, by_rule
-from newsrec.pages import readers
+from newsrec.pages import readers, subscribers
 from newsrec.pages.portraits import reader_interests
 from newsrec.rules.visits import recent_visits
 from newsrec.web.desk.decorators import page, show
@@ -52,6 +52,7 @@ def _about(request: HttpRequest, reader_id: str, now: int) -> dict[str, Any]:
         "reader": found,
         "is_known": bool(profile or len(found.acts) or len(found.served)),
         "profile": profile,
+        "subscription": subscribers.profile_of(reader_id),
         "group": next(iter(groups_of(found.profile, site_cache.policy)), None),
         "interests": reader_interests(acts, catalogue, now)["long_term"],
         "reads": rows_for(request, dict.fromkeys(reads.tolist()))[:SHOWN],

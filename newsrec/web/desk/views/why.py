@@ -29,6 +29,7 @@ from newsrec.web.state import site_cache_of
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.reader import Profile, Reader
+from newsrec_core.rule import Scope
 
 READERS = 50
 
@@ -52,6 +53,8 @@ def _answer(
     request: HttpRequest,
     article: Any,
     group: str,
+    subscriber: bool | None,
+    segment: str | None,
     reader: str | None = None,
     edition: str = "",
     **where: Any,
@@ -69,8 +72,13 @@ def _answer(
     if reader:
         one, others = readers.current([reader], policy)[0], []
     else:
-        one = Reader("newcomer", typical_members(policy)[group] if group else Profile())
-        others = recent_visits(READERS, now, lambda ids: _members(ids, group, site_cache.policy))
+        segment = segment and segment.casefold()
+        typical = typical_members(policy)[group] if group else Profile()
+        one = Reader("newcomer", replace(typical, segment=segment, subscriber=bool(subscriber)))
+        scope = Scope(
+            (group,) if group else (), segments=(segment,) if segment else (), subscriber=subscriber
+        )
+        others = recent_visits(READERS, now, lambda ids: _members(ids, scope, site_cache.policy))
     return {
         "row": row_of(request, article),
         "outcomes": _by_outcome([explained(visit) for visit in others]),
@@ -87,11 +95,12 @@ def _layout_with(request: HttpRequest, name: str) -> tuple[Module, ...]:
     return (Module(name),)
 
 
-def _members(reader_ids: list[str], group: str, policy: Policy) -> list[str]:
-    if not group:
-        return reader_ids
-    profiles = readers.profiles_of(reader_ids)
-    return [id for id in reader_ids if group in groups_of(profiles.get(id, Profile()), policy)]
+def _members(reader_ids: list[str], scope: Scope, policy: Policy) -> list[str]:
+    return [
+        id
+        for id, reader in readers.for_scopes(reader_ids, [scope]).items()
+        if reader.fits(scope) and set(scope.groups) <= set(groups_of(reader.profile, policy))
+    ]
 
 
 def _by_outcome(explanations: list[Explanation]) -> list[tuple[Explanation, int, float]]:

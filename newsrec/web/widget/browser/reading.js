@@ -53,3 +53,14 @@ function visit(visitor, articleId) {
   }
   if (articleId) visitor.page.article_id = articleId;
 }
+
+// Reports a wall, a registration or a subscription, as soon as the visitor has a reader.
+function reportPushed(visitor, type) {
+  visit(visitor);
+  const event = { type, ...(type === "paywall" && visitor.page) };
+  function send() {
+    if (visitor.reader()) visitor.report(visitor.reader(), event);
+    else visitor.changes.addEventListener("change", send, { once: true });
+  }
+  visitor.settled.then(send);
+}

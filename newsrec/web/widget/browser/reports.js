@@ -21,10 +21,10 @@ function reporterFor(visitor) {
     });
   }
 
-  // Picks that come into view together go in one request. A read can't wait: the page is going.
+  // Picks that come into view together go in one request. The rest can't wait: the page may go.
   return (reader, event) => {
     unsent.push([reader, event]);
-    if (event.type === "read") flush();
-    else setTimeout(flush, 100);
+    if (event.type === "impression") setTimeout(flush, 100);
+    else flush();
   };
 }

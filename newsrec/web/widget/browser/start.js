@@ -86,6 +86,7 @@ function starter() {
       const isLate = hasStarted || document.readyState === "complete";
       hasStarted = true;
       for (const tag of tagsLike(own)) guarded(() => start(tag, isLate));
+      listenTo("newsrecEvents", (type) => visitors.forEach((each) => reportPushed(each, type)));
     }
     if (document.readyState !== "loading") startAll();
     else document.addEventListener("readystatechange", startAll, { once: true });
