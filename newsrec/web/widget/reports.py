@@ -57,7 +57,7 @@ def _placement(request: Request, reader_id: str, report: Report, now: int) -> Pi
         return passes.placement_of(reader_id, report["ticket"])
     if report["type"] in CONVERSION_TYPES:  # it counts on any page, and most are no article
         article = host_page.article_on(request, report)
-        return PickPlacement(article and article.id)
+        return PickPlacement(article.id if article else None)
     article = host_page.article_or_note(request, report)
     if article is None:
         return None
