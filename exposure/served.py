@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from exposure.newsletters import is_newsletter
+from exposure.record import Exposure, Item
 from newsrec_core.arrays import NO_NUMBERS, Numbers, Records
 from newsrec_core.context import Context
 from newsrec_core.kernel import kernel
@@ -20,6 +22,19 @@ def with_page(served: Records, articles: Sequence[int], time: int, policy: Polic
     return np.frombuffer(b"".join([served.tobytes(), *page]), SERVING)[
         -policy.remembered_servings :
     ]
+
+
+def servings_of(
+    time: int, surface: str | None, items: Sequence[Item]
+) -> list[tuple[int, int, int]]:
+    """Returns a logged page's servings. A newsletter's have no position for a read to take."""
+    is_placed = not is_newsletter(surface)
+    return [(time, item[0], place * is_placed) for place, item in enumerate(items, 1)]
+
+
+def of_newsletters(sent: Sequence[Exposure]) -> Records:
+    rows = [row for each in sent for row in servings_of(each.time, each.surface, each.items)]
+    return np.array(rows, SERVING)
 
 
 def combined(one: Records, other: Records, policy: Policy) -> Records:

@@ -25,6 +25,7 @@ _PATTERNS = [
         r"(?i)((?:password|secret|token|[?&]key|[?&]pass|[?&]ticket)=)[^\s&'\"]+",
         r"(/reset/\d{1,20}/)[\w-]+",
         r"(/highlights/)[0-9a-f]{32}",
+        r"(/reader-feeds/)[^\s/?'\"]+",
     )
 ]
 _WEB_ADDRESS = re.compile(r"(https?://[^\s/?'\"]+)[^\s'\"]*")

@@ -1,12 +1,13 @@
 """The export formats of recommendations. Each turns a batch of picks into rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import polars as pl
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
+from newsrec.exports.card_columns import CARD_COLUMNS
 from newsrec.exports.recommenders import PickBatch
 from newsrec.files.columns import Column, Kind, Table
 from newsrec.models import ReaderProfile
@@ -30,7 +31,21 @@ def long(batch: PickBatch) -> pl.DataFrame:
     rows = batch.picks.join(_contacts(batch), "reader_id", "left", maintain_order="left")
     first = ("reader_id", "email", "segment", "rank", "article_id", "title", "url", "category")
     rows = rows.with_columns(rank=pl.int_range(1, pl.len() + 1).over("reader_id"))
-    return rows.select(*first, pl.exclude(*first, "article"))
+    last = [name for name in CARD_COLUMNS if name not in first]
+    return rows.select(*first, pl.exclude(*first, *last, "article", "source"), *last)
+
+
+def wide(batch: PickBatch, top: int, fields: Sequence[str]) -> pl.DataFrame:
+    """Returns a row for each reader, with a column for each field of each pick: `title_1`."""
+    cells = {
+        f"{name}_{place + 1}": pl.col(name).list.get(place, null_on_oob=True)
+        for place in range(top)
+        for name in fields
+    }
+    picks = batch.picks.group_by("reader_id").agg(*set(fields), picks=pl.len())
+    rows = _readers(batch).join(_contacts(batch), "reader_id", "left", maintain_order="left")
+    rows = rows.join(picks, "reader_id", "left", maintain_order="left")
+    return rows.select("reader_id", "email", "segment", pl.col("picks").fill_null(0), **cells)
 
 
 def analytics(batch: PickBatch, top: int, stream_id: str) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 An entry says how its subject stands afterwards, so a later one undoes an earlier.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ from django.contrib.auth.models import User
 
 from newsrec.journal import copies
 from newsrec.journal.entries import Kind, add, add_undoing, entry
-from newsrec.models import Account, ApiKey, Member, SocialAccount
+from newsrec.models import Account, ApiKey, JournalEntry, Member, SocialAccount
+from newsrec.storage import sql
 from newsrec.storage.log import erasures
 from newsrec_core.byline import Byline
 
@@ -95,6 +97,24 @@ def unsubscribed(kind: Kind, addresses: Iterable[str]) -> None:
 
 def subscribed(kind: Kind, address: str, reader_id: str) -> None:
     add_undoing(entry(kind, _hashed(address), {"reader": _hashed(reader_id)}))
+
+
+def feeds_revoked(reader_id: str | None) -> None:
+    """Notes the end of the addresses of a reader's feeds, or with None of everyone's."""
+    if reader_id is None:
+        add(entry(Kind.READER_FEEDS, ""))
+    else:
+        _of_reader(Kind.READER_FEEDS, reader_id)
+
+
+def feed_revocations(reader_ids: Sequence[str]) -> dict[str, list[str]]:
+    """Returns, for each reader, the sorted ids of the entries that have revoked their feeds."""
+    subjects = dict(zip(reader_ids, map(erasures.hasher(), reader_ids), strict=True))
+    rows = JournalEntry.objects.filter(kind=Kind.READER_FEEDS).values_list("subject", "id")
+    found = defaultdict(list)
+    for subject, id in sql.among(rows, "subject", ["", *subjects.values()]):
+        found[subject].append(id)
+    return {id: sorted(found[""] + found[subject]) for id, subject in subjects.items()}
 
 
 def _of_reader(kind: Kind, reader_id: str, **details: Any) -> None:

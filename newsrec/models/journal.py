@@ -21,6 +21,7 @@ class JournalEntry(models.Model):
         BLOCK = "block"
         MAIL = "mail"
         PUSH = "push"
+        READER_FEEDS = "reader-feeds"
         # These two are about the journal itself.
         FOLDERS = "folders"
         RESTORE = "restore"

@@ -1,13 +1,15 @@
 """The site as a job or an export sees it: up to date, and with only the editors' exclusions."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from newsrec import engine
 from newsrec.pages import audience, stream
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.rule_cache import exclusions_only, for_unknown_reader
+from newsrec.policy.variants import Treatment
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_lists import ReaderLists
 from newsrec_core.arrays import Numbers, Records
@@ -22,11 +24,12 @@ from ranking import filters
 class OfflineSite:
     site_cache: SiteCache
     time: int
+    filters: Mapping[str, Any] = field(default_factory=dict)  # keyword arguments for a `Query`
 
     @classmethod
-    def as_of(cls, time: int) -> "OfflineSite":
+    def as_of(cls, time: int, filters: Mapping[str, Any] | None = None) -> "OfflineSite":
         stream.settle()
-        return cls(SiteCache().refreshed(), time)
+        return cls(SiteCache().refreshed(), time, filters or {})
 
     @property
     def snapshot(self) -> Snapshot:
@@ -35,13 +38,20 @@ class OfflineSite:
     @cached_property
     def policy(self) -> Policy:
         """The policy without trials, which need serving, or the rules that act only at serving."""
-        return replace(exclusions_only(self.site_cache.policy), fresh_share=0)
+        return _unserved(self.site_cache.policy)
+
+    def treatment(self, reader_id: str | None) -> Treatment:
+        """Returns what a reader's list is made from, given their arms. None is in no experiment."""
+        if reader_id and (given := self.site_cache.treatment(reader_id)).arms:
+            return given._replace(policy=_unserved(given.policy))
+        return Treatment({}, self.policy, self.snapshot, external=False)
 
     @cached_property
     def showable(self) -> Numbers:
-        """The numbers of the articles that may be shown to any reader at all."""
+        """The numbers of the articles that pass the filters, and that any reader may be shown."""
         cautious = for_unknown_reader(self.policy, None)
-        context = engine.context_for(Query(Reader(""), self.time), self.snapshot, cautious)
+        query = Query(Reader(""), self.time, **self.filters)
+        context = engine.context_for(query, self.snapshot, cautious)
         published = context.catalogue.everything.as_of(self.time)
         return filters.keep(context, published, engine.FILTERS)
 
@@ -51,3 +61,7 @@ class OfflineSite:
         lists.forget(erasures.gone_since(reader_ids, self.time))
         lists.forget(audience.unprofiled().intersection(reader_ids))
         return len(reader_ids)
+
+
+def _unserved(policy: Policy) -> Policy:
+    return replace(exclusions_only(policy), fresh_share=0)

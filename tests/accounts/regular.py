@@ -37,6 +37,7 @@ def regular_reader(site, pass_time, folder):
     site.run("import", "relevances", file)
     site.http.put(f"/readers/{id}/highlights", json={"email": HIGHLIGHTS, "hour": 23})
     subscriptions.confirm(Subscription.objects.get().confirmation_token)
+    site.http.post(f"/readers/{id}/feeds").raise_for_status()
     pass_time(40 * MINUTE)
     run_every_job()
     OptOut.objects.create(reader_id=id)  # not by the API, which would drop her lists

@@ -34,6 +34,7 @@ TOKEN = "0123456789abcdef" * 2
         (f"Authorization: Bearer {TOKEN}", "Authorization: Bearer ***"),
         ("newsrec_session_8000=abc; csrftoken=def", "newsrec_session_8000=***; csrftoken=***"),
         ("Server Error: /recs/reset/7/cx1-9f3a", "Server Error: /recs/reset/7/***"),
+        (f"Not Found: /reader-feeds/{TOKEN}/rss", "Not Found: /reader-feeds/***/rss"),
         (f"/highlights/{TOKEN}/leave", "/highlights/***/leave"),
         ("POST https://push.example/send/abc?x=1 failed", "POST https://push.example/*** failed"),
         ("See https://news.example/desk/", "See https://news.example/desk/"),

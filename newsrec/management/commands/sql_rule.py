@@ -26,7 +26,7 @@ class Command(HomeCommand):
         return nullcontext() if options["action"] == "show" else super().setup_context(options)
 
     def handle(self, *, action: str, file: Path | None, **options: Any) -> None:
-        from newsrec.exports.export import article_facts
+        from newsrec.exports.card_columns import with_cards
         from newsrec.offline.sql_rule import on_site
         from newsrec.offline.sql_rule.rule import SqlRule
         from newsrec.pages import audience
@@ -40,7 +40,7 @@ class Command(HomeCommand):
         site = OfflineSite.as_of(clock.now())
         reader_ids = options["reader"] or audience.admitted(audience.everyone())[:SAMPLE]
         picks = next(on_site.picks(rule, site, reader_ids, config().offline.rule_top))
-        picks = picks.join(article_facts(site), "article", maintain_order="left")
+        picks = with_cards(picks, site)
         shown = picks.select("reader_id", "article_id", "score", *PARTS, "title")
         self.stdout.write(shown.write_csv(separator="\t", float_precision=2))
         say(f"{rule.path} works. Readers tried: {len(reader_ids)}.")

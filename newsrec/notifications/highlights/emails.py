@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urljoin
 
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
-from django.urls import get_script_prefix, reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from newsrec.articles.cards import EXCERPT_LENGTH
+from newsrec.articles.mail_cards import mail_card
 from newsrec.articles.wording import day, in_words, language_of, marks_of
 from newsrec.base.config import config
 from newsrec.base.time import as_datetime
+from newsrec.mail.links import link_to
 from newsrec.mail.messages import compose, compose_text
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications import languages
 from newsrec.notifications.highlights.timing import zone_of
 from newsrec.pages.site_cache import SiteCache
-from newsrec.text.plain_text import one_line, shortened
+from newsrec.text.plain_text import shortened
 from newsrec_core.slate import Pick
 from ranking.marks import SPONSORED
 
@@ -30,7 +29,7 @@ def confirmation(subscription: Subscription) -> EmailMessage:
     with translation.override(_language(subscription)):
         words = {
             "site": config().site_name,
-            "link": _link("highlights-confirm", subscription.confirmation_token),
+            "link": link_to("highlights-confirm", subscription.confirmation_token),
         }
         body = _(
             "To get highlights from %(site)s, at most once a day, confirm within a week:\n\n"
@@ -43,7 +42,7 @@ def confirmation(subscription: Subscription) -> EmailMessage:
 def highlights(
     subscription: Subscription, mailing: Mailing, picks: Sequence[Pick], site_cache: SiteCache
 ) -> EmailMessage:
-    leave = _link("highlights-leave", subscription.token)
+    leave = link_to("highlights-leave", subscription.token)
     one_click = {
         "List-Unsubscribe": f"<{leave}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
@@ -69,20 +68,10 @@ def _language(subscription: Subscription) -> str:
 
 def _item(mailing: Mailing, position: int, pick: Pick, site_cache: SiteCache) -> dict[str, Any]:
     article = site_cache.snapshot.catalogue.articles[pick.article]
-    card = site_cache.cards[pick.article]
-    fields = card.fields()
-    title, summary = one_line(fields["title"]), one_line(fields["summary"] or card.excerpt)
+    fields = mail_card(site_cache.cards[pick.article], pick.article)
     return fields | {
-        "title": title,
-        "summary": shortened(summary, EXCERPT_LENGTH),
-        "language": language_of(article, title),
-        "image_url": fields["image_url"] and urljoin(config().origin, fields["image_url"]),
+        "language": language_of(article, fields["title"]),
         "marks": marks_of(article, mailing.time),
         "reason": "" if pick.reason == SPONSORED else in_words(pick.reason, article),
-        "link": _link("highlights-open", mailing.request_id, position),
+        "link": link_to("highlights-open", mailing.request_id, position),
     }
-
-
-def _link(name: str, *arguments: object) -> str:
-    """Returns a route's absolute URL. In a worker, Django may not know the site's path."""
-    return config().address + reverse(name, args=arguments).removeprefix(get_script_prefix())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 from sqlalchemy import func, select
 
+from exposure.newsletters import is_newsletter
 from exposure.record import lists_on
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
@@ -56,6 +57,7 @@ def pages_of(reader_ids: Sequence[str], since: int, experiment: str) -> pl.DataF
             [each.module for each in lists_on(page, surface, items, modules) for _ in each.items],
         )
         for *head, surface, arms, page, items, modules in rows_of(query)
+        if not is_newsletter(surface)  # which is no visit, and mostly goes unopened
     ]
     columns = zip(*rows, strict=True) if rows else [()] * len(_PAGES)
     return pl.DataFrame(dict(zip(_PAGES, columns, strict=True)), _PAGES)

@@ -79,6 +79,11 @@ def gone_at(reader_id: str) -> int:
         return max(connection.scalars(times), default=0)
 
 
+def gone_times(reader_ids: Collection[str]) -> dict[str, int]:
+    """Returns `gone_at` for those of these readers who have ever been erased or merged."""
+    return {reader_id: gone_at(reader_id) for reader_id in gone_since(reader_ids, 0)}
+
+
 def any_since(time: int) -> bool:
     """Returns whether any reader has been erased since then."""
     return int(value_of(_LATEST[erasures]) or 0) >= time

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
+from exposure.newsletters import REQUEST_PREFIX
 from newsrec.files.columns import EVENTS
 from newsrec.files.frames import schema_of
 from newsrec_core.arrays import Integers, Records
@@ -54,7 +55,9 @@ def as_acts(rows: pl.DataFrame) -> Records:
     acts["dwell"] = np.ceil(np.nan_to_num(dwell)).clip(0, 2**16 - 1)
     tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
     if rows["request_id"].null_count() < len(rows):
-        tied_to_a_page |= rows["request_id"].is_not_null().to_numpy()
+        # A newsletter's picks aren't counted as shown, so reads of them mustn't count as clicks.
+        of_no_page = rows["request_id"].str.starts_with(REQUEST_PREFIX).fill_null(True)
+        tied_to_a_page |= ~of_no_page.to_numpy()
     given = rows["position"].to_numpy()
     unsaid = tied_to_a_page * SOMEWHERE
     acts["position"] = np.where(np.isnan(given), unsaid, given.clip(1, SOMEWHERE - 1))

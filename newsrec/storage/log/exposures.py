@@ -8,19 +8,22 @@ import numpy as np
 import orjson
 from sqlalchemy import bindparam, func, select
 
+from exposure.newsletters import FETCHED
 from exposure.record import LAYOUT, Exposure
+from exposure.served import servings_of
 from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
-from newsrec.storage.log.database import insert_new, reading, rows_of, value_of, writing
+from newsrec.storage.log.database import insert_new, reading, rows_among, rows_of, value_of, writing
 from newsrec.storage.log.tables import IS_LAYOUT, exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING
 
 _LATEST_LAYOUT = select(func.max(exposures.c.time)).where(IS_LAYOUT)  # which its index answers
 _SERVED = (
-    select(*exposures.c["reader_id", "time", "items"])
+    select(*exposures.c["reader_id", "time", "surface", "items"])
     .where(exposures.c.reader_id.in_(bindparam("ids", expanding=True)))
     .where(exposures.c.time > bindparam("since"), exposures.c.page != LAYOUT)
+    .where(exposures.c.surface.is_distinct_from(FETCHED))
     .order_by(*exposures.c["reader_id", "time", "sequence"])
 )
 
@@ -54,12 +57,19 @@ def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
     return [(row[0], Exposure(*row[1:])) for row in rows_of(query.limit(limit))]
 
 
+def on_surfaces(surfaces: Sequence[str], reader_ids: Sequence[str], since: int) -> list[Exposure]:
+    """Returns these readers' pages on some surfaces since a time, each reader's oldest first."""
+    query = select(*exposures.c[*Exposure._fields]).order_by(*exposures.c["time", "sequence"])
+    query = query.where(exposures.c.time > since, exposures.c.surface.in_(surfaces))
+    return [Exposure(*row) for row in rows_among(query, exposures.c.reader_id, reader_ids)]
+
+
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
-    """Returns the servings of each reader who has any, oldest first. A layout makes none."""
+    """Returns each reader's servings, if any, oldest first. Layouts and feeds make none."""
     servings: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     with reading() as connection:
         for part in in_parts(reader_ids):
             theirs = connection.execute(_SERVED, {"ids": part, "since": since})
-            for reader_id, time, items in theirs:
-                servings[reader_id] += [(time, item[0], at) for at, item in enumerate(items, 1)]
+            for reader_id, time, surface, items in theirs:
+                servings[reader_id] += servings_of(time, surface, items)
     return {reader_id: np.array(rows, SERVING) for reader_id, rows in servings.items()}

@@ -32,6 +32,13 @@ _BY_TAG = {
         "PUT /readers/{id}/opt-out": "opt_out",
         "DELETE /readers/{id}/opt-out": "end_opt_out",
     },
+    "newsletters": {
+        "POST /readers/{id}/feeds": "create_feed_addresses",
+        "DELETE /readers/{id}/feeds": "revoke_feed_addresses",
+        "DELETE /reader-feeds": "revoke_all_feed_addresses",
+        "GET /reader-feeds/{token}/rss": "get_rss_feed",
+        "GET /reader-feeds/{token}/json": "get_json_feed",
+    },
     "rules": {
         "GET /rules": "list_rules",
         "GET /rules/{name}": "get_rule",

@@ -96,8 +96,12 @@ def selection_in(given: Options, most: int, bound_to: frozenset[str]) -> dict[st
 
 
 def limit(given: Options, most: int, default: int = 10) -> int:
+    return count(given, "limit", most, default)
+
+
+def count(given: Options, name: str, most: int, default: int) -> int:
     expected = f"a whole number from 1 to {most}"
-    return _read(given, "limit", int, lambda n: 1 <= n <= most, expected) or default
+    return _read(given, name, int, lambda n: 1 <= n <= most, expected) or default
 
 
 def cursor(given: Options, name: str) -> int:

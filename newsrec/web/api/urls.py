@@ -15,6 +15,7 @@ from newsrec.web.api import (
     openapi,
     pages,
     push,
+    reader_feeds,
     readers,
     related,
     rules,
@@ -45,6 +46,10 @@ urlpatterns = [
     path("readers/<str:id>/suggested", suggested.SuggestedView.as_view()),
     path("readers/<str:id>/topics", suggested.TopicsView.as_view()),
     path("readers/<str:id>/highlights", consents.HighlightsView.as_view()),
+    path("readers/<str:id>/feeds", reader_feeds.FeedAddressesView.as_view()),
+    path("reader-feeds", reader_feeds.AllFeedAddressesView.as_view()),
+    path("reader-feeds/<str:token>/rss", reader_feeds.RssFeedView.as_view(), name="reader-rss"),
+    path("reader-feeds/<str:token>/json", reader_feeds.JsonFeedView.as_view(), name="reader-json"),
     path("readers/<str:id>/opt-out", consents.OptOutView.as_view()),
     path("readers/<str:id>/why/<str:article>", why.WhyView.as_view()),
     *(

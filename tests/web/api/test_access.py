@@ -1,4 +1,4 @@
-"""Keys and roles, on every route that the OpenAPI document lists, but the widget's and Ghost's."""
+"""Keys and roles, on every route in the OpenAPI document, but those with a secret of their own."""
 
 import re
 
@@ -11,7 +11,8 @@ from newsrec.web.api.access import IsEditor
 from newsrec.web.api.base import Route, no_content
 from newsrec.web.state import ENVIRON_KEY
 
-EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks")
+EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks|/reader-feeds")
+OWN_SECRET = ("/api/v1/widget/", "/api/v1/hooks/ghost", "/api/v1/reader-feeds/")
 
 
 def statuses(site, authorization, chosen=bool):
@@ -24,7 +25,7 @@ def statuses(site, authorization, chosen=bool):
             headers={"Authorization": authorization},
         ).status_code
         for path, methods in paths.items()
-        if chosen(path) and not path.startswith(("/api/v1/widget/", "/api/v1/hooks/ghost"))
+        if chosen(path) and not path.startswith(OWN_SECRET)
         for method in methods
     }
 
@@ -40,7 +41,7 @@ def test_a_new_key_works_at_once_on_every_route_of_its_role(site, role):
     key = f"Bearer {keys.create('new', role)}"
     assert statuses(site, key, lambda path: not EDITORS.search(path)) == {200, 204, 400, 404}
     editors = statuses(site, key, EDITORS.search)
-    assert editors == ({403} if role == "server" else {200, 400, 404})
+    assert editors == ({403} if role == "server" else {200, 204, 400, 404})
 
 
 def test_a_public_key_is_refused_on_every_route(site):

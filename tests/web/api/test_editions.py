@@ -59,7 +59,10 @@ HIDDEN = {
     "POST breaking",
     "GET readers/<id>/highlights",  # as she has none
 }
-REFUSED = re.compile(r"\w+ (experiments|webhooks|metrics).*|DELETE readers/<id>|PUT rules/<name>")
+REFUSED = re.compile(
+    r"\w+ (experiments|webhooks|metrics).*|PUT rules/<name>"
+    r"|DELETE (readers/<id>|readers/<id>/feeds|reader-feeds)"
+)
 ELSEWHERE = {"PUT readers/<id>/highlights", "POST hooks/ghost"}  # they need mail and a signature
 
 
@@ -106,6 +109,7 @@ def test_no_route_shows_or_changes_what_is_another_editions(site, web):
     north, before = bound_to(site, "North"), state()
     visitor = Visitor(connect(north).json()["public_key"], Origin="https://bugle.example").consent()
     token = north.http.post("/readers/ann/token").json()["token"]
+    feed = north.http.post("/readers/ann/feeds").json()["token"]
     bodies = BODIES | {
         "POST readers/<id>/push-subscriptions": Browser(f"{web.url}/push").subscription,
         "POST widget/sign-in": {"token": token, "reader": visitor.reader_pass},
@@ -117,7 +121,11 @@ def test_no_route_shows_or_changes_what_is_another_editions(site, web):
     ):
         if (route := f"{method} {path.removeprefix('api/v1/')}") in ELSEWHERE:
             continue
-        named = path.replace("readers/<id>", "readers/ann").replace("<other>", "cy")
+        named = (
+            path.replace("readers/<id>", "readers/ann")
+            .replace("<other>", "cy")
+            .replace("<token>", feed)
+        )
         url = "http://127.0.0.1/" + re.sub(r"<\w+>", THEIRS, named.replace("<name>", "theirs"))
         asked = {"params": QUERIES.get(route, {}), "json": bodies.get(route, {})}
         if "widget/" in route:

@@ -23,7 +23,9 @@ OPENED = {
     ("POST", "readers/ann/layout"),
     ("POST", "events"),
 }
-KEYLESS = re.compile(r"$|widget|schema|docs|hooks/ghost")  # these never look at a bearer key
+KEYLESS = re.compile(
+    r"reader-feeds/|$|widget|schema|docs|hooks/ghost"
+)  # these never look at a bearer key
 LAYOUT = {"modules": [{"name": "top"}]}
 
 

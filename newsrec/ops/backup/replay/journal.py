@@ -27,6 +27,7 @@ _COUNTED = {
     Kind.ARTICLE: "Articles taken down, corrected, rescheduled, paywalled or put back",
     Kind.MAIL: "Changes to e-mail subscriptions",
     Kind.PUSH: "Changes to push subscriptions",
+    Kind.READER_FEEDS: "Revocations of readers' feeds",
     Kind.PRIVACY: "Readers who changed their privacy settings",
     Kind.BLOCK: "Readers who changed their blocks or mutes",
     Kind.PASSWORD: "Readers who changed their password, and must now reset it",

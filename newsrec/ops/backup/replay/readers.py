@@ -11,6 +11,7 @@ from newsrec.accounts import profiles, readers
 from newsrec.models import (
     Account,
     AccountSession,
+    FeedAddress,
     HashedOptOut,
     JournalEntry,
     PushSubscription,
@@ -40,6 +41,7 @@ class ReaderReplay:
             Kind.PASSWORD: self._end_password,
             Kind.PRIVACY: self._set_privacy,
             Kind.BLOCK: self._set_block,
+            Kind.READER_FEEDS: self._revoke_feeds,
         }
         for each in self._entries:
             if apply := in_order.get(Kind(each.kind)):
@@ -92,6 +94,13 @@ class ReaderReplay:
         relation, stands = details["relation"], details["stands"]
         wanted = (RelationChange(one, other, relation, stands, entry.time) for one, other in pairs)
         changes.apply([each for each in wanted if not each.fault])
+
+    def _revoke_feeds(self, entry: JournalEntry) -> None:
+        rows = FeedAddress.objects.all()
+        if entry.subject:
+            theirs = self._known(entry.subject, entry.details["earlier_ids"])
+            rows = rows.filter(reader_id__in=theirs)
+        rows.delete()
 
     def _end_subscriptions(self) -> None:
         """Deletes ended subscriptions, unless the same reader has subscribed the address again."""
