@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-# An article's number, its source, its version, and its chance of being on the page.
-Item: TypeAlias = tuple[int, str, int, float]
+# An article's number, its source, its version, and its chance of being on the page. If its card had
+# a headline test's variant, its name and the test's id follow; read them by `variant_in`.
+Item: TypeAlias = tuple[int, str, int, float] | tuple[int, str, int, float, str, int]
 # A layout's module: its name, its list, its surface, how many of the items are its own, and whether
 # it chose among an editor's own candidates. It is stored as a JSON array; read it by `lists_on`.
 LoggedModule: TypeAlias = tuple[str, str, str | None, int, bool]
@@ -41,6 +42,11 @@ class Exposure(NamedTuple):
     @property
     def lists(self) -> Iterator[ServedList]:
         return lists_on(self.page, self.surface, self.items, self.modules)
+
+
+def variant_in(item: Item) -> tuple[str, int] | None:
+    """Returns the name of the variant that an item was served with, and its test's id."""
+    return (item[4], item[5]) if len(item) == 6 else None
 
 
 def lists_on(

@@ -1,6 +1,8 @@
 """An article's card: the fields that lists show, encoded as JSON once for each change."""
 
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import orjson
 
@@ -14,33 +16,52 @@ CARD_FIELDS = tuple(field for field in FIELDS if field.on_card)
 EXCERPT_LENGTH = 200
 
 
+class Headline(NamedTuple):
+    """A variant in a headline test, which takes the place of a card's own title and picture."""
+
+    name: str
+    title: str
+    image_url: str | None  # None keeps the article's own
+    test: int
+
+
 @dataclass(frozen=True, slots=True)
 class Card:
     version: int
     revision: int
     open_json: bytes  # a JSON object without its closing brace
+    basis: int  # see `basis_of`
     # The rest is for the app alone.
     excerpt: str
     paywalled: bool
     appeared_at: int  # when it was both here and published
     corrected_at: int  # the time of its latest correction or retraction, or 0
     retracted: bool
+    headline: Headline | None = None
 
     @classmethod
     def of(cls, document: Document) -> "Card":
         fields = {field.name: field.json_value(document) for field in CARD_FIELDS}
         fields |= {"id": document["_id"], "category": category_of(document), "variant": None}
         fields["access"] = document.get("access", "free")
-        return cls(
+        card = cls(
             version=document["version"],
             revision=document.get("revision", 0),
             open_json=orjson.dumps(fields)[:-1],
+            basis=basis_of(document),
             excerpt=document.get("excerpt", ""),
             paywalled=is_paywalled(document),
             appeared_at=max(document["published_at"], document.get("arrived_at", 0)),
             corrected_at=max((notice.time for notice in notices_of(document)), default=0),
             retracted="retraction" in document,
         )
+        return card.with_headline(winner) if (winner := headline_in(document)) else card
+
+    def with_headline(self, headline: Headline) -> "Card":
+        fields = self.fields()
+        fields |= {"title": headline.title, "variant": headline.name}
+        fields["image_url"] = headline.image_url or fields["image_url"]
+        return replace(self, open_json=orjson.dumps(fields)[:-1], headline=headline)
 
     def fields(self) -> Document:
         fields: Document = orjson.loads(self.open_json + b"}")
@@ -50,6 +71,23 @@ class Card:
         """Returns the card as JSON, with the fields of `more` added."""
         rest = b"," + orjson.dumps(more)[1:] if more else b"}"
         return orjson.Fragment(self.open_json + rest)
+
+
+def basis_of(document: Document) -> int:
+    """Returns a checksum of the article's own title and notices.
+
+    Variants are shown only while it is unchanged, as they might repeat what has been put right.
+    """
+    said = [document.get(name) for name in ("title", "correction", "retraction")]
+    return zlib.crc32(orjson.dumps(said))
+
+
+def headline_in(document: Document) -> Headline | None:
+    """Returns the winner of the article's headline test, if it has one that still holds."""
+    winner = document.get("headline")
+    if not winner or winner["basis"] != basis_of(document):
+        return None
+    return Headline(*(winner[name] for name in Headline._fields))
 
 
 def is_paywalled(document: Document) -> bool:

@@ -89,7 +89,7 @@ def _with_twin(document: Document, twin: Document) -> Document:
     former_ids = [*(id for each in both for id in each.get("former_ids", ())), twin["_id"]]
     joined = document | {name: twin.get(name) for name in taken}
     joined |= {
-        **{name: document.get(name) or twin.get(name) for name in ("guid", "post_id")},
+        **{name: document.get(name) or twin.get(name) for name in ("guid", "post_id", "headline")},
         "held": held or None,
         "notices": sorted(notices.values(), key=lambda notice: notice["time"]) or None,
         "former_ids": list(dict.fromkeys(former_ids)),

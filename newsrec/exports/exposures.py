@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 import polars as pl
 
-from exposure.record import Exposure
+from exposure.record import Exposure, variant_in
 from newsrec.files.columns import Column, Table
 from newsrec.files.frames import schema_of
 from newsrec.files.write import write_table
@@ -27,6 +27,7 @@ EXPOSURES = Table(
         Column("chance", "number"),
         *(Column(name, "text") for name in ("policy", "device", "region")),
         Column("arms", "json"),
+        Column("variant", "text"),
     ),
 )
 
@@ -51,10 +52,11 @@ def _frames(end: int, report: Callable[[float], None]) -> Iterator[pl.DataFrame]
 def _rows(page: Exposure, ids: dict[int, str]) -> Iterator[tuple[object, ...]]:
     arms = orjson.dumps(page.arms).decode() if page.arms else None
     for each in page.lists:
-        for place, (article, source, version, chance, *_) in enumerate(each.items):
+        for place, item in enumerate(each.items):
+            (article, source, version, chance), variant = item[:4], variant_in(item)
             yield (
                 *(page.request_id, page.reader_id, page.time),
                 *(each.name, each.module, each.surface, each.first + place, place + 1),
                 *(ids[article], source, version, chance),
-                *(page.policy, page.device, page.region, arms),
+                *(page.policy, page.device, page.region, arms, variant and variant[0]),
             )

@@ -7,6 +7,7 @@ from newsrec.models.audit_entry import AuditEntry
 from newsrec.models.experiment import Experiment, ExperimentCount, ExperimentUnit, Unsubscription
 from newsrec.models.feed_address import FeedAddress
 from newsrec.models.feed_source import FeedEntry, FeedSource
+from newsrec.models.headlines import HeadlineCount, HeadlineReader, HeadlineTest
 from newsrec.models.highlights import Mailing, Subscription
 from newsrec.models.job_run import JobRun
 from newsrec.models.journal import JournalEntry

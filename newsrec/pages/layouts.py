@@ -11,6 +11,7 @@ from redis import RedisError
 
 from exposure.record import LAYOUT, Exposure, LoggedModule
 from newsrec import engine
+from newsrec.articles.cards import Card
 from newsrec.base import clock
 from newsrec.base.metrics import DEGRADED_PAGES, metrics
 from newsrec.engine import Module
@@ -49,6 +50,7 @@ class Layout(NamedTuple):
     circle: Circle
     arms: Mapping[str, str]  # by experiment
     languages: tuple[str, ...]  # those that the reader chose
+    cards: Mapping[int, Card]  # to show it by, which have the reader's variants
 
 
 def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
@@ -64,10 +66,9 @@ def serve(request: LayoutRequest, site_cache: SiteCache) -> Layout:
         metrics.count(DEGRADED_PAGES)
         given = given._replace(policy=for_unknown_reader(given.policy, query.region))
     modules, slates = _filled(modules, query, given)
-    languages = reader.profile.languages
-    page = Layout(
-        new_request_id(now), modules, slates, degraded, False, reader.circle, given.arms, languages
-    )
+    cards = site_cache.cards_for(reader.id, (p.article for slate in slates for p in slate.picks))
+    theirs = reader.circle, given.arms, reader.profile.languages, cards
+    page = Layout(new_request_id(now), modules, slates, degraded, False, *theirs)
     if request.peek:
         return page
     if reader.id:
@@ -119,6 +120,7 @@ def _as_logged(module: Module, slate: Slate, query: Query) -> LoggedModule:
 
 
 def _exposure(page: Layout, query: Query, given: Treatment, site_cache: SiteCache) -> Exposure:
+    picks = (pick for slate in page.slates for pick in slate.picks)
     return Exposure(
         request_id=page.request_id,
         reader_id=query.reader.id,
@@ -130,6 +132,6 @@ def _exposure(page: Layout, query: Query, given: Treatment, site_cache: SiteCach
         restarted=False,
         policy=given.version,
         arms=given.arms,
-        items=site_cache.exposure_items(pick for slate in page.slates for pick in slate.picks),
+        items=site_cache.exposure_items(picks, page.cards),
         modules=[_as_logged(*each, query) for each in zip(page.modules, page.slates, strict=True)],
     )

@@ -13,6 +13,7 @@ from redis import RedisError
 from exposure.record import Exposure
 from exposure.served import combined, with_page
 from newsrec import engine
+from newsrec.articles.cards import Card
 from newsrec.base import clock
 from newsrec.base.errors import StoreDown
 from newsrec.base.metrics import DEGRADED_PAGES, metrics
@@ -61,6 +62,7 @@ class Page(NamedTuple):
     arms: Mapping[str, str] = {}  # by experiment
     external: bool = False  # it is empty, and the caller is to show its own list
     languages: tuple[str, ...] = ()  # those that the reader chose
+    cards: Mapping[int, Card] = {}  # to show it by, which have the reader's variants
 
 
 def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
@@ -75,7 +77,8 @@ def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
         )
         if not request.peek:
             site_cache.unlogged.note(request.page, request.surface, slate.articles)
-        page = Page(request_id, slate, degraded=True)
+        cards = site_cache.cards_for(request.reader_id, slate.articles, remember=False)
+        page = Page(request_id, slate, degraded=True, cards=cards)
     if page.degraded:
         metrics.count(DEGRADED_PAGES)
     return page._replace(arms=given.arms, external=given.external) if given.arms else page
@@ -85,7 +88,9 @@ def first_page(request: PageRequest, site_cache: SiteCache) -> tuple[Page, Expos
     """Returns a new reader's page, and the exposure for `claim_first_page`. No store is touched."""
     request_id, given = new_request_id(clock.now()), site_cache.treatment(request.reader_id)
     query = _query(request, Reader(request.reader_id), request_id)
-    page = Page(request_id, _slate(request, query, given), arms=given.arms)
+    slate = _slate(request, query, given)
+    cards = site_cache.cards_for(request.reader_id, slate.articles, remember=False)
+    page = Page(request_id, slate, arms=given.arms, cards=cards)
     site_cache.unlogged.note(request.page, request.surface, page.slate.articles)
     return page, _exposure(request, query, page, given, site_cache)
 
@@ -124,12 +129,12 @@ def _claimed(
         query = _query(request, readers.with_sources(state.reader, given.policy), request_id)
         policy = given.policy if state.whole else for_unknown_reader(given.policy, query.region)
         if earlier:
-            return _repeated(
-                earlier, engine.context_for(query, given.snapshot, policy, request.page)
-            )
+            context = engine.context_for(query, given.snapshot, policy, request.page)
+            return _with_cards(_repeated(earlier, context), request, site_cache)
         used = given if state.whole else given._replace(policy=policy)
         slate, languages = _slate(request, query, used), state.reader.profile.languages
         page = Page(request_id, slate, not state.whole, query.reader.circle, languages=languages)
+        page = _with_cards(page, request, site_cache)
         if request.peek:
             return page
         reader = state.reader
@@ -141,6 +146,10 @@ def _claimed(
                 readers.forget_if_gone(reader)
             return page
     raise ClaimContention
+
+
+def _with_cards(page: Page, request: PageRequest, site_cache: SiteCache) -> Page:
+    return page._replace(cards=site_cache.cards_for(request.reader_id, page.slate.articles))
 
 
 def _query(request: PageRequest, reader: Reader, request_id: str) -> Query:
@@ -178,7 +187,7 @@ def _exposure(
         restarted=page.slate.restarted,
         policy=given.version,
         arms=given.arms,
-        items=site_cache.exposure_items(page.slate.picks),
+        items=site_cache.exposure_items(page.slate.picks, page.cards),
         by_token=request.by_token,
     )
 

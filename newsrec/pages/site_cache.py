@@ -1,6 +1,6 @@
 """The site cache: a process's copy of the site, so that a page needs neither SQL nor MongoDB."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -9,6 +9,7 @@ from exposure.position import click_rates
 from exposure.record import Item
 from newsrec.articles.cards import Card
 from newsrec.engine import FEATURES
+from newsrec.headlines.running import RunningTests
 from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.pages.unlogged import UnloggedServings
 from newsrec.policy.registry import ExperimentRegistry
@@ -28,6 +29,7 @@ class SiteCache:
         self._subscriber = CounterSubscriber()
         self.snapshot = Snapshot(counters=self._subscriber.counters)
         self.cards: dict[int, Card] = {}
+        self.headline_tests = RunningTests()
         self.unlogged = UnloggedServings()
         self.registry = ExperimentRegistry()
         self._variants = Variants()
@@ -47,11 +49,18 @@ class SiteCache:
         placement = self.registry.place(reader_id, self.policy, has_own_list)
         return self._variants.treatment(placement, self.snapshot)
 
-    def exposure_items(self, picks: Iterable[Pick]) -> list[Item]:
-        """Returns picks as the log records them, each with its article's present version."""
-        return [
-            (p.article, p.reason.source, self.cards[p.article].version, p.chance) for p in picks
-        ]
+    def cards_for(
+        self, reader_id: str, articles: Iterable[int], *, remember: bool = True
+    ) -> Mapping[int, Card]:
+        """Returns the cards to show a reader, with their own variants of these articles."""
+        return self.headline_tests.cards_for(reader_id, articles, self.cards, remember)
+
+    def exposure_items(
+        self, picks: Iterable[Pick], cards: Mapping[int, Card] | None = None
+    ) -> list[Item]:
+        """Returns picks as the log records them. Give the `cards` if they came from `cards_for`."""
+        shown = self.cards if cards is None else cards
+        return [_item(pick, shown[pick.article]) for pick in picks]
 
     def refreshed(self) -> "SiteCache":
         self.refresh_from_sql()
@@ -61,6 +70,7 @@ class SiteCache:
 
     def refresh_from_sql(self) -> None:
         self._rule_cache.refresh()
+        self.headline_tests.refresh()
         if (registry := self.registry.refreshed()) is not self.registry:
             self.registry = registry
             self._swap()
@@ -105,3 +115,8 @@ class SiteCache:
             snapshot = replace(self.snapshot, held_back=held_back, **parts)
             snapshot.counters.join(catalogue.joined_to)
             self.snapshot = snapshot
+
+
+def _item(pick: Pick, card: Card) -> Item:
+    item = pick.article, pick.reason.source, card.version, pick.chance
+    return (*item, card.headline.name, card.headline.test) if card.headline else item

@@ -1,6 +1,6 @@
 """Serves an article's related list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from redis import RedisError
 
 from exposure.record import Exposure
 from newsrec import engine
+from newsrec.articles.cards import Card
 from newsrec.base import clock
 from newsrec.pages import readers
 from newsrec.pages.serving import new_request_id
@@ -27,6 +28,7 @@ class RelatedPage(NamedTuple):
     slate: Slate
     degraded: bool
     given: Treatment
+    cards: Mapping[int, Card]  # to show it by, which have the reader's variants
 
 
 def look(
@@ -36,7 +38,7 @@ def look(
     site_cache: SiteCache,
     is_new: bool = False,
 ) -> RelatedPage:
-    """Returns a related list, less what the reader has read or disliked. Nothing is recorded."""
+    """Returns a related list, less what the reader has read or disliked. It is not logged."""
     try:
         stored = related_lists.load(article.number)
         reader, degraded = Reader(reader_id or ""), False
@@ -48,7 +50,9 @@ def look(
     given = site_cache.treatment(reader_id or "")
     policy = for_unknown_reader(given.policy, asked.region) if degraded else given.policy
     context = engine.context_for(asked, given.snapshot, policy, "related")
-    return RelatedPage(asked, Slate(engine.related_to(article, stored, context)), degraded, given)
+    slate = Slate(engine.related_to(article, stored, context))
+    cards = site_cache.cards_for(reader_id or "", slate.articles, remember=not is_new)
+    return RelatedPage(asked, slate, degraded, given, cards)
 
 
 def _reader(reader_id: str) -> tuple[Reader, bool]:
@@ -78,5 +82,5 @@ def exposure_of(page: RelatedPage, site_cache: SiteCache) -> Exposure:
         restarted=False,
         policy=f"{page.given.policy.version}/0",
         arms=page.given.arms,
-        items=site_cache.exposure_items(page.slate.picks),
+        items=site_cache.exposure_items(page.slate.picks, page.cards),
     )

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from newsrec.base.time import as_datetime
 from newsrec.imports.uploads import KEPT_FOR
-from newsrec.models import ProfileChange, Unfollow, Unsubscription, Upload
+from newsrec.models import HeadlineTest, ProfileChange, Unfollow, Unsubscription, Upload
 from newsrec.models.rollups import (
     ArticleGroup,
     ArticleHour,
@@ -34,6 +34,7 @@ def history(before: int) -> list[QuerySet[Any]]:
         _but_the_last(Unfollow.objects.filter(until__lt=before)),
         _but_the_last(Unsubscription.objects.filter(time__lt=before)),
         ProfileChange.objects.filter(time__lt=before),
+        HeadlineTest.objects.filter(ended_at__lt=before),  # a winner stays with its article
     ]
 
 

@@ -7,6 +7,7 @@ A document has the article's id as `_id`, the columns that have a value, and:
 - `fixed_copy_of` and `fixed_story`, where an editor has corrected those;
 - `revision` and `changed_at`, by the server's clock, which move with any write, derived or not,
   and are how web processes find what has changed;
+- `headline`, the winner of its headline test, which cards have in place of its own;
 - `moved_by`, if an import moved its times;
 - `update_arrived_at`, if `updated_at` was a little ahead when it came, and so counts from then;
 - `held`, which has the source's last value of each field that an editor holds;

@@ -39,7 +39,7 @@ def run(
 
 
 def run_steps(name: str, step: Callable[[], bool], stop: threading.Event) -> None:
-    """Repeats a step of the watcher or of delivery, which returns whether more may be waiting."""
+    """Repeats a step of a watcher or of delivery, which returns whether more may be waiting."""
 
     def work(lease: Lease) -> None:
         while lease.is_mine() and not stop.wait(0 if step() else PAUSE_SECONDS):

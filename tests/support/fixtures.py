@@ -21,6 +21,7 @@ from newsrec.articles.upgrades import upgrade
 from newsrec.base import clock
 from newsrec.base.config import config, override, policy
 from newsrec.base.variables import variable
+from newsrec.headlines import watcher
 from newsrec.models import ReaderProfile
 from newsrec.ops.runtime import installation
 from newsrec.pages import stream
@@ -59,6 +60,7 @@ class Site:
     def settle(self):
         stream.settle()
         endorsements.catch_up()
+        watcher.catch_up()
         HOT.run()
         self.state.site_cache.refreshed()
 

@@ -5,15 +5,21 @@ from newsrec.management.base import HomeCommand, stop_signal
 
 
 class Command(HomeCommand):
-    help = "Apply events to the live counters, and trigger notifications. `up` runs this."
+    help = "Apply events to the counters and headline tests, and trigger pushes. `up` runs this."
 
     def handle(self, **options: Any) -> None:
+        from newsrec.headlines.watcher import HeadlineWatcher
         from newsrec.notifications.push.watcher import Watcher
         from newsrec.pages import stream
         from newsrec.storage.leased_loop import run_steps
 
         stop = stop_signal()
-        watcher = Thread(target=run_steps, args=("watcher", Watcher().step, stop), daemon=True)
-        watcher.start()
+        steps = {"watcher": Watcher().step, "headline watcher": HeadlineWatcher().step}
+        threads = [
+            Thread(target=run_steps, args=(*each, stop), daemon=True) for each in steps.items()
+        ]
+        for thread in threads:
+            thread.start()
         stream.run(stop)
-        watcher.join()
+        for thread in threads:
+            thread.join()

@@ -1,7 +1,7 @@
 """The log's record of the pages that were served."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -62,6 +62,11 @@ def on_surfaces(surfaces: Sequence[str], reader_ids: Sequence[str], since: int) 
     query = select(*exposures.c[*Exposure._fields]).order_by(*exposures.c["time", "sequence"])
     query = query.where(exposures.c.time > since, exposures.c.surface.in_(surfaces))
     return [Exposure(*row) for row in rows_among(query, exposures.c.reader_id, reader_ids)]
+
+
+def named(request_ids: Iterable[str]) -> list[Exposure]:
+    query = select(*exposures.c[*Exposure._fields])
+    return [Exposure(*row) for row in rows_among(query, exposures.c.request_id, request_ids)]
 
 
 def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:

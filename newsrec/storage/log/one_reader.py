@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from exposure.record import lists_on
+from exposure.record import Item, lists_on, variant_in
 from newsrec.base.time import format_time
 from newsrec.storage.log.database import reading, rows_among
 from newsrec.storage.log.tables import (
@@ -46,14 +46,20 @@ def pages_of(reader_id: str) -> list[dict[str, Any]]:
             **{name: value for name, value in page.items() if name != "modules"},
             "time": format_time(page["time"]),
             "items": [
-                {"article_id": ids[number], "source": source, "version": version, "chance": chance}
+                _described(item, ids)
                 | ({"module": each.module, "list": each.name} if each.module else {})
                 for each in lists_on(page["page"], page["surface"], page["items"], page["modules"])
-                for number, source, version, chance, *_ in each.items
+                for item in each.items
             ],
         }
         for page in pages
     ]
+
+
+def _described(item: Item, ids: dict[int, str]) -> dict[str, Any]:
+    (number, source, version, chance), variant = item[:4], variant_in(item)
+    served = {"article_id": ids[number], "source": source, "version": version, "chance": chance}
+    return served | ({"variant": variant[0]} if variant else {})
 
 
 def article_ids(numbers: set[int]) -> dict[int, str]:

@@ -12,7 +12,7 @@ from rest_framework.serializers import ChoiceField
 from newsrec.articles.fields import ARTICLES
 from newsrec.engine.layouts import ModuleList
 from newsrec.files.columns import EVENT_TYPES
-from newsrec.models import Experiment
+from newsrec.models import Experiment, HeadlineTest
 from newsrec.models.experiment_design import Unit
 from newsrec.models.push import Cause
 from newsrec.rules.why import Stage
@@ -24,6 +24,8 @@ _ENUMS: dict[str, Collection[str]] = {
     "EventType": EVENT_TYPES,
     "ExperimentState": Experiment.State.values,
     "ExperimentUnit": get_args(Unit),
+    "HeadlineTestEnding": HeadlineTest.Ending.values,
+    "HeadlineTestState": ("running", "ended"),
     "Language": dict(settings.LANGUAGES),
     "ModuleList": get_args(ModuleList),
     "NotificationKind": Cause.values,

@@ -56,7 +56,10 @@ class LayoutView(ReaderRoute):
         circle = circle_shown(request, page.circle)
         firsts = accumulate((len(slate.picks) for slate in page.slates), initial=1)
         filled = [
-            {"name": module.name, "items": items_of(slate, circle, language, site_cache, at)}
+            {
+                "name": module.name,
+                "items": items_of(slate, page.cards, circle, language, site_cache, at),
+            }
             for module, slate, at in zip(modules, page.slates, firsts, strict=False)
         ]
         response = json(

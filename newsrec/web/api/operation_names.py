@@ -20,6 +20,12 @@ _BY_TAG = {
         "PUT /articles/{id}": "put_article",
         "DELETE /articles/{id}": "withdraw_article",
     },
+    "headlines": {
+        "GET /articles/{id}/headlines": "get_headline_test",
+        "PUT /articles/{id}/headlines": "put_headline_test",
+        "DELETE /articles/{id}/headlines": "remove_headline_test",
+        "POST /articles/{id}/headlines/winner": "pick_headline",
+    },
     "readers": {
         "GET /readers/{id}": "get_reader",
         "PUT /readers/{id}": "put_reader",

@@ -55,10 +55,9 @@ class PublicHotView(Route):
         )
         if not options.flag(request.query_params, "peek"):
             site_cache.unlogged.note("hot", None, slate.articles)
+        shown = site_cache.cards_for("", slate.articles)
         cards = [
-            site_cache.cards[pick.article].json(
-                {"hot_value": pick.score, "source": pick.reason.source}
-            )
+            shown[pick.article].json({"hot_value": pick.score, "source": pick.reason.source})
             for pick in slate.picks
         ]
         return json({"items": cards})
@@ -88,6 +87,7 @@ def _next_page(
     )
     page = next_page(asked, site_cache)
     language = language_for(languages + page.languages)
+    circle = circle_shown(request, page.circle)
     response = json(
         {
             "request_id": page.request_id,
@@ -95,7 +95,7 @@ def _next_page(
             "degraded": page.degraded,
             "experiments": page.arms,
             "external": page.external,
-            "items": items_of(page.slate, circle_shown(request, page.circle), language, site_cache),
+            "items": items_of(page.slate, page.cards, circle, language, site_cache),
         }
     )
     return worded_in(language, response)

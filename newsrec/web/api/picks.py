@@ -1,7 +1,10 @@
 """A reader's picks as the API gives them: each a card, with why it is there."""
 
+from collections.abc import Mapping
+
 import orjson
 
+from newsrec.articles.cards import Card
 from newsrec.articles.wording import translated
 from newsrec.pages.site_cache import SiteCache
 from newsrec_core.circle import Circle
@@ -12,6 +15,7 @@ NAMED = 10  # of the friends who liked an article
 
 def items_of(
     slate: Slate,
+    cards: Mapping[int, Card],
     circle: Circle,
     language: str,
     site_cache: SiteCache,
@@ -27,5 +31,5 @@ def items_of(
         }
         if first_position:
             more["position"] = first_position + place
-        items.append(site_cache.cards[article].json(more))
+        items.append(cards[article].json(more))
     return items

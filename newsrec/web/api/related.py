@@ -51,9 +51,7 @@ class RelatedArticlesView(ReaderRoute):
         article = standing_article(id, request)
         page = related_pages.look(article, reader_id, partial(Query, **selection), site_cache)
         site_cache.unlogged.note("related", page.query.surface, page.slate.articles)
-        cards = [
-            site_cache.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks
-        ]
+        cards = [page.cards[p.article].json({"source": p.reason.source}) for p in page.slate.picks]
         return json({"degraded": page.degraded, "items": cards})
 
 

@@ -23,7 +23,7 @@ _BY_KIND: dict[str, Any] = {
 def card(name: str, **more: Any) -> Any:
     fields = {field.name: _answered(field) for field in CARD_FIELDS}
     fields["access"] = choice_of("Access")  # a card's is never null
-    fields["variant"] = s.CharField(allow_null=True, help_text="Null unless a headline is on test.")
+    fields["variant"] = s.CharField(allow_null=True, help_text="In a headline test, or its winner.")
     return inline_serializer(name, fields | more, many=True)
 
 

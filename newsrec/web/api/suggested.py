@@ -32,11 +32,11 @@ class SuggestedView(Route):
         selection = options.selection(request, options.PAGE_LIMIT)
         entries = recommender(Query(readers.current([id])[0], clock.now(), **selection), site_cache)
         site_cache.unlogged.note("suggested", None, entries["article"].tolist())
-        cards = []
+        cards, shown = [], site_cache.cards_for(id, entries["article"].tolist())
         for article, *numbers in entries.tolist():
             score, *parts = (None if isnan(n) else float(f"{n:.6g}") for n in numbers)
             named = dict(zip(PARTS, parts, strict=False))
-            cards.append(site_cache.cards[article].json({"score": score, "parts": named}))
+            cards.append(shown[article].json({"score": score, "parts": named}))
         return json({"items": cards})
 
 

@@ -34,12 +34,13 @@ class TrendsView(Route):
         query = Query(reader, clock.now(), region=options.label(given, "region"), **selection)
         context = engine.context_for(query, site_cache.snapshot, site_cache.policy, "hot")
         region, trends = current_trends.for_reader(context)
+        cards = site_cache.cards_for(reader.id, (n for each in trends for n in each.articles))
         items = [
             {
                 **trend._asdict(),
-                "name": trend.name or site_cache.cards[trend.articles[0]].fields()["title"],
+                "name": trend.name or cards[trend.articles[0]].fields()["title"],
                 "expected": round(trend.expected, 2),
-                "articles": [site_cache.cards[number].json({}) for number in trend.articles],
+                "articles": [cards[number].json({}) for number in trend.articles],
             }
             for trend in trends[: query.limit]
         ]

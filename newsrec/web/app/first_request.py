@@ -24,6 +24,8 @@ def record(request: HttpRequest, visitor: Visitor) -> bool:
     deferred = Deferred.sent_with(request, reader_id)
     visit = AppVisit(request, visitor, site_cache_of(request))
     with skip_on_outage():
+        for page in filter(None, (deferred.page, deferred.related)):
+            visit.site_cache.headline_tests.remember(reader_id, page.items)
         if deferred.page:
             serving.claim_first_page(deferred.page, visit.site_cache)
         if deferred.related:

@@ -1,5 +1,6 @@
 """An article as the app's lists show it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -33,10 +34,18 @@ class Teaser:
 
 
 def teaser(
-    visit: AppVisit, number: int, reason: Reason | str, request_id: str = "", position: int = 0
+    visit: AppVisit,
+    number: int,
+    reason: Reason | str,
+    request_id: str = "",
+    position: int = 0,
+    cards: Mapping[int, Card] | None = None,  # of the page, if the engine served one
 ) -> Teaser:
-    article, card = visit.catalogue.articles[number], visit.site_cache.cards[number]
-    fields, reader_id = card.fields(), visit.visitor.profiled_id
+    reader_id, is_known = visit.visitor.profiled_id, not visit.visitor.is_new
+    if cards is None:
+        cards = visit.site_cache.cards_for(reader_id or "", [number], remember=is_known)
+    article, card = visit.catalogue.articles[number], cards[number]
+    fields = card.fields()
     ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
     if article.kind == "sponsored" and isinstance(reason, Reason):

@@ -1,12 +1,14 @@
 """Turns picks into the widget's JSON. Anyone may ask, so it holds only what the widget shows."""
 
 import tomllib
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urljoin
 
 from django.urls import reverse
 
+from newsrec.articles.cards import Card
 from newsrec.base.config import config
 from newsrec.pages.site_cache import SiteCache
 from newsrec.text.language.tags import base_language
@@ -20,7 +22,7 @@ from ranking.steering import RESERVED_REASONS
 
 SHOWN = (
     *("id", "title", "summary", "url", "image_url", "category", "publisher"),
-    *("published_at", "updated_at", "access", "kind"),
+    *("published_at", "updated_at", "access", "kind", "variant"),
 )
 MARKS = ("sponsored", "pick", "updated", "paid")
 SUMMARY_LENGTH = 300
@@ -35,8 +37,10 @@ def heading(of: str, locale: str) -> str:
     return next(_HEADINGS[tag][of] for tag in tags if tag in _HEADINGS)
 
 
-def items_of(slate: Slate, locale: str, site_cache: SiteCache) -> list[dict[str, Any]]:
-    return [_item(pick, locale, site_cache) for pick in slate.picks]
+def items_of(
+    slate: Slate, cards: Mapping[int, Card], locale: str, site_cache: SiteCache
+) -> list[dict[str, Any]]:
+    return [_item(pick, cards[pick.article], locale, site_cache) for pick in slate.picks]
 
 
 def with_tickets(
@@ -48,10 +52,8 @@ def with_tickets(
     ]
 
 
-def _item(pick: Pick, locale: str, site_cache: SiteCache) -> dict[str, Any]:
-    article = pick.article
-    card = site_cache.cards[article]
-    fields = card.fields()
+def _item(pick: Pick, card: Card, locale: str, site_cache: SiteCache) -> dict[str, Any]:
+    article, fields = pick.article, card.fields()
     summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
     if config().demo and fields["image_url"]:  # its pictures are here, not on the host page's site
         fields["image_url"] = urljoin(config().origin, fields["image_url"])

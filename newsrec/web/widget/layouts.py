@@ -68,7 +68,7 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
 
     filled, position = [], 1
     for module, slate in zip(layout.modules, layout.slates, strict=True):
-        items = items_of(slate, locale, site_cache)
+        items = items_of(slate, layout.cards, locale, site_cache)
         if layout.is_logged:
             items = with_tickets(items, asker.reader_id, layout.request_id, position)
         position += len(items)

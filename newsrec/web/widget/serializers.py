@@ -126,6 +126,7 @@ class WidgetPickSerializer(s.Serializer[Any]):
     image_url = s.CharField(allow_null=True)
     category = s.CharField(allow_null=True)
     publisher = s.CharField(allow_null=True)
+    variant = s.CharField(allow_null=True, help_text="In a headline test, or its winner.")
     language = s.CharField(allow_null=True)
     published_at = s.DateTimeField()
     updated_at = s.DateTimeField(allow_null=True)

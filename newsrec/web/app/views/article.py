@@ -156,6 +156,7 @@ def _related(visit: AppVisit, facts: Article, but: list[int]) -> list[Teaser]:
             p.reason if p.reason in (PIN, *MARKS) else _relation(facts, known[p.article]),
             request_id,
             position,
+            found.cards,
         )
         for position, p in enumerate(found.slate.picks, 1)
     ]

@@ -57,7 +57,7 @@ def _listing(
     goes_on = len(picks) == PAGE_SIZE and not served.degraded
     return Listing(
         teasers=[
-            teaser(visit, pick.article, pick.reason, served.request_id, position)
+            teaser(visit, pick.article, pick.reason, served.request_id, position, served.cards)
             for position, pick in enumerate(picks, 1)
         ],
         more=address(visit, next=secrets.token_hex(6)) if goes_on else None,

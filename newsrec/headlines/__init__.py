@@ -1,0 +1,1 @@
+"""Headline tests: which variant a reader gets, what each has earned, and when a test ends."""
