@@ -62,7 +62,7 @@ class Tallies:
         cells = [(variant, number_of[place], *rest) for variant, place, *rest in self._cells]
         variant, place, band, period = np.array(cells, np.int64).reshape(-1, 4).T
         totals = self.totals()
-        there = Totals(*(np.bincount(place, each)[place] for each in totals))
+        there = Totals(*(np.bincount(place, each).astype(float)[place] for each in totals))
         has_impressions = there.passed_over >= there.reads.clip(1e-6)
         is_timed = there.timed >= TIMED_OF_READS * there.reads
         lasted, judged = (

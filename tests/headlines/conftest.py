@@ -1,8 +1,8 @@
 import pytest
 
-from tests.headlines.newsroom import Newsroom
-
 
 @pytest.fixture
 def newsroom(site):
+    from tests.headlines.newsroom import Newsroom  # only once Django is set up
+
     return Newsroom(site)
