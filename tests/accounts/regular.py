@@ -39,6 +39,7 @@ def regular_reader(site, pass_time, folder):
     subscriptions.confirm(Subscription.objects.get().confirmation_token)
     site.http.post(f"/readers/{id}/feeds").raise_for_status()
     pass_time(40 * MINUTE)
+    _meet_a_headline_test(site, id)
     run_every_job()
     OptOut.objects.create(reader_id=id)  # not by the API, which would drop her lists
     site.http.post(f"/readers/{id}/live", json={}).raise_for_status()
@@ -63,6 +64,14 @@ def _read(site, browser, pass_time):
     site.publish("a000", category="City", publisher="Echo", correction="Six, not nine.")
     site.settle()
     browser.open("/hot")
+
+
+def _meet_a_headline_test(site, id):
+    site.http.put("/articles/a070/headlines", json={"variants": [{"title": "A"}, {"title": "B"}]})
+    site.settle()
+    module = {"name": "top", "list": "latest", "candidates": ["a070"]}
+    site.http.post(f"/readers/{id}/layout", json={"modules": [module]}).raise_for_status()
+    site.settle()
 
 
 def _meet_people(site, id):

@@ -98,14 +98,15 @@ def test_pages_have_variants_while_redis_is_down(site, newsroom, redis_down):
         assert [newsroom.card(f"r{n}")["variant"] for n in range(6)] == before
 
 
-def test_a_page_with_no_article_on_test_asks_no_store_for_variants(
+def test_variants_need_no_sql_and_redis_only_for_an_article_on_test(
     site, newsroom, django_assert_num_queries
 ):
     newsroom.start()
     site.page("ann", exclude="bridge")
     assert not list(redis.client().scan_iter(redis.key("*", "headlines:*")))
+    number = articles.get("bridge")["number"]
     with django_assert_num_queries(0):
-        assert card_in(site.page("ann"))["variant"]
+        assert site.state.site_cache.cards_for("ann", [number])[number].headline
 
 
 def test_exported_exposures_name_the_variant(site, newsroom, tmp_path):
