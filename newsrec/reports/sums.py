@@ -6,6 +6,7 @@ from typing import TypeAlias
 import polars as pl
 
 from coldstart.groups import groups_of
+from exposure.newsletters import EXPORTED
 from newsrec.base.config import policy
 from newsrec.models.rollups import (
     ArticleGroup,
@@ -25,15 +26,20 @@ from newsrec_core.time import HOUR
 Sums: TypeAlias = tuple[type[Rollup], pl.DataFrame]
 
 _HOUR = (pl.col("time") // HOUR * HOUR).alias("hour")
+# Whoever is sent a newsletter hasn't visited, and its unopened picks would sink the click rate.
+_ON_SITE = pl.col("surface").str.split(":").list.first().ne_missing(EXPORTED)
 
 
 def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:
     pages = pages.with_columns(_HOUR, readers=distinct.hashed(pages["reader_id"]))
-    yield SiteHour, pages.group_by("hour").agg("readers", pages=pl.n_unique("sequence"))
+    yield (
+        SiteHour,
+        pages.filter(_ON_SITE).group_by("hour").agg("readers", pages=pl.n_unique("sequence")),
+    )
     served = _keyed(stretches.servings_in(pages))
     served = served.with_columns(articles=distinct.hashed(served["article"]))
-    yield SiteHour, served.group_by("hour").agg("articles", served=pl.len())
-    yield SourceHour, served.group_by(SourceHour.KEY).agg(served=pl.len())
+    yield SiteHour, served.filter(_ON_SITE).group_by("hour").agg("articles", served=pl.len())
+    yield SourceHour, served.filter(_ON_SITE).group_by(SourceHour.KEY).agg(served=pl.len())
     yield ArticleHour, served.group_by(ArticleHour.KEY).agg(served=pl.len())
     by_surface = served.rename({"list": "page"}).group_by(ArticleSurface.KEY)
     yield ArticleSurface, by_surface.agg("readers", served=pl.len(), last_served_at=pl.max("time"))
@@ -50,7 +56,7 @@ def of_acts(acts: pl.DataFrame, clicks: pl.DataFrame) -> Iterator[Sums]:
     if len(reads := acts.filter(read)):
         yield ArticleGroup, _with_groups(reads).group_by(ArticleGroup.KEY).agg(reads=pl.len())
     for model in (SiteHour, SourceHour):
-        yield model, _keyed(clicks).group_by(model.KEY).agg(clicks=pl.len())
+        yield model, _keyed(clicks).filter(_ON_SITE).group_by(model.KEY).agg(clicks=pl.len())
 
 
 def of_dwell(gains: pl.DataFrame) -> pl.DataFrame:

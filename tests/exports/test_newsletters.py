@@ -9,12 +9,13 @@ import redis
 from newsrec.articles.cards import CARD_FIELDS
 from newsrec.base.errors import UserError
 from newsrec.exports import sent
-from newsrec.models.rollups import ListHour
+from newsrec.models.rollups import SiteHour
 from newsrec.offline.jobs import ALS
 from newsrec.pages import choices
 from newsrec.storage import reader_states
 from newsrec.storage.log import exposures
 from tests.experiments.running import by_arm, start
+from tests.reports.asking import table
 
 BY = ["pipeline", "rules", pytest.param("als", marks=pytest.mark.slow)]
 
@@ -139,9 +140,8 @@ def test_what_was_recorded_is_credited_in_reports_and_changes_no_click_rate(
     site.send(read | {"article_id": mailed[0], "request_id": request_id})
     site.send(read | {"article_id": mailed[1]})
     roll_up()
-    assert list(ListHour.objects.values_list("surface", "served", "clicks")) == [
-        ("newsletter", 3, 2)
-    ]
+    assert table("surface", "served", "clicks") == {"newsletter": (3, 2)}
+    assert set(SiteHour.objects.values_list("pages", "served", "clicks")) == {(0, 0, 0)}
     counters = site.state.site_cache.snapshot.counters.by_article
     assert not counters.served.any() and not counters.clicked.any()
 
