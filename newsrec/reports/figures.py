@@ -7,7 +7,7 @@ import polars as pl
 from newsrec.reports import conversions, days
 
 SUMS = (*days.SUMS, *conversions.SUMS)
-_RATIOS = {
+RATIOS = {
     "click_rate": ("clicks", "served"),
     "seconds_per_read": ("reading_seconds", "timed_reads"),
 }
@@ -33,9 +33,9 @@ def from_sums(prefix: str = "") -> list[pl.Expr]:
     """Returns an expression for each figure, where it and the sums have this before their names."""
 
     def figure(name: str) -> pl.Expr:
-        if name not in _RATIOS:
+        if name not in RATIOS:
             return pl.col(prefix + name).round().cast(pl.Int64)
-        part, whole = (pl.col(prefix + each) for each in _RATIOS[name])
+        part, whole = (pl.col(prefix + each) for each in RATIOS[name])
         return pl.when(whole > 0).then(part / whole)
 
     return [figure(name).alias(prefix + name) for name in Figures._fields]

@@ -43,6 +43,8 @@ def catch_up(time: int) -> str:
     done = (
         f"{after.events - before.events:,} events and {after.exposures - before.exposures:,} pages"
     )
+    if not backfill.is_done():
+        return f"{done} summed up, with more to do: reports are being filled from the older log"
     return f"{done} summed up, with more to do" if more else f"{done} summed up"
 
 

@@ -1,8 +1,5 @@
 """Serves an experiment's report as CSV, to the API and the desk: a row for each arm and metric."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import polars as pl
 from django.http import HttpResponse
 
@@ -10,7 +7,7 @@ from newsrec.experiments.report import ExperimentReport
 from newsrec.experiments.statistics import ArmComparison
 from newsrec.files.columns import Column, Table
 from newsrec.files.frames import schema_of
-from newsrec.files.write import write_table
+from newsrec.web.downloads import download
 
 _TABLE = Table(
     "report",
@@ -28,11 +25,4 @@ def as_download(report: ExperimentReport) -> HttpResponse:
         for each in report.arms
         for name, metric in report.metrics.items()
     ]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "report.csv")
-        write_table(path, _TABLE, [pl.DataFrame(rows, schema_of(_TABLE), orient="row")])
-        headers = {
-            "Content-Disposition": 'attachment; filename="report.csv"',
-            "Cache-Control": "no-store",
-        }
-        return HttpResponse(path.read_bytes(), "text/csv; charset=utf-8", headers=headers)
+    return download("report", "csv", _TABLE, pl.DataFrame(rows, schema_of(_TABLE), orient="row"))

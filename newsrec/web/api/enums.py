@@ -15,6 +15,7 @@ from newsrec.files.columns import EVENT_TYPES
 from newsrec.models import Experiment, HeadlineTest
 from newsrec.models.experiment_design import Unit
 from newsrec.models.push import Cause
+from newsrec.reports.groupings import GROUPINGS
 from newsrec.rules.why import Stage
 from newsrec_core.rule import Action, ListName
 
@@ -30,6 +31,7 @@ _ENUMS: dict[str, Collection[str]] = {
     "ModuleList": get_args(ModuleList),
     "NotificationKind": Cause.values,
     "Recommender": ("als", "rules"),
+    "ReportGrouping": GROUPINGS,
     "RuleAction": get_args(Action),
     "RuleList": get_args(ListName),
     "RuleState": ("scheduled", "live", "ended"),

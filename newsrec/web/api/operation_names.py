@@ -64,6 +64,11 @@ _BY_TAG = {
         "GET /experiments/{name}/report": "get_experiment_report",
         "GET /experiments/{name}/report.csv": "get_experiment_report_csv",
     },
+    "reports": {
+        "GET /reports": "get_report",
+        "GET /reports.csv": "get_report_csv",
+        "GET /reports.xlsx": "get_report_xlsx",
+    },
     "social": {
         "GET /readers/{id}/follows": "list_follows",
         "PUT /readers/{id}/follows/{other}": "follow",

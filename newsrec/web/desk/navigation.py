@@ -9,7 +9,10 @@ from newsrec.web.desk.rights import Right, rights_of
 
 # A title, an icon, a route, and the rights that show it.
 _MENU: dict[str, list[tuple[str, ...]]] = {
-    "": [("Overview", "monitoring", "index", Right.LOOK)],
+    "": [
+        ("Overview", "monitoring", "index", Right.LOOK),
+        ("Reports", "bar_chart", "reports", Right.LOOK),
+    ],
     "Materials": [
         ("Articles", "article", "articles", Right.LOOK),
         ("Upload", "upload_file", "upload", Right.EDIT),

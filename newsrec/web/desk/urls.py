@@ -19,6 +19,7 @@ from newsrec.web.desk.views import (
     overview,
     people,
     readers,
+    reports,
     rules,
     settings,
     uploads,
@@ -34,6 +35,9 @@ register_converter(_Serial, "serial")
 
 _ROUTES = [
     path("", overview.overview, name="index"),
+    path("reports/", reports.reports, name="reports"),
+    path("reports/csv/", reports.reports, {"suffix": "csv"}, name="reports_csv"),
+    path("reports/xlsx/", reports.reports, {"suffix": "xlsx"}, name="reports_xlsx"),
     path("lists/", overview.lists, name="lists"),
     path("articles/", articles.listing, name="articles"),
     path("articles/change/", articles.change, name="change_articles"),

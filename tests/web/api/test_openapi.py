@@ -44,6 +44,8 @@ def test_the_document_requires_the_fields_that_answers_have(site):
         "HotCard": site.get("/hot")["items"][0],
         "Article": site.get("/articles/a000"),
         "Reader": site.get("/readers/ann"),
+        "SiteReport": site.get("/reports"),
+        "ReportTotal": site.get("/reports")["total"],
         "Recorded": site.send(),
     }
     for name, answer in answers.items():

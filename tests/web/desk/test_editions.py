@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from newsrec.accounts import keys
 from newsrec.articles.search import index
 from newsrec.models import ApiKey, AuditEntry, FeedSource, JobRun, Member, StoredRule, Upload
+from newsrec.reports.groupings import GROUPINGS
 from newsrec.storage import articles
 from tests.web.desk.staff import Person, fields_of, number_of, words_of
 from tests.web.desk.test_every_route import ROUTES
@@ -14,7 +15,8 @@ from tests.web.desk.test_every_route import ROUTES
 WHOLE_SITE = ("experiments/", "jobs/", "models/", "offline/", "settings/", "newsrec/jobrun/")
 TEXT = "The harbour bridge was shut on Monday, after engineers found cracks in two of its piers. "
 MORE_PAGES = [
-    *(f"{page}?edition=south" for page in ("", "lists/", "articles/", "layout/")),
+    *(f"{page}?edition=south" for page in ("", "lists/", "articles/", "layout/", "reports/")),
+    *(f"reports/{file}?by={by}" for by in GROUPINGS for file in ("", "csv/")),
     *(f"articles/?{asked}" for asked in ("q=bridge", "q={id}", "state=withdrawn", "kind=news")),
     *(f"articles/change/?do={do}&article={{article}}" for do in ("withdraw", "rule")),
     "articles/change/?do=expire&all",
@@ -80,9 +82,8 @@ def test_no_page_shows_or_changes_anything_of_another_edition(site, ada, nan, ro
 
     def check(answer, path):
         assert answer.status_code < 500, path
-        text = (
-            answer.text.replace("tropic-1", "") if "tropic-1" in path else answer.text
-        )  # as typed
+        text = answer.content.decode(errors="replace")  # as an xlsx file is no text
+        text = text.replace("tropic-1", "") if "tropic-1" in path else text  # as typed
         assert "tropic" not in text.lower(), path
         assert not path.startswith(WHOLE_SITE) or answer.status_code in (403, 405), path
 

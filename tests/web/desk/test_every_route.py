@@ -22,6 +22,9 @@ LOOK, EDIT, ADMIN, READERS, NOBODY = "look", "edit", "admin", "readers", None
 # What GET needs, and what POST does.
 ROUTES = {
     "": (LOOK, NOBODY),
+    "reports/": (LOOK, NOBODY),
+    "reports/csv/": (LOOK, NOBODY),
+    "reports/xlsx/": (LOOK, NOBODY),
     "lists/": (LOOK, NOBODY),
     "articles/": (LOOK, NOBODY),
     "articles/change/?do=expire&article=1": (EDIT, EDIT),

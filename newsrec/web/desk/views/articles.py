@@ -25,6 +25,7 @@ from newsrec.web.desk.forms.changes import CHANGES, BulkChange
 from newsrec.web.desk.forms.selection import SelectionForm
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import numbers_in, rows_for
+from newsrec.web.desk.sorting import Heading, heading
 from newsrec.web.desk.suggestions import labels
 from newsrec.web.state import site_cache_of, wait_for_refresh
 
@@ -104,16 +105,11 @@ def _selection(request: HttpRequest) -> tuple[SelectionForm, Selection]:
     return form, Selection(editions=editions_shown(request, given.pop("edition", "")), **given)
 
 
-def _headings(current: str) -> list[dict[str, Any]]:
-    """Returns each column's name, the order that a click on it asks for, and how it is sorted."""
-    headings = []
-    for first, title in _HEADINGS.items():
-        name = first.lstrip("-")
-        now = {name: "ascending", f"-{name}": "descending"}.get(current)
-        order = {"ascending": f"-{name}", "descending": name, None: first}[now]
-        is_figure = name != first and name != "published"
-        headings.append({"title": title, "order": order, "sorted": now, "is_figure": is_figure})
-    return headings
+def _headings(current: str) -> list[Heading]:
+    return [
+        heading(title, first, current, is_figure=first.startswith("-") and first != "-published")
+        for first, title in _HEADINGS.items()
+    ]
 
 
 def _chosen_numbers(request: HttpRequest) -> list[int]:
