@@ -3,14 +3,14 @@
 python -m benchmarks.reports DATA [--articles 100000] [--home FOLDER]
 
 DATA holds articles.parquet and events.parquet; made-up articles bring theirs up to the number. The
-last day's readers get home pages, and see and read some of them. The rest of a year is made up: each
-earlier day has a real day's sums and those of the home pages, moved to other articles.
+last day's readers get home pages, and see and read some of them. The rest of a year is made up:
+each earlier day has a real day's sums and those of the home pages, moved to other articles.
 """
 
 import argparse
 import random
 import tempfile
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import median
 from time import sleep
@@ -31,7 +31,7 @@ MODULES = {"top": "recommended", "more": "recommended", "most read": "hot", "lat
 
 
 def serve_home_pages(api: httpx.Client, readers: list[str]) -> None:
-    """Each reader sees their page's first module, half of them read from it, and a few subscribe."""
+    """Each reader sees their page's first module, half read from it, and a few subscribe."""
     chance = random.Random(0)
     for reader in readers:
         surface = chance.choice(SURFACES)
@@ -61,7 +61,7 @@ def with_bylines(site: Installation) -> None:
 
 def measure(label: str, api: httpx.Client, desk: httpx.Client, days: int) -> float:
     """Shows each grouping's medians, and returns the slowest."""
-    first, slowest = date.today() - timedelta(days - 1), 0.0
+    first, slowest = datetime.now(UTC).date() - timedelta(days - 1), 0.0
     baseline = median(milliseconds(desk, "articles/"))
     show(f"{label}; baseline: the list of articles", f"{baseline:4.0f} ms")
     for by in GROUPINGS:

@@ -131,7 +131,9 @@ def test_a_role_opens_what_it_should_and_nothing_else(site, role, rights):
         assert (posted.status_code not in (403, 405)) == (to_post in rights), pattern
         assert to_post in rights or AuditEntry.objects.count() == changes, pattern
         if READERS not in rights:
-            assert not re.search("reader-ann|ann@", got.text.replace(escape(path), "")), pattern
+            assert not re.search(
+                "reader-ann|ann@", got.content.decode("latin-1").replace(escape(path), "")
+            ), pattern
 
 
 @pytest.mark.parametrize("who", ["a stranger", "a key", "a user with no role", "one who left"])
