@@ -12,7 +12,7 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.time import as_datetime
 from newsrec.reports import days
-from newsrec.reports.groupings import FILTERS
+from newsrec.reports.groupings import FILTERS, Grouping
 from newsrec.reports.query import Question, over_time, report_on
 from newsrec.reports.report import Report
 from newsrec.reports.spans import USUAL_DAYS, Span
@@ -42,7 +42,7 @@ def reports(request: HttpRequest, suffix: str | None = None) -> HttpResponse:
     now = clock.now()
     today = as_datetime(now).date()
     form = _form(request, today)
-    choices = {"form": form, "periods": _periods(form, today)}
+    choices: dict[str, Any] = {"form": form, "periods": _periods(form, today)}
     if not (question := _question(request, form, now)):
         return show(request, "reports", "Reports", HTTPStatus.BAD_REQUEST, **choices)
     report = report_on(question, site_cache_of(request).snapshot.catalogue, now)
@@ -87,8 +87,8 @@ def _question(request: HttpRequest, form: ReportForm, now: int) -> Question | No
         form.add_error(None, str(error))
         return None
     only = {name: given[name] for name in FILTERS if given.get(name)}
-    by, order = given["by"] or "category", given["order"] or Question.order
-    return Question(by, span, order, only, bound_to(request))
+    by: Grouping = given["by"] or "category"
+    return Question(by, span, given["order"] or Question.order, only, bound_to(request))
 
 
 def _periods(form: ReportForm, today: date) -> list[tuple[str, str, str, bool]]:
