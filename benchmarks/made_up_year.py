@@ -21,4 +21,4 @@ def add() -> None:
     for back in range((start - (days.earliest() or start)) // DAY + 1, DAYS):
         hour = start - back * DAY + pl.col("hour") % DAY
         article = (pl.col("article") + back * NEW_ARTICLES_A_DAY) % articles + 1
-        days.add(day.with_columns(hour=hour, article=article))
+        days.save(days.merged(day.with_columns(hour=hour, article=article)))

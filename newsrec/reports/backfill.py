@@ -41,11 +41,12 @@ def step(events_at_once: int, pages_at_once: int) -> bool:
 
 
 def _add(mark: str, table: Table, count: int, sums_of: Callable[[int, int], pl.DataFrame]) -> bool:
-    if not (until := getattr(marks.current(), mark)):
+    stored = marks.current()
+    if not (until := getattr(stored, mark)):
         return False
     after = stretches.before_last(table, until, count)
-    sums = sums_of(after, until)
-    with marks.moving(**{mark: (until, after)}) as is_ours:
+    reported = days.merged(sums_of(after, until))
+    with marks.moving(stored, **{mark: after}) as is_ours:
         if is_ours:
-            days.add(sums)
+            days.save(reported)
     return True

@@ -36,19 +36,25 @@ def as_sums(*parts: pl.DataFrame) -> pl.DataFrame:
     return _summed(rows.with_columns(pl.col("surface", "module").fill_null("")))
 
 
-def add(*parts: pl.DataFrame) -> None:
-    """Adds sums to their days. Call it in the transaction that moves the mark, so none is lost."""
-    gains = pl.concat(parts)
+def merged(*parts: pl.DataFrame) -> list[ReportDay]:
+    """Returns the days that these sums fall in, with the sums added, for `save`."""
+    gains, changed = pl.concat(parts), []
     days = {hour: day_around(hour) for hour in gains["hour"].unique()}
     starts = pl.Series([days[hour][0] for hour in gains["hour"]], dtype=pl.Int64)
-    for (start,), rows in gains.group_by(starts):
-        _, end = days[rows["hour"][0]]
+    for _, rows in gains.group_by(starts):
+        start, end = days[rows["hour"][0]]
         stored = ReportDay.objects.filter(start=start, end=end).first()
+        both = pl.concat([rows, pl.read_parquet(bytes(stored.by_hour))]) if stored else rows
         day = stored or ReportDay(start=start, end=end)
-        if stored:
-            rows = pl.concat([rows, pl.read_parquet(bytes(stored.by_hour))])
-        day.by_hour = _encoded(rows)
-        day.whole = _encoded(rows.with_columns(hour=pl.lit(start, pl.Int64)))
+        day.by_hour = _encoded(both)
+        day.whole = _encoded(both.with_columns(hour=pl.lit(start, pl.Int64)))
+        changed.append(day)
+    return changed
+
+
+def save(changed: list[ReportDay]) -> None:
+    """Stores the days. Call it in the transaction that moves the mark, so that none is stale."""
+    for day in changed:
         day.save()
 
 

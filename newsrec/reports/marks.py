@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.forms import model_to_dict
 
 from newsrec.models.rollups import RollupMark
 
@@ -13,12 +14,13 @@ def current() -> RollupMark:
 
 
 @contextmanager
-def moving(**moves: tuple[int, int]) -> Iterator[bool]:
-    """Opens a transaction that moves each named mark from the first value to the second.
+def moving(read: RollupMark, **reached: int) -> Iterator[bool]:
+    """Opens a transaction that moves the named marks on, from where they were `read`.
 
-    Yields False if one stood elsewhere, which means that another process has added this batch.
+    Yields False if any mark has moved since. Another process has then added a batch, which may be
+    this one, and whatever was merged with the stored sums is stale.
     """
     RollupMark.objects.get_or_create(pk=1)
     with transaction.atomic():
-        unmoved = RollupMark.objects.filter(**{name: old for name, (old, _) in moves.items()})
-        yield bool(unmoved.update(**{name: new for name, (_, new) in moves.items()}))
+        unmoved = RollupMark.objects.filter(**model_to_dict(read, exclude=["id"]))
+        yield bool(unmoved.update(**reached))

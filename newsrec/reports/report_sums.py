@@ -1,4 +1,4 @@
-"""Computes what a batch of the log adds to the reports, as rows for `days.add`.
+"""Computes what a batch of the log adds to the reports, as rows for `days.merged`.
 
 What happens to a serving counts at its page's time, so a period's clicks never exceed its servings.
 """

@@ -55,7 +55,8 @@ def mark() -> LogMark:
 
 def is_behind(now: int) -> bool:
     """Returns whether charts would mislead: events have waited long, or none is summed up yet."""
-    summed = min(mark().events, marks.current().dwells)
+    stored = marks.current()
+    summed = min(stored.events, stored.dwells)
     waiting_since = stretches.arrival_after(summed)
     return waiting_since is not None and (not summed or now - waiting_since > BEHIND_AFTER)
 
@@ -68,23 +69,25 @@ def step(until: LogMark) -> bool:
 
 def _add_dwell(until: int) -> bool:
     """Adds the next batch's dwell times. They have their own mark, and from 0 are summed anew."""
-    after = marks.current().dwells
+    stored = marks.current()
+    after = stored.dwells
     reached = min(stretches.last_of_next(after, EVENTS_AT_ONCE), until)
     if reached <= after:
         return False
     gains = dwell_gains(stretches.reads_touched(after, reached), after)
-    for_reports = report_sums.of_dwell(gains)
-    with marks.moving(dwells=(after, reached)) as is_ours:
+    reported = days.merged(report_sums.of_dwell(gains))
+    with marks.moving(stored, dwells=reached) as is_ours:
         if is_ours:
             if not after:
                 SiteHour.objects.update(dwells=0, dwell_seconds=0)
             adding.add(SiteHour, sums.of_dwell(gains).sort("hour"))
-            days.add(for_reports)
+            days.save(reported)
     return True
 
 
 def _add_counts(until: LogMark) -> bool:
-    after = mark()
+    stored = marks.current()
+    after = LogMark(stored.events, stored.exposures)
     acts = stretches.acts_after(after.events, EVENTS_AT_ONCE)
     acts = acts.filter(pl.col("sequence") <= until.events)
     pages = stretches.pages_after(after.exposures, PAGES_AT_ONCE)
@@ -95,14 +98,12 @@ def _add_counts(until: LogMark) -> bool:
     for model, frame in chain(sums.of_pages(pages), sums.of_acts(acts, clicks)):
         frames[model].append(frame)
     rows = {model: adding.merged(model, parts) for model, parts in frames.items()}
-    for_reports = report_sums.of_pages(pages), report_sums.of_acts(acts, clicks)
+    reported = days.merged(report_sums.of_pages(pages), report_sums.of_acts(acts, clicks))
     conversions.follow(acts)
     reached = stretches.end_of(acts, pages, after)
-    with marks.moving(
-        events=(after.events, reached.events), exposures=(after.exposures, reached.exposures)
-    ) as is_ours:
+    with marks.moving(stored, **reached._asdict()) as is_ours:
         if is_ours:
             for model, changed in rows.items():
                 adding.add(model, changed)
-            days.add(*for_reports)
+            days.save(reported)
     return True

@@ -15,14 +15,14 @@ AT_ONCE = DAY
 
 def add_next(now: int) -> bool:
     """Adds the next totals that are final, and returns False if there were none."""
-    after, final = marks.current().visitors, visitor_reads.period_of(now - MINUTE)
-    if (first := visitor_reads.first_since(after)) is None or first >= final:
+    stored, final = marks.current(), visitor_reads.period_of(now - MINUTE)
+    if (first := visitor_reads.first_since(stored.visitors)) is None or first >= final:
         return False
     reached = min(first + AT_ONCE, final)
-    sums = days.as_sums(visitor_reads.between(after, reached))
-    with marks.moving(visitors=(after, reached)) as is_ours:
+    reported = days.merged(days.as_sums(visitor_reads.between(first, reached)))
+    with marks.moving(stored, visitors=reached) as is_ours:
         if is_ours:
-            days.add(sums)
+            days.save(reported)
     return True
 
 

@@ -11,7 +11,7 @@ from newsrec.base.errors import UserError
 from newsrec.base.time import as_datetime, as_time
 from newsrec.crowd import visitors
 from newsrec.models.rollups import ReportDay
-from newsrec.reports import tail
+from newsrec.reports import days, tail
 from newsrec.reports.groupings import GROUPINGS
 from newsrec.reports.query import Question, over_time
 from newsrec.reports.spans import Span
@@ -177,3 +177,18 @@ def test_retention_deletes_old_days(site, roll_up, pass_time):
         roll_up()
     trim(clock.now())
     assert (ReportDay.objects.count(), report("article").total.reads) == (1, 1)
+
+
+def test_a_batch_is_added_once_when_two_processes_overlap(site, monkeypatch):
+    site.send(event("ann", "a", dwell_seconds=5))
+    merged = days.merged
+
+    def overtaken(*parts):
+        stale = merged(*parts)
+        monkeypatch.setattr(days, "merged", merged)
+        tail.catch_up(clock.now())
+        return stale
+
+    monkeypatch.setattr(days, "merged", overtaken)
+    tail.catch_up(clock.now())
+    assert table("article", "reads", "reading_seconds") == {"a": (1, 5)}

@@ -41,8 +41,14 @@ class Archive:
             for document in documents:
                 member.write(bson.encode(document))
 
-    def put_rows(self, name: str, columns: list[str], rows: Iterable[Iterable[Any]]) -> None:
-        parts = in_parts(map(list, rows), ROWS_AT_ONCE)
+    def put_rows(
+        self,
+        name: str,
+        columns: list[str],
+        rows: Iterable[Iterable[Any]],
+        at_once: int = ROWS_AT_ONCE,
+    ) -> None:
+        parts = in_parts(map(list, rows), at_once)
         self.put(name, ({"columns": columns, "rows": part} for part in parts))
 
     def documents(self, name: str) -> Iterator[Document]:

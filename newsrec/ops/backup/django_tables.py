@@ -13,6 +13,7 @@ from newsrec.ops.backup import serials
 from newsrec.ops.backup.archive import ROWS_AT_ONCE, Archive, from_a_later_version
 from newsrec.storage import sql
 
+_LARGE_ROWS_AT_ONCE = 50  # as a day of a large site's reports takes megabytes
 _SNAPSHOT = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ"}
 
 
@@ -24,9 +25,11 @@ def save(archive: Archive) -> None:
             for model in apps.get_models(include_auto_created=True):
                 fields = model._meta.concrete_fields
                 names = [field.attname for field in fields]
-                found = model._default_manager.order_by().values_list(*names).iterator(ROWS_AT_ONCE)
+                are_large = any(isinstance(field, models.BinaryField) for field in fields)
+                at_once = _LARGE_ROWS_AT_ONCE if are_large else ROWS_AT_ONCE
+                found = model._default_manager.order_by().values_list(*names).iterator(at_once)
                 rows = (map(_plain, fields, row) for row in found)
-                archive.put_rows(f"django/{model._meta.db_table}", names, rows)
+                archive.put_rows(f"django/{model._meta.db_table}", names, rows, at_once)
             lasts = serials.read(cursor, connection.vendor)
         finally:
             cursor.execute("ROLLBACK")

@@ -109,3 +109,11 @@ def test_the_desk_leads_from_a_section_to_its_articles(person, paper):
     assert (refused.status_code, "up to 400 days" in words_of(refused)) == (400, True)
     south = person("sue", "viewer", editions=["South"]).get("reports/").context
     assert [total.value for figure, total, _ in south["cards"] if figure.name == "reads"] == ["1"]
+
+
+@pytest.mark.parametrize(
+    "day", ["2025-03-30", "2025-03-31", "2025-10-26", "2025-10-27", "2999-01-01"]
+)
+def test_the_desk_draws_a_day_when_the_clocks_change_and_one_to_come(eve, settings, day):
+    settings.TIME_ZONE = "Europe/Berlin"
+    assert "Nothing was served or read" in eve.reads("reports/", first=day, last=day)

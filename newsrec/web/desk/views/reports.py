@@ -1,5 +1,6 @@
 """Reports: what was served, read and earned, against the period before."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from http import HTTPStatus
 from typing import Any
@@ -16,10 +17,10 @@ from newsrec.reports.groupings import FILTERS, Grouping
 from newsrec.reports.query import Question, over_time, report_on
 from newsrec.reports.report import Report
 from newsrec.reports.spans import USUAL_DAYS, Span
-from newsrec.web.desk.charts import chart
+from newsrec.web.desk.charts import SvgChart, chart
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.reports import FROM_ROWS, GROUPINGS, ReportForm
-from newsrec.web.desk.report_figures import FIGURES
+from newsrec.web.desk.report_figures import FIGURES, Figure, Shown
 from newsrec.web.desk.rights import Right, bound_to
 from newsrec.web.desk.sorting import heading
 from newsrec.web.report_files import as_download
@@ -56,7 +57,7 @@ def reports(request: HttpRequest, suffix: str | None = None) -> HttpResponse:
         **choices,
         **_table(request, question, report),
         report=report,
-        cards=_cards(request, question, report, now),
+        cards=list(_cards(request, question, report, now)),
         spans=[_in_words(report.span), _in_words(report.span_before)],
         since=as_datetime(since) if since > report.span_before.start else None,
         narrowed=[
@@ -98,22 +99,18 @@ def _periods(form: ReportForm, today: date) -> list[tuple[str, str, str, bool]]:
     return [(name, first, last, [first, last] == shown) for name, (first, last) in dates.items()]
 
 
-def _cards(request: HttpRequest, question: Question, report: Report, now: int) -> list[Any]:
-    """Returns each main figure with its total and its chart."""
-    period, *both = over_time(question, site_cache_of(request).snapshot.catalogue, now)
-    steps = dict(zip(("This period", "Before"), both, strict=True))
-    return [
-        (
-            figure,
-            figure.shown(report.total, report.total_before),
-            chart(period, lines, figure.spell),
-        )
-        for figure in FIGURES
-        if figure.meaning
-        for lines in [
-            {name: [getattr(s, figure.name) for s in each] for name, each in steps.items()}
-        ]
-    ]
+def _cards(
+    request: HttpRequest, question: Question, report: Report, now: int
+) -> Iterator[tuple[Figure, Shown, SvgChart]]:
+    """Yields each main figure with its total and its chart."""
+    period, steps, before = over_time(question, site_cache_of(request).snapshot.catalogue, now)
+    for figure in (each for each in FIGURES if each.meaning):
+        lines = {
+            "This period": [getattr(step, figure.name) for step in steps],
+            "Before": [getattr(step, figure.name, None) for step in before],
+        }
+        total = figure.shown(report.total, report.total_before)
+        yield figure, total, chart(period, lines, figure.spell)
 
 
 def _table(request: HttpRequest, question: Question, report: Report) -> dict[str, Any]:
