@@ -30,6 +30,8 @@ class Policy:
     newcomer_reads: Annotated[int, Ge(1)] = 8
     """After how many reads and likes a reader's page keeps no share for their group's articles."""
 
+    personalise: bool = True
+    """Whether personal lists are ranked for each reader. If not, they follow the hot list."""
     longest_run: Annotated[int, Ge(0)] = 2
     """The most articles of one category or publisher in a row on a page. 0 sets no limit."""
     fresh_share: Annotated[float, Interval(ge=0, le=0.5)] = 0.1

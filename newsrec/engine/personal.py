@@ -9,6 +9,7 @@ from coldstart.groups import favourite_slots
 from coldstart.trials import trial_picks
 from exposure import tiring
 from hotlist.surge import surging
+from newsrec.engine.hot import hot_picks
 from newsrec.engine.lists import (
     by_date,
     context_for,
@@ -70,6 +71,8 @@ def personal_picks(context: Context, allowed: Sequence[Filter]) -> tuple[Pick, .
 
 def picks_from(context: Context, allowed: Sequence[Filter], trace: Trace) -> tuple[Pick, ...]:
     """Returns a personal list from scored candidates, all of which have passed the filters."""
+    if not context.policy.personalise:
+        return hot_picks(context, allowed)
     best = chain([_by_score(trace)], newest(context, steering.unburied(context, allowed)))
     limit = context.query.limit
     shortlist = first_of(context, best, max(limit, min(SHORTLIST, SHORTLIST_PER_SLOT * limit)))

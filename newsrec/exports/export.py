@@ -23,6 +23,7 @@ from newsrec.pages import audience
 from newsrec.pages.batch_site import OfflineSite
 from newsrec.pages.serving import new_request_id
 from newsrec.storage.failures import store_failure
+from newsrec_core.slate import Pick, Reason
 
 
 @dataclass(frozen=True)
@@ -81,10 +82,9 @@ def _newsletters(batch: PickBatch, time: int) -> pl.DataFrame:
 
 
 def _record(frames: list[pl.DataFrame], site: OfflineSite, path: Path) -> None:
-    cards = site.site_cache.cards
-
     def exposure(id: str, articles: list[int], sources: list[str], request_id: str) -> Exposure:
-        items = [(n, why, cards[n].version, 1.0) for n, why in zip(articles, sources, strict=True)]
+        picks = (Pick(n, Reason(source, "")) for n, source in zip(articles, sources, strict=True))
+        items = site.site_cache.exposure_items(picks)
         return sent.exposure(request_id, id, site.time, EXPORTED, site.treatment(id), items)
 
     try:

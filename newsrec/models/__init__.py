@@ -42,3 +42,4 @@ from newsrec.models.stored_rule import Pacing, StoredRule
 from newsrec.models.story_follow import StoryFollow
 from newsrec.models.tuning import Tuning
 from newsrec.models.upload import Upload
+from newsrec.models.weekly import WeeklyMailing, WeeklyRecipient

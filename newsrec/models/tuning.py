@@ -9,6 +9,7 @@ TUNABLE = (
     "hot_window_hours",
     "group_share",
     "newcomer_reads",
+    "personalise",
     "longest_run",
     "fresh_share",
     "fresh_hours",

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import httpx
 import pytest
+from aiosmtpd.controller import Controller
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.signals import request_started
@@ -36,6 +37,8 @@ from newsrec.web.server.site import SiteApplication as Application
 from newsrec.web.state import ENVIRON_KEY
 from newsrec_core.time import HOUR
 from tests.support import web_server
+from tests.support.processes import free_port
+from tests.support.smtp import Inbox
 from tests.web.desk.staff import Person
 
 
@@ -197,6 +200,17 @@ def web(configure):
     configure(fetch_private_networks="127.0.0.1")
     with web_server.running(web_server.Server()) as server:
         yield server
+
+
+@pytest.fixture
+def inbox(site, settings):
+    """What a real SMTP server, which the site sends to, has taken."""
+    server = Controller(received := Inbox(), hostname="127.0.0.1", port=free_port())
+    server.start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    yield received
+    server.stop()
 
 
 @pytest.fixture

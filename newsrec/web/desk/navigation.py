@@ -12,6 +12,7 @@ _MENU: dict[str, list[tuple[str, ...]]] = {
     "": [
         ("Overview", "monitoring", "index", Right.LOOK),
         ("Reports", "bar_chart", "reports", Right.LOOK),
+        ("Weekly mail", "mail", "weekly", Right.LOOK),
     ],
     "Materials": [
         ("Articles", "article", "articles", Right.LOOK),

@@ -23,6 +23,7 @@ from newsrec.web.desk.views import (
     rules,
     settings,
     uploads,
+    weekly,
     why,
 )
 
@@ -66,6 +67,10 @@ _ROUTES = [
     path("experiments/<serial:number>/", experiments.experiment, name="experiment"),
     path("experiments/<serial:number>/edit/", experiments.write, name="edit_experiment"),
     path("experiments/<serial:number>/step/", experiments.step, name="step_experiment"),
+    path("weekly/", weekly.weekly, name="weekly"),
+    path("weekly/download/", weekly.download, name="download_weekly"),
+    path("weekly/<serial:number>/", weekly.recipient, name="weekly_recipient"),
+    path("weekly/holdback/", weekly.start_holdback, name="start_holdback"),
     path("why/", why.why, name="why"),
     path("breaking/", breaking.breaking, name="breaking"),
     path("offline/", offline.offline, name="offline"),

@@ -1,22 +1,9 @@
 from zoneinfo import ZoneInfo
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.test import Client
 
 from newsrec.base import clock
-from tests.notifications.highlights.smtp import Inbox
-from tests.support.processes import free_port
-
-
-@pytest.fixture
-def inbox(site, settings):
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=free_port())
-    server.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    yield received
-    server.stop()
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ from newsrec.notifications.highlights import sending
 from newsrec.notifications.jobs import HIGHLIGHTS
 from newsrec.ops.doctor import content
 from newsrec_core.time import HOUR, MINUTE
-from tests.notifications.highlights.smtp import HANG_UP
 from tests.support.processes import free_port
+from tests.support.smtp import HANG_UP
 from tests.web.app.readers import Reader
 
 EVERYONE = ["ann@example.com", *(f"r{number}@example.com" for number in range(6))]

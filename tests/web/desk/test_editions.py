@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from newsrec.accounts import keys
 from newsrec.articles.search import index
 from newsrec.models import ApiKey, AuditEntry, FeedSource, JobRun, Member, StoredRule, Upload
+from newsrec.models.weekly import WeeklyRecipient
 from newsrec.reports.groupings import GROUPINGS
 from newsrec.storage import articles
 from tests.web.desk.staff import Person, fields_of, number_of, words_of
@@ -20,6 +21,8 @@ MORE_PAGES = [
     *(f"articles/?{asked}" for asked in ("q=bridge", "q={id}", "state=withdrawn", "kind=news")),
     *(f"articles/change/?do={do}&article={{article}}" for do in ("withdraw", "rule")),
     "articles/change/?do=expire&all",
+    "weekly/?latest",
+    "weekly/download/?latest",
     "rules/new/?article={article}",
     "why/?article={id}",
     "why/?article={id}&module=top&reader=reader-ann",
@@ -54,6 +57,7 @@ def title(site, boss, edition, word):
         "article": number_of(f"{word}-1"),
         "feed": FeedSource.objects.create(url=f"https://{word}.example/", failures=3, **own).pk,
         "rule": StoredRule.objects.get(name=f"{word} lead").pk,
+        "recipient": WeeklyRecipient.objects.create(email=f"{word}@example.com", **own).pk,
         "key": ApiKey.objects.latest("pk").pk,
         "other": Person(f"{word}-editor", "editor", **own).user.pk,
         "entry": AuditEntry.objects.filter(subject=f"{word}-1").latest("pk").pk,

@@ -10,6 +10,7 @@ from django.utils.html import escape
 
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.models import ApiKey, AuditEntry, Experiment, FeedSource, JobRun, StoredRule, Upload
+from newsrec.models.weekly import WeeklyRecipient
 from newsrec.rules import saving
 from newsrec.storage import articles
 from newsrec.web.desk.urls import urlpatterns
@@ -52,6 +53,10 @@ ROUTES = {
     "why/?article=a000": (LOOK, NOBODY),
     "why/?article=a000&reader=reader-ann": (READERS, NOBODY),
     "readers/?reader=reader-ann": (READERS, NOBODY),
+    "weekly/": (LOOK, LOOK),
+    "weekly/download/": (LOOK, NOBODY),
+    "weekly/{recipient}/": (NOBODY, LOOK),
+    "weekly/holdback/": (NOBODY, ADMIN),
     "breaking/": (LOOK, EDIT),
     "offline/": (LOOK, NOBODY),
     "experiments/": (LOOK, NOBODY),
@@ -101,6 +106,7 @@ def things(site, user):
         "upload": Upload.objects.create(user=user, **file).pk,
         "feed": FeedSource.objects.create(url="https://example.com/feed").pk,
         "rule": rule.pk,
+        "recipient": WeeklyRecipient.objects.create(email="pat@example.com", user=user).pk,
         "experiment": Experiment.objects.get().pk,
         "key": ApiKey.objects.get().pk,
         "other": User.objects.create(username="other").pk,

@@ -12,6 +12,7 @@ from tests.web.desk.staff import last_change
 TUNED = {
     "group_share": 0.2,
     "newcomer_reads": 3,
+    "personalise": False,
     "longest_run": 0,
     "fresh_share": 0.5,
     "fresh_hours": 1.5,

@@ -1,0 +1,1 @@
+"""The weekly mail: what was read and what recommendations earned, in plain words."""
