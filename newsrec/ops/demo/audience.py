@@ -1,171 +1,148 @@
-"""The demo's simulated readers, and what they do on its site."""
+"""What the demo's simulated readers do with the pages that they get."""
 
+import heapq
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import accumulate, count
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
-from newsrec_core.time import HOUR
+from newsrec.ops.demo import population
+from newsrec.ops.demo.places import HOME_PAGE, PHONE_APP, UNDER_AN_ARTICLE, Place, Server
+from newsrec.ops.demo.population import Row, SimulatedReader
+from newsrec_core.article import Article
+from newsrec_core.time import HOUR, SECOND
 
-Row = dict[str, Any]
+BY_REGULARS = 0.6  # of the visits
+IN_THE_APP = 0.35  # of a regular's
 
-READER_COUNT = 400
-REGIONS = ("Old Quay", "Northbank", "Lantern Hill", "Saltings", "Sellow Vale", "Ennet Island")
-
-# By gender and whether under 23. The pairings are arbitrary: they only have to differ, so that
-# each cold-start group has favourites of its own.
-GROUP_SECTIONS = {
-    ("female", True): ("Science", "Sport"),
-    ("male", True): ("Culture", "Environment"),
-    ("female", False): ("Business", "City"),
-    ("male", False): ("Food", "Health"),
-}
-SECTIONS = tuple(section for pair in GROUP_SECTIONS.values() for section in pair)
-
-# Each multiplies the odds that an article is the next one read.
-GROUP_PULL = 2.5
-FAVOURITE_PULL = 6.0
-STORY_PULL = 1.5
-SAME_STORY_PULL = 20.0
+SCROLLS_ON = 0.85  # the chance of seeing the next card
+CLICK_ODDS = 0.3  # on an average card, in a section of average interest
+SAME_STORY_PULL = 4.0
+LOOKS_FURTHER = 0.5  # the chance of reaching the list under an article
+MAX_DWELL_SECONDS = 180
+WALL_SECONDS = 6
 
 # The chance of each after a read: (in one of the reader's favourite sections, elsewhere).
 REACTIONS = {"like": (0.26, 0.10), "collect": (0.09, 0.03), "share": (0.05, 0.02)}
 DISLIKE_CHANCE = 0.015
+# Likewise after a wall. Regulars have registered already.
+REGISTERS = (0.25, 0.12)
+SUBSCRIBES = (0.12, 0.04)
 
-MAX_READS = 5
-MAX_DWELL_SECONDS = 120
-PAUSE_MS = 5_000
-LONGEST_VISIT_MS = MAX_READS * (MAX_DWELL_SECONDS * 1000 + PAUSE_MS)
-SLOT_MS = 600_000
-
-
-@dataclass(frozen=True)
-class _Reader:
-    id: str
-    age: int | None
-    gender: str | None
-    region: str
-    device: str
-    favourites: tuple[str, ...]
-    taste: dict[str, float]
-    activity: float
+Steps = Iterator[int]  # the milliseconds that a reader takes before each next thing that they do
 
 
-def readers() -> list[Row]:
-    """Returns every reader's profile as a row to import. Tastes are for the recommender to find."""
-    return [
-        {"id": reader.id, "age": reader.age, "gender": reader.gender, "region": reader.region}
-        for reader in _population()
-    ]
+class HeadlineEffect(NamedTuple):
+    pull: float = 1.0  # multiplies the odds of a click
+    stay: float = 1.0  # and the time that the read lasts
 
 
-def events(articles: list[Row], start: int, end: int, visits_per_hour: float = 35) -> list[Row]:
-    """Returns the events from `start` up to but not including `end` (epoch ms), in order.
+class Audience:
+    """The simulated readers from a time on. Visits overlap, and carry on from call to call."""
 
-    Visits are seeded by the fixed slot of time in which they begin. So a visit carries on from
-    one call to the next, and many short intervals give exactly the events of one long one.
-    """
-    slots = range((start - LONGEST_VISIT_MS) // SLOT_MS, end // SLOT_MS + 1)
-    rows = [
-        {"id": f"simulated-{slot}-{number}", **event}
-        for slot in slots
-        for number, event in enumerate(_slot_events(articles, slot, visits_per_hour))
-        if start <= event["time"] < end
-    ]
-    return sorted(rows, key=lambda row: row["time"])
+    def __init__(
+        self,
+        time: int,
+        serve: Server,
+        subscribers: Iterable[str],
+        effects: Mapping[str, HeadlineEffect],
+    ) -> None:
+        self._time, self._serve, self._random = time, serve, Random(time)
+        self._subscribers, self._effects = set(subscribers), effects
+        self._read: dict[str, set[int]] = defaultdict(set)
+        self._activity = list(accumulate(each.activity for each in population.regulars()))
+        self._waiting: list[tuple[int, int, Steps]] = []
+        self._turns = count()
+        self._events: list[Row] = []
+
+    def events_until(self, end: int, visits_an_hour: Callable[[int], float]) -> list[Row]:
+        """Lets the readers go on until just before `end`, and returns what they did, in order."""
+        arrival = self._time
+        while (arrival := arrival + self._gap(visits_an_hour(arrival))) < end:
+            heapq.heappush(self._waiting, (arrival, next(self._turns), self._visit()))
+        while self._waiting and self._waiting[0][0] < end:
+            self._time, turn, steps = heapq.heappop(self._waiting)
+            if (wait := next(steps, None)) is not None:
+                heapq.heappush(self._waiting, (self._time + wait, turn, steps))
+        self._time, events, self._events = end, self._events, []
+        return events
+
+    def _gap(self, visits_an_hour: float) -> int:
+        return math.ceil(self._random.expovariate(visits_an_hour / HOUR))
+
+    def _visit(self) -> Steps:
+        if self._random.random() < BY_REGULARS:
+            [reader] = self._random.choices(population.regulars(), cum_weights=self._activity)
+            place = PHONE_APP if self._random.random() < IN_THE_APP else HOME_PAGE
+        else:
+            reader, place = population.named(f"simulated-visitor-{self._time:x}"), HOME_PAGE
+        yield from self._browse(reader, place)
+
+    def _browse(self, reader: SimulatedReader, place: Place, last: Article | None = None) -> Steps:
+        page = self._serve(reader, place, self._time, last)
+        for position, (article, headline) in enumerate(page.cards, 1):
+            yield 2 * SECOND
+            card = {"article_id": article.id, "request_id": page.request_id, "position": position}
+            self._note(reader, "impression", card)
+            effect = self._effects.get(headline, HeadlineEffect())
+            odds = (
+                CLICK_ODDS
+                * reader.taste.get(article.category, 1)
+                * appeal(article.id)
+                * effect.pull
+            )
+            if last and last.tags and last.tags == article.tags:
+                odds *= SAME_STORY_PULL
+            if article.number not in self._read[reader.id] and self._happens(odds / (1 + odds)):
+                yield from self._open(reader, article, card, effect)
+            if not self._happens(SCROLLS_ON):
+                return
+
+    def _open(
+        self, reader: SimulatedReader, article: Article, card: Row, effect: HeadlineEffect
+    ) -> Steps:
+        self._read[reader.id].add(article.number)
+        is_walled = article.paywalled and reader.id not in self._subscribers
+        whole = math.ceil(self._random.triangular(10, MAX_DWELL_SECONDS, 45) * effect.stay)
+        seconds = WALL_SECONDS if is_walled else whole
+        self._note(reader, "read", card | {"dwell_seconds": seconds})
+        if is_walled:
+            self._note(reader, "paywall", card)
+        yield seconds * SECOND
+        elsewhere = article.category not in reader.favourites
+        if is_walled:
+            self._decide_at_the_wall(reader, elsewhere)
+        elif elsewhere and self._happens(DISLIKE_CHANCE):
+            self._note(reader, "dislike", card)
+        else:
+            for reaction, chances in REACTIONS.items():
+                if self._happens(chances[elsewhere]):
+                    self._note(reader, reaction, card)
+            if self._happens(LOOKS_FURTHER):
+                yield from self._browse(reader, UNDER_AN_ARTICLE, article)
+
+    def _decide_at_the_wall(self, reader: SimulatedReader, elsewhere: bool) -> None:
+        pays = self._happens(SUBSCRIBES[elsewhere])
+        if not reader.is_regular and (pays or self._happens(REGISTERS[elsewhere])):
+            self._note(reader, "register", {"article_id": None})
+        if pays:
+            self._subscribers.add(reader.id)
+            self._note(reader, "subscribe", {"article_id": None})
+
+    def _happens(self, chance: float) -> bool:
+        return self._random.random() < chance
+
+    def _note(self, reader: SimulatedReader, kind: str, more: Row) -> None:
+        where = {"device": reader.device, "region": reader.region}
+        self._events.append(
+            {"reader_id": reader.id, "type": kind, "time": self._time} | where | more
+        )
 
 
 @cache
-def _population() -> tuple[_Reader, ...]:
-    return tuple(_reader(f"simulated-{number:03}") for number in range(1, READER_COUNT + 1))
-
-
-def _reader(reader_id: str) -> _Reader:
-    random = Random(reader_id)
-    age = random.randint(16, 22) if random.random() < 0.45 else random.randint(23, 78)
-    gender = random.choice(("female", "male"))
-    leaning = GROUP_SECTIONS[gender, age < 23]
-    favourites = (random.choice(leaning), random.choice(SECTIONS))
-    return _Reader(
-        id=reader_id,
-        age=age if random.random() < 0.9 else None,
-        gender=gender if random.random() < 0.9 else None,
-        region=random.choice(REGIONS),
-        device=random.choices(("mobile", "desktop", "tablet"), weights=(6, 3, 1))[0],
-        favourites=favourites,
-        taste={
-            section: (GROUP_PULL if section in leaning else 1)
-            * (FAVOURITE_PULL if section in favourites else 1)
-            * random.lognormvariate(0, 0.7)
-            for section in SECTIONS
-        },
-        activity=random.lognormvariate(0, 0.5),
-    )
-
-
-def _slot_events(articles: list[Row], slot: int, visits_per_hour: float) -> Iterator[Row]:
-    random = Random(slot)
-    activity = [reader.activity for reader in _population()]
-    per_ms = visits_per_hour / HOUR
-    time = slot * SLOT_MS
-    while (time := time + math.ceil(random.expovariate(per_ms))) < (slot + 1) * SLOT_MS:
-        [reader] = random.choices(_population(), activity)
-        yield from _visit(reader, articles, time, random)
-
-
-def _visit(reader: _Reader, articles: list[Row], time: int, random: Random) -> Iterator[Row]:
-    unread = [article for article in articles if article["published_at"] <= time]
-    odds = [_odds(reader, article, time) for article in unread]
-    for _ in range(min(random.randint(1, MAX_READS), len(unread))):
-        [chosen] = random.choices(range(len(unread)), odds)
-        article = unread.pop(chosen)
-        del odds[chosen]
-
-        dwell = round(random.triangular(5, MAX_DWELL_SECONDS, 30))
-        yield _event(reader, article, "read", time) | {"dwell_seconds": dwell}
-        time += dwell * 1000
-        for reaction in _reactions(reader, article, random):
-            yield _event(reader, article, reaction, time)
-        time += PAUSE_MS
-
-        if story := article.get("tags"):
-            for index, other in enumerate(unread):
-                if other.get("tags") == story:
-                    odds[index] *= SAME_STORY_PULL
-
-
-def _odds(reader: _Reader, article: Row, time: int) -> float:
-    hours: float = (time - article["published_at"]) / HOUR
-    # A power law never reaches zero, so a demo left running for weeks still has readers.
-    freshness = 1 / (1 + hours / 6) ** 2
-    story = STORY_PULL if article.get("tags") else 1
-    return reader.taste.get(article["category"], 1) * _appeal(article["id"]) * freshness * story
-
-
-@cache
-def _appeal(article_id: str) -> float:
+def appeal(article_id: str) -> float:
+    """Returns how much more than others an article draws every reader."""
     return Random(article_id).lognormvariate(0, 0.5)
-
-
-def _reactions(reader: _Reader, article: Row, random: Random) -> list[str]:
-    favourite = article["category"] in reader.favourites
-    if not favourite and random.random() < DISLIKE_CHANCE:
-        return ["dislike"]
-    return [
-        reaction
-        for reaction, (in_favourite, elsewhere) in REACTIONS.items()
-        if random.random() < (in_favourite if favourite else elsewhere)
-    ]
-
-
-def _event(reader: _Reader, article: Row, event_type: str, time: int) -> Row:
-    return {
-        "reader_id": reader.id,
-        "article_id": article["id"],
-        "type": event_type,
-        "time": time,
-        "device": reader.device,
-        "region": reader.region,
-    }

@@ -4,7 +4,7 @@ from random import Random
 
 from newsrec.base.parts import in_parts
 from newsrec.models import SocialAccount
-from newsrec.ops.demo.audience import Row
+from newsrec.ops.demo.population import Row
 from newsrec.social import changes, follows
 from newsrec.social.changes import RelationChange
 

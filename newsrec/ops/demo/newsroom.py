@@ -4,13 +4,17 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from django.utils.text import slugify
+
 from newsrec.base.config import config
 from newsrec.text import plain_text
-from newsrec_core.time import HOUR
+from newsrec_core.time import DAY, HOUR
+
+_INVENTED = {"fictional": True, "written_by": "a language model"}
 
 
 def articles(now: int) -> list[dict[str, Any]]:
-    """Returns every article as a row to import, oldest first, with times in epoch milliseconds.
+    """Returns the latest articles as rows to import, oldest first, with times in milliseconds.
 
     The pieces of a running story share one tag, and other articles have none.
     """
@@ -25,6 +29,28 @@ def articles(now: int) -> list[dict[str, Any]]:
         for article in section["articles"]
     ]
     return sorted(rows, key=lambda row: (row["published_at"], row["id"]))
+
+
+def archive(now: int) -> list[dict[str, Any]]:
+    """Returns the articles of the weeks before those, as rows. Nearly all have expired."""
+    stored = tomllib.loads((files("newsrec.ops.demo") / "archive.toml").read_text("utf-8"))
+    expired = [
+        {
+            "id": slugify(each["title"]),
+            "title": each["title"],
+            "category": each["category"],
+            "publisher": "The Varnmouth Courier",
+            "author": f"{each['category']} desk",
+            "access": each.get("access", "free"),
+            "language": "en",
+            "published_at": published_at,
+            "expires_at": min(published_at + 7 * DAY, now - 2 * DAY),
+            "extra": _INVENTED,
+        }
+        for each in stored["expired"]
+        for published_at in [now - each["age_hours"] * HOUR]
+    ]
+    return [*expired, *(_row(each, each["category"], now) for each in stored["articles"])]
 
 
 def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
@@ -42,7 +68,8 @@ def _row(article: dict[str, Any], category: str, now: int) -> dict[str, Any]:
         "language": "en",
         "published_at": now - round(article["age_hours"] * HOUR),
         "correction": article.get("correction"),
-        "extra": {"fictional": True, "written_by": "a language model"},
+        "access": article.get("access", "free"),
+        "extra": _INVENTED,
     }
 
 

@@ -1,29 +1,29 @@
 """Fills the demo's home with today's news, and keeps its simulated readers reading."""
 
 import time
-from typing import Any, NoReturn
-
-import polars as pl
+from dataclasses import replace
+from functools import partial
+from typing import NoReturn
 
 from newsrec.accounts import profiles
 from newsrec.articles import publishing
 from newsrec.articles.fields import ARTICLES
 from newsrec.base import clock
 from newsrec.files.values import clean
-from newsrec.ops.demo import audience, follow_graph, newsroom
-from newsrec.pages import events
+from newsrec.ops.demo import follow_graph, history, newsroom, population
+from newsrec.ops.demo.places import Place, ShownPage
+from newsrec.ops.demo.population import SimulatedReader
+from newsrec.pages import events, layouts
 from newsrec.pages.jobs import GROUPS, HOT, PORTRAITS
-from newsrec.pages.serving import PageRequest, next_page
 from newsrec.pages.site_cache import SiteCache
 from newsrec.related.jobs import RELATED
 from newsrec.reports.jobs import ROLLUPS
 from newsrec.scheduling.registry import nightly_jobs
-from newsrec.storage.log import events as log
-from newsrec.storage.log.event_rows import GIVEN
-from newsrec_core.time import HOUR
+from newsrec_core.article import Article
+from newsrec_core.query import Query
+from newsrec_core.time import HOUR, MINUTE
 
-HISTORY = 60 * HOUR
-LIVE_VISITS_AN_HOUR = 600
+LIVE_VISITS_AN_HOUR = 120
 REDATED_AFTER = HOUR
 FOR_THE_FIRST_PAGE = (RELATED, PORTRAITS, HOT, GROUPS, ROLLUPS)
 
@@ -31,14 +31,14 @@ FOR_THE_FIRST_PAGE = (RELATED, PORTRAITS, HOT, GROUPS, ROLLUPS)
 def seed() -> None:
     """Publishes the articles, and simulates the reading done since the demo last ran."""
     now = clock.now()
-    rows = _publish(now)
-    profiles.set_profiles(audience.readers())
-    latest = log.after(log.last_sequence() - 1, 1)["time"].to_list()
-    visits = audience.events(rows, max([now - HISTORY, *latest]), now)
-    events.load(pl.DataFrame(visits, GIVEN))
+    _publish(now)
+    profiles.set_profiles(
+        [each | {"subscriber_as_of": now - history.LENGTH} for each in population.profiles()]
+    )
+    history.fill(now)
     for job in FOR_THE_FIRST_PAGE:
         job.run()
-    follow_graph.connect(audience.readers())
+    follow_graph.connect(population.profiles())
 
 
 def run_remaining_jobs() -> None:
@@ -50,23 +50,29 @@ def run_remaining_jobs() -> None:
 
 def keep_reading() -> NoReturn:
     dated = since = clock.now()
-    rows, site_cache = _publish(dated), SiteCache()
+    serve = partial(served_by_the_engine, site_cache := SiteCache())
+    audience = history.audience_from(since, serve)
     while True:
         time.sleep(2)
         now = clock.now()
         if now - dated > REDATED_AFTER:
-            rows, dated = _publish(now), now
-        acts = audience.events(rows, max(since, now - HOUR), now, LIVE_VISITS_AN_HOUR)
-        # Readers get a page before they read, so that the desk has pages and clicks to show.
-        pages = {
-            id: next_page(PageRequest(id, surface="simulated"), site_cache.refreshed()).request_id
-            for id in {act["reader_id"] for act in acts if act["type"] == "read"}
-        }
-        events.record([{**act, "request_id": pages.get(act["reader_id"])} for act in acts])
-        since = now
+            _publish(dated := now)
+        if now - since > MINUTE:  # the machine slept, and the engine serves no past page
+            audience = history.audience_from(now, serve)
+        site_cache.refreshed()
+        events.record(audience.events_until(since := now, lambda _: LIVE_VISITS_AN_HOUR))
 
 
-def _publish(now: int) -> list[dict[str, Any]]:
-    rows = newsroom.articles(now)
+def served_by_the_engine(
+    site_cache: SiteCache, reader: SimulatedReader, place: Place, _time: int, last: Article | None
+) -> ShownPage:
+    modules = [replace(module, article=last) for module in place.modules]
+    query = partial(Query, surface=place.surface, device=reader.device, region=reader.region)
+    page = layouts.serve(layouts.LayoutRequest(reader.id, modules, query), site_cache)
+    picks = (pick for slate in page.slates for pick in slate.picks)
+    return ShownPage.of(page.request_id, picks, page.cards, site_cache.snapshot.catalogue)
+
+
+def _publish(now: int) -> None:
+    rows = [*newsroom.archive(now), *newsroom.articles(now)]
     publishing.publish([{name: clean(ARTICLES[name], row[name]) for name in row} for row in rows])
-    return rows

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from unfold.sites import UnfoldAdminSite
 
 from newsrec.base import clock
+from newsrec.base.config import config
 from newsrec.web.app import known_browsers
 from newsrec.web.desk.alarms import alarms
 from newsrec.web.desk.forms.sign_in import DeskSignInForm
@@ -32,6 +33,7 @@ class Desk(UnfoldAdminSite):  # type: ignore[misc]
         return context | {
             "may": dict.fromkeys(rights, True),
             "alarms": active,
+            "is_demo": config().demo,
             "environment_title_prefix": f"({len(active)})" if active else "",
         }
 

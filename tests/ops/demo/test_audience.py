@@ -1,102 +1,104 @@
 from collections import Counter, defaultdict
 from itertools import pairwise
-from statistics import median
+from random import Random
 
-from newsrec.ops.demo import audience, newsroom
-from newsrec_core.time import HOUR
+import pytest
+
+from newsrec.ops.demo import newsroom, population
+from newsrec.ops.demo.audience import Audience, HeadlineEffect
+from newsrec.ops.demo.places import ShownPage
+from newsrec_core.article import Article
+from newsrec_core.time import HOUR, MINUTE
 
 NOW = 1_800_000_000_000
-START = NOW - 60 * HOUR
-ARTICLES = newsroom.articles(NOW)
-ARTICLE = {article["id"]: article for article in ARTICLES}
-READER = {reader["id"]: reader for reader in audience.readers()}
-EVENTS = audience.events(ARTICLES, START, NOW)
-READS = [event for event in EVENTS if event["type"] == "read"]
+ARTICLE = {
+    row["id"]: Article(
+        *(number, row["id"], row["published_at"]),
+        category=row["category"],
+        tags=tuple(row["tags"]),
+        paywalled=row["access"] == "paywall",
+    )
+    for number, row in enumerate(newsroom.articles(NOW), 1)
+}
+READER = {reader["id"]: reader for reader in population.profiles()}
+PAYING = {id for id, reader in READER.items() if reader["subscriber"]}
 
 
-def test_some_readers_keep_their_age_or_gender_to_themselves() -> None:
+def at_random(reader, place, time, last):
+    """A page of any five articles, of which the first has the headline `Bait`."""
+    articles = Random(time).sample(list(ARTICLE.values()), 5)
+    return ShownPage(f"page-{time}", list(zip(articles, ["Bait", *"bcde"], strict=True)))
+
+
+@pytest.fixture(scope="module")
+def events():
+    audience = Audience(NOW, at_random, PAYING, {"Bait": HeadlineEffect(pull=2, stay=0.1)})
+    ends = range(NOW + MINUTE, NOW + 3 * HOUR, MINUTE)
+    return [event for end in ends for event in audience.events_until(end, lambda _: 1200)]
+
+
+def of_type(events, kind):
+    return [event for event in events if event["type"] == kind]
+
+
+def test_some_readers_keep_their_age_or_gender_to_themselves():
     assert len(READER) == 400
     for column in ("age", "gender"):
         assert 20 < sum(reader[column] is None for reader in READER.values()) < 80
 
 
-def test_sixty_hours_bring_about_eight_thousand_distinct_events() -> None:
-    assert 7_000 < len(EVENTS) < 9_000
-    assert len({event["id"] for event in EVENTS}) == len(EVENTS)
+def test_visits_carry_on_from_call_to_call_in_order(events):
+    assert all(first["time"] <= second["time"] for first, second in pairwise(events))
+    read_at = {(e["reader_id"], e["article_id"]): e["time"] for e in of_type(events, "read")}
+    waits = [e["time"] - read_at[e["reader_id"], e["article_id"]] for e in of_type(events, "like")]
+    assert max(waits) > 2 * MINUTE
 
 
-def test_events_fall_inside_the_interval_and_after_publication() -> None:
-    for event in EVENTS:
-        assert START <= ARTICLE[event["article_id"]]["published_at"] <= event["time"] < NOW
+def test_nothing_happens_on_a_site_with_no_articles():
+    audience = Audience(NOW, lambda *_: ShownPage("empty", []), (), {})
+    assert audience.events_until(NOW + HOUR, lambda _: 100) == []
 
 
-def test_short_intervals_add_up_to_the_long_one() -> None:
-    start = NOW - HOUR // 10
-    edges = range(start, NOW + 1, 5_000)
-    pieces = [event for span in pairwise(edges) for event in audience.events(ARTICLES, *span)]
-    assert pieces
-    assert pieces == [event for event in EVENTS if event["time"] >= start]
+def test_readers_read_only_what_they_saw_and_react_only_to_what_they_read(events):
+    done = set()
+    for event in (each for each in events if each["article_id"]):
+        card = event["request_id"], event["article_id"]
+        before = {"impression": "impression", "read": "impression"}.get(event["type"], "read")
+        done.add((*card, event["type"]))
+        assert (*card, before) in done
 
 
-def test_nothing_happens_on_a_site_with_no_articles() -> None:
-    assert audience.events([], NOW - HOUR, NOW) == []
+def test_only_those_who_dont_pay_meet_the_wall_and_some_then_do(events):
+    paying, walled = set(PAYING), set()
+    for event in events:
+        if event["type"] == "paywall":
+            assert ARTICLE[event["article_id"]].paywalled
+            assert event["reader_id"] not in paying
+            walled.add(event["reader_id"])
+        elif event["type"] == "subscribe":
+            paying.add(event["reader_id"])
+    assert set() < paying - PAYING < walled
+    assert set() < {event["reader_id"] for event in of_type(events, "register")} < walled
 
 
-def test_a_busier_site_has_more_events() -> None:
-    usual = audience.events(ARTICLES, NOW - HOUR, NOW)
-    busy = audience.events(ARTICLES, NOW - HOUR, NOW, visits_per_hour=350)
-    assert len(busy) > 5 * len(usual)
-
-
-def test_reads_are_commonest_and_dislikes_rarest() -> None:
-    types = Counter(event["type"] for event in EVENTS)
-    assert [name for name, _ in types.most_common()] == [
-        "read",
-        "like",
-        "collect",
-        "share",
-        "dislike",
-    ]
-
-
-def test_readers_react_only_to_what_they_have_read() -> None:
-    read = set()
-    for event in EVENTS:
-        pair = (event["reader_id"], event["article_id"])
-        if event["type"] == "read":
-            read.add(pair)
-        assert pair in read
-
-
-def test_each_group_reads_its_own_sections_most() -> None:
-    sections: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
-    for event in READS:
-        reader = READER[event["reader_id"]]
-        if reader["age"] and reader["gender"]:
+def test_each_group_reads_its_own_sections_most(events):
+    sections = defaultdict(Counter)
+    for event in of_type(events, "read"):
+        if (reader := READER.get(event["reader_id"])) and reader["age"] and reader["gender"]:
             group = (reader["gender"], reader["age"] < 23)
-            sections[group][ARTICLE[event["article_id"]]["category"]] += 1
-    for group, leaning in audience.GROUP_SECTIONS.items():
+            sections[group][ARTICLE[event["article_id"]].category] += 1
+    for group, leaning in population.GROUP_SECTIONS.items():
         assert {section for section, _ in sections[group].most_common(2)} == set(leaning)
 
 
-def test_readers_in_one_group_differ() -> None:
-    sections: dict[str, Counter[str]] = defaultdict(Counter)
-    for event in READS:
-        reader = READER[event["reader_id"]]
-        if reader["gender"] == "female" and (reader["age"] or 0) >= 23:
-            sections[reader["id"]][ARTICLE[event["article_id"]]["category"]] += 1
-    keen = [counts for counts in sections.values() if counts.total() >= 15]
-    assert len({counts.most_common(1)[0][0] for counts in keen}) >= 4
+def test_readers_in_one_group_differ():
+    alike = [r for r in population.regulars() if r.gender == "female" and (r.age or 0) >= 23]
+    assert len({max(reader.taste, key=reader.taste.get) for reader in alike}) >= 4
 
 
-def test_fresh_articles_are_read_more_than_old_ones() -> None:
-    recent = [event for event in READS if event["time"] > NOW - 6 * HOUR]
-    read = median(ARTICLE[event["article_id"]]["published_at"] for event in recent)
-    assert read > median(article["published_at"] for article in ARTICLES) + 6 * HOUR
-
-
-def test_one_piece_of_a_story_often_leads_to_another() -> None:
-    by_reader = sorted(READS, key=lambda event: event["reader_id"])
-    stories = [ARTICLE[event["article_id"]]["tags"] for event in by_reader]
-    stayed = [first == second for first, second in pairwise(stories) if first]
-    assert sum(stayed) / len(stayed) > 0.15
+def test_bait_is_clicked_more_and_read_less(events):
+    seen, read = (
+        Counter(e["position"] for e in of_type(events, k)) for k in ("impression", "read")
+    )
+    assert read[1] / seen[1] > 1.3 * read[2] / seen[2]
+    assert max(e["dwell_seconds"] for e in of_type(events, "read") if e["position"] == 1) <= 18

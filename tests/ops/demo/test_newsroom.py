@@ -35,7 +35,7 @@ def test_every_section_and_publisher_can_fill_a_page() -> None:
 
 
 def test_every_article_and_file_says_that_it_is_invented() -> None:
-    for article in ARTICLES:
+    for article in (*ARTICLES, *newsroom.archive(NOW)):
         assert article["extra"] == {"fictional": True, "written_by": "a language model"}
     for file in (files("newsrec.ops.demo") / "articles").iterdir():
         assert file.read_text("utf-8").startswith("# Fictional, and written by a language model.")
