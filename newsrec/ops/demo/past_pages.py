@@ -17,7 +17,7 @@ from newsrec_core.article import Article
 from newsrec_core.slate import Pick, Reason
 from newsrec_core.time import HOUR
 
-HELD_BACK = "held back"  # the arm whose pages are less personal
+HELD_BACK = "holdback"  # the arm whose pages are less personal
 TASTE_WEIGHT = 1.0
 HELD_TASTE_WEIGHT = 0.2
 SAME_STORY_BONUS = 4.0

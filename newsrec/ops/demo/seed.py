@@ -9,6 +9,7 @@ from newsrec.accounts import profiles
 from newsrec.articles import publishing
 from newsrec.articles.fields import ARTICLES
 from newsrec.base import clock
+from newsrec.experiments.jobs import EXPERIMENTS
 from newsrec.files.values import clean
 from newsrec.ops.demo import follow_graph, history, newsroom, population
 from newsrec.ops.demo.places import Place, ShownPage
@@ -42,8 +43,8 @@ def seed() -> None:
 
 
 def run_remaining_jobs() -> None:
-    """Runs the nightly jobs that the first page doesn't need."""
-    for job in nightly_jobs():
+    """Counts the holdback, and runs the nightly jobs that the first page doesn't need."""
+    for job in (EXPERIMENTS, *nightly_jobs()):
         if job not in FOR_THE_FIRST_PAGE:
             job.run()
 

@@ -24,7 +24,7 @@ _NOTE = (
 
 def start_holdback(time: int) -> None:
     """Starts the holdback as of a past time, before that time's pages are logged."""
-    arms = Arm(HELD_BACK, 0.2), Arm("everyone else", 0.8)
+    arms = Arm(HELD_BACK, 0.2), Arm("site", 0.8)
     experiments.put(THE_DEMO, HOLDBACK, Design(arms, holdback=True, note=_NOTE))
     Experiment.objects.filter(name=HOLDBACK).update(started_at=time, since=time)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+import orjson
 import polars as pl
 from sqlalchemy import Table, case, exists, func, select
 
@@ -163,9 +164,17 @@ def arrival_after(sequence: int) -> int | None:
 
 def _pages(found: Iterable[Sequence[Any]]) -> pl.DataFrame:
     rows = [
-        (*head, *each[:4], [item[0] for item in each.items], [item[1] for item in each.items])
+        (*head, *each[:4], _json_of(each.items, 0), _json_of(each.items, 1))
         for *head, page, surface, modules, items in found
         for each in lists_on(page, surface, items, modules)
     ]
     columns = zip(*rows, strict=True) if rows else [()] * len(_LISTS)
-    return pl.DataFrame(dict(zip(_LISTS, columns, strict=True)), _LISTS)
+    nested = ("article", "source")
+    as_text = {**_LISTS, **dict.fromkeys(nested, pl.String())}
+    frame = pl.DataFrame(dict(zip(_LISTS, columns, strict=True)), as_text)
+    return frame.with_columns(pl.col(name).str.json_decode(_LISTS[name]) for name in nested)
+
+
+def _json_of(items: Sequence[Sequence[Any]], field: int) -> str:
+    """Returns one field of each item, as JSON: Polars reads that ten times as fast as a list."""
+    return orjson.dumps([item[field] for item in items]).decode()

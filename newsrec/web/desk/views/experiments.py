@@ -150,4 +150,5 @@ def _formatted(name: str, metric: Metric, value: float | None) -> str:
         return NOTHING
     if name == "time_spent":
         return duration(value)
-    return f"{value:.2%}" if metric.is_share else f"{value:,.3f}"
+    decimals = 5 if 0 < value < 0.01 else 3  # few readers subscribe
+    return f"{value:.2%}" if metric.is_share else f"{value:,.{decimals}f}"
