@@ -19,6 +19,8 @@ STEP = 8 * HOUR  # after each, headline tests move their shares
 VISITS_AN_HOUR = 20  # on average, by now
 DOUBLES_IN = 10 * DAY  # the site is growing, which keeps the earlier weeks quick to simulate
 BUSIEST_HOUR = 14  # UTC
+LIVE_VISITS_AN_HOUR = 120  # while the demo runs, so that its figures can be seen to move
+RUSH = HOUR  # traffic doubles toward that in this time, which gives the latest articles readers
 
 
 def fill(now: int) -> None:
@@ -29,11 +31,12 @@ def fill(now: int) -> None:
 
     def visits_an_hour(at: int) -> float:
         rhythm = 1 + 0.6 * math.cos(math.tau * (at - BUSIEST_HOUR * HOUR) / DAY)
-        return VISITS_AN_HOUR * rhythm * math.pow(2, (at - now) / DOUBLES_IN)
+        usual = VISITS_AN_HOUR * rhythm * math.pow(2, (at - now) / DOUBLES_IN)
+        return usual + (LIVE_VISITS_AN_HOUR - usual) * math.pow(2, (at - now) / RUSH)
 
     site_cache, tests = SiteCache(), trials.PastHeadlineTests()
     site_cache.refresh_from_mongodb()
-    pages = PastPages(site_cache)
+    pages = PastPages(site_cache, leads=trials.variants_by_article())
     audience = audience_from(time, pages)
     while time < now:
         site_cache.refresh_from_sql()

@@ -3,6 +3,8 @@
 Unlike the engine, this knows each reader's tastes, so its figures are no measure of newsrec.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 
 from exposure.record import LAYOUT, Exposure, LoggedModule
@@ -21,13 +23,17 @@ HELD_BACK = "holdback"  # the arm whose pages are less personal
 TASTE_WEIGHT = 1.0
 HELD_TASTE_WEIGHT = 0.2
 SAME_STORY_BONUS = 4.0
+LEAD_BONUS = 1.5
 _SOURCES = {"latest": "newest", "hot": "hot", "related": "related"}
 
 
 class PastPages:
-    """A `Server` for past times. Its pages have the site's own arms and headline variants."""
+    """A `Server` for past times. Its pages have the site's own arms and headline variants.
 
-    def __init__(self, site_cache: SiteCache) -> None:
+    They favour the `leads`, given by id, so that headline tests on those have enough showings.
+    """
+
+    def __init__(self, site_cache: SiteCache, leads: Collection[str]) -> None:
         self._site_cache, self._random = site_cache, np.random.default_rng(0)
         catalogue = site_cache.snapshot.catalogue
         self._articles = [
@@ -39,6 +45,7 @@ class PastPages:
         self._sections = np.array([SECTIONS.index(each.category) for each in self._articles])
         self._stories = np.array(["".join(each.tags) for each in self._articles])
         self._appeal = np.log([appeal(each.id) for each in self._articles])
+        self._appeal += LEAD_BONUS * np.array([each.id in leads for each in self._articles])
         self._unsaved: list[Exposure] = []
 
     def __call__(
@@ -82,14 +89,14 @@ class PastPages:
         last: Article | None,
         is_held: bool,
     ) -> Floats:
-        freshness = -np.log1p(np.maximum(time - self._published, 0) / (12 * HOUR))
+        freshness: Floats = -np.log1p(np.maximum(time - self._published, 0) / (12 * HOUR))
         if list_name == "latest":
             return freshness
-        scores = freshness + self._appeal + self._random.gumbel(size=len(freshness))
+        scores: Floats = freshness + self._appeal + self._random.gumbel(size=len(freshness))
         if last:
             scores += self._sections == SECTIONS.index(last.category)
-            return scores + SAME_STORY_BONUS * (self._stories == (last.tags or (None,))[0])
-        if list_name == "recommended":
+            scores += SAME_STORY_BONUS * np.isin(self._stories, last.tags)
+        elif list_name == "recommended":
             taste = np.log([reader.taste[section] for section in SECTIONS])[self._sections]
             scores += taste * (HELD_TASTE_WEIGHT if is_held else TASTE_WEIGHT)
         return scores

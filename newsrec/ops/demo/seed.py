@@ -24,7 +24,6 @@ from newsrec_core.article import Article
 from newsrec_core.query import Query
 from newsrec_core.time import HOUR, MINUTE
 
-LIVE_VISITS_AN_HOUR = 120
 REDATED_AFTER = HOUR
 FOR_THE_FIRST_PAGE = (RELATED, PORTRAITS, HOT, GROUPS, ROLLUPS)
 
@@ -61,7 +60,7 @@ def keep_reading() -> NoReturn:
         if now - since > MINUTE:  # the machine slept, and the engine serves no past page
             audience = history.audience_from(now, serve)
         site_cache.refreshed()
-        events.record(audience.events_until(since := now, lambda _: LIVE_VISITS_AN_HOUR))
+        events.record(audience.events_until(since := now, lambda _: history.LIVE_VISITS_AN_HOUR))
 
 
 def served_by_the_engine(

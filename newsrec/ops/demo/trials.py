@@ -30,7 +30,7 @@ def start_holdback(time: int) -> None:
 
 
 def headline_effects() -> dict[str, HeadlineEffect]:
-    variants = (variant for each in _variants().values() for variant in each)
+    variants = (variant for each in variants_by_article().values() for variant in each)
     return {each["title"]: HeadlineEffect(each["pull"], each["stay"]) for each in variants}
 
 
@@ -41,7 +41,7 @@ class PastHeadlineTests:
     """
 
     def __init__(self) -> None:
-        found = articles.by_id(_variants()).values()
+        found = articles.by_id(variants_by_article()).values()
         self._waiting = sorted(found, key=lambda document: document["published_at"])
         self._running: dict[int, int] = {}  # by test: when it started
 
@@ -58,7 +58,7 @@ class PastHeadlineTests:
         while self._waiting and self._waiting[0]["published_at"] <= time:
             document = self._waiting.pop(0)
             if lifecycle.latest(document) is None and not lifecycle.is_off_the_lists(document):
-                variants = lifecycle.named(_variants()[document["_id"]])
+                variants = lifecycle.named(variants_by_article()[document["_id"]])
                 self._running[lifecycle.start(THE_DEMO, document, variants)[0].pk] = time
 
     def finish(self) -> None:
@@ -70,5 +70,5 @@ class PastHeadlineTests:
 
 
 @cache
-def _variants() -> dict[str, list[dict[str, Any]]]:
+def variants_by_article() -> dict[str, list[dict[str, Any]]]:
     return tomllib.loads((files("newsrec.ops.demo") / "headlines.toml").read_text("utf-8"))

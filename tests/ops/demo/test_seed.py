@@ -30,9 +30,9 @@ def check_the_past(site):
 def test_the_demo_has_todays_news_and_readers_when_started_again_days_later(
     site, pass_time, configure, monkeypatch
 ):
-    monkeypatch.setattr(history, "LENGTH", 6 * DAY)
     configure(training_clicks=1500)  # enough to train on and to hold out, of the demo's many
-    for days in (0, 9):
+    for days, simulated in ((0, 6), (9, 3)):
+        monkeypatch.setattr(history, "LENGTH", simulated * DAY)
         pass_time(days * DAY)
         seed()
         site.settle()
