@@ -6,7 +6,6 @@ a subscription was a renewal, so a reader's are worked out anew from the log whe
 
 from collections.abc import Collection
 
-import numpy as np
 import polars as pl
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -77,7 +76,7 @@ def _credit(reader_ids: Collection[str]) -> None:
 
 def _credited(events: pl.DataFrame, reader_ids: list[str]) -> pl.DataFrame:
     """Returns a `Conversion` row for each reader's first of each type."""
-    acts = as_acts(events.with_columns(position=pl.lit(np.nan)))
+    acts = as_acts(events.with_columns(position=pl.lit(None, pl.Int64)))
     histories = Histories.of(acts, owners(events, reader_ids))
     articles = {"sequence": histories.acts["sequence"], "article": credited_articles(histories)}
     firsts = events.filter(_CONVERTS).sort("time", "sequence")

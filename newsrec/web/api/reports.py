@@ -1,5 +1,6 @@
 """The views that give a report, as JSON or as a file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -31,6 +32,8 @@ from newsrec.web.downloads import MEDIA_TYPES
 from newsrec.web.report_files import as_download
 
 USUAL_ROWS, MOST_ROWS = 1000, 10_000
+# In a query string, the plus of 10:00+01:00 comes as a space unless it is escaped.
+_UNESCAPED_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (?=\d\d(:?\d\d)?$)")
 _KINDS = ARTICLES["kind"].choices
 _QUESTION = [
     Parameter("by", enum=GROUPINGS, description="What each row is about. By default, `category`."),
@@ -119,7 +122,9 @@ def _moment(request: Request, name: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(text)
     try:
-        return as_datetime(parse_time(text, settings.TIME_ZONE, far_ahead=True))
+        return as_datetime(
+            parse_time(_UNESCAPED_PLUS.sub(r"\1+", text), settings.TIME_ZONE, far_ahead=True)
+        )
     except ValueError as error:
         raise ValidationError({name: [str(error)]}) from None
 

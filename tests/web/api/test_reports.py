@@ -117,3 +117,10 @@ def test_the_desk_leads_from_a_section_to_its_articles(person, paper):
 def test_the_desk_draws_a_day_when_the_clocks_change_and_one_to_come(eve, settings, day):
     settings.TIME_ZONE = "Europe/Berlin"
     assert "Nothing was served or read" in eve.reads("reports/", first=day, last=day)
+
+
+def test_a_times_offset_may_come_unescaped(site):
+    answer = site.http.get(
+        "/reports?from=2026-03-01T10:30+01:00&to=2026-03-01T12:00:00.5+0100"
+    ).json()
+    assert answer["period"] == {"from": "2026-03-01T09:00:00Z", "to": "2026-03-01T12:00:00Z"}

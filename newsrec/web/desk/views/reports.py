@@ -1,6 +1,6 @@
 """Reports: what was served, read and earned, against the period before."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import date, timedelta
 from http import HTTPStatus
 from typing import Any
@@ -13,11 +13,12 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.time import as_datetime
 from newsrec.reports import days
+from newsrec.reports.figures import Figures
 from newsrec.reports.groupings import FILTERS, Grouping
 from newsrec.reports.query import Question, over_time, report_on
 from newsrec.reports.report import Report
 from newsrec.reports.spans import USUAL_DAYS, Span
-from newsrec.web.desk.charts import SvgChart, chart
+from newsrec.web.desk.charts import SvgChart
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.reports import FROM_ROWS, GROUPINGS, ReportForm
 from newsrec.web.desk.report_figures import FIGURES, Figure, Shown
@@ -57,7 +58,7 @@ def reports(request: HttpRequest, suffix: str | None = None) -> HttpResponse:
         **choices,
         **_table(request, question, report),
         report=report,
-        cards=list(_cards(request, question, report, now)),
+        cards=_cards(request, question, report, now),
         spans=[_in_words(report.span), _in_words(report.span_before)],
         since=as_datetime(since) if since > report.span_before.start else None,
         narrowed=[
@@ -101,16 +102,15 @@ def _periods(form: ReportForm, today: date) -> list[tuple[str, str, str, bool]]:
 
 def _cards(
     request: HttpRequest, question: Question, report: Report, now: int
-) -> Iterator[tuple[Figure, Shown, SvgChart]]:
-    """Yields each main figure with its total and its chart."""
+) -> list[tuple[Figure, Shown, SvgChart]]:
+    """Returns each main figure with its total and its chart."""
     period, steps, before = over_time(question, site_cache_of(request).snapshot.catalogue, now)
-    for figure in (each for each in FIGURES if each.meaning):
-        lines = {
-            "This period": [getattr(step, figure.name) for step in steps],
-            "Before": [getattr(step, figure.name, None) for step in before],
-        }
-        total = figure.shown(report.total, report.total_before)
-        yield figure, total, chart(period, lines, figure.spell)
+    lines: dict[str, Sequence[Figures | None]] = {"This period": steps, "Before": before}
+    return [
+        (figure, figure.shown(report.total, report.total_before), figure.drawn(period, lines))
+        for figure in FIGURES
+        if figure.meaning
+    ]
 
 
 def _table(request: HttpRequest, question: Question, report: Report) -> dict[str, Any]:
