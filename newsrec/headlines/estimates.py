@@ -12,6 +12,8 @@ import numpy as np
 from newsrec_core.arrays import Floats, Integers
 from newsrec_core.article_counters import ASSUMED_CLICK_RATES
 
+MOST_VARIANTS = 8
+
 # Each prior is a standard deviation of the logarithm of a rate.
 # One test's variants may be all but alike or far apart, and its counts decide which.
 SPREADS = np.array([0.03, 0.15, 0.3, 0.6])
@@ -21,8 +23,8 @@ _LEVEL, _PLACE, _POSITION, _AGEING = 3.0, 1.0, 0.4, 0.25
 
 DRAWS = 2048
 _MOST_STEPS = 50
-_HALF = np.random.default_rng(0).standard_normal((16, DRAWS // 2))
-_NOISE = np.stack((_HALF, -_HALF), axis=2).reshape(16, DRAWS)  # fixed, so that a result repeats
+_HALF = np.random.default_rng(0).standard_normal((MOST_VARIANTS, DRAWS // 2))
+_NOISE = np.stack((_HALF, -_HALF), axis=2).reshape(-1, DRAWS)  # fixed, so that a result repeats
 
 
 class Evidence(NamedTuple):

@@ -9,6 +9,7 @@ from newsrec.headlines.estimates import Evidence
 from newsrec_core.arrays import Floats
 
 INTERVAL = 0.9
+SURE = 0.95  # the chance from which a headline is said to have won
 
 
 class Gain(TypedDict):

@@ -8,13 +8,12 @@ from django.db.models import Q
 from newsrec.articles import editions
 from newsrec.articles.cards import headline_in
 from newsrec.base.plurals import counted
-from newsrec.headlines.figures import INTERVAL, Figures, Gain
-from newsrec.headlines.lifecycle import Ending
+from newsrec.headlines.figures import INTERVAL, SURE, Figures, Gain
+from newsrec.headlines.lifecycle import Ending, deadline
 from newsrec.models import HeadlineTest
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 
-SURE = 0.95  # the chance from which a headline is said to be better
 _WITHOUT_A_WINNER = {
     Ending.STOPPED: "The test was stopped",
     Ending.REPLACED: "Another test took this one's place",
@@ -49,6 +48,10 @@ class Finding(NamedTuple):
             {**variant, "share": round(float(share), 3), **figures}
             for variant, share, figures in zip(test.variants, shares, self.figures, strict=True)
         ]
+
+    @property
+    def ends_by(self) -> int | None:
+        return deadline(self.test, self.article) if self.test.ended_at is None else None
 
     @property
     def showings(self) -> int:

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from django.db import IntegrityError
+from django.db.models import F, QuerySet
 
 from newsrec.articles import editions
 from newsrec.articles.cards import basis_of
@@ -14,6 +15,7 @@ from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Column
 from newsrec.headlines.decisions import even
+from newsrec.headlines.estimates import MOST_VARIANTS
 from newsrec.headlines.running import headline_of
 from newsrec.models import HeadlineCount, HeadlineTest
 from newsrec.storage import articles, sql
@@ -21,7 +23,6 @@ from newsrec.storage.log.stretches import end_of_log
 from newsrec.storage.mongo import Document
 from newsrec_core.time import DAY, NEVER
 
-MOST_VARIANTS = 8
 LONGEST = 3 * DAY
 COLUMNS = (Column("name", "text", max_length=50), ARTICLES["title"], ARTICLES["image_url"])
 
@@ -33,10 +34,17 @@ class NotNow(UserError):
     """The article or its test is in no state for this step."""
 
 
+def tests_of(document: Document) -> QuerySet[HeadlineTest]:
+    """Returns the tests of an article and its twins: any that is running, and then the latest."""
+    tests = HeadlineTest.objects.filter(
+        article__in=[document["number"], *document.get("twins", ())]
+    )
+    return tests.order_by(F("ended_at").desc(nulls_first=True), "-pk")
+
+
 def latest(document: Document) -> HeadlineTest | None:
     """Returns an article's running test, or else its last, unless that was removed."""
-    tests = HeadlineTest.objects.filter(article__in=_numbers(document)).order_by("-pk")
-    test = tests.filter(ended_at=None).first() or tests.first()
+    test = tests_of(document).first()
     return None if test is None or test.is_removed else test
 
 
@@ -102,7 +110,7 @@ def pick(actor: Actor, test: HeadlineTest, document: Document, name: str) -> Non
     editions.require_own(actor.editions, document)
     if name not in test.names:
         raise UserError(f"The variants are {', '.join(test.names)}.")
-    if test.ended_at is None and test.basis != basis_of(document):
+    if test.ended_at is None and not is_current(test, document):
         raise NotNow("The article's headline or correction has changed, which ends the test.")
     winner = test.names.index(name)
     if not end(actor, test, document, Ending.PICKED, winner) and test.winner != winner:
@@ -117,7 +125,7 @@ def remove(actor: Actor, document: Document) -> bool:
     with sql.transacting():
         if not (test and end(actor, test, document, Ending.STOPPED)):
             _audit(actor, "removed the headline test of", document, {})
-        HeadlineTest.objects.filter(article__in=_numbers(document)).update(is_removed=True)
+        tests_of(document).update(is_removed=True)
         _set_winner(document, None)
     return True
 
@@ -148,8 +156,9 @@ def is_off_the_lists(document: Document) -> bool:
     return "withdrawn_at" in document or "retraction" in document
 
 
-def _numbers(document: Document) -> list[int]:
-    return [document["number"], *document.get("twins", ())]
+def is_current(test: HeadlineTest, document: Document) -> bool:
+    """Returns whether the article's headline and notices are those that the test began with."""
+    return test.basis == basis_of(document)
 
 
 def _baseline(variants: Variants, document: Document) -> int:

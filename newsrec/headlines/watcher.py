@@ -6,7 +6,6 @@ It is a thread of the stream process, so that it waits behind no job.
 from math import inf
 from time import monotonic
 
-from newsrec.articles.cards import basis_of
 from newsrec.audit.entries import Actor
 from newsrec.base import clock
 from newsrec.base.config import config
@@ -66,7 +65,7 @@ def _followed(test: HeadlineTest, document: Document) -> Document:
     if "joined_to" in document:
         document = articles.standing_for(test.article) or document
         is_taken = HeadlineTest.objects.filter(article=document["number"], ended_at=None).exists()
-        if is_taken or test.basis != basis_of(document):
+        if is_taken or not lifecycle.is_current(test, document):
             lifecycle.end(ITSELF, test, document, Ending.JOINED)
         else:
             test.article = document["number"]
@@ -99,7 +98,7 @@ def _end_if_due(count: HeadlineCount, document: Document, now: int) -> None:
     long_enough = now - config().minute_seconds * SECOND
     if lifecycle.is_off_the_lists(document):
         lifecycle.end(ITSELF, test, document, Ending.WITHDRAWN)
-    elif test.basis != basis_of(document):
+    elif not lifecycle.is_current(test, document):
         lifecycle.end(ITSELF, test, document, Ending.EDITED)
     elif count.settled_at is not None and count.settled_at <= long_enough:
         lifecycle.end(ITSELF, test, document, Ending.SETTLED, count.leader)

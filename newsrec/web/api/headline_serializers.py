@@ -7,6 +7,7 @@ from rest_framework import serializers as s
 
 from newsrec.base.errors import UserError
 from newsrec.headlines import lifecycle
+from newsrec.headlines.estimates import MOST_VARIANTS
 from newsrec.models import HeadlineTest
 from newsrec.web.api.bodies import refuse_unknown
 from newsrec.web.api.column_serializers import ColumnSerializerField
@@ -27,7 +28,7 @@ class VariantFields(s.Serializer[Any]):
 
 
 class HeadlineTestFields(s.Serializer[Any]):
-    variants = s.ListField(child=VariantFields(), min_length=2, max_length=lifecycle.MOST_VARIANTS)
+    variants = s.ListField(child=VariantFields(), min_length=2, max_length=MOST_VARIANTS)
 
     def validate_variants(self, given: list[dict[str, Any]]) -> lifecycle.Variants:
         try:

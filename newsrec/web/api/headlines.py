@@ -70,12 +70,12 @@ def _test_or_404(document: Document) -> HeadlineTest:
 
 
 def _described(finding: Finding) -> dict[str, Any]:
-    test, leader, is_running = finding.test, finding.leader, finding.test.ended_at is None
+    test, leader = finding.test, finding.leader
     return {
         "article_id": finding.article["_id"],
-        "state": "running" if is_running else "ended",
+        "state": "running" if test.ended_at is None else "ended",
         "started_at": format_time(test.started_at),
-        "ends_by": format_time(lifecycle.deadline(test, finding.article)) if is_running else None,
+        "ends_by": finding.ends_by and format_time(finding.ends_by),
         "ended_at": test.ended_at and format_time(test.ended_at),
         "ending": test.ending or None,
         "baseline": test.names[test.baseline],

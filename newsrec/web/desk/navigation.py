@@ -24,6 +24,7 @@ _MENU: dict[str, list[tuple[str, ...]]] = {
         ("Rules", "push_pin", "rules", Right.LOOK),
         ("Breaking news", "campaign", "breaking", Right.LOOK),
         ("Why isn’t it showing?", "troubleshoot", "why", Right.LOOK),
+        ("Headline tests", "title", "headline_tests", Right.LOOK),
         ("Experiments", "science", "experiments", Right.LOOK, Right.ALL_EDITIONS),
         ("Hot list and groups", "local_fire_department", "lists", Right.LOOK),
         ("Away from the page", "outgoing_mail", "offline", Right.LOOK, Right.ALL_EDITIONS),

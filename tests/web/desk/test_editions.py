@@ -45,6 +45,8 @@ def title(site, boss, edition, word):
     site.publish(f"{word}-2", title=f"{word} bridge opens", **fields)
     site.publish(f"{word}-3", title=f"{word} bridge falls", **fields)
     site.settle()
+    variants = {"A-title": f"{word} bridge shuts", "B-title": f"No {word} bridge"}
+    boss.post(f"articles/{number_of(f'{word}-1')}/headlines/new/", **variants)
     boss.changes("withdraw", f"{word}-3")
     boss.post("breaking/", article=f"{word}-2")
     boss.post("rules/new/", name=f"{word} lead", action="pin", articles=f"{word}-2", **own)

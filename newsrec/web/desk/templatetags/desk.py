@@ -10,10 +10,13 @@ from django.utils.timesince import timesince
 
 from newsrec.base import clock
 from newsrec.base.time import as_datetime
+from newsrec.headlines.findings import as_chance, as_gain
 
 NOTHING = "–"
 
 register = template.Library()
+register.filter("chance", as_chance)
+register.filter("gain", as_gain)
 
 
 @register.filter

@@ -18,6 +18,8 @@ from newsrec.articles.editions import OthersArticle, rows_within
 from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
+from newsrec.headlines import lifecycle
+from newsrec.headlines.findings import Finding
 from newsrec.models import AuditEntry
 from newsrec.pages.portraits import article_portraits
 from newsrec.policy.rule_cache import unended
@@ -81,6 +83,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         rules=[r for r in rows_within(bound, unended(now)) if r.for_engine().is_about(row.article)],
         notices=notices_of(document),
         held=held_fields(document),
+        finding=(test := lifecycle.latest(document)) and Finding(test, document),
         history=entries_for(request, _history(document))[:CHANGES_SHOWN],
         suggestions=headlines(request),
         behind=tail.is_behind(now),
