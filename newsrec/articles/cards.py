@@ -74,12 +74,12 @@ class Card:
 
 
 def basis_of(document: Document) -> int:
-    """Returns a checksum of the article's own title and notices.
+    """Returns a checksum of the article's own title and its latest notice.
 
     Variants are shown only while it is unchanged, as they might repeat what has been put right.
     """
-    said = [document.get(name) for name in ("title", "correction", "retraction")]
-    return zlib.crc32(orjson.dumps(said))
+    notes = [notice.note for notice in notices_of(document)]
+    return zlib.crc32(orjson.dumps([document["title"], *notes[-1:]]))
 
 
 def headline_in(document: Document) -> Headline | None:

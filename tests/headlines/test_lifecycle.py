@@ -129,6 +129,14 @@ def test_a_new_headline_or_a_correction_beats_any_variant(site, newsroom, change
     assert newsroom.result()["ending"] == ("picked" if has_ended else "edited")
 
 
+def test_a_correction_that_a_cms_leaves_out_next_time_ends_no_test(site, newsroom):
+    site.publish("bridge", title=OWN, correction="Six piers, not nine")
+    newsroom.start([VARIANTS[0], {"title": "Bridge &amp; tunnel"}])
+    site.publish("bridge", title=OWN)
+    assert newsroom.result()["state"] == "running"
+    assert newsroom.figures("title") == [OWN, "Bridge & tunnel"]
+
+
 def test_a_withdrawal_ends_a_test_and_no_other_can_start(site, newsroom):
     newsroom.start()
     site.http.delete("/articles/bridge")

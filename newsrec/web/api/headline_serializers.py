@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
+from newsrec.articles import markup
 from newsrec.base.errors import UserError
 from newsrec.headlines import lifecycle
 from newsrec.headlines.estimates import MOST_VARIANTS
@@ -32,7 +33,7 @@ class HeadlineTestFields(s.Serializer[Any]):
 
     def validate_variants(self, given: list[dict[str, Any]]) -> lifecycle.Variants:
         try:
-            return lifecycle.named(given)
+            return lifecycle.named([markup.as_plain(each) for each in given])
         except UserError as error:
             raise s.ValidationError(f"is refused. {error}") from None
 
