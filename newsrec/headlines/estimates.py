@@ -17,14 +17,14 @@ MOST_VARIANTS = 8
 # Each prior is a standard deviation of the logarithm of a rate.
 # One test's variants may be all but alike or far apart, and its counts decide which.
 SPREADS = np.array([0.03, 0.15, 0.3, 0.6])
-SPREAD_CHANCES = np.array([0.15, 0.2, 0.4, 0.25])
+SPREAD_CHANCES = np.array([0.15, 0.2, 0.45, 0.2])
 _FITTED_SPREAD = 0.5  # the fit uses this one, and is then reweighed for the others
 _LEVEL, _PLACE, _POSITION, _AGEING = 3.0, 1.0, 0.4, 0.25
 
 DRAWS = 2048
 _MOST_STEPS = 50
 _HALF = np.random.default_rng(0).standard_normal((MOST_VARIANTS, DRAWS // 2))
-_NOISE = np.stack((_HALF, -_HALF), axis=2).reshape(-1, DRAWS)  # fixed, so that a result repeats
+NOISE = np.stack((_HALF, -_HALF), axis=2).reshape(-1, DRAWS)  # fixed, so that a result repeats
 
 
 class Evidence(NamedTuple):
@@ -38,11 +38,14 @@ class Evidence(NamedTuple):
     reads: Floats  # that lasted
 
 
-def appeal(evidence: Evidence, variants: int) -> Floats:
-    """Returns plausible values of each variant's appeal, as logarithms, by variant and draw.
+class Appeal(NamedTuple):
+    """Plausible values of the logarithm of each variant's appeal. The average showing's is 0."""
 
-    The appeal of the average showing so far is 0 in every draw.
-    """
+    draws: Floats  # by variant and draw
+    spreads: Floats  # by draw: the one of `SPREADS` that it assumes
+
+
+def appeal_of(evidence: Evidence, variants: int) -> Appeal:
     precision, pull = _likelihood(evidence, variants)
     strengths, axes = np.linalg.eigh(precision)
     pull = axes.T @ pull
@@ -51,9 +54,9 @@ def appeal(evidence: Evidence, variants: int) -> Floats:
     chances = SPREAD_CHANCES * np.exp(fits - fits.max())
     spread = np.searchsorted(chances.cumsum() / chances.sum(), (np.arange(DRAWS) + 0.5) / DRAWS)
     means, deviations = (variances * pull).T, np.sqrt(variances).T
-    draws = axes @ (means.take(spread, 1) + deviations.take(spread, 1) * _NOISE[:variants])
+    draws = axes @ (means.take(spread, 1) + deviations.take(spread, 1) * NOISE[:variants])
     shown = np.bincount(evidence.variant, evidence.showings, variants) + 1
-    return np.asarray(draws - shown / shown.sum() @ draws)
+    return Appeal(draws - shown / shown.sum() @ draws, SPREADS[spread])
 
 
 def _likelihood(evidence: Evidence, variants: int) -> tuple[Floats, Floats]:

@@ -16,8 +16,8 @@ from newsrec.storage.mongo import Document
 
 _WITHOUT_A_WINNER = {
     Ending.STOPPED: "The test was stopped",
-    Ending.REPLACED: "Another test took this one's place",
-    Ending.EDITED: "The test ended when the article's headline was changed or a correction made",
+    Ending.REPLACED: "Another test took this one’s place",
+    Ending.EDITED: "The test ended when the article’s headline was changed or a correction made",
     Ending.WITHDRAWN: "The test ended when the article was withdrawn",
     Ending.JOINED: "The test ended when the article was joined to its twin",
     Ending.TIMED_OUT: "The test ran out of time",
@@ -79,11 +79,12 @@ class Finding(NamedTuple):
     @property
     def sentence(self) -> str:
         """What the test found and how sure that is. It names the headlines, and so stands alone."""
-        test, after = self.test, f"after {counted(self.showings, 'showing')}"
+        test, shown = self.test, self.showings
+        after = f"after {counted(shown, 'showing')}" if shown else "before any showing"
         if test.ended_at is not None and test.winner is None:
             return f"{_WITHOUT_A_WINNER[Ending(test.ending)]}, {after}, with no winner."
         if (leader := self.leader) is None:
-            return f"No read has lasted yet, {after}."
+            return f"No read has lasted yet, {after}." if shown else "It hasn’t been shown yet."
         name, chance = self._quoted(leader), self.figures[leader]["chance_best"]
         if test.ending == Ending.PICKED:
             opening = f"An editor picked {name} {after}."
@@ -94,7 +95,7 @@ class Finding(NamedTuple):
         else:
             opening = f"There was no clear winner {after}, and {name} was kept as the likeliest."
         if not any(each["gain"] for each in self.figures):
-            return f"{opening} No read had lasted, so there is nothing to compare."
+            return f"{opening} There is no lasting read to compare by."
         best = f"The chance that it is the best of the {len(test.variants)} is {as_chance(chance)}."
         return f"{opening} {self._gained()} {best}"
 
