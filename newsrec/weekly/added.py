@@ -65,6 +65,8 @@ def _results(report: ExperimentReport) -> list[str]:
 def _lift(words: str, found: ArmComparison) -> str:
     _, lift, low, high, _ = found
     assert low is not None
+    if low <= -1 and high is None:
+        return f"{words} per reader: too little to go on yet."
     span = f"{_signed(low)} or more" if high is None else f"from {_signed(low)} to {_signed(high)}"
     interval = f"({1 - ALPHA:.0%} sure: {span})"
     if low <= 0 and (high is None or high >= 0):

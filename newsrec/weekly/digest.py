@@ -14,7 +14,7 @@ from newsrec.base.time import as_datetime
 from newsrec.headlines import findings
 from newsrec.mail.links import link_to
 from newsrec.mail.messages import compose
-from newsrec.reports.query import Question, report_on
+from newsrec.reports.query import Question, over_time, report_on
 from newsrec.reports.spans import Span
 from newsrec.weekly import added, overlooked, reading
 from newsrec.weekly.section import Entry, Section
@@ -58,12 +58,13 @@ def digest_of(span: Span, editions: frozenset[str], catalogue: Catalogue, now: i
     question = Question("article", span, editions=folded(editions))
     report = report_on(question, catalogue, now)
     by_section = report_on(replace(question, by="category"), catalogue, now)
+    _, days, days_before = over_time(question, catalogue, now)
     mailed = [
         report_on(replace(question, only={"surface": surface}), catalogue, now)
         for surface in (EXPORTED, FETCHED)
     ]
     sections = (
-        reading.totals(report),
+        reading.totals(report, days, days_before),
         reading.most_read(report, by_section),
         added.section(report.total, editions),
         overlooked.section(report, mailed, catalogue, now),
@@ -97,4 +98,6 @@ def _headline_tests(span: Span, editions: frozenset[str]) -> Section:
 
 def _days(span: Span) -> str:
     first, last = as_datetime(span.start), as_datetime(span.end - 1)
-    return f"{first:{'%-d' if first.month == last.month else '%-d %B'}} to {last:%-d %B %Y}"
+    parts = ["%-d", "%B"] if first.month != last.month else ["%-d"]
+    parts += ["%Y"] if first.year != last.year else []
+    return f"{first:{' '.join(parts)}} to {last:%-d %B %Y}"

@@ -1,6 +1,6 @@
 """Says what was read in a week, for how long, and how many subscribed, against the week before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from newsrec.base.plurals import counted
 from newsrec.reports.figures import Figures
@@ -11,11 +11,17 @@ FEWEST = 30  # in each week, for a change to be given in per cent
 LISTED = 3
 
 
-def totals(report: Report) -> Section:
+def totals(report: Report, days: Sequence[Figures], days_before: Sequence[Figures]) -> Section:
+    """Returns the week's totals, given also those of each day in it and in the week before."""
     now, before = report.total, report.total_before
-    return Section(
-        "The week", [_reads(now, before), _time(now, before), _subscriptions(now, before)]
-    )
+    lines = [_reads(now, before), _time(now, before), _subscriptions(now, before)]
+    for name, week in (("this week", days), ("the week before", days_before)):
+        reads = [day.reads for day in week]
+        # On so busy a site, a day with none means that nothing was being recorded.
+        if min(now.reads, before.reads) and max(reads) >= FEWEST and 0 in reads:
+            empty = counted(reads.count(0), "day")
+            lines.append(f"The comparisons may mislead, as {empty} of {name} had no reads at all.")
+    return Section("The week", lines)
 
 
 def most_read(report: Report, sections: Report) -> Section | None:
@@ -81,7 +87,7 @@ def _compared(now: int, before: int) -> str:
 
 def _change(now: int, before: int, is_enough: bool, words: Callable[[int], str]) -> str:
     if not is_enough:
-        return f", against {words(before) if before else 'none'} the week before"
+        return f", against {words(before) if before else 'none reported'} the week before"
     if not (percent := round(100 * (now / before - 1))):
         return ", about the same as the week before"
     way = "up" if percent > 0 else "down"

@@ -1,5 +1,6 @@
 """What the weekly mail says."""
 
+import re
 from itertools import count
 
 import pytest
@@ -80,11 +81,14 @@ def test_only_large_numbers_change_in_per_cent(site, says):
     read(site, "bridge", 40, 8 * DAY, subscribers=1, dwell_seconds=60)
     read(site, "bridge", 50, subscribers=3, dwell_seconds=36)
     read(site, "derby", 10)
-    assert says("The week") == [
+    # The seven days up to now touch eight dates, except in the last hour of a day.
+    assert [re.sub("[67] days", "N days", line) for line in says("The week")] == [
         "Articles were read 60 times, up 50% from 40 the week before.",
         "Readers spent 30 minutes reading, down 25% from 40 minutes the week before. "
         "A read lasted 36 seconds on average, of the 50 that were timed.",
         "3 readers subscribed, against 1 the week before. With so few, that may be chance.",
+        "The comparisons may mislead, as N days of this week had no reads at all.",
+        "The comparisons may mislead, as N days of the week before had no reads at all.",
     ]
     assert says("Most read") == [
         "The sections with the most reads were City (50), Sport (10).",
@@ -130,6 +134,9 @@ def test_the_holdback_gets_the_hot_list_and_the_mail_gives_its_interval(site, sa
     assert f"{len(others)} readers who get personal picks with {len(held)} who get" in design
     assert reads.startswith(f"Reads per reader: {found['lift']:.0%} higher than in the holdback")
     assert f"95% sure: from {found['low']:+,.0%} to " in reads
+    site.send((others[0], "city000", "subscribe"))
+    EXPERIMENTS.run()
+    assert says(ADDED)[-1] == "Subscriptions per reader: too little to go on yet."
     assert "only in the mail for all" in says(ADDED, ["North"])[-1]
 
     for reader in (held[-1], others[-1]):
