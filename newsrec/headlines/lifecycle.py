@@ -125,7 +125,7 @@ def remove(actor: Actor, document: Document) -> bool:
     with sql.transacting():
         if not (test and end(actor, test, document, Ending.STOPPED)):
             _audit(actor, "removed the headline test of", document, {})
-        tests_of(document).update(is_removed=True)
+        tests_of(document).exclude(ended_at=None).update(is_removed=True)
         _set_winner(document, None)
     return True
 

@@ -15,6 +15,7 @@ from newsrec_core.arrays import Floats
 from newsrec_core.click_value import BOUNCE_SECONDS
 
 TIMED_OF_READS = 0.1  # with fewer dwell times than this, a place is taken not to report them
+BOUNCES_OF_TIMED = 0.05  # and with fewer bounces among them, not to report those
 _ASSUMED_LASTING = 5  # reads of each variant, so that a few bounces don't condemn it
 
 
@@ -55,8 +56,8 @@ class Tallies:
     def evidence(self) -> Evidence:
         """Returns showings and lasting reads, by the best that each place reports.
 
-        Without impressions, whatever was served was shown. Without dwell times, a read lasts as
-        often as that variant's do elsewhere. With them, one that has none is not known to last.
+        Without impressions, whatever was served was shown. A read with no dwell time lasts as often
+        as that variant's others do, unless its place times only the reads that last.
         """
         number_of = {place: number for number, place in enumerate(sorted(self.places()))}
         cells = [(variant, number_of[place], *rest) for variant, place, *rest in self._cells]
@@ -64,13 +65,15 @@ class Tallies:
         totals = self.totals()
         there = Totals(*(np.bincount(place, each).astype(float)[place] for each in totals))
         has_impressions = there.passed_over >= there.reads.clip(1e-6)
-        is_timed = there.timed >= TIMED_OF_READS * there.reads
+        has_bounces = there.timed - there.lasting >= BOUNCES_OF_TIMED * there.timed
+        hides_bounces = (there.timed >= TIMED_OF_READS * there.reads) & ~has_bounces
+        unknown = (totals.reads - totals.timed) * ~hides_bounces
         lasted, judged = (
-            np.bincount(variant, each * is_timed)[variant] + _ASSUMED_LASTING
-            for each in (totals.lasting, totals.reads)
+            np.bincount(variant, each)[variant] + _ASSUMED_LASTING
+            for each in (totals.lasting, totals.reads - unknown)
         )
         showings = np.where(has_impressions, totals.seen, totals.served)
-        reads = np.where(is_timed, totals.lasting, totals.reads * lasted / judged)
+        reads = totals.lasting + unknown * lasted / judged
         return Evidence(variant, place, band, period, showings, reads)
 
 

@@ -6,6 +6,8 @@ It is a thread of the stream process, so that it waits behind no job.
 from math import inf
 from time import monotonic
 
+from django.db.models.functions import Greatest
+
 from newsrec.audit.entries import Actor
 from newsrec.base import clock
 from newsrec.base.config import config
@@ -51,6 +53,8 @@ def _round(now: int) -> bool:
     if not (running := [count for count in counts if count.test.ended_at is None]):
         return has_more
     found = {each["number"]: each for each in articles.by_number(c.test.article for c in running)}
+    # A restored backup may have a test whose article came just after the articles were saved.
+    running = [count for count in running if count.test.article in found]
     documents = {count.pk: _followed(count.test, found[count.test.article]) for count in running}
     running = [count for count in running if count.test.ended_at is None]
     if running and _count(running, now):
@@ -87,8 +91,11 @@ def _count(counts: list[HeadlineCount], now: int) -> bool:
         return False
     found = sightings.between(after, until, {c.test.article: c.test.pk for c in counts})
     for count in counts:
-        reached = LogMark(max(count.events, until.events), max(count.exposures, until.exposures))
-        counting.add(count, found.get(count.test.pk, ()), reached, now)
+        if sighted := found.get(count.test.pk):
+            marks = max(count.events, until.events), max(count.exposures, until.exposures)
+            counting.add(count, sighted, LogMark(*marks), now)
+    quiet = HeadlineCount.objects.filter(pk__in=[c.pk for c in counts if c.test.pk not in found])
+    quiet.update(**{name: Greatest(name, mark) for name, mark in until._asdict().items()})
     return until != end
 
 

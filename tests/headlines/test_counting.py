@@ -50,6 +50,21 @@ def test_bait_loses_once_the_dwell_times_come(site, newsroom, pass_time):
     assert newsroom.figures("share")[0] > 0.9
 
 
+def test_bait_loses_where_only_the_reads_that_last_are_timed(newsroom):
+    newsroom.start()
+    newsroom.show("plain", 300, 36, dwell=15)
+    newsroom.show("bold", 150, 10, dwell=15)
+    newsroom.show("bold", 150, 110)
+    assert newsroom.figures("lasting_reads") == [36, 10]
+
+
+def test_reads_that_are_still_going_on_beat_bounces(newsroom):
+    newsroom.start()
+    newsroom.show("plain", 300, 40)
+    newsroom.show("bold", 300, 120, dwell=3)
+    assert newsroom.figures("lasting_reads") == [40, 0]
+
+
 def test_bounces_on_one_surface_tell_against_bait_on_another(newsroom):
     newsroom.start()
     newsroom.show("plain", 100, 15, dwell=60, surface="app")
