@@ -23,7 +23,10 @@ _NOTE = (
 
 
 def start_holdback(time: int) -> None:
-    """Starts the holdback as of a past time, before that time's pages are logged."""
+    """Starts the holdback as of a past time, before that time's pages are logged.
+
+    It only fixes the settings. With the hot list instead, some who try the demo would get that too.
+    """
     arms = Arm(HELD_BACK, 0.2), Arm("site", 0.8)
     experiments.put(THE_DEMO, HOLDBACK, Design(arms, holdback=True, note=_NOTE))
     Experiment.objects.filter(name=HOLDBACK).update(started_at=time, since=time)
