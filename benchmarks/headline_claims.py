@@ -1,6 +1,6 @@
 """Whether what a headline test says of its winner is true, on made-up click rates.
 
-python -m benchmarks.headline_claims [--tests 400]
+python -m benchmarks.headline_claims [--tests 200]
 
 Each test has two to six variants around one click rate. Its claims are those at its own end, so
 they suffer from both early stopping and the choice of the winner.
@@ -40,7 +40,7 @@ def claims(spread: float, rate: float, showings: int, random: Random) -> dict[st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tests", type=int, default=400)
+    parser.add_argument("--tests", type=int, default=200)
     tests, random = parser.parse_args().tests, np.random.default_rng(0)
     for rate, showings in SITES:
         print(f"A click rate of {rate:.0%}, and up to {showings:,} showings:")
