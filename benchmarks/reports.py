@@ -13,19 +13,19 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import median
-from time import sleep
 from urllib.parse import quote
 
 import httpx
 import polars as pl
 
-from benchmarks.desk import LIMIT_MS, load, milliseconds, signed_in
+from benchmarks.desk import LIMIT_MS, load, signed_in
 from benchmarks.scale import SHELL
 from benchmarks.site import show
-from tests.support.processes import Installation, eventually
+from tests.support.processes import Installation
 
 GROUPINGS = ("edition", "category", "author", "article", "surface", "module")
 READERS = 3000
+OPENINGS = 5
 SURFACES = ("web", "app", "amp")
 MODULES = {"top": "recommended", "more": "recommended", "most read": "hot", "latest": "latest"}
 
@@ -59,19 +59,42 @@ def with_bylines(site: Installation) -> None:
     site.run("import", "articles", path)
 
 
-def measure(label: str, api: httpx.Client, desk: httpx.Client, days: int) -> float:
-    """Shows each grouping's medians, and returns the slowest."""
+def cost(site: Installation, client: httpx.Client, path: str) -> tuple[float, float]:
+    """Returns an opening's median milliseconds, and the CPU time that the site spent on one."""
+    processes, times = site.processes(), []
+    before = sum(sum(each.cpu_times()[:2]) for each in processes)
+    for _ in range(OPENINGS):
+        times.append(client.get(path).raise_for_status().elapsed.total_seconds() * 1000)
+    spent = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+    return median(times), spent * 1000 / OPENINGS
+
+
+def measure(site: Installation, api: httpx.Client, desk: httpx.Client, days: int) -> float:
+    """Shows what each grouping costs, and returns the slowest median."""
     first, slowest = datetime.now(UTC).date() - timedelta(days - 1), 0.0
-    baseline = median(milliseconds(desk, "articles/"))
-    show(f"{label}; baseline: the list of articles", f"{baseline:4.0f} ms")
+    spell = "{:5.0f} ms ({:4.0f} of CPU)".format
+    show(f"{days} days; baseline: the list of articles", spell(*cost(site, desk, "articles/")))
     for by in GROUPINGS:
-        by_api = median(milliseconds(api, f"/reports?by={by}&from={first}"))
-        on_desk = median(milliseconds(desk, f"reports/?by={by}&first={first}"))
-        rows = api.get(f"/reports?by={by}&from={first}&limit=1").json()["count"]
-        figures = f"API {by_api:4.0f} ms, desk {on_desk:4.0f} ms ({on_desk / baseline:.1f}×)"
-        show(f"  by {by}, {rows:,} rows", figures)
-        slowest = max(slowest, by_api, on_desk)
+        by_api = cost(site, api, f"/reports?by={by}&from={first}")
+        on_desk = cost(site, desk, f"reports/?by={by}&first={first}")
+        show(f"  by {by}", f"API {spell(*by_api)}, desk {spell(*on_desk)}")
+        slowest = max(slowest, by_api[0], on_desk[0])
     return slowest
+
+
+def prepare(site: Installation, data: Path, articles: int) -> None:
+    events = pl.read_parquet(data / "events.parquet")
+    now = events.select(pl.max("time")).item()
+    today = events.filter(pl.col("time") > now - timedelta(days=1))
+    readers = today["reader_id"].unique().sort().shuffle(seed=0).head(READERS).to_list()
+    site.home.mkdir(exist_ok=True)
+    load(site, data, articles, now)
+    with_bylines(site)
+    with site.up("--only", "web,stream") as running:
+        serve_home_pages(running.client(site.insert_key()), readers)
+        while "more to do" in site.run("job", "rollups").stdout:
+            pass
+        site.run(*SHELL, "from benchmarks import made_up_year; made_up_year.add()")
 
 
 def main() -> None:
@@ -80,27 +103,15 @@ def main() -> None:
     parser.add_argument("--articles", type=int, default=100_000)
     parser.add_argument("--home", type=Path, help="is kept, and a second run only measures")
     options = parser.parse_args()
-    events = pl.read_parquet(options.data / "events.parquet")
-    now = events.select(pl.max("time")).item()
-    today = events.filter(pl.col("time") > now - timedelta(days=1))
-    readers = today["reader_id"].unique().sort().shuffle(seed=0).head(READERS).to_list()
     with tempfile.TemporaryDirectory(prefix="newsrec-benchmark-") as temporary:
         site = Installation(options.home or Path(temporary))
-        if is_new := not (site.home / "articles.parquet").exists():
-            site.home.mkdir(exist_ok=True)
-            load(site, options.data, options.articles, now)
-            with_bylines(site)
+        if not (site.home / "articles.parquet").exists():
+            prepare(site, options.data, options.articles)
         password = site.run("admin", "reset-password").stdout.strip()
-        with site.up() as running:
-            api = running.client(site.insert_key())
-            if is_new:
-                serve_home_pages(api, readers)
-                sleep(60)  # for the last of them to be summed up
-                eventually(lambda: sleep(2) or api.get("/reports").json()["complete"], 1200)
-                site.run(*SHELL, "from benchmarks import made_up_year; made_up_year.add()")
-            desk = signed_in(running.url, password)
-            slowest = measure("a week", api, desk, 7)
-            measure("a year", api, desk, 365)
+        with site.up("--only", "web", "--workers", 1) as running:
+            api, desk = running.client(site.insert_key()), signed_in(running.url, password)
+            slowest = measure(site, api, desk, 7)
+            measure(site, api, desk, 365)
             print("\nWhat the site printed:")
     if slowest >= LIMIT_MS:
         raise SystemExit(f"A week's report took {slowest:.0f} ms, and the limit is {LIMIT_MS} ms.")
