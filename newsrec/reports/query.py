@@ -63,7 +63,7 @@ def report_on(question: Question, catalogue: Catalogue, now: int) -> Report:
 
 def over_time(
     question: Question, catalogue: Catalogue, now: int
-) -> tuple[Period, list[Figures], list[Figures | None]]:
+) -> tuple[Period, list[Figures], list[Figures]]:
     """Returns the period's steps, the totals of each, and those of each step before the period."""
 
     def totals(starts: Sequence[int], end: int) -> list[Figures]:
@@ -74,8 +74,7 @@ def over_time(
 
     span, before = question.span.so_far(now), question.span.before(now)
     period = span.steps()
-    # Where the clocks change, the two may differ by a step.
-    earlier = [*totals(before.steps(period.step).starts, before.end), None]
+    earlier = totals(before.steps(period.step).starts, before.end)
     return period, totals(period.starts, span.end), earlier[: len(period.starts)]
 
 

@@ -105,7 +105,8 @@ def _cards(
 ) -> list[tuple[Figure, Shown, SvgChart]]:
     """Returns each main figure with its total and its chart."""
     period, steps, before = over_time(question, site_cache_of(request).snapshot.catalogue, now)
-    lines: dict[str, Sequence[Figures | None]] = {"This period": steps, "Before": before}
+    padded = [*before, None][: len(steps)]  # a day on which the clocks change has an hour less
+    lines: dict[str, Sequence[Figures | None]] = {"This period": steps, "Before": padded}
     return [
         (figure, figure.shown(report.total, report.total_before), figure.drawn(period, lines))
         for figure in FIGURES
