@@ -2,12 +2,17 @@
 
 import numpy as np
 
+from exposure.conversions import credited_articles
+from exposure.funnel_steps import NO_PAYWALL, Paywall, funnel_steps
 from exposure.history import Histories
 from newsrec_core.arrays import NO_NUMBERS, Integers, Mask, Numbers, Records
 from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
 from newsrec_core.reader import VISIT_GAP, Stage
+from newsrec_core.reading_times import LENGTHS
 from newsrec_core.signal import EARLIER_READS, SERVED, SIGNAL
 from newsrec_core.time import NEVER
+
+PACE_READS = 100
 
 
 def event_signals(
@@ -15,6 +20,7 @@ def event_signals(
     histories: Histories,
     sponsored: Numbers = NO_NUMBERS,
     updated: Integers | int = 0,
+    paywall: Paywall = NO_PAYWALL,
 ) -> Records:
     """Returns a signal for each event. `histories` must hold the events themselves too.
 
@@ -27,19 +33,25 @@ def event_signals(
     places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
 
     signals = np.zeros(len(places), SIGNAL)
-    signals["time"], signals["article"] = events.acts["time"], events.acts["article"]
+    signals["time"], signals["article"] = events.acts["time"], credited_articles(histories)[places]
     signals["weight"], signals["from_browser"] = events.weight * counts[places], events.from_browser
     signals["device"], signals["region"] = events.device, events.region
     signals["family"] = FAMILY[events.acts["type"]]
-    change, dwell, earlier_dwell = _changes(histories)[:, places]
-    signals["change"], signals["dwell"], signals["earlier_dwell"] = change, dwell, earlier_dwell
+    changes = _changes(histories)
+    signals["change"], signals["dwell"], signals["earlier_dwell"] = changes[:, places]
+    if signals["dwell"].any():
+        pace = _paces(histories, *changes[1:] * counts)
+        signals["lengths_before"], signals["timed_before"] = pace[:, places]
     signals["position"] = _positions(histories)[places]
     signals["seen_among"] = _seen_among(histories, counts)[places]
     earlier, stage = _earlier_reads(histories, counts)
     signals["earlier"], signals["stage"] = earlier[places], stage[places]
+    steps = funnel_steps(histories, counts, places, signals["from_browser"], paywall)
+    signals["step"], signals["locked"] = steps
     if np.any(updated):
         last_read = _last_reads(histories)[places]
-        signals["returns"] = (last_read < updated) & (updated <= signals["time"]) & (change == 0)
+        is_news = (last_read < updated) & (updated <= signals["time"])
+        signals["returns"] = is_news & (signals["change"] == 0)
     return signals
 
 
@@ -73,6 +85,15 @@ def _changes(histories: Histories) -> Integers:
     changes[0, order] = standing - np.roll(standing, 1) * continues
     changes[1, order], changes[2, order] = dwell, np.roll(dwell, 1) * continues
     return changes
+
+
+def _paces(histories: Histories, dwell: Integers, earlier_dwell: Integers) -> Integers:
+    """Returns two rows: the summed lengths of each act's last timed reads, and their number."""
+    gains = np.subtract(*(LENGTHS.take(each, mode="clip") for each in (dwell, earlier_dwell)))
+    sums = np.pad(np.cumsum((gains, (dwell > 0) & (earlier_dwell == 0)), axis=1), ((0, 0), (1, 0)))
+    own_start = histories.reader.searchsorted(histories.reader)
+    start = np.maximum(own_start, sums[1].searchsorted(sums[1, :-1] - PACE_READS, "right") - 1)
+    return np.asarray(sums[:, :-1] - sums[:, start])
 
 
 def _largest_so_far(values: Integers, continues: Mask) -> Integers:

@@ -3,16 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from annotated_types import Ge, Interval
 
 from newsrec_core.rule import Rule
 
+Aim: TypeAlias = Literal["engagement", "clicks", "time", "subscriptions"]
+
 
 @dataclass(frozen=True)
 class Policy:
     """The settings and rules as a frozen value, so that trying others is passing another."""
+
+    aim: Aim = "engagement"
+    """What personal lists aim at: `engagement`, `clicks`, reading `time` or `subscriptions`."""
 
     hot_like_weight: Annotated[float, Ge(0)] = 0.6
     """How much each reader who likes an article counts in its hot value."""

@@ -12,7 +12,7 @@ from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.slate import Candidates, Removal, Trace
 from newsrec_core.snapshot import Snapshot
-from ranking import filters, steering
+from ranking import aims, filters, steering
 from ranking.features import NAMES, fill_features
 from ranking.filters import Filter
 from ranking.pool import pool
@@ -107,4 +107,6 @@ def ranked(context: Context, candidates: Candidates) -> tuple[Floats, Floats]:
     features[len(NAMES) + 1 :] = candidates.ranks
     if model := context.snapshot.model:
         scores = scores + model.predict(features)
+    if context.policy.aim != "engagement":
+        scores = scores + aims.corrections(context, candidates.articles, features)
     return features, scores

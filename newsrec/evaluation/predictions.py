@@ -9,6 +9,7 @@ from newsrec import engine
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.evaluation import baselines
+from newsrec.evaluation.aims import AimTest
 from newsrec.evaluation.offline import METHODS, OfflineLists
 from newsrec.offline.sql_rule.scratch_database import scratch_database
 from newsrec.training.decisions import Decision, decision_events, decisions, sampled
@@ -50,6 +51,10 @@ class Prediction:
     # the pull of the clicked position.
     reordered: Numbers | None
     weight: float
+    earned: tuple[float, ...] = ()  # by `aims.MEASURES`
+    # By aim, whether it ranked the article near the top: of all articles, and of that page.
+    near_top: Mask | None = None
+    near_top_of_page: Mask | None = None
 
 
 @dataclass(frozen=True)
@@ -64,11 +69,12 @@ def predict(
     """Returns the predictions for an even sample of at most `most` clicks, from `since` on."""
     tested = _tested(dataset, since, most)
     timeline, learner, each = Timeline(dataset, policy), Learner(dataset, policy), []
+    aims = AimTest(dataset, policy)
     with scratch_database(config().offline) as database:
         offline = OfflineLists(dataset, tested, timeline, database)
         for done, decision in enumerate(tested, 1):
             lists, model = offline.lists_for(decision), learner.model_at(decision.time)
-            each.append(_prediction(decision, dataset, timeline, model, lists, policy))
+            each.append(_prediction(decision, dataset, timeline, model, lists, policy, aims))
             report(done / len(tested))
     return Predictions(each, learner.live)
 
@@ -94,6 +100,7 @@ def _prediction(
     model: Ranker | None,
     lists: dict[str, Numbers],
     policy: Policy,
+    aims: AimTest,
 ) -> Prediction:
     query, page = query_of(decision, timeline)
     suggested: dict[str, Numbers] = {name: lists[name] for name in policy.extra_sources}
@@ -106,9 +113,10 @@ def _prediction(
     for name, method in METHODS.items():
         stored = filters.keep(context, lists[name], engine.FILTERS)[:TOP]
         pages[ROWS.index(method), : len(stored)] = stored
-    reordered, weight = None, 1.0
+    reordered, weight, near_top_of_page = None, 1.0, None
     if page is not None and query.candidates is not None and clicked in query.candidates:
-        reordered, _ = _pages(context._replace(query=query), query.candidates)
+        reordered, of_page = _pages(context._replace(query=query), query.candidates)
+        near_top_of_page = aims.near_top(context, of_page, clicked)
         position = page["position"][query.candidates == clicked][0]
         weight = 1 / snapshot.click_rates[BAND[position]]
     return Prediction(
@@ -120,6 +128,9 @@ def _prediction(
         *_sources(trace, clicked),
         reordered,
         weight,
+        aims.earned(decision.event),
+        aims.near_top(context, trace, clicked),
+        near_top_of_page,
     )
 
 

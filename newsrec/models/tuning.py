@@ -3,6 +3,7 @@ from django.db import models
 # The settings that are read for each reader afresh. So a change needs no restart, and they can
 # differ between an experiment's arms.
 TUNABLE = (
+    "aim",
     "hot_like_weight",
     "hot_collection_weight",
     "hot_read_weight",

@@ -6,7 +6,7 @@ import numpy as np
 
 from newsrec.base.errors import StoreDown
 from newsrec.storage import articles, deadlines
-from newsrec_core.arrays import Integers, Numbers
+from newsrec_core.arrays import Integers, Mask, Numbers
 from newsrec_core.event import context_code
 
 # How long the counters wait for MongoDB. They can do without, as later reads bring the categories.
@@ -27,6 +27,16 @@ def categories_and_updates(numbers: Numbers) -> Integers:
     facts = (found.get(number, ("", 0)) for number in wanted)
     rows = [(context_code(category), updated) for category, updated in facts]
     return np.array(rows, np.int64).reshape(-1, 2)[places].T
+
+
+def are_paywalled(numbers: Numbers) -> Mask:
+    """Returns which of the articles are behind the paywall. None is while MongoDB is down."""
+    found: list[int] = []
+    if wanted := np.unique(numbers).tolist():
+        seconds = WAIT_SECONDS + len(wanted) / ARTICLES_A_SECOND
+        with suppress(StoreDown):
+            found = deadlines.mongodb_within(seconds, articles.paywalled_among, wanted)
+    return np.isin(numbers, found)
 
 
 def sponsored(otherwise: Numbers) -> Numbers:

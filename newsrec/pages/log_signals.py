@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from exposure.funnel_steps import Paywall
 from exposure.newsletters import is_newsletter
 from exposure.record import LAYOUT, Exposure
 from exposure.served import position_of
@@ -12,6 +13,7 @@ from exposure.signals import event_signals, serving_signals
 from newsrec.base.browser_ids import is_a_browsers
 from newsrec.crowd import old_acts
 from newsrec.pages import article_facts, module_places, readers
+from newsrec.storage.log import earlier_weights
 from newsrec.storage.log.event_rows import as_events
 from newsrec.storage.signal_feed import Delta, LogMark
 from newsrec_core.arrays import Numbers, Records
@@ -52,7 +54,9 @@ def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
     histories = old_acts.restored(histories, rows, batch.readers)
     is_read, facts = batch.acts["type"] == EventType.READ, np.zeros((2, len(rows)), np.int64)
     facts[:, is_read] = article_facts.categories_and_updates(batch.acts["article"][is_read])
-    signals = event_signals(batch, histories, sponsored, updated=facts[1])
+    subscribers = np.array([owner.is_subscriber for owner in owners])
+    paywall = Paywall(article_facts.are_paywalled, earlier_weights.at, subscribers)
+    signals = event_signals(batch, histories, sponsored, facts[1], paywall)
     signals["category"] = facts[0]
     from_page = signals["position"] > 0
     # A read or an impression that doesn't say where it stood is placed by our own record.

@@ -1,6 +1,7 @@
 """Serves a tiny made-up site once, so that no reader waits while Numba compiles or loads."""
 
 import logging
+from typing import get_args
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from newsrec_core.context import RANKED_IMPRESSIONS
 from newsrec_core.event import ACT, Events, EventType
 from newsrec_core.forest import Forest
 from newsrec_core.network import Network
-from newsrec_core.policy import Policy
+from newsrec_core.policy import Aim, Policy
 from newsrec_core.query import Query
 from newsrec_core.ranker import Ranker
 from newsrec_core.reader import SERVING, Reader
@@ -60,4 +61,5 @@ def warm_up_engine() -> None:
         Reader("stored, of a long history", acts=np.frombuffer(long.tobytes(), ACT)),
     ):
         query = Query(reader, time=100, exclude=frozenset({"9"}))
-        recommend(query, snapshot, Policy(fresh_share=0.5))
+        for aim in get_args(Aim):
+            recommend(query, snapshot, Policy(aim, fresh_share=0.5))

@@ -278,6 +278,11 @@ def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]
     return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
 
 
+def paywalled_among(numbers: Iterable[int]) -> list[int]:
+    found = having("number", numbers, ["number", "access"])
+    return [each["number"] for each in found if each.get("access") == "paywall"]
+
+
 def main_languages() -> set[str]:
     """Returns the base languages of more than a few stray articles."""
     found = collection().distinct("written_in", {"written_in": {"$gt": ""}})

@@ -8,7 +8,7 @@ import numpy as np
 from newsrec.training.replay.dataset import Dataset
 from newsrec_core import click_value
 from newsrec_core.arrays import Integers, Mask, Records
-from newsrec_core.event import WEIGHT_TO_EXCEED, EventType
+from newsrec_core.event import CONVERSIONS, WEIGHT_TO_EXCEED, EventType
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import DAY, SECOND
 
@@ -113,7 +113,7 @@ def _each_once(page: Records) -> Records | None:
 
 
 def _outcomes(acts: Records, offered: list[int]) -> Iterator[tuple[int, float]]:
-    acts = acts[acts["type"] != EventType.IMPRESSION.value]
+    acts = acts[(acts["type"] != EventType.IMPRESSION.value) & ~np.isin(acts["type"], CONVERSIONS)]
     for article in sorted(set(offered) & set(acts["article"].tolist())):
         yield article, _click_value(acts[acts["article"] == article])
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,7 +50,8 @@ class Trainer:
     """A trainer that keeps a bounded number of examples, so that each run adds only the newest."""
 
     def __init__(self, dataset: Dataset, policy: Policy) -> None:
-        self._dataset, self._policy = dataset, policy
+        # Other aims correct a model's scores, so one model serves them all.
+        self._dataset, self._policy = dataset, replace(policy, aim="engagement")
         self._timeline = Timeline(dataset, policy)
         events = decision_events(dataset)
         self._events = events[~dataset.in_other_list[events]]

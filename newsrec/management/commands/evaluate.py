@@ -47,9 +47,9 @@ class Command(HomeCommand):
             dataset = self._dataset(options)
             with progress_bar("evaluate") as progress:
                 predictions = predict(dataset, policy(), start, clicks, progress)
-            verdict, page = report(predictions, dataset.catalogue)
+            findings, page = report(predictions, dataset.catalogue)
             file.write(page.encode())
-        self.stdout.write(f"{verdict.headline}\n{verdict.reason}\nThe report is in {out}")
+        self.stdout.write("\n".join([*findings, f"The report is in {out}"]))
 
     def _dataset(self, options: dict[str, Any]) -> "Dataset":
         if options["events"]:

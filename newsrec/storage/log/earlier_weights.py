@@ -1,13 +1,16 @@
-"""Finds the weight that a reader's earlier events on an article were given."""
+"""Finds the weight that a reader's earlier events were given."""
 
 from collections.abc import Collection
 from typing import TypeAlias
 
+import numpy as np
 from sqlalchemy import bindparam, select
 
+from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import reading, rows_at_once
 from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import article_numbers, events
+from newsrec_core.arrays import Floats, Integers
 from newsrec_core.event import FAMILY
 
 Act: TypeAlias = tuple[str, str, int]  # a reader's id, an article's id and an event family
@@ -21,6 +24,18 @@ _EARLIER = (
         events.c.reader_id.in_(bindparam("readers", expanding=True)),
     )
 )
+_AT = select(*events.c["sequence", "weight"]).where(
+    events.c.sequence.in_(bindparam("sequences", expanding=True))
+)
+
+
+def at(sequences: Integers) -> Floats:
+    """Returns the weights of the events with these sequences. One that is gone weighs 0."""
+    found: dict[int, float] = {}
+    for part in in_parts(sequences.tolist()):
+        with reading() as connection:
+            found |= {row[0]: row[1] for row in rows_at_once(connection, _AT, sequences=part)}
+    return np.array([found.get(sequence, 0.0) for sequence in sequences.tolist()], float)
 
 
 def of(acts: Collection[Act]) -> dict[Act, float]:

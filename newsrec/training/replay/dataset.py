@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from exposure.funnel_steps import Paywall
 from exposure.history import Histories
 from exposure.signals import event_signals
 from newsrec.crowd import sponsored
@@ -55,7 +56,13 @@ class Dataset:
         events = as_events(rows.with_columns(sequence=pl.int_range(1, pl.len() + 1)))
         histories = Histories.of(events.acts, events.reader)
         articles, category = catalogue.known(events.acts["article"]), catalogue.category
-        signals = event_signals(events, histories, updated=catalogue.updated[articles])
+        weights = np.broadcast_to(events.weight, len(articles))
+        paywall = Paywall(
+            locks=lambda numbers: catalogue.paywalled[catalogue.known(numbers)],
+            weights=lambda sequences: weights[sequences - 1],
+        )
+        updated = catalogue.updated[articles]
+        signals = event_signals(events, histories, updated=updated, paywall=paywall)
         signals["category"] = category.hashes[category.of[articles]]
         modules, is_ranked, places = (
             rows[name].fill_null(strategy="zero").to_numpy() if name in rows else 0
