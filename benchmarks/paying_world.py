@@ -33,8 +33,8 @@ class Terms(NamedTuple):
 
     @classmethod
     def drawn(cls, random: np.random.Generator) -> "Terms":
-        lowest = cls(0.15, 4, 0.3, 0.4, 0, 0.2, 0.03, 0.3, 0.01, 0)
-        highest = cls(0.5, 6, 1.2, 1.2, 0.8, 0.8, 0.25, 1.2, 0.05, 0.5)
+        lowest = cls(0.15, 5, 0.3, 0.4, 0, 0.2, 0.01, 0.3, 0.01, 0)
+        highest = cls(0.5, 7, 1.2, 1.2, 0.8, 0.8, 0.25, 1.2, 0.05, 0.5)
         return cls(*random.uniform(lowest, highest))
 
 
