@@ -164,6 +164,8 @@ def _outranked(
         words = f"It scored {score:.2f}, and the last article that got in ({rival}) {theirs:.2f}."
         odds = math.exp(min(found.rival.score - score, 20))
         gap = f" That one is taken to be {odds:,.1f} times as likely to be read."
+        if (aim := context.policy.aim) in ("time", "subscriptions"):
+            gap = f" That one is taken to be worth {odds:,.1f} times as much to the aim of {aim}."
         return "rank", "outscored", words + (gap if odds >= 1.05 else "")
     if context.turned("down", numbers([article]))[0]:
         return "rerank", "turned down", "It scored enough, but the reader has turned its kind down."

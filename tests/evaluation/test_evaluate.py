@@ -55,12 +55,24 @@ def test_where_all_read_alike_it_says_no_such_thing(evaluate):
     said, page = evaluate(world, world.log(2500).filter(type="read"))
     assert not said.startswith("Personalising is worth it")
     assert "No model served" in page
+    assert "too few reading times and subscriptions to compare aims" in said
 
 
 def test_a_log_with_impressions_is_judged_first_on_the_pages_that_readers_saw(evaluate):
     world = World.of()
     _, page = evaluate(world, world.log(2500))
     assert re.findall("<h2>(.*)</h2>", page)[0] == "Ordering the pages that readers saw"
+
+
+def test_it_says_what_the_aim_of_time_gains_and_what_that_costs_in_clicks(evaluate):
+    world = World.of()
+    world.dwell[:] = np.where(world.appeal > np.median(world.appeal), 10, 300)
+    said, page = evaluate(world, world.log(4000), clicks=1000)
+    [line] = [line for line in said.splitlines() if line.startswith("Aiming at time")]
+    (_, _, most_clicks), (_, least_time, _) = np.reshape(re.findall(r"(\S\d+\.\d)%", line), (2, 3))
+    assert float(most_clicks) < 0 < float(least_time)
+    assert line in page
+    assert "subscriptions" not in said
 
 
 def test_a_site_is_evaluated_on_its_own_log_as_on_its_files(site, evaluate, tmp_path):

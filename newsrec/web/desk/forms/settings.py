@@ -1,6 +1,6 @@
 """The settings that can be changed on the desk."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -10,10 +10,11 @@ from newsrec.base.variables import meanings_of
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy import overrides
 from newsrec.web.desk.forms.fields import DeskForm
-from newsrec_core.policy import Policy
+from newsrec_core.policy import Aim, Policy
 
 # By how a setting's name starts. The first that fits is its heading.
 _HEADINGS = {
+    "What pages are for": ("aim",),
     "Hot values": ("hot_",),
     "Friends, and who to follow": ("friends_", "suggestion_"),
     "Notifications and e-mail": ("push_", "quiet_", "mail_"),
@@ -43,7 +44,11 @@ class _SettingField(forms.CharField):
 
 
 def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
-    fields = {name: _SettingField(name) for name in TUNABLE}
+    fields: dict[str, forms.Field] = {name: _SettingField(name) for name in TUNABLE}
+    aims = [("", f"The installation’s own: {policy().aim}"), *((aim, aim) for aim in get_args(Aim))]
+    fields["aim"] = forms.ChoiceField(
+        choices=aims, required=False, help_text=fields["aim"].help_text
+    )
     form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
     return form
 
