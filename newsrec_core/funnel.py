@@ -47,7 +47,7 @@ def _add(funnel: Funnel, signals: Records) -> None:
         # What follows an opening has that opening's weight and age, or the two wouldn't add up.
         followed = step["last_weight"]
         if signal["family"] == EventType.SUBSCRIBE.value:
-            level, side, followed = SUBSCRIBED, SOLD, min(followed, weight)
+            level, side, followed = np.int64(SUBSCRIBED), np.int64(SOLD), min(followed, weight)
         else:
             age = funnel.faded_until[0] - signal["time"]
             funnel.openings[level, side] += weight * np.exp2(-age / HALF_LIFE)

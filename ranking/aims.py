@@ -19,21 +19,22 @@ MOST_VALUE = 8  # times an ordinary click's, either way, so that a reader's inte
 
 
 def corrections(context: Context, articles: Numbers, features: Floats) -> Floats:
-    """Returns what to add to each score. To aim at keeping a subscriber is to aim at their time."""
-    aim, worth = context.policy.aim, features[ROW["worth"]]
-    if aim == "engagement":
-        return np.zeros(len(articles))
-    if aim == "clicks":
-        return -np.log(worth)
+    """Returns what to add to each candidate's score."""
+    worth = features[ROW["worth"]]
+    return np.asarray(np.log(_click_values(context, articles, worth) / worth))
+
+
+def _click_values(context: Context, articles: Numbers, worth: Floats) -> Floats:
+    """Returns each click's value to the aim. To keep a subscriber is to aim at their time."""
+    if (aim := context.policy.aim) in ("engagement", "clicks"):
+        return worth if aim == "engagement" else np.ones(len(worth))
     pays, catalogue = context.query.reader.is_subscriber, context.catalogue
     locked = catalogue.paywalled[articles] & (not pays)
     if aim == "subscriptions" and not pays:
         # Bait builds no habit, so a free article keeps its worth. A wall's bounces say nothing.
-        values = _for_subscriptions(context, articles, locked)
-        return np.log(np.where(locked, values / worth, values))
+        return _for_subscriptions(context, articles, locked) * np.where(locked, 1, worth)
     categories = catalogue.category.hashes[catalogue.category.of[articles]]
-    times = relative_times(context.snapshot.counters.reading_times, articles, categories, locked)
-    return np.log(times / worth)
+    return relative_times(context.snapshot.counters.reading_times, articles, categories, locked)
 
 
 def _for_subscriptions(context: Context, articles: Numbers, locked: Mask) -> Floats:

@@ -32,7 +32,7 @@ class AimTest:
         sales = np.flatnonzero(
             signals["step"]["counts"] & (signals["family"] == EventType.SUBSCRIBE)
         )
-        self._sales = {self._pair(event): signals["weight"].item(event) for event in sales}
+        self._sales = {self._pair(event): signals["weight"].item(event) for event in sales.tolist()}
 
     def earned(self, event: int) -> tuple[float, float, float]:
         """Returns a click's part in each of `MEASURES`."""
