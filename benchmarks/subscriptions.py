@@ -1,6 +1,6 @@
 """The subscriptions that the aim of subscriptions gains, in a closed-loop simulation.
 
-python -m benchmarks.subscriptions [--seeds 100 120] [--readers 2500] [--shares 2 5 8 10]
+python -m benchmarks.subscriptions [--seeds 100 120] [--readers 2500] [--shares 1 2 4 7]
 
 No public log has subscriptions, so the readers are those of `paying_world`. The engine starts
 knowing nothing, and learns only from its own pages. Each way of serving meets the same readers at
@@ -101,7 +101,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs=2, default=[100, 120], metavar=("FIRST", "END"))
     parser.add_argument("--readers", type=int, default=2500)
     parser.add_argument("--days", type=int, default=45)
-    parser.add_argument("--shares", type=int, nargs="*", default=[2, 5, 8, 10], help="tenths")
+    parser.add_argument("--shares", type=int, nargs="*", default=[1, 2, 4, 7], help="tenths")
     options = parser.parse_args()
     ways: list[Way] = ["subscriptions", "clicks", "engagement", *options.shares]
     print("seed", *(f"{way:>13}" for way in ways))

@@ -1,6 +1,6 @@
 """A reader's level of engagement, which is what the site can see of how near they are to paying.
 
-A level combines how many articles they have opened lately, how many walls they have met, and
+A level combines how many articles they have read lately, how many walls they have met, and
 whether they have registered.
 """
 
@@ -28,19 +28,20 @@ def engagement(acts: Records, time: int) -> tuple[Integers, Mask]:
     """
     levels, is_opening = np.empty(len(acts) + 1, np.int64), np.zeros(len(acts), np.bool_)
     opened, walled = int_set_for(len(acts)), int_set_for(len(acts))
-    openings, walls, registered, last = 0.0, 0.0, 0, 0
+    reads, walls, registered, last = 0.0, 0.0, 0, 0
     for index in range(len(levels)):
         now = acts[index]["time"] if index < len(acts) else time
         if now > last:
             left, last = np.exp2((last - now) / HALF_LIFE), now
-            openings, walls = openings * left, walls * left
-        reading = min(int(np.log2(openings + 1.5)), READING_BANDS - 1)
+            reads, walls = reads * left, walls * left
+        reading = min(int(np.log2(reads + 1.5)), READING_BANDS - 1)
         wall_band = int(walls > 0.5) + int(walls > 2.5)
         levels[index] = (reading * WALL_BANDS + wall_band) * 2 + registered
         if index < len(acts):
             kind, article = acts[index]["type"], acts[index]["article"]
             is_opening[index] = kind in (_READ, _PAYWALL) and is_new(opened, article)
-            openings += is_opening[index]
-            walls += kind == _PAYWALL and is_new(walled, article)
+            is_wall = kind == _PAYWALL and is_new(walled, article)
+            # A read that ends at a wall is taken back, since it builds no habit.
+            reads, walls = max(reads + is_opening[index] - is_wall, 0), walls + is_wall
             registered |= kind == _REGISTER
     return levels, is_opening
