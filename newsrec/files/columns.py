@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from newsrec.files.mapping import LEFT_OUT, ColumnMapping, letters
-from newsrec_core.event import CONVERSIONS, EventType
 
 Kind = Literal[
     "id", "text", "integer", "number", "boolean", "time", "list", "json", "url", "email",
@@ -19,8 +18,12 @@ LABEL_LENGTH = 256
 URL_LENGTH = 4096
 LIST_ITEM_LENGTH = 256
 
-EVENT_TYPES = tuple(kind.name.lower() for kind in EventType)
-CONVERSION_TYPES = tuple(kind.name.lower() for kind in CONVERSIONS)
+# The names of `EventType`, in its order. To import that would load NumPy with the models.
+CONVERSION_TYPES = ("register", "subscribe")
+EVENT_TYPES = (
+    *("impression", "read", "like", "unlike", "collect", "uncollect", "share", "dislike"),
+    *("paywall", *CONVERSION_TYPES),
+)
 FOLLOW_ACTIONS = tuple(
     f"{undo}{action}" for action in ("follow", "block", "mute", "contact") for undo in ("", "un")
 )

@@ -6,12 +6,14 @@ from newsrec.accounts import readers as accounts
 from newsrec.base import clock
 from newsrec.base.config import config, policy
 from newsrec.base.errors import UserError
+from newsrec.files.columns import CONVERSION_TYPES, EVENT_TYPES
 from newsrec.management.files import FileReader
 from newsrec.pages import readers, subscribers
 from newsrec.storage import redis
 from newsrec.storage.log import events, trimming
 from newsrec.training.replay.site_dataset import dataset_from_log
 from newsrec.training.replay.timeline import Timeline
+from newsrec_core.event import CONVERSIONS, EventType
 from newsrec_core.time import DAY, HOUR
 
 SUBSCRIBES = {"reader_id": "ann", "type": "subscribe"}
@@ -144,3 +146,8 @@ def test_training_knows_a_profiles_word_from_its_time(site):
     site.profile("ann", subscriber=True, subscriber_as_of=(time := clock.now() - HOUR))
     timeline = Timeline(dataset_from_log(), policy())
     assert [timeline.reader_at("ann", time + n).is_subscriber for n in (0, 1)] == [False, True]
+
+
+def test_files_and_the_api_name_the_engine_s_types_of_event():
+    assert [EventType[name.upper()] for name in EVENT_TYPES] == list(EventType)
+    assert tuple(EventType[name.upper()] for name in CONVERSION_TYPES) == CONVERSIONS

@@ -123,7 +123,11 @@ def test_the_python_client_drives_a_site(make, origin, key, monkeypatch, capsys)
         picks = [item for module in before.modules for item in module.items]
         events = [
             models.EventRequest(
-                READER, pick.id, type_, request_id=before.request_id, position=pick.position
+                READER,
+                type_,
+                article_id=pick.id,
+                request_id=before.request_id,
+                position=pick.position,
             )
             for pick, type_ in [*((pick, "impression") for pick in picks), (picks[0], "read")]
         ]
