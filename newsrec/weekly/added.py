@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from newsrec.base.config import config
 from newsrec.base.plurals import counted
 from newsrec.base.time import as_datetime
 from newsrec.experiments import holdback
@@ -36,6 +37,8 @@ def _measured(editions: Collection[str]) -> list[str]:
     if experiment.state == Experiment.State.PAUSED:
         return ["The holdback is paused, so we can’t say what recommendations added."]
     report = report_of(experiment)
+    if not any(arm.units for arm in report.arms):
+        return ["A holdback is running, but none of its readers has been counted yet."]
     return [_design(report), *_results(report)]
 
 
@@ -43,8 +46,11 @@ def _design(report: ExperimentReport) -> str:
     held, others = report.arms
     since = f"{as_datetime(report.experiment.since):%-d %B %Y}"
     sizes = f"Since {since}, a holdback has compared {counted(others.units, 'reader')} who get"
+    impersonal = f"{sizes} personal picks with {held.units:,} who get the most popular articles."
+    if config().demo:  # whose simulation holds its readers back itself
+        return f"{impersonal} They are simulated, so these figures are no measure of newsrec."
     if holdback.is_impersonal(held.arm):
-        return f"{sizes} personal picks with {held.units:,} who get the most popular articles."
+        return impersonal
     return (
         f"{sizes} today’s recommendations with {held.units:,} who get them as they were set up "
         "when it began. So it measures the changes since then, not recommendations as a whole."

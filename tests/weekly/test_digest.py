@@ -122,8 +122,11 @@ def test_the_holdback_gets_the_hot_list_and_the_mail_gives_its_interval(site, sa
     site.stock(6, "food", category="Food")
     assert holdback.start(COMMAND_LINE) and not holdback.start(COMMAND_LINE)
     site.settle()
-    assert says(ADDED)[-1] == "That is too few to say anything. Each group needs at least 30."
+    assert says(ADDED) == ["A holdback is running, but none of its readers has been counted yet."]
     ids = new(900)
+    show(site, "city000", ids[:1], clicks=0)
+    EXPERIMENTS.run()
+    assert says(ADDED)[-1] == "That is too few to say anything. Each group needs at least 30."
     held = [id for id in ids if not site.state.site_cache.treatment(id).policy.personalise]
     others = [id for id in ids if id not in held]
     show(site, "city000", held, clicks=len(held) // 4)
@@ -148,9 +151,15 @@ def test_the_holdback_gets_the_hot_list_and_the_mail_gives_its_interval(site, sa
     assert {item["source"] for item in layout.json()["modules"][0]["items"]} <= {"hot", "newest"}
 
 
-def test_another_kind_of_holdback_is_not_passed_off_as_that(site, says):
+def test_another_kind_of_holdback_is_not_passed_off_as_that(site, says, configure):
+    site.stock(1)
     start(site, holdback=True)
+    site.settle()
+    show(site, "a000", new(1), clicks=0)
+    EXPERIMENTS.run()
     assert "not recommendations as a whole" in says(ADDED)[0]
+    configure(demo=True)
+    assert "the most popular articles. They are simulated" in says(ADDED)[0]
     step(site, "pause")
     assert says(ADDED) == ["The holdback is paused, so we can’t say what recommendations added."]
 

@@ -19,9 +19,6 @@ from newsrec_core.article import Article
 from newsrec_core.slate import Pick, Reason
 from newsrec_core.time import HOUR
 
-HELD_BACK = "holdback"  # the arm whose pages are less personal
-TASTE_WEIGHT = 1.0
-HELD_TASTE_WEIGHT = 0.2
 SAME_STORY_BONUS = 4.0
 LEAD_BONUS = 1.5
 _SOURCES = {"latest": "newest", "hot": "hot", "related": "related"}
@@ -57,10 +54,8 @@ class PastPages:
             is_open &= self._numbers != last.number
         picks: list[Pick] = []
         modules: list[LoggedModule] = []
-        for module in place.modules:
-            scores = self._scores(
-                module.list_name, reader, time, last, HELD_BACK in given.arms.values()
-            )
+        for module in place.modules_in(given.arms):
+            scores = self._scores(module.list_name, reader, time, last)
             best = np.argsort(-np.where(is_open, scores, -np.inf))[: module.options["limit"]]
             chosen = best[is_open[best]]
             is_open[chosen] = False
@@ -82,12 +77,7 @@ class PastPages:
         self._unsaved = []
 
     def _scores(
-        self,
-        list_name: str,
-        reader: SimulatedReader,
-        time: int,
-        last: Article | None,
-        is_held: bool,
+        self, list_name: str, reader: SimulatedReader, time: int, last: Article | None
     ) -> Floats:
         freshness: Floats = -np.log1p(np.maximum(time - self._published, 0) / (12 * HOUR))
         if list_name == "latest":
@@ -97,8 +87,7 @@ class PastPages:
             scores += self._sections == SECTIONS.index(last.category)
             scores += SAME_STORY_BONUS * np.isin(self._stories, last.tags)
         elif list_name == "recommended":
-            taste = np.log([reader.taste[section] for section in SECTIONS])[self._sections]
-            scores += taste * (HELD_TASTE_WEIGHT if is_held else TASTE_WEIGHT)
+            scores += np.log([reader.taste[section] for section in SECTIONS])[self._sections]
         return scores
 
 

@@ -1,6 +1,7 @@
 """The places on the demo's imagined site where simulated readers get pages."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from newsrec.articles.cards import Card
@@ -10,10 +11,20 @@ from newsrec_core.article import Article
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.slate import Pick
 
+HELD_BACK = "hot list"  # the holdback's arm
+
 
 class Place(NamedTuple):
     surface: str
     modules: tuple[Module, ...]
+
+    def modules_in(self, arms: Mapping[str, str]) -> list[Module]:
+        """Returns a reader's modules. One who is held back gets the hot list for personal picks."""
+        is_held = HELD_BACK in arms.values()
+        return [
+            replace(each, list_name="hot") if is_held and each.list_name == "recommended" else each
+            for each in self.modules
+        ]
 
 
 class ShownPage(NamedTuple):

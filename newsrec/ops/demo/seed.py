@@ -66,7 +66,8 @@ def keep_reading() -> NoReturn:
 def served_by_the_engine(
     site_cache: SiteCache, reader: SimulatedReader, place: Place, _time: int, last: Article | None
 ) -> ShownPage:
-    modules = [replace(module, article=last) for module in place.modules]
+    arms = site_cache.treatment(reader.id).arms
+    modules = [replace(module, article=last) for module in place.modules_in(arms)]
     query = partial(Query, surface=place.surface, device=reader.device, region=reader.region)
     page = layouts.serve(layouts.LayoutRequest(reader.id, modules, query), site_cache)
     picks = (pick for slate in page.slates for pick in slate.picks)

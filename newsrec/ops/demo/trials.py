@@ -11,24 +11,24 @@ from newsrec.headlines import lifecycle, watcher
 from newsrec.models import AuditEntry, Experiment, HeadlineTest
 from newsrec.models.experiment_design import Arm, Design
 from newsrec.ops.demo.audience import HeadlineEffect
-from newsrec.ops.demo.past_pages import HELD_BACK
+from newsrec.ops.demo.places import HELD_BACK
 from newsrec.storage import articles
 
 THE_DEMO = Actor("the demo", AuditEntry.Via.JOB, is_admin=True)
 HOLDBACK = "Simulated holdback"
 _NOTE = (
-    "These readers are simulated. Their past pages were made up, and less personal for those held "
-    "back, so the lift is no measure of newsrec."
+    "These readers are simulated, and their past pages were made up, so the lift is no measure of "
+    "newsrec. Only simulated readers get the hot list: you get personal picks in either arm."
 )
 
 
 def start_holdback(time: int) -> None:
     """Starts the holdback as of a past time, before that time's pages are logged.
 
-    It only fixes the settings. With the hot list instead, some who try the demo would get that too.
+    The simulation asks for the hot list itself. A setting would give it to some who try the demo.
     """
-    arms = Arm(HELD_BACK, 0.2), Arm("site", 0.8)
-    experiments.put(THE_DEMO, HOLDBACK, Design(arms, holdback=True, note=_NOTE))
+    arms = Arm(HELD_BACK, 0.2), Arm("personal picks", 0.8)
+    experiments.put(THE_DEMO, HOLDBACK, Design(arms, holdback=True, goal="reads", note=_NOTE))
     Experiment.objects.filter(name=HOLDBACK).update(started_at=time, since=time)
 
 

@@ -8,6 +8,7 @@ from newsrec.models import HeadlineTest, JobRun
 from newsrec.ops.demo import history, places, population, trials
 from newsrec.ops.demo.seed import run_remaining_jobs, seed, served_by_the_engine
 from newsrec.scheduling.registry import nightly_jobs
+from newsrec.storage.log import exposures
 from newsrec_core.time import DAY, HOUR
 from tests.experiments.running import by_arm
 
@@ -21,6 +22,8 @@ def check_the_past(site):
     assert {"top", "for-you", "read-next"} <= {each["key"] for each in by_module if each["seen"]}
     assert sum(each["subscriptions"] for each in by_module) > 5
     assert all(arm["readers"] > 100 for arm in by_arm(site, trials.HOLDBACK).values())
+    held = (page for _, page in exposures.after(0, 500) if places.HELD_BACK in page.arms.values())
+    assert {each.name for page in held for each in page.lists} == {"hot", "latest", "related"}
     reader = population.regulars()[0]
     live = served_by_the_engine(site.state.site_cache, reader, places.HOME_PAGE, clock.now(), None)
     assert len(live.cards) == 7
