@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exposure.newsletters import is_newsletter
+from exposure.newsletters import is_mail
 from exposure.record import Exposure, Item
 from newsrec_core.arrays import NO_NUMBERS, Numbers, Records
 from newsrec_core.context import Context
@@ -24,16 +24,14 @@ def with_page(served: Records, articles: Sequence[int], time: int, policy: Polic
     ]
 
 
-def servings_of(
-    time: int, surface: str | None, items: Sequence[Item]
-) -> list[tuple[int, int, int]]:
-    """Returns a logged page's servings. A newsletter's have no position for a read to take."""
-    is_placed = not is_newsletter(surface)
+def servings_of(time: int, request_id: str, items: Sequence[Item]) -> list[tuple[int, int, int]]:
+    """Returns a logged page's servings. A mail's have no position for a read to take."""
+    is_placed = not is_mail(request_id)
     return [(time, item[0], place * is_placed) for place, item in enumerate(items, 1)]
 
 
 def of_newsletters(sent: Sequence[Exposure]) -> Records:
-    rows = [row for each in sent for row in servings_of(each.time, each.surface, each.items)]
+    rows = [row for each in sent for row in servings_of(each.time, each.request_id, each.items)]
     return np.array(rows, SERVING)
 
 

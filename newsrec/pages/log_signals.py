@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from exposure.funnel_steps import Paywall
-from exposure.newsletters import is_newsletter
+from exposure.newsletters import is_mail
 from exposure.record import LAYOUT, Exposure
 from exposure.served import position_of
 from exposure.signals import event_signals, serving_signals
@@ -37,7 +37,7 @@ def _of_pages(pages: list[Exposure], sponsored: Numbers) -> Records:
     served = [
         (item[0], place, page.time, unsure)
         for page in pages
-        if not is_newsletter(page.surface)
+        if not is_mail(page.request_id)
         for unsure in [page.page == LAYOUT or page.by_token or is_a_browsers(page.reader_id)]
         for place, item in enumerate(page.items, 1)
     ]

@@ -41,6 +41,5 @@ def record(time: int) -> str:
 
 
 def _slots_since(time: int) -> tuple[int, Integers]:
-    latest = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
-    pages = [page for _, page in latest if page.time > time]
+    pages = [page for page in exposures.latest_pages(MOST_PAGES) if page.time > time]
     return len(pages), np.bincount(numbers(item[0] for page in pages for item in page.items))

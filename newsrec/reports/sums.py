@@ -6,7 +6,7 @@ from typing import TypeAlias
 import polars as pl
 
 from coldstart.groups import groups_of
-from exposure.newsletters import EXPORTED
+from exposure.newsletters import MAIL_SURFACES
 from newsrec.base.config import policy
 from newsrec.models.rollups import (
     ArticleGroup,
@@ -26,8 +26,8 @@ from newsrec_core.time import HOUR
 Sums: TypeAlias = tuple[type[Rollup], pl.DataFrame]
 
 _HOUR = (pl.col("time") // HOUR * HOUR).alias("hour")
-# Whoever is sent a newsletter hasn't visited, and its unopened picks would sink the click rate.
-_ON_SITE = pl.col("surface").str.split(":").list.first().ne_missing(EXPORTED)
+# Whoever is sent a mail hasn't visited, and its unopened picks would sink the click rate.
+_ON_SITE = ~pl.col("surface").is_in(MAIL_SURFACES).fill_null(False)
 
 
 def of_pages(pages: pl.DataFrame) -> Iterator[Sums]:

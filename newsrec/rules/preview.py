@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
+from exposure.newsletters import MAIL_SURFACES
 from exposure.record import LAYOUT
 from newsrec.engine.layouts import Module, ModuleList
 from newsrec.rules.visits import RecentVisit, joined, latest_pages, recent_visits, visits_to
@@ -56,6 +57,10 @@ def preview_of(rule: Rule, snapshot: Snapshot, policy: Policy, now: int) -> Prev
 
 def _visits_for(scope: Scope, now: int) -> tuple[list[RecentVisit], Module | None]:
     """Returns the visits to try a rule on. One that names modules needs pages that have them."""
+    if scope.surfaces and set(scope.surfaces) <= set(MAIL_SURFACES):  # which no visit is to
+        surface = min(scope.surfaces)
+        queries = (replace(each.query, surface=surface) for each in recent_visits(READERS, now))
+        return [RecentVisit(query, "recommended") for query in queries], None
     if not scope.modules:
         return recent_visits(READERS, now), None
     having = (

@@ -61,8 +61,7 @@ def joined(slates: Iterable[Slate]) -> Slate:
 
 def latest_pages() -> list[Exposure]:
     """Returns the latest pages that were logged, the last first."""
-    pages = exposures.after(exposures.last_sequence() - LOOKED_AT, LOOKED_AT)
-    return [page for _, page in reversed(pages)]
+    return exposures.latest_pages(LOOKED_AT)
 
 
 def modules_of(page: Exposure) -> tuple[Module, ...]:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
-from exposure.newsletters import EXPORTED, FETCHED
+from exposure.newsletters import MAIL_SURFACES
 from newsrec.articles.editions import folded, in_words
 from newsrec.base.config import config
 from newsrec.base.plurals import counted
@@ -61,7 +61,7 @@ def digest_of(span: Span, editions: frozenset[str], catalogue: Catalogue, now: i
     _, days, days_before = over_time(question, catalogue, now)
     mailed = [
         report_on(replace(question, only={"surface": surface}), catalogue, now)
-        for surface in (EXPORTED, FETCHED)
+        for surface in MAIL_SURFACES
     ]
     sections = (
         reading.totals(report, days, days_before),

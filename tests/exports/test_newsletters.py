@@ -7,13 +7,19 @@ import pytest
 import redis
 
 from newsrec.articles.cards import CARD_FIELDS
+from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.exports import sent
+from newsrec.models import StoredRule
 from newsrec.models.rollups import SiteHour
 from newsrec.offline.jobs import ALS
 from newsrec.pages import choices
+from newsrec.reports import coverage
+from newsrec.rules import visits
+from newsrec.rules.preview import preview_of
 from newsrec.storage import reader_states
 from newsrec.storage.log import exposures
+from newsrec.training.replay import site_dataset
 from tests.experiments.running import by_arm, start
 from tests.reports.asking import table
 
@@ -137,13 +143,37 @@ def test_what_was_recorded_is_credited_in_reports_and_changes_no_click_rate(
         reader_states.delete("ann")
     assert set(site.ids("ann", peek=True)) == set(everything[1:]) - set(mailed)
     read = {"reader_id": "ann", "type": "read"}
-    site.send(read | {"article_id": mailed[0], "request_id": request_id})
+    site.send(read | {"article_id": mailed[0], "request_id": request_id, "position": 1})
     site.send(read | {"article_id": mailed[1]})
     roll_up()
     assert table("surface", "served", "clicks") == {"newsletter": (3, 2)}
     assert set(SiteHour.objects.values_list("pages", "served", "clicks")) == {(0, 0, 0)}
     counters = site.state.site_cache.snapshot.counters.by_article
     assert not counters.served.any() and not counters.clicked.any()
+
+
+def test_newsletters_take_no_pages_place_in_training_previews_or_coverage(
+    site, export, monkeypatch
+):
+    site.stock(6)
+    site.profile("bob")
+    site.page("ann", limit=2)
+    site.settle()
+    export("--record")
+    monkeypatch.setattr(site_dataset, "MOST_PAGES", 1)
+    assert len(site_dataset.dataset_from_log().events.acts) == 2
+    assert [page.reader_id for page in visits.latest_pages()] == ["ann"]
+    assert coverage.record(clock.now()).startswith("Pages showed 2 articles")
+
+
+def test_a_rule_for_newsletters_is_previewed_on_the_latest_visitors(site):
+    site.stock(6)
+    site.page("ann", limit=2)
+    site.settle()
+    cache = site.state.site_cache
+    rule = StoredRule(name="x", action="exclude", access="free", surfaces=["newsletter"])
+    preview = preview_of(rule.for_engine(), cache.snapshot, cache.policy, clock.now())
+    assert len(preview.changed) == 1
 
 
 def test_a_newsletter_enters_nobody_into_an_experiment(site, export):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from exposure.newsletters import HIGHLIGHTS
 from newsrec.experiments.units import ties
 from newsrec.experiments.units.window import Window, as_rows
 from newsrec.models import Unsubscription
-from newsrec.notifications.highlights import selection
 from newsrec.policy.assignment import Assignment
 from newsrec.reports.reads import timed_reads_in
 from newsrec.storage.log import by_unit
@@ -52,7 +52,7 @@ def activity(
     units: pl.DataFrame, acts: pl.DataFrame, pages: pl.DataFrame, window: Window
 ) -> pl.DataFrame:
     """Sums up what each unit did after it `entered`, and before the experiment."""
-    visits = pages.filter(pl.col("surface").ne_missing(selection.SURFACE)).select("id", "time")
+    visits = pages.filter(pl.col("surface").ne_missing(HIGHLIGHTS)).select("id", "time")
     timed = timed_reads_in(acts.rename({"id": "reader_id"}))
     spent = timed.select("time", id="reader_id", spent="dwell_seconds")
     moments = pl.concat([acts, visits, spent], how="diagonal").join(units, "id")

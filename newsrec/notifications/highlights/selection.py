@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from exposure.newsletters import HIGHLIGHTS
 from newsrec.articles import editions
 from newsrec.engine import SOURCES, context_for, recommend
 from newsrec.models import Mailing, Subscription
@@ -18,7 +19,6 @@ from ranking import filters
 from ranking.marks import SPONSORED
 from recall.newest import NEWEST
 
-SURFACE = "email"
 MAX_AGE = 3 * DAY
 REMEMBERED = 60  # mails
 
@@ -35,7 +35,7 @@ def highlights(subscription: Subscription, treatment: Treatment, time: int) -> l
     sent = [(time, number, 0) for mailing in earlier for number in mailing.articles]
     # What pages have shown may still be worth a mail; what mails have shown is not.
     reader = replace(readers.current([reader_id], policy)[0], served=np.array(sent[::-1], SERVING))
-    query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=SURFACE)
+    query = Query(reader, time, limit=2 * policy.mail_articles, max_age=MAX_AGE, surface=HIGHLIGHTS)
     query = replace(query, asked_in=tuple(subscription.asked_in))
     if subscription.editions:
         query = replace(query, labels={"edition": editions.folded(subscription.editions)})

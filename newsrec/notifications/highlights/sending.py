@@ -10,6 +10,7 @@ from collections import Counter
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from exposure.newsletters import HIGHLIGHTS, REQUEST_PREFIX
 from exposure.record import Exposure
 from newsrec.base import clock
 from newsrec.mail import health
@@ -96,7 +97,7 @@ class _Run:
         picks = selection.highlights(subscription, treatment, now) if is_due else []
         mailing = Mailing(
             reader_id=reader_id,
-            request_id=secrets.token_hex(16),
+            request_id=REQUEST_PREFIX + secrets.token_hex(16),
             time=now,
             articles=[pick.article for pick in picks],
             token=subscription.token,
@@ -191,7 +192,7 @@ def _exposure(
         reader_id=mailing.reader_id,
         time=mailing.time,
         page="recommended",
-        surface=selection.SURFACE,
+        surface=HIGHLIGHTS,
         device=None,
         region=None,
         restarted=False,

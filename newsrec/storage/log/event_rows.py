@@ -54,11 +54,12 @@ def as_acts(rows: pl.DataFrame) -> Records:
     dwell = rows["dwell_seconds"].to_numpy().astype(np.float32)
     acts["dwell"] = np.ceil(np.nan_to_num(dwell)).clip(0, 2**16 - 1)
     tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
-    if rows["request_id"].null_count() < len(rows):
-        # A newsletter's picks aren't counted as shown, so reads of them mustn't count as clicks.
-        of_no_page = rows["request_id"].str.starts_with(REQUEST_PREFIX).fill_null(True)
-        tied_to_a_page |= ~of_no_page.to_numpy()
     given = rows["position"].to_numpy()
+    if rows["request_id"].null_count() < len(rows):
+        # A mail's picks aren't counted as shown, so reads of them mustn't count as clicks.
+        is_mail = rows["request_id"].str.starts_with(REQUEST_PREFIX)
+        tied_to_a_page |= ~is_mail.fill_null(True).to_numpy()
+        given = np.where(is_mail.fill_null(False).to_numpy(), np.nan, given)
     unsaid = tied_to_a_page * SOMEWHERE
     acts["position"] = np.where(np.isnan(given), unsaid, given.clip(1, SOMEWHERE - 1))
     return acts

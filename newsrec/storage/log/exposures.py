@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from sqlalchemy import bindparam, func, select
 
-from exposure.newsletters import FETCHED
+from exposure.newsletters import FETCHED, REQUEST_PREFIX
 from exposure.record import LAYOUT, Exposure
 from exposure.served import servings_of
 from newsrec.base.parts import in_parts
@@ -18,9 +18,10 @@ from newsrec.storage.log.tables import IS_LAYOUT, exposures
 from newsrec_core.arrays import Records
 from newsrec_core.reader import SERVING
 
+IS_PAGE = ~exposures.c.request_id.startswith(REQUEST_PREFIX)  # and not a mail
 _LATEST_LAYOUT = select(func.max(exposures.c.time)).where(IS_LAYOUT)  # which its index answers
 _SERVED = (
-    select(*exposures.c["reader_id", "time", "surface", "items"])
+    select(*exposures.c["reader_id", "time", "request_id", "items"])
     .where(exposures.c.reader_id.in_(bindparam("ids", expanding=True)))
     .where(exposures.c.time > bindparam("since"), exposures.c.page != LAYOUT)
     .where(exposures.c.surface.is_distinct_from(FETCHED))
@@ -57,6 +58,13 @@ def after(sequence: int, limit: int) -> list[tuple[int, Exposure]]:
     return [(row[0], Exposure(*row[1:])) for row in rows_of(query.limit(limit))]
 
 
+def latest_pages(limit: int) -> list[Exposure]:
+    """Returns the latest pages, the last first. Mail is left out, as one batch could fill this."""
+    query = select(*exposures.c[*Exposure._fields]).where(IS_PAGE)
+    query = query.order_by(exposures.c.sequence.desc()).limit(limit)
+    return [Exposure(*row) for row in rows_of(query)]
+
+
 def on_surfaces(surfaces: Sequence[str], reader_ids: Sequence[str], since: int) -> list[Exposure]:
     """Returns these readers' pages on some surfaces since a time, each reader's oldest first."""
     query = select(*exposures.c[*Exposure._fields]).order_by(*exposures.c["time", "sequence"])
@@ -75,6 +83,6 @@ def served_to(reader_ids: Sequence[str], since: int) -> dict[str, Records]:
     with reading() as connection:
         for part in in_parts(reader_ids):
             theirs = connection.execute(_SERVED, {"ids": part, "since": since})
-            for reader_id, time, surface, items in theirs:
-                servings[reader_id] += servings_of(time, surface, items)
+            for reader_id, time, request_id, items in theirs:
+                servings[reader_id] += servings_of(time, request_id, items)
     return {reader_id: np.array(rows, SERVING) for reader_id, rows in servings.items()}

@@ -10,6 +10,7 @@ from sqlalchemy import Table, case, exists, func, select
 from exposure.record import LAYOUT, lists_on
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
 from newsrec.storage.log.database import frame_of, rows_among, rows_of, value_of
+from newsrec.storage.log.exposures import IS_PAGE
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec.storage.signal_feed import LogMark
 from newsrec_core.event import EventType
@@ -114,8 +115,8 @@ def end_of(acts: pl.DataFrame, pages: pl.DataFrame, after: LogMark) -> LogMark:
 
 
 def latest_pages(limit: int) -> pl.DataFrame:
-    """Returns the latest pages without their articles, which take far longer to read."""
-    query = _WITHOUT_ITEMS.order_by(exposures.c.sequence.desc()).limit(limit)
+    """Returns the latest pages without their articles, which take far longer to read. No mail."""
+    query = _WITHOUT_ITEMS.where(IS_PAGE).order_by(exposures.c.sequence.desc()).limit(limit)
     return _pages((*row, ()) for row in rows_of(query)).drop("article", "source")
 
 

@@ -62,11 +62,10 @@ def _latest_events() -> pl.DataFrame:
 
 def _latest_servings(schema: pl.Schema) -> pl.DataFrame:
     """Returns feeds' servings as impressions. A layout's are mostly out of view, so it has none."""
-    pages = exposures.after(exposures.last_sequence() - MOST_PAGES, MOST_PAGES)
     names = ("reader_id", "time", "device", "region", "weight", "article", "position")
     rows = [
         (page.reader_id, page.time, page.device, page.region, weight, item[0], position)
-        for _, page in pages
+        for page in reversed(exposures.latest_pages(MOST_PAGES))
         if page.page != LAYOUT
         for weight in [0.0 if page.by_token or is_a_browsers(page.reader_id) else 1.0]
         for position, item in enumerate(page.items, 1)

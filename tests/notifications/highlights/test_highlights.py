@@ -69,6 +69,17 @@ def test_a_click_is_one_read_that_is_tied_to_its_mail(inbox, morning):
     assert page.surface == "email"
 
 
+def test_a_mail_changes_no_click_rate_that_ranking_learns_from(site, inbox, morning):
+    def counted():
+        site.settle()
+        counters = site.state.site_cache.snapshot.counters.by_article
+        return bool(counters.served.any()), bool(counters.clicked.any())
+
+    morning()
+    Client(headers=BROWSER).get(inbox.links()[1])
+    assert counted() == (False, False)
+
+
 def test_one_click_unsubscribes(inbox, morning):
     morning()
     assert inbox[0]["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
