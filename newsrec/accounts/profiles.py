@@ -14,6 +14,7 @@ from newsrec.files.columns import READERS
 from newsrec.journal import notes as journal
 from newsrec.models import Account, OptOut, ReaderProfile
 from newsrec.pages import opt_outs, readers, subscribers
+from newsrec.reports import conversions, lapses
 from newsrec.storage import profile_changes, reader_lists, sql
 from newsrec.storage.log import erasures
 from newsrec.storage.reader_states import State
@@ -43,6 +44,10 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
         ReaderProfile.objects.bulk_create(
             changed, update_conflicts=True, update_fields=FIELDS, unique_fields=["id"]
         )
+        # Each word by itself, since one that a later word has overruled still tells of a lapse.
+        words = [{"id": row["id"], **subscribers.word_to_store({}, row, now)} for row in rows]
+        returned = lapses.note([*stored.values(), *words])
+    conversions.credit_anew(returned)
 
     # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
     def with_profile(state: State) -> State:

@@ -17,6 +17,7 @@ from newsrec.files.columns import Column
 from newsrec.headlines.decisions import even
 from newsrec.headlines.estimates import MOST_VARIANTS
 from newsrec.headlines.running import headline_of
+from newsrec.journal import entries as journal
 from newsrec.models import HeadlineCount, HeadlineTest
 from newsrec.storage import articles, sql
 from newsrec.storage.log.stretches import end_of_log
@@ -82,6 +83,7 @@ def start(
         with sql.transacting():
             if earlier:
                 end(actor, earlier, document, Ending.REPLACED)
+                _note(document)
             test = HeadlineTest.objects.create(
                 article=document["number"],
                 variants=variants,
@@ -101,7 +103,9 @@ def start(
 def stop(actor: Actor, test: HeadlineTest, document: Document) -> None:
     """Ends a test with no winner. A second press changes nothing."""
     editions.require_own(actor.editions, document)
-    if not end(actor, test, document, Ending.STOPPED) and test.ending != Ending.STOPPED:
+    if end(actor, test, document, Ending.STOPPED):
+        _note(document, test)
+    elif test.ending != Ending.STOPPED:
         raise NotNow("This test had already ended.")
 
 
@@ -113,7 +117,9 @@ def pick(actor: Actor, test: HeadlineTest, document: Document, name: str) -> Non
     if test.ended_at is None and not is_current(test, document):
         raise NotNow("The article's headline or correction has changed, which ends the test.")
     winner = test.names.index(name)
-    if not end(actor, test, document, Ending.PICKED, winner) and test.winner != winner:
+    if end(actor, test, document, Ending.PICKED, winner):
+        _note(document, test)
+    elif test.winner != winner:
         raise NotNow("This test had already ended.")
 
 
@@ -126,6 +132,7 @@ def remove(actor: Actor, document: Document) -> bool:
         if not (test and end(actor, test, document, Ending.STOPPED)):
             _audit(actor, "removed the headline test of", document, {})
         tests_of(document).exclude(ended_at=None).update(is_removed=True)
+        _note(document)
         _set_winner(document, None)
     return True
 
@@ -173,6 +180,12 @@ def _baseline(variants: Variants, document: Document) -> int:
 
 def _set_winner(document: Document, headline: Document | None) -> None:
     articles.derive({document["number"]: {"headline": headline}})
+
+
+def _note(document: Document, ended: HeadlineTest | None = None) -> None:
+    """Notes that an editor ended this test, or else took all the earlier ones off the cards."""
+    details = ended and {name: getattr(ended, name) for name in ("started_at", "ending", "winner")}
+    journal.add(journal.entry(journal.Kind.HEADLINES, document["_id"], details))
 
 
 def _listed(variants: Variants) -> list[str]:

@@ -23,7 +23,7 @@ from newsrec.models.push import (
     Webhook,
 )
 from newsrec.models.reader_choice import ReaderChoice
-from newsrec.models.reader_profile import ProfileChange, ReaderProfile
+from newsrec.models.reader_profile import Lapse, ProfileChange, ReaderProfile
 from newsrec.models.shown_notice import ShownNotice
 from newsrec.models.site_archive import ArchivePage, ArchivePost, ArchiveSitemap, SiteArchive
 from newsrec.models.social import (

@@ -15,6 +15,7 @@ class JournalEntry(models.Model):
         WEBHOOK = "webhook"
         FEED = "feed"
         ARTICLE = "article"
+        HEADLINES = "headlines"
         ERASURE = "erasure"
         PROFILING = "profiling"
         PRIVACY = "privacy"

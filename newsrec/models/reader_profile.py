@@ -20,6 +20,16 @@ class ReaderProfile(models.Model):
         return self.id
 
 
+class Lapse(models.Model):
+    """A time by which a reader had stopped paying. A profile keeps only the latest word."""
+
+    reader_id = models.TextField()
+    time = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader_id", "time"], name="lapse_once")]
+
+
 class ProfileChange(models.Model):
     """The time of a reader's last change of profile, choices or follows, in case Redis loses it."""
 

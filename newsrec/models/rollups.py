@@ -115,7 +115,7 @@ class ReportDay(models.Model):
 
 
 class Conversion(models.Model):
-    """A reader's first registration or subscription, and what is credited with it."""
+    """A registration or a subscription that is no repeat, and what is credited with it."""
 
     sequence = models.BigIntegerField(primary_key=True)  # of its event
     type = models.SmallIntegerField()

@@ -1,7 +1,7 @@
-"""Keeps each reader's first registration and first subscription, with what is credited for it.
+"""Keeps the registrations and subscriptions that are no repeats, with what is credited for each.
 
-These aren't added up as other events are. A late read or a merge can move the credit, or show that
-a subscription was a renewal, so a reader's are worked out anew from the log whenever that may be.
+These aren't added up as other events are. A late read or a merge can move the credit, and a late
+event or lapse can change which is a renewal, so a reader's are then worked out anew from the log.
 """
 
 from collections.abc import Collection
@@ -14,7 +14,7 @@ from exposure.conversions import CREDIT_WITHIN, credited_articles
 from exposure.history import Histories
 from newsrec.base.parts import in_parts
 from newsrec.models.rollups import Conversion, RollupMark
-from newsrec.reports import credit, days, marks
+from newsrec.reports import credit, days, lapses, marks
 from newsrec.reports.reads import reads_in
 from newsrec.reports.spans import Span, hour_of
 from newsrec.storage import sql
@@ -38,14 +38,14 @@ def follow(acts: pl.DataFrame) -> None:
         hours = int(times.min()) - HOUR, int(times.max()) + CREDIT_WITHIN
         if converted := _readers_of(Conversion.objects.filter(hour__range=hours)):
             readers |= converted.intersection(reads["reader_id"])
-    _credit(readers)
+    credit_anew(readers)
 
 
 def follow_merges(now: int) -> None:
     """Credits anew the conversions of the readers who have gained another's history."""
     if heirs := erasures.heirs_since(marks.current().merges):
         hashed = erasures.hasher()
-        _credit([id for id in _readers_of(Conversion.objects.all()) if hashed(id) in heirs])
+        credit_anew([id for id in _readers_of(Conversion.objects.all()) if hashed(id) in heirs])
         # A merge is stamped before it waits for its turn to write.
         RollupMark.objects.update(merges=now - 2 * MINUTE)
 
@@ -58,11 +58,8 @@ def within(span: Span) -> pl.DataFrame:
     return pl.DataFrame(rows, {**days.KEY, **dict.fromkeys(SUMS, pl.Int64)}, orient="row")
 
 
-def _readers_of(conversions: QuerySet[Conversion]) -> set[str]:
-    return logged.readers_at(conversions.values_list("sequence", flat=True))
-
-
-def _credit(reader_ids: Collection[str]) -> None:
+def credit_anew(reader_ids: Collection[str]) -> None:
+    """Replaces these readers' `Conversion` rows with what the log says now."""
     for part in in_parts(reader_ids):
         events = logged.reads_and_conversions(part)
         if not (sequences := events.filter(_CONVERTS)["sequence"].to_list()):
@@ -74,14 +71,32 @@ def _credit(reader_ids: Collection[str]) -> None:
             sql.insert_new(Conversion, firsts.columns, firsts.rows())
 
 
+def _readers_of(conversions: QuerySet[Conversion]) -> set[str]:
+    return logged.readers_at(conversions.values_list("sequence", flat=True))
+
+
+def _firsts(events: pl.DataFrame, reader_ids: list[str]) -> pl.DataFrame:
+    """Returns each reader's first conversion of each type, and first subscription after a lapse."""
+    converted = events.filter(_CONVERTS).sort("time", "sequence")
+    converted = converted.join_asof(
+        lapses.of_readers(reader_ids),
+        left_on="time",
+        right_on="lapsed_at",
+        by="reader_id",
+        allow_exact_matches=False,  # at the same instant, the profile's word stands
+        check_sortedness=False,
+    )
+    lapse = pl.when(type=EventType.SUBSCRIBE.value).then("lapsed_at")
+    return converted.filter(pl.struct("reader_id", "type", lapse).is_first_distinct())
+
+
 def _credited(events: pl.DataFrame, reader_ids: list[str]) -> pl.DataFrame:
-    """Returns a `Conversion` row for each reader's first of each type."""
+    """Returns a `Conversion` row for each of the `_firsts`."""
     acts = as_acts(events.with_columns(position=pl.lit(None, pl.Int64)))
     histories = Histories.of(acts, owners(events, reader_ids))
     articles = {"sequence": histories.acts["sequence"], "article": credited_articles(histories)}
-    firsts = events.filter(_CONVERTS).sort("time", "sequence")
-    firsts = firsts.unique(("reader_id", "type"), keep="first", maintain_order=True)
-    firsts = firsts.drop("article").join(pl.DataFrame(articles), "sequence", maintain_order="left")
+    firsts = _firsts(events, reader_ids).drop("article")
+    firsts = firsts.join(pl.DataFrame(articles), "sequence", maintain_order="left")
     # The page is the one that led to the read. With no read, it is one that led to the wall itself.
     reads = reads_in(events).select(*_PAIR, read_at="time", read_from="request_id").sort("read_at")
     led = firsts.join_asof(

@@ -1,11 +1,13 @@
 """Which article and page a subscription is credited to, and how often it counts."""
 
 from datetime import timedelta
+from itertools import permutations
 
 import pytest
 
 from newsrec.base import clock
-from newsrec.base.time import as_datetime
+from newsrec.base.time import as_datetime, format_time
+from newsrec.models import Lapse
 from newsrec.models.rollups import ArticleGroup, ArticleHour, Conversion
 from newsrec.retention.trimming import trim
 from newsrec_core.time import DAY, HOUR, MINUTE
@@ -57,6 +59,44 @@ def test_only_a_readers_first_counts_in_whatever_order_they_come(site, roll_up):
     assert table("article", "subscriptions", first=as_datetime(clock.now()) - timedelta(31)) == {
         "c": 1
     }
+
+
+def say(site, reader, subscriber, ago=0):
+    word = {"subscriber": subscriber, "subscriber_as_of": format_time(clock.now() - ago)}
+    site.http.put(f"/readers/{reader}", json=word).raise_for_status()
+
+
+def test_a_return_after_a_lapse_counts_and_its_renewal_does_not(site, roll_up):
+    site.send(event("ann", "joined", "subscribe", 5 * DAY), event("ann", "a", "register", 5 * DAY))
+    for ago in (4 * DAY, 3 * DAY):
+        say(site, "ann", False, ago)
+        say(site, "bob", False, ago)
+    site.send(event("ann", "back", "subscribe", 2 * DAY), event("ann", "b", "register", 2 * DAY))
+    say(site, "ann", True, 2 * DAY)
+    site.send(event("ann", "renewed", "subscribe", DAY))
+    roll_up()
+    assert credited() == {"joined": 1, "back": 1}
+    assert table("article", "registrations") == {"a": 1}
+    assert Lapse.objects.count() == 1
+
+    site.http.post("/readers/anna/merge", json={"from": "ann"}).raise_for_status()
+    roll_up()
+    assert credited() == {"joined": 1, "back": 1}
+    site.http.delete("/readers/anna").raise_for_status()
+    assert not Lapse.objects.exists()
+
+
+def test_a_return_counts_in_whatever_order_it_is_told(site, roll_up):
+    steps = (
+        lambda reader: site.send(event(reader, "joined", "subscribe", 3 * DAY)),
+        lambda reader: say(site, reader, False, 2 * DAY),
+        lambda reader: site.send(event(reader, "back", "subscribe", DAY)),
+    )
+    for turn in zip(*permutations(steps), strict=True):
+        for reader, step in enumerate(turn):
+            step(f"r{reader}")
+        roll_up()
+    assert credited() == {"joined": 6, "back": 6}
 
 
 def test_a_merge_moves_the_credit_and_an_erasure_leaves_it(site, roll_up):

@@ -9,7 +9,7 @@ from newsrec.journal import entries, notes
 from newsrec.journal.entries import Kind
 from newsrec.models import JournalEntry
 from newsrec.ops.backup.archive import from_a_later_version
-from newsrec.ops.backup.replay import access, articles
+from newsrec.ops.backup.replay import access, articles, headlines
 from newsrec.ops.backup.replay.readers import ReaderReplay
 from newsrec.ops.backup.replay.search import FoundJournals, search
 
@@ -19,12 +19,14 @@ _APPLY = {
     Kind.WEBHOOK: access.webhooks,
     Kind.FEED: access.feeds,
     Kind.ARTICLE: articles.apply,
+    Kind.HEADLINES: headlines.apply,
 }
 _COUNTED = {
     Kind.KEY: "Keys revoked",
     Kind.ERASURE: "Readers erased",
     Kind.PROFILING: "Readers who opted out or in",
     Kind.ARTICLE: "Articles taken down, corrected, rescheduled, paywalled or put back",
+    Kind.HEADLINES: "Articles whose headline tests were ended or removed",
     Kind.MAIL: "Changes to e-mail subscriptions",
     Kind.PUSH: "Changes to push subscriptions",
     Kind.READER_FEEDS: "Revocations of readers' feeds",
