@@ -46,8 +46,7 @@ def set_profiles(rows: Sequence[Mapping[str, Any]]) -> Outcome:
         )
         # Each word by itself, since one that a later word has overruled still tells of a lapse.
         words = [{"id": row["id"], **subscribers.word_to_store({}, row, now)} for row in rows]
-        returned = lapses.note([*stored.values(), *words])
-    conversions.credit_anew(returned)
+        conversions.credit_anew(lapses.note([*stored.values(), *words]))
 
     # Unchanged ones too: this may be the retry of a write that reached SQL and not Redis.
     def with_profile(state: State) -> State:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from math import log
 
+from newsrec.base.parts import in_parts
 from newsrec.storage import redis
 from newsrec_core.time import DAY
 
 KEPT_FOR = 4 * DAY  # since the last reader was added, which is longer than any test runs
 
+_WHOLE = ""  # no reader has this id. A shard that lacks it may have lost readers.
 _KEEP = f"""
 local kept = {{}}
 for index, key in ipairs(KEYS) do
@@ -45,12 +47,29 @@ def of_reader(reader_id: str, tests: Sequence[int]) -> dict[int, int]:
     return {test: int(variant) for test, variant in found if variant is not None}
 
 
+def is_whole(test: int) -> bool:
+    """Returns whether Redis has lost none of the test's readers since the last `restore`."""
+    return all(redis.call_all([("HEXISTS", key, _WHOLE) for key in _keys(test)]))
+
+
+def restore(test: int, variants: Mapping[str, int]) -> None:
+    """Gives readers these variants, in place of any that they have drawn since."""
+    for part in in_parts(variants):
+        redis.call_all([("HSET", _key(test, redis.shard_of(id)), id, variants[id]) for id in part])
+    for key in _keys(test):
+        redis.call_all([("HSET", key, _WHOLE, 0), ("PEXPIRE", key, KEPT_FOR)])
+
+
 def forget_reader(reader_id: str, tests: Iterable[int]) -> None:
     redis.call_all([("HDEL", _key(test, redis.shard_of(reader_id)), reader_id) for test in tests])
 
 
 def forget_test(test: int) -> None:
-    redis.call_all([("UNLINK", _key(test, shard)) for shard in range(redis.SHARDS)])
+    redis.call_all([("UNLINK", key) for key in _keys(test)])
+
+
+def _keys(test: int) -> list[str]:
+    return [_key(test, shard) for shard in range(redis.SHARDS)]
 
 
 def _key(test: int, shard: int) -> str:

@@ -53,11 +53,10 @@ def named(given: Sequence[Mapping[str, Any]]) -> Variants:
     """Returns variants as they are stored, with a letter for a missing name. They must differ."""
     if not 2 <= len(given) <= MOST_VARIANTS:
         raise UserError(f"A test takes from 2 to {MOST_VARIANTS} variants.")
-    variants = [
-        {column.name: each.get(column.name) for column in COLUMNS}
-        | {"name": each.get("name") or letter}
-        for letter, each in zip(ascii_uppercase, given, strict=False)
-    ]
+    variants = [{column.name: each.get(column.name) for column in COLUMNS} for each in given]
+    for at, variant in enumerate(variants):
+        taken = {each["name"] for each in variants}
+        variant["name"] = variant["name"] or min(set(ascii_uppercase[at:]) - taken)
     if len({each["name"] for each in variants}) < len(variants):
         raise UserError("Two variants have the same name.")
     if len({(each["title"], each["image_url"]) for each in variants}) < len(variants):
@@ -184,7 +183,8 @@ def _set_winner(document: Document, headline: Document | None) -> None:
 
 def _note(document: Document, ended: HeadlineTest | None = None) -> None:
     """Notes that an editor ended this test, or else took all the earlier ones off the cards."""
-    details = ended and {name: getattr(ended, name) for name in ("started_at", "ending", "winner")}
+    names = ("started_at", "ending", "winner") if ended else ()
+    details = {name: getattr(ended, name) for name in names}
     journal.add(journal.entry(journal.Kind.HEADLINES, document["_id"], details))
 
 

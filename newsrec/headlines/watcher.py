@@ -15,7 +15,7 @@ from newsrec.headlines import assignments, counting, lifecycle, sightings
 from newsrec.headlines.lifecycle import Ending
 from newsrec.models import AuditEntry, HeadlineCount, HeadlineReader, HeadlineTest
 from newsrec.storage import articles, exposure_queue, sql
-from newsrec.storage.log import events, exposures
+from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.mongo import Document
 from newsrec.storage.signal_feed import LogMark
 from newsrec_core.time import SECOND
@@ -57,6 +57,9 @@ def _round(now: int) -> bool:
     running = [count for count in running if count.test.article in found]
     documents = {count.pk: _followed(count.test, found[count.test.article]) for count in running}
     running = [count for count in running if count.test.ended_at is None]
+    for count in running:
+        if not assignments.is_whole(count.test.pk):
+            _restore_assignments(count, now)
     if running and _count(running, now):
         return True
     for count in running:
@@ -75,6 +78,14 @@ def _followed(test: HeadlineTest, document: Document) -> Document:
             test.article = document["number"]
             test.save(update_fields=["article"])
     return document
+
+
+def _restore_assignments(count: HeadlineCount, now: int) -> None:
+    """Gives Redis back the variant of each reader who has been counted."""
+    variants = dict(HeadlineReader.objects.filter(count=count).values_list("reader_id", "variant"))
+    assignments.restore(count.test.pk, variants)
+    for reader_id in erasures.gone_since(variants, now):  # while they were being written
+        assignments.forget_reader(reader_id, [count.test.pk])
 
 
 def _count(counts: list[HeadlineCount], now: int) -> bool:

@@ -14,7 +14,7 @@ _SCHEMA = pl.Schema({"reader_id": pl.String, "lapsed_at": pl.Int64})
 
 
 def note(profiles: Iterable[Fields]) -> set[str]:
-    """Stores the lapses that these profiles tell of, and returns who has subscribed since theirs.
+    """Stores the new lapses that these profiles tell of, and returns who has since come back.
 
     A CMS may repeat its word daily, so only the first after each `subscribe` is kept.
     """
@@ -32,7 +32,7 @@ def note(profiles: Iterable[Fields]) -> set[str]:
             lapsed[id].append(time)
             new.append((id, time))
     sql.insert_new(Lapse, ("reader_id", "time"), new)
-    return {id for id, time in said if lapsed[id] and time < max(subscribed[id])}
+    return {id for id, time in new if time < max(subscribed[id])}
 
 
 def of_readers(reader_ids: Collection[str]) -> pl.DataFrame:

@@ -30,6 +30,8 @@ def regular_reader(site, pass_time, folder):
     browser.sign_up(SIGN_IN)
     id = browser.id
     _read(site, browser, pass_time)
+    site.send({"reader_id": id, "type": "subscribe"})
+    site.profile(id, subscriber=False)
     _meet_people(site, id)
     _get_notifications(site, id)
     relevances = f"reader_id,kind,value,relevance\n{id},category,City,1\n{id},publisher,Echo,1\n"

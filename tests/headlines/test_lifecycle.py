@@ -26,7 +26,7 @@ def test_the_same_variants_do_not_restart_a_test_but_others_do(newsroom):
 
 def test_bad_variants_are_refused(newsroom):
     refusals = {
-        "at least 2": VARIANTS[:1],
+        "variants must have at least 2": VARIANTS[:1],
         "no more than 8": [{"title": str(n)} for n in range(9)],
         "same name": [VARIANTS[0], VARIANTS[0] | {"title": "Other"}],
         "same headline": [{"title": "Same"}, {"title": "Same"}],
@@ -39,6 +39,11 @@ def test_bad_variants_are_refused(newsroom):
         assert answer.status_code == 400
         assert said in answer.json()["detail"]
     assert not HeadlineTest.objects.exists()
+
+
+def test_a_variant_with_no_name_gets_a_letter_that_is_free(newsroom):
+    answer = newsroom.start([{"title": "One"}, {"name": "A", "title": "Two"}, {"title": "Three"}])
+    assert [each["name"] for each in answer.json()["variants"]] == ["B", "A", "C"]
 
 
 def test_a_key_tests_only_its_own_editions_articles(site, newsroom):

@@ -98,6 +98,23 @@ def test_pages_have_variants_while_redis_is_down(site, newsroom, redis_down):
         assert [newsroom.card(f"r{n}")["variant"] for n in range(6)] == before
 
 
+def test_a_reader_gets_their_variant_back_once_redis_has_lost_it(site, newsroom):
+    newsroom.start()
+    newsroom.set_shares(0, 1)
+    for reader in ("ann", "bob"):
+        site.page(reader)
+    newsroom.result()
+    newsroom.set_shares(1, 0)
+    redis.forget_all()
+    site.page("bob", peek=1)  # before the loss is noticed
+    newsroom.result()
+    assert [newsroom.card(id)["variant"] for id in ("ann", "bob", "cy")] == [
+        "bold",
+        "bold",
+        "plain",
+    ]
+
+
 def test_variants_need_no_sql_and_redis_only_for_an_article_on_test(
     site, newsroom, django_assert_num_queries
 ):

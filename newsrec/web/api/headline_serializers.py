@@ -29,7 +29,16 @@ class VariantFields(s.Serializer[Any]):
 
 
 class HeadlineTestFields(s.Serializer[Any]):
-    variants = s.ListField(child=VariantFields(), min_length=2, max_length=MOST_VARIANTS)
+    variants = s.ListField(
+        child=VariantFields(),
+        min_length=2,
+        max_length=MOST_VARIANTS,
+        error_messages={
+            "required": "is missing",
+            "min_length": "must have at least {min_length}, such as the article's own and another",
+            "max_length": "must have no more than {max_length}",
+        },
+    )
 
     def validate_variants(self, given: list[dict[str, Any]]) -> lifecycle.Variants:
         try:
