@@ -7,6 +7,7 @@ good if it brought subscriptions, was clicked on clearly more than others, or wa
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+import numpy as np
 import polars as pl
 from scipy.special import bdtrc
 
@@ -34,9 +35,11 @@ def section(report: Report, mailed: Sequence[Report], catalogue: Catalogue, now:
     usual = table.filter(pl.col("served") > 0).top_k(MOST_SHOWN, by="served")["served"]
     most = round(fmean(usual))
     little = table.filter(pl.col("served") <= most * SHARE, pl.col("reads") > 0)
+    selling = _selling_rates(table, catalogue)
     entries: list[Entry] = []
     for place, figures in _best_first(little):
-        if not (merit := _merit(figures, report.total, clicks / served, rivals=len(little))):
+        merit = _sales(figures, selling[place])
+        if not (merit := merit or _merit(figures, report.total, clicks / served, len(little))):
             continue
         [row] = report.rows(place, 1)
         article = catalogue.articles.get(row.number or 0)
@@ -65,13 +68,25 @@ def _best_first(table: pl.DataFrame) -> Iterator[tuple[int, Figures]]:
         yield place, Figures(*figures)
 
 
+def _selling_rates(table: pl.DataFrame, catalogue: Catalogue) -> pl.Series:
+    """Returns, for each row, the subscriptions for each read of all pieces with its access.
+
+    Against the whole site's rate, any paid piece would seem to sell well.
+    """
+    is_paid = pl.col("key").is_in(np.flatnonzero(catalogue.paywalled).tolist())
+    return table.select((pl.sum("subscriptions") / pl.sum("reads")).over(is_paid)).to_series()
+
+
+def _sales(figures: Figures, usual: float) -> str | None:
+    """Returns the evidence that a piece sells subscriptions, if there is any."""
+    if figures.subscriptions < max(FEWEST_SUBSCRIPTIONS, CLEARLY * usual * figures.reads):
+        return None
+    brought = counted(figures.subscriptions, "subscription")
+    return f"It led to {brought} from {counted(figures.reads, 'read')}."
+
+
 def _merit(figures: Figures, total: Figures, rate: float, rivals: int) -> str | None:
-    """Returns the best evidence that a piece is good, if there is any."""
-    if figures.subscriptions >= FEWEST_SUBSCRIPTIONS and (
-        figures.subscriptions / figures.reads >= CLEARLY * total.subscriptions / total.reads
-    ):
-        brought = counted(figures.subscriptions, "subscription")
-        return f"It led to {brought} from {counted(figures.reads, 'read')}."
+    """Returns the best evidence that readers like a piece, if there is any."""
     clicks, served = figures.clicks, figures.served
     if (
         served >= clicks >= max(FEWEST_CLICKS, CLEARLY * rate * served)

@@ -116,6 +116,15 @@ def test_a_piece_is_overlooked_only_on_evidence_and_while_it_can_still_be_shown(
     ]
 
 
+def test_a_paid_piece_must_sell_better_than_other_paid_pieces(site, says):
+    site.publish("lead")
+    show(site, "lead", new(100), clicks=100)
+    for id, reads, subscribers in (("usual", 20, 2), ("average", 20, 2), ("seller", 10, 4)):
+        site.publish(id, access="paywall")
+        read(site, id, reads, subscribers=subscribers)
+    assert says(OVERLOOKED)[1:] == ["seller: Never shown. It led to 4 subscriptions from 10 reads."]
+
+
 @pytest.mark.slow
 def test_the_holdback_gets_the_hot_list_and_the_mail_gives_its_interval(site, says):
     site.stock(6, "city", category="City")
