@@ -200,11 +200,12 @@ def test_nothing_is_recorded_unless_the_file_was_written(site, tmp_path, monkeyp
         site.run("export", "recommendations", "--record", "--out", tmp_path / "out.csv")
 
 
-def test_the_feeds_in_an_export_have_its_filters(site, export):
+def test_the_feeds_in_an_export_have_its_filters(site, export, capsys):
     site.stock(3, "a", category="Food")
     site.stock(3, "b", category="Sport")
     site.profile("ann")
     [row] = export("--feeds", "--top", 2, "--category", "Sport").to_dicts()
+    assert "Set NEWSREC_PUBLIC_URL" in capsys.readouterr().err
     items = site.get(row["feed_json_url"].partition("/api/v1")[2].partition("?")[0])["items"]
     assert len(items) == 6
     items = site.http.get(row["feed_json_url"]).json()["items"]

@@ -5,10 +5,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from newsrec.base.config import config
 from newsrec.base.plurals import counted
 from newsrec.management import recommendation_options
 from newsrec.management.base import HomeCommand
-from newsrec.management.progress import progress_bar
+from newsrec.management.progress import progress_bar, say
 
 KINDS = ("articles", "events", "readers", "follows", "exposures", "recommendations")
 
@@ -36,3 +37,5 @@ class Command(HomeCommand):
             count = write(out, report)
         noun = "row" if what in ("exposures", "recommendations") else what.removesuffix("s")
         self.stdout.write(f"{counted(count, noun)} written to {out}")
+        if options["feeds"] and not config().public_url:
+            say(f"The feeds’ addresses start with {config().origin}. Set NEWSREC_PUBLIC_URL.")

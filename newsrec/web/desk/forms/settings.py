@@ -20,6 +20,7 @@ _HEADINGS = {
     "Notifications and e-mail": ("push_", "quiet_", "mail_"),
     "What is on a page": ("",),
 }
+_CHOICES = {"aim": get_args(Aim), "personalise": ("true", "false")}
 
 
 class _SettingField(forms.CharField):
@@ -45,10 +46,9 @@ class _SettingField(forms.CharField):
 
 def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
     fields: dict[str, forms.Field] = {name: _SettingField(name) for name in TUNABLE}
-    aims = [("", f"The installation’s own: {policy().aim}"), *((aim, aim) for aim in get_args(Aim))]
-    fields["aim"] = forms.ChoiceField(
-        choices=aims, required=False, help_text=fields["aim"].help_text
-    )
+    for name, values in _CHOICES.items():
+        own = f"The installation’s own: {str(getattr(policy(), name)).lower()}"
+        fields[name].widget = forms.Select(choices=[("", own), *((v, v) for v in values)])
     form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
     return form
 
