@@ -10,6 +10,7 @@ from newsrec.policy.rule_cache import tuned_policy
 from tests.web.desk.staff import last_change
 
 TUNED = {
+    "aim": "time",
     "group_share": 0.2,
     "newcomer_reads": 3,
     "personalise": False,
@@ -48,7 +49,7 @@ def test_a_setting_acts_without_a_restart_and_secrets_stay_hidden(site, ada, con
 
 def test_every_setting_on_offer_reaches_pages_jobs_and_exports(site, ada):
     assert TUNED.keys() == set(TUNABLE)
-    ada.post("settings/", **TUNED)
+    ada.post("settings/", **TUNED | {"personalise": "false"})
     site.settle()
     expected = replace(policy(), **TUNED)
     assert site.state.site_cache.policy == tuned_policy() == expected

@@ -48,7 +48,8 @@ def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
     fields: dict[str, forms.Field] = {name: _SettingField(name) for name in TUNABLE}
     for name, values in _CHOICES.items():
         own = f"The installation’s own: {str(getattr(policy(), name)).lower()}"
-        fields[name].widget = forms.Select(choices=[("", own), *((v, v) for v in values)])
+        choices, about = [("", own), *((each, each) for each in values)], fields[name].help_text
+        fields[name] = forms.ChoiceField(choices=choices, required=False, help_text=about)
     form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
     return form
 
