@@ -1,6 +1,6 @@
 """The subscriptions that the aim of subscriptions gains, in a closed-loop simulation.
 
-python -m benchmarks.subscriptions [--seeds 100 120] [--readers 2500] [--shares 1 2 4 7]
+python -m benchmarks.subscriptions [--seeds 100 116] [--readers 2000] [--shares 1 2 5]
 
 No public log has subscriptions, so the readers are those of `paying_world`. The engine starts
 knowing nothing, and learns only from its own pages. Each way of serving meets the same readers at
@@ -98,10 +98,10 @@ def lived(world: PayingWorld, way: Way) -> PayingWorld:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs=2, default=[100, 120], metavar=("FIRST", "END"))
-    parser.add_argument("--readers", type=int, default=2500)
+    parser.add_argument("--seeds", type=int, nargs=2, default=[100, 116], metavar=("FIRST", "END"))
+    parser.add_argument("--readers", type=int, default=2000)
     parser.add_argument("--days", type=int, default=45)
-    parser.add_argument("--shares", type=int, nargs="*", default=[1, 2, 4, 7], help="tenths")
+    parser.add_argument("--shares", type=int, nargs="*", default=[1, 2, 5], help="tenths")
     options = parser.parse_args()
     ways: list[Way] = ["subscriptions", "clicks", "engagement", *options.shares]
     print("seed", *(f"{way:>13}" for way in ways))
@@ -119,7 +119,7 @@ def main() -> None:
         rivals["each world's best share"] = sold[3:].max(axis=0)
     for name, theirs in rivals.items():
         print(f"Subscriptions over {name}: {_gain(sold[0], theirs)}")
-    print(f"Free reads over clicks: {_gain(reads[0], reads[1])}")
+    print(f"Free reads over engagement: {_gain(reads[0], reads[2])}")
 
 
 def _gain(ours: np.ndarray, theirs: np.ndarray) -> str:

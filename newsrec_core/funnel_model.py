@@ -21,6 +21,8 @@ _ASSUMED_LEAVING = np.outer(0.3 * 0.5**READING_BAND, (1, 1.3))
 _ASSUMED_MOVES = (2 * np.eye(LEVELS) + np.eye(LEVELS, k=LEVELS // (READING_BAND[-1] + 1)) / 2)[
     :, None
 ]
+# [from a level, to a level]: the second, but with no more walls than the first.
+_WITH_NO_MORE_WALLS = np.arange(LEVELS) - 2 * np.maximum(WALL_BAND - WALL_BAND[:, None], 0)
 
 # Subscriptions are too rare to be counted level by level, so a regression corrects what is assumed.
 # These are its terms, each with how far its logarithm may be expected to stand from zero.
@@ -58,7 +60,10 @@ class FunnelModel(NamedTuple):
         shares = (openings + 1) / (openings + 1).sum(axis=1, keepdims=True)
         chain = (shares[..., None] * onward).sum(axis=1)
         values = np.linalg.solve(np.eye(LEVELS) - chain, (shares * at_once).sum(axis=1))
-        return cls(at_once, onward @ values, np.average(at_once, axis=0, weights=openings + 1))
+        # Those who have met more walls are keener, but it wasn't the walls that made them so.
+        worth = np.minimum(values, values[_WITH_NO_MORE_WALLS])
+        later = (onward * worth[:, None]).sum(axis=2)
+        return cls(at_once, later, np.average(at_once, axis=0, weights=openings + 1))
 
     def chances(self, level: int, sales: Floats, locked: Mask) -> Floats:
         """Returns a reader's chance to ever subscribe, if they open an article with these sales."""

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from django.template import Context, Engine
 
 from newsrec.base.time import format_time
 from newsrec.evaluation import accuracy, breadth
 from newsrec.evaluation.accuracy import Accuracy, MethodComparison
-from newsrec.evaluation.aims import AimComparison
+from newsrec.evaluation.aims_report import AimComparison, compared
 from newsrec.evaluation.charts import ReportChart, chart
 from newsrec.evaluation.predictions import FEWEST_CLICKS, Prediction, Predictions
 from newsrec.evaluation.sources import contributions
@@ -48,11 +47,7 @@ def report(predictions: Predictions, catalogue: Catalogue) -> tuple[list[str], s
     # Where most clicks came from known pages, the verdict rests on that, the fairer test.
     deciding = shown if shown and len(on_pages) > len(each) / 2 else next_clicks
     tests = [_next_click(next_clicks.overall), *([_shown(shown.overall)] if shown else [])]
-    aims = (
-        _compared_aims(each, on_pages=False)
-        if deciding is next_clicks
-        else _compared_aims(on_pages, on_pages=True)
-    )
+    aims = compared(each, on_pages if shown else [])
     sections = [
         *(tests if deciding is next_clicks else tests[::-1]),
         _aims(aims),
@@ -64,8 +59,9 @@ def report(predictions: Predictions, catalogue: Catalogue) -> tuple[list[str], s
     found = verdict(deciding.overall)
     period = [format_time(p.time // SECOND * SECOND) for p in (each[0], each[-1])]
     template = Engine(dirs=[str(Path(__file__).parent / "templates")]).get_template("report.html")
+    lines = [*found, *(line for comparison in aims for line in comparison.lines())]
     values = {"verdict": found, "sections": sections, "period": period}
-    return [*found, *aims.sentences()], template.render(Context(values, use_l10n=False))
+    return lines, template.render(Context(values, use_l10n=False))
 
 
 def _next_click(result: MethodComparison) -> Section:
@@ -94,30 +90,14 @@ def _metric_charts(result: MethodComparison) -> Iterator[ReportChart]:
     yield chart("nDCG", {name: each.ndcg for name, each in metrics}, ".3f", note)
 
 
-def _compared_aims(predictions: list[Prediction], *, on_pages: bool) -> AimComparison:
-    earned = [np.multiply(p.earned, p.weight if on_pages else 1) for p in predictions]
-    near_top = [p.near_top_of_page if on_pages else p.near_top for p in predictions]
-    readers = [p.reader for p in predictions]
-    return AimComparison.of(np.array(earned), np.array(near_top), np.array(readers))
-
-
-def _aims(result: AimComparison) -> Section:
-    title, lead = "What each aim gains and costs", " ".join(result.sentences())
-    if len(result.ratios) < 2:
-        return Section(title, lead, [])
-    if "subscriptions" in result.ratios:
+def _aims(comparisons: list[AimComparison]) -> Section:
+    title = "What each aim gains and costs"
+    if not comparisons:
+        return Section(title, "The log has too few reading times and subscriptions to say.", [])
+    lead = "Each aim scored the same articles. What the aim of clicks earned is 100%."
+    if any("subscriptions" in each.ratios for each in comparisons):
         lead += " A log can't show whom more walls would have driven away. An experiment can."
-    note = "In the top three, beside the aim of clicks"
-    charts = [
-        chart(
-            measure.capitalize(),
-            {aim.capitalize(): each for aim, each in by_aim.items()},
-            ".1%",
-            note,
-        )
-        for measure, by_aim in result.ratios.items()
-    ]
-    return Section(title, lead, charts)
+    return Section(title, lead, [one for each in comparisons for one in each.charts()])
 
 
 def _by_stage(deciding: Accuracy) -> Section:

@@ -6,13 +6,15 @@ import polars as pl
 import pytest
 from django.core.management import call_command
 
-from benchmarks.world import World
+from benchmarks.world import START, World
 from newsrec.base.errors import UserError
+from newsrec.base.time import format_time
 from newsrec.evaluation import accuracy
 from newsrec.evaluation.estimates import ratio
 from newsrec.evaluation.predictions import OURS, ROWS, TOP, Prediction
 from newsrec.evaluation.verdict import verdict
 from newsrec_core.reader import Stage
+from newsrec_core.time import HOUR
 
 pytestmark = pytest.mark.slow
 
@@ -55,7 +57,7 @@ def test_where_all_read_alike_it_says_no_such_thing(evaluate):
     said, page = evaluate(world, world.log(2500).filter(type="read"))
     assert not said.startswith("Personalising is worth it")
     assert "No model served" in page
-    assert "too few reading times and subscriptions to compare aims" in said
+    assert "too few reading times and subscriptions" in page
 
 
 def test_a_log_with_impressions_is_judged_first_on_the_pages_that_readers_saw(evaluate):
@@ -64,15 +66,27 @@ def test_a_log_with_impressions_is_judged_first_on_the_pages_that_readers_saw(ev
     assert re.findall("<h2>(.*)</h2>", page)[0] == "Ordering the pages that readers saw"
 
 
-def test_it_says_what_the_aim_of_time_gains_and_what_that_costs_in_clicks(evaluate):
-    world = World.of()
-    world.dwell[:] = np.where(world.appeal > np.median(world.appeal), 10, 300)
-    said, page = evaluate(world, world.log(4000), clicks=1000)
-    [line] = [line for line in said.splitlines() if line.startswith("Aiming at time")]
-    (_, _, most_clicks), (_, least_time, _) = np.reshape(re.findall(r"(\S\d+\.\d)%", line), (2, 3))
-    assert float(most_clicks) < 0 < float(least_time)
-    assert line in page
-    assert "subscriptions" not in said
+def test_it_says_what_each_aim_gains_and_what_that_costs_in_clicks(evaluate, configure):
+    configure(learn=False)
+    world = World.of(articles=30, readers=3000, days=0.2, taste=1, half_life_hours=np.inf)
+    is_long = np.arange(31) % 2 == 0
+    world.appeal[:], world.dwell[:] = np.where(is_long, 0.3, 0.6), np.where(is_long, 300, 10)
+    log = world.log(900)
+    sells = pl.col("article_id").cast(pl.Int32) % 3 == 0
+    sales = log.filter(sells, type="read").with_columns(
+        pl.col("time") + 1, type=pl.lit("subscribe"), article_id=None
+    )
+    both = pl.concat([log, sales], how="vertical_relaxed")
+    said, page = evaluate(world, both, since=format_time(START + 2 * HOUR))
+
+    def interval(aim, measure):
+        found = re.findall(rf"  {aim}:.* {measure} \S+ \((\S+)% to (\S+)%", said)
+        return [float(end) for end in found[-1]]
+
+    assert interval("time", "clicks")[1] < 0 < interval("time", "reading time")[0]
+    assert interval("subscriptions", "subscriptions")[0] > 0
+    assert "Reading time <small>In the top three of the pages seen" in page
+    assert "An experiment can." in page
 
 
 def test_a_site_is_evaluated_on_its_own_log_as_on_its_files(site, evaluate, tmp_path):
