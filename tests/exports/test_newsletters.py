@@ -18,7 +18,7 @@ from newsrec.reports import coverage
 from newsrec.rules import visits
 from newsrec.rules.preview import preview_of
 from newsrec.storage import reader_states
-from newsrec.storage.log import exposures
+from newsrec.storage.log import exposures, stretches
 from newsrec.training.replay import site_dataset
 from tests.experiments.running import by_arm, start
 from tests.reports.asking import table
@@ -163,6 +163,7 @@ def test_newsletters_take_no_pages_place_in_training_previews_or_coverage(
     monkeypatch.setattr(site_dataset, "MOST_PAGES", 1)
     assert len(site_dataset.dataset_from_log().events.acts) == 2
     assert [page.reader_id for page in visits.latest_pages()] == ["ann"]
+    assert stretches.latest_pages(1)["reader_id"].to_list() == ["ann"]  # an experiment's estimate
     assert coverage.record(clock.now()).startswith("Pages showed 2 articles")
 
 
