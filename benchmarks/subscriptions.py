@@ -9,7 +9,9 @@ and fills both kinds by the default aim.
 """
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -96,6 +98,11 @@ def lived(world: PayingWorld, way: Way) -> PayingWorld:
     return world
 
 
+def _outcomes(readers: int, days: int, ways: list[Way], seed: int) -> list[tuple[float, int]]:
+    worlds = (lived(PayingWorld.of(seed, readers, days), way) for way in ways)
+    return [(world.subscriptions, world.reads) for world in worlds]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs=2, default=[100, 116], metavar=("FIRST", "END"))
@@ -106,10 +113,11 @@ def main() -> None:
     ways: list[Way] = ["subscriptions", "clicks", "engagement", *options.shares]
     print("seed", *(f"{way:>13}" for way in ways))
     found = []
-    for seed in range(*options.seeds):
-        worlds = [lived(PayingWorld.of(seed, options.readers, options.days), way) for way in ways]
-        found.append([(world.subscriptions, world.reads) for world in worlds])
-        print(f"{seed:4}", *(f"{world.subscriptions:13.1f}" for world in worlds), flush=True)
+    seeds, of_seed = range(*options.seeds), partial(_outcomes, options.readers, options.days, ways)
+    with ProcessPoolExecutor() as pool:
+        for seed, outcomes in zip(seeds, pool.map(of_seed, seeds), strict=True):
+            found.append(outcomes)
+            print(f"{seed:4}", *(f"{sold:13.1f}" for sold, _ in outcomes), flush=True)
     sold, reads = np.array(found).T
     rivals = {
         f"{way} paid in ten" if isinstance(way, int) else way: row
