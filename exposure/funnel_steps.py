@@ -12,6 +12,7 @@ from newsrec_core.event import EventType
 from newsrec_core.int_set import VACANT, cell_of, int_set_for
 from newsrec_core.kernel import kernel
 from newsrec_core.signal import STEP
+from newsrec_core.time import NEVER
 
 _IMPRESSION, _READ = EventType.IMPRESSION.value, EventType.READ.value
 _PAYWALL, _SUBSCRIBE = EventType.PAYWALL.value, EventType.SUBSCRIBE.value
@@ -25,6 +26,7 @@ class Paywall:
     # The crowd weights of browsers' earlier events, by their sequences.
     weights: Callable[[Integers], Floats] = lambda sequences: np.ones(len(sequences))
     subscribers: Mask | bool = False  # by reader: whether they pay now
+    lapses: Integers | int = NEVER  # by reader: when they were last said not to pay
 
 
 NO_PAYWALL = Paywall()
@@ -35,12 +37,13 @@ def funnel_steps(
 ) -> tuple[Records, Mask]:
     """Returns the step of each act at these places, and whether its article was locked to them.
 
-    A reader's steps are their openings, and the subscription that ends them. Only the acts in
-    `counts` take part.
+    A reader's steps are their openings, and the subscription that ends them until they lapse. Only
+    the acts in `counts` take part.
     """
     acts = histories.acts
-    pays = np.broadcast_to(paywall.subscribers, histories.reader.max(initial=0) + 1).copy()
-    levels, is_step, last, is_unpaid = _walked(acts, histories.reader, counts, pays)
+    readers = histories.reader.max(initial=0) + 1
+    pays, lapses = np.full(readers, paywall.subscribers), np.full(readers, paywall.lapses)
+    levels, is_step, last, is_unpaid = _walked(acts, histories.reader, counts, pays, lapses)
     follows, is_unpaid = last[places] >= 0, is_unpaid[places]
     last = last[places[follows]]
     locks = paywall.locks(acts["article"][np.concatenate((last, places[is_unpaid]))])
@@ -57,7 +60,7 @@ def funnel_steps(
 
 @kernel()
 def _walked(
-    acts: Records, reader: Integers, counts: Mask, pays: Mask
+    acts: Records, reader: Integers, counts: Mask, pays: Mask, lapses: Integers
 ) -> tuple[Integers, Mask, Integers, Mask]:
     """Returns each act's level, whether it is a step, and the step before that or else -1.
 
@@ -73,9 +76,13 @@ def _walked(
         # One who pays without having subscribed here did so before the log began.
         has_paid = pays[who] and _SUBSCRIBE not in own["type"]
         found, is_opening = engagement(own, 0)
-        unpaid, before = int_set_for(len(own)), -1
+        unpaid, before, paid_at = int_set_for(len(own)), -1, NEVER
         for index, place in enumerate(theirs):
             kind, cell = own[index]["type"], cell_of(unpaid, own[index]["article"])
+            if paid_at <= lapses[who] < own[index]["time"]:
+                has_paid, before, paid_at = False, -1, NEVER
+            if kind == _SUBSCRIBE:
+                paid_at = own[index]["time"]
             if not has_paid and (is_opening[index] or kind == _SUBSCRIBE):
                 levels[place], is_step[place], last[place] = found[index], True, before
                 before, has_paid = place, kind == _SUBSCRIBE

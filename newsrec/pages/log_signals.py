@@ -18,7 +18,9 @@ from newsrec.storage.log.event_rows import as_events
 from newsrec.storage.signal_feed import Delta, LogMark
 from newsrec_core.arrays import Numbers, Records
 from newsrec_core.event import EventType
+from newsrec_core.reader import Reader
 from newsrec_core.signal import SIGNAL
+from newsrec_core.time import NEVER
 
 
 def delta_of(
@@ -54,9 +56,7 @@ def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
     histories = old_acts.restored(histories, rows, batch.readers)
     is_read, facts = batch.acts["type"] == EventType.READ, np.zeros((2, len(rows)), np.int64)
     facts[:, is_read] = article_facts.categories_and_updates(batch.acts["article"][is_read])
-    subscribers = np.array([owner.is_subscriber for owner in owners])
-    paywall = Paywall(article_facts.are_paywalled, earlier_weights.at, subscribers)
-    signals = event_signals(batch, histories, sponsored, facts[1], paywall)
+    signals = event_signals(batch, histories, sponsored, facts[1], _paywall(owners))
     signals["category"] = facts[0]
     from_page = signals["position"] > 0
     # A read or an impression that doesn't say where it stood is placed by our own record.
@@ -71,3 +71,10 @@ def _of_events(rows: pl.DataFrame, sponsored: Numbers) -> Records:
         places = module_places.of(rows.filter(from_page))["place"].to_numpy()
         signals["position"][from_page] = np.where(places, places, signals["position"][from_page])
     return signals
+
+
+def _paywall(owners: Sequence[Reader]) -> Paywall:
+    profiles = (owner.profile for owner in owners)
+    lapses = [NEVER if each.subscriber else each.subscriber_as_of or NEVER for each in profiles]
+    subscribers = np.array([owner.is_subscriber for owner in owners])
+    return Paywall(article_facts.are_paywalled, earlier_weights.at, subscribers, np.array(lapses))

@@ -68,3 +68,19 @@ def test_the_stream_counts_what_a_replay_does_though_browsers_weigh_less(site, p
     times = live.reading_times.article_times[:4]
     assert times == pytest.approx(replayed.reading_times.article_times[:4])
     assert times[1:3, 0].all()
+
+
+def test_a_subscriber_who_lapses_is_in_the_funnel_again(site, pass_time):
+    site.stock(3, "paid", hours_old=1, access="paywall")
+
+    def then(*acts):
+        for article, kind in acts:
+            pass_time(MINUTE)
+            site.send({"reader_id": "ann", "article_id": article, "type": kind})
+            site.settle()
+
+    then(("paid000", "read"), (None, "subscribe"), ("paid001", "read"))
+    site.profile("ann", subscriber=False)
+    then(("paid002", "read"), (None, "subscribe"))
+    sales = site.state.site_cache.snapshot.counters.funnel.sales
+    assert sales[1:4].tolist() == [[0, 1, 1], [0, 0, 0], [0, 1, 1]]
