@@ -25,7 +25,8 @@ def paths_in(patterns, prefix="/"):
 
 def paths_of(check):
     """Whatever is under none of these prefixes is held to the app's check."""
-    checks = {"/api/": "key", "/metrics": "key", "/desk/": "desk", "/highlights/": "link"}
+    checks = {"/api/v1/reader-feeds/": "address", "/api/": "key", "/metrics": "key"}
+    checks |= {"/desk/": "desk", "/highlights/": "link"}
     found = [
         path
         for path in set(paths_in(get_resolver().url_patterns)) - OPEN
@@ -40,6 +41,13 @@ def test_with_no_key_no_method_of_any_route_of_the_api_answers(site):
     for path in paths_of("key"):
         for method in METHODS:
             assert site.http.request(method, f"http://127.0.0.1{path}").status_code == 401, path
+
+
+def test_a_readers_feed_opens_only_at_its_own_address_even_with_a_key(site):
+    site.http.post("/readers/1/feeds").raise_for_status()
+    for path in paths_of("address"):
+        answers = [site.http.request(method, f"http://127.0.0.1{path}") for method in METHODS]
+        assert [answer.status_code for answer in answers] == [404, 405, 405, 405], path
 
 
 def test_the_app_takes_no_post_that_another_site_made(site):

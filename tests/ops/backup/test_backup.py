@@ -4,11 +4,13 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from django.test import override_settings
 
 from newsrec.base.child import python
 from newsrec.base.errors import UserError
+from newsrec.experiments.metrics import AT
 from newsrec.notifications.highlights.subscriptions import address_hash
 from newsrec.ops.backup.archive import MANIFEST, Archive, reading
 from newsrec.ops.backup.backups import restore
@@ -28,6 +30,11 @@ def test_the_first_format_comes_back_whole_on_postgresql(tmp_path, postgres_url)
     assert sum(map(bool, before.values())) > 20
     [count] = before["newsrec_experimentcount"]
     count["marks"]["events"] = 0  # a running experiment's time spent is measured again
+    added = [AT["walls"]] * 3  # and it gains three metrics, which nobody can have had
+    for arm, moments in count["moments"].items():
+        count["moments"][arm] = np.insert(np.insert(moments, added, 0, 0), added, 0, 1).tolist()
+    for unit in before["newsrec_experimentunit"]:
+        unit["row"] = np.insert(np.frombuffer(unit["row"], "<i4"), added, 0).tobytes()
     for article in before["articles"]:  # each is analysed again, by today's method
         del article["analysis"], article["revision"], article["changed_at"]
     before["newsrec_trigger"] = before.pop("newsrec_cue")

@@ -35,6 +35,8 @@ BODIES = {
     },
     "POST events": [{"reader_id": "intruder", **READ}],
     "PUT articles/<id>": {"title": "Taken over"},
+    "PUT articles/<id>/headlines": {"variants": [{"title": "Taken"}, {"title": "Over"}]},
+    "POST articles/<id>/headlines/winner": {"name": "a"},
     "POST readers/<id>/merge": {"from": "nobody"},
     "POST readers/<id>/live": {"article_id": THEIRS},
     "POST breaking": {"article_id": THEIRS},
@@ -53,6 +55,8 @@ HIDDEN = {
     *(f"{method} articles/<id>" for method in ("GET", "PUT", "DELETE")),
     *(f"{method} readers/<id>/stories/<article>" for method in ("PUT", "DELETE")),
     *(f"{method} rules/<name>" for method in ("GET", "DELETE")),
+    *(f"{method} articles/<id>/headlines" for method in ("GET", "PUT", "DELETE")),
+    "POST articles/<id>/headlines/winner",
     "GET articles/<id>/related",
     "GET readers/<id>/why/<article>",
     "POST readers/<id>/live",
@@ -91,6 +95,8 @@ def fill(site, web):
     rule = {"action": "pin", "articles": theirs[:2], "note": SECRET}
     south.http.put("/rules/theirs", json=rule).raise_for_status()
     south.http.post("/breaking", json={"article_id": theirs[1]}).raise_for_status()
+    variants = [{"name": name, "title": f"{SECRET} {name}"} for name in "ab"]
+    south.http.put(f"/articles/{THEIRS}/headlines", json={"variants": variants}).raise_for_status()
     site.http.put("/experiments/theirs", json=ARMS).raise_for_status()
     Webhook.objects.create(name="theirs", url=f"{web.url}/{SECRET}")
     workers.settle()
