@@ -22,8 +22,9 @@ def section(total: Figures, editions: Collection[str]) -> Section:
 def _clicks(total: Figures) -> list[str]:
     if not total.clicks:
         return []
-    followed = f"{counted(total.clicks, 'read')} followed a recommendation."
-    return [f"{followed} Readers might have found some of those articles anyway."]
+    # A click counts in its page's week, so as a number of reads it could exceed that week's.
+    led = f"Of {counted(total.served, 'recommendation')}, {total.clicks:,} led to a read."
+    return [f"{led} Readers might have found some of those articles anyway."]
 
 
 def _measured(editions: Collection[str]) -> list[str]:

@@ -180,3 +180,9 @@ def test_a_headline_test_is_told_in_its_own_words(site, says):
     newsroom.result()
     ran, found = says("What the headline tests found")
     assert ran == "1 test ran." and f"“{BOLD}”" in found and "more lasting reads" in found
+
+
+def test_it_says_how_many_recommendations_led_to_a_read(site, says):
+    site.stock(3)
+    site.send(("ann", site.ids("ann")[0], "read"))
+    assert says(ADDED)[0].startswith("Of 3 recommendations, 1 led to a read.")

@@ -58,7 +58,7 @@ FIGURES = (
     Figure("visitor_reads", "Without consent"),
     Figure("reading_seconds", "Reading time", _total_time, "in all", (3600, 60)),
     Figure("seconds_per_read", "Per read", duration),
-    Figure("paywalls", "Walls"),
-    Figure("registrations", "Registrations"),
     Figure("subscriptions", "Subscriptions", meaning="without renewals"),
+    Figure("registrations", "Registrations"),
+    Figure("paywalls", "Walls"),
 )
