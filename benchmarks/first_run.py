@@ -8,6 +8,7 @@ on PATH. Downloads are included, so the times are upper bounds. Root can name an
 
 import argparse
 import os
+import pwd
 import re
 import shutil
 import signal
@@ -62,7 +63,10 @@ class Newcomer:
             subprocess.run(["chown", "-R", f"{self.user}:", self.home], check=True)
 
     def start(self, script: str, **streams: object) -> subprocess.Popen[str]:
-        rights = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
+        rights = {}
+        if self.user:
+            group = pwd.getpwnam(self.user).pw_gid
+            rights = {"user": self.user, "group": group, "extra_groups": []}
         options = {"cwd": self.folder, "env": self.environment, "text": True, **rights, **streams}
         return subprocess.Popen(["sh", "-c", script], **options)
 
