@@ -21,6 +21,7 @@ from newsrec.files.formats import format_of
 from newsrec.files.write import write_table
 from newsrec.pages import audience
 from newsrec.pages.batch_site import OfflineSite
+from newsrec.pages.mail_exposures import mail_exposure
 from newsrec.pages.serving import new_request_id
 from newsrec.storage.failures import store_failure
 from newsrec_core.slate import Pick, Reason
@@ -85,7 +86,7 @@ def _record(frames: list[pl.DataFrame], site: OfflineSite, path: Path) -> None:
     def exposure(id: str, articles: list[int], sources: list[str], request_id: str) -> Exposure:
         picks = (Pick(n, Reason(source, "")) for n, source in zip(articles, sources, strict=True))
         items = site.site_cache.exposure_items(picks)
-        return sent.exposure(request_id, id, site.time, EXPORTED, site.treatment(id), items)
+        return mail_exposure(request_id, id, site.time, EXPORTED, site.treatment(id), items)
 
     try:
         for frame in frames:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from exposure.newsletters import EXPORTED, FETCHED
-from exposure.record import Exposure, Item
+from exposure.record import Exposure
 from exposure.served import combined, of_newsletters
 from newsrec.base.config import policy
 from newsrec.base.parts import in_parts
 from newsrec.pages.batch_site import OfflineSite
-from newsrec.policy.variants import Treatment
 from newsrec.storage import reader_states
 from newsrec.storage.log import exposures
 from newsrec.storage.reader_states import State
@@ -27,29 +26,6 @@ def to(
     for each in exposures.on_surfaces((EXPORTED, FETCHED), reader_ids, since):
         found[each.reader_id].append(each)
     return found
-
-
-def exposure(
-    request_id: str,
-    reader_id: str,
-    time: int,
-    surface: str,
-    treatment: Treatment,
-    items: list[Item],
-) -> Exposure:
-    return Exposure(
-        request_id=request_id,
-        reader_id=reader_id,
-        time=time,
-        page="recommended",
-        surface=surface,
-        device=None,
-        region=None,
-        restarted=False,
-        policy=treatment.version,
-        arms=treatment.arms,
-        items=items,
-    )
 
 
 def record(newsletters: Sequence[Exposure]) -> None:

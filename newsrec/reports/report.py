@@ -9,7 +9,7 @@ from newsrec.reports.figures import Figures
 from newsrec.reports.groupings import Grouping
 from newsrec.reports.spans import Span
 from newsrec.storage import articles
-from newsrec.storage.log import numbers
+from newsrec.storage.log import one_reader
 
 BEFORE = "previous_"  # starts the name of a column that is about the period before
 
@@ -60,6 +60,6 @@ def _articles(keys: list[int | None]) -> list[tuple[str | int | None, ...]]:
         each["number"]: (each["_id"], each["number"], each["title"], each.get("url"))
         for each in articles.having("number", wanted, ["number", "title", "url"])
     }
-    unknown = numbers.ids_of(wanted - found.keys())
+    unknown = one_reader.article_ids(wanted - found.keys())
     found |= {number: (id, None, None, None) for number, id in unknown.items()}
     return [found.get(key, (None,) * len(_NAMES)) for key in keys]

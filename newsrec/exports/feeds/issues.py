@@ -19,6 +19,7 @@ from newsrec import engine
 from newsrec.exports import picks, sent
 from newsrec.pages import audience, readers
 from newsrec.pages.batch_site import OfflineSite
+from newsrec.pages.mail_exposures import mail_exposure
 from newsrec.storage.log import exposures
 from newsrec_core.arrays import numbers
 from newsrec_core.query import Query
@@ -73,7 +74,7 @@ def current(request: FeedRequest, site: OfflineSite) -> Issue:
         return Issue([pick.article for pick in chosen], reader.profile.languages)
     items = site.site_cache.exposure_items(chosen)
     request_id = _next_id(request, earlier, site.time)
-    made = sent.exposure(request_id, reader.id, site.time, FETCHED, treatment, items)
+    made = mail_exposure(request_id, reader.id, site.time, FETCHED, treatment, items)
     exposures.append([made])
     # Fetches that overlap make the same id, and the log keeps the first.
     kept = _held(request, sent.to([reader.id], site)[reader.id], site.time)

@@ -19,6 +19,7 @@ from newsrec.mail.outbox import Outbox
 from newsrec.models import Mailing, Subscription
 from newsrec.notifications.highlights import emails, selection, subscriptions, timing
 from newsrec.pages import audience, stream
+from newsrec.pages.mail_exposures import mail_exposure
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.variants import Treatment
 from newsrec.storage.log import exposures
@@ -187,16 +188,7 @@ def _stored(subscription: Subscription) -> QuerySet[Subscription]:
 def _exposure(
     mailing: Mailing, picks: list[Pick], treatment: Treatment, site_cache: SiteCache
 ) -> Exposure:
-    return Exposure(
-        request_id=mailing.request_id,
-        reader_id=mailing.reader_id,
-        time=mailing.time,
-        page="recommended",
-        surface=HIGHLIGHTS,
-        device=None,
-        region=None,
-        restarted=False,
-        policy=treatment.version,
-        arms=treatment.arms,
-        items=site_cache.exposure_items(picks),
+    items = site_cache.exposure_items(picks)
+    return mail_exposure(
+        mailing.request_id, mailing.reader_id, mailing.time, HIGHLIGHTS, treatment, items
     )

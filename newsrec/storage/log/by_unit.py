@@ -9,7 +9,7 @@ from exposure.newsletters import is_newsletter
 from exposure.record import lists_on
 from newsrec.base.parts import in_parts
 from newsrec.storage.log.acts import TIMED_ACTS, TIMED_SCHEMA
-from newsrec.storage.log.database import frame_of, rows_of
+from newsrec.storage.log.database import frame_of, rows_among, rows_of
 from newsrec.storage.log.tables import event_time, events, exposures
 from newsrec_core.event import CONVERSIONS, EventType
 
@@ -99,11 +99,7 @@ def reads_by(reader_ids: Sequence[str], start: int, end: int) -> pl.DataFrame:
 
 def who_read(articles: Sequence[int]) -> set[str]:
     query = select(events.c.reader_id).distinct().where(events.c.type == EventType.READ.value)
-    return {
-        row.reader_id
-        for part in in_parts(articles)
-        for row in rows_of(query.where(events.c.article.in_(part)))
-    }
+    return {row.reader_id for row in rows_among(query, events.c.article, articles)}
 
 
 def actors(after: int, until: int) -> list[tuple[str, int]]:

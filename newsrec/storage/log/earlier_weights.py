@@ -6,8 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from sqlalchemy import bindparam, select
 
-from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import reading, rows_at_once
+from newsrec.storage.log.database import reading, rows_among, rows_at_once
 from newsrec.storage.log.event_rows import ACTIVE_TYPES
 from newsrec.storage.log.tables import article_numbers, events
 from newsrec_core.arrays import Floats, Integers
@@ -24,17 +23,14 @@ _EARLIER = (
         events.c.reader_id.in_(bindparam("readers", expanding=True)),
     )
 )
-_AT = select(*events.c["sequence", "weight"]).where(
-    events.c.sequence.in_(bindparam("sequences", expanding=True))
-)
 
 
 def at(sequences: Integers) -> Floats:
     """Returns the weights of the events with these sequences. One that is gone weighs 0."""
-    found: dict[int, float] = {}
-    for part in in_parts(sequences.tolist()):
-        with reading() as connection:
-            found |= {row[0]: row[1] for row in rows_at_once(connection, _AT, sequences=part)}
+    rows = rows_among(
+        select(*events.c["sequence", "weight"]), events.c.sequence, sequences.tolist()
+    )
+    found = {row.sequence: row.weight for row in rows}
     return np.array([found.get(sequence, 0.0) for sequence in sequences.tolist()], float)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, bindparam, func, select
 
 from newsrec.base.parts import in_parts
-from newsrec.storage.log.database import insert_new, reading, rows_among, rows_at_once
+from newsrec.storage.log.database import insert_new, reading, rows_at_once
 from newsrec.storage.log.tables import article_numbers as table
 
 _OF_IDS = select(table.c.id, func.coalesce(table.c.joined_to, table.c.number).label("number"))
@@ -24,12 +24,6 @@ def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
         insert_new(connection, table, ("id", "number"), given)
         numbers.update(given)
     return numbers
-
-
-def ids_of(numbers: Iterable[int]) -> dict[int, str]:
-    """Returns the id that each of these numbers was given to."""
-    query = select(*table.c["number", "id"])
-    return {row.number: row.id for row in rows_among(query, table.c.number, numbers)}
 
 
 def highest() -> int:
