@@ -74,7 +74,7 @@ class Context(NamedTuple):
         opened, disliked, updated = reads, NO_NUMBERS, NO_NUMBERS
         if act_counts[EventType.DISLIKE] or catalogue.has_sponsored:
             opened = _articles_with(query.reader.acts, EventType.READ, catalogue)
-            disliked = _articles_with(query.reader.acts, EventType.DISLIKE, catalogue)
+            disliked = _disliked(query.reader.acts, catalogue)
         if len(catalogue.live) and len(reads):
             updated, opened = _updated(query.time, policy, catalogue, reads, read_times, opened)
         return cls(
@@ -143,6 +143,15 @@ class Context(NamedTuple):
 
 def _articles_with(acts: Records, act: EventType, catalogue: Catalogue) -> Numbers:
     return catalogue.known(acts["article"][acts["type"] == act.value])
+
+
+def _disliked(acts: Records, catalogue: Catalogue) -> Numbers:
+    """Returns the articles that the reader has disliked, unless they have since taken that back."""
+    if not (acts["type"] == EventType.UNDISLIKE.value).any():
+        return _articles_with(acts, EventType.DISLIKE, catalogue)
+    latest_first = acts[FAMILY[acts["type"]] == EventType.DISLIKE.value][::-1]
+    _, latest = np.unique(latest_first["article"], return_index=True)
+    return _articles_with(latest_first[latest], EventType.DISLIKE, catalogue)
 
 
 def _updated(

@@ -24,6 +24,7 @@ class EventType(IntEnum):
     PAYWALL = 8  # the reader met the wall
     REGISTER = 9
     SUBSCRIBE = 10
+    UNDISLIKE = 11
 
 
 # These may name no article, and then have the number 0. See `exposure.conversions`.
@@ -31,8 +32,8 @@ CONVERSIONS = (EventType.REGISTER, EventType.SUBSCRIBE)
 
 
 # By event type: the type that it sets or undoes (an unlike's is LIKE), and 1 if it sets it.
-FAMILY = np.array([0, 1, 2, 2, 4, 4, 6, 7, 8, 9, 10], np.uint8)
-AFFIRMS = np.array([1, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1], np.int8)
+FAMILY = np.array([0, 1, 2, 2, 4, 4, 6, 7, 8, 9, 10, 7], np.uint8)
+AFFIRMS = np.array([1, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 0], np.int8)
 
 SOMEWHERE = 255  # in place of a position: on a page, but nobody said where
 

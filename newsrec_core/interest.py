@@ -10,7 +10,7 @@ from newsrec_core.time import DAY, HOUR
 
 # By event type. A like takes more intent than a read, and a dislike counts against. A wall or
 # a payment follows a read, which has said all there is to say of the reader's interests.
-ACT_WEIGHTS = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0, 0.0, 0.0, 0.0])
+ACT_WEIGHTS = np.array([0.0, 1.0, 3.0, 0.0, 3.0, 0.0, 3.0, -3.0, 0.0, 0.0, 0.0, 0.0])
 RECENT, LONG_TERM = 0, 1
 _RATES = 1 / np.array([12 * HOUR, 30 * DAY])  # halvings a millisecond
 

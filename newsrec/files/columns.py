@@ -22,7 +22,7 @@ LIST_ITEM_LENGTH = 256
 CONVERSION_TYPES = ("register", "subscribe")
 EVENT_TYPES = (
     *("impression", "read", "like", "unlike", "collect", "uncollect", "share", "dislike"),
-    *("paywall", *CONVERSION_TYPES),
+    *("paywall", *CONVERSION_TYPES, "undislike"),
 )
 FOLLOW_ACTIONS = tuple(
     f"{undo}{action}" for action in ("follow", "block", "mute", "contact") for undo in ("", "un")

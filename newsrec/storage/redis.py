@@ -17,7 +17,7 @@ from newsrec.storage.redis_clients import Clients
 
 Command = tuple[bytes | str | int, ...]
 
-FORMAT = 5  # part of every key; all of Redis is rebuilt, so a new format needs no migration
+FORMAT = 6  # part of every key; all of Redis is rebuilt, so a new format needs no migration
 SHARDS = 16
 
 _clients = Clients()

@@ -8,7 +8,7 @@ import numpy as np
 from newsrec.training.replay.dataset import Dataset
 from newsrec_core import click_value
 from newsrec_core.arrays import Integers, Mask, Records
-from newsrec_core.event import CONVERSIONS, WEIGHT_TO_EXCEED, EventType
+from newsrec_core.event import CONVERSIONS, FAMILY, WEIGHT_TO_EXCEED, EventType
 from newsrec_core.reader import VISIT_GAP
 from newsrec_core.time import DAY, SECOND
 
@@ -69,7 +69,8 @@ def decisions(dataset: Dataset, events: Integers, until: int) -> list[Decision]:
     found = {}
     for event in events.tolist():
         decision = _decision(dataset, event, until)
-        found[dataset.events.reader[event], decision.time, *decision.outcomes] = decision
+        if decision.outcomes:  # a dislike that was taken back has none
+            found[dataset.events.reader[event], decision.time, *decision.outcomes] = decision
     return sorted(found.values(), key=lambda decision: decision.time)
 
 
@@ -115,7 +116,14 @@ def _each_once(page: Records) -> Records | None:
 def _outcomes(acts: Records, offered: list[int]) -> Iterator[tuple[int, float]]:
     acts = acts[(acts["type"] != EventType.IMPRESSION.value) & ~np.isin(acts["type"], CONVERSIONS)]
     for article in sorted(set(offered) & set(acts["article"].tolist())):
-        yield article, _click_value(acts[acts["article"] == article])
+        if len(its := _without_undone_dislikes(acts[acts["article"] == article])):
+            yield article, _click_value(its)
+
+
+def _without_undone_dislikes(acts: Records) -> Records:
+    """Returns one reader's acts on one article, less their dislikes if the last was taken back."""
+    is_stance = FAMILY[acts["type"]] == EventType.DISLIKE.value
+    return acts[~is_stance] if EventType.UNDISLIKE in acts["type"][is_stance][-1:] else acts
 
 
 def _click_value(acts: Records) -> float:

@@ -71,10 +71,12 @@ def test_likes_collections_and_dislikes_stand_also_once_redis_is_rebuilt(site, p
     old = [event("ann", a, kind) for kind in kinds] + [event("ann", c, "dislike")]
     old.append(taken_back := event("ann", b, "like", clock.now() - DAY))
     site.send(*old, event("ann", b, "unlike"))
+    site.send(event("cat", c, "dislike", clock.now() - DAY), event("cat", c, "undislike"))
     pass_time(401 * DAY)
     site.send(("bob", d, "read"))
     trim(site)
     assert sorted(logged("ann")) == [(a, "collect"), (a, "like"), (b, "unlike"), (c, "dislike")]
+    assert logged("cat") == [(c, "undislike")]
 
     site.send(taken_back, *old[1:3])
     redis.client().flushall()

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
 
+from newsrec.offline.dislikes import without_undone
 from newsrec.reports.reads import reads_in
 from newsrec_core.arrays import Numbers
 from newsrec_core.event import EventType
@@ -15,8 +16,10 @@ _LEAST = 1e-4  # in place of zero, which a sparse matrix would take for an unrea
 def stays(acts: pl.DataFrame, default_seconds: float) -> pl.DataFrame:
     """Returns a row for each reader and article: all its reads' `seconds`, and `disliked`."""
     dwell = pl.col("dwell_seconds")
-    dislikes = acts.filter(type=EventType.DISLIKE.value).select(
-        "reader_id", "article", dislike=True
+    dislikes = (
+        without_undone(acts)
+        .filter(type=EventType.DISLIKE.value)
+        .select("reader_id", "article", dislike=True)
     )
     return (
         pl.concat([reads_in(acts), dislikes], how="diagonal")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from newsrec.offline.dislikes import without_undone
 from newsrec.offline.sql_rule.relevance import computed
 from newsrec_core.arrays import Numbers
 from newsrec_core.catalogue import Catalogue
@@ -75,6 +76,7 @@ def article_tables(
 
 def reader_tables(acts: pl.DataFrame, imported: pl.DataFrame, labels: pl.DataFrame) -> ReaderTables:
     """Returns the tables about readers. Imported categories or publishers replace all computed."""
+    acts = without_undone(acts)
     described = imported.filter(pl.col("kind") != "keyword")
     worked_out = computed(acts.join(described, "reader_id", "anti"), labels)
     relevances = pl.concat([imported, worked_out.join(imported, ["reader_id", "kind"], "anti")])

@@ -17,20 +17,23 @@ TIMED_SCHEMA = pl.Schema(
     {**SCHEMA, "time": pl.Int64(), "request_id": pl.String(), "dwell_seconds": pl.Float64()}
 )
 TIMED_ACTS = _ACTS.add_columns(event_time, *events.c["request_id", "dwell_seconds"])
-_CHOSE = events.c.type.in_((EventType.READ.value, EventType.DISLIKE.value))
+_CHOSE = events.c.type.in_(
+    (EventType.READ.value, EventType.DISLIKE.value, EventType.UNDISLIKE.value)
+)
+_IN_ORDER = events.c.reader_id, event_time, events.c.sequence
 _COUNTS = events.c.weight > WEIGHT_TO_EXCEED
 
 
 def of_readers(reader_ids: Sequence[str]) -> pl.DataFrame:
     """Returns these readers' acts, each reader's in the order in which they happened."""
-    in_order = _ACTS.order_by(events.c.reader_id, event_time, events.c.sequence)
+    in_order = _ACTS.order_by(*_IN_ORDER)
     parts = (in_order.where(events.c.reader_id.in_(part)) for part in in_parts(reader_ids))
     return pl.concat([SCHEMA.to_frame(), *(frame_of(query, SCHEMA) for query in parts)])
 
 
 def reads_and_dislikes(reader_ids: Sequence[str], *, for_crowd: bool = False) -> pl.DataFrame:
-    """Returns reads and dislikes, all or the crowd's, of few enough readers for one `IN (...)`."""
-    query = TIMED_ACTS.where(_CHOSE, events.c.reader_id.in_(reader_ids))
+    """Returns a few readers' reads, dislikes and undislikes in order, all or the crowd's."""
+    query = TIMED_ACTS.where(_CHOSE, events.c.reader_id.in_(reader_ids)).order_by(*_IN_ORDER)
     return frame_of(query.where(_COUNTS) if for_crowd else query, TIMED_SCHEMA)
 
 

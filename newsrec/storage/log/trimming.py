@@ -18,7 +18,7 @@ AT_ONCE = 2000  # rows in a transaction, which live events wait for
 _STANCES = (
     (EventType.LIKE.value, EventType.UNLIKE.value),
     (EventType.COLLECT.value, EventType.UNCOLLECT.value),
-    (EventType.DISLIKE.value,),
+    (EventType.DISLIKE.value, EventType.UNDISLIKE.value),
     (EventType.SUBSCRIBE.value,),
 )
 

@@ -98,6 +98,17 @@ def test_each_button_works_without_javascript_and_the_read_counts_once(site, ann
     assert kinds == ["read", "like", "collect", "unlike", "dislike", "share"]
 
 
+def test_not_interested_can_be_taken_back_and_is_never_lit_together_with_like(site, ann):
+    site.stock(1)
+    page, lit = ann.read("a000"), []
+    for button in ("Not interested", "Not interested", "Like", "Not interested", "Like"):
+        page = ann.press(page, button)
+        lit.append(page.texts("button[@aria-pressed='true']"))
+    assert lit == [["Not interested"], [], ["Like"], ["Not interested"], ["Like"]]
+    kinds = " ".join(kind for (kind,) in logged_events("type"))
+    assert kinds == "read dislike undislike like unlike dislike undislike like"
+
+
 def test_a_link_that_the_browser_only_prefetches_is_neither_served_nor_read(site):
     site.stock(1)
     guessing = Reader(sec_purpose="prefetch;prerender")

@@ -55,7 +55,7 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
         with skip_on_outage():
             ticket, done = _ticket(visit, reader_id, number), _reactions(visit, facts)
             may_react = visit.visitor.profiling and "retraction" not in document
-            if may_react or done["liked"] or done["saved"] or done["following"]:
+            if may_react or any(done.values()):
                 context |= done | {"ticket": ticket.text(reader_id), "may_react": may_react}
             if may_react:
                 context["friends"] = _friends(visit, number)

@@ -18,7 +18,8 @@ from newsrec_core.event import EventType
 
 SEEN_AT_ONCE = 100
 _EVENTS = ("like", "collect", "share", "dislike")
-_UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT}
+_UNDOES = {"unlike": EventType.LIKE, "uncollect": EventType.COLLECT, "undislike": EventType.DISLIKE}
+_ENDS = {"like": "undislike", "dislike": "unlike"}  # since a reader can't mean both
 
 
 @page("GET")
@@ -55,9 +56,11 @@ def react(visit: AppVisit) -> HttpResponse:
         visit = visit.for_removal()
     ticket = _ticket(visit)
     if kind in _UNDOES:
-        if visit.visitor.profiling or ticket.article in visit.history.in_effect(_UNDOES[kind]):
+        if visit.visitor.profiling or _would_undo(visit, kind, ticket):
             reports.record(visit, [ticket], kind)
     elif kind in _EVENTS:
+        if kind in _ENDS and _would_undo(visit, _ENDS[kind], ticket):
+            reports.record(visit, [ticket], _ENDS[kind])
         reports.record(visit, [ticket], kind)
     elif kind in ("follow", "unfollow"):
         _set_following(visit, ticket.article, kind == "follow")
@@ -78,6 +81,10 @@ def unfollow(visit: AppVisit, number: int) -> HttpResponse:
     """Unfollows a story. It needs neither a ticket nor profiling, since it only removes data."""
     _set_following(visit, number, False)
     return redirect("following")
+
+
+def _would_undo(visit: AppVisit, kind: str, ticket: Ticket) -> bool:
+    return ticket.article in visit.history.in_effect(_UNDOES[kind])
 
 
 def _set_following(visit: AppVisit, number: int, wanted: bool) -> None:

@@ -2,6 +2,8 @@
 
 import { report } from "./seen.js";
 
+const OPPOSITES = { like: "dislike", dislike: "like" }; // the server ends one when it gets the other
+
 export function watchReading(form) {
   history.replaceState(null, "", location.pathname + location.hash); // an address fit to share
   form.querySelector("[value=share]")?.removeAttribute("hidden");
@@ -45,14 +47,16 @@ async function press(form, button) {
     if (error.name !== "AbortError") status.textContent = error.advice ?? form.dataset.failed;
     return;
   }
-  if (toggle) {
-    button.setAttribute("aria-pressed", kind === toggle);
-    button.value = kind === toggle ? `un${toggle}` : toggle;
-    button.disabled = !form.dataset.dwell; // where nothing is recorded, a button only undoes
-  } else if (kind === "dislike") {
-    button.setAttribute("aria-pressed", true);
-    status.textContent = form.dataset.disliked;
-  }
+  if (!toggle) return;
+  light(button, kind === toggle);
+  button.disabled = !form.dataset.dwell; // where nothing is recorded, a button only undoes
+  if (kind in OPPOSITES) light(form.querySelector(`[data-toggle=${OPPOSITES[kind]}]`), false);
+  if (kind === "dislike") status.textContent = form.dataset.disliked;
+}
+
+function light(button, isOn) {
+  button.setAttribute("aria-pressed", isOn);
+  button.value = (isOn ? "un" : "") + button.dataset.toggle;
 }
 
 // Returns what to tell the reader: at worst the link itself, to copy by hand.
