@@ -98,6 +98,12 @@ def by_number(numbers: Iterable[int]) -> Iterator[Document]:
     return having("number", numbers, WITHOUT_TEXT)
 
 
+def with_headline(text: str, most: int = 100) -> list[Document]:
+    """Returns articles that have this headline, in any letter case and with any punctuation."""
+    wanted = {"$or": [{name: text} for name in mongo.HEADLINES], **NO_STUB}
+    return list(collection().find(wanted, WITHOUT_TEXT, limit=most, collation=mongo.AS_TYPED))
+
+
 def standing_for(number: int) -> Document | None:
     """Returns the article with this number, or the one that it was joined into."""
     while (found := collection().find_one({"number": number})) and "joined_to" in found:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
 from pymongo import MongoClient, ReturnDocument
+from pymongo.collation import Collation
 from pymongo.database import Database
 from pymongo.errors import ServerSelectionTimeoutError
 
@@ -33,6 +34,9 @@ _INDEXES = {
 # Fields of articles that many lack, and whose indexes leave those out.
 _SETS = ("copy_of", "fixed_copy_of", "story", "fixed_story", "analysis.story")
 _SPARSE = (*_SETS, "canonical_url", "guid", "former_ids", "unindexed", "written_in")
+# An article's own headline and its test's winner, which are found whatever their case and marks.
+HEADLINES = ("title", "headline.title")
+AS_TYPED = Collation("en", strength=2, alternate="shifted")
 # The names of earlier formats' indexes.
 _RETIRED = {"articles": {f"{name}_1" for name in ("url", *_SETS)}, "search": {"terms_1__id_-1"}}
 
@@ -92,6 +96,8 @@ def migrate(upgrade: Callable[[int], None]) -> None:
             database()[name].create_index(keys)
     for field in _SPARSE:
         database()["articles"].create_index(field, name=field, sparse=True)
+    for field in HEADLINES:
+        database()["articles"].create_index(field, name=field, sparse=True, collation=AS_TYPED)
     if stored and stored["version"] < FORMAT:
         for name, retired in _RETIRED.items():
             for index in retired.intersection(database()[name].index_information()):

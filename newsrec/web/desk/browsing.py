@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsrec.articles.search import index
+from newsrec.web.desk import finding
 from newsrec.web.desk.rows import State
 from newsrec_core.arrays import Floats, Mask, Numbers, numbers
 from newsrec_core.article_counters import CLICKS, READS, SERVINGS
@@ -59,9 +60,8 @@ def _searched(selection: Selection, catalogue: Catalogue) -> tuple[Numbers, bool
         every = np.arange(len(catalogue.published), dtype=np.int32)
         among = _of_edition_and_kind(selection, every, catalogue)
     matches = index.find(question, among)
-    found = dict.fromkeys(
-        [catalogue.number_of.get(question, 0), *sorted(matches, key=matches.__getitem__)]
-    )
+    named = (each["number"] for each in finding.matches(question, selection.editions))
+    found = dict.fromkeys([*named, *sorted(matches, key=matches.__getitem__)])
     return catalogue.known(numbers(found)), len(matches) == index.MOST_FOUND
 
 

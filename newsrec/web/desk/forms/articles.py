@@ -1,18 +1,15 @@
-"""The forms and fields for writing an article, naming one, and regrouping one."""
+"""The form for writing an article."""
 
 from typing import Any, cast
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from newsrec.articles.editing import NEW
-from newsrec.articles.editions import may_see
-from newsrec.articles.fields import ARTICLES, FIELDS, Field
+from newsrec.articles.fields import FIELDS, Field
 from newsrec.articles.holds import given_value
 from newsrec.base import clock
 from newsrec.base.time import as_datetime, as_time
-from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.editions import known_editions
 from newsrec.web.desk.forms.fields import ColumnFormField, ColumnLinesField, DeskForm, MomentField
@@ -91,40 +88,6 @@ def _form_field(field: Field) -> forms.Field:
 
 
 ArticleForm.base_fields |= {field.name: _form_field(field) for field in FIELDS if field.on_form}
-
-
-class ArticleField(ColumnFormField):
-    """A field that takes an article's id, and cleans to its document."""
-
-    bound: frozenset[str] = frozenset()  # the user's editions, which `ArticleLookup` sets
-
-    def __init__(self, **options: Any) -> None:
-        widget = suggesting("headlines", placeholder="Its headline or id")
-        super().__init__(ARTICLES["id"], widget=widget, **options)
-
-    def clean(self, value: Any) -> Document | None:
-        if (article_id := super().clean(value)) is None:
-            return None
-        document = articles.get(article_id)
-        if document is None or not may_see(self.bound, document.get("editions", ())):
-            advice = "Choose a headline as you type, or copy the id from the article’s page."
-            raise ValidationError(f"No article has this id. {advice}")
-        return document
-
-
-class ArticleLookup(DeskForm):
-    """A form that names articles, and finds only those that the user may see."""
-
-    def __init__(self, request: HttpRequest, data: Any, **options: Any) -> None:
-        super().__init__(data, **options)
-        for field in self.fields.values():
-            if isinstance(field, ArticleField):
-                field.bound = bound_to(request)
-
-
-class RegroupForm(ArticleLookup):
-    bond = forms.ChoiceField(choices={"copy_of": "copies", "story": "story"})
-    other = ArticleField(required=False)
 
 
 def _as_shown(document: Document) -> Document:

@@ -11,8 +11,8 @@ from newsrec.engine import Module
 from newsrec.files.columns import EVENTS, READERS
 from newsrec.storage import articles
 from newsrec.web.api import options
-from newsrec.web.desk.forms.articles import ArticleField, ArticleLookup
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, EditionField, LinesField
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, EditionField
+from newsrec.web.desk.forms.naming import ArticleField, ArticleLookup, ArticlesField
 from newsrec.web.desk.forms.selection import KINDS
 from newsrec.web.desk.suggestions import suggesting
 from newsrec.web.desk.wording import MODULE_LISTS
@@ -52,7 +52,7 @@ class ModuleForm(ArticleLookup):
     )
     max_age_hours = forms.FloatField(label="Hours old, at most", required=False, min_value=0)
     surface = ColumnFormField(_LABEL, label="Its own surface")
-    candidates = LinesField(label="Among these ids")
+    candidates = ArticlesField(label="Among these articles")
 
     MAIN = ("name", "list", "limit")
 

@@ -3,8 +3,8 @@
 from django import forms
 
 from newsrec.files.columns import EVENTS, READERS
-from newsrec.web.desk.forms.articles import ArticleField, ArticleLookup
 from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, EditionField
+from newsrec.web.desk.forms.naming import ArticleField, ArticleLookup
 from newsrec.web.desk.forms.rules import group_choices, subscriber_field
 from newsrec.web.desk.suggestions import suggesting
 

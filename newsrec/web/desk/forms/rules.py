@@ -16,11 +16,11 @@ from newsrec.policy.groups import typical_members
 from newsrec.rules import saving
 from newsrec.web.desk.forms.fields import (
     ColumnFormField,
-    DeskForm,
     EditionsField,
     LinesField,
     MomentField,
 )
+from newsrec.web.desk.forms.naming import ArticleLookup, ArticlesField
 from newsrec.web.desk.served_layouts import module_names
 from newsrec.web.desk.wording import ACTIONS, LISTS
 
@@ -41,7 +41,7 @@ def subscriber_field() -> forms.TypedChoiceField:
     )
 
 
-class RuleForm(DeskForm):
+class RuleForm(ArticleLookup):
     """The form of a rule. Once it is valid, `rule` is what it describes, unsaved."""
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
@@ -64,7 +64,7 @@ class RuleForm(DeskForm):
         help_text="Of the readers who get a page between the start and the deadline.",
     )
     note = forms.CharField(required=False, help_text="Why, if the name doesn’t say.")
-    articles = LinesField(help_text="Ids, one a line.")
+    articles = ArticlesField(help_text="Ids, addresses or whole headlines, one a line.")
     categories = LinesField(label="Sections", help_text="One a line.")
     publishers = LinesField()
     tags = LinesField()
@@ -114,7 +114,7 @@ class RuleForm(DeskForm):
         self, request: HttpRequest, data: Any, stored: StoredRule | None, initial: dict[str, Any]
     ) -> None:
         super().__init__(
-            data, initial=(_as_shown(stored) if stored else {"version": NEW}) | initial
+            request, data, initial=(_as_shown(stored) if stored else {"version": NEW}) | initial
         )
         self.stored = stored
         self.offer_editions(request)

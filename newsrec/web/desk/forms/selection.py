@@ -22,7 +22,7 @@ _AGES = {
 
 
 class SelectionForm(DeskForm):
-    q = forms.CharField(label="Words or id", required=False, max_length=256)
+    q = forms.CharField(label="Words, address or id", required=False, max_length=256)
     section = forms.CharField(
         required=False, max_length=LABEL_LENGTH, widget=suggesting("sections")
     )

@@ -33,7 +33,8 @@ from newsrec.web.desk.audit_trail import entries_for
 from newsrec.web.desk.charts import chart
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.editions import as_filter, is_own
-from newsrec.web.desk.forms.articles import ArticleForm, RegroupForm
+from newsrec.web.desk.forms.articles import ArticleForm
+from newsrec.web.desk.forms.naming import RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
 from newsrec.web.desk.rights import Right, actor_of, bound_to
@@ -142,7 +143,7 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
     if other is None:
         duplicate_overrides.separate(actor, facts, grouping, catalogue)
     elif other["number"] == number:
-        raise UserError("That is this article’s own id. Give the other article’s.")
+        raise UserError("That is this article itself. Name the other one.")
     else:
         duplicate_overrides.join(actor, facts, articles.facts(other), grouping, catalogue)
     wait_for_refresh()
