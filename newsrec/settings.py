@@ -102,7 +102,7 @@ AUTH_PASSWORD_VALIDATORS = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_web / "app" / "templates"],
+        "DIRS": [_web / "app" / "templates", _web / "api" / "guide" / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -181,7 +181,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "COMPONENT_SPLIT_REQUEST": True,  # or a client would have to send what is only answered
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["newsrec.web.api.enums.name_enums"],
+    "POSTPROCESSING_HOOKS": [
+        "newsrec.web.api.enums.name_enums",
+        "newsrec.web.api.guide.document.add_guide",
+    ],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVERS": [{"url": _config.mount or "/"}],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -35,12 +35,14 @@ class NoSuchArticle(UserError):
         super().__init__("No article with that id is published just now.")
 
 
-def send_breaking(actor: Actor, article_id: str) -> bool:
-    """Sends an article to every reader as breaking news. Returns False if it was sent before."""
+def send_breaking(actor: Actor, article_id: str, *, dry_run: bool = False) -> bool:
+    """Sends an article to every reader as breaking news, only once. Returns whether it did now."""
     document = _standing(article_id, actor.editions)
     editions.require_own(actor.editions, document)
     if document.get("kind") == "sponsored":
         raise UserError("A sponsored article can't be sent as breaking news.")
+    if dry_run:
+        return False
     number = document["number"]
     trigger = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
     with sql.transacting():

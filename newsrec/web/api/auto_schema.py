@@ -15,12 +15,15 @@ from newsrec.web.api.operation_names import NAMES
 class AutoSchema(openapi.AutoSchema):
     def get_operation_id(self) -> str:
         if self._route in NAMES:
-            return NAMES[self._route][1]
+            return NAMES[self._route].id
         warn(f"{self._route} has no name in newsrec/web/api/operation_names.py")
         return super().get_operation_id()
 
     def get_tags(self) -> list[str]:
-        return [NAMES[self._route][0]] if self._route in NAMES else super().get_tags()
+        return [NAMES[self._route].tag] if self._route in NAMES else super().get_tags()
+
+    def get_summary(self) -> str | None:
+        return NAMES[self._route].summary if self._route in NAMES else None
 
     def get_serializer_name(self, serializer: Serializer[Any], direction: Direction) -> str:
         """Returns `Rule` for `RuleFields`. In a request, that becomes `RuleRequest`."""

@@ -42,4 +42,6 @@ class SchemaView(_WithProblems, SpectacularJSONAPIView):
 
 class DocsView(_WithProblems, SpectacularSwaggerSplitView):
     url_name = "schema"
+    title = "newsrec’s API"
+    template_name_js = "api/page.js"
     known_options = {"script": False}  # with which the page asks for its own script

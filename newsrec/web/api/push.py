@@ -45,7 +45,12 @@ class ReceiptFields(serializers.Serializer[Any]):
 
 class BreakingFields(serializers.Serializer[Any]):
     article_id = ColumnSerializerField(ARTICLES["id"])
-    sent = serializers.BooleanField(read_only=True, help_text="False if it was sent before.")
+    dry_run = serializers.BooleanField(
+        default=False, write_only=True, help_text="Check that it could be sent, and send nothing."
+    )
+    sent = serializers.BooleanField(
+        read_only=True, help_text="False if it was sent before, or in a dry run."
+    )
 
 
 class LiveFields(serializers.Serializer[Any]):
@@ -149,9 +154,10 @@ class BreakingView(EditorRoute):
     @operation({202: BreakingFields}, request=BreakingFields)
     def post(self, request: Request) -> HttpResponse:
         """Sends an article to every reader as breaking news. It can't be taken back."""
-        article_id = fields_of(request, BreakingFields)["article_id"]
+        given = fields_of(request, BreakingFields)
+        article_id, dry_run = given["article_id"], given["dry_run"]
         with _as_problems():
-            sent = notifications.send_breaking(actor_of(request), article_id)
+            sent = notifications.send_breaking(actor_of(request), article_id, dry_run=dry_run)
         return json({"article_id": article_id, "sent": sent}, status=202)
 
 

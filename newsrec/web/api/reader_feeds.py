@@ -76,11 +76,15 @@ class FeedAddressesView(Route):
 
 
 class AllFeedAddressesView(InstallationRoute):
-    @operation({204: None})
+    @operation(
+        {204: None},
+        parameters=[Parameter("dry_run", bool, description="Check the key, and revoke nothing.")],
+    )
     def delete(self, request: Request) -> HttpResponse:
         """Revokes the addresses of every reader's feeds, as when an export of them has leaked."""
-        addresses.revoke(None)
-        actor_of(request).did("revoked the feeds of every", Kind.READER)
+        if not options.flag(request.query_params, "dry_run"):
+            addresses.revoke(None)
+            actor_of(request).did("revoked the feeds of every", Kind.READER)
         return no_content()
 
 

@@ -65,7 +65,10 @@ class GhostSignatureScheme(OpenApiAuthenticationExtension):  # type: ignore[no-u
     name = "ghostSignature"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        description = "Made by Ghost, with the secret from `newsrec key create NAME --ghost`."
+        description = (
+            "Ghost sends `sha256=HEX, t=MILLISECONDS`: the HMAC of the body and then that time, by "
+            "the secret from `newsrec key create NAME --ghost`. On the API's page, give the secret."
+        )
         return {"type": "apiKey", "in": "header", "name": HEADER, "description": description}
 
 

@@ -101,7 +101,8 @@ def test_the_python_client_drives_a_site(make, origin, key, monkeypatch, capsys)
     from newsrec_client.api.articles import put_article
     from newsrec_client.api.events import send_events
     from newsrec_client.api.pages import get_layout
-    from newsrec_client.api.readers import create_token, erase_reader
+    from newsrec_client.api.readers import create_token
+    from newsrec_client.api.removal import erase_reader
 
     with AuthenticatedClient(origin, key) as server:
         for day, id in enumerate(IDS):
