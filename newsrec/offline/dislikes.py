@@ -5,7 +5,7 @@ import polars as pl
 from newsrec_core.event import EventType
 
 _TYPE = pl.col("type")
-_IS_DISLIKE, _IS_UNDOING = _TYPE == EventType.DISLIKE.value, _TYPE == EventType.UNDISLIKE.value
+_IS_DISLIKE, _IS_UNDOING = EventType.DISLIKE.value == _TYPE, EventType.UNDISLIKE.value == _TYPE
 
 
 def without_undone(acts: pl.DataFrame) -> pl.DataFrame:

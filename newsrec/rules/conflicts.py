@@ -70,6 +70,9 @@ def _idle_parts(rule: Rule, catalogue: Catalogue, now: int) -> Iterator[str]:
     gone = [id for id, each in stored.items() if not each.stands_at(start)]
     if gone and rule.action in (*_RESERVING, "boost"):
         yield f"Not live when the rule starts, so shown only once that changes: {_some(gone)}."
+    late = [id for id, each in stored.items() if now < rule.ends_at <= each.published_at]
+    if late:
+        yield f"Published only after the rule ends, so it does nothing for them: {_some(late)}."
     if unlike := [id for id, each in stored.items() if rule.access not in ("", each.access)]:
         yield f"Left out while their access isn’t “{rule.access}”: {_some(unlike)}."
     for facet, value in rule.labels:

@@ -16,8 +16,10 @@ from newsrec.policy.groups import typical_members
 from newsrec.policy.rule_cache import unended
 from newsrec.storage.log.stretches import end_of_log
 from newsrec.storage.signal_feed import LogMark
+from newsrec_core.time import MINUTE
 
 MOST = 200  # that haven't ended, since each costs every page a little
+_JUST_NOW = MINUTE  # by which a caller's clock and its request may lag
 
 # A change to one of these makes another audience or another story, so its count starts again.
 _COUNTED = ("action", "articles", "access", "starts_at", "subscriber", *StoredRule.SCOPE)
@@ -31,8 +33,19 @@ def check(rule: StoredRule) -> None:
         choices = "; ".join(known)
         raise ValidationError({"groups": f"There is no group {unknown[0]}. There are: {choices}."})
     now = clock.now()
+    if rule.action == "must_know":
+        check_end(rule, now)
     if rule.state(now) != "ended" and unended(now).exclude(name=rule.name).count() >= MOST:
         raise ValidationError(f"Up to {MOST} rules can be live or scheduled. End or delete one.")
+
+
+def check_end(rule: StoredRule, now: int) -> None:
+    """Refuses an end that has passed, unless the rule had it before, or is being ended now."""
+    if rule.ends_at is None or rule.ends_at > now:
+        return
+    stored = StoredRule.objects.filter(name=rule.name).first()
+    if not stored or (rule.ends_at != stored.ends_at and rule.ends_at < now - _JUST_NOW):
+        raise ValidationError({"ends_at": "This has passed, so the rule would do nothing."})
 
 
 def save(actor: Actor, rule: StoredRule, version: int | None = None) -> bool:

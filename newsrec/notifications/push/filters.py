@@ -13,9 +13,14 @@ from newsrec.social import accounts, ties
 from newsrec.storage import articles
 from newsrec.storage.log import likes
 from newsrec_core.article import Article
+from newsrec_core.policy import Policy
 from newsrec_core.query import Query
+from newsrec_core.reader import Reader
+from newsrec_core.rule import ListName, Rule
 
-SURFACE = "push"  # for editors' rules
+# The surface and the list whose exclusions hold for notifications.
+SURFACE = "push"
+LIST: ListName = "recommended"
 
 Recipients = Mapping[int, Recipient]
 
@@ -27,7 +32,7 @@ def showable(
     allowed = {
         (reader, article.number)
         for article, numbers in _by_article(candidates)
-        if article.stands_at(now) and article.kind != "sponsored"
+        if not why_not_news(article, now)
         for reader in _open_to(article, {number: recipients[number] for number in numbers}, now)
     }
     known = _with_known_accounts(candidates)
@@ -52,6 +57,26 @@ def sendable(
     ]
 
 
+def why_not_news(article: Article, now: int) -> str | None:
+    """Returns why nobody is notified of an article, whatever the rules, or None if some may be."""
+    if article.is_sponsored:
+        return "A sponsored article makes no notification."
+    return None if article.stands_at(now) else "It is scheduled, expired, retracted or withdrawn."
+
+
+def exclusions_of(article: Article) -> Policy:
+    """Returns the site's policy, with no rules but those that exclude the article for anyone."""
+    policy = site_policy()
+    everywhere = (rule.on_pages_of(()) for rule in policy.rules)
+    exclusions = tuple(r for r in everywhere if r.action == "exclude" and r.is_about(article))
+    return replace(policy, rules=exclusions)
+
+
+def excluding(reader: Reader, exclusions: Policy, now: int) -> tuple[Rule, ...]:
+    """Returns those of the exclusions that hold for this reader's notifications."""
+    return engine.in_force(Query(reader, now, surface=SURFACE), exclusions, LIST)
+
+
 def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[Article, set[int]]]:
     """Yields each of the candidates' articles that has arrived, with the readers it is for."""
     theirs = defaultdict(set)
@@ -64,20 +89,13 @@ def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[A
 
 def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int]:
     """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
-    ids, policy = [each.id for each in recipients.values()], site_policy()
+    ids, exclusions = [each.id for each in recipients.values()], exclusions_of(article)
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
-    everywhere = (rule.on_pages_of(()) for rule in policy.rules)
-    exclusions = tuple(r for r in everywhere if r.action == "exclude" and r.is_about(article))
-    policy = replace(policy, rules=exclusions)
-    choices, known = readers.choices_of(ids), readers.for_scopes(ids, [r.scope for r in exclusions])
-
-    def is_excluded(id: str) -> bool:
-        query = Query(known[id], now, surface=SURFACE)
-        return bool(engine.in_force(query, policy, "recommended"))
-
+    choices = readers.choices_of(ids)
+    known = readers.for_scopes(ids, [rule.scope for rule in exclusions.rules])
     for number, (id, *_) in recipients.items():
         off = any(c.level == "off" and (c.facet, c.value) in labels for c in choices.get(id, ()))
-        if not off and not (exclusions and is_excluded(id)):
+        if not off and not (exclusions.rules and excluding(known[id], exclusions, now)):
             yield number
 
 

@@ -1,4 +1,4 @@
-"""Triggers notifications by hand, marks them seen or opened, and sets where they are sent."""
+"""Triggers a live notification, marks any seen or opened, and sets where they are sent."""
 
 from collections.abc import Collection, Iterable
 
@@ -35,25 +35,8 @@ class NoSuchArticle(UserError):
         super().__init__("No article with that id is published just now.")
 
 
-def send_breaking(actor: Actor, article_id: str, *, dry_run: bool = False) -> bool:
-    """Sends an article to every reader as breaking news, only once. Returns whether it did now."""
-    document = _standing(article_id, actor.editions)
-    editions.require_own(actor.editions, document)
-    if document.get("kind") == "sponsored":
-        raise UserError("A sponsored article can't be sent as breaking news.")
-    if dry_run:
-        return False
-    number = document["number"]
-    trigger = {"kind": Cause.BREAKING, "article": number, "time": clock.now()}
-    with sql.transacting():
-        _, new = Trigger.objects.get_or_create(trigger, key=f"{Cause.BREAKING}:{number}")
-        if new:
-            actor.did("sent as breaking news", Kind.ARTICLE, article_id)
-    return new
-
-
 def go_live(account_id: str, article_id: str | None, bound: Collection[str] = ()) -> None:
-    article = _standing(article_id, bound)["number"] if article_id else None
+    article = standing(article_id, bound)["number"] if article_id else None
     with sql.writing():
         if account := accounts.find(account_id):
             Trigger.objects.create(
@@ -157,7 +140,8 @@ def delete_webhook(actor: Actor, name: str) -> bool:
     return bool(deleted)
 
 
-def _standing(article_id: str, bound: Collection[str]) -> Document:
+def standing(article_id: str, bound: Collection[str]) -> Document:
+    """Returns a live article of the `bound` editions, or raises NoSuchArticle."""
     found = articles.get(article_id)
     if not found or not editions.may_see(bound, found.get("editions", ())):
         raise NoSuchArticle

@@ -16,7 +16,7 @@ from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
 from newsrec.files.columns import EVENTS, URL_LENGTH
 from newsrec.models import Webhook
-from newsrec.notifications.push import inbox, notifications, web_push
+from newsrec.notifications.push import breaking, inbox, notifications, web_push
 from newsrec.web.api import options
 from newsrec.web.api.access import actor_of, editions_of
 from newsrec.web.api.articles import document_or_404
@@ -49,7 +49,7 @@ class BreakingFields(serializers.Serializer[Any]):
         default=False, write_only=True, help_text="Check that it could be sent, and send nothing."
     )
     sent = serializers.BooleanField(
-        read_only=True, help_text="False if it was sent before, or in a dry run."
+        read_only=True, help_text="False if it or a copy was sent before, or in a dry run."
     )
 
 
@@ -157,7 +157,7 @@ class BreakingView(EditorRoute):
         given = fields_of(request, BreakingFields)
         article_id, dry_run = given["article_id"], given["dry_run"]
         with _as_problems():
-            sent = notifications.send_breaking(actor_of(request), article_id, dry_run=dry_run)
+            sent = breaking.send(actor_of(request), article_id, dry_run=dry_run)
         return json({"article_id": article_id, "sent": sent}, status=202)
 
 

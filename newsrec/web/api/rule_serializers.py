@@ -98,5 +98,15 @@ WHY = inline_serializer(
         "last_in": inline_serializer(
             "LastIn", {"id": s.CharField(), "score": s.FloatField()}, allow_null=True
         ),
+        "surfaces": inline_serializer(
+            "OnSurface",
+            {
+                "surface": s.CharField(allow_null=True),
+                "shown": s.BooleanField(),
+                "reason": s.CharField(),
+            },
+            many=True,
+            help_text="The `surface` that was asked for, or else each. The rest is of the first.",
+        ),
     },
 )

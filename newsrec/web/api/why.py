@@ -9,7 +9,7 @@ from newsrec.base import clock
 from newsrec.engine import Module
 from newsrec.pages import readers
 from newsrec.rules.visits import RecentVisit
-from newsrec.rules.why_in_layout import explain_visit
+from newsrec.rules.why_by_surface import explain_surfaces
 from newsrec.web.api import options
 from newsrec.web.api.articles import document_or_404
 from newsrec.web.api.base import EditorRoute, json, operation, ready_site
@@ -40,7 +40,8 @@ class WhyView(EditorRoute):
         visit = RecentVisit(query, "recommended")
         if query.module:
             visit = RecentVisit(query, LAYOUT, (Module(query.module),))
-        found = explain_visit(document["number"], visit, snapshot, policy)
+        surfaces = explain_surfaces(document["number"], visit, snapshot, policy)
+        found = surfaces[0].found
         known, rival = snapshot.catalogue.articles, found.rival
         return json(
             {
@@ -49,5 +50,9 @@ class WhyView(EditorRoute):
                 "rules": [rule.name for rule in found.rules],
                 "score": found.score,
                 "last_in": rival and {"id": known[rival.article].id, "score": rival.score},
+                "surfaces": [
+                    {"surface": surface, "shown": there.shown, "reason": there.reason}
+                    for surface, there in surfaces
+                ],
             }
         )

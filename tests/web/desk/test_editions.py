@@ -139,7 +139,8 @@ def test_an_article_of_every_edition_is_seen_but_not_changed(site, nan):
     site.stock(1, "wire")
     site.stock(1, "own", editions=["north"])
     site.stock(1, "advert", editions=["North"], kind="sponsored")
-    assert [id for id, _ in nan.get("breaking/").context["offered"]] == ["own000"]
+    offers = nan.get("breaking/").context["offers"]
+    assert [offer.article.id for offer in offers if not offer.obstacle] == ["own000"]
     page = f"articles/{number_of('wire000')}/"
     assert "you can’t change it" in nan.reads(page)
     assert nan.get(f"{page}edit/").status_code == 403

@@ -140,3 +140,52 @@ def test_a_rule_for_a_module_is_previewed_on_the_layouts_that_have_it(site, eve)
     assert "On lists of the latest; in the module side" in words_of(eve.post("rules/new/", **rule))
     site.settle()
     assert "in the module Side, at position 3" in eve.reads("why/", article="advert", module="side")
+
+
+def test_why_answers_for_every_surface_unless_one_is_named(site, eve):
+    site.stock(3)
+    for name, scope in {"not in app": {"surfaces": ["app"]}, "cold": {"lists": ["hot"]}}.items():
+        site.http.put(f"/rules/{name}", json={"action": "exclude", "articles": ["a001"], **scope})
+    site.settle()
+    said = eve.reads("why/", article="a001")
+    assert "it is not shown through app An editor's rule excludes it: “not in app”" in said
+    assert "widget shown" in said
+    assert "“cold”: on " in said
+    named = eve.reads("why/", article="a001", surface="widget")
+    assert "it is shown" in named
+    assert "“not in app”: through app" in named
+    assert "depends on the surface" not in named + eve.reads("why/", article="a002")
+    surfaces = site.http.get("/readers/ann/why/a001").json()["surfaces"]
+    assert {s["surface"]: s["shown"] for s in surfaces} == {
+        None: True,
+        "app": False,
+        "widget": True,
+    }
+
+
+@pytest.mark.parametrize("action", ["pin", "boost", "bury", "exclude", "must_know"])
+def test_no_rule_is_given_an_end_that_has_passed_without_a_word(site, eve, action):
+    site.stock(1)
+    rule, past = {"action": action, "articles": "a000", "reach": 80}, "2020-01-01T10:00:00"
+    assert "This has passed" in words_of(eve.post("rules/new/", name="r", ends_at=past, **rule))
+    assert not StoredRule.objects.exists()
+    rule |= {"articles": ["a000"], "reach": 0.8 if action == "must_know" else None}
+    answer = site.http.put("/rules/r", json=rule | {"ends_at": f"{past}Z"})
+    assert answer.status_code == (400 if action == "must_know" else 201)
+    assert "has passed" in answer.text
+
+
+def test_a_must_know_rule_can_be_ended_now_and_annotated_later(site, eve, pass_time):
+    site.stock(1)
+
+    def put(ends_at, **more):
+        rule = {"action": "must_know", "articles": ["a000"], "reach": 0.8, **more}
+        return site.http.put("/rules/r", json=rule | {"ends_at": format_time(ends_at)}).status_code
+
+    now = clock.now()
+    assert [put(now + HOUR), put(now - HOUR), put(now)] == [201, 400, 200]
+    pass_time(HOUR)
+    assert put(now, note="It went well.") == 200
+    path = f"rules/{StoredRule.objects.get().pk}/edit/"
+    said = words_of(eve.post(path, **fields_of(eve.get(path)) | {"note": "Very well."}))
+    assert "Saved. It has ended" in said

@@ -21,7 +21,9 @@ class WhyForm(ArticleLookup):
     reader = ColumnFormField(READERS["id"], label="Or one reader’s id", required=False)
     edition = EditionField()
     region = ColumnFormField(EVENTS["region"])
-    surface = ColumnFormField(EVENTS["device"])
+    surface = ColumnFormField(
+        EVENTS["device"], widget=forms.TextInput({"placeholder": "Every one"})
+    )
     module = ColumnFormField(EVENTS["device"], label="Module", widget=suggesting("modules"))
 
     @property

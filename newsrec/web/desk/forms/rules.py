@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from newsrec.articles.editing import NEW
+from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.time import as_datetime, as_time
 from newsrec.files.columns import READERS
@@ -145,6 +146,7 @@ class RuleForm(ArticleLookup):
         self.rule = StoredRule(**fields)
         try:
             saving.check(self.rule)
+            saving.check_end(self.rule, clock.now())
         except ValidationError as error:
             self.add_error(None, error)
 

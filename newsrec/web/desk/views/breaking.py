@@ -1,56 +1,81 @@
 """The view that previews breaking news, and sends it to every reader."""
 
+from typing import NamedTuple
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.base import clock
 from newsrec.models import Cause, Trigger
-from newsrec.notifications.push import notifications
+from newsrec.notifications.push import breaking as sending
+from newsrec.notifications.push.notifications import NoSuchArticle
 from newsrec.storage import articles
+from newsrec.storage.mongo import Document
+from newsrec.web.desk import finding
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.editions import is_own, visible, within
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.state import site_cache_of
+from newsrec_core.article import Article
 
 LISTED = 20
 LOOKED_AT = 200  # of those that were sent, since some may be other editions'
+_SENT_BEFORE = "It, or a copy of it, has been sent before, and doesn’t go twice."
+
+
+class Offer(NamedTuple):
+    article: Article
+    title: str
+    obstacle: str | None
+    caveat: str
 
 
 @page(get=Right.LOOK, post=Right.EDIT, by_edition=True)
 def breaking(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        if notifications.send_breaking(actor_of(request), _given(request.POST.get("article", ""))):
-            messages.success(request, "It is on its way.")
-        else:
-            messages.info(request, "That has been sent before, and doesn’t go twice.")
-        return redirect("admin:breaking")
-    site_cache, now = site_cache_of(request), clock.now()
-    asked = _given(request.GET.get("article", ""))
+        return _send(request)
+    site_cache, now, bound = site_cache_of(request), clock.now(), bound_to(request)
+    asked = request.GET.get("article", "").strip()
     triggers = Trigger.objects.filter(kind=Cause.BREAKING).order_by("-time")
     catalogue, sent = site_cache.snapshot.catalogue, triggers.values_list("article", "time")
     times = dict(sent[:LOOKED_AT])
-    newest = within(bound_to(request), catalogue.everything.as_of(now), catalogue)[:LISTED].tolist()
+    newest = within(bound, catalogue.everything.as_of(now), catalogue)[:LISTED].tolist()
     found = visible(request, articles.by_number([*newest, *filter(None, times)]))
     documents = {each["number"]: each for each in found}
-    offered = [articles.get(asked)] if asked else [documents.get(number) for number in newest]
+    unsent = [documents[n] for n in newest if n in documents and n not in times]
+    offered = finding.matches(asked, bound)[:LISTED] if asked else unsent
     return show(
         request,
         "breaking",
         "Breaking news",
         asked=asked,
         policy=site_cache.policy,
-        offered=[
-            (each["_id"], each)
-            for each in offered
-            if each and is_own(request, each) and each.get("kind") != "sponsored"
-            if articles.facts(each).stands_at(now) and each["number"] not in times
-        ],
-        sent=[(documents[number], time) for number, time in times.items() if number in documents][
-            :LISTED
-        ],
+        offers=[_offer(request, each, now) for each in offered],
+        sent=[(documents[n], time) for n, time in times.items() if n in documents][:LISTED],
     )
 
 
-def _given(text: str) -> str:
-    return text.replace("\0", "").strip()
+def _send(request: HttpRequest) -> HttpResponse:
+    if (document := finding.find(request.POST.get("article", ""), bound_to(request))) is None:
+        raise NoSuchArticle
+    if sending.send(actor_of(request), document["_id"]):
+        caveat = _caveat(articles.facts(document), clock.now())
+        messages.success(request, f"It is on its way. {caveat}".strip())
+    else:
+        messages.info(request, _SENT_BEFORE)
+    return redirect("admin:breaking")
+
+
+def _offer(request: HttpRequest, document: Document, now: int) -> Offer:
+    article = articles.facts(document)
+    if not is_own(request, document):
+        obstacle: str | None = "It isn’t your editions’ alone."
+    else:
+        obstacle = _SENT_BEFORE if sending.was_sent(article) else sending.obstacle(article, now)
+    return Offer(article, document["title"], obstacle, "" if obstacle else _caveat(article, now))
+
+
+def _caveat(article: Article, now: int) -> str:
+    names = ", ".join(f"“{rule.name}”" for rule in sending.narrowing(article, now))
+    return f"A rule keeps it from some readers: {names}." if names else ""

@@ -41,6 +41,11 @@ from newsrec_core.rule import ANY_PRICE
 PAGE_SIZE = 50
 EXAMPLES = 3
 ARTICLES_IN_LIST = 3
+_WHEN_IT_ACTS = {
+    "live": "",
+    "scheduled": "It does nothing until its start.",
+    "ended": "It has ended, so it does nothing.",
+}
 
 
 @page(get=Right.LOOK, by_edition=True)
@@ -80,7 +85,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         form.add_error("name", "Another rule has this name.")
         return _form_page(request, form)
     wait_for_refresh()
-    messages.success(request, "Saved.")
+    messages.success(request, f"Saved. {_WHEN_IT_ACTS[form.rule.state(clock.now())]}".strip())
     return redirect("admin:rule", form.rule.pk)
 
 

@@ -10,11 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from coldstart.groups import groups_of
 from newsrec.base import clock
 from newsrec.engine import Module
+from newsrec.models import StoredRule
 from newsrec.pages import readers
 from newsrec.pages.site_cache import SiteCache
 from newsrec.policy.groups import typical_members
 from newsrec.rules.visits import RecentVisit, modules_of, recent_visits
 from newsrec.rules.why import Explanation
+from newsrec.rules.why_by_surface import explain_surfaces, rules_about
 from newsrec.rules.why_in_layout import explain_visit
 from newsrec.web.desk.decorators import page, require, show
 from newsrec.web.desk.editions import editions_shown
@@ -24,7 +26,7 @@ from newsrec.web.desk.rows import row_of
 from newsrec.web.desk.served_layouts import latest_layouts, module_names
 from newsrec.web.desk.slates import lines_of
 from newsrec.web.desk.suggestions import headlines
-from newsrec.web.desk.wording import FEATURES, source_name
+from newsrec.web.desk.wording import FEATURES, scope_of, source_name
 from newsrec.web.state import site_cache_of
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
@@ -65,9 +67,9 @@ def _answer(
     editions = editions_shown(request, edition)
     modules = _layout_with(request, where["module"]) if "module" in where else ()
 
-    def explained(visit: RecentVisit) -> Explanation:
+    def as_asked(visit: RecentVisit) -> RecentVisit:
         asked = RecentVisit(replace(visit.query, **where), visit.page, modules or visit.modules)
-        return explain_visit(number, asked.in_editions(editions), snapshot, policy)
+        return asked.in_editions(editions)
 
     if reader:
         one, others = readers.current([reader], policy)[0], []
@@ -79,11 +81,26 @@ def _answer(
             (group,) if group else (), segments=(segment,) if segment else (), subscriber=subscriber
         )
         others = recent_visits(READERS, now, lambda ids: _members(ids, scope, site_cache.policy))
+    visit = as_asked(RecentVisit(Query(one, now), "recommended"))
+    surfaces = explain_surfaces(number, visit, snapshot, policy)
+    # The editor is asking about wherever it doesn't show, and most of all about a rule there.
+    detailed = min(surfaces, key=lambda each: (each.found.shown, each.found.stage != "filter"))
+    differ = len({(each.found.shown, each.found.cause) for each in surfaces}) > 1
+    acting = {rule.name for each in surfaces for rule in each.found.rules}
+    covering = rules_about(number, now, snapshot, policy)
+    elsewhere = {r.name for r in covering if r.action == "exclude" and r.reaches(editions)} - acting
     return {
         "row": row_of(request, article),
-        "outcomes": _by_outcome([explained(visit) for visit in others]),
+        "outcomes": _by_outcome(
+            [explain_visit(number, as_asked(each), snapshot, policy) for each in others]
+        ),
         "asked": len(others),
-        **_in_detail(explained(RecentVisit(Query(one, now), "recommended")), number, site_cache),
+        "surfaces": surfaces if differ else [],
+        "detailed": detailed,
+        "elsewhere": [
+            (rule, scope_of(rule)) for rule in StoredRule.objects.filter(name__in=elsewhere)
+        ],
+        **_in_detail(detailed.found, number, site_cache),
     }
 
 
