@@ -44,6 +44,11 @@ class Home:
         return self.path / "restoring"
 
     @property
+    def running_address(self) -> Path:
+        """The file in which `up` keeps the settings of the site's address while it runs."""
+        return self.path / "run" / "address.json"
+
+    @property
     def sockets(self) -> Path:
         """The sockets' folder: in the home, unless that path is too long or would need escaping."""
         inside = self.path / "run"

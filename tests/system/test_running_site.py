@@ -44,6 +44,10 @@ class TestOnSqlite:
             pages = pool.map(lambda path: ids(http, path, category="imported"), paths)
         assert sorted(id for page in pages for id in page) == imported
 
+    def test_a_command_prints_the_port_that_up_was_given(self, installation, http):
+        printed = installation.run("key", "create", "blog", "--ghost").stdout
+        assert printed.startswith(f"{http.base_url}hooks/ghost\n")
+
     def test_beat_refreshes_the_hot_values(self, http):
         article = {"title": "Liked", "tags": ["beat"], "published_at": clock.now() - 36 * HOUR}
         http.put("/articles/liked", json=article).raise_for_status()

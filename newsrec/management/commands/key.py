@@ -2,14 +2,17 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.utils.timezone import localtime
 
 from newsrec.accounts import keys
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
+from newsrec.management.progress import say
 from newsrec.models import ApiKey, Role
 from newsrec.models.api_key import RATE_LIMIT, VISITOR_RATE_LIMIT
+from newsrec.ops.runtime.installation import running_since
 from newsrec.web.widget.origins import normal_origin
 from newsrec.web.widget.tag import line_to_paste
 
@@ -79,7 +82,7 @@ class Command(HomeCommand):
     ) -> None:
         if role == Role.PUBLIC:
             key = keys.create(name, role, origins=_normal(origins), **fields)
-            self.stdout.write(f"{line_to_paste(key)}\n{key}")
+            self.stdout.write(f"{line_to_paste(_address(), key)}\n{key}")
         elif origins:
             raise UserError("Only a key with --role public has origins.")
         else:
@@ -91,7 +94,14 @@ class Command(HomeCommand):
         if role != Role.SERVER or origins:
             raise UserError("A key for Ghost takes neither --role nor --origin.")
         key = ApiKey.objects.get(digest=ApiKey.digest_of(keys.create(name, role, **fields)))
-        self.stdout.write(f"{config().address}api/v1/hooks/ghost\n{keys.signing_secret(key)}")
+        self.stdout.write(f"{_address()}api/v1/hooks/ghost\n{keys.signing_secret(key)}")
+
+
+def _address() -> str:
+    """Returns the site's address, with a remark if `up` may yet be given another."""
+    if not config().public_url and running_since(config()) is None:
+        say(f"The site isn't running, so this assumes that it will be at {config().address}")
+    return config().address
 
 
 def _add_limits(parser: ArgumentParser) -> None:
@@ -120,4 +130,4 @@ def _columns(key: ApiKey) -> list[str]:
     if key.role == Role.PUBLIC:
         limits += f", {key.visitor_rate_limit} from one address"
     more = " ".join(key.origins), limits, ", ".join(key.editions)
-    return [key.name, key.role, f"{key.created_at:%Y-%m-%d}", *more]
+    return [key.name, key.role, f"{localtime(key.created_at):%Y-%m-%d}", *more]

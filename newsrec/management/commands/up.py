@@ -15,7 +15,7 @@ from newsrec.base.config import Config, config, override
 from newsrec.base.errors import UserError
 from newsrec.base.variables import meanings_of
 from newsrec.management.base import HomeCommand
-from newsrec.ops.runtime import embedded
+from newsrec.ops.runtime import embedded, running_address
 from newsrec.ops.runtime.installation import home_locked
 from newsrec.ops.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
 from newsrec.ops.runtime.services import PARTS, site_services
@@ -77,7 +77,11 @@ class Command(HomeCommand):
         raise_open_file_limit()
         if "web" in options["only"]:
             check_port_is_free(config())
-        with home_locked(config()), super().setup_context(options):
+        with (
+            home_locked(config()),
+            running_address.announced(config()),
+            super().setup_context(options),
+        ):
             yield
 
     def handle(self, *args: Any, **options: Any) -> None:

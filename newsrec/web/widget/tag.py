@@ -2,8 +2,6 @@
 
 from django.utils.html import format_html
 
-from newsrec.base.config import config
-
 # The script comes after the first paint, too late to make room for itself. An empty <svg> holds
 # the room, because it has a size without a style attribute, which a strict policy would block.
 # In a shadow root, the page's styles can't resize it. Only the page's parser makes one of a
@@ -16,5 +14,5 @@ _LINE = (
 )
 
 
-def line_to_paste(key: str) -> str:
-    return format_html(_LINE, config().address, key)
+def line_to_paste(address: str, key: str) -> str:
+    return format_html(_LINE, address, key)

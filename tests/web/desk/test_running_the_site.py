@@ -86,6 +86,16 @@ def test_a_job_is_run_now(site, eve):
     assert audit_trail("job") == ["eve started job groups"]
 
 
+def test_a_keys_line_has_the_public_address_or_else_the_browsers(site, ada, configure):
+    def line():
+        fields = {"name": "paper", "role": "public", "origins": "https://paper.example"}
+        return words_of(ada.client.post("/desk/keys/", fields, HTTP_HOST="localhost:9001"))
+
+    assert 'src="http://localhost:9001/api/v1/widget.js' in line()
+    configure(public_url="https://recs.example")
+    assert 'src="https://recs.example/api/v1/widget.js' in line()
+
+
 def test_a_schedule_is_paused_and_resumed(site, ada):
     assert "hasn't started yet" in words_of(ada.post("jobs/feeds/pause/"))
     task, every = (

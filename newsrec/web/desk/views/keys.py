@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from newsrec.accounts import keys
 from newsrec.articles.editions import rows_within
+from newsrec.base.config import config
 from newsrec.models import ApiKey
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.keys import KeyForm
@@ -22,7 +23,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         key = keys.create(actor=actor_of(request), **form.key_fields())
         secrets = {f"The key {form.cleaned_data['name']}": key}
         if form.cleaned_data["origins"]:
-            secrets["The line to paste into your pages"] = line_to_paste(key)
+            secrets["The line to paste into your pages"] = line_to_paste(_address(request), key)
         return show(request, "secret", "A new key", secrets=secrets, back="admin:keys")
     working_first = _keys(request).order_by(F("revoked_at").desc(nulls_first=True), "-pk")
     return show(request, "keys", "Keys", keys=working_first, form=form)
@@ -34,6 +35,13 @@ def revoke(request: HttpRequest, number: int) -> HttpResponse:
     keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
     messages.success(request, f"{key.name} stops working within two seconds.")
     return redirect("admin:keys")
+
+
+def _address(request: HttpRequest) -> str:
+    """Returns the site's public address, or without one, that by which this browser reached it."""
+    if config().public_url:
+        return config().address
+    return request.build_absolute_uri(f"{config().mount}/")
 
 
 def _keys(request: HttpRequest) -> QuerySet[ApiKey]:
