@@ -24,6 +24,14 @@ def nightly() -> None:
     run_overdue(registry.nightly_jobs())
 
 
+@app.task(name="newsrec.tasks.run_night")
+def run_night() -> None:
+    """Runs the night if it was asked for out of turn, as by the desk's button."""
+    from newsrec.scheduling.night import run_if_asked
+
+    run_if_asked()
+
+
 @app.task(name="newsrec.tasks.catch_up")
 def catch_up() -> None:
     """Makes up for what a crash, a failure or a stop has left undone."""
@@ -32,6 +40,7 @@ def catch_up() -> None:
     from newsrec.scheduling.runs import fail_abandoned
 
     fail_abandoned()
+    run_night()
     if not PeriodicTask.objects.filter(name=NIGHTLY_TASK, enabled=False).exists():
         nightly()
 

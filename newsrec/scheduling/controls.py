@@ -1,12 +1,15 @@
 """Starts jobs out of turn, and pauses their schedules."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django_celery_beat.models import PeriodicTask
 from kombu.exceptions import OperationalError
 
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base.errors import StoreDown, UserError
-from newsrec.scheduling.job import Job
+from newsrec.scheduling import night
+from newsrec.scheduling.job import NIGHTLY_TASK, Job
 from newsrec.scheduling.queues import BATCH, app
 
 
@@ -18,11 +21,26 @@ def queue(job: str) -> None:
 
 
 def run_now(actor: Actor, job: Job) -> None:
-    actor.require_all_editions("Running a job")
-    if PeriodicTask.objects.filter(name=job.task_name, enabled=False).exists():
-        actor.require_admin("Running a job that is paused")
+    _require_right_to_run(actor, job.task_name)
     queue(job.name)
     actor.did("started", Kind.JOB, job.name)
+
+
+def run_night(actor: Actor) -> bool:
+    """Has a worker run the night's jobs in order. Returns False if a night is under way already."""
+    _require_right_to_run(actor, NIGHTLY_TASK)
+    if not night.ask():
+        return False
+    with suppress(OperationalError):  # each minute's `catch_up` finds the request too
+        app.send_task("newsrec.tasks.run_night", queue=BATCH, retry=False)
+    actor.did("started", Kind.JOB, "nightly")
+    return True
+
+
+def _require_right_to_run(actor: Actor, task_name: str) -> None:
+    actor.require_all_editions("Running a job")
+    if PeriodicTask.objects.filter(name=task_name, enabled=False).exists():
+        actor.require_admin("Running a job that is paused")
 
 
 @transaction.atomic

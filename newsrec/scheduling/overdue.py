@@ -4,7 +4,7 @@ The recorded runs decide, and beat only prompts. So two beats, a change of the c
 worker and a site that was down are all the same case.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 from zoneinfo import ZoneInfo
@@ -14,14 +14,16 @@ from django.utils import timezone
 from newsrec.base.config import config
 from newsrec.models import JobRun
 from newsrec.scheduling.job import Job
-from newsrec.storage.lease import Lease
+from newsrec.scheduling.night import lease
 
 _MOST_TRIES = 7  # by when the wait is longer than a day
 
 
-def run_overdue(jobs: Iterable[Job]) -> None:
+def run_overdue(jobs: Sequence[Job]) -> None:
     """Runs tonight's overdue jobs. Retries go last, so one that hangs or crashes delays none."""
-    with Lease("nightly").taken(wait=False) as mine:
+    if not any(is_overdue(job.name, timezone.now()) for job in jobs):
+        return  # without the lease, which says that a night is running
+    with lease().taken(wait=False) as mine:
         tonight = JobRun.objects.filter(started_at__gte=latest_night(timezone.now()))
         tried = set(tonight.values_list("job", flat=True).distinct())
         for job in sorted(jobs, key=lambda job: job.name in tried) if mine else ():

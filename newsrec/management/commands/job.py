@@ -10,7 +10,7 @@ from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 from newsrec.models import JobRun
-from newsrec.scheduling import registry
+from newsrec.scheduling import night, registry
 
 
 class Command(HomeCommand):
@@ -32,14 +32,17 @@ class Command(HomeCommand):
             raise UserError(f"There is no job {name}. Choose nightly, or one of {names}.")
         jobs = registry.nightly_jobs() if name == "nightly" else [registry.on_demand(name)]
         runs = []
-        with ExitStack() as helpers:
+        with ExitStack() as stack:
+            if name == "nightly":
+                stack.enter_context(night.lease().taken(wait=True))
+                stack.enter_context(night.answering_requests())
             for job in jobs:
                 with progress_bar(job.name):
                     runs.append(run := job.run())
                 self.stdout.write(f"{run}. {run.outcome}")
                 # Training needs the articles analysed, and then takes as long as the rest together.
                 if name == "nightly" and job.name == "related" and retraining.is_long(clock.now()):
-                    helpers.enter_context(alongside("job", "model"))
+                    stack.enter_context(alongside("job", "model"))
         refresh_barrier.wait_for_refresh()
         if failed := [run.job for run in runs if run.status == JobRun.Status.FAILED]:
             raise UserError(

@@ -82,6 +82,7 @@ _ROUTES = [
     path("readers/", readers.reader, name="reader"),
     path("settings/", settings.settings, name="settings"),
     path("jobs/", jobs.listing, name="jobs"),
+    path("jobs/nightly/run/", jobs.run_night, name="run_night"),
     path("jobs/<slug:name>/run/", jobs.run, name="run_job"),
     path("jobs/<slug:name>/pause/", jobs.pause, name="pause_job"),
     path("models/", models.listing, name="models"),

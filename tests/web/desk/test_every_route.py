@@ -69,6 +69,7 @@ ROUTES = {
     "experiments/{experiment}/edit/": (EDIT, EDIT),
     "experiments/{experiment}/step/": (NOBODY, EDIT),
     "jobs/": (LOOK, NOBODY),
+    "jobs/nightly/run/": (NOBODY, EDIT),
     "jobs/hot/run/": (NOBODY, EDIT),
     "jobs/hot/pause/": (NOBODY, ADMIN),
     "models/": (LOOK, NOBODY),

@@ -1,14 +1,17 @@
 """The views that list, start and pause jobs."""
 
+from contextlib import suppress
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from redis import RedisError
 
 from newsrec.base import clock
 from newsrec.base.time import as_datetime
-from newsrec.scheduling import controls
+from newsrec.scheduling import controls, night
 from newsrec.scheduling.job import Job
-from newsrec.scheduling.registry import all_jobs
+from newsrec.scheduling.registry import all_jobs, nightly_jobs
 from newsrec.scheduling.status import job_statuses
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.rights import Right, actor_of
@@ -16,7 +19,20 @@ from newsrec.web.desk.rights import Right, actor_of
 
 @page(get=Right.LOOK)
 def listing(request: HttpRequest) -> HttpResponse:
-    return show(request, "jobs", "Jobs", statuses=job_statuses(as_datetime(clock.now())))
+    state = None
+    with suppress(RedisError):  # which the page's alarms tell of
+        state = night.state()
+    # After the state, so that a page which finds the night over has its last job's outcome.
+    statuses = {each.job.name: each for each in job_statuses(as_datetime(clock.now()))}
+    nightly = [statuses[job.name] for job in nightly_jobs()]
+    return show(request, "jobs", "Jobs", statuses=statuses.values(), nightly=nightly, night=state)
+
+
+@page(post=Right.EDIT)
+def run_night(request: HttpRequest) -> HttpResponse:
+    if not controls.run_night(actor_of(request)):
+        messages.info(request, "A night is under way already, so no other was started.")
+    return redirect("admin:jobs")
 
 
 @page(post=Right.EDIT)
