@@ -1,12 +1,13 @@
 """Checks that an experiment's design can run, and says what is wrong if it can't."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from newsrec.base.errors import UserError
 from newsrec.engine import FEATURES
 from newsrec.experiments.metrics import metrics_of
-from newsrec.models import Experiment, StoredRule
+from newsrec.models import AuditEntry, Experiment, StoredRule
 from newsrec.models.experiment_design import MOST_ARMS, Arm, Design
 from newsrec.policy import overrides
 from newsrec.storage import rankers
@@ -15,9 +16,9 @@ LEAST_SHARE = 0.001
 MOST_UNENDED = 20
 
 
-def check(design: Design, others: Iterable[Experiment]) -> None:
-    """Raises a UserError unless the design can run beside the `others`."""
-    _check_shares(design)
+def check(design: Design, others: Iterable[Experiment], via: AuditEntry.Via) -> None:
+    """Raises a UserError, worded for the way that it came, unless it can run beside `others`."""
+    _check_shares(design, partial(share_in_words, via))
     for arm in design.arms:
         _check_arm(arm)
     _check_kind(design)
@@ -30,20 +31,25 @@ def check(design: Design, others: Iterable[Experiment]) -> None:
     _check_overlap(design, list(others))
 
 
-def _check_shares(design: Design) -> None:
-    names = [arm.name for arm in design.arms]
+def share_in_words(via: AuditEntry.Via, share: float) -> str:
+    """Returns a share as its user gives one: in per cent on the desk, and else as a fraction."""
+    return f"{share * 100:g}%" if via == AuditEntry.Via.DESK else f"{share:g}"
+
+
+def _check_shares(design: Design, spell: Callable[[float], str]) -> None:
+    names, least, whole = [arm.name for arm in design.arms], spell(LEAST_SHARE), spell(1)
     if not 2 <= len(names) <= MOST_ARMS:
         raise UserError(f"An experiment needs from 2 to {MOST_ARMS} arms.")
     for arm in design.arms:
         if names.count(arm.name) > 1:
             raise UserError(f"Two arms have the name {arm.name}.")
         if not LEAST_SHARE <= arm.share < 1:
-            raise UserError(f"The share of {arm.name} must be from {LEAST_SHARE} to under 1.")
+            raise UserError(f"The share of {arm.name} must be from {least} to under {whole}.")
     if not math.isclose(total := sum(arm.share for arm in design.arms), 1, abs_tol=1e-6):
-        shares = " + ".join(f"{arm.name} {arm.share:g}" for arm in design.arms)
-        raise UserError(f"The shares must sum to 1, and {shares} is {total:g}.")
+        shares = " + ".join(f"{arm.name} {spell(arm.share)}" for arm in design.arms)
+        raise UserError(f"The shares must sum to {whole}, and {shares} is {spell(total)}.")
     if not LEAST_SHARE <= design.traffic <= 1:
-        raise UserError(f"The traffic must be from {LEAST_SHARE} to 1.")
+        raise UserError(f"The traffic must be from {least} to {whole}.")
 
 
 def _check_arm(arm: Arm) -> None:

@@ -16,7 +16,7 @@ from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.experiments import changed_units
-from newsrec.experiments.checks import check
+from newsrec.experiments.checks import check, share_in_words
 from newsrec.experiments.report import Results
 from newsrec.models import AuditEntry, Experiment, ExperimentCount, StoredRule
 from newsrec.models.experiment_design import Arm, Design
@@ -43,7 +43,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
     stored = Experiment.objects.select_for_update().filter(name=name).first()
     if stored and stored.ended_at:
         raise WrongState(f"{name} has ended. Delete it, or use another name.")
-    check(design, others)
+    check(design, others, actor.via)
     _require_role(actor, "Changing" if stored else "Starting", design)
     if stored:
         _require_role(actor, "Changing", stored.plan)
@@ -57,7 +57,7 @@ def put(actor: Actor, name: str, design: Design) -> bool:
         raise UserError("The unit, the layer and being a holdback can't change once it has begun.")
     experiment = stored or _new(name, design, others)
     experiment.design, experiment.state = after, State.RUNNING
-    _assign_slots(experiment, design, others)
+    _assign_slots(actor, experiment, design, others)
     _save(actor, experiment, "changed" if stored else "started", before, after)
     if before.get("arms") != after["arms"]:
         _count_afresh(experiment, clock.now() if stored else experiment.started_at)
@@ -160,14 +160,17 @@ def _in_layer(design: Design, others: list[Experiment]) -> list[Experiment]:
     return [each for each in others if design.layer and each.plan.layer == design.layer]
 
 
-def _assign_slots(experiment: Experiment, design: Design, others: list[Experiment]) -> None:
+def _assign_slots(
+    actor: Actor, experiment: Experiment, design: Design, others: list[Experiment]
+) -> None:
     shares = {arm.name: arm.share for arm in design.arms}
     experiment.arm_slots = slots.allocate(shares, experiment.arm_slots)
     taken = [n for each in _in_layer(design, others) for n in slots.expand(each.layer_slots)]
     try:
         allocated = slots.allocate({"": design.traffic}, {"": experiment.layer_slots}, taken)
     except ValueError as error:
-        raise UserError(f"The layer {design.layer} has a traffic of only {error} left.") from None
+        left = share_in_words(actor.via, error.args[0])
+        raise UserError(f"The layer {design.layer} has a traffic of only {left} left.") from None
     experiment.layer_slots = allocated[""]
 
 

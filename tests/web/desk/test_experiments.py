@@ -59,6 +59,21 @@ def test_an_admin_estimates_starts_ramps_up_and_ships(site, ada, pass_time):
     ]
 
 
+def test_shares_are_in_per_cent_in_the_desks_errors_and_fractions_in_the_apis(site, ada):
+    form(ada, name="first", layer="top", traffic=70)
+    errors = {
+        "must sum to 100%, and control 50% + new 40.5% is 90.5%.": {"arm1_share": 40.5},
+        "The share of control must be from 0.1% to under 100%.": {"arm0_share": 100},
+        "The traffic must be from 0.1% to 100%.": {"traffic": 0},
+        "has a traffic of only 30% left.": {"layer": "top"},
+    }
+    for error, fields in errors.items():
+        assert error in words_of(form(ada, name="second", **fields))
+    arms = [{"name": name, "share": 0.4} for name in "ab"]
+    refusal = site.http.put("/experiments/second", json={"arms": arms})
+    assert "must sum to 1, and a 0.4 + b 0.4 is 0.8." in refusal.text
+
+
 def test_an_admin_starts_a_holdback_and_a_receiver_side_test(site, ada):
     said = form(ada, name="year", kind="holdback", arm0_share=5, arm1_share=95)
     assert "Fixed as they were at the start" in words_of(said)

@@ -12,7 +12,7 @@ from newsrec.experiments.checks import check
 from newsrec.experiments.lifecycle import unended
 from newsrec.experiments.metrics import metrics_of
 from newsrec.files.columns import READERS
-from newsrec.models import Experiment
+from newsrec.models import AuditEntry, Experiment
 from newsrec.models.experiment_design import GUARD, MOST_ARMS, Design
 from newsrec.policy.overrides import as_text
 from newsrec.web.api.experiment_serializers import NAME, DesignFields
@@ -125,7 +125,7 @@ class ExperimentForm(DeskForm):
             raise ValidationError(f"An arm can name up to 20 rules of each kind: {fields.errors}")
         self.design: Design = fields.validated_data
         try:
-            check(self.design, unended(but=given["name"]))
+            check(self.design, unended(but=given["name"]), AuditEntry.Via.DESK)
         except UserError as error:
             raise ValidationError(str(error)) from None
 
