@@ -9,6 +9,7 @@ from django.test import Client
 
 from newsrec.web.desk.forms import sign_in
 from newsrec_core.time import HOUR
+from tests.web.desk.staff import audit_trail
 
 IN, WRONG, REFUSED = "in", "wrong", "refused"
 
@@ -80,7 +81,9 @@ def test_after_a_change_of_password_only_the_browser_that_made_it_is_known(owner
     before.tries("right")
     changer.client.force_login(owner)
     fields = {"old_password": "right", "new_password1": new, "new_password2": new}
+    changer.client.post("/desk/password_change/", fields | {"old_password": "wrong"})
     changer.client.post("/desk/password_change/", fields)
+    assert audit_trail("person") == [f"{owner} changed the password of person {owner}"]
     for _ in range(10):
         Browser().tries("guess")
     assert (before.tries(new), changer.tries(new)) == (REFUSED, IN)
