@@ -145,6 +145,7 @@ DEFAULT_FROM_EMAIL = _config.mail_from
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if _mail.scheme else 'filebased'}.EmailBackend"
 EMAIL_FILE_PATH = _config.home / "mail"
 EMAIL_HOST = _mail.hostname
+EMAIL_USE_LOCALTIME = True
 EMAIL_PORT = _mail.port or 0  # which leaves it to smtplib: 25, or 465 with SSL
 EMAIL_HOST_USER = unquote(_mail.username or "")
 EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
@@ -156,7 +157,7 @@ UNFOLD = {
     "SITE_TITLE": "newsrec",
     "SITE_HEADER": "newsrec desk",
     "SITE_SYMBOL": "newspaper",
-    "SITE_URL": _config.address if _config.app else None,
+    "SITE_URL": f"{_config.mount}/" if _config.app else None,
     "SHOW_HISTORY": False,
     "SIDEBAR": {"navigation": "newsrec.web.desk.navigation.menu"},
     "COLORS": {

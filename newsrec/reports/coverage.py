@@ -5,6 +5,7 @@ from statistics import median
 import numpy as np
 
 from exposure.concentration import spread_of
+from newsrec.base.time import as_datetime
 from newsrec.pages import stream
 from newsrec.pages.site_cache import SiteCache
 from newsrec.reports import coverage_store
@@ -24,10 +25,9 @@ def record(time: int) -> str:
     pages, slots = _slots_since(time - DAY)
     served = spread_of(slots, new)
     read = spread_of(snapshot.counters.by_article.reads_since(time - DAY + HOUR), new)
-    earlier = [day for day in coverage_store.latest(USUAL_DAYS + 1) if day["_id"] < time // DAY]
-    coverage_store.save(
-        time // DAY, {"pages": pages, "served": served._asdict(), "read": read._asdict()}
-    )
+    today = (as_datetime(time).date() - coverage_store.FIRST_DAY).days
+    earlier = [day for day in coverage_store.latest(USUAL_DAYS + 1) if day["_id"] < today]
+    coverage_store.save(today, {"pages": pages, "served": served._asdict(), "read": read._asdict()})
     if not pages:
         return "No page was served in the last day"
     outcome = (

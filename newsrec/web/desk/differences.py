@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from newsrec.web.desk.templatetags.desk import NOTHING, plain
+from newsrec.web.desk.templatetags.desk import NOTHING, exactly, plain
 
 
 class Difference(NamedTuple):
@@ -18,13 +18,20 @@ def differences(
     """Lists the fields that differ. A long text is cut to the place where it starts to differ."""
     found = []
     for name in {**before, **after}:
-        texts = [plain(side.get(name)) for side in (before, after)]
+        texts = [_as_text(name, side.get(name)) for side in (before, after)]
         if before.get(name) != after.get(name) and texts != [NOTHING, NOTHING]:
             if longest and max(map(len, texts)) > longest:
                 start = max(0, _shared_length(*texts) - longest // 4)
                 texts = [_excerpt(text, start, start + longest) for text in texts]
             found.append(Difference(name.replace("_", " "), *texts))
     return found
+
+
+def _as_text(name: str, value: object) -> str:
+    """Returns a value as text. A time is stored in UTC, and shown in the site's zone."""
+    if name.endswith("_at") and isinstance(value, str):
+        return exactly(value)
+    return plain(value)
 
 
 def _shared_length(one: str, other: str) -> int:

@@ -4,12 +4,12 @@ from datetime import datetime
 
 import orjson
 from django import template
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
+from django.utils.timezone import make_aware
 
 from newsrec.base import clock
-from newsrec.base.time import as_datetime
+from newsrec.base.time import as_datetime, as_time
 from newsrec.headlines.findings import as_chance, as_gain
 
 NOTHING = "–"
@@ -50,8 +50,9 @@ def duration(seconds: float | None) -> str:
 
 
 @register.filter
-def exactly(time: int | datetime | None) -> str:
-    return NOTHING if time is None else f"{_moment(time):%-d %b %Y, %H:%M:%S %Z}"
+def exactly(time: int | str | datetime | None) -> str:
+    """Formats milliseconds, ISO 8601 with an offset, or a datetime, in the site's zone."""
+    return NOTHING if time is None or time == "" else f"{_moment(time):%-d %b %Y, %H:%M:%S %Z}"
 
 
 @register.filter
@@ -78,10 +79,13 @@ def plain(value: object) -> str:
             return "yes" if value else "no"
         case list() | tuple():
             return ", ".join(map(plain, value))
+        case datetime():  # a form gives a local one with no zone
+            return exactly(value if value.tzinfo else make_aware(value))
         case dict():
             return orjson.dumps(value).decode()
     return str(value)
 
 
-def _moment(time: int | datetime) -> datetime:
-    return timezone.localtime(time) if isinstance(time, datetime) else as_datetime(time)
+def _moment(time: int | str | datetime) -> datetime:
+    moment = datetime.fromisoformat(time) if isinstance(time, str) else time
+    return as_datetime(as_time(moment) if isinstance(moment, datetime) else moment)

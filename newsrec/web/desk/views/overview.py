@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -111,7 +111,7 @@ def _site_figures(request: HttpRequest) -> dict[str, Any]:
         "chosen": chosen,
         "measures": _measures(period, site_cache, now),
         "sources": [(source_name(each.source), each) for each in site.by_source(period)],
-        "nights": [(date(1970, 1, 1) + timedelta(day["_id"]), day) for day in nights],
+        "nights": [(coverage_store.FIRST_DAY + timedelta(day["_id"]), day) for day in nights],
         "behind": tail.is_behind(now),
     }
 
