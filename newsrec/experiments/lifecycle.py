@@ -38,7 +38,7 @@ class WrongState(UserError):
 
 @transaction.atomic
 def put(actor: Actor, name: str, design: Design) -> bool:
-    """Starts an experiment, or changes it as it runs. Returns whether it is new."""
+    """Starts an experiment, or changes one, which stays paused if it is. Returns if it is new."""
     others = unended(but=name)
     stored = Experiment.objects.select_for_update().filter(name=name).first()
     if stored and stored.ended_at:
@@ -50,13 +50,11 @@ def put(actor: Actor, name: str, design: Design) -> bool:
     design = _with_fixed_holdback(design, stored) if design.holdback else design
     before, after = stored.design if stored else {}, _as_json(design)
     if stored and before == after:
-        if stored.state == State.PAUSED:
-            start(actor, name)
         return False
     if stored and any(before[key] != after[key] for key in ("unit", "layer", "holdback")):
         raise UserError("The unit, the layer and being a holdback can't change once it has begun.")
     experiment = stored or _new(name, design, others)
-    experiment.design, experiment.state = after, State.RUNNING
+    experiment.design = after
     _assign_slots(actor, experiment, design, others)
     _save(actor, experiment, "changed" if stored else "started", before, after)
     if before.get("arms") != after["arms"]:
@@ -153,7 +151,9 @@ def _unended(name: str) -> Experiment:
 def _new(name: str, design: Design, others: list[Experiment]) -> Experiment:
     salts = [each.layer_salt for each in _in_layer(design, others)] or [secrets.token_hex(16)]
     now, salt = clock.now(), secrets.token_hex(16)
-    return Experiment(name=name, salt=salt, layer_salt=salts[0], started_at=now, since=now)
+    return Experiment(
+        name=name, state=State.RUNNING, salt=salt, layer_salt=salts[0], started_at=now, since=now
+    )
 
 
 def _in_layer(design: Design, others: list[Experiment]) -> list[Experiment]:
