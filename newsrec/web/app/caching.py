@@ -7,7 +7,7 @@ plain HTTP, where `Vary` guards their HTTP cache and owner.js their back/forward
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 
-from newsrec.web.app.cookies import cookie_name
+from newsrec.web.cookies import cookie_name
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")  # which browsers trust as they do HTTPS
 _SCRIPT_COOKIE = "newsrec_script"  # set by owner.js

@@ -20,10 +20,10 @@ from newsrec.base.config import config
 from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import caching, first_request
-from newsrec.web.app.cookies import cookie_name, delete_cookie
 from newsrec.web.app.refusals import Refusal, refusal_page
 from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import Visitor
+from newsrec.web.cookies import cookie_name, delete_cookie
 from newsrec.web.state import site_cache_of, state_of
 
 View: TypeAlias = Callable[..., HttpResponse]

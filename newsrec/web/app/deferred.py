@@ -9,8 +9,8 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 
 from exposure.record import Exposure
-from newsrec.web.app.cookies import cookie_name, set_cookie
 from newsrec.web.app.tickets import Ticket
+from newsrec.web.cookies import cookie_name, set_cookie
 
 
 @dataclass

@@ -15,6 +15,7 @@ from newsrec.files.columns import READERS
 from newsrec.notifications.push.web_push import ENDPOINT_LENGTH
 from newsrec.social.follows import NAME_LENGTH
 from newsrec.web.app.labels import Label
+from newsrec.web.forms.editing import EditForm
 
 PASSWORD_LENGTH = 256
 _PASSWORD_FAULTS = {
@@ -87,7 +88,11 @@ class ProfileForm(Form):
         return {name: self.cleaned_data[name] for name in ("age", "gender")}
 
 
-class LanguagesForm(Form):
+class DetailsForm(ProfileForm, EditForm):
+    pass
+
+
+class LanguagesForm(Form, EditForm):
     def __init__(self, data: Any, offered: Iterable[str], chosen: Sequence[str]) -> None:
         super().__init__(data, initial={"languages": list(chosen)})
         self.fields["languages"] = forms.MultipleChoiceField(
@@ -110,14 +115,14 @@ def _time_zones() -> list[tuple[str, str]]:
     return [(name, name) for name in sorted(available_timezones())]
 
 
-class HighlightsForm(EmailForm):
+class HighlightsForm(EmailForm, EditForm):
     hour = forms.TypedChoiceField(
         label=_("Hour"), coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
     )
     timezone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones)
 
 
-class SocialForm(Form):
+class SocialForm(Form, EditForm):
     name = forms.CharField(
         label=_("Your name"),
         help_text=_("Anyone can find you by it. Without one, you are only a number."),
@@ -129,7 +134,7 @@ class SocialForm(Form):
     )
 
 
-class NotificationsForm(Form):
+class NotificationsForm(Form, EditForm):
     notifications = forms.BooleanField(label=_("Send me notifications"), required=False)
     timezone = forms.ChoiceField(
         label=_("Time zone"), required=False, choices=lambda: [("", _("Not given")), *_time_zones()]

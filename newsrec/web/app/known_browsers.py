@@ -10,7 +10,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from newsrec.web.app.cookies import cookie_name, set_cookie
+from newsrec.web.cookies import cookie_name, set_cookie
 
 LINK_OPTION = "browser"  # in a query, a token counts as it does in the cookie
 _SALT = "newsrec.known_browser"

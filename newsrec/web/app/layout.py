@@ -11,9 +11,9 @@ from newsrec.base.config import config
 from newsrec.base.time import as_datetime
 from newsrec.notifications.push import inbox
 from newsrec.web.app import labels
-from newsrec.web.app.cookies import cookie_name
 from newsrec.web.app.notices import claim_alerts
 from newsrec.web.app.visit import AppVisit, skip_on_outage
+from newsrec.web.cookies import cookie_name
 
 SECTIONS_IN_MENU = 10
 

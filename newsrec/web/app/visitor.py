@@ -13,7 +13,7 @@ from newsrec.base.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import deadlines
 from newsrec.storage.log import erasures
-from newsrec.web.app.cookies import cookie_name, set_cookie
+from newsrec.web.cookies import cookie_name, set_cookie
 from newsrec.web.user_agents import from_crawler
 from newsrec_core.time import DAY
 

@@ -15,6 +15,7 @@ from newsrec.base.errors import UserError
 from newsrec.storage.failures import store_failure
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.site import desk
+from newsrec.web.forms.resubmissions import carried_out
 from newsrec.web.state import state_of
 
 View: TypeAlias = Callable[..., HttpResponse]
@@ -73,6 +74,13 @@ def show(
 ) -> HttpResponse:
     context = {**desk.each_context(request), "title": title, **context}
     return render(request, f"desk/{template}.html", context, status=status)
+
+
+def show_secrets(
+    request: HttpRequest, title: str, secrets: dict[str, str], back: str
+) -> HttpResponse:
+    """Renders a new password or key, which only a second press of the same form shows again."""
+    return carried_out(show(request, "secret", title, secrets=secrets, back=back))
 
 
 def _explained(error: Exception) -> tuple[HTTPStatus, str]:

@@ -3,7 +3,7 @@
 import pytest
 
 from newsrec.models import SocialAccount, Suggestion
-from newsrec.web.app.cookies import cookie_name
+from newsrec.web.cookies import cookie_name
 from tests.support.processes import eventually
 from tests.support.stores import stores_with
 from tests.web.app.readers import Page, Reader

@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from newsrec.base import clock
 from newsrec.models import Account
-from newsrec.web.app.cookies import cookie_name
+from newsrec.web.cookies import cookie_name
 from newsrec_core.time import DAY
 from tests.web.app.readers import Reader
 

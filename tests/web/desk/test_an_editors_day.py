@@ -3,10 +3,11 @@
 import re
 
 import pytest
+from django.contrib.auth import authenticate
 from playwright.sync_api import expect
 
 from newsrec.base.config import config
-from newsrec.models import Experiment
+from newsrec.models import Experiment, Member
 from tests.web.app.browsing import served_under_a_prefix
 from tests.web.desk.staff import audit_trail
 
@@ -146,3 +147,33 @@ def test_few_articles_are_held_back_unless_the_editor_says_otherwise(tab):
     tab.fill(name="pieces", kind="article")
     tab.go("Start")
     assert [arm.share for arm in Experiment.objects.get().plan.arms] == [0.05, 0.95]
+
+
+def test_double_clicks_and_reloads_on_a_slow_network(site, eve, tab):
+    page, posts = tab.page, []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    Member.objects.filter(user=eve.user).update(role="admin")
+    network = page.context.new_cdp_session(page)
+    slow = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+
+    tab.go("Articles")
+    tab.go("People")
+    tab.fill(username="kim")
+    network.send("Network.emulateNetworkConditions", slow)
+    press = "button => { button.click(); setTimeout(() => button.click(), 100) }"
+    page.get_by_role("button", name="Add them").evaluate(press)
+    password = page.locator(".secret").inner_text()
+    network.send("Network.emulateNetworkConditions", slow | {"latency": 0})
+    page.reload()
+    assert page.locator(".secret").inner_text() == password
+    assert authenticate(username="kim", password=password)
+    assert (len(posts), audit_trail("person")) == (3, ["eve added person kim"])
+
+    site.http.put("/experiments/new", json={"arms": [{"name": n, "share": 0.5} for n in "ab"]})
+    page.goto(f"{config().address}desk/experiments/{Experiment.objects.get().pk}/")
+    tab.go("Pause")
+    page.get_by_role("button", name="Resume").hover()
+    page.mouse.down(click_count=2)  # the rest of a double click, once the next page has come
+    page.mouse.up(click_count=2)
+    tab.go("Experiments")
+    assert Experiment.objects.get().state == "paused"

@@ -16,9 +16,10 @@ def path(newsroom):
 
 
 def test_an_editor_starts_a_test_watches_it_and_picks_a_winner(site, eve, newsroom, path):
-    form = fields_of(eve.get(f"{path}new/")) | {"C-title": "<b>Bridge</b> is back"}
+    typed = {"C-title": "<b>Bridge</b> is back"}
+    form, other_tab = (fields_of(eve.get(f"{path}new/")) | typed for _ in range(2))
     assert "It is running" in words_of(eve.post(f"{path}new/", **form))
-    assert "running already" in words_of(eve.post(f"{path}new/", **form))
+    assert "running already" in words_of(eve.post(f"{path}new/", **other_tab))
     newsroom.show("A", 50, 5)
     newsroom.show("B", 50, 15)
     site.settle()
@@ -51,7 +52,8 @@ def test_a_form_with_a_fault_starts_nothing_and_keeps_what_was_typed(eve, path):
 def test_a_stale_page_leaves_a_later_test_alone(eve, newsroom, path):
     newsroom.start()
     first, form = HeadlineTest.objects.get().pk, fields_of(eve.get(f"{path}new/"))
-    assert "running already" in words_of(eve.post(f"{path}new/", **form))
+    other_tab = fields_of(eve.get(f"{path}new/"))
+    assert "running already" in words_of(eve.post(f"{path}new/", **other_tab))
     newsroom.start([VARIANTS[0], {"title": "A later idea"}])
 
     for button in ({"stop": ""}, {"winner": "bold"}, {"remove": ""}):

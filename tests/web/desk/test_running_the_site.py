@@ -131,12 +131,16 @@ def test_a_feed_is_added_changed_polled_and_removed(site, eve):
     ]
 
 
-def test_a_model_is_rolled_back_once(site, ada):
+def save_two_models():
     model = Ranker(Forest.blank(1))
     report = {"status": "live", "trained_at": 0, "examples": 900, "held_out": 100}
     report |= {"score": 0.41, "serving_score": 0.38, "reliance": {"hours_old": 0.6}}
     for _ in range(2):
         rankers.save(model, FEATURES, report)
+
+
+def test_a_model_is_rolled_back_once(site, ada):
+    save_two_models()
     assert "900 100 0.410 0.380 What it leans on hours_old 60%" in ada.reads("models/")
     assert "Model 1 serves" in words_of(ada.post("models/2/roll-back/"))
     assert ada.post("models/2/roll-back/").status_code == 400

@@ -19,15 +19,16 @@ from newsrec.social import accounts
 from newsrec.web.app import labels
 from newsrec.web.app.back import redirect_back
 from newsrec.web.app.choice_controls import LEVELS, ChoiceControl
-from newsrec.web.app.cookies import set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.download import everything
-from newsrec.web.app.forms import LanguagesForm, ProfileForm, SocialForm
+from newsrec.web.app.forms import DetailsForm, LanguagesForm, SocialForm
 from newsrec.web.app.labels import Facet, Label
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
+from newsrec.web.cookies import set_cookie
+from newsrec.web.forms.resubmissions import idempotent
 
 OFFERED = 24  # how many of the site's categories get a control, and of its publishers
 
@@ -35,15 +36,14 @@ OFFERED = 24  # how many of the site's categories get a control, and of its publ
 @page("GET", "POST")
 def you(visit: AppVisit) -> HttpResponse:
     profile = visit.reader.profile
-    form = ProfileForm(initial={"age": profile.age, "gender": profile.gender})
-    if visit.request.method == "POST":
-        form = ProfileForm(visit.request.POST)
-        if form.is_valid():
-            removes_all = set(form.profile().values()) == {None}
-            reader_id = (visit.for_removal() if removes_all else visit).profiled_id()
-            profiles.set_profiles([{"id": reader_id, **form.profile()}])
-            messages.info(visit.request, _("Your details are saved."))
-            return redirect("you")
+    stored = {"age": profile.age, "gender": profile.gender}
+    form = DetailsForm(visit.request.POST or None, initial=stored)
+    if form.is_valid():
+        removes_all = set(form.profile().values()) == {None}
+        reader_id = (visit.for_removal() if removes_all else visit).profiled_id()
+        profiles.set_profiles([{"id": reader_id, **form.profile()}])
+        messages.info(visit.request, _("Your details are saved."))
+        return redirect("you")
     portrait = reader_interests(visit.history.acts, visit.catalogue, visit.now)
     lasting, me = portrait["long_term"], accounts.find(visit.reader.id)
     context = {
@@ -63,6 +63,7 @@ def you(visit: AppVisit) -> HttpResponse:
     return render_page(visit, "you.html", context, status=400 if form.errors else 200)
 
 
+@idempotent
 @page("POST")
 def choose(visit: AppVisit) -> HttpResponse:
     given = visit.request.POST

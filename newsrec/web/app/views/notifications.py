@@ -14,13 +14,14 @@ from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
 from newsrec.storage import articles
-from newsrec.web.app.cookies import cookie_name, set_cookie
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
+from newsrec.web.cookies import cookie_name, set_cookie
+from newsrec.web.forms.resubmissions import idempotent
 
 LISTED = 50
 
@@ -28,12 +29,13 @@ LISTED = 50
 @page("GET", "POST")
 def listed(visit: AppVisit) -> HttpResponse:
     reader_id, policy = visit.reader.id, visit.site_cache.policy
+    account = accounts.find(reader_id)
+    chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
     if visit.request.method == "POST":
-        return _save(visit, NotificationsForm(visit.request.POST))
-    items, account = inbox.of(reader_id)[:LISTED], accounts.find(reader_id)
+        return _save(visit, NotificationsForm(visit.request.POST, initial=chosen))
+    items = inbox.of(reader_id)[:LISTED]
     if visit.visitor.profiling and any(each.notification.seen_at is None for each in items):
         notifications.mark_seen(reader_id)
-    chosen = {"notifications": not (account and account.push_off_at), "timezone": _zone(reader_id)}
     context = {
         "title": _("Notifications"),
         "items": [_shown(item, visit.now) for item in items],
@@ -58,6 +60,7 @@ def opened(visit: AppVisit, number: int) -> HttpResponse:
     return redirect("notifications")
 
 
+@idempotent
 @page("POST")
 def push(visit: AppVisit) -> HttpResponse:
     """Starts or stops push for the script. A cookie remembers it, so signing out can end it."""

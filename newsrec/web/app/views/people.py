@@ -31,6 +31,7 @@ from newsrec.web.app.people import Person
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import teaser
 from newsrec.web.app.visit import AppVisit
+from newsrec.web.forms.resubmissions import idempotent
 from newsrec.who_to_follow import suggesting
 from newsrec_core.arrays import numbers
 from ranking import filters
@@ -86,6 +87,7 @@ def person(visit: AppVisit, handle: str) -> HttpResponse:
     return render_list(visit, "person.html", listing, title=shown.name, has=relations, **context)
 
 
+@idempotent
 @page("POST")
 def relate(visit: AppVisit) -> HttpResponse:
     """Changes a relation to an account. Only following and dismissing need profiling."""
@@ -109,7 +111,8 @@ def relate(visit: AppVisit) -> HttpResponse:
 
 @page("POST")
 def set_up(visit: AppVisit) -> HttpResponse:
-    form = SocialForm(visit.request.POST)
+    stored = accounts.find(visit.reader.id) or SocialAccount()
+    form = SocialForm(visit.request.POST, initial=vars(stored))
     if not (form.is_valid() and (reader_id := visit.visitor.reader_id)):
         raise Refusal(HTTPStatus.BAD_REQUEST)
     follows.set_up(reader_id, **form.cleaned_data)

@@ -14,6 +14,7 @@ from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import AppVisit
+from newsrec.web.forms.resubmissions import idempotent
 from newsrec_core.event import EventType
 
 SEEN_AT_ONCE = 100
@@ -31,6 +32,7 @@ def cookie_check(visit: AppVisit) -> HttpResponse:
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
+@idempotent
 @page("POST")
 def seen(visit: AppVisit) -> HttpResponse:
     reader_id, given = visit.profiled_id(), visit.request.POST.getlist("ticket")
@@ -40,6 +42,7 @@ def seen(visit: AppVisit) -> HttpResponse:
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
+@idempotent
 @page("POST")
 def dwell(visit: AppVisit) -> HttpResponse:
     ticket, seconds = _ticket(visit), visit.request.POST.get("seconds", "")
@@ -49,6 +52,7 @@ def dwell(visit: AppVisit) -> HttpResponse:
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
+@idempotent
 @page("POST")
 def react(visit: AppVisit) -> HttpResponse:
     kind = visit.request.POST.get("do", "")
@@ -76,6 +80,7 @@ def react(visit: AppVisit) -> HttpResponse:
     return redirect(f"{address}#reactions")
 
 
+@idempotent
 @page("POST")
 def unfollow(visit: AppVisit, number: int) -> HttpResponse:
     """Unfollows a story. It needs neither a ticket nor profiling, since it only removes data."""

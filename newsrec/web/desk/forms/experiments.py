@@ -16,7 +16,7 @@ from newsrec.models import AuditEntry, Experiment
 from newsrec.models.experiment_design import GUARD, MOST_ARMS, Design
 from newsrec.policy.overrides import as_text
 from newsrec.web.api.experiment_serializers import NAME, DesignFields
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm, LinesField
+from newsrec.web.desk.forms.fields import ColumnFormField, DeskEditForm, LinesField
 
 KINDS = {
     "reader": "Readers get different policies",
@@ -65,7 +65,7 @@ def _arm_fields() -> dict[str, forms.Field]:
     }
 
 
-class ExperimentForm(DeskForm):
+class ExperimentForm(DeskEditForm):
     """The form of an experiment. Once it is valid, `design` is what it describes."""
 
     name = ColumnFormField(READERS["id"])
@@ -96,7 +96,8 @@ class ExperimentForm(DeskForm):
             )
         made: type[ExperimentForm] = type(cls.__name__, (cls,), fields)
         form = made(data, initial=_NEW | (_as_shown(stored) if stored else {}))
-        form.stored, form.fields["name"].disabled = stored, stored is not None
+        form.stored, form.is_new = stored, stored is None
+        form.fields["name"].disabled = not form.is_new
         form.fields["kind"].widget.attrs["x-model.fill"] = "kind"
         if not stored:
             form.fields["kind"].widget.attrs["x-on:change"] = _SUGGEST_SHARES

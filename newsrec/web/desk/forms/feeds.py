@@ -4,12 +4,12 @@ from django import forms
 
 from newsrec.files.columns import LABEL_LENGTH
 from newsrec.models.feed_source import WEEK_MINUTES
-from newsrec.web.desk.forms.fields import DeskForm, EditionsField
+from newsrec.web.desk.forms.fields import DeskEditForm, EditionsField
 
 _REPLACES = "Replaces what the feed says."
 
 
-class FeedForm(DeskForm):
+class FeedForm(DeskEditForm):
     interval_minutes = forms.IntegerField(
         label="Minutes between polls", initial=15, min_value=1, max_value=WEEK_MINUTES
     )
@@ -28,4 +28,5 @@ class NewFeedForm(FeedForm):
         help_text="Of your site, such as https://example.com, or of a feed or a sitemap.",
     )
 
+    is_new = True
     field_order = ["url"]

@@ -16,6 +16,7 @@ from newsrec.files.columns import Column
 from newsrec.files.values import clean
 from newsrec.web.desk.editions import known_editions
 from newsrec.web.desk.rights import actor_of
+from newsrec.web.forms.editing import EditForm
 
 _WIDGETS: dict[type, Callable[..., forms.Widget]] = {
     forms.TextInput: widgets.UnfoldAdminTextInputWidget,
@@ -50,6 +51,15 @@ class DeskForm(forms.Form):
                     del self.fields[name]
                 elif len(bound) == 1 and field.has(given):
                     field.widget = forms.HiddenInput()
+
+
+class DeskEditForm(EditForm, DeskForm):
+    """A form that edits something stored. It stops once for a field that a colleague changed."""
+
+    def changed_meanwhile(self, field: forms.BoundField, stored: list[str]) -> None:
+        said = f"“{', '.join(stored)}”" if any(stored) else "nothing"
+        told = f"Since you opened the page, someone changed this to {said}."
+        self.add_error(field.name, f"{told} Save again to replace that with yours.")
 
 
 class MomentField(forms.DateTimeField):

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.validators import UnicodeUsernameValidator
 
 from newsrec.models import Member
-from newsrec.web.desk.forms.fields import DeskForm, EditionsField
+from newsrec.web.desk.forms.fields import DeskEditForm, DeskForm, EditionsField
 
 _ROLES = {
     Member.Role.VIEWER: "Viewer: looks, and changes nothing",
@@ -23,7 +23,7 @@ class _RoleForm(DeskForm):
     )
 
 
-class AccessForm(_RoleForm):
+class AccessForm(_RoleForm, DeskEditForm):
     active = forms.BooleanField(label="May sign in", required=False)
 
 

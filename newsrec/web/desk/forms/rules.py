@@ -24,6 +24,7 @@ from newsrec.web.desk.forms.fields import (
 from newsrec.web.desk.forms.naming import ArticleLookup, ArticlesField
 from newsrec.web.desk.served_layouts import module_names
 from newsrec.web.desk.wording import ACTIONS, LISTS
+from newsrec.web.forms.editing import EditForm
 
 _TIMES = ("starts_at", "ends_at")
 
@@ -42,7 +43,7 @@ def subscriber_field() -> forms.TypedChoiceField:
     )
 
 
-class RuleForm(ArticleLookup):
+class RuleForm(EditForm, ArticleLookup):
     """The form of a rule. Once it is valid, `rule` is what it describes, unsaved."""
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
@@ -117,7 +118,7 @@ class RuleForm(ArticleLookup):
         super().__init__(
             request, data, initial=(_as_shown(stored) if stored else {"version": NEW}) | initial
         )
-        self.stored = stored
+        self.stored, self.is_new = stored, stored is None
         self.offer_editions(request)
         cast(LinesField, self.fields["modules"]).suggest(module_names(request))
         self.fields["name"].disabled = stored is not None

@@ -9,7 +9,7 @@ from newsrec.base.config import policy
 from newsrec.base.variables import meanings_of
 from newsrec.models.tuning import TUNABLE
 from newsrec.policy import overrides
-from newsrec.web.desk.forms.fields import DeskForm
+from newsrec.web.desk.forms.fields import DeskEditForm
 from newsrec_core.policy import Aim, Policy
 
 # By how a setting's name starts. The first that fits is its heading.
@@ -44,17 +44,17 @@ class _SettingField(forms.CharField):
             raise ValidationError(f"This {str(error).partition(' ')[2]}") from None
 
 
-def settings_form(data: Any, texts: dict[str, str]) -> DeskForm:
+def settings_form(data: Any, texts: dict[str, str]) -> DeskEditForm:
     fields: dict[str, forms.Field] = {name: _SettingField(name) for name in TUNABLE}
     for name, values in _CHOICES.items():
         own = f"The installation’s own: {str(getattr(policy(), name)).lower()}"
         choices, about = [("", own), *((each, each) for each in values)], fields[name].help_text
         fields[name] = forms.ChoiceField(choices=choices, required=False, help_text=about)
-    form: DeskForm = type("SettingsForm", (DeskForm,), fields)(data, initial=texts)
+    form: DeskEditForm = type("SettingsForm", (DeskEditForm,), fields)(data, initial=texts)
     return form
 
 
-def sections_of(form: DeskForm) -> dict[str, list[forms.BoundField]]:
+def sections_of(form: DeskEditForm) -> dict[str, list[forms.BoundField]]:
     sections: dict[str, list[forms.BoundField]] = {}
     for field in form:
         heading = next(name for name, starts in _HEADINGS.items() if field.name.startswith(starts))

@@ -93,8 +93,9 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
             status = HTTPStatus.FORBIDDEN
         else:
             wait_for_refresh()
-            messages.success(request, "It is running.")
-            return redirect("admin:experiment", Experiment.objects.get(name=name).pk)
+            saved = Experiment.objects.get(name=name)
+            messages.success(request, f"Saved. It is {saved.state}.")
+            return redirect("admin:experiment", saved.pk)
     title = "Change an experiment" if stored else "A new experiment"
     return show(
         request, "experiment_form", title, status, form=form, estimate=estimate, tunable=TUNABLE

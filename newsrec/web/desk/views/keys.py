@@ -9,7 +9,7 @@ from newsrec.accounts import keys
 from newsrec.articles.editions import rows_within
 from newsrec.base.config import config
 from newsrec.models import ApiKey
-from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.decorators import page, show, show_secrets
 from newsrec.web.desk.forms.keys import KeyForm
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.widget.tag import line_to_paste
@@ -24,7 +24,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         secrets = {f"The key {form.cleaned_data['name']}": key}
         if form.cleaned_data["origins"]:
             secrets["The line to paste into your pages"] = line_to_paste(_address(request), key)
-        return show(request, "secret", "A new key", secrets=secrets, back="admin:keys")
+        return show_secrets(request, "A new key", secrets, "admin:keys")
     working_first = _keys(request).order_by(F("revoked_at").desc(nulls_first=True), "-pk")
     return show(request, "keys", "Keys", keys=working_first, form=form)
 

@@ -11,7 +11,7 @@ from newsrec.accounts.people import Access
 from newsrec.articles.editions import rows_within
 from newsrec.base.errors import UserError
 from newsrec.models import Member
-from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.decorators import page, show, show_secrets
 from newsrec.web.desk.forms.people import AccessForm, NewPersonForm
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 
@@ -60,4 +60,4 @@ def _users(request: HttpRequest) -> QuerySet[User]:
 
 def _password_page(request: HttpRequest, username: str, password: str) -> HttpResponse:
     secrets = {f"The password of {username}": password}
-    return show(request, "secret", "A new password", secrets=secrets, back="admin:people")
+    return show_secrets(request, "A new password", secrets, "admin:people")

@@ -21,7 +21,7 @@ from newsrec.web.desk.rights import Right, actor_of
 def settings(request: HttpRequest) -> HttpResponse:
     form = settings_form(request.POST or None, dict(Tuning.objects.values_list("name", "text")))
     if form.is_valid():
-        tune(actor_of(request), form.cleaned_data)
+        tune(actor_of(request), {name: form.cleaned_data[name] for name in form.changed_data})
         messages.success(request, "Saved. Pages follow within two seconds.")
         return redirect("admin:settings")
     fixed = [*_fixed(policy()), *_fixed(config()), *_fixed(config().offline)]

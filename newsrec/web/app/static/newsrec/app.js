@@ -2,6 +2,7 @@
 
 import { extendList } from "./list.js";
 import { watchOwner } from "./owner.js";
+import "./presses.js";
 import { offerPush } from "./push.js";
 import { watchReading } from "./reading.js";
 import { watchCards } from "./seen.js";

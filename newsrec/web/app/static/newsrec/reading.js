@@ -7,10 +7,6 @@ const OPPOSITES = { like: "dislike", dislike: "like" }; // the server ends one w
 export function watchReading(form) {
   history.replaceState(null, "", location.pathname + location.hash); // an address fit to share
   form.querySelector("[value=share]")?.removeAttribute("hidden");
-  form.addEventListener("click", (event) => {
-    // The second click of a double click would undo the first.
-    if (event.detail > 1 && event.target.closest("[data-toggle]")) event.preventDefault();
-  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     press(form, event.submitter);
