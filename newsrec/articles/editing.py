@@ -6,6 +6,7 @@ from typing import Any
 from newsrec.articles import bound_rows, editions, identity, publishing
 from newsrec.articles.changes import Mode, Row
 from newsrec.articles.fields import ARTICLES
+from newsrec.articles.timing import Writer
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -27,7 +28,8 @@ class VersionConflict(Exception):
 def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcome:
     """Publishes rows as `publishing.publish` does, and audits each article that changed."""
     before = identity.place(rows, clock.now(), actor.editions).stored
-    outcome, ids = publishing.published(rows, mode=mode, bound=actor.editions)
+    writer = None if mode is Mode.LET_GO else writer_of(actor)
+    outcome, ids = publishing.published(rows, mode=mode, bound=actor.editions, writer=writer)
     entries = []
     for article_id, document in articles.by_id(ids).items():
         old, new = written_fields(before.get(article_id, {})), written_fields(document)
@@ -35,6 +37,10 @@ def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcom
             entries.append(actor.entry(_verb(old, new), Kind.ARTICLE, document["_id"], old, new))
     AuditEntry.objects.bulk_create(entries, 200)
     return outcome
+
+
+def writer_of(actor: Actor) -> Writer:
+    return Writer.EDITOR if actor.via == AuditEntry.Via.DESK else Writer.SOURCE
 
 
 def save(actor: Actor, row: Row, version: int) -> Outcome:

@@ -17,8 +17,8 @@ def with_marks(table: Table) -> Table:
 TABLE = with_marks(ARTICLES)
 
 
-def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]:
-    """Returns a batch's good rows, and the line and cause of each bad one."""
+def rows_of(frame: pl.DataFrame) -> tuple[list[tuple[int, Document]], list[tuple[int, str]]]:
+    """Returns a batch's good rows and the causes of its bad ones, each with its line."""
     marks = [name for name in statuses.MARKS if name in frame.columns]
     rows, faults = [], []
     for row in frame.iter_rows(named=True):
@@ -27,7 +27,7 @@ def rows_of(frame: pl.DataFrame) -> tuple[list[Document], list[tuple[int, str]]]
             if row.get(name) is None:
                 row.pop(name, None)
         try:
-            rows.append(statuses.with_status(markup.as_plain(row), marked))
+            rows.append((line, statuses.with_status(markup.as_plain(row), marked)))
         except statuses.UnknownStatus as error:
             faults.append((line, str(error)))
     return rows, faults

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from newsrec.articles import bound_rows, corrections, identity, indexing, joining, journal
+from newsrec.articles import bound_rows, corrections, identity, indexing, joining, journal, timing
 from newsrec.articles.changes import Mode, Row, changes_from
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
@@ -28,20 +28,26 @@ def published(
     mode: Mode = Mode.UPDATE,
     among: int = 0,
     bound: Collection[str] = (),
+    writer: timing.Writer | None = None,
 ) -> tuple[Outcome, list[str]]:
     """Does as `publish` does, and also returns the id of the article that each row went to.
 
     `among` is the size of the import that the rows are a part of. If any reaches beyond the
     editions that the writer is `bound` to, none is written, and this raises as `bound_rows` does.
+    Given a `writer`, who can be told, it likewise raises `timing.NeverShown`.
     """
     now = clock.now()
     ids, stored = placement = identity.place(rows, now, bound)
     rows = bound_rows.checked(rows, placement, bound, mode)
-    renamed = {id: document for id, document in stored.items() if document["_id"] != id}
-    joining.rename(renamed)
-    stored |= articles.by_id(renamed)
     latest = placement.chosen(rows)
     changes = changes_from(latest, stored, now, shift, mode)
+    if writer and (causes := timing.faults(latest, stored, changes, now, writer)):
+        raise timing.NeverShown(causes)
+    renamed = {id: document for id, document in stored.items() if document["_id"] != id}
+    if renamed:
+        joining.rename(renamed)
+        stored |= articles.by_id(renamed)
+        changes = changes_from(latest, stored, now, shift, mode)
     if not _write(changes, stored, now, later=among > indexing.MOST_AT_ONCE):
         indexing.redo(list(articles.by_id(changes).values()))
         published([latest[article_id] for article_id in changes], shift, mode, bound=bound)
@@ -51,7 +57,8 @@ def published(
     )
     added = len(changes.keys() - stored.keys())
     written = len({id for id in changes if articles.is_new_version(changes[id])} | renamed.keys())
-    return Outcome(added, written - added, len(rows) - written), ids
+    superseded = sum(row != latest[id] for id, row in zip(ids, rows, strict=True))
+    return Outcome(added, written - added, len(rows) - written - superseded, 0, superseded), ids
 
 
 def _write(

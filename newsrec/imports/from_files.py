@@ -9,6 +9,7 @@ import polars as pl
 
 from newsrec.accounts import profiles
 from newsrec.articles import backlog, file_rows, holds, publishing
+from newsrec.articles.timing import NeverShown, Writer
 from newsrec.base.child import alongside
 from newsrec.base.outcome import Outcome
 from newsrec.base.parts import in_parts
@@ -24,6 +25,7 @@ from newsrec.storage import refresh_barrier
 from newsrec.storage.articles import with_holds
 from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import relevances
+from newsrec.storage.mongo import Document
 from newsrec.trends.jobs import TRENDS
 from newsrec.who_to_follow import graph_updates
 
@@ -64,6 +66,7 @@ def load_file(
         outcome += stored + Outcome(rejected=len(rejected))
         ignored, suggested = batch.ignored, batch.suggested
         report(batch.progress)
+    notes["rows left out, since a later row says otherwise of the same thing"] = outcome.superseded
     for note, count in (+notes).items():
         remark(f"{path}: {note}: {count:,}")
     if ignored:
@@ -105,13 +108,16 @@ def _load_articles(
     batch: RowBatch, shift: int | None, notes: Counter[str]
 ) -> tuple[Outcome, list[tuple[int, str]]]:
     """Publishes a batch, and counts in `notes` the rows that weren't written as they stand."""
-    rows, faults = file_rows.rows_of(batch.rows)
-    latest = {row["id"]: row for row in rows}
-    outcome = Outcome(unchanged=len(rows) - len(latest))
-    for part in in_parts(latest.values(), AT_ONCE):
-        outcome += publishing.published(part, shift, among=batch.total)[0]
+    numbered, faults = file_rows.rows_of(batch.rows)
+    latest, lines = {row["id"]: row for _, row in numbered}, {row["id"]: n for n, row in numbered}
+    superseded = sum(row != latest[row["id"]] for _, row in numbered)
+    outcome = Outcome(unchanged=len(numbered) - len(latest) - superseded, superseded=superseded)
+    for rows in in_parts(latest.values(), AT_ONCE):
+        written, causes = _publish_the_timely(rows, shift, batch.total)
+        faults += [(lines[id], f"expires_at {cause}") for id, cause in causes.items()]
+        outcome += written
     notes["rows kept from readers, being marked as drafts, scheduled or the like"] += sum(
-        row.get("status", "published") != "published" for row in rows
+        row.get("status", "published") != "published" for row in latest.values()
     )
     notes["articles that keep changes made on the desk"] += sum(
         bool(holds.overruled(document)) for document in with_holds(latest)
@@ -119,18 +125,36 @@ def _load_articles(
     return outcome, faults
 
 
+def _publish_the_timely(
+    rows: list[Document], shift: int | None, among: int
+) -> tuple[Outcome, dict[str, str]]:
+    """Publishes all the rows but those whose times are refused, and returns their causes by id."""
+    causes: dict[str, str] = {}
+    while True:
+        rest = [row for row in rows if row["id"] not in causes]
+        try:
+            return publishing.published(rest, shift, among=among, writer=Writer.SOURCE)[0], causes
+        except NeverShown as refusal:
+            causes |= refusal.causes
+
+
 def _load_readers(rows: pl.DataFrame) -> Outcome:
     latest = rows.unique("id", keep="last", maintain_order=True)
-    superseded = Outcome(unchanged=len(rows) - len(latest))
     parts = (part.to_dicts() for part in latest.iter_slices(AT_ONCE))
-    return sum(map(profiles.load_profiles, parts), superseded)
+    return sum(map(profiles.load_profiles, parts), _left_out(rows, latest))
 
 
 def _load_relevances(rows: pl.DataFrame) -> Outcome:
     """Stores the SQL rule's relevances. Values match in any letter case, and the later row wins."""
     folded = {value: value.casefold() for value in rows["value"].unique()}
-    latest = rows.with_columns(pl.col("value").replace(folded))
-    latest = latest.unique(relevances.KEY, keep="last", maintain_order=True)
+    rows = rows.with_columns(pl.col("value").replace(folded))
+    latest = rows.unique(relevances.KEY, keep="last", maintain_order=True)
     counts = [relevances.store(part) for part in latest.iter_slices(RELEVANCES_AT_ONCE)]
     added, updated = (sum(count[place] for count in counts) for place in range(2))
-    return Outcome(added, updated, len(rows) - added - updated)
+    return Outcome(added, updated, len(latest) - added - updated) + _left_out(rows, latest)
+
+
+def _left_out(rows: pl.DataFrame, latest: pl.DataFrame) -> Outcome:
+    """Counts the rows that aren't among the latest. An exact repeat loses nothing by that."""
+    different = len(rows) if len(rows) == len(latest) else rows.n_unique()
+    return Outcome(unchanged=len(rows) - different, superseded=different - len(latest))

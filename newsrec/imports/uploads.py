@@ -1,10 +1,11 @@
 """Takes an editor's file of articles, says what it would do, and then does it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from hashlib import blake2b
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import gettempdir
 from typing import NamedTuple
@@ -12,8 +13,8 @@ from typing import NamedTuple
 import orjson
 from django.utils import timezone
 
-from newsrec.articles import bound_rows, editing, file_rows, holds, identity
-from newsrec.articles.changes import changes_from
+from newsrec.articles import bound_rows, editing, file_rows, holds, identity, timing
+from newsrec.articles.changes import Row, changes_from
 from newsrec.audit.entries import Actor
 from newsrec.base import clock, drafts
 from newsrec.base.errors import UserError
@@ -37,9 +38,17 @@ class PlannedChange(NamedTuple):
     after: Document
 
 
+class Superseded(NamedTuple):
+    """A row that is left out, since another is for the same article."""
+
+    row: Document
+    line: int | None
+
+
 @dataclass
 class Contents:
     rows: list[Document] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of each row, if the file is a table
     rejected: list[Rejection] = field(default_factory=list)
     ignored: tuple[str, ...] = ()  # the file's columns that articles don't have
     notes: tuple[str, ...] = ()  # on a CMS's file
@@ -52,6 +61,7 @@ class Plan:
     changed: list[PlannedChange]
     held: dict[str, list[str]]  # the file's fields that an editor's changes overrule, by article id
     rejected: list[Rejection]
+    superseded: list[Superseded]
     ignored: tuple[str, ...]
     notes: tuple[str, ...]
     stamp: str  # changes when any of the file's articles does
@@ -79,9 +89,15 @@ def plan_for(upload: Upload, site: str, bound: Collection[str] = ()) -> Plan:
     """
     contents = _read(upload, site, bound)
     placement = identity.place(contents.rows, clock.now(), bound)
-    latest = placement.chosen(bound_rows.checked(contents.rows, placement, bound))
+    rows = bound_rows.checked(contents.rows, placement, bound)
+    latest = placement.chosen(rows)
     stored = placement.stored
     changed_fields = changes_from(latest, stored, clock.now())
+    causes = timing.faults(latest, stored, changed_fields, clock.now(), timing.Writer.EDITOR)
+    counting, superseded = _sorted_out(
+        contents, zip(placement.ids, rows, strict=True), latest, causes
+    )
+    latest = {article_id: row for article_id, row in latest.items() if row["id"] not in causes}
     changes, held = [], {}
     for article_id, row in latest.items():
         document, fields = stored.get(article_id, {}), changed_fields.get(article_id, {})
@@ -96,11 +112,12 @@ def plan_for(upload: Upload, site: str, bound: Collection[str] = ()) -> Plan:
         for article_id, each in stored.items()
     )
     return Plan(
-        rows=contents.rows,
+        rows=counting,
         added=[change for change in changes if not change.before],
         changed=[change for change in changes if change.before],
         held=held,
         rejected=sorted(contents.rejected, key=lambda rejection: rejection.line),
+        superseded=superseded,
         ignored=contents.ignored,
         notes=contents.notes,
         stamp=blake2b(orjson.dumps(versions), digest_size=8).hexdigest(),
@@ -114,7 +131,25 @@ def carry_out(actor: Actor, upload: Upload, site: str, stamp: str) -> Outcome:
         raise editing.VersionConflict
     outcome = editing.write(actor, plan.rows)
     upload.delete()
-    return outcome + Outcome(rejected=len(plan.rejected))
+    return outcome + Outcome(rejected=len(plan.rejected), superseded=len(plan.superseded))
+
+
+def _sorted_out(
+    contents: Contents,
+    placed: Iterable[tuple[str, Row]],
+    latest: Mapping[str, Row],
+    causes: Mapping[str, str],
+) -> tuple[list[Document], list[Superseded]]:
+    """Returns the file's rows that count and those superseded, and rejects those with a cause."""
+    counting, superseded = [], []
+    for (article_id, row), given, line in zip_longest(placed, contents.rows, contents.lines):
+        if row != latest[article_id]:
+            superseded.append(Superseded(given, line))
+        elif cause := causes.get(row["id"]):
+            contents.rejected.append(Rejection("", line or 0, f"expires_at {cause}"))
+        else:
+            counting.append(given)
+    return counting, superseded
 
 
 def _read(upload: Upload, site: str, bound: Collection[str] = ()) -> Contents:
@@ -149,7 +184,8 @@ def _table(path: Path, upload: Upload) -> Contents:
         max_unpacked=UNPACKED_BYTES,
     ):
         good, faults = file_rows.rows_of(batch.rows)
-        contents.rows += good
+        contents.rows += [row for _, row in good]
+        contents.lines += [line for line, _ in good]
         contents.rejected += [*batch.rejected, *(Rejection(str(path), *each) for each in faults)]
         contents.ignored = batch.ignored
     return contents

@@ -22,11 +22,8 @@ def load(rows: pl.DataFrame, shift: int | None) -> tuple[Outcome, list[tuple[int
     given = _changes(rows, shift or 0)
     faults = [(line, fault) for line, change in given.items() if (fault := change.fault)]
     gone = _gone({id for change in given.values() for id in change[:2]})
-    latest = {
-        (change.reader_id, canonical(change.other_id), change.relation): (change, line)
-        for line, change in given.items()
-        if not change.fault and gone.isdisjoint(change[:2])
-    }
+    good = [(c, line) for line, c in given.items() if not c.fault and gone.isdisjoint(c[:2])]
+    latest = {(c.reader_id, canonical(c.other_id), c.relation): (c, line) for c, line in good}
     line_of, made = dict(latest.values()), []
     for part in in_parts(line_of, changes.AT_ONCE):
         applied = changes.apply(part)
@@ -34,7 +31,10 @@ def load(rows: pl.DataFrame, shift: int | None) -> tuple[Outcome, list[tuple[int
         faults += [(line_of[each], str(follows.TooMany(each.relation))) for each in applied.refused]
     follows.bring_to_pages(list({change.reader_id for change in line_of}))
     added = sum(change.stands for change in made)
-    return Outcome(added, len(made) - added, len(given) - len(made) - len(faults)), faults
+    said = {(c.reader_id, canonical(c.other_id), c.relation, c.stands) for c, _ in good}
+    superseded = len(said) - len(latest)
+    unchanged = len(given) - len(made) - len(faults) - superseded
+    return Outcome(added, len(made) - added, unchanged, superseded=superseded), faults
 
 
 def count() -> int:

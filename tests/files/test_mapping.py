@@ -215,7 +215,7 @@ def test_no_option_is_suggested_to_someone_who_has_none():
 def test_a_draft_stays_a_draft_however_its_columns_are_mapped(header, options):
     path = saved("a.csv", f"id,name,{header}\n1,Rain,draft,live\n")
     (batch,) = read_table(path, with_options(ARTICLES, f"--map name=title {options}"))
-    (row,), _ = file_rows.rows_of(batch.rows)
+    [(_, row)], _ = file_rows.rows_of(batch.rows)
     assert row["status"] == "unpublished"
 
 

@@ -113,12 +113,12 @@ def test_rows_without_a_time_change_nothing_an_hour_later(site, file, pass_time)
         "articles": file("articles.csv", "id,title\na,First\na,Second\n"),
         "events": file("events.csv", "reader_id,article_id,type\nann,a,read\nann,a,read\n"),
     }
-    for kind, path in paths.items():
-        assert load(site, kind, path) == NOTHING | {"added": 1, "unchanged": 1}
+    for kind, repeat in (("articles", "superseded"), ("events", "unchanged")):
+        assert load(site, kind, paths[kind]) == NOTHING | {"added": 1, repeat: 1}
     before = site.get("/articles/a")
     pass_time(HOUR)
-    for kind, path in paths.items():
-        assert load(site, kind, path) == NOTHING | {"unchanged": 2}
+    assert load(site, "articles", paths["articles"]) == NOTHING | {"unchanged": 1, "superseded": 1}
+    assert load(site, "events", paths["events"]) == NOTHING | {"unchanged": 2}
     assert (before["title"], before["version"]) == ("Second", 1)
     assert site.get("/articles/a")["published_at"] == before["published_at"]
 

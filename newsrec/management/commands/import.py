@@ -1,6 +1,5 @@
 from collections import Counter
 from contextlib import nullcontext
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -77,7 +76,7 @@ class Command(HomeCommand):
                 _list_unmatched(hits.unmatched)
             with progress_bar("updating pages") as report:
                 from_files.settle(kind, report)
-            counts = asdict(outcome) | unmatched
+            counts = outcome.counts() | unmatched
             if outcome.added or outcome.updated:
                 audited = Kind.ARTICLE if kind in OF_ARTICLES else Kind.READER
                 COMMAND_LINE.did("imported", audited, f"data ({kind})", after=counts)

@@ -120,7 +120,8 @@ def _publish(arrivals: list[_Arrival], listed: set[str | None], options: ReadOpt
         unique_fields=["key"],
         update_fields=["digest", "field_digests"],
     )
-    outcome += Outcome(unchanged=len(arrivals) - len(rows))
+    superseded = sum(a.row != seen.get(a.identity.key, (a,))[0].row for a in arrivals)
+    outcome += Outcome(unchanged=len(arrivals) - superseded - len(rows), superseded=superseded)
     return Intake(outcome, tuple(entry.article_id for entry in entries))
 
 

@@ -1,12 +1,13 @@
 """The views that read, publish and withdraw an article."""
 
 from django.http import HttpResponse
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from newsrec.articles import editing, editions, holds
 from newsrec.articles.changes import Mode
 from newsrec.articles.fields import FIELDS
+from newsrec.articles.timing import NeverShown
 from newsrec.base import clock
 from newsrec.base.time import format_time
 from newsrec.pages.portraits import article_portraits
@@ -39,7 +40,10 @@ class ArticleView(Route):
         withdrawal that the body leaves out; `null` lifts any of the last four. A new article whose
         `status` is `draft` or the like isn't stored, and gets 204.
         """
-        outcome = editing.write(actor_of(request), [row_in(request) | {"id": id}], Mode.REPLACE)
+        try:
+            outcome = editing.write(actor_of(request), [row_in(request) | {"id": id}], Mode.REPLACE)
+        except NeverShown as refusal:
+            raise ValidationError({"expires_at": [refusal.cause]}) from None
         if (document := articles.get(id)) is None:
             return no_content()
         return json(_described(document), status=201 if outcome.added else 200)

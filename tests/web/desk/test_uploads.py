@@ -95,3 +95,12 @@ def test_it_says_that_a_feeds_article_will_take_the_files_id(site, eve):
     preview = upload(eve, b"id,title,url\n7,Ferry,https://bugle.example/ferry\n")
     assert f"id: {old} → 7" in words_of(preview)
     assert "0 added, 1 updated" in words_of(confirm(eve, preview))
+
+
+def test_a_row_that_another_supersedes_is_listed_and_not_called_unchanged(site, eve):
+    preview = upload(eve, b"id,title\nsame,First\nsame,Second\n")
+    said = words_of(preview)
+    assert "1 to add 0 to change 0 unchanged 0 rejected 1 superseded" in said
+    assert "Line 2 same First" in said
+    assert "0 unchanged, 0 rejected, 1 superseded" in words_of(confirm(eve, preview))
+    assert articles.get("same")["title"] == "Second"

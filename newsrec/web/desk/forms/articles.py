@@ -46,12 +46,6 @@ class ArticleForm(DeskForm):
         for name, field in self.fields.items():
             field.show_hidden_initial = bool(document) and name != "version"
 
-    def clean(self) -> None:
-        span = ("published_at", "expires_at")
-        start, end = map(self.cleaned_data.get, span)
-        if start and end and end <= start and set(span) & set(self.changed_data):
-            self.add_error("expires_at", "This must be after it is published.")
-
     def changes(self) -> Document:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name != "version"}
         times = {name: as_time(changed[name]) for name in _TIMES if changed.get(name)}

@@ -15,6 +15,7 @@ class BulkChange:
     effect: str
     column: str
     question: forms.Field | None = None  # without one, the column is cleared
+    leaves: tuple[str, ...] = ()  # the states that the editor expects, if it is to show articles
 
     def form(self, data: Any) -> DeskForm:
         fields = {"value": self.question} if self.question else {}
@@ -29,12 +30,21 @@ def _text(column: str, label: str, rows: int = 1) -> forms.Field:
 _WHEN = MomentField(label="When", required=False, help_text="Empty is now.")
 CHANGES = {
     "schedule": BulkChange(
-        "Schedule", "No page shows an article before it is published.", "published_at", _WHEN
+        "Schedule",
+        "No page shows an article before it is published.",
+        "published_at",
+        _WHEN,
+        ("live", "scheduled"),
     ),
     "expire": BulkChange(
         "Expire", "No page shows an article once it has expired.", "expires_at", _WHEN
     ),
-    "keep": BulkChange("Remove the expiry of", "An expired article comes back.", "expires_at"),
+    "keep": BulkChange(
+        "Remove the expiry of",
+        "An expired article comes back.",
+        "expires_at",
+        leaves=("live", "scheduled"),
+    ),
     "correct": BulkChange(
         "Correct",
         "The note is shown on the article, and once to each reader who read it before.",
@@ -61,6 +71,9 @@ CHANGES = {
         "withdrawn_at",
     ),
     "restore": BulkChange(
-        "Restore", "A withdrawn article comes back, unless it has expired.", "withdrawn_at"
+        "Restore",
+        "A withdrawn article comes back, unless it has expired.",
+        "withdrawn_at",
+        leaves=("live",),
     ),
 }

@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from newsrec.articles import duplicate_overrides, editing
 from newsrec.articles.corrections import notices_of
 from newsrec.articles.editions import OthersArticle, rows_within
+from newsrec.articles.timing import NeverShown
 from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.base.errors import UserError
@@ -106,6 +107,9 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     except PermissionDenied as error:
         form.add_error(None, str(error))
         return _form_page(request, form, HTTPStatus.FORBIDDEN)
+    except NeverShown as refusal:
+        form.add_error("expires_at", str(refusal))
+        return _form_page(request, form)
     except OthersArticle:
         form.add_error(None, "Another edition’s article has this id or this address.")
         return _form_page(request, form)

@@ -1,5 +1,6 @@
 """The list of articles, and changes to one or many of them."""
 
+from collections import Counter
 from typing import Any
 
 from django.contrib import messages
@@ -12,12 +13,14 @@ from django.urls import reverse
 from newsrec.articles import editing
 from newsrec.articles.fields import ARTICLES
 from newsrec.articles.search.index import MOST_FOUND
+from newsrec.articles.timing import NeverShown
 from newsrec.base import clock
 from newsrec.base.errors import UserError
 from newsrec.base.outcome import Outcome
 from newsrec.base.plurals import counted
 from newsrec.base.time import as_time
 from newsrec.storage import articles
+from newsrec.storage.mongo import Document
 from newsrec.web.desk.browsing import Selection, browse
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.editions import editions_shown, is_own, visible
@@ -78,12 +81,14 @@ def change(request: HttpRequest) -> HttpResponse:
     wanted = [number for number in wanted if number in own]
     form = chosen.form(request.POST or None)
     if form.is_valid():
-        outcome = _apply(request, chosen, list(own.values()), form.cleaned_data.get("value"))
-        wait_for_refresh()
-        said = f"Changed {counted(outcome.updated, 'article')}."
-        rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
-        messages.success(request, said + rest)
-        return _after(chosen, wanted)
+        try:
+            outcome = _apply(request, chosen, list(own.values()), form.cleaned_data.get("value"))
+        except NeverShown as refusal:
+            form.add_error("value", _untimely(refusal, documents))
+        else:
+            wait_for_refresh()
+            _report(request, chosen, outcome, wanted)
+            return _after(chosen, wanted)
     return show(
         request,
         "change",
@@ -135,6 +140,27 @@ def _apply(request: HttpRequest, chosen: BulkChange, ids: list[str], value: Any)
     if chosen.question and ARTICLES[chosen.column].kind == "time":
         value = as_time(value) if value else clock.now()
     return editing.change_all(actor_of(request), ids, {chosen.column: value})
+
+
+def _untimely(refusal: NeverShown, documents: list[Document]) -> str:
+    first = next(each for each in documents if each["_id"] in refusal.causes)
+    more = len(refusal.causes) - 1
+    others = f" The same goes for {counted(more, 'other')}." if more else ""
+    cause = refusal.causes[first["_id"]]
+    return f"Nothing was changed. The expiry of “{first['title'][:100]}” {cause}.{others}"
+
+
+def _report(request: HttpRequest, chosen: BulkChange, outcome: Outcome, wanted: list[int]) -> None:
+    """Says what changed, and what still keeps articles off the pages that were to come back."""
+    if not outcome.updated:
+        messages.info(request, "Nothing needed changing.")
+    else:
+        rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
+        messages.success(request, f"Changed {counted(outcome.updated, 'article')}.{rest}")
+    rows = rows_for(request, wanted) if chosen.leaves else []
+    states = Counter("retracted" if row.retracted else row.state for row in rows)
+    if down := [f"{n:,} {state}" for state, n in states.items() if state not in chosen.leaves]:
+        messages.warning(request, f"Still on no list: {', '.join(down)}.")
 
 
 def _after(chosen: BulkChange, wanted: list[int]) -> HttpResponse:

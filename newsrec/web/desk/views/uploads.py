@@ -68,7 +68,7 @@ def _plan(request: HttpRequest, kept: Upload, site: str) -> HttpResponse:
             messages.warning(request, f"{said} This is what the file would do now.")
         else:
             wait_for_refresh()
-            counts = ", ".join(f"{count:,} {name}" for name, count in vars(done).items())
+            counts = ", ".join(f"{count:,} {name}" for name, count in done.counts().items())
             messages.success(request, f"Imported {kept.name}: {counts}.")
             return redirect("admin:articles")
     planned = uploads.plan_for(kept, site, actor_of(request).editions)
@@ -84,5 +84,6 @@ def _plan(request: HttpRequest, kept: Upload, site: str) -> HttpResponse:
         changed=changed,
         held=list(planned.held.items())[:SHOWN],
         rejected=planned.rejected[:SHOWN],
+        superseded=planned.superseded[:SHOWN],
         shown=SHOWN,
     )
