@@ -13,6 +13,7 @@ Step: TypeAlias = Literal["MAIL", "RCPT", "DATA"]
 _STATUS = re.compile(r"(?<![\d.])[45]\.(\d{1,3}\.\d{1,3})(?!\.?\d)")
 _ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>]+")
 _QUOTED_LENGTH = 300
+_BAD_SYNTAX = {501, 504}  # replies, as to an address with no full domain
 
 # These are status codes without their first digit, which says only whether the fault may pass.
 # No such mailbox, no such domain, bad syntax, moved away, and a domain that takes no mail:
@@ -33,10 +34,13 @@ _NO_SUCH_USER = re.compile(
 class MailError(Exception):
     """A mail wasn't handed over. The message names no address, so it may be logged and shown."""
 
-    def __init__(self, message: str, *, temporary: bool = False) -> None:
+    def __init__(
+        self, message: str, *, temporary: bool = False, of_recipient: bool = False
+    ) -> None:
         words = " ".join(_ADDRESS.sub("…", message).split())
         super().__init__(words[:_QUOTED_LENGTH])
         self.temporary = temporary
+        self.of_recipient = of_recipient  # it answered their address, and names no other cause
 
 
 class DeadAddress(MailError):
@@ -67,7 +71,9 @@ def refusal(step: Step, code: int, reply: bytes) -> MailError:
     """Returns the error that a reply to this step of SMTP stands for."""
     text = " ".join(reply.decode(errors="replace").split())
     kind = _kind(step, code, _ADDRESS.sub("", text))
-    return kind(f"The mail server answered {step} with: {code} {text}", temporary=code < 500)
+    message = f"The mail server answered {step} with: {code} {text}"
+    of_recipient = step == "RCPT" and (kind is not ServerError or code in _BAD_SYNTAX)
+    return kind(message, temporary=code < 500, of_recipient=of_recipient)
 
 
 def _kind(step: Step, code: int, text: str) -> type[MailError]:

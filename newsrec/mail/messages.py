@@ -27,13 +27,11 @@ def compose(
         "Auto-Submitted": "auto-generated",
         "Content-Language": get_language() or settings.LANGUAGE_CODE,
     }
-    if not (recipient := in_ascii(to)):
-        raise DeadAddress("The recipient's address isn't valid.")
     return EmailMultiAlternatives(
         one_line(subject),
         body,
         formataddr((name, address)),
-        [recipient],
+        [recipient(to)],
         headers={**own, **(headers or {})},
     )
 
@@ -53,6 +51,13 @@ def sender() -> str:
     if not (address := in_ascii(parseaddr(config().mail_from)[1])):
         raise ServerError("NEWSREC_MAIL_FROM isn't an e-mail address.")
     return address
+
+
+def recipient(address: str) -> str:
+    """Returns a reader's address as SMTP takes it, or raises a DeadAddress."""
+    if not (written := in_ascii(address)):
+        raise DeadAddress("The recipient's address isn't valid.")
+    return written
 
 
 def in_ascii(address: str) -> str | None:

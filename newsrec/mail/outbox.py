@@ -32,11 +32,13 @@ class Outbox(AbstractContextManager["Outbox"]):
     def __exit__(self, *_: object) -> None:
         self._close()
 
-    def check(self) -> None:
-        """Raises a ServerError unless the server is there, and takes mail from our sender."""
+    def check(self, recipient: str | None = None) -> None:
+        """Raises a MailError unless the server takes our sender, and the recipient if given."""
         with self._connected() as server:
             if server:
                 _expect("MAIL", *server.mail(messages.sender()))
+                if recipient:
+                    _expect("RCPT", *server.rcpt(messages.recipient(recipient)))
                 server.rset()
 
     def send(self, mail: EmailMessage) -> None:

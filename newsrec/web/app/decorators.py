@@ -21,6 +21,7 @@ from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import caching, first_request
 from newsrec.web.app.refusals import Refusal, refusal_page
+from newsrec.web.app.resending import Resending
 from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import Visitor
 from newsrec.web.cookies import cookie_name, delete_cookie
@@ -33,6 +34,7 @@ CONTENT_SECURITY_POLICY = (
     "img-src 'self' https: http:; connect-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'"
 )
+_TOKEN = "csrfmiddlewaretoken"
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +97,7 @@ def respond_as_page(request: HttpRequest, respond: Callable[[], HttpResponse]) -
         try:
             response = respond()
         except Exception as error:
-            response = refusal_page(request, _refusal_for(error))
+            response = _refused(request, _refusal_for(error))
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
     response["Cache-Control"] = "no-store"
     return response
@@ -133,6 +135,15 @@ def _respond_if_ready(request: HttpRequest, respond: Callable[[], HttpResponse])
         return respond()
 
     return respond_as_page(request, checked)
+
+
+def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """Returns a refusal's page. If it will pass, a form that was sent is there to send again."""
+    if not (request.method == "POST" and refusal.will_pass and _TOKEN in request.POST):
+        return refusal_page(request, refusal)
+    # The token may not have been checked yet, and another site's form must get no good one.
+    with_form = csrf_protect(refusal_page)
+    return with_form(request, refusal, resending=Resending.of(request.POST))
 
 
 def _refusal_for(error: Exception) -> Refusal:

@@ -1,30 +1,24 @@
 """The mail that resets a password."""
 
 import logging
-from http import HTTPStatus
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from newsrec.accounts.reader_accounts import reset_tokens
 from newsrec.base.config import config
-from newsrec.mail.errors import MailError, ServerError
+from newsrec.mail.errors import MailError
 from newsrec.mail.messages import compose_text
 from newsrec.mail.outbox import Outbox
 from newsrec.models import Account
-from newsrec.web.app.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
 
-def require_mail_server() -> None:
-    """Refuses the request if no mail can go, whether or not its address has an account."""
-    try:
-        with Outbox() as outbox:
-            outbox.check()
-    except ServerError as error:
-        logger.error("A password reset can't be sent. %s", error)
-        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE) from None
+def check_address(email: str) -> None:
+    """Raises a MailError if no mail can go to an address, whether or not it has an account."""
+    with Outbox() as outbox:
+        outbox.check(email)
 
 
 def send_reset_link(account: Account) -> None:

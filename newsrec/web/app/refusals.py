@@ -30,10 +30,15 @@ class Refusal(Exception):
     advice: str = ""
     retry_after: int = 0  # seconds
 
+    @property
+    def will_pass(self) -> bool:
+        return self.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
-def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+
+def refusal_page(request: HttpRequest, refusal: Refusal, **more: object) -> HttpResponse:
     """Renders an error page without asking any store, since one may be the cause."""
     context = {
+        **more,
         "site": config(),
         "title": _HEADINGS[refusal.status],
         "advice": refusal.advice or _ADVICE.get(refusal.status),

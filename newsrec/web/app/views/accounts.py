@@ -11,13 +11,14 @@ from django.utils.translation import gettext as _
 
 from newsrec.accounts import profiles, reader_accounts
 from newsrec.base.config import config
+from newsrec.mail.errors import MailError
 from newsrec.models import Account
 from newsrec.pages import choices
-from newsrec.web.app import known_browsers, labels, reports, throttles
+from newsrec.web.app import known_browsers, labels, mail_faults, reports, throttles
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import EmailForm, NewPasswordForm, ReaderSignInForm, SignUpForm
 from newsrec.web.app.layout import render_page
-from newsrec.web.app.mail import require_mail_server, send_reset_link
+from newsrec.web.app.mail import check_address, send_reset_link
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.throttles import client_of
 from newsrec.web.app.views.notifications import stop_pushing
@@ -72,14 +73,17 @@ def sign_out(visit: AppVisit) -> HttpResponse:
 
 @page("GET", "POST")
 def reset(visit: AppVisit) -> HttpResponse:
-    form = EmailForm(_posted(visit))
+    form, title = EmailForm(_posted(visit)), _("Reset your password")
     if not form.is_valid():
-        return _form_page(visit, "reset.html", _("Reset your password"), form)
+        return _form_page(visit, "reset.html", title, form)
     email = form.cleaned_data["email"]
     account = Account.objects.filter(email=email).first()
     attempt = throttles.ResetAttempt(visit.request, email, account)
     attempt.admit()
-    require_mail_server()
+    try:
+        check_address(email)
+    except MailError as error:
+        return _form_page(visit, "reset.html", title, form, mail_faults.add_to(form, error))
     if attempt.count_link() and account:
         send_reset_link(account)
     # The same in every case, so that it tells nobody who has an account or has signed in.
@@ -132,5 +136,8 @@ def _posted(visit: AppVisit) -> QueryDict | None:
     return visit.request.POST if visit.request.method == "POST" else None
 
 
-def _form_page(visit: AppVisit, template: str, title: str, form: Form) -> HttpResponse:
-    return render_page(visit, template, {"title": title, "form": form}, 400 if form.errors else 200)
+def _form_page(
+    visit: AppVisit, template: str, title: str, form: Form, refused: int = 400
+) -> HttpResponse:
+    context = {"title": title, "form": form}
+    return render_page(visit, template, context, refused if form.errors else 200)

@@ -1,6 +1,5 @@
 """The page where a reader asks for e-mail highlights, or stops them."""
 
-import logging
 from http import HTTPStatus
 
 from django.http import HttpResponse
@@ -9,19 +8,16 @@ from django.utils.translation import gettext as _
 
 from newsrec.accounts import profiles
 from newsrec.base.config import config
-from newsrec.mail.errors import MailError, ServerError
+from newsrec.mail.errors import MailError
 from newsrec.models import Subscription
 from newsrec.notifications.highlights import subscriptions
 from newsrec.notifications.highlights.timing import zone_of
 from newsrec.pages import audience
-from newsrec.web.app import throttles
+from newsrec.web.app import mail_faults, throttles
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import HighlightsForm
 from newsrec.web.app.layout import render_page
-from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
-
-logger = logging.getLogger(__name__)
 
 
 @page("GET", "POST")
@@ -39,29 +35,27 @@ def highlights(visit: AppVisit) -> HttpResponse:
         "timezone": zone_of(reader_id).key,
     }
     form = HighlightsForm(given or None, initial=initial)
+    refused = HTTPStatus.BAD_REQUEST
     if form.is_valid():
         try:
             _subscribe(visit, **form.cleaned_data)
             return redirect("highlights")
-        except MailError:
-            form.add_error("email", _("This address takes no mail. Check how it is spelled."))
+        except MailError as error:
+            refused = mail_faults.add_to(form, error)
+        except subscriptions.TooManyConfirmations:
+            form.add_error("email", _("We can’t send this address more links today."))
+            refused = HTTPStatus.TOO_MANY_REQUESTS
     context = {
         "title": _("Highlights by e-mail"),
         "form": form,
         "subscription": subscription,
         "paused": subscription and not audience.admitted([reader_id]),
     }
-    return render_page(visit, "highlights.html", context, status=400 if form.errors else 200)
+    return render_page(visit, "highlights.html", context, status=refused if form.errors else 200)
 
 
 def _subscribe(visit: AppVisit, email: str, hour: int, timezone: str) -> None:
     reader_id = visit.profiled_id()
     throttles.SUBSCRIPTIONS_FROM_A_CLIENT.admit(throttles.client_of(visit.request))
     profiles.set_profiles([{"id": reader_id, "timezone": timezone}])
-    try:
-        subscriptions.subscribe(reader_id, email, hour, visit.asked_in)
-    except subscriptions.TooManyConfirmations:
-        raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Try again tomorrow.")) from None
-    except ServerError as error:
-        logger.error("A confirmation wasn't sent. %s", error)
-        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE) from None
+    subscriptions.subscribe(reader_id, email, hour, visit.asked_in)
