@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from newsrec.web.api import probes
+from newsrec.web.favicon import favicon
 from newsrec.web.monitoring.metrics import MetricsView
 from newsrec.web.widget import script
 
@@ -10,6 +11,7 @@ urlpatterns = [
     path("api/v1/widget.js", script.script),
     path("api/v1/widget/", include("newsrec.web.widget.urls")),
     path("api/v1/", include("newsrec.web.api.urls")),
+    path("favicon.ico", favicon),
     path("healthz", probes.alive),
     path("readyz", probes.ready),
     path("metrics", MetricsView.as_view()),

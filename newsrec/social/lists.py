@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from newsrec.models import Block, Follow, Mute, SocialAccount
 from newsrec.social.changes import RELATIONS
@@ -24,6 +24,17 @@ def of(reader: SocialAccount | None, name: str, after: int = 0) -> QuerySet[Soci
     if name == "followers":
         found = found.exclude(Exists(Mute.objects.filter(reader=reader, other=OuterRef("pk"))))
     return unblocked(found, reader) if name in ("follows", "followers") else found
+
+
+def follower_count(account: SocialAccount, *, is_own: bool) -> int:
+    """Returns how many followers no block hides. One's own count also lacks the muted."""
+    if not account.followers:
+        return 0
+    hidden = Q(reader__in=Block.objects.filter(reader=account).values("other"))
+    hidden |= Q(reader__in=Block.objects.filter(other=account).values("reader"))
+    if is_own:
+        hidden |= Q(reader__in=Mute.objects.filter(reader=account).values("other"))
+    return account.followers - Follow.objects.filter(hidden, other=account).count()
 
 
 def unblocked(found: QuerySet[SocialAccount], reader: SocialAccount) -> QuerySet[SocialAccount]:

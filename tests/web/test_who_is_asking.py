@@ -12,8 +12,9 @@ from django.urls import get_resolver
 from tests.web.app.readers import Reader
 
 METHODS = ("GET", "PUT", "POST", "DELETE")
-# They hold nothing of a site's. The last answers 404 to what is no route.
+# They hold nothing of a site's. "/api/v1/" answers 404 to what is no route.
 OPEN = {"/healthz", "/readyz", "/api/v1/schema", "/api/v1/docs", "/api/v1/widget.js", "/api/v1/"}
+OPEN |= {"/favicon.ico"}
 FOR_CRAWLERS = {"/", "/hot", "/explore", "/search", "/sections", "/sections/1", "/articles/1"}
 
 

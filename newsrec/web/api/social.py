@@ -165,5 +165,6 @@ def _named(account: SocialAccount) -> dict[str, Any]:
 
 
 def _settings(account: SocialAccount) -> HttpResponse:
-    fields = {name: getattr(account, name) for name in ("name", "shares_activity", "followers")}
+    fields = {name: getattr(account, name) for name in ("name", "shares_activity")}
+    fields["followers"] = lists.follower_count(account, is_own=True)
     return json(fields | {"notifications": account.push_off_at is None})

@@ -20,6 +20,7 @@ from newsrec.base.config import config
 from newsrec.pages.serving import ClaimContention
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import caching, first_request
+from newsrec.web.app.refresh import Refresh
 from newsrec.web.app.refusals import Refusal, refusal_page
 from newsrec.web.app.resending import Resending
 from newsrec.web.app.visit import AppVisit
@@ -66,7 +67,11 @@ def page(
             if request.method not in allowed and config().app:
                 return HttpResponseNotAllowed(allowed)
             response = _respond_if_ready(request, lambda: admitted(request, **arguments))
-            if cached_for_back and response.status_code == HTTPStatus.OK:
+            if (
+                cached_for_back
+                and response.status_code == HTTPStatus.OK
+                and not Refresh.of(request)
+            ):
                 caching.keep_for_back(request, response)
             return response
 

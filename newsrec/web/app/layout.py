@@ -24,7 +24,8 @@ def render_page(
     alerts, unread = [], 0
     if visit.visitor.reader_id and visit.has_sql:
         with skip_on_outage():
-            alerts = claim_alerts(visit)
+            if not visit.refresh or visit.refresh.takes_notes:
+                alerts = claim_alerts(visit)
             if reader_id := visit.visitor.profiled_id:
                 unread = len(inbox.of(reader_id, seen_at=None))
     surroundings = {
@@ -34,6 +35,8 @@ def render_page(
         "today": as_datetime(visit.now),
         "menu": labels.sections(visit.catalogue, visit.now, SECTIONS_IN_MENU, visit.languages),
         "alerts": alerts,
+        "is_refresh": bool(visit.refresh),
+        "is_partial": visit.refresh and not visit.has_sql,
         "unread": unread,
         "owner_cookie": cookie_name("owner"),
         "awaits_cookie": bool(visit.deferred),

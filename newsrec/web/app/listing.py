@@ -1,9 +1,10 @@
 """A list of articles that goes on over several pages."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from itertools import islice
+from math import ceil
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,9 +15,9 @@ from django.utils.http import urlencode
 
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.refusals import Refusal
-from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.teasers import Gone, Teaser, teaser
 from newsrec.web.app.visit import PAGE_SIZE, SURFACE, AppVisit
-from newsrec_core.arrays import Numbers
+from newsrec_core.arrays import Numbers, numbers
 from newsrec_core.context import Context
 from newsrec_core.rule import ListName
 from newsrec_core.slate import Pick
@@ -29,11 +30,12 @@ Entry = TypeVar("Entry")
 
 @dataclass(frozen=True)
 class Listing:
-    teasers: list[Teaser]
+    teasers: Sequence[Teaser | Gone]
     more: str | None  # the address of the next page
     is_first: bool = True
     is_served: bool = False  # by the engine, so that asking again gives other articles
     restarted: bool = False
+    is_kept: bool = False  # Back finds the same articles in it, and not the present ones
 
 
 def page_number(visit: AppVisit) -> int:
@@ -43,20 +45,44 @@ def page_number(visit: AppVisit) -> int:
     return int(given)
 
 
-def paged(visit: AppVisit, entries: Iterable[Entry], shown: Callable[[Entry], Teaser]) -> Listing:
-    """Returns the requested page of a list whose order doesn't change."""
-    page = page_number(visit)
-    found = list(islice(entries, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1))
-    more = address(visit, page=page + 1) if len(found) > PAGE_SIZE and page < LAST_PAGE else None
-    return Listing([shown(entry) for entry in found[:PAGE_SIZE]], more, is_first=page == 1)
+def paged(
+    visit: AppVisit, entries: Iterable[Entry], shown: Callable[[Entry], Teaser | Gone]
+) -> Listing:
+    """Returns the requested page of a list. A refresh gets all the pages that it has loaded."""
+    first = page_number(visit)
+    last = (
+        first + max(ceil(len(visit.refresh.shown) / PAGE_SIZE) - 1, 0) if visit.refresh else first
+    )
+    size = (last - first + 1) * PAGE_SIZE
+    found = list(islice(entries, (first - 1) * PAGE_SIZE, last * PAGE_SIZE + 1))
+    more = address(visit, page=last + 1) if len(found) > size and last < LAST_PAGE else None
+    return Listing([shown(entry) for entry in found[:size]], more, is_first=first == 1)
 
 
 def picked(visit: AppVisit, list_name: ListName, picks: Iterable[Pick]) -> Listing:
     """Returns the requested page of picks, and counts them as shown without an exposure."""
-    listing = paged(visit, picks, lambda pick: teaser(visit, pick.article, pick.reason))
-    shown = (each.article.number for each in listing.teasers)
+    if (same := kept(visit, list_name)) is not None:
+        return Listing(same, None, is_kept=True)
+    shown: list[int] = []
+
+    def show(pick: Pick) -> Teaser:
+        shown.append(pick.article)
+        return teaser(visit, pick.article, pick.reason)
+
+    listing = paged(visit, picks, show)
     visit.site_cache.unlogged.note(list_name, SURFACE, shown)
-    return listing
+    return replace(listing, is_kept=True)
+
+
+def kept(visit: AppVisit, list_name: ListName) -> list[Teaser] | None:
+    """Returns what may still be shown of the list that a refresh has, or None if it has none."""
+    if not (visit.refresh and visit.refresh.shown):
+        return None
+    known = numbers(number for number in visit.refresh.shown if number in visit.catalogue.articles)
+    barring: list[filters.Filter] = [filters.unavailable, filters.ruled_out]
+    barring += [] if list_name == "search" else [filters.turned_off]
+    left = filters.keep(visit.context(list_name), known, barring)
+    return [teaser(visit, number, "") for number in left.tolist()]
 
 
 def own_languages_first(context: Context, articles: Numbers) -> Numbers:
@@ -65,6 +91,14 @@ def own_languages_first(context: Context, articles: Numbers) -> Numbers:
         return articles
     is_own, _ = filters.sift(context, articles, [filters.foreign])
     return np.concatenate((articles[is_own], articles[~is_own]))
+
+
+def any_turned_off(context: Context, articles: Numbers) -> bool:
+    """Returns whether a list of these articles lacks any only because the reader turned it off."""
+    if not context.choices("off"):
+        return False
+    others = [each for each in filters.BARRED if each is not filters.turned_off]
+    return bool(context.turned("off", filters.keep(context, articles, others)).any())
 
 
 def address(visit: AppVisit, **options: str | int) -> str:

@@ -24,6 +24,7 @@ class StoryPieces:
     article: Article  # the piece that it was found by
     others: list[int]  # the other pieces that may be shown, newest first
     new: list[int]  # of those, the unread ones that appeared since the reader first came to it
+    since: int
 
     @classmethod
     def of(
@@ -35,7 +36,22 @@ class StoryPieces:
         since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
         available = _kept(context, pieces, filters.BARRED)
         unread, cards = _kept(context, pieces, FILTERS), visit.site_cache.cards
-        return cls(article, available, [n for n in unread if cards[n].appeared_at > since])
+        return cls(article, available, [n for n in unread if cards[n].appeared_at > since], since)
+
+    def hides_new(self, visit: AppVisit) -> bool:
+        """Returns whether the reader's settings keep any piece from being new to them."""
+        context = visit.context()
+        context = context.for_list(beside(self.article, context.query), context.rules)
+        hidden = hidden_by_settings(context, _other_pieces(context, self.article))
+        return any(visit.site_cache.cards[n].appeared_at > self.since for n in hidden.tolist())
+
+
+def hidden_by_settings(context: Context, articles: Numbers) -> Numbers:
+    """Returns the unread articles that are left out only for the reader's choices or languages."""
+    others = [each for each in FILTERS if each is not filters.turned_off]
+    unread = filters.keep(context, articles, others)
+    is_shown, _ = filters.sift(context, unread, (filters.turned_off, filters.foreign))
+    return unread.compress(~is_shown)
 
 
 def followed(visit: AppVisit) -> list[StoryPieces]:

@@ -33,6 +33,25 @@ class Teaser:
     new_pieces: int = 0  # of its story, since the reader came to it
 
 
+@dataclass(frozen=True)
+class Gone:
+    """An article in a reader's own list that no longer has a page."""
+
+    number: int
+    title: str  # only if it has merely expired, since a withdrawal may have been for its words
+    language: str
+    reason: str
+    ticket: str = ""  # by which it can be removed from Saved
+    is_gone = True
+
+    @classmethod
+    def of(cls, visit: AppVisit, article: Article, reason: str) -> "Gone":
+        if article.withdrawn or article.published_at > visit.now:
+            return cls(article.number, "", "", reason)
+        title = shortened(visit.site_cache.cards[article.number].fields()["title"], TITLE_LENGTH)
+        return cls(article.number, title, language_of(article, title), reason)
+
+
 def teaser(
     visit: AppVisit,
     number: int,

@@ -26,6 +26,7 @@ from newsrec.text.language.tags import base_languages
 from newsrec.web.accept_language import asked_in
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.history import History
+from newsrec.web.app.refresh import Refresh
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visitor import Visitor
 from newsrec.web.user_agents import device_of
@@ -58,6 +59,10 @@ class AppVisit:
     @property
     def device(self) -> str:
         return device_of(self.request)
+
+    @cached_property
+    def refresh(self) -> Refresh | None:
+        return Refresh.of(self.request)
 
     @cached_property
     def asked_in(self) -> tuple[str, ...]:

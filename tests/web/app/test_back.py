@@ -8,11 +8,14 @@ from playwright.sync_api import Error, expect
 
 from newsrec.base.config import config
 from tests.support.processes import eventually
-from tests.web.app.browsing import DESKTOP, Tab, served_under_a_prefix
+from tests.web.app.browsing import DESKTOP, PHONE, Tab, served_under_a_prefix
 from tests.web.app.readers import PASSWORD
 from tests.web.widget.tabs import set_hidden
+from tests.web.widget.visitors import logged_events, logged_pages
 
 PLAIN_HOST = "news.test"  # unlike on 127.0.0.1, browsers ignore Clear-Site-Data here
+_TITLES = "[...document.querySelectorAll('#list .headline')].map((each) => each.textContent)"
+_TOP_OF = "[...document.links].find((a) => a.text == '{}').getBoundingClientRect().top"
 
 
 @pytest.fixture(params=["back/forward cache", "HTTP cache"])
@@ -95,6 +98,58 @@ def test_back_finds_the_same_list_for_a_reader_who_stays(
             assert back.to(path) == texts[path]
             assert bool(back.value_of("window.isInMemory")) is in_memory
         tab.page.context.close()
+
+
+def test_back_finds_the_same_list_at_the_same_place_with_the_present_notes_and_marks(
+    site, new_tab, in_memory
+):
+    site.stock(40)
+    tab = new_tab(**PHONE)
+    back = BackButton(tab)
+    tab.open("articles/1")
+    eventually(logged_events)
+    site.publish("a000", correction="Six, not nine.")
+    site.settle()
+    tab.open("?first")
+    tab.shows("Six, not nine.")
+    tab.headlines.last.scroll_into_view_if_needed()
+    expect(tab.headlines).to_have_count(24)
+    titles, opened = tab.titles(), tab.headlines.nth(14)
+    opened.focus()
+    place = back.value_of("window.isInMemory = true, " + _TOP_OF.format(titles[14]))
+    tab.follow(opened)
+    site.http.delete(f"/articles/{titles[2]}")
+    site.publish(titles[3], title="Mended", correction="Wrong name.")
+    site.settle()
+    served, expected = len(logged_pages()), [*titles[:2], "Mended", *titles[4:]]
+    for _ in range(2):
+        assert "Six, not nine." not in back.to("?first")
+        eventually(lambda: back.value_of(_TITLES) == expected)
+        assert back.value_of(_TOP_OF.format(titles[14])) == pytest.approx(place, abs=1)
+        assert back.value_of("document.querySelectorAll('.flag').length") == 1
+        assert bool(back.value_of("window.isInMemory")) is in_memory
+        assert len(logged_pages()) == served
+        back.value_of("location.assign('sections')")
+        eventually(lambda: back.value_of("document.title.startsWith('Sections')"))
+
+
+def test_back_finds_saved_without_what_was_unsaved(site, new_tab):
+    ids = site.stock(14)
+    tab = new_tab(**PHONE)
+    back = BackButton(tab)
+    tab.open("sections")
+    reader = tab.page.request.get(f"{tab.home}you/download").json()["reader_id"]
+    site.send(*((reader, id, "collect") for id in ids))
+    tab.open("saved")
+    tab.headlines.last.scroll_into_view_if_needed()
+    expect(tab.headlines).to_have_count(14)
+    titles = tab.titles()
+    tab.follow(titles.pop(10))
+    tab.button("Save").click()
+    expect(tab.button("Save")).to_have_attribute("aria-pressed", "false")
+    back.to("/saved")
+    eventually(lambda: back.value_of(_TITLES) == titles)
+    assert back.value_of("scrollY") > 0
 
 
 @pytest.mark.parametrize("in_memory", [False])

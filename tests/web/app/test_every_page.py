@@ -36,6 +36,13 @@ def test_with_the_app_off_its_pages_are_gone_and_the_api_stays(site, ann, config
     assert len(site.ids("ann")) == 3
 
 
+def test_the_icon_is_where_browsers_look_for_it_even_with_the_app_off(ann, configure):
+    configure(app=False)
+    icon = ann.client.get("/favicon.ico")
+    assert (icon["Content-Type"], icon.content[:4]) == ("image/x-icon", b"\0\0\1\0")
+    assert ("public" in icon["Cache-Control"], dict(icon.cookies)) == (True, {})
+
+
 def test_a_form_from_another_site_and_a_forged_cookie_do_nothing(site, ann):
     site.stock(1)
     ann.read("a000")

@@ -61,6 +61,15 @@ def test_a_story_reaches_its_follower_months_after_the_piece_they_followed(site,
     assert ann.open("/").titles("updates") == ["b000"]
 
 
+def test_a_piece_that_stands_above_for_you_is_not_on_hot_too(site, ann, pass_time):
+    site.stock(1, story="inquiry")
+    ann.press(ann.read("a000"), "Follow story")
+    pass_time(MINUTE)
+    site.stock(1, "b", story="inquiry")
+    site.stock(1, "c")
+    assert (ann.open("/hot").titles(), ann.open("/").titles("updates")) == (["c000"], ["b000"])
+
+
 def test_a_reader_is_told_when_they_follow_too_many(site, ann, monkeypatch):
     monkeypatch.setattr(story_follows, "MOST", 1)
     site.stock(2)

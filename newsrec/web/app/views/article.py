@@ -22,6 +22,7 @@ from newsrec.storage.mongo import Document
 from newsrec.web.app import people, prose, reports, stories
 from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
+from newsrec.web.app.listing import kept
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.stories import StoryPieces
 from newsrec.web.app.teasers import Teaser, teaser
@@ -82,6 +83,8 @@ def _ticket(visit: AppVisit, reader_id: str, number: int) -> Ticket:
 
 
 def _note_read(visit: AppVisit, ticket: Ticket, at_wall: bool) -> None:
+    if visit.refresh:
+        return
     if visit.visitor.is_new:
         visit.deferred.read = ticket
     else:
@@ -134,7 +137,8 @@ def _further_reading(visit: AppVisit, facts: Article) -> dict[str, list[Teaser]]
     story = StoryPieces.of(visit, visit.context(), facts)
     new = story.new[:PIECES]
     others = [number for number in story.others if number not in new][:PIECES]
-    visit.site_cache.unlogged.note("story", SURFACE, new + others)
+    if not visit.refresh:
+        visit.site_cache.unlogged.note("story", SURFACE, new + others)
     return {
         "new": [teaser(visit, number, _("Appeared since you read this story")) for number in new],
         "others": [teaser(visit, number, _("On the same story")) for number in others],
@@ -143,6 +147,8 @@ def _further_reading(visit: AppVisit, facts: Article) -> dict[str, list[Teaser]]
 
 
 def _related(visit: AppVisit, facts: Article, but: list[int]) -> list[Teaser]:
+    if visit.refresh:
+        return kept(visit, "related") or []
     exclude = frozenset(visit.catalogue.articles[number].id for number in but)
     query = partial(Query, limit=RELATED, device=visit.device, surface=SURFACE, exclude=exclude)
     query = partial(query, asked_in=visit.asked_in)

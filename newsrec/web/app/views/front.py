@@ -12,8 +12,16 @@ from newsrec import engine
 from newsrec.pages.serving import PageRequest, first_page, next_page
 from newsrec.web.app import stories
 from newsrec.web.app.decorators import page
-from newsrec.web.app.listing import Listing, address, page_number, picked, render_list, wants_part
-from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.listing import (
+    Listing,
+    address,
+    kept,
+    page_number,
+    picked,
+    render_list,
+    wants_part,
+)
+from newsrec.web.app.teasers import teaser
 from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, AppVisit, skip_on_outage
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
@@ -24,25 +32,33 @@ UPDATES_FOR = 7 * DAY  # so that a weekly reader misses none
 
 @page("GET", public=True, cached_for_back=True)
 def front(visit: AppVisit) -> HttpResponse:
-    updates = []
-    if visit.visitor.profiling and visit.has_sql:
-        with skip_on_outage():
-            updates = _story_updates(visit)
-    listing = _listing(visit, "recommended", frozenset(each.article.id for each in updates))
+    new = _story_updates(visit)
+    listing = _listing(visit, "recommended", but=new)
+    listed = visit.refresh.shown if visit.refresh else []
+    updates = [teaser(visit, n, _("New in a story you follow")) for n in new if n not in listed]
     title = _("For you") if visit.visitor.profiling else _("Top stories")
-    return render_list(visit, "feed.html", listing, title=title, updates=updates)
+    return _render(visit, listing, title=title, updates=updates)
 
 
 @page("GET", public=True, cached_for_back=True)
 def hot(visit: AppVisit) -> HttpResponse:
-    return render_list(visit, "feed.html", _listing(visit, "hot"), title=_("Hot"))
+    listing = _listing(visit, "hot", but=_story_updates(visit))
+    return _render(visit, listing, title=_("Hot"))
 
 
-def _listing(
-    visit: AppVisit, name: Literal["recommended", "hot"], exclude: frozenset[str] = frozenset()
-) -> Listing:
+def _render(visit: AppVisit, listing: Listing, **context: object) -> HttpResponse:
+    if not listing.teasers and visit.visitor.profiling:
+        newest = visit.catalogue.newest(visit.now)
+        context["hides_some"] = bool(len(stories.hidden_by_settings(visit.context(), newest)))
+    return render_list(visit, "feed.html", listing, **context)
+
+
+def _listing(visit: AppVisit, name: Literal["recommended", "hot"], but: list[int]) -> Listing:
     if not (reader_id := visit.visitor.profiled_id):
         return _public(visit)
+    if (same := kept(visit, name)) is not None:
+        return Listing(same, None, is_served=True, is_kept=True)
+    exclude = frozenset(visit.catalogue.articles[number].id for number in but)
     # Each link to a further page has a key, so that following it twice gives the same page.
     key = visit.request.GET.get("next")
     query = partial(
@@ -63,6 +79,7 @@ def _listing(
         more=address(visit, next=secrets.token_hex(6)) if goes_on else None,
         is_first=not wants_part(visit),
         is_served=True,
+        is_kept=True,
         restarted=served.slate.restarted,
     )
 
@@ -75,9 +92,13 @@ def _public(visit: AppVisit) -> Listing:
     return picked(visit, "hot", picks)
 
 
-def _story_updates(visit: AppVisit) -> list[Teaser]:
-    new = chain.from_iterable(story.new for story in stories.followed(visit))
+def _story_updates(visit: AppVisit) -> list[int]:
+    """Returns the new pieces of followed stories that stand above For you, and so in no feed."""
+    followed = []
+    if visit.visitor.profiling and not visit.visitor.is_new and visit.has_sql:
+        with skip_on_outage():
+            followed = stories.followed(visit)
+    new = chain.from_iterable(story.new for story in followed)
     appeared = {number: visit.site_cache.cards[number].appeared_at for number in new}
     recent = [number for number, time in appeared.items() if time > visit.now - UPDATES_FOR]
-    latest = sorted(recent, key=appeared.__getitem__, reverse=True)[:UPDATES]
-    return [teaser(visit, number, _("New in a story you follow")) for number in latest]
+    return sorted(recent, key=appeared.__getitem__, reverse=True)[:UPDATES]

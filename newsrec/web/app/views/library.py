@@ -3,19 +3,21 @@
 from dataclasses import replace
 from itertools import chain, islice
 
+import numpy as np
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec.articles.corrections import has_page
 from newsrec.articles.wording import Moment
 from newsrec.engine import FILTERS
-from newsrec.social import accounts
+from newsrec.social import accounts, lists
 from newsrec.social.wording import names
 from newsrec.web.app import stories
 from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
 from newsrec.web.app.listing import Listing, paged, render_list
-from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.teasers import Gone, Teaser, teaser
+from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.arrays import Numbers
 from newsrec_core.event import EventType
@@ -45,15 +47,15 @@ def following(visit: AppVisit) -> HttpResponse:
     followed = []
     for story in stories.followed(visit):
         number, reason = story.article.number, _("New in a story you follow")
-        first = teaser(visit, number, "") if _listed(visit, number) else None
-        followed.append(
-            (number, first, [teaser(visit, n, reason) for n in story.new[:NEW_PER_STORY]])
-        )
+        is_listed = _listed(visit, number)
+        first = teaser(visit, number, "") if is_listed else Gone.of(visit, story.article, "")
+        new = [teaser(visit, n, reason) for n in story.new[:NEW_PER_STORY]]
+        followed.append((number, first, new, len(story.new), story.hides_new(visit)))
     context = {"title": _("Following"), "stories": followed, **_from_accounts(visit)}
     return render_page(visit, "following.html", context)
 
 
-def _from_accounts(visit: AppVisit) -> dict[str, list[Teaser]]:
+def _from_accounts(visit: AppVisit) -> dict[str, object]:
     """Returns the unread articles that followed readers liked, and those by followed bylines."""
     context = visit.context("section")
     circle = context.query.reader.circle
@@ -68,22 +70,30 @@ def _from_accounts(visit: AppVisit) -> dict[str, list[Teaser]]:
         named = [account for id in friends[:2] if (account := accounts.find(id))]
         return _("Liked or shared by %s") % names(named, len(friends))
 
+    written = FOLLOWED.recall(context)
+    both = context.catalogue.known(np.concatenate((circle.liked, written)))
     return {
         "liked": [teaser(visit, n, liked_by(n)) for n in unread(circle.liked)],
-        "written": [teaser(visit, n, FOLLOWED.reason) for n in unread(FOLLOWED.recall(context))],
+        "written": [teaser(visit, n, FOLLOWED.reason) for n in unread(written)],
+        "hides_some": bool(len(stories.hidden_by_settings(context, both))),
+        "follows_accounts": lambda: lists.of(accounts.find(visit.reader.id), "follows").exists(),
     }
 
 
 def _listing(visit: AppVisit, kind: EventType, reason: str) -> Listing:
     times, context = visit.history.in_effect(kind), visit.context()
 
-    def shown(number: int) -> Teaser:
-        when = Moment.of(times[number], visit.now).words
-        story = stories.StoryPieces.of(visit, context, visit.catalogue.articles[number])
+    def shown(number: int) -> Teaser | Gone:
+        when, article = Moment.of(times[number], visit.now).words, visit.catalogue.articles[number]
+        if not _listed(visit, number):
+            ticket = Ticket(number, visit.now).text(visit.reader.id)
+            gone = Gone.of(visit, article, reason % when)
+            return replace(gone, ticket=ticket) if kind == EventType.COLLECT else gone
+        story = stories.StoryPieces.of(visit, context, article)
         # It has no ticket, since the site didn't suggest it.
         return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
 
-    return paged(visit, (number for number in times if _listed(visit, number)), shown)
+    return paged(visit, (number for number in times if number in visit.catalogue.articles), shown)
 
 
 def _listed(visit: AppVisit, number: int) -> bool:

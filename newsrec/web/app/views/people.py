@@ -22,6 +22,7 @@ from newsrec.web.app.layout import render_page
 from newsrec.web.app.listing import (
     Listing,
     address,
+    any_turned_off,
     own_languages_first,
     page_number,
     paged,
@@ -81,9 +82,9 @@ def person(visit: AppVisit, handle: str) -> HttpResponse:
     relations = lists.relations(me, saved)
     if "block" in lists.relations(saved, me) and "block" not in relations:
         raise Refusal(HTTPStatus.NOT_FOUND)
-    shown = Person.of(account)
-    context = {"person": shown, "followers": account.followers, "is_me": account == me}
-    listing = _articles(visit, account)
+    shown, followers = Person.of(account), lists.follower_count(account, is_own=account == me)
+    context = {"person": shown, "followers": followers, "is_me": account == me}
+    listing, context["hides_some"] = _articles(visit, account)
     return render_list(visit, "person.html", listing, title=shown.name, has=relations, **context)
 
 
@@ -137,8 +138,8 @@ def _named(visit: AppVisit, question: str) -> list[Person]:
     return [Person.of(account) for account in found[:LISTED]]
 
 
-def _articles(visit: AppVisit, account: SocialAccount) -> Listing:
-    """Returns a byline's articles, or those that a followed reader has liked and shared."""
+def _articles(visit: AppVisit, account: SocialAccount) -> tuple[Listing, bool]:
+    """Returns a byline's articles or a followed reader's likes, and whether all are turned off."""
     if account.byline:
         articles, reason = people.articles_by(visit, [account.id]), _("New from %s")
     else:
@@ -148,7 +149,8 @@ def _articles(visit: AppVisit, account: SocialAccount) -> Listing:
     context = visit.context("section")
     kept = own_languages_first(context, filters.keep(context, articles, filters.BARRED))
     name = Person.of(account).name
-    return paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
+    listing = paged(visit, kept.tolist(), lambda number: teaser(visit, number, reason % name))
+    return listing, not len(kept) and any_turned_off(context, articles)
 
 
 def _change(change: RelationChange) -> None:

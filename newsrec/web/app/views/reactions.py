@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from newsrec.articles import story_follows
 from newsrec.web.app import reports
+from newsrec.web.app.back import redirect_back
 from newsrec.web.app.decorators import page
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.tickets import Ticket
@@ -72,6 +73,8 @@ def react(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.BAD_REQUEST)
     if "quietly" in visit.request.POST:  # the script changes the page itself
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if "back" in visit.request.POST:
+        return redirect_back(visit.request.POST, "saved")
     address = reverse("article", args=[ticket.article])
     if kind == "share":
         link = visit.request.build_absolute_uri(address)

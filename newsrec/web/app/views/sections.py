@@ -9,7 +9,7 @@ from newsrec.web.app import labels
 from newsrec.web.app.choice_controls import ChoiceControl
 from newsrec.web.app.decorators import page
 from newsrec.web.app.layout import render_page
-from newsrec.web.app.listing import own_languages_first, picked, render_list
+from newsrec.web.app.listing import any_turned_off, own_languages_first, picked, render_list
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.slate import Reason
@@ -36,6 +36,6 @@ def section(visit: AppVisit, value: str) -> HttpResponse:
     picks = steering.arranged(context, kept, LATEST)
     listing = picked(visit, "section", picks)
     control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
-    return render_list(
-        visit, "section.html", listing, title=label.name, section=label, control=control
-    )
+    hides_some = not listing.teasers and any_turned_off(context, latest)
+    more = {"section": label, "control": control, "hides_some": hides_some}
+    return render_list(visit, "section.html", listing, title=label.name, **more)

@@ -5,6 +5,7 @@ import { watchOwner } from "./owner.js";
 import "./presses.js";
 import { offerPush } from "./push.js";
 import { watchReading } from "./reading.js";
+import { keepCurrent } from "./refresh.js";
 import { watchCards } from "./seen.js";
 
 watchOwner();
@@ -18,7 +19,8 @@ for (const picture of document.querySelectorAll("img")) {
 const list = document.getElementById("list");
 const reactions = document.getElementById("reactions");
 const push = document.getElementById("push");
-if (list) extendList(list);
+const isRestored = list && extendList(list);
 if (reactions) watchReading(reactions);
 if (push) offerPush(push);
 watchCards(document);
+keepCurrent({ isRestored });

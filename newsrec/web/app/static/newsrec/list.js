@@ -9,14 +9,17 @@ let list;
 let loading = false;
 let failed = false;
 
+// Returns whether it has put back articles that were listed earlier, and may have changed since.
 export function extendList(element) {
   list = element;
-  restore();
+  const isRestored = restore();
   keep();
   list.addEventListener("click", onClick);
+  addEventListener("refreshed", () => keep(history.state?.opened));
   addEventListener("scroll", onScroll, { passive: true });
   const hint = document.querySelector(".pull");
   if (hint) watchPull(hint);
+  return isRestored;
 }
 
 function keep(opened) {
@@ -27,12 +30,26 @@ function keep(opened) {
 function restore() {
   const { type } = performance.getEntriesByType("navigation")[0] ?? {};
   const { owner, html, opened } = history.state ?? {};
-  if (type === "back_forward" && owner === document.body.dataset.owner) {
+  if (type === "reload") addEventListener("pageshow", () => scrollTo(0, 0), { once: true });
+  if (type !== "back_forward" || owner !== document.body.dataset.owner) return false;
+  if ("kept" in list.dataset) {
     list.innerHTML = html;
-    list.querySelectorAll(".card a")[opened]?.focus({ preventScroll: true });
-  } else if (type === "reload") {
-    addEventListener("pageshow", () => scrollTo(0, 0), { once: true });
+  } else if (list.querySelector(".more a")) {
+    // A list such as Saved has just been sent as it is now, and lacks only its later pages.
+    const cards = list.querySelector(".cards");
+    const later = [...parsed(html).querySelectorAll(".card")].slice(cards.childElementCount);
+    cards.append(...later.filter((card) => !isListed(card)));
   }
+  list.querySelector(`[data-article="${opened}"] a`)?.focus({ preventScroll: true });
+  return "kept" in list.dataset || !!list.querySelector(".more a");
+}
+
+function parsed(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+function isListed(card) {
+  return list.querySelector(`[data-article="${card.dataset.article}"]`);
 }
 
 function onClick(event) {
@@ -42,7 +59,7 @@ function onClick(event) {
     link.focus(); // which Safari doesn't do for a click
     load();
   } else if (link) {
-    keep([...list.querySelectorAll(".card a")].indexOf(link));
+    keep(link.closest(".card")?.dataset.article);
   }
 }
 
@@ -74,11 +91,11 @@ async function load({ onTop } = {}) {
 }
 
 function add(html, onTop) {
-  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+  const content = parsed(html);
   const batch = content.querySelector(".batch");
   // A list that is the same for everyone may have moved on between two of its pages.
   for (const card of content.querySelectorAll(".batch:not([data-restarted]) .card")) {
-    if (list.querySelector(`[data-article="${card.dataset.article}"]`)) card.remove();
+    if (isListed(card)) card.remove();
   }
   const more = list.querySelector(".more");
   const hadFocus = more.contains(document.activeElement);

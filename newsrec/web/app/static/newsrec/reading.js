@@ -7,9 +7,16 @@ const OPPOSITES = { like: "dislike", dislike: "like" }; // the server ends one w
 export function watchReading(form) {
   history.replaceState(null, "", location.pathname + location.hash); // an address fit to share
   form.querySelector("[value=share]")?.removeAttribute("hidden");
+  let sending = Promise.resolve();
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    press(form, event.submitter);
+    const button = event.submitter;
+    if (button.ariaBusy) return;
+    button.ariaBusy = true;
+    // Toggles are sent in turn, or on a slow network an earlier press might arrive last, and stand.
+    const pressed = () => press(form, button).finally(() => (button.ariaBusy = null));
+    if (button.dataset.toggle) sending = sending.then(pressed);
+    else pressed();
   });
   if (form.dataset.dwell) timeReading(form);
 }

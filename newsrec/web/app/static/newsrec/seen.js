@@ -5,10 +5,14 @@ const GATHER_MS = 200;
 
 const timers = new Map(); // for each card that is half in view
 const observer = new IntersectionObserver(onCrossing, { threshold: 0.5 });
+const watched = new WeakSet();
 let waiting = [];
 
 export function watchCards(parent) {
-  for (const card of parent.querySelectorAll("[data-ticket]")) observer.observe(card);
+  for (const card of parent.querySelectorAll("[data-ticket]")) {
+    if (!watched.has(card)) observer.observe(card);
+    watched.add(card);
+  }
 }
 
 export function report(address, fields) {
