@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_celery_beat",
+    "django_prose_editor",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",

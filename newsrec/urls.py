@@ -2,6 +2,7 @@
 
 from django.urls import include, path
 
+from newsrec.web import pictures
 from newsrec.web.api import probes
 from newsrec.web.favicon import favicon
 from newsrec.web.monitoring.metrics import MetricsView
@@ -9,6 +10,7 @@ from newsrec.web.widget import script
 
 urlpatterns = [
     path("api/v1/widget.js", script.script),
+    path("api/v1/pictures/<slug:name>.jpg", pictures.picture),
     path("api/v1/widget/", include("newsrec.web.widget.urls")),
     path("api/v1/", include("newsrec.web.api.urls")),
     path("favicon.ico", favicon),

@@ -60,7 +60,8 @@ class Card:
     def with_headline(self, headline: Headline) -> "Card":
         fields = self.fields()
         fields |= {"title": headline.title, "variant": headline.name}
-        fields["image_url"] = headline.image_url or fields["image_url"]
+        if headline.image_url and headline.image_url != fields["image_url"]:
+            fields |= {"image_url": headline.image_url, "image_alt": None}
         return replace(self, open_json=orjson.dumps(fields)[:-1], headline=headline)
 
     def fields(self) -> Document:

@@ -7,6 +7,7 @@ from typing import Any
 from newsrec.articles import corrections, holds, markup, sharing
 from newsrec.articles.fields import ARTICLES
 from newsrec.articles.links import comparable
+from newsrec.base import picture_addresses
 from newsrec.base.time import EARLIEST, LATEST
 from newsrec.storage.mongo import Document
 from newsrec_core.time import DAY
@@ -56,6 +57,8 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
         given["post_id"] = row["id"]
     if mode is Mode.LET_GO:
         return holds.let_go(document, given)
+    if given.get("image_url"):
+        given["image_url"] = picture_addresses.as_stored(given["image_url"])
     if mode is Mode.REPLACE:
         given = _BLANK | given
     if given.get("published_at") is None:
@@ -84,7 +87,7 @@ def _early_update(document: Document, fields: Document, now: int) -> Document:
 def lacking(given: Document, document: Document) -> Document:
     """Returns those of a row's fields that no source has given the article yet."""
     source = holds.source_version(document)
-    known = {"status", "body_html"} if source.get("body") else {"status"}
+    known = {"status", *(name for name, lead in holds.GOES_WITH.items() if source.get(lead))}
     known |= {name for name, value in source.items() if value is not None}
     return {name: value for name, value in given.items() if name not in known}
 

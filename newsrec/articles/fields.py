@@ -6,6 +6,7 @@ from typing import Any
 
 import orjson
 
+from newsrec.base import picture_addresses
 from newsrec.base.time import format_time
 from newsrec.files.columns import ID_LENGTH, LABEL_LENGTH, URL_LENGTH, Column, Table
 
@@ -33,6 +34,8 @@ class Field(Column):
             return [] if self.kind == "list" else None
         if self.kind == "time":
             return format_time(value)
+        if self.name == "image_url":
+            return picture_addresses.absolute(value)
         return orjson.Fragment(value) if self.kind == "json" else value
 
 
@@ -42,7 +45,7 @@ FIELDS = (
           help="Left empty, one is made."),
     Field("title", "text", required=True, max_length=1_000, on_card=True, label="Headline"),
     Field("body", "text", max_length=1_000_000, trim=False,
-          rows=16, help="Leave a line between paragraphs."),
+          rows=16, help="Shift+Enter breaks a line. Pictures in pasted text are left out."),
     Field("summary", "text", max_length=10_000, on_card=True, rows=3),
     Field("url", "url", max_length=URL_LENGTH, on_card=True, label="Address"),
     Field("image_url", "url", max_length=URL_LENGTH, on_card=True, label="Picture’s address"),
@@ -77,5 +80,7 @@ FIELDS = (
     Field("body_html", "text", max_length=1_000_000, on_form=False, label="Links and emphasis"),
     Field("editions", "list", max_length=MOST_EDITIONS, is_name=True, protects=True,
           help="The titles or sites that it belongs to, one a line. Left empty, it is in all."),
+    Field("image_alt", "text", max_length=2_000, on_card=True, label="Alt text",
+          help="What the picture shows, for readers who can’t see it."),
 )  # fmt: skip
 ARTICLES = Table("articles", FIELDS)

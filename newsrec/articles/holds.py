@@ -11,6 +11,8 @@ from newsrec.storage.mongo import Document
 
 NAMES = tuple(field.name for field in FIELDS if field.name != "id")  # of those that can be held
 PROTECTING = sorted(field.name for field in FIELDS if field.protects)
+# Each of these is true only of the value that the other field had when it was given.
+GOES_WITH = {"body_html": "body", "image_alt": "image_url"}
 
 
 def given_value(document: Document, name: str) -> object:
@@ -39,12 +41,15 @@ def overruled(document: Document) -> list[str]:
 def from_editor(document: Document, fields: Document) -> Document:
     """Returns the fields to write for an edit. Each is held, unless set to the source's value."""
     held = dict(document.get("held", {}))
+    has_own_markup = fields.get("body_html") not in (None, held.get("body_html"))
     for name, value in fields.items():
+        if name == "body_html":
+            continue
         current = given_value(document, name)
         if name not in held:
             if value is not None or current is not None:
                 held[name] = current
-        elif value == held[name] and value != current:
+        elif value == held[name] and value != current and not (name == "body" and has_own_markup):
             del held[name]
     # The source's markup has the source's words, so it waits for as long as the body is held.
     if "body" in held:
@@ -59,9 +64,10 @@ def from_source(document: Document, fields: Document, lifts_withdrawal: bool) ->
 
     With `lifts_withdrawal`, the source takes back a withdrawal of its own. An editor's stands.
     """
-    held, taken = dict(document.get("held", {})), {}
+    held, fields = _alt_text_kept_true(document, fields)
+    taken = {}
     for name, value in fields.items():
-        if name in held and not _beats_hold(name, value, document):
+        if name in held and not _beats_hold(name, value, held[name], document):
             held[name] = value
         else:
             taken[name] = value
@@ -79,18 +85,33 @@ def let_go(document: Document, names: Iterable[str]) -> Document:
     """Returns the fields to write to end these holds, restoring the source's last values."""
     held = dict(document.get("held", {}))
     released = {name: held.pop(name, None) for name in names}
-    if "body" in released:
-        released["body_html"] = held.pop("body_html", None)
     taken = {name: value for name, value in released.items() if value is not None}
+    for name, lead in GOES_WITH.items():
+        if lead in released:
+            theirs = held.pop(name, released.get(name, document.get(name)))
+            taken |= {name: theirs} if lead in taken else {}
     return taken | {"held": held or None}
 
 
-def _beats_hold(name: str, value: object, document: Document) -> bool:
+def _alt_text_kept_true(document: Document, fields: Document) -> tuple[Document, Document]:
+    """Returns the holds, and a source's fields, with which alt text stays with its own picture."""
+    held, ours = dict(document.get("held", {})), document.get("image_alt")
+    picture = source_version(document).get("image_url")
+    if fields.get("image_url", picture) != picture:
+        fields = {"image_alt": None} | fields
+        if "image_url" not in held:
+            held.pop("image_alt", None)
+    if "image_url" in held and fields.get("image_alt", ours) != ours:
+        held.setdefault("image_alt", ours)
+    return held, fields
+
+
+def _beats_hold(name: str, value: object, last: object, document: Document) -> bool:
     """Says whether a source beats a hold: by lifting a protection, a takedown or a correction."""
     current = document.get(name)
     if value is None:
         # A CMS that knows of no editions sends none with every article.
         return name in PROTECTING and name != "editions" and current is not None
-    is_new = value not in (current, document["held"][name])
+    is_new = value not in (current, last)
     takes_down = name in ("retraction", "withdrawn_at") and current is None
     return is_new and (takes_down or name == "correction")

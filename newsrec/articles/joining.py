@@ -70,7 +70,7 @@ def _with_twin(document: Document, twin: Document) -> Document:
     twin, held = _trusted(twin), dict(document.get("held", {}))
     lacking = [name for name in holds.NAMES if name not in document and name not in held]
     taken = [
-        name for name in lacking if name in twin and (name != "body_html" or "body" in lacking)
+        name for name in lacking if name in twin and holds.GOES_WITH.get(name, name) in lacking
     ]
     for name in twin.get("held", {}).keys() - held.keys():
         if name in twin or name not in holds.PROTECTING:

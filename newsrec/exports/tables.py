@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from newsrec.articles.fields import ARTICLES
+from newsrec.base import picture_addresses
 from newsrec.base.parts import in_parts
 from newsrec.files.columns import EVENTS, FOLLOWS, READERS, Table
 from newsrec.files.frames import schema_of
@@ -26,7 +27,7 @@ def export(kind: str, path: Path, report: Callable[[float], None]) -> int:
     elif kind == "articles":
         documents = articles.collection().find(articles.NO_STUB).sort("number")
         table, total = ARTICLES, articles.collection().estimated_document_count()
-        frames = _frames(table, (document | {"id": document["_id"]} for document in documents))
+        frames = _frames(table, map(_article_row, documents))
     else:
         table, total = READERS, ReaderProfile.objects.count()
         frames = _frames(table, subscribers.all_profiles())
@@ -39,6 +40,11 @@ def export(kind: str, path: Path, report: Callable[[float], None]) -> int:
             report(done / max(total, done))
 
     return write_table(path, table, reported())
+
+
+def _article_row(document: Mapping[str, Any]) -> Mapping[str, Any]:
+    picture = picture_addresses.absolute(document.get("image_url"))
+    return {**document, "id": document["_id"], "image_url": picture}
 
 
 def _frames(table: Table, rows: Iterable[Mapping[str, Any]]) -> Iterator[pl.DataFrame]:

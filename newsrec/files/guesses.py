@@ -18,6 +18,7 @@ _OTHER_NAMES = {
         "summary": "summary excerpt abstract description standfirst subtitle teaser lead dek",
         "url": "url link permalink canonical_url web_url",
         "image_url": "image featured_image feature_image thumbnail thumbnail_url picture",
+        "image_alt": "feature_image_alt featured_image_alt alt_text alt",
         "category": "category section section_name rubric",
         "author": "author byline author_name authors creator",
         "tags": "tags topics",

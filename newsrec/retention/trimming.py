@@ -6,12 +6,13 @@ from newsrec.base.config import config, policy
 from newsrec.experiments.units.window import Window
 from newsrec.models import ExperimentCount
 from newsrec.retention import old_models, rows
+from newsrec.storage import pictures
 from newsrec.storage.log import trimming
 from newsrec_core.time import DAY, SECOND
 
 
 def trim(time: int) -> str:
-    expired = sum(map(rows.delete, rows.expired(time)))
+    expired = sum(map(rows.delete, rows.expired(time))) + pictures.delete_unused(time)
     if (before := _horizon(time)) is None:
         return f"Retention is off. Expired sessions and uploads deleted: {expired:,}."
     events, pages = trimming.trim_events(before), trimming.trim_exposures(before)

@@ -13,6 +13,7 @@ from pymongo.errors import ServerSelectionTimeoutError
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
+from newsrec.base.picture_addresses import PREFIX
 from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
@@ -98,6 +99,8 @@ def migrate(upgrade: Callable[[int], None]) -> None:
         database()["articles"].create_index(field, name=field, sparse=True)
     for field in HEADLINES:
         database()["articles"].create_index(field, name=field, sparse=True, collation=AS_TYPED)
+    uploaded = {"image_url": {"$gt": PREFIX, "$lt": f"{PREFIX}~"}}
+    database()["articles"].create_index("image_url", partialFilterExpression=uploaded)
     if stored and stored["version"] < FORMAT:
         for name, retired in _RETIRED.items():
             for index in retired.intersection(database()[name].index_information()):

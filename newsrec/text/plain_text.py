@@ -48,6 +48,12 @@ def from_text(text: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
+def paragraphs_in(body: str) -> list[str]:
+    """Splits a plain body at blank lines, or failing those at line breaks."""
+    parts = BLANK_LINE.split(body.strip())
+    return [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
+
+
 def from_either(text: str) -> str:
     """Returns the plain paragraphs of a field that may or may not hold HTML."""
     return from_text(without_markup(text))

@@ -15,6 +15,8 @@ METHODS = ("GET", "PUT", "POST", "DELETE")
 # They hold nothing of a site's. "/api/v1/" answers 404 to what is no route.
 OPEN = {"/healthz", "/readyz", "/api/v1/schema", "/api/v1/docs", "/api/v1/widget.js", "/api/v1/"}
 OPEN |= {"/favicon.ico"}
+# A picture is for anyone who has its address, as `test_pictures.py` of the desk shows.
+OPEN |= {"/api/v1/pictures/1.jpg"}
 FOR_CRAWLERS = {"/", "/hot", "/explore", "/search", "/sections", "/sections/1", "/articles/1"}
 
 

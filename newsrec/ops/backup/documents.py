@@ -4,9 +4,10 @@ from newsrec.base.parts import in_parts
 from newsrec.ops.backup.archive import Archive, from_a_later_version
 from newsrec.storage import mongo
 
-# A model's record comes before its trees, so that none is saved without them.
+# A model's record comes before its trees, and an article before its picture, so that none is saved
+# without them.
 KEPT = (
-    *("meta", "articles", "sketches", "search", "showings", "coverage", "groups"),
+    *("meta", "articles", "pictures", "sketches", "search", "showings", "coverage", "groups"),
     *("rankers", "ranker_files.files", "ranker_files.chunks", "follow_rankers"),
 )
 
@@ -26,5 +27,6 @@ def load(archive: Archive) -> None:
     for name in archive.names_in("mongodb"):
         collection = mongo.database()[name]
         collection.delete_many({})
-        for part in in_parts(archive.documents(f"mongodb/{name}"), 500):
+        at_once = 50 if name == "pictures" else 500
+        for part in in_parts(archive.documents(f"mongodb/{name}"), at_once):
             collection.insert_many(part)

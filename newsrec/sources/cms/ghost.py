@@ -138,5 +138,8 @@ def _name(tag_or_author: object) -> str:
 
 def _picture(post: Post, site: str, base: str) -> Told:
     if picture := text_at(post, "feature_image") or text_at(post, "image"):
-        return {"image_url": url} if (url := _on_site(picture, site, base)) else {}
+        alt = (
+            {"image_alt": text_at(post, "feature_image_alt")} if "feature_image_alt" in post else {}
+        )
+        return {"image_url": url, **alt} if (url := _on_site(picture, site, base)) else {}
     return {"image_url": ""} if "feature_image" in post else {}

@@ -180,9 +180,10 @@ def _author(post: Post) -> Told:
 
 
 def _picture(post: Post, url: str) -> Told:
-    embedded = text_at(post, "_embedded", "wp:featuredmedia", 0, "source_url")
-    if picture := address(embedded, url):
-        return {"image_url": picture}
+    media = "_embedded", "wp:featuredmedia", 0
+    if picture := address(text_at(post, *media, "source_url"), url):
+        alt = _plain(text_at(post, *media, "alt_text"))
+        return {"image_url": picture, "image_alt": alt} if alt else {"image_url": picture}
     if picture := address(text_at(post, "jetpack_featured_media_url"), url):
         return {"image_url": Fallback(picture)}
     return {"image_url": ""} if post.get("featured_media") == 0 else {}

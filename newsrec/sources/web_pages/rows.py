@@ -45,7 +45,8 @@ def row_of(page: Page, zone: str) -> Row:
             _first(page.stated("description") + summaries), SUMMARY_LENGTH
         ),
         url=page.url,
-        image_url=_picture(page),
+        image_url=(picture := _picture(page)),
+        image_alt=_alt_text(page, picture),
         category=_first(sections),
         tags=_labels(meta.all("article:tag") or keywords)[: ARTICLES["tags"].max_length],
         publisher=_first(site_names.stated(page)),
@@ -115,6 +116,11 @@ def _picture(page: Page) -> str:
         articles = map(html_of, select(page.root, _AROUND_HEADLINE)[-1:])
         found = _pictures(page, map(first_picture, articles))
     return min(found, key=lambda url: bool(_STAND_IN.search(urlsplit(url).path)), default="")
+
+
+def _alt_text(page: Page, picture: str) -> str:
+    is_shared = picture in _pictures(page, page.meta.all("og:image")[:1])
+    return _first(page.meta.all("og:image:alt")) if is_shared else ""
 
 
 def _pictures(page: Page, links: Iterable[str]) -> list[str]:

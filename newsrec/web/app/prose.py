@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from newsrec.text.language.direction import direction_of
 from newsrec.text.language.words import is_unspaced
+from newsrec.text.plain_text import paragraphs_in
 from newsrec.text.safe_html import text_of
 
 _BLOCK = re.compile(r"<(p|div|h\d|ul|ol|blockquote)>")
@@ -19,9 +20,8 @@ _SLUG_OR_SPACE = re.compile(r"[(（][^)）]{1,12}[)）]|\s")
 
 
 def paragraphs(body: str, title: str) -> list[str]:
-    """Splits a body at blank lines, or failing those at line breaks, and drops its headline."""
-    parts = re.split(r"\n\s*\n", body.strip())
-    found = [text for part in (parts if parts[1:] else body.splitlines()) if (text := part.strip())]
+    """Returns a plain body's paragraphs, without its headline."""
+    found = paragraphs_in(body)
     return found[1:] if found and _bare(found[0]) == _bare(title) else found
 
 

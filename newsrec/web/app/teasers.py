@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from newsrec.articles.cards import EXCERPT_LENGTH, Card
 from newsrec.articles.wording import Mark, Moment, in_words, language_of, marks_of
+from newsrec.base import picture_addresses
 from newsrec.text.plain_text import shortened
 from newsrec.web.app.prose import without_headline
 from newsrec.web.app.tickets import Ticket
@@ -24,6 +25,7 @@ class Teaser:
     title: str
     summary: str
     picture: str | None
+    picture_alt: str
     language: str
     marks: list[Mark]
     published: Moment
@@ -74,7 +76,8 @@ def teaser(
         card=card,
         title=shortened(fields["title"], TITLE_LENGTH),
         summary=shortened(summary, EXCERPT_LENGTH),
-        picture=fields["image_url"],
+        picture=picture_addresses.for_own_pages(fields["image_url"]),
+        picture_alt=fields["image_alt"] or "",
         language=language_of(article, fields["title"]),
         marks=marks_of(article, visit.now),
         published=Moment.of(article.published_at, visit.now),

@@ -27,6 +27,9 @@ def held_fields(document: Document) -> list[HeldField]:
 
 def _source_value(document: Document, field: Field) -> str:
     theirs, ours = document["held"][field.name], holds.given_value(document, field.name)
+    has_own_markup = document["held"].get("body_html") != document.get("body_html")
+    if field.name == "body" and theirs and theirs == ours and has_own_markup:
+        return "the same words, with the source’s own links and emphasis"
     if theirs is None or theirs == ours:
         return ""
     if field.kind == "time":

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 _PAGES = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
 _LAYOUT = r"api/v1/readers/(?P<reader>[^/]+)/layout"
-_LISTS = r"api/v1/(?:articles/[^/]+/related|widget/(?:picks|layout)|widget\.js)|metrics"
+_LISTS = (
+    r"api/v1/(?:articles/[^/]+/related|widget/(?:picks|layout)|widget\.js|pictures/[^/]+)|metrics"
+)
 
 
 class RequestKind(Enum):

@@ -21,7 +21,7 @@ from ranking.marks import UPDATED
 from ranking.steering import RESERVED_REASONS
 
 SHOWN = (
-    *("id", "title", "summary", "url", "image_url", "category", "publisher"),
+    *("id", "title", "summary", "url", "image_url", "image_alt", "category", "publisher"),
     *("published_at", "updated_at", "access", "kind", "variant"),
 )
 MARKS = ("sponsored", "pick", "updated", "paid")

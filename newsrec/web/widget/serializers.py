@@ -124,6 +124,7 @@ class WidgetPickSerializer(s.Serializer[Any]):
     summary = s.CharField(allow_null=True)
     url = s.CharField(allow_null=True)
     image_url = s.CharField(allow_null=True)
+    image_alt = s.CharField(allow_null=True)
     category = s.CharField(allow_null=True)
     publisher = s.CharField(allow_null=True)
     variant = s.CharField(allow_null=True, help_text="In a headline test, or its winner.")

@@ -64,7 +64,8 @@ def test_a_story_from_writing_to_withdrawal(site, tab, roll_up):
 
     tab.go("Articles")
     tab.go("Write an article")
-    tab.fill(title="Bridge shut", body="One.\n\nTwo.", id="bridge")
+    tab.fill(title="Bridge shut", id="bridge")
+    tab.page.get_by_role("textbox", name="Body").press_sequentially("One.\nTwo.")
     tab.fill(category="Sport", published_at="2024-03-30T18:05")
     tab.go("Save")
     site.settle()

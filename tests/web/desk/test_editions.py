@@ -84,6 +84,7 @@ def test_no_page_shows_or_changes_anything_of_another_edition(site, ada, nan, ro
     file = {"content": b"id,title\ntropic-1,Ours\n", "timezone": "UTC", "encoding": "utf-8"}
     upload = Upload.objects.create(user=nan.user, name="a.csv", **file)
     shared = {"upload": upload.pk, "experiment": 1, "run": JobRun.objects.latest("pk").pk}
+    shared["picture"] = "unknown"
     before, opened = state_of("tropic"), set()
 
     def check(answer, path):

@@ -1,6 +1,7 @@
 """Every route of the desk, with each method, under every role."""
 
 import re
+from pathlib import PurePath
 
 import pytest
 from django.contrib.auth.models import User
@@ -12,7 +13,7 @@ from newsrec.audit.entries import COMMAND_LINE
 from newsrec.models import ApiKey, AuditEntry, Experiment, FeedSource, JobRun, StoredRule, Upload
 from newsrec.models.weekly import WeeklyRecipient
 from newsrec.rules import saving
-from newsrec.storage import articles
+from newsrec.storage import articles, pictures
 from newsrec.web.desk.urls import urlpatterns
 from tests.support.outages import mongodb_down, sql_down
 from tests.web.desk.staff import Person
@@ -38,6 +39,7 @@ ROUTES = {
     "articles/{article}/headlines/": (LOOK, NOBODY),
     "articles/{article}/headlines/new/": (EDIT, EDIT),
     "articles/{article}/headlines/end/": (NOBODY, EDIT),
+    "pictures/{picture}/": (LOOK, NOBODY),
     "headlines/": (LOOK, NOBODY),
     "upload/": (EDIT, EDIT),
     "upload/{upload}/": (EDIT, EDIT),
@@ -108,6 +110,7 @@ def things(site, user):
     file = {"name": "a.csv", "content": b"id,title\n", "timezone": "UTC", "encoding": "utf-8"}
     return {
         "article": articles.get("a000")["number"],
+        "picture": PurePath(pictures.add(b"JPEG", 0)).stem,
         "upload": Upload.objects.create(user=user, **file).pk,
         "feed": FeedSource.objects.create(url="https://example.com/feed").pk,
         "rule": rule.pk,

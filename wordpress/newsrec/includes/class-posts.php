@@ -86,7 +86,7 @@ final class Posts {
 		$picture = has_post_thumbnail( $post ) ? get_post( get_post_thumbnail_id( $post ) ) : null;
 		if ( $picture ) {
 			$controller                     = new WP_REST_Attachments_Controller( 'attachment' );
-			$embedded['wp:featuredmedia'][] = self::prepared( $controller, $picture, 'id,source_url' );
+			$embedded['wp:featuredmedia'][] = self::prepared( $controller, $picture, 'id,source_url,alt_text' );
 		}
 		return $embedded;
 	}

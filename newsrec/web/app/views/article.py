@@ -13,6 +13,7 @@ from newsrec import engine
 from newsrec.articles.cards import is_paywalled
 from newsrec.articles.corrections import has_page, notices_of
 from newsrec.articles.wording import Moment, language_of, marks_of
+from newsrec.base import picture_addresses
 from newsrec.pages import subscribers
 from newsrec.related import related_pages
 from newsrec.social.context import engaged
@@ -113,6 +114,7 @@ def _text(visit: AppVisit, document: Document, facts: Article, at_wall: bool) ->
         "marks": marks_of(facts, visit.now),
         "published": Moment.of(facts.published_at, visit.now).at,
         "updated": Moment.of(facts.updated_at, visit.now).at if is_updated else None,
+        "picture": picture_addresses.for_own_pages(document.get("image_url")),
         "paragraphs": prose.paragraphs(body, document["title"]),
         "markup": prose.markup(body_html, document["title"], facts.written_in),
         "at_wall": at_wall,

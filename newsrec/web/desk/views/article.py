@@ -3,21 +3,22 @@
 import secrets
 from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.text import slugify
 
 from newsrec.articles import duplicate_overrides, editing
-from newsrec.articles.corrections import notices_of
+from newsrec.articles.corrections import has_page, notices_of
 from newsrec.articles.editions import OthersArticle, rows_within
 from newsrec.articles.timing import NeverShown
 from newsrec.audit.entries import Kind
 from newsrec.base import clock
+from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.headlines import lifecycle
 from newsrec.headlines.findings import Finding
@@ -42,6 +43,7 @@ from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
 from newsrec.web.desk.suggestions import headlines, labels
 from newsrec.web.desk.templatetags.desk import number as spell_number
+from newsrec.web.desk.views.pictures import address_on_desk
 from newsrec.web.state import site_cache_of, wait_for_refresh
 from newsrec_core.article import Article
 from newsrec_core.query import Query
@@ -73,6 +75,8 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         "Article",
         row=row,
         document=document,
+        picture=address_on_desk(document.get("image_url")),
+        is_in_app=config().app and has_page(row.article, row.retracted, now),
         portrait=portrait,
         hot=hot_parts(portrait, now, site_cache.policy),
         funnel=chart(period, funnel, spell_number),
@@ -97,7 +101,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     document = {} if number is None else document_or_404(request, number)
     if document and not is_own(request, document):
         raise PermissionDenied("This article isn’t your editions’ alone, so you can’t change it.")
-    form = ArticleForm(request, request.POST or None, document)
+    form = ArticleForm(request, request.POST or None, document, request.FILES or None)
     if not form.is_valid():
         return _form_page(request, form)
     changes = form.changes()
@@ -117,7 +121,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         if number is None:
             form.add_error("id", "Another article has this id.")
             return _form_page(request, form)
-        return _edit_conflict(request, document_or_404(request, number))
+        return _edit_conflict(request, form, document_or_404(request, number))
     wait_for_refresh()
     messages.success(request, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
@@ -172,9 +176,9 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
     )
 
 
-def _edit_conflict(request: HttpRequest, document: Document) -> HttpResponse:
+def _edit_conflict(request: HttpRequest, refused: ArticleForm, document: Document) -> HttpResponse:
     """Shows the editor's text again, beside what was saved meanwhile. Saving it now overwrites."""
-    data = request.POST.copy()
+    data = cast(QueryDict, refused.data).copy()
     data["version"] = document["version"]
     form = ArticleForm(request, data, document)
     latest = _history(document).first()
@@ -186,9 +190,8 @@ def _form_page(
     request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
 ) -> HttpResponse:
     title = "Edit an article" if form.document else "Write an article"
-    return show(
-        request, "article_form", title, status, form=form, suggestions=labels(request), **more
-    )
+    more |= {"picture": address_on_desk(form.picture_shown()), "suggestions": labels(request)}
+    return show(request, "article_form", title, status, form=form, **more)
 
 
 def _grouped_with(

@@ -45,7 +45,7 @@ function card(item, { options, locale }) {
   if (item.kind === "sponsored") link.rel = "sponsored";
   if (item.image_url && options.pictures !== "false") {
     const picture = element("img", {
-      alt: "", part: "picture", loading: "lazy",
+      alt: item.image_alt || "", part: "picture", loading: "lazy",
       referrerPolicy: "no-referrer", src: item.image_url
     });
     // Hidden and not removed, so that the words beside it stay where they are.

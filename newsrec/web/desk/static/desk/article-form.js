@@ -1,0 +1,26 @@
+// Previews a chosen picture, and warns before an article's unsaved changes are left behind.
+
+const form = document.getElementById("article");
+const picture = form.querySelector("[name=picture]");
+const preview = document.getElementById("picture");
+
+picture.addEventListener("change", () => {
+  const [file] = picture.files;
+  // A request that is too large is refused whole, with all that was typed.
+  const isTooLarge = file?.size > picture.dataset.mostBytes;
+  picture.setCustomValidity(isTooLarge ? picture.dataset.tooLarge : "");
+  picture.reportValidity();
+  preview.hidden = !file || isTooLarge;
+  if (!preview.hidden) preview.src = URL.createObjectURL(file);
+});
+preview.addEventListener("error", () => (preview.hidden = true));
+
+const contents = () => JSON.stringify([...new FormData(form)].map(([, value]) => value.name ?? value));
+const opened = contents();
+let isSaving = false;
+
+form.addEventListener("submit", () => (isSaving = true));
+form.addEventListener("input", () => (isSaving = false));
+addEventListener("beforeunload", (event) => {
+  if (!isSaving && ("unsaved" in form.dataset || contents() !== opened)) event.preventDefault();
+});
