@@ -17,6 +17,7 @@ def test_a_post_gives_its_fields():
         tags=[{"name": "#import"}, {"name": "Town"}, {"name": "x", "visibility": "internal"}],
         authors=[{"name": "Ann Lee"}, {"name": "Bo Wu"}],
         feature_image="/content/images/pool.jpg",
+        feature_image_alt="A pool",
         updated_at="2024-05-01T10:00:01.234Z",
     )
     assert row_of(post) == {
@@ -32,6 +33,7 @@ def test_a_post_gives_its_fields():
         "tags": ["Town"],
         "author": "Ann Lee, Bo Wu",
         "image_url": f"{SITE}/content/images/pool.jpg",
+        "image_alt": "A pool",
         "published_at": 1714557600000,
         "updated_at": 1714557601000,
     }

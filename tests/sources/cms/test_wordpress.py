@@ -25,7 +25,7 @@ def with_categories(*names, **fields):
 def test_a_post_gives_its_fields():
     embedded = {
         "author": [{"name": "Ann O&#039;Lee"}],
-        "wp:featuredmedia": [{"source_url": "/pool.jpg"}],
+        "wp:featuredmedia": [{"source_url": "/pool.jpg", "alt_text": "A pool"}],
         "wp:term": [[], [{"taxonomy": "post_tag", "name": "Fish &amp; chips"}]],
     }
     post = rest_post(
@@ -45,6 +45,7 @@ def test_a_post_gives_its_fields():
         "tags": ["Fish & chips"],
         "author": "Ann O'Lee",
         "image_url": f"{SITE}/pool.jpg",
+        "image_alt": "A pool",
         "language": "de-DE",
         "publisher": "The Bugle",
         "published_at": TEN_UTC,

@@ -203,6 +203,12 @@ def test_the_picture_is_the_articles_own(stated, shared, chosen):
     assert row["image_url"] == f"https://bugle.example{chosen}"
 
 
+@pytest.mark.parametrize(("stated", "alt"), [("/ferry.jpg", "A ferry"), ("/bridge.jpg", None)])
+def test_alt_text_is_taken_only_for_the_picture_that_it_describes(stated, alt):
+    head = meta(og_image="/ferry.jpg") + '<meta property="og:image:alt" content="A ferry">'
+    assert read(story(head=head, image=[stated])).get("image_alt") == alt
+
+
 def test_the_most_exact_spelling_of_the_time_wins():
     html = story(head=meta(article_published_time=DATE), datePublished="2024-03-01")
     assert read(html)["published_at"] == TIME

@@ -53,6 +53,7 @@ def test_an_item_is_a_card_with_a_reason(site):
         "summary": "At last.",
         "url": "https://news.example/tide",
         "image_url": None,
+        "image_alt": None,
         "category": "city",
         "publisher": "Echo",
         "published_at": "2024-03-30T18:05:00Z",
