@@ -4,8 +4,8 @@ import polars as pl
 
 from newsrec_core.event import EventType
 
-_TYPE = pl.col("type")
-_IS_DISLIKE, _IS_UNDOING = EventType.DISLIKE.value == _TYPE, EventType.UNDISLIKE.value == _TYPE
+_IS_DISLIKE = pl.col("type") == EventType.DISLIKE.value
+_IS_UNDOING = pl.col("type") == EventType.UNDISLIKE.value
 
 
 def without_undone(acts: pl.DataFrame) -> pl.DataFrame:
