@@ -15,5 +15,6 @@ class NewsrecConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("newsrec.journal.signals")
+        import_module("newsrec.reports.signals")
         logs.install_hooks()
         checks.register(check_exposure, checks.Tags.security, deploy=True)

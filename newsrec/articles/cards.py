@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from newsrec.articles.corrections import notices_of
+from newsrec.articles.corrections import last_news, notices_of
 from newsrec.articles.fields import FIELDS
 from newsrec.storage.articles import category_of
 from newsrec.storage.mongo import Document
@@ -36,6 +36,7 @@ class Card:
     paywalled: bool
     appeared_at: int  # when it was both here and published
     corrected_at: int  # the time of its latest correction or retraction, or 0
+    noticed_at: int  # the same, or that of the latest removal of one
     retracted: bool
     headline: Headline | None = None
 
@@ -53,6 +54,7 @@ class Card:
             paywalled=is_paywalled(document),
             appeared_at=max(document["published_at"], document.get("arrived_at", 0)),
             corrected_at=max((notice.time for notice in notices_of(document)), default=0),
+            noticed_at=last_news(document),
             retracted="retraction" in document,
         )
         return card.with_headline(winner) if (winner := headline_in(document)) else card

@@ -64,7 +64,9 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if given.get("published_at") is None:
         given.pop("published_at", None)
     if mode is Mode.EDIT:
-        return holds.from_editor(document, given | markup.bodies(given, document))
+        return _edited(document, given | corrections.cleared(document, given, now))
+    if corrections.is_taken_back(document, given.get("correction")):
+        del given["correction"]
     status, source = given.pop("status", None), holds.source_version(document)
     given |= markup.bodies(given, source) | sharing.kept(given, source)
     given |= _moved_by(given, _kept_shift(given, source, shift))
@@ -74,6 +76,15 @@ def _fields(row: Row, document: Document, now: int, shift: int | None, mode: Mod
     if lifts or "withdrawn_at" in given:
         given["unpublished"] = None
     return holds.from_source(document, given, lifts)
+
+
+def _edited(document: Document, given: Document) -> Document:
+    """Returns the fields to write for an editor's. A correction that is taken back isn't kept."""
+    notices = {"notices": given.pop("notices")} if "notices" in given else {}
+    fields = holds.from_editor(document, given | markup.bodies(given, document)) | notices
+    if corrections.is_taken_back(notices, (fields["held"] or {}).get("correction")):
+        fields["held"]["correction"] = None
+    return fields
 
 
 def _early_update(document: Document, fields: Document, now: int) -> Document:

@@ -7,7 +7,7 @@ from functools import reduce
 
 from redis import RedisError
 
-from newsrec.articles import by_url, editions, holds, indexing, journal, twins
+from newsrec.articles import by_url, corrections, editions, holds, indexing, journal, twins
 from newsrec.articles.twins import OUTSIDE_FEED, Origin
 from newsrec.base import clock
 from newsrec.base.parts import in_parts
@@ -85,13 +85,12 @@ def _with_twin(document: Document, twin: Document) -> Document:
     elif "retraction" in document:
         taken = [name for name in taken if name not in _EXPIRY]
     both = document, twin
-    notices = {(n["kind"], n["note"]): n for each in both for n in each.get("notices", ())}
     former_ids = [*(id for each in both for id in each.get("former_ids", ())), twin["_id"]]
     joined = document | {name: twin.get(name) for name in taken}
     joined |= {
         **{name: document.get(name) or twin.get(name) for name in ("guid", "post_id", "headline")},
         "held": held or None,
-        "notices": sorted(notices.values(), key=lambda notice: notice["time"]) or None,
+        "notices": corrections.of_both(document, twin) or None,
         "former_ids": list(dict.fromkeys(former_ids)),
         "twins": [*(number for each in both for number in each.get("twins", ())), twin["number"]],
     }

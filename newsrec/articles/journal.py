@@ -43,7 +43,7 @@ def _visibility(document: Document, now: int) -> Document:
     """Returns all that decides whether and when an article is shown, and with what notice."""
     return {
         **{name: document.get(name) for name in ("expires_at", "retraction", "correction")},
-        "editions": document.get("editions"),
+        **{name: document.get(name) for name in ("editions", "notices")},
         "embargo": max(document["published_at"], now),
         "is_withdrawn": "withdrawn_at" in document,
         "is_walled": document.get("access") == "paywall",

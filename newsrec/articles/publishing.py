@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from newsrec.articles import bound_rows, corrections, identity, indexing, joining, journal, timing
 from newsrec.articles.changes import Mode, Row, changes_from
+from newsrec.articles.signals import restoring
 from newsrec.base import clock
 from newsrec.base.outcome import Outcome
 from newsrec.storage import articles
@@ -75,4 +76,6 @@ def _write(
     for article_id, changed in changes.items():
         changed |= corrections.new_notices(stored.get(article_id, {}), changed, written_at)
     journal.note(stored, changes, written_at)
+    if back := [stored[id] for id in changes if changes[id].get("withdrawn_at", True) is None]:
+        restoring.send(None, documents=back, time=written_at)
     return articles.change(changes, stored)

@@ -13,6 +13,7 @@ from newsrec.models.job_run import JobRun
 from newsrec.models.journal import JournalEntry
 from newsrec.models.member import Member
 from newsrec.models.opt_out import HashedOptOut, OptOut
+from newsrec.models.past_receipt import PastReceipt
 from newsrec.models.push import (
     Cause,
     Delivery,

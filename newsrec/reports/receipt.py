@@ -1,6 +1,8 @@
 """A withdrawal's receipt: where and when an article was last served, and to how many."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import polars as pl
@@ -31,9 +33,19 @@ class Receipt:
 
 
 def receipt_for(article: int) -> Receipt:
+    return receipts_for([article])[0]
+
+
+def receipts_for(wanted: Sequence[int]) -> list[Receipt]:
+    """Returns each article's receipt. They share the reading of the log's latest pages."""
+    pages_after = lru_cache(1)(partial(stretches.pages_after, limit=LATEST_PAGES))
+    return [_receipt(article, pages_after) for article in wanted]
+
+
+def _receipt(article: int, pages_after: Callable[[int], pl.DataFrame]) -> Receipt:
     numbers = articles.numbers_of(article)
     rows, sequence = _rolled_up(numbers)
-    pages = stretches.pages_after(sequence, LATEST_PAGES)
+    pages = pages_after(sequence)
     latest = pages.filter(pl.any_horizontal(pl.col("article").list.contains(n) for n in numbers))
     found = [Surface(row.page, row.surface, row.last_served_at, row.served) for row in rows]
     found += [

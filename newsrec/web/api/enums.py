@@ -9,6 +9,7 @@ from typing import Any, get_args
 from django.conf import settings
 from rest_framework.serializers import ChoiceField
 
+from newsrec.articles.corrections import Kind as NoticeKind
 from newsrec.articles.fields import ARTICLES
 from newsrec.engine.layouts import ModuleList
 from newsrec.files.columns import EVENT_TYPES
@@ -29,6 +30,7 @@ _ENUMS: dict[str, Collection[str]] = {
     "HeadlineTestState": ("running", "ended"),
     "Language": dict(settings.LANGUAGES),
     "ModuleList": get_args(ModuleList),
+    "NoticeKind": get_args(NoticeKind),
     "NotificationKind": Cause.values,
     "Recommender": ("als", "rules"),
     "ReportGrouping": GROUPINGS,

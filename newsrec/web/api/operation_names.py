@@ -17,6 +17,8 @@ _BY_TAG = {
     "articles": {
         "PUT /articles/{id}": ("put_article", "Publish or replace an article"),
         "GET /articles/{id}": ("get_article", "Get an article"),
+        "GET /articles/{id}/notices": ("list_notices", "List an article's corrections"),
+        "POST /articles/{id}/notices/amend": ("amend_notice", "Reword or remove a correction"),
     },
     "pages": {
         "GET /readers/{id}/recommended": ("next_recommended", "Get a reader's next page"),

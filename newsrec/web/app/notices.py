@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from newsrec.articles.corrections import Notice, claim_notice, has_page, notices_of
+from newsrec.articles.corrections import Notice, claim_notice, has_page, last_news, news_for
 from newsrec.articles.wording import language_of
 from newsrec.models import ShownNotice
 from newsrec.storage import articles
@@ -24,19 +24,19 @@ class Alert(NamedTuple):
 def claim_alerts(visit: AppVisit) -> list[Alert]:
     """Returns the corrections that the reader is due to see, and records them as shown."""
     cards, first_reads = visit.site_cache.cards, visit.history.first_reads
-    corrected = [n for n, at in first_reads.items() if n in cards and cards[n].corrected_at >= at]
+    corrected = [n for n, at in first_reads.items() if n in cards and cards[n].noticed_at >= at]
     if not corrected:
         return []
     shown = ShownNotice.objects.filter(reader_id=visit.reader.id).order_by("corrected_at")
     told = dict(shown.values_list("article", "corrected_at"))
     published = (number for number in corrected if cards[number].appeared_at <= visit.now)
-    due = (number for number in published if cards[number].corrected_at > told.get(number, 0))
+    due = (number for number in published if cards[number].noticed_at > told.get(number, 0))
     alerts = []
     for document in list(articles.by_number(islice(due, AT_ONCE))):
         number = document["number"]
-        since = max(first_reads[number], told.get(number, 0) + 1)
-        unseen = [notice for notice in notices_of(document) if notice.time >= since]
-        if unseen and claim_notice(visit.reader.id, number, unseen[-1].time):
+        unseen = news_for(document, first_reads[number], told.get(number, 0))
+        # Claimed even if none is for this reader, so that their next page needn't look again.
+        if claim_notice(visit.reader.id, number, last_news(document)) and unseen:
             alerts.append(_alert(document, unseen, visit.now))
     return alerts
 

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from django.http import Http404, HttpRequest
 
+from newsrec.articles.corrections import notices_of
 from newsrec.base import clock
 from newsrec.reports.site import ratio
 from newsrec.storage import articles
@@ -51,7 +52,7 @@ def row_of(request: HttpRequest, document: Document) -> Row:
         article=article,
         title=document["title"],
         state=_state(article, clock.now()),
-        corrected="notices" in document,
+        corrected=bool(notices_of(document)),
         retracted="retraction" in document,
         hot_value=float(snapshot.hot.values_of(numbers([number]))[0]),
         served=served,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from newsrec.articles import editing
+from newsrec.articles import amending, editing
 from newsrec.articles.corrections import notices_of
 from newsrec.audit.entries import COMMAND_LINE, Actor
 from newsrec.base import clock
@@ -100,3 +100,15 @@ def test_bindings_and_layouts_are_kept_and_an_article_stays_in_its_new_editions(
     assert exposures.after(0, 10) == served
     assert north.http.get("/articles/moved").status_code == 404
     assert north.get("/rules/a")["editions"] == FeedSource.objects.get().editions == ["North"]
+
+
+@pytest.mark.slow
+def test_a_mended_correction_stays_mended(site, backups):
+    for note in ("Mistyped.", "Another article's.", "Right."):
+        site.publish("tram", correction=note)
+    backup = backups.make()
+    amending.amend(EDITOR, "tram", "correction", "Mistyped.", "Retyped.")
+    amending.amend(EDITOR, "tram", "correction", "Another article's.", None)
+    backups.restore(backup)
+    site.publish("tram", correction="Another article's.")
+    assert [each.note for each in notices_of(articles.get("tram"))] == ["Retyped.", "Right."]

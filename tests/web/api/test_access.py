@@ -11,7 +11,7 @@ from newsrec.web.api.access import IsEditor
 from newsrec.web.api.base import Route, no_content
 from newsrec.web.state import ENVIRON_KEY
 
-EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks|/reader-feeds")
+EDITORS = re.compile("/experiments|/rules|/why/|/breaking|/webhooks|/reader-feeds|/notices")
 OWN_SECRET = ("/api/v1/widget/", "/api/v1/hooks/ghost", "/api/v1/reader-feeds/")
 
 

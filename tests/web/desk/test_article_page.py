@@ -112,3 +112,30 @@ def test_it_says_so_until_its_events_are_summed_up(site, eve, roll_up):
     assert "still being summed up" in eve.reads(f"articles/{number_of(a)}/")
     roll_up()
     assert "still being summed up" not in eve.reads(f"articles/{number_of(a)}/")
+
+
+@pytest.mark.slow
+def test_each_withdrawal_keeps_the_receipt_of_its_own_time(site, eve, roll_up, pass_time):
+    [a] = site.stock(1)
+    path = f"articles/{number_of(a)}/receipt/"
+    site.page("ann", surface="home")
+    site.settle()
+    first = eve.changes("withdraw", a).context
+    pass_time(HOUR)
+    assert "Receipt" in words_of(eve.changes("restore", a))
+    site.settle()
+    site.page("bob", surface="home")
+    site.send(("bob", a, "read"))
+    site.settle()
+    roll_up()
+    assert eve.get(path).context["receipt"] == first["receipt"]
+    site.http.delete(f"/articles/{a}")
+    site.publish(a)
+    second = eve.get(path)
+    assert (second.context["receipt"].served_to, second.context["receipt"].read_by) == (2, 1)
+    assert "by eve" not in words_of(second)
+    earlier = eve.get(path, of=first["withdrawal"].withdrawn_at)
+    assert earlier.context["receipt"] == first["receipt"]
+    assert "by eve Restored" in words_of(earlier)
+    assert "after the withdrawal" not in words_of(earlier)
+    assert eve.get(path, of="x").status_code == 404

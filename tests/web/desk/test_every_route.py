@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import resolve
 from django.utils.html import escape
 
+from newsrec.articles.corrections import notices_of
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.models import ApiKey, AuditEntry, Experiment, FeedSource, JobRun, StoredRule, Upload
 from newsrec.models.weekly import WeeklyRecipient
@@ -34,6 +35,7 @@ ROUTES = {
     "articles/{article}/": (LOOK, NOBODY),
     "articles/{article}/edit/": (EDIT, EDIT),
     "articles/{article}/receipt/": (LOOK, NOBODY),
+    "articles/{article}/notes/{notice}/": (EDIT, EDIT),
     "articles/{article}/let-go/": (NOBODY, EDIT),
     "articles/{article}/regroup/": (NOBODY, EDIT),
     "articles/{article}/headlines/": (LOOK, NOBODY),
@@ -104,6 +106,7 @@ def things(site, user):
     site.stock(2)
     site.profile("reader-ann", email="ann@example.com")
     site.send(("reader-ann", "a001", "read"))
+    site.publish("a000", correction="Six, not nine.")
     site.http.delete("/articles/a000")
     saving.save(COMMAND_LINE, rule := StoredRule(name="top", action="pin", articles=["a001"]))
     site.http.put("/experiments/new", json={"arms": [{"name": n, "share": 0.5} for n in "ab"]})
@@ -111,6 +114,7 @@ def things(site, user):
     return {
         "article": articles.get("a000")["number"],
         "picture": PurePath(pictures.add(b"JPEG", 0)).stem,
+        "notice": notices_of(articles.get("a000"))[0].key,
         "upload": Upload.objects.create(user=user, **file).pk,
         "feed": FeedSource.objects.create(url="https://example.com/feed").pk,
         "rule": rule.pk,

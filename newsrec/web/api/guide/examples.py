@@ -58,6 +58,7 @@ BODIES: dict[str, Any] = {
         "language": "en",
         "access": "free",
     },
+    "amend_notice": {"kind": "correction", "note": "Fourty years.", "new_note": "Forty years."},
     "get_layout": {"modules": _MODULES},
     # With neither an `id` nor a `time`, it is a new event each time.
     "send_events": [{"reader_id": READER, "article_id": ARTICLE, "type": "read"}],

@@ -47,7 +47,8 @@ CHANGES = {
     ),
     "correct": BulkChange(
         "Correct",
-        "The note is shown on the article, and once to each reader who read it before.",
+        "The note is shown on the article, and once to each reader who read it before. You can "
+        "reword or remove it on the article’s page.",
         "correction",
         _text("correction", "What was wrong", rows=3),
     ),

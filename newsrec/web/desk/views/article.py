@@ -20,6 +20,7 @@ from newsrec.audit.entries import Kind
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
+from newsrec.base.time import format_time
 from newsrec.headlines import lifecycle
 from newsrec.headlines.findings import Finding
 from newsrec.models import AuditEntry
@@ -28,7 +29,7 @@ from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
 from newsrec.reports import tail
 from newsrec.reports.article import audience, over_time
-from newsrec.reports.receipt import receipt_for
+from newsrec.reports.withdrawals import receipt_of, withdrawals_of
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.desk.audit_trail import entries_for
@@ -88,6 +89,7 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         pinned={pick.article for pick in related.picks if pick.reason == PIN},
         rules=[r for r in rows_within(bound, unended(now)) if r.for_engine().is_about(row.article)],
         notices=notices_of(document),
+        withdrawals=withdrawals_of(document),
         held=held_fields(document),
         finding=(test := lifecycle.latest(document)) and Finding(test, document),
         history=entries_for(request, _history(document))[:CHANGES_SHOWN],
@@ -162,16 +164,19 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
 @page(get=Right.LOOK, by_edition=True)
 def receipt(request: HttpRequest, number: int) -> HttpResponse:
     document = document_or_404(request, number)
-    if "withdrawn_at" not in document:
+    every, asked = withdrawals_of(document), request.GET.get("of")
+    if (one := next((w for w in every if asked in (None, str(w.withdrawn_at))), None)) is None:
         raise Http404
+    history = _history(document).filter(verb="withdrew")
     return show(
         request,
         "receipt",
         "Withdrawal receipt",
         row=row_of(request, document),
-        withdrawn_at=document["withdrawn_at"],
-        withdrawal=_history(document).filter(verb="withdrew").first(),
-        receipt=receipt_for(document["number"]),
+        withdrawal=one,
+        others=[each for each in every if each != one],
+        entry=history.filter(after__withdrawn_at=format_time(one.withdrawn_at)).first(),
+        receipt=receipt_of(document, one),
         now=clock.now(),
     )
 
