@@ -59,6 +59,9 @@ label.addEventListener("click", () => editor.commands.focus());
 editor.setOptions({
   editorProps: {
     attributes: { role: "textbox", "aria-multiline": "true", "aria-labelledby": label.id },
+    // In pixels, to keep the caret clear of the toolbar and of Save.
+    scrollThreshold: { top: 70, bottom: 70, left: 0, right: 0 },
+    scrollMargin: { top: 80, bottom: 80, left: 5, right: 5 },
   },
 });
 

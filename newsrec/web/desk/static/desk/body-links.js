@@ -2,7 +2,7 @@
 
 import { Link as BaseLink, updateAttrsDialog } from "django-prose-editor/editor";
 
-const isKept = (href) => /^(https?:\/\/|mailto:)\S+$/i.test(href) && URL.canParse(href);
+const isKept = (href) => /^(https?:\/\/[^\s/?#]+([/?#]|$)|mailto:.)/i.test(href) && URL.canParse(href);
 
 /** Returns what was typed as a whole address, if it is an e-mail address or starts with a host. */
 function completed(typed) {
