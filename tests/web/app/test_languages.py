@@ -59,7 +59,8 @@ def test_each_text_has_its_own_direction_whatever_the_pages_is(site):
     assert dict(zip(page.titles(), directions, strict=True)) == expected
     paragraphs = reader.read("phone").all("div[@class='body']/p")
     assert [each.get("dir") for each in paragraphs] == ["rtl", "ltr"]
-    assert paragraphs[0].getparent().get("dir") == "rtl"  # which a table follows
+    [whole] = reader.read("phone").all("div[@class='body']")
+    assert whole.get("dir") == "rtl"  # which a table follows
 
 
 def test_arabic_counts_in_its_own_forms():

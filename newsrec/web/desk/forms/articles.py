@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
 
+from newsrec.articles import timing
 from newsrec.articles.editing import NEW
 from newsrec.articles.fields import FIELDS, Field
 from newsrec.articles.holds import given_value
@@ -22,7 +23,7 @@ from newsrec.web.desk.suggestions import suggesting
 from newsrec_core.time import SECOND
 
 _TIMES = [field.name for field in FIELDS if field.kind == "time"]
-_NO_COLUMNS = ("version", "picture", "remove_picture")
+_NO_COLUMNS = {"version", "picture", "remove_picture"}
 _SUGGESTED = {"category": "sections", "publisher": "publishers"}
 
 
@@ -96,9 +97,19 @@ class ArticleForm(DeskForm):
                 self.cleaned_data["body"] = body.columns_of(self.cleaned_data["body"])
             except ValidationError as error:
                 self.add_error("body", error)
+        if self.errors:
+            self._check_times()
+
+    def _check_times(self) -> None:
+        """Names the fault that saving would find in the times, so that all are shown at once."""
+        rows = {"": self.changes() | {"id": ""}}
+        editor = timing.Writer.EDITOR
+        if causes := timing.faults(rows, {"": self.document}, rows, clock.now(), editor):
+            self.add_error("expires_at", str(timing.NeverShown(causes)))
 
     def changes(self) -> Document:
-        changed = {n: self.cleaned_data[n] for n in self.changed_data if n not in _NO_COLUMNS}
+        columns = self.cleaned_data.keys() - _NO_COLUMNS
+        changed = {name: self.cleaned_data[name] for name in self.changed_data if name in columns}
         changed |= changed.pop("body", {})
         times = {name: as_time(changed[name]) for name in _TIMES if changed.get(name)}
         if "published_at" in changed:
