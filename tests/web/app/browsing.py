@@ -13,6 +13,13 @@ from tests.web.widget.tabs import assert_accessible
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 _BY_PREFIX = ("FORCE_SCRIPT_NAME", "STATIC_URL", "CSRF_COOKIE_PATH", "SESSION_COOKIE_PATH")
+# A control's target is its label if it is in one, or a box that its style lays over it.
+_SMALL_TARGETS = """(controls) => controls.filter((control) => {
+  const target = control.closest("label") ?? control;
+  const [box, over] = [target.getBoundingClientRect(), getComputedStyle(target, "::after")];
+  const size = (side) => Math.round(Math.max(box[side], parseFloat(over[side]) || 0));
+  return control.checkVisibility() && Math.min(size("width"), size("height")) < 44;
+}).map((control) => control.outerHTML)"""
 
 
 @contextmanager
@@ -62,9 +69,11 @@ class Tab:
         return self.headlines.all_inner_texts()
 
     def assert_sound(self):
-        """No axe violation, script error or breach of policy, and nothing to scroll sideways."""
+        """No axe violation, script error, breach of policy, small target or sideways scrolling."""
         assert_accessible(self.page)
         # A font that arrives after the first paint may move a line.
         assert [harm for harm in self.page.evaluate("harm") if "layout shift" not in harm] == []
+        controls = self.page.locator("a:not(.skip, .body a), button, summary, select, input")
+        assert controls.evaluate_all(_SMALL_TARGETS) == []
         width = self.page.evaluate("document.documentElement.scrollWidth")
         assert width == self.page.viewport_size["width"], self.page.url

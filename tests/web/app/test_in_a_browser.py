@@ -84,6 +84,25 @@ def test_seen_is_half_in_view_for_a_second_and_dwell_is_the_time_in_view(site, n
     ]
 
 
+def test_presses_arrive_in_order_and_another_tab_catches_up_when_it_is_returned_to(site, new_tab):
+    site.stock(1)
+    tab, held = new_tab(**PHONE), []
+    tab.open("articles/1")
+    lit = tab.page.locator("[aria-pressed=true]")
+    tab.page.route("**/react", lambda route: held.append(route), times=1)
+    tab.button("Like").press("Enter")
+    tab.button("Not interested").press("Enter")
+    expect(tab.page.locator("[aria-busy]")).to_have_count(2)
+    eventually(lambda: tab.page.evaluate("1") and held)[0].continue_()
+    expect(lit).to_have_text(["Not interested"])
+    assert logged_events("type")[1:] == [("like",), ("unlike",), ("dislike",)]
+
+    fields = dict(tab.button("Save").evaluate("({ form }) => [...new FormData(form)]"))
+    tab.page.request.post(f"{tab.home}react", form=fields | {"do": "like"})  # as in another tab
+    set_hidden(tab.page, False)
+    expect(lit).to_have_text(["Like"])
+
+
 def test_reading_and_back_work_with_javascript_off(site, new_tab):
     site.stock(30, summary=SUMMARY, body="The whole text.")
     tab = new_tab(java_script_enabled=False)

@@ -78,7 +78,7 @@ def _listing(visit: AppVisit, name: Literal["recommended", "hot"], but: list[int
         ],
         more=address(visit, next=secrets.token_hex(6)) if goes_on else None,
         is_first=not wants_part(visit),
-        is_served=True,
+        is_served=not served.degraded,  # or it would say that there is no more
         is_kept=True,
         restarted=served.slate.restarted,
     )

@@ -2,6 +2,7 @@
 
 import { extendList } from "./list.js";
 import { watchOwner } from "./owner.js";
+import { watchPictures } from "./pictures.js";
 import "./presses.js";
 import { offerPush } from "./push.js";
 import { watchReading } from "./reading.js";
@@ -9,12 +10,7 @@ import { keepCurrent } from "./refresh.js";
 import { watchCards } from "./seen.js";
 
 watchOwner();
-
-// A picture that fails to load leaves no hole.
-addEventListener("error", ({ target }) => target.matches?.("img") && target.remove(), true);
-for (const picture of document.querySelectorAll("img")) {
-  if (picture.complete && !picture.naturalWidth) picture.remove();
-}
+watchPictures();
 
 const list = document.getElementById("list");
 const reactions = document.getElementById("reactions");

@@ -2,6 +2,7 @@
 // place. A list that is marked `data-kept` keeps its articles and their order, less any that are gone.
 
 import { patch } from "./patch.js";
+import { dropFailedPictures } from "./pictures.js";
 import { watchCards } from "./seen.js";
 
 const MOST_SHOWN = 300; // refresh.py has it too
@@ -70,6 +71,7 @@ async function fetchPresent(shown, takesNotes, signal) {
 
 function show(present, shown, takesNotes) {
   if (!takesNotes) present.getElementById("notes").replaceWith(notes.cloneNode(true));
+  dropFailedPictures(present);
   const kept = document.querySelector("[data-kept]:has([data-article])");
   const itsPresent = present.querySelector("[data-kept]");
   if (kept && itsPresent) itsPresent.replaceWith(withPresentCards(kept, itsPresent, shown));
