@@ -28,7 +28,7 @@ def test_no_style_of_the_page_hides_a_pick_or_cuts_one_off(site, stage):
     assert stage.tab.evaluate(hard_pages.FAULTS) == []
 
 
-def test_a_heading_of_two_lines_fits_in_the_room_and_marks_are_never_cut(site, stage):
+def test_a_heading_of_two_lines_fits_in_the_room_and_marks_and_dates_are_never_cut(site, stage):
     for number in range(4):
         site.publish(f"long{number}", title=f"{number} {hard_pages.LONG}", image_url="/picture.svg")
     advert = {"kind": "sponsored", "access": "paywall", "url": "/advert", "category": "Motoring"}
@@ -50,6 +50,9 @@ def test_a_heading_of_two_lines_fits_in_the_room_and_marks_are_never_cut(site, s
     expect(marks.first).to_have_css("color", "rgb(153, 0, 0)")
     expect(stage.tab.locator("a[rel=sponsored]")).to_have_attribute("href", "/advert")
     assert stage.tab.evaluate(hard_pages.FAULTS) == []
+    is_whole = """date => date.getBoundingClientRect().right - 1
+        < date.closest("li").getBoundingClientRect().right"""
+    assert [each.evaluate(is_whole) for each in stage.tab.locator("time").all()] == [True, True]
     assert_accessible(stage.tab)
 
 

@@ -19,17 +19,19 @@ function directionOf(text, language) {
   return isRtl ? "rtl" : "ltr";
 }
 
-// Marks come first and are never cut short. Each detail is isolated, so none reorders the next.
+// Marks and the date are never cut short. Each detail is isolated, so none reorders the next.
 function detailsOf(item, locale) {
   const day = new Date(item.published_at).toLocaleDateString(locale, { dateStyle: "medium" });
-  const facts = [item.category, item.publisher, day]
+  const facts = [item.category, item.publisher]
     .filter(Boolean)
     .flatMap((fact) => [" · ", element("bdi", {}, fact)]);
+  const date = element("time", { dateTime: item.published_at }, element("bdi", {}, day));
+  if (facts.length) date.prepend(" · ");
   return element(
     "small",
     { part: "details" },
     ...item.marks.map(({ name, text }) => element("mark", { part: `mark ${name}-mark` }, text)),
-    element("span", {}, ...facts.slice(1)),
+    element("span", {}, element("span", {}, ...facts.slice(1)), date),
   );
 }
 
