@@ -16,6 +16,7 @@ from tests.web.widget.hosting import serving
 pytestmark = pytest.mark.slow
 
 ARTICLE = "example-article"
+SHOW = "([tags, open]) => tags.forEach(tag => ui.layoutActions.show(['operations-tag', tag], open))"
 
 
 def trial_keys(origin):
@@ -115,21 +116,25 @@ def test_the_main_examples_work_in_the_page_itself(site, document, browser):
         context.route(lambda url: not url.startswith(server.origin), lambda route: route.abort())
         page = context.new_page()
         page.goto(f"{server.origin}/api/v1/docs")
-        page.get_by_role("button", name="Authorize", exact=True).click()
+        page.locator(".opblock").first.wait_for()
+        shown = page.locator(".opblock").evaluate_all("all => all.map(each => each.id)")
+        in_order = [each[2]["operationId"] for each in in_page_order(document)]
+        assert [id.rpartition("-")[2] for id in shown] == in_order
+        # Swagger UI draws every open group again at each click, which is slow.
+        page.evaluate(SHOW, [[tag["name"] for tag in document["tags"]], False])
+        page.locator(".scheme-container .authorize").click()
         schemes = ("key", "public_key", "ghostSignature")
         for scheme, value in zip(schemes, trial_keys(server.origin), strict=True):
             form = page.locator(f".auth-container:has(h4 code:text-is('{scheme}'))")
             form.locator("input").fill(value)
             form.locator("button.authorize").click()
         page.locator(".close-modal").click()
-        shown = page.locator(".opblock").evaluate_all("all => all.map(each => each.id)")
-        in_order = [each[2]["operationId"] for each in in_page_order(document)]
-        assert [id.rpartition("-")[2] for id in shown] == in_order
+        page.evaluate(SHOW, [["pages", "events", "widget", "hooks"], True])
 
         def execute(id, link=None):
             route = page.locator(f".opblock[id$='-{id}']")
             opener = route.locator(".opblock-summary-control")
-            (page.get_by_role("link", name=link) if link else opener).first.click()
+            (page.locator(".info a", has_text=link) if link else opener).first.click()
             route.locator(".try-out__btn").click()
             with page.expect_response(re.compile("/api/v1/")) as answered:
                 route.locator(".execute").click()

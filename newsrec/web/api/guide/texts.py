@@ -1,5 +1,7 @@
 """The introduction to the API's page, in Markdown, and a sentence on each group of routes."""
 
+import shlex
+
 from newsrec.base.config import config
 from newsrec.web.api.base import BODY_BYTES
 from newsrec.web.api.events import MOST as MOST_EVENTS
@@ -24,12 +26,14 @@ GROUPS = {
 
 
 def introduction() -> str:
+    on_a_demo = f"This is a demo, so first `export NEWSREC_HOME={shlex.quote(str(config().home))}`."
     return f"""\
 Send newsrec your articles and what readers do, and it answers with what each reader should see
 next. Requests and answers are JSON.
 
 ### Get a key
 
+{on_a_demo if config().demo else ""}
 On the site's machine, run `newsrec key create trial --role editor`, or make a key on
 [the desk]({config().mount}/desk/keys/). Press **Authorize** below, and paste it under `key`.
 A program sends it as `Authorization: Bearer KEY`. It can read and erase any reader, so keep it on
@@ -41,6 +45,7 @@ Open a route, press **Try it out**, and then **Execute**.
 
 1. [Publish an article](#/articles/put_article). It reaches pages within two seconds.
 2. [Get a reader's next page](#/pages/next_recommended). A reader exists once you name their id.
+   To find the example among many other articles, give `example` as the `tag`.
 3. [Report that they read it](#/events/send_events). Their next page reflects that.
 
 ### The examples
@@ -52,8 +57,8 @@ that are named `example`. **Readers can see the example article** until you
 
 - `PASS`, `READER_TOKEN` and `FEED_TOKEN` stand for what an earlier route answered. This page fills
   them in, and a program follows that answer's `links`.
-- The widget's routes need a public key for this page's origin, under `public_key` in **Authorize**:
-  `newsrec key create trial --role public --origin {config().origin}`.
+- The widget's routes need a public key under `public_key` in **Authorize**, for the origin in your
+  address bar: `newsrec key create trial --role public --origin {config().origin}`.
 - Ghost's route needs the secret from `newsrec key create trial --ghost`, under `ghostSignature`.
 
 `newsrec key revoke trial` ends all of these keys.

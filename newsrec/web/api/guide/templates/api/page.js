@@ -6,7 +6,7 @@ const issued = new Map(); // the site's latest value for each stand-in, such as 
 
 /** Keeps the values that the document's links take from this answer. */
 function keepIssued(response) {
-  if (!response.ok || !response.body) return response;
+  if (!response.ok || !response.body || response.body.openapi) return response;
   const asked = new URL(response.url, location).pathname;
   for (const [path, { post }] of Object.entries(ui.specSelectors.specJson().toJS().paths ?? {})) {
     if (!new RegExp(`${path.replace(/{\w+}/g, "[^/]+")}$`).test(asked)) continue;
