@@ -46,7 +46,7 @@ class _Record(ModelAdmin):  # type: ignore[misc]
 
 @admin.register(JobRun, site=desk)
 class JobRuns(_Record):
-    list_display = fields = ("started", "job", "status", "took", "outcome")
+    list_display = fields = ("job", "started", "status", "took", "outcome")
     list_filter = ("job", "status")
 
     @admin.display(description="started", ordering="started_at")
@@ -60,7 +60,7 @@ class JobRuns(_Record):
 
 @admin.register(AuditEntry, site=desk)
 class AuditTrail(_Record):
-    list_display = ("when", "who", "via", "what", "in_short")
+    list_display = ("what", "when", "who", "via", "in_short")
     fields = ("when", "who", "via", "what", "in_full")
     list_filter = ("kind", "via", "at")
     search_fields = ("who", "subject", "verb")

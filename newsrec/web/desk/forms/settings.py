@@ -47,7 +47,7 @@ class _SettingField(forms.CharField):
 def settings_form(data: Any, texts: dict[str, str]) -> DeskEditForm:
     fields: dict[str, forms.Field] = {name: _SettingField(name) for name in TUNABLE}
     for name, values in _CHOICES.items():
-        own = f"The installation’s own: {str(getattr(policy(), name)).lower()}"
+        own = f"Default: {str(getattr(policy(), name)).lower()}"
         choices, about = [("", own), *((each, each) for each in values)], fields[name].help_text
         fields[name] = forms.ChoiceField(choices=choices, required=False, help_text=about)
     form: DeskEditForm = type("SettingsForm", (DeskEditForm,), fields)(data, initial=texts)

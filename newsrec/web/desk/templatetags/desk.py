@@ -1,9 +1,13 @@
 """The template filters that format figures and times on the desk."""
 
 from datetime import datetime
+from typing import Any
 
 import orjson
 from django import template
+from django.contrib.admin import ModelAdmin
+from django.contrib.admin.utils import display_for_field, lookup_field
+from django.db.models import Model
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.timezone import make_aware
@@ -84,6 +88,15 @@ def plain(value: object) -> str:
         case dict():
             return orjson.dumps(value).decode()
     return str(value)
+
+
+@register.filter
+def cells_in(record: Model, listing: "ModelAdmin[Any]") -> list[str]:
+    """Returns a record's value in each column of one of the admin's lists."""
+    found = (lookup_field(name, record, listing) for name in listing.list_display)
+    return [
+        display_for_field(value, field, NOTHING) if field else value for field, _, value in found
+    ]
 
 
 def _moment(time: int | str | datetime) -> datetime:
