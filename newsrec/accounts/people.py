@@ -46,7 +46,8 @@ def add(actor: Actor, username: str, access: Access) -> str:
 
 
 @transaction.atomic
-def change(actor: Actor, user: User, access: Access) -> None:
+def change(actor: Actor, user: User, access: Access) -> bool:
+    """Gives a person this access, and returns False if they had it."""
     _check_changeable(actor, user)
     access = _within_own(actor, access)
     if (before := Access.of(user)) != access:
@@ -55,6 +56,7 @@ def change(actor: Actor, user: User, access: Access) -> None:
         _grant(user, access)
         old = _audited(before) if before else {}
         actor.did("edited", Kind.PERSON, user.username, old, _audited(access))
+    return before != access
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ def amend(
         if (document := articles.get(article_id)) is None:
             return False
         editions.require_own(actor.editions, document)
-        standing = {(each.kind, each.note): each for each in corrections.notices_of(document)}
+        standing = {(str(each.kind), each.note): each for each in corrections.notices_of(document)}
         if new == note or (notice := standing.get((kind, note))) is None:
             return False
         if (kind, new) in standing:

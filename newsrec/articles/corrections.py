@@ -159,7 +159,7 @@ def _is_marked(stored: Document) -> bool:
 
 
 def _first_at(stored: Document) -> int:
-    return int(stored.get("first_at", stored["time"]))
+    return int(stored.get("first_at") or stored["time"])
 
 
 def _marked(document: Document, kind: str, note: str, mark: Document) -> list[Document]:

@@ -9,8 +9,11 @@ from newsrec.models import Tuning
 
 
 @transaction.atomic
-def tune(actor: Actor, texts: Mapping[str, str]) -> None:
-    """Stores settings as texts, which must parse. An empty one goes back to the site's own."""
+def tune(actor: Actor, texts: Mapping[str, str]) -> bool:
+    """Stores settings as texts, which must parse. An empty one goes back to the site's own.
+
+    Returns whether any changed.
+    """
     actor.require_all_editions("Changing a setting")
     before = dict(Tuning.objects.values_list("name", "text"))
     for name, text in texts.items():
@@ -21,3 +24,4 @@ def tune(actor: Actor, texts: Mapping[str, str]) -> None:
                 Tuning.objects.create(name=name, text=text)
             values = {"value": before.get(name)}, {"value": text or None}
             actor.did("changed", Kind.SETTING, name, *values)
+    return any(text != before.get(name, "") for name, text in texts.items())

@@ -45,25 +45,28 @@ def managed_by(actor: Actor) -> list[Recipient]:
     ]
 
 
-def subscribe(actor: Actor, user: User, email: str) -> None:
-    """Has a person's own mail go to this address."""
+def subscribe(actor: Actor, user: User, email: str) -> bool:
+    """Has a person's own mail go to this address. Returns False if it did already."""
     with sql.writing():
         before = WeeklyRecipient.objects.filter(user=user).values("email").first()
         if (after := {"email": email.lower()}) != before:
             WeeklyRecipient.objects.update_or_create(after, user=user)
             actor.did("added themselves to", Kind.SETTING, _SUBJECT, before, after)
+    return after != before
 
 
-def add(actor: Actor, email: str, names: Sequence[str]) -> None:
-    """Adds the address of someone who isn't at the desk, unless it has these editions already."""
+def add(actor: Actor, email: str, names: Sequence[str]) -> bool:
+    """Adds the address of someone who isn't at the desk. False if it has these editions already."""
     actor.require_admin("Naming another address")
     email, chosen = email.lower(), editions.chosen(actor.editions, names)
     with sql.writing():
         theirs = WeeklyRecipient.objects.filter(email=email, user=None)
-        if all(editions.folded(each.editions) != editions.folded(chosen) for each in theirs):
+        is_new = all(editions.folded(each.editions) != editions.folded(chosen) for each in theirs)
+        if is_new:
             WeeklyRecipient.objects.create(email=email, editions=chosen)
             after = {"email": email, "editions": chosen or None}
             actor.did("added an address to", Kind.SETTING, _SUBJECT, after=after)
+    return is_new
 
 
 def remove(actor: Actor, recipient: Recipient) -> None:

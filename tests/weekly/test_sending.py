@@ -124,6 +124,10 @@ def test_sending_now_says_what_happened_and_a_second_press_sends_nothing(eve, in
     subscribe(eve, "eve@example.com")
     inbox.replies["MAIL"] = "451 4.3.0 Try later"
     assert "It wasn’t sent" in words_of(press(eve, "send", "eve@example.com"))
+    inbox.replies = {"eve@example.com": "550 5.1.1 No such user"}
+    refused = press(eve, "send", "eve@example.com")
+    assert "It wasn’t sent" in words_of(refused) and "550" in words_of(refused)
+    assert 'value="eve@example.com"' in refused.text
     inbox.replies.clear()
     assert "It was sent to eve@" in words_of(press(eve, "send", "eve@example.com"))
     assert "so no other did" in words_of(press(eve, "send", "eve@example.com"))

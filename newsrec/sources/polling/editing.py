@@ -58,9 +58,11 @@ def add(actor: Actor, url: str, choices: Mapping[str, Any]) -> FeedSource:
     return source
 
 
-def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> None:
-    if choices != model_to_dict(source, CHOICES):
+def change(actor: Actor, source: FeedSource, choices: Mapping[str, Any]) -> bool:
+    """Gives a source these choices, and returns False if it had them."""
+    if changed := choices != model_to_dict(source, CHOICES):
         put(actor, source.url, "", choices)
+    return changed
 
 
 @transaction.atomic

@@ -5,7 +5,6 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any, cast
 
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -40,6 +39,7 @@ from newsrec.web.desk.forms.articles import ArticleForm
 from newsrec.web.desk.forms.naming import RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
 from newsrec.web.desk.suggestions import headlines, labels
@@ -109,7 +109,8 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
     changes = form.changes()
     article_id = document.get("_id") or changes.get("id") or _new_id(changes["title"])
     try:
-        editing.save(actor_of(request), changes | {"id": article_id}, form.cleaned_data["version"])
+        row, version = changes | {"id": article_id}, form.cleaned_data["version"]
+        outcome = editing.save(actor_of(request), row, version)
     except PermissionDenied as error:
         form.add_error(None, str(error))
         return _form_page(request, form, HTTPStatus.FORBIDDEN)
@@ -125,18 +126,16 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
             return _form_page(request, form)
         return _edit_conflict(request, form, document_or_404(request, number))
     wait_for_refresh()
-    messages.success(request, "Saved.")
+    tell(request, outcome.added or outcome.updated, "Saved.")
     return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
 
 
 @page(post=Right.EDIT, by_edition=True)
 def let_go(request: HttpRequest, number: int) -> HttpResponse:
     document, names = document_or_404(request, number), request.POST.getlist("field")
-    if editing.let_go(actor_of(request), document, names):
-        wait_for_refresh()
-        messages.success(request, "That field follows its source again.")
-    else:
-        messages.info(request, "Nobody holds that field any more.")
+    held = editing.let_go(actor_of(request), document, names)
+    wait_for_refresh()
+    tell(request, held, "That field follows its source again.", "Nobody holds that field any more.")
     return redirect("admin:article", number)
 
 
@@ -150,6 +149,8 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
         raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
     grouping, other = form.cleaned_data["bond"], form.cleaned_data["other"]
     actor, catalogue = actor_of(request), site_cache_of(request).snapshot.catalogue
+    grouped = duplicate_overrides.grouped_with(facts, grouping, catalogue)
+    changes = bool(grouped) if other is None else other["number"] not in grouped
     if other is None:
         duplicate_overrides.separate(actor, facts, grouping, catalogue)
     elif other["number"] == number:
@@ -157,7 +158,8 @@ def regroup(request: HttpRequest, number: int) -> HttpResponse:
     else:
         duplicate_overrides.join(actor, facts, articles.facts(other), grouping, catalogue)
     wait_for_refresh()
-    messages.success(request, "Regrouped. No later analysis will undo it.")
+    kept = "No later analysis will undo it."
+    tell(request, changes, f"Regrouped. {kept}", f"It was grouped so already. {kept}")
     return redirect("admin:article", number)
 
 

@@ -26,6 +26,7 @@ from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.editions import editions_shown, is_own, visible
 from newsrec.web.desk.forms.changes import CHANGES, BulkChange
 from newsrec.web.desk.forms.selection import SelectionForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.desk.rows import numbers_in, rows_for
 from newsrec.web.desk.sorting import Heading, heading
@@ -152,11 +153,8 @@ def _untimely(refusal: NeverShown, documents: list[Document]) -> str:
 
 def _report(request: HttpRequest, chosen: BulkChange, outcome: Outcome, wanted: list[int]) -> None:
     """Says what changed, and what still keeps articles off the pages that were to come back."""
-    if not outcome.updated:
-        messages.info(request, "Nothing needed changing.")
-    else:
-        rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
-        messages.success(request, f"Changed {counted(outcome.updated, 'article')}.{rest}")
+    rest = f" {outcome.unchanged:,} needed no change." if outcome.unchanged else ""
+    tell(request, outcome.updated, f"Changed {counted(outcome.updated, 'article')}.{rest}")
     rows = rows_for(request, wanted) if chosen.leaves else []
     states = Counter("retracted" if row.retracted else row.state for row in rows)
     if down := [f"{n:,} {state}" for state, n in states.items() if state not in chosen.leaves]:

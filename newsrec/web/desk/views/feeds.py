@@ -10,9 +10,12 @@ from django.shortcuts import get_object_or_404, redirect
 from newsrec.articles.editions import rows_within
 from newsrec.base.errors import UserError
 from newsrec.models import FeedSource
+from newsrec.scheduling.controls import is_paused
+from newsrec.sources.jobs import FEEDS
 from newsrec.sources.polling import editing
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.feeds import FeedForm, NewFeedForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 
 PAGE_SIZE = 50
@@ -34,7 +37,10 @@ def add(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             editing.add(actor_of(request), form.cleaned_data.pop("url"), form.cleaned_data)
-            messages.success(request, "Added. It will be polled within a minute.")
+            if is_paused(FEEDS.task_name):
+                messages.warning(request, "Added, but not polled while the job feeds is paused.")
+            else:
+                messages.success(request, "Added. It will be polled within a minute.")
             return redirect("admin:feeds")
         except (PermissionDenied, UserError) as error:
             form.add_error(None, str(error))
@@ -48,8 +54,7 @@ def source(request: HttpRequest, number: int) -> HttpResponse:
     form.offer_editions(request)
     if form.is_valid():
         try:
-            editing.change(actor_of(request), found, form.cleaned_data)
-            messages.success(request, "Saved.")
+            tell(request, editing.change(actor_of(request), found, form.cleaned_data), "Saved.")
             return redirect("admin:feeds")
         except UserError as error:
             form.add_error(None, str(error))
@@ -59,7 +64,7 @@ def source(request: HttpRequest, number: int) -> HttpResponse:
 @page(post=Right.EDIT, by_edition=True)
 def poll(request: HttpRequest, number: int) -> HttpResponse:
     editing.poll_now(actor_of(request), get_object_or_404(_sources(request), pk=number))
-    messages.success(request, "It is being polled. Reload in a moment to see how that went.")
+    messages.success(request, "A poll is queued. Reload in a moment to see how that went.")
     return redirect("admin:feed", number)
 
 

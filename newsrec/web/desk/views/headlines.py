@@ -1,18 +1,19 @@
 """Headline tests: the list, an article's tests, and starting and ending one."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.articles import editions
+from newsrec.base import clock
 from newsrec.headlines import lifecycle
 from newsrec.headlines.findings import Finding, findings_of
 from newsrec.models import HeadlineTest
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.editions import is_own
 from newsrec.web.desk.forms.headlines import HeadlinesForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, numbers_in
 from newsrec.web.state import wait_for_refresh
@@ -51,7 +52,9 @@ def start(request: HttpRequest, number: int) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             wait_for_refresh()
-            messages.success(request, "It is running." if is_new else "It was running already.")
+            waits = document["published_at"] > clock.now()
+            said = "It runs once the article is published." if waits else "It is running."
+            tell(request, is_new, said, "It was running already.")
             return redirect("admin:headlines", document["number"])
     return show(request, "headline_form", "Test headlines", form=form, document=document)
 

@@ -14,6 +14,7 @@ from newsrec.scheduling.job import Job
 from newsrec.scheduling.registry import all_jobs, nightly_jobs
 from newsrec.scheduling.status import job_statuses
 from newsrec.web.desk.decorators import page, show
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of
 
 
@@ -37,16 +38,19 @@ def run_night(request: HttpRequest) -> HttpResponse:
 
 @page(post=Right.EDIT)
 def run(request: HttpRequest, name: str) -> HttpResponse:
-    controls.run_now(actor_of(request), _job(name))
-    messages.success(request, f"The job {name} is on its way. Reload to see how it went.")
+    queued = controls.run_now(actor_of(request), _job(name))
+    said = f"The job {name} is queued, behind any that is running. Reload to see how it went."
+    tell(request, queued, said, f"The job {name} is running already, so it wasn’t started again.")
     return redirect("admin:jobs")
 
 
 @page(post=Right.ADMINISTER)
 def pause(request: HttpRequest, name: str) -> HttpResponse:
     paused = "resume" not in request.POST
-    controls.set_paused(actor_of(request), _job(name), paused)
-    messages.success(request, "Paused." if paused else "Resumed.")
+    changed = controls.set_paused(actor_of(request), job := _job(name), paused)
+    names = ", ".join(each.name for each in all_jobs().values() if each.task_name == job.task_name)
+    said = f"Paused: {names}. A run that has begun goes on." if paused else f"Resumed: {names}."
+    tell(request, changed, said, f"It was {'paused already' if paused else 'not paused'}.")
     return redirect("admin:jobs")
 
 

@@ -1,6 +1,5 @@
 """The views of API keys. A key is shown once, in the answer to the request that made it."""
 
-from django.contrib import messages
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,6 +10,7 @@ from newsrec.base.config import config
 from newsrec.models import ApiKey
 from newsrec.web.desk.decorators import page, show, show_secrets
 from newsrec.web.desk.forms.keys import KeyForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.widget.tag import line_to_paste
 
@@ -32,8 +32,10 @@ def listing(request: HttpRequest) -> HttpResponse:
 @page(post=Right.ADMINISTER, by_edition=True)
 def revoke(request: HttpRequest, number: int) -> HttpResponse:
     key = get_object_or_404(_keys(request), pk=number)
-    keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
-    messages.success(request, f"{key.name} stops working within two seconds.")
+    count = keys.revoke_all(actor_of(request), ApiKey.objects.filter(pk=key.pk))
+    also = " So do the public keys that were made from it." if count > 1 else ""
+    said = f"{key.name} stops working within two seconds.{also}"
+    tell(request, count, said, f"{key.name} was revoked already.")
     return redirect("admin:keys")
 
 

@@ -1,6 +1,5 @@
 """The people at the desk. A password is shown once, in the answer to the request that made it."""
 
-from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +12,7 @@ from newsrec.base.errors import UserError
 from newsrec.models import Member
 from newsrec.web.desk.decorators import page, show, show_secrets
 from newsrec.web.desk.forms.people import AccessForm, NewPersonForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 
 
@@ -40,8 +40,8 @@ def person(request: HttpRequest, number: int) -> HttpResponse:
     form = AccessForm(request.POST or None, initial=vars(access) if access else None)
     form.offer_editions(request)
     if form.is_valid():
-        people.change(actor_of(request), user, Access(**form.cleaned_data))
-        messages.success(request, "Saved. It counts from their next page.")
+        changed = people.change(actor_of(request), user, Access(**form.cleaned_data))
+        tell(request, changed, "Saved. It counts from their next page.")
         return redirect("admin:people")
     return show(request, "person", user.username, form=form, person=user, back="admin:people")
 

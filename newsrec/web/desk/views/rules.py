@@ -16,6 +16,7 @@ from newsrec.articles.editing import NEW, VersionConflict
 from newsrec.articles.editions import rows_within
 from newsrec.base import clock
 from newsrec.base.errors import UserError
+from newsrec.experiments import lifecycle as experiments
 from newsrec.models import StoredRule
 from newsrec.policy.rule_cache import unended
 from newsrec.rules import saving
@@ -86,6 +87,7 @@ def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
         return _form_page(request, form)
     wait_for_refresh()
     messages.success(request, f"Saved. {_WHEN_IT_ACTS[form.rule.state(clock.now())]}".strip())
+    _warn_of_experiments(request, form.rule)
     return redirect("admin:rule", form.rule.pk)
 
 
@@ -100,6 +102,7 @@ def end(request: HttpRequest, number: int) -> HttpResponse:
     except ValidationError as error:
         raise UserError(f"{' '.join(error.messages)} Edit the rule, or delete it.") from None
     messages.success(request, "Ended. Pages follow within two seconds.")
+    _warn_of_experiments(request, found)
     return redirect("admin:rule", number)
 
 
@@ -108,6 +111,13 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
     saving.delete(actor_of(request), get_object_or_404(_rules(request), pk=number).name)
     messages.success(request, "Deleted. Pages follow within two seconds.")
     return redirect("admin:rules")
+
+
+def _warn_of_experiments(request: HttpRequest, rule: StoredRule) -> None:
+    """Says so if a rule that isn't live still acts, since an arm turns it on whatever its dates."""
+    arms = (arm for each in experiments.unended() for arm in each.plan.arms)
+    if rule.state(clock.now()) != "live" and any(rule.name in arm.with_rules for arm in arms):
+        messages.warning(request, "An experiment’s arm still turns it on for that arm’s readers.")
 
 
 def _rules(request: HttpRequest) -> QuerySet[StoredRule]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import cast
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -14,6 +13,7 @@ from newsrec.models.tuning import TUNABLE
 from newsrec.policy.tuning import tune
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.forms.settings import sections_of, settings_form
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of
 
 
@@ -21,8 +21,8 @@ from newsrec.web.desk.rights import Right, actor_of
 def settings(request: HttpRequest) -> HttpResponse:
     form = settings_form(request.POST or None, dict(Tuning.objects.values_list("name", "text")))
     if form.is_valid():
-        tune(actor_of(request), {name: form.cleaned_data[name] for name in form.changed_data})
-        messages.success(request, "Saved. Pages follow within two seconds.")
+        texts = {name: form.cleaned_data[name] for name in form.changed_data}
+        tell(request, tune(actor_of(request), texts), "Saved. Pages follow within two seconds.")
         return redirect("admin:settings")
     fixed = [*_fixed(policy()), *_fixed(config()), *_fixed(config().offline)]
     return show(request, "settings", "Settings", form=form, sections=sections_of(form), fixed=fixed)

@@ -18,6 +18,7 @@ from newsrec.models import Upload
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.upload import UploadForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.state import wait_for_refresh
 
@@ -69,7 +70,8 @@ def _plan(request: HttpRequest, kept: Upload, site: str) -> HttpResponse:
         else:
             wait_for_refresh()
             counts = ", ".join(f"{count:,} {name}" for name, count in done.counts().items())
-            messages.success(request, f"Imported {kept.name}: {counts}.")
+            said = f"Imported {kept.name}: {counts}."
+            tell(request, done.added or done.updated, said, f"It changed nothing: {counts}.")
             return redirect("admin:articles")
     planned = uploads.plan_for(kept, site, actor_of(request).editions)
     changed = [(each.after, differences(*each)) for each in planned.changed[:SHOWN]]

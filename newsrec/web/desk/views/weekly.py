@@ -12,12 +12,15 @@ from newsrec.experiments import holdback
 from newsrec.mail.errors import MailError, NoReply
 from newsrec.models import WeeklyMailing
 from newsrec.reports.spans import Span
+from newsrec.scheduling.controls import is_paused
 from newsrec.web.desk.decorators import page, require, show
 from newsrec.web.desk.forms.weekly import OtherAddressForm, OwnAddressForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of
 from newsrec.web.state import site_cache_of, wait_for_refresh
 from newsrec.weekly import recipients, sending
 from newsrec.weekly.digest import Digest, digest_of, last_monday, last_week
+from newsrec.weekly.jobs import WEEKLY_MAIL
 from newsrec.weekly.recipients import Recipient
 
 _LATEST = "latest"  # in the query, for the seven days up to now in place of last week
@@ -34,12 +37,12 @@ def weekly(request: HttpRequest) -> HttpResponse:
     if other.is_bound:
         require(request, Right.ADMINISTER)
     if own.is_valid() and isinstance(request.user, User):
-        recipients.subscribe(actor, request.user, own.cleaned_data["email"])
+        is_new = recipients.subscribe(actor, request.user, own.cleaned_data["email"])
     elif other.is_valid():
-        recipients.add(actor, other.cleaned_data["email"], other.cleaned_data["editions"])
+        is_new = recipients.add(actor, other.cleaned_data["email"], other.cleaned_data["editions"])
     else:
         return _page(request, managed, own=own, other=other, mine=mine)
-    messages.success(request, "Saved. An address that hasn’t had last week’s mail gets it shortly.")
+    tell(request, is_new, f"Saved. {_what_follows()}", "That address is on the list already.")
     return _back(request)
 
 
@@ -97,10 +100,20 @@ def _page(request: HttpRequest, managed: list[Recipient], **context: object) -> 
     )
 
 
+def _what_follows() -> str:
+    if not config().mail_url:
+        return "No mail goes out until a mail server is set."
+    if is_paused(WEEKLY_MAIL.task_name):
+        return f"No mail goes out while the job {WEEKLY_MAIL.name} is paused."
+    return "An address that hasn’t had last week’s mail gets it as soon as that is due."
+
+
 def _send_now(request: HttpRequest, to: Recipient) -> None:
     try:
         if not sending.send_now(to, _digest(request, to.editions)):
-            messages.info(request, f"One for {to.email} went under a minute ago, so no other did.")
+            messages.info(
+                request, f"One for {to.email} was handed over under a minute ago, so no other did."
+            )
         elif config().mail_url:
             messages.success(request, f"It was sent to {to.email}.")
         else:
