@@ -5,6 +5,7 @@ from typing import Any
 
 from newsrec.articles import bound_rows, editions, identity, publishing
 from newsrec.articles.changes import Mode, Row
+from newsrec.articles.corrections import is_taken_back
 from newsrec.articles.fields import ARTICLES
 from newsrec.articles.timing import Writer
 from newsrec.audit.entries import Actor, Kind
@@ -34,7 +35,9 @@ def write(actor: Actor, rows: Sequence[Row], mode: Mode = Mode.UPDATE) -> Outcom
     for article_id, document in articles.by_id(ids).items():
         old, new = written_fields(before.get(article_id, {})), written_fields(document)
         if old != new:
-            entries.append(actor.entry(_verb(old, new), Kind.ARTICLE, document["_id"], old, new))
+            is_removal = is_taken_back(document, old.get("correction"))
+            verb = "removed a correction of" if is_removal else _verb(old, new)
+            entries.append(actor.entry(verb, Kind.ARTICLE, document["_id"], old, new))
     AuditEntry.objects.bulk_create(entries, 200)
     return outcome
 

@@ -149,6 +149,7 @@ def test_with_no_server_it_can_be_read_and_downloaded(site, eve, roll_up):
 
 def test_one_press_starts_the_holdback_and_another_can_follow_it(site, ada):
     assert "Start a holdback" in ada.reads("weekly/")
+    assert "% of readers the hot list in place of personal picks?" in ada.get("weekly/").text
     assert "The holdback is running" in words_of(ada.post("weekly/holdback/"))
     assert "There is a holdback already" in words_of(ada.post("weekly/holdback/"))
     site.http.post(f"/experiments/{Experiment.objects.get().name}/stop").raise_for_status()

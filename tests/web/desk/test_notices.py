@@ -122,6 +122,15 @@ def test_emptying_the_field_on_the_form_removes_the_note(site, eve):
     assert notes() == []
 
 
+def test_a_correction_is_removed_from_many_at_once(site, eve):
+    site.publish("cup")
+    site.publish("tram", correction="Right.")
+    eve.changes("correct", "cup", "tram", value="Wrong.")
+    assert "Changed 2 articles" in words_of(eve.changes("uncorrect", "cup", "tram"))
+    assert (notes(), notices_of(articles.get("cup"))) == (["Right."], [])
+    assert last_change()[0].startswith("eve removed a correction of")
+
+
 def test_the_api_mends_a_note_and_says_whether_it_did(site):
     site.publish("tram", correction="Wrong.")
 

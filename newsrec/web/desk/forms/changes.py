@@ -52,6 +52,11 @@ CHANGES = {
         "correction",
         _text("correction", "What was wrong", rows=3),
     ),
+    "uncorrect": BulkChange(
+        "Remove the latest correction of",
+        "The note leaves the article. Readers who saw it are told once that it was taken back.",
+        "correction",
+    ),
     "section": BulkChange(
         "Change the section of", "Pages follow at once.", "category", _text("category", "Section")
     ),

@@ -19,7 +19,7 @@ from newsrec.web.state import wait_for_refresh
 class NoticeForm(DeskForm):
     note = ColumnFormField(ARTICLES["correction"], 4, required=True)
     tell_again = forms.BooleanField(
-        label="Tell everyone who has read the article again",
+        label="Tell the article’s readers again",
         required=False,
         help_text="Tick this if the meaning changes. Readers who haven’t been told yet get the new "
         "words either way.",
