@@ -1,15 +1,15 @@
 """A withdrawal's receipt: where and when an article was last served, and to how many."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from typing import NamedTuple
 
 import polars as pl
 
 from newsrec.models.rollups import ArticleSurface
 from newsrec.reports import distinct, tail
-from newsrec.storage import articles, showings
+from newsrec.storage import articles, showings, sql
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
 
@@ -37,41 +37,44 @@ def receipt_for(article: int) -> Receipt:
 
 
 def receipts_for(wanted: Sequence[int]) -> list[Receipt]:
-    """Returns each article's receipt. They share the reading of the log's latest pages."""
-    pages_after = lru_cache(1)(partial(stretches.pages_after, limit=LATEST_PAGES))
-    return [_receipt(article, pages_after) for article in wanted]
-
-
-def _receipt(article: int, pages_after: Callable[[int], pl.DataFrame]) -> Receipt:
-    numbers = articles.numbers_of(article)
-    rows, sequence = _rolled_up(numbers)
-    pages = pages_after(sequence)
-    latest = pages.filter(pl.any_horizontal(pl.col("article").list.contains(n) for n in numbers))
-    found = [Surface(row.page, row.surface, row.last_served_at, row.served) for row in rows]
-    found += [
-        Surface(page, surface or "", time, 1)
-        for page, surface, time in latest.select("list", "surface", "time").iter_rows()
+    """Returns each article's receipt, by the same few queries however many there are."""
+    owners = {number: number for number in wanted}
+    for each in articles.having("number", wanted, ["number", "twins"]):
+        owners |= dict.fromkeys(each.get("twins", ()), each["number"])
+    rows, sequence = _rolled_up(list(owners))
+    pages = stretches.pages_after(sequence, LATEST_PAGES)
+    surfaces, readers = defaultdict(list), defaultdict(list)
+    for row in rows:
+        surface = Surface(row.page, row.surface, row.last_served_at, row.served)
+        surfaces[owners[row.article]].append(surface)
+        readers[owners[row.article]].append(bytes(row.readers))
+    latest = pages.drop("source").explode("article").filter(pl.col("article").is_in(list(owners)))
+    for (number,), served in latest.group_by("article"):
+        times = served.select("list", "surface", "time").iter_rows()
+        surfaces[owners[number]] += (Surface(page, s or "", time, 1) for page, s, time in times)
+        readers[owners[number]].append(distinct.sketch(distinct.hashed(served["reader_id"])))
+    for place, time in showings.of_articles(owners).items():
+        surfaces[owners[place.article]].append(Surface(place.page, place.surface, time, 0))
+    seen = stretches.readers_who((EventType.IMPRESSION, EventType.READ), wanted)
+    read = stretches.readers_who((EventType.READ,), wanted)
+    complete = pages["sequence"].n_unique() < LATEST_PAGES
+    return [
+        Receipt(
+            surfaces=_one_for_each(surfaces[number]),
+            served_to=distinct.count(readers[number]),
+            seen_by=seen.get(number, 0),
+            read_by=read.get(number, 0),
+            complete=complete,
+        )
+        for number in wanted
     ]
-    found += [
-        Surface(place.page, place.surface, time, 0)
-        for number in numbers
-        for place, time in showings.of_article(number).items()
-    ]
-    readers = distinct.sketch(distinct.hashed(latest["reader_id"]))
-    return Receipt(
-        surfaces=_one_for_each(found),
-        served_to=distinct.count([readers, *(bytes(row.readers) for row in rows)]),
-        seen_by=stretches.readers_who((EventType.IMPRESSION, EventType.READ), article),
-        read_by=stretches.readers_who((EventType.READ,), article),
-        complete=pages["sequence"].n_unique() < LATEST_PAGES,
-    )
 
 
 def _rolled_up(numbers: list[int]) -> tuple[list[ArticleSurface], int]:
-    """Returns the article's rows, and the sequence of the last page that they include."""
+    """Returns the articles' rows, and the sequence of the last page that they include."""
     while True:
         sequence = tail.mark().exposures
-        rows = list(ArticleSurface.objects.filter(article__in=numbers))
+        rows = list(sql.among(ArticleSurface.objects.all(), "article", numbers))
         if sequence == tail.mark().exposures:
             return rows, sequence
 

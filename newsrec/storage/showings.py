@@ -1,6 +1,6 @@
 """Records when each article was last shown in a list that has no reader, and so no exposure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pymongo import UpdateOne
@@ -26,9 +26,9 @@ def save(times: Mapping[Place, int]) -> None:
         _collection().bulk_write(writes, ordered=False)
 
 
-def of_article(article: int) -> dict[Place, int]:
-    found = _collection().find({"article": article}).sort("time")
-    return {Place(article, each["page"], each["surface"]): each["time"] for each in found}
+def of_articles(articles: Iterable[int]) -> dict[Place, int]:
+    found = (e for among in mongo.each_in(articles) for e in _collection().find({"article": among}))
+    return {Place(each["article"], each["page"], each["surface"]): each["time"] for each in found}
 
 
 def latest_since(time: int, most: int) -> list[int]:

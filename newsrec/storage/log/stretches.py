@@ -140,12 +140,12 @@ def servings_in(pages: pl.DataFrame) -> pl.DataFrame:
     return pages.explode("article", "source").drop_nulls("article")
 
 
-def readers_who(kinds: Collection[EventType], article: int) -> int:
-    """Counts the readers with an event of any of these types on the article."""
-    query = select(func.count(events.c.reader_id.distinct())).where(
-        events.c.article == article, events.c.type.in_([kind.value for kind in kinds])
-    )
-    return value_of(query) or 0
+def readers_who(kinds: Collection[EventType], articles: Collection[int]) -> dict[int, int]:
+    """Counts the readers with an event of any of these types, by each article that has any."""
+    query = select(events.c.article, func.count(events.c.reader_id.distinct()))
+    query = query.where(events.c.type.in_([kind.value for kind in kinds]))
+    rows = rows_among(query.group_by(events.c.article), events.c.article, articles)
+    return {row[0]: row[1] for row in rows}
 
 
 def first_met(reader_ids: Collection[str], articles: Collection[int], until: int) -> dict[str, int]:

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from newsrec.accounts import keys
+from newsrec.articles.corrections import notices_of
 from newsrec.articles.search import index
 from newsrec.models import ApiKey, AuditEntry, FeedSource, JobRun, Member, StoredRule, Upload
 from newsrec.models.weekly import WeeklyRecipient
@@ -41,7 +42,8 @@ def title(site, boss, edition, word):
     """One of everything that an edition can have, each with the word in its name."""
     own = {"editions": [edition]}
     fields = own | {"category": f"{word} news", "publisher": f"{word} post", "story": "bridge"}
-    site.publish(f"{word}-1", title=f"{word} bridge shut", body=TEXT * 5, **fields)
+    note = {"correction": f"It is the {word} bridge."}
+    site.publish(f"{word}-1", title=f"{word} bridge shut", body=TEXT * 5, **fields, **note)
     site.publish(f"{word}-2", title=f"{word} bridge opens", **fields)
     site.publish(f"{word}-3", title=f"{word} bridge falls", **fields)
     site.settle()
@@ -57,6 +59,7 @@ def title(site, boss, edition, word):
     return {
         "id": f"{word}-1",
         "article": number_of(f"{word}-1"),
+        "notice": notices_of(articles.get(f"{word}-1"))[0].key,
         "feed": FeedSource.objects.create(url=f"https://{word}.example/", failures=3, **own).pk,
         "rule": StoredRule.objects.get(name=f"{word} lead").pk,
         "recipient": WeeklyRecipient.objects.create(email=f"{word}@example.com", **own).pk,
