@@ -69,6 +69,8 @@ def test_an_editor_writes_by_keyboard_pastes_and_adds_a_picture(site, tab):
     for key in ("ArrowRight", "Enter", "A", "Control+i", "Shift+Enter", "B", "Shift+ArrowLeft"):
         keys.press(key)
     expect(tab.button("Italic")).to_have_attribute("aria-pressed", "false")
+    # The browser tells the editor of a selection a moment after the key that made it.
+    tab.page.wait_for_function("!document.activeElement.editor.state.selection.empty")
     keys.press("Control+k")
     for typed in ("no address", "example.com/b"):
         tab.page.get_by_role("dialog").get_by_label("Address").fill(typed)
