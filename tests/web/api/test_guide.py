@@ -129,17 +129,21 @@ def test_the_main_examples_work_in_the_page_itself(site, document, browser):
             form.locator("input").fill(value)
             form.locator("button.authorize").click()
         page.locator(".close-modal").click()
-        page.evaluate(SHOW, [["pages", "events", "widget", "hooks"], True])
 
         def execute(id, link=None):
             route = page.locator(f".opblock[id$='-{id}']")
-            opener = route.locator(".opblock-summary-control")
-            (page.locator(".info a", has_text=link) if link else opener).first.click()
+            [tag] = (name.tag for name in NAMES.values() if name.id == id)
+            if link:
+                page.locator(".info a", has_text=link).click()
+            else:
+                page.evaluate(SHOW, [[tag], True])
+                route.locator(".opblock-summary-control").click()
             route.locator(".try-out__btn").click()
             with page.expect_response(re.compile("/api/v1/")) as answered:
                 route.locator(".execute").click()
             expect(route.locator(".live-responses-table")).to_contain_text(re.compile(r"20\d"))
             assert answered.value.ok
+            page.evaluate(SHOW, [[tag], False])
             return answered.value
 
         execute("put_article", link="Publish an article")

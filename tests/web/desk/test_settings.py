@@ -43,7 +43,7 @@ def test_a_setting_acts_without_a_restart_and_secrets_stay_hidden(site, ada, con
     configure(rule_database_url="postgresql://user:hunter2@example.com/news")
     shown = ada.get("settings/").text
     assert "NEWSREC_RULE_DATABASE_URL" in shown
-    assert '<select name="personalise"' in shown and "own: true" in shown
+    assert '<select name="personalise"' in shown and "Default: true" in shown
     assert "hunter2" not in shown
 
 

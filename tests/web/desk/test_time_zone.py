@@ -32,9 +32,10 @@ def ada(site, person, settings, configure):
 def in_utc(answer):
     """Whatever in a page, its tooltips and its fields is a time in UTC."""
     html = re.sub(r'datetime="[^"]*"', "", unescape(answer.text))
-    now = (datetime.now(UTC) - timedelta(minutes=back) for back in range(2))
-    clocks = "|".join(f"{time:%H:%M}" for time in (SOON, *now) if time.minute % 15)
-    return re.findall(rf"\bUTC\b|T[\d:.]+(?:Z|\+00:00)|(?<![\d:])(?:{clocks})\b", html)
+    times = [SOON, *(datetime.now(UTC) - timedelta(minutes=back) for back in range(3))]
+    local = {f"{time.astimezone(ZONE):%H:%M}" for time in times}
+    clocks = "|".join({f"{time:%H:%M}" for time in times if time.minute % 15} - local)
+    return re.findall(rf"\bUTC\b|T\d\d:[\d:.]+(?:Z|\+00:00)|(?<![\d:])(?:{clocks})\b", html)
 
 
 def test_no_page_has_a_time_in_utc(site, ada, roll_up):
