@@ -36,6 +36,7 @@ def upload():
 TYPED = {
     "new_article": {"title": "Bridge shut"},
     "edit_article": {"title": "Bridge open"},
+    "amend_notice": {"note": "Six, and not nine."},
     "regroup": {"other": "a002"},
     "new_headlines": {"B-title": "Another headline"},
     "upload": {"file": upload()},
@@ -104,6 +105,7 @@ def test_every_form_of_the_desk_is_carried_out_once(site, inbox):
     save_two_models()
     schedule("feeds")
     named, pressed = things(site, person.user), set()
+    site.publish("a001", correction=articles.get("a000")["correction"])
     named["article"] = articles.get("a001")["number"]
     pages = [f"/desk/{path.format(**named)}" for path, (get, _) in ROUTES.items() if get]
     pages = [page.replace("article=1", "article=3") for page in pages]
