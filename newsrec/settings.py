@@ -89,7 +89,7 @@ if not tls.has_tls(_config) and not tls.is_exposed(_config):
 
 # The local ones are for a browser on this machine, or at the end of an SSH tunnel to it.
 CSRF_TRUSTED_ORIGINS = [_config.origin, _config.local_origin, f"http://localhost:{_config.port}"]
-CSRF_FAILURE_VIEW = "newsrec.web.app.decorators.csrf_failure"
+CSRF_FAILURE_VIEW = "newsrec.web.desk.problems.csrf_failure"
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = f"{_config.mount}/"
 # Browsers share cookies between ports, so two sites on one machine would sign each other out.
 SESSION_COOKIE_NAME = f"newsrec_session_{_config.port}"

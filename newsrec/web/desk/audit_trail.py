@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from newsrec.articles.editions import may_change, rows_within
 from newsrec.audit.entries import Kind
 from newsrec.models import AuditEntry, FeedSource, StoredRule
+from newsrec.storage.mongo import Document
 from newsrec.web.desk.editions import visible_ids
 from newsrec.web.desk.rights import bound_to
 from newsrec.web.state import site_cache_of
@@ -46,3 +47,9 @@ def entries_for(request: HttpRequest, entries: QuerySet[AuditEntry]) -> QuerySet
         if all(visible_ids(request, ids) == ids for ids in named if ids)
     ]
     return entries.filter(pk__in=readable)
+
+
+def history_of(document: Document) -> QuerySet[AuditEntry]:
+    """Returns the entries about an article, newest first."""
+    ids = [document["_id"], *document.get("former_ids", ())]
+    return AuditEntry.objects.filter(kind=Kind.ARTICLE, subject__in=ids).order_by("-id")

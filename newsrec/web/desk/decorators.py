@@ -1,18 +1,14 @@
-"""The decorator and shortcuts of every desk view: checking rights, rendering, error pages."""
+"""The decorator and shortcuts of every desk view: checking rights, and rendering."""
 
-import logging
 from collections.abc import Callable
 from functools import wraps
-from http import HTTPStatus
 from typing import Any, TypeAlias
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import render
 
-from newsrec.articles.search.index import TooSlow
-from newsrec.base.errors import UserError
-from newsrec.storage.failures import store_failure
+from newsrec.web.desk import problems
 from newsrec.web.desk.rights import Right, rights_of
 from newsrec.web.desk.site import desk
 from newsrec.web.forms.resubmissions import carried_out
@@ -27,8 +23,6 @@ _NEEDS = {
     Right.SEE_READERS: "This shows a reader's personal data, which needs a permission of its own.",
     Right.ALL_EDITIONS: "This is about the whole installation, so it needs access to all editions.",
 }
-
-logger = logging.getLogger(__name__)
 
 
 def page(
@@ -51,15 +45,18 @@ def page(
                 if not by_edition:
                     require(request, Right.ALL_EDITIONS)
                 if not state_of(request).ready.is_set():
-                    return _problem(
-                        request, HTTPStatus.SERVICE_UNAVAILABLE, "The site is starting."
-                    )
+                    return problems.unavailable(request, "The site is starting.")
                 return view(request, **arguments)
             except Exception as error:
-                return _problem(request, *_explained(error))
+                return problems.for_error(request, error)
 
         signed_in: View = desk.admin_view(guarded)
-        return signed_in
+
+        @wraps(signed_in)
+        def served(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
+            return problems.signed_out(request) or signed_in(request, **arguments)
+
+        return served
 
     return decorate
 
@@ -81,28 +78,3 @@ def show_secrets(
 ) -> HttpResponse:
     """Renders a new password or key, which only a second press of the same form shows again."""
     return carried_out(show(request, "secret", title, secrets=secrets, back=back))
-
-
-def _explained(error: Exception) -> tuple[HTTPStatus, str]:
-    match error:
-        case PermissionDenied():
-            return HTTPStatus.FORBIDDEN, str(error)
-        case Http404():
-            return HTTPStatus.NOT_FOUND, "There is no such thing, or not any more."
-        case TooSlow():
-            return HTTPStatus.SERVICE_UNAVAILABLE, str(error)
-        case UserError():
-            return HTTPStatus.BAD_REQUEST, str(error)
-    if not (failure := store_failure(error)):
-        raise error
-    logger.error("%s", failure)
-    return HTTPStatus.SERVICE_UNAVAILABLE, str(failure)
-
-
-def _problem(request: HttpRequest, status: HTTPStatus, advice: str) -> HttpResponse:
-    titles = {403: "Not allowed", 404: "Not found", 503: "Try again in a moment"}
-    title = titles.get(status, "Nothing was changed")
-    response = show(request, "problem", title, status, advice=advice)
-    if status == HTTPStatus.SERVICE_UNAVAILABLE:
-        response["Retry-After"] = 1
-    return response

@@ -28,6 +28,7 @@ from newsrec.web.desk.views import (
     uploads,
     weekly,
     why,
+    writing,
 )
 
 
@@ -45,9 +46,9 @@ _ROUTES = [
     path("lists/", overview.lists, name="lists"),
     path("articles/", articles.listing, name="articles"),
     path("articles/change/", articles.change, name="change_articles"),
-    path("articles/new/", article.write, name="new_article"),
+    path("articles/new/", writing.write, name="new_article"),
     path("articles/<serial:number>/", article.article, name="article"),
-    path("articles/<serial:number>/edit/", article.write, name="edit_article"),
+    path("articles/<serial:number>/edit/", writing.write, name="edit_article"),
     path("articles/<serial:number>/let-go/", article.let_go, name="let_go"),
     path("articles/<serial:number>/regroup/", article.regroup, name="regroup"),
     path("articles/<serial:number>/notes/<slug:key>/", notices.amend, name="amend_notice"),

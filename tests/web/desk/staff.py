@@ -82,7 +82,7 @@ class _Fields(HTMLParser):
         elif tag == "option" and "selected" in given:
             self.fields[self._open[1]] = given["value"]
         elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            self.fields[given["name"]] = (given.get("value") or "").replace("\n", "\r\n")
+            self.fields[given["name"]] = re.sub("\r?\n", "\r\n", given.get("value") or "")
 
     def handle_data(self, data):
         if self._open and self._open[0] == "textarea":

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from newsrec.base.config import config
 from newsrec.models import Experiment, Member
+from newsrec.storage import mongo
 from tests.web.app.browsing import served_under_a_prefix
 from tests.web.desk.staff import audit_trail
 
@@ -178,3 +179,14 @@ def test_double_clicks_and_reloads_on_a_slow_network(site, eve, tab):
     page.mouse.up(click_count=2)
     tab.go("Experiments")
     assert Experiment.objects.get().state == "paused"
+
+
+def test_back_and_save_again_publishes_no_second_article(site, tab):
+    tab.page.goto(f"{config().address}desk/articles/new/")
+    tab.fill(title="Brigde shut")
+    tab.go("Save")
+    tab.page.go_back()
+    tab.shows("Edit an article")
+    tab.fill(title="Bridge shut")
+    tab.go("Save")
+    assert [each["title"] for each in mongo.database().articles.find()] == ["Bridge shut"]

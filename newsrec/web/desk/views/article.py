@@ -1,28 +1,20 @@
-"""The views of one article: its page, its form, its copies and story, and its receipt."""
+"""The views of one article: its page, its copies and story, and its receipt."""
 
-import secrets
 from functools import partial
-from http import HTTPStatus
-from typing import Any, cast
+from typing import Any
 
-from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.text import slugify
 
 from newsrec.articles import duplicate_overrides, editing
 from newsrec.articles.corrections import has_page, notices_of
-from newsrec.articles.editions import OthersArticle, rows_within
-from newsrec.articles.timing import NeverShown
-from newsrec.audit.entries import Kind
+from newsrec.articles.editions import rows_within
 from newsrec.base import clock
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
 from newsrec.base.time import format_time
 from newsrec.headlines import lifecycle
 from newsrec.headlines.findings import Finding
-from newsrec.models import AuditEntry
 from newsrec.pages.portraits import article_portraits
 from newsrec.policy.rule_cache import unended
 from newsrec.related import related_pages
@@ -30,19 +22,17 @@ from newsrec.reports import tail
 from newsrec.reports.article import audience, over_time
 from newsrec.reports.withdrawals import receipt_of, withdrawals_of
 from newsrec.storage import articles
-from newsrec.storage.mongo import Document
-from newsrec.web.desk.audit_trail import entries_for
+from newsrec.web.desk.audit_trail import entries_for, history_of
 from newsrec.web.desk.charts import chart
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.editions import as_filter, is_own
-from newsrec.web.desk.forms.articles import ArticleForm
+from newsrec.web.desk.editions import as_filter
 from newsrec.web.desk.forms.naming import RegroupForm
 from newsrec.web.desk.held_fields import held_fields
 from newsrec.web.desk.hot_parts import hot_parts
 from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, row_of, rows_for
-from newsrec.web.desk.suggestions import headlines, labels
+from newsrec.web.desk.suggestions import headlines
 from newsrec.web.desk.templatetags.desk import number as spell_number
 from newsrec.web.desk.views.pictures import address_on_desk
 from newsrec.web.state import site_cache_of, wait_for_refresh
@@ -92,42 +82,10 @@ def article(request: HttpRequest, number: int) -> HttpResponse:
         withdrawals=withdrawals_of(document),
         held=held_fields(document),
         finding=(test := lifecycle.latest(document)) and Finding(test, document),
-        history=entries_for(request, _history(document))[:CHANGES_SHOWN],
+        history=entries_for(request, history_of(document))[:CHANGES_SHOWN],
         suggestions=headlines(request),
         behind=tail.is_behind(now),
     )
-
-
-@page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
-def write(request: HttpRequest, number: int | None = None) -> HttpResponse:
-    document = {} if number is None else document_or_404(request, number)
-    if document and not is_own(request, document):
-        raise PermissionDenied("This article isn’t your editions’ alone, so you can’t change it.")
-    form = ArticleForm(request, request.POST or None, document, request.FILES or None)
-    if not form.is_valid():
-        return _form_page(request, form)
-    changes = form.changes()
-    article_id = document.get("_id") or changes.get("id") or _new_id(changes["title"])
-    try:
-        row, version = changes | {"id": article_id}, form.cleaned_data["version"]
-        outcome = editing.save(actor_of(request), row, version)
-    except PermissionDenied as error:
-        form.add_error(None, str(error))
-        return _form_page(request, form, HTTPStatus.FORBIDDEN)
-    except NeverShown as refusal:
-        form.add_error("expires_at", str(refusal))
-        return _form_page(request, form)
-    except OthersArticle:
-        form.add_error(None, "Another edition’s article has this id or this address.")
-        return _form_page(request, form)
-    except editing.VersionConflict:
-        if number is None:
-            form.add_error("id", "Another article has this id.")
-            return _form_page(request, form)
-        return _edit_conflict(request, form, document_or_404(request, number))
-    wait_for_refresh()
-    tell(request, outcome.added or outcome.updated, "Saved.")
-    return redirect("admin:article", articles.by_id([article_id])[article_id]["number"])
 
 
 @page(post=Right.EDIT, by_edition=True)
@@ -169,7 +127,7 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
     every, asked = withdrawals_of(document), request.GET.get("of")
     if (one := next((w for w in every if asked in (None, str(w.withdrawn_at))), None)) is None:
         raise Http404
-    history = _history(document).filter(verb="withdrew")
+    history = history_of(document).filter(verb="withdrew")
     return show(
         request,
         "receipt",
@@ -183,24 +141,6 @@ def receipt(request: HttpRequest, number: int) -> HttpResponse:
     )
 
 
-def _edit_conflict(request: HttpRequest, refused: ArticleForm, document: Document) -> HttpResponse:
-    """Shows the editor's text again, beside what was saved meanwhile. Saving it now overwrites."""
-    data = cast(QueryDict, refused.data).copy()
-    data["version"] = document["version"]
-    form = ArticleForm(request, data, document)
-    latest = _history(document).first()
-    conflict = {"differences": form.differences(), "latest": latest}
-    return _form_page(request, form, HTTPStatus.CONFLICT, conflict=conflict)
-
-
-def _form_page(
-    request: HttpRequest, form: ArticleForm, status: int = 200, **more: Any
-) -> HttpResponse:
-    title = "Edit an article" if form.document else "Write an article"
-    more |= {"picture": address_on_desk(form.picture_shown()), "suggestions": labels(request)}
-    return show(request, "article_form", title, status, form=form, **more)
-
-
 def _grouped_with(
     request: HttpRequest, facts: Article, grouping: duplicate_overrides.Grouping
 ) -> dict[str, Any]:
@@ -209,12 +149,3 @@ def _grouped_with(
     others = [number for number in grouped if catalogue.articles[number].belongs_to(bound)]
     rows = rows_for(request, reversed(others[-GROUP_SHOWN:]))
     return {"grouping": grouping, "rows": rows, "more": len(others) - len(rows)}
-
-
-def _history(document: Document) -> QuerySet[AuditEntry]:
-    ids = [document["_id"], *document.get("former_ids", ())]
-    return AuditEntry.objects.filter(kind=Kind.ARTICLE, subject__in=ids).order_by("-id")
-
-
-def _new_id(title: str) -> str:
-    return f"{slugify(title)[:40]}-{secrets.token_hex(3)}".lstrip("-")

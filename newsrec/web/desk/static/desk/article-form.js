@@ -1,8 +1,13 @@
-// Previews a chosen picture, and warns before an article's unsaved changes are left behind.
+// An article's form: it previews a chosen picture, and warns before unsaved changes are left behind.
 
 const form = document.getElementById("article");
 const picture = form.querySelector("[name=picture]");
 const preview = document.getElementById("picture");
+
+// The page of a new article gets an address of its own, by which the desk knows it after Back.
+if (!location.search && location.pathname.endsWith("/new/")) {
+  history.replaceState(null, "", `?draft=${crypto.getRandomValues(new Uint32Array(2)).join("")}`);
+}
 
 picture.addEventListener("change", () => {
   const [file] = picture.files;
