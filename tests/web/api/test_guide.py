@@ -59,6 +59,7 @@ def test_every_example_works_on_a_new_site_and_again_in_the_documents_order(docu
             assert ids_in(answers[id]) == [ARTICLE], id
         assert answers["send_events"].json() == {"added": 1, "unchanged": 0}
         assert answers["send_widget_events"].json() == {"added": 1, "unchanged": 0}
+        assert answers["amend_notice"].json() == {"changed": order is in_page_order, "items": []}
         assert answers["put_rule"].json()["state"] == "live"
         assert answers["pick_headline"].json()["winner"] == "short"
         assert ids_in(answers["list_follows"]) == ["example-friend"]
@@ -104,6 +105,7 @@ def test_every_route_has_a_summary_and_a_described_group_and_the_introduction_li
 ):
     operations = [each[2] for each in in_page_order(document)]
     assert all(each["summary"] and each["description"] for each in operations)
+    assert "readers can see" in operations[0]["requestBody"]["description"]
     groups = dict.fromkeys(name.tag for name in NAMES.values())
     assert [tag["name"] for tag in document["tags"] if tag["description"]] == list(groups)
     links = set(re.findall(r"\(#/(\w+)/(\w+)\)", document["info"]["description"]))

@@ -43,6 +43,8 @@ def _add_examples(path: str, operation: Node) -> None:
             parameter["example"] = values[parameter["name"]]
     if id in examples.BODIES:
         operation["requestBody"]["content"]["application/json"]["example"] = examples.BODIES[id]
+    if id in examples.REMARKS:
+        operation["requestBody"]["description"] = examples.REMARKS[id]
 
 
 def _add_links(operations: dict[str, Node]) -> None:

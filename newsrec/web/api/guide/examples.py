@@ -41,8 +41,14 @@ _MODULES = [
 ]
 _WORDPRESS = "https://wordpress.example.invalid"
 _TITLE = "An example: the tram returns to the old town"
+_NOTE = "An example note. Send `correction` only when you correct an article."
 
-# Both are keyed by the operation's id.
+# All three are keyed by the operation's id. A remark stands above its body.
+REMARKS = {
+    "put_article": "**This site's readers can see the example article** until you withdraw it.",
+    "amend_notice": "The example removes the example article's note, for good. To reword a note,"
+    " send a `new_note` in place of `remove`.",
+}
 QUERIES: dict[str, dict[str, Any]] = {
     "get_social_context": {"article": ARTICLE},
     "get_public_layout": {"modules": orjson.dumps(_MODULES).decode()},
@@ -57,8 +63,9 @@ BODIES: dict[str, Any] = {
         "tags": ["example"],
         "language": "en",
         "access": "free",
+        "correction": _NOTE,
     },
-    "amend_notice": {"kind": "correction", "note": "Fourty years.", "new_note": "Forty years."},
+    "amend_notice": {"kind": "correction", "note": _NOTE, "remove": True},
     "get_layout": {"modules": _MODULES},
     # With neither an `id` nor a `time`, it is a new event each time.
     "send_events": [{"reader_id": READER, "article_id": ARTICLE, "type": "read"}],

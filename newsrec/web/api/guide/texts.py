@@ -55,6 +55,9 @@ the order of the document's paths, with the DELETEs last. They act on this site,
 that are named `example`. **Readers can see the example article** until you
 [withdraw it](#/removal/withdraw_article).
 
+- A route needs what its group's first `PUT` made, and most need the example article. If one answers
+  404, send those again. Deleting a rule, test, experiment or webhook a second time gets 404 too,
+  and ending an experiment again gets 409.
 - `PASS`, `READER_TOKEN` and `FEED_TOKEN` stand for what an earlier route answered. This page fills
   them in, and a program follows that answer's `links`.
 - The widget's routes need a public key under `public_key` in **Authorize**, for the origin in your
