@@ -2,15 +2,30 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.forms.widgets import ChoiceWidget
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 from django.utils.safestring import SafeString
 
 _OPENED = "opened"
+
+
+class _EditField(forms.BoundField):
+    """A field that shows after Back either what is stored now, or what its user typed.
+
+    A browser restores a choice even if nobody touched it. Beside the present `opened`, the old
+    value would count as a change.
+    """
+
+    def build_widget_attrs(self, attrs: dict[str, Any], widget: Any = None) -> dict[str, Any]:
+        attrs = super().build_widget_attrs(attrs, widget)
+        is_choice = isinstance(widget or self.field.widget, ChoiceWidget | forms.CheckboxInput)
+        is_stored = not cast(EditForm, self.form).is_new
+        return attrs | {"autocomplete": "off"} if is_choice and is_stored else attrs
 
 
 class EditForm(forms.Form):
@@ -20,6 +35,7 @@ class EditForm(forms.Form):
     validated. So `cleaned_data` is the present state with the user's changes.
     """
 
+    bound_field_class = _EditField
     is_new = False  # nothing is stored yet, so every field counts as it is sent
 
     def opened(self) -> SafeString:

@@ -153,6 +153,20 @@ def test_back_finds_saved_without_what_was_unsaved(site, new_tab):
 
 
 @pytest.mark.parametrize("in_memory", [False])
+def test_back_to_a_form_shows_the_choices_that_were_saved_meanwhile(site, new_tab):
+    """Otherwise the browser puts the old ones back, and saving the form undoes the change."""
+    tab = new_tab()
+    tab.open("notifications")
+    fields = dict(tab.button("Save details").evaluate("({ form }) => [...new FormData(form)]"))
+    tab.open("sections")
+    del fields["notifications"]
+    tab.page.request.post(f"{tab.home}notifications", form=fields | {"timezone": "Asia/Tokyo"})
+    tab.page.go_back()
+    expect(tab.page.locator("[name=timezone]")).to_have_value("Asia/Tokyo")
+    expect(tab.page.locator("[name=notifications]")).not_to_be_checked()
+
+
+@pytest.mark.parametrize("in_memory", [False])
 def test_a_former_readers_page_is_loaded_afresh_only_once_it_is_in_view(site, new_tab):
     """A page is hidden as it is left, too, and loading it then would undo the reader's step."""
     tab = new_tab()
