@@ -102,6 +102,15 @@ def test_presses_arrive_in_order_and_another_tab_catches_up_when_it_is_returned_
     set_hidden(tab.page, False)
     expect(lit).to_have_text(["Like"])
 
+    # A press that still waits for an earlier one is sent as the page is left.
+    tab.page.evaluate(
+        "{ const own = fetch; fetch = () => ((fetch = own), new Promise(() => {})) } 0"
+    )
+    tab.button("Like").press("Enter")
+    tab.button("Save").press("Enter")
+    tab.open("sections")
+    eventually(lambda: ("collect",) in logged_events("type"))
+
 
 def test_reading_and_back_work_with_javascript_off(site, new_tab):
     site.stock(30, summary=SUMMARY, body="The whole text.")

@@ -68,6 +68,14 @@ def test_the_cache_is_cleared_only_when_a_reader_leaves_the_browser(ann):
     assert [clears(copy.open("/")) for _ in range(2)] == [True, False]
 
 
+def test_signing_out_says_so_when_an_earlier_tap_has_done_it(ann):
+    ann.sign_up()
+    ann.post("/sign-out")
+    ann.open("/")
+    ann.post("/sign-out")
+    assert "You are signed out." in ann.open("/").response.text
+
+
 def test_erasing_clears_the_cache_too(ann):
     ann.open("/you")
     assert ann.post("/you/erase").response["Clear-Site-Data"] == '"cache"'

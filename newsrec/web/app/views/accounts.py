@@ -66,8 +66,8 @@ def sign_out(visit: AppVisit) -> HttpResponse:
     if visit.visitor.account:
         stop_pushing(visit)
         reader_accounts.sign_out(visit.visitor.account, visit.visitor.session)
-        messages.info(visit.request, _("You are signed out."))
         visit.visitor.forgotten().remember(response)
+    messages.info(visit.request, _("You are signed out."))  # a second tap may find it done
     return response
 
 

@@ -15,10 +15,15 @@ export function watchReading(form) {
     button.ariaBusy = true;
     // Toggles are sent in turn, or on a slow network an earlier press might arrive last, and stand.
     const pressed = () => press(form, button).finally(() => (button.ariaBusy = null));
-    if (button.dataset.toggle) sending = sending.then(pressed);
+    if (button.dataset.toggle) sending = Promise.race([sending, leaving()]).then(pressed);
     else pressed();
   });
   if (form.dataset.dwell) timeReading(form);
+}
+
+// Settles as the page is left, which is the last moment at which a waiting press can be sent.
+function leaving() {
+  return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
 }
 
 function timeReading(form) {
