@@ -67,11 +67,9 @@ def page(
             if request.method not in allowed and config().app:
                 return HttpResponseNotAllowed(allowed)
             response = _respond_if_ready(request, lambda: admitted(request, **arguments))
-            if (
-                cached_for_back
-                and response.status_code == HTTPStatus.OK
-                and not Refresh.of(request)
-            ):
+            if Refresh.of(request):
+                response.cookies.clear()  # or, arriving late, they would undo a sign-in
+            elif cached_for_back and response.status_code == HTTPStatus.OK:
                 caching.keep_for_back(request, response)
             return response
 

@@ -165,6 +165,16 @@ def test_back_to_a_form_shows_the_choices_that_were_saved_meanwhile(site, new_ta
     expect(tab.page.locator("[name=timezone]")).to_have_value("Asia/Tokyo")
     expect(tab.page.locator("[name=notifications]")).not_to_be_checked()
 
+    # A form that is on its way isn't refreshed, since a new token would make a second press new.
+    asked = """({ form }) => {
+        let count = 0;
+        fetch = () => (count++, new Promise(() => {}));
+        const returnToTab = () => document.dispatchEvent(new Event("visibilitychange"));
+        returnToTab(), form.requestSubmit(), returnToTab();
+        return count;
+    }"""
+    assert tab.button("Save details").evaluate(asked) == 1
+
 
 @pytest.mark.parametrize("in_memory", [False])
 def test_a_former_readers_page_is_loaded_afresh_only_once_it_is_in_view(site, new_tab):

@@ -20,6 +20,13 @@ def test_no_refresh_serves_or_records_anything_or_is_cached(site, ann):
     assert (logged_pages(), logged_events()) == ([], [])
 
 
+def test_a_refresh_that_crosses_a_sign_up_leaves_the_cookies_alone(site, ann):
+    ann.open("/you")
+    before_the_answer = ann.copy()
+    ann.sign_up()
+    assert not refreshed(before_the_answer, "/you").response.cookies
+
+
 def test_a_refresh_gets_only_articles_that_anyone_may_see(site, ann):
     site.stock(3)
     site.publish("embargoed", published_at=2**42)

@@ -24,7 +24,10 @@ export function keepCurrent({ isRestored }) {
   });
   // Back makes a page visible too, before it says that it is shown.
   document.addEventListener("visibilitychange", () => document.hidden || isAway || refresh({ isBack: false }));
-  addEventListener("submit", () => asking?.abort()); // its answer would be older than the press
+  addEventListener("submit", ({ defaultPrevented }) => {
+    asking?.abort(); // its answer would be older than the press
+    isAway ||= !defaultPrevented; // the form keeps its token, by which a second press is known
+  });
   addEventListener("pagehide", () => {
     isAway = true;
     asking?.abort();
