@@ -62,7 +62,8 @@ def _is_mistake(row: Row, old: _Span, new: _Span, now: int, writer: Writer) -> b
     if "guid" in row:  # a CMS's post, which knows of no expiry
         return False
     if writer is Writer.EDITOR:
-        return is_moved or (new.end != old.end and new.end > now)
+        is_new = old.start == -NEVER
+        return is_new or is_moved or (new.end != old.end and new.end > now)
     # An archive or an export holds articles that have expired.
     says_it_is_over = row.get("expires_at") is not None and new.end <= now
     return is_moved and new.start > now and not says_it_is_over

@@ -78,3 +78,10 @@ def test_a_bulk_change_names_what_stops_it_and_changes_none(site, eve, tram):
     said = words_of(eve.changes("schedule", "cup", "tram", value=LATE))
     assert "Nothing was changed. The expiry of “tram”" in said
     assert articles.get("cup")["version"] == 1
+
+
+def test_an_editors_new_article_cannot_have_expired_already(eve):
+    form = fields_of(eve.get("articles/new/")) | {"id": "a", "title": "A"}
+    refused = eve.post("articles/new/", **form | {"expires_at": "2020-01-01T10:00:00"})
+    assert "must be after it is published" in words_of(refused)
+    assert articles.get("a") is None
