@@ -29,6 +29,7 @@ def upgrade(stored_format: int) -> None:
         index.put_in_blocks()
         _join_twins()
         _note_languages()
+    # Format 6 only adds: pictures, and marks on the notices that were taken back.
 
 
 def _add_excerpts_and_search_terms() -> None:

@@ -18,7 +18,7 @@ from newsrec.storage.breaker import Breaker
 
 Document: TypeAlias = dict[str, Any]
 
-FORMAT = 5
+FORMAT = 6
 NEXT = "_next"  # ends a collection's name until it is swapped in
 BY_TERM = [("block", -1), ("terms", 1)]
 _INDEXES = {
