@@ -143,3 +143,8 @@ def test_the_api_mends_a_note_and_says_whether_it_did(site):
     for unclear in ({}, {"new_note": ""}, {"new_note": "Both.", "remove": True}):
         assert amend("Right.", **unclear).status_code == 400
     assert amend("Right.", remove=True).json() == {"changed": True, "items": []}
+
+
+def test_the_articles_form_says_where_a_correction_is_mended(site, eve):
+    site.publish("a", correction="A typpo.")
+    assert "press “Reword or remove”" in words_of(eve.get(f"articles/{number_of('a')}/edit/"))

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from newsrec.base.config import config
 from tests.web.app.browsing import served_under_a_prefix
-from tests.web.desk.staff import number_of
+from tests.web.desk.staff import number_of, words_of
 from tests.web.desk.test_every_route import things
 
 # The text of each cell that is cut short, or that has to be scrolled to.
@@ -38,3 +38,10 @@ def test_a_table_is_stacked_only_where_it_does_not_fit(
                 assert page.evaluate(HIDDEN) == [], (path, width)
         expect(page.locator("[data-label='Chance best']")).to_have_text(["50%", "50%"])
         context.close()
+
+
+def test_what_a_role_may_do_is_under_its_menu_and_not_cut_short_in_it(ada):
+    for path, said in (("people/", "Viewer: looks"), ("keys/", "Public: the widget only")):
+        answer = ada.get(path)
+        assert all(name.isalpha() for _, name in answer.context["form"].fields["role"].choices)
+        assert said in words_of(answer).replace(" :", ":")

@@ -55,6 +55,9 @@ class ArticleForm(DeskForm):
             editions.help_text = "One a line. Left empty, it is in all of yours."
         for name in ("id",) if document else ("correction", "retraction"):
             del self.fields[name]
+        if document.get("correction"):
+            advice = "To mend this one instead, press “Reword or remove” on the article’s page."
+            self.fields["correction"].help_text += f" {advice}"
         for name, field in self.fields.items():
             field.show_hidden_initial = bool(document) and name not in _NO_COLUMNS
         for name in (*self.MAIN, "image_alt"):

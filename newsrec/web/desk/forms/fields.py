@@ -1,12 +1,13 @@
 """The desk's base form and fields, with django-unfold's widgets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from unfold import widgets
 
@@ -60,6 +61,15 @@ class DeskEditForm(EditForm, DeskForm):
         said = f"“{', '.join(stored)}”" if any(stored) else "nothing"
         told = f"Since you opened the page, someone changed this to {said}."
         self.add_error(field.name, f"{told} Save again to replace that with yours.")
+
+
+class RoleField(forms.ChoiceField):
+    """A menu of roles. What each may do is listed under it, since a menu cuts long lines short."""
+
+    def __init__(self, roles: Mapping[Any, str]) -> None:
+        names = {role: role.capitalize() for role in roles}
+        lines = format_html_join("", "<p><b>{}</b>: {}.</p>", ((names[r], roles[r]) for r in roles))
+        super().__init__(choices=names, help_text=lines)
 
 
 class MomentField(forms.DateTimeField):

@@ -9,20 +9,20 @@ from newsrec.accounts import keys
 from newsrec.base.errors import UserError
 from newsrec.models import Role
 from newsrec.models.api_key import HIGHEST_RATE_LIMIT, RATE_LIMIT
-from newsrec.web.desk.forms.fields import DeskForm, EditionsField, LinesField
+from newsrec.web.desk.forms.fields import DeskForm, EditionsField, LinesField, RoleField
 from newsrec.web.widget.origins import normal_origin
 
 _KEY_ROLES = {
-    Role.SERVER: "Server: articles, events, pages, and any reader’s data",
-    Role.EDITOR: "Editor: all that, and rules, explanations, and experiments on rules and settings",
-    Role.ADMIN: "Admin: all that, and shipping an experiment’s settings and model",
-    Role.PUBLIC: "Public: the widget only",
+    Role.SERVER: "articles, events, pages, and any reader’s data",
+    Role.EDITOR: "all that, and rules, explanations, and experiments on rules and settings",
+    Role.ADMIN: "all that, and shipping an experiment’s settings and model",
+    Role.PUBLIC: "the widget only",
 }
 
 
 class KeyForm(DeskForm):
     name = forms.CharField(max_length=100, help_text="The audit trail names the key by this.")
-    role = forms.ChoiceField(choices=_KEY_ROLES)
+    role = RoleField(_KEY_ROLES)
     origins = LinesField(
         label="Sites",
         max_length=10_000,

@@ -4,17 +4,17 @@ from django import forms
 from django.contrib.auth.validators import UnicodeUsernameValidator
 
 from newsrec.models import Member
-from newsrec.web.desk.forms.fields import DeskEditForm, DeskForm, EditionsField
+from newsrec.web.desk.forms.fields import DeskEditForm, DeskForm, EditionsField, RoleField
 
 _ROLES = {
-    Member.Role.VIEWER: "Viewer: looks, and changes nothing",
-    Member.Role.EDITOR: "Editor: articles, feeds and rules, and starts jobs",
-    Member.Role.ADMIN: "Admin: also keys, people, schedules, and any say in settings or models",
+    Member.Role.VIEWER: "looks, and changes nothing",
+    Member.Role.EDITOR: "articles, feeds and rules, and starts jobs",
+    Member.Role.ADMIN: "also keys, people, schedules, and any say in settings or models",
 }
 
 
 class _RoleForm(DeskForm):
-    role = forms.ChoiceField(choices=_ROLES)
+    role = RoleField(_ROLES)
     editions = EditionsField(help_text="The only ones that they see and change, one a line.")
     sees_readers = forms.BooleanField(
         label="May see readers’ personal data",
