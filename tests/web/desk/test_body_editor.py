@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from newsrec.base.config import config
 from newsrec.storage import articles
 from tests.web.app.browsing import DESKTOP, Tab, served_under_a_prefix
-from tests.web.desk.staff import number_of
+from tests.web.desk.staff import fields_of, number_of
 from tests.web.desk.test_pictures import photo
 
 FROM_A_CMS = (
@@ -94,3 +94,47 @@ def test_an_editor_writes_by_keyboard_pastes_and_adds_a_picture(site, tab):
     tab.follow("See it as readers do")
     expect(tab.page.get_by_alt_text("A red tram")).to_have_js_property("naturalWidth", 40)
     tab.assert_sound()
+
+
+def test_an_article_outlasts_a_lost_connection_and_a_refusal_shows_its_field(site, tab):
+    tab.open("articles/new/")
+    tab.page.locator("[name=title]").fill("Tram")
+    tab.page.locator("[name=score]").fill("high")
+    tab.body.press("A")
+    tab.page.context.set_offline(True)
+    with tab.page.expect_event("load"):
+        tab.button("Save").click(no_wait_after=True)
+    tab.page.context.set_offline(False)
+    tab.page.go_back()
+    expect(tab.body).to_have_text("A")
+
+    tab.submit("Save")
+    expect(tab.page.locator("[name=score]")).to_be_focused()
+    expect(tab.page.locator(".errors")).to_be_in_viewport(ratio=1)
+    tab.page.locator("[name=score]").fill("2")
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    tab.page.reload()
+    tab.submit("Save", score="1", id="a")
+    assert (articles.get("a")["title"], saved_html()) == ("Tram", "<p>A</p>")
+
+
+def test_back_to_a_form_undoes_no_colleagues_change(site, ada, tab):
+    site.publish("a")
+    tab.open(path := f"articles/{number_of('a')}/edit/")
+    tab.submit("Save", author="Eve")
+    ada.post(path, **fields_of(ada.get(path)) | {"author": "Ada"})
+    tab.page.go_back(wait_until="commit")
+    tab.page.wait_for_function(
+        "performance.getEntriesByType('navigation')[0].type != 'back_forward'"
+    )
+    expect(tab.page.locator("[name=author]")).to_have_value("Ada")
+
+    tab.page.locator("[name=author]").fill("Unsaved")
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    tab.follow("Cancel")
+    ada.post(path, **fields_of(ada.get(path)) | {"author": "Ada again"})
+    tab.page.go_back()
+    expect(tab.page.locator("[name=author]")).to_have_value("Unsaved")
+    with tab.page.expect_navigation():
+        tab.button("Save").click()
+    expect(tab.page.locator(".card.bad")).to_contain_text("Ada again")

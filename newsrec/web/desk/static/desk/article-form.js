@@ -22,10 +22,19 @@ preview.addEventListener("error", () => (preview.hidden = true));
 
 const contents = () => JSON.stringify([...new FormData(form)].map(([, value]) => value.name ?? value));
 const opened = contents();
-let isSaving = false;
+let mayLeave = false;
 
-form.addEventListener("submit", () => (isSaving = true));
-form.addEventListener("input", () => (isSaving = false));
+form.addEventListener("submit", () => {
+  mayLeave = true;
+  // If a request to the page's own address fails, Chromium's error takes the page's place in the
+  // history, with all that was typed. So the form goes to another, and Back returns to the text.
+  const address = new URL(location);
+  if (address.searchParams.has("sent")) address.searchParams.delete("sent");
+  else address.searchParams.set("sent", "");
+  form.querySelector(".in-reach button").formAction = address;
+});
+addEventListener("desk:renew", () => (mayLeave = true));
+form.addEventListener("input", () => (mayLeave = false));
 addEventListener("beforeunload", (event) => {
-  if (!isSaving && ("unsaved" in form.dataset || contents() !== opened)) event.preventDefault();
+  if (!mayLeave && ("unsaved" in form.dataset || contents() !== opened)) event.preventDefault();
 });

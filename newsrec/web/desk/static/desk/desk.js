@@ -1,8 +1,11 @@
-// What every page of the desk does about double clicks and Back.
+// What every page of the desk does about double clicks, Back and refused forms.
 
 import "../newsrec/presses.js";
+import "./back.js";
 
-// Back shows the present, unless that would lose what was typed.
-let isTyped = false;
-addEventListener("input", () => (isTyped = true));
-addEventListener("pageshow", ({ persisted }) => persisted && !isTyped && location.replace(location.href));
+// A form that was refused opens at its first marked field, which may be far down.
+addEventListener("load", () => {
+  const marked = document.querySelector(".desk .errors");
+  marked?.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
+  marked?.scrollIntoView({ block: "center" });
+});
