@@ -34,6 +34,8 @@ class Outbox(AbstractContextManager["Outbox"]):
 
     def check(self, recipient: str | None = None) -> None:
         """Raises a MailError unless the server takes our sender, and the recipient if given."""
+        if not isinstance(self._backend, smtp.EmailBackend):
+            return  # opening a file backend would leave an empty file
         with self._connected() as server:
             if server:
                 _expect("MAIL", *server.mail(messages.sender()))

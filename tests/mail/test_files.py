@@ -25,5 +25,6 @@ def test_erasing_blanks_the_readers_mail_and_keeps_other_mail(site, settings, tm
         return [trace for trace in traces if trace in text]
 
     assert len(kept()) == 6
+    assert all(path.stat().st_size for path in tmp_path.iterdir())
     ann.press(ann.open("/you/erase"), "Erase everything")
     assert kept() == ["Dear bob", "Dear joann"]
