@@ -28,7 +28,7 @@ def for_error(request: HttpRequest, error: Exception) -> HttpResponse:
         case PermissionDenied():
             return _page(request, HTTPStatus.FORBIDDEN, str(error))
         case Http404():
-            return _page(request, HTTPStatus.NOT_FOUND, "There is no such thing, or not any more.")
+            return not_found(request, "There is no such thing, or not any more.")
         case TooSlow():
             return unavailable(request, str(error))
         case UserError():
@@ -37,6 +37,10 @@ def for_error(request: HttpRequest, error: Exception) -> HttpResponse:
         raise error
     logger.error("%s", failure)
     return unavailable(request, str(failure))
+
+
+def not_found(request: HttpRequest, advice: str) -> HttpResponse:
+    return _page(request, HTTPStatus.NOT_FOUND, advice)
 
 
 def unavailable(request: HttpRequest, advice: str) -> HttpResponse:

@@ -23,9 +23,8 @@ OPENED = {
     ("POST", "readers/ann/layout"),
     ("POST", "events"),
 }
-KEYLESS = re.compile(
-    r"reader-feeds/|$|widget|schema|docs|hooks/ghost"
-)  # these never look at a bearer key
+# These never look at a bearer key.
+KEYLESS = re.compile(r"reader-feeds/|pictures/|$|widget|schema|docs|hooks/ghost")
 LAYOUT = {"modules": [{"name": "top"}]}
 
 

@@ -38,6 +38,7 @@ def test_an_upload_says_what_it_would_do_and_then_does_that(site, eve):
     assert site.get("/articles/old")["title"] == "Changed"
     assert set(audit_trail("article")[2:]) == {"eve added article new", "eve edited article old"}
     assert not Upload.objects.exists()
+    assert "imported already" in words_of(eve.client.get(preview.wsgi_request.path))  # by Back
 
 
 def test_it_is_not_imported_over_a_change_that_its_preview_did_not_show(site, eve):

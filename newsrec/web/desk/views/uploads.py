@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from newsrec.articles.editing import VersionConflict
@@ -15,6 +15,7 @@ from newsrec.base.errors import UserError
 from newsrec.imports import uploads
 from newsrec.imports.from_cms import site_option
 from newsrec.models import Upload
+from newsrec.web.desk import problems
 from newsrec.web.desk.decorators import page, show
 from newsrec.web.desk.differences import differences
 from newsrec.web.desk.forms.upload import UploadForm
@@ -46,7 +47,9 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
 def plan(request: HttpRequest, number: int) -> HttpResponse:
-    kept = get_object_or_404(Upload, pk=number, user=request.user.pk)
+    if (kept := Upload.objects.filter(pk=number, user=request.user.pk).first()) is None:
+        advice = "This file has been imported already, or was left for too long."
+        return problems.not_found(request, f"{advice} The audit trail has what was imported.")
     try:
         site = site_option(request.GET.get("site", ""))
     except UserError as error:
