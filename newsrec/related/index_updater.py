@@ -8,6 +8,7 @@ from time import monotonic
 import numpy as np
 
 from newsrec.base.config import config
+from newsrec.base.plurals import counted
 from newsrec.related.article_tail import ArticleTail, edition_of, found_story
 from newsrec.related.lists import Lists, RelatedLists
 from newsrec.related.read_tail import ReadTail
@@ -58,7 +59,8 @@ class IndexUpdater:
         finished &= _until(deadline, lambda: self._analyse_some(unanalysed, whole))
         if finished := finished and self._reads.is_current:
             related_lists.record(related_lists.Progress(time, self._reads.sequence))
-        done = "{analysed:,} articles analysed and {written:,} lists changed".format_map(self._done)
+        analysed, written = self._done["analysed"], self._done["written"]
+        done = f"{counted(analysed, 'article')} analysed and {counted(written, 'list')} changed"
         return done if finished else f"{done}, with more to do"
 
     def _look(self, time: int) -> None:

@@ -41,7 +41,7 @@ def test_a_new_article_has_a_list_and_is_in_others_after_one_turn(site):
     publish_topics()
     take_turn(site)
     site.publish("arts9", body=prose(99, "arts"))
-    assert take_turn(site).startswith("1 articles analysed")
+    assert take_turn(site).startswith("1 article analysed")
     assert topics_of(stored("arts9")[:8]) == {"arts"}
     assert "arts9" in stored("arts0")[:8]
 
