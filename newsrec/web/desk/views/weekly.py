@@ -112,7 +112,7 @@ def _send_now(request: HttpRequest, to: Recipient) -> None:
     try:
         if not sending.send_now(to, _digest(request, to.editions)):
             messages.info(
-                request, f"One for {to.email} was handed over under a minute ago, so no other did."
+                request, f"One for {to.email} left the desk under a minute ago, so no other did."
             )
         elif config().mail_url:
             messages.success(request, f"It was sent to {to.email}.")
