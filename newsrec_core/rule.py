@@ -66,6 +66,9 @@ class Rule:
     spares_shared: bool = field(default=False, repr=False)  # articles that other editions have too
     access: str = ""  # it acts only on articles that are `free`, or behind the `paywall`
 
+    def is_live_at(self, time: int) -> bool:
+        return self.starts_at <= time < self.ends_at
+
     def reaches(self, editions: Collection[str]) -> bool:
         """Returns whether it acts on a page of these editions. None stands for all."""
         return not self.editions or not editions or any(e in editions for e in self.editions)

@@ -11,6 +11,14 @@ PREFIX = "/api/v1/pictures/"
 _UPLOADED = re.compile(rf"{PREFIX}[0-9a-f]{{32}}\.jpg")
 
 
+def path_of(name: str) -> str:
+    return f"{PREFIX}{name}.jpg"
+
+
+def name_in(path: str) -> str:
+    return path.removeprefix(PREFIX).removesuffix(".jpg")
+
+
 def is_uploaded(url: str | None) -> bool:
     """Says whether an address, as it is stored, is an uploaded picture's."""
     return bool(url and _UPLOADED.fullmatch(url))

@@ -52,7 +52,7 @@ def in_force(query: Query, policy: Policy, list_name: ListName) -> tuple[Rule, .
     profile = query.reader.profile
     readers = groups_of(profile, policy), query.region or profile.region
     page = *readers, list_name, query.surface, query.module
-    timely = (rule for rule in policy.rules if rule.starts_at <= query.time < rule.ends_at)
+    timely = (rule for rule in policy.rules if rule.is_live_at(query.time))
     acting = (r for r in timely if r.scope.includes(*page) and r.reaches(query.editions))
     return tuple(
         rule.on_pages_of(query.editions) for rule in acting if query.reader.fits(rule.scope)

@@ -16,12 +16,12 @@ def tune(actor: Actor, texts: Mapping[str, str]) -> bool:
     """
     actor.require_all_editions("Changing a setting")
     before = dict(Tuning.objects.values_list("name", "text"))
-    for name, text in texts.items():
-        if text != before.get(name, ""):
-            actor.require_admin("Changing a setting")
-            Tuning.objects.filter(name=name).delete()
-            if text:
-                Tuning.objects.create(name=name, text=text)
-            values = {"value": before.get(name)}, {"value": text or None}
-            actor.did("changed", Kind.SETTING, name, *values)
-    return any(text != before.get(name, "") for name, text in texts.items())
+    changed = {name: text for name, text in texts.items() if text != before.get(name, "")}
+    for name, text in changed.items():
+        actor.require_admin("Changing a setting")
+        Tuning.objects.filter(name=name).delete()
+        if text:
+            Tuning.objects.create(name=name, text=text)
+        values = {"value": before.get(name)}, {"value": text or None}
+        actor.did("changed", Kind.SETTING, name, *values)
+    return bool(changed)

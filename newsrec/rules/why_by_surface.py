@@ -38,5 +38,5 @@ def explain_surfaces(
 def rules_about(article: int, now: int, snapshot: Snapshot, policy: Policy) -> list[Rule]:
     """Returns the live rules that cover an article, for whomever and wherever they do."""
     facts = snapshot.catalogue.articles.get(article)
-    live = (rule for rule in policy.rules if rule.starts_at <= now < rule.ends_at)
+    live = (rule for rule in policy.rules if rule.is_live_at(now))
     return [rule for rule in live if facts and rule.is_about(facts)]

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from pymongo.collection import Collection
 
-from newsrec.base.picture_addresses import PREFIX
+from newsrec.base.picture_addresses import path_of
 from newsrec.storage import articles, mongo
 from newsrec.storage.mongo import Document
 from newsrec_core.time import DAY
@@ -22,7 +22,7 @@ def collection() -> Collection[Document]:
 
 def add(jpeg: bytes, now: int) -> str:
     """Stores a picture, and returns its path."""
-    path = f"{PREFIX}{sha256(jpeg).hexdigest()[:32]}.jpg"
+    path = path_of(sha256(jpeg).hexdigest()[:32])
     fields = {"$setOnInsert": {"content": jpeg}, "$set": {"unused_since": now}}
     collection().update_one({"_id": path}, fields, upsert=True)
     return path

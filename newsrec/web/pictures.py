@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from newsrec.base.errors import StoreDown
-from newsrec.base.picture_addresses import PREFIX
+from newsrec.base.picture_addresses import path_of
 from newsrec.storage import deadlines, pictures
 
 # A shared cache asks again within the hour, so that a withdrawal reaches it.
@@ -17,7 +17,7 @@ _SECONDS_TO_WAIT = 2
 @require_safe
 def picture(request: HttpRequest, name: str) -> HttpResponse:
     """Serves a picture to anyone who has its address, which can't be guessed."""
-    path = f"{PREFIX}{name}.jpg"
+    path = path_of(name)
     try:
         jpeg = deadlines.mongodb_within(_SECONDS_TO_WAIT, pictures.get_for_readers, path)
     except StoreDown:

@@ -66,6 +66,6 @@ def narrowing(article: Article, now: int) -> list[Rule]:
         is_for_push = scope.includes(
             scope.groups, next(iter(scope.regions), None), filters.LIST, filters.SURFACE
         )
-        return is_for_push and rule.starts_at <= now < rule.ends_at
+        return is_for_push and rule.is_live_at(now)
 
     return list(filter(acts, filters.exclusions_of(article).rules))

@@ -26,6 +26,7 @@ from newsrec.web.app.resending import Resending
 from newsrec.web.app.visit import AppVisit
 from newsrec.web.app.visitor import Visitor
 from newsrec.web.cookies import cookie_name, delete_cookie
+from newsrec.web.forms.posted import TOKEN
 from newsrec.web.state import site_cache_of, state_of
 
 View: TypeAlias = Callable[..., HttpResponse]
@@ -35,7 +36,6 @@ CONTENT_SECURITY_POLICY = (
     "img-src 'self' https: http:; connect-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'"
 )
-_TOKEN = "csrfmiddlewaretoken"
 
 logger = logging.getLogger(__name__)
 
@@ -142,7 +142,7 @@ def _respond_if_ready(request: HttpRequest, respond: Callable[[], HttpResponse])
 
 def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """Returns a refusal's page. If it will pass, a form that was sent is there to send again."""
-    if not (request.method == "POST" and refusal.will_pass and _TOKEN in request.POST):
+    if not (request.method == "POST" and refusal.will_pass and TOKEN in request.POST):
         return refusal_page(request, refusal)
     # The token may not have been checked yet, and another site's form must get no good one.
     with_form = csrf_protect(refusal_page)

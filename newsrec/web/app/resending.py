@@ -9,6 +9,7 @@ from django.forms import BoundField
 from django.http import QueryDict
 
 from newsrec.web.app.forms import ProfileForm, ReaderSignInForm, SocialForm
+from newsrec.web.forms.posted import values_in
 
 # The fields that are typed in, and so are shown. A password isn't sent back, but asked for again.
 _TYPED = {"email": ReaderSignInForm, "password": ReaderSignInForm, "name": SocialForm}
@@ -22,5 +23,4 @@ class Resending(NamedTuple):
     @classmethod
     def of(cls, sent: QueryDict) -> "Resending":
         typed = [form(initial=sent.dict())[name] for name, form in _TYPED.items() if name in sent]
-        others = (name for name in sent if name not in (*_TYPED, "csrfmiddlewaretoken"))
-        return cls(typed, [(name, value) for name in others for value in sent.getlist(name)])
+        return cls(typed, values_in(sent, but=_TYPED))

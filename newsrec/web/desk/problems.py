@@ -13,8 +13,8 @@ from newsrec.base.errors import UserError
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import decorators as app
 from newsrec.web.desk.site import desk
+from newsrec.web.forms.posted import TOKEN, values_in
 
-_TOKEN = "csrfmiddlewaretoken"
 _TITLES = {403: "Not allowed", 404: "Not found", 503: "Try again in a moment"}
 # Django gives this reason only once a request's Origin header has proved to be the site's own.
 _OLD_TOKEN = "CSRF token from POST incorrect."
@@ -69,11 +69,9 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def _sent(request: HttpRequest) -> list[tuple[str, str]] | None:
     """Returns the values of a page's form, unless one is a password, which no page repeats."""
-    if _TOKEN not in request.POST or any("password" in name for name in request.POST):
+    if TOKEN not in request.POST or any("password" in name for name in request.POST):
         return None
-    return [
-        (name, each) for name, values in request.POST.lists() for each in values if name != _TOKEN
-    ]
+    return values_in(request.POST)
 
 
 def _not_saved(request: HttpRequest, advice: str, sent: list[tuple[str, str]]) -> HttpResponse:

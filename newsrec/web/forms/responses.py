@@ -18,10 +18,10 @@ from newsrec.storage import redis
 
 
 def keep(requests: Iterable[str], response: HttpResponse, lifetime: int) -> None:
+    pickled = pickle.dumps(response)
     with suppress(RedisError):
         for request in requests:
-            encrypted = _cipher(request).encrypt(pickle.dumps(response))
-            redis.client().set(_key(request), encrypted, px=lifetime)
+            redis.client().set(_key(request), _cipher(request).encrypt(pickled), px=lifetime)
 
 
 def find(request: str) -> HttpResponse | None:

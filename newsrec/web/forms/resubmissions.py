@@ -8,7 +8,6 @@ The later one waits for the first, and gets its response.
 import hashlib
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -19,20 +18,19 @@ from django.utils.crypto import salted_hmac
 from newsrec.storage.lease import Lease
 from newsrec.web.cookies import cookie_name
 from newsrec.web.forms import responses
+from newsrec.web.forms.posted import TOKEN
 from newsrec_core.time import DAY, MINUTE
 
-_Marked = TypeVar("_Marked", bound=Callable[..., Any] | HttpResponse)
 
-
-def idempotent(view: _Marked) -> _Marked:
+def idempotent(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Marks a view that only sets a state, so that it may run again, even for an old page."""
-    view.is_idempotent = True  # type: ignore[union-attr]
+    view.is_idempotent = True  # type: ignore[attr-defined]
     return view
 
 
-def carried_out(response: _Marked) -> _Marked:
+def carried_out(response: HttpResponse) -> HttpResponse:
     """Marks a page that answers a form which was carried out. A redirect needs no mark."""
-    response.is_carried_out = True  # type: ignore[union-attr]
+    response.is_carried_out = True  # type: ignore[attr-defined]
     return response
 
 
@@ -59,7 +57,7 @@ def _press(request: HttpRequest) -> str | None:
     """Returns a hash of all that a page's form sent, or None if the request is no such form."""
     if request.method != "POST":
         return None
-    if len(request.POST.get("csrfmiddlewaretoken", "")) != csrf.CSRF_TOKEN_LENGTH:
+    if len(request.POST.get(TOKEN, "")) != csrf.CSRF_TOKEN_LENGTH:
         return None  # a script may send the cookie's own value, which every page shares
     match = is_valid_path(request.path_info)
     if not match or hasattr(match.func, "is_idempotent"):

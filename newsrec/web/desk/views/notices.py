@@ -1,29 +1,18 @@
 """The view that rewords or removes one of an article's corrections, or its retraction."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from newsrec.articles import amending, editions
 from newsrec.articles.corrections import notices_of
-from newsrec.articles.fields import ARTICLES
 from newsrec.base.errors import UserError
 from newsrec.web.desk.decorators import page, show
-from newsrec.web.desk.forms.fields import ColumnFormField, DeskForm
+from newsrec.web.desk.forms.notices import NoticeForm
+from newsrec.web.desk.outcomes import tell
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.desk.rows import document_or_404, row_of
 from newsrec.web.state import wait_for_refresh
-
-
-class NoticeForm(DeskForm):
-    note = ColumnFormField(ARTICLES["correction"], 4, required=True)
-    tell_again = forms.BooleanField(
-        label="Tell the article’s readers again",
-        required=False,
-        help_text="Tick this if the meaning changes. Readers who haven’t been told yet get the new "
-        "words either way.",
-    )
 
 
 @page(get=Right.EDIT, post=Right.EDIT, by_edition=True)
@@ -45,12 +34,9 @@ def amend(request: HttpRequest, number: int, key: str) -> HttpResponse:
             form.add_error("note", str(error))
         else:
             wait_for_refresh()
-            if not changed:
-                messages.info(request, "Nothing was changed, so nobody is told.")
-            elif is_removal:
-                messages.success(request, "Removed. Readers who saw it in the app are told so.")
-            else:
-                messages.success(request, "Reworded.")
+            removed = "Removed. Readers who saw it in the app are told so."
+            said = removed if is_removal else "Reworded."
+            tell(request, changed, said, "Nothing was changed, so nobody is told.")
             return back
     row = row_of(request, document)
     return show(request, "notice", f"Mend a {notice.kind}", form=form, notice=notice, row=row)
