@@ -1,97 +1,95 @@
-"""How many events `POST /events` makes durable, while 100 pages a second are served.
+"""How many events `POST /events` makes durable, beside a bare SQLite table.
 
-python -m benchmarks.events DATA [--home FOLDER] [--batches 100 1000] [--seconds 20]
+python -m benchmarks.events DATA [--home FOLDER] [--batches 100] [--rounds 5] [--seconds 5]
 
-The baseline commits the same batches to one SQLite table with a unique id, on the same disk.
+Four clients post batches of reads to one web process, while the rest of `up` runs. The baseline
+makes one commit a batch to a table with a unique id, on the same disk. They take turns.
 """
 
 import sqlite3
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 import orjson
 from redis import Redis
 
-from benchmarks import loaded, traffic
+from benchmarks import loaded, posting, traffic
+from benchmarks.loaded import Loaded
 from benchmarks.site import show
-from benchmarks.traffic import Answers
 from newsrec.base.addresses import redis_url
 from newsrec.base.config import Config
 from newsrec.storage.redis import FORMAT
 from tests.support.processes import eventually
 
-PAGES_A_SECOND = 100
-PAGE_CLIENTS = 4
+BATCH = 100
+MOST_A_SECOND = 40_000  # events, for which bodies are made. A quicker site ends its round early.
+BASELINE_BATCHES = 500
 
 
-def plain_sqlite_rate(site: loaded.Loaded, size: int, seconds: float) -> float:
-    spent, stored = 0.0, 0
+class Rates(NamedTuple):
+    """Events a second."""
+
+    site: float
+    baseline: float
+
+
+def one_round(site: Loaded, seconds: float, size: int = BATCH) -> Rates:
+    """Returns the site's rate and the baseline's, and leaves the stream with nothing to do."""
+    count = max(round(seconds * MOST_A_SECOND / size), BASELINE_BATCHES)
+    bodies = [traffic.reads(site, site.readers, size).body or b"" for _ in range(count)]
+    baseline, before = bare_table_rate(site, bodies[:BASELINE_BATCHES]), last_in_log(site)
+    headers = {"Authorization": f"Bearer {site.key}"}
+    requests = [posting.request("/events", headers, body) for body in bodies]
+    answered, elapsed = posting.send(site.running.url, requests, seconds)
+    if (logged := last_in_log(site) - before) != answered * size:
+        raise SystemExit(f"{answered * size:,} were acknowledged, but the log gained {logged:,}.")
+    wait_for_stream(site)
+    return Rates(logged / elapsed, baseline)
+
+
+def bare_table_rate(site: Loaded, bodies: list[bytes]) -> float:
+    batches = [[tuple(event.values()) for event in orjson.loads(body)] for body in bodies]
     with (
         tempfile.TemporaryDirectory(dir=site.installation.home) as folder,
-        closing(sqlite3.connect(Path(folder, "plain.sqlite3"))) as database,
+        closing(sqlite3.connect(Path(folder, "bare.sqlite3"))) as database,
     ):
         database.executescript("""
             PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
             CREATE TABLE events (id UNIQUE, reader_id, article_id, type, time, device)""")
-        while spent < seconds:
-            batch = orjson.loads(traffic.reads(site, site.readers, size).body or b"")
-            rows, start = [tuple(event.values()) for event in batch], time.perf_counter()
+        start = time.perf_counter()
+        for rows in batches:
             with database:
                 database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", rows)
-            spent, stored = spent + time.perf_counter() - start, stored + size
-    return stored / spent
+        return sum(map(len, batches)) / (time.perf_counter() - start)
 
 
-def last_in_log(site: loaded.Loaded) -> int:
-    with closing(sqlite3.connect(site.installation.home / "log.sqlite3")) as log:
-        return int(log.execute("SELECT max(sequence) FROM log_events").fetchone()[0])
+def last_in_log(site: Loaded) -> int:
+    return int(site.installation.rows("log", "SELECT max(sequence) FROM log_events")[0][0])
 
 
-def seconds_until_folded(site: loaded.Loaded) -> float:
-    goal, start = last_in_log(site), time.perf_counter()
+def wait_for_stream(site: Loaded) -> None:
+    goal, mark = last_in_log(site), f"newsrec:{FORMAT}:{{signals}}:mark"
     with Redis.from_url(redis_url(Config(home=site.installation.home))) as redis:
-        mark = f"newsrec:{FORMAT}:{{signals}}:mark"
         eventually(lambda: int(redis.get(mark).partition(b"-")[0]) >= goal, 600)
-    return time.perf_counter() - start
-
-
-def pages_beside(site: loaded.Loaded, threads: ThreadPoolExecutor, seconds: float) -> Answers:
-    ask = partial(traffic.send, site, partial(traffic.page, site.readers), seconds)
-    return Answers.joined(list(threads.map(ask, [PAGES_A_SECOND / PAGE_CLIENTS] * PAGE_CLIENTS)))
-
-
-def measure(site: loaded.Loaded, size: int, senders: int, seconds: float) -> None:
-    batch, before = partial(traffic.reads, site, site.readers, size), last_in_log(site)
-    with ThreadPoolExecutor(senders + PAGE_CLIENTS) as threads:
-        start = time.perf_counter()
-        sending = [threads.submit(traffic.send, site, batch, seconds) for _ in range(senders)]
-        pages = pages_beside(site, threads, seconds)
-        posts = Answers.joined([each.result() for each in sending])
-        elapsed = time.perf_counter() - start
-    lag, acknowledged = seconds_until_folded(site), len(posts.milliseconds) * size
-    rate, plain = acknowledged / elapsed, plain_sqlite_rate(site, size, seconds / 10)
-    show(f"batches of {size:,}", f"{rate:,.0f} a second, {rate / plain:.2f}× of {plain:,.0f}")
-    show("  a batch", str(posts))
-    show("  in the log", f"{last_in_log(site) - before:,} of {acknowledged:,} acknowledged")
-    show("  all in the counters", f"{lag:.1f} s after the last")
-    show(f"  pages, {len(pages.milliseconds) / elapsed:.0f} a second", str(pages))
 
 
 def main() -> None:
     parser = loaded.parser(__doc__)
-    parser.add_argument("--batches", type=int, nargs="+", default=[100, 1000])
-    parser.add_argument("--senders", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--batches", type=int, nargs="*", default=[BATCH])
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=5)
     options = parser.parse_args()
     with loaded.running(options) as site:
-        with ThreadPoolExecutor(PAGE_CLIENTS) as threads:
-            show("baseline: pages with no events", str(pages_beside(site, threads, 10)))
         for size in options.batches:
-            measure(site, size, options.senders, options.seconds)
+            rounds = [one_round(site, options.seconds, size) for _ in range(options.rounds)]
+            rate, baseline = map(median, zip(*rounds, strict=True))
+            ratios = [each.site / each.baseline for each in rounds]
+            spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
+            show(f"batches of {size:,}", f"{rate:,.0f} a second, {spread} of {baseline:,.0f}")
 
 
 if __name__ == "__main__":
