@@ -1,9 +1,10 @@
 """How many events `POST /events` makes durable, beside a bare SQLite table.
 
-python -m benchmarks.events DATA [--home FOLDER] [--batches 100] [--rounds 5] [--seconds 5]
+python -m benchmarks.events DATA [--home FOLDER] [--batches 100] [--singles key token widget]
 
 Four clients post batches of reads to one web process, while the rest of `up` runs. The baseline
 makes one commit a batch to a table with a unique id, on the same disk. They take turns.
+Then the clients post one event a request: with a key, with readers' tokens and as the widget does.
 """
 
 import sqlite3
@@ -17,7 +18,7 @@ from typing import NamedTuple
 import orjson
 from redis import Redis
 
-from benchmarks import loaded, posting, traffic
+from benchmarks import loaded, posting, single_events, traffic
 from benchmarks.loaded import Loaded
 from benchmarks.site import show
 from newsrec.base.addresses import redis_url
@@ -26,7 +27,8 @@ from newsrec.storage.redis import FORMAT
 from tests.support.processes import eventually
 
 BATCH = 100
-MOST_A_SECOND = 40_000  # events, for which bodies are made. A quicker site ends its round early.
+# Bodies are made for these rates. A quicker site ends its round early.
+MOST_EVENTS_A_SECOND, MOST_REQUESTS_A_SECOND = 40_000, 3000
 BASELINE_BATCHES = 500
 
 
@@ -39,11 +41,10 @@ class Rates(NamedTuple):
 
 def one_round(site: Loaded, seconds: float, size: int = BATCH) -> Rates:
     """Returns the site's rate and the baseline's, and leaves the stream with nothing to do."""
-    count = max(round(seconds * MOST_A_SECOND / size), BASELINE_BATCHES)
-    bodies = [traffic.reads(site, site.readers, size).body or b"" for _ in range(count)]
-    baseline, before = bare_table_rate(site, bodies[:BASELINE_BATCHES]), last_in_log(site)
+    count = round(seconds * min(MOST_EVENTS_A_SECOND / size, MOST_REQUESTS_A_SECOND))
     headers = {"Authorization": f"Bearer {site.key}"}
-    requests = [posting.request("/events", headers, body) for body in bodies]
+    requests = [posting.request("/events", headers, body) for body in _reads(site, size, count)]
+    baseline, before = bare_table_rate(site, size), last_in_log(site)
     answered, elapsed = posting.send(site.running.url, requests, seconds)
     if (logged := last_in_log(site) - before) != answered * size:
         raise SystemExit(f"{answered * size:,} were acknowledged, but the log gained {logged:,}.")
@@ -51,7 +52,21 @@ def one_round(site: Loaded, seconds: float, size: int = BATCH) -> Rates:
     return Rates(logged / elapsed, baseline)
 
 
-def bare_table_rate(site: Loaded, bodies: list[bytes]) -> float:
+def one_round_of_singles(site: Loaded, seconds: float, way: str) -> Rates:
+    """Returns the rates for one event a request, sent in one of `single_events.WAYS`."""
+    requests = single_events.WAYS[way](site, round(seconds * MOST_REQUESTS_A_SECOND))
+    baseline = bare_table_rate(site, 1)
+    answered, elapsed = posting.send(site.running.url, requests, seconds)
+    wait_for_stream(site)
+    return Rates(answered / elapsed, baseline)
+
+
+def _reads(site: Loaded, size: int, count: int) -> list[bytes]:
+    return [traffic.reads(site, site.readers, size).body or b"" for _ in range(count)]
+
+
+def bare_table_rate(site: Loaded, size: int) -> float:
+    bodies = _reads(site, size, BASELINE_BATCHES)
     batches = [[tuple(event.values()) for event in orjson.loads(body)] for body in bodies]
     with (
         tempfile.TemporaryDirectory(dir=site.installation.home) as folder,
@@ -77,19 +92,26 @@ def wait_for_stream(site: Loaded) -> None:
         eventually(lambda: int(redis.get(mark).partition(b"-")[0]) >= goal, 600)
 
 
+def show_rounds(label: str, rounds: list[Rates]) -> None:
+    rate, baseline = map(median, zip(*rounds, strict=True))
+    ratios = [each.site / each.baseline for each in rounds]
+    spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
+    show(label, f"{rate:,.0f} a second, {spread} of {baseline:,.0f}")
+
+
 def main() -> None:
-    parser = loaded.parser(__doc__)
+    parser, ways = loaded.parser(__doc__), list(single_events.WAYS)
     parser.add_argument("--batches", type=int, nargs="*", default=[BATCH])
+    parser.add_argument("--singles", nargs="*", choices=ways, default=ways)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=5)
     options = parser.parse_args()
     with loaded.running(options) as site:
+        seconds, turns = options.seconds, range(options.rounds)
         for size in options.batches:
-            rounds = [one_round(site, options.seconds, size) for _ in range(options.rounds)]
-            rate, baseline = map(median, zip(*rounds, strict=True))
-            ratios = [each.site / each.baseline for each in rounds]
-            spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
-            show(f"batches of {size:,}", f"{rate:,.0f} a second, {spread} of {baseline:,.0f}")
+            show_rounds(f"batches of {size:,}", [one_round(site, seconds, size) for _ in turns])
+        for way in options.singles:
+            show_rounds(f"singly, {way}", [one_round_of_singles(site, seconds, way) for _ in turns])
 
 
 if __name__ == "__main__":
