@@ -1,30 +1,24 @@
 """Records what readers do."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from random import getrandbits
 from typing import NamedTuple
 
 import polars as pl
-from django.db import DatabaseError
-from redis import RedisError
-from sqlalchemy.exc import SQLAlchemyError
 
 from newsrec.base import clock
-from newsrec.base.errors import StoreDown
-from newsrec.base.metrics import EVENTS, metrics
 from newsrec.base.outcome import Outcome
 from newsrec.crowd import weights
 from newsrec.crowd.weights import Event
-from newsrec.pages import readers
-from newsrec.storage.log import events
+from newsrec.pages import live_batches
+from newsrec.storage.log import appending
 from newsrec.storage.log.event_rows import GIVEN, id_from, identified
 from newsrec_core.time import DAY
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
 FURTHEST_AHEAD = DAY  # more than a fast clock or a wrong time zone explains
 _TOO_FAR_AHEAD = "is more than a day in the future"
-_STORE_FAILURES = (RedisError, StoreDown, DatabaseError, SQLAlchemyError)
+_DEFAULTS = {**dict.fromkeys(GIVEN), "weight": 1.0, "network": None}
 
 
 class Fault(NamedTuple):
@@ -55,9 +49,7 @@ def record(happenings: Sequence[Event]) -> Outcome:
 def record_from_browser(happenings: Sequence[Event], address: str) -> Outcome:
     """Commits the events of a browser at this address, each with its crowd weight."""
     weighed = weights.weighed(happenings, address) if happenings else []
-    return _commit(
-        weighed, clock.now(), is_named=[False] * len(weighed), also=("weight", "network")
-    )
+    return _commit(weighed, clock.now(), is_named=[False] * len(weighed))
 
 
 def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fault]]:
@@ -68,30 +60,29 @@ def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fa
     faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_ahead)["row"]]
     added = 0
     for part in rows.remove(is_ahead).iter_slices(AT_ONCE):
-        appended = events.append(part.drop("row").to_dict(as_series=False), clock.now(), shift or 0)
-        faults += [Fault(part["row"][p], "id", why) for p, why in appended.clashes.items()]
-        added += appended.added
+        columns = part.to_dict(as_series=False) | {"received_at": [clock.now()] * len(part)}
+        new, clashes = appending.append(columns, shift or 0)
+        faults += [Fault(part["row"][place], "id", why) for place, why in clashes.items()]
+        added += len(new["id"])
     return Outcome(added=added, unchanged=len(rows) - added - len(faults)), faults
 
 
-def _commit(
-    happenings: Sequence[Event], now: int, is_named: list[bool], also: Sequence[str] = ()
-) -> Outcome:
+def _commit(happenings: Sequence[Event], now: int, is_named: list[bool]) -> Outcome:
     """Commits live events to the log, and makes them count on their readers' very next page."""
     if not happenings:
         return Outcome()
     rows = [_with_id(event, now) for event in happenings]
-    columns = {name: [row.get(name) for row in rows] for name in (*GIVEN, *also)}
-    sequences, count, clashes = events.append(
-        columns | {"is_named": is_named}, now, all_or_none=True
+    given = set().union(*rows)
+    columns = {
+        name: [row.get(name) for row in rows] if name in given else [default] * len(rows)
+        for name, default in _DEFAULTS.items()
+    }
+    added, clashes = live_batches.commit(
+        columns | {"is_named": is_named, "received_at": [now] * len(rows)}
     )
     if clashes:
         raise BadEvents([Fault(place, "id", reason) for place, reason in clashes.items()])
-    if count and len(added := events.just_added(sequences)):
-        metrics.count(EVENTS, len(added))
-        with suppress(*_STORE_FAILURES):  # they are safe in the log, and the stream will catch up
-            readers.note_acts(added)
-    return Outcome(added=count, unchanged=len(rows) - count)
+    return Outcome(added=added, unchanged=len(rows) - added)
 
 
 def _with_id(event: Event, now: int) -> Event:

@@ -21,7 +21,7 @@ from newsrec.models import ReaderChoice, ReaderProfile
 from newsrec.social import circles
 from newsrec.storage import deadlines, exposure_queue, reader_states, signal_feed
 from newsrec.storage.log import erasures, events, exposures
-from newsrec.storage.log.event_rows import as_acts, owners
+from newsrec.storage.log.event_rows import Columns, as_acts, owners
 from newsrec.storage.reader_lists import BY_NAME
 from newsrec.storage.reader_states import State
 from newsrec.text.language.tags import base_languages
@@ -137,16 +137,19 @@ def apply_events(
     return readers, histories
 
 
-def note_acts(rows: pl.DataFrame) -> None:
-    """Adds new acts to their readers' states, for their next pages. The stream does the rest."""
-    started, reader_ids = clock.now(), list(set(rows["reader_id"].to_list()))
+def note_acts(new: Columns) -> None:
+    """Adds just stored events to their readers' states, for their next pages."""
+    started, reader_ids = clock.now(), list(set(new["reader_id"]))
+    rows = {**new, "time": list(map(min, new["time"], new["received_at"]))}  # as `event_time` is
     histories = Histories.of(as_acts(rows), owners(rows, reader_ids))
     acts = _cut(histories).split(len(reader_ids))
     most = len(EventType) * max(policy().remembered_reads, KEPT_IMPRESSIONS)
     uncut = reader_states.add_acts(reader_ids, acts, most)
     _forget_those_gone(reader_ids, started)
     if uncut:  # the stream, which cuts histories to length, isn't running
-        apply_events(rows.filter(pl.col("reader_id").is_in(uncut)), uncut)
+        stored = events.at(range(min(new["sequence"]), max(new["sequence"]) + 1))
+        if len(theirs := stored.filter(pl.col("reader_id").is_in(uncut))):
+            apply_events(theirs, uncut)
 
 
 def _forget_those_gone(reader_ids: Sequence[str], read_at: int) -> None:
@@ -226,7 +229,9 @@ def _restored(readers: Sequence[Reader], but: range) -> list[Reader]:
 def _cut(histories: Histories, sponsored: Numbers | None = None) -> Histories:
     """Returns the histories cut to length. Only long ones ask Redis what is sponsored."""
     most = policy().remembered_reads
-    if sponsored is None and len(histories.acts) > min(most, KEPT_IMPRESSIONS):
+    if np.bincount(histories.reader).max(initial=0) <= min(most, KEPT_IMPRESSIONS):
+        return histories
+    if sponsored is None:
         with suppress(RedisError):
             sponsored = signal_feed.sponsored()
     return histories.latest(most, NO_NUMBERS if sponsored is None else sponsored)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from exposure.history import KEPT_IMPRESSIONS, Histories
+from exposure.newsletters import REQUEST_PREFIX
 from exposure.served import with_page
+from newsrec.base import clock
 from newsrec.pages import readers
 from newsrec.storage import reader_states
 from newsrec.storage.log import events
@@ -14,6 +16,7 @@ from newsrec.storage.reader_states import State
 from newsrec_core.event import ACT, EventType
 from newsrec_core.policy import Policy
 from newsrec_core.reader import Profile, Reader
+from newsrec_core.time import HOUR
 
 
 def in_order(rows):
@@ -50,14 +53,13 @@ def test_a_state_stays_bounded_while_the_stream_is_down(site, configure):
 
 
 def test_a_reader_who_is_erased_during_the_request_gets_no_state(site, monkeypatch):
-    just_added = events.just_added
+    note_acts = readers.note_acts
 
-    def read_and_then_erase(sequences):
-        rows = just_added(sequences)
+    def erase_first(new):
         site.http.delete("/readers/ann").raise_for_status()
-        return rows
+        note_acts(new)
 
-    monkeypatch.setattr(events, "just_added", read_and_then_erase)
+    monkeypatch.setattr(readers, "note_acts", erase_first)
     site.send(("ann", "a", "read"), ("bob", "a", "read"))
     assert [len(state.reader.acts) for state in reader_states.load(["ann", "bob"])] == [0, 1]
 
@@ -73,16 +75,22 @@ def test_acts_that_are_sent_to_redis_again_change_nothing(site):
 
 @pytest.mark.parametrize("fold_is_first", [False, True])
 def test_a_request_leaves_the_state_that_a_rebuild_gives(site, monkeypatch, fold_is_first):
-    just_added = events.just_added
+    note_acts = readers.note_acts
 
-    def read_late(sequences):
+    def note_late(new):
         if fold_is_first:
             site.settle()
-        return just_added(sequences)
+        note_acts(new)
 
-    monkeypatch.setattr(events, "just_added", read_late)
+    monkeypatch.setattr(readers, "note_acts", note_late)
     read = {"reader_id": "ann", "article_id": "a", "type": "read"}
-    site.send(*[("ann", "a", "impression")] * 100, read | {"dwell_seconds": 3.0000000000000004})
+    odd = [
+        {"dwell_seconds": 3.0000000000000004},
+        {"time": clock.now() + HOUR, "position": 0},
+        {"request_id": f"{REQUEST_PREFIX}1", "position": 2},
+        {"request_id": "page"},
+    ]
+    site.send(*[("ann", "a", "impression")] * 100, *(read | each for each in odd))
     [posted] = reader_states.load(["ann"])
     reader_states.delete("ann")
     [rebuilt] = readers.made_whole([State(Reader("ann"))])

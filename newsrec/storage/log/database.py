@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import orjson
 import polars as pl
@@ -34,13 +34,15 @@ from newsrec.storage import sqlite
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
-_ROWS_A_STATEMENT = 250
+_ROWS_A_STATEMENT = 100
 _PAGES_OF_A_BATCH = 4000  # that 1,000 events may change, and that stay in memory until they commit
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
 # A writer whose process is frozen, or whose machine has gone, would hold up all others.
 _TAKE_TURN = f"""
     SELECT pg_advisory_xact_lock({_WRITE_LOCK}),
         set_config('idle_in_transaction_session_timeout', '60s', true)"""
+
+_Statement: TypeAlias = tuple[str, tuple[Any, ...]]  # with its values
 
 
 @cache
@@ -102,22 +104,41 @@ def writing() -> Iterator[Connection]:
 def insert_new(
     connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
 ) -> int:
-    """Inserts the rows that aren't there yet, and counts them.
+    """Inserts the rows that aren't there yet, in their order, and counts them.
 
-    Tuples go straight to the driver, which is several times quicker than binding by name. Many go
-    in one statement, as the driver lets go of the GIL for each, and must then wait to get it back.
+    They go straight to the driver, which is several times quicker than binding by name.
     """
-    # OR FAIL leaves undoing to the transaction. Otherwise SQLite copies each page that a statement
-    # touches to a temporary file, which takes longer than the insert.
-    insert, mark = (
-        ("INSERT OR FAIL", "?") if connection.dialect.name == "sqlite" else ("INSERT", "%s")
+    into = f"INTO {table.name} ({', '.join(columns)})"
+    if connection.dialect.name == "sqlite":
+        statements = _sqlite_inserts(into, rows)
+    else:
+        types = [table.c[name].type.compile(connection.dialect) for name in columns]
+        statements = _postgresql_inserts(into, types, rows)
+    return sum(
+        connection.exec_driver_sql(f"{insert} ON CONFLICT DO NOTHING", values).rowcount
+        for insert, values in statements
     )
-    names, marks, count = ", ".join(columns), ", ".join([mark] * len(columns)), 0
+
+
+def _sqlite_inserts(into: str, rows: Sequence[tuple[Any, ...]]) -> Iterator[_Statement]:
+    """Puts many rows in a statement, as the driver gives up the GIL for each and must wait for it.
+
+    OR FAIL leaves undoing to the transaction. Otherwise SQLite copies each page that a statement
+    touches to a temporary file, which takes longer than the insert.
+    """
     for part in in_parts(rows, _ROWS_A_STATEMENT):
-        values = ", ".join([f"({marks})"] * len(part))
-        statement = f"{insert} INTO {table.name} ({names}) VALUES {values} ON CONFLICT DO NOTHING"
-        count += connection.exec_driver_sql(statement, tuple(chain.from_iterable(part))).rowcount
-    return count
+        marks = ", ".join([f"({', '.join('?' * len(part[0]))})"] * len(part))
+        yield f"INSERT OR FAIL {into} VALUES {marks}", tuple(chain.from_iterable(part))
+
+
+def _postgresql_inserts(
+    into: str, types: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> Iterator[_Statement]:
+    """Sends rows as one JSON value, as psycopg takes longer to bind them than the insert takes."""
+    values = ", ".join(f"CAST(value ->> {place} AS {kind})" for place, kind in enumerate(types))
+    insert = f"INSERT {into} SELECT {values} FROM jsonb_array_elements(CAST(%s AS jsonb))"
+    for part in in_parts(rows):
+        yield insert, (orjson.dumps(part, option=orjson.OPT_SERIALIZE_NUMPY).decode(),)
 
 
 def rows_of(query: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
@@ -155,7 +176,7 @@ def _as_one_value(query: Select[Any], dialect: str) -> Select[Any]:
     return select(func.json_agg(func.json_build_array(*columns), type_=JSON))
 
 
-def rows_at_once(connection: Connection, query: Select[Any], **values: Any) -> list[list[Any]]:
+def rows_at_once(connection: Connection, query: Select[Any], **values: Any) -> list[Any]:
     """Fetches a small result as one JSON value, in no order. Pass a constant query: it is cached.
 
     SQLite's driver lets go of the GIL for each row, and in a web process must then wait for it.

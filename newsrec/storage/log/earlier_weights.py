@@ -4,10 +4,11 @@ from collections.abc import Collection
 from typing import TypeAlias
 
 import numpy as np
-from sqlalchemy import bindparam, select
+from sqlalchemy import literal_column, select
 
 from newsrec.storage.log.database import reading, rows_among, rows_at_once
 from newsrec.storage.log.event_rows import ACTIVE_TYPES
+from newsrec.storage.log.id_lists import is_among
 from newsrec.storage.log.tables import article_numbers, events
 from newsrec_core.arrays import Floats, Integers
 from newsrec_core.event import FAMILY
@@ -18,9 +19,9 @@ _EARLIER = (
     select(events.c.reader_id, article_numbers.c.id, events.c.type, events.c.weight)
     .join_from(article_numbers, events, events.c.article == article_numbers.c.number)
     .where(
-        article_numbers.c.id.in_(bindparam("articles", expanding=True)),
-        events.c.type.in_(ACTIVE_TYPES),
-        events.c.reader_id.in_(bindparam("readers", expanding=True)),
+        is_among(article_numbers.c.id, "articles"),
+        events.c.type.in_([literal_column(str(kind)) for kind in ACTIVE_TYPES]),
+        is_among(events.c.reader_id, "readers"),
     )
 )
 

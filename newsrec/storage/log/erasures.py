@@ -7,15 +7,35 @@ under any id that they have had.
 from collections.abc import Callable, Collection, Iterator, Mapping
 from hashlib import blake2b
 
-from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, union_all, update
+from sqlalchemy import (
+    Connection,
+    Table,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    tuple_,
+    union_all,
+    update,
+)
 
-from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, rows_among, value_of, writing
+from newsrec.storage.log.id_lists import is_among
 from newsrec.storage.log.tables import erasures, events, merges, metadata, relevances, salt
 from newsrec_core.time import DAY
 
 _ABOUT_READERS = [table for table in metadata.tables.values() if "reader_id" in table.c]
 _LATEST = {table: select(func.max(table.c.time)) for table in (erasures, merges)}
+_LATEST_OF_BOTH = select(*(latest.scalar_subquery() for latest in _LATEST.values()))
+_SALT = select(salt.c.value)
+_SINCE = {
+    table: select(*table.c["digest", "time"]).where(
+        is_among(table.c.digest, "digests"), table.c.time >= bindparam("since")
+    )
+    for table in _LATEST
+}
+_GONE_AT = union_all(*(select(t.c.time).where(t.c.digest == bindparam("digest")) for t in _LATEST))
 _EVENT = "\0"  # starts an event's id before it is hashed, as no reader's id can hold it
 
 
@@ -75,8 +95,7 @@ def gone_at(reader_id: str) -> int:
     """Returns when the reader was last erased or merged into another, or 0 if never."""
     with reading() as connection:
         digest = _digester(connection)(reader_id)
-        times = union_all(*(select(t.c.time).where(t.c.digest == digest) for t in _LATEST))
-        return max(connection.scalars(times), default=0)
+        return max(connection.scalars(_GONE_AT, {"digest": digest}), default=0)
 
 
 def gone_times(reader_ids: Collection[str]) -> dict[str, int]:
@@ -92,6 +111,8 @@ def any_since(time: int) -> bool:
 def gone_since(reader_ids: Collection[str], time: int) -> list[str]:
     """Returns those of these readers who have been erased or merged into another since then."""
     with reading() as connection:
+        if all(last is None or last < time for last in connection.execute(_LATEST_OF_BOTH).one()):
+            return []
         erased = _times_in(connection, erasures, reader_ids, time)
         return list(erased | _times_in(connection, merges, reader_ids, time))
 
@@ -136,7 +157,7 @@ def hasher() -> Callable[[str], str]:
 def site_salt() -> str:
     """Returns the random text that the log was made with, and that every restored copy keeps."""
     with reading() as connection:
-        return str(connection.execute(select(salt.c.value)).scalar_one())
+        return str(connection.execute(_SALT).scalar_one())
 
 
 def _events_to_remember(connection: Connection, reader_id: str, now: int) -> list[str]:
@@ -165,16 +186,12 @@ def _times_in(
 ) -> dict[str, int]:
     if (latest := connection.scalar(_LATEST[table])) is None or latest < since:
         return {}
-    recent = select(table.c.digest, table.c.time).where(table.c.time >= since)
     digest = _digester(connection)
     ids = {digest(reader_id): reader_id for reader_id in reader_ids}
-    return {
-        ids[row.digest]: row.time
-        for part in in_parts(ids)
-        for row in connection.execute(recent.where(table.c.digest.in_(part)))
-    }
+    found = connection.execute(_SINCE[table], {"digests": list(ids), "since": since})
+    return {ids[row.digest]: row.time for row in found}
 
 
 def _digester(connection: Connection) -> Callable[[str], str]:
-    key = connection.execute(select(salt.c.value)).scalar_one().encode()
+    key = connection.execute(_SALT).scalar_one().encode()
     return lambda reader_id: blake2b(reader_id.encode(), key=key, digest_size=16).hexdigest()

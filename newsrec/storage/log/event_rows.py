@@ -17,7 +17,7 @@ TYPE_NUMBERS = {kind.name.lower(): kind.value for kind in EventType}
 # All but impressions. Naming each lets a query use the whole of the index by article.
 ACTIVE_TYPES = [kind.value for kind in EventType if kind != EventType.IMPRESSION]
 GIVEN = schema_of(EVENTS)
-Columns: TypeAlias = Mapping[str, list[Any]]  # by name
+Columns: TypeAlias = Mapping[str, Sequence[Any]]  # by name
 
 
 def identified(rows: pl.DataFrame) -> pl.DataFrame:
@@ -42,22 +42,21 @@ def id_from(reader_id: str, article_id: str | None, kind: str, time: int | None)
     return f"t{time or 0:011x}-{digest.hexdigest()}"
 
 
-def as_acts(rows: pl.DataFrame) -> Records:
+def as_acts(rows: pl.DataFrame | Columns) -> Records:
     """Returns the acts of rows that have a `sequence`, an `article` number and a numbered `type`.
 
     It works in NumPy, where a null is NaN, as each Polars expression costs a batch a millisecond.
     """
-    acts = np.zeros(len(rows), ACT)
+    acts = np.zeros(len(rows["sequence"]), ACT)
     for name in ("sequence", "time", "article", "type"):
-        acts[name] = rows[name].to_numpy()
-    # Rounded, since `just_added` gets only 15 digits from SQLite and must agree with the rest.
-    dwell = rows["dwell_seconds"].to_numpy().astype(np.float32)
+        acts[name] = rows[name]
+    dwell = np.asarray(rows["dwell_seconds"], float).astype(np.float32)
     acts["dwell"] = np.ceil(np.nan_to_num(dwell)).clip(0, 2**16 - 1)
     tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
-    given = rows["position"].to_numpy()
-    if rows["request_id"].null_count() < len(rows):
+    given, request_ids = np.asarray(rows["position"], float), rows["request_id"]
+    if request_ids.count() if isinstance(request_ids, pl.Series) else any(request_ids):
         # A mail's picks aren't counted as shown, so reads of them mustn't count as clicks.
-        is_mail = rows["request_id"].str.starts_with(REQUEST_PREFIX)
+        is_mail = pl.Series(request_ids).str.starts_with(REQUEST_PREFIX)
         tied_to_a_page |= ~is_mail.fill_null(True).to_numpy()
         given = np.where(is_mail.fill_null(False).to_numpy(), np.nan, given)
     unsaid = tied_to_a_page * SOMEWHERE
@@ -78,10 +77,10 @@ def as_events(rows: pl.DataFrame) -> Events:
     )
 
 
-def owners(rows: pl.DataFrame, reader_ids: Sequence[str]) -> Integers:
+def owners(rows: pl.DataFrame | Columns, reader_ids: Sequence[str]) -> Integers:
     """Returns, for each row, its reader's index in the list."""
     places = {reader_id: place for place, reader_id in enumerate(reader_ids)}
-    return np.fromiter(map(places.__getitem__, rows["reader_id"].to_list()), np.int64, len(rows))
+    return np.fromiter(map(places.__getitem__, rows["reader_id"]), np.int64)
 
 
 def _codes(texts: pl.Series) -> Integers:

@@ -1,17 +1,15 @@
-"""Appends events to the log, and reads them back."""
+"""Reads events from the log."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select
 
 from newsrec.base.parts import in_parts
-from newsrec.base.time import EARLIEST, LATEST
-from newsrec.storage.log import erasures, numbers, repeats
-from newsrec.storage.log.database import frame_of, insert_new, reading, rows_at_once, writing
-from newsrec.storage.log.event_rows import ACTIVE_TYPES, GIVEN, TYPE_NUMBERS, Columns
+from newsrec.storage.log.database import frame_of, reading, value_of
+from newsrec.storage.log.event_rows import ACTIVE_TYPES, GIVEN, TYPE_NUMBERS
+from newsrec.storage.log.id_lists import is_among
 from newsrec.storage.log.tables import (
     article_numbers,
     event_time,
@@ -39,62 +37,19 @@ _TYPES = {
 }
 _NO_EVENTS = pl.DataFrame(schema={c.name: _TYPES[c.name] for c in _FOR_ENGINE.selected_columns})
 # Made once, since requests wait for them.
-_LAST = select(func.max(events.c.sequence))
-_BETWEEN = _FOR_ENGINE.where(events.c.sequence.between(bindparam("first"), bindparam("last")))
+LAST_SEQUENCE = select(func.max(events.c.sequence))
 _OF_READERS = _FOR_ENGINE.where(
-    events.c.reader_id.in_(bindparam("ids", expanding=True)),
+    is_among(events.c.reader_id, "ids"),
     ~events.c.sequence.between(bindparam("first"), bindparam("last")),
 )
-
-
-class Appended(NamedTuple):
-    sequences: range  # that the new events took, possibly with gaps
-    added: int
-    clashes: dict[int, str]  # by place: why an event that was left out can't have its id
-
-
-def append(given: Columns, now: int, shift: int = 0, *, all_or_none: bool = False) -> Appended:
-    """Stores the events that are new. With `all_or_none`, one clash of ids leaves them all out.
-
-    Every event has its id, and `is_named` says whether its sender chose that. Times move by
-    `shift`, and a missing one is `now`.
-    """
-    with writing() as connection:
-        columns = _not_erased(connection, {**given, "place": list(range(len(given["id"])))})
-        article_ids = columns.pop("article_id")
-        number_of = numbers.assign(connection, filter(None, article_ids))
-        columns["article"] = [number_of[id] if id else 0 for id in article_ids]
-        columns["type"] = [TYPE_NUMBERS[name] for name in columns["type"]]
-        columns["shift"] = [shift or None] * len(article_ids)
-        columns["time"] = [
-            now if time is None else min(max(time + shift, EARLIEST), LATEST)
-            for time in columns["time"]
-        ]
-        columns["received_at"] = [now] * len(article_ids)
-        before, clashes = _last_sequence(connection), dict[int, str]()
-        if (added := _insert(connection, columns)) < len(article_ids):
-            clashes, longer = repeats.differences(connection, _comparable(columns))
-            if clashes and all_or_none:
-                connection.rollback()
-                return Appended(range(0), 0, clashes)
-            added += _insert(connection, {name: [row[name] for row in longer] for name in columns})
-        return Appended(range(before + 1, _last_sequence(connection) + 1), added, clashes)
 
 
 def at(sequences: range) -> pl.DataFrame:
     return _frame(_FOR_ENGINE.where(_within(sequences)))
 
 
-def just_added(sequences: range) -> pl.DataFrame:
-    """Returns the few events that a request brought, in no order. It is quicker than `at`."""
-    with reading() as connection:
-        rows = rows_at_once(connection, _BETWEEN, first=sequences.start, last=sequences.stop - 1)
-    return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row")
-
-
 def last_sequence() -> int:
-    with reading() as connection:
-        return _last_sequence(connection)
+    return value_of(LAST_SEQUENCE) or 0
 
 
 def after(sequence: int, limit: int) -> pl.DataFrame:
@@ -104,13 +59,9 @@ def after(sequence: int, limit: int) -> pl.DataFrame:
 
 def of_readers(reader_ids: Sequence[str], but: range = range(0)) -> pl.DataFrame:
     """Returns these readers' events, except for the sequences that the caller has already."""
-    span = {"first": but.start, "last": but.stop - 1}
+    values = {"ids": list(reader_ids), "first": but.start, "last": but.stop - 1}
     with reading() as connection:
-        rows = [
-            row
-            for part in in_parts(reader_ids)
-            for row in connection.execute(_OF_READERS, span | {"ids": part}).cursor.fetchall()
-        ]
+        rows = connection.execute(_OF_READERS, values).cursor.fetchall()
     return pl.DataFrame(rows, _NO_EVENTS.schema, orient="row") if rows else _NO_EVENTS
 
 
@@ -155,44 +106,8 @@ def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
         yield rows.drop("sequence").with_columns(pl.col("type").replace_strict(names))
 
 
-def _not_erased(connection: Connection, given: Columns) -> dict[str, list[Any]]:
-    """Returns the events less an erased reader's old ones. One with no time counts as old."""
-    erased = erasures.erased_at(connection, set(given["reader_id"]))
-    if not erased:
-        return dict(given)
-    theirs = compress(given["id"], (reader_id in erased for reader_id in given["reader_id"]))
-    erased_ids = erasures.erased_events(connection, list(theirs))
-    kept = [
-        reader_id not in erased
-        or (time is not None and time > erased[reader_id] and id not in erased_ids)
-        for reader_id, time, id in zip(given["reader_id"], given["time"], given["id"], strict=True)
-    ]
-    return {name: list(compress(values, kept)) for name, values in given.items()}
-
-
-def _insert(connection: Connection, columns: Columns) -> int:
-    # A None takes longer to bind than a value, and most files leave several columns empty.
-    used = {
-        name: values
-        for name, values in columns.items()
-        if name in events.c and values.count(None) < len(values)
-    }
-    return insert_new(connection, events, list(used), list(zip(*used.values(), strict=True)))
-
-
-def _comparable(columns: Columns) -> list[repeats.Row]:
-    """Returns, as rows, the events that could say more than a stored one with the same id."""
-    telling = map(any, zip(columns["is_named"], columns["dwell_seconds"], strict=True))
-    rows = compress(zip(*columns.values(), strict=True), telling)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
-
-
 def _within(sequences: range) -> ColumnElement[bool]:
     return events.c.sequence.between(sequences.start, sequences.stop - 1)
-
-
-def _last_sequence(connection: Connection) -> int:
-    return connection.scalar(_LAST) or 0
 
 
 def _frame(query: Select[Any]) -> pl.DataFrame:

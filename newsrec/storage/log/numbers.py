@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
-from newsrec.base.parts import in_parts
 from newsrec.storage.log.database import insert_new, reading, rows_at_once
+from newsrec.storage.log.id_lists import is_among
 from newsrec.storage.log.tables import article_numbers as table
 
 _OF_IDS = select(table.c.id, func.coalesce(table.c.joined_to, table.c.number).label("number"))
-_OF_IDS = _OF_IDS.where(table.c.id.in_(bindparam("ids", expanding=True)))
+_OF_IDS = _OF_IDS.where(is_among(table.c.id, "ids"))
 
 
 def assign(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
     """Returns each id's number, giving out new ones. The connection must come from `writing`."""
     wanted = set(ids)
-    numbers: dict[str, int] = {}
-    for part in in_parts(wanted):
-        numbers.update((id, number) for id, number in rows_at_once(connection, _OF_IDS, ids=part))
+    numbers: dict[str, int] = dict(rows_at_once(connection, _OF_IDS, ids=list(wanted)))
     if new := sorted(wanted - numbers.keys()):
         last = _highest(connection)
         given = [(id, number) for number, id in enumerate(new, last + 1)]

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from newsrec.base.parts import in_parts
 from newsrec.storage.log import erasures
+from newsrec.storage.log.id_lists import is_among
 from newsrec.storage.log.tables import events
 
 Row = Mapping[str, Any]
 
 _COMPARED = ("article", "type", "dwell_seconds", "request_id", "position", "device", "region")
 _STORED = select(*events.c["id", "reader_id", "time", "received_at", "shift", *_COMPARED])
+_STORED = _STORED.where(is_among(events.c.id, "ids"))
 
 
 class Differences(NamedTuple):
@@ -40,10 +41,9 @@ def differences(connection: Connection, rows: Sequence[Row]) -> Differences:
 
 
 def _with_stored(connection: Connection, rows: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
-    for part in in_parts(rows):
-        query = _STORED.where(events.c.id.in_({row["id"] for row in part}))
-        stored = {each.id: each._asdict() for each in connection.execute(query)}
-        yield from ((row, stored[row["id"]]) for row in part)
+    found = connection.execute(_STORED, {"ids": [row["id"] for row in rows]}) if rows else ()
+    stored = {each.id: each._asdict() for each in found}
+    return ((row, stored[row["id"]]) for row in rows)
 
 
 def _other_field(connection: Connection, row: Row, stored: Row) -> str | None:
