@@ -1,6 +1,7 @@
 """Celery's entry point: a task and a place in beat's schedule for each job that is declared."""
 
 import gc
+import os
 from datetime import timedelta
 from typing import Any
 
@@ -10,7 +11,7 @@ from django.utils.module_loading import import_string
 
 from newsrec.base import garbage
 from newsrec.base.config import config
-from newsrec.scheduling import registry
+from newsrec.scheduling import registry, split_tasks
 from newsrec.scheduling.job import NIGHTLY_TASK, Job
 from newsrec.scheduling.queues import BATCH, app
 
@@ -38,8 +39,9 @@ def catch_up() -> None:
     from django_celery_beat.models import PeriodicTask
 
     from newsrec.scheduling.runs import fail_abandoned
+    from newsrec.scheduling.split_runs import carry_on
 
-    fail_abandoned()
+    carry_on(fail_abandoned())
     run_night()
     if not PeriodicTask.objects.filter(name=NIGHTLY_TASK, enabled=False).exists():
         nightly()
@@ -49,6 +51,13 @@ def catch_up() -> None:
 def run_job(name: str) -> None:
     """Runs a job that was asked for out of turn, as by the desk's button."""
     registry.on_demand(name).run_unless_running()
+
+
+@app.task(name=split_tasks.TASK)
+def take_parts() -> None:
+    from newsrec.scheduling.split_runs import take_parts
+
+    take_parts()
 
 
 def _add_task(job: Job) -> None:
@@ -71,6 +80,12 @@ def _tolerate_redis_failures(**_: object) -> None:
     from newsrec.scheduling import acknowledgements
 
     acknowledgements.tolerate_redis_failures()
+
+
+@worker_init.connect
+def _keep_to_one_core(**_: object) -> None:
+    """Has each task use one core, or workers on one machine would only slow each other down."""
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
 
 
 @worker_before_create_process.connect

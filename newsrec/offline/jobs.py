@@ -6,10 +6,11 @@ from newsrec.scheduling.job import Job
 
 SQL_RULE = Job(
     "sql_rule",
-    "newsrec.offline.sql_rule.on_site.store_lists",
+    "newsrec.offline.sql_rule.stored_lists.RuleLists",
     "Runs the SQL rule, and stores its lists",
     every=timedelta(hours=1),
     task="run_sql_rule",
+    by_reader=True,
 )
 ALS = Job(
     "als",

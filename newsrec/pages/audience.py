@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from newsrec.models import Account, OptOut, ReaderProfile
 from newsrec.pages import opt_outs
+from newsrec.storage import sql
 from newsrec.storage.log import events, relevances
 
 _FEW = 100  # readers, for whom asking by id is quicker than listing everyone
@@ -23,10 +24,11 @@ def admitted(reader_ids: Sequence[str], segment: str = "") -> list[str]:
 
 
 def unprofiled(among: Sequence[str] | None = None) -> set[str]:
-    narrowed = {} if among is None else {"reader_id__in": among}
-    opted_out = OptOut.objects.filter(**narrowed).values_list("reader_id", flat=True)
-    accounts = Account.objects.filter(profiling=False, **narrowed)
-    return {*opted_out, *accounts.values_list("reader_id", flat=True)}
+    found: set[str] = set()
+    for rows in (OptOut.objects.all(), Account.objects.filter(profiling=False)):
+        ids = rows.values_list("reader_id", flat=True)
+        found.update(ids if among is None else sql.among(ids, "reader_id", among))
+    return found
 
 
 def in_segment(segment: str, among: Sequence[str] | None = None) -> set[str]:

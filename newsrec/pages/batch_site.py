@@ -58,9 +58,13 @@ class OfflineSite:
     def swap_in(self, lists: ReaderLists, batches: Iterable[Iterable[tuple[str, Records]]]) -> int:
         """Stores new lists and counts them. Readers erased or opted out meanwhile lose theirs."""
         reader_ids = lists.swap_in(batches)
-        lists.forget(erasures.gone_since(reader_ids, self.time))
-        lists.forget(audience.unprofiled().intersection(reader_ids))
+        self.forget_those_gone(lists, reader_ids)
         return len(reader_ids)
+
+    def forget_those_gone(self, lists: ReaderLists, reader_ids: list[str]) -> None:
+        """Deletes the lists just stored for any reader who was erased or opted out meanwhile."""
+        lists.forget(erasures.gone_since(reader_ids, self.time))
+        lists.forget(audience.unprofiled(reader_ids))
 
 
 def _unserved(policy: Policy) -> Policy:

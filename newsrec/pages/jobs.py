@@ -16,16 +16,18 @@ HOT = Job(
 )
 PORTRAITS = Job(
     "portraits",
-    "newsrec.pages.stored_portraits.build",
+    "newsrec.pages.stored_portraits.StoredPortraits",
     "Draws articles’ and readers’ portraits",
     night_order=20,
+    by_reader=True,
 )
 GROUPS = Job(
     "groups", "newsrec.pages.groups.build", "Finds each group’s favourites", night_order=40
 )
 LISTS = Job(
     "lists",
-    "newsrec.pages.stored_lists.build",
+    "newsrec.pages.stored_lists.StoredLists",
     "Stores lists, for when ranking fails",
     night_order=70,
+    by_reader=True,
 )

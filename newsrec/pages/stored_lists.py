@@ -1,30 +1,40 @@
 """Stores a personal list for each reader of the last day. It serves when ranking fails."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
-from newsrec.base.parts import in_parts
 from newsrec.engine import recommend
-from newsrec.pages import readers
+from newsrec.pages import readers, stream
 from newsrec.pages.batch_site import OfflineSite
+from newsrec.pages.reader_documents import ReaderDocuments
 from newsrec.storage import mongo, results
-from newsrec.storage.log import erasures, events
+from newsrec.storage.log import events
 from newsrec.storage.mongo import Document
 from newsrec_core.query import Query
+from newsrec_core.reader import Reader
 from newsrec_core.time import DAY
 
 LENGTH = 20
 
 
-def build(time: int) -> str:
-    site = OfflineSite.as_of(time)
-    reader_ids = events.readers_since(time - DAY)
-    count = mongo.swap_in(results.STORED_LISTS, _lists(reader_ids, site))
-    results.forget_readers(erasures.gone_since(reader_ids, time))
-    return f"{count:,} readers have a stored list"
+class StoredLists(ReaderDocuments):
+    collection = results.STORED_LISTS
 
+    def reader_ids(self) -> list[str]:
+        stream.settle()
+        return events.readers_since(self.time - DAY)
 
-def _lists(reader_ids: list[str], site: OfflineSite) -> Iterator[Document]:
-    for part in in_parts(reader_ids):
-        for reader in readers.current(part, site.policy):
-            slate, _ = recommend(Query(reader, site.time, limit=LENGTH), site.snapshot, site.policy)
-            yield {"_id": reader.id, "articles": slate.articles}
+    def results(self, reader_ids: list[str]) -> list[Document]:
+        return [self._list(reader) for reader in readers.current(reader_ids, self._site.policy)]
+
+    def swap_in(self, readers: int, stored: int) -> str:
+        mongo.swap_in_next(self.collection)
+        return f"{stored:,} readers have a stored list"
+
+    @cached_property
+    def _site(self) -> OfflineSite:
+        return OfflineSite.as_of(self.time)
+
+    def _list(self, reader: Reader) -> Document:
+        query = Query(reader, self.time, limit=LENGTH)
+        slate, _ = recommend(query, self._site.snapshot, self._site.policy)
+        return {"_id": reader.id, "articles": slate.articles}

@@ -33,6 +33,7 @@ class Job:
     task: str = ""  # if not `name`. Beat stores it, along with whether the job is paused.
     before_task: str = ""  # the dotted path of what a worker calls before each scheduled run
     on_demand: "Job | None" = None  # what runs in its place when somebody asks for it
+    by_reader: bool = False  # `work` is then a `ReaderWork`, and a large site splits it
 
     @property
     def interval(self) -> timedelta | None:
@@ -58,6 +59,10 @@ class Job:
         return runs.run_unless_running(self.name, self._work)
 
     def _work(self, time: int) -> str:
+        if self.by_reader:
+            from newsrec.scheduling import split
+
+            return split.run(self.name, import_string(str(self.work)), time)
         work: Callable[[int], str]
         work = import_string(self.work) if isinstance(self.work, str) else self.work
         return work(time)

@@ -22,6 +22,11 @@ def nightly_jobs() -> list[Job]:
     return sorted(by_night, key=lambda job: job.night_order)
 
 
+def split_jobs() -> list[Job]:
+    """Returns the jobs that a large site splits by reader."""
+    return [job for job in all_jobs().values() if job.by_reader]
+
+
 def on_demand(name: str) -> Job:
     """Returns what runs when somebody asks for the job of this name."""
     job = all_jobs()[name]

@@ -42,11 +42,14 @@ def _recorded(job: str, work: Callable[[int], str]) -> JobRun:
     return run
 
 
-def fail_abandoned() -> None:
-    """Marks as failed each run whose lease has lapsed, since its process is gone."""
+def fail_abandoned() -> list[str]:
+    """Marks as failed each run whose lease has lapsed, and returns their jobs."""
+    jobs = []
     for pk, job in JobRun.objects.filter(status=JobRun.Status.RUNNING).values_list("pk", "job"):
         if not lease_of(job).is_held():
             _fail(JobRun.objects.filter(pk=pk))
+            jobs.append(job)
+    return jobs
 
 
 def _fail(runs: QuerySet[JobRun]) -> None:

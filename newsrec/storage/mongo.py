@@ -9,7 +9,7 @@ from django.conf import settings
 from pymongo import MongoClient, ReturnDocument
 from pymongo.collation import Collation
 from pymongo.database import Database
-from pymongo.errors import ServerSelectionTimeoutError
+from pymongo.errors import BulkWriteError, ServerSelectionTimeoutError
 
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
@@ -20,6 +20,7 @@ Document: TypeAlias = dict[str, Any]
 
 FORMAT = 6
 NEXT = "_next"  # ends a collection's name until it is swapped in
+_DUPLICATE_KEY = 11000
 BY_TERM = [("block", -1), ("terms", 1)]
 _INDEXES = {
     "articles": [
@@ -116,11 +117,31 @@ def each_in(values: Iterable[Any]) -> Iterator[Document]:
 
 def swap_in(name: str, documents: Iterable[Document]) -> int:
     """Replaces a collection all at once. Until then, and on any failure, the old one stands."""
+    begin_next(name)
+    count = add_to_next(name, documents)
+    swap_in_next(name)
+    return count
+
+
+def begin_next(name: str) -> None:
+    """Makes the empty collection that is to replace this one."""
     database().drop_collection(name + NEXT)
-    building = database().create_collection(name + NEXT)
+    database().create_collection(name + NEXT)
+
+
+def add_to_next(name: str, documents: Iterable[Document]) -> int:
+    """Adds documents to a collection's replacement, and counts them. One it has already stands."""
     count = 0
     for batch in in_parts(documents, 2000):
-        building.insert_many(batch)
+        try:
+            database()[name + NEXT].insert_many(batch, ordered=False)
+        except BulkWriteError as error:
+            faults = (*error.details["writeErrors"], *error.details["writeConcernErrors"])
+            if any(fault["code"] != _DUPLICATE_KEY for fault in faults):
+                raise
         count += len(batch)
-    building.rename(name, dropTarget=True)
     return count
+
+
+def swap_in_next(name: str) -> None:
+    database()[name + NEXT].rename(name, dropTarget=True)

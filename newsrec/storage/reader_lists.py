@@ -27,21 +27,29 @@ class ReaderLists:
     name: str
     entry: np.dtype[Any]
 
+    def begin_next(self) -> None:
+        """Empties the lists that are to replace these, which stand until `swap_in_next`."""
+        for shard in range(redis.SHARDS):
+            redis.client().unlink(self._key(shard, "next"))
+
+    def add_to_next(self, lists: Iterable[tuple[str, Records]]) -> list[str]:
+        """Adds lists to those that are to replace these, and returns their readers."""
+        by_shard: dict[int, dict[str, bytes]] = defaultdict(dict)
+        for reader_id, entries in lists:
+            by_shard[redis.shard_of(reader_id)][reader_id] = entries.tobytes()
+        for shard, packed in by_shard.items():
+            redis.client().hset(self._key(shard, "next"), mapping=packed)
+        return [reader_id for packed in by_shard.values() for reader_id in packed]
+
+    def swap_in_next(self) -> None:
+        for shard in range(redis.SHARDS):
+            redis.run(_SWAP, [self._key(shard, stage) for stage in ("next", "live", "made")], [])
+
     def swap_in(self, batches: Iterable[Iterable[tuple[str, Records]]]) -> list[str]:
         """Replaces all lists, and returns their readers. The old stand until all are written."""
-        client, shards, reader_ids = redis.client(), range(redis.SHARDS), []
-        for shard in shards:
-            client.unlink(self._key(shard, "next"))
-        for batch in batches:
-            by_shard: dict[int, dict[str, bytes]] = defaultdict(dict)
-            for reader_id, entries in batch:
-                by_shard[redis.shard_of(reader_id)][reader_id] = entries.tobytes()
-                reader_ids.append(reader_id)
-            for shard, lists in by_shard.items():
-                client.hset(self._key(shard, "next"), mapping=lists)
-        for shard in shards:
-            keys = [self._key(shard, stage) for stage in ("next", "live", "made")]
-            redis.run(_SWAP, keys, [])
+        self.begin_next()
+        reader_ids = [reader_id for batch in batches for reader_id in self.add_to_next(batch)]
+        self.swap_in_next()
         return reader_ids
 
     def load(self, reader_ids: Sequence[str]) -> list[Records]:

@@ -105,10 +105,11 @@ def test_a_job_that_fails_half_way_leaves_its_last_result(site, monkeypatch):
     before = stored(results.STORED_LISTS)
 
     def half(*_):
-        yield from ({"_id": str(number), "articles": []} for number in range(3000))
+        documents = ({"_id": str(number), "articles": []} for number in range(3000))
+        mongo.add_to_next(results.STORED_LISTS, documents)
         raise OSError("The disk is full")
 
-    monkeypatch.setattr(stored_lists, "_lists", half)
+    monkeypatch.setattr(stored_lists.StoredLists, "results", half)
     with pytest.raises(UserError, match="still serve: lists"):
         site.run("job", "nightly")
     assert stored(results.STORED_LISTS) == before

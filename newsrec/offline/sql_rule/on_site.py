@@ -2,59 +2,59 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import polars as pl
 
-from newsrec.base.config import config, policy
+from newsrec.base.config import config
 from newsrec.base.parts import in_parts
 from newsrec.offline.sql_rule import inputs
 from newsrec.offline.sql_rule.inputs import ReaderTables
 from newsrec.offline.sql_rule.rule import SqlRule
-from newsrec.offline.sql_rule.scratch_database import scratch_database
-from newsrec.pages import audience, readers
+from newsrec.offline.sql_rule.scratch_database import ScratchDatabase, scratch_database
+from newsrec.pages import readers
 from newsrec.pages.batch_site import OfflineSite
-from newsrec.storage import articles, reader_lists
-from newsrec.storage.log import acts, events, exposures, relevances
-from newsrec_core.arrays import Records
+from newsrec.storage import articles
+from newsrec.storage.log import acts, exposures, relevances
 from newsrec_core.event import EventType
-from newsrec_core.time import DAY
 
 READERS_AT_ONCE = 20_000
 PICKS_AT_ONCE = 500_000
 
 
-def store_lists(time: int) -> str:
-    """Runs the site's rule for recent readers, and stores their lists."""
-    rule, site = SqlRule.read(), OfflineSite.as_of(time)
-    recent = events.readers_since(time - policy().remembered_days * DAY)
-    reader_ids = audience.admitted(sorted({*recent, *relevances.readers()}))
-    frames = picks(rule, site, reader_ids, config().offline.rule_top)
-    count = site.swap_in(reader_lists.SQL_RULE, map(_by_reader, frames))
-    return f"{count:,} of {len(reader_ids):,} readers have a list"
+class RuleOnSite:
+    """A rule, with the site's tables about articles, which every batch of readers shares."""
+
+    def __init__(self, rule: SqlRule, site: OfflineSite, top: int) -> None:
+        self._rule, self.site, self._top = rule, site, top
+        catalogue, scores = site.snapshot.catalogue, articles.values_of("score")
+        self._labels = inputs.labels_of(catalogue)
+        self._articles = inputs.article_tables(
+            catalogue, self._labels, site.showable, scores, site.snapshot.hot, site.time
+        )
+
+    def picks(self, database: ScratchDatabase, batch: list[str]) -> pl.DataFrame:
+        given = inputs.reader_tables(_acts(batch), relevances.of_readers(batch), self._labels)
+        chosen = _as_chosen(given, batch, self.site)
+        found = database.run(self._rule, self._articles, chosen, self._top)
+        return found.filter(pl.col("reader_id").is_in(batch))
 
 
 def picks(
     rule: SqlRule, site: OfflineSite, reader_ids: Sequence[str], top: int
 ) -> Iterator[pl.DataFrame]:
     """Yields a frame of the rule's picks for each of the `batches`."""
-    catalogue = site.snapshot.catalogue
-    labels = inputs.labels_of(catalogue)
-    scores = articles.values_of("score")
-    article_tables = inputs.article_tables(
-        catalogue, labels, site.showable, scores, site.snapshot.hot, site.time
-    )
+    on_site = RuleOnSite(rule, site, top)
     with scratch_database(config().offline) as database:
         for batch in batches(reader_ids, top):
-            reader_tables = inputs.reader_tables(_acts(batch), relevances.of_readers(batch), labels)
-            reader_tables = _as_chosen(reader_tables, batch, site)
-            yield database.run(rule, article_tables, reader_tables, top).filter(
-                pl.col("reader_id").is_in(batch)
-            )
+            yield on_site.picks(database, batch)
 
 
 def batches(reader_ids: Sequence[str], top: int) -> list[list[str]]:
     """Splits readers into batches. There is one even for none, so that the rule is always tried."""
-    return list(in_parts(reader_ids, min(READERS_AT_ONCE, PICKS_AT_ONCE // top))) or [[]]
+    return list(in_parts(reader_ids, batch_size(top))) or [[]]
+
+
+def batch_size(top: int) -> int:
+    return min(READERS_AT_ONCE, PICKS_AT_ONCE // top)
 
 
 def _acts(reader_ids: Sequence[str]) -> pl.DataFrame:
@@ -84,10 +84,3 @@ def _as_chosen(given: ReaderTables, reader_ids: Sequence[str], site: OfflineSite
     ]
     seen = pl.concat([given.seen, pl.DataFrame(muted, given.seen.schema, orient="row")])
     return ReaderTables(given.relevances.join(keys, relevances.KEY, "anti"), seen.unique())
-
-
-def _by_reader(frame: pl.DataFrame) -> Iterator[tuple[str, Records]]:
-    entries = frame.drop("reader_id").to_numpy(structured=True).astype(reader_lists.SQL_RULE.entry)
-    runs = frame["reader_id"].rle().struct.unnest()
-    lists = np.split(entries, runs["len"].cum_sum().to_list())
-    return zip(runs["value"], lists, strict=False)

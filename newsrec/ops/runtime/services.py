@@ -62,6 +62,8 @@ def _batch_worker() -> tuple[str, ...]:
     options = (
         # Each job runs once at a time, so it takes three long ones to hold up feeds.
         "--concurrency=3",
+        # What it can't start stays in the queue, for other workers and for a split run to see.
+        "--disable-prefetch",
         # A process that has grown is replaced after its task, which gives the night's memory back.
         f"--max-memory-per-child={_BATCH_KILOBYTES}",
         f"--include={','.join(sorted(modules))}",  # once, for all of those processes
