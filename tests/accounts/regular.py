@@ -3,7 +3,9 @@
 from newsrec.base import clock
 from newsrec.models import OptOut, Subscription
 from newsrec.notifications.highlights import subscriptions
+from newsrec.pages.stored_lists import StoredLists
 from newsrec.scheduling.registry import all_jobs
+from newsrec.scheduling.split_plan import Plan
 from newsrec_core.time import DAY, HOUR, MINUTE
 from tests.experiments.running import start
 from tests.notifications.push.receivers import Browser
@@ -43,6 +45,8 @@ def regular_reader(site, pass_time, folder):
     pass_time(40 * MINUTE)
     _meet_a_headline_test(site, id)
     run_every_job()
+    StoredLists(clock.now(), {}).begin()  # as if a large site's run had been killed
+    Plan.make("lists", clock.now(), {}, [id], 1)
     OptOut.objects.create(reader_id=id)  # not by the API, which would drop her lists
     site.http.post(f"/readers/{id}/live", json={}).raise_for_status()
     watch()  # so that a task waits in Celery's queue
