@@ -3,9 +3,9 @@
 from newsrec.base import clock
 from newsrec.models import OptOut, Subscription
 from newsrec.notifications.highlights import subscriptions
-from newsrec.pages.stored_lists import StoredLists
 from newsrec.scheduling.registry import all_jobs
 from newsrec.scheduling.split_plan import Plan
+from newsrec.storage.log import events
 from newsrec_core.time import DAY, HOUR, MINUTE
 from tests.experiments.running import start
 from tests.notifications.push.receivers import Browser
@@ -45,8 +45,6 @@ def regular_reader(site, pass_time, folder):
     pass_time(40 * MINUTE)
     _meet_a_headline_test(site, id)
     run_every_job()
-    StoredLists(clock.now(), {}).begin()  # as if a large site's run had been killed
-    Plan.make("lists", clock.now(), {}, [id], 1)
     OptOut.objects.create(reader_id=id)  # not by the API, which would drop her lists
     site.http.post(f"/readers/{id}/live", json={}).raise_for_status()
     watch()  # so that a task waits in Celery's queue
@@ -58,6 +56,8 @@ def run_every_job():
     for job in all_jobs().values():
         run = job.run()
         assert run.status == "done", run.outcome
+    # As a large site's run leaves it, if it is killed. The next one has another rule.
+    Plan.make("sql_rule", clock.now(), {"rule.sql": ""}, events.readers_since(0), 1)
 
 
 def _read(site, browser, pass_time):
