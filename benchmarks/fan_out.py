@@ -87,7 +87,7 @@ def stock() -> None:
 
 
 def cpu_seconds(site: Installation) -> float:
-    wide = [each for each in site.processes() if "--queues=wide" in " ".join(each.cmdline())]
+    wide = [each for each in site.processes() if each.name().startswith("wide.")]
     return sum(sum(each.cpu_times()[:2]) for each in wide)
 
 

@@ -58,9 +58,7 @@ class SizedSite(Installation):
 
     def web_bytes(self) -> int:
         """Returns what the web process holds in memory, while the site is up."""
-        servers = (each for each in self.processes() if "granian" in each.cmdline())
-        web = (worker for server in servers for worker in server.children())
-        return max(each.memory_info().rss for each in web)
+        return max(each.memory_info().rss for each in self.named("web server"))
 
     def _cpu_seconds(self) -> float:
         """Returns the CPU time of the commands that have ended, and of the stores."""

@@ -7,7 +7,6 @@ same 200 readers keep coming, so that Redis has nobody new to remember.
 """
 
 import random
-import re
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +25,6 @@ READERS = 200
 BATCH = 50
 SECONDS_A_SAMPLE = 5
 SECONDS_AN_ARTICLE = 20
-_ROLE = re.compile(r"granian|redis-server|valkey-server|mongod|stream|courier|beat|(?<=queues=)\w+")
 
 
 def megabytes_by_role(site: loaded.Loaded) -> Counter[str]:
@@ -34,8 +32,7 @@ def megabytes_by_role(site: loaded.Loaded) -> Counter[str]:
     sizes: Counter[str] = Counter()
     for process in site.installation.processes():
         with suppress(psutil.Error):
-            lines = (" ".join(each.cmdline()) for each in (process, *process.parents()[:1]))
-            role = next(filter(None, map(_ROLE.search, lines)), ["other"])[0]
+            role = process.name()
             memory = process.memory_info()
             sizes[role] += (memory.rss - memory.shared) // 10**6
     return sizes

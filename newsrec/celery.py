@@ -1,12 +1,11 @@
 """Celery's entry point: a task and a place in beat's schedule for each job that is declared."""
 
-import gc
 import os
 from datetime import timedelta
 from typing import Any
 
 from celery.schedules import crontab
-from celery.signals import worker_before_create_process, worker_init
+from celery.signals import worker_init
 from django.utils.module_loading import import_string
 
 from newsrec.base import garbage
@@ -86,12 +85,6 @@ def _tolerate_redis_failures(**_: object) -> None:
 def _keep_to_one_core(**_: object) -> None:
     """Has each task use one core, or workers on one machine would only slow each other down."""
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
-
-
-@worker_before_create_process.connect
-def _share_memory(**_: object) -> None:
-    """Freezes the heap, or a collection in the child would write to pages that it shares."""
-    gc.freeze()
 
 
 _night = config().nightly_at

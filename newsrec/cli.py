@@ -13,7 +13,7 @@ from newsrec.base.config import SETTINGS_FILE, config, enter_demo, override, pol
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home, new_secret_key
 from newsrec.ops.doctor.findings import fault, report
-from newsrec.ops.runtime import existing_site, running_address
+from newsrec.ops.runtime import existing_site, running_address, up_options
 
 INTERRUPTED, TERMINATED = 130, 143
 # Django's own commands that work on a site's database, and can't begin one.
@@ -40,7 +40,9 @@ def _run(arguments: list[str]) -> None:
     if arguments[:1] == ["demo"]:
         enter_demo()
     _check_settings(arguments)
-    if arguments[:1] not in (["up"], ["demo"]):
+    if arguments[:1] in (["up"], ["demo"]):
+        up_options.adopt(arguments[1:])
+    else:
         running_address.adopt()
     _keep_django_from_making_a_home(arguments)
     if arguments in ([], ["--help"], ["-h"], ["help"]):

@@ -3,16 +3,21 @@
 import os
 
 import django
+from django.conf import settings
 
 from newsrec.base import garbage
 from newsrec.base.config import config
 from newsrec.base.metrics import metrics
+from newsrec.base.timeouts import OF_A_WEB_PROCESS
 from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
 
 garbage.collect_less_often()
-os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.web_settings"
+os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 django.setup(set_prefix=False)
+# Readers are waiting for this process. `up` forks it with Django set up, but no store connected.
+settings.STORE_TIMEOUTS = OF_A_WEB_PROCESS
+settings.LOG_CACHE_MEGABYTES = 2  # it has many connections, and they would fill theirs by degrees
 
 # These import models, so Django must be set up.
 from newsrec.pages.web_state import WebState  # noqa: E402

@@ -1,13 +1,13 @@
 """A child process that takes its own children with it, and can't outlive its parent."""
 
 import os
-import signal
 import subprocess
 import sys
-import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+
+from newsrec.base.process_group import ProcessGroup
 
 # This script's input ends when the parent does, even by `kill -9`. It then stops the process
 # group $1, by force after $2 seconds. Linux could send a signal instead, but macOS can't.
@@ -19,18 +19,15 @@ kill -s KILL -- "-$1"
 """
 
 
-class Child:
-    """A child process. Once asked to stop, it gets `grace_seconds` before it is killed."""
+class Child(ProcessGroup):
+    """A command that runs with no input or output."""
 
-    def __init__(self, command: Sequence[str], *, grace_seconds: int, silent: bool = False) -> None:
-        self._grace_seconds, output = grace_seconds, subprocess.DEVNULL if silent else None
-        # In a group of its own, a terminal's Ctrl-C reaches it only through its parent. A session
-        # would do that too, but Linux shares the processor equally between those, despite `nice`.
+    def __init__(self, command: Sequence[str], *, grace_seconds: int) -> None:
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
             env=environment(),
             process_group=0,
         )
@@ -42,30 +39,16 @@ class Child:
             env={"PATH": os.defpath},
             process_group=0,
         )
+        super().__init__(self._process.pid, grace_seconds)
 
     @property
     def status(self) -> int | None:
-        """The exit status, or minus the signal that killed it, or None while it runs."""
         return self._process.poll()
 
     def _finish(self, asked_at: float) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(asked_at + self._grace_seconds - time.monotonic())
-        # macOS refuses to signal a group of which only zombies are left.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+        super()._finish(asked_at)
         self._lifeline.kill()
         self._lifeline.communicate()
-
-    @staticmethod
-    def stop(children: Collection["Child"]) -> None:
-        """Stops the children side by side, and whatever they started."""
-        asked_at = time.monotonic()
-        for child in children:
-            child._process.terminate()
-        for child in children:
-            child._finish(asked_at)
 
 
 @contextmanager
@@ -74,7 +57,7 @@ def alongside(*arguments: str) -> Iterator[None]:
 
     It is for work under a lease, which the caller then waits for, or does itself if that failed.
     """
-    child = Child(python("newsrec", *arguments), grace_seconds=10, silent=True)
+    child = Child(python("newsrec", *arguments), grace_seconds=10)
     try:
         yield
     finally:

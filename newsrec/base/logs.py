@@ -8,14 +8,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from json import dumps
-from pathlib import Path
 from typing import Any
 
 from newsrec.base.config import config
 from newsrec.base.redaction import Redactor
-
-# For Granian's own process, which never loads Django's settings.
-GRANIAN_CONFIG = Path(__file__).with_name("granian.json")
 
 # The ids of the request, task or job in hand. Each record has them as fields.
 log_context: ContextVar[Mapping[str, object]] = ContextVar("log_context")

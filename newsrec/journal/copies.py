@@ -7,9 +7,8 @@ A file that can't be written fails no action. It is brought up to date with the 
 import logging
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from pathlib import Path
 
 from newsrec.base.config import config
@@ -67,24 +66,13 @@ def update_in(folders: Iterable[Path]) -> None:
             _failing.add(folder)
 
 
-@contextmanager
-def kept_current() -> Iterator[None]:
-    """Keeps this machine's files up to date during the block, with other machines' entries too."""
-    stop = threading.Event()
-
-    def catch_up() -> None:
-        while not stop.wait(CATCH_UP_SECONDS):
-            # A store's failure stays in its future, and the next round tries again.
-            running[:] = map(deadlines.start, (_update_in_home, _update_beside_backups))
-
+def keep_current(stop: threading.Event) -> None:
+    """Keeps this machine's files up to date until told to stop, with all machines' entries."""
     running: list[Future[None]] = []
-    (thread := threading.Thread(target=catch_up, daemon=True)).start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-        wait(running, WAIT_SECONDS)
+    while not stop.wait(CATCH_UP_SECONDS):
+        # A store's failure stays in its future, and the next round tries again.
+        running = [deadlines.start(each) for each in (_update_in_home, _update_beside_backups)]
+    wait(running, WAIT_SECONDS)
 
 
 def _latest(kind: JournalEntry.Kind) -> JournalEntry | None:

@@ -1,10 +1,9 @@
 """The base classes of newsrec's commands."""
 
 import io
-import signal
 import sys
-import threading
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -43,15 +42,9 @@ class Command(BaseCommand):
         return nullcontext()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        try:
-            with self.setup_context(options):
-                return super().execute(*args, **options)
-        except UserError:
-            raise
-        except Exception as error:
-            if not options.get("traceback") and (failure := store_failure(error)):
-                raise failure from error
-            raise
+        explained = nullcontext() if options.get("traceback") else store_failures_explained()
+        with explained, self.setup_context(options):
+            return super().execute(*args, **options)
 
 
 class HomeCommand(Command):
@@ -65,9 +58,14 @@ class HomeCommand(Command):
         return installation.opened(config(), may_be_new=self.may_make_site(options))
 
 
-def stop_signal() -> threading.Event:
-    """Returns an event that SIGINT or SIGTERM sets, for a command that runs until then."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    return stop
+@contextmanager
+def store_failures_explained() -> Iterator[None]:
+    """Turns the failure of a store during the block into a UserError."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        if failure := store_failure(error):
+            raise failure from error
+        raise

@@ -26,8 +26,12 @@ class _Lenient(redis.QoS):
             virtual.QoS.ack(self, delivery_tag)
 
     def reject(self, delivery_tag: Any, requeue: bool = False) -> None:
+        """Drops a task, or puts it back at the front of its queue, so that the order is kept."""
         try:
-            super().reject(delivery_tag, requeue)
+            if requeue:
+                self.restore_by_tag(delivery_tag)
+            else:
+                super().reject(delivery_tag)
         finally:
             virtual.QoS.ack(self, delivery_tag)
 

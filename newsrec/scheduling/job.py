@@ -43,6 +43,11 @@ class Job:
         return timedelta(seconds=max(1, self.every.total_seconds() * config().minute_seconds // 60))
 
     @property
+    def is_frequent(self) -> bool:
+        """Whether it runs at least once a minute."""
+        return self.every is not None and self.every <= timedelta(minutes=1)
+
+    @property
     def task_name(self) -> str:
         """The name of the Celery task that starts it, and of its entry in beat's schedule."""
         return f"newsrec.tasks.{self.task or self.name}" if self.every else NIGHTLY_TASK

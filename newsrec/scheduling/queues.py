@@ -4,6 +4,7 @@ Each queue has a worker of its own, so that nothing on `batch` can hold up `live
 """
 
 import os
+import socket
 import warnings
 
 from celery import Celery
@@ -11,6 +12,7 @@ from celery.exceptions import SecurityWarning
 
 from newsrec.base.addresses import broker_url
 from newsrec.base.config import config
+from newsrec.scheduling import broker
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 # Run as root, as in a container, each worker would advise an option that `up` doesn't have.
@@ -27,6 +29,10 @@ def push_queue(partition: int, wide: bool) -> str:
     return f"{'wide' if wide else 'quick'}.{partition}"
 
 
+def worker_name(queue: str) -> str:
+    return f"{queue}@{socket.gethostname()}"
+
+
 def is_push_worker(name: str) -> bool:
     """Whether this is a worker of fan-out. `up` names each worker after its queue."""
     return name.startswith(("wide.", "quick."))
@@ -40,7 +46,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options={
-        "global_keyprefix": f"{config().redis_prefix}:celery:",
+        "global_keyprefix": broker.key(""),
         # By default, a sender waits for ever on a broker that hangs.
         "socket_connect_timeout": 2,
         "socket_keepalive": True,
@@ -52,12 +58,9 @@ app.conf.update(
     broker_url=broker_url(config()),
     task_default_queue=BATCH,
     task_ignore_result=True,
-    # A job that hangs would keep its lease for ever. Only the batch worker's pool enforces this.
-    task_time_limit=12 * 3600,
     timezone=config().time_zone,
     worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    worker_proc_alive_timeout=60,  # a busy machine may be slow to start a task's process
     worker_prefetch_multiplier=1,
 )

@@ -13,7 +13,7 @@ from redis import RedisError
 from newsrec.scheduling.queues import BATCH, app
 
 TASK = "newsrec.tasks.take_parts"
-_LOWEST_PRIORITY = 9
+LOWEST_PRIORITY = 9
 
 
 class _Waiting(NamedTuple):
@@ -25,7 +25,7 @@ def ask_for_a_worker() -> None:
     """Queues the task unless one is waiting. Without a broker, a run only takes longer."""
     with suppress(OperationalError, RedisError):
         if not _waiting().for_parts:
-            app.send_task(TASK, queue=BATCH, priority=_LOWEST_PRIORITY, retry=False)
+            app.send_task(TASK, queue=BATCH, priority=LOWEST_PRIORITY, retry=False)
 
 
 def other_work_waits() -> bool:

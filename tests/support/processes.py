@@ -137,6 +137,14 @@ class Installation:
                     found.append(process)
         return found
 
+    def named(self, name: str) -> list[psutil.Process]:
+        """Those of its processes that have this name, such as `web server` or `mongod`."""
+        found = []
+        for process in self.processes():
+            with suppress(psutil.Error):
+                found += [process] * (process.name() == name)
+        return found
+
 
 def free_port() -> int:
     while True:

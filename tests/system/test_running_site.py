@@ -112,12 +112,7 @@ class TestOnSqlite:
 
     def test_queues_an_expiring_task_each_minute_for_a_worker_of_its_own(self, installation, http):
         queues = Redis.from_url(redis_url(Config(installation.home)))
-        worker = eventually(
-            lambda: next(
-                (each for each in installation.processes() if "--queues=live" in each.cmdline()),
-                None,
-            )
-        )
+        [worker] = eventually(lambda: installation.named("live worker"))
         worker.suspend()
         try:
             waiting = eventually(lambda: queues.lindex("newsrec:celery:live", 0))

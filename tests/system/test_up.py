@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import httpx
-import psutil
 import pytest
 from celery import Celery
 from django.contrib.auth.hashers import check_password
@@ -143,10 +142,14 @@ def test_metrics_and_doctor_name_a_store_that_hangs(home, http):
     assert "server.log" in fault["fix"]
 
 
-def test_the_web_servers_own_process_writes_records_too(home, running):
-    pid = records(running, logger="newsrec.access")[0]["pid"]
-    next(each for each in home.processes() if each.pid == pid).kill()
-    eventually(lambda: records(running, logger="_granian", level="error"))
+def test_a_killed_web_process_is_replaced_and_recorded_while_the_other_serves(home, running, http):
+    killed, other = home.named("web server")
+    killed.kill()
+    [record] = eventually(lambda: records(running, logger="newsrec.ops.runtime.supervisor"))
+    assert record["message"].startswith("The web server ended (Killed)")
+    assert http.get("/readyz").status_code == 200
+    eventually(lambda: len(home.named("web server")) == 2)
+    assert other.is_running()
     plain = [line for line in running.output.splitlines() if not line.startswith("{")]
     assert plain[2:] == ["newsrec is ready at https://news.example/recs/"]  # after the password
 
@@ -186,18 +189,11 @@ def test_refuses_a_second_in_its_home(home, running):
     assert "already running" in home.run("up", "--port", free_port(), check=False).stderr
 
 
-def test_restarts_a_killed_web_server_which_listens_only_once_ready(running):
-    [server] = [
-        each
-        for each in psutil.Process(running.process.pid).children()
-        if "granian" in each.cmdline()
-    ]
-    workers = [each for each in server.children() if "--multiprocessing-fork" in each.cmdline()]
-    assert workers
-    server.kill()
-    eventually(lambda: "The web server ended" in running.output)
+def test_restarts_killed_web_processes_which_listen_only_once_ready(home, running):
+    for server in (killed := home.named("web server")):
+        server.kill()
+    eventually(lambda: not any(each.is_running() for each in killed))
     assert eventually(lambda: status_of(f"{running.url}/readyz"), 120) == 200
-    assert all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in workers)
 
 
 def test_nothing_outlives_it_when_it_is_killed(home, running):

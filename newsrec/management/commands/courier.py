@@ -1,13 +1,11 @@
 from typing import Any
 
-from newsrec.management.base import HomeCommand, stop_signal
+from newsrec.management.base import HomeCommand
+from newsrec.ops.runtime import loops
 
 
 class Command(HomeCommand):
-    help = "Deliver notifications to browsers and webhooks. `up` runs this."
+    help = "Deliver notifications to browsers and webhooks, as `up` does."
 
     def handle(self, **options: Any) -> None:
-        from newsrec.notifications.push.delivery import Deliverer
-        from newsrec.storage.leased_loop import run_steps
-
-        run_steps("courier", Deliverer().step, stop_signal())
+        loops.run(loops.courier)

@@ -4,53 +4,40 @@ import signal
 import sys
 import time
 from argparse import ArgumentTypeError
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn
+from collections.abc import Callable, Sequence
+from functools import partial
+from threading import Event
+from typing import Any
 
 from django.core.management.base import CommandParser
 
 from newsrec.accounts import admin_account
-from newsrec.base.config import Config, config, override
+from newsrec.base.config import Config, config
 from newsrec.base.errors import UserError
 from newsrec.base.variables import meanings_of
-from newsrec.management.base import HomeCommand
-from newsrec.ops.runtime import embedded, running_address
-from newsrec.ops.runtime.installation import home_locked
+from newsrec.management import base
+from newsrec.ops.runtime import embedded, installation, running_address, up_options
+from newsrec.ops.runtime.forks import Fork, stop_signal
 from newsrec.ops.runtime.listening import check_port_is_free, is_ready, raise_open_file_limit
-from newsrec.ops.runtime.services import PARTS, site_services
+from newsrec.ops.runtime.parts import PARTS
 from newsrec.ops.runtime.supervisor import Service, Supervisor
 
-# The settings that are also options, each with its placeholder in the help.
-_OPTIONS = {
-    "port": "N",
-    "workers": "N",
-    "host": "ADDRESS",
-    "public_url": "URL",
-    "path_prefix": "PATH",
-    "trusted_proxies": "A,B",
-}
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _TRIES_TO_START = 3
 _REMINDER_SECONDS = 20
-_STILL_STARTING = (
-    "Still waiting for %s/readyz. "
-    "The first start after an install compiles the engine, which may take a minute."
-)
 
 logger = logging.getLogger(__name__)
 
 
-class Command(HomeCommand):
+class Command(base.Command):
+    """The process that starts a site's others, by forking itself.
+
+    So it loads their code, but starts no thread and opens no database: a fork must inherit neither.
+    """
+
     help = "Run the site: its stores, web server, workers and scheduler."
 
-    def may_make_site(self, options: dict[str, Any]) -> bool:
-        return True
-
     def add_arguments(self, parser: CommandParser) -> None:
-        docs = meanings_of(Config)
-        for name, placeholder in _OPTIONS.items():
-            parser.add_argument(f"--{name.replace('_', '-')}", metavar=placeholder, help=docs[name])
+        up_options.add_to(parser, meanings_of(Config))
         parser.add_argument(
             "--only",
             metavar="A,B",
@@ -59,52 +46,57 @@ class Command(HomeCommand):
             help=f"Run only these parts, of: {', '.join(PARTS)}.",
         )
 
-    def prepare(self, options: dict[str, Any]) -> None:
+    def prepare(self) -> None:
         """Lets a subclass act once the stores are migrated, before any service starts."""
 
-    def services(self, options: dict[str, Any]) -> list[Service]:
-        return site_services(config(), options["only"])
-
-    def later_services(self, options: dict[str, Any]) -> list[Service]:
+    def later_services(self) -> list[Service]:
         """Returns the services that start only once the site can serve. A subclass adds them."""
         return []
 
-    @contextmanager
-    def setup_context(self, options: dict[str, Any]) -> Iterator[None]:
-        override({name: str(options[name]) for name in _OPTIONS if options[name] is not None})
-        for number in _STOP_SIGNALS:
-            signal.signal(number, _stop)
+    def handle(self, *, only: Sequence[str], **options: Any) -> None:
         raise_open_file_limit()
-        if "web" in options["only"]:
+        if "web" in only:
             check_port_is_free(config())
         with (
-            home_locked(config()),
+            installation.home_locked(config()),
             running_address.announced(config()),
-            super().setup_context(options),
+            installation.starting(config()) as stores,
         ):
-            yield
+            stop = stop_signal()
+            _get_ready(only, partial(self._set_up, stores), stop)
+            self._run(only, stores, stop)
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        from newsrec.journal import copies as journal
+    def _run(self, parts: Sequence[str], stores: embedded.Servers, stop: Event) -> None:
+        from newsrec.ops.runtime.services import site_services
 
-        self.prepare(options)
-        if not admin_account.exists():
-            password = admin_account.reset_password()
-            if _writes_to_journal():
-                self._say("`newsrec admin reset-password` gives you a password for the desk.")
-            else:
-                self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
-                self._say("It is shown only now. `newsrec admin reset-password` makes another.")
-        stores = embedded.ServerMonitor(config())
-        with journal.kept_current(), Supervisor(self.services(options)) as supervisor:
-            if "web" in options["only"]:
-                _wait_until_ready(stores, supervisor)
+        with Supervisor(site_services(config(), parts)) as supervisor:
+            if "web" in parts:
+                _wait_until_ready(stores, supervisor, stop)
                 self._say(f"newsrec is ready at {config().address}")
             else:
                 supervisor.keep_running()
-                self._say(f"newsrec is running: {', '.join(options['only'])}")
-            with Supervisor(self.later_services(options)) as later:
-                _supervise(stores, supervisor, later)
+                self._say(f"newsrec is running: {', '.join(parts)}")
+            supervisor.add(self.later_services())
+            while not stop.is_set():
+                stores.keep_running()
+                supervisor.keep_running()
+                time.sleep(0.5)
+
+    def _set_up(self, stores: embedded.Servers) -> None:
+        with base.store_failures_explained():
+            installation.make_ready(config(), stores)
+            self.prepare()
+            self.make_admin()
+
+    def make_admin(self) -> None:
+        if admin_account.exists():
+            return
+        password = admin_account.reset_password()
+        if _writes_to_journal():
+            self._say("`newsrec admin reset-password` gives you a password for the desk.")
+        else:
+            self._say(f"Sign in as {admin_account.USERNAME} with the password {password}")
+            self._say("It is shown only now. `newsrec admin reset-password` makes another.")
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
@@ -124,16 +116,25 @@ def _writes_to_journal() -> bool:
     return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 
 
-def _stop(number: int, frame: object) -> NoReturn:
-    # A second Ctrl-C would break off the stopping, which takes a few seconds at most.
-    for each in _STOP_SIGNALS:
-        signal.signal(each, signal.SIG_IGN)
-    sys.exit(0)
+def _get_ready(parts: Sequence[str], set_up: Callable[[], None], stop: Event) -> None:
+    """Loads the parts' code here, while a fork sets the stores up. Exits if that fails."""
+    from newsrec.ops.runtime.preloading import preload
+
+    def check() -> None:
+        if (status := fork.status) and status < 0:
+            raise UserError(f"The set-up was ended by a signal: {signal.strsignal(-status)}.")
+        if status or stop.is_set():
+            sys.exit(status or 0)  # the fork has said why it failed
+
+    with Fork("set-up", set_up) as fork:
+        preload(parts, check)
+        while fork.wait(time.monotonic() + 0.1) != 0:
+            check()
 
 
-def _wait_until_ready(stores: embedded.ServerMonitor, supervisor: Supervisor) -> None:
+def _wait_until_ready(stores: embedded.Servers, supervisor: Supervisor, stop: Event) -> None:
     remind_at = time.monotonic() + _REMINDER_SECONDS
-    while True:
+    while not stop.is_set():
         stores.keep_running()
         supervisor.keep_running()
         if failing := supervisor.failing(deaths=_TRIES_TO_START):
@@ -141,13 +142,7 @@ def _wait_until_ready(stores: embedded.ServerMonitor, supervisor: Supervisor) ->
         if is_ready(config()):
             return
         if time.monotonic() > remind_at:
-            logger.info(_STILL_STARTING, config().local_origin)
+            logger.info("Still waiting for %s/readyz.", config().local_origin)
             remind_at += _REMINDER_SECONDS
         time.sleep(0.1)
-
-
-def _supervise(*supervisors: embedded.ServerMonitor | Supervisor) -> NoReturn:
-    while True:
-        time.sleep(0.5)
-        for each in supervisors:
-            each.keep_running()
+    sys.exit(0)

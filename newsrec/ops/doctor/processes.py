@@ -16,6 +16,7 @@ from newsrec.storage.lease import STREAM, Lease
 from newsrec_core.time import SECOND
 
 MOST_STREAM_LAG = 10 * SECOND
+WORKER_START_SECONDS = 3
 _RESTART = "See the site's log for why. Restart `newsrec up`, with {} among its parts."
 
 
@@ -63,12 +64,19 @@ def _workers(config: Config, now: int) -> Iterator[Finding]:
         yield fault("scheduler", "No jobs are being sent to workers.", _RESTART.format("scheduler"))
     if not idle:
         yield ok("workers", "The scheduler sends jobs, and workers run them.")
-    if pushes := {queue: n for queue, n in waiting.items() if n and queue not in (LIVE, BATCH)}:
-        time.sleep(1)
-        later = backlogs.tasks()
-        if stuck := [queue for queue, length in pushes.items() if later[queue] >= length]:
-            message = f"These queues of notifications aren't shrinking: {', '.join(stuck)}."
-            yield warning("workers", message, f"If that lasts: {_RESTART.format('push')}")
+    if stuck := _not_shrinking({q: n for q, n in waiting.items() if n and q not in (LIVE, BATCH)}):
+        message = f"These queues of notifications aren't shrinking: {', '.join(stuck)}."
+        yield warning("workers", message, f"If that lasts: {_RESTART.format('push')}")
+
+
+def _not_shrinking(lengths: dict[str, int]) -> list[str]:
+    """Returns the queues that get no shorter in the time that `up` needs to start their workers."""
+    deadline = time.monotonic() + WORKER_START_SECONDS
+    while lengths and time.monotonic() < deadline:
+        time.sleep(0.25)
+        now = backlogs.tasks()
+        lengths = {queue: length for queue, length in lengths.items() if now[queue] >= length}
+    return list(lengths)
 
 
 def _is_idle(queue: str, statuses: list[JobStatus], config: Config, now: int) -> bool:

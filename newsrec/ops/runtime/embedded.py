@@ -1,13 +1,15 @@
 """Shares a home's embedded servers: the first command starts them, and they stop after the last.
 
-Each server is run by a watchdog process, since any command may end before the others.
+They are run by a watchdog process, since any command may end before the others.
 """
 
+import json
 import logging
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from newsrec.base.child import environment, python
 from newsrec.base.config import Config
@@ -15,6 +17,7 @@ from newsrec.base.errors import UserError
 from newsrec.base.home import Home
 from newsrec.base.locks import is_free, locked, try_lock
 from newsrec.ops.runtime import exits
+from newsrec.ops.runtime.server_watchdog import Charge
 from newsrec.ops.runtime.servers import Server, embedded_servers
 
 _START_SECONDS = 300
@@ -26,34 +29,76 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def running(config: Config) -> Iterator[None]:
-    """Runs the servers that no URL replaces. The last command to leave waits until they stop."""
-    home = Home(config.home)
-    servers = [_SharedServer(home, server) for server in embedded_servers(config)]
-    with ExitStack() as leaving, ExitStack() as using:
-        for server in servers:
-            home.create_socket_folder()
-            leaving.callback(server.wait_if_last)
-            using.enter_context(locked(server.users_lock, shared=True))
-            server.start()
-        for server in servers:
-            server.wait_until_up()
+    """Runs the servers that no URL replaces, from when they answer."""
+    with started(config) as servers:
+        servers.wait_until_up()
         yield
 
 
-class ServerMonitor:
-    """A long-running command's check, which logs a server's end and replaces a lost watchdog."""
+@contextmanager
+def started(config: Config) -> Iterator["Servers"]:
+    """Starts the servers, without waiting. The last command to leave waits until they stop."""
+    servers = Servers(config)
+    with servers.used():
+        yield servers
+
+
+class Servers:
+    """One command's handle on the embedded servers, which others may be using too."""
 
     def __init__(self, config: Config) -> None:
-        self._servers = [_SharedServer(Home(config.home), s) for s in embedded_servers(config)]
+        self._home = Home(config.home)
+        self._servers = [_SharedServer(self._home, each) for each in embedded_servers(config)]
+        self._watchdogs: list[subprocess.Popen[bytes]] = []
+
+    @contextmanager
+    def used(self) -> Iterator[None]:
+        with ExitStack() as leaving, ExitStack() as using:
+            leaving.callback(self._reap_watchdogs)
+            for server in self._servers:
+                self._home.create_socket_folder()
+                leaving.callback(server.wait_if_last)
+                using.enter_context(locked(server.users_lock, shared=True))
+            self._start()
+            yield
+
+    def wait_until_up(self) -> None:
+        for server in self._servers:
+            server.wait_until_up()
 
     def keep_running(self) -> None:
+        """Logs a server's end, and replaces a lost watchdog."""
+        self._watchdogs = [each for each in self._watchdogs if each.poll() is None]
+        is_whole = all(server.has_watchdog() for server in self._servers)
         for server in self._servers:
-            server.revive()
+            server.report_exit()  # before a new start empties its log
+        if not is_whole:
+            self._start()
+
+    def _start(self) -> None:
+        """Starts a watchdog for the servers that have none."""
+        with ExitStack() as stack:
+            charges = [charge for each in self._servers if (charge := each.claim(stack))]
+            if charges:
+                watchdog = subprocess.Popen(
+                    python("newsrec.ops.runtime.server_watchdog", json.dumps(charges)),
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=stack.enter_context(Path(charges[0].log).open("ab")),
+                    env=environment(),
+                    pass_fds=[charge.running_fd for charge in charges],
+                    start_new_session=True,
+                )
+                self._watchdogs.append(watchdog)
+
+    def _reap_watchdogs(self) -> None:
+        if not any(server.has_watchdog() for server in self._servers):
+            for watchdog in self._watchdogs:
+                with suppress(subprocess.TimeoutExpired):
+                    watchdog.wait(1)
 
 
 class _SharedServer:
-    """One command's handle on an embedded server that others may be using too."""
-
     def __init__(self, home: Home, server: Server) -> None:
         self.users_lock = home.lock(f"{server.name}-users")
         self._running_lock = home.lock(f"{server.name}-running")
@@ -63,56 +108,46 @@ class _SharedServer:
         self._exits_read = self._exits.stat().st_size if self._exits.exists() else 0
         self._report_at = 0.0
         self._server = server
-        self._watchdog: subprocess.Popen[bytes] | None = None
 
-    def start(self) -> None:
-        """Starts the server's watchdog, unless it has one."""
-        with locked(self._starting_lock), self._running_lock.open("ab") as lock:
-            if not try_lock(lock):
-                return
-            command = (str(self._server.program.locate()), *self._server.options)
-            self._server.folder.mkdir(mode=0o700, exist_ok=True)
-            with self._log.open("wb") as log:
-                fd = lock.fileno()
-                files = map(str, (self.users_lock, fd, self._exits))
-                self._watchdog = subprocess.Popen(
-                    python("newsrec.ops.runtime.server_watchdog", *files, *command),
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    env={**environment(), **self._server.environment},
-                    pass_fds=[fd],
-                    start_new_session=True,
-                )
+    def claim(self, stack: ExitStack) -> Charge | None:
+        """Returns what a watchdog needs to run the server, or None if it has one already."""
+        stack.enter_context(locked(self._starting_lock))
+        if not try_lock(lock := stack.enter_context(self._running_lock.open("ab"))):
+            return None
+        command = [str(self._server.program.locate()), *self._server.options]
+        self._server.folder.mkdir(mode=0o700, exist_ok=True)
+        self._log.write_bytes(b"")
+        return Charge(
+            command,
+            dict(self._server.environment),
+            str(self._log),
+            str(self._exits),
+            str(self.users_lock),
+            lock.fileno(),
+        )
 
     def wait_until_up(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while not self._server.answers():
-            has_watchdog, status = self._has_watchdog(), self._new_exit()
+            has_watchdog, status = self.has_watchdog(), self._new_exit()
             if status is not None or not has_watchdog:
                 raise self._failure(exits.explained(status, self._log))
             if time.monotonic() > deadline:
                 raise self._failure(f"It gave no answer in {_START_SECONDS} s. See {self._log}.")
             time.sleep(_POLL_SECONDS)
 
-    def revive(self) -> None:
-        has_watchdog, status = self._has_watchdog(), self._new_exit()
-        if status is not None and time.monotonic() >= self._report_at:
+    def report_exit(self) -> None:
+        if (status := self._new_exit()) is not None and time.monotonic() >= self._report_at:
             self._report_at = time.monotonic() + _REPORT_SECONDS
             why = exits.explained(status, self._log)
             logger.error("The embedded %s ended, and restarts. %s", self._server.program.title, why)
-        if not has_watchdog:
-            self.start()
 
     def wait_if_last(self) -> None:
-        while self._has_watchdog():
+        while self.has_watchdog():
             # Users hold this lock shared; a watchdog that is stopping holds it alone.
             if not is_free(self.users_lock) and is_free(self.users_lock, shared=True):
                 return
             time.sleep(_POLL_SECONDS)
-        if self._watchdog:
-            with suppress(subprocess.TimeoutExpired):
-                self._watchdog.wait(1)
 
     def _new_exit(self) -> int | None:
         """Returns the server's latest status, if it has ended since this was last asked."""
@@ -130,7 +165,7 @@ class _SharedServer:
             f"To use a server of your own instead, set {program.url_variable}."
         )
 
-    def _has_watchdog(self) -> bool:
-        # Looking takes the lock for a moment, which `start` must not mistake for a watchdog.
+    def has_watchdog(self) -> bool:
+        # Looking takes the lock for a moment, which `claim` must not mistake for a watchdog.
         with locked(self._starting_lock):
             return not is_free(self._running_lock)

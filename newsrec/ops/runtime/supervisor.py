@@ -1,17 +1,16 @@
-"""Keeps a set of processes running."""
+"""Keeps a set of processes running, some of them only while they are needed."""
 
 import logging
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from newsrec.base.child import Child
+from newsrec.ops.runtime.forks import Fork
 
 logger = logging.getLogger(__name__)
 
-_GRACE_SECONDS = 5
 _LONGEST_PAUSE_SECONDS = 30
 # A process that lasts this long has recovered, and its next death is a first one again.
 _STEADY_SECONDS = 60
@@ -19,23 +18,28 @@ _STEADY_SECONDS = 60
 
 @dataclass(frozen=True)
 class Service:
-    """A process that runs in the foreground until SIGTERM."""
+    """Work for a process of its own. It runs until SIGTERM, or returns when there is no more."""
 
     name: str
-    command: Sequence[str]
+    work: Callable[[], object]
+    is_needed: Callable[[], bool] = lambda: True  # asked while it isn't running
 
 
 class Supervisor(AbstractContextManager["Supervisor"]):
     """A context manager that keeps services running, and stops them all on exit."""
 
     def __init__(self, services: Sequence[Service]) -> None:
-        self._slots = [_Slot(service) for service in services]
+        self._slots: list[_Slot] = []
+        self.add(services)
 
     def __exit__(self, *exception: object) -> None:
-        Child.stop([slot.child for slot in self._slots if slot.child])
+        Fork.stop([slot.child for slot in self._slots if slot.child])
+
+    def add(self, services: Sequence[Service]) -> None:
+        self._slots += map(_Slot, services)
 
     def keep_running(self) -> None:
-        """Starts whatever isn't running. A service that keeps dying waits longer each time."""
+        """Starts whatever is needed and isn't running. One that keeps dying waits ever longer."""
         for slot in self._slots:
             slot.keep_running(time.monotonic())
 
@@ -47,22 +51,24 @@ class Supervisor(AbstractContextManager["Supervisor"]):
 @dataclass
 class _Slot:
     service: Service
-    child: Child | None = None
+    child: Fork | None = None
     starts_at: float = 0
     deaths: int = 0
 
     def keep_running(self, now: float) -> None:
-        if self.child is None:
-            if now >= self.starts_at:
-                self.child = Child(self.service.command, grace_seconds=_GRACE_SECONDS)
-                self.starts_at = now
-        elif (status := self.child.status) is not None:
-            Child.stop([self.child])
+        if self.child and (status := self.child.status) is not None:
+            Fork.stop([self.child])
             self.child = None
-            self.deaths = 1 if now - self.starts_at > _STEADY_SECONDS else self.deaths + 1
-            pause = min(2 ** (self.deaths - 1), _LONGEST_PAUSE_SECONDS)
-            self.starts_at = now + pause
-            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            logger.warning(
-                "The %s ended (%s). It restarts in %d s.", self.service.name, cause, pause
-            )
+            if status:
+                self._count_death(status, now)
+            else:
+                self.deaths = 0
+        if self.child is None and now >= self.starts_at and self.service.is_needed():
+            self.child, self.starts_at = Fork(self.service.name, self.service.work), now
+
+    def _count_death(self, status: int, now: float) -> None:
+        self.deaths = 1 if now - self.starts_at > _STEADY_SECONDS else self.deaths + 1
+        pause = min(2 ** (self.deaths - 1), _LONGEST_PAUSE_SECONDS)
+        self.starts_at = now + pause
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        logger.warning("The %s ended (%s). It restarts in %d s.", self.service.name, cause, pause)

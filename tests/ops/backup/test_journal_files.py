@@ -2,6 +2,7 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from django.db import connections
@@ -92,8 +93,12 @@ def test_a_folder_that_could_not_be_written_catches_up(backups, monkeypatch, cap
     journal.rmdir()
     backups.lose_the_homes_journal()  # as on a machine that made none of the changes
     monkeypatch.setattr(copies, "CATCH_UP_SECONDS", 0.01)
-    with copies.kept_current():
-        eventually(lambda: is_current(journal.parent) and is_current(config().home))
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(copies.keep_current, stop := Event())
+        try:
+            eventually(lambda: is_current(journal.parent) and is_current(config().home))
+        finally:
+            stop.set()
     assert ["up to date" in each.message for each in doctor.examine()] == [True]
 
 

@@ -60,8 +60,9 @@ def test_data_survives_a_stop(site: Config) -> None:
 
 
 def test_a_killed_server_comes_back_and_is_reported(site: Config, caplog) -> None:
-    with embedded.running(site):
-        killed, monitor = server_id(site), embedded.ServerMonitor(site)
+    with embedded.started(site) as monitor:
+        monitor.wait_until_up()
+        killed = server_id(site)
         (server,) = Installation(site.home).processes()
         server.kill()
         eventually(lambda: not server.is_running())
@@ -70,6 +71,18 @@ def test_a_killed_server_comes_back_and_is_reported(site: Config, caplog) -> Non
     assert "Redis ended, and restarts. It was ended by a signal: Killed" in caplog.text
     with embedded.running(site):
         assert server_id(site)
+
+
+def test_a_server_stops_with_its_killed_watchdog_and_both_are_replaced(site: Config) -> None:
+    with embedded.started(site) as servers:
+        servers.wait_until_up()
+        client(site).set("kept", "yes")
+        (server,) = Installation(site.home).processes()
+        server.parent().kill()
+        eventually(lambda: server not in Installation(site.home).processes())
+        eventually(lambda: servers.keep_running() or server_id(site))
+        assert client(site).get("kept") == "yes"
+    assert Installation(site.home).processes() == []
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -11,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_service_that_keeps_dying_is_named() -> None:
-    services = [Service("steady", ["sleep", "60"]), Service("broken", ["false"])]
+    services = [Service("steady", partial(time.sleep, 60)), Service("broken", partial(int, "x"))]
     with Supervisor(services) as supervisor:
 
         def failing() -> list[str]:
@@ -19,6 +21,16 @@ def test_a_service_that_keeps_dying_is_named() -> None:
             return supervisor.failing(deaths=2)
 
         assert eventually(failing) == ["broken"]
+
+
+def test_a_service_runs_only_while_needed_and_its_return_is_no_death(tmp_path: Path) -> None:
+    work = tmp_path / "work"
+    with Supervisor([Service("on demand", work.unlink, work.exists)]) as supervisor:
+        for _ in range(2):
+            supervisor.keep_running()  # which would fail if it started, as there is no file
+            work.touch()
+            eventually(lambda: supervisor.keep_running() or not work.exists())
+        assert supervisor.failing(deaths=1) == []
 
 
 def test_a_child_that_ignores_sigterm_is_killed_with_its_own_children(tmp_path: Path) -> None:

@@ -4,15 +4,15 @@ import struct
 import subprocess
 import time
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 from redis import Redis
 
 from newsrec.base.addresses import redis_url
+from newsrec.base.child import python
 from newsrec.base.config import Config
-from newsrec.ops.runtime.services import site_services
 from newsrec.scheduling.registry import nightly_jobs
 from newsrec.storage.redis import key
 from tests.support.processes import Installation, eventually
@@ -42,8 +42,8 @@ def runs(site, job):
 
 @contextmanager
 def second_beat(site):
-    [service] = site_services(Config(site.home), ["scheduler"])
-    with subprocess.Popen(service.command, env=site.environment) as beat:
+    command = python("celery", "--app=newsrec.celery", "--quiet", "--skip-checks", "beat")
+    with subprocess.Popen(command, env=site.environment) as beat:
         try:
             yield beat
         finally:
@@ -78,13 +78,9 @@ def test_each_job_is_done_once(site, running, redis):
     redis.set(holder := key("leases", "related:worker"), "the test")
     site.rows("django", OPENED_AN_HOUR_AGO)
     eventually(lambda: runs(site, "related"), 90)
-    [worker] = [
-        each
-        for each in psutil.Process(running.process.pid).children()
-        if "--queues=batch" in each.cmdline()
-    ]
-    for process in (*worker.children(), worker):
-        process.kill()
+    for worker in site.named("batch worker"):
+        with suppress(psutil.NoSuchProcess):  # one that had no more to do
+            worker.kill()
     redis.delete(holder)
 
     eventually(

@@ -47,9 +47,7 @@ def serving(home, **settings):
             timeout=120,
         ) as http:
             _fill(http)
-            family = psutil.Process(running.process.pid).children(recursive=True)
-            [server] = [each for each in family if "granian" in each.cmdline() and each.children()]
-            worker = max(server.children(), key=lambda each: each.memory_info().rss)
+            [worker] = installation.named("web server")
             yield Served(running, http, public, worker)
 
 

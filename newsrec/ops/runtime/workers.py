@@ -1,0 +1,74 @@
+"""One Celery worker, which runs a task at a time in its own process."""
+
+import os
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from celery import signals
+from celery.apps.worker import Worker
+from celery.worker import state
+from celery.worker.consumer import Consumer
+from redis import RedisError
+
+from newsrec.scheduling.queues import app, worker_name
+
+IDLE_SECONDS = 2
+_LONGEST_TASK_SECONDS = 12 * 3600  # a job that hangs would keep its lease for ever
+
+
+def work(queue: str, *, niceness: int, until_idle: bool = False) -> None:
+    """Runs the queue's tasks until SIGTERM, or with `until_idle` until none has come lately."""
+    os.nice(niceness)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would import every view
+    watch = _Watch(until_idle)
+    signals.worker_ready.connect(watch.begin)
+    signals.task_prerun.connect(watch.before_task)
+    signals.task_postrun.connect(watch.after_task)
+    worker = Worker(
+        app=app,
+        queues=[queue],
+        hostname=worker_name(queue),
+        pool_cls="solo",
+        consumer_cls=_PromptConsumer,
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    worker.start()
+    if worker.exitcode:
+        raise RuntimeError(f"Celery's worker stopped with the status {worker.exitcode}")
+
+
+class _PromptConsumer(Consumer):
+    def call_soon_ack(self, acknowledge: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        """Acknowledges now. The event loop's turn would come only when the task has ended."""
+        with suppress(RedisError):  # the task then recurs, which does no harm
+            acknowledge(*args, **kwargs)
+
+
+class _Watch:
+    """Ends a worker whose task hangs, and one that is no longer needed."""
+
+    def __init__(self, until_idle: bool) -> None:
+        self._until_idle, self._busy_at = until_idle, monotonic()
+
+    def begin(self, sender: Consumer, **_: object) -> None:
+        self._busy_at = monotonic()
+        if self._until_idle:
+            sender.timer.call_repeatedly(IDLE_SECONDS / 4, self._stop_if_idle)
+
+    def before_task(self, **_: object) -> None:
+        signal.alarm(_LONGEST_TASK_SECONDS)
+
+    def after_task(self, **_: object) -> None:
+        signal.alarm(0)
+        self._busy_at = monotonic()
+
+    def _stop_if_idle(self) -> None:
+        has_tasks = state.reserved_requests or state.scheduled_requests  # such as a retry
+        if not has_tasks and monotonic() > self._busy_at + IDLE_SECONDS:
+            state.should_stop = 0
