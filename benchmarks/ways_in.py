@@ -81,7 +81,7 @@ class WaysIn:
 
     @cached_property
     def _public_key(self) -> str:
-        limits = ("--rate-limit", _NO_LIMIT, "--visitor-rate-limit", _NO_LIMIT)
+        limits = ("--rate-limit", _NO_LIMIT, "--visitor-rate-limit", _NO_LIMIT - 1)
         name = f"widget-{self._site.running.process.pid}"
         public = ("key", "create", name, "--role", "public", "--origin", ORIGIN, *limits)
         return self._site.installation.run(*public).stdout.split()[-1]

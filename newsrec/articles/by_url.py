@@ -1,11 +1,11 @@
 """Finds articles by their URLs, however these are spelled."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from newsrec.articles import editions
 from newsrec.articles.links import comparable
-from newsrec.storage import articles, deadlines
+from newsrec.storage import articles
 from newsrec.storage.mongo import Document, each_in
 
 # A URL that more articles have is a section's or a placeholder, and tells none of them apart.
@@ -38,16 +38,6 @@ def all_at(forms: Iterable[str | None], at_least: int = 1) -> dict[str | None, l
         for document in articles.having("canonical_url", [each["_id"] for each in taken]):
             found[document["canonical_url"]].append(document)
     return dict(found)
-
-
-def number_at(forms: Sequence[str], bound: Collection[str] = ()) -> int | None:
-    """Returns the number of the newest article at the first of these canonical URLs with any."""
-    standing = {"canonical_url": {"$in": list(forms)}, "withdrawn_at": {"$exists": False}}
-    fields = ["canonical_url", "number", "published_at", "editions"]
-    found = deadlines.mongodb(lambda: list(articles.collection().find(standing, fields)))
-    found = [each for each in found if editions.may_see(bound, each.get("editions", ()))]
-    found.sort(key=lambda each: (forms.index(each["canonical_url"]), -each["published_at"]))
-    return found[0]["number"] if found else None
 
 
 def precedence(document: Document) -> tuple[bool, int]:

@@ -12,6 +12,7 @@ from newsrec.engine import FEATURES
 from newsrec.headlines.running import RunningTests
 from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.pages.unlogged import UnloggedServings
+from newsrec.pages.url_cache import UrlCache
 from newsrec.policy.registry import ExperimentRegistry
 from newsrec.policy.rule_cache import RuleCache
 from newsrec.policy.variants import Treatment, Variants
@@ -29,6 +30,7 @@ class SiteCache:
         self._subscriber = CounterSubscriber()
         self.snapshot = Snapshot(counters=self._subscriber.counters)
         self.cards: dict[int, Card] = {}
+        self.urls = UrlCache()
         self.headline_tests = RunningTests()
         self.unlogged = UnloggedServings()
         self.registry = ExperimentRegistry()
@@ -85,6 +87,10 @@ class SiteCache:
         for document in articles.by_number(stale):
             facts.append(articles.facts(document))
             cards[document["number"]] = Card.of(document)
+            is_standing = "withdrawn_at" not in document
+            self.urls.put(
+                document["number"], document.get("canonical_url") if is_standing else None
+            )
         groups, model = results.groups(), self._serving_model()
         self.cards.update(cards)  # first, so that no snapshot has an article without a card
         catalogue = self.snapshot.catalogue.with_articles(facts)

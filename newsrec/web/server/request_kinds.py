@@ -4,11 +4,13 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-_PAGES = r"api/v1/(?:readers/(?P<reader>[^/]+)/(?:recommended|hot)|hot)|healthz|readyz"
-_LAYOUT = r"api/v1/readers/(?P<reader>[^/]+)/layout"
-_LISTS = (
-    r"api/v1/(?:articles/[^/]+/related|widget/(?:picks|layout)|widget\.js|pictures/[^/]+)|metrics"
-)
+_WIDGET = r"api/v1/widget/(?:picks|layout)"
+_READERS = r"api/v1/readers/(?P<reader>[^/]+)/"
+_PAGES = {
+    "GET": f"{_READERS}(?:recommended|hot)|api/v1/(?:hot|articles/[^/]+/related)|{_WIDGET}|healthz|readyz",
+    "POST": f"{_READERS}layout|{_WIDGET}",
+}
+_LISTS = r"api/v1/(?:widget\.js|pictures/[^/]+)|metrics"
 
 
 class RequestKind(Enum):
@@ -27,8 +29,7 @@ class RequestClassifier:
     def __init__(self, mount: str = "") -> None:
         prefix = f"(?:{re.escape(mount)})?/"
         self._pages = {
-            "GET": re.compile(f"{prefix}(?:{_PAGES})"),
-            "POST": re.compile(prefix + _LAYOUT),
+            method: re.compile(f"{prefix}(?:{paths})") for method, paths in _PAGES.items()
         }
         self._list = re.compile(f"{prefix}(?:{_LISTS})").fullmatch
 

@@ -1,11 +1,10 @@
 """Finds the article that a publisher's page shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rest_framework.request import Request
 
-from newsrec.articles import by_url
 from newsrec.articles.links import comparable, site_of
 from newsrec.files.columns import URL_LENGTH
 from newsrec.web.api.access import editions_of, may_show
@@ -22,11 +21,12 @@ def urls_of(page: Mapping[str, Any]) -> list[str]:
 
 def article_on(request: Request, page: Mapping[str, Any]) -> Article | None:
     """Returns the page's article, by id or else by URL. An expired one's page may still be read."""
-    catalogue = ready_site(request).snapshot.catalogue
-    number = catalogue.number_of.get(page.get("article_id", ""))
-    if number is None and (forms := _forms(urls_of(page))):
-        number = by_url.number_at(forms, editions_of(request))
-    article = catalogue.articles.get(number or 0)
+    site_cache = ready_site(request)
+    catalogue = site_cache.snapshot.catalogue
+    if number := catalogue.number_of.get(page.get("article_id", "")):
+        article = catalogue.articles.get(number)
+    else:
+        article = site_cache.urls.article_at(_forms(urls_of(page)), catalogue, editions_of(request))
     return article if article and not article.withdrawn and may_show(request, article) else None
 
 
@@ -42,9 +42,8 @@ def article_or_note(request: Request, page: Mapping[str, Any]) -> Article | None
     return article
 
 
-def _forms(urls: list[str]) -> list[str]:
-    forms = []
+def _forms(urls: list[str]) -> Iterator[str]:
     for url in urls:
         if form := comparable(url):
-            forms += [form, form.removeprefix(site_of(url))]  # an article's may be a path alone
-    return forms
+            yield form
+            yield form.removeprefix(site_of(url))  # an article's may be a path alone

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from redis import RedisError
 from rest_framework.request import Request
 
-from newsrec.base.errors import StoreDown
 from newsrec.engine import Module
 from newsrec.pages.layouts import LayoutRequest, serve
 from newsrec.text.language.tags import base_language
@@ -52,10 +51,7 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     if page["modules"] == []:  # a page that shows no picks asks only whether its read is counted
         return FilledPage(None, [], degraded=False)
     site_cache = ready_site(request)
-    try:
-        own, degraded = host_page.article_or_note(request, page), False
-    except StoreDown:
-        own, degraded = None, True
+    own = host_page.article_or_note(request, page)
     asked = modules_in(page["modules"], request, partial(_related_to, request, own), MOST_PICKS)
     if more := (len(asked) - 1) // MODULES_A_REQUEST:
         with suppress(RedisError):
@@ -78,7 +74,7 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
         )
     request_id = layout.request_id if layout.is_logged else None
     ranking_failed = [m.list_name for m in layout.modules] != [m.list_name for m in modules]
-    return FilledPage(request_id, filled, degraded or layout.degraded or ranking_failed)
+    return FilledPage(request_id, filled, layout.degraded or ranking_failed)
 
 
 def _related_to(request: Request, own: Article | None, article_id: str | None) -> Article | None:

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from newsrec.accounts import readers
 from newsrec.base.errors import StoreDown
-from newsrec.storage import deadlines, gone_readers
+from newsrec.storage import gone_readers
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import erasures
 from newsrec.web.api import reader_tokens
@@ -22,10 +22,10 @@ def reader_of(request: Request, given: str, *, for_page: bool = False) -> str:
         return token.reader_id
     reader_id = passes.reader_of(given)
     if for_page:
-        with suppress(StoreDown):  # picks are served while the log is out of reach
-            deadlines.sql(_check_not_gone, reader_id)
+        with suppress(StoreDown):  # picks are served while no store can say
+            _refuse_if(gone_readers.gone_at(reader_id))
     else:
-        _check_not_gone(reader_id)
+        _refuse_if(erasures.gone_at(reader_id))
     return reader_id
 
 
@@ -33,11 +33,11 @@ def sign_in(anonymous_id: str, reader_id: str) -> None:
     """Merges a pass's reader into another. A repeat finishes a merge that failed halfway."""
     with Lease(f"sign-in:{gone_readers.hashed(anonymous_id)}").taken(wait=True):
         if not erasures.is_heir(reader_id, of=anonymous_id):
-            _check_not_gone(anonymous_id)
+            _refuse_if(erasures.gone_at(anonymous_id))
         readers.merge(anonymous_id, reader_id)
 
 
-def _check_not_gone(reader_id: str) -> None:
+def _refuse_if(gone_at: int) -> None:
     """Refuses an erased or merged reader, so that a tab left open can't bring their id back."""
-    if erasures.gone_at(reader_id):
+    if gone_at:
         raise PermissionDenied("This reader was erased or merged. Ask for a new pass.")
