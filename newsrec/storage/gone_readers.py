@@ -6,10 +6,10 @@ one that overlaps an erasure can't bring the earlier time back.
 
 from contextlib import suppress
 
-from django.utils.crypto import salted_hmac
 from redis import RedisError
 
 from newsrec.base import clock
+from newsrec.base.signing import keyed_hash
 from newsrec.storage import deadlines, redis
 from newsrec.storage.log import erasures
 from newsrec_core.time import MINUTE
@@ -35,7 +35,7 @@ def note(reader_id: str) -> None:
 
 def hashed(reader_id: str) -> str:
     """Returns what stands for a reader in the name of a Redis key that no erasure deletes."""
-    return salted_hmac("newsrec.readers", reader_id, algorithm="sha256").hexdigest()[:32]
+    return keyed_hash("newsrec.readers", reader_id)[:16].hex()
 
 
 def _key(reader_id: str) -> str:

@@ -63,10 +63,7 @@ def _replies(commands: Sequence[Command]) -> list[Any]:
     """
     for_pages = _clients.for_pages()
     with suppress(RedisError):
-        pipeline = for_pages.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        return list(pipeline.execute(raise_on_error=False))
+        return _clients.pipelined(commands)
     replies = []
     for command in commands:
         try:

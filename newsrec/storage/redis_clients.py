@@ -4,16 +4,18 @@ Their connections obey one circuit breaker for each server, so a server that han
 the first command to meet it, and the rest of a cluster goes on.
 """
 
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+import hiredis
 from django.conf import settings
 from redis import Connection, ConnectionError, ConnectionPool, Redis, RedisCluster, TimeoutError
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
-from redis.exceptions import ClusterDownError, ReadOnlyError, RedisClusterException
+from redis.exceptions import ClusterDownError, ReadOnlyError, RedisClusterException, ResponseError
 from redis.retry import Retry
 
 from newsrec.storage.breaker import Breaker
@@ -33,6 +35,7 @@ class Clients:
         self._url = url
         self._breakers: dict[str, Breaker] = {}
         self._pair: _Pair | None = None
+        self._thread = threading.local()
 
     def general(self) -> Any:
         """Returns the client that never retries, since a script that timed out may have run."""
@@ -41,6 +44,23 @@ class Clients:
     def for_pages(self) -> Any:
         """Returns the client that soon gives up, and doesn't wait for an open breaker to close."""
         return self._connected(for_pages=True).for_pages
+
+    def pipelined(self, commands: Sequence[tuple[Any, ...]]) -> list[Any]:
+        """Sends a page's commands together, and returns each one's reply or error.
+
+        For one server it uses this thread's own connection, since redis-py's pipeline and pool
+        take longer than the round trip.
+        """
+        client = self.for_pages()
+        if isinstance(client, RedisCluster):
+            pipeline = client.pipeline(transaction=False)
+            for command in commands:
+                pipeline.execute_command(*command)
+            return list(pipeline.execute(raise_on_error=False))
+        if not hasattr(self._thread, "connection"):
+            pool = client.connection_pool
+            self._thread.connection = pool.connection_class(**pool.connection_kwargs)
+        return _exchanged(self._thread.connection, commands)
 
     @cached_property
     def _options(self) -> dict[str, Any]:
@@ -126,6 +146,22 @@ class _Guard:
                 raise
             self.disconnect()
             raise ConnectionError(str(error)) from error  # or redis-py would sleep on it
+
+
+def _exchanged(connection: Any, commands: Sequence[tuple[Any, ...]]) -> list[Any]:
+    replies: list[Any] = []
+    try:
+        packed = b"".join(map(hiredis.pack_command, commands))
+        connection.send_packed_command([packed], check_health=False)
+        for _ in commands:
+            try:
+                replies.append(connection.read_response())
+            except ResponseError as error:
+                replies.append(error)
+    finally:  # a reply that is left unread would be taken for the next command's
+        if len(replies) < len(commands) or connection.should_reconnect():
+            connection.disconnect()
+    return replies
 
 
 def _ping(options: dict[str, Any]) -> None:

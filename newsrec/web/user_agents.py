@@ -28,11 +28,15 @@ _IN_APP_BROWSER = re.compile(r"; wv\)|\(KHTML, like Gecko\) Mobile/\w+ (?!Safari
 
 
 def device_of(request: HttpRequest) -> str:
-    return "mobile" if "Mobi" in request.headers.get("User-Agent", "") else "desktop"
+    return "mobile" if "Mobi" in _user_agent(request) else "desktop"
 
 
 def from_crawler(request: HttpRequest) -> bool:
-    return is_crawler(request.headers.get("User-Agent", ""))
+    return is_crawler(_user_agent(request))
+
+
+def _user_agent(request: HttpRequest) -> str:
+    return str(request.META.get("HTTP_USER_AGENT", ""))
 
 
 def is_crawler(user_agent: str) -> bool:

@@ -1,12 +1,13 @@
 """The base of every API view: JSON in and out, a key, and problem documents."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from time import perf_counter
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import orjson
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from drf_spectacular.utils import extend_schema
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ParseError, ValidationError
@@ -28,6 +29,8 @@ from newsrec.web.state import site_cache_of, state_of
 
 BODY_BYTES = 8 * 2**20
 _ID = READERS["id"]
+_SHORT_QUERY = 256  # characters; a site's pages send the same few again and again
+_parsed = lru_cache(1024)(QueryDict)
 
 Handler = TypeVar("Handler", bound=Callable[..., HttpResponse])
 
@@ -52,6 +55,8 @@ class Route(APIView):
 
     def dispatch(self, request: Any, *args: Any, **ids: str) -> Any:
         started = perf_counter()
+        if len(query := request.META.get("QUERY_STRING", "")) <= _SHORT_QUERY and query.isascii():
+            request.GET = _parsed(query)
         decoded = {name: unquote(id, errors="surrogateescape") for name, id in ids.items()}
         response = super().dispatch(request, *args, **decoded)
         response["Server-Timing"] = f"app;dur={(perf_counter() - started) * 1000:.3f}"
@@ -59,7 +64,10 @@ class Route(APIView):
         return response
 
     def initial(self, request: Request, *args: Any, **ids: str) -> None:
-        super().initial(request, *args, **ids)
+        """Checks who is asking, and what for. There is no format or version to negotiate."""
+        self.perform_authentication(request)
+        self.check_permissions(request)
+        self.check_throttles(request)
         method = str(request.method).lower()
         if request.META.get("QUERY_STRING") and self._has_handler(method):
             check_options(request.query_params, options_of(self, method))

@@ -1,6 +1,7 @@
 """Validates a request's body with a serializer."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from rest_framework.exceptions import ValidationError
@@ -23,13 +24,18 @@ def fields_of(request: Request, serializer_class: type[Serializer[Any]]) -> Any:
 
 def fields_in(body: Any, request: Request, serializer_class: type[Serializer[Any]]) -> Any:
     """Returns the valid fields of a body that has been read already."""
-    serializer = serializer_class(data=body)
+    serializer = shared(serializer_class)
     if isinstance(body, dict):
         _refuse_options(request, body.keys() - serializer.fields.keys())
-        for name in map(str, serializer.fields):
-            check_size(name, body.get(name))
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+        for name in body.keys() & serializer.fields.keys():
+            check_size(name, body[name])
+    return serializer.run_validation(body)
+
+
+@cache
+def shared(serializer_class: type[Serializer[Any]]) -> Serializer[Any]:
+    """Returns the one instance that validates all requests, since a new one copies every field."""
+    return serializer_class()
 
 
 def refuse_unknown(fields: Collection[str], given: Any, ignored: Collection[str] = ()) -> None:

@@ -48,8 +48,11 @@ class AmendmentFields(s.Serializer[Any]):
     remove = s.BooleanField(default=False)
     tell_again = s.BooleanField(default=False)
 
+    def to_internal_value(self, data: Any) -> Any:
+        refuse_unknown(self.fields, data)
+        return super().to_internal_value(data)
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        refuse_unknown(self.fields, self.initial_data)
         if attrs["remove"] == bool(attrs.get("new_note")):
             raise s.ValidationError('Give either a new_note or "remove": true.')
         return attrs

@@ -2,10 +2,9 @@
 
 import math
 
-from django.utils.crypto import salted_hmac
-
 from newsrec.base import clock
 from newsrec.base.networks import network_of
+from newsrec.base.signing import keyed_hash
 from newsrec.models import ApiKey
 from newsrec.storage import gone_readers, rate_limits, redis
 from newsrec.web.api.problems import RateLimited
@@ -55,5 +54,4 @@ def _refusal(detail: str, elapsed: int) -> RateLimited:
 def _bucket(address: str, minute: int) -> str:
     """Hashes an address to one of 65,536 buckets, anew each minute, so a count names nobody."""
     household = network_of(address, ipv4_bits=32, ipv6_bits=_HOUSEHOLD_BITS)
-    hashed = salted_hmac("newsrec.api.rate_limit", f"{minute} {household}", algorithm="sha256")
-    return hashed.hexdigest()[:4]
+    return keyed_hash("newsrec.api.rate_limit", f"{minute} {household}")[:2].hex()

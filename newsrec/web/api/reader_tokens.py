@@ -6,13 +6,14 @@ Nothing is stored. It ends early if its key is revoked, or its reader is erased 
 from contextlib import suppress
 from typing import NamedTuple
 
-from django.core.signing import BadSignature, Signer
+from django.core.signing import BadSignature
 from redis import RedisError
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from newsrec.base import clock
 from newsrec.base.errors import StoreDown
+from newsrec.base.signing import Signer
 from newsrec.models import ApiKey
 from newsrec.storage import gone_readers
 from newsrec.web.api import rate_limit
@@ -61,4 +62,4 @@ def token_of(request: Request) -> ReaderToken | None:
 
 
 def _signer() -> Signer:
-    return Signer(salt="newsrec reader token", sep=".")  # a bearer token may have no colon
+    return Signer("newsrec reader token", sep=".")  # a bearer token may have no colon

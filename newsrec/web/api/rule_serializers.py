@@ -48,9 +48,12 @@ class RuleFields(s.Serializer[Any]):
     reach = ColumnSerializerField(Column("reach", "number"))
     note = ColumnSerializerField(Column("note", "text"))
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+    def to_internal_value(self, data: Any) -> Any:
         """Refuses unknown fields, since a misspelt `regions` would make a rule for everyone."""
-        refuse_unknown(self.fields, self.initial_data, _ANSWERED)
+        refuse_unknown(self.fields, data, _ANSWERED)
+        return super().to_internal_value(data)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return {
             name: list(dict.fromkeys(value)) if isinstance(value, list) else value
             for name, value in attrs.items()

@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from newsrec.base.config import Config
 from newsrec.base.logs import log_context
 from newsrec.base.metrics import metrics
-from newsrec.web.monitoring.routes import Routes
+from newsrec.web.server.routes import Routes
 
 _is_well_formed = re.compile(r"[\w.:=+/-]{1,128}", re.ASCII).fullmatch
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))

@@ -4,11 +4,12 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-_WIDGET = r"api/v1/widget/(?:picks|layout)"
-_READERS = r"api/v1/readers/(?P<reader>[^/]+)/"
+_READERS = r"readers/(?P<reader>[^/]+)"
+_WIDGET = r"widget/(?:picks|layout)"
+_RELATED = r"articles/[^/]+/related"
 _PAGES = {
-    "GET": f"{_READERS}(?:recommended|hot)|api/v1/(?:hot|articles/[^/]+/related)|{_WIDGET}|healthz|readyz",
-    "POST": f"{_READERS}layout|{_WIDGET}",
+    "GET": f"api/v1/(?:{_READERS}/(?:recommended|hot)|hot|{_RELATED}|{_WIDGET})|healthz|readyz",
+    "POST": f"api/v1/(?:{_READERS}/layout|{_WIDGET})",
 }
 _LISTS = r"api/v1/(?:widget\.js|pictures/[^/]+)|metrics"
 

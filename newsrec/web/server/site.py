@@ -6,12 +6,12 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
-from django.urls import get_resolver
 
 from newsrec.base import greenlets
 from newsrec.base.config import Config
 from newsrec.pages.web_state import WebState
 from newsrec.web.server.proxies import Proxies
+from newsrec.web.server.routes import Routes
 from newsrec.web.state import ENVIRON_KEY
 
 _API = "/api/v1/"
@@ -31,6 +31,7 @@ class SiteApplication:
         self._proxies = Proxies(config.trusted_proxies)
         self._pages = WSGIHandler()
         self._bare = _BareHandler()
+        self._routes = Routes()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self._proxies.apply(environ)
@@ -39,11 +40,19 @@ class SiteApplication:
         environ[ENVIRON_KEY] = self._state
         if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
             environ["PATH_INFO"] = encoded
-            return (_in_greenlet if greenlets.in_greenlet() else self._bare)(
+            return (self._in_greenlet if greenlets.in_greenlet() else self._bare)(
                 environ, start_response
             )
         environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
         return self._pages(environ, start_response)
+
+    def _in_greenlet(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        """Calls a view without middleware or signals, as the event loop has no SQL connections."""
+        request = WSGIRequest(environ)
+        view, arguments = self._routes.resolve(request.path_info)
+        response = view(request, **arguments)
+        start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
+        return [response.content]
 
     def _unmounted(self, path: str) -> str:
         """Returns the path without the site's prefix, which only some proxies have stripped."""
@@ -58,15 +67,6 @@ class _BareHandler(WSGIHandler):
         self._template_response_middleware: list[object] = []
         self._exception_middleware: list[object] = []
         self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
-
-
-def _in_greenlet(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Calls a view without middleware or signals, as the event loop has no SQL connections."""
-    request = WSGIRequest(environ)
-    found = get_resolver().resolve(request.path_info)
-    response = found.func(request, **found.kwargs)
-    start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
-    return [response.content]
 
 
 def _encoded_path(environ: WSGIEnvironment) -> str:

@@ -25,7 +25,7 @@ class PublicKey(BaseAuthentication):
         key = working_key(request, given)
         if key.role != Role.PUBLIC:
             raise PermissionDenied("This needs a public key. Keep any other out of pages.")
-        origin = request.headers.get("Origin")
+        origin = request.META.get("HTTP_ORIGIN")
         # A page of newsrec's own origin sends none with a GET, and nor may a CDN.
         if origin not in key.origins and not (origin is None and is_shared(request)):
             raise PermissionDenied("The Origin header isn't one of those that this key lists.")
@@ -63,7 +63,7 @@ class WidgetRoute(Route):
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if getattr(request._request, "auth", None):  # `request.auth` would try a failed key again
             # Many CDNs ignore Vary, and would give one origin's answer to the key's others.
-            allowed = "*" if is_shared(request) else request.headers["Origin"]
+            allowed = "*" if is_shared(request) else request.META["HTTP_ORIGIN"]
             response["Access-Control-Allow-Origin"] = allowed
         return super().finalize_response(request, response, *args, **kwargs)
 
@@ -85,4 +85,4 @@ def is_shared(request: Request) -> bool:
 
 def may_record(request: Request) -> bool:
     """Returns False for a crawler or under Global Privacy Control, even if the page has consent."""
-    return request.headers.get("Sec-GPC") != "1" and not from_crawler(request)
+    return request.META.get("HTTP_SEC_GPC") != "1" and not from_crawler(request)

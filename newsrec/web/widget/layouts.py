@@ -18,7 +18,7 @@ from newsrec.web.api.modules import modules_in
 from newsrec.web.user_agents import device_of, from_crawler
 from newsrec.web.widget import host_page
 from newsrec.web.widget.access import count_requests
-from newsrec.web.widget.items import heading, items_of, with_tickets
+from newsrec.web.widget.items import heading, items_of, texts_in
 from newsrec.web.widget.serializers import MOST_PICKS
 from newsrec_core.article import Article
 from newsrec_core.query import Query
@@ -62,16 +62,17 @@ def fill(request: Request, page: Mapping[str, Any], asker: Asker) -> FilledPage:
     query = partial(Query, device=asker.device, surface=SURFACE, asked_in=languages)
     layout = serve(LayoutRequest(asker.reader_id, modules, query), site_cache)
 
-    filled, position = [], 1
-    for module, slate in zip(layout.modules, layout.slates, strict=True):
-        items = items_of(slate, layout.cards, locale, site_cache)
-        if layout.is_logged:
-            items = with_tickets(items, asker.reader_id, layout.request_id, position)
-        position += len(items)
-        title = heading(module.list_name, locale)
-        filled.append(
-            {"name": module.name, "list": module.list_name, "heading": title, "items": items}
-        )
+    language = texts_in(locale)
+    by_module = items_of(layout, asker.reader_id, language, site_cache)
+    filled = [
+        {
+            "name": m.name,
+            "list": m.list_name,
+            "heading": heading(m.list_name, language),
+            "items": its,
+        }
+        for m, its in zip(layout.modules, by_module, strict=True)
+    ]
     request_id = layout.request_id if layout.is_logged else None
     ranking_failed = [m.list_name for m in layout.modules] != [m.list_name for m in modules]
     return FilledPage(request_id, filled, layout.degraded or ranking_failed)

@@ -10,7 +10,7 @@ from rest_framework.serializers import Serializer
 from newsrec.base.config import config
 from newsrec.web.api import options
 from newsrec.web.api.base import json, operation
-from newsrec.web.api.bodies import fields_of
+from newsrec.web.api.bodies import fields_of, shared
 from newsrec.web.widget import serializers, visitors
 from newsrec.web.widget.access import WidgetRoute, may_record
 from newsrec.web.widget.layouts import Asker, FilledPage, fill
@@ -70,9 +70,7 @@ class WidgetPicksView(_ListRoute):
 
 def _query_of(request: Request, serializer_class: type[Serializer[Any]]) -> Any:
     given = {name: value for name, value in request.query_params.dict().items() if value}
-    serializer = serializer_class(data=given)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+    return shared(serializer_class).run_validation(given)
 
 
 def _asker(request: Request, page: Mapping[str, Any]) -> Asker:

@@ -6,13 +6,16 @@ whom that reader has since signed in as.
 """
 
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from django.core.signing import BadSignature, Signer
+import orjson
+from django.core.signing import BadSignature, b64_decode, b64_encode
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from newsrec.base.browser_ids import WIDGET
+from newsrec.base.signing import Signer
 from newsrec.storage.log import erasures
 
 
@@ -35,20 +38,23 @@ def reader_of(reader_pass: str) -> str:
         raise PermissionDenied("This server didn't issue that pass. Ask for a new one.") from None
 
 
-def ticket_for(reader_id: str, placement: PickPlacement) -> str:
-    """Returns a ticket. A pass's says whose it is, since it may be handed in after a sign-in."""
-    ticket = _signer(f"ticket {reader_id}").sign_object(placement)
-    return f"{reader_id}|{ticket}" if reader_id.startswith(WIDGET) else ticket
+def tickets_for(reader_id: str, placements: Iterable[PickPlacement]) -> list[str]:
+    """Returns their tickets. A pass's say whose they are, as they may come after a sign-in."""
+    sign, holder = _signer(f"ticket {reader_id}").sign, ""
+    if reader_id.startswith(WIDGET):
+        holder = f"{reader_id}|"
+    return [holder + sign(b64_encode(orjson.dumps(tuple(each))).decode()) for each in placements]
 
 
 def placement_of(reader_id: str, ticket: str) -> PickPlacement:
     holder, _, signed = ticket.rpartition("|")
     with suppress(BadSignature):
-        placement = PickPlacement(*_signer(f"ticket {holder or reader_id}").unsign_object(signed))
+        encoded = _signer(f"ticket {holder or reader_id}").unsign(signed)
+        placement = PickPlacement(*orjson.loads(b64_decode(encoded.encode())))
         if holder in ("", reader_id) or erasures.is_heir(reader_id, of=holder):
             return placement
     raise ValidationError({"ticket": ["wasn't issued to this reader"]})
 
 
 def _signer(purpose: str) -> Signer:
-    return Signer(salt=f"newsrec widget {purpose}")
+    return Signer(f"newsrec widget {purpose}")

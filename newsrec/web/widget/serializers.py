@@ -6,6 +6,7 @@ import orjson
 from drf_spectacular.utils import OpenApiParameter as Parameter
 from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers as s
+from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from newsrec.articles.fields import ARTICLES
 from newsrec.files.columns import CONVERSION_TYPES, ID_LENGTH, URL_LENGTH
@@ -21,20 +22,29 @@ _PASS = "From `/widget/pass`."
 _READER = "A pass, or a reader's token."
 
 
+class _Text(s.CharField):
+    """Text from JSON or a query, whose parsers let no surrogate through. DRF would look at each."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        surrogates = ProhibitSurrogateCharactersValidator
+        self.validators = [each for each in self.validators if not isinstance(each, surrogates)]
+
+
 class _OnAPage(s.Serializer[Any]):
-    article_id = s.CharField(
+    article_id = _Text(
         required=False, max_length=ID_LENGTH, help_text="The article that the page is."
     )
-    url = s.CharField(
+    url = _Text(
         required=False, max_length=URL_LENGTH, help_text="Without an id, the page's canonical URL."
     )
-    location = s.CharField(
+    location = _Text(
         required=False, help_text="The page's own URL, if `url` is another site's or the home page."
     )
 
 
 class _PageSerializer(_OnAPage):
-    locale = s.CharField(
+    locale = _Text(
         required=False, max_length=35, help_text="The page's language, for headings and articles."
     )
 
@@ -43,14 +53,17 @@ class _PageSerializer(_OnAPage):
 class _ModulesField(s.JSONField):
     """A layout's modules, which `modules_in` validates."""
 
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
 
 class SharedPicksSerializer(_PageSerializer):
     list = s.ChoiceField(LISTS, required=False, help_text="By default, `recommended`.")
-    surface = s.CharField(required=False, max_length=100, help_text="Logged after `widget:`.")
+    surface = _Text(required=False, max_length=100, help_text="Logged after `widget:`.")
 
 
 class SharedLayoutSerializer(_PageSerializer):
-    modules = s.CharField(help_text="A list of modules, as in the body of a POST, in JSON.")
+    modules = _Text(help_text="A list of modules, as in the body of a POST, in JSON.")
 
     def validate_modules(self, text: str) -> Any:
         try:
@@ -60,11 +73,11 @@ class SharedLayoutSerializer(_PageSerializer):
 
 
 class WidgetPicksRequestSerializer(SharedPicksSerializer):
-    reader = s.CharField(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
+    reader = _Text(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
 
 
 class WidgetLayoutRequestSerializer(_PageSerializer):
-    reader = s.CharField(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
+    reader = _Text(required=False, help_text=f"{_READER} Without one, nothing is recorded.")
     modules = _ModulesField()
 
 

@@ -10,10 +10,13 @@ import pytest
 from newsrec.accounts import keys
 from newsrec.base.config import config
 from newsrec.engine import scoring
-from newsrec.storage import redis, results
+from newsrec.storage import deadlines, redis, results
 from newsrec.web.server.bodies import BodyLimits
 from newsrec.web.server.bridge import Bridge
 from newsrec.web.server.site import SiteApplication
+from newsrec.web.widget import passes
+
+PAPER = "https://paper.example"
 
 
 @pytest.fixture
@@ -22,9 +25,10 @@ def at_once(site):
     bridge = Bridge(SiteApplication(config(), site.state), threads=1, limits=BodyLimits(1000))
     site.state.key_cache.refresh()
 
-    def ask(paths, key=None, modules=None):
-        method, body = ("POST", {"modules": modules}) if modules else ("GET", None)
+    def ask(paths, key=None, modules=None, **fields):
+        method, body = ("POST", {"modules": modules, **fields}) if modules else ("GET", None)
         headers = {"Authorization": f"Bearer {key}"} if key else site.http.headers
+        headers = {**headers, "Origin": PAPER, "User-Agent": "Firefox"}
 
         async def run():
             transport = httpx.ASGITransport(bridge)
@@ -134,6 +138,30 @@ def test_a_layout_by_token_reads_sql_and_mongodb_on_other_threads(site, at_once)
     page = answer.raise_for_status().json()
     shown = [item["id"] for module in page["modules"] for item in module["items"]]
     assert (page["degraded"], len(set(shown)), "a000" in shown) == (False, 11, False)
+
+
+def test_the_widget_and_related_lists_ask_only_redis(site, at_once, monkeypatch):
+    site.stock(8)
+    site.http.put("/articles/own", json={"title": "Own", "url": f"{PAPER}/own"}).raise_for_status()
+    site.settle()
+    key = keys.create("widget", "public", origins=[PAPER], **keys.limits("public", None, None))
+    site.state.key_cache.refresh()
+    page = {"reader": passes.new_pass(), "url": f"{PAPER}/own/?utm_source=mail"}
+    modules, path = [{"name": "below", "list": "related"}], f"/widget/layout?key={key}"
+    at_once([path], modules=modules, **page)  # the visitor's first page reads the log
+    monkeypatch.setattr(deadlines._Store, "read", None)
+
+    [widget], [related] = (
+        at_once([path], modules=modules, **page),
+        at_once(["/articles/own/related"]),
+    )
+
+    [module] = widget.raise_for_status().json()["modules"]
+    assert (module["list"], [item["id"] for item in module["items"]]) == (
+        "related",
+        ids_of(related),
+    )
+    assert len(module["items"]) == 8
 
 
 def test_without_redis_each_page_in_a_greenlet_is_degraded(site, at_once, redis_down):

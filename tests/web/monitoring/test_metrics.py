@@ -9,7 +9,7 @@ from prometheus_client import values
 from newsrec.base.metrics import ProcessMetrics, metrics
 from newsrec.scheduling.job import Job
 from newsrec.storage import deadlines
-from newsrec.web.monitoring.routes import Routes
+from newsrec.web.server.routes import Routes
 from newsrec_core.time import HOUR
 from tests.web.monitoring.scraping import samples
 
