@@ -34,13 +34,17 @@ _MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 class Request(NamedTuple):
     path: str
     headers: Mapping[str, str] = {}
-    body: object = None  # makes it a POST, of JSON
+    body: object = None  # makes it a POST: of a form if it is bytes, or else of JSON
 
     def as_sent_to(self, url: str) -> str:
-        method, body = ("GET", "") if self.body is None else ("POST", json.dumps(self.body))
-        headers = {"Host": urlsplit(url).netloc, **self.headers}
-        if body:
-            headers |= {"Content-Type": "application/json", "Content-Length": str(len(body))}
+        method, body, headers = "GET", "", {"Host": urlsplit(url).netloc, **self.headers}
+        if self.body is not None:
+            if isinstance(self.body, bytes):
+                body, kind = self.body.decode(), "application/x-www-form-urlencoded"
+            else:
+                body, kind = json.dumps(self.body), "application/json"
+            method = "POST"
+            headers |= {"Content-Type": kind, "Content-Length": str(len(body))}
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         return f"{method} {self.path} HTTP/1.1\r\n{lines}\r\n{body}"
 

@@ -112,7 +112,9 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"direction": "newsrec.web.app.templatetags.direction"},
+            "libraries": {
+                name: f"newsrec.web.app.templatetags.{name}" for name in ("direction", "teasers")
+            },
         },
     }
 ]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ from newsrec_core.time import NEVER
 
 SUBJECTS = 6  # of an article's tags, of its keywords and of its bylines, that ranking looks at
 MASKS, MASK_BYTES = 256, 16 << 20  # the most that are remembered, since anyone can make up filters
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -186,16 +188,17 @@ class Catalogue:
 
         return self.remembered(("written in", languages), mask)
 
-    def remembered(self, key: Hashable, make: Callable[[], Mask]) -> Mask:
-        """Returns the mask with this key, which is made only if it hasn't been of late."""
-        if (mask := self._masks.get(key)) is None:
+    def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """Returns the mask or smaller value with this key, made only if it hasn't been of late."""
+        mask: Made | None = self._masks.get(key)
+        if mask is None:
             if len(self._masks) * len(self.published) > MASK_BYTES or len(self._masks) > MASKS:
                 self._masks.clear()
             mask = self._masks[key] = make()
         return mask
 
     @cached_property
-    def _masks(self) -> dict[Hashable, Mask]:
+    def _masks(self) -> dict[Hashable, Any]:
         return {}
 
     def _having(self, facet: Facet, values: frozenset[str]) -> Mask:

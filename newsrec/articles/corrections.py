@@ -10,6 +10,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple, get_args
 
 from newsrec.models import ShownNotice
+from newsrec.storage import reader_cache
 from newsrec.storage.mongo import Document
 from newsrec_core.article import Article
 
@@ -126,9 +127,11 @@ def of_both(document: Document, twin: Document) -> list[Document]:
 
 def claim_notice(reader_id: str, article: int, corrected_at: int) -> bool:
     """Notes that a notice is shown, and returns True to just one of any overlapping pages."""
-    return ShownNotice.objects.get_or_create(
+    _, is_first = ShownNotice.objects.get_or_create(
         reader_id=reader_id, article=article, corrected_at=corrected_at
-    )[1]
+    )
+    reader_cache.forget([reader_id])
+    return is_first
 
 
 def expiry(before: Document, fields: Document, now: int) -> Document:

@@ -12,7 +12,7 @@ from newsrec.articles.twins import OUTSIDE_FEED, Origin
 from newsrec.base import clock
 from newsrec.base.parts import in_parts
 from newsrec.models import Endorsement, ShownNotice, StoryFollow
-from newsrec.storage import articles, reader_states, sql
+from newsrec.storage import articles, reader_cache, reader_states, sql
 from newsrec.storage.lease import Lease
 from newsrec.storage.log import twins as log_twins
 from newsrec.storage.mongo import Document
@@ -121,7 +121,11 @@ def _join_histories(documents: Sequence[Document]) -> None:
     moves = {twin: each["number"] for each in documents for twin in each["twins"]}
     for model in (Endorsement, ShownNotice, StoryFollow):
         for twins_part in in_parts(moves):
-            sql.move(model._default_manager.filter(article__in=twins_part), "article", moves)
+            rows = model._default_manager.filter(article__in=twins_part)
+            theirs = list(rows.values_list("reader_id", flat=True))
+            sql.move(rows, "article", moves)
+            reader_cache.forget(theirs)
+    reader_cache.forget(reader_ids)
     with suppress(RedisError):
         for part in in_parts(reader_ids):
             reader_states.forget_acts(part)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from newsrec.base import clock
 from newsrec.models import StoryFollow
-from newsrec.storage import articles
+from newsrec.storage import articles, reader_cache
 
 MOST = 50
 
@@ -24,6 +24,7 @@ def follow(reader_id: str, article: int) -> None:
         if theirs.count() - len(followed) + len(set(followed.values())) >= MOST:
             raise TooManyFollows
         theirs.get_or_create({"since": clock.now()}, reader_id=reader_id, article=article)
+    reader_cache.forget([reader_id])
 
 
 def unfollow(reader_id: str, article: int) -> None:
@@ -31,6 +32,7 @@ def unfollow(reader_id: str, article: int) -> None:
     own, followed = _stories(reader_id, article)
     pieces = [piece for piece, story in followed.items() if story == own]
     StoryFollow.objects.filter(reader_id=reader_id, article__in=pieces).delete()
+    reader_cache.forget([reader_id])
 
 
 def _stories(reader_id: str, article: int) -> tuple[int, dict[int, int]]:

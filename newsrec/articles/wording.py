@@ -1,7 +1,7 @@
 """Puts times, reasons, marks and languages into words for a page."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,8 +23,26 @@ class Moment(NamedTuple):
 
     @classmethod
     def of(cls, time: int, now: int) -> "Moment":
-        at = as_datetime(time // SECOND * SECOND)
-        return cls(at, _ago(now - time) if now - time < 7 * DAY else day(at))
+        return cls(as_datetime(time // SECOND * SECOND), when(time, now, get_language()))
+
+
+def when(time: int, now: int, language: str | None) -> str:
+    """Returns how long ago a time was, or its day if that is a week or more."""
+    if (age := max(now - time, 0)) >= 7 * DAY:
+        return _day_in(language, as_datetime(time).date())
+    return _ago_in(language, age - age % (MINUTE if age < HOUR else HOUR))
+
+
+@lru_cache(4096)
+def _day_in(language: str | None, at: date) -> str:
+    with translation.override(language):
+        return day(at)
+
+
+@lru_cache(4096)
+def _ago_in(language: str | None, age: int) -> str:
+    with translation.override(language):
+        return _ago(age)
 
 
 def _ago(age: int) -> str:
@@ -42,7 +60,7 @@ def _ago(age: int) -> str:
     return words % {"count": count}  # by name, so that Arabic can say "two days" in one word
 
 
-def day(at: datetime) -> str:
+def day(at: date) -> str:
     return formats.date_format(at, pgettext("a day, in Django's format", "j F Y"))
 
 

@@ -4,7 +4,7 @@ from newsrec.base.time import format_time
 from newsrec.journal import notes as journal
 from newsrec.models import HashedOptOut, OptOut, ProfileChange, ReaderChoice
 from newsrec.pages import opt_outs, readers
-from newsrec.storage import exposure_queue, profile_changes, reader_states, results
+from newsrec.storage import exposure_queue, profile_changes, reader_cache, reader_states, results
 from newsrec.storage.log import one_reader, tables
 from newsrec.storage.mongo import Document
 from newsrec.storage.reader_data import PersonalData, Phase, derived, log_table, table
@@ -71,6 +71,14 @@ PERSONAL_DATA = (
         erase=_erase_state,
         merge=_merge_state,
         phase=Phase.LATE,
+    ),
+    # Early, so that a reader's cookie ends with their erasure in the log.
+    PersonalData(
+        ("redis:*:cached:*",),
+        "It only repeats records that are downloaded.",
+        erase=reader_cache.erase,
+        merge=lambda source, _: reader_cache.erase(source),
+        phase=Phase.EARLY,
     ),
     # A stored portrait only repeats the profile, and sums up the events.
     derived(_RESULTS, _stored_list, lambda reader_id: results.forget_readers([reader_id])),

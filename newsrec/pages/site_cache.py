@@ -17,6 +17,7 @@ from newsrec.policy.registry import ExperimentRegistry
 from newsrec.policy.rule_cache import RuleCache
 from newsrec.policy.variants import Treatment, Variants
 from newsrec.storage import articles, hot_list, rankers, results
+from newsrec_core.arrays import numbers
 from newsrec_core.policy import Policy
 from newsrec_core.ranker import Ranker
 from newsrec_core.slate import Pick
@@ -31,6 +32,7 @@ class SiteCache:
         self.snapshot = Snapshot(counters=self._subscriber.counters)
         self.cards: dict[int, Card] = {}
         self.urls = UrlCache()
+        self.noticed = numbers()  # the articles that have had a correction or retraction, ascending
         self.headline_tests = RunningTests()
         self.unlogged = UnloggedServings()
         self.registry = ExperimentRegistry()
@@ -93,6 +95,8 @@ class SiteCache:
             )
         groups, model = results.groups(), self._serving_model()
         self.cards.update(cards)  # first, so that no snapshot has an article without a card
+        if noticed := [number for number, card in cards.items() if card.noticed_at]:
+            self.noticed = numbers(sorted({*noticed, *self.noticed.tolist()}))
         catalogue = self.snapshot.catalogue.with_articles(facts)
         self._swap(catalogue=catalogue, groups=groups, model=model)
         self._articles_since = started

@@ -95,6 +95,14 @@ def start(call: Callable[[], Result]) -> Future[Result]:
     return _BACKGROUND.start(call)
 
 
+def off_the_loop(call: Callable[[], Result]) -> Result:
+    """Returns what the call does, however long it takes. A greenlet's gets a thread of its own."""
+    if not greenlets.in_greenlet():
+        return call()
+    greenlets.finishes_within(running := start(call), None)
+    return running.result()
+
+
 class _Store:
     """One store's reads for pages. While one of them is overdue, the store isn't asked again."""
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 from newsrec.base import clock
 from newsrec.models import ProfileChange
-from newsrec.storage import reader_states, sql
+from newsrec.storage import reader_cache, reader_states, sql
 from newsrec.storage.reader_states import State
 
 
 def update_states(reader_ids: Sequence[str], change: Callable[[State], State]) -> None:
     """Changes these readers' states, and records that for recovery after a failover."""
     _note(reader_ids, clock.now())
+    reader_cache.forget(reader_ids)
     while reader_ids:
         reader_ids = reader_states.save([change(state) for state in reader_states.load(reader_ids)])
 

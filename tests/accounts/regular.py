@@ -49,6 +49,7 @@ def regular_reader(site, pass_time, folder):
     site.http.post(f"/readers/{id}/live", json={}).raise_for_status()
     watch()  # so that a task waits in Celery's queue
     site.http.get(f"/readers/{id}/hot", headers={"Idempotency-Key": "1"}).raise_for_status()
+    browser.open("/saved")  # which caches her records
     return browser
 
 

@@ -12,7 +12,7 @@ import orjson
 from newsrec.models import Cause, Held, Notification, SocialAccount
 from newsrec.notifications.push.candidates import NotificationCandidate, fits_budget
 from newsrec.notifications.push.recipients import Recipient
-from newsrec.storage import sql
+from newsrec.storage import reader_cache, sql
 from newsrec_core.time import DAY
 
 _COLUMNS = ("reader_id", "kind", "subject", "article", "account", "context", "worth", "time")
@@ -44,6 +44,7 @@ def admit(
                 today[candidate.reader].append(candidate.kind)
                 sent.add((candidate.reader, candidate.subject))
         _send(admitted, now, wide)
+        reader_cache.forget({recipients[each.reader].id for each in admitted})
         _hold(held, recipients)
 
 

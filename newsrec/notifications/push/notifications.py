@@ -23,7 +23,7 @@ from newsrec.models import (
 from newsrec.notifications.languages import language_fields
 from newsrec.notifications.push import messages, web_push
 from newsrec.social import accounts
-from newsrec.storage import articles, sql
+from newsrec.storage import articles, reader_cache, sql
 from newsrec.storage.mongo import Document
 
 MOST_BROWSERS = 10  # of a reader; one more replaces the oldest
@@ -47,6 +47,7 @@ def go_live(account_id: str, article_id: str | None, bound: Collection[str] = ()
 def mark_seen(reader_id: str, ids: Collection[int] | None = None) -> None:
     unseen = Notification.objects.filter(reader__id=reader_id, seen_at=None)
     (unseen if ids is None else unseen.filter(pk__in=ids)).update(seen_at=clock.now())
+    reader_cache.forget([reader_id])
 
 
 def mark_opened(reader_id: str, id: int) -> bool:

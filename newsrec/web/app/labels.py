@@ -1,6 +1,7 @@
 """The categories and publishers that the site has."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -23,9 +24,15 @@ def largest(catalogue: Catalogue, facet: Facet, now: int, most: int) -> list[Lab
 
 def sections(
     catalogue: Catalogue, now: int, most: int, languages: frozenset[str] = frozenset()
-) -> list[Label]:
+) -> tuple[Label, ...]:
     """Returns the largest categories that have more than adverts, in any of the languages given."""
+    key = "sections", len(catalogue.everything.as_of(now)), most, languages
+    return catalogue.remembered(key, partial(_sections, catalogue, now, most, languages))
 
+
+def _sections(
+    catalogue: Catalogue, now: int, most: int, languages: frozenset[str]
+) -> tuple[Label, ...]:
     def has_news(value: str) -> bool:
         newest = catalogue.by_label("category", value).as_of(now)[:_LOOKED_AT]
         if languages:
@@ -33,7 +40,7 @@ def sections(
         return not catalogue.sponsored[newest].all()
 
     chosen = islice(filter(has_news, _by_size(catalogue, "category")), most)
-    return named(catalogue, "category", now, sorted(chosen))
+    return tuple(named(catalogue, "category", now, sorted(chosen)))
 
 
 def named(catalogue: Catalogue, facet: Facet, now: int, values: Iterable[str]) -> list[Label]:

@@ -1,19 +1,20 @@
 """A list of articles that goes on over several pages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from itertools import islice
 from math import ceil
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.encoding import escape_uri_path
 from django.utils.http import urlencode
+from django.utils.safestring import SafeString
 
-from newsrec.web.app.layout import render_page
+from newsrec.web.app.layout import framed
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.teasers import Gone, Teaser, teaser
 from newsrec.web.app.visit import PAGE_SIZE, SURFACE, AppVisit
@@ -24,6 +25,7 @@ from newsrec_core.slate import Pick
 from ranking import filters
 
 LAST_PAGE = 500
+_NO_INDEX = SafeString('<meta name="robots" content="noindex">')
 
 Entry = TypeVar("Entry")
 
@@ -111,7 +113,36 @@ def wants_part(visit: AppVisit) -> bool:
     return "part" in visit.request.GET
 
 
-def render_list(visit: AppVisit, template: str, listing: Listing, **context: Any) -> HttpResponse:
+def render_list(
+    visit: AppVisit,
+    template: str,
+    listing: Listing,
+    own: Mapping[str, str],
+    *,
+    is_indexed: bool = True,
+    **shared: Hashable,
+) -> HttpResponse:
+    """Returns a list's page, by a `Renderer`. Its `own` values must have the title."""
+    section = shared.get("section")
+    own = {**own, "cards": _cards(visit, listing, bool(section)), "more": listing.more or ""}
+    shape = {
+        "can_lead": listing.is_first and len(listing.teasers) > 2,
+        "is_served": listing.is_served,
+        "restarted": listing.restarted,
+        "is_kept": listing.is_kept,
+    }
     if wants_part(visit):
-        return render(visit.request, "newsrec/parts/batch.html", {"listing": listing})
-    return render_page(visit, template, {"listing": listing, **context})
+        return HttpResponse(visit.renderer.render("parts/batch.html", shape, own))
+    main = visit.renderer.render(template, {"visitor": visit.visitor.kind, **shape, **shared}, own)
+    head = "" if is_indexed else _NO_INDEX
+    return HttpResponse(framed(visit, own["title"], main, head=head, section=section))
+
+
+def _cards(visit: AppVisit, listing: Listing, in_section: bool) -> SafeString:
+    cards = [
+        render_to_string("newsrec/parts/gone.html", {"teaser": each}, visit.request)
+        if isinstance(each, Gone)
+        else each.card(visit.renderer, 2, not place, in_section)
+        for place, each in enumerate(listing.teasers)
+    ]
+    return SafeString("".join(cards))

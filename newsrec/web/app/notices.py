@@ -1,14 +1,14 @@
 """Tells a reader, once, that something they read has since been corrected or retracted."""
 
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 from newsrec.articles.corrections import Notice, claim_notice, has_page, last_news, news_for
 from newsrec.articles.wording import language_of
-from newsrec.models import ShownNotice
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.app.visit import AppVisit
+from newsrec_core.arrays import among
 
 AT_ONCE = 5  # any others wait for the next page
 
@@ -23,16 +23,24 @@ class Alert(NamedTuple):
 
 def claim_alerts(visit: AppVisit) -> list[Alert]:
     """Returns the corrections that the reader is due to see, and records them as shown."""
-    cards, first_reads = visit.site_cache.cards, visit.history.first_reads
-    corrected = [n for n, at in first_reads.items() if n in cards and cards[n].noticed_at >= at]
-    if not corrected:
+    noticed, cards = visit.site_cache.noticed, visit.site_cache.cards
+    if not len(noticed):
         return []
-    shown = ShownNotice.objects.filter(reader_id=visit.reader.id).order_by("corrected_at")
-    told = dict(shown.values_list("article", "corrected_at"))
-    published = (number for number in corrected if cards[number].appeared_at <= visit.now)
-    due = (number for number in published if cards[number].noticed_at > told.get(number, 0))
-    alerts = []
-    for document in list(articles.by_number(islice(due, AT_ONCE))):
+    reads, told = visit.history.reads, dict(visit.records.told)
+    theirs = reads.compress(among(reads["article"].copy(), noticed))
+    first_reads = dict(theirs[["article", "time"]][::-1].tolist())
+    due = [
+        number
+        for number, at in first_reads.items()
+        if cards[number].noticed_at >= max(at, told.get(number, 0) + 1)
+        and cards[number].appeared_at <= visit.now
+    ]
+    return visit.with_sql(partial(_claimed, visit, due[:AT_ONCE], first_reads)) if due else []
+
+
+def _claimed(visit: AppVisit, due: list[int], first_reads: dict[int, int]) -> list[Alert]:
+    alerts, told = [], dict(visit.records.told)
+    for document in list(articles.by_number(due)):
         number = document["number"]
         unseen = news_for(document, first_reads[number], told.get(number, 0))
         # Claimed even if none is for this reader, so that their next page needn't look again.

@@ -7,7 +7,6 @@ from newsrec.pages import events
 from newsrec.storage.log.one_reader import article_ids
 from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import AppVisit
-from newsrec_core.event import EventType
 from newsrec_core.reader import VISIT_GAP
 
 LONGEST_DWELL_SECONDS = 3600  # the widget's reading.js has it too
@@ -23,7 +22,7 @@ def opened(visit: AppVisit, ticket: Ticket, *, at_wall: bool) -> None:
     A reload, as the page's buttons cause without JavaScript, isn't another. It is if the article
     has been updated meanwhile, or that update would stay unread.
     """
-    article, time = next(iter(visit.history.in_effect(EventType.READ).items()), (0, 0))
+    article, time = visit.history.last_read
     known = visit.catalogue.articles.get(article)
     is_updated = known is not None and time < known.updated_at <= ticket.time
     if article != ticket.article or ticket.time > time + VISIT_GAP or is_updated:

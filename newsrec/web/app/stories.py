@@ -1,15 +1,13 @@
 """A story's pieces, and which of them are new to a reader."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from newsrec.engine import FILTERS
 from newsrec.engine.related import beside
-from newsrec.models import StoryFollow
 from newsrec.web.app.visit import AppVisit
-from newsrec_core.arrays import Numbers, numbers
+from newsrec_core.arrays import Mask, Numbers, numbers
 from newsrec_core.article import Article
 from newsrec_core.context import Context
 from newsrec_core.time import NEVER
@@ -32,8 +30,12 @@ class StoryPieces:
     ) -> "StoryPieces":
         context = context.for_list(beside(article, context.query), context.rules)
         pieces = _other_pieces(context, article)
-        first_reads = visit.history.first_reads if visit.visitor.profiling else {}
-        since = min([since, *(first_reads[n] for n in in_story(visit, article, first_reads))])
+        if not len(pieces):
+            return cls(article, [], [], since)
+        if visit.visitor.profiling:
+            reads = visit.history.reads
+            times = reads["time"].compress(_in_story(visit, article, reads["article"]))
+            since = int(times.min(initial=since))
         available = _kept(context, pieces, filters.BARRED)
         unread, cards = _kept(context, pieces, FILTERS), visit.site_cache.cards
         return cls(article, available, [n for n in unread if cards[n].appeared_at > since], since)
@@ -56,27 +58,27 @@ def hidden_by_settings(context: Context, articles: Numbers) -> Numbers:
 
 def followed(visit: AppVisit) -> list[StoryPieces]:
     """Returns the stories that the reader follows, the most recently followed first."""
-    follows = StoryFollow.objects.filter(reader_id=visit.reader.id).order_by("-since")
+    if not (follows := visit.records.follows):
+        return []
     articles, context = visit.catalogue.articles, visit.context()
     stories = {
-        article.story or article.number: StoryPieces.of(visit, context, article, follow.since)
-        for follow in follows
-        if (article := articles.get(follow.article))
+        article.story or article.number: StoryPieces.of(visit, context, article, since)
+        for number, since in follows
+        if (article := articles.get(number))
     }
     return list(stories.values())
 
 
 def is_followed(visit: AppVisit, article: Article) -> bool:
     """Returns whether the reader follows this article's story, by any of its pieces."""
-    follows = StoryFollow.objects.filter(reader_id=visit.reader.id)
-    return bool(in_story(visit, article, follows.values_list("article", flat=True)))
+    pieces = numbers(number for number, _ in visit.records.follows)
+    return bool(_in_story(visit, article, pieces).any())
 
 
-def in_story(visit: AppVisit, article: Article, others: Iterable[int]) -> list[int]:
-    candidates, catalogue = numbers(others), visit.catalogue
-    same = (catalogue.story[catalogue.known(candidates)] == article.story) & bool(article.story)
-    found: list[int] = candidates[same | (candidates == article.number)].tolist()
-    return found
+def _in_story(visit: AppVisit, article: Article, others: Numbers) -> Mask:
+    catalogue = visit.catalogue
+    same = (catalogue.story[catalogue.known(others)] == article.story) & bool(article.story)
+    return np.asarray(same | (others == article.number))
 
 
 def _other_pieces(context: Context, article: Article) -> Numbers:

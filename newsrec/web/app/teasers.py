@@ -1,38 +1,41 @@
-"""An article as the app's lists show it."""
+"""An article as the app's lists show it to one reader."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.urls import reverse
+from django.utils.safestring import SafeString
 
-from newsrec.articles.cards import EXCERPT_LENGTH, Card
-from newsrec.articles.wording import Mark, Moment, in_words, language_of, marks_of
-from newsrec.base import picture_addresses
+from newsrec.articles.cards import Card
+from newsrec.articles.wording import language_of, translated, when
 from newsrec.text.plain_text import shortened
-from newsrec.web.app.prose import without_headline
+from newsrec.web.app.previews import TITLE_LENGTH, Preview, preview
+from newsrec.web.app.rendering import Renderer
 from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import AppVisit
 from newsrec_core.article import Article
 from newsrec_core.slate import Reason
 
-TITLE_LENGTH = 200
 
-
-@dataclass(frozen=True)
-class Teaser:
-    article: Article
-    card: Card
-    title: str
-    summary: str
-    picture: str | None
-    picture_alt: str
-    language: str
-    marks: list[Mark]
-    published: Moment
+class Teaser(NamedTuple):
+    preview: Preview
+    published: str  # in words
     reason: str
     url: str
     ticket: str  # empty if nothing is to be reported
     new_pieces: int = 0  # of its story, since the reader came to it
+
+    def card(self, renderer: Renderer, level: int, is_first: bool, in_section: bool) -> SafeString:
+        """Returns its HTML, with the headline at that `level`."""
+        shared = {
+            "preview": self.preview,
+            "level": level,
+            "is_first": is_first,
+            "in_section": in_section,
+            "new_pieces": self.new_pieces,
+        }
+        own = {"when": self.published, "reason": self.reason, "url": self.url}
+        return renderer.render("parts/card.html", shared, own | {"ticket": self.ticket})
 
 
 @dataclass(frozen=True)
@@ -62,26 +65,17 @@ def teaser(
     position: int = 0,
     cards: Mapping[int, Card] | None = None,  # of the page, if the engine served one
 ) -> Teaser:
-    reader_id, is_known = visit.visitor.profiled_id, not visit.visitor.is_new
+    reader_id, renderer = visit.visitor.profiled_id, visit.renderer
     if cards is None:
+        is_known = not visit.visitor.is_new
         cards = visit.site_cache.cards_for(reader_id or "", [number], remember=is_known)
-    article, card = visit.catalogue.articles[number], cards[number]
-    fields = card.fields()
+    article = visit.catalogue.articles[number]
+    shown = preview(article, cards[number], visit.now, renderer)
     ticket = Ticket(number, visit.now, request_id, position).text(reader_id) if reader_id else ""
-    summary = fields["summary"] or without_headline(card.excerpt, fields["title"])
-    if article.kind == "sponsored" and isinstance(reason, Reason):
-        reason = ""  # its mark says why it is here, and no other reason may pass it off as news
-    return Teaser(
-        article=article,
-        card=card,
-        title=shortened(fields["title"], TITLE_LENGTH),
-        summary=shortened(summary, EXCERPT_LENGTH),
-        picture=picture_addresses.for_own_pages(fields["image_url"]),
-        picture_alt=fields["image_alt"] or "",
-        language=language_of(article, fields["title"]),
-        marks=marks_of(article, visit.now),
-        published=Moment.of(article.published_at, visit.now),
-        reason=reason if isinstance(reason, str) else in_words(reason, article),
-        url=reverse("article", args=[number], query={"via": ticket} if request_id else None),
-        ticket=ticket,
-    )
+    if isinstance(reason, Reason):
+        # An advert's mark says why it is here, and no other reason may pass it off as news.
+        words = translated(reason, renderer.language).about(article)
+        reason = "" if article.is_sponsored else words
+    published = when(article.published_at, visit.now, renderer.language)
+    url = f"{shown.url}?via={ticket}" if request_id else shown.url
+    return Teaser(shown, published, reason, url, ticket)

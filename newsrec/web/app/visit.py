@@ -1,15 +1,17 @@
 """One request to the app, with what its view needs to know."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from http import HTTPStatus
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.utils.translation import gettext
 from redis import RedisError
 
@@ -26,8 +28,10 @@ from newsrec.text.language.tags import base_languages
 from newsrec.web.accept_language import asked_in
 from newsrec.web.app.deferred import Deferred
 from newsrec.web.app.history import History
+from newsrec.web.app.records import ReaderRecords
 from newsrec.web.app.refresh import Refresh
 from newsrec.web.app.refusals import Refusal
+from newsrec.web.app.rendering import Renderer
 from newsrec.web.app.visitor import Visitor
 from newsrec.web.user_agents import device_of
 from newsrec_core.catalogue import Catalogue
@@ -40,6 +44,8 @@ NOBODY = Reader("")
 SURFACE = "app"
 PAGE_SIZE = 12
 
+Result = TypeVar("Result")
+
 logger = logging.getLogger(__name__)
 
 
@@ -50,6 +56,7 @@ class AppVisit:
     site_cache: SiteCache
     now: int = field(default_factory=lambda: clock.now())
     deferred: Deferred = field(default_factory=Deferred)  # filled only for a new visitor
+    renderer: Renderer = field(default_factory=Renderer.active)
     only_removes: bool = False
 
     @property
@@ -83,11 +90,22 @@ class AppVisit:
             state = State(Reader(reader_id))
         if not state.whole:  # unlike a feed, a history or a download must not do with less
             [state] = deadlines.sql(readers.made_whole, [state])
-        return readers.with_sources(state.reader, self.site_cache.policy)
+        return state.reader
 
     @cached_property
     def history(self) -> History:
-        return History.of(self.reader)
+        return History(self.reader)
+
+    @cached_property
+    def records(self) -> ReaderRecords:
+        if not (reader_id := self.visitor.reader_id) or self.visitor.is_new:
+            return ReaderRecords()
+        return self.visitor.records or ReaderRecords.of(reader_id)
+
+    @cached_property
+    def csrf_token(self) -> str:
+        """The token for the page's forms. Asking for it gives the browser a cookie."""
+        return get_token(self.request)
 
     @property
     def site_languages(self) -> list[str]:
@@ -128,6 +146,12 @@ class AppVisit:
         with suppress(StoreDown):
             return not self.visitor.is_unchecked and deadlines.sql(_is_connected)
         return False
+
+    def with_sql(self, work: Callable[[], Result]) -> Result:
+        """Does work that may write or ask any store, off the event loop, if SQL answers."""
+        if not self.has_sql:
+            raise StoreDown("The SQL database", "it doesn't answer")
+        return deadlines.off_the_loop(work)
 
 
 def _is_connected() -> bool:

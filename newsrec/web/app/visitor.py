@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
@@ -12,13 +13,21 @@ from newsrec.base import browser_ids, clock
 from newsrec.base.errors import StoreDown
 from newsrec.models import Account
 from newsrec.storage import deadlines
-from newsrec.storage.log import erasures
+from newsrec.web.app.records import ReaderRecords
 from newsrec.web.cookies import cookie_name, set_cookie
 from newsrec.web.user_agents import from_crawler
 from newsrec_core.time import DAY
 
 _SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
 _RENEWED_AFTER = 7 * DAY
+
+
+class VisitorKind(NamedTuple):
+    """As much of a visitor as a template that is rendered once may know."""
+
+    is_person: bool
+    profiling: bool
+    is_unchecked: bool
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Visitor:
     replaces_reader: bool = False  # the browser may hold the pages of a reader who has left it
     needs_cookie: bool = False
     is_unchecked: bool = False  # they claim an account, and SQL is out of reach
+    records: ReaderRecords | None = None  # if they were read to check the cookie
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visitor":
@@ -64,6 +74,10 @@ class Visitor:
     @property
     def profiled_id(self) -> str | None:
         return self.reader_id if self.profiling else None
+
+    @property
+    def kind(self) -> VisitorKind:
+        return VisitorKind(self.is_person, self.profiling, self.is_unchecked)
 
     @property
     def owner(self) -> str:
@@ -103,10 +117,11 @@ def _from_cookie(request: HttpRequest) -> Visitor:
         account = deadlines.sql(_account, reader_id, session, auth_hash) if auth_hash else None
     except StoreDown:
         return Visitor(browser_profiling=False, is_unchecked=True)
-    if reader_id and not account and (auth_hash or _is_gone(reader_id)):
+    records = _records(reader_id) if reader_id and not auth_hash else None
+    if reader_id and not account and (auth_hash or (records and records.is_gone)):
         return Visitor(browser_profiling=profiling, replaces_reader=True, needs_cookie=True)
     is_old = clock.now() > set_at + _RENEWED_AFTER
-    return Visitor(reader_id, account, session, profiling, needs_cookie=is_old)
+    return Visitor(reader_id, account, session, profiling, needs_cookie=is_old, records=records)
 
 
 def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
@@ -116,8 +131,8 @@ def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
     return account if is_current else None
 
 
-def _is_gone(reader_id: str) -> bool:
-    """Returns whether the reader was erased or merged, so that a cookie can't bring the id back."""
-    with suppress(StoreDown):  # pages are served while the log is out of reach
-        return bool(deadlines.sql(erasures.gone_since, [reader_id], 0))
-    return False
+def _records(reader_id: str) -> ReaderRecords | None:
+    """Returns the records that say if a reader is gone, so that a cookie can't bring an id back."""
+    with suppress(StoreDown):  # pages are served while SQL is out of reach
+        return ReaderRecords.of(reader_id)
+    return None

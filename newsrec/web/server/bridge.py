@@ -45,7 +45,7 @@ class Bridge:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         raw_path = scope["raw_path"].decode("latin-1")
-        kind, reader = self._classifier.classify(scope["method"], raw_path)
+        kind, reader = self._classifier.classify(scope["method"], raw_path, scope["headers"])
         is_page = kind is RequestKind.PAGE
         if is_page and scope["method"] == "GET":
             start, body = await self._in_turn(reader, _environ(scope, raw_path, b""))

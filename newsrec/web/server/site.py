@@ -10,6 +10,7 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from newsrec.base import greenlets
 from newsrec.base.config import Config
 from newsrec.pages.web_state import WebState
+from newsrec.web.server.app_pages import AppPagesHandler
 from newsrec.web.server.proxies import Proxies
 from newsrec.web.server.routes import Routes
 from newsrec.web.state import ENVIRON_KEY
@@ -30,6 +31,7 @@ class SiteApplication:
         self._mount = config.mount
         self._proxies = Proxies(config.trusted_proxies)
         self._pages = WSGIHandler()
+        self._app_pages = AppPagesHandler()
         self._bare = _BareHandler()
         self._routes = Routes()
 
@@ -44,7 +46,9 @@ class SiteApplication:
                 environ, start_response
             )
         environ["PATH_INFO"] = self._unmounted(environ["PATH_INFO"])
-        return self._pages(environ, start_response)
+        return (self._app_pages if greenlets.in_greenlet() else self._pages)(
+            environ, start_response
+        )
 
     def _in_greenlet(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         """Calls a view without middleware or signals, as the event loop has no SQL connections."""

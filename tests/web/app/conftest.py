@@ -17,3 +17,10 @@ def new_tab(site, browser, configure, settings):
         yield lambda **device: Tab(browser, config().address, **DESKTOP | device)
         for context in browser.contexts:
             context.close()
+
+
+@pytest.fixture
+def regular(site, pass_time, configure):
+    from tests.web.app.regulars import regular_reader  # only once Django is set up
+
+    return regular_reader(site, pass_time, configure)

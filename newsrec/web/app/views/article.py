@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -62,7 +63,9 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
             if may_react:
                 context["friends"] = _friends(visit, number)
                 _note_read(visit, ticket, at_wall)
-    return render_page(visit, "article.html", context)
+    head = render_to_string("newsrec/parts/article_head.html", context)
+    is_partial = bool(visit.refresh) and not visit.has_sql
+    return render_page(visit, "article.html", context, head=head, is_partial=is_partial)
 
 
 def _document(visit: AppVisit, number: int) -> Document:

@@ -22,6 +22,7 @@ from newsrec.web.app.listing import (
     wants_part,
 )
 from newsrec.web.app.teasers import teaser
+from newsrec.web.app.templatetags.teasers import as_cards
 from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, AppVisit, skip_on_outage
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
@@ -37,20 +38,22 @@ def front(visit: AppVisit) -> HttpResponse:
     listed = visit.refresh.shown if visit.refresh else []
     updates = [teaser(visit, n, _("New in a story you follow")) for n in new if n not in listed]
     title = _("For you") if visit.visitor.profiling else _("Top stories")
-    return _render(visit, listing, title=title, updates=updates)
+    return _render(visit, listing, title, as_cards(updates) if updates else "")
 
 
 @page("GET", public=True, cached_for_back=True)
 def hot(visit: AppVisit) -> HttpResponse:
     listing = _listing(visit, "hot", but=_story_updates(visit))
-    return _render(visit, listing, title=_("Hot"))
+    return _render(visit, listing, _("Hot"))
 
 
-def _render(visit: AppVisit, listing: Listing, **context: object) -> HttpResponse:
+def _render(visit: AppVisit, listing: Listing, title: str, updates: str = "") -> HttpResponse:
+    hides_some = False
     if not listing.teasers and visit.visitor.profiling:
         newest = visit.catalogue.newest(visit.now)
-        context["hides_some"] = bool(len(stories.hidden_by_settings(visit.context(), newest)))
-    return render_list(visit, "feed.html", listing, **context)
+        hides_some = bool(len(stories.hidden_by_settings(visit.context(), newest)))
+    own = {"title": title, "updates": updates}
+    return render_list(visit, "feed.html", listing, own, hides_some=hides_some)
 
 
 def _listing(visit: AppVisit, name: Literal["recommended", "hot"], but: list[int]) -> Listing:
@@ -95,7 +98,7 @@ def _public(visit: AppVisit) -> Listing:
 def _story_updates(visit: AppVisit) -> list[int]:
     """Returns the new pieces of followed stories that stand above For you, and so in no feed."""
     followed = []
-    if visit.visitor.profiling and not visit.visitor.is_new and visit.has_sql:
+    if visit.visitor.profiling and not visit.visitor.is_new:
         with skip_on_outage():
             followed = stories.followed(visit)
     new = chain.from_iterable(story.new for story in followed)

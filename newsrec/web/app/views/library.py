@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec.articles.corrections import has_page
-from newsrec.articles.wording import Moment
+from newsrec.articles.wording import when
 from newsrec.engine import FILTERS
+from newsrec.pages import readers
 from newsrec.social import accounts, lists
 from newsrec.social.wording import names
 from newsrec.web.app import stories
@@ -32,14 +33,14 @@ FROM_ACCOUNTS = 8
 def saved(visit: AppVisit) -> HttpResponse:
     listing = _listing(visit, EventType.COLLECT, _("Saved %s"))
     empty = _("Nothing here yet. Press Save on an article to keep it for later.")
-    return render_list(visit, "library.html", listing, title=_("Saved"), empty=empty)
+    return render_list(visit, "library.html", listing, {"title": _("Saved"), "empty": empty})
 
 
 @page("GET")
 def history(visit: AppVisit) -> HttpResponse:
     listing = _listing(visit, EventType.READ, _("Read %s"))
     empty = _("Nothing here yet. The articles that you open are listed here.")
-    return render_list(visit, "library.html", listing, title=_("History"), empty=empty)
+    return render_list(visit, "library.html", listing, {"title": _("History"), "empty": empty})
 
 
 @page("GET")
@@ -58,7 +59,8 @@ def following(visit: AppVisit) -> HttpResponse:
 def _from_accounts(visit: AppVisit) -> dict[str, object]:
     """Returns the unread articles that followed readers liked, and those by followed bylines."""
     context = visit.context("section")
-    circle = context.query.reader.circle
+    reader = readers.with_sources(context.query.reader, visit.site_cache.policy)
+    context, circle = context._replace(query=replace(context.query, reader=reader)), reader.circle
 
     def unread(articles: Numbers) -> list[int]:
         allowed = (*FILTERS, filters.foreign)
@@ -84,14 +86,15 @@ def _listing(visit: AppVisit, kind: EventType, reason: str) -> Listing:
     times, context = visit.history.in_effect(kind), visit.context()
 
     def shown(number: int) -> Teaser | Gone:
-        when, article = Moment.of(times[number], visit.now).words, visit.catalogue.articles[number]
+        article = visit.catalogue.articles[number]
+        done = reason % when(times[number], visit.now, visit.renderer.language)
         if not _listed(visit, number):
             ticket = Ticket(number, visit.now).text(visit.reader.id)
-            gone = Gone.of(visit, article, reason % when)
+            gone = Gone.of(visit, article, done)
             return replace(gone, ticket=ticket) if kind == EventType.COLLECT else gone
         story = stories.StoryPieces.of(visit, context, article)
         # It has no ticket, since the site didn't suggest it.
-        return replace(teaser(visit, number, reason % when), ticket="", new_pieces=len(story.new))
+        return teaser(visit, number, done)._replace(ticket="", new_pieces=len(story.new))
 
     return paged(visit, (number for number in times if number in visit.catalogue.articles), shown)
 

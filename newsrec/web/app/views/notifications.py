@@ -13,7 +13,7 @@ from newsrec.base.errors import UserError
 from newsrec.models import ReaderProfile
 from newsrec.notifications.push import inbox, notifications, web_push
 from newsrec.social import accounts, follows
-from newsrec.storage import articles
+from newsrec.storage import articles, reader_cache
 from newsrec.web.app.decorators import page
 from newsrec.web.app.forms import NotificationsForm, SubscriptionForm
 from newsrec.web.app.layout import render_page
@@ -36,6 +36,8 @@ def listed(visit: AppVisit) -> HttpResponse:
     items = inbox.of(reader_id)[:LISTED]
     if visit.visitor.profiling and any(each.notification.seen_at is None for each in items):
         notifications.mark_seen(reader_id)
+    elif visit.visitor.reader_id:
+        reader_cache.forget([reader_id])  # the bell may still count one that is now hidden
     context = {
         "title": _("Notifications"),
         "items": [_shown(item, visit.now) for item in items],

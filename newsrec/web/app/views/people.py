@@ -83,9 +83,21 @@ def person(visit: AppVisit, handle: str) -> HttpResponse:
     if "block" in lists.relations(saved, me) and "block" not in relations:
         raise Refusal(HTTPStatus.NOT_FOUND)
     shown, followers = Person.of(account), lists.follower_count(account, is_own=account == me)
-    context = {"person": shown, "followers": followers, "is_me": account == me}
-    listing, context["hides_some"] = _articles(visit, account)
-    return render_list(visit, "person.html", listing, title=shown.name, has=relations, **context)
+    listing, hides_some = _articles(visit, account)
+    may_relate = visit.visitor.reader_id and account != me
+    own = {"title": shown.name, "here": visit.request.get_full_path()}
+    return render_list(
+        visit,
+        "person.html",
+        listing,
+        own | {"csrf_token": visit.csrf_token if may_relate else ""},
+        is_indexed=False,
+        person=shown,
+        followers=followers,
+        is_me=account == me,
+        has=frozenset(relations),
+        hides_some=hides_some,
+    )
 
 
 @idempotent

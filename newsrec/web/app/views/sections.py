@@ -38,4 +38,5 @@ def section(visit: AppVisit, value: str) -> HttpResponse:
     control = ChoiceControl.of(visit, "category", label) if context.query.reader.id else None
     hides_some = not listing.teasers and any_turned_off(context, latest)
     more = {"section": label, "control": control, "hides_some": hides_some}
-    return render_list(visit, "section.html", listing, title=label.name, **more)
+    own = {"title": label.name, "csrf_token": visit.csrf_token if control else ""}
+    return render_list(visit, "section.html", listing, own, is_indexed=True, **more)
