@@ -71,17 +71,23 @@ def page(readers: Sequence[str]) -> Request:
 
 
 def reads(site: Loaded, readers: Sequence[str], size: int, newcomers: float = NEWCOMERS) -> Request:
+    batch = made_up_reads(readers, site.articles, size, newcomers)
+    return Request("POST", "/events", orjson.dumps(batch))
+
+
+def made_up_reads(
+    readers: Sequence[str], articles: Sequence[str], size: int, newcomers: float = NEWCOMERS
+) -> list[dict[str, str | int]]:
     """Makes reads with random ids, which are the hardest for the log's index."""
     now = round(time.time() * 1000)
-    batch = [
+    return [
         {
             "id": uuid.UUID(int=random.getrandbits(128)).hex,
             "reader_id": f"new-{random.getrandbits(60)}" if random.random() < newcomers else reader,
-            "article_id": random.choice(site.articles),
+            "article_id": random.choice(articles),
             "type": "read",
             "time": now - back,
             "device": "mobile",
         }
         for back, reader in enumerate(random.choices(readers, k=size))
     ]
-    return Request("POST", "/events", orjson.dumps(batch))

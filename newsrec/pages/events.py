@@ -12,7 +12,7 @@ from newsrec.crowd import weights
 from newsrec.crowd.weights import Event
 from newsrec.pages import live_batches
 from newsrec.storage.log import appending
-from newsrec.storage.log.event_rows import GIVEN, id_from, identified
+from newsrec.storage.log.event_rows import GIVEN, Columns, id_from, identified
 from newsrec_core.time import DAY
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
@@ -67,22 +67,25 @@ def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fa
     return Outcome(added=added, unchanged=len(rows) - added - len(faults)), faults
 
 
-def _commit(happenings: Sequence[Event], now: int, is_named: list[bool]) -> Outcome:
-    """Commits live events to the log, and makes them count on their readers' very next page."""
-    if not happenings:
-        return Outcome()
+def as_columns(happenings: Sequence[Event], now: int, is_named: list[bool]) -> Columns:
+    """Returns live events as the log takes them."""
     rows = [_with_id(event, now) for event in happenings]
     given = set().union(*rows)
     columns = {
         name: [row.get(name) for row in rows] if name in given else [default] * len(rows)
         for name, default in _DEFAULTS.items()
     }
-    added, clashes = live_batches.commit(
-        columns | {"is_named": is_named, "received_at": [now] * len(rows)}
-    )
+    return columns | {"is_named": is_named, "received_at": [now] * len(rows)}
+
+
+def _commit(happenings: Sequence[Event], now: int, is_named: list[bool]) -> Outcome:
+    """Commits live events to the log, and makes them count on their readers' very next page."""
+    if not happenings:
+        return Outcome()
+    added, clashes = live_batches.commit(as_columns(happenings, now, is_named))
     if clashes:
         raise BadEvents([Fault(place, "id", reason) for place, reason in clashes.items()])
-    return Outcome(added=added, unchanged=len(rows) - added)
+    return Outcome(added=added, unchanged=len(happenings) - added)
 
 
 def _with_id(event: Event, now: int) -> Event:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from newsrec.pages import log_signals
+from newsrec.pages.article_facts import ArticleFacts
 from newsrec.storage.log import events, exposures
 from newsrec.storage.signal_feed import LogMark
 from newsrec_core.arrays import Numbers
@@ -30,13 +31,13 @@ class Recount:
     counters: Counters = field(default_factory=Counters)
     mark: LogMark = field(default_factory=LogMark)
 
-    def step(self, until: LogMark) -> bool:
+    def step(self, until: LogMark, facts: ArticleFacts) -> bool:
         """Counts the next stretch of the log, and returns whether that was the last to `until`."""
         rows = events.after(self.mark.events, EVENTS_AT_ONCE)
         rows = rows.filter(pl.col("sequence") <= until.events)
         following = exposures.after(self.mark.exposures, PAGES_AT_ONCE)
         pages = [(sequence, page) for sequence, page in following if sequence <= until.exposures]
-        delta = log_signals.delta_of(self.mark, rows, pages, self.sponsored)
+        delta = log_signals.delta_of(self.mark, rows, pages, self.sponsored, facts)
         self.counters.add(delta.signals)
         self.mark = delta.mark
         return len(rows) < EVENTS_AT_ONCE and len(pages) < PAGES_AT_ONCE

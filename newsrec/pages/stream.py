@@ -34,6 +34,7 @@ DELTA_OVERHEAD = 20  # what replaying one more delta costs a process that starts
 class StreamProcessor:
     def __init__(self) -> None:
         self._subscriber = CounterSubscriber()
+        self._facts = article_facts.ArticleFacts()
         self._until_checkpoint = 0  # in signals; unknown, so the first step writes one
         self._marked_at = -math.inf
         self._refused: LogMark | None = None
@@ -72,7 +73,7 @@ class StreamProcessor:
         pages = exposures.after(after.exposures, PAGES_AT_ONCE)
         if not len(rows) and not pages:
             return None
-        delta = log_signals.delta_of(after, rows, pages, self._sponsored())
+        delta = log_signals.delta_of(after, rows, pages, self._sponsored(), self._facts)
         self._subscriber.apply(delta)
         self._until_checkpoint -= len(delta.signals) + DELTA_OVERHEAD
         return delta
@@ -80,7 +81,7 @@ class StreamProcessor:
     def _sponsored(self) -> Numbers:
         """Returns the articles to count as sponsored. Some changes must wait for a recount."""
         counted_as, recount = signal_feed.sponsored(), self._recount
-        sponsored = article_facts.sponsored(otherwise=recount.sponsored if recount else counted_as)
+        sponsored = self._facts.refresh(otherwise=recount.sponsored if recount else counted_as)
         if np.array_equal(sponsored, counted_as):
             self._recount = None
         elif not is_needed(self._subscriber.counters, counted_as, sponsored):
@@ -95,7 +96,7 @@ class StreamProcessor:
 
     def _step_recount(self, recount: Recount) -> None:
         """Moves a recount on. Pages keep the old counters until it has caught up with them."""
-        if recount.step(until=(mark := self._subscriber.mark)):
+        if recount.step(until=(mark := self._subscriber.mark), facts=self._facts):
             self._recount, self._subscriber.counters = None, recount.counters
             if self._publish(Delta(mark, mark, np.zeros(0, SIGNAL)), is_small=False):
                 _adopt(recount.sponsored, recounted=True)

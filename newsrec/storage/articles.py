@@ -276,17 +276,11 @@ def sponsored() -> Numbers:
     return numbers(sorted(collection().distinct("number", {"kind": "sponsored"})))
 
 
-def categories_and_updates(numbers: Iterable[int]) -> dict[int, tuple[str, int]]:
-    """Returns each article's category, and the time of its update if it is live, or else 0."""
+def as_counted(numbers: Iterable[int]) -> list[Article]:
+    """Returns these articles, with no more than their category, kind, access and times."""
     times = "published_at", "updated_at", "update_arrived_at"
-    fields = ["number", "category", "analysis.category", "kind", *times]
-    found = map(facts, having("number", numbers, fields))
-    return {each.number: (each.category, each.updated_at * (each.kind == "live")) for each in found}
-
-
-def paywalled_among(numbers: Iterable[int]) -> list[int]:
-    found = having("number", numbers, ["number", "access"])
-    return [each["number"] for each in found if each.get("access") == "paywall"]
+    fields = ["number", "category", "analysis.category", "kind", "access", *times]
+    return list(map(facts, having("number", numbers, fields)))
 
 
 def main_languages() -> set[str]:

@@ -37,7 +37,8 @@ class Server(servers.Server):
 
     def command(self) -> Sequence[str]:
         where = ("-h", "127.0.0.1", "-p", str(self.port), "-k", str(self.folder))
-        return (str(self._programs / "postgres"), "-D", "data", *where, "-c", "fsync=off")
+        sync = ("-c", f"fsync={self.is_on_disk}")
+        return (str(self._programs / "postgres"), "-D", "data", *where, *sync)
 
     def answers(self) -> bool:
         with suppress(psycopg.OperationalError), psycopg.connect(f"{self.url}/postgres"):

@@ -20,10 +20,12 @@ class Server:
     """As a context manager, it is running but may not yet answer."""
 
     user: str | None = None
+    is_on_disk = False
 
     def __init__(self, *options: str) -> None:
         self.port, self._options = free_port(), options
-        parent = folders.in_memory() or "/tmp"  # short, for sockets, and open to other users
+        # Either is short, for sockets, and open to other users.
+        parent = (not self.is_on_disk and folders.in_memory()) or "/tmp"
         self._folder = tempfile.TemporaryDirectory(prefix="newsrec-server-", dir=parent)
         self.folder = Path(self._folder.name)
 

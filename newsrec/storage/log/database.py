@@ -35,6 +35,8 @@ from newsrec.storage import sqlite
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _ROWS_A_STATEMENT = 100
+_PAGE_BYTES = 2048  # half the usual, as each event has a page of each index written whole
+_WAL_BYTES = 100 * 10**6  # between checkpoints, which write a page once however often it changed
 _PAGES_OF_A_BATCH = 4000  # that 1,000 events may change, and that stay in memory until they commit
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
 # A writer whose process is frozen, or whose machine has gone, would hold up all others.
@@ -70,14 +72,16 @@ def engine() -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` begins transactions itself
+    # The size of a page is for a new file. Older ones keep theirs.
+    connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL")
+    [page_bytes] = connection.execute("PRAGMA page_size").fetchone()
     connection.executescript(f"""
-        PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
         PRAGMA secure_delete = ON;
         PRAGMA cache_size = -{settings.LOG_CACHE_MEGABYTES * 1024};
         PRAGMA cache_spill = {_PAGES_OF_A_BATCH};
-        PRAGMA wal_autocheckpoint = 25000;
-        PRAGMA journal_size_limit = 134217728;
+        PRAGMA wal_autocheckpoint = {_WAL_BYTES // page_bytes};
+        PRAGMA journal_size_limit = {_WAL_BYTES * 4 // 3};
     """)
 
 
