@@ -21,10 +21,12 @@ settings.LOG_CACHE_MEGABYTES = 2  # it has many connections, and they would fill
 
 # These import models, so Django must be set up.
 from newsrec.pages.web_state import WebState  # noqa: E402
+from newsrec.storage.activity import activity  # noqa: E402
 from newsrec.web.server.site import SiteApplication  # noqa: E402
 
 _state = WebState()
 _site = SiteApplication(config(), _state)
 application = instrumented(tls.behind_tls(_site) if tls.has_tls(config()) else _site, config())
 _state.start()
+activity.listen()
 metrics.start(config().home / "run" / "metrics")

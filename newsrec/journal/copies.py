@@ -15,10 +15,12 @@ from newsrec.base.config import config
 from newsrec.journal import files
 from newsrec.models import JournalEntry
 from newsrec.storage import deadlines
+from newsrec.storage.activity import activity
 from newsrec.storage.log import erasures
 
 WAIT_SECONDS = 1  # for the backups' folders, which may be on a file server that hangs
 CATCH_UP_SECONDS = 2
+IDLE_SECONDS = 60  # in place of that, while nothing happens on any machine
 
 logger = logging.getLogger(__name__)
 _failing: set[Path] = set()
@@ -72,6 +74,7 @@ def keep_current(stop: threading.Event) -> None:
     while not stop.wait(CATCH_UP_SECONDS):
         # A store's failure stays in its future, and the next round tries again.
         running = [deadlines.start(each) for each in (_update_in_home, _update_beside_backups)]
+        activity.wait(IDLE_SECONDS)
     wait(running, WAIT_SECONDS)
 
 

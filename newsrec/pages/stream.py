@@ -14,6 +14,7 @@ from newsrec.pages.counter_subscriber import CounterSubscriber
 from newsrec.pages.recount import Recount, is_needed
 from newsrec.social import endorsements
 from newsrec.storage import exposure_queue, leased_loop, redis, shard_marks, signal_feed
+from newsrec.storage.activity import activity
 from newsrec.storage.lease import STREAM, Lease
 from newsrec.storage.log import events, exposures
 from newsrec.storage.log.stretches import end_of_log
@@ -130,6 +131,7 @@ def run(stop: threading.Event) -> None:
 def settle(report: Callable[[float], None] = lambda share: None) -> None:
     """Waits until the whole log has been applied, and applies it here if no other process does."""
     exposure_queue.drain()
+    activity.announce()
     start, goal = signal_feed.head(), end_of_log()
 
     def behind() -> bool:
@@ -158,7 +160,9 @@ def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
         if time.monotonic() > looked_at + RECOVERY_SECONDS:
             redis_recovery.remake_lists()
             looked_at = time.monotonic()
-        processor.step()
+        if processor.step():
+            activity.note()
+        activity.wait()
     if stop.is_set():
         processor.mark_shards()
 

@@ -16,6 +16,7 @@ from newsrec.pages.key_cache import KeyCache
 from newsrec.pages.site_cache import SiteCache
 from newsrec.pages.warm_up import warm_up
 from newsrec.storage import refresh_barrier
+from newsrec.storage.activity import activity
 from newsrec.storage.lease import Lease
 
 START_SECONDS = 30
@@ -70,14 +71,18 @@ class WebState:
             time.sleep(1)
 
     def _acknowledge_refreshes(self, name: str, refreshers: list["_Refresher"]) -> None:
+        answered = None
         while True:
-            request = refresh_barrier.latest()
-            # The round in progress may have begun before that request, so the next must end too.
-            goals = [refresher.rounds + 2 for refresher in refreshers]
-            while any(each.rounds < goal for each, goal in zip(refreshers, goals, strict=True)):
-                time.sleep(0.05)
-            refresh_barrier.acknowledge(name, request)
+            if (request := refresh_barrier.latest()) != answered:
+                # The round in progress may have begun before that request, so the next must end.
+                goals = [(refresher, refresher.rounds + 2) for refresher in refreshers]
+                while any(each.rounds < goal for each, goal in goals):
+                    activity.wake()
+                    time.sleep(0.05)
+            refresh_barrier.acknowledge(name, answered := request)
             self.ready.set()
+            time.sleep(0.25)
+            activity.wait()
 
 
 class _Refresher(threading.Thread):
@@ -98,3 +103,5 @@ class _Refresher(threading.Thread):
                 self.failing = True
                 close_old_connections()
             time.sleep(self._pause)
+            if not self.failing:
+                activity.wait()

@@ -12,7 +12,7 @@ from celery.exceptions import SecurityWarning
 
 from newsrec.base.addresses import broker_url
 from newsrec.base.config import config
-from newsrec.scheduling import broker
+from newsrec.storage import broker
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 # Run as root, as in a container, each worker would advise an option that `up` doesn't have.

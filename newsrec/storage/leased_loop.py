@@ -8,6 +8,7 @@ from time import monotonic
 
 from django.db import close_old_connections
 
+from newsrec.storage.activity import activity
 from newsrec.storage.lease import Lease
 
 PAUSE_SECONDS = 0.1
@@ -42,7 +43,10 @@ def run_steps(name: str, step: Callable[[], bool], stop: threading.Event) -> Non
     """Repeats a step of a watcher or of delivery, which returns whether more may be waiting."""
 
     def work(lease: Lease) -> None:
-        while lease.is_mine() and not stop.wait(0 if step() else PAUSE_SECONDS):
-            pass
+        while lease.is_mine() and not stop.is_set():
+            if step():
+                activity.note()
+            elif not stop.wait(PAUSE_SECONDS):
+                activity.wait()
 
     run(name, f"push:{name}", work, stop, pause=1)

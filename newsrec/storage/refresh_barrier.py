@@ -3,6 +3,7 @@
 import time
 
 from newsrec.storage import redis
+from newsrec.storage.activity import activity
 from newsrec.storage.lease import Lease
 
 TIMEOUT_SECONDS = 120
@@ -26,6 +27,7 @@ def web_processes() -> int:
 
 def wait_for_refresh() -> None:
     request = redis.client().incr(redis.key("roll", "call"))
+    activity.announce()
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while _awaited(request) and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -6,8 +6,7 @@ That does no harm where they haven't, since a reader hears of a subject once.
 from newsrec.base import clock
 from newsrec.base.config import config, policy
 from newsrec.models import Cause, Trigger
-from newsrec.scheduling import broker
-from newsrec.storage import sql
+from newsrec.storage import broker, sql
 from newsrec_core.time import HOUR
 
 _PARTITIONS = "partitions"

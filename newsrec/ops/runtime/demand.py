@@ -9,9 +9,9 @@ from typing import cast
 from kombu.transport.redis import Channel
 from redis import RedisError
 
-from newsrec.scheduling import broker
 from newsrec.scheduling.queues import worker_name
 from newsrec.scheduling.split_tasks import LOWEST_PRIORITY
+from newsrec.storage import broker
 
 # How long tasks wait behind a queue's workers before it gets another. A minute's jobs take less.
 PATIENCE_SECONDS = 3

@@ -18,7 +18,14 @@ logger = logging.getLogger(__name__)
 
 def run(*loops: Loop) -> None:
     """Runs the loops side by side, until SIGINT or SIGTERM."""
-    _side_by_side(*loops, stop=stop_signal())
+    from newsrec.storage.activity import activity
+
+    def end_waits(stop: Event) -> None:
+        stop.wait()
+        activity.wake()
+
+    activity.listen()
+    _side_by_side(*loops, end_waits, stop=stop_signal())
 
 
 def stream(stop: Event) -> None:

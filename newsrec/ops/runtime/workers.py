@@ -14,6 +14,7 @@ from celery.worker.consumer import Consumer
 from redis import RedisError
 
 from newsrec.scheduling.queues import app, worker_name
+from newsrec.storage.activity import activity
 
 IDLE_SECONDS = 2
 _LONGEST_TASK_SECONDS = 12 * 3600  # a job that hangs would keep its lease for ever
@@ -66,6 +67,8 @@ class _Watch:
 
     def after_task(self, **_: object) -> None:
         signal.alarm(0)
+        if self._until_idle:  # `live` never rests, and what it stores can wait for the next poll
+            activity.announce()
         self._busy_at = monotonic()
 
     def _stop_if_idle(self) -> None:

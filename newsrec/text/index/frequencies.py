@@ -4,6 +4,7 @@ from collections import Counter
 from math import log
 
 import numpy as np
+from numpy.typing import NDArray
 from stopwordsiso import stopwords
 
 from newsrec.text.index.terms import Hashes, Terms
@@ -25,14 +26,31 @@ def buckets(hashes: Hashes) -> Numbers:
     return (hashes & (BUCKETS - 1)).astype(np.int32)
 
 
+class _Counts:
+    """A count for each bucket, in the narrowest integers that hold them all."""
+
+    def __init__(self) -> None:
+        self._counts: NDArray[np.unsignedinteger] = np.zeros(BUCKETS, np.uint8)
+
+    def __getitem__(self, buckets: Numbers) -> Numbers:
+        return self._counts[buckets].astype(np.int32)
+
+    def add(self, buckets: Numbers, amount: int) -> None:
+        """Adds to each of these buckets. One that is given twice is added to once."""
+        sums = self[buckets] + amount
+        if (largest := int(sums.max(initial=0))) >= 256**self._counts.itemsize:
+            self._counts = self._counts.astype(np.min_scalar_type(largest))
+        self._counts[buckets] = sums
+
+
 class Frequencies:
     """The document frequencies of a collection's terms and pairs of words."""
 
     def __init__(self) -> None:
         self._articles: Counter[str] = Counter()  # by language
-        self._in_language = np.zeros(BUCKETS, np.int32)
-        self._in_all = np.zeros(BUCKETS, np.int32)
-        self._with_pair = np.zeros(BUCKETS, np.int32)
+        self._in_language = _Counts()
+        self._in_all = _Counts()
+        self._with_pair = _Counts()
 
     def add(self, terms: Terms) -> None:
         if terms.language not in self._articles:
@@ -64,15 +82,14 @@ class Frequencies:
     def _start(self, language: str) -> None:
         text = " ".join(sorted(stopwords(language)))
         hashes = np.append(hash_words(stems(text, language)), np.array(ngrams(text), np.uint32))
-        self._in_language[_within(language, hashes)] += _PRIOR_ARTICLES
+        self._in_language.add(_within(language, hashes), _PRIOR_ARTICLES)
 
     def _count(self, terms: Terms, sign: int) -> None:
-        # An index that is given twice is added to once, as a count of articles needs.
         hashes = np.append(terms.words, terms.ngrams)
         self._articles[terms.language] += sign
-        self._in_language[_within(terms.language, hashes)] += sign
-        self._in_all[buckets(hashes)] += sign
-        self._with_pair[buckets(terms.pairs)] += sign
+        self._in_language.add(_within(terms.language, hashes), sign)
+        self._in_all.add(buckets(hashes), sign)
+        self._with_pair.add(buckets(terms.pairs), sign)
 
 
 def _within(language: str, hashes: Hashes) -> Numbers:

@@ -11,10 +11,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from newsrec.base.config import Config
 from newsrec.base.logs import log_context
 from newsrec.base.metrics import metrics
+from newsrec.storage.activity import activity
 from newsrec.web.server.routes import Routes
 
 _is_well_formed = re.compile(r"[\w.:=+/-]{1,128}", re.ASCII).fullmatch
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+_PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
 
 access_log = logging.getLogger("newsrec.access")
 
@@ -40,6 +42,8 @@ def instrumented(application: WSGIApplication, config: Config) -> WSGIApplicatio
             if method not in _METHODS:
                 method = "other"
             metrics.time_request(route, method, status[:3], seconds)
+            if route not in _PROBES:
+                activity.note()
             if logs_access:
                 _log(method, route, int(status[:3]), seconds)
             # A cache would show one visitor's id to all the others.
