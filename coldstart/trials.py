@@ -48,20 +48,24 @@ def _new(
 
 @kernel()
 def _draw(clicks: Floats, expected: Floats, slots: float, seed: int) -> tuple[Integers, Floats]:
-    """Returns the last of many draws, and each article's share of wins, its exact chance.
+    """Returns the first of many draws, and each article's share of wins, its exact chance.
 
     A fraction of a slot is given in that fraction of the draws.
     """
     np.random.seed(seed)  # in a kernel this is Numba's generator, and each thread has its own
     wins, winners = np.zeros(len(clicks)), np.zeros(len(clicks), np.int64)
-    appeal, count = np.empty(len(clicks)), 0
-    for _ in range(DRAWS):
-        for entrant in range(len(clicks)):
+    appeal, served = np.empty(len(clicks)), 0
+    for draw in range(DRAWS):
+        count = min(int(slots + np.random.random()), len(clicks))
+        for entrant in range(len(clicks) if count else 0):
             scale = 1 / (PRIOR_CLICKS + expected[entrant])
             appeal[entrant] = np.random.gamma(PRIOR_CLICKS + max(clicks[entrant], 0), scale)
-        count = min(int(slots + np.random.random()), len(clicks))
-        for slot in range(count):
-            winners[slot] = best = appeal.argmax()
+        for _ in range(count):
+            best = appeal.argmax()
             wins[best] += 1 / DRAWS
             appeal[best] = -1
-    return winners[:count], wins
+            if not draw:
+                winners[served], served = best, served + 1
+        if not served:  # so no chance is needed
+            break
+    return winners[:served], wins

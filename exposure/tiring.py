@@ -25,9 +25,9 @@ def sightings_in(acts: Records, catalogue: Catalogue, time: int) -> tuple[Sighti
     afresh after each update. Within one visit, each further impression of an article counts for
     less, or reloads would turn the whole page over.
     """
-    is_seen = acts["type"] == EventType.IMPRESSION.value
-    if not is_seen.any():
+    if EventType.IMPRESSION not in acts["type"].tobytes():
         return NO_SIGHTINGS, acts
+    is_seen = acts["type"] == EventType.IMPRESSION.value
     visits_ago = np.cumsum((np.diff(acts["time"], append=time) > VISIT_GAP)[::-1])[::-1]
     articles = catalogue.known(acts["article"][is_seen])
     updated = catalogue.updated[articles]

@@ -112,7 +112,11 @@ class Catalogue:
     label_lists: dict[Label, DatedList] = field(default_factory=dict)
 
     def known(self, articles: Numbers) -> Numbers:
-        return articles * (articles < len(self.published))
+        return self._known.take(articles, mode="clip")
+
+    @cached_property
+    def _known(self) -> Numbers:
+        return np.append(np.arange(len(self.published), dtype=np.int32), np.int32(0))
 
     def by_label(self, facet: Facet, value: str) -> DatedList:
         return self.label_lists.get((facet, value)) or DatedList()
@@ -120,6 +124,10 @@ class Catalogue:
     @cached_property
     def has_sponsored(self) -> bool:
         return bool(self.sponsored.any())
+
+    @cached_property
+    def has_evergreen(self) -> bool:
+        return bool(self.evergreen.any())
 
     @cached_property
     def live(self) -> Numbers:

@@ -9,7 +9,6 @@ from newsrec_core.article_counters import ArticleCounters
 from newsrec_core.catalogue import Catalogue
 from newsrec_core.eligibility import Eligibility, languages_of
 from newsrec_core.event import FAMILY, EventType, context_code
-from newsrec_core.interest import interest_weights
 from newsrec_core.kernel import kernel
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
@@ -19,7 +18,7 @@ from newsrec_core.recent_reads import Crowd
 from newsrec_core.rule import Action, Rule
 from newsrec_core.sightings import NO_SIGHTINGS, Sightings
 from newsrec_core.snapshot import Snapshot
-from newsrec_core.taste import Taste, endorsements
+from newsrec_core.tastes import Tastes
 from newsrec_core.time import HOUR
 
 RANKED_IMPRESSIONS = 40  # they far outnumber reads, and only the latest say anything of taste
@@ -35,15 +34,11 @@ class Context(NamedTuple):
     group_favourites: Numbers
     acts: Records  # those of the reader's that ranking learns from
     acted_on: Numbers  # the article of each of them
-    act_types: Integers
     act_counts: list[int]  # by event type
-    interest: Floats  # each act's weight; see `interest_weights`
     reads: Numbers  # latest first
     read_times: Integers
     stage: Stage
-    categories: Taste
-    publishers: Taste
-    endorsed: dict[int, float]  # by category: likes, collections and shares of late, most first
+    tastes: Tastes
     rules: tuple[Rule, ...]  # those of the policy's that act on this list
     opened: Numbers  # what the reader is done with by reading it, sponsored articles included
     disliked: Numbers
@@ -63,14 +58,10 @@ class Context(NamedTuple):
         acts, catalogue = query.reader.acts, snapshot.catalogue
         if len(acts) > RANKED_IMPRESSIONS or catalogue.has_sponsored:
             acts = _to_learn_from(acts, catalogue.sponsored)
-        acted_on, act_types, counts, reads, read_times = _columns(acts, len(catalogue.published))
-        act_counts, interest = counts.tolist(), interest_weights(acts, query.time)
-        stage = Stage.NEW
+        acted_on, counts, reads, read_times = _columns(acts, len(catalogue.published))
+        act_counts, stage = counts.tolist(), Stage.NEW
         if len(reads):
             stage = Stage.BACK if query.time - read_times.item(0) > VISIT_GAP else Stage.READING
-        endorsed = {}
-        if any(act_counts[EventType.LIKE :]):
-            endorsed = endorsements(catalogue.category, acted_on, act_types, interest)
         opened, disliked, updated = reads, NO_NUMBERS, NO_NUMBERS
         if act_counts[EventType.DISLIKE] or catalogue.has_sponsored:
             opened = _articles_with(query.reader.acts, EventType.READ, catalogue)
@@ -86,15 +77,11 @@ class Context(NamedTuple):
             group_favourites=group,
             acts=acts,
             acted_on=acted_on,
-            act_types=act_types,
             act_counts=act_counts,
-            interest=interest,
             reads=reads,
             read_times=read_times,
             stage=stage,
-            categories=Taste.of(catalogue.category, acted_on, interest),
-            publishers=Taste.of(catalogue.publisher, acted_on, interest),
-            endorsed=endorsed,
+            tastes=Tastes(acts, acted_on, act_counts, catalogue, query.time),
             rules=rules,
             opened=opened,
             disliked=disliked,
@@ -190,15 +177,14 @@ def _to_learn_from(acts: Records, sponsored: Mask) -> Records:
 
 
 @kernel()
-def _columns(acts: Records, size: int) -> tuple[Numbers, Integers, Integers, Numbers, Integers]:
-    """Returns each act's article and type, each type's count, and the reads' articles and times."""
-    acted_on, types = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)
-    counts = np.zeros(len(FAMILY), np.int64)
+def _columns(acts: Records, size: int) -> tuple[Numbers, Integers, Numbers, Integers]:
+    """Returns each act's article, each type's count, and the reads' articles and times."""
+    acted_on, counts = np.empty(len(acts), np.int32), np.zeros(len(FAMILY), np.int64)
     reads, times = np.empty(len(acts), np.int32), np.empty(len(acts), np.int64)
     for index in range(len(acts) - 1, -1, -1):
         act = acts[index]
-        acted_on[index], types[index] = act["article"] * (act["article"] < size), act["type"]
+        acted_on[index] = act["article"] * (act["article"] < size)
         if act["type"] == _READ:
             reads[counts[_READ]], times[counts[_READ]] = acted_on[index], act["time"]
         counts[act["type"]] += 1
-    return acted_on, types, counts, reads[: counts[_READ]], times[: counts[_READ]]
+    return acted_on, counts, reads[: counts[_READ]], times[: counts[_READ]]

@@ -69,24 +69,31 @@ class Factors(NamedTuple):
 def affinities(
     factors: Factors,
     articles: Numbers,
-    categories: Integers,
+    coding: tuple[Numbers, Integers],
     reads: Numbers,
     setting: tuple[int, int, int],
     table: Floats,
 ) -> None:
-    """Fills in a row of `table` for each part, and then one for what the category alone gives.
+    """Fills in a row of `table` for each part, one for what the category alone gives, and the sum.
 
-    `reads` are the reader's, latest first, and `setting` is their stage, device and region.
+    `coding` is each article's category, and each category's hash. `reads` are the reader's, latest
+    first, and `setting` is their stage, device and region.
     """
     vectors, parts = factors.vectors, np.zeros((len(PARTS), WIDTH), np.float32)
     for row, weight, part in _terms(factors, reads, setting):
-        _add_to(parts[part], vectors[row], weight)
+        for cell in range(WIDTH):
+            parts[part, cell] += np.float32(weight) * vectors[row, cell]
+    category_of, hashes = coding
     for column, article in enumerate(articles):
-        own, shared = _rows(article, categories[column], CHOSEN)
+        own, shared = _rows(article, hashes[category_of[article]], CHOSEN)
         for part in range(len(PARTS)):
-            by_category = CATEGORY * _product(parts[part], vectors[shared])
-            table[part, column] = _product(parts[part], vectors[own]) + by_category
-            table[len(PARTS), column] += by_category
+            by_itself = by_category = np.float32(0)
+            for cell in range(WIDTH):
+                by_itself += parts[part, cell] * vectors[np.uint32(own), cell]
+                by_category += parts[part, cell] * vectors[np.uint32(shared), cell]
+            table[part, column] = by_itself + CATEGORY * by_category
+            table[len(PARTS), column] += CATEGORY * by_category
+            table[len(PARTS) + 1, column] += table[part, column]
 
 
 @kernel(fastmath=True, nogil=True)  # or pages would wait for a whole batch

@@ -12,6 +12,7 @@ from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.kernel import kernel
 
 LEADERS = 10  # the candidates whose mean describes the page
+_AT_ONCE = 16
 
 
 class Inputs(NamedTuple):
@@ -50,21 +51,37 @@ class Network(NamedTuple):
 def _scores(network: Network, inputs: Floats) -> Floats:
     """Returns the network's output. BLAS would wake its threads, which takes longer than this."""
     mean, (rows, articles) = mean_of_leaders(inputs), inputs.shape
-    by_article, scores = inputs.T.copy(), np.zeros(articles, np.float32)
-    for column in range(articles):
-        for row in range(rows):
-            scores[column] += network.direct[row] * by_article[column, row]
-    own, page = network.own, network.page
+    hidden, scores = _product(network.own, inputs), np.zeros(articles, np.float32)
+    page, direct = network.page, network.direct
+    for row in range(rows):
+        for column in range(articles):
+            scores[column] += direct[row] * inputs[row, column]
     for unit, output in enumerate(network.outputs):
         bias = network.biases[unit]
         for row in range(rows):
             bias += page[unit, row] * mean[row]
         for column in range(articles):
-            total = bias
-            for row in range(rows):
-                total += own[unit, row] * by_article[column, row]
-            scores[column] += output * max(total, np.float32(0))
+            scores[column] += output * max(hidden[unit, column] + bias, np.float32(0))
     return scores
+
+
+@kernel(fastmath=True)
+def _product(weights: Floats, inputs: Floats) -> Floats:
+    """Returns the matrix product. It takes many rows at a time, whose weights stay in registers."""
+    product, rows = np.zeros((len(weights), inputs.shape[1]), np.float32), len(inputs)
+    for block in range(rows // _AT_ONCE):
+        for unit in range(len(weights)):
+            for column in range(inputs.shape[1]):
+                total = product[unit, column]
+                for step in range(_AT_ONCE):
+                    row = _AT_ONCE * block + step
+                    total += weights[unit, row] * inputs[row, column]
+                product[unit, column] = total
+    for last in range(rows - rows % _AT_ONCE, rows):
+        for unit in range(len(weights)):
+            for column in range(inputs.shape[1]):
+                product[unit, column] += weights[unit, last] * inputs[last, column]
+    return product
 
 
 @kernel()

@@ -14,6 +14,7 @@ from newsrec_core.rule import Scope
 from newsrec_core.time import MINUTE
 
 SERVING = np.dtype([("time", "<i8"), ("article", "<i4"), ("position", "u1")])
+_NO_ACTS, _NO_SERVINGS = np.zeros(0, ACT), np.zeros(0, SERVING)
 VISIT_GAP = 30 * MINUTE  # a longer pause between two reads ends a visit
 
 
@@ -49,9 +50,9 @@ class Profile:
 @dataclass(frozen=True, slots=True)
 class Reader:
     id: str
-    profile: Profile = field(default_factory=Profile)
-    acts: Records = field(default_factory=lambda: np.zeros(0, ACT))  # oldest first
-    served: Records = field(default_factory=lambda: np.zeros(0, SERVING))  # oldest first
+    profile: Profile = Profile()
+    acts: Records = field(default_factory=lambda: _NO_ACTS)  # oldest first
+    served: Records = field(default_factory=lambda: _NO_SERVINGS)  # oldest first
     suggested: Mapping[str, Numbers] = field(default_factory=dict)  # by optional source
     circle: Circle = NO_CIRCLE
 

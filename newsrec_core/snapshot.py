@@ -31,8 +31,9 @@ class RankedList:
         return self._by_number.take(articles, mode="clip")
 
     @cached_property
-    def total(self) -> float:
-        return float(self.values.sum())
+    def shares(self) -> Floats:
+        """By number, each article's share of all the values. The last stands for all beyond."""
+        return self._by_number / (self.values.sum() or 1)
 
     @cached_property
     def _by_number(self) -> Floats:

@@ -9,13 +9,14 @@ from newsrec_core.catalogue import Coding
 from newsrec_core.event import EventType
 from newsrec_core.interest import ACT_WEIGHTS, LONG_TERM, RECENT
 from newsrec_core.kernel import kernel
+from newsrec_core.ordering import highest_first
 
 
 class Taste(NamedTuple):
     """Interest in one facet's values, as [RECENT or LONG_TERM, code], from -1 to 1."""
 
     shares: Floats
-    favourites: Integers  # the codes of interest to the reader, strongest first
+    favourites: Numbers  # the codes of interest to the reader, strongest first
 
     @classmethod
     def of(cls, coding: Coding, articles: Numbers, weights: Floats) -> "Taste":
@@ -37,25 +38,17 @@ def endorsements(
 @kernel()
 def _taste(
     code_of: Numbers, size: int, articles: Numbers, weights: Floats
-) -> tuple[Floats, Integers]:
+) -> tuple[Floats, Numbers]:
     shares = np.zeros((len(weights), size))
     for row in range(len(weights)):
-        total = 1 + np.abs(weights[row]).sum()  # the 1 keeps a single read from meaning all
+        total = 1.0  # which keeps a single read from meaning all
+        for index in range(len(articles)):
+            total += abs(weights[row, index])
         for index, article in enumerate(articles):
             if code_of[article]:
                 shares[row, code_of[article]] += weights[row, index] / total
-    return shares, _favourites(shares)
-
-
-@kernel()
-def _favourites(shares: Floats) -> Integers:
-    """Returns the codes of interest, strongest first, by insertion sort as a reader has few."""
-    order, count = np.empty(shares.shape[1], np.int64), 0
-    strength = shares[RECENT] + shares[LONG_TERM]
-    for code in range(len(order)):
-        if strength[code] > 0:
-            place, count = count, count + 1
-            while place and strength[order[place - 1]] < strength[code]:
-                order[place], place = order[place - 1], place - 1
-            order[place] = code
-    return order[:count]
+    codes, strengths, count = np.empty(size, np.int32), np.empty(size), 0
+    for code in range(size):
+        codes[count], strengths[count] = code, shares[RECENT, code] + shares[LONG_TERM, code]
+        count += strengths[count] > 0
+    return shares, highest_first(strengths[:count], codes[:count])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from newsrec_core.arrays import Floats, Integers, Mask, Numbers
 from newsrec_core.article import DIMENSIONS, NEIGHBOURS, VECTOR_SCALE
-from newsrec_core.context import Context
+from newsrec_core.catalogue import Catalogue
 from newsrec_core.kernel import kernel
 from newsrec_core.time import DAY
 
@@ -32,32 +32,21 @@ class TextTaste(NamedTuple):
     linked: Floats  # by cell: the same, passed on to those articles' neighbours
 
     @classmethod
-    def of(cls, context: Context, *, dislikes: bool = False) -> "TextTaste | None":
-        """Returns the reader's taste, or else their distaste. None if it rests on no text."""
-        catalogue = context.catalogue
-        newest = catalogue.everything.as_of(context.query.time)[:USUAL]
-        taste = cls(
-            *_taste(
-                context.acted_on,
-                -context.interest if dislikes else context.interest,
-                newest,
-                catalogue.vectors,
-                catalogue.neighbours,
-            )
-        )
+    def of(
+        cls, catalogue: Catalogue, acted_on: Numbers, weights: Floats, time: int
+    ) -> "TextTaste | None":
+        """Returns the taste that these acts show, or None if it rests on no text."""
+        newest = catalogue.everything.as_of(time)[:USUAL]
+        taste = cls(*_taste(acted_on, weights, newest, catalogue.vectors, catalogue.neighbours))
         return taste if taste.evidence else None
 
-    def closeness(self, context: Context, articles: Numbers) -> Floats:
+    def closeness(self, catalogue: Catalogue, articles: Numbers, time: int) -> Floats:
         """Returns each article's closeness, then the same allowing for age, as two rows.
 
         An unrelated article's is within about 0.2 of zero, and a close one's is over 0.4.
         """
-        catalogue = context.catalogue
-        texts, ages = (
-            (catalogue.vectors, catalogue.neighbours),
-            (catalogue.dated(context.query.time), catalogue.evergreen),
-        )
-        return _closeness(self, articles, *texts, *ages, context.query.time)
+        texts = catalogue.vectors, catalogue.neighbours
+        return _closeness(self, articles, *texts, catalogue.dated(time), catalogue.evergreen, time)
 
 
 @kernel(fastmath=True)

@@ -48,13 +48,13 @@ def with_reserved(shortlist: Numbers, reserved: Sequence[int], limit: int) -> Nu
 
 def endorsed_picks(context: Context, shortlist: Numbers) -> list[int]:
     """Returns the page's articles in the categories that the reader just liked, and some more."""
-    if not context.endorsed:
+    if not (endorsed := context.tastes.endorsed):
         return []
     limit, category = context.query.limit, context.catalogue.category.of
     page, others = shortlist[:limit], shortlist[limit:]
     more = max(1, round(limit * ENDORSED_SHARE))
     reserved: list[int] = []
-    for code, likes in context.endorsed.items():
+    for code, likes in endorsed.items():
         present, waiting = page[category[page] == code], others[category[others] == code]
         leads = 2 * (len(present) + len(waiting)) > len(shortlist)
         room = round(limit * (LEADING_CEILING if leads else ENDORSED_CEILING)) - len(present)
@@ -67,11 +67,11 @@ def endorsed_picks(context: Context, shortlist: Numbers) -> list[int]:
 
 def habitual_picks(context: Context, shortlist: Numbers) -> list[int]:
     """Returns the best of the category that the reader keeps to, even if nobody else reads it."""
-    taste = context.categories
+    taste = context.tastes.categories
     if not len(taste.favourites):
         return []
-    code = taste.favourites[0]
-    if (share := taste.shares[RECENT, code]) < HABIT:
+    code = taste.favourites.item(0)
+    if (share := taste.shares.item(RECENT, code)) < HABIT:
         return []
     theirs = shortlist[context.catalogue.category.of[shortlist] == code]
     reserved: list[int] = theirs[: int(context.query.limit * share * HABIT_SHARE)].tolist()
@@ -83,8 +83,9 @@ def evergreen_picks(context: Context, candidates: Numbers, features: Floats) -> 
 
     Nobody is reading them just now, so on a busy site no score would bring one up.
     """
-    if not (evergreen := context.catalogue.evergreen[candidates]).any():
+    if not context.catalogue.has_evergreen:
         return []
+    evergreen = context.catalogue.evergreen[candidates]
     closeness, evidence = features[ROW["text_like_history"]], features[ROW["text_evidence"]]
     close = np.flatnonzero(evergreen & (closeness >= CLOSE_ENOUGH) & (evidence >= KNOWN_ENOUGH))
     return list(candidates[close[np.argsort(-closeness[close], kind="stable")]].tolist())

@@ -70,36 +70,37 @@ _ROWS = tuple(
 
 def weighted_scores(context: Context, features: Floats) -> Floats:
     """Returns the scores. The less that other readers agree, the more one's own taste decides."""
-    scatter = context.read_counts(Crowd.SITE).scatter
-    counters = context.article_counters
+    scatter, counters = context.read_counts(Crowd.SITE).scatter, context.article_counters
     reads = decayed_one(counters.recent, counters.last_read, 0, _TWO_HOURS, context.query.time)
-    pace = np.array((HALF_BUSY, reads)) / (HALF_BUSY + reads)
-    personal = (1 - scatter) * pace @ (_READING if context.stage == Stage.READING else _ARRIVING)
-    if context.query.reader.circle.friends:
-        personal = personal + context.policy.friends_weight * _FRIENDS
-    by_text = OWN_TASTE * (scatter + 0.05) / (1.05 - scatter)
-    return _scores(features, pace @ _GENERAL, personal, _TASTE, by_text, _ROWS)
+    crowds = _READING if context.stage == Stage.READING else _ARRIVING
+    friends = context.policy.friends_weight if context.query.reader.circle.friends else 0
+    return _scores(features, crowds, reads / (HALF_BUSY + reads), scatter, float(friends))
 
 
 @kernel()
 def _scores(
-    features: Floats,
-    general: Floats,
-    personal: Floats,
-    taste: Floats,
-    by_text: float,
-    rows: tuple[int, ...],
+    features: Floats, crowds: Floats, busy: float, scatter: float, friends: float
 ) -> Floats:
-    age, worth, appeal, pages, closeness, evidence = rows
-    scores = _weighted_sum(features, taste)
+    general, personal = np.empty(len(_TASTE)), np.empty(len(_TASTE))
+    for row in range(len(_TASTE)):
+        general[row] = (1 - busy) * _GENERAL[0, row] + busy * _GENERAL[1, row]
+        of_crowds = (1 - busy) * crowds[0, row] + busy * crowds[1, row]
+        personal[row] = (1 - scatter) * of_crowds + friends * _FRIENDS[row]
+    age, worth, appeal, pages, closeness, evidence = _ROWS
+    scores = _weighted_sum(features, _TASTE.copy())
     popular, own = _weighted_sum(features, general), _weighted_sum(features, personal)
-    close = (np.maximum(features[closeness], 0) / CLOSE) ** 4
-    own += by_text * features[evidence] * close / (close.sum() + 1)
+    close, all_close = np.empty(len(scores)), 1.0
+    for column in range(len(scores)):
+        close[column] = (max(features[closeness, column], 0) / CLOSE) ** 4
+        all_close += close[column]
+    by_text = OWN_TASTE * (scatter + 0.05) / (1.05 - scatter) / all_close
     for column in range(len(scores)):
         chance = popular[column] + FRESH / (1 + max(features[age, column], 0) / 12)
-        from_pages = features[pages, column]
-        scores[column] += np.log((chance + own[column]) * features[worth, column])
-        scores[column] += from_pages * (np.log(features[appeal, column]) - APPEAL * np.log(chance))
+        theirs = own[column] + by_text * features[evidence, column] * close[column]
+        scores[column] += np.log((chance + theirs) * features[worth, column])
+        if features[pages, column]:
+            instead = np.log(features[appeal, column]) - APPEAL * np.log(chance)
+            scores[column] += features[pages, column] * instead
     return scores
 
 

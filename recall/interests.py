@@ -7,6 +7,7 @@ from newsrec_core.article import Facet
 from newsrec_core.article_counters import HALF_LIVES, decayed_one
 from newsrec_core.context import Context
 from newsrec_core.kernel import kernel
+from newsrec_core.ordering import highest_first
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
 
@@ -29,12 +30,12 @@ def _most_read(
 ) -> Numbers:
     """Returns a list's newest articles, the most read first. Unread ones stay newest first."""
     newest = articles[np.searchsorted(negated_times, -time) :][:NEWEST]
-    order, reads = np.empty_like(newest), np.empty(len(newest))
+    places, reads = np.empty_like(newest), np.empty(len(newest))
     for place, article in enumerate(newest):
-        count = decayed_one(recent, last_read, article, _LATELY, time)
-        while place and reads[place - 1] < count:
-            order[place], reads[place], place = order[place - 1], reads[place - 1], place - 1
-        order[place], reads[place] = article, count
+        places[place], reads[place] = place, decayed_one(recent, last_read, article, _LATELY, time)
+    order = highest_first(reads, places)
+    for rank, place in enumerate(order):
+        order[rank] = newest[place]
     return order
 
 
@@ -47,13 +48,14 @@ def _best_with_labels(context: Context, facet: Facet, favourites: list[str]) -> 
 
 def recall_categories(context: Context) -> Numbers:
     names = context.catalogue.category.values
-    favourites = context.categories.favourites[:FAVOURITES].tolist()
-    codes = list(dict.fromkeys([*context.endorsed, *favourites]))[: FAVOURITES + 1]
+    favourites = context.tastes.categories.favourites[:FAVOURITES].tolist()
+    codes = list(dict.fromkeys([*context.tastes.endorsed, *favourites]))[: FAVOURITES + 1]
     return _best_with_labels(context, "category", [names[code] for code in codes])
 
 
 def recall_publishers(context: Context) -> Numbers:
-    names, codes = context.catalogue.publisher.values, context.publishers.favourites[:FAVOURITES]
+    names = context.catalogue.publisher.values
+    codes = context.tastes.publishers.favourites[:FAVOURITES].tolist()
     return _best_with_labels(context, "publisher", [names[code] for code in codes])
 
 

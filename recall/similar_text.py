@@ -6,7 +6,6 @@ from newsrec_core.arrays import NO_NUMBERS, Numbers
 from newsrec_core.context import Context
 from newsrec_core.slate import Reason
 from newsrec_core.source import Source
-from newsrec_core.text_taste import TextTaste
 from newsrec_core.time import HOUR
 
 # A page compares this many of the newest articles, of the older ones and of the evergreen ones.
@@ -18,11 +17,11 @@ LENGTH = 100
 
 
 def recall(context: Context) -> Numbers:
-    if (taste := TextTaste.of(context)) is None:
+    if (taste := context.tastes.text) is None:
         return NO_NUMBERS
     articles = _compared(context)
     articles = context.eligibility.first(articles, len(articles))
-    _, timely = taste.closeness(context, articles)
+    _, timely = taste.closeness(context.catalogue, articles, context.query.time)
     standing = context.catalogue.expires[articles] > context.query.time
     close = np.flatnonzero((timely >= LEAST_CLOSENESS) & standing)
     return articles[close[np.argsort(-timely[close], kind="stable")[:LENGTH]]]

@@ -22,6 +22,7 @@ from newsrec.engine.lists import (
 from newsrec.engine.scoring import SOURCES, scored
 from newsrec_core.arrays import Numbers
 from newsrec_core.context import Context
+from newsrec_core.ordering import highest_first
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 from newsrec_core.slate import Pick, Reason, Slate, Trace
@@ -88,8 +89,7 @@ def picks_from(context: Context, allowed: Sequence[Filter], trace: Trace) -> tup
 
 
 def _by_score(trace: Trace) -> Numbers:
-    articles = trace.candidates.articles
-    return articles.take(np.lexsort((articles, -trace.scores)))
+    return highest_first(trace.scores, trace.candidates.articles)
 
 
 def _rerank(context: Context, shortlist: Numbers, trace: Trace) -> tuple[Numbers, dict[int, Pick]]:

@@ -18,8 +18,7 @@ LATEST_READS, FOR_AUDIENCES = 40, 200
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     factors, category = context.snapshot.counters.factors, context.catalogue.category
     setting = int(context.stage), context.device, context.region
-    categories = category.hashes.take(category.of.take(articles))
-    affinities(factors, articles, categories, context.reads[:LATEST_READS], setting, table)
-    table[-2] = table[: len(PARTS)].sum(axis=0)
+    coding = category.of, category.hashes
+    affinities(factors, articles, coding, context.reads[:LATEST_READS], setting, table)
     if len(reads := context.reads[:FOR_AUDIENCES]):
         likeness(context.snapshot.counters.audiences, articles, reads, table[-1])

@@ -23,8 +23,7 @@ _NEVER_READ = 1e6
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     hot, published = context.snapshot.hot, context.catalogue.dated(context.query.time)
-    shares = hot.values_of(articles) / (hot.total or 1)
-    _fill(context.article_counters, articles, published, shares, context.query.time, table)
+    _fill(context.article_counters, articles, published, hot.shares, context.query.time, table)
 
 
 @kernel(error_model="numpy")
@@ -37,6 +36,11 @@ def _fill(
     table: Floats,
 ) -> None:
     counts, dwell = counters.readers, counters.dwell
+    first_read, last_read, lately = (
+        counters.first_read,
+        counters.last_read,
+        counters.recent[0, -1] + 1,
+    )
     site_reads = counts[0, EventType.READ.value]
     usual = max((_total_value(counts, dwell, 0) + 1) / (site_reads + 1), click_value.BOUNCE)
     for column, article in enumerate(articles):
@@ -44,16 +48,12 @@ def _fill(
         relative = (_total_value(counts, dwell, article) / usual + PRIOR_READS) / (
             reads + PRIOR_READS
         )
-        values = (
-            (time - published[article]) / HOUR,
-            (time - counters.first_read[article]) / HOUR if reads else _NEVER_READ,
-            (time - counters.last_read[article]) / HOUR if reads else _NEVER_READ,
-            reads / (counters.recent[0, -1] + 1),
-            hot[column],
-            max(relative, 0.05),
-        )
-        for row, value in enumerate(values):
-            table[row, column] = value
+        table[0, column] = (time - published[article]) / HOUR
+        table[1, column] = (time - first_read[article]) / HOUR if reads else _NEVER_READ
+        table[2, column] = (time - last_read[article]) / HOUR if reads else _NEVER_READ
+        table[3, column] = reads / lately
+        table[4, column] = hot[min(article, len(hot) - 1)]
+        table[5, column] = max(relative, 0.05)
 
 
 @kernel(inline="always")

@@ -5,7 +5,8 @@ import numpy as np
 from newsrec_core.arrays import Floats, Numbers
 from newsrec_core.catalogue import SUBJECTS
 from newsrec_core.context import Context
-from newsrec_core.interest import LONG_TERM
+from newsrec_core.int_set import cell_of, int_set_for
+from newsrec_core.interest import LONG_TERM, RECENT
 from newsrec_core.kernel import kernel
 
 SUBJECT = "The reader's interests"
@@ -24,27 +25,29 @@ NAMES = (
 )
 LATEST_ACTS = 100
 _NEVER = 1000  # in place of a number of reads since
-_CELLS = 8192  # that tags share by their code
 
 
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     if not len(context.acted_on):
         return
-    catalogue, category = context.catalogue, context.catalogue.category
-    _shares(articles, category.of, context.categories.shares, table[:2])
-    _shares(articles, catalogue.publisher.of, context.publishers.shares, table[2:4])
-    recent = context.article_counters.recent
+    catalogue, tastes = context.catalogue, context.tastes
+    category, recent = catalogue.category, context.article_counters.recent
+    shares = tastes.categories.shares, tastes.publishers.shares
+    _shares(articles, (category.of, catalogue.publisher.of), shares, table)
     _categories(articles, context.reads, category.of, len(category.values), recent, table[4:7])
-    acted_on, weights = context.acted_on[-LATEST_ACTS:], context.interest[LONG_TERM, -LATEST_ACTS:]
-    _subjects(articles, acted_on, weights, catalogue.tags, table[7:9])
-    _subjects(articles, acted_on, weights, catalogue.keywords, table[9:])
+    subjects = catalogue.tags, catalogue.keywords
+    _subjects(articles, context.acted_on, tastes.weights, subjects, table[7:])
 
 
 @kernel()
-def _shares(articles: Numbers, code_of: Numbers, shares: Floats, table: Floats) -> None:
-    for column, article in enumerate(articles):
-        for row in range(len(shares)):
-            table[row, column] = shares[row, code_of[article]]
+def _shares(
+    articles: Numbers, codes: tuple[Numbers, ...], shares: tuple[Floats, ...], table: Floats
+) -> None:
+    for facet in range(len(codes)):
+        code_of, by_code = codes[facet], shares[facet]
+        for column, article in enumerate(articles):
+            for span in (RECENT, LONG_TERM):
+                table[2 * facet + span, column] = by_code[span, code_of[article]]
 
 
 @kernel()
@@ -66,19 +69,27 @@ def _categories(
 
 @kernel()
 def _subjects(
-    articles: Numbers, acted_on: Numbers, weights: Floats, codes: Numbers, table: Floats
+    articles: Numbers, acted_on: Numbers, weights: Floats, kinds: tuple[Numbers, ...], table: Floats
 ) -> None:
-    interest, total = np.zeros(_CELLS, np.float32), np.abs(weights).sum() + 1
-    for index, article in enumerate(acted_on):
-        for place in range(SUBJECTS):
-            code = codes[article, place]
-            if code:
-                interest[code % _CELLS] += weights[index] / total
-    for column, article in enumerate(articles):
-        best, summed, count = 0.0, 0.0, 0
-        for place in range(SUBJECTS):
-            code = codes[article, place]
-            if code:
-                best = max(best, interest[code % _CELLS])
-                summed, count = summed + interest[code % _CELLS], count + 1
-        table[0, column], table[1, column] = best, summed / max(count, 1)
+    """Fills two rows for each kind of subject."""
+    latest, total = range(max(0, len(acted_on) - LATEST_ACTS), len(acted_on)), 1.0
+    for index in latest:
+        total += abs(weights[LONG_TERM, index])
+    for kind, codes in enumerate(kinds):
+        cells = int_set_for(SUBJECTS * len(latest))
+        interest = np.zeros(len(cells), np.float32)  # by cell, so 0 for any other subject
+        for index in latest:
+            for place in range(SUBJECTS):
+                code = codes[acted_on[index], place]
+                if code:
+                    cell = cell_of(cells, code)
+                    cells[cell] = code
+                    interest[cell] += weights[LONG_TERM, index] / total
+        for column, article in enumerate(articles):
+            best, summed, count = 0.0, 0.0, 0
+            for place in range(SUBJECTS):
+                code = codes[article, place]
+                if code:
+                    share = interest[cell_of(cells, code)]
+                    best, summed, count = max(best, share), summed + share, count + 1
+            table[2 * kind, column], table[2 * kind + 1, column] = best, summed / max(count, 1)

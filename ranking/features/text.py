@@ -6,10 +6,9 @@ from numpy.typing import NDArray
 from newsrec_core.arrays import Floats, Integers, Numbers
 from newsrec_core.article import VECTOR_SCALE
 from newsrec_core.context import Context
-from newsrec_core.event import EventType
 from newsrec_core.interest import LONG_TERM
 from newsrec_core.kernel import kernel
-from newsrec_core.text_taste import LATEST_ACTS, TextTaste, dot
+from newsrec_core.text_taste import LATEST_ACTS, dot
 
 SUBJECT = "The text"
 NAMES = (
@@ -24,14 +23,15 @@ NAMES = (
 def fill(context: Context, articles: Numbers, table: Floats) -> None:
     if not len(context.acted_on):
         return
-    catalogue = context.catalogue
+    catalogue, tastes, time = context.catalogue, context.tastes, context.query.time
     last = context.reads.item(0) if len(context.reads) else 0
-    acted_on, weights = context.acted_on[-LATEST_ACTS:], context.interest[LONG_TERM, -LATEST_ACTS:]
-    _fill(articles, last, acted_on, weights, catalogue.vectors, catalogue.story, table)
-    if taste := TextTaste.of(context):
-        table[2:4], table[4] = taste.closeness(context, articles), taste.evidence
-    if context.act_counts[EventType.DISLIKE] and (distaste := TextTaste.of(context, dislikes=True)):
-        table[2:4] -= distaste.evidence * distaste.closeness(context, articles)[0].clip(min=0)
+    acts = context.acted_on, tastes.weights
+    _fill(articles, last, *acts, catalogue.vectors, catalogue.story, table)
+    if taste := tastes.text:
+        table[2:4], table[4] = taste.closeness(catalogue, articles, time), taste.evidence
+    if distaste := tastes.disliked_text:
+        closeness, _ = distaste.closeness(catalogue, articles, time)
+        table[2:4] -= distaste.evidence * closeness.clip(min=0)
 
 
 @kernel()
@@ -44,8 +44,9 @@ def _fill(
     story: Integers,
     table: Floats,
 ) -> None:
+    latest, first = vectors[last], max(0, len(acted_on) - LATEST_ACTS)
     for column, article in enumerate(articles):
-        table[0, column] = dot(vectors[article], vectors[last]) / VECTOR_SCALE**2
-        for index in range(len(acted_on) if story[article] else 0):
+        table[0, column] = dot(vectors[article], latest) / VECTOR_SCALE**2
+        for index in range(first, len(acted_on) if story[article] else 0):
             if story[article] == story[acted_on[index]]:
-                table[1, column] += weights[index]
+                table[1, column] += weights[LONG_TERM, index]

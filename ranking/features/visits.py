@@ -52,21 +52,27 @@ def _fill(
     hourly, recent, last_read = counters.hourly, counters.recent, counters.last_read
     visit, last = _reads_in_this_visit(times, time), reads[0]
     earlier = times[visit:LATEST_READS]
-    last_popularity = _reads_lately(recent, last_read, last, time)
-    hours, counts = _by_hour(earlier, time - HOURS * HOUR)
+    last_popularity = _decayed(recent[last, _LATELY], time - last_read[last])
+    for back, then in enumerate(earlier):
+        hour = then // HOUR
+        if back and (then < time - HOURS * HOUR or hour == earlier[back - 1] // HOUR):
+            continue
+        count = 0
+        for other in earlier:
+            count += other // HOUR == hour and other >= time - HOURS * HOUR
+        slot, scale = _slot_and_scale(hourly, last_read, hour)
+        for column, article in enumerate(articles):
+            share = hourly[article, slot] * scale * (last_read[article] >= hour * HOUR)
+            table[0, column] += count * share
+            table[1, column] += 0 if back else share
+    first_read = counters.first_read
     for column, article in enumerate(articles):
-        passed_over = 0.0
-        for place, hour in enumerate(hours):
-            passed_over += counts[place] * _share_then(hourly, last_read, article, hour)
-        of_article = (
-            passed_over,
-            _share_then(hourly, last_read, article, earlier[0] // HOUR) if len(earlier) else 0.0,
-            ((counters.first_read[article] or time) - earlier[0]) / HOUR if len(earlier) else 0.0,
-            (published[article] - published[last]) / HOUR if published[last] <= time else 0.0,
-            (_reads_lately(recent, last_read, article, time) + 1) / (last_popularity + 1),
-        )
-        for row, value in enumerate(of_article):
-            table[row, column] = value
+        if len(earlier):
+            table[2, column] = ((first_read[article] or time) - earlier[0]) / HOUR
+        if published[last] <= time:
+            table[3, column] = (published[article] - published[last]) / HOUR
+        lately = _decayed(recent[article, _LATELY], time - last_read[article])
+        table[4, column] = (lately + 1) / (last_popularity + 1)
     of_reader = (
         float(len(reads)),
         float(visit),
@@ -78,19 +84,6 @@ def _fill(
     for row, value in enumerate(of_reader, len(_OF_ARTICLES)):
         for column in range(len(articles)):
             table[row, column] = value
-
-
-@kernel()
-def _by_hour(times: Integers, since: int) -> tuple[Integers, Integers]:
-    """Returns the hours that these reads, latest first, fall in, and how many fall in each."""
-    hours, counts, found = np.empty_like(times), np.zeros_like(times), 0
-    for then in times:
-        if then < since:
-            break
-        if not found or hours[found - 1] != then // HOUR:
-            hours[found], found = then // HOUR, found + 1
-        counts[found - 1] += 1
-    return hours[:found], counts
 
 
 @kernel()
@@ -106,21 +99,24 @@ def _reads_in_this_visit(times: Integers, time: int) -> int:
 def _mainstream(hourly: Floats, last_read: Integers, reads: Numbers, times: Integers) -> float:
     total, known = 0.0, 0
     for back, article in enumerate(reads):
-        share = _share_then(hourly, last_read, article, times[back] // HOUR)
+        hour = times[back] // HOUR
+        slot, scale = _slot_and_scale(hourly, last_read, hour)
+        share = hourly[article, slot] * scale * (last_read[article] >= hour * HOUR)
         if share:
             total, known = total + np.log(share), known + 1
     return total / max(known, 1)
 
 
 @kernel(inline="always")
-def _reads_lately(recent: Floats, last_read: Integers, article: int, time: int) -> float:
-    idle = max(0, time - last_read[article])
-    return float(recent[article, _LATELY] * np.exp2(-min(idle / _HALF_LIFE, 60)))
+def _decayed(reads: float, idle: int) -> float:
+    return float(reads * np.exp2(-min(max(0, idle) / _HALF_LIFE, 60)))
 
 
 @kernel(inline="always")
-def _share_then(hourly: Floats, last_read: Integers, article: int, hour: int) -> float:
-    """Returns the article's share of the site's reads in that hour, or 0 if it is too long ago."""
-    if hour > last_read[article] // HOUR or hour <= last_read[0] // HOUR - HOURS:
-        return 0.0
-    return float(hourly[article, hour % HOURS] / (hourly[0, hour % HOURS] + 1))
+def _slot_and_scale(hourly: Floats, last_read: Integers, hour: int) -> tuple[int, float]:
+    """Returns an hour's column, and what makes its reads a share: 0 if it is too long ago.
+
+    The column holds an earlier hour's reads for an article that hasn't been read since.
+    """
+    is_kept = hour > last_read[0] // HOUR - HOURS
+    return hour % HOURS, is_kept / (hourly[0, hour % HOURS] + 1)

@@ -36,10 +36,11 @@ def assert_same(one, other):
 
 
 def affinity(counters, reads, articles):
-    table = np.zeros((len(PARTS) + 1, len(articles)), np.float32)
-    none, setting = np.zeros(len(articles), np.int64), (Stage.BACK.value, 0, 0)
+    table = np.zeros((len(PARTS) + 2, len(articles)), np.float32)
+    none = np.zeros(max(articles) + 1, np.int32), np.zeros(1, np.int64)
+    setting = Stage.BACK.value, 0, 0
     affinities(counters.factors, numbers(articles), none, numbers(reads), setting, table)
-    return table.sum(0)
+    return table[-1]
 
 
 def test_a_reader_is_drawn_to_what_their_own_camp_reads():
