@@ -11,6 +11,19 @@ from newsrec_core.event import ACT, EventType
 KEPT_IMPRESSIONS = 240  # about ten visits to a home page, which is what tiring goes by
 
 
+def in_order(reader: Integers, *keys: Integers) -> Integers:
+    """Returns what `np.lexsort((*keys, reader))` does, for keys under 2**53.
+
+    Each pass sorts by reader first, which is quick where readers' acts are together already.
+    """
+    order = np.arange(len(reader))
+    for key in keys:
+        pairs = np.empty(len(order), np.complex128)  # these sort by their real part first
+        pairs.real, pairs.imag = reader[order], key[order]
+        order = order[pairs.argsort(kind="stable")]
+    return order
+
+
 @dataclass(frozen=True)
 class Histories:
     """Many readers' acts in one array: by reader, then time, then place in the log."""
@@ -21,7 +34,7 @@ class Histories:
     @classmethod
     def of(cls, acts: Records, reader: Integers) -> "Histories":
         """Returns the acts as sorted histories. One that is given twice is kept once."""
-        order = np.lexsort((acts["sequence"], acts["time"], reader))
+        order = in_order(reader, acts["sequence"], acts["time"])
         acts, reader = acts.take(order), reader[order]  # indexing copies records field by field
         distinct = np.diff(acts["sequence"], prepend=-1) != 0
         return cls(acts.compress(distinct), reader[distinct])

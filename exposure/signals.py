@@ -4,7 +4,7 @@ import numpy as np
 
 from exposure.conversions import credited_articles
 from exposure.funnel_steps import NO_PAYWALL, Paywall, funnel_steps
-from exposure.history import Histories
+from exposure.history import Histories, in_order
 from newsrec_core.arrays import NO_NUMBERS, Integers, Mask, Numbers, Records
 from newsrec_core.event import AFFIRMS, FAMILY, Events, EventType
 from newsrec_core.reader import VISIT_GAP, Stage
@@ -29,8 +29,7 @@ def event_signals(
     """
     acts = histories.acts
     counts = ~np.isin(acts["article"], sponsored)
-    by_sequence = acts["sequence"].argsort()
-    places = by_sequence[acts["sequence"][by_sequence].searchsorted(events.acts["sequence"])]
+    places = _places(acts["sequence"], events.acts["sequence"])
 
     signals = np.zeros(len(places), SIGNAL)
     signals["time"], signals["article"] = events.acts["time"], credited_articles(histories)[places]
@@ -44,8 +43,7 @@ def event_signals(
         signals["lengths_before"], signals["timed_before"] = pace[:, places]
     signals["position"] = _positions(histories)[places]
     signals["seen_among"] = _seen_among(histories, counts)[places]
-    earlier, stage = _earlier_reads(histories, counts)
-    signals["earlier"], signals["stage"] = earlier[places], stage[places]
+    signals["earlier"], signals["stage"] = _earlier_reads(histories, counts, places)
     steps = funnel_steps(histories, counts, places, signals["from_browser"], paywall)
     signals["step"], signals["locked"] = steps
     if np.any(updated):
@@ -68,6 +66,13 @@ def serving_signals(
     return signals
 
 
+def _places(known: Integers, wanted: Integers) -> Integers:
+    """Returns where each of the wanted sequences is among the known ones."""
+    near = np.flatnonzero((known >= wanted.min(initial=2**62)) & (known <= wanted.max(initial=0)))
+    near = near[known[near].argsort()]
+    return near[known[near].searchsorted(wanted)]
+
+
 def _changes(histories: Histories) -> Integers:
     """Returns three rows of what each act changed, among its reader's of one family and article.
 
@@ -77,7 +82,7 @@ def _changes(histories: Histories) -> Integers:
     """
     acts = histories.acts
     subject = acts["article"].astype(np.int64) << 8 | FAMILY[acts["type"]]
-    order = np.lexsort((acts["sequence"], subject, histories.reader))
+    order = in_order(histories.reader, acts["sequence"], subject)
     continues = _same_as_before(histories.reader[order]) & _same_as_before(subject[order])
     standing = AFFIRMS[acts["type"][_largest_so_far(order, continues)]]
     dwell = _largest_so_far(acts["dwell"][order].astype(np.int64), continues)
@@ -105,7 +110,9 @@ def _largest_so_far(values: Integers, continues: Mask) -> Integers:
 def _positions(histories: Histories) -> Integers:
     """Returns each act's position; if it has none, that of the reader's last on the article."""
     acts = histories.acts
-    order = np.lexsort((acts["article"], histories.reader))
+    if not acts["position"].any():
+        return np.zeros(len(acts), np.int64)
+    order = in_order(histories.reader, acts["article"])
     given = acts["position"][order]
     continues = _same_as_before(histories.reader[order]) & _same_as_before(acts["article"][order])
     donors = np.maximum.accumulate(np.where((given > 0) | ~continues, np.arange(len(acts)), 0))
@@ -118,7 +125,7 @@ def _last_reads(histories: Histories) -> Integers:
     """Returns, for each read, the time of its reader's last of that article; else NEVER."""
     acts = histories.acts
     reads = np.flatnonzero(acts["type"] == EventType.READ.value)
-    reads = reads[np.lexsort((acts["article"][reads], histories.reader[reads]))]
+    reads = reads[in_order(histories.reader[reads], acts["article"][reads])]
     again = _same_as_before(histories.reader[reads]) & _same_as_before(acts["article"][reads])
     times = np.full(len(acts), NEVER)
     times[reads[again]] = np.roll(acts["time"][reads], 1)[again]
@@ -133,19 +140,20 @@ def _seen_among(histories: Histories, counts: Mask) -> Integers:
     return sizes[instant].clip(max=255).astype(np.int64)
 
 
-def _earlier_reads(histories: Histories, counts: Mask) -> tuple[Numbers, Integers]:
-    """Returns, for each read, the reads before it and the stage that its reader was at."""
-    places = np.flatnonzero((histories.acts["type"] == EventType.READ.value) & counts)
-    reads, reader = histories.acts[places], histories.reader[places]
-    earlier = np.zeros((len(histories.acts), EARLIER_READS), np.int32)
-    for back in range(1, EARLIER_READS + 1):
-        same = reader[back:] == reader[:-back]
-        earlier[places[back:], back - 1] = reads["article"][:-back] * same
-    paused = np.diff(reads["time"], prepend=0) > VISIT_GAP
-    stage = np.zeros(len(histories.acts), np.int64)
-    stage[places] = np.select(
-        [~_same_as_before(reader), paused], [Stage.NEW, Stage.BACK], Stage.READING
-    )
+def _earlier_reads(
+    histories: Histories, counts: Mask, places: Integers
+) -> tuple[Numbers, Integers]:
+    """Returns, for each read at these places, the reads before it and its reader's stage."""
+    is_read = (histories.acts["type"] == EventType.READ.value) & counts
+    articles, times = (histories.acts[name][is_read] for name in ("article", "time"))
+    reader, wanted = histories.reader[is_read], is_read[places]
+    at = np.cumsum(is_read)[places[wanted]] - 1  # among the reads
+    before = at - reader.searchsorted(reader)[at]
+    backs = np.arange(1, EARLIER_READS + 1)
+    earlier = np.zeros((len(places), EARLIER_READS), np.int32)
+    earlier[wanted] = articles.take(at[:, None] - backs, mode="clip") * (backs <= before[:, None])
+    stage, paused = np.zeros(len(places), np.int64), times[at] - times[at - 1] > VISIT_GAP
+    stage[wanted] = np.select([before == 0, paused], [Stage.NEW, Stage.BACK], Stage.READING)
     return earlier, stage
 
 

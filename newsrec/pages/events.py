@@ -11,11 +11,14 @@ from newsrec.base.outcome import Outcome
 from newsrec.crowd import weights
 from newsrec.crowd.weights import Event
 from newsrec.pages import live_batches
+from newsrec.storage import refresh_barrier
 from newsrec.storage.log import appending
 from newsrec.storage.log.event_rows import GIVEN, Columns, id_from, identified
 from newsrec_core.time import DAY
 
 AT_ONCE = 10_000  # short transactions, so that an import never holds up a live event for long
+# While no site is up. Each commit rewrites pages all over the indexes, and more as they grow.
+AT_ONCE_ALONE = 100_000
 FURTHEST_AHEAD = DAY  # more than a fast clock or a wrong time zone explains
 _TOO_FAR_AHEAD = "is more than a day in the future"
 _DEFAULTS = {**dict.fromkeys(GIVEN), "weight": 1.0, "network": None}
@@ -58,8 +61,8 @@ def load(rows: pl.DataFrame, shift: int | None = None) -> tuple[Outcome, list[Fa
     # The user asked for the shift, so it may bring a time into range but never puts one out.
     is_ahead = pl.col("time") + min(shift or 0, 0) > clock.now() + FURTHEST_AHEAD
     faults = [Fault(row, "time", _TOO_FAR_AHEAD) for row in rows.filter(is_ahead)["row"]]
-    added = 0
-    for part in rows.remove(is_ahead).iter_slices(AT_ONCE):
+    added, is_alone = 0, len(rows) > AT_ONCE and not refresh_barrier.web_processes()
+    for part in rows.remove(is_ahead).iter_slices(AT_ONCE_ALONE if is_alone else AT_ONCE):
         columns = part.to_dict(as_series=False) | {"received_at": [clock.now()] * len(part)}
         new, clashes = appending.append(columns, shift or 0)
         faults += [Fault(part["row"][place], "id", why) for place, why in clashes.items()]

@@ -28,7 +28,7 @@ def append(given: Columns, shift: int = 0, *, all_or_none: bool = False) -> Appe
     Every event has its id and `received_at`, and `is_named` says whether its sender chose the id.
     Times move by `shift`, and a missing one is that of the event's arrival.
     """
-    with writing() as connection:
+    with writing(rows=len(given["id"])) as connection:
         kept = _not_erased(connection, {**given, "place": range(len(given["id"]))})
         columns = _as_stored(connection, kept, shift)
         new, clashes = _inserted(connection, columns), dict[int, str]()

@@ -37,7 +37,7 @@ _MIGRATIONS = Path(__file__).parent / "migrations"
 _ROWS_A_STATEMENT = 100
 _PAGE_BYTES = 2048  # half the usual, as each event has a page of each index written whole
 _WAL_BYTES = 100 * 10**6  # between checkpoints, which write a page once however often it changed
-_PAGES_OF_A_BATCH = 4000  # that 1,000 events may change, and that stay in memory until they commit
+_KILOBYTES_A_ROW = 2.5  # about, of the pages that a new event changes
 _WRITE_LOCK = 0x6E657773  # any number that other programs in the same database don't use
 # A writer whose process is frozen, or whose machine has gone, would hold up all others.
 _TAKE_TURN = f"""
@@ -79,7 +79,6 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
         PRAGMA synchronous = FULL;
         PRAGMA secure_delete = ON;
         PRAGMA cache_size = -{settings.LOG_CACHE_MEGABYTES * 1024};
-        PRAGMA cache_spill = {_PAGES_OF_A_BATCH};
         PRAGMA wal_autocheckpoint = {_WAL_BYTES // page_bytes};
         PRAGMA journal_size_limit = {_WAL_BYTES * 4 // 3};
     """)
@@ -90,19 +89,39 @@ def reading() -> Connection:
 
 
 @contextmanager
-def writing() -> Iterator[Connection]:
+def writing(rows: int = 0) -> Iterator[Connection]:
     """Yields a connection in a transaction that no other writer overlaps.
 
     So rows commit in the order of their sequence, on PostgreSQL too, and a tail skips none.
+    Give the number of `rows` that it adds, if they may be many.
     """
     if engine().dialect.name == "sqlite":
-        with sqlite.turn(str(engine().url.database)), engine().begin() as connection:
+        with (
+            sqlite.turn(str(engine().url.database)),
+            engine().connect() as connection,
+            _cache_for(connection, rows),
+            connection.begin(),
+        ):
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
     else:
         with engine().begin() as connection:
             connection.exec_driver_sql(_TAKE_TURN)
             yield connection
+
+
+@contextmanager
+def _cache_for(connection: Connection, rows: int) -> Iterator[None]:
+    """Has SQLite keep all the pages that these rows change, or it would write them many times."""
+    usual, wanted = settings.LOG_CACHE_MEGABYTES * 1024, round(rows * _KILOBYTES_A_ROW)
+    driver: Any = connection.connection.driver_connection
+    if wanted > usual / 2:
+        driver.execute(f"PRAGMA cache_size = -{usual + wanted}")
+    try:
+        yield
+    finally:
+        if wanted > usual / 2:
+            driver.execute(f"PRAGMA cache_size = -{usual}")
 
 
 def insert_new(
