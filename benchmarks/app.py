@@ -9,10 +9,10 @@ ask for each visitor's page in turn, and the baseline runs before and after each
 import html
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 from statistics import mean, median
 from urllib.parse import quote, urlencode
@@ -46,19 +46,24 @@ class AppRequests:
             "back": self._refreshes,
             "hot": lambda: self._of_each(["/hot"]),
             "section": lambda: self._of_each(self._found(r'href="(/sections/[^"]+)')),
-            "article": lambda: self._of_each(self._found(r'href="(/articles/[^"]+)')),
+            "article": self._reads,
             "search": self._searches,
             "history": lambda: self._of_each(["/history"]),
             "seen": self._reports,
         }
 
-    def _of_each(self, paths: list[str], **headers: str) -> list[Request]:
+    def _of_each(self, paths: Sequence[str], **headers: str) -> list[Request]:
         return [_get(path, each, **headers) for each, path in zip(self._cookies, cycle(paths))]
 
     def _found(self, pattern: str) -> list[str]:
         """Returns one match from each visitor's front page, from each of its places in turn."""
         matches = (re.findall(pattern, front) for front in self._fronts)
         return [html.unescape(found[place % len(found)]) for place, found in enumerate(matches)]
+
+    def _reads(self) -> list[Request]:
+        """Returns each visitor's next link in turn, as opening an article again is no read."""
+        links = (re.findall(r'href="(/articles/[^"]+)', front) for front in self._fronts)
+        return list(chain.from_iterable(map(self._of_each, zip(*links, strict=False))))
 
     def _searches(self) -> list[Request]:
         titles = self._found(r'href="/articles/[^>]+>([^<]+)')
@@ -150,7 +155,8 @@ def main() -> None:
         for name, make in AppRequests(site, options.visitors).by_name().items():
             if name not in (options.pages or [name]):
                 continue
-            requests, runs, baselines = make(), [], [unranked()]
+            load.wrk(site.running.url, requests := make(), options.seconds)  # to warm it up
+            runs, baselines = [], [unranked()]
             for _ in range(options.rounds):
                 runs.append(cost(site.running.url, requests, options.seconds))
                 baselines.append(unranked())

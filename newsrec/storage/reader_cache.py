@@ -5,6 +5,7 @@ that overlaps a change can't bring the earlier value back. A `forget` is lost if
 so a process trusts only values that were read since it started, and since Redis last failed it.
 """
 
+import os
 import struct
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -30,6 +31,14 @@ if redis.call('HGET', KEYS[1], '') == ARGV[1] then redis.call('HSET', KEYS[1], A
 """
 
 _trusted_since = time.time()
+
+
+def _distrust_all() -> None:
+    global _trusted_since
+    _trusted_since = time.time()
+
+
+os.register_at_fork(after_in_child=_distrust_all)
 
 
 class ReaderCache:
@@ -78,11 +87,10 @@ def erase(reader_id: str) -> None:
 
 @contextmanager
 def _unless_redis_is_down() -> Iterator[None]:
-    global _trusted_since
     try:
         yield
     except RedisError:
-        _trusted_since = time.time()
+        _distrust_all()
 
 
 def _key(reader_id: str) -> str:

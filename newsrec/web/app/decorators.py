@@ -108,7 +108,7 @@ def respond_as_page(request: HttpRequest, respond: Callable[[], HttpResponse]) -
 
 def refuse_prefetch(request: HttpRequest) -> None:
     """Refuses a prefetch, which would use a page up or count as a read. A click asks again."""
-    if "prefetch" in request.headers.get("Sec-Purpose", ""):
+    if "prefetch" in request.META.get("HTTP_SEC_PURPOSE", ""):
         raise Refusal(HTTPStatus.FORBIDDEN)
 
 

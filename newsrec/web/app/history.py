@@ -4,9 +4,9 @@ Their state has only their latest acts of each type. The log is asked for any be
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from newsrec.base.config import policy
 from newsrec.pages.portraits import whole_histories

@@ -27,12 +27,13 @@ class _Site(NamedTuple):
 
 
 def render_page(
-    visit: AppVisit, template: str, context: Mapping[str, Any], status: int = 200, **around: Any
+    visit: AppVisit, template: str, context: Mapping[str, Any], status: int = 200
 ) -> HttpResponse:
-    """Returns a page whose main part is rendered for this request. See `framed` for `around`."""
+    """Returns a page whose main part is rendered for this request."""
     given = {"site": config(), "visitor": visit.visitor, **context}
     main = render_to_string(f"newsrec/{template}", given, visit.request)
-    return HttpResponse(framed(visit, context["title"], main, **around), status=status)
+    is_partial = bool(visit.refresh) and not visit.has_sql
+    return HttpResponse(framed(visit, context["title"], main, is_partial=is_partial), status=status)
 
 
 def framed(

@@ -4,8 +4,10 @@ Agencies start a body with its headline, often beside a slug: "(Floods) River bu
 """
 
 import re
+from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import normalize_newlines
 
 from newsrec.text.language.direction import direction_of
 from newsrec.text.language.words import is_unspaced
@@ -23,6 +25,13 @@ def paragraphs(body: str, title: str) -> list[str]:
     """Returns a plain body's paragraphs, without its headline."""
     found = paragraphs_in(body)
     return found[1:] if found and _bare(found[0]) == _bare(title) else found
+
+
+def as_markup(paragraphs: list[str], language: str) -> SafeString:
+    """Returns plain paragraphs as HTML, each in its own direction. `language` is a tag or empty."""
+    lang = f' lang="{language}"' if language else ""
+    blocks = (f'<p dir="{direction_of(p, language)}"{lang}>{escape(p)}</p>' for p in paragraphs)
+    return mark_safe(normalize_newlines("".join(blocks)).replace("\n", "<br>"))
 
 
 def markup(body_html: str, title: str, language: str = "") -> SafeString:

@@ -17,8 +17,8 @@ class Refresh(NamedTuple):
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Refresh | None":
-        if request.method != "GET" or not (kind := request.headers.get("Newsrec-Refresh")):
+        if request.method != "GET" or not (kind := request.META.get("HTTP_NEWSREC_REFRESH")):
             return None
-        given = request.headers.get("Newsrec-Shown", "").split(",")[:MOST_SHOWN]
+        given = request.META.get("HTTP_NEWSREC_SHOWN", "").split(",")[:MOST_SHOWN]
         shown = [int(each) for each in given if each.isdecimal() and len(each) < 10]
         return cls(shown, takes_notes=kind == "notes")

@@ -48,8 +48,7 @@ def record(
 ) -> None:
     """Records an event for each ticket. `once` gives it an id, so that a repeat doesn't count."""
     reader_id = visit.profiled_id()
-    # From the log, since an article may be too new to have reached this process.
-    ids = article_ids({ticket.article for ticket in tickets})
+    ids = _ids_of(visit, {ticket.article for ticket in tickets})
     events.record_from_browser(
         [
             {
@@ -66,3 +65,10 @@ def record(
         ],
         visit.request.META.get("REMOTE_ADDR", ""),
     )
+
+
+def _ids_of(visit: AppVisit, numbers: set[int]) -> dict[int, str]:
+    """Returns the articles' ids, from the log for any that are too new to be in this process."""
+    known = filter(None, map(visit.catalogue.articles.get, numbers))
+    ids = {article.number: article.id for article in known if not article.is_stub}
+    return ids | article_ids(unknown) if (unknown := numbers - ids.keys()) else ids

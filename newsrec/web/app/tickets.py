@@ -6,8 +6,9 @@ A browser can therefore report only on what it was given, and a shared link coun
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
+from newsrec.base.signing import keyed_hash
 from newsrec.web.app.refusals import Refusal
 
 
@@ -33,8 +34,8 @@ class Ticket(NamedTuple):
         return ticket
 
     def text(self, reader_id: str) -> str:
-        return ".".join(map(str, (*self, self.signature(reader_id))))
+        article, time, request_id, position = self
+        return f"{article}.{time}.{request_id}.{position}.{self.signature(reader_id)}"
 
     def signature(self, reader_id: str) -> str:
-        sealed = repr((reader_id, *self))
-        return salted_hmac("newsrec.web.tickets", sealed, algorithm="sha256").hexdigest()[:20]
+        return keyed_hash("newsrec.web.tickets", repr((reader_id, *self)))[:10].hex()

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from http import HTTPStatus
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
+from django.utils.functional import cached_property  # Python's holds a lock while it waits
 from django.utils.translation import gettext
 from redis import RedisError
 

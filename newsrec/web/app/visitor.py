@@ -8,9 +8,11 @@ from typing import NamedTuple
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.functional import cached_property
 
 from newsrec.base import browser_ids, clock
 from newsrec.base.errors import StoreDown
+from newsrec.base.signing import Signer
 from newsrec.models import Account
 from newsrec.storage import deadlines
 from newsrec.web.app.records import ReaderRecords
@@ -20,6 +22,9 @@ from newsrec_core.time import DAY
 
 _SALT = "newsrec.web.visitor.1"  # its number is the version of the cookie's format
 _RENEWED_AFTER = 7 * DAY
+_SIGNED_IN = """
+    SELECT a.* FROM newsrec_account a JOIN newsrec_accountsession s ON s.account_id = a.id
+    WHERE a.reader_id = %s AND s.key = %s"""
 
 
 class VisitorKind(NamedTuple):
@@ -48,9 +53,9 @@ class Visitor:
     def of(cls, request: HttpRequest) -> "Visitor":
         if request.method == "HEAD" or from_crawler(request):
             return cls(is_person=False)
-        visitor = replace(
-            _from_cookie(request), privacy_signal=request.headers.get("Sec-GPC") == "1"
-        )
+        visitor = _from_cookie(request)
+        if request.META.get("HTTP_SEC_GPC") == "1":
+            visitor = replace(visitor, privacy_signal=True)
         if visitor.profiling and visitor.reader_id is None and request.method == "GET":
             return replace(visitor, reader_id=new_reader_id(), is_new=True, needs_cookie=True)
         if visitor.reader_id and request.COOKIES.get(cookie_name("owner")) != visitor.owner:
@@ -79,7 +84,7 @@ class Visitor:
     def kind(self) -> VisitorKind:
         return VisitorKind(self.is_person, self.profiling, self.is_unchecked)
 
-    @property
+    @cached_property
     def owner(self) -> str:
         """A short hash of the reader, by which a script tells whether its page is still theirs."""
         return salted_hmac("newsrec.web.owner", self.reader_id or "").hexdigest()[:8]
@@ -95,7 +100,7 @@ class Visitor:
     def remember(self, response: HttpResponse) -> None:
         auth_hash = self.account.get_session_auth_hash() if self.account else None
         fields = [self.reader_id, auth_hash, self.browser_profiling, clock.now(), self.session]
-        set_cookie(response, cookie_name("reader"), signing.Signer(salt=_SALT).sign_object(fields))
+        set_cookie(response, cookie_name("reader"), Signer(_SALT).sign_object(fields))
         set_cookie(response, cookie_name("owner"), self.owner, for_scripts=True)
         if self.replaces_reader:
             response["Clear-Site-Data"] = '"cache"'  # which includes the back/forward cache
@@ -108,7 +113,7 @@ def new_reader_id() -> str:
 def _from_cookie(request: HttpRequest) -> Visitor:
     try:
         cookie = request.COOKIES.get(cookie_name("reader"), "")
-        fields = signing.Signer(salt=_SALT).unsign_object(cookie)
+        fields = Signer(_SALT).unsign_object(cookie)
     except signing.BadSignature:
         return Visitor()
     reader_id, auth_hash, profiling, set_at = fields[:4]
@@ -126,7 +131,7 @@ def _from_cookie(request: HttpRequest) -> Visitor:
 
 def _account(reader_id: str, session: str, auth_hash: str) -> Account | None:
     """Returns the account, unless it was erased, signed out of, or given a new password."""
-    account = Account.objects.filter(reader_id=reader_id, sessions__key=session).first()
+    account = next(iter(Account.objects.raw(_SIGNED_IN, [reader_id, session])), None)
     is_current = account and constant_time_compare(auth_hash, account.get_session_auth_hash())
     return account if is_current else None
 

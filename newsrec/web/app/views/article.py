@@ -1,12 +1,11 @@
 """An article's page."""
 
+from collections.abc import Hashable
 from functools import partial
 from http import HTTPStatus
-from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -23,11 +22,12 @@ from newsrec.storage import articles, deadlines
 from newsrec.storage.mongo import Document
 from newsrec.web.app import people, prose, reports, stories
 from newsrec.web.app.decorators import page
-from newsrec.web.app.layout import render_page
+from newsrec.web.app.layout import framed
 from newsrec.web.app.listing import kept
 from newsrec.web.app.refusals import Refusal
 from newsrec.web.app.stories import StoryPieces
 from newsrec.web.app.teasers import Teaser, teaser
+from newsrec.web.app.templatetags.teasers import as_cards
 from newsrec.web.app.tickets import Ticket
 from newsrec.web.app.visit import SURFACE, AppVisit, skip_on_outage
 from newsrec_core.arrays import numbers
@@ -51,21 +51,23 @@ def article(visit: AppVisit, number: int) -> HttpResponse:
         return redirect("article", document["number"])
     facts = articles.facts(document)
     at_wall = is_paywalled(document) and not _subscribes(visit)
-    context = _text(visit, document, facts, at_wall)
+    shared, own = _text(visit, document, facts, at_wall)
+    head = visit.renderer.render("parts/article_head.html", shared, own)
     with skip_on_outage():
-        context |= _further_reading(visit, facts)
+        own |= {name: as_cards(group) for name, group in _further_reading(visit, facts).items()}
     if (reader_id := visit.visitor.reader_id) and visit.has_sql:
         with skip_on_outage():
             ticket, done = _ticket(visit, reader_id, number), _reactions(visit, facts)
             may_react = visit.visitor.profiling and "retraction" not in document
             if may_react or any(done.values()):
-                context |= done | {"ticket": ticket.text(reader_id), "may_react": may_react}
+                shared |= done | {"may_react": may_react}
+                own |= {"ticket": ticket.text(reader_id), "csrf_token": visit.csrf_token}
             if may_react:
-                context["friends"] = _friends(visit, number)
+                own["friends"] = _friends(visit, number)
                 _note_read(visit, ticket, at_wall)
-    head = render_to_string("newsrec/parts/article_head.html", context)
+    main = visit.renderer.render("article.html", shared | {"visitor": visit.visitor.kind}, own)
     is_partial = bool(visit.refresh) and not visit.has_sql
-    return render_page(visit, "article.html", context, head=head, is_partial=is_partial)
+    return HttpResponse(framed(visit, document["title"], main, head=head, is_partial=is_partial))
 
 
 def _document(visit: AppVisit, number: int) -> Document:
@@ -103,27 +105,33 @@ def _subscribes(visit: AppVisit) -> bool:
     return False
 
 
-def _text(visit: AppVisit, document: Document, facts: Article, at_wall: bool) -> dict[str, Any]:
-    body = "" if at_wall else document.get("body", "")
-    body_html = document.get("body_html", "") if body else ""
+def _text(
+    visit: AppVisit, document: Document, facts: Article, at_wall: bool
+) -> tuple[dict[str, Hashable], dict[str, str]]:
+    """Returns a `Renderer`'s shared and own values. The body is own, as it is too long to keep."""
+    title, body = document["title"], "" if at_wall else document.get("body", "")
+    language, paragraphs = language_of(facts, title), prose.paragraphs(body, title)
     is_updated = facts.published_at + MINUTE <= facts.updated_at <= visit.now
-    own_address = visit.request.build_absolute_uri(reverse("article", args=[facts.number]))
-    return {
-        "title": document["title"],
-        "article": facts,
-        "document": document,
-        "bylines": [people.of_byline(byline) for byline in facts.bylines],
-        "language": language_of(facts, document["title"]),
-        "marks": marks_of(facts, visit.now),
+    shared: dict[str, Hashable] = {
+        **{name: document.get(name) or "" for name in ("title", "summary", "url", "image_alt")},
+        "is_retracted": bool(document.get("retraction")),
+        "publisher": facts.publisher,
+        "category": facts.category.casefold(),
+        "category_name": facts.category,
+        "bylines": tuple(people.of_byline(byline) for byline in facts.bylines),
+        "language": language,
+        "marks": tuple(marks_of(facts, visit.now)),
         "published": Moment.of(facts.published_at, visit.now).at,
         "updated": Moment.of(facts.updated_at, visit.now).at if is_updated else None,
         "picture": picture_addresses.for_own_pages(document.get("image_url")),
-        "paragraphs": prose.paragraphs(body, document["title"]),
-        "markup": prose.markup(body_html, document["title"], facts.written_in),
+        "has_text": bool(paragraphs),
         "at_wall": at_wall,
-        "notices": [(notice, Moment.of(notice.time, visit.now)) for notice in notices_of(document)],
-        "own_address": own_address,
-        "category": facts.category.casefold(),
+        "notices": tuple((each, Moment.of(each.time, visit.now)) for each in notices_of(document)),
+    }
+    markup = prose.markup(document.get("body_html", "") if body else "", title, facts.written_in)
+    return shared, {
+        "body": markup or prose.as_markup(paragraphs, language),
+        "own_address": visit.request.build_absolute_uri(reverse("article", args=[facts.number])),
     }
 
 
@@ -134,6 +142,8 @@ def _reactions(visit: AppVisit, facts: Article) -> dict[str, bool]:
 
 
 def _friends(visit: AppVisit, number: int) -> str:
+    if not visit.reader.profile.follows:
+        return ""
     found = engaged(visit.context(), visit.catalogue.known(numbers([number])))
     return _("Liked or shared by %s") % names([each.account for each in found]) if found else ""
 

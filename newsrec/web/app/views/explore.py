@@ -58,7 +58,6 @@ def explore(visit: AppVisit) -> HttpResponse:
             "hot": [teaser(visit, pick.article, pick.reason) for pick in hot],
             "people": people,
         },
-        is_partial=not visit.has_sql,
     )
 
 
