@@ -26,4 +26,4 @@ def hot_ranking(catalogue: Catalogue, readers: Floats, time: int, policy: Policy
     young = young[catalogue.expires[young] > time]
     young = young[~catalogue.sponsored[young]]
     ages = time - catalogue.last_news(young, time)
-    return RankedList.of(young, hot_values(readers[young], ages, policy))
+    return RankedList.of(young, hot_values(readers.take(young, axis=0), ages, policy))

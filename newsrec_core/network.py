@@ -86,10 +86,16 @@ def _product(weights: Floats, inputs: Floats) -> Floats:
 
 @kernel()
 def mean_of_leaders(inputs: Floats) -> Floats:
-    leaders, mean = np.argsort(-inputs[0], kind="mergesort")[:LEADERS], np.zeros(len(inputs), "f4")
-    for row in range(len(inputs)):
-        for column in leaders:
-            mean[row] += inputs[row, column] / len(leaders)
+    """Returns the mean of the columns with the highest first row; of two alike, the earlier."""
+    mean, leaders = np.zeros(len(inputs), np.float32), min(LEADERS, inputs.shape[1])
+    left = inputs[0].copy()
+    for _ in range(leaders):  # a sort would take Numba a second to compile
+        best = 0
+        for column in range(len(left)):
+            best = column if left[column] > left[best] else best
+        left[best] = -np.inf
+        for row in range(len(inputs)):
+            mean[row] += inputs[row, best] / leaders
     return mean
 
 

@@ -30,6 +30,11 @@ _PRIOR_AGREEMENT = 2  # reads, so that the first few on a new site still count
 _BY_READS = (0.5 ** (np.arange(LONGEST)[:, None] / np.array([64, 512]))).astype(np.float32)
 _SLOWEST = 1 / (8 * HOUR)  # halvings a millisecond
 _RATES = np.array([0, 0, 1, 4, 16, 64]) * _SLOWEST
+# What is left of a read after so many seconds, and so many steps: quicker than an exponential.
+_STEP = 1024  # seconds
+_BY_SECONDS = np.exp2(-np.arange(_STEP)[:, None] * SECOND * _RATES).astype(np.float32)
+_BY_STEPS = np.exp2(-np.arange(_STEP)[:, None] * _STEP * SECOND * _RATES).astype(np.float32)
+_BY_STEPS[_BY_STEPS < 1e-9] = 0
 
 Cells: TypeAlias = NDArray[np.int16]  # a hash table of rows, with -1 where it is empty
 # The table; each row's article; its weights by scale; their totals; the newest read's time.
@@ -62,11 +67,11 @@ class ReadCounts:
 
 
 @kernel(inline="always")
-def _cell(table: Cells, known: Numbers, article: int) -> int:
+def _cell(table: Cells, known: Numbers, article: int) -> np.uint32:
     """Returns the cell that holds the article's row, or the empty one that would."""
-    cell = (article * 2654435761 >> 13) & (len(table) - 1)
-    while table[cell] >= 0 and known[table[cell]] != article:
-        cell = (cell + 1) & (len(table) - 1)
+    cell = np.uint32((article * 2654435761 >> 13) & (len(table) - 1))
+    while table[cell] >= 0 and known[np.uint32(table[cell])] != article:
+        cell = np.uint32((cell + 1) & (len(table) - 1))
     return cell
 
 
@@ -78,35 +83,33 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
         cells *= 2
     table = np.full(cells, -1, np.int16)
     articles = np.empty(len(entries), np.int32)
-    weights = np.empty((len(entries) + 1, len(SCALES)), np.float32)
+    weights = np.zeros((len(entries) + 1, len(SCALES)), np.float32)
     rows, unassigned = 0, len(entries)  # the row for what counts toward no article
-    weights[unassigned] = 0
+    newest = entries[-1] >> 32 if len(entries) else 0
     seconded = np.zeros(len(entries), np.bool_)  # by row: whether a later browser read it too
     from_server = np.zeros(len(entries), np.bool_)
     counts, lone = np.zeros(len(entries), np.int32), 0
-    for back in range(len(entries)):
-        entry = entries[len(entries) - 1 - back]
+    for back in range(len(entries)):  # indexes are unsigned, which spares a test for negative ones
+        entry = entries[np.uint32(len(entries) - 1 - back)]
         article = entry & (FROM_BROWSER - 1)
         cell = _cell(table, articles, article)
         if table[cell] < 0:
-            table[cell], articles[rows], weights[rows] = rows, article, 0
+            table[cell], articles[rows] = rows, article
             rows += 1
-        row = int(table[cell])
+        row = np.uint32(table[cell])
         counts[row] += 1
-        from_server[row] |= not entry & FROM_BROWSER
         if back < _LATELY and counts[row] <= 2:
             lone += 1 if counts[row] == 1 else -1
-        if entry & FROM_BROWSER and not seconded[row]:
-            seconded[row], row = True, unassigned
+        if not entry & FROM_BROWSER:
+            from_server[row] = True
+        elif not seconded[row]:
+            seconded[row], row = True, np.uint32(unassigned)
         weights[row, 0] += _BY_READS[back, 0]
         weights[row, 1] += _BY_READS[back, 1]
-        weight = np.exp2(((entry >> 32) - (entries[-1] >> 32)) * (SECOND * _SLOWEST))
+        age = newest - (entry >> 32)
+        steps, seconds = np.uint32(min(age // _STEP, _STEP - 1)), np.uint32(age % _STEP)
         for scale in range(2, len(SCALES)):
-            if weight < 1e-9:
-                break
-            weights[row, scale] += weight
-            weight *= weight
-            weight *= weight  # a quarter of the half-life
+            weights[row, scale] += _BY_STEPS[steps, scale] * _BY_SECONDS[seconds, scale]
     totals = weights[unassigned].astype(np.float64)
     once, twice = np.count_nonzero(counts[:rows] == 1), np.count_nonzero(counts[:rows] == 2)
     discount = once / (once + 2 * twice + _PRIOR_AGREEMENT)

@@ -92,7 +92,7 @@ class RecentReadsIndex:
         )
         order = keys.argsort(kind="stable")
         keys, entries = keys[order], entries[order]
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        starts = np.concatenate(([True], keys[1:] != keys[:-1])).nonzero()[0]
         newest = (np.maximum.reduceat(entries, starts) >> 32) * SECOND
         packed, bounds = entries.tobytes(), [*(starts * entries.itemsize).tolist(), entries.nbytes]
         for key, time, (start, end) in zip(

@@ -23,7 +23,8 @@ class RankedList:
     @classmethod
     def of(cls, articles: Numbers, values: Floats) -> "RankedList":
         """Returns the articles whose value is above zero, with ties in order of number."""
-        order = np.lexsort((articles, -values))[: np.count_nonzero(values > 0)]
+        articles, values = articles[values > 0], values[values > 0]
+        order = np.lexsort((articles, -values))
         return cls(articles[order], values[order])
 
     def values_of(self, articles: Numbers) -> Floats:

@@ -14,6 +14,7 @@ from newsrec_core.time import DAY, SECOND
 
 PAGE_SPAN = 10 * SECOND  # impressions this close to one another were on one page
 AFTERMATH = DAY  # how long after a click its dwell time, like or dislike may come
+_IS_RESPONSE = ~np.isin(range(len(EventType)), (EventType.IMPRESSION, *CONVERSIONS))  # by type
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -114,7 +115,7 @@ def _each_once(page: Records) -> Records | None:
 
 
 def _outcomes(acts: Records, offered: list[int]) -> Iterator[tuple[int, float]]:
-    acts = acts[(acts["type"] != EventType.IMPRESSION.value) & ~np.isin(acts["type"], CONVERSIONS)]
+    acts = acts[_IS_RESPONSE[acts["type"]]]
     for article in sorted(set(offered) & set(acts["article"].tolist())):
         if len(its := _without_undone_dislikes(acts[acts["article"] == article])):
             yield article, _click_value(its)

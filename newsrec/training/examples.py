@@ -11,6 +11,7 @@ from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Floats, Mask, Records
 from newsrec_core.article_counters import BAND
 from newsrec_core.network import LEADERS
+from newsrec_core.noise import fill_with_noise
 from newsrec_core.policy import Policy
 from newsrec_core.query import Query
 
@@ -67,5 +68,6 @@ def example_of(decision: Decision, timeline: Timeline, policy: Policy) -> Exampl
 def _sample_negatives(scores: Floats, click_values: Floats, seed: int) -> tuple[Mask, Floats]:
     chances = np.full(len(scores), min(1, OTHERS / max(1, len(scores) - STRONGEST)))
     chances[np.argsort(-scores, kind="stable")[:STRONGEST]] = 1
-    kept = np.random.default_rng(seed).random(len(scores)) < chances
-    return kept | (click_values != 0), 1 / chances
+    draws = np.empty(len(scores), np.float32)
+    fill_with_noise(draws, seed, 1.0)  # NumPy takes longer to seed a generator than all of this
+    return (np.abs(draws) <= chances) | (click_values != 0), 1 / chances

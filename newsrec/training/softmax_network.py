@@ -91,7 +91,9 @@ def _batch(examples: list[Example], inputs: Inputs, mean: Floats, unit: Floats) 
 def _pages(table: Floats, starts: Integers) -> Floats:
     pages = np.empty((len(starts) - 1, len(table)), np.float32)
     for decision in range(len(pages)):
-        pages[decision] = mean_of_leaders(table[:, starts[decision] : starts[decision + 1]])
+        mean = mean_of_leaders(table[:, starts[decision] : starts[decision + 1]])
+        for row in range(len(table)):  # to assign a whole row takes Numba seconds to compile
+            pages[decision, row] = mean[row]
     return pages
 
 
@@ -119,17 +121,23 @@ def _errors(scores: Floats, click_values: Floats, starts: Integers) -> Floats:
 
     A dislike counts as a choice of any other article.
     """
-    errors = np.zeros(len(scores), np.float32)
+    # Plain loops, as arithmetic on slices takes Numba five seconds to compile.
+    errors, odds = np.zeros(len(scores), np.float32), np.empty(len(scores))
     for decision in range(len(starts) - 1):
-        start, end = starts[decision], starts[decision + 1]
-        odds = np.exp(scores[start:end] - scores[start:end].max()) + 1e-12
-        chances = odds / odds.sum()
-        for chosen, value in enumerate(click_values[start:end]):
+        rows = range(starts[decision], starts[decision + 1])
+        best, total = -np.inf, 0.0
+        for row in rows:
+            best = max(best, scores[row])
+        for row in rows:
+            odds[row] = np.exp(scores[row] - best) + 1e-12
+            total += odds[row]
+        for chosen in rows:
+            value, chance = click_values[chosen], odds[chosen] / total
             if value < 0:
-                value *= chances[chosen] / (1 + 1e-6 - chances[chosen])
+                value *= chance / (1 + 1e-6 - chance)
             if value:
-                errors[start:end] += value * chances
-                errors[start + chosen] -= value
+                for row in rows:
+                    errors[row] += value * (odds[row] / total - (row == chosen))
     return errors
 
 
