@@ -21,6 +21,7 @@ from newsrec.files.columns import EVENTS
 from newsrec.management.files import FileReader
 from newsrec.training.decisions import decision_events, sampled
 from newsrec.training.replay.dataset import Dataset, as_logged, dataset_from_rows
+from newsrec.training.replay.replayer import Replayer
 from newsrec.training.replay.timeline import Timeline
 from newsrec.training.trainer import Learner
 from newsrec_core.policy import Policy
@@ -48,7 +49,7 @@ def thinned(events: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
 
 def reciprocal_ranks(dataset: Dataset, policy: Policy) -> Iterator[list[float]]:
     """Yields each of `ROWS`' reciprocal rank for each of the latest reads."""
-    timeline, learner = Timeline(dataset, policy), Learner(dataset, policy)
+    timeline, learner = Timeline(dataset, policy), Learner(Replayer(dataset, policy))
     latest = decision_events(dataset)
     latest = latest[len(latest) * 4 // 5 :]
     for event in sampled(latest, CLICKS / max(len(latest), 1)).tolist():

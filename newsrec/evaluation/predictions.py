@@ -1,32 +1,37 @@
 """Goes through a dataset's latest clicks, and notes where each method had put the article."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from newsrec import engine
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
+from newsrec.base.parts import in_parts
 from newsrec.evaluation import baselines
-from newsrec.evaluation.aims import AimTest
+from newsrec.evaluation.aims import Earnings, near_top
 from newsrec.evaluation.offline import METHODS, OfflineLists
 from newsrec.offline.sql_rule.scratch_database import scratch_database
 from newsrec.training.decisions import Decision, decision_events, decisions, sampled
 from newsrec.training.examples import query_of
 from newsrec.training.replay.dataset import Dataset
+from newsrec.training.replay.replayer import BATCH, on_two_cores
 from newsrec.training.replay.timeline import Timeline
 from newsrec.training.trainer import Learner, Training
 from newsrec_core.arrays import Integers, Mask, Numbers, numbers
 from newsrec_core.article_counters import BAND
 from newsrec_core.context import Context
 from newsrec_core.event import EventType
-from newsrec_core.policy import Policy
+from newsrec_core.policy import Aim, Policy
 from newsrec_core.query import Query
 from newsrec_core.ranker import Ranker
 from newsrec_core.reader import Stage
 from newsrec_core.slate import Trace
 from newsrec_core.snapshot import Snapshot
+from newsrec_core.time import HOUR
 from ranking import filters
 
 OURS, UNTRAINED = "newsrec", "newsrec, untrained"
@@ -63,19 +68,27 @@ class Predictions:
     training: Training | None  # of the model that served last
 
 
+class _Batch(NamedTuple):
+    clicks: Sequence[tuple[Decision, dict[str, Numbers]]]  # each with its reader's offline lists
+    model: Ranker | None
+    aims: tuple[Aim, ...]  # that are judged
+
+
 def predict(
     dataset: Dataset, policy: Policy, since: int | None, most: int, report: Callable[[float], None]
 ) -> Predictions:
     """Returns the predictions for an even sample of at most `most` clicks, from `since` on."""
-    tested = _tested(dataset, since, most)
-    timeline, learner, each = Timeline(dataset, policy), Learner(dataset, policy), []
-    aims = AimTest(dataset, policy)
-    with scratch_database(config().offline) as database:
-        offline = OfflineLists(dataset, tested, timeline, database)
-        for done, decision in enumerate(tested, 1):
-            lists, model = offline.lists_for(decision), learner.model_at(decision.time)
-            each.append(_prediction(decision, dataset, timeline, model, lists, policy, aims))
-            report(done / len(tested))
+    tested, earnings, each = _tested(dataset, since, most), Earnings(dataset), []
+    with on_two_cores(dataset, policy) as replayer, scratch_database(config().offline) as database:
+        learner, offline = Learner(replayer), OfflineLists(dataset, policy, database)
+        batches = (
+            _Batch(clicks, learner.model_at(hour), earnings.aims)
+            for hour, its in groupby(tested, lambda decision: decision.time // HOUR * HOUR)
+            for clicks in in_parts(offline.lists_for(list(its), hour), BATCH)
+        )
+        for decision, found in zip(tested, replayer.map(_predictions, batches), strict=True):
+            each.append(replace(found, earned=earnings.of(decision.event)))
+            report(len(each) / len(tested))
     return Predictions(each, learner.live)
 
 
@@ -93,15 +106,18 @@ def _tested(dataset: Dataset, since: int | None, most: int) -> list[Decision]:
     return decisions(dataset, sampled(clicks, most / len(clicks)), int(dataset.times[-1]) + 1)
 
 
+def _predictions(timeline: Timeline, batch: _Batch) -> list[Prediction]:
+    return [_prediction(timeline, *click, batch.model, batch.aims) for click in batch.clicks]
+
+
 def _prediction(
-    decision: Decision,
-    dataset: Dataset,
     timeline: Timeline,
-    model: Ranker | None,
+    decision: Decision,
     lists: dict[str, Numbers],
-    policy: Policy,
-    aims: AimTest,
+    model: Ranker | None,
+    aims: tuple[Aim, ...],
 ) -> Prediction:
+    dataset, policy = timeline.dataset, timeline.policy
     query, page = query_of(decision, timeline)
     suggested: dict[str, Numbers] = {name: lists[name] for name in policy.extra_sources}
     query = replace(query, reader=replace(query.reader, suggested=suggested))
@@ -116,7 +132,7 @@ def _prediction(
     reordered, weight, near_top_of_page = None, 1.0, None
     if page is not None and query.candidates is not None and clicked in query.candidates:
         reordered, of_page = _pages(context._replace(query=query), query.candidates)
-        near_top_of_page = aims.near_top(context, of_page, clicked)
+        near_top_of_page = near_top(context, of_page, clicked, aims)
         position = page["position"][query.candidates == clicked][0]
         weight = 1 / snapshot.click_rates[BAND[position]]
     return Prediction(
@@ -128,9 +144,8 @@ def _prediction(
         *_sources(trace, clicked),
         reordered,
         weight,
-        aims.earned(decision.event),
-        aims.near_top(context, trace, clicked),
-        near_top_of_page,
+        near_top=near_top(context, trace, clicked, aims),
+        near_top_of_page=near_top_of_page,
     )
 
 

@@ -7,20 +7,21 @@ import numpy as np
 
 from newsrec.base import openmp
 from newsrec.training.examples import Example
-from newsrec_core.arrays import Floats
+from newsrec_core.arrays import Floats, Integers
 from newsrec_core.forest import DEPTH, Forest
 
-TREES = 100
+TREES = 40
 _PARAMETERS = {
     "objective": "lambdarank",
     "lambdarank_norm": False,  # it would undo the weight that a like or a long read gives a click
     "label_gain": [0, 1, 2, 4, 6],
-    "learning_rate": 0.1,
+    "learning_rate": 0.25,
     "max_depth": DEPTH,
     "min_data_in_leaf": 100,
     "lambda_l2": 50,
     "feature_fraction": 0.3,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 30_000,  # rows, which are plenty to place so few bins
     # One thread, so that every machine grows the same trees and pages keep the other cores.
     "num_threads": 1,
     "deterministic": True,
@@ -36,12 +37,14 @@ def fit(examples: Sequence[Example]) -> tuple[Forest, Floats]:
     import lightgbm
 
     sizes = [len(example.click_values) for example in examples]
+    click_values = np.concatenate([example.click_values for example in examples])
+    starts = np.cumsum(sizes) - sizes
     rows = lightgbm.Dataset(
         [example.features for example in examples],  # joined, they would take twice the memory
-        label=np.concatenate([_grades(example.click_values) for example in examples]),
+        label=_grades(click_values, starts, sizes),
         group=sizes,
         # A choice counts for as much as what came of it.
-        weight=np.repeat([np.abs(example.click_values).max() for example in examples], sizes),
+        weight=np.maximum.reduceat(np.abs(click_values), starts).repeat(sizes),
         init_score=np.concatenate([example.offsets for example in examples]),
     )
     leaves = int(np.clip(len(examples) // 400, 8, 48))
@@ -69,6 +72,10 @@ def as_forest(dump: dict[str, Any]) -> Forest:
     return forest
 
 
-def _grades(click_values: Floats) -> Floats:
-    """Ranks the click values from 0, so that a dislike stands below what was passed over."""
-    return np.minimum(np.unique(click_values, return_inverse=True)[1], 4).astype(np.float32)
+def _grades(click_values: Floats, starts: Integers, sizes: list[int]) -> Floats:
+    """Ranks each example's click values from 0, so a dislike stands below what was passed over."""
+    grades = np.zeros(len(click_values), np.float32)
+    for value in np.unique(click_values):
+        is_in_example = np.logical_or.reduceat(click_values == value, starts).repeat(sizes)
+        grades += is_in_example & (click_values > value)
+    return np.minimum(grades, 4)

@@ -2,15 +2,20 @@
 
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from newsrec.base import openmp
+from newsrec.base.parts import in_parts
 from newsrec.engine import FEATURES
 from newsrec.training import lambdamart, softmax_network
-from newsrec.training.decisions import decision_events, decisions, sampled
+from newsrec.training.decisions import Decision, decision_events, decisions, sampled
 from newsrec.training.examples import Example, example_of
 from newsrec.training.replay.dataset import Dataset
+from newsrec.training.replay.replayer import BATCH, Replayer
 from newsrec.training.replay.timeline import Timeline
 from newsrec_core.arrays import Floats
 from newsrec_core.forest import Forest
@@ -49,10 +54,9 @@ def is_due(time: int, clicks: int, last: tuple[int, int] | None, policy: Policy)
 class Trainer:
     """A trainer that keeps a bounded number of examples, so that each run adds only the newest."""
 
-    def __init__(self, dataset: Dataset, policy: Policy) -> None:
-        # Other aims correct a model's scores, so one model serves them all.
-        self._dataset, self._policy = dataset, replace(policy, aim="engagement")
-        self._timeline = Timeline(dataset, policy)
+    def __init__(self, dataset: Dataset, policy: Policy, replayer: Replayer | None = None) -> None:
+        self._dataset, self._policy = dataset, policy
+        self._replayer = replayer or Replayer(dataset, policy)
         events = decision_events(dataset)
         self._events = events[~dataset.in_other_list[events]]
         self._times = dataset.times[self._events]
@@ -71,7 +75,7 @@ class Trainer:
         if held_out < FEWEST_HELD_OUT:
             return None
         earlier, latest = examples[:-held_out], examples[-held_out:]
-        model, gains = fit(earlier)
+        model, gains = fit(earlier, self._replayer.cores)
         return Training(
             model=model,
             examples=len(earlier),
@@ -87,17 +91,29 @@ class Trainer:
             return
         start = min(self.clicks_before(self._times[end - 1] - SPAN), max(0, end - wanted))
         new = self._events[max(start, self.clicks_before(self._until)) : end]
-        for decision in decisions(self._dataset, sampled(new, wanted / (end - start)), until):
-            if decision.time >= self._until:  # the timeline can't go back to an earlier page
-                example = example_of(decision, self._timeline, self._policy)
-                self._examples.extend([example] if example else [])
+        chosen = decisions(self._dataset, sampled(new, wanted / (end - start)), until)
+        # The timeline can't go back to an earlier page.
+        chosen = [decision for decision in chosen if decision.time >= self._until]
+        self._examples.extend(self._replayer.map(_examples_of, in_parts(chosen, BATCH)))
         self._until = until
 
 
-def fit(examples: Sequence[Example]) -> tuple[Ranker, Floats]:
+def _examples_of(timeline: Timeline, chosen: Sequence[Decision]) -> list[Example]:
+    # Other aims correct a model's scores, so one model serves them all.
+    policy = replace(timeline.policy, aim="engagement")
+    return [example for each in chosen if (example := example_of(each, timeline, policy))]
+
+
+def fit(examples: Sequence[Example], cores: int = 1) -> tuple[Ranker, Floats]:
     """Returns a model fitted to the examples, and each feature's share of its trees' gain."""
-    forest, gains = lambdamart.fit(examples)
-    network = softmax_network.fit(examples, lead_by=FEATURES.index("weighted"))
+    fit_network = partial(softmax_network.fit, examples, lead_by=FEATURES.index("weighted"))
+    if cores == 1:
+        (forest, gains), network = lambdamart.fit(examples), fit_network()
+    else:
+        openmp.load()  # loading a library while another thread lists them can deadlock
+        with ThreadPoolExecutor(1) as thread:
+            trees, network = thread.submit(lambdamart.fit, examples), fit_network()
+        forest, gains = trees.result()
     return Ranker(forest, network, seen_until=examples[-1].time), gains
 
 
@@ -116,8 +132,9 @@ def quality(model: Ranker | Forest | None, examples: Sequence[Example]) -> float
 class Learner:
     """A trainer for replay, which does what beat does on a site: each hour, trains if it is due."""
 
-    def __init__(self, dataset: Dataset, policy: Policy) -> None:
-        self._trainer, self._policy = Trainer(dataset, policy), policy
+    def __init__(self, replayer: Replayer) -> None:
+        self._policy = replayer.policy
+        self._trainer = Trainer(replayer.dataset, replayer.policy, replayer)
         self._hour: int | None = None
         self._last: tuple[int, int] | None = None
         self.live: Training | None = None

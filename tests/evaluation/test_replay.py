@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from benchmarks.world import START, World, id_of
+from newsrec.training.replay import replayer
 from newsrec_core.time import DAY, HOUR
 
 pytestmark = pytest.mark.slow
@@ -45,7 +46,9 @@ def answers(replay, log):
     return replay(log)
 
 
-def test_two_runs_give_the_same_bytes(replay, log, answers):
+def test_a_run_on_two_cores_gives_the_same_bytes_as_one_on_one(replay, log, answers, monkeypatch):
+    assert len(log) < replayer.FEWEST_TO_SHARE
+    monkeypatch.setattr(replayer, "FEWEST_TO_SHARE", 0)
     assert replay(log) == answers
 
 

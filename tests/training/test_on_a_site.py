@@ -82,7 +82,7 @@ def test_a_worse_model_is_kept_on_record_and_never_serves(site, live_until, monk
         pl.zeros(len(FEATURES), eager=True),
     )
     worse = replace(model, forest=replace(model.forest, leaves=-model.forest.leaves), network=None)
-    monkeypatch.setattr(trainer, "fit", lambda examples: (worse, gains.to_numpy()))
+    monkeypatch.setattr(trainer, "fit", lambda *_: (worse, gains.to_numpy()))
     live_until(3)
     assert "Model 2 is rejected" in site.run("job", "model")
     assert serving_version(site) == 1

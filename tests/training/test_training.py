@@ -12,7 +12,7 @@ from benchmarks.world import START, World
 from newsrec.engine import FEATURES
 from newsrec.files.columns import EVENTS
 from newsrec.files.frames import schema_of
-from newsrec.training import softmax_network, trainer
+from newsrec.training import lambdamart, softmax_network, trainer
 from newsrec.training.decisions import decision_events
 from newsrec.training.examples import Example
 from newsrec.training.lambdamart import as_forest
@@ -45,8 +45,8 @@ def test_a_model_of_clicks_alone_beats_the_weighted_score_on_later_clicks(clicks
 def test_a_model_that_is_worse_than_the_serving_one_stays_out(clicks_alone, monkeypatch):
     fit, policy = trainer.fit, Policy(training_clicks=1500)
 
-    def upside_down(examples):
-        model, gains = fit(examples)
+    def upside_down(*arguments):
+        model, gains = fit(*arguments)
         return Ranker(replace(model.forest, leaves=-model.forest.leaves)), gains
 
     monkeypatch.setattr(trainer, "fit", upside_down)
@@ -148,6 +148,12 @@ def test_a_read_again_is_a_choice_only_if_a_page_led_to_it():
     assert decision_events(dataset).tolist() == [0, 3]
     dataset.signals["from_browser"] = True
     assert decision_events(dataset).tolist() == [0]
+
+
+def test_each_decisions_click_values_are_graded_by_themselves():
+    values = np.array([0, 3, 0, -2, 0, 1, 0.25, 0, 2], np.float32)
+    grades = lambdamart._grades(values, np.array([0, 3, 6]), [3, 3, 3])
+    assert grades.tolist() == [0, 1, 0, 0, 1, 2, 1, 0, 2]
 
 
 def test_the_served_trees_score_as_lightgbm_does():

@@ -22,7 +22,7 @@ class Timeline:
     """A cursor over a dataset. What it gives for a time comes from events strictly before it."""
 
     def __init__(self, dataset: Dataset, policy: Policy) -> None:
-        self._dataset, self._policy = dataset, policy
+        self.dataset, self.policy = dataset, policy
         self._snapshot = Snapshot(dataset.catalogue)
         self._applied = 0
         self._hour: int | None = None
@@ -37,33 +37,33 @@ class Timeline:
         if (minute := time - time % MINUTE) != self._minute:
             self._apply_until(minute)
             self._minute, readers = minute, self._snapshot.counters.by_article.readers
-            hot = hot_ranking(self._dataset.catalogue, readers, minute, self._policy)
+            hot = hot_ranking(self.dataset.catalogue, readers, minute, self.policy)
             self._snapshot = replace(self._snapshot, hot=hot)
         self._apply_until(time)
         return self._snapshot
 
     def reader_at(self, reader_id: str, time: int) -> Reader:
-        circle = self._dataset.friendships.circle_at(reader_id, time, self._policy)
-        profile = self._dataset.profiles.get(reader_id)
+        circle = self.dataset.friendships.circle_at(reader_id, time, self.policy)
+        profile = self.dataset.profiles.get(reader_id)
         if not profile or (profile.subscriber_as_of or 0) >= time:
             profile = Profile()
-        if (number := self._dataset.reader_numbers.get(reader_id)) is None:
+        if (number := self.dataset.reader_numbers.get(reader_id)) is None:
             return Reader(reader_id, profile, circle=circle)
-        acts = self._dataset.acts[number]
+        acts = self.dataset.acts[number]
         acts = acts[: bisect_left(acts["time"], time)][-MOST_ACTS:]
-        if len(acts) > min(KEPT_IMPRESSIONS, self._policy.remembered_reads):
+        if len(acts) > min(KEPT_IMPRESSIONS, self.policy.remembered_reads):
             whole = Histories(acts, np.zeros(len(acts), np.int64))
-            acts = whole.latest(self._policy.remembered_reads).acts
+            acts = whole.latest(self.policy.remembered_reads).acts
         return Reader(reader_id, profile, acts, circle=circle)
 
     def query_at(self, event: int, time: int) -> Query:
         """Returns the query that this event's reader would have made at `time`, from its place."""
-        events = self._dataset.events
-        device, region = self._dataset.places.row(event)
+        events = self.dataset.events
+        device, region = self.dataset.places.row(event)
         reader = self.reader_at(events.readers[events.reader[event]], time)
         return Query(reader, time, seed=event, device=device, region=region)
 
     def _apply_until(self, time: int) -> None:
-        end = int(self._dataset.times.searchsorted(time))
-        self._snapshot.counters.add(self._dataset.signals[self._applied : end])
+        end = int(self.dataset.times.searchsorted(time))
+        self._snapshot.counters.add(self.dataset.signals[self._applied : end])
         self._applied = end
