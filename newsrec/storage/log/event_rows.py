@@ -51,7 +51,7 @@ def as_acts(rows: pl.DataFrame | Columns) -> Records:
     for name in ("sequence", "time", "article", "type"):
         acts[name] = rows[name]
     dwell = np.asarray(rows["dwell_seconds"], float).astype(np.float32)
-    acts["dwell"] = np.ceil(np.nan_to_num(dwell)).clip(0, 2**16 - 1)
+    acts["dwell"] = np.fmin(np.ceil(np.fmax(dwell, 0)), 2**16 - 1)  # `fmax` passes over a NaN
     tied_to_a_page = acts["type"] == EventType.IMPRESSION.value
     given, request_ids = np.asarray(rows["position"], float), rows["request_id"]
     if request_ids.count() if isinstance(request_ids, pl.Series) else any(request_ids):
