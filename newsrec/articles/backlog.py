@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from time import monotonic
 
 from newsrec.articles import indexing
-from newsrec.articles.search.index import BLOCK
+from newsrec.articles.search.postings import BLOCK
 from newsrec.base.parts import in_parts
 from newsrec.storage import articles
 from newsrec.storage.lease import Lease

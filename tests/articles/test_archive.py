@@ -6,7 +6,7 @@ import pytest
 
 from newsrec.articles import backlog, indexing
 from newsrec.articles.jobs import INDEX
-from newsrec.articles.search import index
+from newsrec.articles.search import index, postings
 from newsrec.articles.upgrades import upgrade
 from newsrec.related.jobs import RELATED
 from newsrec.storage import articles, mongo
@@ -18,7 +18,8 @@ BODY = " ".join(f"The harbour wall has stone{n} in it." for n in range(20))
 def load(site, tmp_path, monkeypatch):
     """Imports six articles, newest first, as if more than three made an archive."""
     monkeypatch.setattr(indexing, "MOST_AT_ONCE", 3)
-    monkeypatch.setattr(index, "BLOCK", 2)
+    monkeypatch.setattr(postings, "BLOCK", 2)
+    monkeypatch.setattr(postings, "_FIRST_PART", 1)
     monkeypatch.setattr(backlog, "BLOCK", 2)
 
     def run(word="ferry"):

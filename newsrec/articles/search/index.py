@@ -1,17 +1,15 @@
 """The search index: each article's terms, in their own collection so that articles stay small."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from heapq import nlargest
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from pymongo import ReplaceOne
-from pymongo.collection import Collection
-from pymongo.errors import ExecutionTimeout
 
+from newsrec.articles.search import postings
+from newsrec.articles.search.postings import Postings, collection
 from newsrec.articles.search.terms import (
     Wanted,
     character_terms,
@@ -19,24 +17,15 @@ from newsrec.articles.search.terms import (
     wanted_by,
     word_terms,
 )
-from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
 from newsrec.text.language.detection import possible_languages
-from newsrec_core.arrays import Mask
+from newsrec_core.arrays import Mask, padded
 
 SEARCHED = ("title", "summary", "author", "publisher", "keywords", "tags", "body")
 WORDS_AN_ARTICLE = 600
 TERMS_AN_ARTICLE = 2000
 WORDS_A_QUERY = 16
 MOST_FOUND = 2000
-# The index is in blocks of so many numbers. An article's terms are all over the alphabet, and in
-# one list they would each rewrite a page of their own.
-BLOCK = 256
-_MOST_MILLISECONDS = 2000
-
-
-class TooSlow(Exception):
-    pass
 
 
 class Match(NamedTuple):
@@ -49,13 +38,13 @@ class Match(NamedTuple):
 def put(documents: Iterable[Document]) -> None:
     writes = [ReplaceOne({"_id": each["number"]}, _entry(each), upsert=True) for each in documents]
     if writes:
-        _collection().bulk_write(writes, ordered=False)
+        collection().bulk_write(writes, ordered=False)
 
 
 def put_in_blocks() -> None:
     """Gives a block to each entry that was stored without one."""
-    block = {"$toInt": {"$floor": {"$divide": ["$_id", BLOCK]}}}
-    _collection().update_many({"block": {"$exists": False}}, [{"$set": {"block": block}}])
+    block = {"$toInt": {"$floor": {"$divide": ["$_id", postings.BLOCK]}}}
+    collection().update_many({"block": {"$exists": False}}, [{"$set": {"block": block}}])
 
 
 def find(query: str, among: Mask | None = None) -> dict[int, Match]:
@@ -64,58 +53,45 @@ def find(query: str, among: Mask | None = None) -> dict[int, Match]:
     A query is too short to tell its language, so each article is asked in its own.
     `among` says, by number, which articles to search, if not all.
     """
-    languages: list[str] = _collection().distinct("languages") if query else []
+    languages: list[str] = collection().distinct("languages") if query else []
     readings = {language: wanted_by(query, language) for language in languages}
     if not any(wanted.needed for wanted in readings.values()):
         return {}
-    exact = {term for wanted in readings.values() for term in wanted.exact}
+    found: dict[int, Match] = {}
+    for part in postings.latest_first():
+        start, size = part.numbers.start, len(part.numbers)
+        searched = np.ones(size, bool) if among is None else padded(among[start:][:size], size)
+        found |= _matches(part, searched, readings)
+        if len(found) >= MOST_FOUND:
+            break
+    return {number: found[number] for number in sorted(found, reverse=True)[:MOST_FOUND]}
+
+
+def _matches(part: Postings, searched: Mask, readings: dict[str, Wanted]) -> dict[int, Match]:
+    """Returns the articles that have every word, as it is read in a language of theirs."""
+    with_all = {name: _with_all(part, searched, each.needed) for name, each in readings.items()}
+    if not (likely := np.asarray(np.any(list(with_all.values()), axis=0))).any():
+        return {}
+    exact = sorted({term for wanted in readings.values() for term in wanted.exact})
     needed = {term for wanted in readings.values() for each in wanted.needed for term in each}
-    shown = {
-        "languages": True,
-        "headline": _those_in("headline", exact | needed),
-        "terms": _those_in("terms", exact),
-    }
-    return {
-        entry["_id"]: min(
-            _match(entry, readings[each]) for each in readings.keys() & entry["languages"]
-        )
-        for entry in _latest(_condition(readings), shown, among)
-    }
+    has_exact = np.column_stack([part.having([term], likely) for term in exact])
+    alike = {"languages": "$languages", "headline": _those_in("headline", needed.union(exact))}
+    found = {}
+    for entry, places in part.grouped(likely, alike):
+        if not (own := readings.keys() & entry["languages"]):
+            continue
+        theirs = places[np.any([with_all[each][places] for each in own], axis=0)]
+        match = cache(partial(_best_match, [readings[each] for each in own], entry["headline"]))
+        for place, has in zip(theirs.tolist(), has_exact[theirs].tolist(), strict=True):
+            found[part.numbers[place]] = match(frozenset(compress(exact, has)))
+    return found
 
 
-def _latest(condition: Document, shown: Document, among: Mask | None) -> list[Document]:
-    enough = MOST_FOUND + BLOCK  # since a block's entries come in no order
-    blocks: Document = {"$gte": 0}
-    if among is not None:
-        blocks = {"$in": np.unique(np.flatnonzero(among) // BLOCK).tolist()}
-
-    def is_among(entry: Document) -> bool:
-        return among is None or (entry["_id"] < len(among) and bool(among[entry["_id"]]))
-
-    found = _collection().find({"block": blocks, **condition}, shown, batch_size=enough)
-    found = found.sort("block", -1).hint(mongo.BY_TERM).limit(enough if among is None else 0)
-    try:
-        with found.max_time_ms(_MOST_MILLISECONDS):
-            return nlargest(MOST_FOUND, islice(filter(is_among, found), enough), itemgetter("_id"))
-    except ExecutionTimeout:
-        raise TooSlow("That search took too long. Try a rarer word.") from None
-
-
-def _condition(readings: dict[str, Wanted]) -> Document:
-    alike = defaultdict(list)
-    for language, wanted in readings.items():
-        alike[wanted.needed[:WORDS_A_QUERY]].append(language)
-    in_own_language = [
-        {"languages": {"$in": languages}, "$and": _with_one_of_each(needed)}
-        for needed, languages in alike.items()
-    ]
-    # The index is searched once for all languages, and `$nor` keeps the rest out of the plan.
-    in_any = (frozenset().union(*each) for each in zip(*alike, strict=False))
-    return {"$and": _with_one_of_each(in_any), "$nor": [{"$nor": in_own_language}]}
-
-
-def _with_one_of_each(needed: Iterable[frozenset[str]]) -> list[Document]:
-    return [{"terms": {"$in": sorted(terms)}} for terms in needed]
+def _with_all(part: Postings, searched: Mask, needed: Sequence[frozenset[str]]) -> Mask:
+    # Longer words tend to be rarer, and leave fewer blocks to read for the others.
+    for terms in sorted(needed[:WORDS_A_QUERY], key=lambda each: -max(map(len, each))):
+        searched = part.having(terms, searched)
+    return searched & bool(needed)
 
 
 def _those_in(field: str, terms: set[str]) -> Document:
@@ -124,9 +100,12 @@ def _those_in(field: str, terms: set[str]) -> Document:
     return {"$filter": {"input": {"$literal": list(terms)}, "cond": is_there}}
 
 
-def _match(entry: Document, wanted: Wanted) -> Match:
-    lacking = sum(terms.isdisjoint(entry["headline"]) for terms in wanted.needed)
-    return Match(lacking, len(wanted.exact.difference(entry["terms" if lacking else "headline"])))
+def _best_match(readings: list[Wanted], headline: list[str], terms: frozenset[str]) -> Match:
+    def match(wanted: Wanted) -> Match:
+        lacking = sum(each.isdisjoint(headline) for each in wanted.needed)
+        return Match(lacking, len(wanted.exact.difference(terms if lacking else headline)))
+
+    return min(map(match, readings))
 
 
 def _entry(document: Document) -> Document:
@@ -142,12 +121,8 @@ def _entry(document: Document) -> Document:
     ]
     terms = list(dict.fromkeys(everywhere))[:TERMS_AN_ARTICLE]
     return {
-        "block": document["number"] // BLOCK,
+        "block": postings.block_of(document["number"]),
         "languages": languages,
         "headline": headline,
         "terms": terms,
     }
-
-
-def _collection() -> Collection[Document]:
-    return mongo.database()["search"]

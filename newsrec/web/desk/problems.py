@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-from newsrec.articles.search.index import TooSlow
+from newsrec.articles.search.postings import TooSlow
 from newsrec.base.errors import UserError
 from newsrec.storage.failures import store_failure
 from newsrec.web.app import decorators as app

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec.articles.search import index
+from newsrec.articles.search.postings import TooSlow
 from newsrec.social import circles
 from newsrec.web.app.decorators import page
 from newsrec.web.app.listing import own_languages_first, picked, render_list
@@ -29,7 +30,7 @@ def search(visit: AppVisit) -> HttpResponse:
         raise Refusal(HTTPStatus.BAD_REQUEST, advice)
     try:
         matches = index.find(question)
-    except index.TooSlow:
+    except TooSlow:
         advice = _("That search took too long. Try a rarer word.")
         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, advice) from None
     known, context = [number for number in matches if number in articles], visit.context("search")
