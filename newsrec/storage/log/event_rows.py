@@ -84,5 +84,7 @@ def owners(rows: pl.DataFrame | Columns, reader_ids: Sequence[str]) -> Integers:
 
 
 def _codes(texts: pl.Series) -> Integers:
+    if not texts.count():
+        return np.zeros(len(texts), np.int64)
     codes = {text: context_code(text) for text in texts.drop_nulls().unique()}
     return texts.replace_strict(codes, default=0, return_dtype=pl.Int64).to_numpy()
