@@ -119,15 +119,17 @@ class ArticleCounters(NamedTuple):
         return self.seen if reports_impressions(self.seen, self.served) else self.served
 
 
-@kernel()
+@kernel(fastmath=True)
 def responses(
     clicked: Floats, shown: Floats, articles: Numbers, rates: Floats
 ) -> tuple[Floats, Floats]:
     clicks, expected = np.zeros(len(articles)), np.zeros(len(articles))
     for place, article in enumerate(articles):
-        for band, rate in enumerate(rates):
-            clicks[place] += clicked[article, band]
-            expected[place] += shown[article, band] * rate
+        its_clicks = its_expected = 0.0
+        for band in range(BANDS):
+            its_clicks += clicked[article, band]
+            its_expected += shown[article, band] * rates[band]
+        clicks[place], expected[place] = its_clicks, its_expected
     return clicks, expected
 
 
@@ -218,20 +220,19 @@ def _add_decaying(sums: Floats, last: int, time: int, amount: float) -> int:
 def decayed(recent: Floats, last_read: Integers, articles: Numbers, time: int) -> Floats:
     """Returns the counts in `recent` decayed to `time`, as [half-life, article]."""
     reads = np.empty((len(_RATES), len(articles)))
+    left, slower = np.empty(len(articles)), np.empty(len(articles))  # of a read, after decay
     for column, article in enumerate(articles):
-        left = np.exp2(min(0, last_read[article] - time) * _RATES[-1])
-        for span in range(len(_RATES) - 1, -1, -1):
-            left = _power(left, _QUICKER[span]) if left > _NOTHING else 0.0
-            reads[span, column] = recent[article, span] * left if left > _NOTHING else 0.0
+        left[column] = np.exp2(max(min(0, last_read[article] - time) * _RATES[-1], -60))
+    for span in range(len(_RATES) - 1, -1, -1):
+        for column in range(len(left)):
+            slower[column] = left[column]
+        for _ in range(1, _QUICKER[span]):
+            for column in range(len(left)):
+                left[column] *= slower[column]
+        for column, article in enumerate(articles):
+            left[column] *= left[column] > _NOTHING
+            reads[span, column] = recent[article, span] * left[column]
     return reads
-
-
-@kernel(inline="always")
-def _power(base: float, exponent: int) -> float:
-    result = base
-    for _ in range(1, exponent):
-        result *= base
-    return result
 
 
 @kernel(inline="always")
