@@ -17,9 +17,9 @@ from newsrec.base import clock
 from newsrec.base.config import policy
 from newsrec.base.errors import StoreDown
 from newsrec.base.parts import in_parts
-from newsrec.models import ReaderChoice, ReaderProfile
+from newsrec.models import ReaderChoice, ReaderProfile, SocialAccount
 from newsrec.social import circles
-from newsrec.storage import deadlines, exposure_queue, reader_states, signal_feed
+from newsrec.storage import deadlines, exposure_queue, reader_states, signal_feed, sql
 from newsrec.storage.log import erasures, events, exposures
 from newsrec.storage.log.event_rows import Columns, as_acts, owners
 from newsrec.storage.reader_lists import BY_NAME
@@ -31,6 +31,8 @@ from newsrec_core.policy import Policy
 from newsrec_core.reader import Choice, Profile, Reader
 from newsrec_core.rule import Scope
 from newsrec_core.time import DAY, MINUTE
+
+_PROFILE_TABLES = ((ReaderProfile, "id"), (ReaderChoice, "reader_id"), (SocialAccount, "id"))
 
 
 def current(reader_ids: Sequence[str], under: Policy | None = None) -> list[Reader]:
@@ -176,6 +178,7 @@ def chosen_languages(reader_id: str) -> tuple[str, ...]:
 
 
 def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
+    reader_ids = [id for part in in_parts(reader_ids) for id in _with_any_row(part)]
     profiles = {
         profile.id: as_profile(profile)
         for part in in_parts(reader_ids)
@@ -187,6 +190,15 @@ def profiles_of(reader_ids: Sequence[str]) -> dict[str, Profile]:
         for reader_id in circles.who_follow_anyone(part):
             profiles[reader_id] = replace(profiles.get(reader_id, Profile()), follows=True)
     return profiles
+
+
+def _with_any_row(reader_ids: Sequence[str]) -> list[str]:
+    """Returns the readers who may have a profile. Most have none, and one query says so."""
+    statement = " UNION ".join(
+        f"SELECT {column} FROM {model._meta.db_table} WHERE {column} IN {sql.marks(reader_ids)}"
+        for model, column in _PROFILE_TABLES
+    )
+    return [id for (id,) in sql.rows(statement, *[*reader_ids] * len(_PROFILE_TABLES))]
 
 
 def for_scopes(reader_ids: Sequence[str], scopes: Collection[Scope]) -> dict[str, Reader]:
