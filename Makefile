@@ -5,6 +5,7 @@ WORKERS ?= 3
 STORES ?= embedded
 DIST ?= dist
 PYTHONS := 3.11 3.12 3.13 3.14
+PACKAGES := newsrec newsrec_core recall ranking hotlist coldstart exposure
 BIN := $(VENV)/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
@@ -67,7 +68,7 @@ $(BIN)/pip:
 $(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing newsrec and its libraries into $(VENV)"
 	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
-	@$(COMPILE) $(VENV)/lib newsrec
+	@$(COMPILE) $(VENV)/lib $(PACKAGES)
 	@touch $@
 
 $(VENV)/.installed-dev: requirements-dev.txt $(VENV)/.installed

@@ -8,13 +8,14 @@ from celery.schedules import crontab
 from celery.signals import worker_init
 from django.utils.module_loading import import_string
 
-from newsrec.base import garbage
+from newsrec.base import garbage, logs
 from newsrec.base.config import config
 from newsrec.scheduling import registry, split_tasks
 from newsrec.scheduling.job import NIGHTLY_TASK, Job
 from newsrec.scheduling.queues import BATCH, app
 
 garbage.collect_less_often()
+logs.install_celery_hooks()
 
 
 @app.task(name=NIGHTLY_TASK)

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import django
 from django.core import management
@@ -18,10 +19,13 @@ from newsrec.ops.runtime import existing_site, running_address, up_options
 INTERRUPTED, TERMINATED = 130, 143
 # Django's own commands that work on a site's database, and can't begin one.
 _NEED_A_SITE = {"changepassword", "clearsessions", "dbshell", "dumpdata", "showmigrations"}
+_OVERVIEW = ([], ["--help"], ["-h"], ["help"])
+_LISTS = (["coverage"], ["feed", "list"], ["key", "list"], ["model", "list"])
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+    settings = "quick_settings" if _only_prints(sys.argv[1:]) else "settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"newsrec.{settings}"
     garbage.collect_less_often()
     # So that a command which is stopped, as by `timeout` or systemd, removes its partial files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
@@ -31,6 +35,14 @@ def main() -> None:
         sys.exit(f"newsrec: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _only_prints(arguments: list[str]) -> bool:
+    """Says whether the arguments ask for a list, or for the help of newsrec's own commands."""
+    if arguments in _OVERVIEW or arguments[:2] in _LISTS:
+        return True
+    own = management.find_commands(str(Path(__file__).with_name("management")))
+    return arguments[0] in own and arguments[-1] in ("--help", "-h")
 
 
 def _run(arguments: list[str]) -> None:
@@ -45,7 +57,7 @@ def _run(arguments: list[str]) -> None:
     else:
         running_address.adopt()
     _keep_django_from_making_a_home(arguments)
-    if arguments in ([], ["--help"], ["-h"], ["help"]):
+    if arguments in _OVERVIEW:
         print(_overview())
     else:
         management.execute_from_command_line(["newsrec", *arguments])

@@ -61,15 +61,19 @@ class Formatter(logging.Formatter):
 
 
 def install_hooks() -> None:
-    """Routes warnings, uncaught exceptions and Celery's output through our logging."""
-    from celery import signals
-
+    """Routes warnings and uncaught exceptions through our logging."""
     logging.captureWarnings(True)
     # A hook that is already set, such as an error tracker's, stays.
     if sys.excepthook is sys.__excepthook__:
         sys.excepthook = lambda *error: logger.critical("The process failed", exc_info=error)
     if threading.excepthook is threading.__excepthook__:
         threading.excepthook = _log_failed_thread
+
+
+def install_celery_hooks() -> None:
+    """Routes Celery's output through our logging, and gives a task's records its name and id."""
+    from celery import signals
+
     signals.setup_logging.connect(_leave_logging_alone)
     signals.task_prerun.connect(_begin_task)
     signals.task_postrun.connect(_end_task)

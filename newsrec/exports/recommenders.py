@@ -10,8 +10,6 @@ from exposure.newsletters import EXPORTED
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
 from newsrec.exports import picks, sent
-from newsrec.offline.als import on_site as als
-from newsrec.offline.als import store
 from newsrec.offline.sql_rule import on_site as sql_rule
 from newsrec.offline.sql_rule.rule import SqlRule
 from newsrec.pages import readers
@@ -58,6 +56,9 @@ def by_rules(site: OfflineSite, reader_ids: Sequence[str], top: int) -> Iterator
 
 
 def by_als(site: OfflineSite, reader_ids: Sequence[str], top: int) -> Iterator[PickBatch]:
+    from newsrec.offline.als import on_site as als  # here, since it loads SciPy
+    from newsrec.offline.als import store
+
     if (stored := store.latest()) is None:
         raise UserError("ALS has no model yet. Import some reads, then run: newsrec job als")
     model, _ = stored

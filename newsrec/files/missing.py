@@ -3,11 +3,7 @@
 import re
 from functools import cache
 
-import polars as pl
-
-from newsrec.base.time import LATEST
 from newsrec.files.columns import Column
-from newsrec_core.time import DAY
 
 # In these letter cases only, since Null and Nan are names.
 _MARKERS = (
@@ -72,13 +68,3 @@ def marker_pattern(column: Column) -> str:
     if column.is_end:
         spellings.append("0|(?i:false)")
     return "|".join(spellings)
-
-
-def without_placeholders(times: pl.Series) -> pl.Series:
-    """Returns times of expiry or withdrawal, with null for a database's stand-ins for never.
-
-    Those are the start of its calendar, in 1970 or before, and its end. To expire then is harmless,
-    but any time of withdrawal withdraws at once.
-    """
-    last = LATEST - 2 * DAY if times.name == "withdrawn_at" else LATEST
-    return pl.select(pl.when(times.is_between(DAY, last)).then(times)).to_series()

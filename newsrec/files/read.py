@@ -12,6 +12,7 @@ from typing import IO
 import polars as pl
 
 from newsrec.base.errors import UserError
+from newsrec.base.time import LATEST
 from newsrec.files.columns import Column, Table
 from newsrec.files.formats import Format, format_to_read
 from newsrec.files.formats.chunk import Chunk
@@ -27,9 +28,9 @@ from newsrec.files.formats.source import SourceFile
 from newsrec.files.frames import convert, dtype
 from newsrec.files.gzipped import inner_suffix, is_gzipped
 from newsrec.files.mapping import map_option
-from newsrec.files.missing import without_placeholders
 from newsrec.files.spelling import Spelling, SpellingSurvey
 from newsrec.files.times import zone_option
+from newsrec_core.time import DAY
 
 
 class TooManyRows(UserError):
@@ -184,7 +185,7 @@ def _typed(
                 )
                 for place in excused.arg_true():
                     del failures[place]
-        columns.append(without_placeholders(values) if column.is_end else values)
+        columns.append(_without_placeholders(values) if column.is_end else values)
         # A line that gave many rows is reported by the first that fails.
         for line, cause in {lines[at]: failures[at] for at in reversed(failures)}.items():
             causes[line] = f"{causes[line]}; {cause}" if line in causes else cause
@@ -197,3 +198,13 @@ def _exempt(chunk: Chunk, column: Column, table: Table) -> pl.Series:
     if name in table.mapping.values or name not in chunk.cells:
         return pl.repeat(table.mapping.values.get(name) in values, len(chunk.cells), eager=True)
     return chunk.cells[name].str.strip_chars().str.to_lowercase().is_in(values).fill_null(False)
+
+
+def _without_placeholders(times: pl.Series) -> pl.Series:
+    """Returns times of expiry or withdrawal, with null for a database's stand-ins for never.
+
+    Those are the start of its calendar, in 1970 or before, and its end. To expire then is harmless,
+    but any time of withdrawal withdraws at once.
+    """
+    last = LATEST - 2 * DAY if times.name == "withdrawn_at" else LATEST
+    return pl.select(pl.when(times.is_between(DAY, last)).then(times)).to_series()

@@ -54,8 +54,23 @@ class HomeCommand(Command):
         """Says whether this command may create a site. If not, a home without one is refused."""
         return False
 
-    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
-        return installation.opened(config(), may_be_new=self.may_make_site(options))
+    def only_reads(self, options: dict[str, Any]) -> installation.Store | None:
+        """Returns the one store that this command needs, if it changes nothing there either."""
+        return None
+
+    @contextmanager
+    def setup_context(self, options: dict[str, Any]) -> Iterator[None]:
+        if store := self.only_reads(options):
+            with installation.opened_to_read(config(), store):
+                yield
+            return
+        from newsrec.storage.activity import activity
+
+        with installation.opened(config(), may_be_new=self.may_make_site(options)):
+            try:
+                yield
+            finally:
+                activity.announce()
 
 
 @contextmanager

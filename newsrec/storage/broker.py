@@ -1,15 +1,20 @@
 """The Redis that holds Celery's queues, as it is reached without Celery."""
 
-from redis import Redis
+from typing import TYPE_CHECKING
 
 from newsrec.base.addresses import redis_url
 from newsrec.base.config import config
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 WORKING = "working"  # the set of push workers that have started, and not stopped in good order
 _TIMEOUT_SECONDS = 3
 
 
-def client() -> Redis:
+def client() -> "Redis":
+    from redis import Redis  # here, since every command needs the keys' prefix
+
     url = config().broker_url or redis_url(config())
     return Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS)
 

@@ -6,21 +6,20 @@ The newest record whose status is `live` serves. So rolling one back brings back
 import io
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 import gridfs
-import numpy as np
 from pymongo.collection import Collection
 
 from newsrec.storage import mongo
 from newsrec.storage.mongo import Document
-from newsrec_core.arrays import numbers
-from newsrec_core.forest import Forest
-from newsrec_core.network import Inputs, Network
-from newsrec_core.ranker import Ranker
+
+if TYPE_CHECKING:  # which, as NumPy and Numba, `model list` would wait for in vain
+    from newsrec_core.ranker import Ranker
 
 LIVE, REJECTED, ROLLED_BACK = "live", "rejected", "rolled back"
 _SAVED_WITHIN = timedelta(days=1)
-_TREES, _WEIGHTS = ("splits", "thresholds", "leaves"), Network._fields[1:]
+_TREES = ("splits", "thresholds", "leaves")
 
 
 def records() -> list[Document]:
@@ -37,12 +36,14 @@ def serving_version() -> int | None:
     return found["_id"] if found else None
 
 
-def save(model: Ranker, features: Sequence[str], record: Document) -> int:
+def save(model: "Ranker", features: Sequence[str], record: Document) -> int:
     """Stores a model's arrays and only then its record, and returns the new version."""
+    import numpy as np
+
     arrays = {name: getattr(model.forest, name) for name in _TREES}
     if model.network:
         arrays |= model.network.inputs._asdict()
-        arrays |= {name: getattr(model.network, name) for name in _WEIGHTS}
+        arrays |= {name: getattr(model.network, name) for name in model.network._fields[1:]}
     packed = io.BytesIO()
     np.savez_compressed(packed, **arrays)
     version: int = (latest() or {"_id": 0})["_id"] + 1
@@ -57,8 +58,15 @@ def save(model: Ranker, features: Sequence[str], record: Document) -> int:
     return version
 
 
-def load(version: int | None, features: Sequence[str]) -> Ranker | None:
+def load(version: int | None, features: Sequence[str]) -> "Ranker | None":
     """Returns a model, or None if it is missing or uses an unknown feature. Beat then retrains."""
+    import numpy as np
+
+    from newsrec_core.arrays import numbers
+    from newsrec_core.forest import Forest
+    from newsrec_core.network import Inputs, Network
+    from newsrec_core.ranker import Ranker
+
     if (record := _records().find_one({"_id": version})) is None:
         return None
     with np.load(io.BytesIO(_files().open_download_stream(record["file"]).read())) as stored:
@@ -71,7 +79,7 @@ def load(version: int | None, features: Sequence[str]) -> Ranker | None:
     network = None
     if "rows" in arrays:
         inputs = Inputs(*(arrays[name] for name in Inputs._fields))
-        network = Network(inputs, *(arrays[name] for name in _WEIGHTS))
+        network = Network(inputs, *(arrays[name] for name in Network._fields[1:]))
     forest = Forest(*(arrays[name] for name in _TREES))
     return Ranker(forest, network, record["seen_until"], record["_id"])
 

@@ -9,7 +9,6 @@ from statistics import fmean
 
 import numpy as np
 import polars as pl
-from scipy.special import bdtrc
 
 from newsrec.base.plurals import counted
 from newsrec.reports.figures import Figures
@@ -87,6 +86,8 @@ def _sales(figures: Figures, usual: float) -> str | None:
 
 def _merit(figures: Figures, total: Figures, rate: float, rivals: int) -> str | None:
     """Returns the best evidence that readers like a piece, if there is any."""
+    from scipy.special import bdtrc  # here, since a web process would load it in vain
+
     clicks, served = figures.clicks, figures.served
     if (
         served >= clicks >= max(FEWEST_CLICKS, CLEARLY * rate * served)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import polars as pl
-from xlsxwriter import Workbook
-from xlsxwriter.worksheet import Worksheet
 
 from newsrec.base.errors import UserError
 from newsrec.files.columns import Table
@@ -57,6 +56,8 @@ def read(source: SourceFile, table: Table) -> Iterator[Chunk]:
 
 def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
     options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    from xlsxwriter import Workbook  # here, since a web process seldom needs it
+
     with Workbook(path, options) as book:
         sheet = book.add_worksheet(table.name)
         sheet.write_row(0, 0, [column.name for column in table.columns])
@@ -76,7 +77,7 @@ def write(path: Path, table: Table, frames: Iterator[pl.DataFrame]) -> None:
                     _write_cell(sheet, number, place, value)
 
 
-def _write_cell(sheet: Worksheet, row: int, place: int, value: str | float) -> None:
+def _write_cell(sheet: Any, row: int, place: int, value: str | float) -> None:
     if isinstance(value, bool):
         sheet.write_boolean(row, place, value)
     # XlsxWriter keeps 16 digits of a number; one that needs more goes in as text.

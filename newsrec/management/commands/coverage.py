@@ -2,6 +2,7 @@ from typing import Any
 
 from newsrec.base.time import format_time
 from newsrec.management.base import HomeCommand
+from newsrec.ops.runtime.installation import Store
 from newsrec_core.time import DAY
 
 DAYS = 60
@@ -18,6 +19,9 @@ HEADINGS = (
 
 class Command(HomeCommand):
     help = "Show, by day, how widely pages and reads were spread over the articles."
+
+    def only_reads(self, options: dict[str, Any]) -> Store | None:
+        return "mongodb"
 
     def handle(self, **options: Any) -> None:
         from newsrec.reports import coverage_store

@@ -11,7 +11,7 @@ from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar, say
 from newsrec.models import FeedSource
-from newsrec.sources.jobs import FEEDS
+from newsrec.ops.runtime.installation import Store
 
 _CHOICES = ("interval_minutes", "full_text", "category", "publisher", "editions")
 _STATE = ("health", "failures", "last_error", "articles_added")
@@ -25,6 +25,9 @@ class Command(HomeCommand):
 
     def may_make_site(self, options: dict[str, Any]) -> bool:
         return bool(options["action"] == "add")
+
+    def only_reads(self, options: dict[str, Any]) -> Store | None:
+        return "sql" if options["action"] == "list" else None
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -105,6 +108,7 @@ class Command(HomeCommand):
     def _poll(self, names: list[str], as_json: bool) -> None:
         from newsrec.imports.from_files import bring_to_pages
         from newsrec.scheduling.runs import lease_of
+        from newsrec.sources.jobs import FEEDS
         from newsrec.sources.polling.rounds import poll_all
         from newsrec.sources.web_pages.checks import check_sites_of
 

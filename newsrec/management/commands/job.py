@@ -10,7 +10,6 @@ from newsrec.base.errors import UserError
 from newsrec.management.base import HomeCommand
 from newsrec.management.progress import progress_bar
 from newsrec.models import JobRun
-from newsrec.scheduling import night, registry
 
 
 class Command(HomeCommand):
@@ -23,6 +22,7 @@ class Command(HomeCommand):
         return config().home.is_dir()  # an empty folder was meant, but a missing one may be a typo
 
     def handle(self, *, name: str, **options: Any) -> None:
+        from newsrec.scheduling import night, registry
         from newsrec.storage import refresh_barrier
         from newsrec.training import retraining
 

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.timezone import localtime
 
-from newsrec.accounts import keys
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.base.config import config
 from newsrec.base.errors import UserError
@@ -12,7 +11,7 @@ from newsrec.management.base import HomeCommand
 from newsrec.management.progress import say
 from newsrec.models import ApiKey, Role
 from newsrec.models.api_key import RATE_LIMIT, VISITOR_RATE_LIMIT
-from newsrec.ops.runtime.installation import running_since
+from newsrec.ops.runtime.installation import Store, running_since
 from newsrec.web.widget.origins import normal_origin
 from newsrec.web.widget.tag import line_to_paste
 
@@ -24,6 +23,9 @@ class Command(HomeCommand):
 
     def may_make_site(self, options: dict[str, Any]) -> bool:
         return bool(options["action"] == "create")
+
+    def only_reads(self, options: dict[str, Any]) -> Store | None:
+        return "sql" if options["action"] == "list" else None
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -55,12 +57,15 @@ class Command(HomeCommand):
         actions.add_parser("revoke", help="Stop every key of this name.").add_argument("name")
 
     def handle(self, *, action: str, name: str = "", **options: Any) -> None:
-        rates = options.get("rate_limit"), options.get("visitor_rate_limit")
         if action == "list":
             self._list()
-        elif not name.strip() or len(name) > NAME_LENGTH or not name.isprintable():
+            return
+        from newsrec.accounts import keys
+
+        rates = options.get("rate_limit"), options.get("visitor_rate_limit")
+        if not name.strip() or len(name) > NAME_LENGTH or not name.isprintable():
             raise UserError(f"A key's name must be 1 to {NAME_LENGTH} printable characters.")
-        elif action == "create":
+        if action == "create":
             role = options["role"]
             create = self._create_for_ghost if options["ghost"] else self._create
             fields = {"editions": options["edition"], **keys.limits(role, *rates)}
@@ -80,6 +85,8 @@ class Command(HomeCommand):
     def _create(
         self, name: str, role: str, origins: list[str] | None, fields: dict[str, Any]
     ) -> None:
+        from newsrec.accounts import keys
+
         if role == Role.PUBLIC:
             key = keys.create(name, role, origins=_normal(origins), **fields)
             self.stdout.write(f"{line_to_paste(_address(), key)}\n{key}")
@@ -91,6 +98,8 @@ class Command(HomeCommand):
     def _create_for_ghost(
         self, name: str, role: str, origins: list[str] | None, fields: dict[str, Any]
     ) -> None:
+        from newsrec.accounts import keys
+
         if role != Role.SERVER or origins:
             raise UserError("A key for Ghost takes neither --role nor --origin.")
         key = ApiKey.objects.get(digest=ApiKey.digest_of(keys.create(name, role, **fields)))

@@ -5,10 +5,13 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Literal
 
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from newsrec.base.config import Config
 from newsrec.base.errors import UserError
@@ -16,6 +19,8 @@ from newsrec.base.home import Home
 from newsrec.base.locks import is_free, locked, try_lock
 from newsrec.ops.runtime import embedded, existing_site
 from newsrec.ops.runtime.reachability import check_configured_stores
+
+Store = Literal["sql", "mongodb"]
 
 
 @contextmanager
@@ -27,15 +32,26 @@ def opened(config: Config, *, may_be_new: bool = True, to_restore: bool = False)
 
 
 @contextmanager
+def opened_to_read(config: Config, store: Store) -> Iterator[None]:
+    """Gets one store ready, and leaves the others alone unless the site has to be migrated."""
+    _check_home(config, may_be_new=False)
+    with ExitStack() as leaving:
+        check_configured_stores(config, only="database_url" if store == "sql" else "mongo_url")
+        if store == "mongodb":
+            Home(config.home).create()
+            leaving.enter_context(embedded.running(config))
+        if not (_django_is_current() if store == "sql" else _mongodb_is_current()):
+            leaving.enter_context(opened(config, may_be_new=False))
+        yield
+
+
+@contextmanager
 def starting(
     config: Config, *, may_be_new: bool = True, to_restore: bool = False
 ) -> Iterator[embedded.Servers]:
     """Opens the home and starts its embedded servers, but connects to no store."""
+    _check_home(config, may_be_new=may_be_new, to_restore=to_restore)
     home = Home(config.home)
-    if _is_half_restored(home) and not to_restore:
-        raise UserError(f"A restore into {home.path} hasn't finished. Wait, or run it again.")
-    if not may_be_new:
-        existing_site.check_home(config)
     home.create()
     if not config.secret_key:
         home.secret_key()
@@ -83,8 +99,7 @@ def migrate() -> None:
     from newsrec.storage import mongo
     from newsrec.storage.log import database
 
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not _django_is_current():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     database.migrate()
     mongo.migrate(_upgrade_articles)
@@ -94,6 +109,29 @@ def _upgrade_articles(stored_format: int) -> None:
     from newsrec.articles.upgrades import upgrade  # it loads the engine, and is seldom needed
 
     upgrade(stored_format)
+
+
+def _django_is_current() -> bool:
+    """Says whether each migration's file has been applied. Loading them all takes far longer."""
+    files = (
+        (app.label, file.stem)
+        for app in apps.get_app_configs()
+        for file in Path(app.path, "migrations").glob("0*.py")
+    )
+    return MigrationRecorder(connection).applied_migrations().keys() >= set(files)
+
+
+def _mongodb_is_current() -> bool:
+    from newsrec.storage import mongo
+
+    return bool(mongo.database()["meta"].find_one({"_id": "format", "version": mongo.FORMAT}))
+
+
+def _check_home(config: Config, *, may_be_new: bool, to_restore: bool = False) -> None:
+    if _is_half_restored(home := Home(config.home)) and not to_restore:
+        raise UserError(f"A restore into {home.path} hasn't finished. Wait, or run it again.")
+    if not may_be_new:
+        existing_site.check_home(config)
 
 
 def _is_half_restored(home: Home) -> bool:

@@ -1,10 +1,12 @@
 """Loads the code that a site's processes have in common into `up`, whose forks then share it."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable, Collection
 from importlib import import_module
 
+from newsrec.base import memory
 from newsrec.ops.runtime.forks import Fork
 from newsrec.scheduling.registry import all_jobs
 
@@ -38,6 +40,8 @@ def preload(parts: Collection[str], check: Callable[[], None]) -> None:
                 time.sleep(0.1)
                 check()
         _load_engine()
+    gc.collect()
+    memory.release_unused()
 
 
 def _modules_of(part: str) -> list[str]:

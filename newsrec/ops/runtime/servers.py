@@ -61,7 +61,9 @@ def _mongodb(config: Config) -> Server:
         *("--bind_ip", str(path), "--nounixsocket"),
         *("--wiredTigerCacheSizeGB", "0.25", "--quiet"),
         # Left alone, an empty database has two journal files of 100 MB.
-        *("--wiredTigerEngineConfigString", "log=(file_max=16MB)"),
+        # And it sets 65 MB of memory aside for 33,000 sessions, of which a connection needs one.
+        *("--wiredTigerEngineConfigString", "log=(file_max=16MB),session_max=5000"),
+        *("--maxConns", "4000"),
         *("--setParameter", "diagnosticDataCollectionEnabled=false"),
     )
     # MongoDB's manual has people set this to 0, which turns on its allocator's per-CPU caches.

@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from time import monotonic
 from typing import Any
 
@@ -13,10 +13,12 @@ from celery.worker import state
 from celery.worker.consumer import Consumer
 from redis import RedisError
 
+from newsrec.base import memory
 from newsrec.scheduling.queues import app, worker_name
 from newsrec.storage.activity import activity
 
 IDLE_SECONDS = 2
+_LONG_TASK_SECONDS = 0.2
 _LONGEST_TASK_SECONDS = 12 * 3600  # a job that hangs would keep its lease for ever
 
 
@@ -39,7 +41,8 @@ def work(queue: str, *, niceness: int, until_idle: bool = False) -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
-    worker.start()
+    with nullcontext() if until_idle else watch.retiring_after_compiling():
+        worker.start()
     if worker.exitcode:
         raise RuntimeError(f"Celery's worker stopped with the status {worker.exitcode}")
 
@@ -52,10 +55,16 @@ class _PromptConsumer(Consumer):
 
 
 class _Watch:
-    """Ends a worker whose task hangs, and one that is no longer needed."""
+    """Ends a worker whose task hangs, that is no longer needed, or that had better start afresh."""
 
     def __init__(self, until_idle: bool) -> None:
         self._until_idle, self._busy_at = until_idle, monotonic()
+
+    def retiring_after_compiling(self) -> AbstractContextManager[object]:
+        """The compiler never gives its memory back, and the next worker finds the cache filled."""
+        from newsrec.ops.runtime import compiling
+
+        return compiling.watched(_retire)
 
     def begin(self, sender: Consumer, **_: object) -> None:
         self._busy_at = monotonic()
@@ -63,15 +72,23 @@ class _Watch:
             sender.timer.call_repeatedly(IDLE_SECONDS / 4, self._stop_if_idle)
 
     def before_task(self, **_: object) -> None:
+        self._busy_at = monotonic()
         signal.alarm(_LONGEST_TASK_SECONDS)
 
     def after_task(self, **_: object) -> None:
         signal.alarm(0)
         if self._until_idle:  # `live` never rests, and what it stores can wait for the next poll
             activity.announce()
+        elif monotonic() > self._busy_at + _LONG_TASK_SECONDS:
+            memory.release_unused()
         self._busy_at = monotonic()
 
     def _stop_if_idle(self) -> None:
         has_tasks = state.reserved_requests or state.scheduled_requests  # such as a retry
         if not has_tasks and monotonic() > self._busy_at + IDLE_SECONDS:
-            state.should_stop = 0
+            _retire()
+
+
+def _retire() -> None:
+    """Has the worker stop in good order, once any task in hand is done."""
+    state.should_stop = 0

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import orjson
-import polars as pl
 from django.conf import settings
 from sqlalchemy import (
     JSON,
@@ -31,6 +30,9 @@ from sqlalchemy import (
 from newsrec.base.errors import UserError
 from newsrec.base.parts import in_parts
 from newsrec.storage import sqlite
+
+if TYPE_CHECKING:
+    import polars as pl
 
 VERSION_TABLE = "log_version"
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -184,7 +186,9 @@ def value_of(query: Executable) -> Any:
         return connection.scalar(query)
 
 
-def frame_of(query: Select[*tuple[Any, ...]], schema: Mapping[str, Any]) -> pl.DataFrame:
+def frame_of(query: Select[*tuple[Any, ...]], schema: Mapping[str, Any]) -> "pl.DataFrame":
+    import polars as pl  # here, since every command opens the log
+
     with reading() as connection:
         # The driver's own tuples: wrapping millions of them as rows takes longer than the query.
         rows = connection.execute(query).cursor.fetchall()
