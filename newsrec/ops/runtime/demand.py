@@ -14,7 +14,7 @@ from newsrec.scheduling.split_tasks import LOWEST_PRIORITY
 from newsrec.storage import broker
 
 # How long tasks wait behind a queue's workers before it gets another. A minute's jobs take less.
-PATIENCE_SECONDS = 3
+PATIENCE_SECONDS = 5
 PARTS_PATIENCE_SECONDS = 0.5  # if a split run asks, as it does only when it has long work
 FRESH_SECONDS = 0.2  # for which one look serves every queue
 
