@@ -1,6 +1,7 @@
 """Celery's entry point: a task and a place in beat's schedule for each job that is declared."""
 
 import os
+import sys
 from datetime import timedelta
 from typing import Any
 
@@ -86,6 +87,8 @@ def _tolerate_redis_failures(**_: object) -> None:
 def _keep_to_one_core(**_: object) -> None:
     """Has each task use one core, or workers on one machine would only slow each other down."""
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    if polars := sys.modules.get("polars"):  # which `up` has loaded, though it has run nothing
+        polars.Config.reload_env_vars()
 
 
 _night = config().nightly_at

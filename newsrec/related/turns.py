@@ -24,14 +24,13 @@ LARGE_IMPORT_EVENTS = 100_000
 
 _ASK_SECONDS = 0.5
 _WORKER_LEASE = "related:worker"
-_until_exit = ExitStack()
-atexit.register(_until_exit.close)
 
 
 def claim_for_worker() -> None:
     """Has other processes leave the turns to this worker, which holds the indexes."""
     if not (lease := Lease(_WORKER_LEASE)).is_held():
-        _until_exit.enter_context(lease.taken(wait=False))
+        (until_exit := ExitStack()).enter_context(lease.taken(wait=False))
+        atexit.register(until_exit.close)
 
 
 def settle(seconds: float) -> bool:

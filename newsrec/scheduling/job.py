@@ -21,7 +21,7 @@ class Job:
     """A piece of work that beat starts at an interval, each night, or both.
 
     `work` takes the time and says what it did. It must be safe to run twice, and swap its result in
-    only once that is whole. Give its dotted path, so that beat and web processes never load it.
+    only once that is whole. Give its dotted path, so that only a process that needs it loads it.
     """
 
     name: str

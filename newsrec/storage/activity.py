@@ -14,7 +14,7 @@ from redis import Redis, RedisError
 
 from newsrec.storage import broker
 
-IDLE_PAUSE_SECONDS = 2
+IDLE_PAUSE_SECONDS = 3
 _ACTIVE_SECONDS = 1  # after the latest activity
 _ANNOUNCE_SECONDS = _ACTIVE_SECONDS / 2  # so one announcement covers what follows it for so long
 _CHANNEL = "activity"

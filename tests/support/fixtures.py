@@ -93,6 +93,7 @@ class Site:
         output = io.StringIO()
         with (
             mock.patch.object(installation, "opened", return_value=nullcontext()),  # it is open
+            mock.patch.object(installation, "opened_to_read", return_value=nullcontext()),
             # Or the night would train in another process, once earlier tests have grown the log.
             mock.patch("newsrec.training.retraining.is_long", return_value=False),
         ):

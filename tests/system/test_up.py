@@ -146,7 +146,7 @@ def test_a_killed_web_process_is_replaced_and_recorded_while_the_other_serves(ho
     killed, other = home.named("web server")
     killed.kill()
     [record] = eventually(lambda: records(running, logger="newsrec.ops.runtime.supervisor"))
-    assert record["message"].startswith("The web server ended (Killed)")
+    assert record["message"].startswith("The web server process ended (Killed)")
     assert http.get("/readyz").status_code == 200
     eventually(lambda: len(home.named("web server")) == 2)
     assert other.is_running()

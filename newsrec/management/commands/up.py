@@ -10,6 +10,7 @@ from threading import Event
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db import connections
 
 from newsrec.accounts import admin_account
 from newsrec.base.config import Config, config
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 class Command(base.Command):
     """The process that starts a site's others, by forking itself.
 
-    So it loads their code, but starts no thread and opens no database: a fork must inherit neither.
+    So it loads their code, but keeps no thread or open database: a fork must inherit neither.
     """
 
     help = "Run the site: its stores, web server, workers and scheduler."
@@ -62,6 +63,7 @@ class Command(base.Command):
             running_address.announced(config()),
             installation.starting(config()) as stores,
         ):
+            connections.close_all()
             stop = stop_signal()
             _get_ready(only, partial(self._set_up, stores), stop)
             self._run(only, stores, stop)
@@ -138,7 +140,7 @@ def _wait_until_ready(stores: embedded.Servers, supervisor: Supervisor, stop: Ev
         stores.keep_running()
         supervisor.keep_running()
         if failing := supervisor.failing(deaths=_TRIES_TO_START):
-            raise UserError(f"The {failing[0]} didn't start. Its messages above say why.")
+            raise UserError(f"The {failing[0]} process didn't start. Its log above says why.")
         if is_ready(config()):
             return
         if time.monotonic() > remind_at:

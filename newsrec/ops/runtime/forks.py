@@ -77,6 +77,7 @@ def _run(name: str, work: Callable[[], object], lifeline: int, parents_end: int)
     try:
         os.setpgid(0, 0)
         os.close(parents_end)
+        atexit._clear()  # what the parent has to tidy up is not this process's
         threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
         _set_title(name)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it writes to the terminal from behind

@@ -33,14 +33,15 @@ def opened(config: Config, *, may_be_new: bool = True, to_restore: bool = False)
 
 @contextmanager
 def opened_to_read(config: Config, store: Store) -> Iterator[None]:
-    """Gets one store ready, and leaves the others alone unless the site has to be migrated."""
+    """As `opened`, but starts no server in vain, and leaves the log alone unless it migrates."""
     _check_home(config, may_be_new=False)
+    check_configured_stores(config)
     with ExitStack() as leaving:
-        check_configured_stores(config, only="database_url" if store == "sql" else "mongo_url")
         if store == "mongodb":
             Home(config.home).create()
             leaving.enter_context(embedded.running(config))
-        if not (_django_is_current() if store == "sql" else _mongodb_is_current()):
+        has_mongodb = store == "mongodb" or config.mongo_url
+        if not _django_is_current() or (has_mongodb and not _mongodb_is_current()):
             leaving.enter_context(opened(config, may_be_new=False))
         yield
 
@@ -49,12 +50,13 @@ def opened_to_read(config: Config, store: Store) -> Iterator[None]:
 def starting(
     config: Config, *, may_be_new: bool = True, to_restore: bool = False
 ) -> Iterator[embedded.Servers]:
-    """Opens the home and starts its embedded servers, but connects to no store."""
+    """Opens the home, checks the stores that URLs name, and starts the embedded ones."""
     _check_home(config, may_be_new=may_be_new, to_restore=to_restore)
     home = Home(config.home)
     home.create()
     if not config.secret_key:
         home.secret_key()
+    check_configured_stores(config)
     with ExitStack() as leaving:
         # Last of all, so that any child which had to be killed has let go of the files.
         leaving.callback(_empty_write_ahead_logs, home)
@@ -62,8 +64,7 @@ def starting(
 
 
 def make_ready(config: Config, servers: embedded.Servers, *, may_be_new: bool = True) -> None:
-    """Waits until every store answers, and migrates them."""
-    check_configured_stores(config)
+    """Waits until the embedded servers answer, and migrates every store."""
     servers.wait_until_up()
     if not _is_half_restored(home := Home(config.home)):
         with locked(home.lock("migrate")):

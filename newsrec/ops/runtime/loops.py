@@ -16,8 +16,8 @@ _RETRY_SECONDS = 5
 logger = logging.getLogger(__name__)
 
 
-def run(*loops: Loop) -> None:
-    """Runs the loops side by side, until SIGINT or SIGTERM."""
+def run(*loops: Loop, stop: Event | None = None) -> None:
+    """Runs the loops side by side until `stop` is set, or without one until SIGINT or SIGTERM."""
     from newsrec.storage.activity import activity
 
     def end_waits(stop: Event) -> None:
@@ -25,7 +25,7 @@ def run(*loops: Loop) -> None:
         activity.wake()
 
     activity.listen()
-    _side_by_side(*loops, end_waits, stop=stop_signal())
+    _side_by_side(*loops, end_waits, stop=stop or stop_signal())
 
 
 def stream(stop: Event) -> None:

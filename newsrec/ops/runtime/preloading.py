@@ -18,6 +18,7 @@ _MODULES = {
         "newsrec.headlines.watcher",
         "newsrec.notifications.push.watcher",
     ),
+    "batch": ("newsrec.scheduling.overdue", "newsrec.scheduling.split_runs"),
     "scheduler": ("django_celery_beat.schedulers",),
     "courier": ("newsrec.notifications.push.delivery",),
     "push": ("newsrec.notifications.push.fan_out",),

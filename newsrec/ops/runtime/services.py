@@ -1,11 +1,13 @@
 """The processes that make up a running site."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from newsrec.base.config import Config
 from newsrec.ops.runtime import loops, web_server
 from newsrec.ops.runtime.demand import Demand
+from newsrec.ops.runtime.small_site import SmallSite
 from newsrec.ops.runtime.supervisor import Service
 from newsrec.ops.runtime.workers import work
 from newsrec.scheduling.queues import BATCH, LIVE, push_queue
@@ -15,23 +17,32 @@ _BATCH_WORKERS = 3
 
 
 def site_services(config: Config, parts: Collection[str]) -> list[Service]:
-    services = _loops(config, parts)
-    if "web" in parts:
-        services[:0] = [Service("web server", partial(web_server.serve, config))] * config.workers
-    if "live" in parts:
-        services.append(Service(f"{LIVE} worker", partial(work, LIVE, niceness=5)))
-    return services + _workers_on_demand(config, parts)
-
-
-def _loops(config: Config, parts: Collection[str]) -> list[Service]:
-    """Returns the processes of the endless loops. Beside a lone web process, they share one."""
-    chosen = [part for part in loops.BY_PART if part in parts]
-    apart = [] if "web" in parts and config.workers == 1 else chosen[1:]
-    together = [loops.BY_PART[part] for part in chosen if part not in apart]
-    name = chosen[0] if len(together) == 1 else "background"
+    web = Service("web server", partial(web_server.serve, config))
     return [
-        Service(f"{name} process", partial(loops.run, loops.journal, *together)),
-        *(Service(f"{part} process", partial(loops.run, loops.BY_PART[part])) for part in apart),
+        *([web] * config.workers if "web" in parts else ()),
+        *_always_at_work(parts, is_compact="web" in parts and config.workers == 1),
+        *_workers_on_demand(config, parts),
+    ]
+
+
+def _always_at_work(parts: Collection[str], *, is_compact: bool) -> list[Service]:
+    """Returns the processes of the loops and of `live`. Beside a lone web process, they share."""
+    chosen = {part: loop for part, loop in loops.BY_PART.items() if part in parts}
+    live = Service(f"{LIVE} worker", partial(work, LIVE, niceness=5))
+    if not is_compact:
+        groups = {part: [loop] for part, loop in chosen.items()} or {"journal": []}
+        next(iter(groups.values())).append(loops.journal)
+        apart = [Service(name, partial(loops.run, *group)) for name, group in groups.items()]
+        return [*apart, live] if "live" in parts else apart
+    together = (*chosen.values(), loops.journal)
+    background = Service("background", partial(loops.run, *together))
+    if "live" not in parts:
+        return [background]
+    site = SmallSite()
+    return [
+        Service("background", partial(site.run, *together), site.is_small),
+        replace(background, is_needed=site.has_grown),
+        replace(live, is_needed=site.has_grown),
     ]
 
 

@@ -71,4 +71,6 @@ class _Slot:
         pause = min(2 ** (self.deaths - 1), _LONGEST_PAUSE_SECONDS)
         self.starts_at = now + pause
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        logger.warning("The %s ended (%s). It restarts in %d s.", self.service.name, cause, pause)
+        logger.warning(
+            "The %s process ended (%s). It restarts in %d s.", self.service.name, cause, pause
+        )

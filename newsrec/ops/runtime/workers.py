@@ -64,7 +64,7 @@ class _Watch:
         """The compiler never gives its memory back, and the next worker finds the cache filled."""
         from newsrec.ops.runtime import compiling
 
-        return compiling.watched(_retire)
+        return compiling.watched(retire)
 
     def begin(self, sender: Consumer, **_: object) -> None:
         self._busy_at = monotonic()
@@ -86,9 +86,9 @@ class _Watch:
     def _stop_if_idle(self) -> None:
         has_tasks = state.reserved_requests or state.scheduled_requests  # such as a retry
         if not has_tasks and monotonic() > self._busy_at + IDLE_SECONDS:
-            _retire()
+            retire()
 
 
-def _retire() -> None:
+def retire() -> None:
     """Has the worker stop in good order, once any task in hand is done."""
     state.should_stop = 0
