@@ -123,7 +123,7 @@ def demo(home: Path | None) -> Iterator[loaded.Loaded]:
     with tempfile.TemporaryDirectory(prefix="newsrec-") as folder:
         site = Installation(home or Path(folder, "home"))
         with site.up("--workers", 1, command="demo") as running:
-            yield loaded.Loaded(site, running, "", [], [])
+            yield loaded.Loaded(Installation(site.home / "demo"), running, "", [], [])
 
 
 def cost(url: str, requests: list[Request], seconds: int) -> tuple[float, float]:

@@ -1,5 +1,7 @@
 """Sends an article to every reader as breaking news, unless something would stop it."""
 
+from collections.abc import Sequence
+
 from newsrec.articles import editions
 from newsrec.audit.entries import Actor, Kind
 from newsrec.base import clock
@@ -7,9 +9,10 @@ from newsrec.base.errors import UserError
 from newsrec.models import Cause, Trigger
 from newsrec.notifications.push import filters
 from newsrec.notifications.push.notifications import standing
-from newsrec.notifications.push.recipients import every_policy, site_policy
+from newsrec.notifications.push.recipients import every_policy
 from newsrec.storage import articles, sql
 from newsrec_core.article import Article
+from newsrec_core.policy import Policy
 from newsrec_core.reader import Profile, Reader
 from newsrec_core.rule import Rule
 
@@ -22,9 +25,9 @@ def send(actor: Actor, article_id: str, *, dry_run: bool = False) -> bool:
     document = standing(article_id, actor.editions)
     editions.require_own(actor.editions, document)
     article, now = articles.facts(document), clock.now()
-    if was_sent(article):
+    if sent_before([article]):
         return False
-    if reason := obstacle(article, now):
+    if reason := obstacle(article, every_policy(), now):
         raise UserError(f"It wasn't sent. {reason}")
     if dry_run:
         return False
@@ -36,29 +39,35 @@ def send(actor: Actor, article_id: str, *, dry_run: bool = False) -> bool:
     return new
 
 
-def was_sent(article: Article) -> bool:
-    """Says whether the article, a twin or a copy has gone, since a reader hears of only one."""
-    alike = (n for each in articles.with_copies([article.id]) for n in (each.number, *each.twins))
-    return Trigger.objects.filter(key__in=[f"{Cause.BREAKING}:{n}" for n in alike]).exists()
+def sent_before(offered: Sequence[Article]) -> set[int]:
+    """Returns the numbers of those that have gone, or whose twin or copy has: a reader gets one."""
+    copy_sets = {
+        f"{Cause.BREAKING}:{number}": each.copy_of or each.number
+        for each in articles.with_copies(article.id for article in offered)
+        for number in (each.number, *each.twins)
+    }
+    keys = sql.among(Trigger.objects.values_list("key", flat=True), "key", copy_sets)
+    sent = {copy_sets[key] for key in keys if key}
+    return {each.number for each in offered if (each.copy_of or each.number) in sent}
 
 
-def obstacle(article: Article, now: int) -> str | None:
-    """Returns why the article would reach no reader at all, or None if it would go."""
+def obstacle(article: Article, policies: Sequence[Policy], now: int) -> str | None:
+    """Returns why the article would reach nobody under `every_policy`, or None if it would go."""
     if reason := filters.why_not_news(article, now):
         return reason
-    exclusions = filters.exclusions_of(article)
+    exclusions = filters.exclusions_of(article, policies[0])
     excluding = [filters.excluding(reader, exclusions, now) for reader in _ANYONE]
     if all(excluding):
         names = dict.fromkeys(f"“{rule.name}”" for rules in excluding for rule in rules)
         return f"An editor's rule excludes it: {', '.join(names)}."
-    if not any(each.push_budget for each in every_policy()):
+    if not any(each.push_budget for each in policies):
         return "Notifications are off, since NEWSREC_PUSH_BUDGET is 0."
-    if not site_policy().push_window_hours:
+    if not policies[0].push_window_hours:
         return "Notifications are off, since NEWSREC_PUSH_WINDOW_HOURS is 0."
     return None
 
 
-def narrowing(article: Article, now: int) -> list[Rule]:
+def narrowing(article: Article, policy: Policy, now: int) -> list[Rule]:
     """Returns the rules that keep the article from some readers' notifications."""
 
     def acts(rule: Rule) -> bool:
@@ -68,4 +77,4 @@ def narrowing(article: Article, now: int) -> list[Rule]:
         )
         return is_for_push and rule.is_live_at(now)
 
-    return list(filter(acts, filters.exclusions_of(article).rules))
+    return list(filter(acts, filters.exclusions_of(article, policy).rules))

@@ -64,9 +64,8 @@ def why_not_news(article: Article, now: int) -> str | None:
     return None if article.stands_at(now) else "It is scheduled, expired, retracted or withdrawn."
 
 
-def exclusions_of(article: Article) -> Policy:
+def exclusions_of(article: Article, policy: Policy) -> Policy:
     """Returns the site's policy, with no rules but those that exclude the article for anyone."""
-    policy = site_policy()
     everywhere = (rule.on_pages_of(()) for rule in policy.rules)
     exclusions = tuple(r for r in everywhere if r.action == "exclude" and r.is_about(article))
     return replace(policy, rules=exclusions)
@@ -89,7 +88,10 @@ def _by_article(candidates: Sequence[NotificationCandidate]) -> Iterator[tuple[A
 
 def _open_to(article: Article, recipients: Recipients, now: int) -> Iterator[int]:
     """Yields the readers whom neither their own choice nor an exclusion keeps from the article."""
-    ids, exclusions = [each.id for each in recipients.values()], exclusions_of(article)
+    ids, exclusions = (
+        [each.id for each in recipients.values()],
+        exclusions_of(article, site_policy()),
+    )
     labels = {*article.labels(), *((facet, name.casefold()) for facet, name in article.bylines)}
     choices = readers.choices_of(ids)
     known = readers.for_scopes(ids, [rule.scope for rule in exclusions.rules])

@@ -1,6 +1,8 @@
 """An editor sends breaking news."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from newsrec.audit.entries import COMMAND_LINE
 from newsrec.models import StoredRule
@@ -74,3 +76,16 @@ def test_a_copy_of_what_was_sent_is_not_said_to_go(site, eve):
     eve.post("breaking/", article="fire")
     eve.post(f"articles/{number_of('wire')}/regroup/", bond="copy_of", other="fire")
     assert "sent before" in words_of(eve.post("breaking/", article="wire"))
+
+
+def test_the_pages_queries_do_not_grow_with_its_offers(site, eve):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            eve.get("/desk/breaking/")
+        return len(made)
+
+    site.stock(1)
+    queries()  # which loads the rules
+    for_one = queries()
+    site.stock(19, "b")
+    assert queries() == for_one

@@ -1,5 +1,6 @@
 """The view that previews breaking news, and sends it to every reader."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.contrib import messages
@@ -10,6 +11,7 @@ from newsrec.base import clock
 from newsrec.models import Cause, Trigger
 from newsrec.notifications.push import breaking as sending
 from newsrec.notifications.push.notifications import NoSuchArticle
+from newsrec.notifications.push.recipients import every_policy, site_policy
 from newsrec.storage import articles
 from newsrec.storage.mongo import Document
 from newsrec.web.desk import finding
@@ -18,6 +20,7 @@ from newsrec.web.desk.editions import is_own, visible, within
 from newsrec.web.desk.rights import Right, actor_of, bound_to
 from newsrec.web.state import site_cache_of
 from newsrec_core.article import Article
+from newsrec_core.policy import Policy
 
 LISTED = 20
 LOOKED_AT = 200  # of those that were sent, since some may be other editions'
@@ -51,7 +54,7 @@ def breaking(request: HttpRequest) -> HttpResponse:
         "Breaking news",
         asked=asked,
         policy=site_cache.policy,
-        offers=[_offer(request, each, now) for each in offered],
+        offers=list(_offers(request, offered, now)),
         sent=[(documents[n], time) for n, time in times.items() if n in documents][:LISTED],
     )
 
@@ -60,22 +63,27 @@ def _send(request: HttpRequest) -> HttpResponse:
     if (document := finding.find(request.POST.get("article", ""), bound_to(request))) is None:
         raise NoSuchArticle
     if sending.send(actor_of(request), document["_id"]):
-        caveat = _caveat(articles.facts(document), clock.now())
+        caveat = _caveat(articles.facts(document), site_policy(), clock.now())
         messages.success(request, f"It is on its way. {caveat}".strip())
     else:
         messages.info(request, _SENT_BEFORE)
     return redirect("admin:breaking")
 
 
-def _offer(request: HttpRequest, document: Document, now: int) -> Offer:
-    article = articles.facts(document)
-    if not is_own(request, document):
-        obstacle: str | None = "It isn’t your editions’ alone."
-    else:
-        obstacle = _SENT_BEFORE if sending.was_sent(article) else sending.obstacle(article, now)
-    return Offer(article, document["title"], obstacle, "" if obstacle else _caveat(article, now))
+def _offers(request: HttpRequest, documents: list[Document], now: int) -> Iterator[Offer]:
+    offered, policies = [articles.facts(each) for each in documents], every_policy()
+    sent = sending.sent_before(offered)
+    for document, article in zip(documents, offered, strict=True):
+        if not is_own(request, document):
+            obstacle: str | None = "It isn’t your editions’ alone."
+        elif article.number in sent:
+            obstacle = _SENT_BEFORE
+        else:
+            obstacle = sending.obstacle(article, policies, now)
+        caveat = "" if obstacle else _caveat(article, policies[0], now)
+        yield Offer(article, document["title"], obstacle, caveat)
 
 
-def _caveat(article: Article, now: int) -> str:
-    names = ", ".join(f"“{rule.name}”" for rule in sending.narrowing(article, now))
+def _caveat(article: Article, policy: Policy, now: int) -> str:
+    names = ", ".join(f"“{rule.name}”" for rule in sending.narrowing(article, policy, now))
     return f"A rule keeps it from some readers: {names}." if names else ""
