@@ -40,8 +40,8 @@ def merged(*parts: pl.DataFrame) -> list[ReportDay]:
     """Returns the days that these sums fall in, with the sums added, for `save`."""
     gains, changed = pl.concat(parts), []
     days = {hour: day_around(hour) for hour in gains["hour"].unique()}
-    starts = pl.Series([days[hour][0] for hour in gains["hour"]], dtype=pl.Int64)
-    for _, rows in gains.group_by(starts):
+    starts = {hour: start for hour, (start, _) in days.items()}
+    for _, rows in gains.group_by(day=pl.col("hour").replace_strict(starts, return_dtype=pl.Int64)):
         start, end = days[rows["hour"][0]]
         stored = ReportDay.objects.filter(start=start, end=end).first()
         both = pl.concat([rows, pl.read_parquet(bytes(stored.by_hour))]) if stored else rows

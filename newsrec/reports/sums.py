@@ -8,6 +8,8 @@ import polars as pl
 from coldstart.groups import groups_of
 from exposure.newsletters import MAIL_SURFACES
 from newsrec.base.config import policy
+from newsrec.base.parts import in_parts
+from newsrec.models import ReaderProfile
 from newsrec.models.rollups import (
     ArticleGroup,
     ArticleHour,
@@ -16,10 +18,11 @@ from newsrec.models.rollups import (
     SiteHour,
     SourceHour,
 )
-from newsrec.pages.readers import profiles_of
 from newsrec.reports import distinct
+from newsrec.storage import sql
 from newsrec.storage.log import stretches
 from newsrec_core.event import EventType
+from newsrec_core.reader import Profile
 from newsrec_core.time import HOUR
 
 # A roll-up's key, and some of its other fields. A list holds the hashes that go into a sketch.
@@ -66,8 +69,14 @@ def of_dwell(gains: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_groups(reads: pl.DataFrame) -> pl.DataFrame:
-    profiles = profiles_of(reads["reader_id"].unique().to_list())
-    groups = {id: names[0] for id, each in profiles.items() if (names := groups_of(each, policy()))}
+    """Returns the reads with each reader's narrowest group. Plain SQL binds their ids quickest."""
+    query = f"SELECT id, age, gender FROM {ReaderProfile._meta.db_table} WHERE id IN"
+    groups = {
+        id: names[0]
+        for part in in_parts(reads["reader_id"].unique().to_list())
+        for id, age, gender in sql.rows(f"{query} {sql.marks(part)}", *part)
+        if (names := groups_of(Profile(age, gender), policy()))
+    }
     return reads.with_columns(group=pl.col("reader_id").replace_strict(groups, default=pl.lit("")))
 
 

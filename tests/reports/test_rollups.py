@@ -68,18 +68,19 @@ def test_the_rows_are_the_same_however_the_log_is_cut(site, roll_up, pass_time, 
         site.send({"reader_id": reader, "article_id": "late", "type": "read", "dwell_seconds": 7})
         pass_time(HOUR // 2)
 
-    def summed(at_once):
+    def summed(at_once, batches=1):
         for model in (RollupMark, *all_rows()):
             model.objects.all().delete()
         monkeypatch.setattr(tail, "EVENTS_AT_ONCE", at_once)
         monkeypatch.setattr(tail, "PAGES_AT_ONCE", at_once)
+        monkeypatch.setattr(tail, "BATCHES_A_WRITE", batches)
         roll_up()
         return {model: [row | {"id": 0} for row in rows] for model, rows in all_rows().items()}
 
     whole = summed(1000)
     assert sum(row["reads"] for row in whole[SiteHour]) == 15
     assert [distinct.count([row["readers"]]) for row in whole[ArticleSurface]] == [3] * 4
-    assert summed(1) == summed(3) == whole
+    assert summed(1, batches=4) == summed(3) == whole
 
 
 def test_a_period_leaves_out_what_came_before_it(morning, eve, roll_up, pass_time):
