@@ -26,9 +26,9 @@ from benchmarks.sized_site import SizedSite, Spent
 from newsrec.base.addresses import redis_url
 
 STAGES = ("import", "jobs", "pages", "redis", "report")
-IN_TURNS = ("related", "hot", "trends", "rollups")
-JOBS = ("related", "hot", "model", "als", "sql_rule", "portraits", "groups", "lists", "coverage")
-JOBS += ("trends", "rollups")
+IN_TURNS = ("index", "related", "hot", "trends", "rollups")
+JOBS = ("index", "related", "hot", "model", "als", "sql_rule", "portraits", "groups", "lists")
+JOBS += ("coverage", "trends", "rollups")
 IMPORTS = ("import articles", "import events")
 NOTHING = "a command that does nothing"
 SHELL = ("shell", "--no-imports", "--command")

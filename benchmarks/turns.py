@@ -3,6 +3,8 @@
 import math
 from time import process_time
 
+from newsrec.articles import backlog
+from newsrec.articles.jobs import INDEX
 from newsrec.models import JobRun
 from newsrec.pages.jobs import HOT
 from newsrec.related import turns
@@ -12,12 +14,16 @@ from newsrec.reports.jobs import ROLLUPS
 from newsrec.storage.log.stretches import end_of_log
 from newsrec.trends.jobs import TRENDS
 
-JOBS = {"related": TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
+JOBS = {"index": INDEX, "related": TURN, "hot": HOT, "trends": TRENDS, "rollups": ROLLUPS}
 
 
 def catch_up(name: str) -> None:
     """Brings a job up to date from a cold start, and prints the CPU seconds of one more turn."""
+    while name == "index" and backlog.size():
+        _turn(name)
     if name == "related":
+        if backlog.size():
+            raise SystemExit("Run the job index first, or only the newest articles are related.")
         turns.settle(math.inf)
     _turn(name)
     while name == "rollups" and tail.mark() != end_of_log():
