@@ -33,11 +33,9 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 @contextmanager
-def running(options: argparse.Namespace) -> Iterator[Loaded]:
-    """Runs all of `up`, with one web process."""
-    events = pl.read_parquet(options.data / "events.parquet")
-    now = events.select(pl.max("time")).item()
-    day = events.filter(pl.col("time") > now - timedelta(days=1))
+def stopped(options: argparse.Namespace) -> Iterator[Installation]:
+    """Yields the home, which is loaded first if it doesn't exist."""
+    now = pl.scan_parquet(options.data / "events.parquet").select(pl.max("time")).collect().item()
     scratch = nullcontext("") if options.home else tempfile.TemporaryDirectory(prefix="newsrec-")
     with scratch as folder:
         site = Installation(options.home or Path(folder, "home"))
@@ -46,9 +44,17 @@ def running(options: argparse.Namespace) -> Iterator[Loaded]:
                 file = options.data / f"{kind}.parquet"
                 cost_of(site, "import", kind, str(file), "--as-of", now.isoformat())
             cost_of(site, "job", "nightly")
-        with site.up("--workers", 1) as up:
-            name = f"benchmark-{up.process.pid}"
-            key = site.run("key", "create", name).stdout.splitlines()[-1]
-            readers = day["reader_id"].unique().sort().shuffle(seed=0).to_list()
-            yield Loaded(site, up, key, readers, day["article_id"].to_list())
-            print("\nWhat the site printed:")
+        yield site
+
+
+@contextmanager
+def running(options: argparse.Namespace) -> Iterator[Loaded]:
+    """Runs all of `up`, with one web process."""
+    events = pl.read_parquet(options.data / "events.parquet")
+    day = events.filter(pl.col("time") > pl.max("time") - timedelta(days=1))
+    with stopped(options) as site, site.up("--workers", 1) as up:
+        name = f"benchmark-{up.process.pid}"
+        key = site.run("key", "create", name).stdout.splitlines()[-1]
+        readers = day["reader_id"].unique().sort().shuffle(seed=0).to_list()
+        yield Loaded(site, up, key, readers, day["article_id"].to_list())
+        print("\nWhat the site printed:")

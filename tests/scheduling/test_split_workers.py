@@ -1,4 +1,4 @@
-"""A split run on two real Celery workers, one of whose processes is killed."""
+"""A split run on two real Celery workers, one of which is killed."""
 
 import json
 import os
@@ -23,16 +23,15 @@ pytestmark = pytest.mark.boots
 READERS = [f"reader-{number:02}" for number in range(12)]  # in six parts
 
 
-@pytest.fixture(scope="module")
-def workers(migrated_stores, django_db_setup):
+@pytest.fixture
+def workers(site):
     given = dict(os.environ), connection.settings_dict["NAME"]
-    both = [forks.CONTEXT.Process(target=split_worker.main, args=(name, *given)) for name in "ab"]
+    both = [forks.CONTEXT.Process(target=split_worker.main, args=given) for _ in range(2)]
     for worker in both:
         worker.start()
     yield
     for worker in both:
-        for process in (parent := psutil.Process(worker.pid), *parent.children()):
-            process.kill()
+        worker.kill()
         worker.join()
 
 
@@ -92,6 +91,7 @@ def test_a_killed_part_is_done_again_alone(workers, unsplit):
     assert outcomes() == [("done", "6 articles and 12 readers, in 6 parts")]
     assert Counter(first for _, first in starts()) == Counter([*READERS[::2], killed])
     assert portraits() == unsplit
+    assert redis.client().smembers("threads") == {b"1"}
 
 
 def test_the_next_run_keeps_the_parts_of_one_that_was_killed(workers, unsplit):
