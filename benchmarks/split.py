@@ -100,7 +100,8 @@ def main() -> None:
     options = parser.parse_args()
     with loaded.stopped(options) as site:
         override({"home": str(site.home)})  # before any import that reads the settings
-        os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
+        for environment in (os.environ, site.environment):
+            environment["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
         django.setup()
         from newsrec.ops.runtime import installation
         from newsrec.pages import stream

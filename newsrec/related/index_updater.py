@@ -24,7 +24,7 @@ from newsrec_core.time import DAY
 LENGTH = 30  # longer than a list is shown, since a reader will have read some
 ARTICLES_AT_ONCE = 100
 # Each step passes over the whole index, so on a large one it takes this share of it instead.
-SHARE_AT_ONCE = 1 / 200
+SHARE_AT_ONCE = 1 / 50
 MOST_AT_ONCE = 1000  # as a run can't end in the middle of a step
 LISTS_AT_ONCE = 2000
 # While an archive is analysed, so many of its articles stay indexed for the next batches, so that

@@ -1,6 +1,7 @@
 """Keeps the co-visitation index up with the log."""
 
 import numpy as np
+import polars as pl
 
 from newsrec.crowd import sponsored
 from newsrec.related.lists import RelatedLists
@@ -11,6 +12,7 @@ from newsrec_core.arrays import NO_NUMBERS
 from newsrec_core.time import HOUR
 
 EVENTS_AT_ONCE = 100_000
+EVENTS_A_STEP = 1_000_000  # since each step passes over all readers
 # So many events between two runs are an import, which shouldn't have to share its cores.
 IMPORT_EVENTS = 100_000
 
@@ -45,13 +47,19 @@ class ReadTail:
     def step(self) -> bool:
         """Counts the next stretch of the log, and returns whether there is more."""
         if self.sequence < self._goal:
-            end = min(self._goal, self.sequence + EVENTS_AT_ONCE)
-            rows = reads.within(range(self.sequence + 1, end + 1), self._since)
-            if len(rows := sponsored.left_out_of(rows, self._sponsored)):
-                readers = self._readers.of(erased_readers.hashed(rows["reader_id"]))
+            end = min(self._goal, self.sequence + EVENTS_A_STEP)
+            starts = range(self.sequence + 1, end + 1, EVENTS_AT_ONCE)
+            stretches = (range(start, min(start + EVENTS_AT_ONCE, end + 1)) for start in starts)
+            if len(rows := pl.concat(map(self._reads_within, stretches))):
+                readers = self._readers.of(rows["reader_id"].to_numpy())
                 self._lists.add_reads(readers, rows["article"].to_numpy(), rows["time"].to_numpy())
             self.sequence = end
         return self.sequence < self._goal
+
+    def _reads_within(self, sequences: range) -> pl.DataFrame:
+        """Returns the reads that count, with hashes for their readers' ids."""
+        rows = sponsored.left_out_of(reads.within(sequences, self._since), self._sponsored)
+        return rows.with_columns(reader_id=erased_readers.hashed(rows["reader_id"]))
 
     def _follow_sponsored(self) -> None:
         """Starts again if an article has become sponsored, or stopped being, since it was read."""

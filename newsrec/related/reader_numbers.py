@@ -20,14 +20,18 @@ class ReaderNumbers:
 
     def of(self, hashes: Hashes) -> Numbers:
         """Returns each reader's number, giving one to any who has none."""
-        new = np.unique(hashes)
-        places = self._hashes.searchsorted(new)
-        unknown = places == self._hashes.searchsorted(new, "right")
-        if unknown.any():
-            given = self._unused(int(unknown.sum()))
-            self._hashes = np.insert(self._hashes, places[unknown], new[unknown])
-            self._numbers = np.insert(self._numbers, places[unknown], given)
-        return self._numbers[self._hashes.searchsorted(hashes)]
+        # Searched in order, as each of a large site's searches would otherwise miss the cache.
+        distinct, which = np.unique(hashes, return_inverse=True)
+        places = self._hashes.searchsorted(distinct)
+        known = places < len(self._hashes)
+        known[known] = self._hashes[places[known]] == distinct[known]
+        found = np.empty(len(distinct), np.int32)
+        found[known] = self._numbers[places[known]]
+        if (new := ~known).any():
+            found[new] = self._unused(int(new.sum()))
+            self._hashes = np.insert(self._hashes, places[new], distinct[new])
+            self._numbers = np.insert(self._numbers, places[new], found[new])
+        return found[which]
 
     def keep_only(self, numbers: Numbers) -> None:
         """Forgets the readers with other numbers, which are then given out again."""

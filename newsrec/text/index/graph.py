@@ -69,8 +69,9 @@ class Graph:
         """Frees these articles' rows. Returns the articles that lost a neighbour."""
         if not leaving:
             return set()
-        rows, changed = self.rows(leaving), self.with_neighbour(leaving)
-        self._scores[self._places_of(rows)] = 0
+        places = self._places_of(rows := self.rows(leaving))
+        changed = set(self.numbers[places.any(axis=1)].tolist())
+        self._scores[places] = 0
         self._scores[rows] = self.numbers[rows] = 0
         self._free_rows += [self.row_of.pop(number) for number in sorted(leaving)]
         return changed.difference(leaving)

@@ -56,6 +56,7 @@ class Postings:
 
 
 def _segment(vectors: Vectors, rows: Numbers) -> _Segment:
+    rows = rows[vectors.weights[rows, 0] > 0]  # many are spare, or their articles have no text
     weights = vectors.weights[rows, :_INDEXED_TERMS]
     used = weights > 0
     terms, weights = vectors.terms[rows, :_INDEXED_TERMS][used], weights[used]
