@@ -1,17 +1,18 @@
 """A split run's plan in Redis: each part's readers, and which parts are still to do."""
 
 import secrets
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import orjson
 
-from newsrec.base.parts import in_parts
 from newsrec.storage import redis
 from newsrec.storage.lease import Lease
 
 # A plan lasts so long after its last progress. Until then, the next run carries on a killed one.
 KEPT_SECONDS = 3 * 3600
+SMALLEST_PART = 2000  # readers
 
 # Each script does nothing once the plan has failed, ended or been replaced.
 _IF_CURRENT = f"""
@@ -53,7 +54,7 @@ class Plan:
         cls, job: str, time: int, files: dict[str, str], reader_ids: list[str], part_size: int
     ) -> "Plan":
         """Stores a new plan for a job that has none."""
-        (head, to_do, readers), parts = _keys(job), list(in_parts(reader_ids, part_size))
+        (head, to_do, readers), parts = _keys(job), list(_tapered(reader_ids, part_size))
         plan = cls(job, secrets.token_hex(8), time, files, len(reader_ids), len(parts))
         with redis.client().pipeline(transaction=True) as pipeline:
             for number, part in enumerate(parts, 1):
@@ -106,6 +107,15 @@ def discard(job: str) -> None:
 
 def forget_reader(job: str, reader_id: str) -> None:
     redis.client().zrem(_keys(job).readers, reader_id)
+
+
+def _tapered(reader_ids: list[str], part_size: int) -> Iterator[list[str]]:
+    """Yields parts that get smaller toward the end, so that the workers finish together."""
+    start = 0
+    while left := len(reader_ids) - start:
+        size = min(max(left // 3, SMALLEST_PART), part_size, left)
+        yield reader_ids[start : start + size]
+        start += size
 
 
 class _Keys(NamedTuple):

@@ -160,6 +160,15 @@ def test_a_part_that_outlives_its_run_stores_nothing(site, audience, before_part
     assert mongo.database()[results.READER_PORTRAITS + mongo.NEXT].count_documents({}) == 0
 
 
+def test_the_last_parts_are_smaller_and_all_have_each_reader_once(site, monkeypatch):
+    monkeypatch.setattr(split_plan, "SMALLEST_PART", 2)
+    reader_ids = [f"{number:02}" for number in range(40)]
+    plan = Plan.make("lists", 0, {}, reader_ids, 10)
+    parts = [plan.start(part)[1] for part in plan.progress().starts]
+    assert list(map(len, parts)) == [10, 10, 6, 4, 3, 2, 2, 2, 1]
+    assert [id for part in parts for id in part] == reader_ids
+
+
 def test_a_part_may_be_stored_twice(site, audience):
     work = StoredPortraits(clock.now(), {})
     work.begin()
