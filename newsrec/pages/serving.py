@@ -63,6 +63,7 @@ class Page(NamedTuple):
     external: bool = False  # it is empty, and the caller is to show its own list
     languages: tuple[str, ...] = ()  # those that the reader chose
     cards: Mapping[int, Card] = {}  # to show it by, which have the reader's variants
+    reader: Reader | None = None  # as it was loaded, if its state was whole
 
 
 def next_page(request: PageRequest, site_cache: SiteCache) -> Page:
@@ -133,7 +134,8 @@ def _claimed(
             return _with_cards(_repeated(earlier, context), request, site_cache)
         used = given if state.whole else given._replace(policy=policy)
         slate, languages = _slate(request, query, used), state.reader.profile.languages
-        page = Page(request_id, slate, not state.whole, query.reader.circle, languages=languages)
+        circle, whole = query.reader.circle, state.reader if state.whole else None
+        page = Page(request_id, slate, not whole, circle, languages=languages, reader=whole)
         page = _with_cards(page, request, site_cache)
         if request.peek:
             return page

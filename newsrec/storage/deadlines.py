@@ -95,14 +95,6 @@ def start(call: Callable[[], Result]) -> Future[Result]:
     return _BACKGROUND.start(call)
 
 
-def off_the_loop(call: Callable[[], Result]) -> Result:
-    """Returns what the call does, however long it takes. A greenlet's gets a thread of its own."""
-    if not greenlets.in_greenlet():
-        return call()
-    greenlets.finishes_within(running := start(call), None)
-    return running.result()
-
-
 class _Store:
     """One store's reads for pages. While one of them is overdue, the store isn't asked again."""
 
@@ -162,3 +154,14 @@ def mongodb_within(
 ) -> Result:
     """Returns what `read` does. Raises StoreDown if MongoDB fails or takes longer."""
     return _MONGODB.read(seconds, read, *arguments)
+
+
+_UNHURRIED = _Pool(_READING_THREADS, _IDLE_SECONDS)
+
+
+def off_the_loop(call: Callable[[], Result]) -> Result:
+    """Returns what a call does, however long it takes. It must do no harm if it runs twice."""
+    if not greenlets.in_greenlet():
+        return call()
+    greenlets.finishes_within(running := _UNHURRIED.start(lambda: _reconnecting(call)), None)
+    return running.result()

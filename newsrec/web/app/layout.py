@@ -1,6 +1,7 @@
 """Renders a page with its masthead, its menus and any corrections that are due."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from newsrec.base.config import config
+from newsrec.base.errors import StoreDown
 from newsrec.base.time import as_datetime
 from newsrec.web.app import labels
 from newsrec.web.app.notices import claim_alerts
@@ -50,7 +52,7 @@ def framed(
     alerts, unread, is_whole = [], 0, not visitor.is_unchecked
     if visitor.reader_id and not visitor.is_new:
         is_whole = False
-        with skip_on_outage():
+        with skip_on_outage(), suppress(StoreDown):  # which every page would otherwise log
             if not visit.refresh or visit.refresh.takes_notes:
                 alerts = claim_alerts(visit)
             unread = unread_count(visit) if visitor.profiling else 0

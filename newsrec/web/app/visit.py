@@ -92,6 +92,10 @@ class AppVisit:
             [state] = deadlines.sql(readers.made_whole, [state])
         return state.reader
 
+    def use_reader(self, loaded: Reader) -> None:
+        """Takes the state that a page has loaded for `reader`, which saves a trip to Redis."""
+        vars(self).setdefault("reader", loaded)
+
     @cached_property
     def history(self) -> History:
         return History(self.reader)

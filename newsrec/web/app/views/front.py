@@ -1,6 +1,7 @@
 """The For you and Hot pages, whose articles the engine picks."""
 
 import secrets
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Literal
@@ -9,6 +10,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from newsrec import engine
+from newsrec.base.errors import StoreDown
 from newsrec.pages.serving import PageRequest, first_page, next_page
 from newsrec.web.app import stories
 from newsrec.web.app.decorators import page
@@ -23,7 +25,7 @@ from newsrec.web.app.listing import (
 )
 from newsrec.web.app.teasers import teaser
 from newsrec.web.app.templatetags.teasers import as_cards
-from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, AppVisit, skip_on_outage
+from newsrec.web.app.visit import NOBODY, PAGE_SIZE, SURFACE, AppVisit
 from newsrec_core.query import Query
 from newsrec_core.time import DAY
 
@@ -72,6 +74,8 @@ def _listing(visit: AppVisit, name: Literal["recommended", "hot"], but: list[int
         served, visit.deferred.page = first_page(asked, visit.site_cache)
     else:
         served = next_page(asked, visit.site_cache)
+    if served.reader:
+        visit.use_reader(served.reader)
     picks = served.slate.picks
     goes_on = len(picks) == PAGE_SIZE and not served.degraded
     return Listing(
@@ -99,7 +103,7 @@ def _story_updates(visit: AppVisit) -> list[int]:
     """Returns the new pieces of followed stories that stand above For you, and so in no feed."""
     followed = []
     if visit.visitor.profiling and not visit.visitor.is_new:
-        with skip_on_outage():
+        with suppress(StoreDown):
             followed = stories.followed(visit)
     new = chain.from_iterable(story.new for story in followed)
     appeared = {number: visit.site_cache.cards[number].appeared_at for number in new}
