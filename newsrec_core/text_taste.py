@@ -81,7 +81,7 @@ def _taste(
     return np.rint(direction).astype(np.int8), level, total / (total + PRIOR_ACTS), own, linked
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, error_model="numpy")
 def _closeness(
     taste: TextTaste,
     articles: Numbers,
@@ -92,8 +92,9 @@ def _closeness(
     time: int,
 ) -> Floats:
     table, direction, own = np.empty((2, len(articles)), np.float32), taste.direction, taste.own
+    linked = taste.linked
     for column, article in enumerate(articles):
-        product, links = dot(vectors[article], direction), taste.linked[article % _CELLS]
+        product, links = dot(vectors, article, direction), linked[article % _CELLS]
         for rank in range(NEIGHBOURS):
             links += own[np.uint32(neighbours[article, rank]) % np.uint32(_CELLS)] * _by_rank(rank)
         closeness = (product / VECTOR_SCALE**2 - taste.usual if product else 0) + links
@@ -104,12 +105,12 @@ def _closeness(
 
 
 @kernel(inline="always")
-def dot(one: NDArray[np.int8], other: NDArray[np.int8]) -> np.int32:
-    """Returns the dot product of two texts' vectors."""
+def dot(vectors: NDArray[np.int8], article: int, other: NDArray[np.int8]) -> np.int32:
+    """Returns the dot product of an article's vector with another."""
     total = np.int32(0)
     for cell in range(DIMENSIONS):
         # Numba would widen the sum to 64 bits, which the processor adds fewer of at a time.
-        total = np.int32(total + one[cell] * other[cell])
+        total = np.int32(total + vectors[np.uint32(article), cell] * other[cell])
     return total
 
 

@@ -46,7 +46,7 @@ def _fill(
 ) -> None:
     latest, first = vectors[last], max(0, len(acted_on) - LATEST_ACTS)
     for column, article in enumerate(articles):
-        table[0, column] = dot(vectors[article], latest) / VECTOR_SCALE**2
+        table[0, column] = dot(vectors, article, latest) / VECTOR_SCALE**2
         for index in range(first, len(acted_on) if story[article] else 0):
             if story[article] == story[acted_on[index]]:
                 table[1, column] += weights[LONG_TERM, index]

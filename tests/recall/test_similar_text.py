@@ -2,6 +2,7 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
+import pytest
 
 from newsrec.engine import recommend
 from newsrec.storage.articles import facts
@@ -13,6 +14,7 @@ from newsrec_core.query import Query
 from newsrec_core.reader import Reader
 from newsrec_core.snapshot import Snapshot
 from newsrec_core.time import MINUTE
+from recall.similar_text import LEAST_CLOSENESS, LENGTH, _closest
 
 # The two on chess are far apart, with many on other subjects after each.
 TOPICS = ["chess" if n in (20, 61) else ("sport", "money", "arts")[n % 3] for n in range(121)]
@@ -53,3 +55,13 @@ def test_an_article_with_no_clicks_reaches_the_readers_of_its_subject_and_no_oth
     by_text = [article for article, source in page(read=21).items() if source == "similar_text"]
     assert {TOPICS[article] for article in by_text} == {"sport"}
     assert not {20, 61} & page(read=21).keys()
+
+
+@pytest.mark.parametrize("count", [0, 5, 150, 4000])
+def test_the_closest_are_those_that_a_whole_sort_would_give(count):
+    draws = np.random.default_rng(count)
+    articles, expires = draws.permutation(count).astype(np.int32), draws.integers(0, 10, count)
+    closeness = draws.normal(0.3, 0.4, count).round(2).astype(np.float32)
+    order = np.argsort(-closeness, kind="stable")
+    wanted = articles[order[(closeness[order] >= LEAST_CLOSENESS) & (expires[articles[order]] > 1)]]
+    assert _closest(articles, closeness, expires, 1).tolist() == wanted[:LENGTH].tolist()
