@@ -14,7 +14,10 @@ from newsrec.storage.lease import Lease
 KEPT_SECONDS = 3 * 3600
 SMALLEST_PART = 2000  # readers
 
-# Each script does nothing once the plan has failed, ended or been replaced.
+_PROGRESS = """
+return {redis.call('HMGET', KEYS[1], 'id', 'stored', 'failure'), redis.call('HGETALL', KEYS[2])}
+"""
+# Each of these scripts does nothing once the plan has failed, ended or been replaced.
 _IF_CURRENT = f"""
 local head, to_do, readers = unpack(KEYS)
 local id, part = ARGV[1], ARGV[2]
@@ -74,14 +77,10 @@ class Plan:
         return cls(**orjson.loads(stored)) if stored and not failure else None
 
     def progress(self) -> Progress:
-        keys = _keys(self.job)
-        with redis.client().pipeline(transaction=True) as pipeline:
-            pipeline.hmget(keys.head, "id", "stored", "failure")
-            pipeline.hgetall(keys.to_do)
-            (id, stored, failure), to_do = pipeline.execute()
+        (id, stored, failure), to_do = redis.run(_PROGRESS, _keys(self.job), [])
         if id != self.id.encode():
             return Progress({}, 0, "Redis lost the record of which parts were done.")
-        starts = dict(sorted((int(part), int(count)) for part, count in to_do.items()))
+        starts = dict(sorted(zip(map(int, to_do[::2]), map(int, to_do[1::2]), strict=True)))
         return Progress(starts, int(stored or 0), (failure or b"").decode())
 
     def lease(self, part: int) -> Lease:

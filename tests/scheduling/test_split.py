@@ -97,7 +97,7 @@ def test_with_no_worker_a_split_run_stores_what_an_unsplit_one_does(site, audien
     assert site.run("job", job).strip() == f"{said}, in 6 parts"
     assert stored(job) == whole
     assert backlogs.tasks()["batch"] == 1
-    assert not redis.client().keys("*:plan:*")
+    assert not list(redis.client().scan_iter("*:plan:*"))
 
 
 @pytest.mark.parametrize("job", JOBS)
