@@ -71,3 +71,13 @@ def test_a_new_log_has_small_pages_and_an_older_one_keeps_its_own(tmp_path, made
         log.execute("CREATE TABLE made (value)")
         assert log.execute("PRAGMA page_size").fetchone() == (kept,)
         assert log.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_a_large_write_has_a_larger_cache_until_the_next_small_one(migrated_stores):
+    if database.engine().dialect.name != "sqlite":
+        pytest.skip("PostgreSQL's cache is the server's")
+    kilobytes = []
+    for rows in (0, 100_000, 100):
+        with database.writing(rows) as connection:
+            kilobytes.append(-connection.exec_driver_sql("PRAGMA cache_size").scalar())
+    assert kilobytes[0] == kilobytes[2] < kilobytes[1] / 2

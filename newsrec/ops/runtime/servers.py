@@ -49,6 +49,7 @@ def _redis(config: Config) -> Server:
         *("--dir", str(folder)),
         *("--port", "0", "--unixsocket", str(path), "--unixsocketperm", "700"),
         *("--appendonly", "yes", "--appendfsync", "everysec", "--save", ""),
+        *("--rdbcompression", "no"),  # or each rewrite of its file would compress the counters
     )
     return Server("redis", REDIS, folder, path, options, handshake=(b"PING\r\n", b"-LOADING"))
 

@@ -98,12 +98,8 @@ def writing(rows: int = 0) -> Iterator[Connection]:
     Give the number of `rows` that it adds, if they may be many.
     """
     if engine().dialect.name == "sqlite":
-        with (
-            sqlite.turn(str(engine().url.database)),
-            engine().connect() as connection,
-            _cache_for(connection, rows),
-            connection.begin(),
-        ):
+        with sqlite.turn(str(engine().url.database)), engine().begin() as connection:
+            _size_cache(connection, rows)
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
     else:
@@ -112,18 +108,16 @@ def writing(rows: int = 0) -> Iterator[Connection]:
             yield connection
 
 
-@contextmanager
-def _cache_for(connection: Connection, rows: int) -> Iterator[None]:
-    """Has SQLite keep all the pages that these rows change, or it would write them many times."""
-    usual, wanted = settings.LOG_CACHE_MEGABYTES * 1024, round(rows * _KILOBYTES_A_ROW)
-    driver: Any = connection.connection.driver_connection
-    if wanted > usual / 2:
-        driver.execute(f"PRAGMA cache_size = -{usual + wanted}")
-    try:
-        yield
-    finally:
-        if wanted > usual / 2:
-            driver.execute(f"PRAGMA cache_size = -{usual}")
+def _size_cache(connection: Connection, rows: int) -> None:
+    """Has SQLite keep the pages that so many rows change, or it would write them many times.
+
+    That lasts until the connection's next write, since an import's next batch needs the same ones.
+    """
+    usual, more = settings.LOG_CACHE_MEGABYTES * 1024, round(rows * _KILOBYTES_A_ROW)
+    kilobytes = usual + more if more > usual / 2 else usual
+    if kilobytes != connection.info.get("cache", usual):
+        connection.exec_driver_sql(f"PRAGMA cache_size = -{kilobytes}")
+        connection.info["cache"] = kilobytes
 
 
 def insert_new(
