@@ -92,12 +92,9 @@ def fit(
     median = max(1.0, float(np.median(read["seconds"].to_numpy())))
     ids, matrix = confidences(stays, articles, median, settings.als_contrast)
     regularization = NOISE_SHARE * noise(matrix)
-    solver = _implicit(
-        factor_count(matrix, settings.als_factors),
-        regularization,
-        iterations=settings.als_iterations,
-    )
     with _own_threads_only():
+        factors = factor_count(matrix, settings.als_factors)
+        solver = _implicit(factors, regularization, iterations=settings.als_iterations)
         solver.fit(matrix, show_progress=False)
     model = Model(articles, solver.item_factors, median, settings.als_contrast, regularization)
     return model, Visitors(ids, matrix, solver.user_factors)
