@@ -113,11 +113,11 @@ def _sum_by_article(entries: Integers) -> tuple[Cells, Numbers, Floats, Floats, 
     totals = weights[unassigned].astype(np.float64)
     once, twice = np.count_nonzero(counts[:rows] == 1), np.count_nonzero(counts[:rows] == 2)
     discount = once / (once + 2 * twice + _PRIOR_AGREEMENT)
-    for row in range(rows):
-        kept = np.float32(1 - discount / (counts[row] - seconded[row]) if from_server[row] else 1)
+    for each in range(rows):
+        given_up = discount / (counts[each] - seconded[each]) if from_server[each] else 0
         for scale in range(len(SCALES)):
-            totals[scale] += weights[row, scale]
-            weights[row, scale] *= kept
+            totals[scale] += weights[each, scale]
+            weights[each, scale] *= np.float32(1 - given_up)
     return table, articles[:rows].copy(), weights[:rows].copy(), totals, lone
 
 

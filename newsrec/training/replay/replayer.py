@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 
 BATCH = 100  # pages, which take far longer to make than to hand over
 FEWEST_TO_SHARE = 10_000  # events; fewer are done before a second process would pay for its start
+MOST_TO_SHARE = 3_000_000  # events, whose copy in the second process takes over a gigabyte
 _AHEAD = 3  # batches that the second process is given at once, so that it never waits for one
 
 
@@ -61,7 +62,7 @@ class Replayer:
 @contextmanager
 def on_two_cores(dataset: Dataset, policy: Policy) -> Iterator[Replayer]:
     """Yields a replayer that has a second process, if the work and the machine call for one."""
-    if len(dataset.times) < FEWEST_TO_SHARE or os.cpu_count() == 1:
+    if not FEWEST_TO_SHARE <= len(dataset.times) <= MOST_TO_SHARE or os.cpu_count() == 1:
         yield Replayer(dataset, policy)
         return
     with second_core.process() as second:
