@@ -19,7 +19,7 @@ from newsrec.ops.runtime import existing_site, running_address, up_options
 INTERRUPTED, TERMINATED = 130, 143
 # Django's own commands that work on a site's database, and can't begin one.
 _NEED_A_SITE = {"changepassword", "clearsessions", "dbshell", "dumpdata", "showmigrations"}
-_OVERVIEW = ([], ["--help"], ["-h"], ["help"])
+_OVERVIEW: tuple[list[str], ...] = ([], ["--help"], ["-h"], ["help"])
 _LISTS = (["coverage"], ["feed", "list"], ["key", "list"], ["model", "list"])
 
 

@@ -58,19 +58,22 @@ class HomeCommand(Command):
         """Returns the one store that this command needs, if it changes nothing there either."""
         return None
 
-    @contextmanager
-    def setup_context(self, options: dict[str, Any]) -> Iterator[None]:
+    def setup_context(self, options: dict[str, Any]) -> AbstractContextManager[None]:
         if store := self.only_reads(options):
-            with installation.opened_to_read(config(), store):
-                yield
-            return
-        from newsrec.storage.activity import activity
+            return installation.opened_to_read(config(), store)
+        return _opened_to_change(may_be_new=self.may_make_site(options))
 
-        with installation.opened(config(), may_be_new=self.may_make_site(options)):
-            try:
-                yield
-            finally:
-                activity.announce()
+
+@contextmanager
+def _opened_to_change(*, may_be_new: bool) -> Iterator[None]:
+    """Opens the site for the block, and then has its processes look for what has changed."""
+    from newsrec.storage.activity import activity
+
+    with installation.opened(config(), may_be_new=may_be_new):
+        try:
+            yield
+        finally:
+            activity.announce()
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class _Activity:
 
     def _listen(self) -> None:
         while True:
-            with suppress(RedisError), _client().pubsub() as news:  # type: ignore[no-untyped-call]
+            with suppress(RedisError), _client().pubsub() as news:
                 news.subscribe(broker.key(_CHANNEL))
                 while True:
                     if (heard := news.get_message(timeout=60)) is None:

@@ -84,11 +84,12 @@ class _Watch:
         self._busy_at = monotonic()
 
     def _stop_if_idle(self) -> None:
-        has_tasks = state.reserved_requests or state.scheduled_requests  # such as a retry
+        # A retry is scheduled, and waits in this worker.
+        has_tasks = state.reserved_requests or state.scheduled_requests  # type: ignore[attr-defined]
         if not has_tasks and monotonic() > self._busy_at + IDLE_SECONDS:
             retire()
 
 
 def retire() -> None:
     """Has the worker stop in good order, once any task in hand is done."""
-    state.should_stop = 0
+    state.should_stop = 0  # type: ignore[assignment]
