@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 
 from exposure.history import Histories
-from exposure.served import with_page
+from exposure.served import position_of, with_page
 from exposure.signals import event_signals
 from newsrec.base.config import config
 from newsrec.base.home import Home
@@ -50,7 +50,8 @@ def warm_up_engine() -> None:
     long = np.resize(acts[2::3], RANKED_IMPRESSIONS + 1)
     nobody = np.zeros(len(acts), np.int64)
     events = Events(["reader"], nobody, acts, nobody, nobody)
-    for part in np.array_split(event_signals(events, Histories.of(acts, nobody)), 2):
+    signals = event_signals(events, Histories.of(acts, nobody))
+    for part in np.array_split(signals, 2):
         snapshot.counters.add(part)
     # What comes from Redis is read-only, which to Numba is another type.
     served = with_page(np.zeros(0, SERVING), [8], 99, Policy())
@@ -60,6 +61,7 @@ def warm_up_engine() -> None:
         Reader("rebuilt, of a long history", acts=long),
         Reader("stored, of a long history", acts=np.frombuffer(long.tobytes(), ACT)),
     ):
+        position_of(reader.served, signals[0]["article"], signals[0]["time"])  # for the stream
         query = Query(reader, time=100, exclude=frozenset({"9"}))
         for aim in get_args(Aim):
             recommend(query, snapshot, Policy(aim, fresh_share=0.5))

@@ -5,6 +5,7 @@ On a larger site, a long job of that worker would slow the stream down, so the t
 
 import logging
 import mmap
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -41,6 +42,7 @@ class SmallSite:
         self._check()
         if self.has_grown():
             return
+        sys.setswitchinterval(0.0005)  # for which a busy job holds up each of the loops' queries
         with ThreadPoolExecutor(1) as pool:
             looping = pool.submit(loops.run, *chosen, self._watch, stop=(stop := Event()))
             looping.add_done_callback(lambda _: workers.retire())
