@@ -162,7 +162,7 @@ def _apply_while_leased(stop: threading.Event, lease: Lease) -> None:
             looked_at = time.monotonic()
         if processor.step():
             activity.note()
-        activity.wait()
+        activity.wait(RECOVERY_SECONDS)
     if stop.is_set():
         processor.mark_shards()
 

@@ -12,6 +12,7 @@ from newsrec.ops.runtime.forks import stop_signal
 
 Loop = Callable[[Event], None]
 _RETRY_SECONDS = 5
+_LONGEST_TICK_SECONDS = 15  # between two looks at the schedule, if no job is due before
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def scheduler(stop: Event) -> None:
 
     while not stop.is_set():
         try:
-            with closing(DatabaseScheduler(app=app)) as beat:
+            with closing(DatabaseScheduler(app=app, max_interval=_LONGEST_TICK_SECONDS)) as beat:
                 while not stop.wait(beat.tick()):
                     pass
         except Exception:

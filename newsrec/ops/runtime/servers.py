@@ -50,6 +50,7 @@ def _redis(config: Config) -> Server:
         *("--port", "0", "--unixsocket", str(path), "--unixsocketperm", "700"),
         *("--appendonly", "yes", "--appendfsync", "everysec", "--save", ""),
         *("--rdbcompression", "no"),  # or each rewrite of its file would compress the counters
+        *("--hz", "3"),  # its housekeeping, which is most of what it costs while idle
     )
     return Server("redis", REDIS, folder, path, options, handshake=(b"PING\r\n", b"-LOADING"))
 
