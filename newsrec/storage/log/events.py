@@ -90,7 +90,8 @@ def readers_since(time: int) -> list[str]:
     acted = select(events.c.reader_id).where(event_time >= time)
     served = select(exposures.c.reader_id).where(exposures.c.time >= time)
     with reading() as connection:
-        return sorted(connection.scalars(acted.union(served)))
+        # The driver's own tuples, as every worker of a split run waits for this list.
+        return sorted(id for (id,) in connection.execute(acted.union(served)).cursor.fetchall())
 
 
 def as_given(at_once: int = 100_000) -> Iterator[pl.DataFrame]:
