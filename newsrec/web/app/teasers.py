@@ -30,7 +30,7 @@ class Teaser(NamedTuple):
         shared = {
             "preview": self.preview,
             "level": level,
-            "is_first": is_first,
+            "loads_at_once": is_first and bool(self.preview.picture),
             "in_section": in_section,
             "new_pieces": self.new_pieces,
         }
