@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from newsrec.text.index.frequencies import Frequencies
 from newsrec.text.index.terms import count_terms
 from newsrec.text.index.text_index import TextIndex
 from newsrec.text.index.weights import weigh
@@ -83,3 +84,12 @@ def test_function_words_do_not_relate_a_few_articles_in_another_language() -> No
     titles = ["Lo que hay en el puerto", "Lo que hay en el museo", "Cierran puerto pesquero"]
     briefs.add([(title, "") for title in titles], language="es")
     assert briefs.nearest(31) == 33
+
+
+def test_a_terms_count_outgrows_a_byte_and_goes_back() -> None:
+    frequencies, terms = Frequencies(), newsroom(1)[0].terms
+    for _ in range(300):
+        frequencies.add(terms)
+    assert set(frequencies.with_term(terms.words)) == {300}
+    frequencies.remove(terms)
+    assert set(frequencies.with_term(terms.words)) == {299}
