@@ -156,11 +156,12 @@ def measure(site: Installation, articles: Path, idle_seconds: float, cache: Path
         show(f"After {READERS} readers", f"{settled(site)}; at the peak {peak}")
         _, peak = with_peak(site, lambda: run_the_night(site))
         show("After a night", f"{settled(site)}; at the peak {peak}")
+        # First, so that the jobs have dealt with the events before the site counts as idle.
+        _, peak = with_peak(site, lambda: eventually(lambda: minutely_jobs_end(site), 90))
+        show("During a minute's jobs", str(peak))
         cpu, began = cpu_seconds(site), time.monotonic()
         time.sleep(idle_seconds)
         show("Idle", f"{(cpu_seconds(site) - cpu) / (time.monotonic() - began):.1%} of a core")
-        _, peak = with_peak(site, lambda: eventually(lambda: minutely_jobs_end(site), 90))
-        show("  during a minute's jobs", str(peak))
         time_commands(site)
     with ExitStack() as stack:
         start(site, stack, "The second up")
