@@ -9,7 +9,7 @@ import django
 from django.core import management
 
 from newsrec import __version__
-from newsrec.base import garbage
+from newsrec.base import garbage, memory
 from newsrec.base.config import SETTINGS_FILE, config, enter_demo, override, policy
 from newsrec.base.errors import UserError
 from newsrec.base.home import Home, new_secret_key
@@ -27,6 +27,7 @@ def main() -> None:
     settings = "quick_settings" if _only_prints(sys.argv[1:]) else "settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = f"newsrec.{settings}"
     garbage.collect_less_often()
+    memory.share_one_heap()
     # So that a command which is stopped, as by `timeout` or systemd, removes its partial files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:

@@ -5,7 +5,7 @@ import os
 import django
 from django.conf import settings
 
-from newsrec.base import garbage
+from newsrec.base import garbage, memory
 from newsrec.base.config import config
 from newsrec.base.metrics import metrics
 from newsrec.base.timeouts import OF_A_WEB_PROCESS
@@ -13,6 +13,7 @@ from newsrec.web.monitoring.requests import instrumented
 from newsrec.web.server import tls
 
 garbage.collect_less_often()
+memory.share_one_heap()
 os.environ["DJANGO_SETTINGS_MODULE"] = "newsrec.settings"
 django.setup(set_prefix=False)
 # Readers are waiting for this process. `up` forks it with Django set up, but no store connected.

@@ -1,4 +1,4 @@
-"""Hands memory that a long-lived process no longer uses back to the system, on Linux."""
+"""Keeps a long-lived process from holding memory that it no longer uses, on Linux."""
 
 import ctypes
 import mmap
@@ -8,6 +8,17 @@ from pathlib import Path
 
 # A library's code and constants, and how many kB of them differ from its file.
 _LIBRARY = re.compile(r"^(\w+)-(\w+) r-.p .*\.so[.\d]*\n(?:.+\n)+?Anonymous: +(\d+)", re.M)
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def share_one_heap() -> None:
+    """Has the threads that start from now on allocate from the same heap.
+
+    With one each, a list of reads that one thread loads and another replaces leaves a gap that only
+    the first could fill, so memory rises for hours. They take turns at the interpreter anyway.
+    """
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def release_unused() -> None:
