@@ -25,10 +25,12 @@ def scored_together(
     return [traces[key] for key in keys]
 
 
-def still_open(context: Context, trace: Trace, elsewhere: Filter) -> Trace:
+def still_open(context: Context, trace: Trace, elsewhere: Sequence[Filter]) -> Trace:
     """Returns the candidates that no other list has taken, scored after this one's rules."""
-    kept, _ = filters.sift(context, trace.candidates.articles, [elsewhere])
-    own = trace if kept.all() else trace.part(kept.nonzero()[0])
+    own = trace
+    if elsewhere:
+        kept, _ = filters.sift(context, trace.candidates.articles, elsewhere)
+        own = trace.part(kept.nonzero()[0])
     if not context.rules:
         return own
     return replace(own, scores=steering.rescored(context, own.candidates.articles, own.scores))

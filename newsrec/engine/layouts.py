@@ -56,8 +56,10 @@ def layout(
     Servings count for nothing here: an article tires by being seen, and goes by being read.
     """
     sightings, acts = tiring.sightings_in(query.reader.acts, snapshot.catalogue, query.time)
-    reader = replace(query.reader, acts=acts, served=query.reader.served[:0])
-    shared = context_for(replace(query, reader=reader), snapshot, policy)
+    if acts is not query.reader.acts or len(query.reader.served):
+        reader = replace(query.reader, acts=acts, served=query.reader.served[:0])
+        query = replace(query, reader=reader)
+    shared = context_for(query, snapshot, policy)
     planned = _planned(modules, shared._replace(sightings=sightings))
     slates: list[Slate] = []
     shown: list[Pick] = []
@@ -95,8 +97,8 @@ def _planned(modules: Sequence[Module], shared: Context) -> list[_Planned]:
 
 def _filled(planned: _Planned, taken: Numbers) -> tuple[Pick, ...]:
     module, context, trace = planned
-    elsewhere = filters.any_of(taken, "in another module")
-    allowed = (*_ALLOWED, elsewhere)
+    elsewhere = [filters.any_of(taken, "in another module")] if len(taken) else []
+    allowed = (*_ALLOWED, *elsewhere)
     if trace:
         picks = picks_from(context, allowed, still_open(context, trace, elsewhere))
         return finished(context, allowed, picks, personal_picks)
