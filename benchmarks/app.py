@@ -1,45 +1,29 @@
-"""What each of the app's pages costs a web process, beside a view that ranks nothing. Needs `wrk`.
-
-python -m benchmarks.app DATA [--home FOLDER] [--pages NAME...] [--rounds 3] [--seconds 2]
-
-With `demo` for DATA it measures the demo, which has texts, pictures and sections. Eight connections
-ask for each visitor's page in turn, and the baseline runs before and after each kind of page.
-"""
+"""The requests of each of the app's pages, each from many different visitors."""
 
 import html
 import re
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain, cycle
-from pathlib import Path
-from statistics import mean, median
 from urllib.parse import quote, urlencode
 
 import httpx
-import psutil
 
-from benchmarks import load, loaded, visitors
+from benchmarks import loaded, visitors
 from benchmarks.load import Request
-from benchmarks.site import show
 from benchmarks.ways_in import BROWSER
-from tests.support.processes import Installation
 
 ACCOUNTS = 8  # since an address may sign up only 30 in an hour
 
 
 class AppRequests:
     def __init__(self, site: loaded.Loaded, count: int) -> None:
-        self._url = site.running.url
-        self._cookies = visitors.cookies(site, count)
-        self._fronts = [self._text("/", cookies) for cookies in self._cookies]
+        self._site, self._count, self._url = site, count, site.running.url
 
     def by_name(self) -> dict[str, Callable[[], list[Request]]]:
-        return {
+        ways = {
             "front": lambda: self._of_each(["/"]),
             "front-gzip": lambda: self._of_each(["/"], **{"Accept-Encoding": "gzip"}),
-            "front-reloaded": lambda: self._of_each(["/"])[:1],
             "front-signed-in": lambda: [_get("/", cookies) for cookies in self._signed_in],
             "first-visit": lambda: [Request("/", BROWSER)],
             "next-page": lambda: self._of_each(["/?part"]),
@@ -51,6 +35,15 @@ class AppRequests:
             "history": lambda: self._of_each(["/history"]),
             "seen": self._reports,
         }
+        return {f"app-{name}": requests for name, requests in ways.items()}
+
+    @cached_property
+    def _cookies(self) -> list[str]:
+        return visitors.cookies(self._site, self._count)
+
+    @cached_property
+    def _fronts(self) -> list[str]:
+        return [self._text("/", cookies) for cookies in self._cookies]
 
     def _of_each(self, paths: Sequence[str], **headers: str) -> list[Request]:
         return [_get(path, each, **headers) for each, path in zip(self._cookies, cycle(paths))]
@@ -116,58 +109,3 @@ def _get(path: str, cookies: str, **headers: str) -> Request:
 
 def _token(page: str) -> str:
     return re.findall(r'data-token="([^"]+)', page)[0]
-
-
-@contextmanager
-def demo(home: Path | None) -> Iterator[loaded.Loaded]:
-    with tempfile.TemporaryDirectory(prefix="newsrec-") as folder:
-        site = Installation(home or Path(folder, "home"))
-        with site.up("--workers", 1, command="demo") as running:
-            yield loaded.Loaded(Installation(site.home / "demo"), running, "", [], [])
-
-
-def cost(url: str, requests: list[Request], seconds: int) -> tuple[float, float]:
-    """Returns the requests a second, and the server's milliseconds of CPU time for each."""
-    port = httpx.URL(url).port
-    pids = {c.pid for c in psutil.net_connections("tcp") if c.laddr.port == port and c.pid}
-    found = [psutil.Process(pid) for pid in pids]
-    server = {each for process in found for each in (process, *process.children())}
-
-    def used() -> float:
-        return sum(sum(each.cpu_times()[:2]) for each in server)
-
-    before, rate = used(), load.wrk(url, requests, seconds).rate
-    return rate, (used() - before) * 1000 / (rate * seconds)
-
-
-def main() -> None:
-    parser = loaded.parser(__doc__)
-    parser.add_argument("--pages", nargs="+", help="only these rows of the table")
-    parser.add_argument("--visitors", type=int, default=300)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--seconds", type=int, default=2)
-    parser.add_argument("--baseline", type=Path, default=load.OWN_BASELINE)
-    options = parser.parse_args()
-    starting = demo(options.home) if options.data == Path("demo") else loaded.running(options)
-    with starting as site, load.baseline(options.baseline.resolve(), site) as bare:
-        pages = [Request(f"/api/v1/readers/{number}/recommended") for number in range(2000)]
-        unranked = partial(cost, bare, pages, options.seconds)
-        for name, make in AppRequests(site, options.visitors).by_name().items():
-            if name not in (options.pages or [name]):
-                continue
-            load.wrk(site.running.url, requests := make(), options.seconds)  # to warm it up
-            runs, baselines = [], [unranked()]
-            for _ in range(options.rounds):
-                runs.append(cost(site.running.url, requests, options.seconds))
-                baselines.append(unranked())
-            around = [mean(rate for rate, _ in baselines[n : n + 2]) for n in range(len(runs))]
-            ratios = [rate / other for (rate, _), other in zip(runs, around, strict=True)]
-            (rate, cpu), (_, its_cpu) = (
-                map(median, zip(*r, strict=True)) for r in (runs, baselines)
-            )
-            cpus = f"{cpu:.2f} ms of CPU each, against {its_cpu:.2f}"
-            show(name, f"{rate:,.0f} a second, {load.spread(ratios)}; {cpus}")
-
-
-if __name__ == "__main__":
-    main()

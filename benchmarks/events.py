@@ -1,10 +1,6 @@
-"""How many events `POST /events` makes durable, beside a bare SQLite table.
+"""Rounds of `POST /events` from four clients, each beside a bare SQLite table.
 
-python -m benchmarks.events DATA [--home FOLDER] [--batches 100] [--singles key token widget]
-
-Four clients post batches of reads to one web process, while the rest of `up` runs. The baseline
-makes one commit a batch to a table with a unique id, on the same disk. They take turns.
-Then the clients post one event a request: with a key, with readers' tokens and as the widget does.
+The baseline makes one commit a batch to a table with a unique id, on the same disk.
 """
 
 import sqlite3
@@ -18,7 +14,7 @@ from typing import NamedTuple
 import orjson
 from redis import Redis
 
-from benchmarks import loaded, posting, single_events, traffic
+from benchmarks import posting, single_events, traffic
 from benchmarks.loaded import Loaded
 from benchmarks.site import show
 from newsrec.base.addresses import redis_url
@@ -97,22 +93,3 @@ def show_rounds(label: str, rounds: list[Rates]) -> None:
     ratios = [each.site / each.baseline for each in rounds]
     spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
     show(label, f"{rate:,.0f} a second, {spread} of {baseline:,.0f}")
-
-
-def main() -> None:
-    parser, ways = loaded.parser(__doc__), list(single_events.WAYS)
-    parser.add_argument("--batches", type=int, nargs="*", default=[BATCH])
-    parser.add_argument("--singles", nargs="*", choices=ways, default=ways)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=5)
-    options = parser.parse_args()
-    with loaded.running(options) as site:
-        seconds, turns = options.seconds, range(options.rounds)
-        for size in options.batches:
-            show_rounds(f"batches of {size:,}", [one_round(site, seconds, size) for _ in turns])
-        for way in options.singles:
-            show_rounds(f"singly, {way}", [one_round_of_singles(site, seconds, way) for _ in turns])
-
-
-if __name__ == "__main__":
-    main()

@@ -34,7 +34,8 @@ _MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 class Request(NamedTuple):
     path: str
     headers: Mapping[str, str] = {}
-    body: object = None  # makes it a POST: of a form if it is bytes, or else of JSON
+    body: object = None  # a form if it is bytes, or else JSON
+    method: str = "POST"  # if it has a body
 
     def as_sent_to(self, url: str) -> str:
         method, body, headers = "GET", "", {"Host": urlsplit(url).netloc, **self.headers}
@@ -43,7 +44,7 @@ class Request(NamedTuple):
                 body, kind = self.body.decode(), "application/x-www-form-urlencoded"
             else:
                 body, kind = json.dumps(self.body), "application/json"
-            method = "POST"
+            method = self.method
             headers |= {"Content-Type": kind, "Content-Length": str(len(body))}
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         return f"{method} {self.path} HTTP/1.1\r\n{lines}\r\n{body}"

@@ -39,9 +39,8 @@ def megabytes_by_role(site: loaded.Loaded) -> Counter[str]:
 
 
 def article() -> traffic.Request:
-    words = [f"word{random.randrange(5000)}" for _ in range(200)]
-    fields = {"title": " ".join(words[:8]), "body": " ".join(words), "category": "soak"}
-    return traffic.Request("PUT", f"/articles/soak-{random.getrandbits(60)}", orjson.dumps(fields))
+    fields = orjson.dumps(traffic.made_up_article())
+    return traffic.Request("PUT", f"/articles/soak-{random.getrandbits(60)}", fields)
 
 
 def report(samples: list[Counter[str]]) -> None:

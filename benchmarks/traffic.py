@@ -91,3 +91,8 @@ def made_up_reads(
         }
         for back, reader in enumerate(random.choices(readers, k=size))
     ]
+
+
+def made_up_article() -> dict[str, str]:
+    words = [f"word{random.randrange(5000)}" for _ in range(200)]
+    return {"title": " ".join(words[:8]), "body": " ".join(words), "category": "made up"}

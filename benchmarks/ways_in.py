@@ -5,11 +5,13 @@ import random
 from collections.abc import Callable
 from functools import cached_property
 from urllib.parse import quote, urlencode
+from uuid import uuid4
 
 import httpx
 
 from benchmarks.load import Request
 from benchmarks.loaded import Loaded
+from benchmarks.traffic import made_up_article
 
 ORIGIN = "https://paper.example"
 BROWSER = {
@@ -22,6 +24,7 @@ HOME_PAGE = [
     {"name": "most read", "list": "hot", "limit": 6},
 ]
 _BELOW_AN_ARTICLE = [{"name": "recommended", "list": "recommended", "limit": 4}]
+_NEWCOMERS, _NEW_ARTICLES = 20_000, 2000
 _NO_LIMIT = 10**9  # requests are counted all the same
 
 
@@ -38,11 +41,13 @@ class WaysIn:
             "recommended": lambda: self.pages("recommended"),
             "hot": lambda: self.pages("hot"),
             "related": self.related,
+            "newcomer": self.of_newcomers,
             "layout": lambda: self.pages("layout", {"modules": HOME_PAGE}),
             "token": self.by_token,
             "widget": self.widget_picks,
             "widget-script": self.widget_layouts,
             "widget-shared": self.shared_layouts,
+            "report": lambda: [Request("/api/v1/reports?by=category", self._server)],
         }
 
     def pages(self, route: str, body: object = None) -> list[Request]:
@@ -53,11 +58,19 @@ class WaysIn:
         paths = (f"/api/v1/articles/{quote(id, '')}/related" for id in self._articles)
         return [Request(path, self._server) for path in paths]
 
+    def of_newcomers(self) -> list[Request]:
+        """Returns first pages of readers whom the site has never met, enough for one round."""
+        paths = (f"/api/v1/readers/{uuid4()}/recommended" for _ in range(_NEWCOMERS))
+        return [Request(path, self._server) for path in paths]
+
+    def new_articles(self) -> list[Request]:
+        made = (made_up_article() for _ in range(_NEW_ARTICLES))
+        return [Request(f"/api/v1/articles/{uuid4()}", self._server, each, "PUT") for each in made]
+
     def by_token(self) -> list[Request]:
-        tokens = (each["token"] for each in self._answers(self.pages("token", {})))
         return [
             Request(page.path, {"Authorization": f"Bearer {token}"})
-            for page, token in zip(self.pages("recommended"), tokens, strict=True)
+            for page, token in zip(self.pages("recommended"), self._tokens, strict=True)
         ]
 
     def widget_picks(self) -> list[Request]:
@@ -87,6 +100,10 @@ class WaysIn:
         return self._site.installation.run(*public).stdout.split()[-1]
 
     @cached_property
+    def _tokens(self) -> list[str]:
+        return [each["token"] for each in self._answers(self.pages("token", {}))]
+
+    @cached_property
     def _passes(self) -> list[str]:
         """Returns the passes of visitors who have each read up to four articles."""
         asking = [Request(self._widget("pass"), self._browser, {})] * len(self._readers)
@@ -102,7 +119,7 @@ class WaysIn:
 
     def _answers(self, posts: list[Request]) -> list[dict]:
         with httpx.Client(base_url=self._site.running.url, timeout=60) as http:
-            sent = (http.post(path, headers=headers, json=body) for path, headers, body in posts)
+            sent = (http.post(path, headers=headers, json=body) for path, headers, body, _ in posts)
             return [answer.raise_for_status().json() for answer in sent]
 
 
