@@ -24,7 +24,8 @@ def kernel(**options: Any) -> Callable[[_Function], _Function]:
     def compiled(function: _Function) -> _Function:
         function.__qualname__ += f"_{_digest(function.__module__)}"
         # Nothing calls a kernel through a C pointer, so that entry needn't be compiled.
-        return cast(_Function, njit(cache=True, no_cfunc_wrapper=True, **options)(function))
+        chosen: dict[str, Any] = {"cache": True, "no_cfunc_wrapper": True, **options}
+        return cast(_Function, njit(**chosen)(function))
 
     return compiled
 

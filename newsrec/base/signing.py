@@ -20,7 +20,7 @@ class Signer(signing.Signer):
         super().__init__(key=str(settings.SECRET_KEY), salt=salt, sep=sep, fallback_keys=[])
 
     def signature(self, value: str | bytes, key: str | bytes | None = None) -> str:
-        hashed = _keyed(f"{self.salt}signer", self.key).copy()
+        hashed = _keyed(f"{self.salt!s}signer", self.key).copy()
         hashed.update(value.encode() if isinstance(value, str) else value)
         return signing.b64_encode(hashed.digest()).decode()
 

@@ -52,7 +52,7 @@ class Clients:
         take longer than the round trip.
         """
         client = self.for_pages()
-        if isinstance(client, RedisCluster):
+        if not isinstance(client, Redis):
             pipeline = client.pipeline(transaction=False)
             for command in commands:
                 pipeline.execute_command(*command)

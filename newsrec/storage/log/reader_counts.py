@@ -50,7 +50,7 @@ def readers_by_type(articles: Numbers) -> ReaderCounts:
 
 
 @cache
-def _counts() -> CompoundSelect[Any]:
+def _counts() -> CompoundSelect[Any, Any, Any, Any]:
     """Returns the whole query, which takes longer to build than to run for one article."""
     return _reads().union_all(_discounted_reads(), _standing(), _visitors())
 
