@@ -5,11 +5,14 @@ from contextlib import nullcontext
 import pytest
 from django.core.management import call_command
 
+from newsrec.ops.runtime import installation
+
 
 @pytest.fixture
 def newsrec(site: object, monkeypatch: pytest.MonkeyPatch) -> Callable[..., str]:
     """Runs a command in this process, on the test's stores, and gives what it printed."""
-    monkeypatch.setattr("newsrec.ops.runtime.installation.opened", lambda *_, **__: nullcontext())
+    for opening in ("opened", "opened_to_read"):
+        monkeypatch.setattr(installation, opening, lambda *_, **__: nullcontext())
 
     def run(*arguments: object) -> str:
         output = io.StringIO()

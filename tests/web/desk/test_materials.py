@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connections
-from pymongo.cursor import Cursor
+from pymongo.collection import Collection
 from pymongo.errors import ExecutionTimeout
 
 from newsrec.articles import editing
@@ -88,11 +88,14 @@ def test_saving_writes_only_what_was_changed(site, eve):
 
 
 def test_a_search_that_takes_too_long_says_so(site, eve, monkeypatch):
-    def give_up(cursor, milliseconds):
-        raise ExecutionTimeout("operation exceeded time limit")
+    def give_up(*arguments, **options):
+        if "maxTimeMS" in options:
+            raise ExecutionTimeout("operation exceeded time limit")
+        return aggregate(*arguments, **options)
 
     site.publish("tram", title="The tram is back")
-    monkeypatch.setattr(Cursor, "max_time_ms", give_up)
+    aggregate = Collection.aggregate
+    monkeypatch.setattr(Collection, "aggregate", give_up)
     answer = eve.get("articles/", q="the")
     assert (answer.status_code, "Try a rarer word" in words_of(answer)) == (503, True)
 
