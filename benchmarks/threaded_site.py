@@ -6,5 +6,5 @@ from concurrent.futures import ThreadPoolExecutor
 from newsrec.asgi import application as app
 from newsrec.web.server.request_kinds import Classification, RequestKind
 
-app._classifier.classify = lambda method, path: Classification(RequestKind.LIST)
+app._classifier.classify = lambda *_: Classification(RequestKind.LIST)
 app._threads[RequestKind.LIST] = ThreadPoolExecutor(int(os.environ["THREADS"]))
