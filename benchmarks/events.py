@@ -14,7 +14,7 @@ from typing import NamedTuple
 import orjson
 from redis import Redis
 
-from benchmarks import posting, single_events, traffic
+from benchmarks import load, posting, single_events, traffic
 from benchmarks.loaded import Loaded
 from benchmarks.site import show
 from newsrec.base.addresses import redis_url
@@ -91,5 +91,4 @@ def wait_for_stream(site: Loaded) -> None:
 def show_rounds(label: str, rounds: list[Rates]) -> None:
     rate, baseline = map(median, zip(*rounds, strict=True))
     ratios = [each.site / each.baseline for each in rounds]
-    spread = f"{median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
-    show(label, f"{rate:,.0f} a second, {spread} of {baseline:,.0f}")
+    show(label, f"{rate:,.0f} a second, {load.spread(ratios)} of {baseline:,.0f}")

@@ -9,10 +9,10 @@ import orjson
 
 from benchmarks import posting, traffic
 from benchmarks.loaded import Loaded
+from benchmarks.ways_in import BROWSER, ORIGIN
 
 BROWSERS = 500  # enough that none reaches a reader's limit on requests
-_ORIGIN = "https://paper.example"
-_BROWSER = {"Origin": _ORIGIN, "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Firefox/140.0"}
+_BROWSER = BROWSER | {"Origin": ORIGIN}
 _LIMITS = ("--rate-limit", 10**7, "--visitor-rate-limit", 10**6)
 
 
@@ -34,7 +34,7 @@ def with_tokens(site: Loaded, count: int) -> list[bytes]:
 
 
 def from_the_widget(site: Loaded, count: int) -> list[bytes]:
-    public = ("--role", "public", "--origin", _ORIGIN, *_LIMITS)
+    public = ("--role", "public", "--origin", ORIGIN, *_LIMITS)
     key = site.installation.run("key", "create", secrets.token_hex(4), *public).stdout.split()[-1]
     with site.running.client(site.key) as http:
         answers = (http.post(f"/widget/pass?key={key}", headers=_BROWSER) for _ in range(BROWSERS))

@@ -32,11 +32,6 @@ class Answers(NamedTuple):
         median, p99 = np.percentile(self.milliseconds, [50, 99])
         return f"p50 {median:.1f} ms, p99 {p99:.1f} ms, {self.failed} failed or degraded"
 
-    @classmethod
-    def joined(cls, parts: Sequence["Answers"]) -> "Answers":
-        times = [each for part in parts for each in part.milliseconds]
-        return cls(times, sum(part.failed for part in parts))
-
 
 def send(site: Loaded, make: Callable[[], Request], seconds: float, rate: float = 0) -> Answers:
     """Sends requests from one connection: `rate` a second, or one after another.

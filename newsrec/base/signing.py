@@ -10,9 +10,7 @@ from django.utils.crypto import salted_hmac
 
 def keyed_hash(salt: str, text: str) -> bytes:
     """Returns the digest of `salted_hmac(salt, text, algorithm="sha256")`."""
-    hashed = _keyed(salt, str(settings.SECRET_KEY)).copy()
-    hashed.update(text.encode())
-    return hashed.digest()
+    return _digest(salt, str(settings.SECRET_KEY), text)
 
 
 class Signer(signing.Signer):
@@ -20,11 +18,15 @@ class Signer(signing.Signer):
         super().__init__(key=str(settings.SECRET_KEY), salt=salt, sep=sep, fallback_keys=[])
 
     def signature(self, value: str | bytes, key: str | bytes | None = None) -> str:
-        hashed = _keyed(f"{self.salt!s}signer", self.key).copy()
-        hashed.update(value.encode() if isinstance(value, str) else value)
-        return signing.b64_encode(hashed.digest()).decode()
+        return signing.b64_encode(_digest(f"{self.salt!s}signer", self.key, value)).decode()
+
+
+def _digest(salt: str, secret: str | bytes, value: str | bytes) -> bytes:
+    hashed = _keyed(salt, secret).copy()
+    hashed.update(value.encode() if isinstance(value, str) else value)
+    return hashed.digest()
 
 
 @lru_cache(64)
-def _keyed(salt: str, secret: str) -> HMAC:
+def _keyed(salt: str, secret: str | bytes) -> HMAC:
     return salted_hmac(salt, b"", secret, algorithm="sha256")

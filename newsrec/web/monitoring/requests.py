@@ -12,11 +12,10 @@ from newsrec.base.config import Config
 from newsrec.base.logs import log_context
 from newsrec.base.metrics import metrics
 from newsrec.storage.activity import activity
-from newsrec.web.server.routes import Routes
+from newsrec.web.server.routes import PROBES, Routes
 
 _is_well_formed = re.compile(r"[\w.:=+/-]{1,128}", re.ASCII).fullmatch
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
-_PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
 
 access_log = logging.getLogger("newsrec.access")
 
@@ -42,7 +41,7 @@ def instrumented(application: WSGIApplication, config: Config) -> WSGIApplicatio
             if method not in _METHODS:
                 method = "other"
             metrics.time_request(route, method, status[:3], seconds)
-            if route not in _PROBES:
+            if route not in PROBES:
                 activity.note()
             if logs_access:
                 _log(method, route, int(status[:3]), seconds)

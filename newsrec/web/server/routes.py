@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.urls import URLPattern, URLResolver, get_resolver
 
 UNKNOWN = "unknown"
+PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
 
 

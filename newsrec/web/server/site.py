@@ -12,12 +12,11 @@ from newsrec.base.config import Config
 from newsrec.pages.web_state import WebState
 from newsrec.web.server.app_pages import AppPagesHandler
 from newsrec.web.server.proxies import Proxies
-from newsrec.web.server.routes import Routes
+from newsrec.web.server.routes import PROBES, Routes
 from newsrec.web.state import ENVIRON_KEY
 
 _API = "/api/v1/"
 _API_DOCS = "/api/v1/docs"
-_PROBES = ("/healthz", "/readyz", "/metrics")
 
 
 class SiteApplication:
@@ -40,7 +39,7 @@ class SiteApplication:
         encoded = self._unmounted(_encoded_path(environ))
         environ["SCRIPT_NAME"] = self._mount
         environ[ENVIRON_KEY] = self._state
-        if encoded in _PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
+        if encoded in PROBES or (encoded.startswith(_API) and not encoded.startswith(_API_DOCS)):
             environ["PATH_INFO"] = encoded
             return (self._in_greenlet if greenlets.in_greenlet() else self._bare)(
                 environ, start_response
